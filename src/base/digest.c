@@ -1,0 +1,51 @@
+#include "base/digest.h"
+
+/* The EVP interface would load OpenSSL's providers first, which takes milliseconds. */
+#define OPENSSL_SUPPRESS_DEPRECATED
+
+#include <errno.h>
+#include <fcntl.h>
+#include <openssl/sha.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+static char *finish(struct arena *a, SHA256_CTX *hash)
+{
+	uint8_t digest[SHA256_DIGEST_LENGTH];
+	SHA256_Final(digest, hash);
+	return str_hex(a, digest, sizeof digest);
+}
+
+char *sha256_hex(struct arena *a, const void *bytes, size_t length)
+{
+	SHA256_CTX hash;
+	SHA256_Init(&hash);
+	SHA256_Update(&hash, bytes, length);
+	return finish(a, &hash);
+}
+
+char *sha256_file(struct arena *a, const char *path, struct err *e)
+{
+	SCOPED(fd_close) int fd = open(path, O_RDONLY | O_CLOEXEC);
+	SHA256_CTX hash;
+	SHA256_Init(&hash);
+	while (fd >= 0) {
+		char chunk[32 * KIB];
+		ssize_t got = read(fd, chunk, sizeof chunk);
+		if (got == 0)
+			return finish(a, &hash);
+		if (got > 0)
+			SHA256_Update(&hash, chunk, (size_t)got);
+		else if (errno != EINTR)
+			break;
+	}
+	err_errno(e, "cannot read %s", path);
+	return NULL;
+}
+
+bool sha256_hex_valid(const char *text)
+{
+	size_t length = 2 * (size_t)SHA256_DIGEST_LENGTH;
+	return text && strlen(text) == length && strspn(text, "0123456789abcdef") == length;
+}

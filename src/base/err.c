@@ -1,0 +1,81 @@
+#include "base/err.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/str.h"
+
+static const char *const wire_names[] = {
+	[ERR_NOT_FOUND] = "not found",
+	[ERR_MODEL_NOT_FOUND] = "model not found",
+	[ERR_ALREADY_EXISTS] = "already exists",
+	[ERR_NOT_VALID] = "not valid",
+	[ERR_BAD_REQUEST] = "bad request",
+	[ERR_UNAUTHORIZED] = "unauthorized access",
+	[ERR_NOT_SUPPORTED] = "not supported",
+	[ERR_NOT_IMPLEMENTED] = "not implemented",
+	[ERR_INCOMPATIBLE_BASE] = "incompatible base",
+	[ERR_LIMIT] = "quota limit exceeded",
+	[ERR_TRY_AGAIN] = "try again",
+	[ERR_TIMEOUT] = "deadline exceeded",
+};
+
+/* Writes "formatted: cause". A long message is cut between characters, so it stays valid JSON. */
+PRINTF(3, 0) static void compose(struct err *e, const char *cause, const char *fmt, va_list args)
+{
+	char text[sizeof e->msg];
+	vsnprintf(text, sizeof text, fmt, args);
+	if (cause) {
+		size_t used = strlen(text);
+		size_t room = sizeof text - used;
+		if (snprintf(text + used, room, ": %s", cause) < 0)
+			text[used] = '\0';
+	}
+	utf8_repair(text, strlen(text));
+	memcpy(e->msg, text, strlen(text) + 1);
+}
+
+bool err_set(struct err *e, enum err_code code, const char *fmt, ...)
+{
+	va_list args;
+	va_start(args, fmt);
+	compose(e, NULL, fmt, args);
+	va_end(args);
+	e->code = code;
+	return false;
+}
+
+bool err_wrap(struct err *e, const char *fmt, ...)
+{
+	va_list args;
+	va_start(args, fmt);
+	compose(e, e->msg, fmt, args);
+	va_end(args);
+	return false;
+}
+
+bool err_errno(struct err *e, const char *fmt, ...)
+{
+	int number = errno;
+	char text[128];
+	va_list args;
+	va_start(args, fmt);
+	compose(e, strerror_r(number, text, sizeof text), fmt, args);
+	va_end(args);
+	e->code = number == ENOENT ? ERR_NOT_FOUND : ERR_INTERNAL;
+	errno = number;
+	return false;
+}
+
+const char *err_code_name(enum err_code code)
+{
+	return code < COUNT_OF(wire_names) && wire_names[code] ? wire_names[code] : "";
+}
+
+enum err_code err_code_parse(const char *name)
+{
+	int code = str_index(wire_names, COUNT_OF(wire_names), name);
+	return code < 0 ? ERR_INTERNAL : (enum err_code)code;
+}

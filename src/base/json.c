@@ -1,0 +1,160 @@
+#include "base/json.h"
+
+#include <stdio.h>
+
+static void release(void *value)
+{
+	json_decref(value);
+}
+
+json_t *json_keep(struct arena *a, json_t *value)
+{
+	return value ? arena_defer(a, release, value) : NULL;
+}
+
+json_t *json_parse(struct arena *a, const char *text, size_t length, struct err *e)
+{
+	json_error_t problem;
+	json_t *value = json_loadb(text, length, JSON_DECODE_ANY, &problem);
+	if (!value)
+		err_set(e, ERR_BAD_REQUEST, "invalid JSON at line %d, column %d: %s", problem.line,
+			problem.column, problem.text);
+	return json_keep(a, value);
+}
+
+/* jansson has one precision for a whole document: the least that keeps every real exact. */
+static int exact_precision(const json_t *value, int precision)
+{
+	if (json_is_real(value)) {
+		for (; precision < 17; precision++) {
+			char text[40];
+			snprintf(text, sizeof text, "%.*g", precision, json_real_value(value));
+			if (strtod(text, NULL) == json_real_value(value))
+				break;
+		}
+	}
+	JSON_EACH (item, value)
+		precision = exact_precision(item, precision);
+	JSON_EACH_KEY (key, member, value)
+		precision = exact_precision(member, precision);
+	return precision;
+}
+
+static char *dump(struct arena *a, const json_t *value, size_t flags)
+{
+	flags |= JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(exact_precision(value, 15));
+	char *text = json_dumps(value ? value : json_null(), flags);
+	if (!text)
+		abort();
+	return arena_defer(a, free, text);
+}
+
+char *json_canonical(struct arena *a, const json_t *value)
+{
+	return dump(a, value, JSON_SORT_KEYS);
+}
+
+char *json_text(struct arena *a, const json_t *value)
+{
+	return dump(a, value, 0);
+}
+
+json_t *json_from_text(const char *text)
+{
+	json_t *value = json_string(text ? text : "");
+	if (value || !text)
+		return value;
+	SCOPED(free_pointer) char *repaired = xstrdup(text);
+	utf8_repair(repaired, strlen(repaired));
+	return json_string(repaired);
+}
+
+json_t *json_from_strings(struct strings list)
+{
+	json_t *array = json_array();
+	for (size_t i = 0; i < list.count; i++)
+		json_push(array, json_from_text(list.items[i]));
+	return array;
+}
+
+struct strings json_to_strings(struct arena *a, const json_t *array)
+{
+	struct strings list = { 0 };
+	JSON_EACH (item, array)
+		if (json_is_string(item))
+			strings_add(a, &list, json_string_value(item));
+	return list;
+}
+
+struct strings json_sorted_keys(struct arena *a, const json_t *object)
+{
+	struct strings keys = { 0 };
+	JSON_EACH_KEY (key, value, object)
+		strings_add(a, &keys, key);
+	strings_sort(keys);
+	return keys;
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key));
+}
+
+const char *json_get_or(const json_t *object, const char *key, const char *fallback)
+{
+	const char *text = json_get_text(object, key);
+	return text ? text : fallback;
+}
+
+int64_t json_get_int(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
+bool json_get_bool(const json_t *object, const char *key)
+{
+	return json_is_true(json_object_get(object, key));
+}
+
+json_t *json_put(json_t *object, const char *key, json_t *value)
+{
+	return json_object_set_new(object, key, value) == 0 ? value : NULL;
+}
+
+void json_put_text(json_t *object, const char *key, const char *text)
+{
+	json_put(object, key, json_from_text(text));
+}
+
+void json_put_int(json_t *object, const char *key, int64_t value)
+{
+	json_put(object, key, json_integer(value));
+}
+
+void json_put_bool(json_t *object, const char *key, bool value)
+{
+	json_put(object, key, json_boolean(value));
+}
+
+void json_put_nonempty(json_t *object, const char *key, const char *text)
+{
+	if (!str_empty(text))
+		json_put_text(object, key, text);
+}
+
+json_t *json_child_object(json_t *object, const char *key)
+{
+	json_t *child = json_object_get(object, key);
+	return json_is_object(child) ? child : json_put(object, key, json_object());
+}
+
+json_t *json_child_array(json_t *object, const char *key)
+{
+	json_t *child = json_object_get(object, key);
+	return json_is_array(child) ? child : json_put(object, key, json_array());
+}
+
+json_t *json_push(json_t *array, json_t *value)
+{
+	return json_array_append_new(array, value) == 0 ? value : NULL;
+}

@@ -1,0 +1,49 @@
+/* Strings and lists of strings. */
+#pragma once
+
+#include <string.h>
+
+#include "base/arena.h"
+
+/* These take NULL. Two NULLs are equal. */
+bool str_eq(const char *a, const char *b);
+bool str_empty(const char *text);
+const char *str_or(const char *text, const char *fallback); /* the fallback if empty */
+
+/* What follows the prefix, or NULL if the text does not start with it. */
+const char *str_after(const char *text, const char *prefix);
+bool str_ends_with(const char *text, const char *suffix);
+char *str_trim(struct arena *a, const char *text);
+/* Splits at the first separator. False, with nothing written, if there is none. */
+bool str_cut(struct arena *a, const char *text, char separator, const char **before,
+	     const char **after);
+
+/* The position of `name` in a table that may have gaps, or -1. */
+int str_index(const char *const names[], size_t count, const char *name);
+
+/* Decimal, with an optional sign and nothing else around it. */
+MUST_USE bool str_to_int(const char *text, int64_t *value);
+/* Go's spellings: 1, t, T, true, True, TRUE, and their opposites. */
+MUST_USE bool str_to_bool(const char *text, bool *value);
+
+/* Orders runs of digits by value: web/2 before web/10. */
+int str_natural_compare(const char *a, const char *b);
+char *str_hex(struct arena *a, const void *bytes, size_t length);
+
+bool utf8_valid(const char *bytes, size_t length);
+/* Replaces each byte that is not part of a valid character with '?'. */
+void utf8_repair(char *bytes, size_t length);
+
+struct strings {
+	const char **items;
+	size_t count;
+};
+
+/* Keeps the pointer, not a copy. */
+void strings_add(struct arena *a, struct strings *list, const char *text);
+bool strings_contain(struct strings list, const char *text);
+/* Splits at any of the separators and drops empty pieces. */
+struct strings strings_split(struct arena *a, const char *text, const char *separators);
+char *strings_join(struct arena *a, struct strings list, const char *separator);
+void strings_sort(struct strings list);
+void strings_sort_natural(struct strings list);
