@@ -1,0 +1,26 @@
+/* One piece of work for a cloud: a value that the controller hands to a worker and gets back. */
+#pragma once
+
+#include "cloud/provider.h"
+
+enum cloud_action {
+	CLOUD_CREATE,
+	CLOUD_INSPECT,
+	CLOUD_DESTROY,
+};
+
+struct cloud_job {
+	struct arena arena; /* owns everything below */
+	enum cloud_action action;
+	int64_t machine_id;
+	const char *cloud_type;
+	struct instance_request request; /* only the mark, unless creating */
+	const char *instance_id;         /* NULL until a create is recorded */
+
+	bool ok;
+	struct err error;
+	struct instance instance; /* what was created or inspected */
+};
+
+/* Blocks. A destroy succeeds once nothing that carries the mark is left. */
+void cloud_job_run(struct cloud_job *job, struct provider *provider);

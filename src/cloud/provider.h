@@ -1,0 +1,79 @@
+/*
+ * What every cloud offers. Calls block, and run on worker threads, several at once; the same
+ * instance is never in two calls. Results belong to the caller's arena.
+ */
+#pragma once
+
+#include "base/json.h"
+
+/* Written on an instance by the call that creates it. */
+struct mark {
+	const char *controller_uuid;
+	const char *model_uuid;
+	const char *token; /* random, and stored before that one create */
+};
+
+/* Who the new machine's agent is, and how it finds and trusts its controller. */
+struct agent_identity {
+	const char *controller_uuid;
+	const char *model_uuid;
+	const char *machine; /* "3" or "3/lxd/0" */
+	const char *password;
+	const char *ca_cert;
+	struct strings api_addresses;
+};
+
+struct instance_request {
+	struct mark mark;
+	struct agent_identity agent;
+	const char *base;      /* ubuntu@24.04 */
+	json_t *constraints;   /* in the API's form */
+	const char *placement; /* a directive for the cloud, or NULL */
+	json_t *model_config;
+};
+
+enum instance_power {
+	INSTANCE_RUNNING,
+	INSTANCE_STOPPED,
+};
+
+/* What the cloud says now. */
+struct instance {
+	const char *id;
+	struct mark mark; /* fields are NULL where the instance has none */
+	enum instance_power power;
+	const char *hostname;
+	const char *address;
+	const char *hardware; /* "arch=amd64 cores=2 mem=2048M" */
+};
+
+struct instances {
+	struct instance *items;
+	size_t count;
+};
+
+/* Proof that an instance is ours. Only prove_owned, in cloud/owned.h, makes one. */
+struct owned;
+const char *owned_id(const struct owned *proof);
+
+struct provider {
+	const struct provider_ops *ops;
+};
+
+struct provider_ops {
+	/*
+	 * Makes a marked instance and starts its agent. Repeated with the same mark, after a crash
+	 * or a lost reply, it finishes that instance and makes no other. ERR_NOT_VALID and
+	 * ERR_NOT_SUPPORTED mean that trying again cannot help.
+	 */
+	bool (*create)(struct provider *, struct arena *, const struct instance_request *,
+		       struct instance *made, struct err *);
+	/* Instances that may carry the mark, half-made ones too. Callers check each. */
+	bool (*find)(struct provider *, struct arena *, const struct mark *,
+		     struct instances *found, struct err *);
+	/* Reads one instance afresh. ERR_NOT_FOUND only when it is certainly gone. */
+	bool (*inspect)(struct provider *, struct arena *, const char *id, struct instance *seen,
+			struct err *);
+	bool (*destroy)(struct provider *, const struct owned *, struct err *)
+		__attribute__((nonnull));
+};

@@ -1,0 +1,103 @@
+/*
+ * The controller without its I/O: requests in; replies, pushes and cloud jobs out. The daemon
+ * hosts it on sockets and threads, the simulator on virtual ones.
+ *
+ * Work happens in turns. A turn runs every queued request in its own savepoint, then the
+ * reconcilers, then asks the host for one commit. Nothing leaves until that commit is durable,
+ * and then pushes leave before replies. The host calls everything here from one thread, and
+ * never from inside one of its own callbacks.
+ */
+#pragma once
+
+#include "base/log.h"
+#include "base/random.h"
+#include "cloud/job.h"
+#include "store/store.h"
+
+struct engine;
+struct peer; /* one client's or agent's connection */
+
+struct engine_host {
+	void *context;
+	struct random *random;
+	const char *ca_cert;
+	struct strings api_addresses; /* host:port */
+
+	int64_t (*wall_clock)(void *context);
+	int64_t (*steady_clock)(void *context);
+	/* Call engine_turn after this delay. It replaces any earlier request. */
+	void (*schedule_turn)(void *context, int64_t delay);
+	/* Call store_commit (on any thread) or store_abandon, then engine_committed. */
+	void (*commit)(void *context);
+	/* Call cloud_job_run (on any thread), then engine_cloud_done. */
+	void (*start_cloud_job)(void *context, struct cloud_job *job);
+	/* A record for a model's log: {tag, ts, sev, mod, loc, msg}. Borrowed. */
+	void (*log)(void *context, const char *model_uuid, const json_t *record);
+	/* The model has gone, so its log can. */
+	void (*model_removed)(void *context, const char *model_uuid);
+};
+
+struct peer_link {
+	void *context;
+	/* One whole frame. Borrowed. */
+	void (*send)(void *context, const json_t *frame);
+	/* Close the connection once what was sent has left, then call engine_disconnect. */
+	void (*close)(void *context);
+};
+
+/* What a new controller's empty store is filled with. */
+struct controller_seed {
+	const char *uuid;
+	const char *name;
+	const char *admin_password;
+	const char *cloud; /* its name */
+	const char *cloud_type;
+	const char *region;
+	const char *base; /* of the controller's own machine; also the default for new ones */
+	const char *hostname;
+	const char *address;
+	const char *first_model; /* or NULL */
+	json_t *model_config;    /* for both models, or NULL */
+	json_t *model_defaults;  /* inherited by every model, or NULL */
+};
+
+/* Commits. `models` gets {name: uuid}, and `warnings` texts for the user. */
+MUST_USE bool engine_seed(struct store *store, struct random *random, int64_t now,
+			  const struct controller_seed *seed, json_t *models, json_t *warnings,
+			  struct err *e);
+
+/* Queues every entity, so that recovery from a crash is the ordinary path. */
+struct engine *engine_start(struct store *store, const struct engine_host *host, struct err *e);
+/* Drops whatever is queued, as a crash would. Running cloud jobs stay with the host. */
+void engine_free(struct engine *engine);
+
+void engine_turn(struct engine *engine);
+/* `failure` is NULL if the commit is durable. */
+void engine_committed(struct engine *engine, const struct err *failure);
+/* Takes the job back. */
+void engine_cloud_done(struct engine *engine, struct cloud_job *job);
+void cloud_job_free(struct cloud_job *job);
+
+/* `model_uuid` is from the URL: NULL on /api. */
+struct peer *engine_connect(struct engine *engine, const char *model_uuid, struct peer_link link);
+/* Queues one request frame, and keeps a reference to it. */
+void engine_receive(struct engine *engine, struct peer *peer, json_t *frame);
+/* The link is not used again. */
+void engine_disconnect(struct engine *engine, struct peer *peer);
+bool peer_logged_in(const struct peer *peer);
+
+/*
+ * HTTP routes reach the model through the same method table as any call: this logs in and runs
+ * one method of the Http facade (docs/protocol.md), which no WebSocket can call. `done` gets the
+ * response, or NULL and the error, exactly once and never from inside this call.
+ */
+struct http_call {
+	const char *model_uuid;
+	const char *auth_tag;
+	const char *password;
+	const char *method;
+	json_t *params; /* borrowed; may be NULL */
+	void *context;
+	void (*done)(void *context, const json_t *response, const struct err *failure);
+};
+void engine_http_call(struct engine *engine, const struct http_call *call);

@@ -1,0 +1,21 @@
+/* A charm's options, and the values that users give them. Results belong to the arena. */
+#pragma once
+
+#include "base/json.h"
+
+/*
+ * The value in the option's type, or NULL with an error that names the option (and suggests one,
+ * if it is unknown). Text is parsed for the types that are not text; an integer is a valid float.
+ */
+json_t *config_coerce(struct arena *a, const json_t *options, const char *name,
+		      const json_t *value, struct err *e);
+
+/*
+ * The values in a config file: {APPLICATION: {KEY: VALUE}}, or the output of `config`. They are
+ * not yet coerced, and null means reset. `source` names the file in errors. NULL on failure.
+ */
+json_t *config_from_yaml(struct arena *a, const char *text, const char *source,
+			 const char *application, struct err *e);
+
+/* Every option: its value in `values`, else its default, else null. */
+json_t *config_effective(struct arena *a, const json_t *options, const json_t *values);

@@ -1,0 +1,19 @@
+/*
+ * Constraints, held in the API's form: {"arch": "amd64", "cores": 2, "mem": 4096, "tags": [...]}.
+ * A key with an empty value (0, "", []) cancels an inherited one. Results belong to the arena,
+ * and NULL as an argument means no constraints.
+ */
+#pragma once
+
+#include "base/json.h"
+
+/* "mem=4G cores=2". NULL on failure. Hardware descriptions parse the same way. */
+json_t *constraints_parse(struct arena *a, const char *text, struct err *e);
+/* Checks what a client sent, and drops nulls. NULL on failure. */
+json_t *constraints_check(struct arena *a, const json_t *sent, struct err *e);
+char *constraints_format(struct arena *a, const json_t *constraints);
+
+/* `specific` over `general`, key by key, without cancelled keys. */
+json_t *constraints_merge(struct arena *a, const json_t *general, const json_t *specific);
+/* Whether any machine that meets `offered` must also meet `wanted`. */
+bool constraints_satisfy(const json_t *offered, const json_t *wanted);

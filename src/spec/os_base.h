@@ -1,0 +1,17 @@
+/* Bases: an operating system and its release, written ubuntu@24.04. */
+#pragma once
+
+#include "base/json.h"
+
+/* Normalises "ubuntu@24.04/stable" to "ubuntu@24.04". NULL on failure. */
+const char *base_parse(struct arena *a, const char *text, struct err *e);
+/* The base for a legacy series such as jammy or bookworm, and the reverse; NULL if unknown. */
+const char *base_from_series(const char *series);
+const char *base_to_series(const char *base);
+
+/* The API's form: {name, channel}. An absent or empty one gives *base = NULL. */
+json_t *base_to_json(const char *base);
+MUST_USE bool base_from_json(struct arena *a, const json_t *json, const char **base, struct err *e);
+
+/* This host's, from /etc/os-release. */
+const char *base_of_host(struct arena *a);

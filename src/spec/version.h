@@ -1,0 +1,19 @@
+/* Versions: 3.6.PATCH[.BUILD], and Juju's pre-release forms. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/err.h"
+
+struct version {
+	int major, minor, patch, build;
+	char tag[16]; /* "rc" in 3.6-rc1 */
+};
+
+/* The version that this binary was built as. */
+const char *version_current(void);
+/* amd64, arm64... */
+const char *version_architecture(void);
+
+MUST_USE bool version_parse(const char *text, struct version *version, struct err *e);
+char *version_format(struct arena *a, struct version version);
+int version_compare(struct version a, struct version b);

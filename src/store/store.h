@@ -1,0 +1,20 @@
+/* The database: opening, migrating, and the one transaction that each turn runs in. */
+#pragma once
+
+#include "base/err.h"
+
+struct store;
+
+/*
+ * Creates the database if need be, and applies missing migrations. One that is newer than this
+ * binary is refused, untouched. ":memory:" gives one that lasts until it is closed.
+ */
+struct store *store_open(const char *path, struct err *e);
+void store_close(struct store *store);
+
+MUST_USE bool store_begin(struct store *store, struct err *e);
+/* Whether anything since store_begin changed a value. */
+bool store_has_changes(const struct store *store);
+/* Blocks until durable. It may run on another thread while the first leaves the store alone. */
+MUST_USE bool store_commit(struct store *store, struct err *e);
+void store_abandon(struct store *store);
