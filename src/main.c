@@ -1,11 +1,32 @@
 /* One binary, several programs: argv picks the role. */
 
-#include <stdio.h>
+#include "base/file.h"
+#include "cli/cli.h"
 
-#include "base/attrs.h"
+struct role {
+	/* A first argument, `internal-...`. The role sees it as argv[0]. */
+	const char *argument;
+	/* Or a test of the name that the binary was called by. */
+	bool (*answers_to)(const char *program);
+	int (*main)(int argc, char **argv);
+};
 
-int main(UNUSED int argc, UNUSED char **argv)
+/* Under any other name, such as geas, juju or jujud, the binary is the command line. */
+static const struct role roles[] = {
+	{ 0 },
+};
+
+int main(int argc, char **argv)
 {
-	fputs("geas: no role is built yet\n", stderr);
-	return 1;
+	const char *program = argc > 0 ? path_base(argv[0]) : "";
+
+	for (const struct role *role = roles; role->main; role++) {
+		if (role->answers_to && role->answers_to(program))
+			return role->main(argc, argv);
+	}
+	for (const struct role *role = roles; role->main && argc > 1; role++) {
+		if (str_eq(role->argument, argv[1]))
+			return role->main(argc - 1, argv + 1);
+	}
+	return cli_main(argc, argv);
 }

@@ -1,0 +1,68 @@
+/*
+ * A command is data: parsing and help read the same row. Each family's file exports one table,
+ * which ends with a zero row; it is declared in families.h and listed in families.c.
+ */
+#pragma once
+
+#include "base/flags.h"
+#include "base/json.h"
+
+/* Flags that many commands take. Their values land in struct invocation. */
+enum shared_flags {
+	WITH_MODEL = 1 << 0,      /* -m, --model; -B */
+	WITH_CONTROLLER = 1 << 1, /* -c, --controller; -B */
+	WITH_LOGIN = 1 << 2,      /* -B alone, for a command that names its target as an argument */
+	WITH_PROMPT = 1 << 3,     /* --no-prompt, -y, --yes */
+};
+
+enum {
+	ANY_NUMBER = -1
+};
+
+struct invocation;
+
+struct command {
+	const char *name;
+	const char *aliases; /* separated by spaces */
+	const char *usage;   /* the arguments: "<unit> [...]" */
+	const char *summary; /* one sentence */
+	const char *help;    /* paragraphs and examples, wrapped at 80 columns */
+
+	int min_args, max_args; /* max_args may be ANY_NUMBER */
+	size_t flags_end_after; /* as in struct command_line */
+
+	unsigned shared; /* enum shared_flags */
+	/* Separated by spaces, the default first: "tabular json yaml". Adds --format and -o. */
+	const char *formats;
+	const struct flag *flags;
+	size_t options_size;
+	const void *defaults; /* copied into the options; NULL means zeros */
+
+	bool (*run)(struct invocation *in, struct err *e);
+};
+
+/* In a command's row: .flags = remove_flags, OPTIONS(struct remove_options) */
+#define OPTIONS(T) .options_size = sizeof(T)
+
+/* One run of a command. Everything belongs to the arena, which lasts until the program ends. */
+struct invocation {
+	struct arena *arena;
+	const struct command *command;
+	struct strings args; /* the positionals */
+	void *options;       /* what the command's own flags fill */
+
+	const char *model;      /* -m, or NULL */
+	const char *controller; /* -c, or NULL */
+	const char *format;     /* one of the command's formats */
+	const char *output_path;
+	bool no_prompt;
+	bool no_browser_login; /* always honoured: no login uses a browser */
+
+	/* Every command takes these. */
+	bool color, no_color, quiet, verbose, debug;
+
+	/* The exit status, if not 0 for success, 2 for ERR_USAGE and 1 for other errors. */
+	int exit_status;
+
+	struct output *output; /* output.c's own */
+};

@@ -1,0 +1,6 @@
+#include "cli/families.h"
+
+const struct command *const command_families[] = {
+	help_commands,
+	NULL,
+};

@@ -1,0 +1,64 @@
+/*
+ * A logged-in connection to a controller. Sessions and responses belong to the invocation's
+ * arena. While the controller keeps a call waiting, its reason shows as progress.
+ */
+#pragma once
+
+#include "cli/client_files.h"
+#include "cli/command.h"
+
+/* Where a session goes, and as whom. */
+struct target {
+	const char *controller;   /* its name in the client files */
+	struct strings endpoints; /* host:port */
+	const char *ca_cert;
+	const char *user, *password;
+	const char *local_directory; /* NULL unless the controller runs on this host */
+	const char *model;           /* admin/default; NULL for the controller itself */
+	const char *model_uuid;
+};
+
+struct session {
+	struct invocation *in;
+	struct target target;
+	json_t *login; /* the response to Admin.Login */
+	struct rpc_client *rpc;
+};
+
+/* These return NULL on failure: ERR_UNREACHABLE if the controller does not answer. */
+
+/* The model that -m, $JUJU_MODEL or the client files choose. */
+struct session *session_open_model(struct invocation *in, struct err *e);
+/* `name` is [CONTROLLER:][OWNER/]MODEL. */
+struct session *session_open_named_model(struct invocation *in, const char *name, struct err *e);
+/* `/api` of the named controller; for NULL, of the one that -c, the environment or files choose. */
+struct session *session_open_controller(struct invocation *in, const char *name, struct err *e);
+/* A target made by target.h, or by hand. A local controller that is starting is waited for. */
+struct session *session_open(struct invocation *in, const struct target *target, struct err *e);
+/* The arena does this too. */
+void session_close(struct session *s);
+
+/*
+ * `method` is "Application.Deploy". Takes the caller's reference to `params`, which may be NULL,
+ * so that json_pack can stand in the call. Returns the response, or NULL.
+ */
+json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e);
+/* A bulk call: returns `results`, which has `count` items. Items may hold errors. */
+json_t *session_call_bulk(struct session *s, const char *method, json_t *params, size_t count,
+			  struct err *e);
+/* A bulk call with one item: returns that item, or NULL with its error. */
+json_t *session_call_one(struct session *s, const char *method, json_t *params, struct err *e);
+
+/* False, with the error, if a bulk item holds one. */
+MUST_USE bool result_check(const json_t *item, struct err *e);
+/* False if any item holds an error. The message has a line for each. */
+MUST_USE bool results_check(const json_t *results, struct err *e);
+/* Prints the `warnings` of a response or an item. */
+void result_warn(struct invocation *in, const json_t *result);
+
+/* New params: {"entities": [{"tag": TAG}]} */
+json_t *params_entity(const char *tag);
+
+/* POSTs to a path under the model, such as "charms?schema=local". Returns the JSON reply. */
+json_t *session_upload(struct session *s, const char *path, const char *content_type,
+		       const void *bytes, size_t length, struct err *e);
