@@ -1,0 +1,117 @@
+/*
+ * What one hook or command sees and writes: the ground that the hook tools and the hook's
+ * environment stand on.
+ *
+ * Config is frozen when the process starts, and a bag when it is first read. The hook reads its
+ * own pending writes, which are committed together if it succeeds. Results are borrowed until the
+ * next write or the end of the process; lists belong to the caller's arena. Error messages are
+ * the ones that charm libraries match.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "spec/ports.h"
+
+#define NO_RELATION ((int64_t)-1)
+
+struct hook_context;
+
+struct hook_facts {
+	const char *unit;
+	const char *application;
+	const char *principal; /* NULL unless a subordinate */
+	const char *machine;
+	const char *address;
+	const char *hostname;
+	const char *model_name;
+	const char *model_uuid;
+	const json_t *model_config;
+	struct strings bindings; /* the charm's endpoints and extra bindings */
+
+	const char *hook; /* NULL in a command */
+	int64_t relation; /* NO_RELATION unless a relation hook, which sets what applies below */
+	const char *endpoint;
+	const char *remote_application;
+	const char *remote_unit;
+	const char *departing_unit;
+};
+
+const struct hook_facts *context_facts(const struct hook_context *c);
+
+/* Every option; null where it has no value. */
+const json_t *context_config(const struct hook_context *c);
+
+/* Relations */
+
+struct relation_facts {
+	int64_t id;
+	const char *endpoint;
+	const char *remote_application; /* the unit's own, in a peer relation */
+};
+
+/* Such as db:7, in string order; all endpoints for NULL. A relation being broken is left out. */
+struct strings context_relation_ids(const struct hook_context *c, struct arena *a,
+				    const char *endpoint);
+/* ERR_NOT_FOUND, "relation not found", as from every call below, if the hook cannot see it. */
+MUST_USE bool context_relation(const struct hook_context *c, int64_t id,
+			       struct relation_facts *facts, struct err *e);
+/* The remote units that this unit's hooks have been told of, in string order. */
+struct strings context_relation_units(const struct hook_context *c, struct arena *a, int64_t id);
+
+/* A bag is an object of strings. These give NULL on failure. */
+const json_t *context_unit_data(struct hook_context *c, int64_t id, const char *unit,
+				struct err *e);
+const json_t *context_application_data(struct hook_context *c, int64_t id, const char *application,
+				       struct err *e);
+/* Merges an object of strings into the unit's bag, or its application's; "" deletes. */
+MUST_USE bool context_relation_set(struct hook_context *c, int64_t id, bool application,
+				   const json_t *changes, struct err *e);
+
+/* Ports. The endpoint "" is all of them, and so is an empty list. */
+
+struct opened_port {
+	struct port_range range;
+	const char *endpoint;
+};
+
+struct opened_ports {
+	struct opened_port *items;
+	size_t count;
+};
+
+/* One item for each range and endpoint, ordered by protocol, port and endpoint. */
+struct opened_ports context_ports(const struct hook_context *c, struct arena *a);
+MUST_USE bool context_open_port(struct hook_context *c, struct port_range range,
+				struct strings endpoints, struct err *e);
+MUST_USE bool context_close_port(struct hook_context *c, struct port_range range,
+				 struct strings endpoints, struct err *e);
+
+/* Leadership and status. These writes are immediate, and are kept if the hook fails. */
+
+/* True only while the lease has 30 seconds left. */
+bool context_is_leader(const struct hook_context *c);
+const json_t *context_leader_settings(struct hook_context *c);
+
+/* {status, message} */
+const json_t *context_unit_status(const struct hook_context *c);
+/* The caller has checked that a charm may set this status. */
+MUST_USE bool context_set_status(struct hook_context *c, bool application, const char *status,
+				 const char *message, struct err *e);
+void context_set_workload_version(struct hook_context *c, const char *version);
+
+/*
+ * Calls that wait for the controller. Unless they fail at once, `done` gets the response, or NULL
+ * and the error, exactly once: never from inside the call, and at the latest from inside
+ * agent_process_ended. It must not call the core.
+ */
+struct context_waiter {
+	void *context;
+	void (*done)(void *context, const json_t *response, const struct err *failure);
+};
+
+/* Merges an object of strings; "" deletes. */
+MUST_USE bool context_leader_set(struct hook_context *c, const json_t *changes,
+				 struct context_waiter waiter, struct err *e);
+/* The response is {status, message, units: {NAME: {status, message}}}. */
+MUST_USE bool context_application_status(struct hook_context *c, struct context_waiter waiter,
+					 struct err *e);

@@ -1,0 +1,118 @@
+/*
+ * The machine agent without its I/O: events in; frames, processes and recorded state out. The
+ * agent's process hosts it on sockets and files, the simulator on virtual ones.
+ *
+ * The host calls everything here from one thread, and never from inside one of its own callbacks
+ * (agent_forward_log aside). Whatever a callback is given is borrowed for that call.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "base/log.h"
+#include "base/random.h"
+
+struct agent;
+struct hook_context; /* agent/context.h */
+
+enum process_kind {
+	PROCESS_HOOK,
+	PROCESS_COMMAND, /* an exec task: a shell script whose output is kept */
+};
+
+struct process_request {
+	int64_t id; /* never reused by one agent */
+	enum process_kind kind;
+	const char *unit;    /* NULL for a command on the machine itself */
+	const char *hook;    /* such as db-relation-joined */
+	const char *command; /* its script */
+	/* NULL without a unit. It lives until agent_process_ended. */
+	struct hook_context *context;
+};
+
+struct process_output {
+	const char *bytes; /* any bytes; may be NULL if there are none */
+	size_t length;
+};
+
+/* A hook that the charm does not have succeeds: all zeroes. */
+struct process_result {
+	const char *start_error; /* why it could not be run at all, or NULL */
+	int exit_code;
+	int signal;                     /* that killed it, or 0 */
+	const char *last_lines;         /* of a hook's output, for its error status; may be NULL */
+	struct process_output out, err; /* of a command */
+};
+
+struct charm_request {
+	const char *unit;
+	const char *url;
+	const char *sha256;
+	int64_t size;
+};
+
+struct agent_host {
+	void *context;
+	struct random *random;
+	const char *version; /* for Hello */
+	const char *hostname;
+	/* Changes when the machine reboots, and not when only the agent restarts. */
+	const char *boot_id;
+
+	int64_t (*steady_clock)(void *context);
+	/* Call agent_timer after this delay. It replaces any earlier request. */
+	void (*set_timer)(void *context, int64_t delay);
+	/* The agent's own line, about a unit or (NULL) the machine. */
+	void (*log)(void *context, enum log_level level, const char *unit, const char *message);
+
+	/* One whole request frame; its request-id starts at AGENT_FIRST_REQUEST_ID. */
+	void (*send)(void *context, const json_t *frame);
+	/* The connection is useless: close it, call agent_disconnected, and dial again. */
+	void (*hang_up)(void *context, const char *reason);
+
+	/* Call agent_process_ended exactly once, even if it cannot start or is killed. */
+	void (*start_process)(void *context, const struct process_request *request);
+	void (*kill_process)(void *context, int64_t id);
+	/*
+	 * Fetch the archive, and unpack it into the unit's directory, over any charm that is
+	 * there. Call agent_charm_ready exactly once. The core retries a failure.
+	 */
+	void (*prepare_charm)(void *context, const struct charm_request *request);
+
+	/* Every unit that has files on this machine. */
+	struct strings (*list_units)(void *context, struct arena *a);
+	/* Sets *state, which belongs to the arena, or leaves it NULL if none was ever saved. */
+	bool (*load_state)(void *context, struct arena *a, const char *unit, json_t **state,
+			   struct err *e);
+	/* Replaces it atomically. */
+	bool (*save_state)(void *context, const char *unit, const json_t *state, struct err *e);
+	/* Deletes its state and other files. No process or prepare_charm of the unit is left. */
+	void (*remove_unit)(void *context, const char *unit);
+};
+
+/* Lower ids are the host's, for logging in. */
+#define AGENT_FIRST_REQUEST_ID 16
+
+/* Copies the table, but not its strings. Starts disconnected, and calls nothing yet. */
+struct agent *agent_new(const struct agent_host *host);
+/* Drops everything without a callback, as a crash would. */
+void agent_free(struct agent *agent);
+
+/* The host has connected and logged in. */
+void agent_connected(struct agent *agent);
+void agent_disconnected(struct agent *agent);
+/* A push or a reply. The core keeps references into it, so it must not be changed afterwards. */
+void agent_receive(struct agent *agent, json_t *frame);
+
+void agent_process_ended(struct agent *agent, int64_t id, const struct process_result *result);
+/* `failure` is NULL on success. */
+void agent_charm_ready(struct agent *agent, const char *unit, const struct err *failure);
+void agent_timer(struct agent *agent);
+
+/*
+ * Queues a record for debug-log, {tag, ts, sev, mod, loc, msg}, and keeps a reference. Records
+ * leave in batches; the oldest are dropped if too many wait. Safe inside any callback.
+ */
+void agent_forward_log(struct agent *agent, json_t *record);
+
+/* The `machine` document of docs/protocol.md, or NULL before the first push. Borrowed. */
+const json_t *agent_machine(const struct agent *agent);
