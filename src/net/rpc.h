@@ -1,0 +1,34 @@
+/* Juju's RPC frames and URLs as a client sees them. No I/O. */
+#pragma once
+
+#include "base/json.h"
+
+/* The largest message, in either direction. */
+#define RPC_FRAME_LIMIT (64 * MIB)
+
+/* A controller, as its clients know it. */
+struct api_endpoint {
+	struct strings addresses; /* host:port; the first that answers is used */
+	const char *ca_cert;
+	const char *model_uuid; /* NULL for the controller's own API */
+};
+
+struct rpc_request {
+	const char *facade;
+	int version;
+	const char *method;
+	const char *id;       /* of a watcher, or NULL */
+	const json_t *params; /* borrowed; may be NULL */
+};
+
+/* /api, or /model/UUID/api */
+const char *rpc_path(struct arena *a, const struct api_endpoint *endpoint);
+
+/* NULL, with ERR_LIMIT, if the frame would be too large. */
+char *rpc_encode(struct arena *a, int64_t request_id, const struct rpc_request *request,
+		 struct err *e);
+
+/* A reply's response object, borrowed; or NULL with the reply's text and code. */
+json_t *rpc_response(json_t *reply, struct err *e);
+/* False, with its text and code, if an item of a bulk result has an `error`. */
+MUST_USE bool rpc_item_ok(const json_t *item, struct err *e);

@@ -1,0 +1,24 @@
+/* TLS settings. OpenSSL reads no configuration file, and no trust store unless asked to. */
+#pragma once
+
+#include "net/cert.h"
+
+typedef struct ssl_ctx_st SSL_CTX;
+
+/* Whom a client believes, and who it says it is. */
+struct tls_trust {
+	const char *ca_cert;      /* the only anchors; NULL means the system's */
+	const char *name;         /* verified in place of the host that is dialled, if set */
+	bool any_name;            /* for a pinned certificate, whose names mean nothing */
+	struct key_pair identity; /* a client certificate, if set */
+};
+
+/* Both give NULL on failure. A context may be shared between threads. */
+SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e);
+SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e);
+void tls_context_free(SSL_CTX *context);
+
+/* For src/net. Call tls_prepare before anything else in OpenSSL. */
+void tls_prepare(void);
+/* Sets "what: OpenSSL's reason", empties OpenSSL's queue, and returns false. */
+bool tls_failure(struct err *e, enum err_code code, const char *what);

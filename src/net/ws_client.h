@@ -1,0 +1,33 @@
+/* A blocking WebSocket to a controller: under the RPC client, and for streams such as the log. */
+#pragma once
+
+#include "base/buf.h"
+#include "net/rpc.h"
+
+struct ws_client;
+
+struct ws_dial {
+	const struct api_endpoint *endpoint;
+	const char *target;   /* the path and query; see url_add_query in net/url.h */
+	const char *auth_tag; /* with the password, for Basic authentication; or NULL */
+	const char *password;
+	int64_t timeout;
+};
+
+struct ws_client *ws_client_open(const struct ws_dial *dial, struct err *e);
+/* Takes NULL. */
+void ws_client_close(struct ws_client *client);
+const char *ws_client_address(const struct ws_client *client);
+
+MUST_USE bool ws_client_send(struct ws_client *client, const char *text, size_t length,
+			     struct err *e);
+
+enum ws_read {
+	WS_READ_MESSAGE,
+	WS_READ_END,    /* the controller closed the stream in good order */
+	WS_READ_FAILED, /* ERR_UNREACHABLE, or ERR_TIMEOUT, after which it can be read again */
+};
+
+/* Replaces `message` with the next one. Pings while it waits. A timeout of 0 is none. */
+MUST_USE enum ws_read ws_client_read(struct ws_client *client, struct buf *message, int64_t timeout,
+				     struct err *e);
