@@ -1,0 +1,87 @@
+"""Fixtures for tests of the real binary. docs/contributing.md describes them."""
+
+import functools
+import os
+from collections.abc import Iterator
+
+import pytest
+
+from support import Client, CommandFailed, Controller, Model, build_charm
+
+
+@pytest.fixture(scope="session")
+def shared_controller() -> Iterator[Controller]:
+    with Client() as client:
+        yield Controller(client)
+
+
+@pytest.fixture
+def controller(shared_controller: Controller) -> Iterator[Controller]:
+    """This worker's controller. Other tests use it afterwards, so leave it running."""
+    yield shared_controller
+    shared_controller.client.check_sanitizers()
+
+
+@pytest.fixture
+def model(controller: Controller) -> Iterator[Model]:
+    """A fresh model on the shared controller."""
+    model = controller.add_model()
+    yield model
+    model.destroy()
+
+
+@pytest.fixture
+def client(request: pytest.FixtureRequest) -> Iterator[Client]:
+    """A user with no controller yet. `@pytest.mark.each_user` adds a run without root."""
+    with Client(rootless=getattr(request, "param", "") == "rootless") as client:
+        yield client
+
+
+@pytest.fixture
+def private_controller(client: Client) -> Controller:
+    """A controller that the test may stop, kill or destroy."""
+    return Controller(client)
+
+
+@pytest.fixture
+def private_model(private_controller: Controller) -> Model:
+    return private_controller.model()
+
+
+@pytest.fixture
+def make_charm(tmp_path):
+    """build_charm, in the test's temporary directory."""
+    return functools.partial(build_charm, tmp_path)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "each_user: run `client` as root and as an ordinary user")
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.definition.get_closest_marker("each_user"):
+        needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="the tests do not run as root")
+        users = [pytest.param("root", marks=needs_root), "rootless"]
+        metafunc.parametrize("client", users, indirect=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item):
+    """Adds status and logs to a failure's report, while they still exist."""
+    report = yield
+    if report.failed and report.when != "teardown":
+        for name, value in getattr(item, "funcargs", {}).items():
+            if text := describe(value):
+                report.sections.append((name, text))
+    return report
+
+
+def describe(fixture: object) -> str:
+    try:
+        if isinstance(fixture, Model):
+            return f"{fixture.describe()}\n{fixture.client.controller_logs()}"
+        if isinstance(fixture, Client):
+            return fixture.controller_logs()
+    except (CommandFailed, OSError) as error:
+        return f"cannot be described: {error}"
+    return ""

@@ -1,0 +1,26 @@
+"""What end-to-end tests and benchmarks use to drive the real binary."""
+
+from .charms import Hook, Probe, build_charm, pack_charm
+from .client import REPO, Client, CommandFailed, Result
+from .controller import Controller, Model
+from .processes import is_running, kill
+from .rpc import Rpc, RpcError
+from .waiting import eventually
+
+__all__ = [
+    "REPO",
+    "Client",
+    "CommandFailed",
+    "Controller",
+    "Hook",
+    "Model",
+    "Probe",
+    "Result",
+    "Rpc",
+    "RpcError",
+    "build_charm",
+    "eventually",
+    "is_running",
+    "kill",
+    "pack_charm",
+]

@@ -1,0 +1,83 @@
+"""The least that speaks Juju's RPC, for what the command line cannot say."""
+
+import itertools
+import json
+import ssl
+from typing import Any
+
+import websocket
+
+TIMEOUT = 30
+
+
+class RpcError(Exception):
+    def __init__(self, frame: dict[str, Any]) -> None:
+        self.message: str = frame["error"]
+        self.code: str = frame.get("error-code", "")
+        super().__init__(f"{self.message} ({self.code})")
+
+
+class Rpc:
+    def __init__(self, address: str, ca_cert: str, path: str = "/api") -> None:
+        context = ssl.create_default_context(cadata=ca_cert)
+        self.socket = websocket.create_connection(
+            f"wss://{address}{path}",
+            timeout=TIMEOUT,
+            http_no_proxy=["*"],
+            sslopt={"context": context, "server_hostname": "juju-apiserver"},
+        )
+        self.unasked: list[dict[str, Any]] = []  # pushes and notices, oldest first
+        self._ids = itertools.count(1)
+        self._replies: dict[int, dict[str, Any]] = {}
+        self._versions = {"Admin": 3}
+
+    def login(self, tag: str, password: str, **params: Any) -> Any:
+        reply = self.call("Admin.Login", {"auth-tag": tag, "credentials": password, **params})
+        self._versions |= {f["name"]: max(f["versions"]) for f in reply.get("facades", [])}
+        return reply
+
+    def call(self, method: str, params: Any = None, **frame: Any) -> Any:
+        """Calls "Facade.Method", by default at its newest version. Raises RpcError."""
+        return self.reply(self.send(method, params, **frame))
+
+    def send(self, method: str, params: Any = None, **frame: Any) -> int:
+        """Starts a call, and returns the ID to give to reply."""
+        facade, request = method.split(".")
+        request_id = next(self._ids)
+        defaults = {
+            "request-id": request_id,
+            "type": facade,
+            "version": self._versions.get(facade, 1),
+            "request": request,
+            "params": params or {},
+        }
+        self.socket.send(json.dumps(defaults | frame))
+        return request_id
+
+    def reply(self, request_id: int) -> Any:
+        while request_id not in self._replies:
+            self.receive()
+        frame = self._replies.pop(request_id)
+        if "error" in frame:
+            raise RpcError(frame)
+        return frame["response"]
+
+    def receive(self) -> None:
+        """Reads one frame."""
+        text = self.socket.recv()
+        if not text:
+            raise ConnectionError("the controller closed the connection")
+        frame = json.loads(text)
+        if "request-id" in frame:
+            self._replies[frame["request-id"]] = frame
+        else:
+            self.unasked.append(frame)
+
+    def close(self) -> None:
+        self.socket.close()
+
+    def __enter__(self) -> "Rpc":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
