@@ -1,0 +1,195 @@
+#include "cli/removal.h"
+
+#include "cli/output.h"
+#include "cli/prompt.h"
+
+#define PROMPTING_MODE "requires-prompts"
+
+bool removal_options_check(const struct removal_options *options, struct err *e)
+{
+	if (options->no_wait && !options->force)
+		return err_set(e, ERR_USAGE, "--no-wait without --force not valid");
+	if (options->destroy_storage && options->release_storage)
+		return err_set(e, ERR_USAGE,
+			       "--destroy-storage and --release-storage cannot both be specified");
+	return true;
+}
+
+static void put_options(json_t *item, const struct removal_options *options, bool dry_run)
+{
+	json_put_bool(item, "dry-run", dry_run);
+	json_put_bool(item, "force", options->force);
+	if (options->no_wait)
+		json_put_int(item, "max-wait", 0);
+	if (options->destroy_storage || options->release_storage)
+		json_put_bool(item, "destroy-storage", options->destroy_storage);
+}
+
+static json_t *call_params(const struct removal *r, bool dry_run)
+{
+	json_t *params = json_deep_copy(r->params);
+
+	json_put_bool(params, "all-or-nothing", true);
+	if (!r->items_key) {
+		put_options(params, r->options, dry_run);
+		return params;
+	}
+	JSON_EACH (item, json_object_get(params, r->items_key))
+		put_options(item, r->options, dry_run);
+	return params;
+}
+
+static bool add_plan(json_t *plans, const json_t *result, struct err *e)
+{
+	const json_t *info = json_object_get(result, "info");
+	json_t *plan = json_object_get(info ? info : result, "plan");
+
+	if (!plan)
+		return err_set(e, ERR_NOT_SUPPORTED, "the controller did not say what it removes");
+	json_array_append(plans, plan);
+	return true;
+}
+
+/* One plan for each name, or NULL. */
+static json_t *call_for_plans(const struct removal *r, bool dry_run, struct err *e)
+{
+	json_t *plans = json_keep(r->session->in->arena, json_array());
+	json_t *response = session_call(r->session, r->method, call_params(r, dry_run), e);
+	json_t *results = json_object_get(response, "results");
+
+	if (!response)
+		return NULL;
+	if (!results)
+		return add_plan(plans, response, e) ? plans : NULL;
+	if (!results_check(results, e))
+		return NULL;
+	JSON_EACH (result, results) {
+		if (!add_plan(plans, result, e))
+			return NULL;
+	}
+	return plans;
+}
+
+/* "machine 3" */
+static const char *item_label(struct arena *a, const json_t *item)
+{
+	return arena_printf(a, "%s %s", json_get_or(item, "kind", ""),
+			    json_get_or(item, "name", ""));
+}
+
+/* One list of every plan, by label. The last word on an entity stands. */
+static json_t *gather(struct arena *a, const json_t *plans, const char *list)
+{
+	json_t *items = json_keep(a, json_object());
+
+	JSON_EACH (plan, plans) {
+		JSON_EACH (item, json_object_get(plan, list))
+			json_object_set(items, item_label(a, item), item);
+	}
+	return items;
+}
+
+static void print_item(struct invocation *in, const char *opening, const json_t *item)
+{
+	const char *instance = json_get_text(item, "instance-id");
+	const char *reason = json_get_text(item, "reason");
+
+	output_printf(in, "%s %s", opening, item_label(in->arena, item));
+	if (!str_empty(instance))
+		output_printf(in, " (instance %s)", instance);
+	if (!str_empty(reason))
+		output_printf(in, ": %s", reason);
+	output_printf(in, "\n");
+}
+
+static void print_plans(const struct removal *r, const json_t *plans)
+{
+	struct invocation *in = r->session->in;
+	json_t *going = gather(in->arena, plans, "removes");
+
+	for (size_t i = 0; i < r->names.count; i++) {
+		json_t *removes = json_object_get(json_array_get(plans, i), "removes");
+
+		if (json_array_size(removes) == 0)
+			output_printf(in, "%s %s is already removed\n", r->kind, r->names.items[i]);
+		JSON_EACH (item, removes)
+			print_item(in, item_index == 0 ? "will remove" : "- will remove", item);
+	}
+	/* A machine that one unit leaves standing may go with the next. */
+	JSON_EACH_KEY (label, item, gather(in->arena, plans, "keeps")) {
+		if (!json_object_get(going, label))
+			print_item(in, "will keep", item);
+	}
+}
+
+static bool must_ask(const struct removal *r, bool *ask, struct err *e)
+{
+	struct invocation *in = r->session->in;
+
+	*ask = r->question != ASK_NOTHING && !in->no_prompt;
+	if (!*ask || r->question == ASK_FOR_NAME)
+		return true;
+
+	json_t *response = session_call(r->session, "ModelConfig.ModelGet", NULL, e);
+	json_t *mode = json_object_get(json_object_get(response, "config"), "mode");
+	const char *modes = json_get_or(mode, "value", PROMPTING_MODE);
+
+	*ask = strings_contain(strings_split(in->arena, modes, ", "), PROMPTING_MODE);
+	return response != NULL;
+}
+
+/* A question may stand open for hours, while others go on changing the model. */
+static bool check_plans_stand(const struct removal *r, const json_t *agreed, struct err *e)
+{
+	struct arena *a = r->session->in->arena;
+	json_t *agreed_items = gather(a, agreed, "removes");
+	json_t *plans = call_for_plans(r, true, e);
+
+	if (!plans)
+		return false;
+	JSON_EACH_KEY (label, item, gather(a, plans, "removes")) {
+		if (!json_object_get(agreed_items, label))
+			return err_set(e, ERR_TRY_AGAIN,
+				       "the model has changed, and %s would go too; "
+				       "nothing was removed",
+				       label);
+	}
+	return true;
+}
+
+static bool ask_then_remove(const struct removal *r, struct err *e)
+{
+	struct invocation *in = r->session->in;
+	json_t *plans = call_for_plans(r, true, e);
+
+	if (!plans)
+		return false;
+	print_plans(r, plans);
+	if (json_object_size(gather(in->arena, plans, "removes")) == 0)
+		return true;
+	if (!output_flush(in, e))
+		return false;
+
+	bool agreed = r->question == ASK_FOR_NAME
+			      ? prompt_confirm_name(in, r->kind, r->names.items[0], e)
+			      : prompt_confirm(in, e);
+
+	return agreed && check_plans_stand(r, plans, e) && call_for_plans(r, false, e);
+}
+
+bool removal_run(const struct removal *r, struct err *e)
+{
+	bool ask = false;
+
+	if (!r->options->dry_run && !must_ask(r, &ask, e))
+		return false;
+	if (ask)
+		return ask_then_remove(r, e);
+
+	json_t *plans = call_for_plans(r, r->options->dry_run, e);
+
+	if (!plans)
+		return false;
+	print_plans(r, plans);
+	return output_flush(r->session->in, e);
+}
