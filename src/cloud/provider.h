@@ -5,22 +5,13 @@
 #pragma once
 
 #include "base/json.h"
+#include "spec/agent_conf.h"
 
 /* Written on an instance by the call that creates it. */
 struct mark {
 	const char *controller_uuid;
 	const char *model_uuid;
 	const char *token; /* random, and stored before that one create */
-};
-
-/* Who the new machine's agent is, and how it finds and trusts its controller. */
-struct agent_identity {
-	const char *controller_uuid;
-	const char *model_uuid;
-	const char *machine; /* "3" or "3/lxd/0" */
-	const char *password;
-	const char *ca_cert;
-	struct strings api_addresses;
 };
 
 struct instance_request {

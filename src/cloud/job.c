@@ -1,0 +1,85 @@
+#include "cloud/job.h"
+
+#include "cloud/owned.h"
+
+/* A listing only nominates: each instance is proved again before it is destroyed. */
+static bool find_marked(struct cloud_job *job, struct provider *provider, struct strings *ids,
+			struct err *e)
+{
+	const struct mark *mark = &job->request.mark;
+	struct instances found = { 0 };
+	if (!provider->ops->find(provider, &job->arena, mark, &found, e))
+		return err_wrap(e, "listing instances");
+	for (size_t i = 0; i < found.count; i++)
+		if (!strings_contain(*ids, found.items[i].id))
+			strings_add(&job->arena, ids, found.items[i].id);
+	return true;
+}
+
+/* A stranger's instance is not ours to remove, so it does not hold up the job either. */
+static bool destroy_ours(struct cloud_job *job, struct provider *provider, struct strings ids,
+			 const char *spared, struct err *e)
+{
+	for (size_t i = 0; i < ids.count; i++) {
+		if (str_eq(ids.items[i], spared))
+			continue;
+		if (!destroy_if_owned(provider, ids.items[i], &job->request.mark, e) &&
+		    e->code != ERR_NOT_OWNED)
+			return false;
+	}
+	return true;
+}
+
+static bool create(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	struct instance made = { 0 };
+	if (!provider->ops->create(provider, &job->arena, &job->request, &made, e))
+		return false;
+	if (!mark_matches(&job->request.mark, &made.mark))
+		return err_set(e, ERR_NOT_OWNED,
+			       "the cloud answered with instance %s, which does not carry our mark",
+			       made.id);
+
+	/* An earlier create whose reply was lost may have finished late. */
+	struct strings ids = { 0 };
+	if (!find_marked(job, provider, &ids, e) || !destroy_ours(job, provider, ids, made.id, e))
+		return false;
+	job->instance = made;
+	return true;
+}
+
+static bool inspect(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	if (!job->instance_id)
+		return err_set(e, ERR_NOT_FOUND, "no instance is recorded");
+	return inspect_owned(&job->arena, provider, job->instance_id, &job->request.mark,
+			     &job->instance, e);
+}
+
+static bool destroy(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	struct strings ids = { 0 };
+	if (job->instance_id) /* a listing may be incomplete */
+		strings_add(&job->arena, &ids, job->instance_id);
+	return find_marked(job, provider, &ids, e) && destroy_ours(job, provider, ids, NULL, e);
+}
+
+static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	switch (job->action) {
+	case CLOUD_CREATE:
+		return create(job, provider, e);
+	case CLOUD_INSPECT:
+		return inspect(job, provider, e);
+	case CLOUD_DESTROY:
+		return destroy(job, provider, e);
+	}
+	abort();
+}
+
+void cloud_job_run(struct cloud_job *job, struct provider *provider)
+{
+	job->ok = run(job, provider, &job->error);
+	if (job->ok)
+		job->error = (struct err){ 0 };
+}

@@ -1,0 +1,32 @@
+/*
+ * The local cloud: machines are sandboxes on this host. Everything is kept under the controller's
+ * directory, $JUJU_DATA/local/NAME. docs/local-cloud.md describes a sandbox.
+ */
+#pragma once
+
+#include "cloud/provider.h"
+
+/* The controller's own copy of the binary, within its directory. */
+#define LOCAL_BINARY "bin/geas"
+
+/* Does no I/O. The provider belongs to the arena; the directory is absolute. */
+struct provider *local_provider(struct arena *a, const char *controller_dir);
+
+/* Whether this user can run sandboxes here. The error names the remedy. */
+MUST_USE bool local_check_host(struct err *e);
+
+/*
+ * Boot or shut down every machine that is not in that state already. Both carry on past a
+ * failure, and report the first. start-controller and stop-controller call them; the daemon
+ * need not.
+ */
+MUST_USE bool local_start_machines(const char *controller_dir, struct err *e);
+MUST_USE bool local_stop_machines(const char *controller_dir, struct err *e);
+
+/* Every sandbox in the directory, whatever its mark. */
+MUST_USE bool local_list_machines(struct arena *a, const char *controller_dir,
+				  struct instances *found, struct err *e);
+
+/* The role that boots one sandbox, given the words after the role's name. */
+#define ROLE_SANDBOX "internal-sandbox"
+int local_sandbox_main(int argc, char **argv);

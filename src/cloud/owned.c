@@ -1,0 +1,57 @@
+#include "cloud/owned.h"
+
+struct owned {
+	const char *id;
+};
+
+const char *owned_id(const struct owned *proof)
+{
+	return proof->id;
+}
+
+static bool part_matches(const char *ours, const char *seen)
+{
+	return !str_empty(ours) && str_eq(ours, seen);
+}
+
+bool mark_matches(const struct mark *ours, const struct mark *seen)
+{
+	return part_matches(ours->controller_uuid, seen->controller_uuid) &&
+	       part_matches(ours->model_uuid, seen->model_uuid) &&
+	       part_matches(ours->token, seen->token);
+}
+
+bool inspect_owned(struct arena *a, struct provider *provider, const char *id,
+		   const struct mark *mark, struct instance *seen, struct err *e)
+{
+	struct instance live = { 0 };
+	if (!provider->ops->inspect(provider, a, id, &live, e))
+		return false;
+	if (!str_eq(live.id, id) || !mark_matches(mark, &live.mark))
+		return err_set(e, ERR_NOT_OWNED, "instance %s does not carry this machine's mark",
+			       id);
+	*seen = live;
+	return true;
+}
+
+const struct owned *prove_owned(struct arena *a, struct provider *provider, const char *id,
+				const struct mark *mark, struct err *e)
+{
+	struct instance seen;
+	if (!inspect_owned(a, provider, id, mark, &seen, e))
+		return NULL;
+	struct owned *proof = arena_alloc(a, sizeof *proof);
+	proof->id = arena_strdup(a, id);
+	return proof;
+}
+
+bool destroy_if_owned(struct provider *provider, const char *id, const struct mark *mark,
+		      struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const struct owned *proof = prove_owned(&a, provider, id, mark, e);
+	if (!proof)
+		return e->code == ERR_NOT_FOUND;
+	return provider->ops->destroy(provider, proof, e) ||
+	       err_wrap(e, "destroying instance %s", id);
+}

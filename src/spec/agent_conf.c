@@ -1,0 +1,65 @@
+#include "spec/agent_conf.h"
+
+#include "base/fields.h"
+#include "base/file.h"
+
+/* Rises only when an older agent would misread the file; new keys alone do not count. */
+#define FORMAT 1
+#define SIZE_LIMIT MIB
+
+static const struct field identity_fields[] = {
+	{ "controller-uuid", AT(struct agent_identity, controller_uuid), .required = true },
+	{ "model-uuid", AT(struct agent_identity, model_uuid), .required = true },
+	{ "machine", AT(struct agent_identity, machine), .required = true },
+	{ "password", AT(struct agent_identity, password), .required = true },
+	{ "ca-cert", AT(struct agent_identity, ca_cert), .required = true },
+	{ "api-addresses", AT(struct agent_identity, api_addresses), .required = true },
+	{ 0 },
+};
+
+char *agent_conf_path(struct arena *a, const char *tag)
+{
+	return arena_printf(a, JUJU_AGENTS_DIR "/%s/agent.conf", tag);
+}
+
+char *agent_binary_path(struct arena *a, const char *tag)
+{
+	return arena_printf(a, JUJU_TOOLS_DIR "/%s/jujud", tag);
+}
+
+char *agent_log_path(struct arena *a, const char *tag)
+{
+	return arena_printf(a, JUJU_LOG_DIR "/%s.log", tag);
+}
+
+char *agent_conf_format(struct arena *a, const struct agent_identity *identity)
+{
+	json_t *conf = json_keep(a, json_object());
+	json_put_int(conf, "format", FORMAT);
+	json_put_text(conf, "controller-uuid", identity->controller_uuid);
+	json_put_text(conf, "model-uuid", identity->model_uuid);
+	json_put_text(conf, "machine", identity->machine);
+	json_put_text(conf, "password", identity->password);
+	json_put_text(conf, "ca-cert", identity->ca_cert);
+	json_put(conf, "api-addresses", json_from_strings(identity->api_addresses));
+	return arena_printf(a, "%s\n", json_text(a, conf));
+}
+
+bool agent_conf_read(struct arena *a, const char *path, struct agent_identity *identity,
+		     struct err *e)
+{
+	size_t length = 0;
+	const char *text = file_read(a, path, SIZE_LIMIT, &length, e);
+	if (!text)
+		return false;
+	const json_t *conf = json_parse(a, text, length, e);
+	if (!conf)
+		return err_wrap(e, "%s", path);
+
+	long long format = json_get_int(conf, "format");
+	if (format != FORMAT)
+		return err_set(e, ERR_NOT_SUPPORTED, "%s has format %lld, and this agent reads %d",
+			       path, format, FORMAT);
+	*identity = (struct agent_identity){ 0 };
+	return fields_decode(a, conf, identity_fields, identity, e) || err_wrap(e, "%s", path);
+}
