@@ -4,12 +4,16 @@
 #include "base/arena.h"
 #include "base/err.h"
 
+/* Names become file names, with a prefix and a number. */
+#define NAME_MAX_LENGTH 200
+
 bool application_name_valid(const char *name); /* also charms */
 bool endpoint_name_valid(const char *name);
+bool action_name_valid(const char *name);
 bool model_name_valid(const char *name);
 bool controller_name_valid(const char *name);
 bool user_name_valid(const char *name);
-bool unit_name_valid(const char *name);	   /* web/0 */
+bool unit_name_valid(const char *name);    /* web/0 */
 bool machine_name_valid(const char *name); /* 3, 3/lxd/0 */
 bool uuid_valid(const char *text);
 

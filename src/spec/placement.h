@@ -7,7 +7,7 @@ enum placement_kind {
 	PLACE_ANYWHERE,
 	PLACE_ON_MACHINE,   /* 3, 3/lxd/0 */
 	PLACE_IN_CONTAINER, /* lxd:3, or lxd for one on a new machine */
-	PLACE_BY_CLOUD,	    /* zone=z1, a host name */
+	PLACE_BY_CLOUD,     /* zone=z1, a host name */
 };
 
 struct placement {

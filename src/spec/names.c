@@ -1,0 +1,213 @@
+#include "spec/names.h"
+
+#include <ctype.h>
+
+#include "base/str.h"
+
+#define DIGITS "0123456789"
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+enum {
+	LONGEST_NUMBER = 18, /* digits that always fit in 64 bits */
+};
+
+static bool made_of(const char *name, const char *allowed)
+{
+	return !str_empty(name) && strlen(name) <= NAME_MAX_LENGTH && !name[strspn(name, allowed)];
+}
+
+/* The skip_ functions return what follows the thing at the start of the text, or NULL. */
+static const char *skip_number(const char *text)
+{
+	size_t length = text ? strspn(text, DIGITS) : 0;
+	if (length == 0 || length > LONGEST_NUMBER || (length > 1 && *text == '0'))
+		return NULL;
+	return text + length;
+}
+
+static const char *skip_application(const char *name)
+{
+	if (!name || !islower((unsigned char)*name))
+		return NULL;
+	for (const char *segment = name;;) {
+		const char *end = segment + strspn(segment, LOWER DIGITS);
+		if (end == segment + strspn(segment, DIGITS) || end - name > NAME_MAX_LENGTH)
+			return NULL;
+		if (*end != '-')
+			return end;
+		segment = end + 1;
+	}
+}
+
+bool application_name_valid(const char *name)
+{
+	return str_eq(skip_application(name), "");
+}
+
+bool unit_name_valid(const char *name)
+{
+	return str_eq(skip_number(str_after(skip_application(name), "/")), "");
+}
+
+bool machine_name_valid(const char *name)
+{
+	const char *rest = skip_number(name);
+	while (rest && *rest == '/') {
+		size_t type_length = strspn(rest + 1, LOWER);
+		rest = type_length ? skip_number(str_after(rest + 1 + type_length, "/")) : NULL;
+	}
+	return str_eq(rest, "") && strlen(name) <= NAME_MAX_LENGTH;
+}
+
+bool endpoint_name_valid(const char *name)
+{
+	if (!made_of(name, LOWER DIGITS "-_") || !islower((unsigned char)*name))
+		return false;
+	for (const char *c = name; *c; c++)
+		if (!isalnum((unsigned char)c[0]) && !isalnum((unsigned char)c[1]))
+			return false;
+	return true;
+}
+
+bool action_name_valid(const char *name)
+{
+	return made_of(name, LOWER DIGITS "-") && *name != '-' && !str_ends_with(name, "-");
+}
+
+bool model_name_valid(const char *name)
+{
+	return made_of(name, LOWER DIGITS "-") && *name != '-';
+}
+
+bool controller_name_valid(const char *name)
+{
+	return made_of(name, LOWER UPPER DIGITS "-_.") && isalnum((unsigned char)*name);
+}
+
+static bool user_part_valid(const char *part)
+{
+	return made_of(part, LOWER UPPER DIGITS ".+-") && part[1] &&
+	       isalnum((unsigned char)part[0]) && isalnum((unsigned char)part[strlen(part) - 1]);
+}
+
+bool user_name_valid(const char *name)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *domain = NULL;
+	if (name && str_cut(&a, name, '@', &name, &domain) && !user_part_valid(domain))
+		return false;
+	return user_part_valid(name);
+}
+
+bool uuid_valid(const char *text)
+{
+	static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+	if (!made_of(text, DIGITS "abcdef-") || strlen(text) != strlen(shape))
+		return false;
+	for (size_t i = 0; shape[i]; i++)
+		if ((shape[i] == '-') != (text[i] == '-'))
+			return false;
+	return true;
+}
+
+char *unit_application(struct arena *a, const char *unit)
+{
+	return arena_strndup(a, unit, strcspn(unit, "/"));
+}
+
+int64_t unit_number(const char *unit)
+{
+	const char *slash = strchr(unit, '/');
+	return slash ? strtoll(slash + 1, NULL, 10) : -1;
+}
+
+static bool number_valid(const char *text)
+{
+	return str_eq(skip_number(text), "");
+}
+
+static bool number_or_uuid_valid(const char *text)
+{
+	return number_valid(text) || uuid_valid(text);
+}
+
+/* "web:db pg:db", or one endpoint for peers. */
+static bool relation_key_valid(const char *key)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *second = NULL;
+	str_cut(&a, key, ' ', &key, &second);
+	return endpoint_name_valid(str_after(skip_application(key), ":")) &&
+	       (!second || endpoint_name_valid(str_after(skip_application(second), ":")));
+}
+
+static const struct tag_form {
+	const char *word;
+	bool (*valid)(const char *name);
+	/* Characters of the name, and what stands for each in the tag. */
+	const char *in_name, *in_tag;
+} forms[] = {
+	[TAG_USER] = { "user", user_name_valid },
+	[TAG_CONTROLLER] = { "controller", number_or_uuid_valid },
+	[TAG_MODEL] = { "model", uuid_valid },
+	[TAG_APPLICATION] = { "application", application_name_valid },
+	[TAG_UNIT] = { "unit", unit_name_valid, "/", "-" },
+	[TAG_MACHINE] = { "machine", machine_name_valid, "/", "-" },
+	[TAG_RELATION] = { "relation", relation_key_valid, ": ", ".#" },
+	[TAG_ACTION] = { "action", number_or_uuid_valid },
+	[TAG_OPERATION] = { "operation", number_valid },
+	[TAG_CLOUD] = { "cloud", controller_name_valid },
+};
+
+static void translate(char *text, const char *from, const char *to)
+{
+	for (char *c = text; from && c && *c; c++) {
+		const char *found = strchr(from, *c);
+		if (found)
+			*c = to[found - from];
+	}
+}
+
+char *tag_format(struct arena *a, enum tag_kind kind, const char *name)
+{
+	char *tag = arena_printf(a, "%s-%s", forms[kind].word, name);
+	translate(tag, forms[kind].in_name, forms[kind].in_tag);
+	return tag;
+}
+
+/* NULL unless the tag is a valid one of that kind. */
+static const char *name_in_tag(struct arena *a, const char *tag, enum tag_kind kind)
+{
+	const struct tag_form *form = &forms[kind];
+	char *name = arena_strdup(a, str_after(str_after(tag, form->word), "-"));
+	if (!name || strchr(name, '/'))
+		return NULL;
+	translate(kind == TAG_UNIT ? strrchr(name, '-') : name, form->in_tag, form->in_name);
+	if (kind == TAG_USER && str_ends_with(name, "@local"))
+		name[strlen(name) - strlen("@local")] = '\0';
+	return form->valid(name) ? name : NULL;
+}
+
+bool tag_parse(struct arena *a, const char *tag, enum tag_kind kind, const char **name,
+	       struct err *e)
+{
+	const char *found = name_in_tag(a, tag, kind);
+	if (!found)
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid %s tag", str_or(tag, ""),
+			       forms[kind].word);
+	*name = found;
+	return true;
+}
+
+bool tag_parse_any(struct arena *a, const char *tag, enum tag_kind *kind, const char **name,
+		   struct err *e)
+{
+	for (size_t i = 0; i < COUNT_OF(forms); i++) {
+		if (str_after(str_after(tag, forms[i].word), "-")) {
+			*kind = (enum tag_kind)i;
+			return tag_parse(a, tag, *kind, name, e);
+		}
+	}
+	return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid tag", str_or(tag, ""));
+}

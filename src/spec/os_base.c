@@ -1,0 +1,112 @@
+#include "spec/os_base.h"
+
+#include <ctype.h>
+
+#include "base/file.h"
+
+#define OS_RELEASE_LIMIT (64 * KIB)
+
+static const struct {
+	const char *series, *base;
+} releases[] = {
+	{ "precise", "ubuntu@12.04" },  { "trusty", "ubuntu@14.04" },
+	{ "xenial", "ubuntu@16.04" },   { "bionic", "ubuntu@18.04" },
+	{ "cosmic", "ubuntu@18.10" },   { "disco", "ubuntu@19.04" },
+	{ "eoan", "ubuntu@19.10" },     { "focal", "ubuntu@20.04" },
+	{ "groovy", "ubuntu@20.10" },   { "hirsute", "ubuntu@21.04" },
+	{ "impish", "ubuntu@21.10" },   { "jammy", "ubuntu@22.04" },
+	{ "kinetic", "ubuntu@22.10" },  { "lunar", "ubuntu@23.04" },
+	{ "mantic", "ubuntu@23.10" },   { "noble", "ubuntu@24.04" },
+	{ "oracular", "ubuntu@24.10" }, { "plucky", "ubuntu@25.04" },
+	{ "questing", "ubuntu@25.10" }, { "resolute", "ubuntu@26.04" },
+	{ "bullseye", "debian@11" },    { "bookworm", "debian@12" },
+	{ "trixie", "debian@13" },      { "centos7", "centos@7" },
+	{ "centos9", "centos@9" },
+};
+
+static const char *const risks[] = { "stable", "candidate", "beta", "edge" };
+
+static bool word_valid(const char *word)
+{
+	return isalnum((unsigned char)*word) &&
+	       !word[strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789.-_")];
+}
+
+const char *base_parse(struct arena *a, const char *text, struct err *e)
+{
+	char *lower = arena_strdup(a, str_or(text, ""));
+	for (char *c = lower; *c; c++)
+		*c = (char)tolower((unsigned char)*c);
+
+	const char *name = "";
+	const char *track = "";
+	const char *risk = "stable";
+	if (str_cut(a, lower, '@', &name, &track))
+		str_cut(a, track, '/', &track, &risk);
+	if (word_valid(name) && word_valid(track) && str_index(risks, COUNT_OF(risks), risk) >= 0)
+		return arena_printf(a, "%s@%s", name, track);
+	err_set(e, ERR_NOT_VALID, "invalid base \"%s\"; write it like %s", str_or(text, ""),
+		str_or(base_from_series(lower), "ubuntu@24.04"));
+	return NULL;
+}
+
+const char *base_from_series(const char *series)
+{
+	for (size_t i = 0; i < COUNT_OF(releases); i++)
+		if (str_eq(releases[i].series, series))
+			return releases[i].base;
+	return NULL;
+}
+
+const char *base_to_series(const char *base)
+{
+	for (size_t i = 0; i < COUNT_OF(releases); i++)
+		if (str_eq(releases[i].base, base))
+			return releases[i].series;
+	return NULL;
+}
+
+json_t *base_to_json(const char *base)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *name = "";
+	const char *channel = "";
+	if (base && str_cut(&a, base, '@', &name, &channel))
+		channel = arena_printf(&a, "%s/stable", channel);
+	json_t *json = json_object();
+	json_put_text(json, "name", name);
+	json_put_text(json, "channel", channel);
+	return json;
+}
+
+bool base_from_json(struct arena *a, const json_t *json, const char **base, struct err *e)
+{
+	const char *name = json_get_or(json, "name", "");
+	const char *channel = json_get_or(json, "channel", "");
+	*base = NULL;
+	if (!*name && !*channel)
+		return true;
+	*base = base_parse(a, arena_printf(a, "%s@%s", name, channel), e);
+	return *base != NULL;
+}
+
+static const char *release_field(struct arena *a, struct strings lines, const char *prefix,
+				 const char *fallback)
+{
+	for (size_t i = 0; i < lines.count; i++) {
+		struct strings words = strings_split(a, str_after(lines.items[i], prefix), "\"' ");
+		if (words.count)
+			return words.items[0];
+	}
+	return fallback;
+}
+
+const char *base_of_host(struct arena *a)
+{
+	struct err ignored;
+	const char *text = file_read(a, "/etc/os-release", OS_RELEASE_LIMIT, NULL, &ignored);
+	struct strings lines = strings_split(a, text, "\r\n");
+	const char *base = arena_printf(a, "%s@%s", release_field(a, lines, "ID=", "linux"),
+					release_field(a, lines, "VERSION_ID=", "rolling"));
+	return str_or(base_parse(a, base, &ignored), "linux@rolling");
+}

@@ -1,0 +1,31 @@
+#include "spec/size.h"
+
+#include <math.h>
+
+#include "base/str.h"
+
+#define LARGEST_SIZE 0x1p53 /* exact in a double, and so in any client's JSON */
+
+enum {
+	BITS_PER_STEP = 10,
+};
+
+bool size_parse(const char *text, int64_t *mebibytes, struct err *e)
+{
+	static const char steps[] = "MGTPE";
+	char *suffix;
+	double size = strtod(text, &suffix);
+	bool is_decimal = suffix != text && suffix == text + strspn(text, "0123456789.");
+
+	const char *step = *suffix ? strchr(steps, *suffix) : NULL;
+	if (step) {
+		size = ldexp(size, BITS_PER_STEP * (int)(step - steps));
+		suffix++;
+	}
+	bool ends = !*suffix || (step && (str_eq(suffix, "B") || str_eq(suffix, "iB")));
+	if (!is_decimal || !ends || size > LARGEST_SIZE)
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a size, such as 512M or 1.5G",
+			       text);
+	*mebibytes = (int64_t)ceil(size);
+	return true;
+}
