@@ -1,20 +1,89 @@
 # A thin front for Meson. docs/contributing.md lists the targets.
 
-SOURCES = tools/list-sources src tests
+PREFIX ?= /usr/local
+VENV ?= build/venv
+PYTEST_ARGS ?= --numprocesses auto
+BENCH_ARGS ?=
 
-.PHONY: all unit format
+TOOLS = $(VENV)/bin
+PYTEST = $(TOOLS)/pytest $(PYTEST_ARGS)
+SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=0
+FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
+SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms tests tools)
 
-all: build/build.ninja
-	@$(SOURCES) | cmp -s - build/sources.list || \
-		{ meson setup --reconfigure build >/dev/null && $(SOURCES) >build/sources.list; }
-	@ninja -C build geas
+.PHONY: all asan venv install demo bench clean format
+.PHONY: test test-static test-asan unit e2e
+.PHONY: lint lint-format lint-tidy lint-includes lint-shell lint-python
+.NOTPARALLEL:
 
-build/build.ninja:
-	meson setup build >/dev/null
-	@$(SOURCES) >build/sources.list
+all:
+	@tools/need-packages build
+	@tools/build build geas
+
+asan:
+	@tools/need-packages build
+	@tools/build build/asan geas $(SANITIZE)
+
+venv:
+	@tools/need-packages test
+	@tools/make-venv $(VENV)
+
+install: all
+	install -D -m 755 build/geas "$(DESTDIR)$(PREFIX)/bin/geas"
+
+demo:
+	@tools/need-packages build demo
+	@tools/build build geas
+	@tools/demo
+
+bench: venv all
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench $(BENCH_ARGS)
+
+clean:
+	rm -rf build
+
+test: test-static test-asan
+
+test-static: venv unit e2e
+
+test-asan: venv asan
+	meson test -C build/asan --suite unit --print-errorlogs
+	GEAS=build/asan/geas $(PYTEST) tests/e2e
 
 unit: all
+	@tools/need-packages test
 	meson test -C build --suite unit --print-errorlogs
 
-format:
-	git ls-files -co --exclude-standard '*.c' '*.h' | xargs clang-format -i
+e2e: venv all
+	GEAS=build/geas $(PYTEST)
+
+format: venv
+	@clang-format -i $(FILES)
+	$(TOOLS)/ruff format .
+
+lint: lint-format lint-includes lint-shell lint-python lint-tidy
+
+lint-format:
+	@tools/need-packages lint
+	@echo clang-format
+	@clang-format --dry-run --Werror $(FILES)
+
+lint-tidy: all
+	@tools/need-packages test lint
+	@echo clang-tidy
+	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -n 4 -P "$$(nproc)" tools/tidy
+
+lint-includes:
+	python3 tools/check_includes.py src
+
+lint-shell:
+	@tools/need-packages lint
+	@echo shellcheck
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
+
+# Each charm stands alone, and may repeat another's module names.
+lint-python: venv
+	$(TOOLS)/ruff check .
+	$(TOOLS)/ruff format --check .
+	$(TOOLS)/mypy
+	for source in charms/*/src; do $(TOOLS)/mypy "$$source" || exit; done

@@ -4,6 +4,7 @@ project('geas', 'c',
 )
 
 static = get_option('static')
+sanitized = get_option('b_sanitize') != 'none'
 cc = meson.get_compiler('c')
 
 add_project_arguments(
@@ -13,6 +14,14 @@ add_project_arguments(
   '-fstack-protector-strong', '-ffunction-sections', '-fdata-sections',
   language: 'c',
 )
+
+if sanitized
+  add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+  # As shared libraries, GCC's two runtimes keep separate settings and UBSan ignores log_path.
+  if cc.get_id() == 'gcc'
+    add_project_link_arguments('-static-libasan', '-static-libubsan', language: 'c')
+  endif
+endif
 
 libraries = [
   dependency('threads'),
@@ -24,13 +33,13 @@ foreach name : ['libssl', 'libcrypto', 'jansson', 'yaml-0.1', 'sqlite3', 'libarc
 endforeach
 libraries += cc.find_library('m')
 
-# The Makefile reconfigures when this list changes.
+# tools/build reconfigures when this list changes.
 list_sources = find_program('tools/list-sources')
-parts = ['base', 'spec', 'net', 'store', 'model', 'cloud', 'api', 'controller', 'agent',
-         'hooktool', 'cli']
 sources = []
-foreach part : parts
-  sources += run_command(list_sources, 'src' / part, check: true).stdout().split()
+foreach source : run_command(list_sources, 'src', check: true).stdout().split()
+  if source != 'src/main.c'
+    sources += source
+  endif
 endforeach
 
 release = configure_file(output: 'release.h',
@@ -45,6 +54,17 @@ core = declare_dependency(
   link_args: ['-Wl,--gc-sections', '-no-pie'] + (static ? ['-static'] : []),
 )
 
-executable('geas', 'src/main.c', dependencies: core, install: true)
+if sanitized
+  executable('geas', 'src/main.c', 'tests/sanitizer_options.c', dependencies: core)
+else
+  # geas is copied to every machine, so its symbols stay behind in geas.debug, where gdb finds them.
+  custom_target('geas',
+    input: executable('geas.debug', 'src/main.c', dependencies: core),
+    output: 'geas',
+    command: [find_program('objcopy'), '--strip-all', '--add-gnu-debuglink=@INPUT@',
+              '@INPUT@', '@OUTPUT@'],
+    build_by_default: true,
+  )
+endif
 
 subdir('tests')

@@ -111,7 +111,7 @@ class Model(Commands):
 
     def units(self, application: str = "") -> dict[str, Any]:
         """The status of each unit, subordinates included, by name."""
-        units = {}
+        units: dict[str, Any] = {}
         for app in self.status()["applications"].values():
             for name, unit in app.get("units", {}).items():
                 units |= {name: unit, **unit.get("subordinates", {})}
