@@ -86,4 +86,4 @@ lint-python: venv
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy
-	for source in charms/*/src; do $(TOOLS)/mypy "$$source" || exit; done
+	for source in $(wildcard charms/*/src); do $(TOOLS)/mypy "$$source" || exit; done

@@ -40,3 +40,10 @@ PRINTF(2, 3) bool err_errno(struct err *e, const char *fmt, ...);
 const char *err_code_name(enum err_code code);
 /* ERR_INTERNAL for NULL or an unknown name. */
 enum err_code err_code_parse(const char *name);
+
+/* The analyser sees one file at a time, so it must be told that these return false. */
+#if defined(__clang_analyzer__) && !defined(ERR_DEFINITIONS)
+#define err_set(...) (err_set(__VA_ARGS__), false)
+#define err_wrap(...) (err_wrap(__VA_ARGS__), false)
+#define err_errno(...) (err_errno(__VA_ARGS__), false)
+#endif

@@ -1,0 +1,1 @@
+"""Geas's benchmarks. docs/performance.md gives the method."""
