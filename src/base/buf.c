@@ -61,9 +61,17 @@ void buf_drop_front(struct buf *b, size_t length)
 	memmove(b->data, b->data + length, b->len + 1);
 }
 
+void buf_truncate(struct buf *b, size_t length)
+{
+	if (length >= b->len)
+		return;
+	b->len = length;
+	b->data[length] = '\0';
+}
+
 void buf_clear(struct buf *b)
 {
-	buf_drop_front(b, b->len);
+	buf_truncate(b, 0);
 }
 
 const char *buf_text(const struct buf *b)

@@ -18,6 +18,7 @@ char *buf_reserve(struct buf *b, size_t length);
 void buf_extend(struct buf *b, size_t length);
 
 void buf_drop_front(struct buf *b, size_t length);
+void buf_truncate(struct buf *b, size_t length);
 void buf_clear(struct buf *b);
 
 const char *buf_text(const struct buf *b); /* never NULL */

@@ -181,12 +181,17 @@ static bool remove_at(int parent, const char *name, dev_t device)
 	return unlinkat(parent, name, AT_REMOVEDIR) == 0;
 }
 
-bool tree_remove(const char *path, struct err *e)
+bool tree_remove_at(int directory, const char *name)
 {
 	struct stat info;
-	if (lstat(path, &info) != 0)
-		return errno == ENOENT || err_errno(e, "cannot remove %s", path);
-	return remove_at(AT_FDCWD, path, info.st_dev) || err_errno(e, "cannot remove %s", path);
+	if (fstatat(directory, name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+		return errno == ENOENT;
+	return remove_at(directory, name, info.st_dev);
+}
+
+bool tree_remove(const char *path, struct err *e)
+{
+	return tree_remove_at(AT_FDCWD, path) || err_errno(e, "cannot remove %s", path);
 }
 
 char *path_join(struct arena *a, const char *directory, const char *name)

@@ -33,6 +33,11 @@ bool str_ends_with(const char *text, const char *suffix)
 	return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
+const char *str_skip_bom(const char *text)
+{
+	return str_after(text, "\xef\xbb\xbf") ?: text;
+}
+
 char *str_trim(struct arena *a, const char *text)
 {
 	while (isspace((unsigned char)*text))

@@ -13,6 +13,8 @@ const char *str_or(const char *text, const char *fallback); /* the fallback if e
 /* What follows the prefix, or NULL if the text does not start with it. */
 const char *str_after(const char *text, const char *prefix);
 bool str_ends_with(const char *text, const char *suffix);
+/* Without the byte order mark that some editors put first. */
+const char *str_skip_bom(const char *text);
 char *str_trim(struct arena *a, const char *text);
 /* Splits at the first separator. False, with nothing written, if there is none. */
 bool str_cut(struct arena *a, const char *text, char separator, const char **before,

@@ -6,6 +6,8 @@
 
 #define CHARM_MAX_ENTRIES 200000
 #define CHARM_MAX_BYTES ((int64_t)8 * 1024 * 1024 * 1024) /* once unpacked */
+#define CHARM_MAX_PATH 1024
+#define CHARM_MAX_FILE_BYTES (16 * MIB) /* of a file that describes the charm */
 
 /*
  * Writes a directory to the file `archive`. The same files, modes and links give the same bytes.
@@ -34,6 +36,6 @@ struct charm_file {
 	size_t length;
 };
 
-/* Fills in the content of a few files, each of at most `limit` bytes. */
+/* Fills in the content of a few files, through links, each of at most `limit` bytes. */
 MUST_USE bool charm_archive_read(struct arena *a, const char *archive, struct charm_file *files,
 				 size_t count, size_t limit, struct err *e);
