@@ -5,6 +5,7 @@ from .client import REPO, Client, CommandFailed, Result
 from .controller import Controller, Model
 from .processes import is_running, kill
 from .rpc import Rpc, RpcError
+from .traffic import Traffic, endpoint, fetch
 from .waiting import eventually
 
 __all__ = [
@@ -18,8 +19,11 @@ __all__ = [
     "Result",
     "Rpc",
     "RpcError",
+    "Traffic",
     "build_charm",
+    "endpoint",
     "eventually",
+    "fetch",
     "is_running",
     "kill",
     "pack_charm",
