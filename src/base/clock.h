@@ -8,6 +8,8 @@
 #define MINUTE (60 * SECOND)
 #define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
+/* Durations on the wire are nanoseconds. */
+#define NANOSECONDS_PER_MS 1000000
 
 /* Only the edges of the program read these. Everything else is given the time. */
 int64_t clock_wall(void);

@@ -4,6 +4,16 @@
 #include "cli/command.h"
 
 extern const struct command help_commands[];
+extern const struct command deploy_commands[];
+extern const struct command config_commands[];
+extern const struct command scale_commands[];
+extern const struct command relation_commands[];
+extern const struct command constraint_commands[];
+extern const struct command show_commands[];
+extern const struct command retry_commands[];
+extern const struct command exec_commands[];
+extern const struct command remove_commands[];
+extern const struct command destroy_model_commands[];
 
 /* Every table above, then NULL. */
 extern const struct command *const command_families[];

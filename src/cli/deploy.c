@@ -1,0 +1,225 @@
+/* deploy. Whatever the client can check, it checks before the charm is uploaded. */
+#include "cli/app_config.h"
+#include "cli/charm_source.h"
+#include "cli/entity_args.h"
+#include "cli/families.h"
+#include "cli/machine_args.h"
+#include "cli/output.h"
+#include "spec/charm.h"
+#include "spec/os_base.h"
+
+struct deploy_options {
+	int64_t units;
+	const char *to, *base, *series;
+	struct strings config, constraints;
+	bool trust, force, dry_run;
+	const char *unbuilt;
+};
+
+struct deployment {
+	struct invocation *in;
+	const struct deploy_options *options;
+	struct session *session;
+	struct charm_source source;
+	const char *name;
+	const char *base; /* NULL lets the controller choose */
+	json_t *item;     /* of Application.Deploy */
+};
+
+static bool read_machine_flags(struct deployment *d, struct err *e)
+{
+	const struct deploy_options *o = d->options;
+	json_t *placements = placements_from_args(d->in, o->units, o->to, e);
+
+	if (!placements || !base_from_args(d->in, o->base, o->series, &d->base, e))
+		return false;
+
+	json_t *constraints = constraints_from_args(d->in->arena, o->constraints, e);
+
+	if (!constraints)
+		return false;
+	json_object_set(d->item, "placement", placements);
+	json_object_set(d->item, "constraints", constraints);
+	json_put_bool(d->item, "Force", o->force);
+
+	json_t *origin = json_child_object(d->item, "charm-origin");
+
+	json_put_text(origin, "source", "local");
+	if (d->base)
+		json_put(origin, "base", base_to_json(d->base));
+	return true;
+}
+
+static bool choose_name(struct deployment *d, struct err *e)
+{
+	d->name = d->in->args.count > 1 ? d->in->args.items[1] : charm_source_name(&d->source);
+	json_put_text(d->item, "application", d->name);
+	return entity_check(TAG_APPLICATION, d->name, e);
+}
+
+static bool count_units(struct deployment *d, struct err *e)
+{
+	if (!json_get_bool(json_object_get(d->source.charm, "meta"), "subordinate")) {
+		json_put_int(d->item, "num-units", d->options->units);
+		return true;
+	}
+	if (json_object_size(json_object_get(d->item, "constraints")) > 0)
+		return err_set(e, ERR_NOT_VALID,
+			       "cannot use --constraints with subordinate application");
+	if (d->options->units != 1 || !str_empty(d->options->to))
+		return err_set(e, ERR_NOT_VALID,
+			       "cannot use --num-units or --to with subordinate application");
+	json_put_int(d->item, "num-units", 0);
+	return true;
+}
+
+static bool check_base(const struct deployment *d, struct err *e)
+{
+	struct strings bases = charm_bases(d->in->arena, d->source.charm);
+
+	if (!d->base || d->options->force || bases.count == 0 || strings_contain(bases, d->base))
+		return true;
+	return err_set(e, ERR_INCOMPATIBLE_BASE,
+		       "base \"%s\" not supported by charm, the charm supported bases are: %s; "
+		       "use --force to deploy it anyway",
+		       d->base, strings_join(d->in->arena, bases, ", "));
+}
+
+static bool read_config(struct deployment *d, struct err *e)
+{
+	struct arena *a = d->in->arena;
+	struct config_changes changes = config_changes_from_options(a, d->options->config);
+
+	if (!config_changes_put(a, &changes, json_object_get(d->source.charm, "config"), d->item,
+				e))
+		return false;
+	if (d->options->trust)
+		json_put_text(json_child_object(d->item, "config"), "trust", "true");
+	return true;
+}
+
+/* A dying namesake is no obstacle: the controller waits for it to go. */
+static bool check_name_free(const struct deployment *d, struct err *e)
+{
+	json_t *params = params_entity(tag_format(d->in->arena, TAG_APPLICATION, d->name));
+	json_t *found = session_call_one(d->session, "Application.ApplicationsInfo", params, e);
+
+	if (!found)
+		return e->code == ERR_NOT_FOUND;
+	if (!str_eq(json_get_text(json_object_get(found, "result"), "life"), "alive"))
+		return true;
+	return err_set(e, ERR_ALREADY_EXISTS,
+		       "cannot add application \"%s\": application already exists; "
+		       "give the new one another name, or use add-unit",
+		       d->name);
+}
+
+static bool prepare(struct deployment *d, struct err *e)
+{
+	if (!read_machine_flags(d, e))
+		return false;
+	d->session = session_open_model(d->in, e);
+	return d->session && charm_source_open(d->session, d->in->args.items[0], &d->source, e) &&
+	       choose_name(d, e) && count_units(d, e) && check_base(d, e) && read_config(d, e) &&
+	       check_name_free(d, e);
+}
+
+/* Juju's wire form of a base, or the plain text. */
+static const char *base_text(struct arena *a, const json_t *base)
+{
+	const char *text = json_string_value(base);
+	struct err ignored;
+
+	return text || base_from_json(a, base, &text, &ignored) ? text : NULL;
+}
+
+static bool submit(struct deployment *d, struct err *e)
+{
+	if (!charm_source_upload(d->session, &d->source, e))
+		return false;
+
+	const char *charm = charm_source_name(&d->source);
+	const char *revision = charm_source_revision(&d->source);
+
+	output_info(d->in, "Located local charm \"%s\", revision %s", charm, revision);
+	json_put_text(d->item, "charm-url", d->source.url);
+
+	json_t *params = json_pack("{s:[O]}", "applications", d->item);
+	json_t *result = session_call_one(d->session, "Application.Deploy", params, e);
+
+	if (!result)
+		return false;
+	result_warn(d->in, result);
+
+	const json_t *base = json_object_get(json_object_get(result, "info"), "base");
+
+	output_info(d->in, "Deploying \"%s\" from local charm \"%s\", revision %s on %s/stable",
+		    d->name, charm, revision, str_or(base_text(d->in->arena, base), "unknown"));
+	return true;
+}
+
+static bool deploy(struct invocation *in, struct err *e)
+{
+	struct deployment d = { in, in->options, .item = json_keep(in->arena, json_object()) };
+
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no charm or bundle specified");
+	if (!prepare(&d, e))
+		return false;
+	if (!d.options->dry_run)
+		return submit(&d, e);
+	output_info(in, "\"%s\" from local charm \"%s\" would be deployed", d.name,
+		    charm_source_name(&d.source));
+	return true;
+}
+
+#define OPTION(member) AT(struct deploy_options, member)
+#define UNBUILT OPTION(unbuilt), .unbuilt = true
+
+static const struct flag deploy_flags[] = {
+	{ "num-units", 'n', "Number of units (default 1)", OPTION(units) },
+	{ "to", 0, "Where the units go, in order: 3,lxd:3,lxd", OPTION(to) },
+	{ "config", 0, "key=value, key=@FILE or a YAML file", OPTION(config) },
+	{ "constraints", 0, "What its new machines must have", OPTION(constraints) },
+	{ "base", 0, "Operating system, such as ubuntu@24.04", OPTION(base) },
+	{ "series", 0, NULL, OPTION(series) },
+	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
+	{ "force", 0, "Allow a base that the charm does not list", OPTION(force) },
+	{ "dry-run", 0, "Check the charm and the flags, and stop", OPTION(dry_run) },
+	{ "channel", 0, "Charmhub channel", UNBUILT },
+	{ "revision", 0, "Charmhub revision", UNBUILT },
+	{ "resource", 0, "A resource to upload", UNBUILT },
+	{ "storage", 0, "Storage for each unit", UNBUILT },
+	{ "attach-storage", 0, "Existing storage for the unit", UNBUILT },
+	{ "device", 0, "Devices for each unit", UNBUILT },
+	{ "bind", 0, "Endpoint bindings", UNBUILT },
+	{ "overlay", 0, "A bundle overlay", UNBUILT },
+	{ "map-machines", 0, "Existing machines for a bundle", UNBUILT },
+	{ 0 },
+};
+
+const struct command deploy_commands[] = {
+	{
+		.name = "deploy",
+		.usage = "<charm> [<application>]",
+		.summary = "Deploy a charm as a new application.",
+		.help = "The charm is a directory or a .charm file, given as a path that starts with\n"
+			"./ or /, or the local: URL of one that the model has. The application takes\n"
+			"the charm's name unless you give another.\n"
+			"\n"
+			"Units that --to does not place take a machine that has never had a unit, or\n"
+			"a new one. The command returns once the request is stored; `geas wait`\n"
+			"returns once it has been carried out.\n"
+			"\n"
+			"Examples:\n"
+			"    geas deploy ./web -n 3 --config port=8080\n"
+			"    geas deploy ./db.charm replica --to lxd:0 --constraints mem=4G\n",
+		.max_args = 2,
+		.shared = WITH_MODEL,
+		.flags = deploy_flags,
+		OPTIONS(struct deploy_options),
+		.defaults = &(const struct deploy_options){ .units = 1 },
+		.run = deploy,
+	},
+	{ 0 },
+};

@@ -1,0 +1,77 @@
+#include "cli/entity_args.h"
+
+static const struct entity_kind {
+	const char *noun, *identifier;
+	bool (*valid)(const char *name);
+} kinds[] = {
+	[TAG_APPLICATION] = { "application", "name", application_name_valid },
+	[TAG_UNIT] = { "unit", "name", unit_name_valid },
+	[TAG_MACHINE] = { "machine", "id", machine_name_valid },
+};
+
+bool entity_check(enum tag_kind kind, const char *name, struct err *e)
+{
+	if (kinds[kind].valid(name))
+		return true;
+	if (kind == TAG_UNIT && application_name_valid(name))
+		return err_set(e, ERR_USAGE,
+			       "invalid unit name \"%s\": a unit has a number, as in %s/0", name,
+			       name);
+	return err_set(e, ERR_USAGE, "invalid %s %s \"%s\"", kinds[kind].noun,
+		       kinds[kind].identifier, name);
+}
+
+bool entities_check(enum tag_kind kind, struct strings names, struct err *e)
+{
+	if (names.count == 0)
+		return err_set(e, ERR_USAGE, "no %s specified", kinds[kind].noun);
+	for (size_t i = 0; i < names.count; i++) {
+		if (!entity_check(kind, names.items[i], e))
+			return false;
+	}
+	return true;
+}
+
+json_t *entity_tags(struct arena *a, enum tag_kind kind, struct strings names)
+{
+	json_t *tags = json_array();
+
+	for (size_t i = 0; i < names.count; i++)
+		json_push(tags, json_from_text(tag_format(a, kind, names.items[i])));
+	return tags;
+}
+
+json_t *entity_items(struct arena *a, enum tag_kind kind, struct strings names, const char *key)
+{
+	json_t *items = json_array();
+
+	for (size_t i = 0; i < names.count; i++)
+		json_push(items, json_pack("{s:s}", key, tag_format(a, kind, names.items[i])));
+	return items;
+}
+
+json_t *entity_params(struct arena *a, enum tag_kind kind, struct strings names)
+{
+	return json_pack("{s:o}", "entities", entity_items(a, kind, names, "tag"));
+}
+
+static bool endpoint_check(struct arena *a, const char *text, struct err *e)
+{
+	const char *application = text;
+	const char *endpoint = NULL;
+
+	if (strchr(text, '.'))
+		return err_set(e, ERR_NOT_IMPLEMENTED,
+			       "\"%s\" names an offer; cross-model relations are not implemented",
+			       text);
+	if (str_cut(a, text, ':', &application, &endpoint) && !endpoint_name_valid(endpoint))
+		return err_set(e, ERR_USAGE, "endpoint \"%s\" not valid", text);
+	return entity_check(TAG_APPLICATION, application, e);
+}
+
+bool endpoints_check(struct arena *a, struct strings endpoints, struct err *e)
+{
+	if (endpoints.count != 2)
+		return err_set(e, ERR_USAGE, "a relation must involve two applications");
+	return endpoint_check(a, endpoints.items[0], e) && endpoint_check(a, endpoints.items[1], e);
+}

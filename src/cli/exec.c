@@ -1,0 +1,232 @@
+/* exec: a shell command on units and machines. */
+#include "base/clock.h"
+#include "cli/entity_args.h"
+#include "cli/families.h"
+#include "cli/output.h"
+#include "cli/settings.h"
+#include "cli/tasks.h"
+
+#define DEFAULT_WAIT (5 * MINUTE)
+
+/* The shell expands these even between double quotes. */
+#define ESCAPED_CHARACTERS "\"$\\`"
+
+struct exec_options {
+	struct strings units, applications, machines;
+	struct duration wait;
+	const char *group;
+	bool all, parallel, background, utc, in_operator;
+};
+
+static void append_word(struct buf *line, const char *word)
+{
+	if (*word && !strpbrk(word, " \t\n\r\v\f" ESCAPED_CHARACTERS)) {
+		buf_puts(line, word);
+		return;
+	}
+	buf_putc(line, '"');
+	for (; *word; word++) {
+		if (strchr(ESCAPED_CHARACTERS, *word))
+			buf_putc(line, '\\');
+		buf_putc(line, *word);
+	}
+	buf_putc(line, '"');
+}
+
+/* As in Juju, one word is a script. Several stay words, but a bare | or ; still acts. */
+static const char *script_from_words(struct arena *a, struct strings words)
+{
+	SCOPED(buf_free) struct buf line = { 0 };
+
+	if (words.count == 1)
+		return words.items[0];
+	for (size_t i = 0; i < words.count; i++) {
+		if (i > 0)
+			buf_putc(&line, ' ');
+		append_word(&line, words.items[i]);
+	}
+	return buf_finish(&line, a);
+}
+
+static bool check_target(struct arena *a, enum tag_kind kind, const char *name, struct err *e)
+{
+	const char *application, *member;
+
+	if (kind == TAG_UNIT && str_cut(a, name, '/', &application, &member) &&
+	    str_eq(member, "leader"))
+		return entity_check(TAG_APPLICATION, application, e);
+	return entity_check(kind, name, e);
+}
+
+static bool put_targets(struct invocation *in, json_t *params, struct err *e)
+{
+	const struct exec_options *options = in->options;
+	const struct {
+		const char *key;
+		enum tag_kind kind;
+		struct strings uses;
+	} groups[] = {
+		{ "machines", TAG_MACHINE, options->machines },
+		{ "applications", TAG_APPLICATION, options->applications },
+		{ "units", TAG_UNIT, options->units },
+	};
+	size_t count = 0;
+
+	for (size_t g = 0; g < COUNT_OF(groups); g++) {
+		struct strings names = settings_keys(in->arena, groups[g].uses);
+
+		if (options->all && names.count > 0)
+			return err_set(e, ERR_USAGE, "You cannot specify --all and individual %s",
+				       groups[g].key);
+		for (size_t i = 0; i < names.count; i++) {
+			if (!check_target(in->arena, groups[g].kind, names.items[i], e))
+				return false;
+		}
+		json_put(params, groups[g].key, json_from_strings(names));
+		count += names.count;
+	}
+	return options->all || count > 0 ||
+	       err_set(e, ERR_USAGE,
+		       "You must specify a target, either through --all, --machine, "
+		       "--application or --unit");
+}
+
+static bool put_command(struct invocation *in, int64_t timeout, json_t *params, struct err *e)
+{
+	const struct exec_options *options = in->options;
+
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no commands specified");
+	if (options->background && options->wait.ms > 0)
+		return err_set(e, ERR_USAGE, "cannot specify both --wait and --background");
+	if (options->in_operator)
+		return err_set(e, ERR_USAGE, "only k8s models support the --operator flag");
+
+	const char *script = script_from_words(in->arena, in->args);
+
+	if (!utf8_valid(script, strlen(script)))
+		return err_set(e, ERR_NOT_VALID, "the command is not UTF-8 text");
+	json_put_text(params, "commands", script);
+	json_put_int(params, "timeout", options->background ? 0 : timeout * NANOSECONDS_PER_MS);
+	json_put_bool(params, "parallel", options->parallel);
+	json_put_nonempty(params, "execution-group", options->group);
+	return true;
+}
+
+static void print_stream(struct invocation *in, const json_t *task, const char *stream)
+{
+	const char *text = json_get_text(json_object_get(task, "results"), stream);
+
+	if (str_empty(text))
+		return;
+	output_exact(in, text, strlen(text));
+	if (!str_ends_with(text, "\n"))
+		output_exact(in, "\n", 1);
+}
+
+static void print_plain(struct invocation *in, const struct operation *op)
+{
+	struct strings names = json_sorted_keys(in->arena, op->ended);
+	bool labelled = op->tasks.count > 1;
+
+	strings_sort_natural(names);
+	for (size_t i = 0; i < names.count; i++) {
+		const json_t *task = json_object_get(op->ended, names.items[i]);
+		const char *status = json_get_or(task, "status", "");
+
+		if (labelled)
+			output_printf(in, "%s:\n", names.items[i]);
+		print_stream(in, task, "stdout");
+		print_stream(in, task, "stderr");
+		if (labelled)
+			output_printf(in, "\n");
+		if (!str_eq(status, "completed"))
+			output_warning(in, "task %s on %s did not complete: %s",
+				       json_get_text(task, "id"), names.items[i],
+				       json_get_or(task, "message", status));
+	}
+}
+
+static bool follow(struct operation *op, int64_t deadline, struct err *e)
+{
+	struct invocation *in = op->session->in;
+	const struct exec_options *options = in->options;
+
+	/* Juju succeeds here with no output, and its clients tell the case by that. */
+	if (op->tasks.count == 0)
+		return true;
+	if (options->background) {
+		operation_announce(op);
+		return true;
+	}
+	if (!operation_wait(op, deadline, options->utc, e))
+		return false;
+	if (!output_is_structured(in))
+		print_plain(in, op);
+	else if (json_object_size(op->ended) > 0)
+		output_value(in, op->ended);
+	return output_flush(in, e) && operation_check(op, e);
+}
+
+static bool exec(struct invocation *in, struct err *e)
+{
+	const struct exec_options *options = in->options;
+	int64_t timeout = options->wait.ms > 0 ? options->wait.ms : DEFAULT_WAIT;
+	json_t *params = json_keep(in->arena, json_object());
+
+	if (!put_command(in, timeout, params, e) || !put_targets(in, params, e))
+		return false;
+
+	struct session *s = session_open_model(in, e);
+
+	if (!s)
+		return false;
+
+	int64_t deadline = clock_steady() + timeout;
+	const char *method = options->all ? "Action.RunOnAllMachines" : "Action.Run";
+	json_t *response = session_call(s, method, json_incref(params), e);
+	struct operation op;
+
+	return response && operation_read(s, response, &op, e) && follow(&op, deadline, e);
+}
+
+#define OPTION(member) AT(struct exec_options, member)
+
+static const struct flag exec_flags[] = {
+	{ "unit", 'u', "Units: web/0,db/leader", OPTION(units) },
+	{ "application", 'a', "Every unit of these applications", OPTION(applications) },
+	{ "app", 0, NULL, OPTION(applications) },
+	{ "machine", 0, "Machines: 0,1/lxd/0", OPTION(machines) },
+	{ "all", 0, "Every machine", OPTION(all) },
+	{ "wait", 0, "Give up after this long (default 5m)", OPTION(wait) },
+	{ "background", 0, "Do not wait for the result", OPTION(background) },
+	{ "parallel", 0, "If false, take the machine lock (default true)", OPTION(parallel) },
+	{ "execution-group", 0, "Run one at a time within this group", OPTION(group) },
+	{ "utc", 0, "Show times in UTC", OPTION(utc) },
+	{ "operator", 0, NULL, OPTION(in_operator) },
+	{ 0 },
+};
+
+const struct command exec_commands[] = {
+	{
+		.name = "exec",
+		.usage = "[--] <command> [...]",
+		.summary = "Run a shell command on units or machines.",
+		.help = "On a unit, the command runs in the charm's directory and can use hook tools.\n"
+			"Write -- before a command that has flags of its own. The exit status is 1 if\n"
+			"any command exits with an error, or the wait runs out.\n"
+			"\n"
+			"Examples:\n"
+			"    geas exec --unit db/leader -- config-get --format json\n"
+			"    geas exec --application web 'ps ax | wc -l'\n"
+			"    geas exec --all uptime\n",
+		.max_args = ANY_NUMBER,
+		.shared = WITH_MODEL,
+		.formats = "plain json yaml",
+		.flags = exec_flags,
+		OPTIONS(struct exec_options),
+		.defaults = &(const struct exec_options){ .parallel = true },
+		.run = exec,
+	},
+	{ 0 },
+};

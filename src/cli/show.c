@@ -1,0 +1,205 @@
+/* show-unit and show-application. */
+#include "cli/entity_args.h"
+#include "cli/families.h"
+#include "cli/output.h"
+#include "cli/session.h"
+#include "spec/os_base.h"
+
+struct show_unit_options {
+	const char *endpoint, *related_unit;
+	bool application_only;
+};
+
+/* Fills `shown` from the controller's description of one entity. */
+typedef bool describer(struct invocation *in, const char *name, const json_t *info, json_t *shown,
+		       struct err *e);
+
+static void copy_text(json_t *shown, const json_t *info, const char *key)
+{
+	json_put_nonempty(shown, key, json_get_text(info, key));
+}
+
+static void copy_bool(json_t *shown, const json_t *info, const char *key)
+{
+	json_put_bool(shown, key, json_get_bool(info, key));
+}
+
+static void copy_object(json_t *shown, const json_t *info, const char *key)
+{
+	if (json_object_size(json_object_get(info, key)) > 0)
+		json_object_set(shown, key, json_object_get(info, key));
+}
+
+static void describe_member(json_t *shown, const json_t *member)
+{
+	json_put_bool(shown, "in-scope", json_get_bool(member, "InScope"));
+	json_object_update(json_child_object(shown, "data"), json_object_get(member, "UnitData"));
+}
+
+static void describe_members(struct invocation *in, const char *unit, const json_t *members,
+			     json_t *shown)
+{
+	const struct show_unit_options *options = in->options;
+	struct strings names = json_sorted_keys(in->arena, members);
+
+	strings_sort_natural(names);
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+		const json_t *member = json_object_get(members, name);
+
+		if (options->related_unit && !str_eq(name, options->related_unit))
+			continue;
+		if (str_eq(name, unit))
+			describe_member(json_child_object(shown, "local-unit"), member);
+		else
+			describe_member(
+				json_child_object(json_child_object(shown, "related-units"), name),
+				member);
+	}
+}
+
+static bool has_data(const json_t *relation)
+{
+	return json_object_size(json_object_get(relation, "application-data")) > 0 ||
+	       json_object_get(relation, "related-units") ||
+	       json_object_size(json_object_get(json_object_get(relation, "local-unit"), "data")) >
+		       0;
+}
+
+static json_t *describe_relation(struct invocation *in, const char *unit, const json_t *relation)
+{
+	const struct show_unit_options *options = in->options;
+	json_t *shown = json_keep(in->arena, json_object());
+
+	json_put_int(shown, "relation-id", json_get_int(relation, "relation-id"));
+	copy_text(shown, relation, "endpoint");
+	copy_text(shown, relation, "related-endpoint");
+	json_object_update(json_child_object(shown, "application-data"),
+			   json_object_get(relation, "ApplicationData"));
+	if (!options->application_only)
+		describe_members(in, unit, json_object_get(relation, "unit-relation-data"), shown);
+	return shown;
+}
+
+static bool describe_unit(struct invocation *in, const char *name, const json_t *info,
+			  json_t *shown, struct err *e UNUSED)
+{
+	const struct show_unit_options *options = in->options;
+
+	copy_text(shown, info, "workload-version");
+	copy_text(shown, info, "machine");
+	json_array_extend(json_child_array(shown, "opened-ports"),
+			  json_object_get(info, "opened-ports"));
+	copy_text(shown, info, "public-address");
+	copy_text(shown, info, "charm");
+	copy_bool(shown, info, "leader");
+	copy_text(shown, info, "life");
+	JSON_EACH (relation, json_object_get(info, "relation-data")) {
+		if (options->endpoint &&
+		    !str_eq(json_get_text(relation, "endpoint"), options->endpoint))
+			continue;
+
+		json_t *described = describe_relation(in, name, relation);
+
+		/* As in Juju, an empty relation shows only when it is asked for. */
+		if (options->endpoint || options->application_only || has_data(described))
+			json_array_append(json_child_array(shown, "relation-info"), described);
+	}
+	return true;
+}
+
+static bool describe_application(struct invocation *in, const char *name UNUSED, const json_t *info,
+				 json_t *shown, struct err *e)
+{
+	const char *base;
+
+	if (!base_from_json(in->arena, json_object_get(info, "base"), &base, e))
+		return false;
+	copy_text(shown, info, "charm");
+	json_put_nonempty(shown, "base", base);
+	copy_text(shown, info, "channel");
+	copy_object(shown, info, "constraints");
+	copy_bool(shown, info, "principal");
+	copy_bool(shown, info, "exposed");
+	copy_object(shown, info, "exposed-endpoints");
+	copy_bool(shown, info, "remote");
+	copy_text(shown, info, "life");
+	copy_object(shown, info, "endpoint-bindings");
+	return true;
+}
+
+static bool show(struct invocation *in, enum tag_kind kind, const char *method, describer *describe,
+		 struct err *e)
+{
+	struct session *s = entities_check(kind, in->args, e) ? session_open_model(in, e) : NULL;
+
+	if (!s)
+		return false;
+
+	json_t *params = entity_params(in->arena, kind, in->args);
+	json_t *results = session_call_bulk(s, method, params, in->args.count, e);
+	json_t *shown = json_keep(in->arena, json_object());
+
+	if (!results || !results_check(results, e))
+		return false;
+	JSON_EACH (result, results) {
+		const char *name = in->args.items[result_index];
+
+		if (!describe(in, name, json_object_get(result, "result"),
+			      json_put(shown, name, json_object()), e))
+			return false;
+	}
+	output_value(in, shown);
+	return true;
+}
+
+static bool show_unit(struct invocation *in, struct err *e)
+{
+	const struct show_unit_options *options = in->options;
+
+	if (options->related_unit && !entity_check(TAG_UNIT, options->related_unit, e))
+		return false;
+	return show(in, TAG_UNIT, "Application.UnitsInfo", describe_unit, e);
+}
+
+static bool show_application(struct invocation *in, struct err *e)
+{
+	return show(in, TAG_APPLICATION, "Application.ApplicationsInfo", describe_application, e);
+}
+
+#define OPTION(member) AT(struct show_unit_options, member)
+
+static const struct flag show_unit_flags[] = {
+	{ "endpoint", 0, "Only this endpoint's relations", OPTION(endpoint) },
+	{ "related-unit", 0, "Only this unit's relation data", OPTION(related_unit) },
+	{ "app", 0, "Only applications' relation data", OPTION(application_only) },
+	{ 0 },
+};
+
+const struct command show_commands[] = {
+	{
+		.name = "show-unit",
+		.usage = "<unit> [...]",
+		.summary = "Show units, with the relation data that they see.",
+		.help = "Example:\n"
+			"    geas show-unit proxy/0 --endpoint backend --related-unit web/1\n",
+		.max_args = ANY_NUMBER,
+		.shared = WITH_MODEL,
+		.formats = "yaml json",
+		.flags = show_unit_flags,
+		OPTIONS(struct show_unit_options),
+		.run = show_unit,
+	},
+	{
+		.name = "show-application",
+		.usage = "<application> [...]",
+		.summary = "Show applications' charms, bases and constraints.",
+		.help = "Example:\n"
+			"    geas show-application web db\n",
+		.max_args = ANY_NUMBER,
+		.shared = WITH_MODEL,
+		.formats = "yaml json",
+		.run = show_application,
+	},
+	{ 0 },
+};

@@ -1,0 +1,26 @@
+/* The tasks of one operation, from the moment they are enqueued until they are reported. */
+#pragma once
+
+#include "cli/session.h"
+
+struct operation {
+	struct session *session;
+	const char *id;
+	struct strings tasks;     /* their IDs */
+	struct strings receivers; /* the tag of each one's unit or machine */
+
+	/* After operation_wait: the tasks that ended, by receiver, as Juju's clients print them. */
+	json_t *ended;
+	struct strings late; /* those that did not end in time: "unit web/0" */
+};
+
+/* From the response that enqueued it. Says which tasks were refused; there may be none left. */
+MUST_USE bool operation_read(struct session *s, const json_t *response, struct operation *op,
+			     struct err *e);
+/* Prints the IDs, for a command that does not wait. */
+void operation_announce(const struct operation *op);
+
+/* Waits until every task has ended, or clock_steady() has reached `deadline`. */
+MUST_USE bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err *e);
+/* False, in the words that Juju's clients look for, if a task was late or exited with an error. */
+MUST_USE bool operation_check(const struct operation *op, struct err *e);
