@@ -37,7 +37,7 @@ MUST_USE bool client_files_read(struct arena *a, struct client_files *files, str
 struct client_edit {
 	struct client_files files;
 	json_t *originals[CLIENT_FILE_COUNT];
-	int lock;
+	int lock, juju_lock;
 	bool locked;
 };
 
@@ -63,6 +63,7 @@ const char *client_current_controller(const struct client_files *files); /* or N
 void client_set_current_controller(struct client_files *files, const char *controller);
 
 /* Models go by their full names here: admin/default. */
+json_t *client_models(const struct client_files *files, const char *controller); /* or NULL */
 const char *client_model_uuid(const struct client_files *files, const char *controller,
 			      const char *model); /* or NULL */
 void client_model_put(struct client_files *files, const char *controller, const char *model,

@@ -38,6 +38,7 @@ struct command {
 	size_t options_size;
 	const void *defaults; /* copied into the options; NULL means zeros */
 
+	/* A failure with an empty message is silent: the command has said why already. */
 	bool (*run)(struct invocation *in, struct err *e);
 };
 

@@ -34,9 +34,13 @@ MUST_USE bool output_flush(struct invocation *in, struct err *e);
 
 /* One line each, on standard error; they add the newline. --quiet silences output_info. */
 PRINTF(2, 3) void output_info(struct invocation *in, const char *fmt, ...);
+/* Only under --debug or --verbose. Never give it a secret. */
+PRINTF(2, 3) void output_debug(struct invocation *in, const char *fmt, ...);
 PRINTF(2, 3) void output_warning(struct invocation *in, const char *fmt, ...);
 /* For a command that goes on after an error. It makes the exit status 1. */
 PRINTF(2, 3) void output_error(struct invocation *in, const char *fmt, ...);
+/* With no newline: the answer follows. */
+void output_question(struct invocation *in, const char *question);
 
 /*
  * What is being waited for. On a terminal each message replaces the last, and any other output

@@ -6,6 +6,7 @@
 
 #include "cli/client_files.h"
 #include "cli/command.h"
+#include "net/rpc.h"
 
 /* Where a session goes, and as whom. */
 struct target {
@@ -23,6 +24,7 @@ struct session {
 	struct target target;
 	json_t *login; /* the response to Admin.Login */
 	struct rpc_client *rpc;
+	bool showing_notice;
 };
 
 /* These return NULL on failure: ERR_UNREACHABLE if the controller does not answer. */
@@ -37,6 +39,8 @@ struct session *session_open_controller(struct invocation *in, const char *name,
 struct session *session_open(struct invocation *in, const struct target *target, struct err *e);
 /* The arena does this too. */
 void session_close(struct session *s);
+/* For a second connection to the same place. */
+struct api_endpoint session_endpoint(const struct session *s);
 
 /*
  * `method` is "Application.Deploy". Takes the caller's reference to `params`, which may be NULL,

@@ -16,9 +16,13 @@ MUST_USE bool target_controller(struct invocation *in, const char *name, struct 
  */
 MUST_USE bool target_model(struct invocation *in, const char *name, struct target *target,
 			   struct err *e);
+/* Asks the controller for the model's UUID, when the one in the client files may be stale. */
+MUST_USE bool target_model_refresh(struct invocation *in, struct target *target, struct err *e);
 
 /* Asks a session on `/api` for its models, and makes models.yaml agree. */
 MUST_USE bool target_refresh_models(struct session *controller, struct err *e);
 
 /* admin/default is "default" to admin, and keeps its owner for anyone else. */
 const char *model_short_name(struct arena *a, const char *model, const char *user);
+/* The reverse. */
+const char *model_full_name(struct arena *a, const char *model, const char *user);

@@ -1,0 +1,145 @@
+#include "cli/catalog.h"
+
+#include "base/suggest.h"
+#include "cli/families.h"
+
+#define IN(member) AT(struct invocation, member)
+
+const struct flag global_flags[] = {
+	{ "color", 0, "Use colour even when not on a terminal", IN(color) },
+	{ "no-color", 0, "Use no colour", IN(no_color) },
+	{ "quiet", 0, "Show no progress or informational messages", IN(quiet) },
+	{ "debug", 0, "Show each call to the controller", IN(debug) },
+	{ "verbose", 0, NULL, IN(verbose) },
+	{ "show-log", 0, NULL, IN(verbose) },
+	{ "logging-config", .unbuilt = true },
+	{ 0 },
+};
+
+static const struct flag model_flags[] = {
+	{ "model", 'm', "Model to use: [controller:][owner/]name, or a UUID", IN(model) },
+	{ 0 },
+};
+
+static const struct flag controller_flags[] = {
+	{ "controller", 'c', "Controller to use", IN(controller) },
+	{ 0 },
+};
+
+static const struct flag login_flags[] = {
+	{ "no-browser-login", 'B', NULL, IN(no_browser_login) },
+	{ 0 },
+};
+
+static const struct flag prompt_flags[] = {
+	{ "no-prompt", 0, "Do not ask for confirmation", IN(no_prompt) },
+	{ "yes", 'y', NULL, IN(no_prompt) },
+	{ 0 },
+};
+
+static const struct {
+	unsigned when;
+	const struct flag *flags;
+} shared_tables[] = {
+	{ WITH_MODEL, model_flags },
+	{ WITH_CONTROLLER, controller_flags },
+	{ WITH_MODEL | WITH_CONTROLLER | WITH_LOGIN, login_flags },
+	{ WITH_PROMPT, prompt_flags },
+};
+
+/* Juju's other commands. One that a family provides is found there first. */
+static const char unbuilt_commands[] =
+	"actions add-cloud add-credential add-k8s add-secret add-secret-backend add-space "
+	"add-ssh-key add-storage add-user attach-resource attach-storage autoload-credentials "
+	"bind cancel-task change-user-password charm-resources clouds consume controller-config "
+	"create-backup create-storage-pool credentials dashboard debug-code debug-hooks "
+	"default-credential default-region detach-storage diff-bundle disable-command "
+	"disable-user disabled-commands download download-backup enable-command "
+	"enable-destroy-controller enable-ha enable-user export-bundle expose find find-offers "
+	"firewall-rules grant grant-cloud grant-secret import-filesystem import-ssh-key info "
+	"login logout migrate model-defaults move-to-space offer offers operations refresh "
+	"regions register reload-spaces remove-cloud remove-credential remove-k8s remove-offer "
+	"remove-saas remove-secret remove-secret-backend remove-space remove-ssh-key "
+	"remove-storage remove-storage-pool remove-user rename-space resources resume-relation "
+	"revoke revoke-cloud revoke-secret run scale-application scp secret-backends secrets "
+	"set-application-base set-credential set-firewall-rule show-action show-cloud "
+	"show-credential show-offer show-operation show-secret show-secret-backend show-space "
+	"show-storage show-task show-user spaces ssh ssh-keys storage storage-pools subnets "
+	"suspend-relation sync-agent-binary trust unexpose unregister update-cloud "
+	"update-credential update-k8s update-public-clouds update-secret update-secret-backend "
+	"update-storage-pool upgrade-controller upgrade-machine upgrade-model users wait-for "
+	"whoami";
+
+static struct strings aliases(struct arena *a, const struct command *command)
+{
+	return strings_split(a, str_or(command->aliases, ""), " ");
+}
+
+const struct command *catalog_find(struct arena *a, const char *name, struct err *e)
+{
+	struct strings known = { 0 };
+
+	for (const struct command *const *family = command_families; *family; family++) {
+		for (const struct command *command = *family; command->name; command++) {
+			struct strings names = aliases(a, command);
+
+			strings_add(a, &names, command->name);
+			if (strings_contain(names, name))
+				return command;
+			for (size_t i = 0; i < names.count; i++)
+				strings_add(a, &known, names.items[i]);
+		}
+	}
+
+	const char *unlisted = str_or(str_after(name, "list-"), name);
+
+	if (strings_contain(strings_split(a, unbuilt_commands, " "), unlisted))
+		err_set(e, ERR_NOT_IMPLEMENTED, "command \"%s\" is not implemented", name);
+	else
+		err_set(e, ERR_USAGE, "\"%s\" is not a geas command%s", name,
+			str_or(suggest_hint(a, name, known), "; see \"geas help commands\""));
+	return NULL;
+}
+
+struct strings catalog_names(struct arena *a)
+{
+	struct strings names = { 0 };
+
+	for (const struct command *const *family = command_families; *family; family++) {
+		for (const struct command *command = *family; command->name; command++)
+			strings_add(a, &names, command->name);
+	}
+	strings_sort(names);
+	return names;
+}
+
+static const struct flag *format_flags(struct arena *a, const struct command *command)
+{
+	struct strings formats = strings_split(a, command->formats, " ");
+	struct flag *flags = arena_array(a, 3, sizeof *flags);
+
+	formats.items[0] = arena_printf(a, "%s (the default)", formats.items[0]);
+	flags[0] = (struct flag){ "format", 0, strings_join(a, formats, ", "), IN(format) };
+	flags[1] = (struct flag){ "output", 'o', "Write the result to this file", IN(output_path) };
+	return flags;
+}
+
+struct flag_sets catalog_flags(struct invocation *in, const struct command *command)
+{
+	struct arena *a = in->arena;
+	struct flag_sets sets = { 0 };
+
+	if (command->flags)
+		ARENA_PUSH(a, sets.items, sets.count,
+			   (struct flag_set){ command->flags, in->options });
+	for (size_t i = 0; i < COUNT_OF(shared_tables); i++) {
+		if (command->shared & shared_tables[i].when)
+			ARENA_PUSH(a, sets.items, sets.count,
+				   (struct flag_set){ shared_tables[i].flags, in });
+	}
+	if (command->formats)
+		ARENA_PUSH(a, sets.items, sets.count,
+			   (struct flag_set){ format_flags(a, command), in });
+	ARENA_PUSH(a, sets.items, sets.count, (struct flag_set){ global_flags, in });
+	return sets;
+}

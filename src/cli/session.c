@@ -1,0 +1,236 @@
+#include "cli/session.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/output.h"
+#include "cli/target.h"
+#include "controller/daemon.h"
+#include "net/http_client.h"
+#include "net/rpc_client.h"
+#include "spec/names.h"
+#include "spec/version.h"
+
+#define DIAL_TIMEOUT (30 * SECOND)
+
+static const struct facade {
+	const char *name;
+	int version;
+} facades[] = {
+	{ "Action", 7 },          { "Admin", 3 },       { "Application", 19 }, { "Charms", 6 },
+	{ "Client", 6 },          { "Cloud", 7 },       { "Controller", 11 },  { "Geas", 1 },
+	{ "MachineManager", 10 }, { "ModelConfig", 3 }, { "ModelManager", 9 }, { "Pinger", 1 },
+};
+
+struct api_endpoint session_endpoint(const struct session *s)
+{
+	return (struct api_endpoint){ s->target.endpoints, s->target.ca_cert,
+				      s->target.model_uuid };
+}
+
+static void show_notice(void *context, const char *text)
+{
+	struct session *s = context;
+
+	s->showing_notice = true;
+	output_progress(s->in, "%s", text);
+}
+
+static bool explain_unreachable(const struct target *target, struct err *e)
+{
+	if (target->local_directory && !controller_running(target->local_directory))
+		return err_set(e, ERR_UNREACHABLE,
+			       "controller \"%s\" is not running; run \"geas start-controller %s\"",
+			       target->controller, target->controller);
+	return err_wrap(e, "cannot connect to controller \"%s\"", target->controller);
+}
+
+static bool dial(struct session *s, struct err *e)
+{
+	struct api_endpoint endpoint = session_endpoint(s);
+	const char *directory = s->target.local_directory;
+	int64_t deadline = clock_steady() + DIAL_TIMEOUT;
+
+	for (int64_t tries = 1;; tries++) {
+		s->rpc = rpc_client_open(&endpoint, DIAL_TIMEOUT, e);
+		if (s->rpc)
+			return true;
+		if (e->code != ERR_UNREACHABLE)
+			return false;
+		if (!directory || !controller_running(directory) || clock_steady() > deadline)
+			return explain_unreachable(&s->target, e);
+		usleep((useconds_t)backoff(tries, 5, 250) * 1000);
+	}
+}
+
+static bool log_in(struct session *s, struct err *e)
+{
+	json_t *params = json_object();
+
+	json_put_text(params, "auth-tag", tag_format(s->in->arena, TAG_USER, s->target.user));
+	json_put_text(params, "credentials", s->target.password);
+	json_put_text(params, "client-version", version_current());
+	json_put_bool(params, "notices", true);
+	rpc_client_on_notice(s->rpc, show_notice, s);
+	s->login = session_call(s, "Admin.Login", params, e);
+	return s->login != NULL;
+}
+
+void session_close(struct session *s)
+{
+	rpc_client_close(s->rpc);
+	s->rpc = NULL;
+}
+
+static void release(void *session)
+{
+	session_close(session);
+}
+
+struct session *session_open(struct invocation *in, const struct target *target, struct err *e)
+{
+	struct session *s = arena_defer(in->arena, release, arena_alloc(in->arena, sizeof *s));
+
+	s->in = in;
+	s->target = *target;
+	if (dial(s, e) && log_in(s, e))
+		return s;
+	session_close(s);
+	return NULL;
+}
+
+struct session *session_open_controller(struct invocation *in, const char *name, struct err *e)
+{
+	struct target target;
+
+	return target_controller(in, name, &target, e) ? session_open(in, &target, e) : NULL;
+}
+
+struct session *session_open_named_model(struct invocation *in, const char *name, struct err *e)
+{
+	struct target target;
+
+	if (!target_model(in, name, &target, e))
+		return NULL;
+
+	struct session *s = session_open(in, &target, e);
+
+	if (s || e->code != ERR_MODEL_NOT_FOUND)
+		return s;
+	/* Another client has removed the model, and may have made a new one of that name. */
+	return target_model_refresh(in, &target, e) ? session_open(in, &target, e) : NULL;
+}
+
+struct session *session_open_model(struct invocation *in, struct err *e)
+{
+	return session_open_named_model(in, NULL, e);
+}
+
+static bool address_request(const char *method, struct rpc_request *request, struct err *e)
+{
+	for (size_t i = 0; i < COUNT_OF(facades); i++) {
+		const char *rest = str_after(method, facades[i].name);
+
+		if (rest && *rest == '.') {
+			request->facade = facades[i].name;
+			request->version = facades[i].version;
+			request->method = rest + 1;
+			return true;
+		}
+	}
+	return err_set(e, ERR_INTERNAL, "the client knows no version of %s", method);
+}
+
+json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e)
+{
+	struct rpc_request request = { .params = json_keep(s->in->arena, params) };
+	int64_t began = clock_steady();
+
+	if (!address_request(method, &request, e))
+		return NULL;
+
+	json_t *response = rpc_client_call(s->rpc, s->in->arena, &request, e);
+
+	if (s->showing_notice)
+		output_progress_end(s->in);
+	s->showing_notice = false;
+	output_debug(s->in, "%s at %s: %s after %" PRId64 "ms", method, rpc_client_address(s->rpc),
+		     response ? "done" : e->msg, clock_steady() - began);
+	return response;
+}
+
+json_t *session_call_bulk(struct session *s, const char *method, json_t *params, size_t count,
+			  struct err *e)
+{
+	json_t *response = session_call(s, method, params, e);
+	json_t *results = json_object_get(response, "results");
+
+	if (!response)
+		return NULL;
+	if (json_array_size(results) != count) {
+		err_set(e, ERR_INTERNAL, "%s gave %zu results for %zu items", method,
+			json_array_size(results), count);
+		return NULL;
+	}
+	return results ? results : json_keep(s->in->arena, json_array());
+}
+
+json_t *session_call_one(struct session *s, const char *method, json_t *params, struct err *e)
+{
+	json_t *item = json_array_get(session_call_bulk(s, method, params, 1, e), 0);
+
+	return item && result_check(item, e) ? item : NULL;
+}
+
+bool result_check(const json_t *item, struct err *e)
+{
+	return rpc_item_ok(item, e);
+}
+
+bool results_check(const json_t *results, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings messages = { 0 };
+	enum err_code code = ERR_NONE;
+
+	JSON_EACH (item, results) {
+		if (result_check(item, e) || strings_contain(messages, e->msg))
+			continue;
+		strings_add(&a, &messages, arena_strdup(&a, e->msg));
+		if (code == ERR_NONE)
+			code = e->code;
+	}
+	return messages.count == 0 || err_set(e, code, "%s", strings_join(&a, messages, "\n"));
+}
+
+void result_warn(struct invocation *in, const json_t *result)
+{
+	JSON_EACH (warning, json_object_get(result, "warnings"))
+		output_warning(in, "%s", str_or(json_string_value(warning), ""));
+}
+
+json_t *params_entity(const char *tag)
+{
+	return json_pack("{s:[{s:o}]}", "entities", "tag", json_from_text(tag));
+}
+
+json_t *session_upload(struct session *s, const char *path, const char *content_type,
+		       const void *bytes, size_t length, struct err *e)
+{
+	struct arena *a = s->in->arena;
+	struct api_endpoint endpoint = session_endpoint(s);
+	struct http_fetch request = {
+		.method = "POST",
+		.url = arena_printf(a, "/model/%s/%s", s->target.model_uuid, path),
+		.user = tag_format(a, TAG_USER, s->target.user),
+		.password = s->target.password,
+		.content_type = content_type,
+		.body = { bytes, length },
+	};
+	struct http_reply reply;
+
+	if (!http_fetch_api(a, &endpoint, &request, &reply, e))
+		return NULL;
+	return json_parse(a, reply.body, reply.length, e);
+}
