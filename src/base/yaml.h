@@ -68,6 +68,14 @@ MUST_USE bool yaml_to_bool(const struct yaml_node *node, bool *value, struct err
 MUST_USE bool yaml_to_int(const struct yaml_node *node, int64_t *value, struct err *e);
 MUST_USE bool yaml_to_strings(struct arena *a, const struct yaml_node *node, struct strings *list,
 			      struct err *e);
+/* Adds each member of a mapping to the object, as text. Null is "". */
+MUST_USE bool yaml_to_text_map(const struct yaml_node *node, json_t *object, struct err *e);
+/* `choices` are separated by spaces. */
+MUST_USE bool yaml_to_choice(const struct yaml_node *node, const char *choices, const char **text,
+			     struct err *e);
+/* A mapping's member that must be there, and not empty. */
+MUST_USE bool yaml_require_text(const struct yaml_node *mapping, const char *key, const char **text,
+				struct err *e);
 
 /* What the text means as an unquoted scalar. A new reference. */
 json_t *yaml_plain_value(const char *text);

@@ -97,3 +97,42 @@ bool yaml_to_strings(struct arena *a, const struct yaml_node *node, struct strin
 	}
 	return true;
 }
+
+bool yaml_to_text_map(const struct yaml_node *node, json_t *object, struct err *e)
+{
+	if (!yaml_expect_mapping(node, e))
+		return false;
+	YAML_EACH (member, node) {
+		const char *text = "";
+		if (!yaml_to_text(member, &text, e))
+			return false;
+		json_put_text(object, member->key, text);
+	}
+	return true;
+}
+
+bool yaml_to_choice(const struct yaml_node *node, const char *choices, const char **text,
+		    struct err *e)
+{
+	if (yaml_is_null(node))
+		return true;
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings list = strings_split(&a, choices, " ");
+	if (!expect(node, strings_contain(list, node->text), strings_join(&a, list, " or "), e))
+		return false;
+	*text = node->text;
+	return true;
+}
+
+bool yaml_require_text(const struct yaml_node *mapping, const char *key, const char **text,
+		       struct err *e)
+{
+	*text = NULL;
+	if (!yaml_expect_mapping(mapping, e) || !yaml_to_text(yaml_get(mapping, key), text, e))
+		return false;
+	if (!str_empty(*text))
+		return true;
+	if (mapping->key)
+		return yaml_fail(mapping, e, "\"%s\" needs \"%s\"", mapping->key, key);
+	return yaml_fail(mapping, e, "\"%s\" is required", key);
+}

@@ -6,10 +6,16 @@
  *    config: {NAME: {type, description, default?}},
  *    actions: {specs: {NAME: {description, params, parallel, execution-group}}},
  *    manifest: {bases: [{name, channel, architectures}]},
+ *    lxd-profile: {description, config, devices},
  *    revision, version}
  *
  * An endpoint is NAME: {name, role, interface, optional, limit, scope}, and its role is provider,
- * requirer or peer. The implicit juju-info endpoint is not listed.
+ * requirer or peer. The implicit juju-info endpoint is not listed. A limit of 0 is none.
+ *
+ * meta, config, actions, manifest and revision are always there; other parts, and the sections of
+ * meta, only if the charm has them. An action's params is its whole JSON Schema. meta.assumes-expr
+ * is a list of "FEATURE", "FEATURE >= VERSION", "FEATURE < VERSION", {any-of: LIST}, {all-of:
+ * LIST}.
  */
 #pragma once
 
@@ -20,3 +26,8 @@ json_t *charm_read(struct arena *a, const char *path, struct err *e);
 
 /* The bases that it names, by manifest or series, in its order of preference. */
 struct strings charm_bases(struct arena *a, const json_t *charm);
+
+/* Whether it has containers or a deployment, or names the series kubernetes. */
+bool charm_is_for_kubernetes(const json_t *charm);
+/* Whether this version of Geas meets meta.assumes-expr; ERR_NOT_SUPPORTED names what is lacking. */
+MUST_USE bool charm_check_assumes(const json_t *charm, const char *version, struct err *e);

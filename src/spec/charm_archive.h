@@ -12,7 +12,7 @@
 /*
  * Writes a directory to the file `archive`. The same files, modes and links give the same bytes.
  * It leaves out version control, /build/, .tox and what .jujuignore matches, and refuses special
- * files and links that lead outside.
+ * files and links that lead outside. A charmcraft project gains the files of charm_project.h.
  */
 MUST_USE bool charm_pack(const char *directory, const char *archive, struct err *e);
 

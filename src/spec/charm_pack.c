@@ -9,6 +9,7 @@
 #include "spec/charm_archive.h"
 #include "spec/charm_ignore.h"
 #include "spec/charm_listing.h"
+#include "spec/charm_project.h"
 
 #define COPY_SIZE (64 * KIB)
 #define WORTH_COMPRESSING (4 * KIB) /* below this, starting zlib costs more than it saves */
@@ -23,6 +24,7 @@ struct packer {
 	const char *directory;
 	struct charm_ignore ignore;
 	struct charm_listing listing;
+	json_t *generated;  /* path: content */
 	struct stat output; /* left out, should it lie in the directory */
 	struct archive *zip;
 	char *buffer;
@@ -102,6 +104,10 @@ static bool write_bytes(struct packer *p, const char *bytes, size_t length, stru
 
 static bool copy_file(struct packer *p, const struct charm_entry *entry, struct err *e)
 {
+	const char *generated = json_get_text(p->generated, entry->path);
+	if (generated)
+		return write_bytes(p, generated, strlen(generated), e);
+
 	SCOPED(arena_free) struct arena a = { 0 };
 	const char *source = path_join(&a, p->directory, entry->path);
 	SCOPED(fd_close) int fd = open(source, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
@@ -125,6 +131,16 @@ static void release_zip(void *zip)
 	archive_write_free(zip);
 }
 
+static bool write_entries(struct packer *p, struct err *e)
+{
+	for (size_t i = 0; i < p->listing.count; i++) {
+		const struct charm_entry *entry = p->listing.entries[i];
+		if (!write_header(p, entry, e) || (S_ISREG(entry->mode) && !copy_file(p, entry, e)))
+			return false;
+	}
+	return archive_write_close(p->zip) == ARCHIVE_OK || cannot_write(p, e);
+}
+
 static bool write_archive(struct packer *p, const char *archive, struct err *e)
 {
 	p->zip = arena_defer(p->arena, release_zip, archive_write_new());
@@ -138,17 +154,37 @@ static bool write_archive(struct packer *p, const char *archive, struct err *e)
 	    archive_write_open_filename(p->zip, archive) != ARCHIVE_OK)
 		return cannot_write(p, e);
 
-	for (size_t i = 0; i < p->listing.count; i++) {
-		const struct charm_entry *entry = p->listing.entries[i];
-		if (!write_header(p, entry, e) || (S_ISREG(entry->mode) && !copy_file(p, entry, e)))
+	if (write_entries(p, e))
+		return true;
+	/* Closing finishes the archive, and half a charm would pass for a whole one. */
+	archive_write_close(p->zip);
+	if (truncate(archive, 0) != 0)
+		err_wrap(e, "%s is incomplete", archive);
+	return false;
+}
+
+static bool list_generated(struct packer *p, struct err *e)
+{
+	struct charm_project project;
+	if (!charm_project_read(p->arena, p->directory, &project, e))
+		return false;
+	p->generated = charm_project_files(p->arena, &project, e);
+	JSON_EACH_KEY (path, content, p->generated) {
+		struct charm_entry entry = {
+			.path = path,
+			.mode = S_IFREG | (str_eq(path, "dispatch") ? 0755 : 0644),
+			.size = (int64_t)json_string_length(content),
+		};
+		if (!charm_listing_add(&p->listing, entry, e))
 			return false;
 	}
-	return archive_write_close(p->zip) == ARCHIVE_OK || cannot_write(p, e);
+	return p->generated != NULL;
 }
 
 static bool list_charm(struct packer *p, struct err *e)
 {
-	if (!charm_ignore_load(p->arena, p->directory, &p->ignore, e) || !list_directory(p, "", e))
+	if (!charm_ignore_load(p->arena, p->directory, &p->ignore, e) ||
+	    !list_directory(p, "", e) || !list_generated(p, e))
 		return false;
 	return charm_listing_check_links(&p->listing, e) ||
 	       err_set(e, e->code, "%s; remove it, or list it in .jujuignore", e->msg);
