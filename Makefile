@@ -37,6 +37,7 @@ demo:
 	@tools/demo
 
 bench: venv all
+	@tools/build build bench-programs
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench $(BENCH_ARGS)
 
 clean:

@@ -145,11 +145,7 @@ class Model(Commands):
     def agent_pid(self, machine: str | int) -> int:
         """Waits for the agent, if its supervisor is about to restart it."""
         supervisor = self.supervisor_pid(machine)
-
-        def find() -> int | None:
-            return next(filter(processes.runs_geas, processes.children(supervisor)), None)
-
-        return eventually(find, f"the agent of machine {machine}")
+        return eventually(lambda: processes.agents(supervisor), f"machine {machine}'s agent")[0]
 
     def machine_path(self, machine: str | int, path: str) -> Path:
         """Where the host sees a file of a running machine."""

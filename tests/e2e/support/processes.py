@@ -48,6 +48,11 @@ def runs_geas(pid: int) -> bool:
     return program.startswith(("geas", "juju"))
 
 
+def agents(supervisor: int) -> list[int]:
+    """A sandbox's agent, or nothing while it is being restarted."""
+    return [pid for pid in children(supervisor) if runs_geas(pid)]
+
+
 def sandboxes(root: Path) -> list[int]:
     """PID 1 of each sandbox that has mounted something from under root."""
     our_depth = len(status_field("self", "NSpid"))

@@ -1,0 +1,69 @@
+"""Measures Geas, beside Nomad if there is one, and prints a Markdown table."""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from . import geas, isolation, nomad, report
+from .measure import Figures
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
+    parser.add_argument("--nomad", metavar="BINARY", help="default: nomad, if it is in PATH")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    found = shutil.which(arguments.nomad or "nomad")
+    if arguments.nomad and not found:
+        parser.error(f"cannot run {arguments.nomad}")
+    arguments.nomad = found
+    return arguments
+
+
+def describe_machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    processor = models[0] if models else platform.machine()
+    system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    kernel = platform.release().partition("-")[0]
+    cores = len(os.sched_getaffinity(0))
+    return f"{cores} cores of {processor}; {system}, Linux {kernel}; load {os.getloadavg()[0]:.1f}"
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    is_root = os.geteuid() == 0
+    if is_root:
+        isolation.enter()
+    notes = [describe_machine()]
+
+    contenders: dict[str, Callable[[], Figures]] = {}
+    if is_root:
+        contenders[report.ROOT] = lambda: geas.run_round(rootless=False)
+    contenders[report.ROOTLESS] = lambda: geas.run_round(rootless=True)
+    if not is_root:
+        notes.append("The root figures and Nomad's need root")
+    elif not arguments.nomad:
+        notes.append("Nomad was not found")
+    else:
+        contenders[report.NOMAD] = lambda: nomad.run_round(arguments.nomad)
+        notes.append(nomad.version(arguments.nomad))
+
+    # Taking turns spreads any drift in the machine's speed over all of them.
+    results: report.Results = {name: [] for name in contenders}
+    for number in range(1, arguments.rounds + 1):
+        for name, run_round in contenders.items():
+            print(f"Round {number} of {arguments.rounds}: {name}", file=sys.stderr)
+            results[name].append(run_round())
+
+    notes.append(f"Medians and ranges; rounds: {arguments.rounds}")
+    print(f"\n{report.table(results)}\n\n{'. '.join(notes)}.")
+
+
+main()

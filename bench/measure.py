@@ -1,0 +1,68 @@
+"""What is measured, and the instruments that both products are measured with."""
+
+import os
+import select
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from pathlib import Path
+
+from support.processes import status_field
+
+MANY = 50
+STATUS_RUNS = 20
+IDLE_SECONDS = 3
+START_TIMEOUT = 120
+
+
+class Measure(Enum):
+    BOOTSTRAP = auto()
+    DEPLOY_ONE = auto()
+    DEPLOY_MANY = auto()
+    STATUS = auto()
+    AGENT_MEMORY = auto()
+    CONTROLLER_MEMORY = auto()
+    HOOK_TOOL = auto()
+    EMPTY_PROGRAM = auto()
+
+
+# In seconds or bytes.
+Figures = dict[Measure, float]
+
+
+def seconds(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def median_seconds(action: Callable[[], object], runs: int) -> float:
+    return statistics.median(seconds(action) for _ in range(runs))
+
+
+def anonymous_bytes(pids: Iterable[int]) -> int:
+    return sum(int(status_field(pid, "RssAnon")[0]) * 1024 for pid in pids)
+
+
+class FinishLine:
+    """A FIFO to which each workload writes a byte as it starts, so that nothing is polled."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        os.mkfifo(path)
+        path.chmod(0o666)
+        self._fd = os.open(path, os.O_RDWR)
+
+    def race(self, start: Callable[[], object], runners: int) -> float:
+        """The seconds from calling start until the last runner has crossed."""
+        began = time.perf_counter()
+        start()
+        while runners:
+            if not select.select([self._fd], [], [], START_TIMEOUT)[0]:
+                raise TimeoutError(f"{runners} workloads did not start in {START_TIMEOUT} s")
+            runners -= len(os.read(self._fd, runners))
+        return time.perf_counter() - began
+
+    def close(self) -> None:
+        os.close(self._fd)

@@ -1,0 +1,71 @@
+"""The figures as a Markdown table."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .measure import MANY, Figures, Measure
+
+ROOT = "Geas, root"
+ROOTLESS = "Geas, rootless"
+NOMAD = "Nomad"
+SCALE = {"ms": 1e3, "MB": 1e-6}
+ABSENT = "–"
+
+# Each column's rounds, by its title.
+Results = dict[str, list[Figures]]
+
+
+@dataclass
+class Row:
+    measure: Measure
+    title: str
+    unit: str
+    bar: float | None  # the most that the ratio may be
+    against: Measure | None = None  # another of Geas's figures, in place of Nomad's
+
+
+ROWS = [
+    Row(Measure.BOOTSTRAP, "Bootstrap to ready", "ms", 1 / 5),
+    Row(Measure.DEPLOY_ONE, "Deploy to started, 1 unit", "ms", 1),
+    Row(Measure.DEPLOY_MANY, f"Deploy to started, {MANY} units", "ms", 1 / 4),
+    Row(Measure.STATUS, "`status`", "ms", 1 / 5),
+    Row(Measure.AGENT_MEMORY, "Idle memory, agent", "MB", 1 / 10),
+    Row(Measure.CONTROLLER_MEMORY, "Idle memory, controller", "MB", 1 / 4),
+    Row(Measure.HOOK_TOOL, "`config-get`", "ms", 2, against=Measure.EMPTY_PROGRAM),
+    Row(Measure.EMPTY_PROGRAM, "An empty static program", "ms", None),
+]
+
+
+def samples(results: Results, column: str, measure: Measure) -> list[float]:
+    return [figures[measure] for figures in results.get(column, []) if measure in figures]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def figure(values: Sequence[float], unit: str) -> str:
+    if not values:
+        return ABSENT
+    scaled = [value * SCALE[unit] for value in values]
+    spread = f" ({number(min(scaled))}–{number(max(scaled))})" if len(scaled) > 1 else ""
+    return f"{number(statistics.median(scaled))} {unit}{spread}"
+
+
+def verdict(results: Results, row: Row) -> list[str]:
+    ours = samples(results, ROOT, row.measure)
+    theirs = samples(results, ROOT if row.against else NOMAD, row.against or row.measure)
+    if row.bar is None or not ours or not theirs:
+        return [ABSENT, ABSENT]
+    ratio = statistics.median(ours) / statistics.median(theirs)
+    return [number(ratio), f"{row.bar:g}: {'met' if ratio <= row.bar else '**missed**'}"]
+
+
+def table(results: Results) -> str:
+    header = ["Measure", *results, "Ratio", "Bar"]
+    lines = [header, ["---"] + ["--:"] * (len(header) - 1)]
+    for row in ROWS:
+        cells = [figure(samples(results, column, row.measure), row.unit) for column in results]
+        lines.append([row.title, *cells, *verdict(results, row)])
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
