@@ -1,0 +1,106 @@
+#include "agent/host/charm_dir.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "agent/host/layout.h"
+#include "base/file.h"
+#include "spec/charm_archive.h"
+
+/* The directory that holds `path`, or -1 if the way there leads through a link or a file. */
+static int open_parent(int root, const char *path)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings steps = strings_split(&a, path, "/");
+	int directory = fcntl(root, F_DUPFD_CLOEXEC, 0);
+	for (size_t i = 0; directory >= 0 && i + 1 < steps.count; i++) {
+		SCOPED(fd_close) int above = directory;
+		directory = openat(above, steps.items[i],
+				   O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	}
+	return directory;
+}
+
+/* A directory stays if the charm has put something of its own there. */
+static bool remove_path(int root, const char *path, struct err *e)
+{
+	SCOPED(fd_close) int parent = open_parent(root, path);
+	const char *name = path_base(path);
+	if (parent >= 0 && (unlinkat(parent, name, 0) == 0 ||
+			    (errno == EISDIR && unlinkat(parent, name, AT_REMOVEDIR) == 0)))
+		return true;
+	return errno == ENOENT || errno == ENOTDIR || errno == ENOTEMPTY ||
+	       err_errno(e, "cannot remove %s, which the new charm lacks", path);
+}
+
+static bool remove_obsolete(int root, struct strings old_paths, struct strings new_paths,
+			    struct err *e)
+{
+	SCOPED(json_release) json_t *kept = json_object();
+	for (size_t i = 0; i < new_paths.count; i++)
+		json_put_bool(kept, new_paths.items[i], true);
+
+	/* Backwards, so that a directory's contents go before it. */
+	for (size_t i = old_paths.count; i-- > 0;)
+		if (!json_object_get(kept, old_paths.items[i]) &&
+		    !remove_path(root, old_paths.items[i], e))
+			return false;
+	return true;
+}
+
+static int open_entry(int root, const char *path)
+{
+	return openat(root, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+/*
+ * syncfs would wait for the writes of every other process too. Starting all the writes before
+ * waiting for any lets them share one commit of the filesystem's journal.
+ */
+static bool sync_paths(int root, struct strings paths, struct err *e)
+{
+	for (size_t i = 0; i < paths.count; i++) {
+		SCOPED(fd_close) int fd = open_entry(root, paths.items[i]);
+		if (fd >= 0)
+			sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+	}
+	for (size_t i = 0; i < paths.count; i++) {
+		SCOPED(fd_close) int fd = open_entry(root, paths.items[i]);
+		if (fd >= 0 && fsync(fd) != 0)
+			return err_errno(e, "cannot write %s", paths.items[i]);
+	}
+	return fsync(root) == 0 || err_errno(e, "cannot write the charm's directory");
+}
+
+bool charm_dir_install(const char *unit, const char *archive, const char *sha256, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *directory = unit_path(&a, unit, UNIT_CHARM);
+	json_t *previous = NULL;
+	struct strings paths = { 0 };
+	if (!layout_prepare_unit(unit, e) ||
+	    !unit_file_load(&a, unit, UNIT_MANIFEST, &previous, e) ||
+	    !charm_unpack(&a, archive, directory, &paths, e))
+		return false;
+
+	SCOPED(fd_close) int root = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (root < 0)
+		return err_errno(e, "cannot open %s", directory);
+	json_t *manifest = json_keep(&a, json_object());
+	json_put_text(manifest, "sha256", sha256);
+	json_put(manifest, "paths", json_from_strings(paths));
+	struct strings old_paths = json_to_strings(&a, json_object_get(previous, "paths"));
+	return remove_obsolete(root, old_paths, paths, e) && sync_paths(root, paths, e) &&
+	       dir_sync(unit_path(&a, unit, NULL), e) &&
+	       unit_file_save(unit, UNIT_MANIFEST, manifest, e);
+}
+
+const char *charm_dir_sha256(struct arena *a, const char *unit)
+{
+	struct err ignored;
+	json_t *manifest = NULL;
+	return unit_file_load(a, unit, UNIT_MANIFEST, &manifest, &ignored)
+		       ? json_get_text(manifest, "sha256")
+		       : NULL;
+}

@@ -1,0 +1,171 @@
+#include "agent/host/charms.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "agent/host/charm_dir.h"
+#include "agent/host/layout.h"
+#include "base/digest.h"
+#include "base/file.h"
+#include "net/http_client.h"
+#include "spec/names.h"
+
+#define DOWNLOAD_PATH CHARM_CACHE_DIR "/download"
+
+struct charm_job {
+	uv_work_t work;
+	STAILQ_ENTRY(charm_job) link;
+	struct charms *charms;
+	struct arena arena;
+	struct charm_request request;
+	bool succeeded;
+	struct err failure;
+};
+
+static bool keep_downloading(void *context, UNUSED int64_t done, UNUSED int64_t total)
+{
+	const struct charms *charms = context;
+	return !charms->stopping;
+}
+
+static bool download(struct charm_job *job, struct err *e)
+{
+	struct arena *a = &job->arena;
+	const struct agent_identity *identity = job->charms->identity;
+	SCOPED(fd_close)
+	int fd = open(DOWNLOAD_PATH, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	if (fd < 0)
+		return err_errno(e, "cannot write %s", DOWNLOAD_PATH);
+
+	struct api_endpoint endpoint = {
+		.addresses = identity->api_addresses,
+		.ca_cert = identity->ca_cert,
+		.model_uuid = identity->model_uuid,
+	};
+	struct http_fetch fetch = {
+		.url = arena_printf(a, "/model/%s/blobs/%s", identity->model_uuid,
+				    job->request.sha256),
+		.user = tag_format(a, TAG_MACHINE, identity->machine),
+		.password = identity->password,
+		.reply_fd = &fd,
+		.reply_limit = job->request.size,
+		.receiving = keep_downloading,
+		.context = job->charms,
+	};
+	struct http_reply reply;
+	return http_fetch_api(a, &endpoint, &fetch, &reply, e);
+}
+
+static bool verify(struct charm_job *job, const char *path, struct err *e)
+{
+	const char *sha256 = sha256_file(&job->arena, path, e);
+	if (!sha256)
+		return false;
+	return str_eq(sha256, job->request.sha256) ||
+	       err_set(e, ERR_NOT_VALID, "the archive's SHA-256 is %s, not %s", sha256,
+		       job->request.sha256);
+}
+
+static bool fetch(struct charm_job *job, const char *archive, struct err *e)
+{
+	/* The cache is never synced, so a copy is checked each time it is used. */
+	if (verify(job, archive, e))
+		return true;
+	if (!download(job, e) || !verify(job, DOWNLOAD_PATH, e))
+		return false;
+	return rename(DOWNLOAD_PATH, archive) == 0 || err_errno(e, "cannot write %s", archive);
+}
+
+static bool prepare(struct charm_job *job, struct err *e)
+{
+	const struct charm_request *request = &job->request;
+	if (!sha256_hex_valid(request->sha256))
+		return err_set(e, ERR_NOT_VALID, "charm %s has no SHA-256", request->url);
+
+	const char *archive = path_join(&job->arena, CHARM_CACHE_DIR, request->sha256);
+	if (!fetch(job, archive, e))
+		return err_wrap(e, "downloading %s", request->url);
+	return charm_dir_install(request->unit, archive, request->sha256, e) ||
+	       err_wrap(e, "unpacking %s", request->url);
+}
+
+static void on_worker(uv_work_t *work)
+{
+	struct charm_job *job = work->data;
+	if (!job->charms->stopping)
+		job->succeeded = prepare(job, &job->failure);
+}
+
+static void on_done(uv_work_t *work, int status);
+
+static void start_first(struct charms *charms)
+{
+	struct charm_job *job = STAILQ_FIRST(&charms->jobs);
+	if (job)
+		uv_queue_work(charms->loop, &job->work, on_worker, on_done);
+}
+
+static void on_done(uv_work_t *work, UNUSED int status)
+{
+	struct charm_job *job = work->data;
+	struct charms *charms = job->charms;
+	STAILQ_REMOVE_HEAD(&charms->jobs, link);
+	start_first(charms);
+
+	if (!charms->stopping) {
+		/* After a failure the core tries again, and the archive may serve then. */
+		if (job->succeeded)
+			charms_prune(charms);
+		agent_charm_ready(charms->core, job->request.unit,
+				  job->succeeded ? NULL : &job->failure);
+	}
+	arena_free(&job->arena);
+	free(job);
+}
+
+void charms_init(struct charms *charms, uv_loop_t *loop, struct agent *core,
+		 const struct agent_identity *identity)
+{
+	*charms = (struct charms){ .loop = loop, .core = core, .identity = identity };
+	STAILQ_INIT(&charms->jobs);
+}
+
+void charms_prepare(struct charms *charms, const struct charm_request *request)
+{
+	struct charm_job *job = xalloc(sizeof *job);
+	job->work.data = job;
+	job->charms = charms;
+	job->request = (struct charm_request){
+		.unit = arena_strdup(&job->arena, request->unit),
+		.url = arena_strdup(&job->arena, request->url),
+		.sha256 = arena_strdup(&job->arena, request->sha256),
+		.size = request->size,
+	};
+	bool idle = STAILQ_EMPTY(&charms->jobs);
+	STAILQ_INSERT_TAIL(&charms->jobs, job, link);
+	if (idle)
+		start_first(charms);
+}
+
+void charms_prune(struct charms *charms)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct err ignored;
+	struct strings cached;
+	if (!STAILQ_EMPTY(&charms->jobs) || !dir_list(&a, CHARM_CACHE_DIR, &cached, &ignored))
+		return;
+
+	struct strings units = layout_units(&a);
+	struct strings installed = { 0 };
+	for (size_t i = 0; i < units.count; i++)
+		strings_add(&a, &installed, str_or(charm_dir_sha256(&a, units.items[i]), ""));
+	for (size_t i = 0; i < cached.count; i++)
+		if (!strings_contain(installed, cached.items[i]))
+			unlink(path_join(&a, CHARM_CACHE_DIR, cached.items[i]));
+}
+
+void charms_stop(struct charms *charms)
+{
+	charms->stopping = true;
+}

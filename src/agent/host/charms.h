@@ -1,0 +1,29 @@
+/*
+ * Fetches and unpacks charms on a worker thread. One job runs at a time, so the units of a machine
+ * share one download. An archive stays cached while some unit has it installed.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/queue.h>
+#include <uv.h>
+
+#include "agent/core.h"
+#include "spec/agent_conf.h"
+
+struct charms {
+	uv_loop_t *loop;
+	struct agent *core;
+	const struct agent_identity *identity;
+	STAILQ_HEAD(, charm_job) jobs; /* the first is running */
+	atomic_bool stopping;
+};
+
+void charms_init(struct charms *charms, uv_loop_t *loop, struct agent *core,
+		 const struct agent_identity *identity);
+/* Ends in agent_charm_ready. */
+void charms_prepare(struct charms *charms, const struct charm_request *request);
+/* Deletes the archives that no unit has installed, now or after the last job. */
+void charms_prune(struct charms *charms);
+/* The core hears nothing more. */
+void charms_stop(struct charms *charms);

@@ -1,0 +1,250 @@
+#include "agent/host/host.h"
+
+#include <limits.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "agent/host/charms.h"
+#include "agent/host/layout.h"
+#include "agent/host/tool_server.h"
+#include "agent/host/uplink.h"
+#include "base/clock.h"
+#include "spec/version.h"
+
+#define EXIT_USAGE 2
+/* Freed memory goes back to the system this long after the core last did something. */
+#define TRIM_DELAY 500
+
+static const int stop_signals[] = { SIGTERM, SIGINT };
+
+struct host {
+	uv_loop_t loop;
+	struct arena arena;
+	struct agent_identity identity;
+	struct agent *core;
+
+	struct logs logs;
+	struct streams streams;
+	struct runner runner;
+	struct tool_server tools;
+	struct charms charms;
+	struct uplink uplink;
+	uv_timer_t core_timer, trim_timer;
+	uv_signal_t signals[COUNT_OF(stop_signals)];
+};
+
+static int64_t steady_clock(UNUSED void *context)
+{
+	return clock_steady();
+}
+
+static void on_core_timer(uv_timer_t *timer)
+{
+	agent_timer(CONTAINER_OF(timer, struct host, core_timer)->core);
+}
+
+static void set_timer(void *context, int64_t delay)
+{
+	struct host *h = context;
+	uv_update_time(&h->loop);
+	uv_timer_start(&h->core_timer, on_core_timer, (uint64_t)max_i64(delay, 0), 0);
+}
+
+static void log_for_core(void *context, enum log_level level, const char *unit, const char *message)
+{
+	struct host *h = context;
+	logs_write(&h->logs, unit, level, AGENT_MODULE, message);
+}
+
+static void log_for_process(void *context, enum log_level level, const char *module,
+			    const char *message)
+{
+	logs_write(context, NULL, level, module, message);
+}
+
+static void on_trim_timer(UNUSED uv_timer_t *timer)
+{
+	malloc_trim(0);
+}
+
+static void send_frame(void *context, const json_t *frame)
+{
+	struct host *h = context;
+	uplink_send(&h->uplink, frame);
+	/* Every burst of work ends in an acknowledgement. */
+	uv_timer_start(&h->trim_timer, on_trim_timer, TRIM_DELAY, 0);
+}
+
+static void hang_up(void *context, const char *reason)
+{
+	struct host *h = context;
+	uplink_hang_up(&h->uplink, reason);
+}
+
+static void start_process(void *context, const struct process_request *request)
+{
+	struct host *h = context;
+	runner_start(&h->runner, request);
+}
+
+static void kill_process(void *context, int64_t id)
+{
+	struct host *h = context;
+	runner_kill(&h->runner, id);
+}
+
+static void prepare_charm(void *context, const struct charm_request *request)
+{
+	struct host *h = context;
+	charms_prepare(&h->charms, request);
+}
+
+static struct strings list_units(UNUSED void *context, struct arena *a)
+{
+	return layout_units(a);
+}
+
+static bool load_state(UNUSED void *context, struct arena *a, const char *unit, json_t **state,
+		       struct err *e)
+{
+	*state = NULL;
+	return unit_file_load(a, unit, UNIT_STATE, state, e);
+}
+
+static bool save_state(UNUSED void *context, const char *unit, const json_t *state, struct err *e)
+{
+	return unit_file_save(unit, UNIT_STATE, state, e);
+}
+
+static void remove_unit(void *context, const char *unit)
+{
+	struct host *h = context;
+	struct err e;
+	if (!layout_remove_unit(unit, &e))
+		log_write(LOG_ERROR, AGENT_MODULE, "removing the files of %s: %s", unit, e.msg);
+	charms_prune(&h->charms);
+}
+
+static struct agent *new_core(struct host *h, const char *boot_id)
+{
+	char *hostname = arena_alloc(&h->arena, HOST_NAME_MAX + 1);
+	gethostname(hostname, HOST_NAME_MAX + 1);
+	struct agent_host table = {
+		.context = h,
+		.random = random_system(),
+		.version = version_current(),
+		.hostname = hostname,
+		.boot_id = boot_id,
+		.steady_clock = steady_clock,
+		.set_timer = set_timer,
+		.log = log_for_core,
+		.send = send_frame,
+		.hang_up = hang_up,
+		.start_process = start_process,
+		.kill_process = kill_process,
+		.prepare_charm = prepare_charm,
+		.list_units = list_units,
+		.load_state = load_state,
+		.save_state = save_state,
+		.remove_unit = remove_unit,
+	};
+	return agent_new(&table);
+}
+
+/* Closes every handle, after which the loop ends by itself. */
+static void on_stop_signal(uv_signal_t *signal, UNUSED int number)
+{
+	struct host *h = signal->data;
+	h->logs.core = NULL;
+	runner_stop(&h->runner);
+	streams_stop(&h->streams);
+	charms_stop(&h->charms);
+	uplink_stop(&h->uplink);
+	agent_free(h->core);
+	tool_server_stop(&h->tools);
+	uv_close((uv_handle_t *)&h->core_timer, NULL);
+	uv_close((uv_handle_t *)&h->trim_timer, NULL);
+	for (size_t i = 0; i < COUNT_OF(h->signals); i++)
+		uv_close((uv_handle_t *)&h->signals[i], NULL);
+}
+
+static void connect_parts(struct host *h, const char *boot_id)
+{
+	uv_loop_t *loop = &h->loop;
+	uv_timer_init(loop, &h->core_timer);
+	uv_timer_init(loop, &h->trim_timer);
+	h->core = new_core(h, boot_id);
+	h->logs.core = h->core;
+	h->streams = (struct streams){ .loop = loop, .logs = &h->logs };
+	h->runner = (struct runner){
+		.loop = loop,
+		.core = h->core,
+		.streams = &h->streams,
+		.api_addresses = h->identity.api_addresses,
+	};
+	h->tools = (struct tool_server){ .runner = &h->runner, .logs = &h->logs };
+	h->uplink = (struct uplink){ .loop = loop, .core = h->core, .identity = &h->identity };
+	charms_init(&h->charms, loop, h->core, &h->identity);
+}
+
+static bool start(struct host *h, const char *tag, struct err *e)
+{
+	if (!agent_conf_read(&h->arena, agent_conf_path(&h->arena, tag), &h->identity, e) ||
+	    !layout_prepare_machine(tag, e) || !runner_kill_leftovers(e))
+		return false;
+	const char *boot_id = layout_boot_id(&h->arena, e);
+	if (!boot_id)
+		return false;
+	int status = uv_loop_init(&h->loop);
+	if (status != 0)
+		return err_set(e, ERR_INTERNAL, "cannot start the event loop: %s",
+			       uv_strerror(status));
+
+	h->logs.machine_tag = tag;
+	log_set_sink(log_for_process, &h->logs);
+	connect_parts(h, boot_id);
+	if (!tool_server_start(&h->tools, &h->loop, e) || !streams_adopt(&h->streams, e))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(h->signals); i++) {
+		uv_signal_init(&h->loop, &h->signals[i]);
+		h->signals[i].data = h;
+		uv_signal_start(&h->signals[i], on_stop_signal, stop_signals[i]);
+	}
+	log_write(LOG_INFO, AGENT_MODULE, "agent %s started", version_current());
+	uplink_start(&h->uplink);
+	return true;
+}
+
+static void configure_process(void)
+{
+	umask(S_IWGRP | S_IWOTH);
+	signal(SIGPIPE, SIG_IGN);
+	/* One worker for charms and one for DNS, sharing the heap that malloc_trim can shrink. */
+	setenv("UV_THREADPOOL_SIZE", "2", true);
+	mallopt(M_ARENA_MAX, 1);
+}
+
+int agent_main(int argc, char **argv)
+{
+	if (argc != 2) {
+		fputs("usage: jujud " ROLE_AGENT " machine-N\n", stderr);
+		return EXIT_USAGE;
+	}
+	configure_process();
+
+	struct host host = { 0 };
+	struct err e;
+	if (!start(&host, argv[1], &e)) {
+		fprintf(stderr, "ERROR the agent cannot start: %s\n", e.msg);
+		/* Not a return: the parts that did start still point into this frame. */
+		exit(EXIT_FAILURE);
+	}
+	uv_run(&host.loop, UV_RUN_DEFAULT);
+	uv_loop_close(&host.loop);
+	log_set_sink(NULL, NULL);
+	arena_free(&host.arena);
+	return EXIT_SUCCESS;
+}

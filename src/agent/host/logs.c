@@ -1,0 +1,55 @@
+#include "agent/host/logs.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "spec/agent_conf.h"
+#include "spec/names.h"
+
+/* Opened for each line, so that others may rotate or delete the file. */
+static void append(struct arena *a, const char *path, const char *line)
+{
+	SCOPED(fd_close) int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0640);
+	/* There is nowhere to report a full disk, and debug-log still gets the line. */
+	if (fd < 0 || !fd_write_all(fd, line, strlen(line)))
+		return;
+	if (lseek(fd, 0, SEEK_CUR) >= (off_t)LOG_FILE_LIMIT)
+		rename(path, arena_printf(a, "%s.1", path));
+}
+
+void logs_write(struct logs *logs, const char *unit, enum log_level level, const char *module,
+		const char *message)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *tag = unit ? tag_format(&a, TAG_UNIT, unit) : logs->machine_tag;
+	const char *time = time_format(&a, clock_wall());
+	size_t length = strlen(message);
+	if (length > LOG_MESSAGE_LIMIT)
+		message = arena_printf(&a, "%.*s [%zu more bytes]", (int)LOG_MESSAGE_LIMIT, message,
+				       length - LOG_MESSAGE_LIMIT);
+
+	append(&a, agent_log_path(&a, tag),
+	       arena_printf(&a, "%s %s %s %s\n", time, log_level_name(level), module, message));
+	if (!logs->core)
+		return;
+
+	json_t *record = json_keep(&a, json_object());
+	json_put_text(record, "tag", tag);
+	json_put_text(record, "ts", time);
+	json_put_text(record, "sev", log_level_name(level));
+	json_put_text(record, "mod", module);
+	json_put_text(record, "loc", "");
+	json_put_text(record, "msg", message);
+	agent_forward_log(logs->core, record);
+}
+
+void logs_write_charm(struct logs *logs, const char *unit, enum log_level level, const char *source,
+		      const char *message)
+{
+	SCOPED(free_pointer)
+	char *module = unit ? xprintf("unit.%s.%s", unit, source) : xprintf("machine.%s", source);
+	logs_write(logs, unit, level, module, message);
+}

@@ -1,0 +1,21 @@
+/* The machine's log and its units': a bounded file for each, and a copy for debug-log. */
+#pragma once
+
+#include "agent/core.h"
+
+#define AGENT_MODULE "geas.agent"
+/* A full file becomes NAME.1, in place of the one before. */
+#define LOG_FILE_LIMIT (10 * MIB)
+#define LOG_MESSAGE_LIMIT (64 * KIB)
+
+struct logs {
+	const char *machine_tag;
+	struct agent *core; /* NULL while there is none to forward to */
+};
+
+/* `unit` is NULL for the machine's own log. A longer message is cut. */
+void logs_write(struct logs *logs, const char *unit, enum log_level level, const char *module,
+		const char *message);
+/* For what a charm says. The module is unit.UNIT.SOURCE, as in Juju. */
+void logs_write_charm(struct logs *logs, const char *unit, enum log_level level, const char *source,
+		      const char *message);

@@ -1,0 +1,259 @@
+#include "agent/host/runner.h"
+
+#include <inttypes.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "agent/host/environment.h"
+#include "agent/host/launch.h"
+#include "agent/host/layout.h"
+#include "base/file.h"
+#include "base/process.h"
+
+#define RECORD_SUFFIX ".pid"
+
+struct run {
+	union {
+		uv_handle_t handle;
+		uv_poll_t exit;   /* of a process that started */
+		uv_timer_t later; /* otherwise: the core cannot be told from inside its own call */
+	};
+	LIST_ENTRY(run) link;
+	struct runner *runner;
+	struct arena arena;
+	int64_t id;
+	struct hook_context *context;
+	const char *context_id;
+
+	pid_t pid; /* 0 unless it has started and is not reaped yet */
+	int pidfd;
+	const char *record, *script;
+	struct stream *out, *err;
+	struct capture captured_out, captured_err;
+	struct buf tail;
+	const char *start_error;
+};
+
+bool runner_kill_leftovers(struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings names;
+	if (!dir_list(&a, PROCESSES_DIR, &names, e))
+		return false;
+	for (size_t i = 0; i < names.count; i++) {
+		const char *path = path_join(&a, PROCESSES_DIR, names.items[i]);
+		if (str_ends_with(path, RECORD_SUFFIX) && !launch_kill_recorded(path, e))
+			return err_wrap(e, "stopping a hook that the last agent left running");
+		unlink(path);
+	}
+	return true;
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+	struct run *run = handle->data;
+	fd_close(&run->pidfd);
+	buf_free(&run->captured_out.bytes);
+	buf_free(&run->captured_err.bytes);
+	buf_free(&run->tail);
+	arena_free(&run->arena);
+	free(run);
+}
+
+/* Gives the wait status. The run's memory lasts until the loop's next turn. */
+static int retire(struct run *run)
+{
+	int status = run->pid ? process_reap(run->pid) : 0;
+	run->pid = 0;
+	stream_release(run->out);
+	stream_release(run->err);
+	if (run->record)
+		unlink(run->record);
+	if (run->script)
+		unlink(run->script);
+	LIST_REMOVE(run, link);
+	uv_close(&run->handle, on_closed);
+	return status;
+}
+
+static void note_dropped(struct run *run, const struct capture *capture, const char *name)
+{
+	if (capture->dropped)
+		buf_printf(&run->captured_err.bytes,
+			   "\n[%s was cut at %zu MiB; %zu bytes are lost]\n", name,
+			   CAPTURE_LIMIT / MIB, capture->dropped);
+}
+
+static void report(struct run *run)
+{
+	int status = retire(run);
+	note_dropped(run, &run->captured_out, "stdout");
+	note_dropped(run, &run->captured_err, "stderr");
+	struct process_result result = {
+		.start_error = run->start_error,
+		.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+		.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+		.last_lines = run->tail.data,
+		.out = { run->captured_out.bytes.data, run->captured_out.bytes.len },
+		.err = { run->captured_err.bytes.data, run->captured_err.bytes.len },
+	};
+	agent_process_ended(run->runner->core, run->id, &result);
+}
+
+static void on_exit_seen(uv_poll_t *poll, UNUSED int status, UNUSED int events)
+{
+	report(poll->data);
+}
+
+static void on_later(uv_timer_t *timer)
+{
+	report(timer->data);
+}
+
+static bool watch_exit(struct run *run, struct err *e)
+{
+	run->pidfd = process_open(run->pid);
+	if (run->pidfd < 0 || uv_poll_init(run->runner->loop, &run->exit, run->pidfd) != 0) {
+		err_errno(e, "cannot watch the process");
+		launch_kill(run->pid);
+		process_reap(run->pid);
+		run->pid = 0;
+		return false;
+	}
+	uv_poll_start(&run->exit, UV_READABLE, on_exit_seen);
+	return true;
+}
+
+static struct stream *open_stream(struct run *run, const struct process_request *request,
+				  bool is_stderr, int *writer, struct err *e)
+{
+	struct stream_request stream = {
+		.unit = request->unit,
+		.source = str_or(request->hook, "exec"),
+		.is_stderr = is_stderr,
+	};
+	if (request->kind == PROCESS_HOOK)
+		stream.tail = &run->tail;
+	else
+		stream.capture = is_stderr ? &run->captured_err : &run->captured_out;
+	return stream_open(run->runner->streams, &stream, writer, e);
+}
+
+static const char *const *environment(struct run *run, const struct process_request *request)
+{
+	struct arena *a = &run->arena;
+	if (!request->context)
+		return environment_for_machine(
+			a, json_object_get(agent_machine(run->runner->core), "model-config"));
+
+	/* Whoever knows it can act as the unit, so it cannot be guessed. */
+	run->context_id = arena_printf(a, "%s-%s-%s", request->unit, str_or(request->hook, "exec"),
+				       random_secret(random_system(), a));
+	run->context = request->context;
+	struct environment_request unit = {
+		.facts = context_facts(request->context),
+		.context_id = run->context_id,
+		.api_addresses = run->runner->api_addresses,
+	};
+	return environment_for_unit(a, &unit);
+}
+
+static bool execute(struct run *run, const struct process_request *request, const char *const *argv,
+		    struct err *e)
+{
+	SCOPED(fd_close) int out = -1;
+	SCOPED(fd_close) int err = -1;
+	run->out = open_stream(run, request, false, &out, e);
+	run->err = run->out ? open_stream(run, request, true, &err, e) : NULL;
+	if (!run->err)
+		return false;
+
+	run->record = arena_printf(&run->arena, PROCESSES_DIR "/%" PRId64 RECORD_SUFFIX, run->id);
+	struct launch launch = {
+		.argv = argv,
+		.env = environment(run, request),
+		.directory =
+			request->unit ? unit_path(&run->arena, request->unit, UNIT_CHARM) : "/",
+		.out = out,
+		.err = err,
+		.record = run->record,
+	};
+	return launch_process(&launch, &run->pid, e) && watch_exit(run, e);
+}
+
+static bool start_hook(struct run *run, const struct process_request *request, struct err *e)
+{
+	struct arena *a = &run->arena;
+	const char *charm = unit_path(a, request->unit, UNIT_CHARM);
+	const char *program = path_join(a, charm, "dispatch");
+	if (!file_exists(program))
+		program = arena_printf(a, "%s/hooks/%s", charm, request->hook);
+	if (!file_exists(program))
+		return dir_exists(charm) ||
+		       err_set(e, ERR_NOT_FOUND, "the charm's directory %s is missing", charm);
+	return execute(run, request, (const char *[]){ program, NULL }, e);
+}
+
+static bool start_command(struct run *run, const struct process_request *request, struct err *e)
+{
+	/* In a file, the script is neither bounded by the size of argv nor shown by ps. */
+	run->script = arena_printf(&run->arena, PROCESSES_DIR "/%" PRId64 ".sh", run->id);
+	const char *shell = file_exists("/bin/bash") ? "/bin/bash" : "/bin/sh";
+	return file_replace(run->script, request->command, strlen(request->command), 0600,
+			    SURVIVES_CRASH, e) &&
+	       execute(run, request, (const char *[]){ shell, run->script, NULL }, e);
+}
+
+static bool start(struct run *run, const struct process_request *request, struct err *e)
+{
+	switch (request->kind) {
+	case PROCESS_HOOK:
+		return start_hook(run, request, e);
+	case PROCESS_COMMAND:
+		return start_command(run, request, e);
+	}
+	abort();
+}
+
+void runner_start(struct runner *runner, const struct process_request *request)
+{
+	struct run *run = xalloc(sizeof *run);
+	run->runner = runner;
+	run->id = request->id;
+	run->pidfd = -1;
+	LIST_INSERT_HEAD(&runner->runs, run, link);
+
+	struct err e;
+	if (!start(run, request, &e))
+		run->start_error = arena_strdup(&run->arena, e.msg);
+	if (!run->pid) {
+		uv_timer_init(runner->loop, &run->later);
+		uv_timer_start(&run->later, on_later, 0, 0);
+	}
+	run->handle.data = run;
+}
+
+void runner_kill(struct runner *runner, int64_t id)
+{
+	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
+		if (run->id == id && run->pid)
+			launch_kill(run->pid);
+}
+
+struct hook_context *runner_find_context(const struct runner *runner, const char *context_id)
+{
+	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
+		if (run->context && str_eq(run->context_id, context_id))
+			return run->context;
+	return NULL;
+}
+
+void runner_stop(struct runner *runner)
+{
+	while (!LIST_EMPTY(&runner->runs)) {
+		struct run *run = LIST_FIRST(&runner->runs);
+		if (run->pid)
+			launch_kill(run->pid);
+		retire(run);
+	}
+}

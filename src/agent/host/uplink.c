@@ -1,0 +1,177 @@
+#include "agent/host/uplink.h"
+
+#include <inttypes.h>
+
+#include "agent/host/logs.h"
+#include "base/clock.h"
+#include "spec/names.h"
+#include "spec/version.h"
+
+#define FIRST_DELAY ((int64_t)50)
+#define LONGEST_DELAY (5 * SECOND)
+/* A connection that ends sooner counts as a failed attempt, so a fault cannot cause a storm. */
+#define HEALTHY_AFTER (2 * SECOND)
+#define ADMIN_VERSION 3
+
+/* The link numbers requests itself; this remembers the core's number. */
+struct uplink_call {
+	LIST_ENTRY(uplink_call) link;
+	struct uplink *uplink;
+	int64_t request_id;
+};
+
+static void dial(uv_timer_t *timer);
+
+static void drop_link(struct uplink *u)
+{
+	rpc_link_free(u->link);
+	u->link = NULL;
+	for (struct uplink_call *call = LIST_FIRST(&u->calls), *next; call; call = next) {
+		next = LIST_NEXT(call, link);
+		free(call);
+	}
+	LIST_INIT(&u->calls);
+}
+
+static void schedule_dial(uv_timer_t *timer)
+{
+	struct uplink *u = timer->data;
+	if (u->core_connected) {
+		if (clock_steady() - u->connected_at >= HEALTHY_AFTER)
+			u->failures = 0;
+		u->core_connected = false;
+		agent_disconnected(u->core);
+	}
+	/* The jitter spreads out the agents that lost one controller together. */
+	uint64_t delay = (uint64_t)backoff(++u->failures, FIRST_DELAY, LONGEST_DELAY);
+	uv_timer_start(timer, dial, delay / 2 + random_below(random_system(), delay / 2), 0);
+}
+
+void uplink_hang_up(struct uplink *u, const char *reason)
+{
+	if (!u->link)
+		return;
+	drop_link(u);
+	if (!str_eq(reason, u->last_problem)) {
+		free(u->last_problem);
+		u->last_problem = xstrdup(reason);
+		log_write(LOG_WARNING, AGENT_MODULE, "no connection to the controller: %s", reason);
+	}
+	/* By way of the loop, because the core may be the caller. */
+	uv_timer_start(&u->timer, schedule_dial, 0, 0);
+}
+
+static void on_login(void *context, UNUSED json_t *response, const struct err *failure)
+{
+	struct uplink *u = context;
+	if (failure) {
+		struct err why = *failure;
+		err_wrap(&why, "logging in");
+		uplink_hang_up(u, why.msg);
+		return;
+	}
+	if (u->last_problem)
+		log_write(LOG_INFO, AGENT_MODULE, "connected to %s, at attempt %" PRId64,
+			  rpc_link_address(u->link), u->failures);
+	free(u->last_problem);
+	u->last_problem = NULL;
+	u->connected_at = clock_steady();
+	u->core_connected = true;
+	agent_connected(u->core);
+}
+
+static void on_opened(void *context)
+{
+	struct uplink *u = context;
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *params = json_keep(&a, json_object());
+	json_put_text(params, "auth-tag", tag_format(&a, TAG_MACHINE, u->identity->machine));
+	json_put_text(params, "credentials", u->identity->password);
+	json_put_text(params, "client-version", version_current());
+	struct rpc_request login = {
+		.facade = "Admin",
+		.version = ADMIN_VERSION,
+		.method = "Login",
+		.params = params,
+	};
+	rpc_link_call(u->link, &login, on_login, u);
+}
+
+static void on_unasked(void *context, json_t *frame)
+{
+	struct uplink *u = context;
+	if (u->core_connected)
+		agent_receive(u->core, frame);
+}
+
+static void on_closed(void *context, const struct err *why)
+{
+	struct err copy = *why;
+	uplink_hang_up(context, copy.msg);
+}
+
+static void dial(uv_timer_t *timer)
+{
+	struct uplink *u = timer->data;
+	struct api_endpoint endpoint = {
+		.addresses = u->identity->api_addresses,
+		.ca_cert = u->identity->ca_cert,
+		.model_uuid = u->identity->model_uuid,
+	};
+	struct rpc_link_events events = {
+		.context = u,
+		.opened = on_opened,
+		.unasked = on_unasked,
+		.closed = on_closed,
+	};
+	u->link = rpc_link_open(u->loop, &endpoint, &events);
+}
+
+void uplink_start(struct uplink *u)
+{
+	uv_timer_init(u->loop, &u->timer);
+	u->timer.data = u;
+	dial(&u->timer);
+}
+
+static void on_reply(void *context, json_t *response, const struct err *failure)
+{
+	SCOPED(free_pointer) struct uplink_call *call = context;
+	LIST_REMOVE(call, link);
+
+	SCOPED(json_release) json_t *frame = json_object();
+	json_put_int(frame, "request-id", call->request_id);
+	if (failure) {
+		json_put_text(frame, "error", failure->msg);
+		json_put_nonempty(frame, "error-code", err_code_name(failure->code));
+	} else {
+		json_put(frame, "response", json_incref(response));
+	}
+	agent_receive(call->uplink->core, frame);
+}
+
+void uplink_send(struct uplink *u, const json_t *frame)
+{
+	/* The core is about to hear that the connection broke, and will send this again. */
+	if (!u->link)
+		return;
+	struct uplink_call *call = xalloc(sizeof *call);
+	call->uplink = u;
+	call->request_id = json_get_int(frame, "request-id");
+	LIST_INSERT_HEAD(&u->calls, call, link);
+
+	struct rpc_request request = {
+		.facade = json_get_text(frame, "type"),
+		.version = (int)json_get_int(frame, "version"),
+		.method = json_get_text(frame, "request"),
+		.params = json_object_get(frame, "params"),
+	};
+	rpc_link_call(u->link, &request, on_reply, call);
+}
+
+void uplink_stop(struct uplink *u)
+{
+	drop_link(u);
+	free(u->last_problem);
+	uv_close((uv_handle_t *)&u->timer, NULL);
+}

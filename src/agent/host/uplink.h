@@ -1,0 +1,28 @@
+/* The agent's connection to its controller: it dials, logs in, and dials again for ever. */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "agent/core.h"
+#include "net/rpc_link.h"
+#include "spec/agent_conf.h"
+
+struct uplink {
+	uv_loop_t *loop;
+	struct agent *core;
+	const struct agent_identity *identity;
+
+	struct rpc_link *link; /* NULL between attempts */
+	bool core_connected;   /* as far as the core has been told */
+	LIST_HEAD(, uplink_call) calls;
+	uv_timer_t timer;
+	int64_t connected_at;
+	int64_t failures;
+	char *last_problem; /* logged once, however often it repeats */
+};
+
+void uplink_start(struct uplink *uplink);
+/* These two serve the core's `send` and `hang_up`. */
+void uplink_send(struct uplink *uplink, const json_t *frame);
+void uplink_hang_up(struct uplink *uplink, const char *reason);
+void uplink_stop(struct uplink *uplink);

@@ -1,0 +1,104 @@
+#include "agent/tools/table.h"
+
+struct change_options {
+	const char *endpoints;
+};
+
+static const struct flag change_flags[] = {
+	{ "endpoints", 0, "Only for these endpoints, separated by commas",
+	  AT(struct change_options, endpoints) },
+	{ 0 },
+};
+
+static bool parse_change(const struct tool_call *call, struct port_range *range,
+			 struct strings *endpoints, struct err *e)
+{
+	const struct change_options *options = call->options;
+	*endpoints = strings_split(call->arena, str_or(options->endpoints, ""), ", ");
+	if (port_range_parse(tool_arg(call, 0), range, e))
+		return true;
+	e->code = ERR_USAGE;
+	return false;
+}
+
+static bool open_port(struct tool_call *call, struct err *e)
+{
+	struct port_range range;
+	struct strings endpoints;
+	return parse_change(call, &range, &endpoints, e) &&
+	       context_open_port(call->context, range, endpoints, e);
+}
+
+const struct tool tool_open_port = {
+	.name = "open-port",
+	.usage = "<port>[-<port>][/tcp | /udp] | icmp",
+	.summary = "Open ports when the hook succeeds.",
+	.flags = change_flags,
+	.options_size = sizeof(struct change_options),
+	.if_no_args = "no port or range specified",
+	.max_args = 1,
+	.run = open_port,
+};
+
+static bool close_port(struct tool_call *call, struct err *e)
+{
+	struct port_range range;
+	struct strings endpoints;
+	return parse_change(call, &range, &endpoints, e) &&
+	       context_close_port(call->context, range, endpoints, e);
+}
+
+const struct tool tool_close_port = {
+	.name = "close-port",
+	.usage = "<port>[-<port>][/tcp | /udp] | icmp",
+	.summary = "Close ports when the hook succeeds.",
+	.flags = change_flags,
+	.options_size = sizeof(struct change_options),
+	.if_no_args = "no port or range specified",
+	.max_args = 1,
+	.run = close_port,
+};
+
+struct list_options {
+	bool endpoints;
+};
+
+static const struct flag list_flags[] = {
+	{ "endpoints", 0, "Show the endpoints of each range", AT(struct list_options, endpoints) },
+	{ 0 },
+};
+
+static bool same_range(struct port_range a, struct port_range b)
+{
+	return str_eq(a.protocol, b.protocol) && a.from == b.from && a.to == b.to;
+}
+
+static bool opened_ports(struct tool_call *call, UNUSED struct err *e)
+{
+	const struct list_options *options = call->options;
+	struct arena *a = call->arena;
+	struct opened_ports ports = context_ports(call->context, a);
+	struct strings lines = { 0 };
+
+	for (size_t i = 0; i < ports.count;) {
+		struct port_range range = ports.items[i].range;
+		struct strings endpoints = { 0 };
+		for (; i < ports.count && same_range(ports.items[i].range, range); i++)
+			strings_add(a, &endpoints, str_or(ports.items[i].endpoint, "*"));
+
+		const char *line = port_range_format(a, range);
+		if (options->endpoints)
+			line = arena_printf(a, "%s (%s)", line, strings_join(a, endpoints, ", "));
+		strings_add(a, &lines, line);
+	}
+	return tool_print_list(call, lines);
+}
+
+const struct tool tool_opened_ports = {
+	.name = "opened-ports",
+	.summary = "List the ports that this unit has opened.",
+	.flags = list_flags,
+	.options_size = sizeof(struct list_options),
+	.output = OUTPUT_SMART,
+	.run = opened_ports,
+};

@@ -1,0 +1,266 @@
+#include "agent/tools/request.h"
+
+#include "agent/tools/table.h"
+#include "agent/tools/wire.h"
+#include "base/yaml.h"
+
+#define EXIT_USAGE 2
+
+struct common_options {
+	const char *format;
+	const char *output;
+	const char *relation;
+};
+
+static const struct flag output_flags[] = {
+	{ "format", 0, "smart (the default), json or yaml", AT(struct common_options, format) },
+	{ "output", 'o', "Write to this file", AT(struct common_options, output) },
+	{ 0 },
+};
+
+/* Old charms pass --format to every tool, even to those that print nothing. */
+static const struct flag no_output_flags[] = {
+	{ "format", 0, NULL, AT(struct common_options, format) },
+	{ 0 },
+};
+
+static const struct flag relation_flags[] = {
+	{ "relation", 'r', "The relation, as 7 or db:7; by default the hook's",
+	  AT(struct common_options, relation) },
+	{ 0 },
+};
+
+static const char *const formats[] = { "smart", "json", "yaml" };
+
+static struct tool_request *request_of(struct tool_call *call)
+{
+	return CONTAINER_OF(call, struct tool_request, call);
+}
+
+static void put_output(struct tool_request *r, struct buf *frames)
+{
+	if (!str_empty(r->output_path))
+		wire_put_word(frames, WIRE_REDIRECT, r->output_path);
+	for (size_t at = 0; at < r->output.len; at += MIB)
+		wire_put(frames, WIRE_STDOUT, r->output.data + at,
+			 (size_t)min_i64(MIB, r->output.len - at));
+}
+
+static void finish(struct tool_request *r, const struct err *failure)
+{
+	SCOPED(buf_free) struct buf frames = { 0 };
+	uint8_t status = EXIT_SUCCESS;
+	if (failure) {
+		const char *line = arena_printf(&r->arena, "ERROR %s\n", failure->msg);
+		wire_put(&frames, WIRE_STDERR, line, strlen(line));
+		status = failure->code == ERR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+	} else {
+		put_output(r, &frames);
+	}
+	wire_put(&frames, WIRE_EXIT, &status, sizeof status);
+	r->awaits_controller = false;
+	r->send(r, &frames);
+}
+
+static void print_help(struct buf *out, const struct tool *tool, const struct flag_set *sets,
+		       size_t set_count)
+{
+	SCOPED(buf_free) struct buf options = { 0 };
+	for (size_t i = 0; i < set_count; i++)
+		flags_describe(&options, sets[i].flags);
+
+	buf_printf(out, "Usage: %s%s%s%s\n\n%s\n", tool->name, options.len ? " [options]" : "",
+		   tool->usage ? " " : "", str_or(tool->usage, ""), tool->summary);
+	if (options.len)
+		buf_printf(out, "\nOptions:\n%s", options.data);
+}
+
+static bool choose_relation(struct tool_call *call, const struct tool *tool, const char *given,
+			    struct err *e)
+{
+	int64_t id = call->facts->relation;
+	if (!given && id == NO_RELATION)
+		return tool->relation != RELATION_REQUIRED ||
+		       err_set(e, ERR_USAGE, "no relation id specified");
+	if (!given)
+		return context_relation(call->context, id, &call->relation, e);
+
+	const char *colon = strrchr(given, ':');
+	if (!str_to_int(colon ? colon + 1 : given, &id))
+		err_set(e, ERR_USAGE, "invalid relation id");
+	else if (context_relation(call->context, id, &call->relation, e))
+		return true;
+	return err_set(e, ERR_USAGE, "invalid value \"%s\" for option -r: %s", given, e->msg);
+}
+
+static bool check_arguments(const struct tool_call *call, const struct tool *tool, struct err *e)
+{
+	if (str_index(formats, COUNT_OF(formats), call->format) < 0)
+		return err_set(e, ERR_USAGE,
+			       "invalid value \"%s\" for option --format: unknown format \"%s\"",
+			       call->format, call->format);
+	if (call->args.count == 0 && tool->if_no_args)
+		return err_set(e, ERR_USAGE, "%s", tool->if_no_args);
+	if (call->args.count <= tool->max_args)
+		return true;
+
+	struct strings extra = { call->args.items + tool->max_args,
+				 call->args.count - tool->max_args };
+	return err_set(e, ERR_USAGE, "unrecognized args: [\"%s\"]",
+		       strings_join(call->arena, extra, "\" \""));
+}
+
+static bool run(struct tool_request *r, struct err *e)
+{
+	const struct tool *tool = tool_find(r->words.items[0], e);
+	if (!tool)
+		return false;
+
+	struct tool_call *call = &r->call;
+	struct common_options common = { .format = formats[0] };
+	void *options = tool->flags ? arena_alloc(call->arena, tool->options_size) : NULL;
+	const struct flag_set sets[] = {
+		{ tool->flags, options },
+		{ tool->relation == RELATION_UNUSED ? NULL : relation_flags, &common },
+		{ tool->output == OUTPUT_NONE ? no_output_flags : output_flags, &common },
+	};
+	struct command_line line = { .words = { r->words.items + 1, r->words.count - 1 } };
+	if (!flags_parse(call->arena, &line, sets, COUNT_OF(sets), e))
+		return false;
+	if (line.help) {
+		print_help(&r->output, tool, sets, COUNT_OF(sets));
+		return true;
+	}
+
+	call->args = line.positionals;
+	call->options = options;
+	call->format = common.format;
+	r->output_path = common.output;
+	if (tool->relation != RELATION_UNUSED && !choose_relation(call, tool, common.relation, e))
+		return false;
+	return check_arguments(call, tool, e) && tool->run(call, e);
+}
+
+void tool_request_run(struct tool_request *r, struct hook_context *context)
+{
+	r->call = (struct tool_call){
+		.arena = &r->arena,
+		.context = context,
+		.facts = context_facts(context),
+		.relation.id = NO_RELATION,
+	};
+	struct err e;
+	bool succeeded = run(r, &e);
+	if (r->wanted_path) {
+		SCOPED(buf_free) struct buf frames = { 0 };
+		wire_put_word(&frames, WIRE_READ, r->wanted_path);
+		r->send(r, &frames);
+	} else if (!succeeded || !r->awaits_controller) {
+		finish(r, succeeded ? NULL : &e);
+	}
+}
+
+void tool_request_supply(struct tool_request *r, const char *bytes, size_t length)
+{
+	struct tool_input input = { r->wanted_path, arena_strndup(&r->arena, bytes, length),
+				    length };
+	ARENA_PUSH(&r->arena, r->inputs, r->input_count, input);
+	r->wanted_path = NULL;
+}
+
+void tool_request_refuse(struct tool_request *r, const struct err *failure)
+{
+	finish(r, failure);
+}
+
+void tool_request_free(struct tool_request *r)
+{
+	buf_free(&r->output);
+	arena_free(&r->arena);
+}
+
+const char *tool_arg(const struct tool_call *call, size_t index)
+{
+	return index < call->args.count ? call->args.items[index] : NULL;
+}
+
+static void put_line(struct buf *out, const json_t *text)
+{
+	if (json_string_length(text) == 0)
+		return;
+	buf_append(out, json_string_value(text), json_string_length(text));
+	buf_putc(out, '\n');
+}
+
+bool tool_print(struct tool_call *call, const json_t *value)
+{
+	struct buf *out = &request_of(call)->output;
+	bool smart = str_eq(call->format, "smart");
+
+	if (str_eq(call->format, "json")) {
+		buf_puts(out, json_canonical(call->arena, value ? value : json_null()));
+		buf_putc(out, '\n');
+	} else if (smart && json_is_string(value)) {
+		put_line(out, value);
+	} else if (smart && json_is_boolean(value)) {
+		buf_puts(out, json_is_true(value) ? "True\n" : "False\n");
+	} else if (smart && json_is_array(value)) {
+		JSON_EACH (item, value)
+			put_line(out, item);
+	} else if (value && !json_is_null(value)) {
+		yaml_write(out, value, YAML_SORTED);
+	}
+	return true;
+}
+
+bool tool_print_text(struct tool_call *call, const char *text)
+{
+	return tool_print(call, json_keep(call->arena, json_from_text(text)));
+}
+
+bool tool_print_list(struct tool_call *call, struct strings list)
+{
+	return tool_print(call, json_keep(call->arena, json_from_strings(list)));
+}
+
+bool tool_print_member(struct tool_call *call, const json_t *object, const char *key)
+{
+	bool whole = str_empty(key) || str_eq(key, "-");
+	return tool_print(call, whole ? object : json_object_get(object, key));
+}
+
+void tool_log(struct tool_call *call, enum log_level level, const char *message)
+{
+	struct tool_request *r = request_of(call);
+	r->log(r, call->facts->unit, level, message);
+}
+
+const char *tool_read_file(struct tool_call *call, const char *path, size_t *length, struct err *e)
+{
+	struct tool_request *r = request_of(call);
+	for (size_t i = 0; i < r->input_count; i++) {
+		if (str_eq(r->inputs[i].path, path)) {
+			*length = r->inputs[i].length;
+			return r->inputs[i].bytes;
+		}
+	}
+	r->wanted_path = path;
+	err_set(e, ERR_WAIT, "waiting for %s", path);
+	return NULL;
+}
+
+static void on_answer(void *context, const json_t *response, const struct err *failure)
+{
+	struct tool_request *r = context;
+	if (response && r->resume)
+		r->resume(&r->call, response);
+	finish(r, response ? NULL : failure);
+}
+
+struct context_waiter tool_await(struct tool_call *call, tool_resume *resume)
+{
+	struct tool_request *r = request_of(call);
+	r->awaits_controller = true;
+	r->resume = resume;
+	return (struct context_waiter){ r, on_answer };
+}

@@ -1,0 +1,36 @@
+/* Serves one hook tool's request: words in, frames of agent/tools/wire.h out. No I/O. */
+#pragma once
+
+#include "agent/tools/tool.h"
+
+struct tool_input {
+	const char *path;
+	const char *bytes;
+	size_t length;
+};
+
+struct tool_request {
+	/* The server sets these. */
+	struct arena arena;
+	struct strings words; /* the tool's name and its arguments */
+	void (*send)(struct tool_request *request, struct buf *frames); /* may take the bytes */
+	void (*log)(struct tool_request *request, const char *unit, enum log_level level,
+		    const char *message);
+
+	const char *wanted_path; /* asked of the caller, and not here yet */
+	bool awaits_controller;  /* it must not be freed before its next `send` */
+
+	struct tool_call call;
+	struct tool_input *inputs;
+	size_t input_count;
+	const char *output_path;
+	struct buf output;
+	tool_resume *resume;
+};
+
+/* Ends in one `send`: now, or when the controller has answered. */
+void tool_request_run(struct tool_request *request, struct hook_context *context);
+/* Copies the content of `wanted_path`. Run the request again afterwards. */
+void tool_request_supply(struct tool_request *request, const char *bytes, size_t length);
+void tool_request_refuse(struct tool_request *request, const struct err *failure);
+void tool_request_free(struct tool_request *request);

@@ -1,0 +1,153 @@
+/* The tools by which a charm reports: status, version and log. */
+
+#include <inttypes.h>
+
+#include "agent/tools/table.h"
+
+struct status_options {
+	bool application;
+	bool include_data;
+};
+
+static const char *const settable[] = { "maintenance", "blocked", "waiting", "active" };
+
+static const struct flag set_flags[] = {
+	{ "application", 0, "Set the application's status, as its leader",
+	  AT(struct status_options, application) },
+	{ 0 },
+};
+
+static bool status_set(struct tool_call *call, struct err *e)
+{
+	const struct status_options *options = call->options;
+	const char *status = tool_arg(call, 0);
+	if (str_index(settable, COUNT_OF(settable), status) < 0)
+		return err_set(e, ERR_USAGE,
+			       "invalid status \"%s\", expected one of "
+			       "[maintenance blocked waiting active]",
+			       status);
+	return context_set_status(call->context, options->application, status,
+				  str_or(tool_arg(call, 1), ""), e);
+}
+
+const struct tool tool_status_set = {
+	.name = "status-set",
+	.usage = "<maintenance | blocked | waiting | active> [<message>]",
+	.summary = "Set the workload's status.",
+	.flags = set_flags,
+	.options_size = sizeof(struct status_options),
+	.if_no_args = "invalid args, require <status> [message]",
+	.max_args = 2,
+	.run = status_set,
+};
+
+static const struct flag get_flags[] = {
+	{ "application", 0, "Print the status of the application and its units, as its leader",
+	  AT(struct status_options, application) },
+	{ "include-data", 0, "Include the message", AT(struct status_options, include_data) },
+	{ 0 },
+};
+
+static json_t *describe(const struct tool_call *call, const json_t *status)
+{
+	const struct status_options *options = call->options;
+	json_t *details = json_object();
+	json_put_text(details, "status", json_get_text(status, "status"));
+	if (options->include_data) {
+		json_put_text(details, "message", json_get_or(status, "message", ""));
+		json_child_object(details, "status-data");
+	}
+	return details;
+}
+
+static void print_status(struct tool_call *call, const json_t *status)
+{
+	const struct status_options *options = call->options;
+	if (!options->include_data && str_eq(call->format, "smart")) {
+		tool_print(call, json_object_get(status, "status"));
+	} else if (!options->application) {
+		tool_print(call, json_keep(call->arena, describe(call, status)));
+	} else {
+		json_t *result = json_keep(call->arena, json_object());
+		json_t *details = json_put(result, "application-status", describe(call, status));
+		json_t *units = json_child_object(details, "units");
+		JSON_EACH_KEY (name, unit, json_object_get(status, "units"))
+			json_put(units, name, describe(call, unit));
+		tool_print(call, result);
+	}
+}
+
+static bool status_get(struct tool_call *call, struct err *e)
+{
+	const struct status_options *options = call->options;
+	if (options->application)
+		return context_application_status(call->context, tool_await(call, print_status), e);
+	print_status(call, context_unit_status(call->context));
+	return true;
+}
+
+const struct tool tool_status_get = {
+	.name = "status-get",
+	.summary = "Print the workload's status.",
+	.flags = get_flags,
+	.options_size = sizeof(struct status_options),
+	.output = OUTPUT_SMART,
+	.run = status_get,
+};
+
+static bool application_version_set(struct tool_call *call, UNUSED struct err *e)
+{
+	context_set_workload_version(call->context, tool_arg(call, 0));
+	return true;
+}
+
+const struct tool tool_application_version_set = {
+	.name = "application-version-set",
+	.usage = "<version>",
+	.summary = "Set the workload's version, as status shows it.",
+	.if_no_args = "no version specified",
+	.max_args = 1,
+	.run = application_version_set,
+};
+
+struct log_options {
+	const char *level;
+	bool debug;
+};
+
+static const struct flag log_flags[] = {
+	{ "log-level", 'l', "TRACE, DEBUG, INFO (the default), WARNING, ERROR or CRITICAL",
+	  AT(struct log_options, level) },
+	{ "debug", 0, "Log at DEBUG", AT(struct log_options, debug) },
+	{ 0 },
+};
+
+static bool juju_log(struct tool_call *call, UNUSED struct err *e)
+{
+	const struct log_options *options = call->options;
+	enum log_level level = LOG_INFO;
+	if (options->debug)
+		level = LOG_DEBUG;
+	else if (options->level && !log_level_parse(options->level, &level))
+		tool_log(call, LOG_WARNING,
+			 arena_printf(call->arena, "\"%s\" is not a log level; using INFO",
+				      options->level));
+
+	const char *message = strings_join(call->arena, call->args, " ");
+	if (call->facts->relation != NO_RELATION)
+		message = arena_printf(call->arena, "%s:%" PRId64 ": %s", call->facts->endpoint,
+				       call->facts->relation, message);
+	tool_log(call, level, message);
+	return true;
+}
+
+const struct tool tool_juju_log = {
+	.name = "juju-log",
+	.usage = "<message>",
+	.summary = "Write to the unit's log.",
+	.flags = log_flags,
+	.options_size = sizeof(struct log_options),
+	.if_no_args = "no message specified",
+	.max_args = ANY_NUMBER,
+	.run = juju_log,
+};

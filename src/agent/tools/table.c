@@ -1,0 +1,67 @@
+#include "agent/tools/table.h"
+
+static const struct tool *const tools[] = {
+	&tool_application_version_set,
+	&tool_close_port,
+	&tool_config_get,
+	&tool_is_leader,
+	&tool_juju_log,
+	&tool_leader_get,
+	&tool_leader_set,
+	&tool_network_get,
+	&tool_open_port,
+	&tool_opened_ports,
+	&tool_relation_get,
+	&tool_relation_ids,
+	&tool_relation_list,
+	&tool_relation_model_get,
+	&tool_relation_set,
+	&tool_status_get,
+	&tool_status_set,
+	&tool_unit_get,
+};
+
+static const char *const unbuilt[] = {
+	"action-fail",      "action-get",         "action-log",         "action-set",
+	"add-metric",       "credential-get",     "goal-state",         "juju-reboot",
+	"payload-register", "payload-status-set", "payload-unregister", "resource-get",
+	"secret-add",       "secret-get",         "secret-grant",       "secret-ids",
+	"secret-info-get",  "secret-remove",      "secret-revoke",      "secret-set",
+	"state-delete",     "state-get",          "state-set",          "storage-add",
+	"storage-get",      "storage-list",
+};
+
+static const struct tool *find_built(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(tools); i++)
+		if (str_eq(tools[i]->name, name))
+			return tools[i];
+	return NULL;
+}
+
+bool tool_is_known(const char *name)
+{
+	return find_built(name) || str_index(unbuilt, COUNT_OF(unbuilt), name) >= 0;
+}
+
+struct strings tool_names(struct arena *a)
+{
+	struct strings names = { 0 };
+	for (size_t i = 0; i < COUNT_OF(tools); i++)
+		strings_add(a, &names, tools[i]->name);
+	for (size_t i = 0; i < COUNT_OF(unbuilt); i++)
+		strings_add(a, &names, unbuilt[i]);
+	return names;
+}
+
+const struct tool *tool_find(const char *name, struct err *e)
+{
+	const struct tool *tool = find_built(name);
+	if (tool)
+		return tool;
+	if (tool_is_known(name))
+		err_set(e, ERR_NOT_IMPLEMENTED, "hook tool %s is not implemented", name);
+	else
+		err_set(e, ERR_USAGE, "unknown hook tool \"%s\"", name);
+	return NULL;
+}

@@ -1,0 +1,26 @@
+/* Every hook tool of Juju's. To build one, define it in its family's file and move its row. */
+#pragma once
+
+#include "agent/tools/tool.h"
+
+/* These two include the tools that are not built yet. */
+bool tool_is_known(const char *name);
+struct strings tool_names(struct arena *a);
+
+/* NULL for a tool that is unknown or not built. */
+const struct tool *tool_find(const char *name, struct err *e);
+
+/* config.c */
+extern const struct tool tool_config_get;
+/* leadership.c */
+extern const struct tool tool_is_leader, tool_leader_get, tool_leader_set;
+/* network.c */
+extern const struct tool tool_network_get, tool_unit_get;
+/* ports.c */
+extern const struct tool tool_close_port, tool_open_port, tool_opened_ports;
+/* relations.c */
+extern const struct tool tool_relation_get, tool_relation_ids, tool_relation_list,
+	tool_relation_model_get, tool_relation_set;
+/* status.c */
+extern const struct tool tool_application_version_set, tool_juju_log, tool_status_get,
+	tool_status_set;
