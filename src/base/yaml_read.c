@@ -1,7 +1,7 @@
 /* Builds nodes from libyaml's events, counting as it goes so that a bomb is refused early. */
-#include <openssl/evp.h>
 #include <yaml.h>
 
+#include "base/base64.h"
 #include "base/file.h"
 #include "base/yaml.h"
 
@@ -141,19 +141,6 @@ static struct yaml_node *read_alias(struct reader *r, int depth)
 	return copy;
 }
 
-static const char *decode_base64(struct arena *a, const char *text, size_t *length)
-{
-	const char *packed = strings_join(a, strings_split(a, text, " \n"), "");
-	size_t size = strlen(packed);
-	unsigned char *bytes = arena_alloc(a, size + 1);
-	int decoded = EVP_DecodeBlock(bytes, (const unsigned char *)packed, (int)size);
-	int padding = str_ends_with(packed, "=") + str_ends_with(packed, "==");
-	if (decoded < padding)
-		return NULL;
-	*length = (size_t)(decoded - padding);
-	return (const char *)bytes;
-}
-
 /* NULL if the text is not what its tag says. */
 static json_t *scalar_value(const yaml_event_t *event, const char *text)
 {
@@ -181,7 +168,7 @@ static struct yaml_node *read_scalar(struct reader *r)
 	const char *tag = (const char *)r->event.data.scalar.tag;
 	const char *text = arena_strndup(r->arena, (char *)r->event.data.scalar.value, length);
 	if (str_eq(tag, "tag:yaml.org,2002:binary"))
-		text = decode_base64(r->arena, text, &length);
+		text = base64_decode(r->arena, text, &length);
 	if (!text || strlen(text) != length || !utf8_valid(text, length)) {
 		refuse(r, ERR_NOT_VALID, "a value must be UTF-8 text with no NUL character");
 		return NULL;

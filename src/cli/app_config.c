@@ -13,6 +13,18 @@ struct reader {
 	json_t *values;
 };
 
+static bool is_overridden(struct strings values, size_t index)
+{
+	const char *pair = values.items[index];
+	size_t key_length = strcspn(pair, "=");
+
+	for (size_t later = index + 1; later < values.count; later++) {
+		if (strncmp(values.items[later], pair, key_length + 1) == 0)
+			return true;
+	}
+	return false;
+}
+
 struct config_changes config_changes_from_options(struct arena *a, struct strings values)
 {
 	struct config_changes changes = { 0 };
@@ -20,7 +32,10 @@ struct config_changes config_changes_from_options(struct arena *a, struct string
 	for (size_t i = 0; i < values.count; i++) {
 		const char *value = values.items[i];
 
-		strings_add(a, strchr(value, '=') ? &changes.pairs : &changes.files, value);
+		if (!strchr(value, '='))
+			strings_add(a, &changes.files, value);
+		else if (!is_overridden(values, i))
+			strings_add(a, &changes.pairs, value);
 	}
 	return changes;
 }
@@ -28,10 +43,8 @@ struct config_changes config_changes_from_options(struct arena *a, struct string
 static bool read_files(struct reader *r, struct strings paths, struct err *e)
 {
 	for (size_t i = 0; i < paths.count; i++) {
-		const char *path = paths.items[i];
-		struct yaml_input input = { .source = str_eq(path, "-") ? "standard input" : path };
+		struct yaml_input input = settings_yaml_input(r->arena, paths.items[i], e);
 
-		input.bytes = settings_read_file(r->arena, path, &input.length, e);
 		if (!input.bytes)
 			return false;
 

@@ -10,7 +10,7 @@ struct config_changes {
 	struct strings pairs; /* key=value and key=@FILE */
 };
 
-/* Uses of --config, each a file or a pair. */
+/* Uses of --config, each a file or a pair. Of two pairs with one key, the later stands. */
 struct config_changes config_changes_from_options(struct arena *a, struct strings values);
 
 /* Adds the changes to an item of Application.Deploy or SetConfigs, which names its application. */

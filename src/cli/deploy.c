@@ -73,6 +73,17 @@ static bool count_units(struct deployment *d, struct err *e)
 	return true;
 }
 
+static bool check_charm_can_run(const struct deployment *d, struct err *e)
+{
+	const char *version = json_get_or(d->session->login, "server-version", "");
+
+	if (charm_is_for_kubernetes(d->source.charm))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "charm \"%s\" is for Kubernetes, and Geas deploys to machines",
+			       charm_source_name(&d->source));
+	return d->options->force || charm_check_assumes(d->source.charm, version, e);
+}
+
 static bool check_base(const struct deployment *d, struct err *e)
 {
 	struct strings bases = charm_bases(d->in->arena, d->source.charm);
@@ -120,8 +131,8 @@ static bool prepare(struct deployment *d, struct err *e)
 		return false;
 	d->session = session_open_model(d->in, e);
 	return d->session && charm_source_open(d->session, d->in->args.items[0], &d->source, e) &&
-	       choose_name(d, e) && count_units(d, e) && check_base(d, e) && read_config(d, e) &&
-	       check_name_free(d, e);
+	       check_charm_can_run(d, e) && choose_name(d, e) && count_units(d, e) &&
+	       check_base(d, e) && read_config(d, e) && check_name_free(d, e);
 }
 
 /* Juju's wire form of a base, or the plain text. */
@@ -184,7 +195,7 @@ static const struct flag deploy_flags[] = {
 	{ "base", 0, "Operating system, such as ubuntu@24.04", OPTION(base) },
 	{ "series", 0, NULL, OPTION(series) },
 	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
-	{ "force", 0, "Allow a base that the charm does not list", OPTION(force) },
+	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
 	{ "dry-run", 0, "Check the charm and the flags, and stop", OPTION(dry_run) },
 	{ "channel", 0, "Charmhub channel", UNBUILT },
 	{ "revision", 0, "Charmhub revision", UNBUILT },

@@ -1,4 +1,5 @@
 /* exec: a shell command on units and machines. */
+#include "base/base64.h"
 #include "base/clock.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
@@ -115,10 +116,22 @@ static bool put_command(struct invocation *in, int64_t timeout, json_t *params, 
 
 static void print_stream(struct invocation *in, const json_t *task, const char *stream)
 {
-	const char *text = json_get_text(json_object_get(task, "results"), stream);
+	const json_t *results = json_object_get(task, "results");
+	const char *text = json_get_text(results, stream);
+	const char *encoding =
+		json_get_text(results, arena_printf(in->arena, "%s-encoding", stream));
 
 	if (str_empty(text))
 		return;
+
+	size_t length;
+	const char *bytes =
+		str_eq(encoding, "base64") ? base64_decode(in->arena, text, &length) : NULL;
+
+	if (bytes) {
+		output_exact(in, bytes, length);
+		return;
+	}
 	output_exact(in, text, strlen(text));
 	if (!str_ends_with(text, "\n"))
 		output_exact(in, "\n", 1);

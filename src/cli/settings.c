@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/yaml.h"
 
 #define FILE_LIMIT YAML_MAX_BYTES
 
@@ -46,12 +45,17 @@ char *settings_read_file(struct arena *a, const char *path, size_t *length, stru
 	return text;
 }
 
-json_t *settings_read_yaml(struct arena *a, const char *path, struct err *e)
+struct yaml_input settings_yaml_input(struct arena *a, const char *path, struct err *e)
 {
 	struct yaml_input input = { .source = source_name(path) };
 
 	input.bytes = read_bytes(a, path, &input.length, e);
+	return input;
+}
 
+json_t *settings_read_yaml(struct arena *a, const char *path, struct err *e)
+{
+	struct yaml_input input = settings_yaml_input(a, path, e);
 	const struct yaml_node *root = input.bytes ? yaml_read(a, input, e) : NULL;
 
 	if (!root || !yaml_expect_mapping(root, e))

@@ -1,10 +1,12 @@
 /* Settings as people give them on a command line. Results belong to the arena; NULL on failure. */
 #pragma once
 
-#include "base/json.h"
+#include "base/yaml.h"
 
 /* A file that the user named, or standard input for "-". It must be UTF-8 text. */
 char *settings_read_file(struct arena *a, const char *path, size_t *length, struct err *e);
+/* The same, in any encoding, for the YAML reader. Its `bytes` are NULL on failure. */
+struct yaml_input settings_yaml_input(struct arena *a, const char *path, struct err *e);
 /* The same, which must hold a YAML mapping or nothing. */
 json_t *settings_read_yaml(struct arena *a, const char *path, struct err *e);
 

@@ -1,0 +1,20 @@
+#include "base/base64.h"
+
+#include <openssl/evp.h>
+
+#include "base/str.h"
+
+char *base64_decode(struct arena *a, const char *text, size_t *length)
+{
+	const char *packed = strings_join(a, strings_split(a, text, " \n"), "");
+	size_t size = strlen(packed);
+	unsigned char *bytes = arena_alloc(a, size + 1);
+	int decoded = EVP_DecodeBlock(bytes, (const unsigned char *)packed, (int)size);
+	int padding = str_ends_with(packed, "=") + str_ends_with(packed, "==");
+
+	if (decoded < padding)
+		return NULL;
+	*length = (size_t)(decoded - padding);
+	bytes[*length] = '\0';
+	return (char *)bytes;
+}

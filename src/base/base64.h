@@ -1,0 +1,7 @@
+/* Base64, in the standard alphabet and with padding. */
+#pragma once
+
+#include "base/arena.h"
+
+/* NUL-terminated, or NULL if the text is not base64. Spaces and newlines are skipped. */
+char *base64_decode(struct arena *a, const char *text, size_t *length);
