@@ -1,0 +1,232 @@
+/* The core's entry points, and the loop that follows each. */
+#include "agent/core/internal.h"
+#include "base/clock.h"
+#include "spec/names.h"
+
+#define DEFAULT_UPDATE_STATUS_INTERVAL (5 * MINUTE)
+/* Lets the lines of one burst share a call. */
+#define LOG_DELAY 20
+
+struct agent *agent_new(const struct agent_host *host)
+{
+	struct agent *agent = xalloc(sizeof *agent);
+	agent->host = *host;
+	agent->timer = INT64_MAX;
+	link_init(&agent->link, &agent->host);
+	return agent;
+}
+
+void agent_free(struct agent *agent)
+{
+	if (!agent)
+		return;
+	tasks_free(agent);
+	while (agent->units) {
+		struct unit *unit = agent->units;
+		agent->units = unit->next;
+		unit_free(unit);
+	}
+	link_free(&agent->link);
+	wanted_free(&agent->wanted);
+	free(agent);
+}
+
+bool agent_reached(struct agent *agent, int64_t time)
+{
+	if (time > agent->now)
+		agent->wake_at = min_i64(agent->wake_at, time);
+	return time <= agent->now;
+}
+
+void agent_log(struct agent *agent, enum log_level level, const char *unit, const char *fmt, ...)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	va_list args;
+	va_start(args, fmt);
+	const char *message = arena_vprintf(&a, fmt, args);
+	va_end(args);
+	agent->host.log(agent->host.context, level, unit, message);
+}
+
+struct unit *agent_unit(const struct agent *agent, const char *name)
+{
+	struct unit *unit = agent->units;
+	while (unit && !str_eq(unit->name, name))
+		unit = unit->next;
+	return unit;
+}
+
+const json_t *agent_machine(const struct agent *agent)
+{
+	return wanted_machine(&agent->wanted);
+}
+
+/* Following the documents */
+
+static void add_unit(struct agent *agent, const char *name)
+{
+	/* The name becomes a path, so even the controller's word is checked. */
+	if (agent_unit(agent, name) || !unit_name_valid(name))
+		return;
+	struct unit **at = &agent->units;
+	while (*at && str_natural_compare((*at)->name, name) < 0)
+		at = &(*at)->next;
+	struct unit *unit = unit_new(agent, name);
+	unit->next = *at;
+	*at = unit;
+}
+
+static int64_t update_status_interval(const struct wanted *w)
+{
+	const char *text = json_get_text(wanted_model_config(w), "update-status-hook-interval");
+	int64_t interval;
+	struct err e;
+	if (!text || !duration_parse(text, &interval, &e) || interval <= 0)
+		return DEFAULT_UPDATE_STATUS_INTERVAL;
+	return interval;
+}
+
+static void apply_push(struct agent *agent, const json_t *push)
+{
+	wanted_apply(&agent->wanted, push);
+	agent->update_status_interval = update_status_interval(&agent->wanted);
+
+	JSON_EACH_KEY (name, doc, wanted_all(&agent->wanted, "unit"))
+		add_unit(agent, name);
+	if (!agent->swept) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct strings on_disk = agent->host.list_units(agent->host.context, &a);
+		for (size_t i = 0; i < on_disk.count; i++)
+			add_unit(agent, on_disk.items[i]);
+		agent->swept = true;
+	}
+	for (struct unit *unit = agent->units; unit; unit = unit->next) {
+		unit_view(&agent->wanted, unit->name, &unit->view);
+		unit->caught_up = false;
+	}
+	tasks_follow_documents(agent);
+}
+
+/* The loop */
+
+static bool advance_units(struct agent *agent)
+{
+	bool moved = false;
+	for (struct unit **at = &agent->units; *at;) {
+		struct unit *unit = *at;
+		if (unit->view.unit) {
+			moved |= unit_advance(unit);
+		} else if (unit_wind_down(unit)) {
+			agent_log(agent, LOG_INFO, NULL, "removing unit %s", unit->name);
+			agent->host.remove_unit(agent->host.context, unit->name);
+			*at = unit->next;
+			unit_free(unit);
+			moved = true;
+			continue;
+		}
+		at = &unit->next;
+	}
+	return moved;
+}
+
+static void report(struct agent *agent)
+{
+	bool quiet = tasks_quiet(agent);
+	for (struct unit *unit = agent->units; unit; unit = unit->next) {
+		quiet &= unit_quiet(unit);
+		unit_report(unit);
+	}
+	/* Work that no push caused, such as a retry, ends with an acknowledgement too. */
+	if (quiet)
+		link_acknowledge(&agent->link, agent->wanted.seq);
+	else
+		agent->link.acknowledged = 0;
+}
+
+static void set_timer(struct agent *agent, int64_t time)
+{
+	/* A timer that is early costs one idle pass, which is less than moving it every time. */
+	if (time >= agent->timer)
+		return;
+	agent->timer = time;
+	agent->host.set_timer(agent->host.context, max_i64(0, time - link_now(&agent->link)));
+}
+
+static void begin_event(struct agent *agent)
+{
+	agent->advancing = true;
+	agent->now = link_now(&agent->link);
+}
+
+static void end_event(struct agent *agent)
+{
+	bool moved;
+	do {
+		agent->wake_at = INT64_MAX;
+		/* Tasks go first, so that one gets its unit between two hooks. */
+		moved = tasks_advance(agent);
+		moved |= advance_units(agent);
+	} while (moved);
+
+	if (link_current(&agent->link))
+		report(agent);
+	int64_t next_tick = link_tick(&agent->link);
+	agent->advancing = false;
+	set_timer(agent, min_i64(agent->wake_at, next_tick));
+}
+
+/* Events */
+
+void agent_connected(struct agent *agent)
+{
+	begin_event(agent);
+	link_connected(&agent->link);
+	end_event(agent);
+}
+
+void agent_disconnected(struct agent *agent)
+{
+	link_disconnected(&agent->link);
+}
+
+void agent_receive(struct agent *agent, json_t *frame)
+{
+	begin_event(agent);
+	const json_t *push = json_object_get(frame, "push");
+	if (link_receive(&agent->link, frame) && push)
+		apply_push(agent, push);
+	end_event(agent);
+}
+
+void agent_process_ended(struct agent *agent, int64_t id, const struct process_result *result)
+{
+	begin_event(agent);
+	for (struct unit *unit = agent->units; unit; unit = unit->next)
+		if (unit->phase == UNIT_RUNNING && unit->process == id)
+			unit_hook_ended(unit, result);
+	tasks_process_ended(agent, id, result);
+	end_event(agent);
+}
+
+void agent_charm_ready(struct agent *agent, const char *name, const struct err *failure)
+{
+	begin_event(agent);
+	struct unit *unit = agent_unit(agent, name);
+	if (unit && unit->phase == UNIT_UNPACKING)
+		unit_charm_ready(unit, failure);
+	end_event(agent);
+}
+
+void agent_timer(struct agent *agent)
+{
+	begin_event(agent);
+	agent->timer = INT64_MAX;
+	end_event(agent);
+}
+
+void agent_forward_log(struct agent *agent, json_t *record)
+{
+	link_queue_log(&agent->link, record);
+	if (!agent->advancing && agent->link.state == LINK_UP)
+		set_timer(agent, link_now(&agent->link) + LOG_DELAY);
+}

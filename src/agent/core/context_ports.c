@@ -1,0 +1,186 @@
+/* The ports that a hook opens and closes. */
+#include "agent/core/context_state.h"
+
+#define ALL_ENDPOINTS ""
+
+static struct opened_port decode(const json_t *port)
+{
+	return (struct opened_port){
+		.range = { json_get_or(port, "protocol", ""), json_get_int(port, "from"),
+			   json_get_int(port, "to") },
+		.endpoint = json_get_or(port, "endpoint", ALL_ENDPOINTS),
+	};
+}
+
+static void add(struct hook_context *c, struct port_range range, const char *endpoint)
+{
+	range.protocol = arena_strdup(&c->arena, range.protocol);
+	struct opened_port port = { range, arena_strdup(&c->arena, endpoint) };
+	ARENA_PUSH(&c->arena, c->ports.items, c->ports.count, port);
+}
+
+void context_load_ports(struct hook_context *c)
+{
+	JSON_EACH (item, json_object_get(c->unit->view.unit, "ports")) {
+		struct opened_port port = decode(item);
+		add(c, port.range, port.endpoint);
+	}
+}
+
+bool context_encode_ports(const struct hook_context *c, json_t *params)
+{
+	if (!c->ports_changed)
+		return false;
+	json_t *items = json_child_array(params, "ports");
+	for (size_t i = 0; i < c->ports.count; i++) {
+		const struct opened_port *port = &c->ports.items[i];
+		json_t *item = json_push(items, json_object());
+		json_put_text(item, "endpoint", port->endpoint);
+		json_put_text(item, "protocol", port->range.protocol);
+		json_put_int(item, "from", port->range.from);
+		json_put_int(item, "to", port->range.to);
+	}
+	return true;
+}
+
+static int compare_ports(const void *left, const void *right)
+{
+	const struct opened_port *a = left, *b = right;
+	int order = strcmp(a->range.protocol, b->range.protocol);
+	if (order == 0)
+		order = (a->range.from > b->range.from) - (a->range.from < b->range.from);
+	return order ? order : strcmp(a->endpoint, b->endpoint);
+}
+
+struct opened_ports context_ports(const struct hook_context *c, struct arena *a)
+{
+	struct opened_ports ports = { 0 };
+	for (size_t i = 0; i < c->ports.count; i++)
+		ARENA_PUSH(a, ports.items, ports.count, c->ports.items[i]);
+	if (ports.count > 1)
+		qsort(ports.items, ports.count, sizeof ports.items[0], compare_ports);
+	return ports;
+}
+
+static bool same_range(struct port_range a, struct port_range b)
+{
+	return str_eq(a.protocol, b.protocol) && a.from == b.from && a.to == b.to;
+}
+
+static bool is_open(const struct hook_context *c, struct port_range range, const char *endpoint)
+{
+	for (size_t i = 0; i < c->ports.count; i++)
+		if (same_range(c->ports.items[i].range, range) &&
+		    str_eq(c->ports.items[i].endpoint, endpoint))
+			return true;
+	return false;
+}
+
+/* For every endpoint if `endpoint` is NULL. */
+static void drop(struct hook_context *c, struct port_range range, const char *endpoint)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < c->ports.count; i++) {
+		struct opened_port port = c->ports.items[i];
+		if (!same_range(port.range, range) ||
+		    (endpoint && !str_eq(port.endpoint, endpoint)))
+			c->ports.items[kept++] = port;
+	}
+	c->ports_changed |= kept != c->ports.count;
+	c->ports.count = kept;
+}
+
+static bool conflict(struct port_range range, const char *unit, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	return err_set(e, ERR_NOT_VALID, "port range conflicts with %s (unit \"%s\")",
+		       port_range_format(&a, range), unit);
+}
+
+static bool check_own(const struct hook_context *c, struct port_range range,
+		      struct strings endpoints, struct err *e)
+{
+	for (size_t i = 0; i < endpoints.count; i++)
+		if (!str_empty(endpoints.items[i]) &&
+		    !strings_contain(c->facts.bindings, endpoints.items[i]))
+			return err_set(e, ERR_NOT_FOUND, "endpoint \"%s\" not found",
+				       endpoints.items[i]);
+	for (size_t i = 0; i < c->ports.count; i++) {
+		struct port_range open = c->ports.items[i].range;
+		if (!same_range(open, range) && port_ranges_overlap(open, range))
+			return conflict(open, c->facts.unit, e);
+	}
+	return port_range_check(range, e);
+}
+
+static bool check_neighbours(const struct hook_context *c, struct port_range range, struct err *e)
+{
+	JSON_EACH_KEY (name, unit, wanted_all(c->unit->view.wanted, "unit")) {
+		if (str_eq(name, c->facts.unit))
+			continue;
+		JSON_EACH (item, json_object_get(unit, "ports"))
+			if (port_ranges_overlap(decode(item).range, range))
+				return conflict(decode(item).range, name, e);
+	}
+	return true;
+}
+
+static bool refuse(const struct hook_context *c, const char *verb, struct port_range range,
+		   struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	return err_wrap(e, "cannot %s %s (unit \"%s\")", verb, port_range_format(&a, range),
+			c->facts.unit);
+}
+
+static bool means_all(struct strings endpoints)
+{
+	return endpoints.count == 0 || strings_contain(endpoints, ALL_ENDPOINTS);
+}
+
+static void open_once(struct hook_context *c, struct port_range range, const char *endpoint)
+{
+	if (is_open(c, range, endpoint))
+		return;
+	add(c, range, endpoint);
+	c->ports_changed = true;
+}
+
+bool context_open_port(struct hook_context *c, struct port_range range, struct strings endpoints,
+		       struct err *e)
+{
+	if (!check_own(c, range, endpoints, e) || !check_neighbours(c, range, e))
+		return refuse(c, "open", range, e);
+	if (is_open(c, range, ALL_ENDPOINTS))
+		return true;
+
+	if (means_all(endpoints)) {
+		drop(c, range, NULL);
+		open_once(c, range, ALL_ENDPOINTS);
+		return true;
+	}
+	for (size_t i = 0; i < endpoints.count; i++)
+		open_once(c, range, endpoints.items[i]);
+	return true;
+}
+
+bool context_close_port(struct hook_context *c, struct port_range range, struct strings endpoints,
+			struct err *e)
+{
+	if (!check_own(c, range, endpoints, e))
+		return refuse(c, "close", range, e);
+	if (means_all(endpoints)) {
+		drop(c, range, NULL);
+		return true;
+	}
+
+	/* Closing some endpoints of a range that is open for all leaves the others open. */
+	if (is_open(c, range, ALL_ENDPOINTS)) {
+		drop(c, range, NULL);
+		for (size_t i = 0; i < c->facts.bindings.count; i++)
+			open_once(c, range, c->facts.bindings.items[i]);
+	}
+	for (size_t i = 0; i < endpoints.count; i++)
+		drop(c, range, endpoints.items[i]);
+	return true;
+}

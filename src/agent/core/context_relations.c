@@ -1,0 +1,251 @@
+/* The relations that a hook sees, and its writes to their bags. */
+#include <inttypes.h>
+
+#include "agent/core/context_state.h"
+
+static struct seen_relation *find(const struct hook_context *c, int64_t id)
+{
+	for (size_t i = 0; i < c->relation_count; i++)
+		if (c->relations[i].facts.id == id)
+			return &c->relations[i];
+	return NULL;
+}
+
+static struct seen_relation *require(const struct hook_context *c, int64_t id, struct err *e)
+{
+	struct seen_relation *relation = find(c, id);
+	if (!relation)
+		err_set(e, ERR_NOT_FOUND, "relation not found");
+	return relation;
+}
+
+static struct seen_relation *add(struct hook_context *c, int64_t id, const char *endpoint,
+				 const char *remote_application, bool peer)
+{
+	struct arena *a = &c->arena;
+	struct seen_relation relation = {
+		.facts = { id, arena_strdup(a, endpoint), arena_strdup(a, remote_application) },
+		.peer = peer,
+	};
+	ARENA_PUSH(a, c->relations, c->relation_count, relation);
+	return &c->relations[c->relation_count - 1];
+}
+
+void context_load_relations(struct hook_context *c, const struct hook *hook)
+{
+	const struct unit_view *view = &c->unit->view;
+	int64_t id;
+	JSON_EACH_KEY (key, recorded, json_object_get(c->unit->record, "relations")) {
+		if (!str_to_int(key, &id))
+			continue;
+		struct seen_relation *relation =
+			add(c, id, json_get_or(recorded, "endpoint", ""),
+			    json_get_or(recorded, "remote-application", ""),
+			    json_get_bool(recorded, "peer"));
+		relation->breaking =
+			hook && hook->kind == HOOK_RELATION_BROKEN && hook->relation == id;
+		JSON_EACH_KEY (name, version, json_object_get(recorded, "members"))
+			strings_add(&c->arena, &relation->members, arena_strdup(&c->arena, name));
+	}
+
+	/* Those whose relation-created is still to come, and juju-info, which has none. */
+	JSON_EACH_KEY (key, doc, wanted_all(view->wanted, "relation")) {
+		struct relation_view wanted;
+		if (str_to_int(key, &id) && !find(c, id) && relation_view(view, id, &wanted) &&
+		    wanted.in_scope && wanted.alive && !view->dying)
+			add(c, id, wanted.endpoint, wanted.remote_application, wanted.peer);
+	}
+}
+
+struct strings context_relation_ids(const struct hook_context *c, struct arena *a,
+				    const char *endpoint)
+{
+	struct strings ids = { 0 };
+	for (size_t i = 0; i < c->relation_count; i++) {
+		const struct relation_facts *facts = &c->relations[i].facts;
+		if (!c->relations[i].breaking && (!endpoint || str_eq(endpoint, facts->endpoint)))
+			strings_add(a, &ids,
+				    arena_printf(a, "%s:%" PRId64, facts->endpoint, facts->id));
+	}
+	strings_sort(ids);
+	return ids;
+}
+
+bool context_relation(const struct hook_context *c, int64_t id, struct relation_facts *facts,
+		      struct err *e)
+{
+	const struct seen_relation *relation = require(c, id, e);
+	if (relation)
+		*facts = relation->facts;
+	return relation != NULL;
+}
+
+struct strings context_relation_units(const struct hook_context *c, struct arena *a, int64_t id)
+{
+	const struct seen_relation *relation = find(c, id);
+	struct strings units = { 0 };
+	for (size_t i = 0; relation && i < relation->members.count; i++)
+		strings_add(a, &units, arena_strdup(a, relation->members.items[i]));
+	strings_sort(units);
+	return units;
+}
+
+/* Bags */
+
+/* The hook's own copy of the bag in a member or appdata document, which may be NULL. */
+static json_t *freeze(struct hook_context *c, struct seen_relation *relation, const char *owner,
+		      const json_t *doc)
+{
+	if (!relation->bags)
+		relation->bags = json_keep(&c->arena, json_object());
+	json_t *bag = json_object_get(relation->bags, owner);
+	if (bag)
+		return bag;
+	json_t *data = json_object_get(doc, "data");
+	return json_put(relation->bags, owner,
+			json_is_object(data) ? json_copy(data) : json_object());
+}
+
+static const json_t *member_doc(const struct hook_context *c, int64_t id, const char *unit)
+{
+	return json_object_get(wanted_members(c->unit->view.wanted, id), unit);
+}
+
+static json_t *application_bag(struct hook_context *c, struct seen_relation *relation,
+			       const char *application)
+{
+	return freeze(c, relation, application,
+		      wanted_appdata(c->unit->view.wanted, relation->facts.id, application));
+}
+
+static bool is_unit_of(const char *unit, const char *application)
+{
+	const char *rest = str_after(unit, application);
+	return rest && rest[0] == '/';
+}
+
+static bool may_read_unit(const struct hook_context *c, const struct seen_relation *relation,
+			  const char *unit, struct err *e)
+{
+	/* What the hooks were told of stays readable, if empty, after a forced removal. */
+	if (str_eq(unit, c->facts.unit) || json_object_get(relation->bags, unit) ||
+	    strings_contain(relation->members, unit) ||
+	    (relation->facts.id == c->facts.relation && str_eq(unit, c->facts.remote_unit)))
+		return true;
+	if (!is_unit_of(unit, relation->facts.remote_application))
+		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
+
+	struct relation_view wanted;
+	if (!relation_view(&c->unit->view, relation->facts.id, &wanted) ||
+	    relation_faces(&c->unit->view, &wanted, member_doc(c, wanted.id, unit)))
+		return true;
+	return err_set(e, ERR_NOT_FOUND,
+		       "cannot read settings for unit \"%s\" in relation \"%s:%" PRId64
+		       "\": settings not found",
+		       unit, relation->facts.endpoint, relation->facts.id);
+}
+
+const json_t *context_unit_data(struct hook_context *c, int64_t id, const char *unit, struct err *e)
+{
+	struct seen_relation *relation = require(c, id, e);
+	if (!relation || !may_read_unit(c, relation, unit, e))
+		return NULL;
+	return freeze(c, relation, unit, member_doc(c, id, unit));
+}
+
+const json_t *context_application_data(struct hook_context *c, int64_t id, const char *application,
+				       struct err *e)
+{
+	struct seen_relation *relation = require(c, id, e);
+	if (!relation)
+		return NULL;
+	if (!str_eq(application, relation->facts.remote_application) &&
+	    !(str_eq(application, c->facts.application) && context_is_leader(c))) {
+		err_set(e, ERR_UNAUTHORIZED, "permission denied");
+		return NULL;
+	}
+	return application_bag(c, relation, application);
+}
+
+/* What the pending writes would come to, with these changes over them. */
+static size_t size_after(const struct hook_context *c, const json_t *pending, const json_t *changes)
+{
+	size_t bytes = c->pending_bytes + settings_size(changes);
+	JSON_EACH_KEY (key, value, changes) {
+		const json_t *replaced = json_object_get(pending, key);
+		if (replaced)
+			bytes -= strlen(key) + json_string_length(replaced);
+	}
+	return bytes;
+}
+
+bool context_relation_set(struct hook_context *c, int64_t id, bool application,
+			  const json_t *changes, struct err *e)
+{
+	struct seen_relation *relation = require(c, id, e);
+	if (!relation)
+		return false;
+	if (application && !context_is_leader(c))
+		return err_set(e, ERR_UNAUTHORIZED, "cannot write relation settings");
+
+	json_t **pending = application ? &relation->application_changes : &relation->unit_changes;
+	size_t bytes = size_after(c, *pending, changes);
+	if (bytes > CALL_MAX_BYTES)
+		return err_set(e, ERR_LIMIT,
+			       "one hook cannot write more than %zu MiB of relation data",
+			       CALL_MAX_BYTES / MIB);
+	c->pending_bytes = bytes;
+	if (application && !c->wrote_as_leader) {
+		c->wrote_as_leader = true;
+		c->term = json_get_int(c->unit->view.application, "term");
+	}
+
+	if (!*pending)
+		*pending = json_keep(&c->arena, json_object());
+	json_t *bag =
+		application ? application_bag(c, relation, c->facts.application)
+			    : freeze(c, relation, c->facts.unit, member_doc(c, id, c->facts.unit));
+	JSON_EACH_KEY (key, value, changes) {
+		const char *text = json_string_value(value);
+		json_t *copy = json_put(*pending, key, json_from_text(text));
+		if (str_empty(text))
+			json_object_del(bag, key);
+		else
+			json_object_set(bag, key, copy);
+	}
+	return true;
+}
+
+/* Charms rewrite their data in hook after hook. What is there already needs no call. */
+static void put_if_news(json_t *item, const char *key, json_t *changes, const json_t *doc)
+{
+	const json_t *stored = json_object_get(doc, "data");
+	JSON_EACH_KEY (name, value, changes) {
+		if (!doc || !str_eq(json_string_value(value), json_get_or(stored, name, ""))) {
+			json_object_set(item, key, changes);
+			return;
+		}
+	}
+}
+
+bool context_encode_relations(const struct hook_context *c, json_t *params)
+{
+	json_t *items = json_child_array(params, "relations");
+	for (size_t i = 0; i < c->relation_count; i++) {
+		const struct seen_relation *relation = &c->relations[i];
+		int64_t id = relation->facts.id;
+		if (!relation->unit_changes && !relation->application_changes)
+			continue;
+
+		SCOPED(json_release) json_t *item = json_object();
+		put_if_news(item, "unit-data", relation->unit_changes,
+			    member_doc(c, id, c->facts.unit));
+		put_if_news(item, "application-data", relation->application_changes,
+			    wanted_appdata(c->unit->view.wanted, id, c->facts.application));
+		if (json_object_size(item) > 0) {
+			json_put_int(item, "id", id);
+			json_array_append(items, item);
+		}
+	}
+	return json_array_size(items) > 0;
+}

@@ -1,0 +1,44 @@
+/* The inside of a hook context, for the three files that implement agent/context.h. */
+#pragma once
+
+#include "agent/core/internal.h"
+
+/* A relation that the hook can see. */
+struct seen_relation {
+	struct relation_facts facts;
+	bool peer;
+	bool breaking;
+	struct strings members;
+	json_t *bags; /* as first read, with the pending writes, by unit or application */
+	json_t *unit_changes, *application_changes;
+};
+
+struct hook_context {
+	struct arena arena;
+	struct unit *unit;
+	struct hook_facts facts;
+	const json_t *config;
+	const json_t *leader_settings; /* NULL until read */
+
+	struct seen_relation *relations;
+	size_t relation_count;
+	size_t pending_bytes;
+	int64_t term; /* of the first pending write as leader */
+	bool wrote_as_leader;
+
+	struct opened_ports ports;
+	bool ports_changed;
+
+	struct pending_call *calls;
+};
+
+/* Holds a document, or an empty object for NULL, until the context is freed. */
+const json_t *context_hold(struct hook_context *c, const json_t *value);
+/* The bytes of an object's keys and strings. */
+size_t settings_size(const json_t *settings);
+
+void context_load_relations(struct hook_context *c, const struct hook *hook);
+void context_load_ports(struct hook_context *c);
+/* These add the pending writes to CommitHook's params, and say whether there are any. */
+bool context_encode_relations(const struct hook_context *c, json_t *params);
+bool context_encode_ports(const struct hook_context *c, json_t *params);

@@ -1,0 +1,73 @@
+#include "agent/core/hook.h"
+
+static const char *const kinds[] = {
+	[HOOK_INSTALL] = "install",
+	[HOOK_LEADER_ELECTED] = "leader-elected",
+	[HOOK_LEADER_SETTINGS_CHANGED] = "leader-settings-changed",
+	[HOOK_CONFIG_CHANGED] = "config-changed",
+	[HOOK_START] = "start",
+	[HOOK_UPGRADE_CHARM] = "upgrade-charm",
+	[HOOK_UPDATE_STATUS] = "update-status",
+	[HOOK_STOP] = "stop",
+	[HOOK_REMOVE] = "remove",
+	[HOOK_RELATION_CREATED] = "relation-created",
+	[HOOK_RELATION_JOINED] = "relation-joined",
+	[HOOK_RELATION_CHANGED] = "relation-changed",
+	[HOOK_RELATION_DEPARTED] = "relation-departed",
+	[HOOK_RELATION_BROKEN] = "relation-broken",
+};
+
+bool hook_of_relation(const struct hook *hook)
+{
+	return hook->kind >= HOOK_RELATION_CREATED && hook->kind <= HOOK_RELATION_BROKEN;
+}
+
+const char *hook_name(struct arena *a, const struct hook *hook)
+{
+	if (hook_of_relation(hook))
+		return arena_printf(a, "%s-%s", hook->endpoint, kinds[hook->kind]);
+	return kinds[hook->kind];
+}
+
+json_t *hook_encode(const struct hook *hook)
+{
+	json_t *encoded = json_object();
+	json_put_text(encoded, "kind", kinds[hook->kind]);
+	if (hook_of_relation(hook)) {
+		json_put_int(encoded, "relation", hook->relation);
+		json_put_text(encoded, "endpoint", hook->endpoint);
+		json_put_text(encoded, "remote-application", hook->remote_application);
+		json_put_nonempty(encoded, "remote-unit", hook->remote_unit);
+		json_put_nonempty(encoded, "departing-unit", hook->departing_unit);
+		json_put_bool(encoded, "peer", hook->peer);
+	}
+	return encoded;
+}
+
+bool hook_decode(struct arena *a, const json_t *encoded, struct hook *hook)
+{
+	int kind = str_index(kinds, COUNT_OF(kinds), json_get_or(encoded, "kind", ""));
+	if (kind < 0)
+		return false;
+	struct hook borrowed = {
+		.kind = kind,
+		.relation = json_get_int(encoded, "relation"),
+		.endpoint = json_get_text(encoded, "endpoint"),
+		.remote_application = json_get_text(encoded, "remote-application"),
+		.remote_unit = json_get_text(encoded, "remote-unit"),
+		.departing_unit = json_get_text(encoded, "departing-unit"),
+		.peer = json_get_bool(encoded, "peer"),
+	};
+	*hook = hook_copy(a, &borrowed);
+	return !hook_of_relation(hook) || (hook->endpoint && hook->remote_application);
+}
+
+struct hook hook_copy(struct arena *a, const struct hook *hook)
+{
+	struct hook copy = *hook;
+	copy.endpoint = arena_strdup(a, hook->endpoint);
+	copy.remote_application = arena_strdup(a, hook->remote_application);
+	copy.remote_unit = arena_strdup(a, hook->remote_unit);
+	copy.departing_unit = arena_strdup(a, hook->departing_unit);
+	return copy;
+}

@@ -1,0 +1,147 @@
+/*
+ * What the files of the core share. An event only notes what happened; then every task and unit
+ * is advanced, one move at a time, until none can move.
+ */
+#pragma once
+
+#include "agent/core/link.h"
+#include "agent/core/lock.h"
+#include "agent/core/resolver.h"
+
+struct agent {
+	struct agent_host host;
+	struct link link;
+	struct wanted wanted;
+	struct locks locks;
+	struct unit *units;
+	struct task *tasks;
+
+	int64_t update_status_interval;
+	int64_t last_process;
+	bool swept; /* of units that were removed while no agent ran */
+
+	bool advancing;
+	int64_t now;     /* of the event being handled */
+	int64_t wake_at; /* the earliest time that anything waits for */
+	int64_t timer;   /* what the host was last asked for */
+};
+
+/* True if the time has come. Otherwise the agent will wake then. */
+bool agent_reached(struct agent *agent, int64_t time);
+PRINTF(4, 5)
+void agent_log(struct agent *agent, enum log_level level, const char *unit, const char *fmt, ...);
+
+/* Units */
+
+enum unit_phase {
+	UNIT_READY,      /* for its next step */
+	UNIT_UNPACKING,  /* until agent_charm_ready */
+	UNIT_CALLING,    /* the controller, for a step that is not a hook */
+	UNIT_RUNNING,    /* a hook */
+	UNIT_COMMITTING, /* its writes */
+	UNIT_FLUSHING,   /* a hook is done only once everything it said has been stored */
+	UNIT_LENT,       /* to a task */
+	UNIT_DEAD,
+};
+
+/* A failure of the agent's own work, rather than the charm's. */
+struct setback {
+	enum step_kind step; /* STEP_NONE for the unit's state file, which holds up every step */
+	char *message;       /* NULL if there is no setback */
+	int64_t attempts, delay, until;
+};
+
+struct unit {
+	struct unit *next;
+	struct agent *agent;
+	char *name;
+	struct unit_view view; /* renewed after every push */
+
+	json_t *record; /* NULL until loaded */
+	bool unsaved;
+	bool caught_up; /* the resolver had no step, and nothing has changed since */
+	struct setback setback;
+
+	enum unit_phase phase;
+	struct claim claim;
+	struct outcome call;
+	struct task *task;
+
+	/* The step in progress. */
+	struct arena arena;
+	struct step step;
+	struct charm_request charm;
+	bool routine; /* it is a periodic update-status, which shows nowhere unless it fails */
+	int64_t process;
+	bool killed;
+	struct hook_context *context;
+	int64_t calls_made; /* by the time the hook ended */
+
+	int interruptions;             /* of the owed hook, by signals */
+	int64_t retry_delay, retry_at; /* of the failed hook */
+	int64_t rested_since;          /* the last update-status */
+	int64_t rest_permille;         /* of the interval, until the next */
+
+	json_t *reported;          /* the last agent status */
+	int64_t reported_resolved; /* the last serial that a status answered */
+	json_t *workload;          /* the last workload status, until it is stored */
+	int64_t workload_call;
+};
+
+struct unit *agent_unit(const struct agent *agent, const char *name);
+
+/* unit.c */
+struct unit *unit_new(struct agent *agent, const char *name);
+void unit_free(struct unit *unit);
+/* Makes at most one move, and says whether it did. */
+bool unit_advance(struct unit *unit);
+/* For a unit without a document: stops its work. True once nothing uses its files. */
+bool unit_wind_down(struct unit *unit);
+/* Whether it has nothing to run, update-status aside. */
+bool unit_quiet(struct unit *unit);
+void unit_charm_ready(struct unit *unit, const struct err *failure);
+void unit_record_changed(struct unit *unit);
+MUST_USE bool unit_save(struct unit *unit);
+/* Ends the step in progress, and gives up the lock. */
+void unit_end_step(struct unit *unit);
+/* {unit: NAME}, to start a call's params. */
+json_t *unit_params(const struct unit *unit);
+
+/* unit_hooks.c */
+/* These say whether the unit moved. */
+bool unit_start_hook(struct unit *unit, const struct hook *hook, bool routine);
+bool unit_finish_hook(struct unit *unit);
+bool unit_recover_hook(struct unit *unit);
+void unit_hook_ended(struct unit *unit, const struct process_result *result);
+bool unit_retries_hooks(const struct unit *unit);
+bool unit_update_status_due(struct unit *unit);
+void unit_restart_update_status(struct unit *unit);
+
+/* unit_status.c */
+void unit_report(struct unit *unit);
+void unit_set_workload(struct unit *unit, const char *status, const char *message,
+		       bool only_if_unset);
+/* {status, message} */
+const json_t *unit_workload(const struct unit *unit);
+
+/* task.c */
+void tasks_follow_documents(struct agent *agent);
+bool tasks_advance(struct agent *agent);
+bool tasks_quiet(const struct agent *agent);
+void tasks_process_ended(struct agent *agent, int64_t id, const struct process_result *result);
+void tasks_free(struct agent *agent);
+const struct claim *task_claim(const struct task *task);
+
+/* task_results.c: a new object, as FinishTask takes it. */
+json_t *task_results(const struct process_result *result);
+
+/* context.c */
+/* `hook` is NULL for a command. */
+struct hook_context *context_new(struct unit *unit, const struct hook *hook);
+/* Fails the calls that the process still waits for. */
+void context_close(struct hook_context *c);
+/* Starts CommitHook; with nothing to write, the outcome is success at once. */
+void context_commit(struct hook_context *c, struct outcome *outcome);
+/* Whether it wrote as the leader, in a term that has ended since. */
+bool context_outlived_term(const struct hook_context *c);
+void context_free(struct hook_context *c);

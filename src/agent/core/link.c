@@ -1,0 +1,308 @@
+#include "agent/core/link.h"
+
+#include "base/clock.h"
+
+#define KEEPALIVE_INTERVAL (15 * SECOND)
+#define SILENCE_LIMIT (30 * SECOND)
+#define LEASE_MARGIN (30 * SECOND)
+
+#define LOG_METHOD "Log"
+#define LOG_BATCH_BYTES (256 * KIB)
+#define LOG_QUEUE_BYTES (4 * MIB)
+#define LOG_RECORD_OVERHEAD 128
+
+struct call {
+	struct call *next;
+	int64_t number;  /* among all calls */
+	int64_t request; /* on this connection; 0 until sent */
+	const char *method;
+	json_t *params;
+	struct context_waiter waiter;
+};
+
+void link_init(struct link *link, const struct agent_host *host)
+{
+	*link = (struct link){
+		.host = host,
+		.next_request = AGENT_FIRST_REQUEST_ID,
+		.last_call = &link->calls,
+		.lease_end = INT64_MIN,
+		.log_records = json_array(),
+	};
+}
+
+static struct call *take_call(struct link *link, struct call **at)
+{
+	struct call *call = *at;
+	*at = call->next;
+	if (!*at)
+		link->last_call = at;
+	return call;
+}
+
+static void call_free(struct call *call)
+{
+	json_decref(call->params);
+	free(call);
+}
+
+void link_free(struct link *link)
+{
+	while (link->calls)
+		call_free(take_call(link, &link->calls));
+	json_decref(link->log_records);
+}
+
+int64_t link_now(const struct link *link)
+{
+	return link->host->steady_clock(link->host->context);
+}
+
+static int64_t send_request(struct link *link, const char *method, json_t *params)
+{
+	int64_t request = link->next_request++;
+	SCOPED(json_release) json_t *frame = json_object();
+	json_put_int(frame, "request-id", request);
+	json_put_text(frame, "type", "Agent");
+	json_put_int(frame, "version", 1);
+	json_put_text(frame, "request", method);
+	json_put(frame, "params", json_incref(params));
+	link->host->send(link->host->context, frame);
+	return request;
+}
+
+/* The connection */
+
+static void renew(struct link *link, const char *method, json_t *params)
+{
+	link->renewal_sent = link_now(link);
+	link->renewal = send_request(link, method, params);
+}
+
+void link_connected(struct link *link)
+{
+	link_disconnected(link);
+	link->state = LINK_GREETING;
+	link->heard = link_now(link);
+
+	SCOPED(json_release) json_t *params = json_object();
+	json_put_text(params, "version", link->host->version);
+	json_put_nonempty(params, "hostname", link->host->hostname);
+	renew(link, "Hello", params);
+}
+
+void link_disconnected(struct link *link)
+{
+	link->state = LINK_DOWN;
+	link->renewal = 0;
+	link->acknowledged = 0;
+	for (struct call *call = link->calls; call; call = call->next)
+		call->request = 0;
+}
+
+static void hang_up(struct link *link, const char *reason)
+{
+	link_disconnected(link);
+	link->host->hang_up(link->host->context, reason);
+}
+
+static void renewed(struct link *link, const json_t *response)
+{
+	link->renewal = 0;
+	link->lease_end = link->renewal_sent + json_get_int(response, "lease-ms");
+	if (link->state == LINK_UP)
+		return;
+	link->state = LINK_UP;
+	for (struct call *call = link->calls; call; call = call->next)
+		call->request = send_request(link, call->method, call->params);
+}
+
+static void answer(struct link *link, int64_t request, const json_t *response,
+		   const struct err *failure)
+{
+	struct call **at = &link->calls;
+	while (*at && (*at)->request != request)
+		at = &(*at)->next;
+	if (!*at)
+		return;
+
+	struct call *call = take_call(link, at);
+	if (str_eq(call->method, LOG_METHOD)) {
+		/* A line about a refused batch would only make another batch. */
+		link->log_batches--;
+	} else if (call->waiter.done) {
+		call->waiter.done(call->waiter.context, failure ? NULL : response, failure);
+	} else if (failure && failure->code != ERR_NOT_FOUND) {
+		SCOPED(free_pointer) char *line = xprintf("%s: %s", call->method, failure->msg);
+		link->host->log(link->host->context, LOG_WARNING, NULL, line);
+	}
+	call_free(call);
+}
+
+bool link_receive(struct link *link, const json_t *frame)
+{
+	if (link->state == LINK_DOWN)
+		return false;
+	link->heard = link_now(link);
+	int64_t request = json_get_int(frame, "request-id");
+	if (request < AGENT_FIRST_REQUEST_ID)
+		return true;
+
+	const char *error = json_get_text(frame, "error");
+	if (str_empty(error)) {
+		SCOPED(json_release)
+		json_t *response = json_incref(json_object_get(frame, "response"));
+		if (!response)
+			response = json_object();
+		if (request == link->renewal)
+			renewed(link, response);
+		else
+			answer(link, request, response, NULL);
+		return true;
+	}
+
+	struct err failure;
+	err_set(&failure, err_code_parse(json_get_text(frame, "error-code")), "%s", error);
+	/* Later calls may have succeeded. Only a new connection repeats them all in order. */
+	if (failure.code == ERR_TRY_AGAIN || request == link->renewal)
+		hang_up(link, failure.msg);
+	else
+		answer(link, request, NULL, &failure);
+	return true;
+}
+
+bool link_holds_lease(const struct link *link)
+{
+	return link->lease_end >= link_now(link) + LEASE_MARGIN;
+}
+
+bool link_current(const struct link *link)
+{
+	return link->state == LINK_UP && link_holds_lease(link);
+}
+
+/* Calls */
+
+void link_call(struct link *link, const char *method, json_t *params, struct context_waiter waiter)
+{
+	struct call *call = xalloc(sizeof *call);
+	*call = (struct call){
+		.number = ++link->calls_made,
+		.method = method,
+		.params = params,
+		.waiter = waiter,
+	};
+	*link->last_call = call;
+	link->last_call = &call->next;
+	if (link->state == LINK_UP)
+		call->request = send_request(link, method, params);
+}
+
+static void set_outcome(void *context, UNUSED const json_t *response, const struct err *failure)
+{
+	struct outcome *outcome = context;
+	outcome->waiting = false;
+	if (failure)
+		outcome->failure = *failure;
+}
+
+void link_await(struct link *link, const char *method, json_t *params, struct outcome *outcome)
+{
+	outcome->waiting = true;
+	outcome->failure.code = ERR_NONE;
+	link_call(link, method, params, (struct context_waiter){ outcome, set_outcome });
+}
+
+void link_tell(struct link *link, const char *method, json_t *params)
+{
+	link_call(link, method, params, (struct context_waiter){ 0 });
+}
+
+void link_disown(struct link *link, const void *owner)
+{
+	for (struct call *call = link->calls; call; call = call->next)
+		if (call->waiter.context == owner)
+			call->waiter = (struct context_waiter){ 0 };
+}
+
+bool link_answered(const struct link *link, int64_t calls_made)
+{
+	for (struct call *call = link->calls; call && call->number <= calls_made; call = call->next)
+		if (!str_eq(call->method, LOG_METHOD))
+			return false;
+	return true;
+}
+
+/* Logs */
+
+static size_t log_size(const json_t *record)
+{
+	return LOG_RECORD_OVERHEAD + json_string_length(json_object_get(record, "msg"));
+}
+
+/* Moves the oldest records, about one batch of them, to a new array. */
+static json_t *take_log_batch(struct link *link)
+{
+	json_t *batch = json_array(), *rest = json_array();
+	size_t bytes = 0;
+	JSON_EACH (record, link->log_records) {
+		json_t *into = bytes < LOG_BATCH_BYTES ? batch : rest;
+		json_array_append(into, record);
+		if (into == batch)
+			bytes += log_size(record);
+	}
+	json_decref(link->log_records);
+	link->log_records = rest;
+	link->log_bytes -= bytes;
+	return batch;
+}
+
+void link_queue_log(struct link *link, json_t *record)
+{
+	if (link->log_bytes > LOG_QUEUE_BYTES)
+		json_decref(take_log_batch(link));
+	if (json_array_append(link->log_records, record) == 0)
+		link->log_bytes += log_size(record);
+}
+
+static void send_log_batch(struct link *link)
+{
+	link->log_batches++;
+	link_tell(link, LOG_METHOD, json_pack("{so}", "records", take_log_batch(link)));
+}
+
+void link_acknowledge(struct link *link, int64_t seq)
+{
+	if (seq == link->acknowledged || !link_answered(link, link->calls_made))
+		return;
+	/* Whoever waited for the model to settle will look for these lines next. */
+	while (link->log_bytes > 0)
+		send_log_batch(link);
+
+	SCOPED(json_release) json_t *params = json_object();
+	json_put_int(params, "seq", seq);
+	link->acknowledged = seq;
+	send_request(link, "Acknowledge", params);
+}
+
+int64_t link_tick(struct link *link)
+{
+	if (link->state == LINK_DOWN)
+		return INT64_MAX;
+	if (link->state == LINK_UP && link->log_bytes > 0 && link->log_batches == 0)
+		send_log_batch(link);
+
+	int64_t now = link_now(link);
+	if (!link->renewal && now >= link->renewal_sent + KEEPALIVE_INTERVAL) {
+		SCOPED(json_release) json_t *params = json_object();
+		renew(link, "Keepalive", params);
+	}
+	if (!link->renewal)
+		return link->renewal_sent + KEEPALIVE_INTERVAL;
+
+	int64_t deadline = max_i64(link->renewal_sent, link->heard) + SILENCE_LIMIT;
+	if (now < deadline)
+		return deadline;
+	hang_up(link, "the controller has stopped answering");
+	return INT64_MAX;
+}

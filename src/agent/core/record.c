@@ -1,0 +1,164 @@
+#include "agent/core/record.h"
+
+#include <inttypes.h>
+
+/* A member that has joined, before its first relation-changed. */
+#define UNSEEN_VERSION (-1)
+
+json_t *record_open(const json_t *saved, struct err *e)
+{
+	if (!saved)
+		return json_pack("{si}", "version", RECORD_VERSION);
+
+	SCOPED(arena_free) struct arena a = { 0 };
+	int64_t version = json_get_int(saved, "version");
+	if (version != RECORD_VERSION) {
+		err_set(e, ERR_NOT_SUPPORTED, "its format is version %" PRId64 ", not %d", version,
+			RECORD_VERSION);
+		return NULL;
+	}
+	struct hook hook;
+	if (json_object_get(saved, "hook") && !record_owed_hook(&a, saved, &hook)) {
+		err_set(e, ERR_NOT_VALID, "it names a hook that this agent does not know");
+		return NULL;
+	}
+
+	json_t *record = json_deep_copy(saved);
+	/* As in Juju, a follower hears of the leader's settings whenever its agent starts. */
+	json_object_del(record, "leader-settings-version");
+	return record;
+}
+
+bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook)
+{
+	const json_t *owed = json_object_get(record, "hook");
+	return owed && hook_decode(a, owed, hook);
+}
+
+json_t *record_relation(const json_t *record, int64_t id)
+{
+	return json_object_get(json_object_get(record, "relations"), id_key(id).text);
+}
+
+static void owe(json_t *record, const struct hook *hook)
+{
+	json_put(record, "hook", hook_encode(hook));
+}
+
+void record_unpacking(json_t *record)
+{
+	json_put_bool(record, "unpacking", true);
+}
+
+void record_unpacked(json_t *record, const char *url, const char *sha256)
+{
+	json_object_del(record, "unpacking");
+	json_put_text(record, "charm-url", url);
+	json_put_text(record, "charm-sha256", sha256);
+	if (json_get_bool(record, "installed"))
+		owe(record, &(struct hook){ .kind = HOOK_UPGRADE_CHARM });
+}
+
+static void relation_hook_begun(json_t *record, const struct hook *hook, const struct wanted *w)
+{
+	json_t *relations = json_child_object(record, "relations");
+	json_t *relation = json_child_object(relations, id_key(hook->relation).text);
+	json_t *members = json_child_object(relation, "members");
+	const char *remote = hook->remote_unit;
+
+	if (hook->kind == HOOK_RELATION_CREATED) {
+		json_put_text(relation, "endpoint", hook->endpoint);
+		json_put_text(relation, "remote-application", hook->remote_application);
+		json_put_bool(relation, "peer", hook->peer);
+	} else if (hook->kind == HOOK_RELATION_JOINED) {
+		json_put_int(members, remote, UNSEEN_VERSION);
+	} else if (hook->kind == HOOK_RELATION_CHANGED && remote) {
+		const json_t *member = json_object_get(wanted_members(w, hook->relation), remote);
+		json_put_int(members, remote, json_get_int(member, "version"));
+	} else if (hook->kind == HOOK_RELATION_CHANGED) {
+		const json_t *bag = wanted_appdata(w, hook->relation, hook->remote_application);
+		json_put_int(relation, "application-version", json_get_int(bag, "version"));
+	} else if (hook->kind == HOOK_RELATION_DEPARTED) {
+		json_object_del(members, remote);
+	}
+}
+
+void record_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view,
+		       const char *boot_id)
+{
+	owe(record, hook);
+	if (hook_of_relation(hook)) {
+		relation_hook_begun(record, hook, view->wanted);
+	} else if (hook->kind == HOOK_LEADER_ELECTED) {
+		json_put_int(record, "leader-term", json_get_int(view->application, "term"));
+		json_object_del(record, "leader-settings-version");
+	} else if (hook->kind == HOOK_LEADER_SETTINGS_CHANGED) {
+		json_put_int(record, "leader-settings-version",
+			     json_get_int(view->application, "leader-settings-version"));
+	} else if (hook->kind == HOOK_CONFIG_CHANGED) {
+		json_put_text(record, "config-digest", view->config_digest);
+		json_put_text(record, "address",
+			      json_get_text(wanted_machine(view->wanted), "address"));
+	} else if (hook->kind == HOOK_START) {
+		json_put_text(record, "boot-id", boot_id);
+	}
+}
+
+void record_hook_done(json_t *record, const struct hook *hook)
+{
+	json_object_del(record, "hook");
+	json_object_del(record, "failed");
+	json_object_del(record, "failures");
+	json_object_del(record, "last-error");
+
+	struct hook next = *hook;
+	switch (hook->kind) {
+	case HOOK_INSTALL:
+		json_put_bool(record, "installed", true);
+		break;
+	case HOOK_START:
+		json_put_bool(record, "started", true);
+		break;
+	case HOOK_STOP:
+		json_put_bool(record, "stopped", true);
+		break;
+	case HOOK_REMOVE:
+		json_put_bool(record, "removed", true);
+		break;
+	case HOOK_UPGRADE_CHARM:
+		next.kind = HOOK_CONFIG_CHANGED;
+		break;
+	case HOOK_CONFIG_CHANGED:
+		if (!json_get_bool(record, "started"))
+			next.kind = HOOK_START;
+		break;
+	case HOOK_RELATION_JOINED:
+		next.kind = HOOK_RELATION_CHANGED;
+		break;
+	case HOOK_RELATION_BROKEN:
+		record_forget_relation(record, hook->relation);
+		break;
+	default:
+		break;
+	}
+	if (next.kind != hook->kind)
+		owe(record, &next);
+}
+
+void record_hook_failed(json_t *record, const struct hook *hook, const char *error)
+{
+	owe(record, hook);
+	json_put_bool(record, "failed", true);
+	json_put_int(record, "failures", json_get_int(record, "failures") + 1);
+	json_put_text(record, "last-error", error);
+}
+
+void record_hook_retry(json_t *record)
+{
+	json_object_del(record, "failed");
+}
+
+void record_forget_relation(json_t *record, int64_t id)
+{
+	json_object_del(json_object_get(record, "relations"), id_key(id).text);
+}

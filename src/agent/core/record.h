@@ -1,0 +1,45 @@
+/*
+ * What a unit's hooks have been told. It is one JSON object, which the host keeps on disk:
+ *
+ *   version                      of this format
+ *   charm-url, charm-sha256      what is unpacked
+ *   unpacking                    the directory may hold parts of two charms
+ *   installed, started, stopped, removed
+ *   boot-id                      of the boot in which `start` last ran
+ *   config-digest, address       as of the last config-changed
+ *   leader-term                  as of the last leader-elected
+ *   leader-settings-version
+ *   resolved                     the serial of the last request that was acted on
+ *   relations                    {ID: {endpoint, remote-application, peer, application-version,
+ *                                      members: {UNIT: VERSION}}}
+ *   hook                         the one that is owed: begun, or bound to come next
+ *   failed, failures, last-error of that hook
+ *
+ * A hook that has begun is owed until it succeeds or the operator skips it. So what it is told is
+ * recorded when it begins, and a crash at any point leads to the same hook again.
+ */
+#pragma once
+
+#include "agent/core/hook.h"
+#include "agent/core/wanted.h"
+
+#define RECORD_VERSION 1
+
+/* A new reference, from what was saved or from NULL. NULL if the format is not understood. */
+json_t *record_open(const json_t *saved, struct err *e);
+
+/* False if no hook is owed. */
+bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook);
+json_t *record_relation(const json_t *record, int64_t id);
+
+void record_unpacking(json_t *record);
+void record_unpacked(json_t *record, const char *url, const char *sha256);
+
+void record_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view,
+		       const char *boot_id);
+void record_hook_done(json_t *record, const struct hook *hook);
+void record_hook_failed(json_t *record, const struct hook *hook, const char *error);
+/* The failed hook may run again. */
+void record_hook_retry(json_t *record);
+
+void record_forget_relation(json_t *record, int64_t id);

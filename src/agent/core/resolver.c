@@ -1,0 +1,281 @@
+#include "agent/core/resolver.h"
+
+/* One relation: as the controller has it, as the hooks know it, or both. */
+struct tie {
+	struct relation_view wanted; /* empty but for its id if it has gone */
+	const json_t *recorded;      /* NULL before relation-created */
+	bool peer;
+	bool ending;
+};
+
+struct situation {
+	struct arena *a;
+	const json_t *record;
+	const struct unit_view *view;
+	const char *boot_id;
+	struct tie *ties; /* by id, peers last */
+	size_t tie_count;
+};
+
+static const struct step nothing = { STEP_NONE };
+
+static bool is(const struct situation *s, const char *flag)
+{
+	return json_get_bool(s->record, flag);
+}
+
+static struct step run(enum hook_kind kind)
+{
+	return (struct step){ STEP_RUN_HOOK, .hook.kind = kind };
+}
+
+/* Relations */
+
+static int compare_ties(const void *left, const void *right)
+{
+	const struct tie *a = left, *b = right;
+	if (a->peer != b->peer)
+		return a->peer - b->peer;
+	return (a->wanted.id > b->wanted.id) - (a->wanted.id < b->wanted.id);
+}
+
+static void add_tie(struct situation *s, const char *key)
+{
+	int64_t id;
+	if (!str_to_int(key, &id))
+		return;
+	struct tie tie = { .recorded = record_relation(s->record, id) };
+	if (!relation_view(s->view, id, &tie.wanted) && !tie.recorded)
+		return;
+	tie.peer = tie.wanted.peer || json_get_bool(tie.recorded, "peer");
+	tie.ending = s->view->dying || !tie.wanted.alive || !tie.wanted.in_scope;
+	ARENA_PUSH(s->a, s->ties, s->tie_count, tie);
+}
+
+static void gather_ties(struct situation *s)
+{
+	const json_t *wanted = wanted_all(s->view->wanted, "relation");
+	JSON_EACH_KEY (key, doc, wanted)
+		add_tie(s, key);
+	JSON_EACH_KEY (key, recorded, json_object_get(s->record, "relations"))
+		if (!json_object_get(wanted, key))
+			add_tie(s, key);
+	if (s->tie_count > 1)
+		qsort(s->ties, s->tie_count, sizeof s->ties[0], compare_ties);
+}
+
+static struct step run_in(const struct tie *tie, enum hook_kind kind, const char *remote_unit)
+{
+	struct step step = run(kind);
+	step.hook.relation = tie->wanted.id;
+	step.hook.endpoint = json_get_or(tie->recorded, "endpoint", tie->wanted.endpoint);
+	step.hook.remote_application =
+		json_get_or(tie->recorded, "remote-application", tie->wanted.remote_application);
+	step.hook.remote_unit = remote_unit;
+	step.hook.peer = tie->peer;
+	return step;
+}
+
+static const char *earlier(const char *best, const char *name)
+{
+	return !best || strcmp(name, best) < 0 ? name : best;
+}
+
+static bool is_present(const struct situation *s, const struct tie *tie, const json_t *member)
+{
+	return !tie->ending && str_eq(json_get_text(member, "state"), "joined") &&
+	       relation_faces(s->view, &tie->wanted, member);
+}
+
+static bool is_leaving(const struct situation *s)
+{
+	return s->view->dying || str_eq(json_get_text(s->view->application, "life"), "dying");
+}
+
+static struct step departure(const struct situation *s, const struct tie *tie)
+{
+	const json_t *members = wanted_members(s->view->wanted, tie->wanted.id);
+	const char *leaver = NULL;
+	JSON_EACH_KEY (name, version, json_object_get(tie->recorded, "members"))
+		if (!is_present(s, tie, json_object_get(members, name)))
+			leaver = earlier(leaver, name);
+	if (!leaver)
+		return nothing;
+
+	struct step step = run_in(tie, HOOK_RELATION_DEPARTED, leaver);
+	step.hook.departing_unit = is_leaving(s) ? s->view->name : leaver;
+	return step;
+}
+
+static struct step ending(const struct situation *s, const struct tie *tie)
+{
+	/* Peer data stays readable until the unit's last hook has ended. */
+	if (tie->peer && is_leaving(s))
+		return nothing;
+	if (tie->recorded && tie->peer)
+		return (struct step){ STEP_FORGET_RELATION, .relation = tie->wanted.id };
+	if (tie->recorded)
+		return run_in(tie, HOOK_RELATION_BROKEN, NULL);
+	if (tie->wanted.in_scope)
+		return (struct step){ STEP_LEAVE_SCOPE, .relation = tie->wanted.id };
+	return nothing;
+}
+
+static struct step news(const struct situation *s, const struct tie *tie)
+{
+	const struct wanted *w = s->view->wanted;
+	const json_t *bag = wanted_appdata(w, tie->wanted.id, tie->wanted.remote_application);
+	if (json_get_int(bag, "version") != json_get_int(tie->recorded, "application-version"))
+		return run_in(tie, HOOK_RELATION_CHANGED, NULL);
+
+	const json_t *known = json_object_get(tie->recorded, "members");
+	const char *joiner = NULL, *changer = NULL;
+	JSON_EACH_KEY (name, member, wanted_members(w, tie->wanted.id)) {
+		if (!is_present(s, tie, member))
+			continue;
+		const json_t *seen = json_object_get(known, name);
+		if (!seen)
+			joiner = earlier(joiner, name);
+		else if (json_integer_value(seen) != json_get_int(member, "version"))
+			changer = earlier(changer, name);
+	}
+	if (joiner)
+		return run_in(tie, HOOK_RELATION_JOINED, joiner);
+	return changer ? run_in(tie, HOOK_RELATION_CHANGED, changer) : nothing;
+}
+
+static struct step relation_changes(const struct situation *s)
+{
+	for (size_t i = 0; i < s->tie_count; i++) {
+		const struct tie *tie = &s->ties[i];
+		struct step step = departure(s, tie);
+		if (!step.kind && tie->ending)
+			step = ending(s, tie);
+		else if (!step.kind && tie->recorded)
+			step = news(s, tie);
+		if (step.kind)
+			return step;
+	}
+	return nothing;
+}
+
+/* Every scope is entered first, so that each relation-created sees all the relations. */
+static struct step new_relations(const struct situation *s)
+{
+	for (size_t i = 0; i < s->tie_count; i++) {
+		const struct tie *tie = &s->ties[i];
+		if (tie->wanted.eligible && !tie->recorded)
+			return (struct step){ STEP_ENTER_SCOPE, .relation = tie->wanted.id };
+	}
+	for (size_t i = 0; i < s->tie_count; i++) {
+		const struct tie *tie = &s->ties[i];
+		if (!tie->recorded && !tie->ending && !tie->wanted.implicit)
+			return run_in(tie, HOOK_RELATION_CREATED, NULL);
+	}
+	return nothing;
+}
+
+/* The unit itself */
+
+static struct step unfinished_unpack(const struct situation *s)
+{
+	bool needed = is(s, "unpacking") && (is(s, "installed") || !s->view->dying);
+	return needed ? (struct step){ STEP_UNPACK } : nothing;
+}
+
+static struct step owed_hook(const struct situation *s)
+{
+	struct step step = { STEP_RUN_HOOK };
+	if (!record_owed_hook(s->a, s->record, &step.hook))
+		return nothing;
+	if ((step.hook.kind == HOOK_LEADER_ELECTED && !s->view->leader) ||
+	    (step.hook.kind == HOOK_LEADER_SETTINGS_CHANGED && s->view->leader))
+		step.kind = STEP_DROP_HOOK;
+	return step;
+}
+
+static struct step reboot(const struct situation *s)
+{
+	bool rebooted = !str_eq(json_get_text(s->record, "boot-id"), str_or(s->boot_id, ""));
+	return rebooted && is(s, "started") && !is(s, "stopped") ? run(HOOK_START) : nothing;
+}
+
+static struct step teardown(const struct situation *s)
+{
+	if (!s->view->dying)
+		return nothing;
+	struct step step = relation_changes(s);
+	if (step.kind)
+		return step;
+	if (is(s, "started") && !is(s, "stopped"))
+		return run(HOOK_STOP);
+	if (is(s, "installed") && !is(s, "removed"))
+		return run(HOOK_REMOVE);
+	return (struct step){ STEP_DIE };
+}
+
+static bool differs(const json_t *recorded, const json_t *wanted, const char *key)
+{
+	return !str_eq(json_get_text(recorded, key), json_get_or(wanted, key, ""));
+}
+
+/* It comes before other hooks, which would show the old charm the new one's config. */
+static struct step charm(const struct situation *s)
+{
+	if (differs(s->record, s->view->revision, "charm-url") ||
+	    differs(s->record, s->view->revision, "charm-sha256"))
+		return (struct step){ STEP_UNPACK };
+	return is(s, "installed") ? nothing : run(HOOK_INSTALL);
+}
+
+static struct step leadership(const struct situation *s)
+{
+	const json_t *application = s->view->application;
+	if (s->view->leader) {
+		bool told = json_equal(json_object_get(s->record, "leader-term"),
+				       json_object_get(application, "term"));
+		return told ? nothing : run(HOOK_LEADER_ELECTED);
+	}
+	const json_t *seen = json_object_get(s->record, "leader-settings-version");
+	bool told = seen && json_integer_value(seen) ==
+				    json_get_int(application, "leader-settings-version");
+	return told ? nothing : run(HOOK_LEADER_SETTINGS_CHANGED);
+}
+
+static struct step config(const struct situation *s)
+{
+	bool told = str_eq(json_get_text(s->record, "config-digest"), s->view->config_digest) &&
+		    !differs(s->record, wanted_machine(s->view->wanted), "address");
+	return told ? nothing : run(HOOK_CONFIG_CHANGED);
+}
+
+/* The first rule that has a step wins. */
+static struct step (*const rules[])(const struct situation *) = {
+	unfinished_unpack, /* no hook may run in a mixture of two charms */
+	owed_hook,         /* cut off, retried, or bound to follow the last one */
+	reboot,            /* start, again */
+	teardown,          /* has a step for every dying unit, so the rest are for live ones */
+	charm,             /* and install */
+	new_relations,     /* relation-created */
+	leadership,        /* leader-elected, leader-settings-changed */
+	config,            /* which the first start follows */
+	relation_changes,  /* departed, broken, joined, changed */
+};
+
+struct step resolve(struct arena *a, const json_t *record, const struct unit_view *view,
+		    const char *boot_id)
+{
+	struct situation s = { .a = a, .record = record, .view = view, .boot_id = boot_id };
+	if (is(&s, "failed"))
+		return nothing;
+
+	gather_ties(&s);
+	for (size_t i = 0; i < COUNT_OF(rules); i++) {
+		struct step step = rules[i](&s);
+		if (step.kind) {
+			step.hook = hook_copy(a, &step.hook);
+			return step;
+		}
+	}
+	return nothing;
+}

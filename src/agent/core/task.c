@@ -1,0 +1,296 @@
+/* Exec tasks. Unlike a hook, a task runs at most once: the controller hears of it first. */
+#include <inttypes.h>
+
+#include "agent/core/internal.h"
+#include "base/clock.h"
+
+enum task_phase {
+	TASK_WAITING, /* for its unit and its lock */
+	TASK_BEGINNING,
+	TASK_RUNNING,
+	TASK_COMMITTING,
+	TASK_FINISHING,
+	TASK_ENDED, /* kept until its document goes, so that it is not taken for a new one */
+};
+
+struct task {
+	struct task *next;
+	struct agent *agent;
+	struct arena arena;
+	int64_t id;
+	const json_t *doc; /* as first seen */
+	bool withdrawn;    /* the document has gone */
+
+	enum task_phase phase;
+	struct unit *unit; /* while it is lent */
+	struct claim claim;
+	struct outcome call;
+
+	int64_t process, deadline;
+	bool killed, timed_out;
+	struct hook_context *context;
+	json_t *results;
+};
+
+const struct claim *task_claim(const struct task *task)
+{
+	return &task->claim;
+}
+
+static void release(struct task *task)
+{
+	lock_release(&task->agent->locks, &task->claim);
+	context_free(task->context);
+	task->context = NULL;
+	if (task->unit) {
+		task->unit->task = NULL;
+		task->unit->phase = UNIT_READY;
+		task->unit = NULL;
+	}
+}
+
+static void task_free(struct task *task)
+{
+	release(task);
+	link_disown(&task->agent->link, &task->call);
+	json_decref(task->results);
+	arena_free(&task->arena);
+	free(task);
+}
+
+void tasks_free(struct agent *agent)
+{
+	while (agent->tasks) {
+		struct task *task = agent->tasks;
+		agent->tasks = task->next;
+		task_free(task);
+	}
+}
+
+static json_t *task_params(const struct task *task)
+{
+	return json_pack("{sO}", "id", json_object_get(task->doc, "id"));
+}
+
+static void finish(struct task *task, const char *status, const char *message)
+{
+	json_t *params = task_params(task);
+	json_put_text(params, "status", status);
+	json_put_nonempty(params, "message", message);
+	json_put(params, "results", task->results ? json_incref(task->results) : json_object());
+	release(task);
+	task->phase = TASK_FINISHING;
+	link_await(&task->agent->link, "FinishTask", params, &task->call);
+}
+
+static void add_task(struct agent *agent, int64_t id, json_t *doc)
+{
+	struct task **at = &agent->tasks;
+	while (*at && (*at)->id < id)
+		at = &(*at)->next;
+	if (*at && (*at)->id == id)
+		return;
+
+	struct task *task = xalloc(sizeof *task);
+	*task = (struct task){ .next = *at, .agent = agent, .id = id };
+	*at = task;
+	task->doc = json_keep(&task->arena, json_incref(doc));
+	task->claim.owner = json_get_or(doc, "unit", "the machine");
+	if (!str_eq(json_get_text(doc, "state"), "pending"))
+		finish(task, "failed", "the agent restarted while the task was running");
+}
+
+void tasks_follow_documents(struct agent *agent)
+{
+	JSON_EACH_KEY (key, doc, wanted_all(&agent->wanted, "task")) {
+		int64_t id;
+		if (str_to_int(key, &id) && json_object_get(doc, "id"))
+			add_task(agent, id, doc);
+	}
+	for (struct task *task = agent->tasks; task; task = task->next)
+		task->withdrawn = !wanted_numbered(&agent->wanted, "task", task->id);
+}
+
+/* A unit does one thing at a time. It needs its charm, and takes tasks even when in error. */
+static bool borrow(struct task *task, struct unit *unit)
+{
+	bool usable =
+		!json_get_bool(unit->record, "unpacking") &&
+		(json_get_bool(unit->record, "installed") || json_get_bool(unit->record, "failed"));
+	if (unit->phase != UNIT_READY || !usable || (!unit->setback.message && !unit_save(unit)))
+		return false;
+	unit_end_step(unit);
+	unit->phase = UNIT_LENT;
+	unit->task = task;
+	task->unit = unit;
+	return true;
+}
+
+/* NULL if it needs none. */
+static const char *lock_of(const struct task *task)
+{
+	const char *group = json_get_text(task->doc, "group");
+	if (!str_empty(group))
+		return group;
+	return json_get_bool(task->doc, "parallel") ? NULL : MACHINE_LOCK;
+}
+
+static bool begin(struct task *task)
+{
+	struct agent *agent = task->agent;
+	const char *name = json_get_text(task->doc, "unit");
+	if (!str_empty(name)) {
+		struct unit *unit = agent_unit(agent, name);
+		if (!unit || !unit->view.unit || unit->phase == UNIT_DEAD) {
+			finish(task, "failed", "the unit has been removed");
+			return true;
+		}
+		if (!task->unit)
+			return link_current(&agent->link) && borrow(task, unit);
+	}
+	const char *lock = lock_of(task);
+	if (lock && !lock_acquire(&agent->locks, &task->claim, lock, agent->now))
+		return false;
+
+	task->claim.doing = arena_printf(&task->arena, "running task %" PRId64, task->id);
+	task->phase = TASK_BEGINNING;
+	link_await(&agent->link, "BeginTask", task_params(task), &task->call);
+	return true;
+}
+
+static bool lost_its_unit(const struct task *task)
+{
+	return task->unit && !task->unit->view.unit;
+}
+
+static void start(struct task *task)
+{
+	struct agent *agent = task->agent;
+	if (task->call.failure.code || lost_its_unit(task)) {
+		finish(task, "error",
+		       lost_its_unit(task) ? "the unit has been removed" : task->call.failure.msg);
+		return;
+	}
+
+	int64_t timeout = json_get_int(task->doc, "timeout-ms");
+	task->deadline = timeout > 0 ? agent->now + timeout : INT64_MAX;
+	task->phase = TASK_RUNNING;
+	task->process = ++agent->last_process;
+	task->context = task->unit ? context_new(task->unit, NULL) : NULL;
+
+	struct process_request request = {
+		.id = task->process,
+		.kind = PROCESS_COMMAND,
+		.unit = task->unit ? task->unit->name : NULL,
+		.command = json_get_or(task->doc, "command", ""),
+		.context = task->context,
+	};
+	agent->host.start_process(agent->host.context, &request);
+}
+
+static void watch(struct task *task)
+{
+	if (task->killed)
+		return;
+	task->timed_out = agent_reached(task->agent, task->deadline);
+	task->killed = task->timed_out || task->withdrawn || lost_its_unit(task);
+	if (task->killed)
+		task->agent->host.kill_process(task->agent->host.context, task->process);
+}
+
+static void ended(struct task *task, const struct process_result *result)
+{
+	struct arena *a = &task->arena;
+	if (task->context)
+		context_close(task->context);
+	if (result->start_error) {
+		finish(task, "error", result->start_error);
+		return;
+	}
+
+	task->results = task_results(result);
+	if (task->timed_out) {
+		const char *limit = duration_format(a, json_get_int(task->doc, "timeout-ms"));
+		finish(task, "failed", arena_printf(a, "timed out after %s", limit));
+	} else if (result->signal) {
+		finish(task, "failed", arena_printf(a, "killed by signal %d", result->signal));
+	} else if (result->exit_code == 0 && task->context && !task->killed) {
+		context_commit(task->context, &task->call);
+		task->phase = TASK_COMMITTING;
+	} else {
+		/* As in Juju, a command that exits has completed, whatever its return code. */
+		finish(task, "completed", NULL);
+	}
+}
+
+void tasks_process_ended(struct agent *agent, int64_t id, const struct process_result *result)
+{
+	for (struct task *task = agent->tasks; task; task = task->next)
+		if (task->phase == TASK_RUNNING && task->process == id)
+			ended(task, result);
+}
+
+static void finished(struct task *task)
+{
+	struct err *e = &task->call.failure;
+	if (!e->code || !task->results) {
+		task->phase = TASK_ENDED;
+		return;
+	}
+	json_decref(task->results);
+	task->results = NULL;
+	err_wrap(e, "cannot store the results");
+	finish(task, "error", e->msg);
+}
+
+static bool advance(struct task *task)
+{
+	struct err *e = &task->call.failure;
+	if (task->call.waiting)
+		return false;
+
+	switch (task->phase) {
+	case TASK_WAITING:
+		return begin(task);
+	case TASK_BEGINNING:
+		start(task);
+		return true;
+	case TASK_RUNNING:
+		watch(task);
+		return false;
+	case TASK_COMMITTING:
+		finish(task, e->code ? "failed" : "completed", e->code ? e->msg : NULL);
+		return true;
+	case TASK_FINISHING:
+		finished(task);
+		return true;
+	case TASK_ENDED:
+		return false;
+	}
+	abort();
+}
+
+bool tasks_advance(struct agent *agent)
+{
+	bool moved = false;
+	for (struct task **at = &agent->tasks; *at;) {
+		struct task *task = *at;
+		if (task->withdrawn && task->phase != TASK_RUNNING) {
+			*at = task->next;
+			task_free(task);
+			moved = true;
+		} else {
+			moved |= advance(task);
+			at = &task->next;
+		}
+	}
+	return moved;
+}
+
+bool tasks_quiet(const struct agent *agent)
+{
+	for (const struct task *task = agent->tasks; task; task = task->next)
+		if (task->phase != TASK_ENDED)
+			return false;
+	return true;
+}

@@ -1,0 +1,33 @@
+/* A command's exit and output, in the form of Juju's action results. */
+#include <openssl/evp.h>
+
+#include "agent/core/internal.h"
+
+#define SIGNAL_EXIT_BASE 128
+
+static void put_output(json_t *results, const char *key, struct process_output output)
+{
+	if (output.length == 0)
+		return;
+	/* Many JSON readers, ours too, refuse a NUL. */
+	if (utf8_valid(output.bytes, output.length) && !memchr(output.bytes, 0, output.length)) {
+		json_put(results, key, json_stringn(output.bytes, output.length));
+		return;
+	}
+
+	SCOPED(arena_free) struct arena a = { 0 };
+	unsigned char *encoded = arena_alloc(&a, (output.length + 2) / 3 * 4 + 1);
+	EVP_EncodeBlock(encoded, (const unsigned char *)output.bytes, (int)output.length);
+	json_put_text(results, key, (const char *)encoded);
+	json_put_text(results, arena_printf(&a, "%s-encoding", key), "base64");
+}
+
+json_t *task_results(const struct process_result *result)
+{
+	json_t *results = json_object();
+	json_put_int(results, "return-code",
+		     result->signal ? SIGNAL_EXIT_BASE + result->signal : result->exit_code);
+	put_output(results, "stdout", result->out);
+	put_output(results, "stderr", result->err);
+	return results;
+}

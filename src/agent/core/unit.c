@@ -1,0 +1,304 @@
+/* Takes a unit through the steps that the resolver names. */
+#include "agent/core/internal.h"
+#include "base/clock.h"
+
+#define SETBACK_FIRST_DELAY SECOND
+#define SETBACK_LONGEST_DELAY MINUTE
+
+struct unit *unit_new(struct agent *agent, const char *name)
+{
+	struct unit *unit = xalloc(sizeof *unit);
+	unit->agent = agent;
+	unit->name = xstrdup(name);
+	unit->claim.owner = unit->name;
+	unit_restart_update_status(unit);
+	return unit;
+}
+
+void unit_free(struct unit *unit)
+{
+	unit_end_step(unit);
+	json_decref(unit->record);
+	json_decref(unit->reported);
+	json_decref(unit->workload);
+	free(unit->setback.message);
+	free(unit->name);
+	free(unit);
+}
+
+json_t *unit_params(const struct unit *unit)
+{
+	json_t *params = json_object();
+	json_put_text(params, "unit", unit->name);
+	return params;
+}
+
+void unit_end_step(struct unit *unit)
+{
+	lock_release(&unit->agent->locks, &unit->claim);
+	link_disown(&unit->agent->link, &unit->call);
+	context_free(unit->context);
+	arena_free(&unit->arena);
+	unit->context = NULL;
+	unit->step = (struct step){ STEP_NONE };
+	unit->routine = false;
+	unit->phase = UNIT_READY;
+}
+
+/* Setbacks */
+
+static void set_back(struct unit *unit, enum step_kind step, const struct err *e)
+{
+	struct setback *setback = &unit->setback;
+	if (!str_eq(setback->message, e->msg))
+		agent_log(unit->agent, LOG_ERROR, unit->name, "%s", e->msg);
+	free(setback->message);
+	setback->message = xstrdup(e->msg);
+	setback->step = step;
+	setback->attempts++;
+	setback->delay = backoff(setback->attempts, SETBACK_FIRST_DELAY, SETBACK_LONGEST_DELAY);
+	setback->until = unit->agent->now + setback->delay;
+	agent_reached(unit->agent, setback->until);
+}
+
+static void clear_setback(struct unit *unit, enum step_kind step)
+{
+	if (unit->setback.step != step)
+		return;
+	free(unit->setback.message);
+	unit->setback = (struct setback){ 0 };
+}
+
+static bool held_back(struct unit *unit, enum step_kind step)
+{
+	return unit->setback.message && unit->setback.step == step &&
+	       !agent_reached(unit->agent, unit->setback.until);
+}
+
+/* The record */
+
+static bool load(struct unit *unit)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const struct agent_host *host = &unit->agent->host;
+	json_t *saved = NULL;
+	struct err e;
+	if (host->load_state(host->context, &a, unit->name, &saved, &e))
+		unit->record = record_open(saved, &e);
+	if (!unit->record) {
+		err_wrap(&e, "cannot read the unit's state");
+		set_back(unit, STEP_NONE, &e);
+		return false;
+	}
+	clear_setback(unit, STEP_NONE);
+	return true;
+}
+
+void unit_record_changed(struct unit *unit)
+{
+	unit->unsaved = true;
+	unit->caught_up = false;
+}
+
+bool unit_save(struct unit *unit)
+{
+	const struct agent_host *host = &unit->agent->host;
+	struct err e;
+	if (!unit->unsaved)
+		return true;
+	if (!host->save_state(host->context, unit->name, unit->record, &e)) {
+		err_wrap(&e, "cannot save the unit's state");
+		set_back(unit, STEP_NONE, &e);
+		return false;
+	}
+	unit->unsaved = false;
+	clear_setback(unit, STEP_NONE);
+	return true;
+}
+
+static struct step next_step(struct arena *a, struct unit *unit)
+{
+	if (unit->caught_up)
+		return (struct step){ STEP_NONE };
+	struct step step = resolve(a, unit->record, &unit->view, unit->agent->host.boot_id);
+	unit->caught_up = step.kind == STEP_NONE;
+	return step;
+}
+
+/* Steps other than hooks */
+
+static bool start_unpacking(struct unit *unit)
+{
+	if (!json_get_bool(unit->record, "unpacking")) {
+		record_unpacking(unit->record);
+		unit_record_changed(unit);
+	}
+	if (!unit_save(unit))
+		return false;
+
+	const json_t *revision = unit->view.revision;
+	unit->charm = (struct charm_request){
+		.unit = unit->name,
+		.url = arena_strdup(&unit->arena, json_get_or(revision, "charm-url", "")),
+		.sha256 = arena_strdup(&unit->arena, json_get_or(revision, "charm-sha256", "")),
+		.size = json_get_int(revision, "charm-size"),
+	};
+	unit->phase = UNIT_UNPACKING;
+	unit->agent->host.prepare_charm(unit->agent->host.context, &unit->charm);
+	return true;
+}
+
+void unit_charm_ready(struct unit *unit, const struct err *failure)
+{
+	if (!failure) {
+		record_unpacked(unit->record, unit->charm.url, unit->charm.sha256);
+		unit_record_changed(unit);
+		clear_setback(unit, STEP_UNPACK);
+	} else if (unit->view.unit) {
+		struct err e = *failure;
+		err_wrap(&e, "cannot get charm %s", unit->charm.url);
+		set_back(unit, STEP_UNPACK, &e);
+	}
+	unit_end_step(unit);
+}
+
+static const char *const step_methods[] = {
+	[STEP_ENTER_SCOPE] = "EnterScope",
+	[STEP_LEAVE_SCOPE] = "LeaveScope",
+	[STEP_DIE] = "UnitDead",
+};
+
+static bool start_call(struct unit *unit, struct step step)
+{
+	if (!unit_save(unit))
+		return false;
+	json_t *params = unit_params(unit);
+	if (step.kind != STEP_DIE)
+		json_put_int(params, "relation", step.relation);
+	unit->step = (struct step){ step.kind, .relation = step.relation };
+	unit->phase = UNIT_CALLING;
+	link_await(&unit->agent->link, step_methods[step.kind], params, &unit->call);
+	return true;
+}
+
+static bool finish_call(struct unit *unit)
+{
+	if (unit->call.waiting)
+		return false;
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct step done = unit->step, next = next_step(&a, unit);
+	struct err *e = &unit->call.failure;
+	unit_end_step(unit);
+
+	/* The push came before the reply, so asking again at once would only spin. */
+	if (!e->code && done.kind != STEP_DIE && next.kind == done.kind &&
+	    next.relation == done.relation)
+		err_set(e, ERR_INTERNAL, "the controller changed nothing");
+	if (e->code && next.kind == done.kind) {
+		err_wrap(e, "%s", step_methods[done.kind]);
+		set_back(unit, done.kind, e);
+		return true;
+	}
+	clear_setback(unit, done.kind);
+	if (done.kind == STEP_DIE)
+		unit->phase = UNIT_DEAD;
+	return true;
+}
+
+/* Choosing */
+
+static bool take_step(struct unit *unit, struct step step)
+{
+	switch (step.kind) {
+	case STEP_NONE:
+		return false;
+	case STEP_UNPACK:
+		return start_unpacking(unit);
+	case STEP_RUN_HOOK:
+		return unit_start_hook(unit, &step.hook, false);
+	case STEP_DROP_HOOK:
+		record_hook_done(unit->record, &step.hook);
+		unit_record_changed(unit);
+		return true;
+	case STEP_FORGET_RELATION:
+		record_forget_relation(unit->record, step.relation);
+		unit_record_changed(unit);
+		return true;
+	case STEP_ENTER_SCOPE:
+	case STEP_LEAVE_SCOPE:
+	case STEP_DIE:
+		return start_call(unit, step);
+	}
+	abort();
+}
+
+static bool start_next_step(struct unit *unit)
+{
+	struct agent *agent = unit->agent;
+	if (held_back(unit, STEP_NONE) || (!unit->record && !load(unit)))
+		return lock_release(&agent->locks, &unit->claim);
+	if (!link_current(&agent->link))
+		return !unit_save(unit) && lock_release(&agent->locks, &unit->claim);
+	if (unit_recover_hook(unit))
+		return true;
+
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct step step = next_step(&a, unit);
+	/* What failed may no longer be needed. */
+	if (unit->setback.step != STEP_NONE && unit->setback.step != step.kind)
+		clear_setback(unit, unit->setback.step);
+
+	bool moved = false;
+	if (step.kind == STEP_NONE && unit_update_status_due(unit)) {
+		moved = unit_start_hook(unit, &(struct hook){ HOOK_UPDATE_STATUS }, true);
+	} else {
+		if (step.kind != STEP_RUN_HOOK)
+			moved = lock_release(&agent->locks, &unit->claim);
+		if (!held_back(unit, step.kind))
+			moved |= take_step(unit, step);
+	}
+	/* Saving late lets one write cover the end of a hook and the start of the next. */
+	if (!moved && !held_back(unit, STEP_NONE) && !unit_save(unit))
+		return true;
+	return moved;
+}
+
+bool unit_advance(struct unit *unit)
+{
+	switch (unit->phase) {
+	case UNIT_READY:
+		return start_next_step(unit);
+	case UNIT_CALLING:
+		return finish_call(unit);
+	case UNIT_COMMITTING:
+	case UNIT_FLUSHING:
+		return unit_finish_hook(unit);
+	case UNIT_UNPACKING:
+	case UNIT_RUNNING:
+	case UNIT_LENT:
+	case UNIT_DEAD:
+		return false;
+	}
+	abort();
+}
+
+bool unit_wind_down(struct unit *unit)
+{
+	if (unit->phase == UNIT_RUNNING && !unit->killed) {
+		unit->killed = true;
+		unit->agent->host.kill_process(unit->agent->host.context, unit->process);
+	}
+	return unit->phase != UNIT_RUNNING && unit->phase != UNIT_UNPACKING &&
+	       unit->phase != UNIT_LENT;
+}
+
+bool unit_quiet(struct unit *unit)
+{
+	if (!unit->view.unit || !unit->record || unit->setback.message)
+		return false;
+	if (unit->phase == UNIT_DEAD)
+		return true;
+	SCOPED(arena_free) struct arena a = { 0 };
+	return (unit->phase == UNIT_READY || unit->routine) &&
+	       next_step(&a, unit).kind == STEP_NONE;
+}

@@ -1,0 +1,234 @@
+/* One hook from start to commit, and what follows a failure. */
+#include <signal.h>
+
+#include "agent/core/internal.h"
+#include "base/clock.h"
+
+#define RETRY_FIRST_DELAY (5 * SECOND)
+#define RETRY_LONGEST_DELAY (5 * MINUTE)
+/* A hook that is killed every time, for its memory say, must come to somebody's notice. */
+#define MAX_INTERRUPTIONS 3
+
+/* Workload statuses that the agent sets around hooks. */
+static const struct announcement {
+	enum hook_kind hook;
+	bool after;
+	const char *status, *message;
+	bool only_if_unset;
+} announcements[] = {
+	{ HOOK_INSTALL, false, "maintenance", "installing charm software", true },
+	{ HOOK_START, true, "unknown", "", true },
+	{ HOOK_STOP, false, "maintenance", "stopping charm software" },
+	{ HOOK_REMOVE, false, "maintenance", "cleaning up prior to charm deletion" },
+	{ HOOK_REMOVE, true, "terminated", "" },
+};
+
+static void announce(struct unit *unit, bool after)
+{
+	for (size_t i = 0; i < COUNT_OF(announcements); i++) {
+		const struct announcement *row = &announcements[i];
+		if (row->hook == unit->step.hook.kind && row->after == after)
+			unit_set_workload(unit, row->status, row->message, row->only_if_unset);
+	}
+}
+
+/* Within `spread` of 1000. */
+static int64_t jitter_permille(struct unit *unit, int64_t spread)
+{
+	return 1000 - spread + (int64_t)random_below(unit->agent->host.random, 2 * spread + 1);
+}
+
+void unit_restart_update_status(struct unit *unit)
+{
+	unit->rested_since = unit->agent->now;
+	unit->rest_permille = jitter_permille(unit, 200);
+}
+
+bool unit_update_status_due(struct unit *unit)
+{
+	if (!json_get_bool(unit->record, "started") || json_get_bool(unit->record, "failed"))
+		return false;
+	int64_t rest = unit->agent->update_status_interval * unit->rest_permille / 1000;
+	return agent_reached(unit->agent, unit->rested_since + max_i64(rest, 1));
+}
+
+static void set_hook(struct unit *unit, const struct hook *hook)
+{
+	unit->step = (struct step){ STEP_RUN_HOOK, hook_copy(&unit->arena, hook) };
+}
+
+bool unit_start_hook(struct unit *unit, const struct hook *hook, bool routine)
+{
+	struct agent *agent = unit->agent;
+	if (!lock_acquire(&agent->locks, &unit->claim, MACHINE_LOCK, agent->now))
+		return false;
+	if (!routine) {
+		record_hook_begun(unit->record, hook, &unit->view, agent->host.boot_id);
+		unit_record_changed(unit);
+	}
+	if (!unit_save(unit))
+		return lock_release(&agent->locks, &unit->claim);
+
+	const char *name = hook_name(&unit->arena, hook);
+	set_hook(unit, hook);
+	unit->claim.doing = arena_printf(&unit->arena, "running %s hook", name);
+	unit->routine = routine;
+	unit->phase = UNIT_RUNNING;
+	unit->process = ++agent->last_process;
+	unit->context = context_new(unit, &unit->step.hook);
+	announce(unit, false);
+
+	struct process_request request = {
+		.id = unit->process,
+		.kind = PROCESS_HOOK,
+		.unit = unit->name,
+		.hook = name,
+		.context = unit->context,
+	};
+	agent->host.start_process(agent->host.context, &request);
+	return true;
+}
+
+/* The end of a hook */
+
+static void fail(struct unit *unit, const char *cause, const char *last_lines)
+{
+	const struct hook *hook = &unit->step.hook;
+	const char *error = str_or(last_lines, cause);
+	if (!str_eq(json_get_text(unit->record, "last-error"), error))
+		agent_log(unit->agent, LOG_ERROR, unit->name, "hook \"%s\" failed: %s",
+			  hook_name(&unit->arena, hook), cause);
+	record_hook_failed(unit->record, hook, error);
+	unit_record_changed(unit);
+	unit->interruptions = 0;
+	unit->retry_delay = 0;
+	unit_end_step(unit);
+}
+
+/* The hook is still owed, so the resolver will name it again. */
+static void run_again(struct unit *unit, const char *cause)
+{
+	agent_log(unit->agent, LOG_INFO, unit->name, "hook \"%s\" will run again: %s",
+		  hook_name(&unit->arena, &unit->step.hook), cause);
+	unit_end_step(unit);
+}
+
+void unit_hook_ended(struct unit *unit, const struct process_result *result)
+{
+	struct arena *a = &unit->arena;
+	context_close(unit->context);
+
+	if (!unit->view.unit) {
+		unit_end_step(unit);
+	} else if (result->start_error) {
+		fail(unit, result->start_error, NULL);
+	} else if (result->signal) {
+		const char *cause = arena_printf(a, "killed by signal %d", result->signal);
+		bool interrupted = result->signal == SIGTERM || result->signal == SIGKILL;
+		if (interrupted && ++unit->interruptions <= MAX_INTERRUPTIONS)
+			run_again(unit, cause);
+		else
+			fail(unit, cause, result->last_lines);
+	} else if (result->exit_code) {
+		fail(unit, arena_printf(a, "exit status %d", result->exit_code),
+		     result->last_lines);
+	} else {
+		context_commit(unit->context, &unit->call);
+		unit->phase = UNIT_COMMITTING;
+	}
+}
+
+static void start_flushing(struct unit *unit)
+{
+	announce(unit, true);
+	unit->calls_made = unit->agent->link.calls_made;
+	unit->phase = UNIT_FLUSHING;
+}
+
+static void committed(struct unit *unit)
+{
+	struct err *e = &unit->call.failure;
+	if (!e->code) {
+		start_flushing(unit);
+	} else if (context_outlived_term(unit->context)) {
+		run_again(unit, "leadership changed while it ran");
+	} else {
+		err_wrap(e, "cannot store the hook's changes");
+		fail(unit, e->msg, NULL);
+	}
+}
+
+static void flushed(struct unit *unit)
+{
+	const struct hook *hook = &unit->step.hook;
+	if (!unit->routine) {
+		agent_log(unit->agent, LOG_INFO, unit->name, "%s \"%s\" hook",
+			  unit->context ? "ran" : "skipped", hook_name(&unit->arena, hook));
+		record_hook_done(unit->record, hook);
+		unit_record_changed(unit);
+	}
+	if (hook->kind == HOOK_UPDATE_STATUS || hook->kind == HOOK_START)
+		unit_restart_update_status(unit);
+	unit->interruptions = 0;
+	unit_end_step(unit);
+}
+
+bool unit_finish_hook(struct unit *unit)
+{
+	if (unit->phase == UNIT_COMMITTING && !unit->call.waiting)
+		committed(unit);
+	else if (unit->phase == UNIT_FLUSHING &&
+		 link_answered(&unit->agent->link, unit->calls_made))
+		flushed(unit);
+	else
+		return false;
+	return true;
+}
+
+/* After a failure */
+
+bool unit_retries_hooks(const struct unit *unit)
+{
+	const json_t *config = wanted_model_config(&unit->agent->wanted);
+	return !json_is_false(json_object_get(config, "automatically-retry-hooks"));
+}
+
+static bool retry_due(struct unit *unit)
+{
+	if (!unit->retry_delay) {
+		int64_t delay = backoff(json_get_int(unit->record, "failures"), RETRY_FIRST_DELAY,
+					RETRY_LONGEST_DELAY);
+		unit->retry_delay = delay * jitter_permille(unit, 100) / 1000;
+		unit->retry_at = unit->agent->now + unit->retry_delay;
+	}
+	return unit_retries_hooks(unit) && agent_reached(unit->agent, unit->retry_at);
+}
+
+static void skip(struct unit *unit)
+{
+	struct hook hook;
+	if (record_owed_hook(&unit->arena, unit->record, &hook)) {
+		set_hook(unit, &hook);
+		start_flushing(unit);
+	}
+}
+
+/* Acts on `resolved` and on the retry timer. */
+bool unit_recover_hook(struct unit *unit)
+{
+	const json_t *request = json_object_get(unit->view.unit, "resolved");
+	int64_t serial = json_get_int(request, "serial");
+	bool requested = request && serial != json_get_int(unit->record, "resolved");
+	if (!requested && !(json_get_bool(unit->record, "failed") && retry_due(unit)))
+		return false;
+
+	record_hook_retry(unit->record);
+	if (requested) {
+		json_put_int(unit->record, "resolved", serial);
+		/* A retry may be waiting for the lock already, so "failed" is not the test. */
+		if (!json_get_bool(request, "retry") && json_get_int(unit->record, "failures") > 0)
+			skip(unit);
+	}
+	unit_record_changed(unit);
+	return true;
+}

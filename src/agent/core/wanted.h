@@ -1,0 +1,61 @@
+/* The machine's wanted state: the documents of docs/protocol.md, indexed. Getters lend. */
+#pragma once
+
+#include "base/json.h"
+
+struct wanted {
+	json_t *tree;    /* documents by the parts of their keys: member, 7, web/0 */
+	json_t *digests; /* of each revision's config and trust, by id */
+	int64_t seq;
+};
+
+void wanted_apply(struct wanted *w, const json_t *push);
+void wanted_free(struct wanted *w);
+
+const json_t *wanted_machine(const struct wanted *w);
+const json_t *wanted_model_config(const struct wanted *w);
+/* Every document of a kind, such as "unit", by the rest of its key. */
+const json_t *wanted_all(const struct wanted *w, const char *kind);
+const json_t *wanted_numbered(const struct wanted *w, const char *kind, int64_t id);
+/* A relation's member documents by unit, and one application's bag document. */
+const json_t *wanted_members(const struct wanted *w, int64_t relation);
+const json_t *wanted_appdata(const struct wanted *w, int64_t relation, const char *application);
+
+/* A number as an object's key: json_object_get(object, id_key(7).text). */
+struct id_key {
+	char text[24];
+};
+struct id_key id_key(int64_t id);
+
+/* The wanted state as one unit sees it. Good until the next push. */
+struct unit_view {
+	const struct wanted *wanted;
+	const char *name;
+	const char *application_name;
+	const char *principal; /* NULL unless a subordinate */
+	const json_t *unit, *application, *revision;
+	const char *config_digest;
+	bool dying;
+	bool leader;
+};
+
+/* False if the unit has no document; the view is then empty but for its name. */
+bool unit_view(const struct wanted *w, const char *name, struct unit_view *view);
+
+struct relation_view {
+	int64_t id;
+	const char *endpoint;
+	const char *remote_application;
+	const char *container; /* the principal's name, if the scope is a container */
+	bool alive;
+	bool peer;
+	bool implicit; /* juju-info, on the side that runs no hooks */
+	bool in_scope;
+	bool eligible; /* to enter the scope */
+};
+
+/* False if the relation has gone, or is not one of the unit's application. */
+bool relation_view(const struct unit_view *unit, int64_t id, struct relation_view *view);
+/* Whether a member document is of a unit on the far side, whatever its state. */
+bool relation_faces(const struct unit_view *unit, const struct relation_view *relation,
+		    const json_t *member);
