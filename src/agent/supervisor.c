@@ -1,0 +1,234 @@
+#include "agent/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "cloud/local.h"
+#include "controller/daemon.h"
+#include "spec/names.h"
+
+#define MODULE "geas.supervisor"
+
+#define FIRST_DELAY 25
+#define LONGEST_DELAY (30 * SECOND)
+/* SIGKILL comes from outside, and says little about whether the next start will last. */
+#define LONGEST_DELAY_AFTER_KILL 500
+/* A child that lasted this long was not failing to start. */
+#define HEALTHY_RUN (5 * SECOND)
+#define CHILD_GRACE (10 * SECOND)
+#define WORKLOAD_GRACE (5 * SECOND)
+#define LARGEST_LOG ((off_t)(16 * MIB))
+#define NEVER INT64_MAX
+
+struct supervisor {
+	const char *what; /* "agent" or "controller" */
+	const char *argv[4];
+	const char *log_path;
+	bool is_controller;
+	bool ready_pending; /* the next child gets SUPERVISOR_READY_FD */
+
+	sigset_t signals;
+	bool stopping;
+	pid_t child; /* 0 between runs */
+	int child_status;
+	int64_t failures; /* in a row */
+};
+
+/* Keeps one older file. The log is opened again for each run. */
+static bool open_log(const char *path, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct stat info;
+	if (stat(path, &info) == 0 && info.st_size > LARGEST_LOG)
+		rename(path, arena_printf(&a, "%s.1", path));
+	if (!dir_make(path_parent(&a, path), 0755, e))
+		return false;
+	SCOPED(fd_close) int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+	return (fd >= 0 && dup2(fd, STDOUT_FILENO) >= 0 && dup2(fd, STDERR_FILENO) >= 0) ||
+	       err_errno(e, "cannot write %s", path);
+}
+
+static bool start_child(struct supervisor *s, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (!open_log(s->log_path, e)) /* a full disk must not keep the child down */
+		log_write(LOG_WARNING, MODULE, "%s", e->msg);
+
+	static const int passed[] = { SUPERVISOR_LISTEN_FD, SUPERVISOR_READY_FD };
+	struct spawn spawn = { .argv = s->argv, .output = STDERR_FILENO, .passed.fds = passed };
+	if (s->is_controller) {
+		struct strings env = process_clean_environment(&a);
+		strings_add(&a, &env, arena_printf(&a, CONTROLLER_LISTEN_FD "=%d", passed[0]));
+		if (s->ready_pending)
+			strings_add(&a, &env,
+				    arena_printf(&a, CONTROLLER_READY_FD "=%d", passed[1]));
+		strings_add(&a, &env, NULL);
+		spawn.env = env.items;
+		spawn.passed.count = s->ready_pending ? 2 : 1;
+	}
+	bool started = process_spawn(&spawn, &s->child, e);
+	if (!started)
+		s->child = 0;
+	if (s->ready_pending)
+		close(SUPERVISOR_READY_FD);
+	s->ready_pending = false;
+	return started;
+}
+
+/* As a machine's first process we inherit every orphan. Returns whether any child is left. */
+static bool reap(struct supervisor *s)
+{
+	for (;;) {
+		int status = 0;
+		pid_t pid = waitpid(-1, &status, WNOHANG);
+		if (pid <= 0)
+			return pid == 0;
+		if (pid == s->child) {
+			s->child = 0;
+			s->child_status = status;
+		}
+	}
+}
+
+/* Sleeps until a signal comes. False once the deadline has passed. */
+static bool await_signal(struct supervisor *s, int64_t deadline)
+{
+	int64_t left = max_i64(0, deadline - clock_steady());
+	struct timespec timeout = { left / SECOND, left % SECOND * 1000 * 1000 };
+	int signal = sigtimedwait(&s->signals, NULL, deadline == NEVER ? NULL : &timeout);
+	if (signal == SIGTERM || signal == SIGINT)
+		s->stopping = true;
+	return signal > 0 || errno == EINTR;
+}
+
+/* A child that keeps failing gets a line for failures 1, 2, 4, 8... */
+static void report(const struct supervisor *s, const char *cause, int64_t delay)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (s->failures & (s->failures - 1))
+		return;
+	const char *count =
+		s->failures > 1 ? arena_printf(&a, " (%lld times)", (long long)s->failures) : "";
+	log_write(LOG_WARNING, MODULE, "the %s %s%s; starting it again in %s", s->what, cause,
+		  count, duration_format(&a, delay));
+}
+
+/* Runs the child once. Returns how long to wait before the next run. */
+static int64_t run_child(struct supervisor *s)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct err e = { 0 };
+	int64_t started_at = clock_steady();
+	bool started = start_child(s, &e);
+	while (s->child && !s->stopping) {
+		await_signal(s, NEVER);
+		reap(s);
+	}
+	if (started && s->is_controller && !s->child && s->child_status == 0)
+		s->stopping = true;
+	if (s->stopping)
+		return 0;
+
+	s->failures = clock_steady() - started_at >= HEALTHY_RUN ? 1 : s->failures + 1;
+	bool killed =
+		started && WIFSIGNALED(s->child_status) && WTERMSIG(s->child_status) == SIGKILL;
+	int64_t delay = backoff(s->failures, FIRST_DELAY,
+				killed ? LONGEST_DELAY_AFTER_KILL : LONGEST_DELAY);
+	report(s,
+	       started ? process_describe_end(&a, s->child_status)
+		       : arena_printf(&a, "did not start: %s", e.msg),
+	       delay);
+	return delay;
+}
+
+static void stop_child(struct supervisor *s)
+{
+	if (!s->child)
+		return;
+	kill(s->child, SIGTERM);
+	kill(s->child, SIGCONT);
+	int64_t deadline = clock_steady() + CHILD_GRACE;
+	while (s->child && await_signal(s, deadline))
+		reap(s);
+	if (s->child) {
+		kill(s->child, SIGKILL);
+		process_reap(s->child);
+	}
+}
+
+/* Only the first process of a namespace may do this. The kernel kills what outlasts it. */
+static void stop_workloads(struct supervisor *s)
+{
+	if (getpid() != 1 || kill(-1, SIGTERM) != 0)
+		return;
+	int64_t deadline = clock_steady() + WORKLOAD_GRACE;
+	while (reap(s) && await_signal(s, deadline))
+		continue;
+}
+
+static void supervise(struct supervisor *s)
+{
+	while (!s->stopping) {
+		int64_t delay = run_child(s);
+		int64_t restart_at = clock_steady() + delay;
+		while (!s->stopping && await_signal(s, restart_at))
+			reap(s);
+	}
+	stop_child(s);
+	stop_workloads(s);
+}
+
+static bool configure(struct arena *a, struct supervisor *s, int argc, char **argv, struct err *e)
+{
+	if (argc == 3 && str_eq(argv[1], SUPERVISE_CONTROLLER)) {
+		const char *directory = argv[2];
+		*s = (struct supervisor){
+			.what = "controller",
+			.argv = { path_join(a, directory, LOCAL_BINARY), CONTROLLER_ROLE,
+				  directory },
+			.log_path = path_join(a, directory, CONTROLLER_OUTPUT),
+			.is_controller = true,
+			.ready_pending = true,
+		};
+		return process_record(path_join(a, directory, SUPERVISOR_RECORD), getpid(), e);
+	}
+
+	const char *machine = NULL;
+	if (argc != 2 || !tag_parse(a, argv[1], TAG_MACHINE, &machine, e))
+		return err_set(e, ERR_USAGE, "usage: " ROLE_SUPERVISOR " machine-N");
+	*s = (struct supervisor){
+		.what = "agent",
+		.argv = { agent_binary_path(a, argv[1]), ROLE_AGENT, argv[1] },
+		.log_path = agent_log_path(a, argv[1]),
+	};
+	return true;
+}
+
+int supervisor_main(int argc, char **argv)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+
+	struct supervisor s = { 0 };
+	struct err e = { 0 };
+	if (!configure(&a, &s, argc, argv, &e)) {
+		fprintf(stderr, "%s\n", e.msg);
+		return EXIT_FAILURE;
+	}
+	s.signals = signals;
+	supervise(&s);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,24 @@
+/*
+ * The process that keeps an agent or a controller running.
+ *
+ *   internal-supervisor machine-N        runs that machine's agent, and restarts it however it ends
+ *   internal-supervisor controller DIR   runs that controller, until it exits with status 0
+ *
+ * It never signals anything but its child, so workloads outlive a restart. SIGTERM and SIGINT stop
+ * the child and then the supervisor; as a machine's first process, it stops the workloads too.
+ */
+#pragma once
+
+#include "base/process.h"
+
+#define SUPERVISE_CONTROLLER "controller"
+
+/* A controller's supervisor is passed its listening socket, then the pipe for its first start. */
+#define SUPERVISOR_LISTEN_FD FIRST_PASSED_FD
+#define SUPERVISOR_READY_FD (FIRST_PASSED_FD + 1)
+
+/* Within the controller's directory: the supervisor, for process_find, and what both print. */
+#define SUPERVISOR_RECORD "supervisor.id"
+#define CONTROLLER_OUTPUT "controller.log"
+
+int supervisor_main(int argc, char **argv);

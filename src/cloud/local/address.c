@@ -1,0 +1,90 @@
+#include "cloud/local/address.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <limits.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/file.h"
+
+#define ADDRESSES_DIR "addresses"
+/* Bound, but never listened on. */
+#define LEASE_PORT 17069
+/* Each of the last three octets runs from 1 to 254, which leaves 127.0.0.0/16 to the host. */
+#define OCTET_VALUES 254U
+#define MAX_ATTEMPTS (OCTET_VALUES * OCTET_VALUES)
+
+int address_lease(const char *address, struct err *e)
+{
+	struct sockaddr_in local = { .sin_family = AF_INET, .sin_port = htons(LEASE_PORT) };
+	if (inet_pton(AF_INET, address, &local.sin_addr) != 1) {
+		err_set(e, ERR_NOT_VALID, "%s is not an address", address);
+		return -1;
+	}
+	int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	if (fd >= 0 && bind(fd, (const struct sockaddr *)&local, sizeof local) == 0)
+		return fd;
+
+	if (errno == EADDRINUSE)
+		err_set(e, ERR_ALREADY_EXISTS,
+			"address %s is taken: another controller's machine has it, or a program "
+			"holds port %d",
+			address, LEASE_PORT);
+	else
+		err_errno(e, "cannot bind address %s", address);
+	fd_close(&fd);
+	return -1;
+}
+
+/* Each controller counts up from a /24 of its own, so even stopped ones rarely meet. */
+static char *nth_address(struct arena *a, const char *controller_uuid, unsigned n)
+{
+	uLong hash = crc32_z(0, (const Bytef *)controller_uuid, strlen(controller_uuid));
+	unsigned block = (unsigned)((hash + n / OCTET_VALUES) % (OCTET_VALUES * OCTET_VALUES));
+	return arena_printf(a, "127.%u.%u.%u", 1 + block / OCTET_VALUES, 1 + block % OCTET_VALUES,
+			    1 + n % OCTET_VALUES);
+}
+
+static char *claim_path(struct arena *a, const struct sandbox *s, const char *address)
+{
+	return arena_printf(a, "%s/" ADDRESSES_DIR "/%s", s->controller_dir, address);
+}
+
+int address_allocate(struct arena *a, struct sandbox *s, struct err *e)
+{
+	if (!dir_make(path_join(a, s->controller_dir, ADDRESSES_DIR), 0700, e))
+		return -1;
+
+	for (unsigned n = 0; n < MAX_ATTEMPTS; n++) {
+		SCOPED(arena_free) struct arena scratch = { 0 };
+		const char *address = nth_address(&scratch, s->mark.controller_uuid, n);
+		const char *claim = claim_path(&scratch, s, address);
+		if (symlink(s->id, claim) != 0) {
+			if (errno == EEXIST)
+				continue;
+			err_errno(e, "cannot write %s", claim);
+			return -1;
+		}
+		int lease = address_lease(address, e);
+		if (lease >= 0) {
+			s->address = arena_strdup(a, address);
+			return lease;
+		}
+		unlink(claim);
+		if (e->code != ERR_ALREADY_EXISTS)
+			return -1;
+	}
+	err_set(e, ERR_LIMIT, "no loopback address is free; does a program listen on port %d?",
+		LEASE_PORT);
+	return -1;
+}
+
+void address_release(const struct sandbox *s)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *claim = claim_path(&a, s, s->address);
+	char holder[NAME_MAX + 1] = "";
+	if (readlink(claim, holder, sizeof holder - 1) > 0 && str_eq(holder, s->id))
+		unlink(claim);
+}

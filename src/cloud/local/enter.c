@@ -1,0 +1,96 @@
+/* The kernel's filesystems in a sandbox, and the move into it. */
+
+#include <sys/mount.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "cloud/local/mounts.h"
+#include "cloud/local/paths.h"
+#include "cloud/local/rootfs.h"
+
+#define SHARE_DIR "/run/share"
+
+static const struct {
+	const char *path, *type;
+	unsigned long flags;
+	const char *options;
+} filesystems[] = {
+	{ "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL },
+	{ "/run", "tmpfs", MS_NOSUID | MS_NODEV, "mode=755" },
+	{ "/dev", "tmpfs", MS_NOSUID, "mode=755" },
+	{ "/dev/pts", "devpts", MS_NOSUID | MS_NOEXEC, "newinstance,ptmxmode=666,mode=620" },
+};
+
+static const char *const public_directories[] = { "/dev/shm", "/run/lock" };
+
+static const char *const devices[] = {
+	"/dev/full", "/dev/null", "/dev/random", "/dev/tty", "/dev/urandom", "/dev/zero",
+};
+
+static const struct {
+	const char *path, *target;
+} links[] = {
+	{ "/dev/fd", "/proc/self/fd" },       { "/dev/ptmx", "pts/ptmx" },
+	{ "/dev/stdin", "/proc/self/fd/0" },  { "/dev/stdout", "/proc/self/fd/1" },
+	{ "/dev/stderr", "/proc/self/fd/2" },
+};
+
+/* The kernel lets user 0 change the whole host through these, in any namespace. */
+static const char *const host_controls[] = {
+	"/proc/bus", "/proc/fs", "/proc/irq", "/proc/sys", "/proc/sysrq-trigger",
+};
+
+static bool mount_filesystems(const struct rootfs *fs, struct err *e)
+{
+	for (size_t i = 0; i < COUNT_OF(filesystems); i++) {
+		const char *target = rootfs_path(fs, filesystems[i].path);
+		if (!dir_make(target, 0755, e))
+			return false;
+		if (mount(filesystems[i].type, target, filesystems[i].type, filesystems[i].flags,
+			  filesystems[i].options) != 0)
+			return err_errno(e, "cannot mount the machine's %s", filesystems[i].path);
+	}
+	for (size_t i = 0; i < COUNT_OF(host_controls); i++) {
+		const char *target = rootfs_path(fs, host_controls[i]);
+		if (file_exists(target) && !mount_read_only(target, target, e))
+			return false;
+	}
+	return mount_read_only("/sys", rootfs_path(fs, "/sys"), e);
+}
+
+static bool fill_dev_and_run(const struct rootfs *fs, struct err *e)
+{
+	for (size_t i = 0; i < COUNT_OF(devices); i++) {
+		const char *target = rootfs_path(fs, devices[i]);
+		if (mknod(target, S_IFREG | 0666, 0) != 0)
+			return err_errno(e, "cannot make the machine's %s", devices[i]);
+		if (!mount_bind(devices[i], target, e))
+			return false;
+	}
+	for (size_t i = 0; i < COUNT_OF(links); i++)
+		if (symlink(links[i].target, rootfs_path(fs, links[i].path)) != 0)
+			return err_errno(e, "cannot make the machine's %s", links[i].path);
+	for (size_t i = 0; i < COUNT_OF(public_directories); i++) {
+		const char *target = rootfs_path(fs, public_directories[i]);
+		if (mkdir(target, 0) != 0 || chmod(target, 01777) != 0)
+			return err_errno(e, "cannot make the machine's %s", public_directories[i]);
+	}
+	return dir_make(rootfs_path(fs, JUJU_RUN_DIR), 0755, e);
+}
+
+static bool mount_share(const struct rootfs *fs, struct err *e)
+{
+	const char *target = rootfs_path(fs, SHARE_DIR);
+	return !fs->settings->share ||
+	       (dir_make(target, 0755, e) && mount_bind(fs->settings->share, target, e));
+}
+
+bool rootfs_enter(const struct rootfs *fs, struct err *e)
+{
+	if (!mount_filesystems(fs, e) || !fill_dev_and_run(fs, e) || !mount_share(fs, e))
+		return false;
+	/* This stacks the old root on top of the new one, from where it can be detached. */
+	return (chdir(fs->root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0 &&
+		umount2(".", MNT_DETACH) == 0 && chdir("/") == 0) ||
+	       err_errno(e, "cannot enter the machine's filesystem");
+}

@@ -1,0 +1,158 @@
+/* Booting and halting sandboxes, from outside them. */
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "cloud/local.h"
+#include "cloud/local/address.h"
+#include "cloud/local/layer.h"
+
+/* Longer than the supervisor gives the agent and the workloads together. */
+#define SHUTDOWN_GRACE (20 * SECOND)
+#define REPORT_LIMIT (64 * KIB)
+
+bool sandbox_process(const struct sandbox *s, int *pidfd, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	return process_find(sandbox_process_path(&a, s), pidfd, e);
+}
+
+/*
+ * Namespaces need a process without threads, so a new one does the work. It shares the lock,
+ * which therefore holds until the boot is over, even if our own process is killed.
+ */
+bool sandbox_boot(const struct sandbox *s, int lock, int lease, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	int ends[2];
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return err_errno(e, "cannot make a pipe");
+	SCOPED(fd_close) int report = ends[0];
+
+	struct strings env = process_clean_environment(&a);
+	strings_add(&a, &env, NULL);
+	const char *binary = path_join(&a, s->controller_dir, LOCAL_BINARY);
+	const struct spawn spawn = {
+		.argv = (const char *[]){ binary, ROLE_SANDBOX, s->controller_dir, s->id, NULL },
+		.env = env.items,
+		.directory = "/",
+		.output = ends[1],
+		.passed = { (const int[]){ lease, lock }, 2 },
+		.new_session = true,
+	};
+	pid_t pid = 0;
+	bool spawned = process_spawn(&spawn, &pid, e);
+	close(ends[1]);
+	if (!spawned)
+		return false;
+
+	const char *said = fd_read_all(&a, report, REPORT_LIMIT, NULL, e);
+	fd_close(&report);
+	int status = process_reap(pid);
+	if (status == 0)
+		return true;
+	if (str_empty(said))
+		return err_set(e, ERR_INTERNAL, "the sandbox's launcher %s",
+			       process_describe_end(&a, status));
+	return err_set(e, ERR_INTERNAL, "%s", str_trim(&a, said));
+}
+
+bool sandbox_resume(const struct sandbox *s, int lock, struct err *e)
+{
+	SCOPED(fd_close) int pidfd = -1;
+	if (!sandbox_process(s, &pidfd, e))
+		return false;
+	if (pidfd >= 0)
+		return true;
+	SCOPED(fd_close) int lease = address_lease(s->address, e);
+	return lease >= 0 && sandbox_boot(s, lock, lease, e);
+}
+
+/* The kernel ends every process of a PID namespace before it reports the end of the first. */
+bool sandbox_halt(const struct sandbox *s, int64_t grace, struct err *e)
+{
+	SCOPED(fd_close) int pidfd = -1;
+	return sandbox_process(s, &pidfd, e) && (pidfd < 0 || process_stop(pidfd, grace, e));
+}
+
+typedef bool machine_step(const struct sandbox *s, int lock, struct err *e);
+
+static bool step_one(const char *controller_dir, const char *owner, const char *id,
+		     machine_step *step, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct sandbox s = sandbox_at(&a, controller_dir, id);
+	SCOPED(fd_close) int lock = sandbox_lock(&s, e);
+	if (lock < 0)
+		return false;
+	if (!sandbox_read(&a, &s, e))
+		return e->code == ERR_NOT_FOUND || e->code == ERR_NOT_VALID;
+	return !str_eq(s.mark.controller_uuid, owner) || step(&s, lock, e);
+}
+
+/* Passes over what is not the controller's own. */
+static bool step_each(const char *controller_dir, machine_step *step, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *owner = local_owner(&a, controller_dir, e);
+	struct strings ids;
+	if (!owner || !sandbox_ids(&a, controller_dir, &ids, e))
+		return false;
+
+	bool ok = true;
+	for (size_t i = 0; i < ids.count; i++) {
+		struct err failure = { 0 };
+		if (!step_one(controller_dir, owner, ids.items[i], step, &failure) && ok)
+			ok = err_set(e, failure.code, "machine %s: %s", ids.items[i], failure.msg);
+	}
+	return ok;
+}
+
+bool local_start_machines(const char *controller_dir, struct err *e)
+{
+	return step_each(controller_dir, sandbox_resume, e);
+}
+
+static bool ask_to_halt(const struct sandbox *s, UNUSED int lock, struct err *e)
+{
+	SCOPED(fd_close) int pidfd = -1;
+	return sandbox_process(s, &pidfd, e) && (pidfd < 0 || process_signal(pidfd, SIGTERM, e));
+}
+
+static bool finish_halting(const struct sandbox *s, UNUSED int lock, struct err *e)
+{
+	return sandbox_halt(s, SHUTDOWN_GRACE, e);
+}
+
+bool local_stop_machines(const char *controller_dir, struct err *e)
+{
+	/* All shut down at once. The second pass meets any failure again, and reports it. */
+	step_each(controller_dir, ask_to_halt, e);
+	return step_each(controller_dir, finish_halting, e);
+}
+
+bool local_refresh(const char *controller_dir, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings ids;
+	if (!sandbox_ids(&a, controller_dir, &ids, e))
+		return false;
+
+	for (size_t i = 0; i < ids.count; i++) {
+		struct sandbox s = sandbox_at(&a, controller_dir, ids.items[i]);
+		SCOPED(fd_close) int lock = sandbox_lock(&s, e); /* waits out a boot */
+		SCOPED(fd_close) int pidfd = -1;
+		if (lock < 0)
+			return false;
+		if (dir_exists(s.directory) && !sandbox_process(&s, &pidfd, e))
+			return false;
+		if (pidfd >= 0)
+			return true;
+	}
+	return layer_discard(controller_dir, e);
+}

@@ -1,0 +1,53 @@
+/*
+ * One local machine, as the host keeps it. Within the controller's directory:
+ *
+ *   machines/ID.json           its record: written first, and removed last
+ *   machines/ID/root/          its files: all that differs from the shared layer and the host
+ *   machines/ID/work/          the overlays' scratch space
+ *   machines/ID/supervisor.id  its first process
+ *   addresses/ADDRESS          a link to the ID that has it
+ */
+#pragma once
+
+#include "cloud/provider.h"
+
+#define MACHINES_DIR "machines"
+#define RECORD_SUFFIX ".json"
+
+struct sandbox {
+	const char *controller_dir;
+	const char *id;
+	const char *directory;
+
+	/* The record. */
+	struct mark mark;
+	const char *tag; /* machine-0 */
+	const char *hostname;
+	const char *address;
+	const char *agent_conf; /* the file's text */
+};
+
+/* Does no I/O, and leaves the record empty. */
+struct sandbox sandbox_at(struct arena *a, const char *controller_dir, const char *id);
+/* The IDs that have a record or a directory. */
+MUST_USE bool sandbox_ids(struct arena *a, const char *controller_dir, struct strings *ids,
+			  struct err *e);
+
+/* ERR_NOT_FOUND if there is no record, and ERR_NOT_VALID if it is not one of ours. */
+MUST_USE bool sandbox_read(struct arena *a, struct sandbox *s, struct err *e);
+MUST_USE bool sandbox_write(const struct sandbox *s, struct err *e);
+/* Removes its files, then its record. It must have stopped. */
+MUST_USE bool sandbox_erase(const struct sandbox *s, struct err *e);
+
+/* Waits for other processes and threads to finish with it. Closing unlocks; -1 on failure. */
+int sandbox_lock(const struct sandbox *s, struct err *e);
+
+char *sandbox_process_path(struct arena *a, const struct sandbox *s);
+/* A pidfd for its first process, or -1 there if it is not running. */
+MUST_USE bool sandbox_process(const struct sandbox *s, int *pidfd, struct err *e);
+/* Returns once its supervisor runs. `lock` is from sandbox_lock, and `lease` from address.h. */
+MUST_USE bool sandbox_boot(const struct sandbox *s, int lock, int lease, struct err *e);
+/* Boots it, unless it is running. */
+MUST_USE bool sandbox_resume(const struct sandbox *s, int lock, struct err *e);
+/* Returns once every process in it has ended. With no grace, they are killed at once. */
+MUST_USE bool sandbox_halt(const struct sandbox *s, int64_t grace, struct err *e);
