@@ -1,0 +1,8 @@
+/* The processes of a controller on this host. Commands that act on one controller take turns. */
+#pragma once
+
+#include "cli/controller_cloud.h"
+
+/* Starts whatever is down, of the controller and its machines. */
+MUST_USE bool local_controller_start(const struct known_controller *controller, struct err *e);
+MUST_USE bool local_controller_stop(const struct known_controller *controller, struct err *e);
