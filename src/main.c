@@ -1,7 +1,9 @@
 /* One binary, several programs: argv picks the role. */
 
+#include "agent/supervisor.h"
 #include "base/file.h"
 #include "cli/cli.h"
+#include "cloud/local.h"
 
 struct role {
 	/* A first argument, `internal-...`. The role sees it as argv[0]. */
@@ -13,6 +15,8 @@ struct role {
 
 /* Under any other name, such as geas, juju or jujud, the binary is the command line. */
 static const struct role roles[] = {
+	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
+	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ 0 },
 };
 

@@ -14,6 +14,9 @@ extern const struct command retry_commands[];
 extern const struct command exec_commands[];
 extern const struct command remove_commands[];
 extern const struct command destroy_model_commands[];
+extern const struct command bootstrap_commands[];
+extern const struct command controller_power_commands[];
+extern const struct command destroy_controller_commands[];
 
 /* Every table above, then NULL. */
 extern const struct command *const command_families[];
