@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "agent/host/layout.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "spec/charm_archive.h"
 
 /* The directory that holds `path`, or -1 if the way there leads through a link or a file. */
@@ -73,34 +73,17 @@ static bool sync_paths(int root, struct strings paths, struct err *e)
 	return fsync(root) == 0 || err_errno(e, "cannot write the charm's directory");
 }
 
-bool charm_dir_install(const char *unit, const char *archive, const char *sha256, struct err *e)
+bool charm_dir_update(struct arena *a, const char *directory, const char *archive,
+		      struct strings *paths, struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	const char *directory = unit_path(&a, unit, UNIT_CHARM);
-	json_t *previous = NULL;
-	struct strings paths = { 0 };
-	if (!layout_prepare_unit(unit, e) ||
-	    !unit_file_load(&a, unit, UNIT_MANIFEST, &previous, e) ||
-	    !charm_unpack(&a, archive, directory, &paths, e))
+	struct strings old_paths = *paths;
+	*paths = (struct strings){ 0 };
+	if (!charm_unpack(a, archive, directory, paths, e))
 		return false;
 
 	SCOPED(fd_close) int root = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (root < 0)
 		return err_errno(e, "cannot open %s", directory);
-	json_t *manifest = json_keep(&a, json_object());
-	json_put_text(manifest, "sha256", sha256);
-	json_put(manifest, "paths", json_from_strings(paths));
-	struct strings old_paths = json_to_strings(&a, json_object_get(previous, "paths"));
-	return remove_obsolete(root, old_paths, paths, e) && sync_paths(root, paths, e) &&
-	       dir_sync(unit_path(&a, unit, NULL), e) &&
-	       unit_file_save(unit, UNIT_MANIFEST, manifest, e);
-}
-
-const char *charm_dir_sha256(struct arena *a, const char *unit)
-{
-	struct err ignored;
-	json_t *manifest = NULL;
-	return unit_file_load(a, unit, UNIT_MANIFEST, &manifest, &ignored)
-		       ? json_get_text(manifest, "sha256")
-		       : NULL;
+	return remove_obsolete(root, old_paths, *paths, e) && sync_paths(root, *paths, e) &&
+	       dir_sync(path_parent(a, directory), e);
 }

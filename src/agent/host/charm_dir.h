@@ -1,15 +1,13 @@
 /* A unit's charm directory, which it shares with the files that the charm itself writes. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/err.h"
+#include "base/str.h"
 
 /*
- * Unpacks the archive over what is there, and deletes only the paths that the last archive had and
- * this one lacks. The result survives a power loss. Safe to repeat, and on any thread.
+ * Unpacks the archive over what is there. *paths holds the last archive's paths, and is replaced by
+ * this one's; only those that this one lacks are deleted. The result survives a power loss. Safe
+ * to repeat, and on any thread.
  */
-MUST_USE bool charm_dir_install(const char *unit, const char *archive, const char *sha256,
-				struct err *e);
-
-/* Of the archive that was last installed; NULL if that is not known. */
-const char *charm_dir_sha256(struct arena *a, const char *unit);
+MUST_USE bool charm_dir_update(struct arena *a, const char *directory, const char *archive,
+			       struct strings *paths, struct err *e);

@@ -77,6 +77,23 @@ static bool fetch(struct charm_job *job, const char *archive, struct err *e)
 	return rename(DOWNLOAD_PATH, archive) == 0 || err_errno(e, "cannot write %s", archive);
 }
 
+static bool install(struct charm_job *job, const char *archive, struct err *e)
+{
+	struct arena *a = &job->arena;
+	const char *unit = job->request.unit;
+	json_t *previous = NULL;
+	if (!layout_prepare_unit(unit, e) || !unit_file_load(a, unit, UNIT_MANIFEST, &previous, e))
+		return false;
+	struct strings paths = json_to_strings(a, json_object_get(previous, "paths"));
+	if (!charm_dir_update(a, unit_path(a, unit, UNIT_CHARM), archive, &paths, e))
+		return false;
+
+	json_t *manifest = json_keep(a, json_object());
+	json_put_text(manifest, "sha256", job->request.sha256);
+	json_put(manifest, "paths", json_from_strings(paths));
+	return unit_file_save(unit, UNIT_MANIFEST, manifest, e);
+}
+
 static bool prepare(struct charm_job *job, struct err *e)
 {
 	const struct charm_request *request = &job->request;
@@ -86,8 +103,7 @@ static bool prepare(struct charm_job *job, struct err *e)
 	const char *archive = path_join(&job->arena, CHARM_CACHE_DIR, request->sha256);
 	if (!fetch(job, archive, e))
 		return err_wrap(e, "downloading %s", request->url);
-	return charm_dir_install(request->unit, archive, request->sha256, e) ||
-	       err_wrap(e, "unpacking %s", request->url);
+	return install(job, archive, e) || err_wrap(e, "unpacking %s", request->url);
 }
 
 static void on_worker(uv_work_t *work)
@@ -158,8 +174,11 @@ void charms_prune(struct charms *charms)
 
 	struct strings units = layout_units(&a);
 	struct strings installed = { 0 };
-	for (size_t i = 0; i < units.count; i++)
-		strings_add(&a, &installed, str_or(charm_dir_sha256(&a, units.items[i]), ""));
+	for (size_t i = 0; i < units.count; i++) {
+		json_t *manifest = NULL;
+		if (unit_file_load(&a, units.items[i], UNIT_MANIFEST, &manifest, &ignored))
+			strings_add(&a, &installed, json_get_or(manifest, "sha256", ""));
+	}
 	for (size_t i = 0; i < cached.count; i++)
 		if (!strings_contain(installed, cached.items[i]))
 			unlink(path_join(&a, CHARM_CACHE_DIR, cached.items[i]));
