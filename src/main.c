@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cloud/local.h"
+#include "hooktool/hooktool.h"
 
 struct role {
 	/* A first argument, `internal-...`. The role sees it as argv[0]. */
@@ -15,6 +16,7 @@ struct role {
 
 /* Under any other name, such as geas, juju or jujud, the binary is the command line. */
 static const struct role roles[] = {
+	{ .answers_to = hooktool_exists, .main = hooktool_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ 0 },

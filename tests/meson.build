@@ -6,7 +6,8 @@ if cmocka.found()
   foreach source : run_command(list_sources, 'tests/unit', check: true).stdout().split()
     name = source.split('/')[-1].split('.')[0]
     program = executable(name, meson.project_source_root() / source, build_by_default: false,
-                         dependencies: [testable, cmocka], link_args: '-no-pie')
+                         dependencies: [testable, cmocka],
+                         link_args: ['-Wl,--gc-sections', '-no-pie'])
     test(name, program, suite: 'unit', timeout: 120)
   endforeach
 endif
