@@ -87,7 +87,9 @@ static bool mount_share(const struct rootfs *fs, struct err *e)
 
 bool rootfs_enter(const struct rootfs *fs, struct err *e)
 {
-	if (!mount_filesystems(fs, e) || !fill_dev_and_run(fs, e) || !mount_share(fs, e))
+	/* A root must be a mount point. An overlay could not span that, so the views came first. */
+	if (!mount_bind(fs->root, fs->root, e) || !mount_filesystems(fs, e) ||
+	    !fill_dev_and_run(fs, e) || !mount_share(fs, e))
 		return false;
 	/* This stacks the old root on top of the new one, from where it can be detached. */
 	return (chdir(fs->root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0 &&

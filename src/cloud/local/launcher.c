@@ -12,7 +12,6 @@
 #include "base/process.h"
 #include "cloud/local.h"
 #include "cloud/local/layer.h"
-#include "cloud/local/mounts.h"
 #include "cloud/local/namespaces.h"
 #include "cloud/local/paths.h"
 #include "cloud/local/rootfs.h"
@@ -32,8 +31,7 @@ static bool silence_output(struct err *e)
 static bool become_supervisor(const struct rootfs *fs, struct err *e)
 {
 	const struct sandbox *s = fs->sandbox;
-	if (!namespaces_detach_mounts(e) || !rootfs_furnish(fs, e) ||
-	    !mount_bind(fs->root, fs->root, e) || !rootfs_mount_views(fs, e) ||
+	if (!namespaces_detach_mounts(e) || !rootfs_furnish(fs, e) || !rootfs_mount_views(fs, e) ||
 	    !rootfs_enter(fs, e) || !silence_output(e))
 		return false;
 	if (sethostname(s->hostname, strlen(s->hostname)) != 0 || setsid() < 0)
