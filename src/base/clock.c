@@ -28,12 +28,13 @@ int64_t clock_steady(void)
 
 char *time_format(struct arena *a, int64_t time)
 {
-	time_t seconds = time / SECOND;
+	int64_t fraction = (time % SECOND + SECOND) % SECOND;
+	time_t seconds = (time - fraction) / SECOND;
 	struct tm parts = { 0 };
 	char text[40] = "";
 	gmtime_r(&seconds, &parts);
 	strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &parts);
-	return arena_printf(a, "%s.%03dZ", text, (int)(time % SECOND));
+	return arena_printf(a, "%s.%03dZ", text, (int)fraction);
 }
 
 bool time_parse(const char *text, int64_t *time)
@@ -51,6 +52,13 @@ bool time_parse(const char *text, int64_t *time)
 	struct tm zone = { 0 };
 	rest = strptime(rest, "%z", &zone);
 	if (!rest || *rest)
+		return false;
+	/* timegm moves a day that the month lacks into the next month. */
+	struct tm date = { .tm_year = parts.tm_year,
+			   .tm_mon = parts.tm_mon,
+			   .tm_mday = parts.tm_mday };
+	timegm(&date);
+	if (date.tm_mon != parts.tm_mon)
 		return false;
 	*time = (timegm(&parts) - zone.tm_gmtoff) * SECOND + fraction;
 	return true;
@@ -95,13 +103,15 @@ bool duration_parse(const char *text, int64_t *ms, struct err *e)
 		return err_set(e, ERR_NOT_VALID,
 			       "invalid duration \"%s\"; write it like 500ms, 30s or 1h15m", text);
 	/* The margin keeps 1.1s, which is not exact in binary, at 1100. */
-	int64_t whole = (int64_t)ceil(total - 1e-7);
+	int64_t whole = (int64_t)ceil(total * (1 - 1e-15));
 	*ms = negative ? -whole : whole;
 	return true;
 }
 
 char *duration_format(struct arena *a, int64_t ms)
 {
+	if (ms < 0)
+		return arena_printf(a, "-%s", duration_format(a, -max_i64(ms, -INT64_MAX)));
 	if (ms < SECOND)
 		return ms ? arena_printf(a, "%dms", (int)ms) : arena_strdup(a, "0s");
 	struct buf text = { 0 };

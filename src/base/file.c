@@ -158,6 +158,9 @@ static bool remove_at(int parent, const char *name, dev_t device)
 		return false;
 	if (unlinkat(parent, name, AT_REMOVEDIR) == 0)
 		return true;
+	/* A mount point. A bind mount can be of the same device, and must not be emptied either. */
+	if (errno == EBUSY)
+		return false;
 
 	SCOPED(fd_close)
 	int fd = openat(parent, name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);

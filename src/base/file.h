@@ -30,7 +30,7 @@ MUST_USE bool dir_make(const char *path, mode_t mode, struct err *e);
 MUST_USE bool dir_sync(const char *path, struct err *e);
 /* The names in a directory, sorted. */
 MUST_USE bool dir_list(struct arena *a, const char *path, struct strings *names, struct err *e);
-/* Follows no link and enters no other filesystem. A missing path is no error. */
+/* Follows no link and enters no mount. A missing path is no error. */
 MUST_USE bool tree_remove(const char *path, struct err *e);
 /* The same for a name in an open directory. Sets errno on failure. */
 MUST_USE bool tree_remove_at(int directory, const char *name);

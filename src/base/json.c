@@ -118,7 +118,12 @@ bool json_get_bool(const json_t *object, const char *key)
 
 json_t *json_put(json_t *object, const char *key, json_t *value)
 {
-	return json_object_set_new(object, key, value) == 0 ? value : NULL;
+	SCOPED(free_pointer) char *repaired = NULL;
+	if (key && !utf8_valid(key, strlen(key))) {
+		key = repaired = xstrdup(key);
+		utf8_repair(repaired, strlen(repaired));
+	}
+	return json_object_set_new_nocheck(object, key, value) == 0 ? value : NULL;
 }
 
 void json_put_text(json_t *object, const char *key, const char *text)

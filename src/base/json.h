@@ -33,7 +33,10 @@ const char *json_get_or(const json_t *object, const char *key, const char *fallb
 int64_t json_get_int(const json_t *object, const char *key);
 bool json_get_bool(const json_t *object, const char *key);
 
-/* Takes the caller's reference to the value, and lends it back. A NULL value sets nothing. */
+/*
+ * Takes the caller's reference to the value, and lends it back. A NULL value sets nothing. Invalid
+ * UTF-8 in the key is repaired.
+ */
 json_t *json_put(json_t *object, const char *key, json_t *value);
 void json_put_text(json_t *object, const char *key, const char *text);
 void json_put_int(json_t *object, const char *key, int64_t value);

@@ -168,7 +168,8 @@ bool process_await(int pidfd, int64_t timeout)
 	int64_t deadline = clock_steady() + timeout;
 	struct pollfd watched = { .fd = pidfd, .events = POLLIN };
 	for (;;) {
-		int ready = poll(&watched, 1, (int)max_i64(0, deadline - clock_steady()));
+		int64_t left = max_i64(0, deadline - clock_steady());
+		int ready = poll(&watched, 1, (int)min_i64(left, INT32_MAX));
 		if (ready >= 0 || errno != EINTR)
 			return ready > 0;
 	}
