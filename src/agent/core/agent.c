@@ -20,11 +20,11 @@ void agent_free(struct agent *agent)
 {
 	if (!agent)
 		return;
-	tasks_free(agent);
+	agent_tasks_free(agent);
 	while (agent->units) {
-		struct unit *unit = agent->units;
+		struct unit_runner *unit = agent->units;
 		agent->units = unit->next;
-		unit_free(unit);
+		runner_free(unit);
 	}
 	link_free(&agent->link);
 	wanted_free(&agent->wanted);
@@ -48,9 +48,9 @@ void agent_log(struct agent *agent, enum log_level level, const char *unit, cons
 	agent->host.log(agent->host.context, level, unit, message);
 }
 
-struct unit *agent_unit(const struct agent *agent, const char *name)
+struct unit_runner *agent_unit(const struct agent *agent, const char *name)
 {
-	struct unit *unit = agent->units;
+	struct unit_runner *unit = agent->units;
 	while (unit && !str_eq(unit->name, name))
 		unit = unit->next;
 	return unit;
@@ -68,10 +68,10 @@ static void add_unit(struct agent *agent, const char *name)
 	/* The name becomes a path, so even the controller's word is checked. */
 	if (agent_unit(agent, name) || !unit_name_valid(name))
 		return;
-	struct unit **at = &agent->units;
+	struct unit_runner **at = &agent->units;
 	while (*at && str_natural_compare((*at)->name, name) < 0)
 		at = &(*at)->next;
-	struct unit *unit = unit_new(agent, name);
+	struct unit_runner *unit = runner_new(agent, name);
 	unit->next = *at;
 	*at = unit;
 }
@@ -100,11 +100,11 @@ static void apply_push(struct agent *agent, const json_t *push)
 			add_unit(agent, on_disk.items[i]);
 		agent->swept = true;
 	}
-	for (struct unit *unit = agent->units; unit; unit = unit->next) {
+	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
 		unit_view(&agent->wanted, unit->name, &unit->view);
 		unit->caught_up = false;
 	}
-	tasks_follow_documents(agent);
+	agent_tasks_follow_documents(agent);
 }
 
 /* The loop */
@@ -112,15 +112,15 @@ static void apply_push(struct agent *agent, const json_t *push)
 static bool advance_units(struct agent *agent)
 {
 	bool moved = false;
-	for (struct unit **at = &agent->units; *at;) {
-		struct unit *unit = *at;
+	for (struct unit_runner **at = &agent->units; *at;) {
+		struct unit_runner *unit = *at;
 		if (unit->view.unit) {
-			moved |= unit_advance(unit);
-		} else if (unit_wind_down(unit)) {
+			moved |= runner_advance(unit);
+		} else if (runner_wind_down(unit)) {
 			agent_log(agent, LOG_INFO, NULL, "removing unit %s", unit->name);
 			agent->host.remove_unit(agent->host.context, unit->name);
 			*at = unit->next;
-			unit_free(unit);
+			runner_free(unit);
 			moved = true;
 			continue;
 		}
@@ -131,10 +131,10 @@ static bool advance_units(struct agent *agent)
 
 static void report(struct agent *agent)
 {
-	bool quiet = tasks_quiet(agent);
-	for (struct unit *unit = agent->units; unit; unit = unit->next) {
-		quiet &= unit_quiet(unit);
-		unit_report(unit);
+	bool quiet = agent_tasks_quiet(agent);
+	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
+		quiet &= runner_quiet(unit);
+		runner_report(unit);
 	}
 	/* Work that no push caused, such as a retry, ends with an acknowledgement too. */
 	if (quiet)
@@ -164,7 +164,7 @@ static void end_event(struct agent *agent)
 	do {
 		agent->wake_at = INT64_MAX;
 		/* Tasks go first, so that one gets its unit between two hooks. */
-		moved = tasks_advance(agent);
+		moved = agent_tasks_advance(agent);
 		moved |= advance_units(agent);
 	} while (moved);
 
@@ -201,19 +201,19 @@ void agent_receive(struct agent *agent, json_t *frame)
 void agent_process_ended(struct agent *agent, int64_t id, const struct process_result *result)
 {
 	begin_event(agent);
-	for (struct unit *unit = agent->units; unit; unit = unit->next)
+	for (struct unit_runner *unit = agent->units; unit; unit = unit->next)
 		if (unit->phase == UNIT_RUNNING && unit->process == id)
-			unit_hook_ended(unit, result);
-	tasks_process_ended(agent, id, result);
+			runner_hook_ended(unit, result);
+	agent_tasks_process_ended(agent, id, result);
 	end_event(agent);
 }
 
 void agent_charm_ready(struct agent *agent, const char *name, const struct err *failure)
 {
 	begin_event(agent);
-	struct unit *unit = agent_unit(agent, name);
+	struct unit_runner *unit = agent_unit(agent, name);
 	if (unit && unit->phase == UNIT_UNPACKING)
-		unit_charm_ready(unit, failure);
+		runner_charm_ready(unit, failure);
 	end_event(agent);
 }
 

@@ -21,7 +21,7 @@ size_t settings_size(const json_t *settings)
 	return bytes;
 }
 
-struct hook_context *context_new(struct unit *unit, const struct hook *hook)
+struct hook_context *context_new(struct unit_runner *unit, const struct hook *hook)
 {
 	struct hook_context *c = xalloc(sizeof *c);
 	c->unit = unit;
@@ -94,7 +94,7 @@ void context_free(struct hook_context *c)
 
 void context_commit(struct hook_context *c, struct outcome *outcome)
 {
-	SCOPED(json_release) json_t *params = unit_params(c->unit);
+	SCOPED(json_release) json_t *params = runner_params(c->unit);
 	bool relations = context_encode_relations(c, params);
 	bool ports = context_encode_ports(c, params);
 	if (c->wrote_as_leader)
@@ -145,7 +145,7 @@ static json_t *leader_params(const struct hook_context *c, struct err *e)
 		err_set(e, ERR_UNAUTHORIZED, "this unit is not the leader");
 		return NULL;
 	}
-	json_t *params = unit_params(c->unit);
+	json_t *params = runner_params(c->unit);
 	json_put_int(params, "term", json_get_int(c->unit->view.application, "term"));
 	return params;
 }
@@ -178,14 +178,14 @@ bool context_leader_set(struct hook_context *c, const json_t *changes, struct co
 const json_t *context_unit_status(const struct hook_context *c)
 {
 	/* Holding it changes nothing that a caller can see. */
-	return context_hold((struct hook_context *)c, unit_workload(c->unit));
+	return context_hold((struct hook_context *)c, runner_workload(c->unit));
 }
 
 bool context_set_status(struct hook_context *c, bool application, const char *status,
 			const char *message, struct err *e)
 {
 	if (!application) {
-		unit_set_workload(c->unit, status, message, false);
+		runner_set_workload(c->unit, status, message, false);
 		return true;
 	}
 	json_t *params = leader_params(c, e);
@@ -208,7 +208,7 @@ bool context_application_status(struct hook_context *c, struct context_waiter wa
 
 void context_set_workload_version(struct hook_context *c, const char *version)
 {
-	json_t *params = unit_params(c->unit);
+	json_t *params = runner_params(c->unit);
 	json_put_text(params, "version", version);
 	link_tell(link_of(c), "SetWorkloadVersion", params);
 }

@@ -15,7 +15,7 @@ struct seen_relation {
 
 struct hook_context {
 	struct arena arena;
-	struct unit *unit;
+	struct unit_runner *unit;
 	struct hook_facts facts;
 	const json_t *config;
 	const json_t *leader_settings; /* NULL until read */

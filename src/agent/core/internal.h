@@ -13,7 +13,7 @@ struct agent {
 	struct link link;
 	struct wanted wanted;
 	struct locks locks;
-	struct unit *units;
+	struct unit_runner *units;
 	struct task *tasks;
 
 	int64_t update_status_interval;
@@ -51,8 +51,8 @@ struct setback {
 	int64_t attempts, delay, until;
 };
 
-struct unit {
-	struct unit *next;
+struct unit_runner {
+	struct unit_runner *next;
 	struct agent *agent;
 	char *name;
 	struct unit_view view; /* renewed after every push */
@@ -88,56 +88,57 @@ struct unit {
 	int64_t workload_call;
 };
 
-struct unit *agent_unit(const struct agent *agent, const char *name);
+struct unit_runner *agent_unit(const struct agent *agent, const char *name);
 
-/* unit.c */
-struct unit *unit_new(struct agent *agent, const char *name);
-void unit_free(struct unit *unit);
+/* runner.c */
+struct unit_runner *runner_new(struct agent *agent, const char *name);
+void runner_free(struct unit_runner *unit);
 /* Makes at most one move, and says whether it did. */
-bool unit_advance(struct unit *unit);
+bool runner_advance(struct unit_runner *unit);
 /* For a unit without a document: stops its work. True once nothing uses its files. */
-bool unit_wind_down(struct unit *unit);
+bool runner_wind_down(struct unit_runner *unit);
 /* Whether it has nothing to run, update-status aside. */
-bool unit_quiet(struct unit *unit);
-void unit_charm_ready(struct unit *unit, const struct err *failure);
-void unit_record_changed(struct unit *unit);
-MUST_USE bool unit_save(struct unit *unit);
+bool runner_quiet(struct unit_runner *unit);
+void runner_charm_ready(struct unit_runner *unit, const struct err *failure);
+void runner_record_changed(struct unit_runner *unit);
+MUST_USE bool runner_save(struct unit_runner *unit);
 /* Ends the step in progress, and gives up the lock. */
-void unit_end_step(struct unit *unit);
+void runner_end_step(struct unit_runner *unit);
 /* {unit: NAME}, to start a call's params. */
-json_t *unit_params(const struct unit *unit);
+json_t *runner_params(const struct unit_runner *unit);
 
-/* unit_hooks.c */
+/* runner_hooks.c */
 /* These say whether the unit moved. */
-bool unit_start_hook(struct unit *unit, const struct hook *hook, bool routine);
-bool unit_finish_hook(struct unit *unit);
-bool unit_recover_hook(struct unit *unit);
-void unit_hook_ended(struct unit *unit, const struct process_result *result);
-bool unit_retries_hooks(const struct unit *unit);
-bool unit_update_status_due(struct unit *unit);
-void unit_restart_update_status(struct unit *unit);
+bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool routine);
+bool runner_finish_hook(struct unit_runner *unit);
+bool runner_recover_hook(struct unit_runner *unit);
+void runner_hook_ended(struct unit_runner *unit, const struct process_result *result);
+bool runner_retries_hooks(const struct unit_runner *unit);
+bool runner_update_status_due(struct unit_runner *unit);
+void runner_restart_update_status(struct unit_runner *unit);
 
-/* unit_status.c */
-void unit_report(struct unit *unit);
-void unit_set_workload(struct unit *unit, const char *status, const char *message,
-		       bool only_if_unset);
+/* runner_status.c */
+void runner_report(struct unit_runner *unit);
+void runner_set_workload(struct unit_runner *unit, const char *status, const char *message,
+			 bool only_if_unset);
 /* {status, message} */
-const json_t *unit_workload(const struct unit *unit);
+const json_t *runner_workload(const struct unit_runner *unit);
 
 /* task.c */
-void tasks_follow_documents(struct agent *agent);
-bool tasks_advance(struct agent *agent);
-bool tasks_quiet(const struct agent *agent);
-void tasks_process_ended(struct agent *agent, int64_t id, const struct process_result *result);
-void tasks_free(struct agent *agent);
+void agent_tasks_follow_documents(struct agent *agent);
+bool agent_tasks_advance(struct agent *agent);
+bool agent_tasks_quiet(const struct agent *agent);
+void agent_tasks_process_ended(struct agent *agent, int64_t id,
+			       const struct process_result *result);
+void agent_tasks_free(struct agent *agent);
 const struct claim *task_claim(const struct task *task);
 
 /* task_results.c: a new object, as FinishTask takes it. */
-json_t *task_results(const struct process_result *result);
+json_t *command_results(const struct process_result *result);
 
 /* context.c */
 /* `hook` is NULL for a command. */
-struct hook_context *context_new(struct unit *unit, const struct hook *hook);
+struct hook_context *context_new(struct unit_runner *unit, const struct hook *hook);
 /* Fails the calls that the process still waits for. */
 void context_close(struct hook_context *c);
 /* Starts CommitHook; with nothing to write, the outcome is success at once. */

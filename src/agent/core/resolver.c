@@ -262,8 +262,8 @@ static struct step (*const rules[])(const struct situation *) = {
 	relation_changes,  /* departed, broken, joined, changed */
 };
 
-struct step resolve(struct arena *a, const json_t *record, const struct unit_view *view,
-		    const char *boot_id)
+struct step resolve_step(struct arena *a, const json_t *record, const struct unit_view *view,
+			 const char *boot_id)
 {
 	struct situation s = { .a = a, .record = record, .view = view, .boot_id = boot_id };
 	if (is(&s, "failed"))

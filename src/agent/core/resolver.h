@@ -25,5 +25,5 @@ struct step {
 };
 
 /* The step's strings belong to the arena. */
-struct step resolve(struct arena *a, const json_t *record, const struct unit_view *view,
-		    const char *boot_id);
+struct step resolve_step(struct arena *a, const json_t *record, const struct unit_view *view,
+			 const char *boot_id);

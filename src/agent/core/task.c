@@ -22,7 +22,7 @@ struct task {
 	bool withdrawn;    /* the document has gone */
 
 	enum task_phase phase;
-	struct unit *unit; /* while it is lent */
+	struct unit_runner *unit; /* while it is lent */
 	struct claim claim;
 	struct outcome call;
 
@@ -58,7 +58,7 @@ static void task_free(struct task *task)
 	free(task);
 }
 
-void tasks_free(struct agent *agent)
+void agent_tasks_free(struct agent *agent)
 {
 	while (agent->tasks) {
 		struct task *task = agent->tasks;
@@ -100,7 +100,7 @@ static void add_task(struct agent *agent, int64_t id, json_t *doc)
 		finish(task, "failed", "the agent restarted while the task was running");
 }
 
-void tasks_follow_documents(struct agent *agent)
+void agent_tasks_follow_documents(struct agent *agent)
 {
 	JSON_EACH_KEY (key, doc, wanted_all(&agent->wanted, "task")) {
 		int64_t id;
@@ -112,14 +112,14 @@ void tasks_follow_documents(struct agent *agent)
 }
 
 /* A unit does one thing at a time. It needs its charm, and takes tasks even when in error. */
-static bool borrow(struct task *task, struct unit *unit)
+static bool borrow(struct task *task, struct unit_runner *unit)
 {
 	bool usable =
 		!json_get_bool(unit->record, "unpacking") &&
 		(json_get_bool(unit->record, "installed") || json_get_bool(unit->record, "failed"));
-	if (unit->phase != UNIT_READY || !usable || (!unit->setback.message && !unit_save(unit)))
+	if (unit->phase != UNIT_READY || !usable || (!unit->setback.message && !runner_save(unit)))
 		return false;
-	unit_end_step(unit);
+	runner_end_step(unit);
 	unit->phase = UNIT_LENT;
 	unit->task = task;
 	task->unit = unit;
@@ -140,7 +140,7 @@ static bool begin(struct task *task)
 	struct agent *agent = task->agent;
 	const char *name = json_get_text(task->doc, "unit");
 	if (!str_empty(name)) {
-		struct unit *unit = agent_unit(agent, name);
+		struct unit_runner *unit = agent_unit(agent, name);
 		if (!unit || !unit->view.unit || unit->phase == UNIT_DEAD) {
 			finish(task, "failed", "the unit has been removed");
 			return true;
@@ -208,7 +208,7 @@ static void ended(struct task *task, const struct process_result *result)
 		return;
 	}
 
-	task->results = task_results(result);
+	task->results = command_results(result);
 	if (task->timed_out) {
 		const char *limit = duration_format(a, json_get_int(task->doc, "timeout-ms"));
 		finish(task, "failed", arena_printf(a, "timed out after %s", limit));
@@ -223,7 +223,7 @@ static void ended(struct task *task, const struct process_result *result)
 	}
 }
 
-void tasks_process_ended(struct agent *agent, int64_t id, const struct process_result *result)
+void agent_tasks_process_ended(struct agent *agent, int64_t id, const struct process_result *result)
 {
 	for (struct task *task = agent->tasks; task; task = task->next)
 		if (task->phase == TASK_RUNNING && task->process == id)
@@ -270,7 +270,7 @@ static bool advance(struct task *task)
 	abort();
 }
 
-bool tasks_advance(struct agent *agent)
+bool agent_tasks_advance(struct agent *agent)
 {
 	bool moved = false;
 	for (struct task **at = &agent->tasks; *at;) {
@@ -287,7 +287,7 @@ bool tasks_advance(struct agent *agent)
 	return moved;
 }
 
-bool tasks_quiet(const struct agent *agent)
+bool agent_tasks_quiet(const struct agent *agent)
 {
 	for (const struct task *task = agent->tasks; task; task = task->next)
 		if (task->phase != TASK_ENDED)

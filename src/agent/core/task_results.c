@@ -22,7 +22,7 @@ static void put_output(json_t *results, const char *key, struct process_output o
 	json_put_text(results, arena_printf(&a, "%s-encoding", key), "base64");
 }
 
-json_t *task_results(const struct process_result *result)
+json_t *command_results(const struct process_result *result)
 {
 	json_t *results = json_object();
 	json_put_int(results, "return-code",

@@ -23,28 +23,28 @@ static const struct announcement {
 	{ HOOK_REMOVE, true, "terminated", "" },
 };
 
-static void announce(struct unit *unit, bool after)
+static void announce(struct unit_runner *unit, bool after)
 {
 	for (size_t i = 0; i < COUNT_OF(announcements); i++) {
 		const struct announcement *row = &announcements[i];
 		if (row->hook == unit->step.hook.kind && row->after == after)
-			unit_set_workload(unit, row->status, row->message, row->only_if_unset);
+			runner_set_workload(unit, row->status, row->message, row->only_if_unset);
 	}
 }
 
 /* Within `spread` of 1000. */
-static int64_t jitter_permille(struct unit *unit, int64_t spread)
+static int64_t jitter_permille(struct unit_runner *unit, int64_t spread)
 {
 	return 1000 - spread + (int64_t)random_below(unit->agent->host.random, 2 * spread + 1);
 }
 
-void unit_restart_update_status(struct unit *unit)
+void runner_restart_update_status(struct unit_runner *unit)
 {
 	unit->rested_since = unit->agent->now;
 	unit->rest_permille = jitter_permille(unit, 200);
 }
 
-bool unit_update_status_due(struct unit *unit)
+bool runner_update_status_due(struct unit_runner *unit)
 {
 	if (!json_get_bool(unit->record, "started") || json_get_bool(unit->record, "failed"))
 		return false;
@@ -52,21 +52,21 @@ bool unit_update_status_due(struct unit *unit)
 	return agent_reached(unit->agent, unit->rested_since + max_i64(rest, 1));
 }
 
-static void set_hook(struct unit *unit, const struct hook *hook)
+static void set_hook(struct unit_runner *unit, const struct hook *hook)
 {
 	unit->step = (struct step){ STEP_RUN_HOOK, hook_copy(&unit->arena, hook) };
 }
 
-bool unit_start_hook(struct unit *unit, const struct hook *hook, bool routine)
+bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool routine)
 {
 	struct agent *agent = unit->agent;
 	if (!lock_acquire(&agent->locks, &unit->claim, MACHINE_LOCK, agent->now))
 		return false;
 	if (!routine) {
 		record_hook_begun(unit->record, hook, &unit->view, agent->host.boot_id);
-		unit_record_changed(unit);
+		runner_record_changed(unit);
 	}
-	if (!unit_save(unit))
+	if (!runner_save(unit))
 		return lock_release(&agent->locks, &unit->claim);
 
 	const char *name = hook_name(&unit->arena, hook);
@@ -91,7 +91,7 @@ bool unit_start_hook(struct unit *unit, const struct hook *hook, bool routine)
 
 /* The end of a hook */
 
-static void fail(struct unit *unit, const char *cause, const char *last_lines)
+static void fail(struct unit_runner *unit, const char *cause, const char *last_lines)
 {
 	const struct hook *hook = &unit->step.hook;
 	const char *error = str_or(last_lines, cause);
@@ -99,27 +99,27 @@ static void fail(struct unit *unit, const char *cause, const char *last_lines)
 		agent_log(unit->agent, LOG_ERROR, unit->name, "hook \"%s\" failed: %s",
 			  hook_name(&unit->arena, hook), cause);
 	record_hook_failed(unit->record, hook, error);
-	unit_record_changed(unit);
+	runner_record_changed(unit);
 	unit->interruptions = 0;
 	unit->retry_delay = 0;
-	unit_end_step(unit);
+	runner_end_step(unit);
 }
 
 /* The hook is still owed, so the resolver will name it again. */
-static void run_again(struct unit *unit, const char *cause)
+static void run_again(struct unit_runner *unit, const char *cause)
 {
 	agent_log(unit->agent, LOG_INFO, unit->name, "hook \"%s\" will run again: %s",
 		  hook_name(&unit->arena, &unit->step.hook), cause);
-	unit_end_step(unit);
+	runner_end_step(unit);
 }
 
-void unit_hook_ended(struct unit *unit, const struct process_result *result)
+void runner_hook_ended(struct unit_runner *unit, const struct process_result *result)
 {
 	struct arena *a = &unit->arena;
 	context_close(unit->context);
 
 	if (!unit->view.unit) {
-		unit_end_step(unit);
+		runner_end_step(unit);
 	} else if (result->start_error) {
 		fail(unit, result->start_error, NULL);
 	} else if (result->signal) {
@@ -138,14 +138,14 @@ void unit_hook_ended(struct unit *unit, const struct process_result *result)
 	}
 }
 
-static void start_flushing(struct unit *unit)
+static void start_flushing(struct unit_runner *unit)
 {
 	announce(unit, true);
 	unit->calls_made = unit->agent->link.calls_made;
 	unit->phase = UNIT_FLUSHING;
 }
 
-static void committed(struct unit *unit)
+static void committed(struct unit_runner *unit)
 {
 	struct err *e = &unit->call.failure;
 	if (!e->code) {
@@ -158,22 +158,22 @@ static void committed(struct unit *unit)
 	}
 }
 
-static void flushed(struct unit *unit)
+static void flushed(struct unit_runner *unit)
 {
 	const struct hook *hook = &unit->step.hook;
 	if (!unit->routine) {
 		agent_log(unit->agent, LOG_INFO, unit->name, "%s \"%s\" hook",
 			  unit->context ? "ran" : "skipped", hook_name(&unit->arena, hook));
 		record_hook_done(unit->record, hook);
-		unit_record_changed(unit);
+		runner_record_changed(unit);
 	}
 	if (hook->kind == HOOK_UPDATE_STATUS || hook->kind == HOOK_START)
-		unit_restart_update_status(unit);
+		runner_restart_update_status(unit);
 	unit->interruptions = 0;
-	unit_end_step(unit);
+	runner_end_step(unit);
 }
 
-bool unit_finish_hook(struct unit *unit)
+bool runner_finish_hook(struct unit_runner *unit)
 {
 	if (unit->phase == UNIT_COMMITTING && !unit->call.waiting)
 		committed(unit);
@@ -187,13 +187,13 @@ bool unit_finish_hook(struct unit *unit)
 
 /* After a failure */
 
-bool unit_retries_hooks(const struct unit *unit)
+bool runner_retries_hooks(const struct unit_runner *unit)
 {
 	const json_t *config = wanted_model_config(&unit->agent->wanted);
 	return !json_is_false(json_object_get(config, "automatically-retry-hooks"));
 }
 
-static bool retry_due(struct unit *unit)
+static bool retry_due(struct unit_runner *unit)
 {
 	if (!unit->retry_delay) {
 		int64_t delay = backoff(json_get_int(unit->record, "failures"), RETRY_FIRST_DELAY,
@@ -201,10 +201,10 @@ static bool retry_due(struct unit *unit)
 		unit->retry_delay = delay * jitter_permille(unit, 100) / 1000;
 		unit->retry_at = unit->agent->now + unit->retry_delay;
 	}
-	return unit_retries_hooks(unit) && agent_reached(unit->agent, unit->retry_at);
+	return runner_retries_hooks(unit) && agent_reached(unit->agent, unit->retry_at);
 }
 
-static void skip(struct unit *unit)
+static void skip(struct unit_runner *unit)
 {
 	struct hook hook;
 	if (record_owed_hook(&unit->arena, unit->record, &hook)) {
@@ -214,7 +214,7 @@ static void skip(struct unit *unit)
 }
 
 /* Acts on `resolved` and on the retry timer. */
-bool unit_recover_hook(struct unit *unit)
+bool runner_recover_hook(struct unit_runner *unit)
 {
 	const json_t *request = json_object_get(unit->view.unit, "resolved");
 	int64_t serial = json_get_int(request, "serial");
@@ -229,6 +229,6 @@ bool unit_recover_hook(struct unit *unit)
 		if (!json_get_bool(request, "retry") && json_get_int(unit->record, "failures") > 0)
 			skip(unit);
 	}
-	unit_record_changed(unit);
+	runner_record_changed(unit);
 	return true;
 }

@@ -5,15 +5,15 @@
 /* Units of one machine take turns all the time; only a longer wait is worth a write. */
 #define LOCK_PATIENCE 500
 
-static json_t *status_of(const struct unit *unit, const char *status, const char *message)
+static json_t *status_of(const struct unit_runner *unit, const char *status, const char *message)
 {
-	json_t *params = unit_params(unit);
+	json_t *params = runner_params(unit);
 	json_put_text(params, "status", status);
 	json_put_text(params, "message", message);
 	return params;
 }
 
-static json_t *setback_status(const struct unit *unit)
+static json_t *setback_status(const struct unit_runner *unit)
 {
 	json_t *status = status_of(unit, "failed", unit->setback.message);
 	json_put_text(status, "last-error", unit->setback.message);
@@ -22,7 +22,7 @@ static json_t *setback_status(const struct unit *unit)
 	return status;
 }
 
-static json_t *error_status(const struct unit *unit)
+static json_t *error_status(const struct unit_runner *unit)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct hook hook;
@@ -32,12 +32,12 @@ static json_t *error_status(const struct unit *unit)
 	json_put_text(status, "hook", name);
 	json_put_text(status, "last-error", json_get_text(unit->record, "last-error"));
 	json_put_int(status, "attempts", json_get_int(unit->record, "failures"));
-	if (unit_retries_hooks(unit) && unit->retry_delay)
+	if (runner_retries_hooks(unit) && unit->retry_delay)
 		json_put_int(status, "retry-in-ms", unit->retry_delay);
 	return status;
 }
 
-static json_t *waiting_status(const struct unit *unit, const struct claim *claim,
+static json_t *waiting_status(const struct unit_runner *unit, const struct claim *claim,
 			      const struct claim *holder)
 {
 	if (!agent_reached(unit->agent, claim->since + LOCK_PATIENCE))
@@ -54,7 +54,7 @@ static json_t *waiting_status(const struct unit *unit, const struct claim *claim
 	return status;
 }
 
-static json_t *unpacking_status(const struct unit *unit)
+static json_t *unpacking_status(const struct unit_runner *unit)
 {
 	bool installed = json_get_bool(unit->record, "installed");
 	json_t *status = status_of(unit, installed ? "executing" : "allocating",
@@ -64,7 +64,7 @@ static json_t *unpacking_status(const struct unit *unit)
 }
 
 /* NULL between two statuses, where the last one may stand. */
-static json_t *current_status(const struct unit *unit)
+static json_t *current_status(const struct unit_runner *unit)
 {
 	if (unit->setback.message)
 		return setback_status(unit);
@@ -88,7 +88,7 @@ static json_t *current_status(const struct unit *unit)
 	return status_of(unit, "executing", claim->doing);
 }
 
-void unit_report(struct unit *unit)
+void runner_report(struct unit_runner *unit)
 {
 	SCOPED(json_release) json_t *status = unit->view.unit ? current_status(unit) : NULL;
 	if (!status)
@@ -111,8 +111,8 @@ void unit_report(struct unit *unit)
 	link_tell(&unit->agent->link, "SetAgentStatus", params);
 }
 
-void unit_set_workload(struct unit *unit, const char *status, const char *message,
-		       bool only_if_unset)
+void runner_set_workload(struct unit_runner *unit, const char *status, const char *message,
+			 bool only_if_unset)
 {
 	struct link *link = &unit->agent->link;
 	json_t *params = status_of(unit, status, message);
@@ -131,7 +131,7 @@ void unit_set_workload(struct unit *unit, const char *status, const char *messag
 	unit->workload_call = link->calls_made;
 }
 
-const json_t *unit_workload(const struct unit *unit)
+const json_t *runner_workload(const struct unit_runner *unit)
 {
 	if (unit->workload && !link_answered(&unit->agent->link, unit->workload_call))
 		return unit->workload;

@@ -5,19 +5,19 @@
 #define SETBACK_FIRST_DELAY SECOND
 #define SETBACK_LONGEST_DELAY MINUTE
 
-struct unit *unit_new(struct agent *agent, const char *name)
+struct unit_runner *runner_new(struct agent *agent, const char *name)
 {
-	struct unit *unit = xalloc(sizeof *unit);
+	struct unit_runner *unit = xalloc(sizeof *unit);
 	unit->agent = agent;
 	unit->name = xstrdup(name);
 	unit->claim.owner = unit->name;
-	unit_restart_update_status(unit);
+	runner_restart_update_status(unit);
 	return unit;
 }
 
-void unit_free(struct unit *unit)
+void runner_free(struct unit_runner *unit)
 {
-	unit_end_step(unit);
+	runner_end_step(unit);
 	json_decref(unit->record);
 	json_decref(unit->reported);
 	json_decref(unit->workload);
@@ -26,14 +26,14 @@ void unit_free(struct unit *unit)
 	free(unit);
 }
 
-json_t *unit_params(const struct unit *unit)
+json_t *runner_params(const struct unit_runner *unit)
 {
 	json_t *params = json_object();
 	json_put_text(params, "unit", unit->name);
 	return params;
 }
 
-void unit_end_step(struct unit *unit)
+void runner_end_step(struct unit_runner *unit)
 {
 	lock_release(&unit->agent->locks, &unit->claim);
 	link_disown(&unit->agent->link, &unit->call);
@@ -47,7 +47,7 @@ void unit_end_step(struct unit *unit)
 
 /* Setbacks */
 
-static void set_back(struct unit *unit, enum step_kind step, const struct err *e)
+static void set_back(struct unit_runner *unit, enum step_kind step, const struct err *e)
 {
 	struct setback *setback = &unit->setback;
 	if (!str_eq(setback->message, e->msg))
@@ -61,7 +61,7 @@ static void set_back(struct unit *unit, enum step_kind step, const struct err *e
 	agent_reached(unit->agent, setback->until);
 }
 
-static void clear_setback(struct unit *unit, enum step_kind step)
+static void clear_setback(struct unit_runner *unit, enum step_kind step)
 {
 	if (unit->setback.step != step)
 		return;
@@ -69,7 +69,7 @@ static void clear_setback(struct unit *unit, enum step_kind step)
 	unit->setback = (struct setback){ 0 };
 }
 
-static bool held_back(struct unit *unit, enum step_kind step)
+static bool held_back(struct unit_runner *unit, enum step_kind step)
 {
 	return unit->setback.message && unit->setback.step == step &&
 	       !agent_reached(unit->agent, unit->setback.until);
@@ -77,7 +77,7 @@ static bool held_back(struct unit *unit, enum step_kind step)
 
 /* The record */
 
-static bool load(struct unit *unit)
+static bool load(struct unit_runner *unit)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	const struct agent_host *host = &unit->agent->host;
@@ -94,13 +94,13 @@ static bool load(struct unit *unit)
 	return true;
 }
 
-void unit_record_changed(struct unit *unit)
+void runner_record_changed(struct unit_runner *unit)
 {
 	unit->unsaved = true;
 	unit->caught_up = false;
 }
 
-bool unit_save(struct unit *unit)
+bool runner_save(struct unit_runner *unit)
 {
 	const struct agent_host *host = &unit->agent->host;
 	struct err e;
@@ -116,24 +116,24 @@ bool unit_save(struct unit *unit)
 	return true;
 }
 
-static struct step next_step(struct arena *a, struct unit *unit)
+static struct step next_step(struct arena *a, struct unit_runner *unit)
 {
 	if (unit->caught_up)
 		return (struct step){ STEP_NONE };
-	struct step step = resolve(a, unit->record, &unit->view, unit->agent->host.boot_id);
+	struct step step = resolve_step(a, unit->record, &unit->view, unit->agent->host.boot_id);
 	unit->caught_up = step.kind == STEP_NONE;
 	return step;
 }
 
 /* Steps other than hooks */
 
-static bool start_unpacking(struct unit *unit)
+static bool start_unpacking(struct unit_runner *unit)
 {
 	if (!json_get_bool(unit->record, "unpacking")) {
 		record_unpacking(unit->record);
-		unit_record_changed(unit);
+		runner_record_changed(unit);
 	}
-	if (!unit_save(unit))
+	if (!runner_save(unit))
 		return false;
 
 	const json_t *revision = unit->view.revision;
@@ -148,18 +148,18 @@ static bool start_unpacking(struct unit *unit)
 	return true;
 }
 
-void unit_charm_ready(struct unit *unit, const struct err *failure)
+void runner_charm_ready(struct unit_runner *unit, const struct err *failure)
 {
 	if (!failure) {
 		record_unpacked(unit->record, unit->charm.url, unit->charm.sha256);
-		unit_record_changed(unit);
+		runner_record_changed(unit);
 		clear_setback(unit, STEP_UNPACK);
 	} else if (unit->view.unit) {
 		struct err e = *failure;
 		err_wrap(&e, "cannot get charm %s", unit->charm.url);
 		set_back(unit, STEP_UNPACK, &e);
 	}
-	unit_end_step(unit);
+	runner_end_step(unit);
 }
 
 static const char *const step_methods[] = {
@@ -168,11 +168,11 @@ static const char *const step_methods[] = {
 	[STEP_DIE] = "UnitDead",
 };
 
-static bool start_call(struct unit *unit, struct step step)
+static bool start_call(struct unit_runner *unit, struct step step)
 {
-	if (!unit_save(unit))
+	if (!runner_save(unit))
 		return false;
-	json_t *params = unit_params(unit);
+	json_t *params = runner_params(unit);
 	if (step.kind != STEP_DIE)
 		json_put_int(params, "relation", step.relation);
 	unit->step = (struct step){ step.kind, .relation = step.relation };
@@ -181,14 +181,14 @@ static bool start_call(struct unit *unit, struct step step)
 	return true;
 }
 
-static bool finish_call(struct unit *unit)
+static bool finish_call(struct unit_runner *unit)
 {
 	if (unit->call.waiting)
 		return false;
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct step done = unit->step, next = next_step(&a, unit);
 	struct err *e = &unit->call.failure;
-	unit_end_step(unit);
+	runner_end_step(unit);
 
 	/* The push came before the reply, so asking again at once would only spin. */
 	if (!e->code && done.kind != STEP_DIE && next.kind == done.kind &&
@@ -207,7 +207,7 @@ static bool finish_call(struct unit *unit)
 
 /* Choosing */
 
-static bool take_step(struct unit *unit, struct step step)
+static bool take_step(struct unit_runner *unit, struct step step)
 {
 	switch (step.kind) {
 	case STEP_NONE:
@@ -215,14 +215,14 @@ static bool take_step(struct unit *unit, struct step step)
 	case STEP_UNPACK:
 		return start_unpacking(unit);
 	case STEP_RUN_HOOK:
-		return unit_start_hook(unit, &step.hook, false);
+		return runner_start_hook(unit, &step.hook, false);
 	case STEP_DROP_HOOK:
 		record_hook_done(unit->record, &step.hook);
-		unit_record_changed(unit);
+		runner_record_changed(unit);
 		return true;
 	case STEP_FORGET_RELATION:
 		record_forget_relation(unit->record, step.relation);
-		unit_record_changed(unit);
+		runner_record_changed(unit);
 		return true;
 	case STEP_ENTER_SCOPE:
 	case STEP_LEAVE_SCOPE:
@@ -232,14 +232,14 @@ static bool take_step(struct unit *unit, struct step step)
 	abort();
 }
 
-static bool start_next_step(struct unit *unit)
+static bool start_next_step(struct unit_runner *unit)
 {
 	struct agent *agent = unit->agent;
 	if (held_back(unit, STEP_NONE) || (!unit->record && !load(unit)))
 		return lock_release(&agent->locks, &unit->claim);
 	if (!link_current(&agent->link))
-		return !unit_save(unit) && lock_release(&agent->locks, &unit->claim);
-	if (unit_recover_hook(unit))
+		return !runner_save(unit) && lock_release(&agent->locks, &unit->claim);
+	if (runner_recover_hook(unit))
 		return true;
 
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -249,8 +249,8 @@ static bool start_next_step(struct unit *unit)
 		clear_setback(unit, unit->setback.step);
 
 	bool moved = false;
-	if (step.kind == STEP_NONE && unit_update_status_due(unit)) {
-		moved = unit_start_hook(unit, &(struct hook){ HOOK_UPDATE_STATUS }, true);
+	if (step.kind == STEP_NONE && runner_update_status_due(unit)) {
+		moved = runner_start_hook(unit, &(struct hook){ HOOK_UPDATE_STATUS }, true);
 	} else {
 		if (step.kind != STEP_RUN_HOOK)
 			moved = lock_release(&agent->locks, &unit->claim);
@@ -258,12 +258,12 @@ static bool start_next_step(struct unit *unit)
 			moved |= take_step(unit, step);
 	}
 	/* Saving late lets one write cover the end of a hook and the start of the next. */
-	if (!moved && !held_back(unit, STEP_NONE) && !unit_save(unit))
+	if (!moved && !held_back(unit, STEP_NONE) && !runner_save(unit))
 		return true;
 	return moved;
 }
 
-bool unit_advance(struct unit *unit)
+bool runner_advance(struct unit_runner *unit)
 {
 	switch (unit->phase) {
 	case UNIT_READY:
@@ -272,7 +272,7 @@ bool unit_advance(struct unit *unit)
 		return finish_call(unit);
 	case UNIT_COMMITTING:
 	case UNIT_FLUSHING:
-		return unit_finish_hook(unit);
+		return runner_finish_hook(unit);
 	case UNIT_UNPACKING:
 	case UNIT_RUNNING:
 	case UNIT_LENT:
@@ -282,7 +282,7 @@ bool unit_advance(struct unit *unit)
 	abort();
 }
 
-bool unit_wind_down(struct unit *unit)
+bool runner_wind_down(struct unit_runner *unit)
 {
 	if (unit->phase == UNIT_RUNNING && !unit->killed) {
 		unit->killed = true;
@@ -292,7 +292,7 @@ bool unit_wind_down(struct unit *unit)
 	       unit->phase != UNIT_LENT;
 }
 
-bool unit_quiet(struct unit *unit)
+bool runner_quiet(struct unit_runner *unit)
 {
 	if (!unit->view.unit || !unit->record || unit->setback.message)
 		return false;
