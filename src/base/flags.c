@@ -76,11 +76,21 @@ static bool store(struct parser *p, const struct match *match, const char *value
 	abort();
 }
 
+static bool duration_follows(const struct parser *p)
+{
+	const char *word = p->next < p->line->words.count ? p->line->words.items[p->next] : "";
+	struct err ignored;
+	int64_t number;
+	return !str_to_int(word, &number) && duration_parse(word, &number, &ignored);
+}
+
 /* `value` is NULL when none was attached to the flag. */
 static bool apply(struct parser *p, const struct match *match, const char *value, struct err *e)
 {
 	if (!value && match->flag->kind == SLOT_BOOL)
 		value = "true";
+	if (!value && match->flag->value_optional && !duration_follows(p))
+		value = "0s";
 	if (!value && p->next < p->line->words.count)
 		value = p->line->words.items[p->next++];
 	if (!value)
@@ -155,7 +165,7 @@ void flags_describe(struct buf *out, const struct flag *flags)
 			buf_printf(&usage, "-%c%s", flag->letter, flag->name ? ", " : "");
 		if (flag->name)
 			buf_printf(&usage, "%s--%s", flag->letter ? "" : "    ", flag->name);
-		buf_puts(&usage, placeholders[flag->kind]);
+		buf_puts(&usage, flag->value_optional ? " [DURATION]" : placeholders[flag->kind]);
 		buf_printf(out, "  %-30s %s%s\n", buf_text(&usage), flag->help,
 			   flag->unbuilt ? " (not implemented)" : "");
 	}

@@ -12,6 +12,8 @@ struct flag {
 	enum slot_kind kind; /* struct strings collects every use */
 	/* Known, but not built: using it is an error that names it. */
 	bool unbuilt;
+	/* A duration that may be left out: the next word is its value only if it reads like 5s. */
+	bool value_optional;
 };
 
 /* A table, and the struct that it fills. The struct's initial values are the defaults. */

@@ -83,6 +83,15 @@ void session_close(struct session *s)
 	s->rpc = NULL;
 }
 
+bool session_reconnect(struct session *s, struct err *e)
+{
+	session_close(s);
+	if (dial(s, e) && log_in(s, e))
+		return true;
+	session_close(s);
+	return false;
+}
+
 static void release(void *session)
 {
 	session_close(session);
@@ -94,10 +103,7 @@ struct session *session_open(struct invocation *in, const struct target *target,
 
 	s->in = in;
 	s->target = *target;
-	if (dial(s, e) && log_in(s, e))
-		return s;
-	session_close(s);
-	return NULL;
+	return session_reconnect(s, e) ? s : NULL;
 }
 
 struct session *session_open_controller(struct invocation *in, const char *name, struct err *e)

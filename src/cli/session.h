@@ -39,6 +39,8 @@ struct session *session_open_controller(struct invocation *in, const char *name,
 struct session *session_open(struct invocation *in, const struct target *target, struct err *e);
 /* The arena does this too. */
 void session_close(struct session *s);
+/* Dials and logs in again, after the connection has broken. */
+MUST_USE bool session_reconnect(struct session *s, struct err *e);
 /* For a second connection to the same place. */
 struct api_endpoint session_endpoint(const struct session *s);
 
