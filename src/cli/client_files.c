@@ -13,6 +13,7 @@
 #include "base/yaml.h"
 
 #define LOCK_PATIENCE MINUTE
+#define CHANGED_CONTROLLER "has-controller-changed-on-previous-switch"
 
 static const char *const file_names[CLIENT_FILE_COUNT] = {
 	[FILE_CONTROLLERS] = "controllers.yaml",
@@ -312,6 +313,42 @@ const char *client_current_model(const struct client_files *files, const char *c
 void client_set_current_model(struct client_files *files, const char *controller, const char *model)
 {
 	put_or_delete(client_entry_make(files, FILE_MODELS, controller), "current-model", model);
+}
+
+void client_switch(struct client_files *files, const char *controller, const char *model)
+{
+	json_t *document = files->documents[FILE_CONTROLLERS];
+	const char *old_controller = client_current_controller(files);
+	const char *old_model = client_current_model(files, controller);
+	bool changes_controller = !str_eq(controller, old_controller);
+	bool changes_model = model && !str_eq(model, old_model);
+
+	if (changes_model) {
+		put_or_delete(client_entry_make(files, FILE_MODELS, controller), "previous-model",
+			      old_model);
+		client_set_current_model(files, controller, model);
+	}
+	if (changes_controller) {
+		put_or_delete(document, "previous-controller", old_controller);
+		client_set_current_controller(files, controller);
+		json_put_bool(document, CHANGED_CONTROLLER, true);
+	} else if (changes_model) {
+		json_object_del(document, CHANGED_CONTROLLER);
+	}
+}
+
+void client_previous(const struct client_files *files, const char **controller, const char **model)
+{
+	const json_t *document = files->documents[FILE_CONTROLLERS];
+	const char *current = client_current_controller(files);
+
+	*controller = *model = NULL;
+	if (json_get_bool(document, CHANGED_CONTROLLER)) {
+		*controller = json_get_text(document, "previous-controller");
+	} else if (current) {
+		*model = json_get_text(client_entry(files, FILE_MODELS, current), "previous-model");
+		*controller = *model ? current : NULL;
+	}
 }
 
 char *client_local_directory(const struct client_files *files, const char *controller)

@@ -74,5 +74,10 @@ const char *client_current_model(const struct client_files *files, const char *c
 void client_set_current_model(struct client_files *files, const char *controller,
 			      const char *model);
 
+/* Makes them current, and remembers the way back. A NULL model keeps the controller's own. */
+void client_switch(struct client_files *files, const char *controller, const char *model);
+/* Where the last switch came from, in the same terms. The controller is NULL if there was none. */
+void client_previous(const struct client_files *files, const char **controller, const char **model);
+
 /* $JUJU_DATA/local/NAME: where a local controller keeps its state, whether or not it exists. */
 char *client_local_directory(const struct client_files *files, const char *controller);

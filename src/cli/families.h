@@ -4,6 +4,14 @@
 #include "cli/command.h"
 
 extern const struct command help_commands[];
+extern const struct command controller_commands[];
+extern const struct command switch_commands[];
+extern const struct command model_commands[];
+extern const struct command model_config_commands[];
+extern const struct command status_commands[];
+extern const struct command status_log_commands[];
+extern const struct command debug_log_commands[];
+extern const struct command why_commands[];
 extern const struct command deploy_commands[];
 extern const struct command config_commands[];
 extern const struct command scale_commands[];

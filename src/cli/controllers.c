@@ -1,0 +1,263 @@
+/* controllers and show-controller. */
+
+#include <inttypes.h>
+
+#include "cli/families.h"
+#include "cli/models.h"
+#include "cli/reshape.h"
+#include "cli/status_view.h"
+#include "cli/table.h"
+#include "cli/target.h"
+
+struct list_options {
+	bool refresh;
+};
+
+static bool refresh_controller(struct invocation *in, const char *name, struct err *e)
+{
+	SCOPED(client_edit_end) struct client_edit edit = { 0 };
+	struct session *s = session_open_controller(in, name, e);
+	const json_t *summaries = s ? model_summaries(s, s->target.user, false, e) : NULL;
+	int64_t machines = 0;
+
+	if (!summaries || !target_refresh_models(s, e) || !client_edit_begin(in->arena, &edit, e))
+		return false;
+
+	json_t *entry = client_controller_find(&edit.files, name, e);
+
+	if (!entry)
+		return false;
+	JSON_EACH_KEY (model, summary, summaries)
+		machines += model_summary_count(summary, "machines");
+	json_put_int(entry, "machine-count", machines);
+	json_put_nonempty(entry, "agent-version", json_get_text(s->login, "server-version"));
+	return client_edit_commit(&edit, e);
+}
+
+static const struct key_copy detail_keys[] = {
+	{ "uuid" },          { "api-endpoints" }, { "cloud" }, { "region" },
+	{ "agent-version" }, { "ca-cert" },       { 0 },
+};
+
+static const struct key_copy account_keys[] = {
+	{ "user" },
+	{ "access", "last-known-access" },
+	{ 0 },
+};
+
+static json_t *shape_listed(const struct client_files *files, const char *name)
+{
+	const json_t *entry = client_entry(files, FILE_CONTROLLERS, name);
+	const json_t *account = client_entry(files, FILE_ACCOUNTS, name);
+	const char *model = client_current_model(files, name);
+	int64_t nodes = json_get_int(entry, "controller-machine-count");
+	json_t *item = json_object();
+
+	if (model)
+		json_put_text(
+			item, "current-model",
+			model_short_name(files->arena, model, json_get_text(account, "user")));
+	reshape_copy(item, account, account_keys);
+	json_put_nonempty(
+		item, "recent-server",
+		json_string_value(json_array_get(json_object_get(entry, "api-endpoints"), 0)));
+	reshape_copy(item, entry, detail_keys);
+	json_put_int(item, "model-count", (int64_t)json_object_size(client_models(files, name)));
+	reshape_copy(item, entry, (struct key_copy[]){ { "machine-count" }, { 0 } });
+	if (nodes > 0) {
+		json_t *machines = json_child_object(item, "controller-machines");
+
+		json_put_int(machines, "Active",
+			     json_get_int(entry, "active-controller-machine-count"));
+		json_put_int(machines, "Total", nodes);
+	}
+	return item;
+}
+
+static void count_cell(struct table *t, int64_t count, const char *for_none)
+{
+	if (count > 0)
+		table_cellf(t, "%" PRId64, count);
+	else
+		table_cell(t, for_none);
+}
+
+static void print_table(struct invocation *in, const json_t *controllers, const char *current)
+{
+	struct table t = table_new(
+		in, "Controller|Model|User|Access|Cloud/Region|>Models|>Nodes|>HA|Version");
+
+	JSON_EACH_KEY (name, item, controllers) {
+		int64_t nodes = json_get_int(json_object_get(item, "controller-machines"), "Total");
+
+		table_row(&t);
+		if (str_eq(name, current))
+			table_cell_colored(&t, COLOR_GREEN, arena_printf(in->arena, "%s*", name));
+		else
+			table_cell(&t, name);
+		table_cell(&t, json_get_or(item, "current-model", "-"));
+		table_cell(&t, json_get_or(item, "user", "-"));
+		table_cell(&t, json_get_or(item, "access", "-"));
+		table_cell(&t, cloud_and_region(in->arena, item));
+		count_cell(&t, json_get_int(item, "model-count"), "-");
+		count_cell(&t, json_get_int(item, "machine-count"), "-");
+		count_cell(&t, nodes > 1 ? nodes : 0, "none");
+		table_cell(&t, json_get_or(item, "agent-version", "-"));
+	}
+	table_print(&t);
+}
+
+static bool refresh_all(struct invocation *in, struct client_files *files, struct err *e)
+{
+	struct strings names = client_controller_names(files);
+
+	for (size_t i = 0; i < names.count; i++) {
+		if (!refresh_controller(in, names.items[i], e))
+			output_warning(in, "not refreshed: %s", e->msg);
+	}
+	return client_files_read(in->arena, files, e);
+}
+
+static bool list_controllers(struct invocation *in, struct err *e)
+{
+	const struct list_options *options = in->options;
+	struct client_files files;
+
+	if (!client_files_read(in->arena, &files, e) ||
+	    (options->refresh && !refresh_all(in, &files, e)))
+		return false;
+
+	struct strings names = client_controller_names(&files);
+	json_t *listing = json_keep(in->arena, json_object());
+	json_t *controllers = json_child_object(listing, "controllers");
+	struct err none_selected;
+	const char *current = target_controller_name(in, &files, NULL, &none_selected);
+
+	for (size_t i = 0; i < names.count; i++)
+		json_put(controllers, names.items[i], shape_listed(&files, names.items[i]));
+	json_put_text(listing, "current-controller", current);
+
+	if (output_is_structured(in))
+		output_value(in, listing);
+	else if (names.count == 0)
+		return err_set(e, ERR_NOT_FOUND,
+			       "no controllers registered; run \"geas bootstrap\"");
+	else
+		print_table(in, controllers, current);
+	return true;
+}
+
+struct show_options {
+	bool show_password;
+};
+
+static bool add_live_details(struct invocation *in, const char *name, json_t *shown, struct err *e)
+{
+	struct session *s = session_open_controller(in, name, e);
+	const json_t *summaries = s ? model_summaries(s, s->target.user, false, e) : NULL;
+	json_t *details = json_object_get(shown, "details");
+
+	if (!summaries)
+		return false;
+	json_put_nonempty(details, "agent-version", json_get_text(s->login, "server-version"));
+	JSON_EACH_KEY (full_name, summary, summaries) {
+		json_t *model =
+			json_child_object(json_child_object(shown, "models"),
+					  model_short_name(in->arena, full_name, s->target.user));
+
+		json_put_text(model, "uuid", json_get_text(summary, "uuid"));
+		json_put_int(model, "machine-count", model_summary_count(summary, "machines"));
+		json_put_int(model, "unit-count", model_summary_count(summary, "units"));
+		if (json_get_bool(summary, "is-controller"))
+			json_put_nonempty(details, "controller-model-version",
+					  json_get_text(summary, "agent-version"));
+	}
+	return true;
+}
+
+/* What the client files hold is shown even if the controller does not answer. */
+static json_t *shape_shown(struct invocation *in, const struct client_files *files,
+			   const char *name)
+{
+	const struct show_options *options = in->options;
+	const json_t *stored_account = client_entry(files, FILE_ACCOUNTS, name);
+	json_t *shown = json_object();
+	json_t *account = json_object();
+	struct err failure;
+
+	reshape_copy(json_child_object(shown, "details"),
+		     client_entry(files, FILE_CONTROLLERS, name), detail_keys);
+
+	bool answered = add_live_details(in, name, shown, &failure);
+
+	json_put_nonempty(shown, "current-model", client_current_model(files, name));
+	reshape_copy(account, stored_account, account_keys);
+	if (options->show_password)
+		json_put_nonempty(account, "password", json_get_text(stored_account, "password"));
+	reshape_put(shown, "account", account);
+	if (!answered)
+		json_push(json_child_array(shown, "errors"), json_from_text(failure.msg));
+	return shown;
+}
+
+static bool show_controller(struct invocation *in, struct err *e)
+{
+	json_t *listing = json_keep(in->arena, json_object());
+	struct strings names = in->args;
+	struct client_files files;
+
+	if (!client_files_read(in->arena, &files, e))
+		return false;
+	if (names.count == 0)
+		strings_add(in->arena, &names, "");
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = target_controller_name(in, &files, names.items[i], e);
+
+		if (!name)
+			return false;
+		json_put(listing, name, shape_shown(in, &files, name));
+	}
+	output_value(in, listing);
+	return true;
+}
+
+static const struct flag list_flags[] = {
+	{ "refresh", 0, "Ask each controller for its latest details",
+	  AT(struct list_options, refresh) },
+	{ 0 },
+};
+
+static const struct flag show_flags[] = {
+	{ "show-password", 0, "Show the account's password",
+	  AT(struct show_options, show_password) },
+	{ 0 },
+};
+
+const struct command controller_commands[] = {
+	{
+		.name = "controllers",
+		.aliases = "list-controllers",
+		.summary = "List the controllers that this client knows.",
+		.help = "A star marks the current one. Without --refresh it reads only the client's\n"
+			"files.",
+		.shared = WITH_LOGIN,
+		.formats = "tabular json yaml",
+		.flags = list_flags,
+		OPTIONS(struct list_options),
+		.run = list_controllers,
+	},
+	{
+		.name = "show-controller",
+		.usage = "[<controller> ...]",
+		.summary = "Show controllers in detail.",
+		.help = "If one does not answer, what the client knows of it is shown, with the cause\n"
+			"under \"errors\".",
+		.max_args = ANY_NUMBER,
+		.shared = WITH_LOGIN,
+		.formats = "yaml json",
+		.flags = show_flags,
+		OPTIONS(struct show_options),
+		.run = show_controller,
+	},
+	{ 0 },
+};

@@ -1,0 +1,371 @@
+/* add-model, models and show-model. */
+
+#include "cli/models.h"
+
+#include <inttypes.h>
+
+#include "cli/families.h"
+#include "cli/reshape.h"
+#include "cli/settings.h"
+#include "cli/status_view.h"
+#include "cli/table.h"
+#include "cli/target.h"
+#include "cli/times.h"
+#include "spec/names.h"
+
+struct add_options {
+	struct strings config;
+	const char *owner;
+	bool no_switch;
+};
+
+/* A lone word is a cloud, unless it is the controller's region. */
+static bool put_cloud(struct session *s, const char *word, json_t *params, struct err *e)
+{
+	struct arena *a = s->in->arena;
+	struct client_files files;
+	const char *cloud = word;
+	const char *region = NULL;
+
+	if (!client_files_read(a, &files, e))
+		return false;
+
+	const json_t *entry = client_entry(&files, FILE_CONTROLLERS, s->target.controller);
+
+	if (!str_cut(a, word, '/', &cloud, &region) &&
+	    str_eq(word, json_get_text(entry, "region"))) {
+		cloud = json_get_or(entry, "cloud", word);
+		region = word;
+	}
+	json_put_text(params, "cloud-tag", tag_format(a, TAG_CLOUD, cloud));
+	json_put_nonempty(params, "region", region);
+	return true;
+}
+
+static bool remember_model(struct session *s, const char *name, const char *uuid, struct err *e)
+{
+	SCOPED(client_edit_end) struct client_edit edit = { 0 };
+	const struct add_options *options = s->in->options;
+
+	if (!client_edit_begin(s->in->arena, &edit, e))
+		return false;
+	client_model_put(&edit.files, s->target.controller, name, uuid);
+	if (!options->no_switch)
+		client_switch(&edit.files, s->target.controller, name);
+	return client_edit_commit(&edit, e);
+}
+
+static bool add_model(struct invocation *in, struct err *e)
+{
+	struct arena *a = in->arena;
+	const struct add_options *options = in->options;
+	const char *name = in->args.items[0];
+
+	if (!model_name_valid(name))
+		return err_set(e, ERR_USAGE,
+			       "\"%s\" is not a valid name: model names may only contain lowercase "
+			       "letters, digits and hyphens",
+			       name);
+
+	json_t *config = settings_from_options(a, options->config, e);
+	struct session *s = config ? session_open_controller(in, NULL, e) : NULL;
+
+	if (!s)
+		return false;
+
+	const char *owner = str_or(options->owner, s->target.user);
+	json_t *params = json_keep(a, json_pack("{s:s, s:O}", "name", name, "config", config));
+
+	json_put_text(params, "owner-tag", tag_format(a, TAG_USER, owner));
+	if (in->args.count > 1 && !put_cloud(s, in->args.items[1], params, e))
+		return false;
+
+	const json_t *model = session_call(s, "ModelManager.CreateModel", json_incref(params), e);
+	const char *region = json_get_or(model, "cloud-region", "");
+
+	if (!model)
+		return false;
+	result_warn(in, model);
+	if (!remember_model(s, model_full_name(a, name, owner), json_get_text(model, "uuid"), e))
+		return err_wrap(e, "model \"%s\" was added, but not recorded", name);
+	output_info(in, "Added '%s' model on %s%s%s for user '%s'", name,
+		    reshape_untag(model, "cloud-tag"), *region ? "/" : "", region, owner);
+	return true;
+}
+
+static const char *full_name(struct arena *a, const json_t *wire)
+{
+	return model_full_name(a, json_get_or(wire, "name", ""), reshape_untag(wire, "owner-tag"));
+}
+
+static const char *last_connection(struct arena *a, const json_t *wire, bool exact)
+{
+	const char *time = json_get_text(wire, "last-connection");
+
+	return str_or(exact ? time_display_status(a, time, true) : time_display_age(a, time),
+		      "never connected");
+}
+
+/* What a ModelInfo and a ModelSummary have in common. The result belongs to the arena. */
+static json_t *shape_model(struct session *s, const json_t *wire)
+{
+	static const struct key_copy place[] = {
+		{ "region", "cloud-region" },
+		{ "type", "provider-type" },
+		{ 0 },
+	};
+	struct arena *a = s->in->arena;
+	const json_t *wire_status = json_object_get(wire, "status");
+	json_t *model = json_keep(a, json_object());
+	json_t *status = json_object();
+
+	json_put_text(model, "name", full_name(a, wire));
+	json_put_text(model, "short-name", json_get_text(wire, "name"));
+	json_put_text(model, "model-uuid", json_get_text(wire, "uuid"));
+	json_put_text(model, "model-type", json_get_or(wire, "type", "iaas"));
+	json_put_text(model, "controller-uuid", json_get_text(wire, "controller-uuid"));
+	json_put_text(model, "controller-name", s->target.controller);
+	json_put_bool(model, "is-controller", json_get_bool(wire, "is-controller"));
+	json_put_text(model, "owner", reshape_untag(wire, "owner-tag"));
+	json_put_text(model, "cloud", reshape_untag(wire, "cloud-tag"));
+	reshape_copy(model, wire, place);
+	json_put_text(model, "life", json_get_text(wire, "life"));
+	json_put_nonempty(status, "current", json_get_text(wire_status, "status"));
+	json_put_nonempty(status, "message", json_get_text(wire_status, "info"));
+	json_put_nonempty(status, "since",
+			  time_display_age(a, json_get_text(wire_status, "since")));
+	reshape_put(model, "status", status);
+	json_put_nonempty(model, "sla", json_get_text(json_object_get(wire, "sla"), "level"));
+	json_put_nonempty(model, "agent-version", json_get_text(wire, "agent-version"));
+	return model;
+}
+
+json_t *model_summaries(struct session *controller, const char *user, bool all, struct err *e)
+{
+	struct arena *a = controller->in->arena;
+	json_t *params = json_pack("{s:o, s:b}", "user-tag",
+				   json_from_text(tag_format(a, TAG_USER, user)), "all", all);
+	const json_t *response =
+		session_call(controller, "ModelManager.ListModelSummaries", params, e);
+	json_t *unordered = json_keep(a, json_object());
+	json_t *summaries = json_keep(a, json_object());
+
+	if (!response || !results_check(json_object_get(response, "results"), e))
+		return NULL;
+	JSON_EACH (item, json_object_get(response, "results")) {
+		json_t *summary = json_object_get(item, "result");
+
+		json_object_set(unordered, full_name(a, summary), summary);
+	}
+
+	struct strings names = reshape_ordered_keys(a, unordered);
+
+	for (size_t i = 0; i < names.count; i++)
+		json_object_set(summaries, names.items[i],
+				json_object_get(unordered, names.items[i]));
+	return summaries;
+}
+
+int64_t model_summary_count(const json_t *summary, const char *entity)
+{
+	JSON_EACH (count, json_object_get(summary, "counts")) {
+		if (str_eq(json_get_text(count, "entity"), entity))
+			return json_get_int(count, "count");
+	}
+	return 0;
+}
+
+struct list_options {
+	const char *user;
+	bool all, uuid, exact_time;
+};
+
+static void print_models_structured(struct session *s, const json_t *summaries, const char *current)
+{
+	struct arena *a = s->in->arena;
+	const struct list_options *options = s->in->options;
+	json_t *listing = json_keep(a, json_object());
+	json_t *list = json_child_array(listing, "models");
+
+	JSON_EACH_KEY (name, summary, summaries) {
+		json_t *model = shape_model(s, summary);
+
+		json_put_text(model, "access", json_get_text(summary, "user-access"));
+		json_put_text(model, "last-connection",
+			      last_connection(a, summary, options->exact_time));
+		json_array_append(list, model);
+	}
+	if (current)
+		json_put_text(listing, "current-model",
+			      model_short_name(a, current, s->target.user));
+	output_value(s->in, listing);
+}
+
+static void print_models_table(struct session *s, const json_t *summaries, const char *current)
+{
+	struct arena *a = s->in->arena;
+	const struct list_options *options = s->in->options;
+	struct table t = table_new(
+		s->in,
+		arena_printf(
+			a,
+			"Model|%sCloud/Region|Type|Status|>Machines|>Units|Access|Last connection",
+			options->uuid ? "UUID|" : ""));
+
+	JSON_EACH_KEY (name, summary, summaries) {
+		const json_t *model = shape_model(s, summary);
+		const char *status = status_current(model, "status");
+		const char *shown = model_short_name(a, name, s->target.user);
+
+		table_row(&t);
+		if (str_eq(name, current))
+			table_cell_colored(&t, COLOR_GREEN, arena_printf(a, "%s*", shown));
+		else
+			table_cell(&t, shown);
+		if (options->uuid)
+			table_cell(&t, json_get_text(model, "model-uuid"));
+		table_cell(&t, cloud_and_region(a, model));
+		table_cell(&t, json_get_text(model, "type"));
+		table_cell_colored(&t, status_color(status), status);
+		table_cellf(&t, "%" PRId64, model_summary_count(summary, "machines"));
+		table_cellf(&t, "%" PRId64, model_summary_count(summary, "units"));
+		table_cell(&t, str_or(json_get_text(summary, "user-access"), "-"));
+		table_cell(&t, last_connection(a, summary, options->exact_time));
+	}
+	output_printf(s->in, "Controller: %s\n\n", s->target.controller);
+	table_print(&t);
+}
+
+static bool list_models(struct invocation *in, struct err *e)
+{
+	const struct list_options *options = in->options;
+	struct session *s = session_open_controller(in, NULL, e);
+	struct client_files files;
+
+	if (!s || !target_refresh_models(s, e) || !client_files_read(in->arena, &files, e))
+		return false;
+
+	const char *current = client_current_model(&files, s->target.controller);
+	const json_t *summaries =
+		model_summaries(s, str_or(options->user, s->target.user), options->all, e);
+
+	if (!summaries)
+		return false;
+	if (output_is_structured(in))
+		print_models_structured(s, summaries, current);
+	else
+		print_models_table(s, summaries, current);
+	return true;
+}
+
+static const json_t *fetch_info(struct session *s, const char *uuid, struct err *e)
+{
+	json_t *params = params_entity(tag_format(s->in->arena, TAG_MODEL, uuid));
+
+	return json_object_get(session_call_one(s, "ModelManager.ModelInfo", params, e), "result");
+}
+
+static bool show_model(struct invocation *in, struct err *e)
+{
+	struct arena *a = in->arena;
+	struct target target;
+
+	if (in->args.count && in->model)
+		return err_set(e, ERR_USAGE, "name the model once: as an argument, or with -m");
+	if (!target_model(in, in->args.count ? in->args.items[0] : NULL, &target, e))
+		return false;
+
+	struct target controller = target;
+
+	controller.model = controller.model_uuid = NULL;
+
+	struct session *s = session_open(in, &controller, e);
+
+	if (!s)
+		return false;
+
+	const json_t *info = fetch_info(s, target.model_uuid, e);
+
+	/* The remembered UUID may be that of an earlier model of the same name. */
+	if (!info && target_model_refresh(in, &target, e))
+		info = fetch_info(s, target.model_uuid, e);
+	if (!info)
+		return false;
+
+	json_t *model = shape_model(s, info);
+
+	JSON_EACH (user, json_object_get(info, "users")) {
+		json_t *entry = json_child_object(json_child_object(model, "users"),
+						  json_get_or(user, "user", ""));
+
+		json_put_nonempty(entry, "display-name", json_get_text(user, "display-name"));
+		json_put_text(entry, "access", json_get_text(user, "access"));
+		json_put_text(entry, "last-connection", last_connection(a, user, false));
+	}
+	JSON_EACH (machine, json_object_get(info, "machines")) {
+		json_t *entry = json_child_object(json_child_object(model, "machines"),
+						  json_get_or(machine, "id", ""));
+
+		json_put_int(entry, "cores",
+			     json_get_int(json_object_get(machine, "hardware"), "cores"));
+	}
+	output_value(in, json_keep(a, json_pack("{s:O}", json_get_or(info, "name", ""), model)));
+	return true;
+}
+
+static const struct flag add_flags[] = {
+	{ "config", 0, "A setting as key=value, or a YAML file of them",
+	  AT(struct add_options, config) },
+	{ "owner", 0, "The user who is to own it", AT(struct add_options, owner) },
+	{ "no-switch", 0, "Leave the current model as it is", AT(struct add_options, no_switch) },
+	{ "credential", .unbuilt = true },
+	{ 0 },
+};
+
+static const struct flag list_flags[] = {
+	{ "all", 0, "List every user's models", AT(struct list_options, all) },
+	{ "user", 0, "List this user's models", AT(struct list_options, user) },
+	{ "uuid", 0, "Show UUIDs", AT(struct list_options, uuid) },
+	{ "exact-time", 0, "Show times in full", AT(struct list_options, exact_time) },
+	{ 0 },
+};
+
+const struct command model_commands[] = {
+	{
+		.name = "add-model",
+		.usage = "<name> [<cloud> | <region> | <cloud>/<region>]",
+		.summary = "Add a model, and switch to it.",
+		.help = "If a model of that name is being destroyed, it waits for the name to be free.\n"
+			"\n"
+			"Examples:\n"
+			"    geas add-model staging\n"
+			"    geas add-model test --config update-status-hook-interval=10s --no-switch\n",
+		.min_args = 1,
+		.max_args = 2,
+		.shared = WITH_CONTROLLER,
+		.flags = add_flags,
+		OPTIONS(struct add_options),
+		.run = add_model,
+	},
+	{
+		.name = "models",
+		.aliases = "list-models",
+		.summary = "List a controller's models.",
+		.help = "A star marks the current model.",
+		.shared = WITH_CONTROLLER,
+		.formats = "tabular json yaml",
+		.flags = list_flags,
+		OPTIONS(struct list_options),
+		.run = list_models,
+	},
+	{
+		.name = "show-model",
+		.usage = "[<model>]",
+		.summary = "Show a model in detail.",
+		.max_args = 1,
+		.shared = WITH_MODEL,
+		.formats = "yaml json",
+		.run = show_model,
+	},
+	{ 0 },
+};
