@@ -36,11 +36,18 @@ libraries += cc.find_library('m')
 # tools/build reconfigures when this list changes.
 list_sources = find_program('tools/list-sources')
 sources = []
+migrations = []
 foreach source : run_command(list_sources, 'src', check: true).stdout().split()
-  if source != 'src/main.c'
+  if source.endswith('.sql')
+    migrations += source
+  elif source != 'src/main.c'
     sources += source
   endif
 endforeach
+
+embed = find_program('tools/embed')
+sources += custom_target('schema_files', input: migrations, output: 'schema_files.c',
+                         command: [embed, 'schema_files', '@INPUT@'], capture: true)
 
 release = configure_file(output: 'release.h',
                          configuration: {'GEAS_PATCH': get_option('patch')})

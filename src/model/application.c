@@ -1,0 +1,244 @@
+#include "model/application.h"
+
+#include "model/assignment.h"
+#include "model/charm.h"
+#include "model/model.h"
+#include "model/model_config.h"
+#include "model/relation.h"
+#include "model/status.h"
+#include "model/subordinate.h"
+#include "model/unit.h"
+#include "model/wait.h"
+#include "spec/charm.h"
+#include "spec/constraints.h"
+#include "spec/names.h"
+
+#define SELECT_APPLICATIONS                                                                 \
+	"SELECT application.*, charm_id, charm.url AS charm_url, charm.name AS charm_name," \
+	"  charm.version AS charm_version FROM application"                                 \
+	" LEFT JOIN revision ON revision.id = revision_id"                                  \
+	" LEFT JOIN charm ON charm.id = charm_id"
+
+const struct row *application_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, SELECT_APPLICATIONS " WHERE application.id = ?", id);
+}
+
+const struct row *application_lookup(struct txn *tx, int64_t model_id, const char *name)
+{
+	return sql_row(
+		tx, SELECT_APPLICATIONS " WHERE application.model_id = ? AND application.name = ?",
+		model_id, name);
+}
+
+const struct row *application_find(struct txn *tx, int64_t model_id, const char *name,
+				   struct err *e)
+{
+	const struct row *application = application_lookup(tx, model_id, name);
+	if (application)
+		return application;
+
+	struct strings others = sql_strings(
+		tx, "SELECT name FROM application WHERE model_id = ? AND life = 'alive'", model_id);
+	return entity_not_found(tx, KIND_APPLICATION, name, others, e);
+}
+
+const struct row *application_find_alive(struct txn *tx, int64_t model_id, const char *name,
+					 struct err *e)
+{
+	return entity_if_alive(application_find(tx, model_id, name, e), KIND_APPLICATION, e);
+}
+
+bool application_ever_existed(struct txn *tx, int64_t model_id, const char *name)
+{
+	return sequence_exists(tx, model_id, unit_sequence(tx->arena, name));
+}
+
+struct rows application_endpoints(struct txn *tx, int64_t application_id)
+{
+	return sql_rows(tx, "SELECT * FROM endpoint WHERE application_id = ? ORDER BY name",
+			application_id);
+}
+
+static bool check_name(struct txn *tx, int64_t model_id, const char *name, struct err *e)
+{
+	if (!application_name_valid(name))
+		return err_set(e, ERR_NOT_VALID,
+			       "invalid application name \"%s\": use lower-case letters, digits and"
+			       " hyphens, start with a letter, and have a letter after each hyphen",
+			       name);
+
+	const struct row *namesake = application_lookup(tx, model_id, name);
+	if (is_alive(namesake))
+		return err_set(e, ERR_ALREADY_EXISTS,
+			       "cannot add application \"%s\": application already exists", name);
+	if (namesake)
+		return err_set(e, ERR_WAIT,
+			       "waiting for the earlier application \"%s\" to be removed", name);
+	return true;
+}
+
+static const char *choose_base(struct txn *tx, const struct row *model, const json_t *charm,
+			       const struct deployment *deployment, json_t *warnings, struct err *e)
+{
+	struct strings supported = charm_bases(tx->arena, charm);
+	const char *configured = json_get_text(model_config(tx, model), "default-base");
+	const char *base = str_or(deployment->base, configured);
+
+	if (str_empty(base))
+		base = supported.count && !model_is_local(model) ? supported.items[0]
+								 : model_default_base(tx, model);
+	if (supported.count == 0 || strings_contain(supported, base))
+		return base;
+
+	const char *listed = strings_join(tx->arena, supported, ", ");
+	if (model_is_local(model) || deployment->force) {
+		json_push(warnings, json_sprintf("the charm was made for %s, and will run on %s",
+						 listed, base));
+		return base;
+	}
+	err_set(e, ERR_INCOMPATIBLE_BASE,
+		"base \"%s\" is not supported by the charm, which runs on %s; use --force to deploy"
+		" it anyway",
+		base, listed);
+	return NULL;
+}
+
+static json_t *check_constraints(struct arena *a, const json_t *sent, bool subordinate,
+				 struct err *e)
+{
+	json_t *constraints = constraints_check(a, sent, e);
+
+	if (!subordinate || json_object_size(constraints) == 0)
+		return constraints;
+	err_set(e, ERR_NOT_VALID, "constraints do not apply to subordinate applications");
+	return NULL;
+}
+
+static void add_endpoint(struct txn *tx, const struct row *application, const char *name,
+			 const char *role, const json_t *endpoint)
+{
+	sql_exec(tx,
+		 "INSERT OR IGNORE INTO endpoint (model_id, application_id, name, role, interface,"
+		 "  scope, max_relations, optional) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		 row_int(application, "model_id"), row_id(application), name, role,
+		 json_get_or(endpoint, "interface", name), json_get_or(endpoint, "scope", "global"),
+		 json_get_int(endpoint, "limit"), json_get_bool(endpoint, "optional"));
+}
+
+static void add_endpoints(struct txn *tx, const struct row *application, const json_t *meta)
+{
+	static const struct {
+		const char *section, *role;
+	} roles[] = { { "provides", "provider" }, { "requires", "requirer" }, { "peers", "peer" } };
+
+	for (size_t i = 0; i < COUNT_OF(roles); i++)
+		JSON_EACH_KEY (name, endpoint, json_object_get(meta, roles[i].section))
+			add_endpoint(tx, application, name, roles[i].role, endpoint);
+	add_endpoint(tx, application, IMPLICIT_ENDPOINT, "provider", NULL);
+}
+
+const struct row *application_add(struct txn *tx, const struct row *model,
+				  const struct deployment *deployment, json_t *warnings,
+				  struct err *e)
+{
+	struct arena *a = tx->arena;
+	const struct row *charm = charm_find(tx, row_id(model), deployment->charm_url, e);
+	if (!charm)
+		return NULL;
+
+	json_t *document = row_json(a, charm, "document");
+	json_t *meta = json_object_get(document, "meta");
+	bool subordinate = json_get_bool(meta, "subordinate");
+	const char *name = str_or(deployment->name, row_text(charm, "name"));
+	struct revision first = {
+		.charm_id = row_id(charm),
+		.config = json_keep(a, json_object()),
+		.author = deployment->author,
+	};
+
+	const char *base = choose_base(tx, model, document, deployment, warnings, e);
+	if (!base)
+		return NULL;
+	json_t *constraints = check_constraints(a, deployment->constraints, subordinate, e);
+	if (!constraints || !revision_configure(tx, &first, name, &deployment->config, e) ||
+	    !check_name(tx, row_id(model), name, e))
+		return NULL;
+
+	int64_t id = sql_insert(tx,
+				"INSERT INTO application (model_id, name, subordinate, base,"
+				"  constraints) VALUES (?, ?, ?, ?, ?)",
+				row_id(model), name, subordinate, base, constraints);
+	const struct row *application = application_get(tx, id);
+	if (!revision_adopt(tx, application, &first, e))
+		return NULL;
+	sequence_declare(tx, row_id(model), unit_sequence(a, name));
+	add_endpoints(tx, application, meta);
+	relation_add_peers(tx, application);
+	return application_get(tx, id);
+}
+
+static bool check_new_units(const struct row *application, struct new_units units, struct err *e)
+{
+	if (units.count < 0)
+		return err_set(e, ERR_NOT_VALID, "the number of units cannot be negative");
+	if (units.count > UNITS_PER_COMMAND_MAX)
+		return err_set(e, ERR_LIMIT, "one command adds at most %d units",
+			       UNITS_PER_COMMAND_MAX);
+	if (row_int(application, "subordinate") &&
+	    (units.count || json_array_size(units.placements)))
+		return err_set(e, ERR_NOT_VALID,
+			       "application \"%s\" is a subordinate: its units come from its"
+			       " relations, and take no count or placement",
+			       row_text(application, "name"));
+	if (json_array_size(units.placements) > (size_t)units.count)
+		return err_set(e, ERR_NOT_VALID, "%zu placements were given for %lld units",
+			       json_array_size(units.placements), (long long)units.count);
+	return true;
+}
+
+bool application_add_units(struct txn *tx, const struct row *model, const struct row *application,
+			   struct new_units units, struct strings *names, struct err *e)
+{
+	if (!check_new_units(application, units, e))
+		return false;
+
+	for (size_t i = 0; i < (size_t)units.count; i++) {
+		struct placement placement;
+		if (!placement_from_json(tx->arena, json_array_get(units.placements, i), &placement,
+					 e))
+			return false;
+
+		int64_t machine_id = assign_machine(tx, model, application, &placement, e);
+		if (!machine_id)
+			return false;
+
+		const struct row *unit = unit_add(tx, application, machine_id, 0);
+		subordinates_add_to(tx, unit);
+		strings_add(tx->arena, names, row_text(unit, "name"));
+	}
+	return true;
+}
+
+bool application_set_constraints(struct txn *tx, const struct row *application,
+				 const json_t *constraints, struct err *e)
+{
+	json_t *checked =
+		check_constraints(tx->arena, constraints, row_int(application, "subordinate"), e);
+	if (!checked)
+		return false;
+	sql_exec(tx, "UPDATE application SET constraints = ? WHERE id = ?", checked,
+		 row_id(application));
+	return true;
+}
+
+void application_delete(struct txn *tx, const struct row *application)
+{
+	int64_t id = row_id(application);
+
+	ROWS_EACH (peers, relations_of(tx, id))
+		relation_delete(tx, peers);
+	status_forget(tx, id, STATUS_OF_APPLICATION);
+	wait_clear(tx, (struct entity){ KIND_APPLICATION, id });
+	sql_exec(tx, "DELETE FROM application WHERE id = ?", id);
+}

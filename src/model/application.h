@@ -1,0 +1,48 @@
+/* Applications: finding, deploying and scaling them. */
+#pragma once
+
+#include "model/entity.h"
+#include "model/revision.h"
+
+#define UNITS_PER_COMMAND_MAX 10000
+
+/* Its row, with `charm_id`, `charm_url`, `charm_name` and `charm_version`; or NULL. */
+const struct row *application_get(struct txn *tx, int64_t id);
+const struct row *application_lookup(struct txn *tx, int64_t model_id, const char *name);
+/* These say why they give NULL. */
+const struct row *application_find(struct txn *tx, int64_t model_id, const char *name,
+				   struct err *e);
+const struct row *application_find_alive(struct txn *tx, int64_t model_id, const char *name,
+					 struct err *e);
+bool application_ever_existed(struct txn *tx, int64_t model_id, const char *name);
+
+struct rows application_endpoints(struct txn *tx, int64_t application_id);
+
+struct new_units {
+	int64_t count;
+	const json_t *placements; /* in the API's form, one for each of the first units */
+};
+
+struct deployment {
+	const char *name; /* NULL: the charm's */
+	const char *charm_url;
+	const char *base; /* may be NULL */
+	const json_t *constraints;
+	struct config_change config;
+	const char *author;
+	bool force; /* on a base that the charm does not list */
+};
+
+/* Without units. Waits for a dying namesake. `warnings` gets texts for the user. */
+const struct row *application_add(struct txn *tx, const struct row *model,
+				  const struct deployment *deployment, json_t *warnings,
+				  struct err *e);
+/* Each with its machine and its subordinates. `names` gets the principals' names. */
+MUST_USE bool application_add_units(struct txn *tx, const struct row *model,
+				    const struct row *application, struct new_units units,
+				    struct strings *names, struct err *e);
+MUST_USE bool application_set_constraints(struct txn *tx, const struct row *application,
+					  const json_t *constraints, struct err *e);
+
+/* The last step of a removal, once only its peer relations are left. */
+void application_delete(struct txn *tx, const struct row *application);

@@ -1,0 +1,59 @@
+#include "model/charm.h"
+
+#include "base/digest.h"
+#include "spec/names.h"
+
+const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
+		      struct err *e)
+{
+	const char *name = json_get_or(json_object_get(upload->document, "meta"), "name", "");
+	bool has_series = !str_empty(upload->series);
+
+	if (!application_name_valid(name) || !sha256_hex_valid(upload->sha256) ||
+	    (has_series && !application_name_valid(upload->series))) {
+		err_set(e, ERR_NOT_VALID, "the name, series or hash of charm \"%s\" is not valid",
+			name);
+		return NULL;
+	}
+
+	const struct row *latest =
+		sql_row(tx,
+			"SELECT url, revision, sha256, used FROM charm"
+			" WHERE model_id = ? AND name = ? ORDER BY revision DESC",
+			model_id, name);
+	/* Repeating a refused or interrupted deploy spends no revision. */
+	if (row_is(latest, "sha256", upload->sha256) && !row_int(latest, "used"))
+		return row_text(latest, "url");
+
+	int64_t revision = max_i64(json_get_int(upload->document, "revision"),
+				   latest ? row_int(latest, "revision") + 1 : 0);
+	const char *url =
+		arena_printf(tx->arena, "local:%s%s%s-%lld", has_series ? upload->series : "",
+			     has_series ? "/" : "", name, (long long)revision);
+	sql_exec(tx,
+		 "INSERT INTO charm (model_id, url, name, revision, version, sha256, size, created,"
+		 "  document) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		 model_id, url, name, revision, json_get_text(upload->document, "version"),
+		 upload->sha256, upload->size, tx->now, upload->document);
+	return url;
+}
+
+const struct row *charm_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, "SELECT * FROM charm WHERE id = ?", id);
+}
+
+const struct row *charm_find(struct txn *tx, int64_t model_id, const char *url, struct err *e)
+{
+	const struct row *charm =
+		sql_row(tx, "SELECT * FROM charm WHERE model_id = ? AND url = ?", model_id, url);
+	if (!charm)
+		err_set(e, ERR_NOT_FOUND, "charm \"%s\" not found", url);
+	return charm;
+}
+
+json_t *charm_options(struct arena *a, const struct row *charm)
+{
+	json_t *options = json_object_get(row_json(a, charm, "document"), "config");
+	return options ? options : json_keep(a, json_object());
+}

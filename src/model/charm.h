@@ -1,0 +1,20 @@
+/* The charms that were uploaded to a model. Their archives are files, named by SHA-256. */
+#pragma once
+
+#include "store/sql.h"
+
+struct charm_upload {
+	const json_t *document; /* see spec/charm.h */
+	const char *sha256;
+	int64_t size;
+	const char *series; /* may be NULL */
+};
+
+/* Its URL, or NULL. */
+const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
+		      struct err *e);
+const struct row *charm_get(struct txn *tx, int64_t id);
+const struct row *charm_find(struct txn *tx, int64_t model_id, const char *url, struct err *e);
+
+/* Its config options, in the arena. */
+json_t *charm_options(struct arena *a, const struct row *charm);

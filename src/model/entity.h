@@ -1,0 +1,48 @@
+/*
+ * What entities share. An entity is a row of the table that its kind names.
+ *
+ * Life only moves forward: alive, dying, removed. A command looks only at what is alive, so that
+ * what it decides cannot depend on how far an earlier removal has come.
+ */
+#pragma once
+
+#include "store/sql.h"
+
+#define KIND_MODEL "model"
+#define KIND_APPLICATION "application"
+#define KIND_RELATION "relation"
+#define KIND_UNIT "unit"
+#define KIND_MACHINE "machine"
+#define KIND_INSTANCE "instance"
+#define KIND_TASK "task"
+
+struct entity {
+	const char *kind;
+	int64_t id;
+};
+
+/* False for NULL. */
+static inline bool is_alive(const struct row *entity)
+{
+	return row_is(entity, "life", "alive");
+}
+
+/* Whether a forced removal has waited long enough. */
+static inline bool is_overdue(const struct row *entity, int64_t now)
+{
+	int64_t force_at = row_int(entity, "force_at");
+	return force_at && force_at <= now;
+}
+
+/* Counts from 0. A number is never given twice. */
+int64_t sequence_next(struct txn *tx, int64_t model_id, const char *name);
+/* Makes the sequence known without taking a number. */
+void sequence_declare(struct txn *tx, int64_t model_id, const char *name);
+bool sequence_exists(struct txn *tx, int64_t model_id, const char *name);
+bool sequence_has_given(struct txn *tx, int64_t model_id, const char *name, int64_t number);
+
+/* ERR_NOT_FOUND, with a suggestion from the candidates. Gives NULL. */
+const struct row *entity_not_found(struct txn *tx, const char *kind, const char *name,
+				   struct strings candidates, struct err *e);
+/* The entity if it is alive. A dying one is refused as a removed one would be; NULL passes. */
+const struct row *entity_if_alive(const struct row *entity, const char *kind, struct err *e);

@@ -1,0 +1,132 @@
+#include "model/instance.h"
+
+#include "model/machine.h"
+#include "model/status.h"
+#include "model/wait.h"
+
+const struct row *instance_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx,
+		       "SELECT instance.*, cloud.type AS cloud_type"
+		       " FROM instance JOIN cloud ON cloud.id = cloud_id WHERE instance.id = ?",
+		       id);
+}
+
+/* A tombstone has no machine to show it on. */
+static void show(struct txn *tx, int64_t id, const char *status, const char *message)
+{
+	const struct row *machine = machine_get(tx, id);
+
+	if (machine)
+		status_set(tx, machine, STATUS_OF_INSTANCE, (struct status){ status, message });
+}
+
+void instance_add(struct txn *tx, const struct row *model, const struct row *machine,
+		  const char *agent_password)
+{
+	sql_exec(tx,
+		 "INSERT INTO instance (id, model_id, model_uuid, machine, cloud_id, token,"
+		 "  agent_password) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		 row_id(machine), row_id(model), row_text(model, "uuid"), row_text(machine, "name"),
+		 row_int(model, "cloud_id"), random_secret(tx->random, tx->arena), agent_password);
+	status_set(tx, machine, STATUS_OF_INSTANCE, (struct status){ "pending" });
+}
+
+static void clear_attempts(struct txn *tx, int64_t id)
+{
+	sql_exec(
+		tx,
+		"UPDATE instance SET attempts = 0, retry_at = NULL, gave_up = 0, last_error = NULL,"
+		"  condition = NULL WHERE id = ?",
+		id);
+}
+
+void instance_created(struct txn *tx, int64_t id, struct instance_details details)
+{
+	clear_attempts(tx, id);
+	sql_exec(tx, "UPDATE instance SET provider_id = ?, agent_password = NULL WHERE id = ?",
+		 details.id, id);
+	sql_exec(tx,
+		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?"
+		 " WHERE id = ?",
+		 details.id, details.hostname, details.address, details.hardware, id);
+	show(tx, id, "running", "Running");
+}
+
+void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless)
+{
+	int64_t attempts = row_int(instance, "attempts") + 1;
+	int64_t retry_at =
+		tx->now + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
+
+	sql_exec(tx,
+		 "UPDATE instance SET attempts = ?, retry_at = ?, gave_up = ?, last_error = ?"
+		 " WHERE id = ?",
+		 attempts, sql_optional(hopeless ? 0 : retry_at), hopeless, error,
+		 row_id(instance));
+	show(tx, row_id(instance), row_int(instance, "wanted") ? "provisioning error" : "error",
+	     error);
+}
+
+void instance_inspected(struct txn *tx, const struct row *instance, const char *condition,
+			const char *error)
+{
+	int64_t attempts = row_int(instance, "attempts") + 1;
+	int64_t delay = backoff(attempts, 2 * INSTANCE_FIRST_INSPECTION, INSTANCE_LONGEST_RETRY);
+
+	sql_exec(tx,
+		 "UPDATE instance SET attempts = ?, retry_at = ?, condition = ?, last_error = ?"
+		 " WHERE id = ?",
+		 attempts, tx->now + delay, condition, error, row_id(instance));
+	if (str_eq(condition, INSTANCE_STOPPED_CONDITION))
+		show(tx, row_id(instance), "stopped", "Stopped");
+	else if (error)
+		show(tx, row_id(instance), "unknown", error);
+	else
+		show(tx, row_id(instance), "running", "Running");
+}
+
+void instance_seen_running(struct txn *tx, int64_t id)
+{
+	if (!row_int(instance_get(tx, id), "wanted"))
+		return;
+	clear_attempts(tx, id);
+	show(tx, id, "running", "Running");
+}
+
+bool instance_retry(struct txn *tx, const struct row *machine, struct err *e)
+{
+	const struct row *instance = instance_get(tx, row_id(machine));
+	bool provisioned = row_int(instance, "wanted") && row_text(instance, "provider_id");
+
+	if (provisioned || !row_text(instance, "last_error"))
+		return err_set(e, ERR_NOT_VALID, "machine %s is not in an error state",
+			       row_text(machine, "name"));
+	clear_attempts(tx, row_id(machine));
+	show(tx, row_id(machine), "pending", "trying again");
+	return true;
+}
+
+void instance_unwant(struct txn *tx, int64_t id)
+{
+	if (sql_exec(
+		    tx,
+		    "UPDATE instance SET wanted = 0, agent_password = NULL WHERE id = ? AND wanted",
+		    id))
+		clear_attempts(tx, id);
+}
+
+void instance_delete(struct txn *tx, int64_t id)
+{
+	wait_clear(tx, (struct entity){ KIND_INSTANCE, id });
+	sql_exec(tx, "DELETE FROM instance WHERE id = ?", id);
+}
+
+void instance_disown(struct txn *tx, int64_t id)
+{
+	/* Its agent runs on, so a leader that was forced off it can only be waited out. */
+	sql_exec(tx,
+		 "UPDATE application SET deposed_machine_id = NULL WHERE deposed_machine_id = ?",
+		 id);
+	instance_delete(tx, id);
+}

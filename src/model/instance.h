@@ -1,0 +1,40 @@
+/* Our record of what a cloud holds for a machine, and of how each attempt at it ended. */
+#pragma once
+
+#include "base/clock.h"
+#include "model/entity.h"
+
+#define INSTANCE_FIRST_RETRY (2 * SECOND)
+#define INSTANCE_LONGEST_RETRY (5 * MINUTE)
+/* How long an agent may be away before its cloud is first asked about it. */
+#define INSTANCE_FIRST_INSPECTION (15 * SECOND)
+
+#define INSTANCE_STOPPED_CONDITION "stopped"
+#define INSTANCE_MISSING_CONDITION "missing"
+
+/* Its row, with its `cloud_type`; or NULL. The id is its machine's. */
+const struct row *instance_get(struct txn *tx, int64_t id);
+void instance_add(struct txn *tx, const struct row *model, const struct row *machine,
+		  const char *agent_password);
+
+struct instance_details {
+	const char *id, *hostname, *address, *hardware;
+};
+
+void instance_created(struct txn *tx, int64_t id, struct instance_details details);
+/* A create or a destroy failed. It is tried again later, unless that cannot help. */
+void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless);
+/* Its agent is away, and the cloud was asked. `condition` and `error` may be NULL. */
+void instance_inspected(struct txn *tx, const struct row *instance, const char *condition,
+			const char *error);
+/* Its agent has connected, which is the best evidence. */
+void instance_seen_running(struct txn *tx, int64_t id);
+/* Tries a failed create again now. */
+MUST_USE bool instance_retry(struct txn *tx, const struct row *machine, struct err *e);
+
+/* From now on it should be destroyed. */
+void instance_unwant(struct txn *tx, int64_t id);
+/* It was seen gone. */
+void instance_delete(struct txn *tx, int64_t id);
+/* The user keeps it: it is no longer ours. */
+void instance_disown(struct txn *tx, int64_t id);

@@ -1,0 +1,59 @@
+#include "model/leadership.h"
+
+#include "model/application.h"
+#include "model/bag.h"
+
+void leadership_elect(struct txn *tx, int64_t application_id, int64_t unit_id)
+{
+	sql_exec(tx, "UPDATE application SET leader_id = ?, term = term + 1 WHERE id = ?", unit_id,
+		 application_id);
+}
+
+void leadership_resign(struct txn *tx, const struct row *unit)
+{
+	sql_exec(tx, "UPDATE application SET leader_id = NULL WHERE leader_id = ?", row_id(unit));
+}
+
+void leadership_depose(struct txn *tx, const struct row *unit)
+{
+	sql_exec(tx,
+		 "UPDATE application SET leader_id = NULL, vacant_until = ?, deposed_machine_id = ?"
+		 " WHERE leader_id = ?",
+		 tx->now + LEASE_LENGTH, row_int(unit, "machine_id"), row_id(unit));
+}
+
+void leadership_end_vacancy(struct txn *tx, int64_t application_id)
+{
+	sql_exec(
+		tx,
+		"UPDATE application SET vacant_until = NULL, deposed_machine_id = NULL WHERE id = ?",
+		application_id);
+}
+
+const struct row *leadership_check(struct txn *tx, const struct row *unit, int64_t term,
+				   struct err *e)
+{
+	const struct row *application = application_get(tx, row_int(unit, "application_id"));
+
+	if (row_int(application, "leader_id") == row_id(unit) &&
+	    row_int(application, "term") == term)
+		return application;
+	err_set(e, ERR_UNAUTHORIZED, "\"%s\" is not the leader of \"%s\"", row_text(unit, "name"),
+		row_text(application, "name"));
+	return NULL;
+}
+
+bool leader_settings_merge(struct txn *tx, const struct row *application, const json_t *changes,
+			   struct err *e)
+{
+	const char *merged =
+		bag_merge(tx->arena, row_text(application, "leader_settings"), changes, e);
+	if (!merged)
+		return false;
+	sql_exec(tx,
+		 "UPDATE application SET leader_settings = ?1,"
+		 "  leader_settings_version = leader_settings_version + 1"
+		 " WHERE id = ?2 AND leader_settings != ?1",
+		 merged, row_id(application));
+	return true;
+}

@@ -1,0 +1,44 @@
+/* Machines, and the containers on them. */
+#pragma once
+
+#include "model/entity.h"
+#include "spec/placement.h"
+
+const struct row *machine_get(struct txn *tx, int64_t id);
+const struct row *machine_lookup(struct txn *tx, int64_t model_id, const char *name);
+/* These say why they give NULL. A host is alive, and can take a unit or a container. */
+const struct row *machine_find(struct txn *tx, int64_t model_id, const char *name, struct err *e);
+const struct row *machine_find_host(struct txn *tx, int64_t model_id, const char *name,
+				    struct err *e);
+bool machine_ever_existed(struct txn *tx, int64_t model_id, const char *name);
+
+struct rows machine_containers(struct txn *tx, int64_t id);
+
+static inline bool machine_has_called_in(const struct row *machine)
+{
+	return row_text(machine, "agent_version") != NULL;
+}
+
+struct machine_request {
+	const char *base;
+	const json_t *constraints; /* with the model's merged in */
+	struct placement placement;
+};
+
+/* With the intent to create its instance, and with a host if it needs a new one. */
+const struct row *machine_add(struct txn *tx, const struct row *model,
+			      const struct machine_request *request, struct err *e);
+
+struct controller_host {
+	const char *base, *hostname, *address;
+};
+
+/* The controller's own. It has no agent, and no instance that the model could destroy. */
+void machine_add_controller(struct txn *tx, const struct row *model, struct controller_host host);
+
+/* Its agent has connected. */
+void machine_called_in(struct txn *tx, const struct row *machine, const char *version,
+		       const char *hostname);
+
+/* The last step of a removal, once it has no unit or container. */
+void machine_delete(struct txn *tx, const struct row *machine);

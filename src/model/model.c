@@ -1,0 +1,144 @@
+#include "model/model.h"
+
+#include "model/model_config.h"
+#include "model/user.h"
+#include "model/wait.h"
+#include "spec/constraints.h"
+#include "spec/names.h"
+#include "spec/version.h"
+
+#define SELECT_MODELS                                                                       \
+	"SELECT model.*, user.name AS owner, cloud.name AS cloud, cloud.type AS cloud_type" \
+	" FROM model JOIN user ON user.id = owner_id JOIN cloud ON cloud.id = cloud_id"
+
+const struct row *controller_get(struct txn *tx)
+{
+	return sql_row(tx, "SELECT controller.*, cloud.name AS cloud"
+			   " FROM controller JOIN cloud ON cloud.id = cloud_id"
+			   " WHERE controller.id = 1");
+}
+
+int64_t controller_model_id(struct txn *tx)
+{
+	return sql_int(tx, "SELECT id FROM model WHERE is_controller = 1");
+}
+
+const struct row *model_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, SELECT_MODELS " WHERE model.id = ?", id);
+}
+
+const struct row *model_find(struct txn *tx, const char *uuid, struct err *e)
+{
+	const struct row *model = sql_row(tx, SELECT_MODELS " WHERE uuid = ?", uuid);
+	if (!model)
+		err_set(e, ERR_MODEL_NOT_FOUND, "model \"%s\" not found", uuid);
+	return model;
+}
+
+struct rows model_list(struct txn *tx)
+{
+	return sql_rows(tx, SELECT_MODELS " ORDER BY model.name, user.name");
+}
+
+bool model_is_local(const struct row *model)
+{
+	return row_is(model, "cloud_type", LOCAL_CLOUD_TYPE);
+}
+
+bool model_check_alive(const struct row *model, struct err *e)
+{
+	return is_alive(model) || err_set(e, ERR_MODEL_NOT_FOUND, "model \"%s\" is being destroyed",
+					  row_text(model, "name"));
+}
+
+static bool check_name(struct txn *tx, const struct model_request *request, struct err *e)
+{
+	const char *name = request->name;
+	if (!model_name_valid(name))
+		return err_set(
+			e, ERR_NOT_VALID,
+			"\"%s\" is not a valid model name: use lower-case letters, digits and"
+			" hyphens, and do not start with a hyphen",
+			name);
+
+	const struct row *namesake =
+		sql_row(tx, "SELECT life FROM model WHERE owner_id = ? AND name = ?",
+			row_id(request->owner), name);
+	if (is_alive(namesake))
+		return err_set(e, ERR_ALREADY_EXISTS, "model \"%s\" for %s already exists", name,
+			       row_text(request->owner, "name"));
+	if (namesake)
+		return err_set(e, ERR_WAIT, "waiting for the earlier model \"%s\" to be destroyed",
+			       name);
+	return true;
+}
+
+static const struct row *choose_cloud(struct txn *tx, const struct model_request *request,
+				      struct err *e)
+{
+	const char *name = str_or(request->cloud, row_text(controller_get(tx), "cloud"));
+	const struct row *cloud = sql_row(tx, "SELECT * FROM cloud WHERE name = ?", name);
+
+	if (!cloud)
+		return entity_not_found(tx, "cloud", name,
+					sql_strings(tx, "SELECT name FROM cloud"), e);
+	if (!str_empty(request->region) && !row_is(cloud, "region", request->region)) {
+		err_set(e, ERR_NOT_FOUND, "region \"%s\" not found in cloud \"%s\"",
+			request->region, name);
+		return NULL;
+	}
+	return cloud;
+}
+
+const struct row *model_add(struct txn *tx, const struct model_request *request, json_t *warnings,
+			    struct err *e)
+{
+	if (!is_alive(controller_get(tx))) {
+		err_set(e, ERR_NOT_VALID, "the controller is being destroyed");
+		return NULL;
+	}
+	const struct row *cloud = choose_cloud(tx, request, e);
+	if (!cloud || !check_name(tx, request, e))
+		return NULL;
+
+	int64_t id = sql_insert(tx,
+				"INSERT INTO model (uuid, name, owner_id, cloud_id, region,"
+				"  is_controller, agent_version, config, created)"
+				" VALUES (?, ?, ?, ?, ?, ?, ?, '{}', ?)",
+				random_uuid(tx->random, tx->arena), request->name,
+				row_id(request->owner), row_id(cloud), row_text(cloud, "region"),
+				request->is_controller, version_current(), tx->now);
+	user_grant(tx, row_id(request->owner), id, MODEL_ACCESS_ADMIN);
+	if (!txn_ok(tx, e) ||
+	    !model_config_set(tx, model_get(tx, id), request->config, warnings, e))
+		return NULL;
+	return model_get(tx, id);
+}
+
+bool model_set_constraints(struct txn *tx, const struct row *model, const json_t *constraints,
+			   struct err *e)
+{
+	json_t *checked = constraints_check(tx->arena, constraints, e);
+	if (!checked)
+		return false;
+	sql_exec(tx, "UPDATE model SET constraints = ? WHERE id = ?", checked, row_id(model));
+	return true;
+}
+
+const char *model_default_base(struct txn *tx, const struct row *model)
+{
+	const char *configured = json_get_text(model_config(tx, model), "default-base");
+	return str_or(configured, row_text(controller_get(tx), "base"));
+}
+
+void model_delete(struct txn *tx, const struct row *model)
+{
+	int64_t id = row_id(model);
+
+	/* Tombstones stay in view until their instances are seen gone. */
+	sql_exec(tx, "UPDATE instance SET model_id = ? WHERE model_id = ?", controller_model_id(tx),
+		 id);
+	wait_clear(tx, (struct entity){ KIND_MODEL, id });
+	sql_exec(tx, "DELETE FROM model WHERE id = ?", id);
+}

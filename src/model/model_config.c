@@ -1,0 +1,252 @@
+#include "model/model_config.h"
+
+#include "base/clock.h"
+#include "base/suggest.h"
+#include "model/model.h"
+#include "spec/os_base.h"
+
+enum key_type {
+	KEY_TEXT,
+	KEY_BOOL,
+	KEY_INTERVAL,
+	KEY_BASE,
+};
+
+struct key {
+	const char *name;
+	const char *fallback; /* as a user would type it */
+	enum key_type type;
+	bool for_agents;
+};
+
+#define NO_PROXY "127.0.0.1,localhost,::1"
+
+static const struct key keys[] = {
+	{ "apt-ftp-proxy", "", .for_agents = true },
+	{ "apt-http-proxy", "", .for_agents = true },
+	{ "apt-https-proxy", "", .for_agents = true },
+	{ "apt-mirror", "", .for_agents = true },
+	{ "apt-no-proxy", "", .for_agents = true },
+	{ "authorized-keys", "", .for_agents = true },
+	{ "automatically-retry-hooks", "true", KEY_BOOL, .for_agents = true },
+	{ "charmhub-url", "https://api.charmhub.io" },
+	{ "default-base", "", KEY_BASE },
+	{ "disable-telemetry", "true", KEY_BOOL },
+	{ "extra-info", "" },
+	{ "ftp-proxy", "", .for_agents = true },
+	{ "http-proxy", "", .for_agents = true },
+	{ "https-proxy", "", .for_agents = true },
+	{ "juju-ftp-proxy", "", .for_agents = true },
+	{ "juju-http-proxy", "", .for_agents = true },
+	{ "juju-https-proxy", "", .for_agents = true },
+	{ "juju-no-proxy", NO_PROXY, .for_agents = true },
+	{ "logging-config", "<root>=INFO", .for_agents = true },
+	{ "mode", "requires-prompts" },
+	{ "no-proxy", NO_PROXY, .for_agents = true },
+	{ "test-mode", "false", KEY_BOOL },
+	{ "update-status-hook-interval", "5m", KEY_INTERVAL, .for_agents = true },
+};
+
+/* Keys that show a column of the model's row, and cannot be set. */
+static const struct {
+	const char *name;
+	const char *column;
+} fixed_keys[] = {
+	{ "name", "name" },
+	{ "uuid", "uuid" },
+	{ "type", "cloud_type" },
+	{ "agent-version", "agent_version" },
+};
+
+static const struct key *key_named(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (str_eq(keys[i].name, name))
+			return &keys[i];
+	return NULL;
+}
+
+static const char *fixed_column(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
+		if (str_eq(fixed_keys[i].name, name))
+			return fixed_keys[i].column;
+	return NULL;
+}
+
+static json_t *fallback_value(const struct key *key)
+{
+	if (key->type == KEY_BOOL)
+		return json_boolean(str_eq(key->fallback, "true"));
+	return json_string(key->fallback);
+}
+
+static void put_sourced(json_t *config, const char *name, json_t *value, const char *source)
+{
+	json_put(config, name, json_pack("{s:o, s:s}", "value", value, "source", source));
+}
+
+json_t *model_config_with_sources(struct txn *tx, const struct row *model)
+{
+	struct arena *a = tx->arena;
+	json_t *config = json_keep(a, json_object());
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		put_sourced(config, keys[i].name, fallback_value(&keys[i]), "default");
+	JSON_EACH_KEY (name, value, row_json(a, controller_get(tx), "model_defaults"))
+		put_sourced(config, name, json_incref(value), "controller");
+	JSON_EACH_KEY (name, value, row_json(a, model, "config"))
+		put_sourced(config, name, json_incref(value), "model");
+	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
+		put_sourced(config, fixed_keys[i].name,
+			    json_from_text(row_text(model, fixed_keys[i].column)), "model");
+	return config;
+}
+
+json_t *model_config(struct txn *tx, const struct row *model)
+{
+	json_t *config = json_keep(tx->arena, json_object());
+
+	JSON_EACH_KEY (name, sourced, model_config_with_sources(tx, model))
+		json_object_set(config, name, json_object_get(sourced, "value"));
+	return config;
+}
+
+json_t *model_config_for_agents(struct txn *tx, const struct row *model)
+{
+	json_t *defaults = row_json(tx->arena, controller_get(tx), "model_defaults");
+	json_t *own = row_json(tx->arena, model, "config");
+	json_t *config = json_keep(tx->arena, json_object());
+
+	for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+		if (!key->for_agents)
+			continue;
+
+		json_t *value = json_object_get(own, key->name);
+		if (!value)
+			value = json_object_get(defaults, key->name);
+		json_put(config, key->name, value ? json_incref(value) : fallback_value(key));
+	}
+	return config;
+}
+
+/* A new reference, or NULL. */
+static json_t *coerce(struct arena *a, enum key_type type, const json_t *value, struct err *e)
+{
+	if (json_is_object(value) || json_is_array(value)) {
+		err_set(e, ERR_NOT_VALID, "expected a single value");
+		return NULL;
+	}
+
+	const char *text = json_is_string(value) ? json_string_value(value) : json_text(a, value);
+	bool flag = false;
+	int64_t interval = 0;
+
+	switch (type) {
+	case KEY_TEXT:
+		return json_string(text);
+	case KEY_BOOL:
+		if (str_to_bool(text, &flag))
+			return json_boolean(flag);
+		err_set(e, ERR_NOT_VALID, "expected true or false, got \"%s\"", text);
+		return NULL;
+	case KEY_INTERVAL:
+		if (!duration_parse(text, &interval, e))
+			return NULL;
+		if (interval > 0)
+			return json_string(text);
+		err_set(e, ERR_NOT_VALID, "expected a positive duration, got \"%s\"", text);
+		return NULL;
+	case KEY_BASE:
+		return json_string(str_empty(text) ? text : base_parse(a, text, e));
+	}
+	abort();
+}
+
+static void warn_unknown(struct arena *a, const char *name, json_t *warnings)
+{
+	struct strings known = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		strings_add(a, &known, keys[i].name);
+	json_push(warnings,
+		  json_sprintf("key \"%s\" is not defined in the current model configuration, so it"
+			       " is kept but has no effect%s",
+			       name, suggest_hint(a, name, known)));
+}
+
+static bool refuse_fixed(const char *name, struct err *e)
+{
+	return err_set(e, ERR_NOT_VALID, "\"%s\" cannot be changed with model-config", name);
+}
+
+json_t *model_config_check(struct arena *a, const json_t *values, json_t *warnings, struct err *e)
+{
+	json_t *checked = json_keep(a, json_object());
+
+	JSON_EACH_KEY (name, value, values) {
+		const struct key *key = key_named(name);
+
+		if (fixed_column(name)) {
+			refuse_fixed(name, e);
+			return NULL;
+		}
+		if (json_is_null(value))
+			continue;
+		if (!key) {
+			warn_unknown(a, name, warnings);
+			json_object_set(checked, name, value);
+		} else if (!json_put(checked, name, coerce(a, key->type, value, e))) {
+			err_wrap(e, "%s", name);
+			return NULL;
+		}
+	}
+	return checked;
+}
+
+static bool save(struct txn *tx, const struct row *model, const json_t *config, struct err *e)
+{
+	const char *text = json_canonical(tx->arena, config);
+
+	if (strlen(text) > MODEL_CONFIG_MAX)
+		return err_set(e, ERR_LIMIT, "a model's config is limited to %zu MiB",
+			       MODEL_CONFIG_MAX / MIB);
+	sql_exec(tx, "UPDATE model SET config = ? WHERE id = ?", text, row_id(model));
+	return true;
+}
+
+bool model_config_set(struct txn *tx, const struct row *model, const json_t *values,
+		      json_t *warnings, struct err *e)
+{
+	json_t *config = row_json(tx->arena, model, "config");
+	json_t *changes = json_keep(tx->arena, json_object());
+
+	/* The output of model-config can be fed back, fixed keys and all. */
+	JSON_EACH_KEY (name, value, values) {
+		const char *column = fixed_column(name);
+
+		if (json_is_null(value))
+			json_object_del(config, name);
+		if (!column || !row_is(model, column, json_string_value(value)))
+			json_object_set(changes, name, value);
+	}
+
+	json_t *checked = model_config_check(tx->arena, changes, warnings, e);
+	if (!checked)
+		return false;
+	json_object_update(config, checked);
+	return save(tx, model, config, e);
+}
+
+bool model_config_reset(struct txn *tx, const struct row *model, struct strings names,
+			struct err *e)
+{
+	json_t *config = row_json(tx->arena, model, "config");
+
+	for (size_t i = 0; i < names.count; i++) {
+		if (fixed_column(names.items[i]))
+			return refuse_fixed(names.items[i], e);
+		json_object_del(config, names.items[i]);
+	}
+	return save(tx, model, config, e);
+}

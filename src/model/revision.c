@@ -1,0 +1,120 @@
+#include "model/revision.h"
+
+#include "model/charm.h"
+#include "spec/charm_config.h"
+
+/* Juju sets it like an option, though no charm declares it. */
+#define TRUST "trust"
+
+const struct row *revision_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, "SELECT * FROM revision WHERE id = ?", id);
+}
+
+struct revision revision_draft(struct txn *tx, const struct row *application, const char *author)
+{
+	const struct row *current = revision_get(tx, row_int(application, "revision_id"));
+
+	return (struct revision){
+		.charm_id = row_int(current, "charm_id"),
+		.config = row_json(tx->arena, current, "config"),
+		.trust = row_int(current, "trust"),
+		.author = author,
+	};
+}
+
+/* The charm's options, and trust. */
+static json_t *settable_options(struct txn *tx, int64_t charm_id)
+{
+	json_t *options = charm_options(tx->arena, charm_get(tx, charm_id));
+
+	if (!json_object_get(options, TRUST))
+		json_put(options, TRUST, json_pack("{s:s, s:b}", "type", "boolean", "ours", true));
+	return options;
+}
+
+static bool set_value(struct arena *a, struct revision *draft, const json_t *options,
+		      const char *name, const json_t *sent, struct err *e)
+{
+	const json_t *option = json_object_get(options, name);
+	bool resets = option && json_is_null(sent);
+	json_t *value = resets ? NULL : config_coerce(a, options, name, sent, e);
+
+	if (!resets && !value)
+		return false;
+	if (json_get_bool(option, "ours"))
+		draft->trust = json_is_true(value);
+	else if (resets)
+		json_object_del(draft->config, name);
+	else
+		json_object_set(draft->config, name, value);
+	return true;
+}
+
+static bool set_values(struct arena *a, struct revision *draft, const json_t *options,
+		       const json_t *values, struct err *e)
+{
+	JSON_EACH_KEY (name, value, values)
+		if (!set_value(a, draft, options, name, value, e))
+			return false;
+	return true;
+}
+
+bool revision_configure(struct txn *tx, struct revision *draft, const char *application,
+			const struct config_change *change, struct err *e)
+{
+	struct arena *a = tx->arena;
+	json_t *options = settable_options(tx, draft->charm_id);
+
+	if (!str_empty(change->yaml)) {
+		struct yaml_input input = { "config", change->yaml, strlen(change->yaml) };
+		json_t *values = config_from_yaml_typed(a, input, application, options, e);
+		if (!values || !set_values(a, draft, options, values, e))
+			return false;
+	}
+	if (!set_values(a, draft, options, change->values, e) ||
+	    !set_values(a, draft, options, change->texts, e))
+		return false;
+	for (size_t i = 0; i < change->reset.count; i++)
+		if (!set_value(a, draft, options, change->reset.items[i], json_null(), e))
+			return false;
+	return true;
+}
+
+static void prune(struct txn *tx, int64_t application_id, int64_t newest)
+{
+	sql_exec(tx,
+		 "DELETE FROM revision WHERE application_id = ? AND number <= ?"
+		 " AND NOT EXISTS (SELECT 1 FROM unit WHERE revision_id = revision.id)",
+		 application_id, newest - REVISION_HISTORY_LENGTH);
+}
+
+bool revision_adopt(struct txn *tx, const struct row *application, const struct revision *draft,
+		    struct err *e)
+{
+	const struct row *current = revision_get(tx, row_int(application, "revision_id"));
+	const char *config = json_canonical(tx->arena, draft->config);
+	int64_t application_id = row_id(application);
+
+	if (strlen(config) > APPLICATION_CONFIG_MAX)
+		return err_set(e, ERR_LIMIT, "an application's config is limited to %zu MiB",
+			       APPLICATION_CONFIG_MAX / MIB);
+	if (row_is(current, "config", config) && row_int(current, "charm_id") == draft->charm_id &&
+	    row_int(current, "trust") == draft->trust)
+		return true;
+
+	int64_t number =
+		1 + sql_int(tx, "SELECT max(number) FROM revision WHERE application_id = ?",
+			    application_id);
+	int64_t id = sql_insert(tx,
+				"INSERT INTO revision (model_id, application_id, number, charm_id,"
+				"  trust, author, created, config) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+				row_int(application, "model_id"), application_id, number,
+				draft->charm_id, draft->trust, draft->author, tx->now, config);
+	sql_exec(tx, "UPDATE charm SET used = 1 WHERE id = ? AND NOT used", draft->charm_id);
+	sql_exec(tx, "UPDATE application SET revision_id = ? WHERE id = ?", id, application_id);
+	sql_exec(tx, "UPDATE unit SET revision_id = ? WHERE application_id = ?", id,
+		 application_id);
+	prune(tx, application_id, number);
+	return true;
+}

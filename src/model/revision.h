@@ -1,0 +1,31 @@
+/* Revisions: what an application runs, as one value that never changes. Units point at one. */
+#pragma once
+
+#include "store/sql.h"
+
+#define REVISION_HISTORY_LENGTH 20
+#define APPLICATION_CONFIG_MAX (16 * MIB)
+
+struct revision {
+	int64_t charm_id;
+	json_t *config; /* only what was set */
+	bool trust;
+	const char *author;
+};
+
+/* What users sent, in the order that it is applied. Any part may be absent. */
+struct config_change {
+	const char *yaml;
+	const json_t *values; /* typed; null resets */
+	const json_t *texts;
+	struct strings reset;
+};
+
+const struct row *revision_get(struct txn *tx, int64_t id);
+/* A copy of the application's current revision, to change and then adopt. */
+struct revision revision_draft(struct txn *tx, const struct row *application, const char *author);
+MUST_USE bool revision_configure(struct txn *tx, struct revision *draft, const char *application,
+				 const struct config_change *change, struct err *e);
+/* Moves the application and all its units to it, unless it equals the current one. */
+MUST_USE bool revision_adopt(struct txn *tx, const struct row *application,
+			     const struct revision *draft, struct err *e);

@@ -1,0 +1,109 @@
+#include "model/task.h"
+
+#include "model/wait.h"
+
+#define SELECT_TASKS                                             \
+	"SELECT task.*, operation.number AS operation FROM task" \
+	" JOIN operation ON operation.id = operation_id"
+
+/* Operations and tasks share one sequence, which starts at 1. */
+static int64_t next_number(struct txn *tx, int64_t model_id)
+{
+	return sequence_next(tx, model_id, "task") + 1;
+}
+
+static void prune(struct txn *tx, int64_t model_id)
+{
+	sql_exec(tx,
+		 "DELETE FROM operation WHERE id IN (SELECT id FROM operation WHERE model_id = ?"
+		 "  ORDER BY number DESC LIMIT -1 OFFSET ?)"
+		 " AND NOT EXISTS (SELECT 1 FROM task"
+		 "  WHERE operation_id = operation.id AND completed IS NULL)",
+		 model_id, OPERATIONS_KEPT);
+}
+
+const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary)
+{
+	int64_t id = sql_insert(
+		tx,
+		"INSERT INTO operation (model_id, number, summary, enqueued) VALUES (?, ?, ?, ?)",
+		model_id, next_number(tx, model_id), summary, tx->now);
+
+	prune(tx, model_id);
+	return sql_row(tx, "SELECT * FROM operation WHERE id = ?", id);
+}
+
+static const struct row *add(struct txn *tx, const struct row *operation, const char *receiver,
+			     int64_t machine_id, int64_t unit_id,
+			     const struct task_request *request)
+{
+	int64_t model_id = row_int(operation, "model_id");
+	int64_t id = sql_insert(
+		tx,
+		"INSERT INTO task (model_id, number, operation_id, receiver, machine_id, unit_id,"
+		"  name, parallel, execution_group, enqueued, parameters)"
+		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		model_id, next_number(tx, model_id), row_id(operation), receiver, machine_id,
+		sql_optional(unit_id), request->name, request->parallel, str_or(request->group, ""),
+		tx->now, request->parameters);
+
+	return task_get(tx, id);
+}
+
+const struct row *task_add_for_unit(struct txn *tx, const struct row *operation,
+				    const struct row *unit, const struct task_request *request)
+{
+	return add(tx, operation, row_text(unit, "name"), row_int(unit, "machine_id"), row_id(unit),
+		   request);
+}
+
+const struct row *task_add_for_machine(struct txn *tx, const struct row *operation,
+				       const struct row *machine,
+				       const struct task_request *request)
+{
+	return add(tx, operation, row_text(machine, "name"), row_id(machine), 0, request);
+}
+
+const struct row *task_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, SELECT_TASKS " WHERE task.id = ?", id);
+}
+
+const struct row *task_find(struct txn *tx, int64_t model_id, int64_t number, struct err *e)
+{
+	const struct row *task = sql_row(
+		tx, SELECT_TASKS " WHERE task.model_id = ? AND task.number = ?", model_id, number);
+	if (!task)
+		err_set(e, ERR_NOT_FOUND, "task \"%lld\" not found", (long long)number);
+	return task;
+}
+
+bool task_begin(struct txn *tx, const struct row *task, struct err *e)
+{
+	if (task_has_ended(task))
+		return err_set(e, ERR_NOT_FOUND, "task \"%lld\" has ended",
+			       (long long)row_int(task, "number"));
+	sql_exec(
+		tx,
+		"UPDATE task SET state = 'running', started = ? WHERE id = ? AND state = 'pending'",
+		tx->now, row_id(task));
+	return true;
+}
+
+void task_finish(struct txn *tx, int64_t id, struct task_outcome outcome)
+{
+	sql_exec(tx,
+		 "UPDATE task SET state = ?, message = ?, results = ?, completed = ?"
+		 " WHERE id = ? AND completed IS NULL",
+		 outcome.status, str_or(outcome.message, ""), outcome.results, tx->now, id);
+	wait_clear(tx, (struct entity){ KIND_TASK, id });
+}
+
+void tasks_abandon(struct txn *tx, int64_t machine_id, int64_t unit_id, const char *why)
+{
+	SQL_EACH (task, tx,
+		  "SELECT id FROM task WHERE machine_id = ?1 AND completed IS NULL"
+		  " AND (?2 = 0 OR unit_id = ?2)",
+		  machine_id, unit_id)
+		task_finish(tx, row_id(task), (struct task_outcome){ "cancelled", why });
+}

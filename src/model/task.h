@@ -1,0 +1,43 @@
+/* Tasks: one run of a command on one unit or machine. An operation groups those of one request. */
+#pragma once
+
+#include "model/entity.h"
+
+#define EXEC_TASK "juju-exec"
+#define OPERATIONS_KEPT 1000 /* for each model; older ones go once they have ended */
+
+struct task_request {
+	const char *name;
+	const json_t *parameters;
+	bool parallel;
+	const char *group; /* may be NULL */
+};
+
+const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary);
+const struct row *task_add_for_unit(struct txn *tx, const struct row *operation,
+				    const struct row *unit, const struct task_request *request);
+const struct row *task_add_for_machine(struct txn *tx, const struct row *operation,
+				       const struct row *machine,
+				       const struct task_request *request);
+
+/* Its row, with the number of its `operation`; or NULL. */
+const struct row *task_get(struct txn *tx, int64_t id);
+const struct row *task_find(struct txn *tx, int64_t model_id, int64_t number, struct err *e);
+
+static inline bool task_has_ended(const struct row *task)
+{
+	return row_int(task, "completed") != 0;
+}
+
+struct task_outcome {
+	const char *status; /* completed, failed, error or cancelled */
+	const char *message;
+	const json_t *results;
+};
+
+/* Both are safe to repeat. */
+MUST_USE bool task_begin(struct txn *tx, const struct row *task, struct err *e);
+void task_finish(struct txn *tx, int64_t id, struct task_outcome outcome);
+
+/* Ends the unfinished tasks of a unit or, with a `unit_id` of 0, of a whole machine. */
+void tasks_abandon(struct txn *tx, int64_t machine_id, int64_t unit_id, const char *why);

@@ -1,0 +1,42 @@
+/* What the files of the store share. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/idmap.h"
+#include "store/feed.h"
+
+struct table {
+	const char *name;
+	struct strings columns;
+};
+
+struct feed {
+	struct arena arena;
+	struct change *changes; /* since the last feed_take, in order */
+	size_t length;
+	bool changed; /* in this transaction, by what was taken already */
+};
+
+struct store {
+	sqlite3 *db;
+	struct arena arena;      /* owns the names of tables and columns */
+	struct idmap statements; /* by the address of their text */
+	struct table *tables;
+	size_t table_count;
+	struct feed feed;
+};
+
+/* Sets the error from SQLite's last one, and returns false. */
+bool store_fail(struct store *store, struct err *e);
+/* Runs any number of statements, without arguments or caching. */
+MUST_USE bool store_script(struct store *store, const char *script, struct err *e);
+MUST_USE bool store_migrate(struct store *store, struct err *e);
+
+/* Reads the tables' columns, and starts recording. */
+MUST_USE bool feed_start(struct store *store, struct err *e);
+void feed_reset(struct feed *feed);
+
+void statement_free(void *statement);
+struct row *row_new(struct arena *a, const struct strings *columns);
+struct sql_value value_copy(struct arena *a, sqlite3_value *value);

@@ -1,0 +1,48 @@
+/* Applies the files of store/schema in order. A released file is never edited. */
+
+#include "base/embedded.h"
+#include "store/internal.h"
+
+extern const struct embedded_file schema_files[];
+
+static bool is_known(const char *name)
+{
+	for (const struct embedded_file *file = schema_files; file->name; file++)
+		if (str_eq(file->name, name))
+			return true;
+	return false;
+}
+
+static bool apply_missing(struct txn *tx, struct err *e)
+{
+	sql_exec(tx, "CREATE TABLE IF NOT EXISTS migration (name TEXT NOT NULL UNIQUE) STRICT");
+	struct strings applied = sql_strings(tx, "SELECT name FROM migration");
+
+	for (size_t i = 0; i < applied.count; i++)
+		if (!is_known(applied.items[i]))
+			return err_set(e, ERR_NOT_SUPPORTED,
+				       "a newer release wrote it: migration %s is unknown here",
+				       applied.items[i]);
+
+	for (const struct embedded_file *file = schema_files; file->name; file++) {
+		if (strings_contain(applied, file->name))
+			continue;
+		if (!txn_ok(tx, e) || !store_script(tx->store, file->bytes, e))
+			return err_wrap(e, "applying migration %s", file->name);
+		sql_exec(tx, "INSERT INTO migration (name) VALUES (?)", file->name);
+	}
+	return txn_ok(tx, e);
+}
+
+bool store_migrate(struct store *store, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = { .store = store, .arena = &a };
+
+	if (!store_begin(store, e))
+		return false;
+	if (apply_missing(&tx, e))
+		return store_commit(store, e);
+	store_abandon(store);
+	return false;
+}

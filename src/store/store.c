@@ -1,0 +1,97 @@
+#include "store/store.h"
+
+#include <fcntl.h>
+
+#include "base/file.h"
+#include "store/internal.h"
+
+#define IN_MEMORY ":memory:"
+
+static const char settings[] = "PRAGMA journal_mode = WAL;"
+			       "PRAGMA synchronous = FULL;"
+			       "PRAGMA journal_size_limit = 16777216;"
+			       "PRAGMA foreign_keys = ON;"
+			       "PRAGMA temp_store = MEMORY;"
+			       "PRAGMA busy_timeout = 5000;";
+
+bool store_fail(struct store *store, struct err *e)
+{
+	int code = sqlite3_errcode(store->db);
+	bool passing = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY;
+
+	return err_set(e, passing ? ERR_TRY_AGAIN : ERR_INTERNAL, "database: %s",
+		       sqlite3_errmsg(store->db));
+}
+
+bool store_script(struct store *store, const char *script, struct err *e)
+{
+	return sqlite3_exec(store->db, script, NULL, NULL, NULL) == SQLITE_OK ||
+	       store_fail(store, e);
+}
+
+/* SQLite would make it readable by all. Its journals copy this mode. */
+static bool create_private(const char *path, struct err *e)
+{
+	if (str_eq(path, IN_MEMORY) || file_exists(path))
+		return true;
+
+	SCOPED(fd_close) int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	return fd >= 0 || err_errno(e, "creating it");
+}
+
+static bool connect_to(struct store *store, const char *path, struct err *e)
+{
+	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+	return sqlite3_open_v2(path, &store->db, flags, NULL) == SQLITE_OK || store_fail(store, e);
+}
+
+struct store *store_open(const char *path, struct err *e)
+{
+	struct store *store = xalloc(sizeof *store);
+
+	if (create_private(path, e) && connect_to(store, path, e) &&
+	    store_script(store, settings, e) && store_migrate(store, e) && feed_start(store, e))
+		return store;
+	err_wrap(e, "opening %s", path);
+	store_close(store);
+	return NULL;
+}
+
+void store_close(struct store *store)
+{
+	if (!store)
+		return;
+	idmap_free_with(&store->statements, statement_free);
+	sqlite3_close(store->db);
+	feed_reset(&store->feed);
+	arena_free(&store->arena);
+	free(store);
+}
+
+bool store_begin(struct store *store, struct err *e)
+{
+	feed_reset(&store->feed);
+	return store_script(store, "BEGIN", e);
+}
+
+bool store_has_changes(const struct store *store)
+{
+	/* A transaction that SQLite abandoned must be seen to fail. */
+	return store->feed.changed || store->feed.length || sqlite3_get_autocommit(store->db);
+}
+
+bool store_commit(struct store *store, struct err *e)
+{
+	if (sqlite3_get_autocommit(store->db))
+		return err_set(e, ERR_TRY_AGAIN, "the database abandoned its transaction");
+	if (store_script(store, "COMMIT", e))
+		return true;
+	store_abandon(store);
+	return false;
+}
+
+void store_abandon(struct store *store)
+{
+	if (!sqlite3_get_autocommit(store->db))
+		sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+}
