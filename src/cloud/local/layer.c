@@ -177,8 +177,7 @@ static bool choose_emptied(struct builder *b, const char *controller_dir,
 		return false;
 	for (size_t i = 0; i < mounts.foreign.count; i++) {
 		const char *point = mounts.foreign.items[i];
-		bool is_top = !strchr(point + 1, '/');
-		if (!is_top && is_visible(point) && dir_exists(point))
+		if (!is_top_directory(point) && is_visible(point) && dir_exists(point))
 			add_emptied(b, point);
 	}
 	for (size_t i = 0; i < COUNT_OF(emptied); i++)

@@ -18,6 +18,11 @@ bool path_is_below(const char *path, const char *directory)
 	return rest && *rest == '/';
 }
 
+bool is_top_directory(const char *path)
+{
+	return !strchr(path + 1, '/');
+}
+
 bool entry_exists(const char *path)
 {
 	struct stat info;

@@ -9,6 +9,8 @@
 const char *path_resolve(struct arena *a, const char *path);
 /* Whether `path` is strictly below `directory`. */
 bool path_is_below(const char *path, const char *directory);
+/* /usr, but not /usr/lib. */
+bool is_top_directory(const char *path);
 /* Unlike file_exists, this is true of a link that leads nowhere. */
 bool entry_exists(const char *path);
 

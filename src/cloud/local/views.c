@@ -26,6 +26,7 @@ struct views {
 	struct arena *arena;
 	const char *layer;
 	struct strings obstacles; /* every directory above one of these is split */
+	struct strings foreign;   /* mounts that machines see empty */
 	int count;
 };
 
@@ -99,9 +100,8 @@ static bool show(struct views *v, const char *path, struct err *e);
 static bool show_directory(struct views *v, const char *path, struct err *e)
 {
 	bool split = must_split(v, path);
-	bool is_top = !strchr(path + 1, '/');
 	/* Each overlay costs time, and /opt and /srv are often empty. */
-	if (!split && !is_top)
+	if (!split && !is_top_directory(path))
 		return mount_overlay(v, path, e);
 
 	struct strings names;
@@ -138,6 +138,9 @@ static bool show(struct views *v, const char *path, struct err *e)
 		return true;
 	if (layer_empties_directory(source) || access(path, R_OK | X_OK) != 0)
 		return true;
+	/* The layer knows only those that were mounted when it was made. */
+	if (!is_top_directory(path) && strings_contain(v->foreign, path))
+		return true;
 	return show_directory(v, path, e);
 }
 
@@ -151,6 +154,7 @@ bool rootfs_mount_views(const struct rootfs *fs, struct err *e)
 		.arena = fs->arena,
 		.layer = layer_path(fs->arena, fs->sandbox->controller_dir),
 		.obstacles = mounts.points,
+		.foreign = mounts.foreign,
 	};
 	strings_add(v.arena, &v.obstacles, str_or(path_resolve(v.arena, v.layer), v.layer));
 
