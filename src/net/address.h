@@ -35,3 +35,6 @@ MUST_USE bool socket_connected(int fd, struct err *e);
 int socket_listen(const char *host, int port, struct err *e);
 bool socket_is_listening(int fd);
 int socket_port(int fd);
+
+/* Sets ERR_UNREACHABLE with the text of an errno value, and returns false. */
+bool socket_failure(struct err *e, int number);

@@ -68,6 +68,12 @@ struct bytes {
 	size_t length;
 };
 
+static inline void bytes_skip(struct bytes *bytes, size_t count)
+{
+	bytes->data += count;
+	bytes->length -= count;
+}
+
 /* Reads one message. The reader and its head belong to the arena. */
 struct http_reader *http_reader_new(struct arena *a, enum http_kind kind);
 /* Consumes from the front of `input` up to the next event. `body` points into the input. */

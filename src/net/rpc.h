@@ -28,6 +28,9 @@ const char *rpc_path(struct arena *a, const struct api_endpoint *endpoint);
 char *rpc_encode(struct arena *a, int64_t request_id, const struct rpc_request *request,
 		 struct err *e);
 
+/* One frame, in either direction. It belongs to the arena; NULL unless it is a JSON object. */
+json_t *rpc_decode(struct arena *a, const char *text, size_t length, struct err *e);
+
 /* A reply's response object, borrowed; or NULL with the reply's text and code. */
 json_t *rpc_response(json_t *reply, struct err *e);
 /* False, with its text and code, if an item of a bulk result has an `error`. */

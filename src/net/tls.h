@@ -13,6 +13,8 @@ struct tls_trust {
 	struct key_pair identity; /* a client certificate, if set */
 };
 
+struct tls_trust tls_trust_controller(const char *ca_cert);
+
 /* Both give NULL on failure. A context may be shared between threads. */
 SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e);
 SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e);

@@ -1,0 +1,77 @@
+#include "net/rpc_client.h"
+
+#include "base/clock.h"
+#include "net/ws_client.h"
+
+struct rpc_client {
+	struct ws_client *socket;
+	int64_t last_id;
+	rpc_notice_handler *on_notice;
+	void *notice_context;
+};
+
+struct rpc_client *rpc_client_open(const struct api_endpoint *endpoint, int64_t timeout,
+				   struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct ws_dial dial = { endpoint, rpc_path(&a, endpoint), .timeout = timeout };
+	struct ws_client *socket = ws_client_open(&dial, e);
+	if (!socket)
+		return NULL;
+	struct rpc_client *client = xalloc(sizeof *client);
+	client->socket = socket;
+	return client;
+}
+
+void rpc_client_close(struct rpc_client *client)
+{
+	if (client)
+		ws_client_close(client->socket);
+	free(client);
+}
+
+const char *rpc_client_address(const struct rpc_client *client)
+{
+	return ws_client_address(client->socket);
+}
+
+void rpc_client_on_notice(struct rpc_client *client, rpc_notice_handler *handler, void *context)
+{
+	client->on_notice = handler;
+	client->notice_context = context;
+}
+
+json_t *rpc_client_call_within(struct rpc_client *client, struct arena *a,
+			       const struct rpc_request *request, int64_t timeout, struct err *e)
+{
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	SCOPED(buf_free) struct buf message = { 0 };
+	int64_t id = ++client->last_id;
+	int64_t deadline = clock_steady() + timeout;
+
+	const char *text = rpc_encode(&scratch, id, request, e);
+	if (!text || !ws_client_send(client->socket, text, strlen(text), e))
+		return NULL;
+
+	for (;;) {
+		arena_free(&scratch);
+		int64_t left = timeout > 0 ? max_i64(deadline - clock_steady(), 1) : 0;
+		if (ws_client_read(client->socket, &message, left, e) != WS_READ_MESSAGE)
+			return NULL;
+		json_t *frame = rpc_decode(&scratch, buf_text(&message), message.len, e);
+		if (!frame)
+			return NULL;
+		if (json_get_int(frame, "request-id") == id)
+			return rpc_response(json_keep(a, json_incref(frame)), e);
+
+		const char *notice = json_get_text(frame, "notice");
+		if (notice && client->on_notice)
+			client->on_notice(client->notice_context, notice);
+	}
+}
+
+json_t *rpc_client_call(struct rpc_client *client, struct arena *a,
+			const struct rpc_request *request, struct err *e)
+{
+	return rpc_client_call_within(client, a, request, 0, e);
+}

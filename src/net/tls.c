@@ -1,0 +1,129 @@
+#include "net/tls.h"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include "base/file.h"
+#include "net/pem.h"
+
+/* P-384 costs seven times the handshake, so the system's preference is not asked for. */
+#define GROUPS "X25519:P-256"
+#define TLS_1_2_CIPHERS "ECDHE+AESGCM:ECDHE+CHACHA20"
+#define TLS_1_3_CIPHERS "TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_256_GCM_SHA384"
+
+void tls_prepare(void)
+{
+	if (!OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, NULL))
+		abort();
+}
+
+bool tls_failure(struct err *e, enum err_code code, const char *what)
+{
+	const char *reason = ERR_reason_error_string(ERR_peek_last_error());
+	ERR_clear_error();
+	return err_set(e, code, "%s: %s", what, reason ? reason : "TLS failed");
+}
+
+static SSL_CTX *new_context(const SSL_METHOD *method, struct err *e)
+{
+	SSL_CTX *context = SSL_CTX_new(method);
+	if (!context || !SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION) ||
+	    !SSL_CTX_set1_groups_list(context, GROUPS) ||
+	    !SSL_CTX_set_cipher_list(context, TLS_1_2_CIPHERS) ||
+	    !SSL_CTX_set_ciphersuites(context, TLS_1_3_CIPHERS)) {
+		tls_failure(e, ERR_INTERNAL, "cannot set up TLS");
+		SSL_CTX_free(context);
+		return NULL;
+	}
+	/* HTTP and WebSocket mark their own ends, so they notice a cut connection themselves. */
+	SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET |
+					     SSL_OP_IGNORE_UNEXPECTED_EOF);
+	SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE |
+					  SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+	SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+	SSL_CTX_set_num_tickets(context, 0);
+	return context;
+}
+
+static bool use_identity(SSL_CTX *context, const struct key_pair *identity, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	X509 *cert = pem_to_cert(&a, identity->cert);
+	if (!cert || !SSL_CTX_use_certificate(context, cert))
+		return tls_failure(e, ERR_NOT_VALID, "cannot use the certificate");
+	EVP_PKEY *key = pem_to_key(&a, identity->key);
+	if (!key || !SSL_CTX_use_PrivateKey(context, key) || !SSL_CTX_check_private_key(context))
+		return tls_failure(e, ERR_NOT_VALID, "cannot use the certificate's key");
+	return true;
+}
+
+/* A static binary cannot rely on the path that its OpenSSL was built with. */
+static bool trust_system(SSL_CTX *context, struct err *e)
+{
+	const char *const bundles[] = {
+		str_or(getenv("SSL_CERT_FILE"), ""),
+		"/etc/ssl/certs/ca-certificates.crt",
+		"/etc/pki/tls/certs/ca-bundle.crt",
+		"/etc/ssl/ca-bundle.pem",
+		"/etc/ssl/cert.pem",
+	};
+	for (size_t i = 0; i < COUNT_OF(bundles); i++) {
+		if (file_exists(bundles[i]))
+			return SSL_CTX_load_verify_file(context, bundles[i]) ||
+			       tls_failure(e, ERR_NOT_VALID, bundles[i]);
+	}
+	return err_set(e, ERR_NOT_FOUND,
+		       "this system has no CA certificates: install ca-certificates, "
+		       "or set SSL_CERT_FILE");
+}
+
+static bool trust_only(SSL_CTX *context, const char *ca_cert, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct certs anchors = pem_to_certs(&a, ca_cert);
+	bool ok = anchors.count > 0;
+	for (size_t i = 0; ok && i < anchors.count; i++)
+		ok = X509_STORE_add_cert(SSL_CTX_get_cert_store(context), anchors.items[i]);
+	/* A pinned certificate need not be an authority. */
+	X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
+	return ok || tls_failure(e, ERR_NOT_VALID, "cannot read the CA certificate");
+}
+
+SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e)
+{
+	tls_prepare();
+	SSL_CTX *context = new_context(TLS_client_method(), e);
+	if (!context)
+		return NULL;
+	SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
+	bool ok =
+		trust->ca_cert ? trust_only(context, trust->ca_cert, e) : trust_system(context, e);
+	if (ok && (!trust->identity.cert || use_identity(context, &trust->identity, e)))
+		return context;
+	SSL_CTX_free(context);
+	return NULL;
+}
+
+SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e)
+{
+	tls_prepare();
+	SSL_CTX *context = new_context(TLS_server_method(), e);
+	if (!context)
+		return NULL;
+	SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);
+	if (use_identity(context, identity, e))
+		return context;
+	SSL_CTX_free(context);
+	return NULL;
+}
+
+void tls_context_free(SSL_CTX *context)
+{
+	SSL_CTX_free(context);
+}
+
+struct tls_trust tls_trust_controller(const char *ca_cert)
+{
+	/* Without a certificate, trust nobody rather than the system's authorities. */
+	return (struct tls_trust){ .ca_cert = str_or(ca_cert, ""), .name = API_SERVER_NAME };
+}

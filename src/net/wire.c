@@ -1,0 +1,172 @@
+#include "net/wire.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+
+#include "base/clock.h"
+#include "net/address.h"
+
+static bool await(int fd, enum io wanted, int64_t deadline, struct err *e)
+{
+	struct pollfd watched = { fd, wanted == IO_WANT_READ ? POLLIN : POLLOUT };
+	for (;;) {
+		int64_t left = max_i64(deadline - clock_steady(), 0);
+		int ready = poll(&watched, 1, (int)min_i64(left, INT_MAX));
+		if (ready > 0)
+			return true;
+		if (ready < 0 && errno != EINTR)
+			return socket_failure(e, errno);
+		if (left == 0)
+			return err_set(e, ERR_TIMEOUT, "no answer in time");
+	}
+}
+
+static bool must_wait(enum io outcome)
+{
+	return outcome == IO_WANT_READ || outcome == IO_WANT_WRITE;
+}
+
+static bool connect_any(struct channel *channel, struct socket_addresses addresses,
+			int64_t deadline, struct err *e)
+{
+	for (size_t i = 0; i < addresses.count; i++) {
+		/* One that drops packets must leave time for the others. */
+		int64_t now = clock_steady();
+		int64_t share = (deadline - now) / (int64_t)(addresses.count - i);
+		channel->fd = socket_connect(&addresses.items[i], e);
+		if (channel->fd >= 0 && await(channel->fd, IO_WANT_WRITE, now + share, e) &&
+		    socket_connected(channel->fd, e))
+			return true;
+		channel_close(channel);
+	}
+	return false;
+}
+
+static bool shake_hands(struct channel *channel, const struct wire_dial *dial, int64_t deadline,
+			struct err *e)
+{
+	SSL_CTX *context = tls_client_context(dial->trust, e);
+	bool started =
+		context && channel_start_client(channel, context, dial->trust, dial->host, e);
+	tls_context_free(context);
+	if (!started)
+		return false;
+
+	enum io outcome;
+	while (must_wait(outcome = channel_handshake(channel, e))) {
+		if (!await(channel->fd, outcome, deadline, e))
+			return false;
+	}
+	return outcome == IO_DONE;
+}
+
+static bool find_addresses(struct arena *a, const struct wire_dial *dial,
+			   struct socket_addresses *found, struct err *e)
+{
+	if (!dial->unix_socket)
+		return address_resolve(a, dial->host, dial->port, found, e);
+	*found = (struct socket_addresses){ arena_alloc(a, sizeof *found->items), 1 };
+	return address_of_path(dial->unix_socket, found->items, e);
+}
+
+static void release_wire(void *object)
+{
+	struct wire *wire = object;
+	channel_close(&wire->channel);
+}
+
+struct wire *wire_open(struct arena *a, const struct wire_dial *dial, struct err *e)
+{
+	int64_t deadline = clock_steady() + dial->timeout;
+	struct wire *wire = arena_alloc(a, sizeof *wire);
+	wire->channel.fd = -1;
+
+	struct socket_addresses addresses = { 0 };
+	if (find_addresses(a, dial, &addresses, e) &&
+	    connect_any(&wire->channel, addresses, deadline, e) &&
+	    (!dial->trust || shake_hands(&wire->channel, dial, deadline, e)))
+		return arena_defer(a, release_wire, wire);
+
+	channel_close(&wire->channel);
+	if (e->code == ERR_TIMEOUT)
+		e->code = ERR_UNREACHABLE;
+	return NULL;
+}
+
+struct wire *wire_open_api(struct arena *a, const struct api_endpoint *endpoint, int64_t timeout,
+			   const char **address, struct err *e)
+{
+	struct tls_trust trust = tls_trust_controller(endpoint->ca_cert);
+	struct strings addresses = endpoint->addresses, causes = { 0 };
+	int64_t deadline = clock_steady() + timeout;
+
+	for (size_t i = 0; i < addresses.count; i++) {
+		struct wire_dial dial = {
+			.trust = &trust,
+			.timeout = (deadline - clock_steady()) / (int64_t)(addresses.count - i),
+		};
+		*address = arena_strdup(a, addresses.items[i]);
+		struct wire *wire = NULL;
+		if (address_split(a, *address, 0, &dial.host, &dial.port, e))
+			wire = wire_open(a, &dial, e);
+		if (wire)
+			return wire;
+		strings_add(a, &causes, arena_printf(a, "%s: %s", *address, e->msg));
+	}
+	if (causes.count == 0)
+		err_set(e, ERR_UNREACHABLE, "the controller has no known address");
+	else
+		err_set(e, ERR_UNREACHABLE, "cannot connect to %s", strings_join(a, causes, "; "));
+	return NULL;
+}
+
+bool wire_write(struct wire *wire, const void *bytes, size_t length, int64_t timeout, struct err *e)
+{
+	struct bytes rest = { bytes, length };
+	while (rest.length > 0) {
+		size_t sent;
+		enum io outcome = channel_write(&wire->channel, rest.data, rest.length, &sent, e);
+		if (outcome == IO_DONE)
+			bytes_skip(&rest, sent);
+		else if (!must_wait(outcome) ||
+			 !await(wire->channel.fd, outcome, clock_steady() + timeout, e))
+			return false;
+	}
+	return true;
+}
+
+enum io wire_fill(struct wire *wire, int64_t timeout, struct err *e)
+{
+	int64_t deadline = clock_steady() + timeout;
+	while (wire->input.length == 0) {
+		wire->input.data = wire->storage;
+		enum io outcome = channel_read(&wire->channel, wire->storage, sizeof wire->storage,
+					       &wire->input.length, e);
+		if (!must_wait(outcome))
+			return outcome;
+		if (!await(wire->channel.fd, outcome, deadline, e))
+			return IO_FAILED;
+	}
+	return IO_DONE;
+}
+
+bool wire_has_news(struct wire *wire)
+{
+	struct err e;
+	return wire_fill(wire, 0, &e) != IO_FAILED || e.code != ERR_TIMEOUT;
+}
+
+enum http_event wire_read_http(struct wire *wire, struct http_reader *reader, struct bytes *body,
+			       int64_t timeout, struct err *e)
+{
+	enum http_event event;
+	while ((event = http_read(reader, &wire->input, body, e)) == HTTP_NEED_MORE) {
+		enum io outcome = wire_fill(wire, timeout, e);
+		if (outcome == IO_END && http_read_eof(reader))
+			return HTTP_GOT_END;
+		if (outcome != IO_DONE)
+			return HTTP_FAILED;
+	}
+	return event;
+}
