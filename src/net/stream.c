@@ -239,12 +239,12 @@ static void on_poll(uv_poll_t *handle, int status, int events UNUSED)
 static void check_time(struct stream *s)
 {
 	int64_t now = now_of(s);
-	/* A peer that is not being listened to cannot be blamed for silence. */
-	if (s->paused && !stream_queued(s))
-		heard(s);
 	bool quiet = now >= next_silence_check(s);
 	if (quiet)
 		s->quiet_steps++;
+	/* A peer that is not listened to cannot be blamed. A ping still shows if it has gone. */
+	if (s->paused && !stream_queued(s))
+		heard(s);
 
 	if (s->quiet_steps >= QUIET_STEPS || (s->expires_at && now >= s->expires_at)) {
 		struct err e;

@@ -1,0 +1,125 @@
+/* Sends a stored file, one piece at a time, at the pace of its reader. */
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "controller/daemon/routes.h"
+
+#define PIECE (256 * KIB)
+
+/* While `work` is out, a worker has this. */
+struct download {
+	struct exchange *exchange;
+	struct work work;
+	const char *hash, *path;
+	int fd;
+	int64_t size, sent;
+	struct buf piece;
+	bool ok;
+	struct err error;
+};
+
+static void release_download(void *object)
+{
+	struct download *download = object;
+	fd_close(&download->fd);
+	buf_free(&download->piece);
+}
+
+static bool read_piece(struct download *download, struct err *e)
+{
+	if (download->fd < 0) {
+		struct stat status;
+		download->fd = open(download->path, O_RDONLY | O_CLOEXEC);
+		if (download->fd < 0 || fstat(download->fd, &status) < 0)
+			return err_errno(e, "the controller cannot open file %s", download->hash);
+		download->size = status.st_size;
+	}
+	size_t wanted = (size_t)min_i64(download->size - download->sent, PIECE);
+	ssize_t got = read(download->fd, buf_reserve(&download->piece, wanted), wanted);
+	if (got < 0)
+		return err_errno(e, "the controller cannot read file %s", download->hash);
+	if (got == 0 && wanted > 0)
+		return err_set(e, ERR_INTERNAL, "file %s has shrunk", download->hash);
+	buf_extend(&download->piece, (size_t)got);
+	return true;
+}
+
+static void run_piece(struct work *work)
+{
+	struct download *download = CONTAINER_OF(work, struct download, work);
+	download->ok = read_piece(download, &download->error);
+}
+
+static void on_piece_read(struct work *work);
+
+static void fetch_piece(struct download *download)
+{
+	struct daemon *daemon = download->exchange->context;
+	pool_submit(daemon->files, &download->work, run_piece, on_piece_read);
+}
+
+static void on_piece_sent(struct exchange *x, const struct err *failure)
+{
+	struct download *download = x->state;
+	if (failure || download->sent == download->size)
+		exchange_end(x);
+	else
+		fetch_piece(download);
+}
+
+static void on_piece_read(struct work *work)
+{
+	struct download *download = CONTAINER_OF(work, struct download, work);
+	struct exchange *x = download->exchange;
+	if (!download->ok) {
+		log_write(LOG_ERROR, "geas.server", "%s", download->error.msg);
+		exchange_fail(x, &download->error);
+		return;
+	}
+	if (download->sent == 0) {
+		struct http_head head = { .status = HTTP_OK, .content_length = download->size };
+		http_headers_add(&x->arena, &head.headers, "Content-Type",
+				 "application/octet-stream");
+		exchange_begin(x, head);
+	}
+	download->sent += (int64_t)download->piece.len;
+	exchange_write(x, &download->piece, on_piece_sent);
+}
+
+static void on_authorised(void *context, const json_t *response UNUSED, const struct err *failure)
+{
+	struct exchange *x = context;
+	if (failure)
+		exchange_fail(x, failure);
+	else
+		fetch_piece(x->state);
+}
+
+void download_serve(struct exchange *x)
+{
+	struct daemon *daemon = x->context;
+	const char *hash = x->captures.items[1];
+	if (!sha256_hex_valid(hash)) {
+		struct err e;
+		err_set(&e, ERR_BAD_REQUEST, "\"%s\" is not a SHA-256", hash);
+		exchange_fail(x, &e);
+		return;
+	}
+
+	struct download *download = x->state = arena_alloc(&x->arena, sizeof *download);
+	*download = (struct download){
+		.exchange = x,
+		.hash = hash,
+		.path = arena_printf(&x->arena, "%s/" BLOBS_DIR "/%s", daemon->dir, hash),
+		.fd = -1,
+	};
+	arena_defer(&x->arena, release_download, download);
+
+	json_t *params = json_keep(&x->arena, json_object());
+	json_put_text(params, "sha256", hash);
+	route_call(x, "OpenBlob", params, on_authorised);
+}

@@ -1,0 +1,236 @@
+#include "controller/daemon/host.h"
+
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "cloud/local.h"
+#include "controller/daemon/log_stream.h"
+#include "controller/daemon/logs.h"
+
+#define CLOUD_THREADS 8
+
+static const struct {
+	const char *cloud_type;
+	struct provider *(*make)(struct arena *a, const char *controller_dir);
+} providers[] = {
+	{ "local", local_provider },
+};
+
+enum commit_state {
+	COMMIT_NONE,
+	COMMIT_RUNNING,
+	COMMIT_ENDED, /* and the engine has yet to hear */
+};
+
+struct host {
+	struct daemon *daemon;
+	struct engine_host calls;
+	struct store *store;
+	struct provider *providers[COUNT_OF(providers)];
+	struct pool *committer, *clouds;
+	atomic_bool stopping;
+
+	/* A timer of no delay would run again before the loop had looked at its sockets. */
+	uv_idle_t soon;
+	uv_timer_t later;
+	bool turn_due;
+
+	struct work commit;
+	enum commit_state commit_state;
+	bool commit_ok;
+	struct err commit_error;
+};
+
+struct cloud_work {
+	struct work work;
+	struct host *host;
+	struct provider *provider;
+	struct cloud_job *job;
+};
+
+static void report_commit(struct host *host)
+{
+	if (host->commit_state != COMMIT_ENDED)
+		return;
+	host->commit_state = COMMIT_NONE;
+	engine_committed(host->daemon->engine, host->commit_ok ? NULL : &host->commit_error);
+}
+
+static void on_soon(uv_idle_t *handle)
+{
+	struct host *host = handle->data;
+	uv_idle_stop(handle);
+	if (host->turn_due && host->commit_state == COMMIT_NONE && !host->stopping) {
+		host->turn_due = false;
+		engine_turn(host->daemon->engine);
+	}
+	report_commit(host);
+}
+
+static void on_later(uv_timer_t *handle)
+{
+	struct host *host = handle->data;
+	host->turn_due = true;
+	uv_idle_start(&host->soon, on_soon);
+}
+
+static void schedule_turn(void *context, int64_t delay)
+{
+	struct host *host = context;
+	host->turn_due = false;
+	uv_timer_stop(&host->later);
+	if (delay <= 0) {
+		on_later(&host->later);
+		return;
+	}
+	uv_update_time(host->later.loop);
+	uv_timer_start(&host->later, on_later, (uint64_t)delay, 0);
+}
+
+static void run_commit(struct work *work)
+{
+	struct host *host = CONTAINER_OF(work, struct host, commit);
+	host->commit_ok = store_commit(host->store, &host->commit_error);
+}
+
+static void on_commit_done(struct work *work)
+{
+	struct host *host = CONTAINER_OF(work, struct host, commit);
+	host->commit_state = COMMIT_ENDED;
+	report_commit(host);
+	if (host->turn_due)
+		uv_idle_start(&host->soon, on_soon);
+}
+
+static void commit(void *context)
+{
+	struct host *host = context;
+	if (store_has_changes(host->store)) {
+		host->commit_state = COMMIT_RUNNING;
+		pool_submit(host->committer, &host->commit, run_commit, on_commit_done);
+		return;
+	}
+	/* A turn that only read has nothing to wait for. */
+	store_abandon(host->store);
+	host->commit_ok = true;
+	host->commit_state = COMMIT_ENDED;
+	uv_idle_start(&host->soon, on_soon);
+}
+
+static void run_cloud_job(struct work *work)
+{
+	struct cloud_work *cloud = CONTAINER_OF(work, struct cloud_work, work);
+	struct cloud_job *job = cloud->job;
+	if (!cloud->provider)
+		job->ok = err_set(&job->error, ERR_NOT_SUPPORTED,
+				  "clouds of type \"%s\" are not supported", job->cloud_type);
+	else if (!cloud->host->stopping)
+		cloud_job_run(job, cloud->provider);
+}
+
+static void on_cloud_job_done(struct work *work)
+{
+	struct cloud_work *cloud = CONTAINER_OF(work, struct cloud_work, work);
+	/* The intent is stored, so the next start finds whatever was made. */
+	if (cloud->host->stopping)
+		cloud_job_free(cloud->job);
+	else
+		engine_cloud_done(cloud->host->daemon->engine, cloud->job);
+	free(cloud);
+}
+
+static void start_cloud_job(void *context, struct cloud_job *job)
+{
+	struct host *host = context;
+	struct cloud_work *cloud = xalloc(sizeof *cloud);
+	*cloud = (struct cloud_work){ .host = host, .job = job };
+	for (size_t i = 0; i < COUNT_OF(providers); i++) {
+		if (str_eq(providers[i].cloud_type, job->cloud_type))
+			cloud->provider = host->providers[i];
+	}
+	pool_submit(host->clouds, &cloud->work, run_cloud_job, on_cloud_job_done);
+}
+
+static int64_t wall_clock(void *context UNUSED)
+{
+	return clock_wall();
+}
+
+static int64_t steady_clock(void *context UNUSED)
+{
+	return clock_steady();
+}
+
+static void add_record(void *context, const char *model_uuid, const json_t *record)
+{
+	struct host *host = context;
+	logs_add(host->daemon->logs, model_uuid, record);
+}
+
+static void model_removed(void *context, const char *model_uuid)
+{
+	struct host *host = context;
+	log_streams_end(host->daemon->log_streams, model_uuid);
+	logs_remove(host->daemon->logs, model_uuid);
+}
+
+bool host_start(struct daemon *daemon, struct err *e)
+{
+	struct arena *a = &daemon->arena;
+	struct host *host = daemon->host = arena_alloc(a, sizeof *host);
+	host->daemon = daemon;
+	host->committer = pool_new(&daemon->loop, 1);
+	host->clouds = pool_new(&daemon->loop, CLOUD_THREADS);
+	uv_idle_init(&daemon->loop, &host->soon);
+	uv_timer_init(&daemon->loop, &host->later);
+	host->soon.data = host->later.data = host;
+	for (size_t i = 0; i < COUNT_OF(providers); i++)
+		host->providers[i] = providers[i].make(a, daemon->dir);
+
+	host->calls = (struct engine_host){
+		.context = host,
+		.random = random_system(),
+		.ca_cert = controller_file_read(a, daemon->dir, CA_CERT_FILE, e),
+		.api_addresses = daemon->conf.api_addresses,
+		.wall_clock = wall_clock,
+		.steady_clock = steady_clock,
+		.schedule_turn = schedule_turn,
+		.commit = commit,
+		.start_cloud_job = start_cloud_job,
+		.log = add_record,
+		.model_removed = model_removed,
+	};
+	if (!host->calls.ca_cert)
+		return false;
+
+	/* Opening would create it, and an empty model must never pass for the real one. */
+	const char *path = path_join(a, daemon->dir, STORE_FILE);
+	if (!file_exists(path))
+		return err_set(e, ERR_NOT_FOUND, "the database %s is missing", path);
+	host->store = store_open(path, e);
+	daemon->engine = host->store ? engine_start(host->store, &host->calls, e) : NULL;
+	return daemon->engine != NULL;
+}
+
+void host_stop(struct host *host)
+{
+	host->stopping = true;
+	pool_drain(host->committer);
+	report_commit(host);
+}
+
+void host_free(struct host *host)
+{
+	if (!host)
+		return;
+	host_stop(host);
+	pool_free(host->committer);
+	pool_free(host->clouds);
+	if (host->daemon->engine)
+		engine_free(host->daemon->engine);
+	if (host->store)
+		store_close(host->store);
+	uv_close((uv_handle_t *)&host->soon, NULL);
+	uv_close((uv_handle_t *)&host->later, NULL);
+}

@@ -1,0 +1,29 @@
+/*
+ * A model's log on disk: one JSON record a line, in PATH and, before that, PATH.1. Everything here
+ * blocks, and one thread does it all, so a reader never meets half a write or half a rotation.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "controller/daemon/log_filter.h"
+
+/* A file that would pass `limit` becomes PATH.1 first. */
+MUST_USE bool log_file_append(const char *path, const struct buf *lines, size_t limit,
+			      struct err *e);
+void log_file_remove(const char *path);
+
+/* Set the first two members, and zero the rest. */
+struct log_cursor {
+	const char *path;
+	const struct log_filter *filter;
+
+	bool started, has_file;
+	int fd;
+	off_t offset;
+	bool at_end; /* the last read reached the newest record */
+};
+
+/* Reads on for a bounded while, and appends the records that pass the filter. */
+MUST_USE bool log_cursor_read(struct log_cursor *cursor, json_t *records, struct err *e);
+void log_cursor_close(struct log_cursor *cursor);

@@ -1,0 +1,39 @@
+#include "controller/daemon/routes.h"
+
+#include "controller/daemon/log_stream.h"
+#include "controller/daemon/session.h"
+#include "spec/names.h"
+
+const struct route daemon_routes[] = {
+	{ "GET", "/api", session_serve },
+	{ "GET", "/model/*/api", session_serve },
+	{ "GET", "/model/*/log", log_stream_serve },
+	{ "GET", "/model/*/blobs/*", download_serve },
+	{ "POST", "/model/*/charms", upload_serve_post },
+	{ "PUT", "/model-*/charms/*", upload_serve_put },
+	{ 0 },
+};
+
+void route_call(struct exchange *exchange, const char *method, json_t *params, route_answer *done)
+{
+	struct daemon *daemon = exchange->context;
+	struct http_call call = {
+		.model_uuid = exchange->captures.items[0],
+		.method = method,
+		.params = params,
+		.context = exchange,
+		.done = done,
+	};
+	const char *authorization = http_header(exchange->head->headers, "Authorization");
+
+	struct err e;
+	if (!basic_auth_decode(&exchange->arena, authorization, &call.auth_tag, &call.password)) {
+		err_set(&e, ERR_UNAUTHORIZED, "no credentials provided");
+	} else if (!uuid_valid(call.model_uuid)) {
+		err_set(&e, ERR_MODEL_NOT_FOUND, "unknown model: \"%s\"", call.model_uuid);
+	} else {
+		engine_http_call(daemon->engine, &call);
+		return;
+	}
+	done(exchange, NULL, &e);
+}

@@ -1,0 +1,19 @@
+/* What the controller serves over HTTP. docs/protocol.md lists the routes. */
+#pragma once
+
+#include "controller/daemon/state.h"
+
+extern const struct route daemon_routes[];
+
+/* The response (borrowed), or NULL and the failure. */
+typedef void route_answer(void *exchange, const json_t *response, const struct err *failure);
+
+/*
+ * Calls a method of the Http facade with the request's credentials, on the model that the route's
+ * first star names. `done` may be called at once.
+ */
+void route_call(struct exchange *exchange, const char *method, json_t *params, route_answer *done);
+
+void upload_serve_post(struct exchange *exchange);
+void upload_serve_put(struct exchange *exchange);
+void download_serve(struct exchange *exchange);

@@ -1,0 +1,187 @@
+/* The controller's process: start, serve until a signal, and stop in good order. */
+
+#include <fcntl.h>
+#include <limits.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "controller/daemon/host.h"
+#include "controller/daemon/log_stream.h"
+#include "controller/daemon/logs.h"
+#include "controller/daemon/routes.h"
+#include "controller/daemon/session.h"
+#include "net/address.h"
+
+#define FILE_THREADS 4
+#define WANTED_DESCRIPTORS 131072
+
+static const int stop_signals[] = { SIGTERM, SIGINT };
+
+/* -1 if none was given. Neither the descriptor nor its name may reach the machines. */
+static int inherit(const char *variable)
+{
+	int64_t fd;
+	bool given = str_to_int(str_or(getenv(variable), ""), &fd) && fd >= 0 && fd <= INT_MAX;
+	unsetenv(variable);
+	return given && fcntl((int)fd, F_SETFD, FD_CLOEXEC) == 0 ? (int)fd : -1;
+}
+
+static void tune_process(void)
+{
+	signal(SIGPIPE, SIG_IGN);
+	/* Each further heap would keep the high-water mark of its threads. */
+	mallopt(M_ARENA_MAX, 2);
+	json_object_seed(0);
+
+	struct rlimit files;
+	if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < WANTED_DESCRIPTORS) {
+		files.rlim_cur =
+			files.rlim_max < WANTED_DESCRIPTORS ? files.rlim_max : WANTED_DESCRIPTORS;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+}
+
+static bool prepare_directories(struct daemon *daemon, struct err *e)
+{
+	struct arena *a = &daemon->arena;
+	const char *uploads = path_join(a, daemon->dir, UPLOADS_DIR);
+	return tree_remove(uploads, e) && dir_make(uploads, PRIVATE_DIR, e) &&
+	       dir_make(path_join(a, daemon->dir, LOGS_DIR), PRIVATE_DIR, e) &&
+	       dir_make(path_join(a, daemon->dir, BLOBS_DIR), PRIVATE_DIR, e) &&
+	       dir_sync(daemon->dir, e);
+}
+
+static bool start_server(struct daemon *daemon, int listener, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct server_options options = {
+		.listener = listener,
+		.routes = daemon_routes,
+		.context = daemon,
+		.patience = NEWCOMER_PATIENCE,
+	};
+	options.identity.cert = controller_file_read(&a, daemon->dir, SERVER_CERT_FILE, e);
+	if (options.identity.cert)
+		options.identity.key = controller_file_read(&a, daemon->dir, SERVER_KEY_FILE, e);
+	if (options.identity.key)
+		daemon->server = server_start(&daemon->loop, &options, e);
+	return daemon->server != NULL;
+}
+
+/* Call stop_parts even on failure. */
+static bool start_parts(struct daemon *daemon, int listener, struct err *e)
+{
+	daemon->logs = logs_open(&daemon->loop, path_join(&daemon->arena, daemon->dir, LOGS_DIR),
+				 daemon->conf.controller_model_uuid);
+	daemon->log_streams = log_streams_new(daemon);
+	daemon->sessions = sessions_new(daemon);
+	daemon->files = pool_new(&daemon->loop, FILE_THREADS);
+	return host_start(daemon, e) && start_server(daemon, listener, e);
+}
+
+/* The last commit's replies leave first. After that, each part stops before what it calls. */
+static void stop_parts(struct daemon *daemon)
+{
+	host_stop(daemon->host);
+	if (daemon->server)
+		server_stop(daemon->server);
+	sessions_close(daemon->sessions);
+	log_streams_end(daemon->log_streams, NULL);
+	pool_free(daemon->files);
+	host_free(daemon->host);
+	if (daemon->server)
+		server_free(daemon->server);
+	logs_close(daemon->logs);
+}
+
+static void on_stop_signal(uv_signal_t *handle, int number UNUSED)
+{
+	uv_stop(handle->loop);
+}
+
+static void announce(int *ready_fd, const char *line)
+{
+	if (*ready_fd < 0)
+		return;
+	dprintf(*ready_fd, "%s\n", line);
+	close(*ready_fd);
+	*ready_fd = -1;
+}
+
+static bool serve(struct daemon *daemon, int listener, int *ready_fd, struct err *e)
+{
+	int failure = uv_loop_init(&daemon->loop);
+	if (failure)
+		return err_set(e, ERR_INTERNAL, "no event loop: %s", uv_strerror(failure));
+	uv_signal_t signals[COUNT_OF(stop_signals)];
+	for (size_t i = 0; i < COUNT_OF(signals); i++) {
+		uv_signal_init(&daemon->loop, &signals[i]);
+		uv_signal_start(&signals[i], on_stop_signal, stop_signals[i]);
+	}
+
+	bool started = start_parts(daemon, listener, e);
+	if (started) {
+		log_write(LOG_INFO, "geas.controller", "listening on %s",
+			  address_join(&daemon->arena, daemon->conf.listen_host,
+				       socket_port(listener)));
+		announce(ready_fd, CONTROLLER_READY);
+		uv_run(&daemon->loop, UV_RUN_DEFAULT);
+		log_write(LOG_INFO, "geas.controller", "stopping");
+	}
+
+	stop_parts(daemon);
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
+		uv_close((uv_handle_t *)&signals[i], NULL);
+	uv_run(&daemon->loop, UV_RUN_DEFAULT);
+	uv_loop_close(&daemon->loop);
+	return started;
+}
+
+static bool run(struct daemon *daemon, const char *dir, int *ready_fd, struct err *e)
+{
+	/* Declared first, so that the port is free by the time that the lock is. */
+	SCOPED(fd_close) int lock = -1;
+	SCOPED(fd_close) int listener = inherit(CONTROLLER_LISTEN_FD);
+	if (listener >= 0 && !socket_is_listening(listener))
+		return err_set(e, ERR_NOT_VALID, CONTROLLER_LISTEN_FD " is not a listening socket");
+
+	daemon->dir = arena_defer(&daemon->arena, free, realpath(dir, NULL));
+	if (!daemon->dir)
+		return err_errno(e, "%s", dir);
+	if (!controller_conf_read(&daemon->arena, daemon->dir, &daemon->conf, e))
+		return false;
+	lock = controller_lock(daemon->dir, e);
+	if (lock < 0 || !prepare_directories(daemon, e))
+		return false;
+	if (listener < 0)
+		listener = controller_listen(daemon->dir, e);
+	return listener >= 0 && serve(daemon, listener, ready_fd, e);
+}
+
+int controller_main(const char *dir)
+{
+	struct daemon daemon = { 0 };
+	struct err e;
+	int ready_fd = inherit(CONTROLLER_READY_FD);
+	tune_process();
+
+	bool ok = run(&daemon, dir, &ready_fd, &e);
+	arena_free(&daemon.arena);
+	if (ok)
+		return EXIT_SUCCESS;
+	fprintf(stderr, "ERROR the controller cannot start: %s\n", e.msg);
+	announce(&ready_fd, e.msg);
+	return EXIT_FAILURE;
+}
+
+int controller_role_main(int argc, char **argv)
+{
+	if (argc == 2)
+		return controller_main(argv[1]);
+	fputs("usage: geas " CONTROLLER_ROLE " DIRECTORY\n", stderr);
+	return 2;
+}

@@ -1,0 +1,170 @@
+#include "controller/daemon/session.h"
+
+#include "base/clock.h"
+#include "net/rpc.h"
+
+#define NEWCOMER_FRAME_LIMIT (64 * KIB)
+/* Beyond this many unanswered calls, the next waits in the socket. */
+#define CALL_LIMIT 1024
+/* Pushes cannot be held back like replies, so a peer this far behind is dropped. */
+#define OUTPUT_LIMIT RPC_FRAME_LIMIT
+#define SILENCE_LIMIT (3 * MINUTE)
+
+struct session {
+	LIST_ENTRY(session) entry;
+	struct sessions *all;
+	struct websocket *socket; /* NULL once it has ended */
+	struct peer *peer;
+	size_t unanswered;
+	bool logged_in;
+};
+
+struct sessions {
+	struct daemon *daemon;
+	LIST_HEAD(, session) open, ended;
+	uv_idle_t reaper; /* the engine cannot be told from inside its own callbacks */
+};
+
+static void reap(uv_idle_t *handle)
+{
+	struct sessions *all = handle->data;
+	for (struct session *session; (session = LIST_FIRST(&all->ended));) {
+		LIST_REMOVE(session, entry);
+		engine_disconnect(all->daemon->engine, session->peer);
+		free(session);
+	}
+	uv_idle_stop(handle);
+}
+
+static void mark_ended(struct session *session)
+{
+	session->socket = NULL;
+	LIST_REMOVE(session, entry);
+	LIST_INSERT_HEAD(&session->all->ended, session, entry);
+	uv_idle_start(&session->all->reaper, reap);
+}
+
+static void end(struct session *session, enum ws_status status, const char *reason)
+{
+	if (!session->socket)
+		return;
+	websocket_close(session->socket, status, reason);
+	mark_ended(session);
+}
+
+/* A stranger gets one call at a time, so what follows a login is judged by the larger limits. */
+static void apply_limits(struct session *session)
+{
+	if (!session->logged_in && peer_logged_in(session->peer)) {
+		session->logged_in = true;
+		websocket_set_limit(session->socket, RPC_FRAME_LIMIT);
+		stream_limit_life(websocket_stream(session->socket), 0);
+	}
+	size_t most = session->logged_in ? CALL_LIMIT : 1;
+	websocket_pause(session->socket, session->unanswered >= most);
+}
+
+static const char *oversized_reply(struct arena *a, json_t *request_id)
+{
+	json_t *frame = json_keep(a, json_object());
+	json_put(frame, "request-id", json_incref(request_id));
+	json_put_text(frame, "error",
+		      arena_printf(a, "the reply is larger than the limit of %zu MiB",
+				   RPC_FRAME_LIMIT / MIB));
+	json_put_text(frame, "error-code", err_code_name(ERR_LIMIT));
+	json_child_object(frame, "response");
+	return json_text(a, frame);
+}
+
+static void send_frame(void *context, const json_t *frame)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct session *session = context;
+	if (!session->socket)
+		return;
+	if (stream_queued(websocket_stream(session->socket)) > OUTPUT_LIMIT) {
+		log_write(LOG_WARNING, "geas.server", "dropped a client that reads too slowly");
+		websocket_abort(session->socket);
+		mark_ended(session);
+		return;
+	}
+
+	json_t *request_id = json_object_get(frame, "request-id");
+	const char *text = json_text(&a, frame);
+	if (strlen(text) > RPC_FRAME_LIMIT) {
+		if (!request_id) {
+			end(session, WS_TOO_LARGE, "a push is larger than the limit for messages");
+			return;
+		}
+		text = oversized_reply(&a, request_id);
+	}
+	websocket_send(session->socket, text);
+	if (request_id && session->unanswered > 0)
+		session->unanswered--;
+	apply_limits(session);
+}
+
+static void close_link(void *context)
+{
+	end(context, WS_NORMAL, "");
+}
+
+static void on_message(void *context, struct bytes text)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct session *session = context;
+	struct err e;
+	json_t *frame = rpc_decode(&a, text.data, text.length, &e);
+	if (!frame) {
+		end(session, WS_BAD_PAYLOAD, e.msg);
+		return;
+	}
+	session->unanswered++;
+	apply_limits(session);
+	engine_receive(session->all->daemon->engine, session->peer, frame);
+}
+
+static void on_closed(void *context, const struct err *why UNUSED)
+{
+	mark_ended(context);
+}
+
+static const struct websocket_events events = { .message = on_message, .closed = on_closed };
+
+void session_serve(struct exchange *exchange)
+{
+	struct daemon *daemon = exchange->context;
+	SCOPED(free_pointer)
+	char *model_uuid = exchange->captures.count ? xstrdup(exchange->captures.items[0]) : NULL;
+
+	struct session *session = xalloc(sizeof *session);
+	session->socket = exchange_upgrade(exchange, NEWCOMER_FRAME_LIMIT, &events, session);
+	if (!session->socket) {
+		free(session);
+		return;
+	}
+	stream_limit_life(websocket_stream(session->socket), NEWCOMER_PATIENCE);
+	stream_limit_silence(websocket_stream(session->socket), SILENCE_LIMIT);
+	session->all = daemon->sessions;
+	LIST_INSERT_HEAD(&session->all->open, session, entry);
+
+	struct peer_link link = { session, send_frame, close_link };
+	session->peer = engine_connect(daemon->engine, model_uuid, link);
+}
+
+struct sessions *sessions_new(struct daemon *daemon)
+{
+	struct sessions *all = arena_alloc(&daemon->arena, sizeof *all);
+	all->daemon = daemon;
+	uv_idle_init(&daemon->loop, &all->reaper);
+	all->reaper.data = all;
+	return all;
+}
+
+void sessions_close(struct sessions *all)
+{
+	while (!LIST_EMPTY(&all->open))
+		end(LIST_FIRST(&all->open), WS_GOING_AWAY, "the controller is stopping");
+	reap(&all->reaper);
+	uv_close((uv_handle_t *)&all->reaper, NULL);
+}

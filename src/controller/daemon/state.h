@@ -1,0 +1,24 @@
+/* A running controller. Everything here belongs to the loop's thread. */
+#pragma once
+
+#include "controller/daemon/directory.h"
+#include "controller/daemon/pool.h"
+#include "net/server.h"
+
+/* How long a client has to send its request, and then again to log in. */
+#define NEWCOMER_PATIENCE (30 * SECOND)
+
+struct daemon {
+	struct arena arena;
+	const char *dir;
+	struct controller_conf conf;
+	uv_loop_t loop;
+
+	struct engine *engine;
+	struct host *host;
+	struct logs *logs;
+	struct log_streams *log_streams;
+	struct sessions *sessions;
+	struct server *server;
+	struct pool *files; /* for uploads and downloads */
+};

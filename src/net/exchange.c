@@ -1,0 +1,241 @@
+#include "net/exchange.h"
+
+#include <strings.h>
+
+#include "base/clock.h"
+
+#define BODY_PIECE (256 * KIB)
+#define SILENCE_LIMIT MINUTE
+
+void exchange_disconnect(struct exchange *x)
+{
+	if (x->stream)
+		stream_abort(x->stream);
+	x->stream = NULL;
+}
+
+void exchange_end(struct exchange *x)
+{
+	if (x->stream)
+		stream_finish(x->stream);
+	LIST_REMOVE(x, entry);
+	arena_free(&x->arena);
+	buf_free(&x->body);
+	free(x);
+}
+
+static void send_head(struct exchange *x, const struct http_head *head, const char *body)
+{
+	SCOPED(buf_free) struct buf text = { 0 };
+	struct err e;
+	if (!http_head_write(&text, head, &e))
+		exchange_disconnect(x);
+	buf_puts(&text, body);
+	if (x->stream)
+		stream_write(x->stream, &text);
+}
+
+static void begin(struct exchange *x, struct http_head head, const char *body)
+{
+	http_headers_add(&x->arena, &head.headers, "Connection", "close");
+	x->replying = true;
+	send_head(x, &head, body);
+}
+
+void exchange_begin(struct exchange *x, struct http_head head)
+{
+	begin(x, head, "");
+}
+
+void exchange_reply_json(struct exchange *x, struct http_head head, const char *body)
+{
+	head.content_length = (int64_t)strlen(body);
+	http_headers_add(&x->arena, &head.headers, "Content-Type", "application/json");
+	begin(x, head, x->routed && str_eq(x->head->method, "HEAD") ? "" : body);
+	exchange_end(x);
+}
+
+void exchange_fail(struct exchange *x, const struct err *failure)
+{
+	if (x->replying) {
+		/* Too late to say why, but the client will see that the reply is short. */
+		exchange_end(x);
+		return;
+	}
+	struct http_head head = { .status = http_status_for(failure->code) };
+	if (head.status == HTTP_UNAUTHORIZED)
+		http_headers_add(&x->arena, &head.headers, "WWW-Authenticate",
+				 "Basic realm=\"juju\"");
+	exchange_reply_json(x, head, http_error_body(&x->arena, failure));
+}
+
+static void resume_route(struct exchange *x, const struct err *failure)
+{
+	exchange_step *step = x->waiting;
+	x->waiting = NULL;
+	if (x->stream)
+		stream_pause(x->stream, true);
+	step(x, failure);
+}
+
+static void report_gone(struct exchange *x)
+{
+	struct err e;
+	err_set(&e, ERR_UNREACHABLE, "the client has gone");
+	resume_route(x, &e);
+}
+
+void exchange_read(struct exchange *x, exchange_step *done)
+{
+	const char *expectation = str_or(http_header(x->head->headers, "Expect"), "");
+	if (!x->continued && strcasecmp(expectation, "100-continue") == 0)
+		send_head(x, &(struct http_head){ .status = HTTP_CONTINUE, .content_length = -1 },
+			  "");
+	x->continued = true;
+
+	buf_clear(&x->body);
+	x->waiting = done;
+	if (!x->stream)
+		report_gone(x);
+	else if (x->body_ended)
+		resume_route(x, NULL);
+	else
+		stream_pause(x->stream, false);
+}
+
+void exchange_write(struct exchange *x, struct buf *bytes, exchange_step *done)
+{
+	x->waiting = done;
+	if (!x->stream) {
+		buf_free(bytes);
+		report_gone(x);
+		return;
+	}
+	stream_write(x->stream, bytes);
+	if (!stream_queued(x->stream))
+		resume_route(x, NULL);
+}
+
+struct websocket *exchange_upgrade(struct exchange *x, size_t limit,
+				   const struct websocket_events *events, void *context)
+{
+	SCOPED(buf_free) struct buf response = { 0 };
+	struct err e;
+	if (!ws_write_response(&response, x->head, &e)) {
+		exchange_fail(x, &e);
+		return NULL;
+	}
+
+	struct websocket *socket = NULL;
+	if (x->stream) {
+		stream_write(x->stream, &response);
+		socket = websocket_adopt(x->stream, WS_SERVER, limit, events, context);
+		x->stream = NULL;
+	}
+	exchange_end(x);
+	return socket;
+}
+
+static void refuse_method(struct exchange *x, const char *path, struct strings allowed)
+{
+	struct err e;
+	struct http_head head = { .status = HTTP_METHOD_NOT_ALLOWED };
+	const char *list = strings_join(&x->arena, allowed, ", ");
+	http_headers_add(&x->arena, &head.headers, "Allow", list);
+	err_set(&e, ERR_NOT_SUPPORTED, "%s takes %s, not %s", path, list, x->head->method);
+	exchange_reply_json(x, head, http_error_body(&x->arena, &e));
+}
+
+static void route(struct exchange *x)
+{
+	x->routed = true;
+	stream_pause(x->stream, true);
+	stream_limit_life(x->stream, 0);
+	stream_limit_silence(x->stream, SILENCE_LIMIT);
+
+	struct err e;
+	const char *path = x->head->target, *query = "";
+	str_cut(&x->arena, x->head->target, '?', &path, &query);
+	if (!query_parse(&x->arena, query, &x->query, &e)) {
+		exchange_fail(x, &e);
+		return;
+	}
+
+	struct strings allowed = { 0 };
+	for (const struct route *row = x->routes; row->serve; row++) {
+		if (!path_match(&x->arena, row->pattern, path, &x->captures))
+			continue;
+		if (str_eq(row->method, x->head->method)) {
+			row->serve(x);
+			return;
+		}
+		strings_add(&x->arena, &allowed, row->method);
+	}
+	if (allowed.count > 0) {
+		refuse_method(x, path, allowed);
+		return;
+	}
+	err_set(&e, ERR_NOT_FOUND, "nothing is served at %s", path);
+	exchange_fail(x, &e);
+}
+
+static void on_received(void *context, struct bytes *input)
+{
+	struct exchange *x = context;
+	struct bytes piece;
+	struct err e;
+	enum http_event event = http_read(x->reader, input, &piece, &e);
+
+	/* A request without a body is read to its end, because what follows may be frames. */
+	if (event == HTTP_GOT_HEAD && x->head->content_length <= 0 &&
+	    !http_header(x->head->headers, "Transfer-Encoding"))
+		event = http_read(x->reader, input, &piece, &e);
+	if (event == HTTP_GOT_BODY)
+		buf_append(&x->body, piece.data, piece.length);
+	x->body_ended = event == HTTP_GOT_END;
+
+	if (event == HTTP_FAILED && !x->routed)
+		exchange_fail(x, &e);
+	else if (event == HTTP_FAILED)
+		resume_route(x, &e);
+	else if (event != HTTP_NEED_MORE && !x->routed)
+		route(x);
+	else if (x->body_ended || x->body.len >= BODY_PIECE)
+		resume_route(x, NULL);
+}
+
+static void on_drained(void *context)
+{
+	struct exchange *x = context;
+	if (x->waiting && x->replying)
+		resume_route(x, NULL);
+}
+
+static void on_closed(void *context, const struct err *why)
+{
+	struct exchange *x = context;
+	x->stream = NULL;
+	if (!x->routed)
+		exchange_end(x);
+	else if (x->waiting)
+		resume_route(x, why);
+}
+
+static const struct stream_events events = {
+	.received = on_received,
+	.drained = on_drained,
+	.closed = on_closed,
+};
+
+void exchange_accept(struct exchanges *all, uv_loop_t *loop, struct channel channel,
+		     const struct route *routes, void *context, int64_t patience)
+{
+	struct exchange *x = xalloc(sizeof *x);
+	x->context = context;
+	x->routes = routes;
+	x->reader = http_reader_new(&x->arena, HTTP_READ_REQUEST);
+	x->head = http_reader_head(x->reader);
+	x->stream = stream_open(loop, channel, &events, x);
+	stream_limit_life(x->stream, patience);
+	LIST_INSERT_HEAD(all, x, entry);
+}
