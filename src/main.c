@@ -1,5 +1,6 @@
 /* One binary, several programs: argv picks the role. */
 
+#include "agent/host/host.h"
 #include "agent/supervisor.h"
 #include "base/file.h"
 #include "cli/cli.h"
@@ -17,6 +18,7 @@ struct role {
 /* Under any other name, such as geas, juju or jujud, the binary is the command line. */
 static const struct role roles[] = {
 	{ .answers_to = hooktool_exists, .main = hooktool_main },
+	{ .argument = ROLE_AGENT, .main = agent_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ 0 },

@@ -8,8 +8,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "agent/tools/frames.h"
 #include "agent/tools/table.h"
-#include "agent/tools/wire.h"
 #include "base/file.h"
 
 struct client {
@@ -49,7 +49,7 @@ static bool send_input(struct client *c, const char *path, struct err *e)
 	c->input_room -= length;
 
 	SCOPED(buf_free) struct buf frame = { 0 };
-	wire_put(&frame, WIRE_INPUT, content, length);
+	frame_put(&frame, FRAME_INPUT, content, length);
 	return send_frame(c, &frame, e);
 }
 
@@ -59,31 +59,31 @@ static bool redirect(struct client *c, const char *path, struct err *e)
 	return c->output >= 0 || err_errno(e, "cannot write %s", path);
 }
 
-static bool obey(struct client *c, struct wire_frame frame, struct err *e)
+static bool obey(struct client *c, struct tool_frame frame, struct err *e)
 {
 	struct strings words;
 	switch (frame.kind) {
-	case WIRE_READ:
-		if (wire_decode_words(c->arena, frame, &words))
+	case FRAME_READ:
+		if (frame_decode_words(c->arena, frame, &words))
 			return send_input(c, words.items[0], e);
 		break;
-	case WIRE_REDIRECT:
-		if (wire_decode_words(c->arena, frame, &words))
+	case FRAME_REDIRECT:
+		if (frame_decode_words(c->arena, frame, &words))
 			return redirect(c, words.items[0], e);
 		break;
-	case WIRE_STDOUT:
-	case WIRE_STDERR: {
-		int fd = frame.kind == WIRE_STDOUT ? c->output : STDERR_FILENO;
+	case FRAME_STDOUT:
+	case FRAME_STDERR: {
+		int fd = frame.kind == FRAME_STDOUT ? c->output : STDERR_FILENO;
 		return fd_write_all(fd, frame.payload, frame.length) ||
 		       err_errno(e, "cannot write the result");
 	}
-	case WIRE_EXIT:
+	case FRAME_EXIT:
 		if (frame.length != 1)
 			break;
 		c->status = (unsigned char)frame.payload[0];
 		return true;
-	case WIRE_CALL:
-	case WIRE_INPUT:
+	case FRAME_CALL:
+	case FRAME_INPUT:
 		break;
 	}
 	return err_set(e, ERR_INTERNAL, "the agent's reply is malformed");
@@ -105,18 +105,18 @@ static bool follow_agent(struct client *c, struct err *e)
 {
 	SCOPED(buf_free) struct buf received = { 0 };
 	while (c->status < 0) {
-		struct wire_frame frame;
-		switch (wire_decode(received.data, received.len, &frame)) {
-		case WIRE_OVERSIZED:
+		struct tool_frame frame;
+		switch (frame_decode(received.data, received.len, &frame)) {
+		case FRAME_OVERSIZED:
 			return err_set(e, ERR_LIMIT, "the agent's reply is too large");
-		case WIRE_PARTIAL:
+		case FRAME_PARTIAL:
 			if (!receive(c, &received, e))
 				return false;
 			break;
-		case WIRE_COMPLETE:
+		case FRAME_COMPLETE:
 			if (!obey(c, frame, e))
 				return false;
-			buf_drop_front(&received, WIRE_HEADER_SIZE + frame.length);
+			buf_drop_front(&received, FRAME_HEADER_SIZE + frame.length);
 			break;
 		}
 	}
@@ -155,7 +155,7 @@ static bool call_agent(struct client *c, int argc, char **argv, struct err *e)
 	for (int i = 1; i < argc; i++)
 		strings_add(c->arena, &words, argv[i]);
 	SCOPED(buf_free) struct buf frame = { 0 };
-	wire_put_words(&frame, WIRE_CALL, words);
+	frame_put_words(&frame, FRAME_CALL, words);
 
 	return connect_to_agent(c, address, e) && send_frame(c, &frame, e) && follow_agent(c, e);
 }
@@ -167,7 +167,7 @@ int hooktool_main(int argc, char **argv)
 		.arena = &a,
 		.agent = -1,
 		.output = STDOUT_FILENO,
-		.input_room = WIRE_MAX_INPUT,
+		.input_room = FRAME_MAX_INPUT,
 		.status = -1,
 	};
 	struct err e;

@@ -27,7 +27,7 @@ struct host {
 	struct agent *core;
 
 	struct logs logs;
-	struct streams streams;
+	struct outputs outputs;
 	struct runner runner;
 	struct tool_server tools;
 	struct charms charms;
@@ -160,7 +160,7 @@ static void on_stop_signal(uv_signal_t *signal, UNUSED int number)
 	struct host *h = signal->data;
 	h->logs.core = NULL;
 	runner_stop(&h->runner);
-	streams_stop(&h->streams);
+	outputs_stop(&h->outputs);
 	charms_stop(&h->charms);
 	uplink_stop(&h->uplink);
 	agent_free(h->core);
@@ -178,11 +178,11 @@ static void connect_parts(struct host *h, const char *boot_id)
 	uv_timer_init(loop, &h->trim_timer);
 	h->core = new_core(h, boot_id);
 	h->logs.core = h->core;
-	h->streams = (struct streams){ .loop = loop, .logs = &h->logs };
+	h->outputs = (struct outputs){ .loop = loop, .logs = &h->logs };
 	h->runner = (struct runner){
 		.loop = loop,
 		.core = h->core,
-		.streams = &h->streams,
+		.outputs = &h->outputs,
 		.api_addresses = h->identity.api_addresses,
 	};
 	h->tools = (struct tool_server){ .runner = &h->runner, .logs = &h->logs };
@@ -206,7 +206,7 @@ static bool start(struct host *h, const char *tag, struct err *e)
 	h->logs.machine_tag = tag;
 	log_set_sink(log_for_process, &h->logs);
 	connect_parts(h, boot_id);
-	if (!tool_server_start(&h->tools, &h->loop, e) || !streams_adopt(&h->streams, e))
+	if (!tool_server_start(&h->tools, &h->loop, e) || !outputs_adopt(&h->outputs, e))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(h->signals); i++) {
 		uv_signal_init(&h->loop, &h->signals[i]);

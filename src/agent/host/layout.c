@@ -47,7 +47,7 @@ bool layout_prepare_machine(const char *machine_tag, struct err *e)
 		mode_t mode;
 	} directories[] = {
 		{ JUJU_LOG_DIR, 0755 },    { JUJU_RUN_DIR, 0755 },  { HOOK_TOOLS_DIR, 0755 },
-		{ CHARM_CACHE_DIR, 0700 }, { PROCESSES_DIR, 0700 }, { STREAMS_DIR, 0700 },
+		{ CHARM_CACHE_DIR, 0700 }, { PROCESSES_DIR, 0700 }, { OUTPUTS_DIR, 0700 },
 	};
 	for (size_t i = 0; i < COUNT_OF(directories); i++)
 		if (!dir_make(directories[i].path, directories[i].mode, e))

@@ -13,7 +13,7 @@
 /* A record of each running hook or command, and the commands' scripts. */
 #define PROCESSES_DIR JUJU_RUN_DIR "/processes"
 /* A named pipe for each stream that a hook, or something it started, may still write to. */
-#define STREAMS_DIR JUJU_RUN_DIR "/streams"
+#define OUTPUTS_DIR JUJU_RUN_DIR "/outputs"
 
 /* Within a unit's directory. */
 #define UNIT_CHARM "charm"

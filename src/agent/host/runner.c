@@ -28,7 +28,7 @@ struct run {
 	pid_t pid; /* 0 unless it has started and is not reaped yet */
 	int pidfd;
 	const char *record, *script;
-	struct stream *out, *err;
+	struct output *out, *err;
 	struct capture captured_out, captured_err;
 	struct buf tail;
 	const char *start_error;
@@ -65,8 +65,8 @@ static int retire(struct run *run)
 {
 	int status = run->pid ? process_reap(run->pid) : 0;
 	run->pid = 0;
-	stream_release(run->out);
-	stream_release(run->err);
+	output_release(run->out);
+	output_release(run->err);
 	if (run->record)
 		unlink(run->record);
 	if (run->script)
@@ -124,19 +124,19 @@ static bool watch_exit(struct run *run, struct err *e)
 	return true;
 }
 
-static struct stream *open_stream(struct run *run, const struct process_request *request,
+static struct output *open_output(struct run *run, const struct process_request *request,
 				  bool is_stderr, int *writer, struct err *e)
 {
-	struct stream_request stream = {
+	struct output_request output = {
 		.unit = request->unit,
 		.source = str_or(request->hook, "exec"),
 		.is_stderr = is_stderr,
 	};
 	if (request->kind == PROCESS_HOOK)
-		stream.tail = &run->tail;
+		output.tail = &run->tail;
 	else
-		stream.capture = is_stderr ? &run->captured_err : &run->captured_out;
-	return stream_open(run->runner->streams, &stream, writer, e);
+		output.capture = is_stderr ? &run->captured_err : &run->captured_out;
+	return output_open(run->runner->outputs, &output, writer, e);
 }
 
 static const char *const *environment(struct run *run, const struct process_request *request)
@@ -163,8 +163,8 @@ static bool execute(struct run *run, const struct process_request *request, cons
 {
 	SCOPED(fd_close) int out = -1;
 	SCOPED(fd_close) int err = -1;
-	run->out = open_stream(run, request, false, &out, e);
-	run->err = run->out ? open_stream(run, request, true, &err, e) : NULL;
+	run->out = open_output(run, request, false, &out, e);
+	run->err = run->out ? open_output(run, request, true, &err, e) : NULL;
 	if (!run->err)
 		return false;
 

@@ -1,12 +1,12 @@
 /* Runs the hooks and commands that the core asks for, and tells it how they ended. */
 #pragma once
 
-#include "agent/host/streams.h"
+#include "agent/host/outputs.h"
 
 struct runner {
 	uv_loop_t *loop;
 	struct agent *core;
-	struct streams *streams;
+	struct outputs *outputs;
 	struct strings api_addresses;
 	LIST_HEAD(, run) runs;
 };

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "agent/host/layout.h"
+#include "agent/tools/frames.h"
 #include "agent/tools/request.h"
-#include "agent/tools/wire.h"
 
 struct caller {
 	uv_pipe_t pipe;
@@ -55,19 +55,19 @@ static void serve(struct caller *c)
 	tool_request_refuse(&c->request, &e);
 }
 
-static bool take_frame(struct caller *c, struct wire_frame frame)
+static bool take_frame(struct caller *c, struct tool_frame frame)
 {
 	struct tool_request *request = &c->request;
-	if (frame.kind == WIRE_INPUT && request->wanted_path) {
+	if (frame.kind == FRAME_INPUT && request->wanted_path) {
 		tool_request_supply(request, frame.payload, frame.length);
 		return true;
 	}
-	if (frame.kind != WIRE_CALL || c->context_id)
+	if (frame.kind != FRAME_CALL || c->context_id)
 		return false;
 
 	struct strings words;
 	frame.payload = arena_strndup(&request->arena, frame.payload, frame.length);
-	if (!wire_decode_words(&request->arena, frame, &words) || words.count < 2)
+	if (!frame_decode_words(&request->arena, frame, &words) || words.count < 2)
 		return false;
 	c->context_id = words.items[0];
 	request->words = (struct strings){ words.items + 1, words.count - 1 };
@@ -83,11 +83,11 @@ static void on_read(uv_stream_t *stream, ssize_t length, UNUSED const uv_buf_t *
 	}
 	buf_extend(&c->received, (size_t)length);
 
-	struct wire_frame frame;
-	enum wire_status status = wire_decode(c->received.data, c->received.len, &frame);
-	if (status == WIRE_PARTIAL)
+	struct tool_frame frame;
+	enum frame_status status = frame_decode(c->received.data, c->received.len, &frame);
+	if (status == FRAME_PARTIAL)
 		return;
-	if (status == WIRE_OVERSIZED || !take_frame(c, frame)) {
+	if (status == FRAME_OVERSIZED || !take_frame(c, frame)) {
 		hang_up(c);
 		return;
 	}

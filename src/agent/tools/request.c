@@ -1,7 +1,7 @@
 #include "agent/tools/request.h"
 
+#include "agent/tools/frames.h"
 #include "agent/tools/table.h"
-#include "agent/tools/wire.h"
 #include "base/yaml.h"
 
 #define EXIT_USAGE 2
@@ -40,10 +40,10 @@ static struct tool_request *request_of(struct tool_call *call)
 static void put_output(struct tool_request *r, struct buf *frames)
 {
 	if (!str_empty(r->output_path))
-		wire_put_word(frames, WIRE_REDIRECT, r->output_path);
+		frame_put_word(frames, FRAME_REDIRECT, r->output_path);
 	for (size_t at = 0; at < r->output.len; at += MIB)
-		wire_put(frames, WIRE_STDOUT, r->output.data + at,
-			 (size_t)min_i64(MIB, r->output.len - at));
+		frame_put(frames, FRAME_STDOUT, r->output.data + at,
+			  (size_t)min_i64(MIB, r->output.len - at));
 }
 
 static void finish(struct tool_request *r, const struct err *failure)
@@ -52,12 +52,12 @@ static void finish(struct tool_request *r, const struct err *failure)
 	uint8_t status = EXIT_SUCCESS;
 	if (failure) {
 		const char *line = arena_printf(&r->arena, "ERROR %s\n", failure->msg);
-		wire_put(&frames, WIRE_STDERR, line, strlen(line));
+		frame_put(&frames, FRAME_STDERR, line, strlen(line));
 		status = failure->code == ERR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 	} else {
 		put_output(r, &frames);
 	}
-	wire_put(&frames, WIRE_EXIT, &status, sizeof status);
+	frame_put(&frames, FRAME_EXIT, &status, sizeof status);
 	r->awaits_controller = false;
 	r->send(r, &frames);
 }
@@ -153,7 +153,7 @@ void tool_request_run(struct tool_request *r, struct hook_context *context)
 	bool succeeded = run(r, &e);
 	if (r->wanted_path) {
 		SCOPED(buf_free) struct buf frames = { 0 };
-		wire_put_word(&frames, WIRE_READ, r->wanted_path);
+		frame_put_word(&frames, FRAME_READ, r->wanted_path);
 		r->send(r, &frames);
 	} else if (!succeeded || !r->awaits_controller) {
 		finish(r, succeeded ? NULL : &e);

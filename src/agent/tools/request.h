@@ -1,4 +1,4 @@
-/* Serves one hook tool's request: words in, frames of agent/tools/wire.h out. No I/O. */
+/* Serves one hook tool's request: words in, frames of agent/tools/frames.h out. No I/O. */
 #pragma once
 
 #include "agent/tools/tool.h"

@@ -16,12 +16,12 @@
 #define CAPTURE_LIMIT (5 * MIB)
 #define TAIL_LIMIT (2 * KIB)
 
-struct stream;
+struct output;
 
-struct streams {
+struct outputs {
 	uv_loop_t *loop;
 	struct logs *logs;
-	LIST_HEAD(, stream) all;
+	LIST_HEAD(, output) all;
 };
 
 struct capture {
@@ -29,22 +29,22 @@ struct capture {
 	size_t dropped; /* beyond CAPTURE_LIMIT */
 };
 
-struct stream_request {
+struct output_request {
 	const char *unit;   /* NULL for the machine */
 	const char *source; /* the hook's name, for the log */
 	bool is_stderr;
-	/* Until the stream is released, at most one of these is filled. */
+	/* Until the output is released, at most one of these is filled. */
 	struct capture *capture; /* takes the bytes in place of the log */
 	struct buf *tail;        /* the last lines that were logged */
 };
 
 /* Sets *writer to the process's end, which the caller closes. NULL on failure. */
-struct stream *stream_open(struct streams *streams, const struct stream_request *request,
+struct output *output_open(struct outputs *outputs, const struct output_request *request,
 			   int *writer, struct err *e);
 /* The process has ended: takes in what it wrote. Whatever comes later is logged. Takes NULL. */
-void stream_release(struct stream *stream);
+void output_release(struct output *output);
 
 /* Takes up the pipes that an earlier agent left. */
-MUST_USE bool streams_adopt(struct streams *streams, struct err *e);
-/* Leaves the pipes for the next agent. Every stream must have been released. */
-void streams_stop(struct streams *streams);
+MUST_USE bool outputs_adopt(struct outputs *outputs, struct err *e);
+/* Leaves the pipes for the next agent. Every output must have been released. */
+void outputs_stop(struct outputs *outputs);
