@@ -171,7 +171,7 @@ bool txn_ok(const struct txn *tx, struct err *e)
 static void control(struct txn *tx, struct sql_query query)
 {
 	struct rows none = { 0 };
-	struct err e;
+	struct err e = { 0 };
 
 	if (execute(tx, query, SIZE_MAX, &none, &e))
 		return;
