@@ -111,7 +111,7 @@ static bool destroy_models(struct invocation *in, const char *name, int64_t time
 	bool gone = session_call(s, "Controller.DestroyController", destroy, e) &&
 		    session_call(s, "Geas.WaitModelsGone",
 				 json_pack("{s:b, s:I}", "all", true, "wait-timeout",
-					   (json_int_t)(timeout * NANOSECONDS_PER_MS)),
+					   (json_int_t)timeout * NANOSECONDS_PER_MS),
 				 e);
 	session_close(s);
 	return gone;
