@@ -22,6 +22,7 @@ struct run {
 	struct runner *runner;
 	struct arena arena;
 	int64_t id;
+	enum process_kind kind;
 	struct hook_context *context;
 	const char *context_id;
 
@@ -102,7 +103,14 @@ static void report(struct run *run)
 
 static void on_exit_seen(uv_poll_t *poll, UNUSED int status, UNUSED int events)
 {
-	report(poll->data);
+	/* A hook that was killed runs again, and must not meet the children of its first run. */
+	struct run *run = poll->data;
+	siginfo_t end = { 0 };
+	waitid(P_PID, (id_t)run->pid, &end, WEXITED | WNOWAIT);
+	if (run->kind == PROCESS_HOOK && end.si_code == CLD_KILLED &&
+	    (end.si_status == SIGTERM || end.si_status == SIGKILL))
+		launch_kill(run->pid);
+	report(run);
 }
 
 static void on_later(uv_timer_t *timer)
@@ -220,6 +228,7 @@ void runner_start(struct runner *runner, const struct process_request *request)
 	struct run *run = xalloc(sizeof *run);
 	run->runner = runner;
 	run->id = request->id;
+	run->kind = request->kind;
 	run->pidfd = -1;
 	LIST_INSERT_HEAD(&runner->runs, run, link);
 
