@@ -2,5 +2,23 @@
 
 const struct command *const command_families[] = {
 	help_commands,
+	controller_commands,
+	switch_commands,
+	model_commands,
+	model_config_commands,
+	status_commands,
+	status_log_commands,
+	debug_log_commands,
+	why_commands,
+	deploy_commands,
+	config_commands,
+	scale_commands,
+	relation_commands,
+	constraint_commands,
+	show_commands,
+	retry_commands,
+	exec_commands,
+	remove_commands,
+	destroy_model_commands,
 	NULL,
 };

@@ -43,7 +43,7 @@ static bool explain_unreachable(const struct target *target, struct err *e)
 		return err_set(e, ERR_UNREACHABLE,
 			       "controller \"%s\" is not running; run \"geas start-controller %s\"",
 			       target->controller, target->controller);
-	return err_wrap(e, "cannot connect to controller \"%s\"", target->controller);
+	return err_wrap(e, "controller \"%s\"", target->controller);
 }
 
 static bool dial(struct session *s, struct err *e)

@@ -146,11 +146,19 @@ static bool seek_model(struct invocation *in, const char *model, struct target *
 
 bool target_model(struct invocation *in, const char *name, struct target *target, struct err *e)
 {
-	const char *model = str_or(name, str_or(in->model, str_or(getenv("JUJU_MODEL"), "")));
+	const char *model = str_or(name, str_or(in->model, ""));
 	const char *controller = NULL;
 	struct client_files files;
 
-	str_cut(in->arena, model, ':', &controller, &model);
+	if (*model) {
+		str_cut(in->arena, model, ':', &controller, &model);
+	} else {
+		/* Its controller is found, and checked, with the rest of the environment. */
+		const char *prefix;
+
+		model = str_or(getenv("JUJU_MODEL"), "");
+		str_cut(in->arena, model, ':', &prefix, &model);
+	}
 	if (!client_files_read(in->arena, &files, e) ||
 	    !describe_controller(in, &files, controller, target, e))
 		return false;
