@@ -42,6 +42,8 @@ json_t *yaml_parse(struct arena *a, const char *text, size_t length, const char 
 
 /* A mapping's member, or NULL. The node may be NULL, or no mapping. */
 const struct yaml_node *yaml_get(const struct yaml_node *mapping, const char *key);
+/* For a node being built: the child goes under its own key, or at the end if it has none. */
+void yaml_add_child(struct arena *a, struct yaml_node *parent, const struct yaml_node *child);
 /* True for NULL too. */
 bool yaml_is_null(const struct yaml_node *node);
 

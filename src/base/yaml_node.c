@@ -9,6 +9,15 @@ const struct yaml_node *yaml_get(const struct yaml_node *mapping, const char *ke
 	return NULL;
 }
 
+void yaml_add_child(struct arena *a, struct yaml_node *parent, const struct yaml_node *child)
+{
+	ARENA_PUSH(a, parent->children, parent->count, (struct yaml_node *)child);
+	if (child->key)
+		json_object_set(parent->value, child->key, child->value);
+	else
+		json_array_append(parent->value, child->value);
+}
+
 bool yaml_is_null(const struct yaml_node *node)
 {
 	return !node || json_is_null(node->value);

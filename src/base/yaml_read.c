@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/yaml.h"
 
+#define NO_BREAK_SPACE "\u00a0"
+
 struct reader {
 	struct arena *arena;
 	struct err *error;
@@ -46,12 +48,30 @@ static bool encoding_error(struct reader *r)
 		       r->input.source, line, r->parser.problem);
 }
 
+/* Text copied from a web page has these where spaces should be, and they look the same. */
+static bool no_break_space_near(const struct reader *r, size_t line)
+{
+	const char *end = r->input.bytes + r->input.length;
+	size_t number = 0;
+	for (const char *at = r->input.bytes; at + 1 < end && number <= line; at++) {
+		number += *at == '\n';
+		if (number + 1 >= line && memcmp(at, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
+			return true;
+	}
+	return false;
+}
+
 static bool syntax_error(struct reader *r)
 {
 	const yaml_parser_t *p = &r->parser;
 	const char *cause = str_or(p->problem, "out of memory");
 	if (p->error == YAML_SCANNER_ERROR && p->buffer.pointer && *p->buffer.pointer == '\t')
 		cause = "found a tab; YAML is indented with spaces";
+	else if (no_break_space_near(r, p->problem_mark.line))
+		cause = arena_printf(r->arena,
+				     "%s; a no-break space (U+00A0) is on or just before "
+				     "this line",
+				     cause);
 	else if (p->context && p->context_mark.line != p->problem_mark.line)
 		cause = arena_printf(r->arena, "%s (%s that starts on line %zu)", cause, p->context,
 				     p->context_mark.line + 1);
@@ -95,15 +115,6 @@ static struct yaml_node *new_node(struct reader *r, json_t *value)
 	return node;
 }
 
-static void add_child(struct reader *r, struct yaml_node *parent, struct yaml_node *child)
-{
-	ARENA_PUSH(r->arena, parent->children, parent->count, child);
-	if (child->key)
-		json_object_set(parent->value, child->key, child->value);
-	else
-		json_array_append(parent->value, child->value);
-}
-
 static struct yaml_node *copy_node(struct reader *r, const struct yaml_node *original, int depth)
 {
 	size_t bytes = strlen(str_or(original->text, "")) + strlen(str_or(original->key, ""));
@@ -119,7 +130,7 @@ static struct yaml_node *copy_node(struct reader *r, const struct yaml_node *ori
 		struct yaml_node *child_copy = copy_node(r, child, depth + 1);
 		if (!child_copy)
 			return NULL;
-		add_child(r, copy, child_copy);
+		yaml_add_child(r->arena, copy, child_copy);
 	}
 	return copy;
 }
@@ -192,7 +203,7 @@ static struct yaml_node *read_sequence(struct reader *r, int depth)
 		struct yaml_node *item = read_node(r, depth + 1);
 		if (!item)
 			return NULL;
-		add_child(r, sequence, item);
+		yaml_add_child(r->arena, sequence, item);
 	}
 	return NULL;
 }
@@ -209,6 +220,13 @@ static struct yaml_node *read_member(struct reader *r, int depth)
 		yaml_fail(key, r->error, "a key must be text, not a list or a mapping");
 		return NULL;
 	}
+	if (r->event.type == YAML_SCALAR_EVENT &&
+	    r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+	    str_after(name, NO_BREAK_SPACE)) {
+		yaml_fail(key, r->error,
+			  "found a no-break space (U+00A0); indent with plain spaces");
+		return NULL;
+	}
 	struct yaml_node *member = advance(r) ? read_node(r, depth) : NULL;
 	if (member) {
 		member->key = name;
@@ -223,7 +241,7 @@ static bool add_member(struct reader *r, struct yaml_node *mapping, json_t *posi
 	const json_t *position = json_object_get(positions, member->key);
 	if (!position) {
 		json_put_int(positions, member->key, (int64_t)mapping->count);
-		add_child(r, mapping, member);
+		yaml_add_child(r->arena, mapping, member);
 		return true;
 	}
 	struct yaml_node **earlier = &mapping->children[json_integer_value(position)];
@@ -246,7 +264,7 @@ static bool merge(struct reader *r, struct yaml_node *mapping, const struct yaml
 		if (is_list && !merge(r, mapping, child))
 			return false;
 		if (!is_list && !json_object_get(mapping->value, child->key))
-			add_child(r, mapping, child);
+			yaml_add_child(r->arena, mapping, child);
 	}
 	return true;
 }
@@ -333,7 +351,7 @@ const struct yaml_node *yaml_read_all(struct arena *a, struct yaml_input input, 
 		struct yaml_node *document = advance(&r) ? read_node(&r, 0) : NULL;
 		if (!document)
 			return NULL;
-		add_child(&r, documents, document);
+		yaml_add_child(a, documents, document);
 	}
 	return NULL;
 }

@@ -64,7 +64,8 @@ static bool has_unicode_break(const char *text)
 static yaml_scalar_style_t text_style(const char *text)
 {
 	SCOPED(json_release) json_t *unquoted = yaml_plain_value(text);
-	if (!json_is_string(unquoted) || special_elsewhere(text) || has_unicode_break(text))
+	if (!json_is_string(unquoted) || special_elsewhere(text) || has_unicode_break(text) ||
+	    str_after(text, "\u00a0"))
 		return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 	/* The emitter falls back to quotes where the syntax needs them. */
 	return strchr(text, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE;

@@ -56,6 +56,8 @@ TEST(errors_give_file_line_and_cause)
 		const char *text, *error;
 	} rows[] = {
 		{ "a:\n\tb: 1\n", "f.yaml:2: found a tab" },
+		{ "a:\n\u00a0\u00a0b: 1\n", "f.yaml:2: found a no-break space" },
+		{ "a:\u00a01\nb: 2\n", "a no-break space (U+00A0) is on or just before" },
 		{ "a: 1\nb: c: d\n", "f.yaml:2: mapping values are not allowed" },
 		{ "a: \"open\nb: 1\n", "that starts on line 1" },
 		{ "a: 1\nb: 2\na: 3\n", "f.yaml:3: \"a\" is already set on line 1" },
@@ -114,10 +116,10 @@ TEST(output_has_jujus_layout)
 static const char *any_text(void)
 {
 	static const char *const pieces[] = {
-		"word", "é",  "😀",   " ",      "\n",     "\n",   "\r",  "\t",   "#",
-		":",    "-",  "?",   "'",      "\"",     "\\",   "[",   "{",    ",",
-		"&",    "*",  "!",   "|",      ">",      "%",    "~",   "no",   "0",
-		"1.5",  "<<", "---", "\u2028", "\ufeff", "\x1b", "...", "null", "_",
+		"word",   "é",      "😀",      " ",    "\n",  "\n",   "\r", "\t",  "#",  ":",
+		"-",      "?",      "'",      "\"",   "\\",  "[",    "{",  ",",   "&",  "*",
+		"!",      "|",      ">",      "%",    "~",   "no",   "0",  "1.5", "<<", "---",
+		"\u2028", "\u00a0", "\ufeff", "\x1b", "...", "null", "_",
 	};
 	struct buf text = { 0 };
 	for (uint64_t left = pick(5); left > 0; left--)
