@@ -1,0 +1,44 @@
+/*
+ * A bundle with its overlays applied and its includes read, checked and normalised:
+ *
+ *   {applications: {NAME: {charm, local, channel?, revision?, base?, constraints, units: [PLACE],
+ *                          options, annotations, bindings, storage, devices, resources,
+ *                          expose, trust, exposed-endpoints, offers}},
+ *    order: [NAME],
+ *    machines: {LABEL: {base?, constraints, annotations}},
+ *    relations: [[{application, endpoint?}, {application, endpoint?}]],
+ *    saas: {NAME: {url}},
+ *    default-base?, description?}
+ *
+ * A PLACE is {container?, machine?, unit?}: on the machine of that label, beside that unit, or with
+ * neither on a new machine; in a new container there if one is named. Labels and unit numbers are
+ * the bundle's own, not the model's. In `order`, an application follows those it is placed beside.
+ *
+ * `local` says that `charm` is a path. A resource is a revision or a path. Paths are ready to open.
+ * A series becomes a base, and constraints have the form of constraints.h. An exposed endpoint is
+ * {expose-to-spaces, expose-to-cidrs}, and an offer is {endpoints, acl}.
+ */
+#pragma once
+
+#include "base/yaml.h"
+
+#define BUNDLE_MAX_APPLICATIONS 2000
+#define BUNDLE_MAX_UNITS 100000
+#define BUNDLE_MAX_INCLUDED_BYTES (64 * MIB)
+
+struct bundle {
+	json_t *value;
+	struct strings warnings; /* each starts with its file and line */
+	const struct yaml_node *root;
+};
+
+/* `path` is a file, or a directory with bundle.yaml. Everything belongs to the arena. */
+MUST_USE bool bundle_read(struct arena *a, const char *path, struct strings overlay_paths,
+			  struct bundle *bundle, struct err *e);
+
+/*
+ * Checks one of the applications against its charm, in the form of charm.h, and gives its options
+ * their types. Until then they are as YAML read them.
+ */
+MUST_USE bool bundle_apply_charm(struct arena *a, struct bundle *bundle, const char *application,
+				 const json_t *charm, struct err *e);
