@@ -1,0 +1,283 @@
+/*
+ * JSON Schema draft 4, without references or formats. A keyword of the wrong shape is ignored.
+ * Errors name the parameter and never its value, which may be a secret.
+ */
+#include "spec/action_params.h"
+
+#include <math.h>
+
+#include "base/suggest.h"
+#include "spec/pattern.h"
+
+/* A value under one schema. */
+struct check {
+	struct arena *arena;
+	struct err *error;
+	const json_t *schema, *value;
+	const char *path; /* "" for the parameters as a whole */
+};
+
+static bool check_value(struct check c);
+
+static const json_t *keyword(struct check c, const char *name)
+{
+	return json_object_get(c.schema, name);
+}
+
+static struct check under(struct check c, const json_t *schema)
+{
+	c.schema = schema;
+	return c;
+}
+
+static struct check member(struct check c, const char *key, const json_t *schema)
+{
+	c.value = json_object_get(c.value, key);
+	c.path = arena_printf(c.arena, "%s%s%s", c.path, *c.path ? "." : "", key);
+	return under(c, schema);
+}
+
+PRINTF(2, 3) static bool refuse(struct check c, const char *fmt, ...)
+{
+	va_list args;
+	va_start(args, fmt);
+	const char *cause = arena_vprintf(c.arena, fmt, args);
+	va_end(args);
+	if (!*c.path)
+		return err_set(c.error, ERR_NOT_VALID, "the parameters %s", cause);
+	return err_set(c.error, ERR_NOT_VALID, "parameter \"%s\" %s", c.path, cause);
+}
+
+static const char *type_of(const json_t *value)
+{
+	static const char *const names[] = {
+		[JSON_OBJECT] = "object",   [JSON_ARRAY] = "array", [JSON_STRING] = "string",
+		[JSON_INTEGER] = "integer", [JSON_REAL] = "number", [JSON_TRUE] = "boolean",
+		[JSON_FALSE] = "boolean",   [JSON_NULL] = "null",
+	};
+	bool is_whole = json_is_real(value) && fmod(json_real_value(value), 1) == 0;
+	return names[is_whole ? JSON_INTEGER : json_typeof(value)];
+}
+
+static bool check_type(struct check c)
+{
+	struct strings wanted = json_to_strings(c.arena, keyword(c, "type"));
+	if (json_is_string(keyword(c, "type")))
+		strings_add(c.arena, &wanted, json_string_value(keyword(c, "type")));
+	if (wanted.count == 0 || strings_contain(wanted, type_of(c.value)) ||
+	    (json_is_number(c.value) && strings_contain(wanted, "number")))
+		return true;
+	return refuse(c, "must be of type %s, not %s", strings_join(c.arena, wanted, " or "),
+		      type_of(c.value));
+}
+
+static bool same(const json_t *a, const json_t *b)
+{
+	bool mixed = json_is_number(a) && json_is_number(b) && json_typeof(a) != json_typeof(b);
+	return mixed ? json_number_value(a) == json_number_value(b) : json_equal(a, b);
+}
+
+static bool check_enum(struct check c)
+{
+	const json_t *choices = keyword(c, "enum");
+	JSON_EACH (choice, choices)
+		if (same(choice, c.value))
+			return true;
+	return !json_is_array(choices) ||
+	       refuse(c, "must be one of %s", json_text(c.arena, choices));
+}
+
+/* `sign` is 1 where the value must be above the bound, and -1 where below. */
+static bool check_bound(struct check c, const char *name, const char *exclusive, int sign)
+{
+	const json_t *bound = keyword(c, name);
+	bool strict = json_is_true(keyword(c, exclusive));
+	double margin = sign * (json_number_value(c.value) - json_number_value(bound));
+	if (!json_is_number(bound) || margin > 0 || (margin == 0 && !strict))
+		return true;
+	const char *above = strict ? "more than" : "at least";
+	const char *below = strict ? "less than" : "at most";
+	return refuse(c, "must be %s %s", sign > 0 ? above : below, json_text(c.arena, bound));
+}
+
+static bool check_number(struct check c)
+{
+	const json_t *step = keyword(c, "multipleOf");
+	double size = json_number_value(step);
+	double value = json_number_value(c.value);
+	/* The margin lets 0.3 be a multiple of 0.1, though neither is exact in binary. */
+	if (size > 0 && fabs(remainder(value, size)) > fabs(value) * 1e-15)
+		return refuse(c, "must be a multiple of %s", json_text(c.arena, step));
+	return check_bound(c, "minimum", "exclusiveMinimum", 1) &&
+	       check_bound(c, "maximum", "exclusiveMaximum", -1);
+}
+
+/* minLength and maxLength, minItems and maxItems, and so on. */
+static bool check_count(struct check c, const char *suffix, size_t count, const char *things)
+{
+	const json_t *least = keyword(c, arena_printf(c.arena, "min%s", suffix));
+	const json_t *most = keyword(c, arena_printf(c.arena, "max%s", suffix));
+	if (json_is_number(least) && (double)count < json_number_value(least))
+		return refuse(c, "must have at least %s %s", json_text(c.arena, least), things);
+	if (json_is_number(most) && (double)count > json_number_value(most))
+		return refuse(c, "must have at most %s %s", json_text(c.arena, most), things);
+	return true;
+}
+
+static bool check_string(struct check c)
+{
+	const char *text = json_string_value(c.value);
+	const char *pattern = json_get_text(c.schema, "pattern");
+	size_t characters = 0;
+	for (const char *byte = text; *byte; byte++)
+		characters += (*byte & 0xc0) != 0x80;
+	bool found = true;
+	return check_count(c, "Length", characters, "characters") &&
+	       (!pattern || pattern_search(pattern, text, &found, c.error)) &&
+	       (found || refuse(c, "must match %s", pattern));
+}
+
+static bool check_unique(struct check c)
+{
+	SCOPED(json_release) json_t *seen = json_object();
+	JSON_EACH (item, c.value)
+		json_put_bool(seen, json_canonical(c.arena, item), true);
+	return json_object_size(seen) == json_array_size(c.value) ||
+	       refuse(c, "must not repeat an item");
+}
+
+static bool check_array(struct check c)
+{
+	const json_t *items = keyword(c, "items");
+	for (size_t i = 0; i < json_array_size(c.value); i++) {
+		struct check item = c;
+		item.value = json_array_get(c.value, i);
+		item.path = arena_printf(c.arena, "%s[%zu]", c.path, i);
+		item.schema = items;
+		if (json_is_array(items))
+			item.schema = json_array_get(items, i) ?: keyword(c, "additionalItems");
+		if (!check_value(item))
+			return false;
+	}
+	return check_count(c, "Items", json_array_size(c.value), "items") &&
+	       (!json_is_true(keyword(c, "uniqueItems")) || check_unique(c));
+}
+
+static bool check_present(struct check c, const json_t *names)
+{
+	JSON_EACH (name, names) {
+		const char *key = json_string_value(name);
+		if (key && !json_object_get(c.value, key))
+			return refuse(member(c, key, NULL), "is required");
+	}
+	return true;
+}
+
+static bool check_member(struct check c, const char *key)
+{
+	const json_t *properties = keyword(c, "properties");
+	const json_t *declared = json_object_get(properties, key);
+	bool known = declared != NULL;
+	if (!check_value(member(c, key, declared)))
+		return false;
+	JSON_EACH_KEY (pattern, schema, keyword(c, "patternProperties")) {
+		bool found;
+		if (!pattern_search(pattern, key, &found, c.error) ||
+		    (found && !check_value(member(c, key, schema))))
+			return false;
+		known |= found;
+	}
+	const json_t *others = keyword(c, "additionalProperties");
+	if (!known && json_is_false(others))
+		return refuse(member(c, key, NULL), "is unknown%s",
+			      suggest_hint(c.arena, key, json_sorted_keys(c.arena, properties)));
+	return known || check_value(member(c, key, others));
+}
+
+static bool check_object(struct check c)
+{
+	JSON_EACH_KEY (key, value, c.value)
+		if (!check_member(c, key))
+			return false;
+	JSON_EACH_KEY (key, needs, keyword(c, "dependencies"))
+		if (json_object_get(c.value, key) &&
+		    (!check_present(c, needs) || !check_value(under(c, needs))))
+			return err_wrap(c.error, "with \"%s\"", key);
+	return check_present(c, keyword(c, "required")) &&
+	       check_count(c, "Properties", json_object_size(c.value), "keys");
+}
+
+/* False only if the schema itself cannot be used. */
+static bool count_fit(struct check c, const json_t *schema, size_t *fits)
+{
+	bool fit = check_value(under(c, schema));
+	*fits += fit;
+	return fit || c.error->code == ERR_NOT_VALID;
+}
+
+static bool check_alternatives(struct check c, const char *name, size_t most, const char *wanted)
+{
+	size_t fits = 0;
+	JSON_EACH (schema, keyword(c, name))
+		if (!count_fit(c, schema, &fits))
+			return false;
+	return !json_is_array(keyword(c, name)) || (fits >= 1 && fits <= most) ||
+	       refuse(c, "must fit %s of the schemas under \"%s\"", wanted, name);
+}
+
+static bool check_combinations(struct check c)
+{
+	JSON_EACH (schema, keyword(c, "allOf"))
+		if (!check_value(under(c, schema)))
+			return false;
+	size_t forbidden = 0;
+	if (json_is_object(keyword(c, "not")) && !count_fit(c, keyword(c, "not"), &forbidden))
+		return false;
+	if (forbidden)
+		return refuse(c, "must not fit the schema under \"not\"");
+	return check_alternatives(c, "anyOf", SIZE_MAX, "one") &&
+	       check_alternatives(c, "oneOf", 1, "exactly one");
+}
+
+static bool check_value(struct check c)
+{
+	if (json_is_false(c.schema))
+		return refuse(c, "is not allowed");
+	if (!json_is_object(c.schema))
+		return true;
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	c.arena = &scratch;
+	return check_type(c) && check_enum(c) && (!json_is_number(c.value) || check_number(c)) &&
+	       (!json_is_string(c.value) || check_string(c)) &&
+	       (!json_is_array(c.value) || check_array(c)) &&
+	       (!json_is_object(c.value) || check_object(c)) && check_combinations(c);
+}
+
+/* An absent object is made if something in it has a default. */
+static void fill_defaults(const json_t *schema, json_t *object)
+{
+	JSON_EACH_KEY (key, property, json_object_get(schema, "properties")) {
+		json_t *value = json_object_get(object, key);
+		if (!value)
+			value = json_put(object, key,
+					 json_deep_copy(json_object_get(property, "default")));
+		SCOPED(json_release) json_t *inner = value ? json_incref(value) : json_object();
+		if (json_is_object(inner))
+			fill_defaults(property, inner);
+		if (!value && json_object_size(inner))
+			json_object_set(object, key, inner);
+	}
+}
+
+json_t *action_params_prepare(struct arena *a, const json_t *schema, const json_t *given,
+			      struct err *e)
+{
+	bool none = !given || json_is_null(given);
+	json_t *params = json_keep(a, none ? json_object() : json_deep_copy(given));
+	if (!check_value((struct check){ a, e, schema, params, "" })) {
+		err_wrap(e, "validation failed");
+		return NULL;
+	}
+	fill_defaults(schema, params);
+	return params;
+}

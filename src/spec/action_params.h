@@ -1,0 +1,11 @@
+/* An action's parameters, against the JSON Schema that its charm gives. */
+#pragma once
+
+#include "base/json.h"
+
+/*
+ * A copy of `given`, which may be NULL, with the defaults filled in; NULL if it does not fit. As in
+ * Juju, defaults come after the check, so one does not stand in for a required parameter.
+ */
+json_t *action_params_prepare(struct arena *a, const json_t *schema, const json_t *given,
+			      struct err *e);

@@ -1,0 +1,107 @@
+#include "expect.h"
+#include "spec/action_params.h"
+#include "spec/pattern.h"
+
+static json_t *prepare(const char *schema, const char *given)
+{
+	return action_params_prepare(a, json(schema), json(given), e);
+}
+
+static json_t *prepare_one(const char *schema, const char *value)
+{
+	return prepare(arena_printf(a, "{'properties':{'p':%s}}", schema),
+		       arena_printf(a, "{'p':%s}", value));
+}
+
+TEST(each_keyword_takes_one_value_and_refuses_another)
+{
+	static const struct {
+		const char *schema, *good, *bad, *error;
+	} rows[] = {
+		{ "{'type':'integer'}", "2.0", "2.5", "\"p\" must be of type integer, not number" },
+		{ "{'type':['number','null']}", "1", "'1'", "number or null, not string" },
+		{ "{'enum':['x',1]}", "1.0", "'y'", "must be one of [\"x\",1]" },
+		{ "{'minimum':1}", "1", "0", "must be at least 1" },
+		{ "{'maximum':1,'exclusiveMaximum':true}", "0.9", "1", "must be less than 1" },
+		{ "{'multipleOf':0.1}", "0.3", "0.35", "must be a multiple of 0.1" },
+		{ "{'maxLength':2}", "'日本'", "'abc'", "at most 2 characters" },
+		{ "{'pattern':'^v[0-9]$'}", "'v1'", "'v10'", "must match ^v[0-9]$" },
+		{ "{'minItems':1}", "[1]", "[]", "at least 1 items" },
+		{ "{'uniqueItems':true}", "[1,'1']", "[[1],[1]]", "must not repeat" },
+		{ "{'items':{'type':'string'}}", "['x']", "['x',1]", "\"p[1]\" must be of type" },
+		{ "{'items':[{}],'additionalItems':false}", "[1]", "[1,2]",
+		  "\"p[1]\" is not allowed" },
+		{ "{'required':['q']}", "{'q':0}", "{}", "\"p.q\" is required" },
+		{ "{'properties':{'size':{}},'additionalProperties':false}", "{'size':1}",
+		  "{'sise':1}", "\"p.sise\" is unknown; did you mean \"size\"?" },
+		{ "{'patternProperties':{'^x':{}},'additionalProperties':{'type':'null'}}",
+		  "{'x1':1}", "{'y':1}", "\"p.y\" must be of type null" },
+		{ "{'dependencies':{'k':['c']}}", "{}", "{'k':1}",
+		  "with \"k\": parameter \"p.c\"" },
+		{ "{'allOf':[{'minimum':1},{'maximum':2}]}", "2", "3", "at most 2" },
+		{ "{'anyOf':[{'type':'string'},{'minimum':1}]}", "1", "0", "\"anyOf\"" },
+		{ "{'oneOf':[{'minimum':1},{'minimum':2}]}", "1", "2", "exactly one" },
+		{ "{'not':{'enum':[1]}}", "2", "1", "must not fit" },
+	};
+	EACH_ROW (row, rows) {
+		expect_ok(prepare_one(row->schema, row->good));
+		expect_refused(prepare_one(row->schema, row->bad), row->error);
+	}
+}
+
+TEST(defaults_fill_what_is_absent_at_any_depth)
+{
+	const char *schema = "{'properties':{'level':{'default':5},'bare':{'type':'object'},"
+			     "'zip':{'properties':{'kind':{'default':'gz'}}}}}";
+	expect_json(prepare(schema, "null"), "{'level':5,'zip':{'kind':'gz'}}");
+	expect_json(prepare(schema, "{'level':0,'zip':{'fast':true},'extra':1}"),
+		    "{'level':0,'zip':{'fast':true,'kind':'gz'},'extra':1}");
+	expect_refused(prepare("{'required':['p'],'properties':{'p':{'default':1}}}", "{}"),
+		       "validation failed: parameter \"p\" is required");
+}
+
+TEST(errors_do_not_repeat_the_value)
+{
+	expect_refused(prepare_one("{'minLength':12}", "'hunter2'"), "at least 12");
+	assert_null(strstr(e->msg, "hunter2"));
+}
+
+TEST(patterns_have_gos_syntax)
+{
+	static const struct {
+		const char *pattern, *good, *bad;
+	} rows[] = {
+		{ "^\\d+(?:\\.\\d+)*?$", "1.22", "1x22" },
+		{ "\\A[\\w.-]+\\z", "a_b.c-d", "a\\b" },
+		{ "^[a-z0-9-_]+$", "a-_0", "A" },
+		{ "^[^\\]\\\\/\\s]$", "x", "]" },
+		{ "^[+-/]$", ",", "a" },
+		{ "^[[:upper:]]{2}$", "AB", "Ab" },
+		{ "(?i)^yes$", "YES", "yes!" },
+		{ "\\<a\\>", "x<a>", "a" },
+	};
+	bool found;
+	EACH_ROW (row, rows) {
+		expect_ok(pattern_search(row->pattern, row->good, &found, e));
+		assert_true(found);
+		expect_ok(pattern_search(row->pattern, row->bad, &found, e));
+		assert_false(found);
+	}
+	static const char *const unusable[] = {
+		"(?=x)", "(a)\\1", "\\p{L}", "[a", "[a-", "(", "\\"
+	};
+	EACH_ROW (pattern, unusable)
+		expect_refused(pattern_search(*pattern, "", &found, e), "not supported");
+	expect_refused(prepare_one("{'not':{'pattern':'('}}", "'x'"), "not supported");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		CASE(each_keyword_takes_one_value_and_refuses_another),
+		CASE(defaults_fill_what_is_absent_at_any_depth),
+		CASE(errors_do_not_repeat_the_value),
+		CASE(patterns_have_gos_syntax),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
