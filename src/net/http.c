@@ -31,7 +31,7 @@ static bool fits_a_line(const char *text, const char *also_forbidden)
 	return true;
 }
 
-bool http_head_write(struct buf *out, const struct http_head *head, struct err *e)
+bool http_head_check(const struct http_head *head, struct err *e)
 {
 	if (head->method &&
 	    (!fits_a_line(head->method, " \t") || !fits_a_line(head->target, " \t")))
@@ -40,9 +40,16 @@ bool http_head_write(struct buf *out, const struct http_head *head, struct err *
 		const struct http_header *header = &head->headers.items[i];
 		if (!fits_a_line(header->name, " \t:") || !fits_a_line(header->value, ""))
 			return err_set(e, ERR_NOT_VALID,
-				       "an HTTP header cannot hold control characters");
+				       "an HTTP header cannot hold control characters, "
+				       "nor its name a space");
 	}
+	return true;
+}
 
+bool http_head_write(struct buf *out, const struct http_head *head, struct err *e)
+{
+	if (!http_head_check(head, e))
+		return false;
 	if (head->method)
 		buf_printf(out, "%s %s HTTP/1.1\r\n", head->method, head->target);
 	else

@@ -45,7 +45,9 @@ struct http_head {
 	int64_t content_length; /* -1 if the head does not say */
 };
 
-/* A request's head if it has a method, else a response's. Refuses text that would break a line. */
+/* Refuses text that would break a line. Every head that is read or written passes this. */
+MUST_USE bool http_head_check(const struct http_head *head, struct err *e);
+/* A request's head if it has a method, else a response's. */
 MUST_USE bool http_head_write(struct buf *out, const struct http_head *head, struct err *e);
 const char *http_status_text(int status);
 

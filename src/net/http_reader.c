@@ -166,6 +166,9 @@ enum http_event http_read(struct http_reader *reader, struct bytes *input, struc
 		err_set(e, ERR_BAD_REQUEST, "malformed HTTP: %s", http_errno_description(fault));
 		return HTTP_FAILED;
 	}
+	/* The parser lets some control characters through. */
+	if (reader->event == HTTP_GOT_HEAD && !http_head_check(&reader->head, e))
+		return HTTP_FAILED;
 	http_parser_pause(&reader->parser, 0);
 	*body = reader->body;
 	return reader->event;
