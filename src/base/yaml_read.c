@@ -65,8 +65,11 @@ static bool syntax_error(struct reader *r)
 {
 	const yaml_parser_t *p = &r->parser;
 	const char *cause = str_or(p->problem, "out of memory");
-	if (p->error == YAML_SCANNER_ERROR && p->buffer.pointer && *p->buffer.pointer == '\t')
+	int found = p->error == YAML_SCANNER_ERROR && p->buffer.pointer ? *p->buffer.pointer : 0;
+	if (found == '\t')
 		cause = "found a tab; YAML is indented with spaces";
+	else if (found == '`')
+		cause = "found a backquote; quote the value, or remove the Markdown fence";
 	else if (no_break_space_near(r, p->problem_mark.line))
 		cause = arena_printf(r->arena,
 				     "%s; a no-break space (U+00A0) is on or just before "

@@ -58,6 +58,7 @@ TEST(errors_give_file_line_and_cause)
 		{ "a:\n\tb: 1\n", "f.yaml:2: found a tab" },
 		{ "a:\n\u00a0\u00a0b: 1\n", "f.yaml:2: found a no-break space" },
 		{ "a:\u00a01\nb: 2\n", "a no-break space (U+00A0) is on or just before" },
+		{ "```yaml\na: 1\n```\n", "f.yaml:1: found a backquote" },
 		{ "a: 1\nb: c: d\n", "f.yaml:2: mapping values are not allowed" },
 		{ "a: \"open\nb: 1\n", "that starts on line 1" },
 		{ "a: 1\nb: 2\na: 3\n", "f.yaml:3: \"a\" is already set on line 1" },

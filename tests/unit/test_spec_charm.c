@@ -1,3 +1,4 @@
+#include "base/process.h"
 #include "expect.h"
 #include "spec/charm.h"
 #include "spec/charm_archive.h"
@@ -231,6 +232,19 @@ TEST(a_charmcraft_project_needs_no_build)
 	assert_false(file_exists("c/dispatch"));
 }
 
+TEST(a_projects_dispatch_runs_its_python)
+{
+	put_file("c/charmcraft.yaml", "name: web");
+	put_file("c/lib/helper.py", "STATUS = 7");
+	put_file("c/src/charm.py", "import helper, sys; sys.exit(helper.STATUS)");
+	expect_ok(charm_pack("c", "c.charm", e));
+	expect_ok(charm_unpack(a, "c.charm", "out", NULL, e));
+	struct spawn spawn = { (const char *[]){ "./dispatch", NULL }, .directory = "out" };
+	pid_t pid;
+	expect_ok(process_spawn(&spawn, &pid, e));
+	assert_string_equal(process_describe_end(a, process_reap(pid)), "exited with status 7");
+}
+
 TEST(charmcraft_names_bases_in_several_ways)
 {
 	static const char *const spellings[] = {
@@ -268,6 +282,7 @@ int main(void)
 		CASE(other_files_give_their_lines),
 		CASE(files_saved_on_windows_and_links_read_alike),
 		CASE(a_charmcraft_project_needs_no_build),
+		CASE(a_projects_dispatch_runs_its_python),
 		CASE(charmcraft_names_bases_in_several_ways),
 		CASE(a_built_charm_ignores_charmcraft_yaml),
 	};
