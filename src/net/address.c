@@ -136,6 +136,15 @@ bool socket_connected(int fd, struct err *e)
 	return number == 0 || socket_failure(e, number);
 }
 
+/* Within three minutes, and without any help from the peer's process, which may be suspended. */
+static void notice_vanished_peers(int fd)
+{
+	set_option(fd, SOL_SOCKET, SO_KEEPALIVE, 1);
+	set_option(fd, IPPROTO_TCP, TCP_KEEPIDLE, 60);
+	set_option(fd, IPPROTO_TCP, TCP_KEEPINTVL, 20);
+	set_option(fd, IPPROTO_TCP, TCP_KEEPCNT, 6);
+}
+
 int socket_listen(const char *host, int port, struct err *e)
 {
 	struct socket_address address;
@@ -147,7 +156,7 @@ int socket_listen(const char *host, int port, struct err *e)
 	int fd = open_socket(&address);
 	if (fd >= 0) {
 		set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
-		set_option(fd, SOL_SOCKET, SO_KEEPALIVE, 1);
+		notice_vanished_peers(fd);
 		if (bind(fd, (const struct sockaddr *)&address.storage, address.length) == 0 &&
 		    listen(fd, SOMAXCONN) == 0)
 			return fd;

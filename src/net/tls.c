@@ -13,7 +13,10 @@
 
 void tls_prepare(void)
 {
-	if (!OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, NULL))
+	/* The legacy table of ciphers is slow to fill, and only encrypted keys would use it. */
+	uint64_t options = OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT |
+			   OPENSSL_INIT_NO_ADD_ALL_CIPHERS;
+	if (!OPENSSL_init_crypto(options, NULL))
 		abort();
 }
 

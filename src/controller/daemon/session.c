@@ -8,7 +8,8 @@
 #define CALL_LIMIT 1024
 /* Pushes cannot be held back like replies, so a peer this far behind is dropped. */
 #define OUTPUT_LIMIT RPC_FRAME_LIMIT
-#define SILENCE_LIMIT (3 * MINUTE)
+/* A command answers no pings while it waits at a prompt. TCP finds vanished peers much sooner. */
+#define SILENCE_LIMIT HOUR
 
 struct session {
 	LIST_ENTRY(session) entry;
