@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <nss.h>
+#include <pthread.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -57,6 +59,12 @@ bool host_is_numeric(const char *host)
 	return parse_numeric(host, 0, &address);
 }
 
+/* Any other source is a plug-in built for the host's libc, which can crash a static binary. */
+static void use_built_in_name_sources(void)
+{
+	__nss_configure_lookup("hosts", "files dns");
+}
+
 bool address_resolve(struct arena *a, const char *host, int port, struct socket_addresses *found,
 		     struct err *e)
 {
@@ -65,6 +73,9 @@ bool address_resolve(struct arena *a, const char *host, int port, struct socket_
 		ARENA_PUSH(a, found->items, found->count, address);
 		return true;
 	}
+
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, use_built_in_name_sources);
 
 	struct addrinfo hints = { .ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV };
 	struct addrinfo *list;
