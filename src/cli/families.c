@@ -1,5 +1,6 @@
 #include "cli/families.h"
 
+/* clang-format off */
 const struct command *const command_families[] = {
 	help_commands,
 	controller_commands,
@@ -22,3 +23,4 @@ const struct command *const command_families[] = {
 	destroy_model_commands,
 	NULL,
 };
+/* clang-format on */
