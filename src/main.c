@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cloud/local.h"
+#include "controller/daemon.h"
 #include "hooktool/hooktool.h"
 
 struct role {
@@ -18,6 +19,7 @@ struct role {
 /* Under any other name, such as geas, juju or jujud, the binary is the command line. */
 static const struct role roles[] = {
 	{ .answers_to = hooktool_exists, .main = hooktool_main },
+	{ .argument = CONTROLLER_ROLE, .main = controller_role_main },
 	{ .argument = ROLE_AGENT, .main = agent_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },

@@ -3,6 +3,9 @@
 /* clang-format off */
 const struct command *const command_families[] = {
 	help_commands,
+	bootstrap_commands,
+	controller_power_commands,
+	destroy_controller_commands,
 	controller_commands,
 	switch_commands,
 	model_commands,

@@ -144,7 +144,7 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 {
 	struct arena *a = tx->arena;
 	const struct row *charm = charm_find(tx, row_id(model), deployment->charm_url, e);
-	if (!charm)
+	if (!charm || !model_check_alive(model, e))
 		return NULL;
 
 	json_t *document = row_json(a, charm, "document");

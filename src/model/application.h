@@ -5,6 +5,8 @@
 #include "model/revision.h"
 
 #define UNITS_PER_COMMAND_MAX 10000
+/* The only network space: every endpoint is bound to it. */
+#define DEFAULT_SPACE "alpha"
 
 /* Its row, with `charm_id`, `charm_url`, `charm_name` and `charm_version`; or NULL. */
 const struct row *application_get(struct txn *tx, int64_t id);

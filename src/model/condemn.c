@@ -117,7 +117,10 @@ void condemn_machine(struct txn *tx, const struct row *machine,
 
 void condemn_model(struct txn *tx, const struct row *model, const struct removal_request *request)
 {
-	if (!row_int(model, "is_controller"))
+	if (row_int(model, "is_controller"))
+		json_push(json_child_array(request->plan, "removes"),
+			  plan_item(KIND_MODEL, model, NULL));
+	else
 		mark(tx, &models, model, request, NULL);
 	SQL_EACH (application, tx, "SELECT * FROM application WHERE model_id = ? ORDER BY id",
 		  row_id(model))

@@ -44,8 +44,10 @@ static void clear_attempts(struct txn *tx, int64_t id)
 void instance_created(struct txn *tx, int64_t id, struct instance_details details)
 {
 	clear_attempts(tx, id);
-	sql_exec(tx, "UPDATE instance SET provider_id = ?, agent_password = NULL WHERE id = ?",
-		 details.id, id);
+	sql_exec(
+		tx,
+		"UPDATE instance SET provider_id = ?, agent_password = NULL, retry_at = ? WHERE id = ?",
+		details.id, tx->now + INSTANCE_FIRST_INSPECTION, id);
 	sql_exec(tx,
 		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?"
 		 " WHERE id = ?",

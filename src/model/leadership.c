@@ -5,8 +5,10 @@
 
 void leadership_elect(struct txn *tx, int64_t application_id, int64_t unit_id)
 {
-	sql_exec(tx, "UPDATE application SET leader_id = ?, term = term + 1 WHERE id = ?", unit_id,
-		 application_id);
+	sql_exec(tx,
+		 "UPDATE application SET leader_id = ?, term = term + 1, vacant_until = NULL,"
+		 " deposed_machine_id = NULL WHERE id = ?",
+		 unit_id, application_id);
 }
 
 void leadership_resign(struct txn *tx, const struct row *unit)
@@ -20,14 +22,6 @@ void leadership_depose(struct txn *tx, const struct row *unit)
 		 "UPDATE application SET leader_id = NULL, vacant_until = ?, deposed_machine_id = ?"
 		 " WHERE leader_id = ?",
 		 tx->now + LEASE_LENGTH, row_int(unit, "machine_id"), row_id(unit));
-}
-
-void leadership_end_vacancy(struct txn *tx, int64_t application_id)
-{
-	sql_exec(
-		tx,
-		"UPDATE application SET vacant_until = NULL, deposed_machine_id = NULL WHERE id = ?",
-		application_id);
 }
 
 const struct row *leadership_check(struct txn *tx, const struct row *unit, int64_t term,

@@ -12,8 +12,6 @@ void leadership_elect(struct txn *tx, int64_t application_id, int64_t unit_id);
 void leadership_resign(struct txn *tx, const struct row *unit);
 /* The unit is being taken away unasked, so its place stays empty until it must know. */
 void leadership_depose(struct txn *tx, const struct row *unit);
-/* Nobody can still believe that it leads. */
-void leadership_end_vacancy(struct txn *tx, int64_t application_id);
 
 /* The unit's application, or NULL unless the unit leads it in that term. */
 const struct row *leadership_check(struct txn *tx, const struct row *unit, int64_t term,

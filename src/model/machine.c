@@ -62,6 +62,12 @@ struct rows machine_containers(struct txn *tx, int64_t id)
 	return sql_rows(tx, "SELECT * FROM machine WHERE parent_id = ? ORDER BY id", id);
 }
 
+int64_t machine_count_hosted(struct txn *tx, int64_t model_id)
+{
+	return sql_int(tx, "SELECT count(*) FROM machine WHERE model_id = ? AND NOT is_controller",
+		       model_id);
+}
+
 static const char *next_name(struct txn *tx, int64_t model_id, const char *prefix)
 {
 	int64_t number = sequence_next(tx, model_id, sequence_for(tx->arena, prefix));
@@ -117,6 +123,8 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 	const char *container = json_get_or(request->constraints, "container", "");
 	struct machine_request contained = *request;
 
+	if (!model_check_alive(model, e))
+		return NULL;
 	switch (request->placement.kind) {
 	case PLACE_ON_MACHINE:
 		err_set(e, ERR_NOT_VALID,

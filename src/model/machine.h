@@ -13,6 +13,8 @@ const struct row *machine_find_host(struct txn *tx, int64_t model_id, const char
 bool machine_ever_existed(struct txn *tx, int64_t model_id, const char *name);
 
 struct rows machine_containers(struct txn *tx, int64_t id);
+/* Those that have an agent: all but the controller's own. */
+int64_t machine_count_hosted(struct txn *tx, int64_t model_id);
 
 static inline bool machine_has_called_in(const struct row *machine)
 {

@@ -54,12 +54,13 @@ const struct row *status_get(struct txn *tx, int64_t entity_id, const char *kind
 		       kind);
 }
 
-struct rows status_history(struct txn *tx, int64_t entity_id, const char *kind)
+struct rows status_history(struct txn *tx, int64_t entity_id, const char *kind,
+			   const char *other_kind)
 {
 	return sql_rows(tx,
-			"SELECT * FROM status_history WHERE entity_id = ? AND kind = ?"
-			" ORDER BY serial",
-			entity_id, kind);
+			"SELECT * FROM status_history WHERE entity_id = ? AND kind IN (?, ?)"
+			" ORDER BY rowid",
+			entity_id, kind, other_kind);
 }
 
 void status_forget(struct txn *tx, int64_t entity_id, const char *kind)

@@ -22,8 +22,9 @@ struct status {
 void status_set(struct txn *tx, const struct row *entity, const char *kind, struct status status);
 /* {status, message, data, since}, or NULL if none was set. */
 const struct row *status_get(struct txn *tx, int64_t entity_id, const char *kind);
-/* Oldest first. */
-struct rows status_history(struct txn *tx, int64_t entity_id, const char *kind);
+/* Oldest first. `other_kind` may be NULL. */
+struct rows status_history(struct txn *tx, int64_t entity_id, const char *kind,
+			   const char *other_kind);
 void status_forget(struct txn *tx, int64_t entity_id, const char *kind);
 
 /* Higher is worse. An application shows its worst unit's status until its leader sets one. */

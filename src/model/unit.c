@@ -8,6 +8,7 @@
 #include "model/wait.h"
 #include "spec/names.h"
 
+#define WORKLOAD_VERSION_MAX (4 * KIB)
 #define LEADER_SUFFIX "/leader"
 /* In a workload status's data. */
 #define SET_BY_CHARM "set-by-charm"
@@ -150,6 +151,16 @@ bool unit_set_workload_status(struct txn *tx, const struct row *unit, struct sta
 	status.data =
 		by_agent ? NULL : json_keep(tx->arena, json_pack("{s:b}", SET_BY_CHARM, true));
 	status_set(tx, unit, STATUS_OF_WORKLOAD, status);
+	return true;
+}
+
+bool unit_set_workload_version(struct txn *tx, const struct row *unit, const char *version,
+			       struct err *e)
+{
+	if (strlen(version) > WORKLOAD_VERSION_MAX)
+		return err_set(e, ERR_LIMIT, "a workload's version is limited to %zu bytes",
+			       WORKLOAD_VERSION_MAX);
+	sql_exec(tx, "UPDATE unit SET workload_version = ? WHERE id = ?", version, row_id(unit));
 	return true;
 }
 

@@ -30,6 +30,8 @@ void unit_resolution_answered(struct txn *tx, const struct row *unit, int64_t se
 MUST_USE bool unit_set_workload_status(struct txn *tx, const struct row *unit, struct status status,
 				       bool by_agent, struct err *e);
 MUST_USE bool workload_status_check(const char *status, struct err *e);
+MUST_USE bool unit_set_workload_version(struct txn *tx, const struct row *unit, const char *version,
+					struct err *e);
 
 /* Its last hook has run. */
 MUST_USE bool unit_mark_dead(struct txn *tx, const struct row *unit, struct err *e);

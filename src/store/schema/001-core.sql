@@ -95,7 +95,7 @@ CREATE TABLE instance (
 	machine TEXT NOT NULL,
 	cloud_id INTEGER NOT NULL REFERENCES cloud,
 	token TEXT NOT NULL,
-	agent_password TEXT, -- kept for a repeated create, until the agent calls in
+	agent_password TEXT, -- kept for a repeated create, until one is recorded
 	wanted INTEGER NOT NULL DEFAULT 1,
 	provider_id TEXT,
 	condition TEXT, -- what an inspection found wrong: stopped or missing

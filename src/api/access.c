@@ -1,0 +1,143 @@
+#include "api/access.h"
+
+#include "model/machine.h"
+#include "model/model.h"
+#include "model/password.h"
+#include "spec/names.h"
+
+static bool load_model(struct call *c, struct err *e)
+{
+	const char *uuid = c->caller->model_uuid;
+
+	c->model = uuid ? model_find(c->tx, uuid, e) : NULL;
+	return c->model || !uuid;
+}
+
+/* The same answer whether or not the name exists. */
+static bool refuse_login(struct err *e)
+{
+	return err_set(e, ERR_UNAUTHORIZED, "invalid entity name or password");
+}
+
+static bool authenticate_user(struct call *c, const char *name, const char *password, struct err *e)
+{
+	c->user = user_lookup(c->tx, name);
+	if (!password_matches(c->arena, row_text(c->user, "password_hash"), password))
+		return refuse_login(e);
+	if (!load_model(c, e))
+		return false;
+	if (c->model && user_model_access(c->tx, c->user, row_id(c->model)) < MODEL_ACCESS_READ)
+		return permission_denied(e);
+	c->caller->user_id = row_id(c->user);
+	return true;
+}
+
+static bool authenticate_agent(struct call *c, const char *name, const char *password,
+			       struct err *e)
+{
+	if (load_model(c, e))
+		c->machine = machine_lookup(c->tx, row_id(c->model), name);
+	if (!password_matches(c->arena, row_text(c->machine, "password_hash"), password))
+		return refuse_login(e);
+	/* A quick agent can call before the cloud has told us its address. */
+	if (!row_text(c->machine, "instance_id"))
+		return err_set(e, ERR_WAIT, "waiting for machine %s to be recorded", name);
+	c->caller->machine_id = row_id(c->machine);
+	return true;
+}
+
+bool access_authenticate(struct call *c, const char *tag, const char *password, struct err *e)
+{
+	enum tag_kind kind;
+	const char *name;
+
+	if (!tag_parse_any(c->arena, tag, &kind, &name, e))
+		return refuse_login(e);
+	if (kind == TAG_USER)
+		return authenticate_user(c, name, password, e);
+	if (kind == TAG_MACHINE)
+		return authenticate_agent(c, name, password, e);
+	return refuse_login(e);
+}
+
+static bool has_model_access(const struct call *c, enum model_access needed)
+{
+	return c->user && c->model && user_model_access(c->tx, c->user, row_id(c->model)) >= needed;
+}
+
+static bool permits(const struct call *c, enum access needed)
+{
+	switch (needed) {
+	case ACCESS_NOBODY:
+		return false;
+	case ACCESS_ANYONE:
+		return true;
+	case ACCESS_LOGGED_IN:
+		return c->user || c->machine;
+	case ACCESS_USER:
+		return c->user != NULL;
+	case ACCESS_READ:
+		return has_model_access(c, MODEL_ACCESS_READ);
+	case ACCESS_WRITE:
+		return has_model_access(c, MODEL_ACCESS_WRITE);
+	case ACCESS_ADMIN:
+		return has_model_access(c, MODEL_ACCESS_ADMIN);
+	case ACCESS_SUPERUSER:
+		return user_is_superuser(c->user);
+	case ACCESS_AGENT:
+		return c->machine != NULL;
+	}
+	abort();
+}
+
+bool access_check(struct call *c, enum access needed, struct err *e)
+{
+	const struct caller *caller = c->caller;
+
+	if (needed == ACCESS_ANYONE)
+		return true;
+	if (!caller->user_id && !caller->machine_id)
+		return err_set(e, ERR_UNAUTHORIZED, "not logged in");
+	if (!load_model(c, e))
+		return false;
+	c->user = caller->user_id ? user_get(c->tx, caller->user_id) : NULL;
+	c->machine = caller->machine_id ? machine_get(c->tx, caller->machine_id) : NULL;
+	return permits(c, needed) || permission_denied(e);
+}
+
+const struct row *access_find_model(struct call *c, const char *tag, enum model_access needed,
+				    struct err *e)
+{
+	const char *uuid;
+	if (!tag_parse(c->arena, tag, TAG_MODEL, &uuid, e))
+		return NULL;
+
+	const struct row *model = model_find(c->tx, uuid, e);
+	enum model_access access =
+		model ? user_model_access(c->tx, c->user, row_id(model)) : MODEL_ACCESS_NONE;
+	if (access >= needed)
+		return model;
+	if (access == MODEL_ACCESS_NONE)
+		err_set(e, ERR_NOT_FOUND, "model \"%s\" not found", uuid);
+	else
+		permission_denied(e);
+	return NULL;
+}
+
+const struct row *access_find_user(struct call *c, const char *tag, struct err *e)
+{
+	const char *name;
+	if (!tag_parse(c->arena, tag, TAG_USER, &name, e))
+		return NULL;
+	if (row_is(c->user, "name", name))
+		return c->user;
+	if (!user_is_superuser(c->user)) {
+		permission_denied(e);
+		return NULL;
+	}
+
+	const struct row *user = user_lookup(c->tx, name);
+	if (!user)
+		err_set(e, ERR_NOT_FOUND, "user \"%s\" not found", name);
+	return user;
+}

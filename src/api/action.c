@@ -1,0 +1,183 @@
+/* The Action facade. */
+
+#include "api/facades.h"
+#include "base/clock.h"
+#include "model/application.h"
+#include "model/machine.h"
+#include "model/task.h"
+#include "model/unit.h"
+#include "spec/names.h"
+
+#define NANOSECONDS_PER_MS 1000000
+
+static const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number)
+{
+	return tag_format(a, kind, arena_printf(a, "%lld", (long long)number));
+}
+
+static void describe_task(struct arena *a, const struct row *task, json_t *into)
+{
+	static const char *const times[] = { "enqueued", "started", "completed" };
+	const char *receiver = row_text(task, "receiver");
+	json_t *action = json_child_object(into, "action");
+
+	json_put_text(action, "tag", numbered_tag(a, TAG_ACTION, row_int(task, "number")));
+	json_put_text(action, "receiver",
+		      tag_format(a, row_int(task, "unit_id") ? TAG_UNIT : TAG_MACHINE, receiver));
+	json_put_text(action, "name", row_text(task, "name"));
+	json_object_set(action, "parameters", row_json(a, task, "parameters"));
+	json_put_bool(action, "parallel", row_int(task, "parallel"));
+	json_put_nonempty(action, "execution-group", row_text(task, "execution_group"));
+
+	json_put_text(into, "receiver-name", receiver);
+	json_put_text(into, "status", row_text(task, "state"));
+	json_put_nonempty(into, "message", row_text(task, "message"));
+	json_object_set(into, "output", row_json(a, task, "results"));
+	for (size_t i = 0; i < COUNT_OF(times); i++)
+		if (row_int(task, times[i]))
+			json_put_text(into, times[i], time_format(a, row_int(task, times[i])));
+}
+
+struct run_params {
+	const char *commands, *group;
+	struct strings applications, machines, units;
+	struct duration timeout;
+	bool parallel;
+};
+
+static const struct field run_fields[] = {
+	{ "commands", AT(struct run_params, commands), .required = true },
+	{ "applications", AT(struct run_params, applications) },
+	{ "machines", AT(struct run_params, machines) },
+	{ "units", AT(struct run_params, units) },
+	{ "timeout", AT(struct run_params, timeout) },
+	{ "parallel", AT(struct run_params, parallel) },
+	{ "execution-group", AT(struct run_params, group) },
+	{ 0 },
+};
+
+struct targets {
+	struct rows units, machines;
+};
+
+static void add_once(struct arena *a, struct rows *list, const struct row *target)
+{
+	ROWS_EACH (listed, *list)
+		if (row_id(listed) == row_id(target))
+			return;
+	ARENA_PUSH(a, list->items, list->count, target);
+}
+
+static bool find_units(struct call *c, const struct run_params *p, struct rows *units,
+		       struct err *e)
+{
+	for (size_t i = 0; i < p->applications.count; i++) {
+		const struct row *application =
+			application_find(c->tx, call_model_id(c), p->applications.items[i], e);
+		if (!application)
+			return false;
+		ROWS_EACH (unit, units_of_application(c->tx, row_id(application)))
+			add_once(c->arena, units, unit);
+	}
+	for (size_t i = 0; i < p->units.count; i++) {
+		const struct row *unit = unit_find(c->tx, call_model_id(c), p->units.items[i], e);
+		if (!unit)
+			return false;
+		add_once(c->arena, units, unit);
+	}
+	return true;
+}
+
+static bool find_machines(struct call *c, struct strings names, struct rows *machines,
+			  struct err *e)
+{
+	for (size_t i = 0; i < names.count; i++) {
+		const struct row *machine =
+			machine_find(c->tx, call_model_id(c), names.items[i], e);
+		if (!machine)
+			return false;
+		if (row_int(machine, "is_controller"))
+			return err_set(e, ERR_NOT_SUPPORTED,
+				       "machine %s runs the controller, and has no agent to run"
+				       " commands",
+				       names.items[i]);
+		add_once(c->arena, machines, machine);
+	}
+	return true;
+}
+
+static bool enqueue(struct call *c, struct targets targets, struct err *e)
+{
+	const struct run_params *p = c->params;
+	struct arena *a = c->arena;
+	json_t *parameters = json_keep(a, json_object());
+	struct task_request request = { EXEC_TASK, parameters, p->parallel, p->group };
+
+	if (targets.units.count + targets.machines.count == 0)
+		return err_set(e, ERR_NOT_FOUND,
+			       "there is no unit or machine to run the command on");
+	json_put_text(parameters, "command", p->commands);
+	json_put_int(parameters, "timeout", max_i64(p->timeout.ms, 0) * NANOSECONDS_PER_MS);
+
+	const struct row *operation = operation_add(c->tx, call_model_id(c), EXEC_TASK " run");
+	json_t *actions = json_child_array(c->result, "actions");
+	json_put_text(c->result, "operation",
+		      numbered_tag(a, TAG_OPERATION, row_int(operation, "number")));
+	ROWS_EACH (unit, targets.units) {
+		const struct row *task = task_add_for_unit(c->tx, operation, unit, &request);
+		if (task)
+			describe_task(a, task, json_push(actions, json_object()));
+	}
+	ROWS_EACH (machine, targets.machines) {
+		const struct row *task = task_add_for_machine(c->tx, operation, machine, &request);
+		if (task)
+			describe_task(a, task, json_push(actions, json_object()));
+	}
+	return true;
+}
+
+static bool run(struct call *c, struct err *e)
+{
+	const struct run_params *p = c->params;
+	struct targets targets = { 0 };
+
+	return find_units(c, p, &targets.units, e) &&
+	       find_machines(c, p->machines, &targets.machines, e) && enqueue(c, targets, e);
+}
+
+static bool run_on_all_machines(struct call *c, struct err *e)
+{
+	struct targets targets = {
+		.machines = sql_rows(
+			c->tx,
+			"SELECT * FROM machine WHERE model_id = ? AND NOT is_controller ORDER BY id",
+			call_model_id(c)),
+	};
+
+	return enqueue(c, targets, e);
+}
+
+static bool get_action(struct call *c, struct err *e)
+{
+	const struct entity_params *p = c->params;
+	const char *name;
+	int64_t number = 0;
+
+	if (!tag_parse(c->arena, p->tag, TAG_ACTION, &name, e))
+		return false;
+	if (!str_to_int(name, &number))
+		return err_set(e, ERR_NOT_FOUND, "task \"%s\" not found", name);
+
+	const struct row *task = task_find(c->tx, call_model_id(c), number, e);
+	if (task)
+		describe_task(c->arena, task, c->result);
+	return task != NULL;
+}
+
+const struct method action_methods[] = {
+	{ "Action", "Run", ACCESS_ADMIN, run, PARAMS(struct run_params, run_fields) },
+	{ "Action", "RunOnAllMachines", ACCESS_ADMIN, run_on_all_machines,
+	  PARAMS(struct run_params, run_fields) },
+	{ "Action", "Actions", ACCESS_READ, get_action, ENTITIES },
+	{ 0 },
+};

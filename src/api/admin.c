@@ -1,0 +1,113 @@
+/* The Admin and Pinger facades. */
+
+#include "api/access.h"
+#include "api/facades.h"
+#include "model/model.h"
+#include "net/address.h"
+#include "spec/names.h"
+#include "spec/version.h"
+
+struct login_params {
+	const char *tag, *password;
+	bool notices;
+};
+
+static const struct field login_fields[] = {
+	{ "auth-tag", AT(struct login_params, tag) },
+	{ "credentials", AT(struct login_params, password) },
+	{ "notices", AT(struct login_params, notices) },
+	{ 0 },
+};
+
+static void describe_facades(const struct call *c, json_t *list)
+{
+	for (const struct facade *facade = facades; facade->name; facade++) {
+		if (!facade_is_served(facade, c->caller))
+			continue;
+
+		json_t *entry = json_push(list, json_pack("{s:s}", "name", facade->name));
+		for (int version = facade->oldest_version; version <= facade->newest_version;
+		     version++)
+			json_push(json_child_array(entry, "versions"), json_integer(version));
+	}
+}
+
+static json_t *describe_address(const char *host, int port)
+{
+	const char *type = strchr(host, ':') ? "ipv6" : "ipv4";
+
+	if (!host_is_numeric(host))
+		type = "hostname";
+	return json_pack("{s:s, s:i, s:s, s:s}", "value", host, "port", port, "type", type, "scope",
+			 "local-cloud");
+}
+
+static void describe_servers(const struct call *c, json_t *servers)
+{
+	struct strings addresses = c->host->api_addresses;
+	json_t *server = json_push(servers, json_array());
+
+	for (size_t i = 0; i < addresses.count; i++) {
+		const char *host;
+		int port;
+		struct err invalid;
+
+		if (address_split(c->arena, addresses.items[i], 0, &host, &port, &invalid))
+			json_push(server, describe_address(host, port));
+	}
+}
+
+static void describe_user(const struct call *c, json_t *info)
+{
+	enum model_access access =
+		c->model ? user_model_access(c->tx, c->user, call_model_id(c)) : MODEL_ACCESS_NONE;
+
+	json_put_text(info, "display-name", row_text(c->user, "display_name"));
+	json_put_text(info, "identity", tag_format(c->arena, TAG_USER, row_text(c->user, "name")));
+	json_put_text(info, "controller-access", row_text(c->user, "access"));
+	json_put_text(info, "model-access", model_access_name(access));
+}
+
+static bool login(struct call *c, struct err *e)
+{
+	const struct login_params *p = c->params;
+	struct caller *caller = c->caller;
+
+	if (caller->user_id || caller->machine_id)
+		return err_set(e, ERR_BAD_REQUEST, "already logged in");
+	if (!access_authenticate(c, p->tag, p->password, e))
+		return false;
+	caller->wants_notices = p->notices;
+
+	json_put_text(c->result, "server-version", version_current());
+	json_put_text(
+		c->result, "controller-tag",
+		tag_format(c->arena, TAG_CONTROLLER, row_text(controller_get(c->tx), "uuid")));
+	if (c->model)
+		json_put_text(c->result, "model-tag",
+			      tag_format(c->arena, TAG_MODEL, row_text(c->model, "uuid")));
+	describe_servers(c, json_child_array(c->result, "servers"));
+
+	if (c->machine) {
+		presence_attach(c->host->presence, call_model_id(c), caller->machine_id,
+				caller->connection);
+		return true;
+	}
+	describe_facades(c, json_child_array(c->result, "facades"));
+	describe_user(c, json_child_object(c->result, "user-info"));
+	return true;
+}
+
+/* The access check is all there is to it. */
+static bool permit(UNUSED struct call *c, UNUSED struct err *e)
+{
+	return true;
+}
+
+const struct method admin_methods[] = {
+	{ "Admin", "Login", ACCESS_ANYONE, login, PARAMS(struct login_params, login_fields) },
+	{ "Pinger", "Ping", ACCESS_LOGGED_IN, permit },
+	{ "Http", "OpenLog", ACCESS_READ, permit },
+	{ "Http", "BeginUpload", ACCESS_WRITE, permit },
+	{ 0 },
+};

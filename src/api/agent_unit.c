@@ -1,0 +1,240 @@
+/* The Agent facade: what a unit reports and writes. */
+
+#include "api/agent_unit.h"
+
+#include "api/facades.h"
+#include "api/views.h"
+#include "model/leadership.h"
+#include "model/open_ports.h"
+#include "model/relation.h"
+#include "model/scope.h"
+#include "model/unit.h"
+
+#define LAST_ERROR_MAX (8 * KIB)
+
+struct unit_params {
+	const char *unit;
+	int64_t term;
+
+	const char *status, *message;
+	bool application, only_if_unset;
+	const char *waiting_for, *hook, *last_error;
+	int64_t attempts, retry_in, resolved;
+
+	const char *version;
+	json_t *settings;
+	int64_t relation;
+	struct json_list relations, ports;
+};
+
+static const struct field unit_fields[] = {
+	{ "unit", AT(struct unit_params, unit), .required = true },
+	{ "term", AT(struct unit_params, term) },
+	{ "version", AT(struct unit_params, version) },
+	{ "settings", AT(struct unit_params, settings) },
+	{ "relation", AT(struct unit_params, relation) },
+	{ "relations", AT(struct unit_params, relations) },
+	{ "ports", AT(struct unit_params, ports) },
+	{ 0 },
+};
+
+static const struct field status_fields[] = {
+	{ "unit", AT(struct unit_params, unit), .required = true },
+	{ "status", AT(struct unit_params, status), .required = true },
+	{ "message", AT(struct unit_params, message) },
+	{ "term", AT(struct unit_params, term) },
+	{ "application", AT(struct unit_params, application) },
+	{ "only-if-unset", AT(struct unit_params, only_if_unset) },
+	{ "waiting-for", AT(struct unit_params, waiting_for) },
+	{ "hook", AT(struct unit_params, hook) },
+	{ "last-error", AT(struct unit_params, last_error) },
+	{ "attempts", AT(struct unit_params, attempts) },
+	{ "retry-in-ms", AT(struct unit_params, retry_in) },
+	{ "resolved", AT(struct unit_params, resolved) },
+	{ 0 },
+};
+
+const struct row *agent_find_unit(struct call *c, const char *name, struct err *e)
+{
+	const struct row *unit = unit_lookup(c->tx, call_model_id(c), name);
+
+	if (row_int(unit, "machine_id") == row_id(c->machine))
+		return unit;
+	err_set(e, ERR_NOT_FOUND, "unit \"%s\" not found", name);
+	return NULL;
+}
+
+static const struct row *own_unit(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	return agent_find_unit(c, p->unit, e);
+}
+
+static const struct row *led_application(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *unit = own_unit(c, e);
+
+	return unit ? leadership_check(c->tx, unit, p->term, e) : NULL;
+}
+
+static json_t *agent_status_data(const struct call *c, const struct unit_params *p)
+{
+	json_t *data = json_keep(c->arena, json_object());
+	const char *error = str_or(p->last_error, "");
+	size_t length = strlen(error);
+
+	json_put_nonempty(data, "waiting-for", p->waiting_for);
+	json_put_nonempty(data, "hook", p->hook);
+	json_put_nonempty(data, "last-error",
+			  length > LAST_ERROR_MAX ? error + length - LAST_ERROR_MAX : error);
+	if (p->attempts)
+		json_put_int(data, "attempts", p->attempts);
+	if (p->retry_in > 0 && p->retry_in <= DAY)
+		json_put_int(data, "next-try", c->tx->now + p->retry_in);
+	return data;
+}
+
+static bool set_agent_status(struct call *c, struct err *e)
+{
+	static const char *const known[] = { "allocating", "executing", "idle",
+					     "error",      "failed",    "rebooting" };
+	const struct unit_params *p = c->params;
+	const struct row *unit = own_unit(c, e);
+
+	if (!unit)
+		return false;
+	if (str_index(known, COUNT_OF(known), p->status) < 0)
+		return err_set(e, ERR_NOT_VALID, "invalid agent status \"%s\"", p->status);
+	status_set(c->tx, unit, STATUS_OF_UNIT_AGENT,
+		   (struct status){ p->status, p->message, agent_status_data(c, p) });
+	if (p->resolved)
+		unit_resolution_answered(c->tx, unit, p->resolved);
+	return true;
+}
+
+static bool set_workload_status(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *entity = p->application ? led_application(c, e) : own_unit(c, e);
+	struct status status = { p->status, p->message };
+
+	if (!entity)
+		return false;
+	if (!p->application)
+		return unit_set_workload_status(c->tx, entity, status, p->only_if_unset, e);
+	if (!workload_status_check(p->status, e))
+		return false;
+	status_set(c->tx, entity, STATUS_OF_APPLICATION, status);
+	return true;
+}
+
+static void put_status(json_t *into, const struct row *status)
+{
+	json_put_text(into, "status", str_or(row_text(status, "status"), "unknown"));
+	json_put_text(into, "message", row_text(status, "message"));
+}
+
+static bool application_status(struct call *c, struct err *e)
+{
+	const struct row *application = led_application(c, e);
+	json_t *units = json_child_object(c->result, "units");
+
+	if (!application)
+		return false;
+	put_status(c->result, application_shown_status(c->tx, application));
+	ROWS_EACH (unit, units_of_application(c->tx, row_id(application)))
+		put_status(json_child_object(units, row_text(unit, "name")),
+			   status_get(c->tx, row_id(unit), STATUS_OF_WORKLOAD));
+	return true;
+}
+
+static bool set_workload_version(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *unit = own_unit(c, e);
+
+	return unit && unit_set_workload_version(c->tx, unit, str_or(p->version, ""), e);
+}
+
+static bool set_leader_settings(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *application = led_application(c, e);
+
+	return application && leader_settings_merge(c->tx, application, p->settings, e);
+}
+
+static bool enter_scope(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *unit = own_unit(c, e);
+
+	if (unit)
+		scope_enter(c->tx, unit, relation_lookup(c->tx, call_model_id(c), p->relation));
+	return unit != NULL;
+}
+
+static bool leave_scope(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *unit = own_unit(c, e);
+
+	if (unit)
+		scope_leave(c->tx, unit,
+			    row_id(relation_lookup(c->tx, call_model_id(c), p->relation)));
+	return unit != NULL;
+}
+
+static bool commit_relation(struct call *c, const struct row *unit, const json_t *writes,
+			    struct err *e)
+{
+	const struct row *relation =
+		relation_lookup(c->tx, call_model_id(c), json_get_int(writes, "id"));
+	const json_t *shared = json_object_get(writes, "application-data");
+
+	if (!relation)
+		return true;
+	if (!scope_write_unit(c->tx, unit, relation, json_object_get(writes, "unit-data"), e))
+		return false;
+	if (json_object_size(shared) == 0)
+		return true;
+
+	const struct row *application = led_application(c, e);
+	return application && scope_write_application(c->tx, application, relation, shared, e);
+}
+
+static bool commit_hook(struct call *c, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	const struct row *unit = own_unit(c, e);
+
+	if (!unit)
+		return false;
+	JSON_EACH (writes, p->relations.items)
+		if (!commit_relation(c, unit, writes, e))
+			return false;
+	return !p->ports.items || open_ports_set(c->tx, unit, p->ports.items, e);
+}
+
+static bool unit_dead(struct call *c, struct err *e)
+{
+	const struct row *unit = own_unit(c, e);
+	return unit && unit_mark_dead(c->tx, unit, e);
+}
+
+#define UNIT_PARAMS PARAMS(struct unit_params, unit_fields)
+#define STATUS_PARAMS PARAMS(struct unit_params, status_fields)
+
+const struct method agent_unit_methods[] = {
+	{ "Agent", "SetAgentStatus", ACCESS_AGENT, set_agent_status, STATUS_PARAMS },
+	{ "Agent", "SetWorkloadStatus", ACCESS_AGENT, set_workload_status, STATUS_PARAMS },
+	{ "Agent", "CommitHook", ACCESS_AGENT, commit_hook, UNIT_PARAMS },
+	{ "Agent", "EnterScope", ACCESS_AGENT, enter_scope, UNIT_PARAMS },
+	{ "Agent", "LeaveScope", ACCESS_AGENT, leave_scope, UNIT_PARAMS },
+	{ "Agent", "ApplicationStatus", ACCESS_AGENT, application_status, UNIT_PARAMS },
+	{ "Agent", "SetWorkloadVersion", ACCESS_AGENT, set_workload_version, UNIT_PARAMS },
+	{ "Agent", "SetLeaderSettings", ACCESS_AGENT, set_leader_settings, UNIT_PARAMS },
+	{ "Agent", "UnitDead", ACCESS_AGENT, unit_dead, UNIT_PARAMS },
+	{ 0 },
+};

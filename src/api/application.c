@@ -1,0 +1,217 @@
+/* The Application facade: deploying, scaling, relating and resolving. */
+
+#include "model/application.h"
+
+#include "api/facades.h"
+#include "model/relation.h"
+#include "model/unit.h"
+#include "spec/names.h"
+#include "spec/os_base.h"
+
+struct deploy_params {
+	const char *name, *charm_url;
+	json_t *origin, *constraints;
+	json_t *config, *config_values;
+	const char *config_yaml;
+	int64_t unit_count;
+	struct json_list placements;
+	json_t *bindings;
+	bool force;
+};
+
+static const struct field deploy_fields[] = {
+	{ "application", AT(struct deploy_params, name) },
+	{ "charm-url", AT(struct deploy_params, charm_url), .required = true },
+	{ "charm-origin", AT(struct deploy_params, origin) },
+	{ "constraints", AT(struct deploy_params, constraints) },
+	{ "config", AT(struct deploy_params, config) },
+	{ "config-values", AT(struct deploy_params, config_values) },
+	{ "config-yaml", AT(struct deploy_params, config_yaml) },
+	{ "num-units", AT(struct deploy_params, unit_count) },
+	{ "placement", AT(struct deploy_params, placements) },
+	{ "endpoint-bindings", AT(struct deploy_params, bindings) },
+	{ "force", AT(struct deploy_params, force) },
+	{ "attach-storage", .unbuilt = true },
+	{ "devices", .unbuilt = true },
+	{ "resources", .unbuilt = true },
+	{ "storage", .unbuilt = true },
+	{ 0 },
+};
+
+static bool check_bindings(const json_t *bindings, struct err *e)
+{
+	JSON_EACH_KEY (endpoint, value, bindings) {
+		const char *space = json_string_value(value);
+
+		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
+			return err_set(e, ERR_NOT_IMPLEMENTED,
+				       "cannot bind \"%s\" to \"%s\": spaces are not implemented",
+				       endpoint, space);
+	}
+	return true;
+}
+
+static bool deploy(struct call *c, struct err *e)
+{
+	const struct deploy_params *p = c->params;
+	json_t *warnings = json_keep(c->arena, json_array());
+	struct deployment deployment = {
+		.name = p->name,
+		.charm_url = p->charm_url,
+		.constraints = p->constraints,
+		.config = { p->config_yaml, p->config_values, p->config },
+		.author = row_text(c->user, "name"),
+		.force = p->force,
+	};
+
+	if (!check_bindings(p->bindings, e) ||
+	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
+		return false;
+	const struct row *application = application_add(c->tx, c->model, &deployment, warnings, e);
+	if (!application)
+		return false;
+
+	struct new_units units = { p->unit_count, p->placements.items };
+	struct strings names = { 0 };
+	if (!fields_lookup(c->sent, "num-units"))
+		units.count = row_int(application, "subordinate") ? 0 : 1;
+	if (!application_add_units(c->tx, c->model, application, units, &names, e))
+		return false;
+
+	json_t *info = json_child_object(c->result, "info");
+	json_put_text(info, "name", row_text(application, "name"));
+	json_put_text(info, "base", row_text(application, "base"));
+	json_put(info, "units", json_from_strings(names));
+	if (json_array_size(warnings))
+		json_object_set(c->result, "warnings", warnings);
+	return true;
+}
+
+struct add_units_params {
+	const char *application;
+	int64_t count;
+	struct json_list placements;
+};
+
+static const struct field add_units_fields[] = {
+	{ "application", AT(struct add_units_params, application), .required = true },
+	{ "num-units", AT(struct add_units_params, count) },
+	{ "placement", AT(struct add_units_params, placements) },
+	{ "attach-storage", .unbuilt = true },
+	{ 0 },
+};
+
+static bool add_units(struct call *c, struct err *e)
+{
+	const struct add_units_params *p = c->params;
+	struct new_units units = { p->count, p->placements.items };
+	struct strings names = { 0 };
+
+	if (p->count < 1)
+		return err_set(e, ERR_NOT_VALID, "must add at least one unit");
+
+	const struct row *application =
+		application_find_alive(c->tx, call_model_id(c), p->application, e);
+	if (!application || !application_add_units(c->tx, c->model, application, units, &names, e))
+		return false;
+	json_put(c->result, "units", json_from_strings(names));
+	return true;
+}
+
+struct relate_params {
+	struct strings endpoints;
+};
+
+static const struct field relate_fields[] = {
+	{ "endpoints", AT(struct relate_params, endpoints) },
+	{ "via-cidrs", .unbuilt = true },
+	{ 0 },
+};
+
+static json_t *describe_end(struct txn *tx, const struct row *relation, const struct row *end)
+{
+	const struct row *endpoint =
+		sql_row(tx, "SELECT * FROM endpoint WHERE application_id = ? AND name = ?",
+			row_int(end, "application_id"), row_text(end, "endpoint"));
+	json_t *described = json_object();
+
+	json_put_text(described, "name", row_text(endpoint, "name"));
+	json_put_text(described, "role", row_text(endpoint, "role"));
+	json_put_text(described, "interface", row_text(endpoint, "interface"));
+	json_put_bool(described, "optional", row_int(endpoint, "optional"));
+	json_put_int(described, "limit", row_int(endpoint, "max_relations"));
+	json_put_text(described, "scope", row_text(relation, "scope"));
+	return described;
+}
+
+static bool add_relation(struct call *c, struct err *e)
+{
+	const struct relate_params *p = c->params;
+	struct endpoint_name names[2];
+
+	if (!endpoint_names_parse(c->arena, p->endpoints, names, e))
+		return false;
+
+	const struct row *relation = relation_add(c->tx, c->model, names, e);
+	if (!relation)
+		return false;
+	ROWS_EACH (end, relation_ends(c->tx, row_id(relation)))
+		json_put(json_child_object(c->result, "endpoints"), row_text(end, "application"),
+			 describe_end(c->tx, relation, end));
+	return true;
+}
+
+struct resolve_params {
+	bool all, retry;
+	json_t *tags;
+};
+
+static const struct field resolve_fields[] = {
+	{ "all", AT(struct resolve_params, all) },
+	{ "retry", AT(struct resolve_params, retry) },
+	{ "tags", AT(struct resolve_params, tags) },
+	{ 0 },
+};
+
+static bool resolve_tagged(struct call *c, const char *tag, bool retry, struct err *e)
+{
+	const char *name;
+	if (!tag_parse(c->arena, tag, TAG_UNIT, &name, e))
+		return false;
+
+	const struct row *unit = unit_find(c->tx, call_model_id(c), name, e);
+	return unit && unit_resolve(c->tx, unit, retry, e);
+}
+
+static bool resolve_unit_errors(struct call *c, struct err *e)
+{
+	const struct resolve_params *p = c->params;
+	json_t *results = json_child_array(c->result, "results");
+
+	if (p->all) {
+		SQL_EACH (unit, c->tx, "SELECT * FROM unit WHERE model_id = ?", call_model_id(c))
+			if (unit_in_error(c->tx, unit) && !unit_resolve(c->tx, unit, p->retry, e))
+				return false;
+		return true;
+	}
+	JSON_EACH (entity, fields_lookup(p->tags, "entities")) {
+		json_t *result = json_push(results, json_object());
+
+		if (!resolve_tagged(c, json_string_value(fields_lookup(entity, "tag")), p->retry,
+				    e))
+			json_put(result, "error", error_to_json(e));
+	}
+	return true;
+}
+
+const struct method application_methods[] = {
+	{ "Application", "Deploy", ACCESS_WRITE, deploy,
+	  PARAMS(struct deploy_params, deploy_fields), .items = "applications" },
+	{ "Application", "AddUnits", ACCESS_WRITE, add_units,
+	  PARAMS(struct add_units_params, add_units_fields) },
+	{ "Application", "AddRelation", ACCESS_WRITE, add_relation,
+	  PARAMS(struct relate_params, relate_fields) },
+	{ "Application", "ResolveUnitErrors", ACCESS_WRITE, resolve_unit_errors,
+	  PARAMS(struct resolve_params, resolve_fields) },
+	{ 0 },
+};

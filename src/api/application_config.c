@@ -1,0 +1,136 @@
+/* The Application facade: config and constraints. */
+
+#include "api/facades.h"
+#include "api/views.h"
+#include "model/application.h"
+#include "model/charm.h"
+#include "spec/os_base.h"
+
+struct config_params {
+	const char *application;
+	json_t *texts, *values;
+	const char *yaml;
+	struct strings reset;
+	json_t *constraints;
+};
+
+static const struct field get_fields[] = {
+	{ "application", AT(struct config_params, application), .required = true },
+	{ 0 },
+};
+
+static const struct field set_fields[] = {
+	{ "application", AT(struct config_params, application), .required = true },
+	{ "config", AT(struct config_params, texts) },
+	{ "config-values", AT(struct config_params, values) },
+	{ "config-yaml", AT(struct config_params, yaml) },
+	{ "reset", AT(struct config_params, reset) },
+	{ 0 },
+};
+
+static const struct field unset_fields[] = {
+	{ "application", AT(struct config_params, application), .required = true },
+	{ "options", AT(struct config_params, reset) },
+	{ 0 },
+};
+
+static const struct field constraints_fields[] = {
+	{ "application", AT(struct config_params, application), .required = true },
+	{ "constraints", AT(struct config_params, constraints) },
+	{ 0 },
+};
+
+/* `set` is NULL unless the user gave a value. */
+static json_t *describe_option(const json_t *option, json_t *set)
+{
+	json_t *described = json_deep_copy(option);
+	json_t *fallback = json_object_get(option, "default");
+	bool has_default = fallback && !json_is_null(fallback);
+
+	if (set || has_default)
+		json_object_set(described, "value", set ? set : fallback);
+	if (set && !json_equal(set, fallback))
+		json_put_text(described, "source", "user");
+	else
+		json_put_text(described, "source", has_default ? "default" : "unset");
+	return described;
+}
+
+static json_t *describe_trust(struct arena *a, bool trust)
+{
+	json_t *option =
+		json_pack("{s:s, s:b, s:s}", "type", "bool", "default", false, "description",
+			  "Whether the application may read the cloud's credential");
+
+	return describe_option(json_keep(a, option), json_boolean(trust));
+}
+
+static bool get(struct call *c, struct err *e)
+{
+	const struct config_params *p = c->params;
+	const struct row *application =
+		application_find(c->tx, call_model_id(c), p->application, e);
+	if (!application)
+		return false;
+
+	struct revision current = revision_draft(c->tx, application, NULL);
+	json_t *config = json_child_object(c->result, "config");
+	JSON_EACH_KEY (name, option, charm_options(c->arena, charm_get(c->tx, current.charm_id)))
+		json_put(config, name,
+			 describe_option(option, json_object_get(current.config, name)));
+	json_put(json_child_object(c->result, "application-config"), "trust",
+		 describe_trust(c->arena, current.trust));
+
+	json_put_text(c->result, "application", p->application);
+	json_put_text(c->result, "charm", row_text(application, "charm_name"));
+	json_put_text(c->result, "channel", "");
+	json_put(c->result, "base", base_to_json(row_text(application, "base")));
+	json_object_set(c->result, "constraints", row_json(c->arena, application, "constraints"));
+	json_put(c->result, "endpoint-bindings", view_bindings(c->tx, application));
+	return true;
+}
+
+static bool set_config(struct call *c, struct err *e)
+{
+	const struct config_params *p = c->params;
+	const struct row *application =
+		application_find_alive(c->tx, call_model_id(c), p->application, e);
+	if (!application)
+		return false;
+
+	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
+	struct config_change change = { p->yaml, p->values, p->texts, p->reset };
+	return revision_configure(c->tx, &draft, p->application, &change, e) &&
+	       revision_adopt(c->tx, application, &draft, e);
+}
+
+static bool get_constraints(struct call *c, struct err *e)
+{
+	const struct row *application = call_find_application(c, e);
+
+	if (!application)
+		return false;
+	json_object_set(c->result, "constraints", row_json(c->arena, application, "constraints"));
+	return true;
+}
+
+static bool set_constraints(struct call *c, struct err *e)
+{
+	const struct config_params *p = c->params;
+	const struct row *application =
+		application_find_alive(c->tx, call_model_id(c), p->application, e);
+
+	return application && application_set_constraints(c->tx, application, p->constraints, e);
+}
+
+const struct method application_config_methods[] = {
+	{ "Application", "Get", ACCESS_READ, get, PARAMS(struct config_params, get_fields) },
+	{ "Application", "SetConfigs", ACCESS_WRITE, set_config,
+	  PARAMS(struct config_params, set_fields), .items = "Args" },
+	{ "Application", "UnsetApplicationsConfig", ACCESS_WRITE, set_config,
+	  PARAMS(struct config_params, unset_fields), .items = "Args" },
+	{ "Application", "GetConstraints", ACCESS_READ, get_constraints, ENTITIES },
+	{ "Application", "SetConstraints", ACCESS_WRITE, set_constraints,
+	  PARAMS(struct config_params, constraints_fields) },
+	{ 0 },
+};

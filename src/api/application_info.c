@@ -1,0 +1,122 @@
+/* The Application facade: what show-application and show-unit print. */
+
+#include "api/facades.h"
+#include "api/views.h"
+#include "model/application.h"
+#include "model/machine.h"
+#include "model/open_ports.h"
+#include "model/relation.h"
+#include "model/unit.h"
+#include "spec/names.h"
+#include "spec/os_base.h"
+
+static bool application_info(struct call *c, struct err *e)
+{
+	const struct row *application = call_find_application(c, e);
+	if (!application)
+		return false;
+
+	json_t *info = json_child_object(c->result, "result");
+	json_put_text(info, "tag",
+		      tag_format(c->arena, TAG_APPLICATION, row_text(application, "name")));
+	json_put_text(info, "charm", row_text(application, "charm_name"));
+	json_put(info, "base", base_to_json(row_text(application, "base")));
+	json_object_set(info, "constraints", row_json(c->arena, application, "constraints"));
+	json_put_bool(info, "principal", !row_int(application, "subordinate"));
+	json_put_bool(info, "exposed", false);
+	json_put_bool(info, "remote", false);
+	json_put_text(info, "life", row_text(application, "life"));
+	json_put(info, "endpoint-bindings", view_bindings(c->tx, application));
+	return true;
+}
+
+/* The units that this one can see on that side, whether or not they have joined. */
+static void describe_members(struct call *c, const struct row *unit, const struct row *relation,
+			     const struct row *side, json_t *members)
+{
+	int64_t container = row_int(unit, "principal_id");
+
+	SQL_EACH (member, c->tx,
+		  "SELECT unit.name, state, data FROM unit"
+		  " LEFT JOIN member ON unit_id = unit.id AND relation_id = ?1"
+		  " WHERE unit.application_id = ?2"
+		  " AND (NOT ?3 OR coalesce(principal_id, unit.id) = ?4)",
+		  row_id(relation), row_int(side, "application_id"), has_container_scope(relation),
+		  container ? container : row_id(unit)) {
+		json_t *described = json_child_object(members, row_text(member, "name"));
+		bool in_scope = row_text(member, "state") && !row_is(member, "state", "left");
+
+		json_put_bool(described, "InScope", in_scope);
+		json_object_set(described, "UnitData",
+				in_scope ? row_json(c->arena, member, "data") : json_null());
+	}
+}
+
+static json_t *describe_relation(struct call *c, const struct row *unit, const struct row *relation)
+{
+	json_t *described = json_pack("{s:b}", "cross-model", false);
+
+	json_put_int(described, "relation-id", row_int(relation, "number"));
+	ROWS_EACH (end, relation_ends(c->tx, row_id(relation))) {
+		bool own = row_int(end, "application_id") == row_int(unit, "application_id");
+
+		if (own)
+			json_put_text(described, "endpoint", row_text(end, "endpoint"));
+		if (own && !row_int(relation, "is_peer"))
+			continue;
+
+		const struct row *bag =
+			sql_row(c->tx, "SELECT data FROM relation_end WHERE id = ?", row_id(end));
+		json_put_text(described, "related-endpoint", row_text(end, "endpoint"));
+		json_object_set(described, "ApplicationData", row_json(c->arena, bag, "data"));
+		describe_members(c, unit, relation, end,
+				 json_child_object(described, "unit-relation-data"));
+	}
+	return described;
+}
+
+static bool unit_info(struct call *c, struct err *e)
+{
+	const struct row *unit = call_find_unit(c, e);
+	if (!unit)
+		return false;
+
+	const struct row *application = application_get(c->tx, row_int(unit, "application_id"));
+	const struct row *machine = machine_get(c->tx, row_int(unit, "machine_id"));
+	json_t *info = json_child_object(c->result, "result");
+
+	json_put_text(info, "tag", tag_format(c->arena, TAG_UNIT, row_text(unit, "name")));
+	json_put_text(info, "workload-version", row_text(unit, "workload_version"));
+	json_put_text(info, "machine", row_text(machine, "name"));
+	json_put(info, "opened-ports", json_from_strings(open_ports_list(c->arena, unit)));
+	json_put_nonempty(info, "public-address", row_text(machine, "address"));
+	json_put_text(info, "charm", view_charm_url(c->tx, unit));
+	json_put_bool(info, "leader", row_int(application, "leader_id") == row_id(unit));
+	json_put_text(info, "life", row_text(unit, "life"));
+	ROWS_EACH (relation, relations_of(c->tx, row_id(application)))
+		json_push(json_child_array(info, "relation-data"),
+			  describe_relation(c, unit, relation));
+	return true;
+}
+
+static bool leader(struct call *c, struct err *e)
+{
+	const struct row *application = call_find_application(c, e);
+	if (!application)
+		return false;
+
+	const char *name = arena_printf(c->arena, "%s/leader", row_text(application, "name"));
+	const struct row *unit = unit_find(c->tx, call_model_id(c), name, e);
+	json_put_text(c->result, "result", row_text(unit, "name"));
+	if (!unit)
+		json_put(c->result, "error", error_to_json(e));
+	return true;
+}
+
+const struct method application_info_methods[] = {
+	{ "Application", "ApplicationsInfo", ACCESS_READ, application_info, ENTITIES },
+	{ "Application", "UnitsInfo", ACCESS_READ, unit_info, ENTITIES },
+	{ "Application", "Leader", ACCESS_READ, leader,
+	  PARAMS(struct entity_params, entity_fields) },
+	{ 0 },
+};

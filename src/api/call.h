@@ -1,0 +1,99 @@
+/* One call of one method, as its handler sees it, and the tables that describe methods. */
+#pragma once
+
+#include "api/presence.h"
+#include "base/fields.h"
+#include "store/sql.h"
+
+/* What handlers know beyond the store. */
+struct api_host {
+	const char *ca_cert;
+	struct strings api_addresses;
+	struct presence *presence;
+	void *context;
+	void (*log)(void *context, const char *model_uuid, const json_t *record);
+};
+
+/* Who is on a connection. At most one of the ids is set, once it has logged in. */
+struct caller {
+	const char *model_uuid; /* from the URL; NULL on /api */
+	void *connection;
+	bool via_http;
+	bool wants_notices;
+	int64_t user_id, machine_id;
+};
+
+struct call {
+	struct txn *tx;
+	struct arena *arena;
+	const struct api_host *host;
+	struct caller *caller;
+	int64_t waited; /* since the request arrived */
+
+	/* Set by the dispatcher. Rows are read afresh for each call, so a revocation acts at once.
+	 */
+	const struct row *model; /* NULL on /api */
+	const struct row *user;
+	const struct row *machine; /* an agent's */
+	int64_t timeout;           /* how long the call may stay parked; negative for ever */
+	bool out_of_time;
+	const void *params; /* the method's struct: in a bulk call, for one item */
+	const json_t *sent; /* what that was decoded from, to tell absent from zero */
+	json_t *result;     /* an object to fill in */
+};
+
+enum access {
+	ACCESS_NOBODY, /* the default */
+	ACCESS_ANYONE, /* before logging in */
+	ACCESS_LOGGED_IN,
+	ACCESS_USER, /* any user: the handler checks each entity that is named */
+	ACCESS_READ, /* these three, to the connection's model */
+	ACCESS_WRITE,
+	ACCESS_ADMIN,
+	ACCESS_SUPERUSER,
+	ACCESS_AGENT,
+};
+
+/*
+ * A handler runs in a savepoint, which is undone if it fails or the call has `dry-run`. ERR_WAIT
+ * parks the call, to be run again when the model changes. Tables end with a zero row.
+ */
+struct method {
+	const char *facade;
+	const char *name;
+	enum access access;
+	bool (*run)(struct call *c, struct err *e);
+
+	const struct field *fields;
+	size_t params_size;
+	/*
+	 * A bulk method names the list in its params. The handler sees one item at a time, over the
+	 * other params; an item that is a string arrives as `tag`.
+	 */
+	const char *items;
+	const char *results; /* the list in the response, if not "results" */
+	bool patient;        /* it may stay parked for ever */
+};
+
+#define PARAMS(T, table) .fields = (table), .params_size = sizeof(T)
+
+/* Juju's commonest params: {entities: [{tag}]} */
+struct entity_params {
+	const char *tag;
+};
+
+extern const struct field entity_fields[];
+#define ENTITIES PARAMS(struct entity_params, entity_fields), .items = "entities"
+
+/* What the `tag` of those params names, in the call's model. They say why they give NULL. */
+const struct row *call_find_application(struct call *c, struct err *e);
+const struct row *call_find_unit(struct call *c, struct err *e);
+
+/* An error as it appears in an item of a bulk result. A new reference. */
+json_t *error_to_json(const struct err *e);
+bool permission_denied(struct err *e);
+
+static inline int64_t call_model_id(const struct call *c)
+{
+	return row_id(c->model);
+}

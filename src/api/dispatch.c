@@ -1,0 +1,181 @@
+#include "api/dispatch.h"
+
+#include "api/access.h"
+#include "api/facades.h"
+#include "base/clock.h"
+
+#define DEFAULT_WAIT (10 * MINUTE)
+#define BULK_ITEMS_MAX 50000
+
+/* What any call, or any item of one, may carry. */
+struct common_params {
+	struct duration wait_timeout;
+	bool all_or_nothing;
+	bool dry_run;
+};
+
+static const struct field common_fields[] = {
+	{ "wait-timeout", AT(struct common_params, wait_timeout) },
+	{ "all-or-nothing", AT(struct common_params, all_or_nothing) },
+	{ "dry-run", AT(struct common_params, dry_run) },
+	{ 0 },
+};
+
+bool api_decode(struct arena *a, const json_t *frame, struct api_request *request, struct err *e)
+{
+	static const struct field fields[] = {
+		{ "type", AT(struct api_request, facade), .required = true },
+		{ "version", AT(struct api_request, version) },
+		{ "request", AT(struct api_request, method), .required = true },
+		{ "params", AT(struct api_request, params) },
+		{ 0 },
+	};
+
+	*request = (struct api_request){ 0 };
+	return fields_decode(a, frame, fields, request, e);
+}
+
+static bool serves(const struct caller *caller, const struct api_request *request)
+{
+	for (const struct facade *facade = facades; facade->name; facade++) {
+		if (!str_eq(facade->name, request->facade))
+			continue;
+
+		int64_t version = request->version ? request->version : facade->newest_version;
+		return facade_is_served(facade, caller) && version >= facade->oldest_version &&
+		       version <= facade->newest_version;
+	}
+	return false;
+}
+
+static const struct method *find_method(const struct api_request *request)
+{
+	for (const struct method *const *table = method_tables; *table; table++)
+		for (const struct method *method = *table; method->name; method++)
+			if (str_eq(method->name, request->method) &&
+			    str_eq(method->facade, request->facade))
+				return method;
+	return NULL;
+}
+
+static bool run_handler(struct call *c, const struct method *method, const json_t *params,
+			struct err *e)
+{
+	void *decoded = arena_alloc(c->arena, method->params_size);
+
+	c->params = decoded;
+	c->sent = params;
+	c->result = json_keep(c->arena, json_object());
+	return fields_decode(c->arena, params, method->fields, decoded, e) && method->run(c, e);
+}
+
+/* The item's keys over the call's own. */
+static json_t *item_params(struct arena *a, const struct method *method, const json_t *params,
+			   json_t *item)
+{
+	json_t *merged = json_keep(a, json_object());
+	const json_t *items = fields_lookup(params, method->items);
+
+	JSON_EACH_KEY (key, value, params)
+		if (value != items)
+			json_object_set(merged, key, value);
+	if (json_is_string(item))
+		json_object_set(merged, "tag", item);
+	else
+		json_object_update(merged, item);
+	return merged;
+}
+
+/* False only if the whole call must stop. An item's own failure goes in its result. */
+static bool run_item(struct call *c, const struct method *method, const json_t *params,
+		     json_t *results, struct err *e)
+{
+	struct savepoint savepoint = txn_savepoint(c->tx);
+
+	if (run_handler(c, method, params, e)) {
+		json_array_append(results, c->result);
+		return txn_keep(c->tx, savepoint, e);
+	}
+	txn_undo(c->tx, savepoint);
+	json_push(results, json_pack("{s:o}", "error", error_to_json(e)));
+	return txn_ok(c->tx, e) && e->code != ERR_WAIT;
+}
+
+static bool any_failed(const json_t *results)
+{
+	JSON_EACH (result, results)
+		if (json_object_get(result, "error"))
+			return true;
+	return false;
+}
+
+static bool run_bulk(struct call *c, const struct method *method, const json_t *params,
+		     struct common_params *common, struct err *e)
+{
+	const json_t *items = fields_lookup(params, method->items);
+	json_t *response = json_keep(c->arena, json_object());
+	json_t *results = json_child_array(response, str_or(method->results, "results"));
+
+	if (items && !json_is_array(items))
+		return err_set(e, ERR_BAD_REQUEST, "\"%s\" must be a list", method->items);
+	if (json_array_size(items) > BULK_ITEMS_MAX)
+		return err_set(e, ERR_LIMIT, "one call takes at most %d items", BULK_ITEMS_MAX);
+
+	JSON_EACH (item, items) {
+		json_t *merged = item_params(c->arena, method, params, item);
+		struct common_params own = { 0 };
+
+		if (!fields_decode(c->arena, merged, common_fields, &own, e))
+			return false;
+		if (item_index > 0 && own.dry_run != common->dry_run)
+			return err_set(e, ERR_BAD_REQUEST,
+				       "dry-run must be the same for every item");
+		common->dry_run = own.dry_run;
+		if (!run_item(c, method, merged, results, e))
+			return false;
+	}
+	if (common->all_or_nothing && any_failed(results))
+		common->dry_run = true;
+	c->result = response;
+	return true;
+}
+
+static bool run_method(struct call *c, const struct method *method, const json_t *params,
+		       struct err *e)
+{
+	struct common_params common = { 0 };
+
+	if (!access_check(c, method->access, e) ||
+	    !fields_decode(c->arena, params, common_fields, &common, e))
+		return false;
+
+	c->timeout = method->patient ? -1 : DEFAULT_WAIT;
+	if (common.wait_timeout.given)
+		c->timeout = max_i64(common.wait_timeout.ms, 0);
+	c->out_of_time = c->timeout >= 0 && c->waited >= c->timeout;
+
+	struct savepoint savepoint = txn_savepoint(c->tx);
+	bool ok = method->items ? run_bulk(c, method, params, &common, e)
+				: run_handler(c, method, params, e);
+	if (ok && !common.dry_run)
+		return txn_keep(c->tx, savepoint, e);
+	txn_undo(c->tx, savepoint);
+	return ok;
+}
+
+bool api_dispatch(struct call *c, const struct api_request *request, struct err *e)
+{
+	const struct method *method = serves(c->caller, request) ? find_method(request) : NULL;
+
+	if (!method)
+		return err_set(e, ERR_NOT_IMPLEMENTED,
+			       "no such request - method %s(%lld).%s is not implemented",
+			       request->facade, (long long)request->version, request->method);
+
+	bool ok = run_method(c, method, request->params, e);
+	if (!txn_ok(c->tx, e))
+		return false;
+	if (!ok && e->code == ERR_WAIT && c->out_of_time)
+		return err_set(e, ERR_TIMEOUT, "timed out %s; nothing was changed", e->msg);
+	return ok;
+}

@@ -1,0 +1,47 @@
+#include "api/facades.h"
+
+const struct facade facades[] = {
+	{ "Action", 7, 7, ON_MODEL },
+	{ "Admin", 3, 3, ON_CONTROLLER | ON_MODEL },
+	{ "Agent", 1, 1, ON_MODEL },
+	{ "Application", 19, 19, ON_MODEL },
+	{ "Charms", 6, 6, ON_MODEL },
+	{ "Client", 6, 6, ON_MODEL },
+	{ "Cloud", 7, 7, ON_CONTROLLER },
+	{ "Controller", 11, 11, ON_CONTROLLER },
+	{ "Geas", 1, 1, ON_CONTROLLER | ON_MODEL },
+	{ "Http", 1, 1, OVER_HTTP },
+	{ "MachineManager", 10, 10, ON_MODEL },
+	{ "ModelConfig", 3, 3, ON_MODEL },
+	{ "ModelManager", 9, 9, ON_CONTROLLER },
+	{ "Pinger", 1, 1, ON_CONTROLLER | ON_MODEL },
+	{ 0 },
+};
+
+/* Searched in order, so the agents' come first. */
+const struct method *const method_tables[] = {
+	agent_methods,
+	agent_unit_methods,
+	action_methods,
+	admin_methods,
+	application_config_methods,
+	application_info_methods,
+	application_methods,
+	charm_methods,
+	client_methods,
+	cloud_methods,
+	controller_methods,
+	geas_methods,
+	machine_methods,
+	model_config_methods,
+	model_methods,
+	removal_methods,
+	NULL,
+};
+
+bool facade_is_served(const struct facade *facade, const struct caller *caller)
+{
+	if (caller->via_http)
+		return facade->places & OVER_HTTP;
+	return facade->places & (caller->model_uuid ? ON_MODEL : ON_CONTROLLER);
+}

@@ -1,0 +1,39 @@
+/* Every facade and every method. */
+#pragma once
+
+#include "api/call.h"
+
+enum facade_place {
+	ON_CONTROLLER = 1, /* /api */
+	ON_MODEL = 2,      /* /model/UUID/api */
+	OVER_HTTP = 4,     /* only the daemon calls it, for a route */
+};
+
+struct facade {
+	const char *name;
+	int oldest_version, newest_version;
+	unsigned places;
+};
+
+/* Both end with a zero row. */
+extern const struct facade facades[];
+extern const struct method *const method_tables[];
+
+extern const struct method action_methods[];
+extern const struct method admin_methods[];
+extern const struct method agent_methods[];
+extern const struct method agent_unit_methods[];
+extern const struct method application_methods[];
+extern const struct method application_config_methods[];
+extern const struct method application_info_methods[];
+extern const struct method charm_methods[];
+extern const struct method client_methods[];
+extern const struct method cloud_methods[];
+extern const struct method controller_methods[];
+extern const struct method geas_methods[];
+extern const struct method machine_methods[];
+extern const struct method model_config_methods[];
+extern const struct method model_methods[];
+extern const struct method removal_methods[];
+
+bool facade_is_served(const struct facade *facade, const struct caller *caller);

@@ -1,0 +1,310 @@
+#include "api/presence.h"
+
+#include "model/leadership.h"
+
+struct model_presence {
+	struct agent_counts counts;
+	int64_t serial;
+};
+
+TAILQ_HEAD(agent_list, agent_presence);
+
+struct presence {
+	struct presence_observer observer;
+	int64_t wall, steady;
+	int64_t started;        /* wall */
+	int64_t forgiven_until; /* steady */
+	int64_t serial;         /* the last one given */
+	int64_t shared_serial;  /* of the last change that concerned every model */
+
+	struct idmap agents, models;
+	struct agent_list attached; /* the longest silent first */
+	struct agent_list stale;
+};
+
+struct presence *presence_new(struct presence_observer observer, int64_t wall, int64_t steady)
+{
+	struct presence *presence = xalloc(sizeof *presence);
+
+	presence->observer = observer;
+	presence->started = wall;
+	/* A client may hold a serial from before a restart. */
+	presence->serial = presence->shared_serial = wall * 1000;
+	TAILQ_INIT(&presence->attached);
+	TAILQ_INIT(&presence->stale);
+	presence_set_time(presence, wall, steady);
+	presence_forgive(presence);
+	return presence;
+}
+
+static void forget_pushes(struct agent_presence *agent)
+{
+	json_decref(agent->known);
+	json_decref(agent->members);
+	agent->known = agent->members = NULL;
+	agent->sent = agent->acknowledged = 0;
+}
+
+static void agent_free(void *agent)
+{
+	forget_pushes(agent);
+	free(agent);
+}
+
+void presence_free(struct presence *presence)
+{
+	idmap_free_with(&presence->agents, agent_free);
+	idmap_free_with(&presence->models, free);
+	free(presence);
+}
+
+void presence_set_time(struct presence *presence, int64_t wall, int64_t steady)
+{
+	presence->wall = wall;
+	presence->steady = steady;
+}
+
+void presence_forgive(struct presence *presence)
+{
+	presence->forgiven_until = presence->steady + LEASE_LENGTH;
+}
+
+static struct model_presence *model_of(struct presence *presence, int64_t model_id)
+{
+	struct model_presence *model = idmap_get(&presence->models, model_id);
+
+	if (!model) {
+		model = xalloc(sizeof *model);
+		idmap_put(&presence->models, model_id, model);
+	}
+	return model;
+}
+
+void presence_touch(struct presence *presence, int64_t model_id)
+{
+	if (model_id)
+		model_of(presence, model_id)->serial = ++presence->serial;
+	else
+		presence->shared_serial = ++presence->serial;
+}
+
+int64_t presence_serial(const struct presence *presence, int64_t model_id)
+{
+	if (!model_id)
+		return presence->serial;
+
+	const struct model_presence *model = idmap_get(&presence->models, model_id);
+	return max_i64(model ? model->serial : 0, presence->shared_serial);
+}
+
+static struct agent_counts counts_of(const struct agent_presence *agent)
+{
+	bool connected = agent && agent->greeted;
+
+	return (struct agent_counts){
+		.connected = connected,
+		.current = connected && !agent->stale && agent->acknowledged == agent->sent,
+	};
+}
+
+/* Every change to an agent ends here, with how it counted before. */
+static void recount(struct presence *presence, const struct agent_presence *agent,
+		    struct agent_counts before)
+{
+	const struct presence_observer *observer = &presence->observer;
+	struct agent_counts after = counts_of(agent);
+
+	if (after.connected == before.connected && after.current == before.current)
+		return;
+
+	struct agent_counts *total = &model_of(presence, agent->model_id)->counts;
+	total->connected += after.connected - before.connected;
+	total->current += after.current - before.current;
+	presence_touch(presence, agent->model_id);
+	if (after.connected != before.connected)
+		observer->changed(observer->context, AGENT_CAME_OR_WENT, agent->machine_id);
+	else if (after.current)
+		observer->changed(observer->context, AGENT_CAUGHT_UP, agent->machine_id);
+}
+
+static void set_stale(struct presence *presence, struct agent_presence *agent, bool stale)
+{
+	if (stale && !agent->stale)
+		TAILQ_INSERT_TAIL(&presence->stale, agent, by_staleness);
+	if (!stale && agent->stale)
+		TAILQ_REMOVE(&presence->stale, agent, by_staleness);
+	agent->stale = stale;
+}
+
+void presence_detach(struct presence *presence, int64_t machine_id, const void *connection)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	struct agent_counts before = counts_of(agent);
+
+	if (!agent || !connection || agent->connection != connection)
+		return;
+	TAILQ_REMOVE(&presence->attached, agent, by_silence);
+	set_stale(presence, agent, false);
+	forget_pushes(agent);
+	agent->connection = NULL;
+	agent->greeted = false;
+	agent->left_at = presence->wall;
+	recount(presence, agent, before);
+}
+
+static void evict(struct presence *presence, const struct agent_presence *agent)
+{
+	void *connection = agent->connection;
+
+	if (!connection)
+		return;
+	presence_detach(presence, agent->machine_id, connection);
+	presence->observer.evict(presence->observer.context, connection);
+}
+
+static void hear_from(struct presence *presence, struct agent_presence *agent)
+{
+	agent->silent_at = presence->steady + LEASE_LENGTH;
+	TAILQ_INSERT_TAIL(&presence->attached, agent, by_silence);
+}
+
+void presence_attach(struct presence *presence, int64_t model_id, int64_t machine_id,
+		     void *connection)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+
+	if (!agent) {
+		agent = xalloc(sizeof *agent);
+		agent->machine_id = machine_id;
+		agent->model_id = model_id;
+		idmap_put(&presence->agents, machine_id, agent);
+	}
+	evict(presence, agent);
+	agent->connection = connection;
+	hear_from(presence, agent);
+}
+
+static struct agent_presence *attached(const struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	return agent && agent->connection ? agent : NULL;
+}
+
+void presence_greet(struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = attached(presence, machine_id);
+	struct agent_counts before = counts_of(agent);
+
+	if (!agent)
+		return;
+	agent->greeted = true;
+	set_stale(presence, agent, true);
+	recount(presence, agent, before);
+	presence_renew(presence, machine_id);
+}
+
+void presence_renew(struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = attached(presence, machine_id);
+
+	if (!agent)
+		return;
+	agent->lease_until = presence->steady + LEASE_LENGTH;
+	TAILQ_REMOVE(&presence->attached, agent, by_silence);
+	hear_from(presence, agent);
+}
+
+void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t seq)
+{
+	struct agent_presence *agent = attached(presence, machine_id);
+	struct agent_counts before = counts_of(agent);
+
+	if (!agent || seq > agent->sent)
+		return;
+	agent->acknowledged = max_i64(agent->acknowledged, seq);
+	recount(presence, agent, before);
+}
+
+int64_t presence_next_silence(const struct presence *presence)
+{
+	const struct agent_presence *first = TAILQ_FIRST(&presence->attached);
+	return first ? max_i64(first->silent_at, presence->forgiven_until) : 0;
+}
+
+void presence_evict_silent(struct presence *presence)
+{
+	while (!TAILQ_EMPTY(&presence->attached) &&
+	       presence_next_silence(presence) <= presence->steady)
+		evict(presence, TAILQ_FIRST(&presence->attached));
+}
+
+void presence_forget_machine(struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+
+	if (!agent)
+		return;
+	evict(presence, agent);
+	agent_free(idmap_take(&presence->agents, machine_id));
+}
+
+void presence_forget_model(struct presence *presence, int64_t model_id)
+{
+	free(idmap_take(&presence->models, model_id));
+}
+
+struct agent_presence *presence_mark_stale(struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	struct agent_counts before = counts_of(agent);
+
+	if (!before.connected)
+		return NULL;
+	set_stale(presence, agent, true);
+	recount(presence, agent, before);
+	return agent;
+}
+
+struct agent_presence *presence_next_stale(struct presence *presence)
+{
+	return TAILQ_FIRST(&presence->stale);
+}
+
+void presence_refreshed(struct presence *presence, struct agent_presence *agent, bool pushed)
+{
+	struct agent_counts before = counts_of(agent);
+
+	agent->sent += pushed;
+	set_stale(presence, agent, false);
+	recount(presence, agent, before);
+}
+
+bool agent_is_connected(const struct presence *presence, int64_t machine_id)
+{
+	return counts_of(idmap_get(&presence->agents, machine_id)).connected;
+}
+
+bool agent_is_current(const struct presence *presence, int64_t machine_id)
+{
+	return counts_of(idmap_get(&presence->agents, machine_id)).current;
+}
+
+int64_t agent_left_at(const struct presence *presence, int64_t machine_id)
+{
+	const struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	return agent && agent->left_at ? agent->left_at : presence->started;
+}
+
+int64_t agent_lease_end(const struct presence *presence, int64_t machine_id)
+{
+	const struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	int64_t until = max_i64(agent ? agent->lease_until : 0, presence->forgiven_until);
+
+	return presence->wall + (until - presence->steady);
+}
+
+struct agent_counts presence_counts(const struct presence *presence, int64_t model_id)
+{
+	const struct model_presence *model = idmap_get(&presence->models, model_id);
+	return model ? model->counts : (struct agent_counts){ 0 };
+}

@@ -1,0 +1,85 @@
+/*
+ * Which agents are connected, what they have seen, and their leases. None of it is stored: a
+ * controller that starts knows no agent, and gives every one a full lease to come back in.
+ */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "base/idmap.h"
+#include "base/json.h"
+
+struct agent_presence {
+	int64_t machine_id, model_id;
+	void *connection; /* NULL while it is away */
+	bool greeted;     /* it has said Hello, so it gets pushes */
+
+	int64_t lease_until; /* steady */
+	int64_t silent_at;   /* steady: when its connection counts as dead */
+	int64_t left_at;     /* wall */
+
+	int64_t sent, acknowledged;
+	bool stale;      /* its wanted state may differ from what it was sent */
+	json_t *known;   /* {key: stamp} of what it was sent; NULL before the first push */
+	json_t *members; /* {key: document or null} to send next; may be NULL */
+
+	TAILQ_ENTRY(agent_presence) by_silence, by_staleness;
+};
+
+enum presence_event {
+	AGENT_CAME_OR_WENT,
+	AGENT_CAUGHT_UP,
+};
+
+struct presence_observer {
+	void *context;
+	void (*changed)(void *context, enum presence_event event, int64_t machine_id);
+	/* The connection was replaced, fell silent, or lost its machine: close it. */
+	void (*evict)(void *context, void *connection);
+};
+
+struct presence;
+
+struct presence *presence_new(struct presence_observer observer, int64_t wall, int64_t steady);
+void presence_free(struct presence *presence);
+/* Sets the time that the other calls use. */
+void presence_set_time(struct presence *presence, int64_t wall, int64_t steady);
+/* After an outage of the controller's own: nobody loses a lease for it. */
+void presence_forgive(struct presence *presence);
+
+/* A connection's life. */
+void presence_attach(struct presence *presence, int64_t model_id, int64_t machine_id,
+		     void *connection);
+void presence_greet(struct presence *presence, int64_t machine_id);
+void presence_renew(struct presence *presence, int64_t machine_id);
+void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t seq);
+/* Does nothing unless that is the machine's connection. */
+void presence_detach(struct presence *presence, int64_t machine_id, const void *connection);
+/* The second gives the steady time at which the first is next needed, or 0. */
+void presence_evict_silent(struct presence *presence);
+int64_t presence_next_silence(const struct presence *presence);
+
+void presence_forget_machine(struct presence *presence, int64_t machine_id);
+void presence_forget_model(struct presence *presence, int64_t model_id);
+
+/* Pushes. Marking gives the agent, or NULL if it is away. */
+struct agent_presence *presence_mark_stale(struct presence *presence, int64_t machine_id);
+struct agent_presence *presence_next_stale(struct presence *presence);
+void presence_refreshed(struct presence *presence, struct agent_presence *agent, bool pushed);
+
+bool agent_is_connected(const struct presence *presence, int64_t machine_id);
+/* Connected, with nothing left to see or to run. */
+bool agent_is_current(const struct presence *presence, int64_t machine_id);
+/* Wall times. The first is when the controller started, if the agent has not been seen since. */
+int64_t agent_left_at(const struct presence *presence, int64_t machine_id);
+int64_t agent_lease_end(const struct presence *presence, int64_t machine_id);
+
+struct agent_counts {
+	int64_t connected, current;
+};
+
+struct agent_counts presence_counts(const struct presence *presence, int64_t model_id);
+
+/* A model's serial moves whenever its rows or its agents do. Model 0 stands for all. */
+void presence_touch(struct presence *presence, int64_t model_id);
+int64_t presence_serial(const struct presence *presence, int64_t model_id);

@@ -1,0 +1,316 @@
+/* Turns: requests, then reconcilers, then pushes, then one commit. */
+
+#include "base/clock.h"
+#include "controller/push/push.h"
+#include "controller/reconcile/reconcilers.h"
+#include "controller/state.h"
+
+#define MODULE "geas.engine"
+#define REQUESTS_PER_TURN 256
+#define PAUSE_AFTER_FAILURE SECOND
+/* A turn that comes this late means that we were frozen, and that agents could not reach us. */
+#define STALL (10 * SECOND)
+
+void engine_read_clocks(struct engine *engine)
+{
+	engine->wall = engine->host.wall_clock(engine->host.context);
+	engine->steady = engine->host.steady_clock(engine->host.context);
+	if (engine->presence)
+		presence_set_time(engine->presence, engine->wall, engine->steady);
+}
+
+static void schedule(struct engine *engine, int64_t due)
+{
+	int64_t now = engine->host.steady_clock(engine->host.context);
+
+	engine->turn_due = max_i64(max_i64(due, now), engine->paused_until);
+	engine->host.schedule_turn(engine->host.context, engine->turn_due - now);
+}
+
+void engine_wake(struct engine *engine)
+{
+	if (engine->in_turn)
+		return;
+	/* A turn that is overdue keeps its time, which is how a stall is noticed. */
+	if (!engine->turn_due || engine->turn_due > engine->host.steady_clock(engine->host.context))
+		schedule(engine, 0);
+}
+
+static void note_presence(void *context, enum presence_event event, int64_t machine_id)
+{
+	struct engine *engine = context;
+
+	ARENA_PUSH(&engine->notes_arena, engine->notes, engine->note_count,
+		   (struct presence_note){ event, machine_id });
+}
+
+static void evict(void *engine, void *peer)
+{
+	peer_close(engine, peer);
+}
+
+struct engine *engine_start(struct store *store, const struct engine_host *host,
+			    UNUSED struct err *e)
+{
+	struct engine *engine = xalloc(sizeof *engine);
+
+	engine->store = store;
+	engine->host = *host;
+	engine->must_recover = true;
+	engine->removed_models = json_array();
+	LIST_INIT(&engine->peers);
+	TAILQ_INIT(&engine->inbox);
+	TAILQ_INIT(&engine->parked);
+	TAILQ_INIT(&engine->pushes);
+	TAILQ_INIT(&engine->replies);
+
+	engine_read_clocks(engine);
+	engine->presence = presence_new((struct presence_observer){ engine, note_presence, evict },
+					engine->wall, engine->steady);
+	engine->api = (struct api_host){
+		.ca_cert = host->ca_cert,
+		.api_addresses = host->api_addresses,
+		.presence = engine->presence,
+		.context = host->context,
+		.log = host->log,
+	};
+	engine_wake(engine);
+	return engine;
+}
+
+static struct request *take_first(struct request_list *list)
+{
+	struct request *request = TAILQ_FIRST(list);
+
+	if (request)
+		TAILQ_REMOVE(list, request, queue);
+	return request;
+}
+
+void engine_free(struct engine *engine)
+{
+	if (!engine)
+		return;
+	outbox_discard(engine);
+	TAILQ_CONCAT(&engine->inbox, &engine->parked, queue);
+	for (struct request *request; (request = take_first(&engine->inbox));)
+		request_free(request);
+	while (!LIST_EMPTY(&engine->peers))
+		peer_release(LIST_FIRST(&engine->peers));
+	presence_free(engine->presence);
+	queue_free(&engine->keys);
+	cloud_work_free(&engine->cloud);
+	arena_free(&engine->notes_arena);
+	json_decref(engine->removed_models);
+	free(engine);
+}
+
+void engine_cloud_done(struct engine *engine, struct cloud_job *job)
+{
+	cloud_work_ended(&engine->cloud, job);
+	engine_wake(engine);
+}
+
+static void note_change(struct engine *engine, struct txn *tx, const struct change *change)
+{
+	const struct row *row = change_row(change);
+	bool is_model = str_eq(change->table, KIND_MODEL);
+
+	if (is_model)
+		presence_touch(engine->presence, row_id(row));
+	else if (row_has_column(row, "model_id"))
+		presence_touch(engine->presence, row_int(row, "model_id"));
+	else
+		presence_touch(engine->presence, 0);
+
+	reconcilers_note_change(&engine->keys, tx, change);
+	push_note_change(tx, engine->presence, change);
+
+	if (!change->after && str_eq(change->table, KIND_MACHINE))
+		presence_forget_machine(engine->presence, row_id(row));
+	if (!change->after && is_model)
+		json_push(engine->removed_models,
+			  json_pack("{s:I, s:s}", "id", (json_int_t)row_id(row), "uuid",
+				    row_text(row, "uuid")));
+}
+
+/* Hands what has changed, in the store or among the agents, to those that it concerns. */
+static void spread_changes(struct engine *engine)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = engine_txn(engine, &a);
+	struct changes changes = feed_take(engine->store, &a);
+
+	if (engine->must_recover)
+		reconcilers_queue_all(&engine->keys, &tx);
+	engine->must_recover = false;
+
+	for (size_t i = 0; i < changes.count; i++)
+		note_change(engine, &tx, &changes.items[i]);
+	for (size_t i = 0; i < engine->note_count; i++)
+		reconcilers_note_presence(&engine->keys, &tx, engine->notes[i].event,
+					  engine->notes[i].machine_id);
+	arena_free(&engine->notes_arena);
+	engine->notes = NULL;
+	engine->note_count = 0;
+
+	/* Somebody may not have been told, so the turn must fail as a whole. */
+	if (tx.failure.code)
+		store_abandon(engine->store);
+}
+
+static struct pass new_pass(struct engine *engine, struct txn *tx)
+{
+	return (struct pass){ tx, engine->presence, &engine->host, &engine->cloud };
+}
+
+static void reconcile(struct engine *engine)
+{
+	for (;;) {
+		spread_changes(engine);
+
+		int64_t key = queue_take(&engine->keys, engine->steady);
+		if (!key)
+			return;
+
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct txn tx = engine_txn(engine, &a);
+		struct pass pass = new_pass(engine, &tx);
+		reconcilers_run(&engine->keys, &pass, key, engine->steady);
+	}
+}
+
+static void record_cloud_jobs(struct engine *engine)
+{
+	for (;;) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct txn tx = engine_txn(engine, &a);
+		struct pass pass = new_pass(engine, &tx);
+		int64_t id = cloud_work_record(&pass);
+
+		if (!id)
+			return;
+		reconcilers_queue(&engine->keys, &instance_reconciler, id);
+	}
+}
+
+/* Each request finds the model reconciled, so what it reads is never half done. */
+static bool serve(struct engine *engine, struct request_list *requests, size_t limit)
+{
+	size_t served = 0;
+
+	for (struct request *request; served < limit && (request = take_first(requests));
+	     served++) {
+		serve_request(engine, request);
+		reconcile(engine);
+	}
+	return served > 0;
+}
+
+static bool serve_parked(struct engine *engine)
+{
+	struct request_list ready = TAILQ_HEAD_INITIALIZER(ready);
+
+	serve_unpark(engine, &ready);
+	return serve(engine, &ready, SIZE_MAX);
+}
+
+static bool push_to_stale_agents(struct engine *engine)
+{
+	bool any = false;
+
+	for (struct agent_presence *agent; (agent = presence_next_stale(engine->presence));) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct txn tx = engine_txn(engine, &a);
+		json_t *frame = push_take(&tx, engine->presence, agent);
+
+		if (tx.failure.code)
+			peer_close(engine, agent->connection);
+		else if (frame)
+			outbox_push(engine, agent->connection, json_incref(frame));
+		any = true;
+	}
+	if (any)
+		reconcile(engine);
+	return any;
+}
+
+void engine_turn(struct engine *engine)
+{
+	struct err e = { 0 };
+
+	if (engine->in_turn)
+		return;
+	engine->in_turn = true;
+	engine_read_clocks(engine);
+	if (engine->turn_due && engine->steady > engine->turn_due + STALL)
+		presence_forgive(engine->presence);
+	engine->turn_due = 0;
+	presence_evict_silent(engine->presence);
+
+	/* If it cannot begin, every statement fails, and so does the commit. */
+	if (!store_begin(engine->store, &e))
+		log_write(LOG_ERROR, MODULE, "%s", e.msg);
+
+	record_cloud_jobs(engine);
+	reconcile(engine);
+	serve(engine, &engine->inbox, REQUESTS_PER_TURN);
+	while (push_to_stale_agents(engine) || serve_parked(engine))
+		continue;
+
+	if (store_has_changes(engine->store)) {
+		engine->host.commit(engine->host.context);
+		return;
+	}
+	store_abandon(engine->store);
+	engine_committed(engine, NULL);
+}
+
+static void forget_removed_models(struct engine *engine)
+{
+	JSON_EACH (model, engine->removed_models) {
+		presence_forget_model(engine->presence, json_get_int(model, "id"));
+		engine->host.model_removed(engine->host.context, json_get_text(model, "uuid"));
+	}
+}
+
+static void recover_from(struct engine *engine, const struct err *failure)
+{
+	log_write(LOG_ERROR, MODULE, "cannot commit: %s", failure->msg);
+	engine->must_recover = true;
+	engine->paused_until = engine->steady + PAUSE_AFTER_FAILURE;
+	presence_forgive(engine->presence);
+	presence_touch(engine->presence, 0);
+}
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+	return a && b ? min_i64(a, b) : max_i64(a, b);
+}
+
+static void schedule_next(struct engine *engine)
+{
+	int64_t due = earlier(earlier(queue_next_due(&engine->keys), serve_next_deadline(engine)),
+			      presence_next_silence(engine->presence));
+
+	if (!TAILQ_EMPTY(&engine->inbox) || engine->cloud.ended.count || engine->note_count ||
+	    engine->must_recover)
+		schedule(engine, 0);
+	else if (due)
+		schedule(engine, due);
+}
+
+void engine_committed(struct engine *engine, const struct err *failure)
+{
+	engine_read_clocks(engine);
+	if (failure)
+		recover_from(engine, failure);
+	else
+		forget_removed_models(engine);
+	json_array_clear(engine->removed_models);
+
+	cloud_work_release(&engine->cloud, &engine->host, !failure);
+	outbox_flush(engine, failure);
+	engine->in_turn = false;
+	schedule_next(engine);
+}

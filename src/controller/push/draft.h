@@ -1,0 +1,42 @@
+/*
+ * A machine's wanted state, as it is being worked out. Sources name every document that the
+ * machine should have; only those that differ from what its agent was sent are kept.
+ */
+#pragma once
+
+#include "store/feed.h"
+
+struct draft {
+	struct txn *tx;
+	const struct row *machine;
+	struct rows units;   /* on it */
+	const json_t *known; /* {key: stamp} of what was sent */
+	json_t *stamps;      /* the same, for what is wanted now */
+	json_t *set;         /* {key: document} */
+};
+
+/*
+ * Names a document by a stamp that changes whenever it does. If that gives true, put the document
+ * in `set`. This spares building large ones.
+ */
+bool draft_needs(struct draft *draft, const char *key, int64_t stamp);
+/* Names a small document by its content. Takes the reference. */
+void draft_offer(struct draft *draft, const char *key, json_t *document);
+
+PRINTF(2, 3) const char *draft_key(const struct draft *draft, const char *fmt, ...);
+/* A stamp for a text. */
+int64_t stamp_of(const char *text);
+
+struct source {
+	void (*describe)(struct draft *draft);
+	/* Give the machines whose documents a change may alter. */
+	const struct trigger *triggers;
+};
+
+extern const struct source machine_source;
+extern const struct source relation_source;
+extern const struct source task_source;
+extern const struct source unit_source;
+
+#define MACHINES_OF_APPLICATION \
+	"SELECT DISTINCT machine_id AS id FROM unit WHERE application_id = ?"

@@ -1,0 +1,72 @@
+/* The `machine` and `task` documents. */
+
+#include "controller/push/draft.h"
+#include "model/model.h"
+#include "model/model_config.h"
+#include "model/task.h"
+
+#define NANOSECONDS_PER_MS 1000000
+
+static void describe_machine(struct draft *draft)
+{
+	const struct row *machine = draft->machine;
+	const struct row *model = model_get(draft->tx, row_int(machine, "model_id"));
+	json_t *document = json_object();
+
+	json_put_text(document, "name", row_text(machine, "name"));
+	json_put_text(document, "life", row_text(machine, "life"));
+	json_put_text(document, "address", row_text(machine, "address"));
+	json_put_text(document, "hostname", row_text(machine, "hostname"));
+	json_put_text(document, "base", row_text(machine, "base"));
+	json_put_text(document, "model-name", row_text(model, "name"));
+	json_put_text(document, "model-uuid", row_text(model, "uuid"));
+	json_object_set(document, "model-config", model_config_for_agents(draft->tx, model));
+	draft_offer(draft, "machine", document);
+}
+
+static const struct trigger machine_triggers[] = {
+	{ "machine", "id", "life address hostname" },
+	{ "model", "id", "config", .fan_out = "SELECT id FROM machine WHERE model_id = ?" },
+	{ 0 },
+};
+
+const struct source machine_source = { describe_machine, machine_triggers };
+
+static json_t *task_document(struct arena *a, const struct row *task)
+{
+	json_t *parameters = row_json(a, task, "parameters");
+	json_t *document = json_object();
+
+	json_put_int(document, "id", row_int(task, "number"));
+	json_put_int(document, "operation", row_int(task, "operation"));
+	if (row_int(task, "unit_id"))
+		json_put_text(document, "unit", row_text(task, "receiver"));
+	json_put_text(document, "command", json_get_text(parameters, "command"));
+	json_put_int(document, "timeout-ms",
+		     json_get_int(parameters, "timeout") / NANOSECONDS_PER_MS);
+	json_put_bool(document, "parallel", row_int(task, "parallel"));
+	json_put_text(document, "group", row_text(task, "execution_group"));
+	json_put_text(document, "state", row_text(task, "state"));
+	return document;
+}
+
+static void describe_tasks(struct draft *draft)
+{
+	SQL_EACH (task, draft->tx,
+		  "SELECT id, number, state FROM task WHERE machine_id = ? AND completed IS NULL",
+		  row_id(draft->machine)) {
+		const char *key = draft_key(draft, "task/%lld", (long long)row_int(task, "number"));
+
+		if (draft_needs(draft, key, stamp_of(row_text(task, "state"))))
+			json_put(
+				draft->set, key,
+				task_document(draft->tx->arena, task_get(draft->tx, row_id(task))));
+	}
+}
+
+static const struct trigger task_triggers[] = {
+	{ "task", "machine_id", "state" },
+	{ 0 },
+};
+
+const struct source task_source = { describe_tasks, task_triggers };

@@ -1,0 +1,195 @@
+#include "controller/reconcile/cloud_work.h"
+
+#include "model/instance.h"
+#include "model/machine.h"
+#include "model/model.h"
+#include "model/model_config.h"
+#include "spec/names.h"
+
+#define MODULE "geas.provisioner"
+
+static void append(struct job_list *list, struct cloud_job *job)
+{
+	list->items = xrealloc(list->items, (list->count + 1) * sizeof(struct cloud_job *));
+	list->items[list->count++] = job;
+}
+
+void cloud_job_free(struct cloud_job *job)
+{
+	arena_free(&job->arena);
+	free(job);
+}
+
+static void describe_create(const struct pass *pass, const struct row *instance,
+			    struct cloud_job *job)
+{
+	struct arena *a = &job->arena;
+	struct instance_request *request = &job->request;
+	const struct row *machine = machine_get(pass->tx, row_id(instance));
+	const struct row *model = model_get(pass->tx, row_int(instance, "model_id"));
+
+	request->agent = (struct agent_identity){
+		.controller_uuid = request->mark.controller_uuid,
+		.model_uuid = request->mark.model_uuid,
+		.machine = arena_strdup(a, row_text(instance, "machine")),
+		.password = arena_strdup(a, row_text(instance, "agent_password")),
+		.ca_cert = arena_strdup(a, pass->host->ca_cert),
+	};
+	for (size_t i = 0; i < pass->host->api_addresses.count; i++)
+		strings_add(a, &request->agent.api_addresses,
+			    arena_strdup(a, pass->host->api_addresses.items[i]));
+	request->base = arena_strdup(a, row_text(machine, "base"));
+	request->constraints = row_json(a, machine, "constraints");
+	request->placement = arena_strdup(a, row_text(machine, "placement"));
+	request->model_config = json_keep(a, json_incref(model_config(pass->tx, model)));
+}
+
+void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance)
+{
+	if (idmap_get(&pass->cloud->busy, row_id(instance)))
+		return;
+
+	struct cloud_job *job = xalloc(sizeof *job);
+	struct arena *a = &job->arena;
+
+	job->action = action;
+	job->machine_id = row_id(instance);
+	job->cloud_type = arena_strdup(a, row_text(instance, "cloud_type"));
+	job->instance_id = arena_strdup(a, row_text(instance, "provider_id"));
+	job->request.mark = (struct mark){
+		.controller_uuid = arena_strdup(a, row_text(controller_get(pass->tx), "uuid")),
+		.model_uuid = arena_strdup(a, row_text(instance, "model_uuid")),
+		.token = arena_strdup(a, row_text(instance, "token")),
+	};
+	if (action == CLOUD_CREATE)
+		describe_create(pass, instance, job);
+
+	if (pass->tx->failure.code) {
+		cloud_job_free(job);
+		return;
+	}
+	idmap_add(&pass->cloud->busy, job->machine_id);
+	append(&pass->cloud->requested, job);
+}
+
+void cloud_work_release(struct cloud_work *work, const struct engine_host *host, bool committed)
+{
+	for (size_t i = 0; i < work->requested.count; i++) {
+		struct cloud_job *job = work->requested.items[i];
+
+		if (committed) {
+			host->start_cloud_job(host->context, job);
+			continue;
+		}
+		idmap_take(&work->busy, job->machine_id);
+		cloud_job_free(job);
+	}
+	work->requested.count = 0;
+}
+
+void cloud_work_ended(struct cloud_work *work, struct cloud_job *job)
+{
+	append(&work->ended, job);
+}
+
+/* A repeated error is logged once; status has its count. */
+static void log_new_error(const struct pass *pass, const struct row *instance, const char *error)
+{
+	struct arena *a = pass->tx->arena;
+	const struct row *model = model_get(pass->tx, row_int(instance, "model_id"));
+	json_t *record = json_keep(a, json_object());
+
+	if (!model || row_is(instance, "last_error", error))
+		return;
+	json_put_text(record, "tag", tag_format(a, TAG_MACHINE, row_text(instance, "machine")));
+	json_put_text(record, "ts", time_format(a, pass->tx->now));
+	json_put_text(record, "sev", log_level_name(LOG_ERROR));
+	json_put_text(record, "mod", MODULE);
+	json_put_text(record, "loc", "");
+	json_put_text(record, "msg", error);
+	pass->host->log(pass->host->context, row_text(model, "uuid"), record);
+}
+
+static void record_create(struct txn *tx, const struct row *instance, const struct cloud_job *job)
+{
+	const struct instance *made = &job->instance;
+	bool hopeless = job->error.code == ERR_NOT_VALID || job->error.code == ERR_NOT_SUPPORTED;
+
+	if (job->ok)
+		instance_created(tx, row_id(instance),
+				 (struct instance_details){ made->id, made->hostname, made->address,
+							    made->hardware });
+	else if (row_int(instance, "wanted"))
+		instance_failed(tx, instance, job->error.msg, hopeless);
+}
+
+static void record_inspection(const struct pass *pass, const struct row *instance,
+			      const struct cloud_job *job)
+{
+	const char *condition = NULL;
+
+	if (!row_int(instance, "wanted") || agent_is_connected(pass->presence, row_id(instance)))
+		return;
+	if (job->ok && job->instance.power == INSTANCE_STOPPED)
+		condition = INSTANCE_STOPPED_CONDITION;
+	if (job->error.code == ERR_NOT_FOUND || job->error.code == ERR_NOT_OWNED)
+		condition = INSTANCE_MISSING_CONDITION;
+	instance_inspected(pass->tx, instance, condition, job->ok ? NULL : job->error.msg);
+}
+
+static void record(const struct pass *pass, const struct row *instance, const struct cloud_job *job)
+{
+	if (!job->ok)
+		log_new_error(pass, instance, job->error.msg);
+
+	switch (job->action) {
+	case CLOUD_CREATE:
+		record_create(pass->tx, instance, job);
+		break;
+	case CLOUD_INSPECT:
+		record_inspection(pass, instance, job);
+		break;
+	case CLOUD_DESTROY:
+		if (job->ok)
+			instance_delete(pass->tx, row_id(instance));
+		else
+			instance_failed(pass->tx, instance, job->error.msg, false);
+		break;
+	}
+}
+
+int64_t cloud_work_record(struct pass *pass)
+{
+	struct job_list *ended = &pass->cloud->ended;
+	if (ended->count == 0)
+		return 0;
+
+	struct cloud_job *job = ended->items[--ended->count];
+	int64_t id = job->machine_id;
+	struct savepoint savepoint = txn_savepoint(pass->tx);
+	const struct row *instance = instance_get(pass->tx, id);
+	struct err e = { 0 };
+
+	if (instance)
+		record(pass, instance, job);
+	/* Every job is safe to repeat, so a result that cannot be stored is only lost time. */
+	if (!txn_keep(pass->tx, savepoint, &e))
+		log_write(LOG_ERROR, MODULE, "cannot record what the cloud answered: %s", e.msg);
+	idmap_take(&pass->cloud->busy, id);
+	cloud_job_free(job);
+	return id;
+}
+
+static void free_jobs(struct job_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		cloud_job_free(list->items[i]);
+	free(list->items);
+}
+
+void cloud_work_free(struct cloud_work *work)
+{
+	free_jobs(&work->requested);
+	free_jobs(&work->ended);
+	idmap_free(&work->busy);
+}

@@ -1,0 +1,144 @@
+/* Creates and destroys instances, and asks the cloud about one whose agent stays away. */
+
+#include "model/instance.h"
+
+#include "controller/reconcile/cloud_work.h"
+#include "controller/reconcile/reconciler.h"
+#include "model/machine.h"
+
+struct facts {
+	const struct row *instance;
+	const struct row *machine; /* NULL for a tombstone */
+	const struct row *host;    /* of a container */
+	bool connected;
+	int64_t left_at;
+};
+
+struct step {
+	bool acts;
+	enum cloud_action action;
+	int64_t not_before;
+	struct wait wait;
+};
+
+/* With the last failure, if there was one. */
+static struct wait attempt(struct arena *a, const struct facts *f, const char *reason,
+			   const char *remedy)
+{
+	return (struct wait){
+		.reason = reason,
+		.last_error = row_text(f->instance, "last_error"),
+		.attempts = row_int(f->instance, "attempts"),
+		.next_try = row_int(f->instance, "retry_at"),
+		.remedy = f->machine ? arena_printf(a, "geas %s %s", remedy,
+						    row_text(f->machine, "name"))
+				     : NULL,
+	};
+}
+
+static struct step decide_destroy(struct arena *a, const struct facts *f)
+{
+	struct step step = { true, CLOUD_DESTROY };
+
+	if (!row_text(f->instance, "last_error")) {
+		step.wait.reason = "has an instance that is being destroyed";
+		return step;
+	}
+	step.not_before = row_int(f->instance, "retry_at");
+	step.wait = attempt(a, f, "has an instance that could not be destroyed",
+			    "remove-machine --force");
+	return step;
+}
+
+static struct step decide_create(struct arena *a, const struct facts *f)
+{
+	struct step step = { true, CLOUD_CREATE, row_int(f->instance, "retry_at") };
+
+	if (f->host && !row_text(f->host, "instance_id"))
+		return (struct step){ .wait = { "is waiting for its host",
+						{ KIND_INSTANCE, row_id(f->host) } } };
+	if (!row_text(f->instance, "last_error")) {
+		step.wait.reason = "is being created";
+		return step;
+	}
+	step.wait = attempt(a, f, "could not be created", "retry-provisioning");
+	step.wait.failed = row_int(f->instance, "gave_up");
+	step.acts = !step.wait.failed;
+	return step;
+}
+
+static const char *absence_reason(const struct facts *f)
+{
+	if (row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION))
+		return "has lost its instance";
+	if (row_is(f->instance, "condition", INSTANCE_STOPPED_CONDITION))
+		return "has an instance that is stopped";
+	if (!machine_has_called_in(f->machine))
+		return "is running, but its agent has not called in";
+	/* Until the cloud has been asked, presence alone says this, and nothing is written. */
+	return row_int(f->instance, "attempts") ? "has an agent that is not connected" : NULL;
+}
+
+/* Replacing a lost instance is the operator's call. */
+static struct step decide_absent(struct arena *a, const struct facts *f)
+{
+	struct step step = {
+		.acts = true,
+		.action = CLOUD_INSPECT,
+		.not_before = max_i64(row_int(f->instance, "retry_at"),
+				      f->left_at + INSTANCE_FIRST_INSPECTION),
+		.wait = attempt(a, f, absence_reason(f), "remove-machine --force"),
+	};
+
+	step.wait.failed = row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION);
+	if (!step.wait.attempts)
+		step.wait.remedy = NULL;
+	return step;
+}
+
+static struct step decide(struct arena *a, const struct facts *f)
+{
+	if (!row_int(f->instance, "wanted"))
+		return decide_destroy(a, f);
+	if (!row_text(f->instance, "provider_id"))
+		return decide_create(a, f);
+	return f->connected ? (struct step){ 0 } : decide_absent(a, f);
+}
+
+static void run(struct pass *pass, int64_t id)
+{
+	struct txn *tx = pass->tx;
+	struct facts facts = {
+		.instance = instance_get(tx, id),
+		.machine = machine_get(tx, id),
+		.connected = agent_is_connected(pass->presence, id),
+		.left_at = agent_left_at(pass->presence, id),
+	};
+
+	if (!facts.instance)
+		return;
+	facts.host = machine_get(tx, row_int(facts.machine, "parent_id"));
+
+	struct step step = decide(tx->arena, &facts);
+	wait_set(tx, row_int(facts.instance, "model_id"), (struct entity){ KIND_INSTANCE, id },
+		 row_text(facts.instance, "machine"), &step.wait);
+	if (step.acts && step.not_before > tx->now)
+		pass->wake_at = step.not_before;
+	else if (step.acts)
+		cloud_work_request(pass, step.action, facts.instance);
+}
+
+static const struct trigger triggers[] = {
+	{ "instance", "id" },
+	{ "machine", "id", "agent_version" },
+	{ "machine", "id", "instance_id", .fan_out = "SELECT id FROM machine WHERE parent_id = ?" },
+	{ 0 },
+};
+
+const struct reconciler instance_reconciler = {
+	.kind = KIND_INSTANCE,
+	.run = run,
+	.at_start = "SELECT id FROM instance",
+	.triggers = triggers,
+	.when_agent_comes_or_goes = "SELECT ? AS id",
+};

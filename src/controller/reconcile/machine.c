@@ -1,0 +1,100 @@
+/* Gives up a dying machine's instance once the machine is empty, and then removes the record. */
+
+#include "model/machine.h"
+
+#include "controller/reconcile/reconciler.h"
+#include "model/instance.h"
+
+struct facts {
+	const struct row *machine;
+	const struct row *instance; /* NULL once it has been seen gone */
+	struct entity dependent;    /* a unit or a container */
+	int64_t now;
+};
+
+enum fate {
+	INSTANCE_STAYS,
+	INSTANCE_GOES,
+	INSTANCE_IS_DISOWNED,
+};
+
+struct step {
+	enum fate fate;
+	bool delete;
+	struct wait wait;
+};
+
+static enum fate instance_fate(const struct facts *f)
+{
+	if (!row_int(f->machine, "keep_instance") || !row_int(f->instance, "wanted"))
+		return INSTANCE_GOES;
+	if (row_text(f->instance, "provider_id"))
+		return INSTANCE_IS_DISOWNED;
+	/* One that is still being made is worth keeping; one that could not be made is not. */
+	bool failing = row_text(f->instance, "last_error") || is_overdue(f->machine, f->now);
+	return failing ? INSTANCE_GOES : INSTANCE_STAYS;
+}
+
+static struct step decide(const struct facts *f)
+{
+	if (f->dependent.kind)
+		return (struct step){ .wait = { "is dying, and waits for what it hosts",
+						f->dependent } };
+	if (!f->instance)
+		return (struct step){ .delete = true };
+
+	/* After a forced removal the instance's own record carries on, as a tombstone. */
+	return (struct step){
+		.fate = instance_fate(f),
+		.delete = is_overdue(f->machine, f->now),
+		.wait = { "is dying",
+			  { KIND_INSTANCE, row_id(f->machine) },
+			  .next_try = row_int(f->machine, "force_at") },
+	};
+}
+
+static void run(struct pass *pass, int64_t id)
+{
+	struct txn *tx = pass->tx;
+	const struct row *machine = machine_get(tx, id);
+	if (!machine || is_alive(machine))
+		return;
+
+	const struct row *first =
+		sql_row(tx,
+			"SELECT ?2 AS kind, id FROM unit WHERE machine_id = ?1"
+			" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1",
+			id, KIND_UNIT, KIND_MACHINE);
+	struct step step = decide(&(struct facts){
+		.machine = machine,
+		.instance = instance_get(tx, id),
+		.dependent = { row_text(first, "kind"), row_id(first) },
+		.now = tx->now,
+	});
+
+	if (step.fate == INSTANCE_GOES)
+		instance_unwant(tx, id);
+	if (step.fate == INSTANCE_IS_DISOWNED)
+		instance_disown(tx, id);
+	if (step.delete) {
+		machine_delete(tx, machine);
+		return;
+	}
+	pass->wake_at = step.wait.next_try;
+	pass_record_wait(pass, KIND_MACHINE, machine, &step.wait);
+}
+
+static const struct trigger triggers[] = {
+	{ "machine", "id", "life force_at" },
+	{ "machine", "parent_id", "life" },
+	{ "unit", "machine_id", "life" },
+	{ "instance", "id", "provider_id last_error" },
+	{ 0 },
+};
+
+const struct reconciler machine_reconciler = {
+	.kind = KIND_MACHINE,
+	.run = run,
+	.at_start = "SELECT id FROM machine WHERE life != 'alive'",
+	.triggers = triggers,
+};

@@ -1,0 +1,49 @@
+/*
+ * A reconciler finishes what commands decided. It looks at one entity: it loads the facts, a pure
+ * function picks the next step, and it takes that step and stores why it must wait. It is run
+ * again whenever one of its facts changes, and for every entity when the controller starts.
+ */
+#pragma once
+
+#include "api/presence.h"
+#include "controller/engine.h"
+#include "model/wait.h"
+#include "store/feed.h"
+
+struct cloud_work;
+
+struct pass {
+	struct txn *tx;
+	const struct presence *presence;
+	const struct engine_host *host;
+	struct cloud_work *cloud;
+	int64_t wake_at; /* set it to be run again at that time */
+};
+
+struct reconciler {
+	const char *kind;
+	void (*run)(struct pass *pass, int64_t id);
+
+	/* Each gives ids of its entities. The queries' column is named id. */
+	const char *at_start;
+	const struct trigger *triggers;
+	/* These take the id of the agent's machine. They may be NULL. */
+	const char *when_agent_comes_or_goes;
+	const char *when_agent_catches_up;
+};
+
+extern const struct reconciler application_reconciler;
+extern const struct reconciler instance_reconciler;
+extern const struct reconciler machine_reconciler;
+extern const struct reconciler model_reconciler;
+extern const struct reconciler relation_reconciler;
+extern const struct reconciler task_reconciler;
+extern const struct reconciler unit_reconciler;
+
+/* For an entity whose row has `model_id` and `name`. */
+static inline void pass_record_wait(struct pass *pass, const char *kind, const struct row *entity,
+				    const struct wait *wait)
+{
+	wait_set(pass->tx, row_int(entity, "model_id"), (struct entity){ kind, row_id(entity) },
+		 row_text(entity, "name"), wait);
+}

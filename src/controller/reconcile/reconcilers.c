@@ -1,0 +1,74 @@
+#include "controller/reconcile/reconcilers.h"
+
+#include "base/clock.h"
+
+#define RETRY_AFTER_FAILURE (5 * SECOND)
+
+static const struct reconciler *const reconcilers[] = {
+	&unit_reconciler,     &relation_reconciler, &application_reconciler, &machine_reconciler,
+	&instance_reconciler, &task_reconciler,     &model_reconciler,
+};
+
+#define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))
+
+struct target {
+	struct key_queue *queue;
+	int64_t index;
+};
+
+static void add_key(void *context, int64_t id)
+{
+	const struct target *target = context;
+	queue_add(target->queue, id * RECONCILER_COUNT + target->index);
+}
+
+void reconcilers_queue(struct key_queue *queue, const struct reconciler *reconciler, int64_t id)
+{
+	for (struct target target = { queue }; target.index < RECONCILER_COUNT; target.index++)
+		if (reconcilers[target.index] == reconciler)
+			add_key(&target, id);
+}
+
+void reconcilers_queue_all(struct key_queue *queue, struct txn *tx)
+{
+	for (struct target target = { queue }; target.index < RECONCILER_COUNT; target.index++)
+		SQL_EACH (row, tx, reconcilers[target.index]->at_start)
+			add_key(&target, row_id(row));
+}
+
+void reconcilers_note_change(struct key_queue *queue, struct txn *tx, const struct change *change)
+{
+	for (struct target target = { queue }; target.index < RECONCILER_COUNT; target.index++)
+		triggers_fire(tx, reconcilers[target.index]->triggers, change, add_key, &target);
+}
+
+void reconcilers_note_presence(struct key_queue *queue, struct txn *tx, enum presence_event event,
+			       int64_t machine_id)
+{
+	for (struct target target = { queue }; target.index < RECONCILER_COUNT; target.index++) {
+		const struct reconciler *reconciler = reconcilers[target.index];
+		const char *query = event == AGENT_CAUGHT_UP ? reconciler->when_agent_catches_up
+							     : reconciler->when_agent_comes_or_goes;
+
+		if (query)
+			SQL_EACH (row, tx, query, machine_id)
+				add_key(&target, row_id(row));
+	}
+}
+
+void reconcilers_run(struct key_queue *queue, struct pass *pass, int64_t key, int64_t steady)
+{
+	const struct reconciler *reconciler = reconcilers[key % RECONCILER_COUNT];
+	struct savepoint savepoint = txn_savepoint(pass->tx);
+	int64_t id = key / RECONCILER_COUNT;
+	struct err e = { 0 };
+
+	reconciler->run(pass, id);
+	if (!txn_keep(pass->tx, savepoint, &e)) {
+		log_write(LOG_ERROR, "geas.reconcile", "cannot reconcile %s %lld: %s",
+			  reconciler->kind, (long long)id, e.msg);
+		pass->wake_at = pass->tx->now + RETRY_AFTER_FAILURE;
+	}
+	if (pass->wake_at)
+		queue_add_at(queue, key, steady + max_i64(pass->wake_at - pass->tx->now, 1));
+}

@@ -1,0 +1,41 @@
+/* Removes a dying relation once its last unit has left it. */
+
+#include "model/relation.h"
+
+#include "controller/reconcile/reconciler.h"
+
+static void run(struct pass *pass, int64_t id)
+{
+	struct txn *tx = pass->tx;
+	const struct row *relation = relation_get(tx, id);
+	if (!relation || is_alive(relation))
+		return;
+
+	int64_t unit_id = sql_int(
+		tx, "SELECT unit_id FROM member WHERE relation_id = ? AND left_at IS NULL", id);
+	if (!unit_id || is_overdue(relation, tx->now)) {
+		relation_delete(tx, relation);
+		return;
+	}
+
+	struct wait wait = {
+		.reason = "is dying, and waits for its units to leave it",
+		.blocker = { KIND_UNIT, unit_id },
+		.next_try = row_int(relation, "force_at"),
+	};
+	pass->wake_at = wait.next_try;
+	pass_record_wait(pass, KIND_RELATION, relation, &wait);
+}
+
+static const struct trigger triggers[] = {
+	{ "relation", "id", "life force_at" },
+	{ "member", "relation_id", "left_at" },
+	{ 0 },
+};
+
+const struct reconciler relation_reconciler = {
+	.kind = KIND_RELATION,
+	.run = run,
+	.at_start = "SELECT id FROM relation WHERE life != 'alive'",
+	.triggers = triggers,
+};

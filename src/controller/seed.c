@@ -1,0 +1,66 @@
+/* Fills a new controller's store. */
+
+#include "controller/engine.h"
+#include "model/machine.h"
+#include "model/model.h"
+#include "model/model_config.h"
+#include "model/user.h"
+
+static const struct row *add_model(struct txn *tx, const struct model_request *request,
+				   json_t *models, json_t *warnings, struct err *e)
+{
+	const struct row *model = model_add(tx, request, warnings, e);
+
+	if (model)
+		json_put_text(models, request->name, row_text(model, "uuid"));
+	return model;
+}
+
+static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *models,
+		 json_t *warnings, struct err *e)
+{
+	json_t *defaults = model_config_check(tx->arena, seed->model_defaults, warnings, e);
+	if (!defaults)
+		return false;
+
+	int64_t cloud_id = sql_insert(tx, "INSERT INTO cloud (name, type, region) VALUES (?, ?, ?)",
+				      seed->cloud, seed->cloud_type, seed->region);
+	sql_exec(tx,
+		 "INSERT INTO controller (id, uuid, name, cloud_id, base, model_defaults)"
+		 " VALUES (1, ?, ?, ?, ?, ?)",
+		 seed->uuid, seed->name, cloud_id, seed->base, defaults);
+
+	struct model_request request = {
+		.name = CONTROLLER_MODEL,
+		.owner = user_get(tx, user_add_admin(tx, seed->admin_password)),
+		.config = seed->model_config,
+		.is_controller = true,
+	};
+	const struct row *own = add_model(tx, &request, models, warnings, e);
+	if (!own)
+		return false;
+	machine_add_controller(
+		tx, own, (struct controller_host){ seed->base, seed->hostname, seed->address });
+
+	request.name = seed->first_model;
+	request.is_controller = false;
+	return !request.name ||
+	       add_model(tx, &request, models, json_keep(tx->arena, json_array()), e);
+}
+
+bool engine_seed(struct store *store, struct random *random, int64_t now,
+		 const struct controller_seed *seed, json_t *models, json_t *warnings,
+		 struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = { store, &a, now, random };
+
+	if (!store_begin(store, e))
+		return false;
+
+	bool filled = fill(&tx, seed, models, warnings, e);
+	if (txn_ok(&tx, e) && filled)
+		return store_commit(store, e);
+	store_abandon(store);
+	return false;
+}

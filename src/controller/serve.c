@@ -1,0 +1,111 @@
+/* Runs requests, and keeps those that must wait. */
+
+#include "api/access.h"
+#include "api/dispatch.h"
+#include "controller/state.h"
+
+#define OPEN_REQUESTS_MAX 1000 /* on one connection, beyond which none is parked */
+
+static bool authenticate_route(struct call *call, const json_t *frame, struct err *e)
+{
+	bool ok = access_authenticate(call, json_get_text(frame, "auth-tag"),
+				      json_get_text(frame, "password"), e);
+
+	if (!ok && e->code == ERR_WAIT)
+		e->code = ERR_TRY_AGAIN;
+	return txn_ok(call->tx, e) && ok;
+}
+
+static bool run(struct call *call, const struct request *request, struct err *e)
+{
+	struct api_request decoded;
+
+	if (request->done && !authenticate_route(call, request->frame, e))
+		return false;
+	if (!api_decode(call->arena, request->frame, &decoded, e))
+		return false;
+	if (api_dispatch(call, &decoded, e))
+		return true;
+	if (e->code == ERR_WAIT && request->peer->open_requests > OPEN_REQUESTS_MAX)
+		err_set(e, ERR_LIMIT, "at most %d calls may wait on one connection",
+			OPEN_REQUESTS_MAX);
+	return false;
+}
+
+static void park(struct engine *engine, struct request *request, const struct call *call,
+		 const char *reason)
+{
+	struct peer *peer = request->peer;
+
+	request->model_id = call_model_id(call);
+	request->serial = presence_serial(engine->presence, request->model_id);
+	request->deadline = call->timeout < 0 ? 0 : request->received + call->timeout;
+	TAILQ_INSERT_TAIL(&engine->parked, request, queue);
+
+	if (!peer->caller.wants_notices || str_eq(request->reason, reason))
+		return;
+	free(request->reason);
+	request->reason = xstrdup(reason);
+	outbox_reply(engine, peer, json_pack("{s:o}", "notice", json_from_text(reason)), NULL);
+}
+
+void serve_request(struct engine *engine, struct request *request)
+{
+	if (request->peer->gone) {
+		request_free(request);
+		return;
+	}
+
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = engine_txn(engine, &a);
+	struct err e = { 0 };
+	struct call call = {
+		.tx = &tx,
+		.arena = &a,
+		.host = &engine->api,
+		.caller = &request->peer->caller,
+		.waited = engine->steady - request->received,
+	};
+
+	if (run(&call, request, &e)) {
+		json_int_t id = json_integer_value(fields_lookup(request->frame, "request-id"));
+
+		outbox_reply(engine, request->peer,
+			     json_pack("{s:I, s:O}", "request-id", id, "response", call.result),
+			     request);
+	} else if (e.code == ERR_WAIT) {
+		park(engine, request, &call, e.msg);
+	} else {
+		outbox_reply(engine, request->peer, failure_frame(request, &e), request);
+	}
+}
+
+static bool is_worth_retrying(const struct engine *engine, const struct request *request)
+{
+	return request->peer->gone || (request->deadline && request->deadline <= engine->steady) ||
+	       request->serial != presence_serial(engine->presence, request->model_id);
+}
+
+void serve_unpark(struct engine *engine, struct request_list *ready)
+{
+	struct request *next = TAILQ_FIRST(&engine->parked);
+
+	for (struct request *request = next; request; request = next) {
+		next = TAILQ_NEXT(request, queue);
+		if (!is_worth_retrying(engine, request))
+			continue;
+		TAILQ_REMOVE(&engine->parked, request, queue);
+		TAILQ_INSERT_TAIL(ready, request, queue);
+	}
+}
+
+int64_t serve_next_deadline(const struct engine *engine)
+{
+	int64_t first = 0;
+
+	for (const struct request *request = TAILQ_FIRST(&engine->parked); request;
+	     request = TAILQ_NEXT(request, queue))
+		if (request->deadline && (!first || request->deadline < first))
+			first = request->deadline;
+	return first;
+}

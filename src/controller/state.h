@@ -1,0 +1,109 @@
+/* What the files of the engine share. */
+#pragma once
+
+#include "api/call.h"
+#include "controller/engine.h"
+#include "controller/reconcile/cloud_work.h"
+#include "controller/reconcile/queue.h"
+
+struct peer {
+	struct peer_link link;
+	struct caller caller;
+	bool gone;         /* closed by either side: its requests are dropped */
+	bool disconnected; /* the link is not to be used */
+	size_t references;
+	size_t open_requests;
+	LIST_ENTRY(peer) siblings;
+};
+
+struct request {
+	struct peer *peer;
+	json_t *frame;
+	int64_t received; /* steady */
+
+	/* While it is parked. */
+	int64_t model_id, serial; /* it is run again when that model's serial moves */
+	int64_t deadline;         /* steady, or 0 */
+	char *reason;
+
+	/* An HTTP route's, which has no link. */
+	void (*done)(void *context, const json_t *response, const struct err *failure);
+	void *context;
+
+	TAILQ_ENTRY(request) queue;
+};
+
+/* Something that leaves once the turn's commit is durable. */
+struct outgoing {
+	struct peer *peer;
+	json_t *frame;           /* NULL closes the connection */
+	struct request *request; /* that it answers, or NULL */
+	TAILQ_ENTRY(outgoing) queue;
+};
+
+TAILQ_HEAD(request_list, request);
+TAILQ_HEAD(outgoing_list, outgoing);
+
+struct presence_note {
+	enum presence_event event;
+	int64_t machine_id;
+};
+
+struct engine {
+	struct store *store;
+	struct engine_host host;
+	struct api_host api;
+	struct presence *presence;
+
+	int64_t wall, steady; /* of this turn */
+	int64_t turn_due;     /* steady, or 0 */
+	bool in_turn;         /* until its commit has ended */
+	bool must_recover;    /* every entity is to be queued */
+	int64_t paused_until; /* steady: after a failed commit */
+
+	LIST_HEAD(, peer) peers;
+	struct request_list inbox, parked;
+	struct outgoing_list pushes, replies;
+
+	struct key_queue keys;
+	struct cloud_work cloud;
+
+	struct arena notes_arena;
+	struct presence_note *notes;
+	size_t note_count;
+	json_t *removed_models; /* in this turn */
+};
+
+static inline struct txn engine_txn(const struct engine *engine, struct arena *a)
+{
+	return (struct txn){ engine->store, a, engine->wall, engine->host.random };
+}
+
+/* Asks for a turn, unless one is under way. */
+void engine_wake(struct engine *engine);
+void engine_read_clocks(struct engine *engine);
+
+/* peer.c */
+
+void peer_release(struct peer *peer);
+/* Hangs up once what is queued has left. */
+void peer_close(struct engine *engine, struct peer *peer);
+void request_free(struct request *request);
+
+/* outbox.c. Both take the frame's reference, and a reply takes the request. */
+
+void outbox_push(struct engine *engine, struct peer *peer, json_t *frame);
+void outbox_reply(struct engine *engine, struct peer *peer, json_t *frame, struct request *request);
+json_t *failure_frame(const struct request *request, const struct err *failure);
+/* After a commit. If it failed, every reply becomes that failure. */
+void outbox_flush(struct engine *engine, const struct err *failure);
+void outbox_discard(struct engine *engine);
+
+/* serve.c */
+
+/* Answers or parks a request that is in no list. */
+void serve_request(struct engine *engine, struct request *request);
+/* Moves the parked requests that are worth another try to `ready`. */
+void serve_unpark(struct engine *engine, struct request_list *ready);
+/* When the first parked request runs out of time, or 0. */
+int64_t serve_next_deadline(const struct engine *engine);
