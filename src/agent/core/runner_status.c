@@ -47,9 +47,9 @@ static json_t *waiting_status(const struct unit_runner *unit, const struct claim
 	const char *lock = str_empty(claim->lock)
 				   ? "the machine lock"
 				   : arena_printf(&a, "execution group \"%s\"", claim->lock);
-	const char *reason = arena_printf(&a, "%s, held by %s (%s)", lock, holder->owner,
-					  str_or(holder->doing, "about to run"));
-	json_t *status = status_of(unit, "executing", arena_printf(&a, "waiting for %s", reason));
+	const char *reason = arena_printf(&a, "waiting for %s, held by %s (%s)", lock,
+					  holder->owner, str_or(holder->doing, "about to run"));
+	json_t *status = status_of(unit, "executing", reason);
 	json_put_text(status, "waiting-for", reason);
 	return status;
 }
@@ -59,7 +59,7 @@ static json_t *unpacking_status(const struct unit_runner *unit)
 	bool installed = json_get_bool(unit->record, "installed");
 	json_t *status = status_of(unit, installed ? "executing" : "allocating",
 				   installed ? "upgrading charm" : "");
-	json_put_text(status, "waiting-for", "its charm to be fetched and unpacked");
+	json_put_text(status, "waiting-for", "waiting for its charm to be fetched and unpacked");
 	return status;
 }
 
