@@ -17,12 +17,6 @@ static const struct {
 	{ "local", local_provider },
 };
 
-enum commit_state {
-	COMMIT_NONE,
-	COMMIT_RUNNING,
-	COMMIT_ENDED, /* and the engine has yet to hear */
-};
-
 struct host {
 	struct daemon *daemon;
 	struct engine_host calls;
@@ -34,10 +28,8 @@ struct host {
 	/* A timer of no delay would run again before the loop had looked at its sockets. */
 	uv_idle_t soon;
 	uv_timer_t later;
-	bool turn_due;
 
 	struct work commit;
-	enum commit_state commit_state;
 	bool commit_ok;
 	struct err commit_error;
 };
@@ -49,39 +41,27 @@ struct cloud_work {
 	struct cloud_job *job;
 };
 
-static void report_commit(struct host *host)
-{
-	if (host->commit_state != COMMIT_ENDED)
-		return;
-	host->commit_state = COMMIT_NONE;
-	engine_committed(host->daemon->engine, host->commit_ok ? NULL : &host->commit_error);
-}
-
 static void on_soon(uv_idle_t *handle)
 {
 	struct host *host = handle->data;
 	uv_idle_stop(handle);
-	if (host->turn_due && host->commit_state == COMMIT_NONE && !host->stopping) {
-		host->turn_due = false;
+	if (!host->stopping)
 		engine_turn(host->daemon->engine);
-	}
-	report_commit(host);
 }
 
 static void on_later(uv_timer_t *handle)
 {
 	struct host *host = handle->data;
-	host->turn_due = true;
 	uv_idle_start(&host->soon, on_soon);
 }
 
 static void schedule_turn(void *context, int64_t delay)
 {
 	struct host *host = context;
-	host->turn_due = false;
+	uv_idle_stop(&host->soon);
 	uv_timer_stop(&host->later);
 	if (delay <= 0) {
-		on_later(&host->later);
+		uv_idle_start(&host->soon, on_soon);
 		return;
 	}
 	uv_update_time(host->later.loop);
@@ -97,25 +77,13 @@ static void run_commit(struct work *work)
 static void on_commit_done(struct work *work)
 {
 	struct host *host = CONTAINER_OF(work, struct host, commit);
-	host->commit_state = COMMIT_ENDED;
-	report_commit(host);
-	if (host->turn_due)
-		uv_idle_start(&host->soon, on_soon);
+	engine_committed(host->daemon->engine, host->commit_ok ? NULL : &host->commit_error);
 }
 
 static void commit(void *context)
 {
 	struct host *host = context;
-	if (store_has_changes(host->store)) {
-		host->commit_state = COMMIT_RUNNING;
-		pool_submit(host->committer, &host->commit, run_commit, on_commit_done);
-		return;
-	}
-	/* A turn that only read has nothing to wait for. */
-	store_abandon(host->store);
-	host->commit_ok = true;
-	host->commit_state = COMMIT_ENDED;
-	uv_idle_start(&host->soon, on_soon);
+	pool_submit(host->committer, &host->commit, run_commit, on_commit_done);
 }
 
 static void run_cloud_job(struct work *work)
@@ -217,7 +185,6 @@ void host_stop(struct host *host)
 {
 	host->stopping = true;
 	pool_drain(host->committer);
-	report_commit(host);
 }
 
 void host_free(struct host *host)
