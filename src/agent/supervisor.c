@@ -36,7 +36,7 @@ struct supervisor {
 	bool ready_pending; /* the next child gets SUPERVISOR_READY_FD */
 
 	sigset_t signals;
-	bool stopping;
+	bool stopping, restarting;
 	pid_t child; /* 0 between runs */
 	int child_status;
 	int64_t failures; /* in a row */
@@ -106,7 +106,14 @@ static bool await_signal(struct supervisor *s, int64_t deadline)
 	int signal = sigtimedwait(&s->signals, NULL, deadline == NEVER ? NULL : &timeout);
 	if (signal == SIGTERM || signal == SIGINT)
 		s->stopping = true;
+	if (signal == SIGHUP)
+		s->restarting = true;
 	return signal > 0 || errno == EINTR;
+}
+
+static bool interrupted(const struct supervisor *s)
+{
+	return s->stopping || s->restarting;
 }
 
 /* A child that keeps failing gets a line for failures 1, 2, 4, 8... */
@@ -127,14 +134,15 @@ static int64_t run_child(struct supervisor *s)
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct err e = { 0 };
 	int64_t started_at = clock_steady();
+	s->restarting = false;
 	bool started = start_child(s, &e);
-	while (s->child && !s->stopping) {
+	while (s->child && !interrupted(s)) {
 		await_signal(s, NEVER);
 		reap(s);
 	}
 	if (started && s->is_controller && !s->child && s->child_status == 0)
 		s->stopping = true;
-	if (s->stopping)
+	if (interrupted(s))
 		return 0;
 
 	s->failures = clock_steady() - started_at >= HEALTHY_RUN ? 1 : s->failures + 1;
@@ -161,6 +169,7 @@ static void stop_child(struct supervisor *s)
 	if (s->child) {
 		kill(s->child, SIGKILL);
 		process_reap(s->child);
+		s->child = 0;
 	}
 }
 
@@ -179,10 +188,10 @@ static void supervise(struct supervisor *s)
 	while (!s->stopping) {
 		int64_t delay = run_child(s);
 		int64_t restart_at = clock_steady() + delay;
-		while (!s->stopping && await_signal(s, restart_at))
+		while (!interrupted(s) && await_signal(s, restart_at))
 			reap(s);
+		stop_child(s);
 	}
-	stop_child(s);
 	stop_workloads(s);
 }
 
@@ -218,6 +227,7 @@ int supervisor_main(int argc, char **argv)
 	sigset_t signals;
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
+	sigaddset(&signals, SIGHUP);
 	sigaddset(&signals, SIGINT);
 	sigaddset(&signals, SIGTERM);
 	sigprocmask(SIG_BLOCK, &signals, NULL);

@@ -6,6 +6,7 @@
  *
  * It never signals anything but its child, so workloads outlive a restart. SIGTERM and SIGINT stop
  * the child and then the supervisor; as a machine's first process, it stops the workloads too.
+ * SIGHUP restarts the child.
  */
 #pragma once
 

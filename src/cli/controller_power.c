@@ -16,12 +16,12 @@ static bool find_local(struct invocation *in, struct known_controller *controlle
 static bool start_controller(struct invocation *in, struct err *e)
 {
 	struct known_controller controller;
-	if (!find_local(in, &controller, e) || !local_controller_start(&controller, e))
+	if (!find_local(in, &controller, e) || !local_controller_start(in, &controller, e))
 		return false;
 
 	/* A daemon that was killed a moment ago still looks alive. Only an answer is proof. */
 	if (!session_open_controller(in, controller.name, e) &&
-	    (e->code != ERR_UNREACHABLE || !local_controller_start(&controller, e) ||
+	    (e->code != ERR_UNREACHABLE || !local_controller_start(in, &controller, e) ||
 	     !session_open_controller(in, controller.name, e)))
 		return false;
 	output_info(in, "Controller \"%s\" is running.", controller.name);

@@ -16,6 +16,7 @@
 #include "spec/os_base.h"
 
 #define LOOPBACK "127.0.0.1"
+#define BIND_TRIES 5
 #define READY_TIMEOUT (2 * MINUTE)
 /* Longer than the supervisor gives its child. */
 #define STOP_GRACE (15 * SECOND)
@@ -52,12 +53,12 @@ static int lock_controller(const struct known_controller *controller, struct err
 }
 
 /* The supervisor goes first, or it would start the daemon again. */
-static bool stop_daemon(const char *directory, int64_t grace, struct err *e)
+static bool stop_daemon(const char *directory, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	SCOPED(fd_close) int supervisor = -1;
 	if (!process_find(path_join(&a, directory, SUPERVISOR_RECORD), &supervisor, e) ||
-	    (supervisor >= 0 && !process_stop(supervisor, grace, e)))
+	    (supervisor >= 0 && !process_stop(supervisor, STOP_GRACE, e)))
 		return err_wrap(e, "stopping the controller's supervisor");
 
 	/* Ask again once it is open: a PID that still holds the lock has not been reused. */
@@ -65,7 +66,7 @@ static bool stop_daemon(const char *directory, int64_t grace, struct err *e)
 	SCOPED(fd_close) int daemon = pid > 0 ? process_open(pid) : -1;
 	if (daemon < 0 || controller_running(directory) != pid)
 		return true;
-	return process_stop(daemon, grace, e) || err_wrap(e, "stopping the controller");
+	return process_stop(daemon, STOP_GRACE, e) || err_wrap(e, "stopping the controller");
 }
 
 static bool start_daemon(const char *directory, int listener, struct err *e)
@@ -98,26 +99,60 @@ static bool start_daemon(const char *directory, int listener, struct err *e)
 	return false;
 }
 
-bool local_controller_start(const struct known_controller *controller, struct err *e)
+/* Another controller may have taken the port while this one was down. */
+static int listen_or_move(const char *directory, struct err *e)
+{
+	/* A daemon that was killed a moment ago may not have let go of it yet. */
+	for (int64_t tries = 1; tries <= BIND_TRIES; tries++) {
+		int listener = controller_listen(directory, e);
+		if (listener >= 0 || e->code != ERR_ALREADY_EXISTS)
+			return listener;
+		usleep((useconds_t)backoff(tries, 5, SECOND) * 1000);
+	}
+	return controller_move(directory, e);
+}
+
+static bool redirect_client(struct invocation *in, const struct known_controller *controller,
+			    struct strings addresses, struct err *e)
+{
+	SCOPED(client_edit_end) struct client_edit edit = { 0 };
+	if (!client_edit_begin(in->arena, &edit, e))
+		return false;
+	json_t *entry = client_entry(&edit.files, FILE_CONTROLLERS, controller->name);
+	json_t *endpoints = json_keep(in->arena, json_from_strings(addresses));
+	if (!entry || json_equal(json_object_get(entry, "api-endpoints"), endpoints))
+		return true;
+	json_object_set(entry, "api-endpoints", endpoints);
+	output_warning(in, "the port of controller \"%s\" was taken, so it has moved to %s",
+		       controller->name, strings_join(in->arena, addresses, ", "));
+	return client_edit_commit(&edit, e);
+}
+
+bool local_controller_start(struct invocation *in, const struct known_controller *controller,
+			    struct err *e)
 {
 	const char *directory = controller->directory;
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
+	SCOPED(fd_close) int listener = -1;
 	if (lock < 0)
 		return false;
-	if (controller_running(directory))
-		return local_start_machines(directory, e);
-
-	/* A supervisor may be waiting to try again; the user is not. */
-	if (!stop_daemon(directory, STOP_GRACE, e) || !local_refresh(directory, e))
-		return false;
-	SCOPED(fd_close) int listener = controller_listen(directory, e);
-	if (listener < 0)
+	if (!controller_running(directory)) {
+		/* A supervisor may be waiting to try again; the user is not. */
+		if (!stop_daemon(directory, e) || !local_refresh(directory, e))
+			return false;
+		listener = listen_or_move(directory, e);
+		if (listener < 0)
+			return false;
+	}
+	struct strings addresses;
+	if (!controller_addresses(in->arena, directory, &addresses, e) ||
+	    !redirect_client(in, controller, addresses, e))
 		return false;
 
 	/* Machines first, so the daemon never sees them stopped. Their agents queue at the port. */
 	struct err machines = { 0 };
-	bool machines_started = local_start_machines(directory, &machines);
-	if (!start_daemon(directory, listener, e))
+	bool machines_started = local_start_machines(directory, addresses, &machines);
+	if (listener >= 0 && !start_daemon(directory, listener, e))
 		return false;
 	return machines_started ||
 	       err_set(e, machines.code, "the controller runs, but %s", machines.msg);
@@ -127,7 +162,7 @@ bool local_controller_stop(const struct known_controller *controller, struct err
 {
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
 	/* The daemon first, so that it makes no machine behind our back. */
-	return lock >= 0 && stop_daemon(controller->directory, STOP_GRACE, e) &&
+	return lock >= 0 && stop_daemon(controller->directory, e) &&
 	       local_stop_machines(controller->directory, e);
 }
 
@@ -210,7 +245,7 @@ static bool remove_controller(struct invocation *in, const struct known_controll
 
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
 	struct strings strangers = { 0 };
-	if (lock < 0 || !stop_daemon(directory, STOP_GRACE, e) ||
+	if (lock < 0 || !stop_daemon(directory, e) ||
 	    !local_remove(in->arena, directory, controller->uuid, &strangers, e))
 		return false;
 	if (strangers.count > 0)

@@ -4,5 +4,6 @@
 #include "cli/controller_cloud.h"
 
 /* Starts whatever is down, of the controller and its machines. */
-MUST_USE bool local_controller_start(const struct known_controller *controller, struct err *e);
+MUST_USE bool local_controller_start(struct invocation *in,
+				     const struct known_controller *controller, struct err *e);
 MUST_USE bool local_controller_stop(const struct known_controller *controller, struct err *e);

@@ -36,9 +36,10 @@ MUST_USE bool local_refresh(const char *controller_dir, struct err *e);
 /*
  * Boot or shut down every machine that is not in that state already. Both carry on past a
  * failure, and report the first. start-controller and stop-controller call them; the daemon
- * need not.
+ * need not. Starting also tells every agent where the controller listens now.
  */
-MUST_USE bool local_start_machines(const char *controller_dir, struct err *e);
+MUST_USE bool local_start_machines(const char *controller_dir, struct strings api_addresses,
+				   struct err *e);
 MUST_USE bool local_stop_machines(const char *controller_dir, struct err *e);
 
 /* Every sandbox in the directory, whatever its mark. */

@@ -48,6 +48,11 @@ MUST_USE bool controller_create(struct arena *a, const char *dir,
 
 /* Binds an existing controller's port. -1 on failure: ERR_ALREADY_EXISTS if it is taken. */
 int controller_listen(const char *dir, struct err *e);
+/* Binds a free port, which is the controller's from then on. The caller tells agents and clients.
+ */
+int controller_move(const char *dir, struct err *e);
+MUST_USE bool controller_addresses(struct arena *a, const char *dir, struct strings *addresses,
+				   struct err *e);
 
 /* The process that holds the directory's lock, or 0. A stale controller.pid does not fool it. */
 pid_t controller_running(const char *dir);

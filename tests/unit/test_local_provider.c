@@ -16,6 +16,8 @@
 
 #define DIRECTORIES 2
 
+static const struct strings api_addresses = { (const char *[]){ "127.0.0.1:1" }, 1 };
+
 struct fixture {
 	struct arena arena;
 	const char *root;
@@ -65,10 +67,9 @@ static int tear_down(void **state)
 static struct instance_request request_for(const struct fixture *f, const char *token,
 					   const char *password)
 {
-	static const char *addresses[] = { "127.0.0.1:1" };
 	return (struct instance_request){
 		.mark = { f->uuid, f->uuid, token },
-		.agent = { f->uuid, f->uuid, "0", password, "certificate", { addresses, 1 } },
+		.agent = { f->uuid, f->uuid, "0", password, "certificate", api_addresses },
 	};
 }
 
@@ -153,7 +154,7 @@ static void running_machines_never_share_an_address(void **state)
 	ASSERT_OK(f, local_stop_machines(f->directories[0], &f->error));
 	assert_string_not_equal(create(f, 0, "second", "password").address, first.address);
 	assert_string_equal(create(f, 1, "second", "password").address, first.address);
-	assert_false(local_start_machines(f->directories[0], &f->error));
+	assert_false(local_start_machines(f->directories[0], api_addresses, &f->error));
 	assert_non_null(strstr(f->error.msg, first.address));
 }
 

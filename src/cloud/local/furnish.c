@@ -72,20 +72,11 @@ static bool put_exec_link(const struct rootfs *fs, struct err *e)
 	       err_errno(e, "cannot make %s", path);
 }
 
-/* The record is the durable copy. An agent's edits stand while its password is the record's. */
+/* Written at every boot, since the record holds the durable copy. */
 static bool put_agent_conf(const struct rootfs *fs, struct err *e)
 {
-	const char *path = agent_conf_path(fs->arena, fs->sandbox->tag);
-	const char *text = fs->sandbox->agent_conf;
-	const json_t *wanted = json_parse(fs->arena, text, strlen(text), e);
-	if (!wanted || !make_parent(fs, path, e))
-		return false;
-
-	struct agent_identity present;
-	if (agent_conf_read(fs->arena, rootfs_path(fs, path), &present, e) &&
-	    str_eq(present.password, json_get_text(wanted, "password")))
-		return true;
-	return put_file(fs, path, text, 0600, e);
+	const struct sandbox *s = fs->sandbox;
+	return put_file(fs, agent_conf_path(fs->arena, s->tag), s->agent_conf, 0600, e);
 }
 
 static const char *host_file(const struct rootfs *fs, const char *path)

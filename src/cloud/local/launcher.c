@@ -38,10 +38,11 @@ static bool become_supervisor(const struct rootfs *fs, struct err *e)
 		return err_errno(e, "cannot set up machine %s", s->hostname);
 
 	/* Until it has looked for a signal, the first process of a namespace would lose it. */
-	sigset_t shutdown;
-	sigemptyset(&shutdown);
-	sigaddset(&shutdown, SIGTERM);
-	sigprocmask(SIG_BLOCK, &shutdown, NULL);
+	sigset_t orders;
+	sigemptyset(&orders);
+	sigaddset(&orders, SIGHUP);
+	sigaddset(&orders, SIGTERM);
+	sigprocmask(SIG_BLOCK, &orders, NULL);
 
 	const char *binary = agent_binary_path(fs->arena, s->tag);
 	const char *argv[] = { binary, ROLE_SUPERVISOR, s->tag, NULL };

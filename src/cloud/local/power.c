@@ -80,60 +80,82 @@ bool sandbox_halt(const struct sandbox *s, int64_t grace, struct err *e)
 	return sandbox_process(s, &pidfd, e) && (pidfd < 0 || process_stop(pidfd, grace, e));
 }
 
-typedef bool machine_step(const struct sandbox *s, int lock, struct err *e);
+/* A machine of the controller's own, locked. */
+struct visit {
+	struct arena arena;
+	struct sandbox sandbox;
+	int lock;
+};
 
-static bool step_one(const char *controller_dir, const char *owner, const char *id,
-		     machine_step *step, struct err *e)
+struct tour {
+	const char *controller_dir;
+	bool (*step)(const struct tour *, struct visit *, struct err *);
+	struct strings api_addresses;
+};
+
+static void visit_end(struct visit *v)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	struct sandbox s = sandbox_at(&a, controller_dir, id);
-	SCOPED(fd_close) int lock = sandbox_lock(&s, e);
-	if (lock < 0)
-		return false;
-	if (!sandbox_read(&a, &s, e))
-		return e->code == ERR_NOT_FOUND || e->code == ERR_NOT_VALID;
-	return !str_eq(s.mark.controller_uuid, owner) || step(&s, lock, e);
+	fd_close(&v->lock);
+	arena_free(&v->arena);
 }
 
-/* Passes over what is not the controller's own. */
-static bool step_each(const char *controller_dir, machine_step *step, struct err *e)
+static bool visit_one(const struct tour *tour, const char *owner, const char *id, struct err *e)
+{
+	SCOPED(visit_end) struct visit v = { 0 };
+	v.sandbox = sandbox_at(&v.arena, tour->controller_dir, id);
+	v.lock = sandbox_lock(&v.sandbox, e);
+	if (v.lock < 0)
+		return false;
+	if (!sandbox_read(&v.arena, &v.sandbox, e))
+		return e->code == ERR_NOT_FOUND || e->code == ERR_NOT_VALID;
+	return !str_eq(v.sandbox.mark.controller_uuid, owner) || tour->step(tour, &v, e);
+}
+
+static bool visit_all(const struct tour *tour, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *owner = local_owner(&a, controller_dir, e);
+	const char *owner = local_owner(&a, tour->controller_dir, e);
 	struct strings ids;
-	if (!owner || !sandbox_ids(&a, controller_dir, &ids, e))
+	if (!owner || !sandbox_ids(&a, tour->controller_dir, &ids, e))
 		return false;
 
 	bool ok = true;
 	for (size_t i = 0; i < ids.count; i++) {
 		struct err failure = { 0 };
-		if (!step_one(controller_dir, owner, ids.items[i], step, &failure) && ok)
+		if (!visit_one(tour, owner, ids.items[i], &failure) && ok)
 			ok = err_set(e, failure.code, "machine %s: %s", ids.items[i], failure.msg);
 	}
 	return ok;
 }
 
-bool local_start_machines(const char *controller_dir, struct err *e)
+static bool start(const struct tour *tour, struct visit *v, struct err *e)
 {
-	return step_each(controller_dir, sandbox_resume, e);
+	return sandbox_redirect(&v->arena, &v->sandbox, tour->api_addresses, e) &&
+	       sandbox_resume(&v->sandbox, v->lock, e);
 }
 
-static bool ask_to_halt(const struct sandbox *s, UNUSED int lock, struct err *e)
+bool local_start_machines(const char *controller_dir, struct strings api_addresses, struct err *e)
+{
+	return visit_all(&(struct tour){ controller_dir, start, api_addresses }, e);
+}
+
+static bool ask_to_halt(UNUSED const struct tour *tour, struct visit *v, struct err *e)
 {
 	SCOPED(fd_close) int pidfd = -1;
-	return sandbox_process(s, &pidfd, e) && (pidfd < 0 || process_signal(pidfd, SIGTERM, e));
+	return sandbox_process(&v->sandbox, &pidfd, e) &&
+	       (pidfd < 0 || process_signal(pidfd, SIGTERM, e));
 }
 
-static bool finish_halting(const struct sandbox *s, UNUSED int lock, struct err *e)
+static bool finish_halting(UNUSED const struct tour *tour, struct visit *v, struct err *e)
 {
-	return sandbox_halt(s, SHUTDOWN_GRACE, e);
+	return sandbox_halt(&v->sandbox, SHUTDOWN_GRACE, e);
 }
 
 bool local_stop_machines(const char *controller_dir, struct err *e)
 {
 	/* All shut down at once. The second pass meets any failure again, and reports it. */
-	step_each(controller_dir, ask_to_halt, e);
-	return step_each(controller_dir, finish_halting, e);
+	visit_all(&(struct tour){ controller_dir, ask_to_halt }, e);
+	return visit_all(&(struct tour){ controller_dir, finish_halting }, e);
 }
 
 bool local_refresh(const char *controller_dir, struct err *e)

@@ -49,5 +49,8 @@ MUST_USE bool sandbox_process(const struct sandbox *s, int *pidfd, struct err *e
 MUST_USE bool sandbox_boot(const struct sandbox *s, int lock, int lease, struct err *e);
 /* Boots it, unless it is running. */
 MUST_USE bool sandbox_resume(const struct sandbox *s, int lock, struct err *e);
+/* Points its agent at these addresses. A running agent is restarted if they are new to it. */
+MUST_USE bool sandbox_redirect(struct arena *a, struct sandbox *s, struct strings api_addresses,
+			       struct err *e);
 /* Returns once every process in it has ended. With no grace, they are killed at once. */
 MUST_USE bool sandbox_halt(const struct sandbox *s, int64_t grace, struct err *e);
