@@ -87,4 +87,4 @@ lint-python: venv
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy
-	for source in $(wildcard charms/*/src); do $(TOOLS)/mypy "$$source" || exit; done
+	for source in $(wildcard charms/*/src tests/charms/*/src); do $(TOOLS)/mypy "$$source" || exit; done

@@ -1,129 +1,75 @@
 /* Unpacking one charm over another. */
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <unistd.h>
-
 #include "agent/host/charm_dir.h"
-#include "base/file.h"
+#include "expect.h"
 #include "spec/charm_archive.h"
 
-#include <cmocka.h>
-
-struct fixture {
-	struct arena arena;
-	const char *root, *charm;
-	struct strings paths;
-};
-
-static int set_up(void **state)
+/* Each word is a file, which holds the version, or LINK>TARGET. */
+static void install(struct strings *paths, const char *version, const char *words)
 {
-	struct fixture *f = xalloc(sizeof *f);
-	f->root = mkdtemp(arena_strdup(&f->arena, "/tmp/geas-charm-dir-XXXXXX"));
-	assert_non_null(f->root);
-	f->charm = path_join(&f->arena, f->root, "charm");
-	*state = f;
-	return 0;
-}
-
-static int tear_down(void **state)
-{
-	struct fixture *f = *state;
-	struct err e;
-	assert_true(tree_remove(f->root, &e));
-	arena_free(&f->arena);
-	free(f);
-	return 0;
-}
-
-/* Each word is a file, which holds the text, or LINK>TARGET. */
-static void write_tree(struct fixture *f, const char *directory, const char *words,
-		       const char *text)
-{
-	struct arena *a = &f->arena;
-	struct err e;
 	struct strings entries = strings_split(a, words, " ");
 	for (size_t i = 0; i < entries.count; i++) {
-		const char *path = path_join(a, directory, entries.items[i]);
+		const char *path = path_join(a, version, entries.items[i]);
 		const char *target = NULL;
-		str_cut(a, path, '>', &path, &target);
-		assert_true(dir_make(path_parent(a, path), 0755, &e));
-		if (target)
-			assert_int_equal(symlink(target, path), 0);
+		if (str_cut(a, path, '>', &path, &target))
+			put_link(path, target);
 		else
-			assert_true(
-				file_replace(path, text, strlen(text), 0644, SURVIVES_CRASH, &e));
+			put_file(path, version);
 	}
+	const char *archive = arena_printf(a, "%s.charm", version);
+	expect_ok(charm_pack(version, archive, e));
+	expect_ok(charm_dir_update(a, "charm", archive, paths, e));
 }
 
-static void install(struct fixture *f, const char *version, const char *words)
+static struct strings names_in(const char *directory)
 {
-	struct err e;
-	const char *source = path_join(&f->arena, f->root, version);
-	const char *archive = arena_printf(&f->arena, "%s.charm", source);
-	write_tree(f, source, words, version);
-	if (!charm_pack(source, archive, &e) ||
-	    !charm_dir_update(&f->arena, f->charm, archive, &f->paths, &e))
-		fail_msg("%s", e.msg);
+	struct strings names = { 0 };
+	expect_ok(dir_list(a, directory, &names, e));
+	return names;
 }
 
-static const char *content(struct fixture *f, const char *name)
+TEST(only_what_the_old_archive_brought_is_deleted)
 {
-	struct err e;
-	const char *path = path_join(&f->arena, f->charm, name);
-	if (dir_exists(path))
-		return "a directory";
-	return str_or(file_read(&f->arena, path, KIB, NULL, &e), "nothing");
+	struct strings paths = { 0 };
+	install(&paths, "old", "metadata.yaml dropped gone/deep/file shared/dropped");
+	put_file("charm/.unit-state.db", "state");
+	put_file("charm/shared/own", "state");
+	install(&paths, "new", "metadata.yaml added");
+
+	expect_strings(names_in("charm"), ".unit-state.db added metadata.yaml shared");
+	expect_strings(names_in("charm/shared"), "own");
+	assert_string_equal(content_of("charm/metadata.yaml"), "new");
 }
 
-static void only_what_the_old_archive_brought_is_deleted(void **state)
+TEST(a_path_may_change_its_kind)
 {
-	struct fixture *f = *state;
-	install(f, "old", "metadata.yaml dropped gone/deep/file shared/dropped");
-	write_tree(f, f->charm, ".unit-state.db shared/own", "the charm's");
-	install(f, "new", "metadata.yaml added");
+	struct strings paths = { 0 };
+	install(&paths, "old", "metadata.yaml lib/code was-file was-directory/file");
+	install(&paths, "new", "metadata.yaml vendor/code lib>vendor was-file/file was-directory");
 
-	assert_string_equal(content(f, "metadata.yaml"), "new");
-	assert_string_equal(content(f, "added"), "new");
-	assert_string_equal(content(f, "dropped"), "nothing");
-	assert_string_equal(content(f, "gone"), "nothing");
-	assert_string_equal(content(f, "shared/dropped"), "nothing");
-	assert_string_equal(content(f, "shared/own"), "the charm's");
-	assert_string_equal(content(f, ".unit-state.db"), "the charm's");
+	assert_string_equal(content_of("charm/lib/code"), "new");
+	assert_string_equal(content_of("charm/was-file/file"), "new");
+	assert_string_equal(content_of("charm/was-directory"), "new");
 }
 
-static void a_path_may_change_its_kind(void **state)
+TEST(deletion_follows_no_link_that_the_charm_made)
 {
-	struct fixture *f = *state;
-	install(f, "old", "metadata.yaml lib/code was-file was-directory/file");
-	install(f, "new", "metadata.yaml vendor/code lib>vendor was-file/file was-directory");
+	struct strings paths = { 0 };
+	install(&paths, "old", "metadata.yaml data/file");
+	expect_ok(tree_remove("charm/data", e));
+	put_file("outside/file", "the user's");
+	put_link("charm/data", "../outside");
+	install(&paths, "new", "metadata.yaml");
 
-	assert_string_equal(content(f, "lib/code"), "new");
-	assert_string_equal(content(f, "was-file/file"), "new");
-	assert_string_equal(content(f, "was-directory"), "new");
-}
-
-static void deletion_follows_no_link_that_the_charm_made(void **state)
-{
-	struct fixture *f = *state;
-	struct err e;
-	install(f, "old", "metadata.yaml data/file");
-	assert_true(tree_remove(path_join(&f->arena, f->charm, "data"), &e));
-	write_tree(f, f->root, "outside/file charm/data>../outside", "the user's");
-	install(f, "new", "metadata.yaml");
-
-	assert_string_equal(content(f, "../outside/file"), "the user's");
+	assert_string_equal(content_of("outside/file"), "the user's");
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup_teardown(only_what_the_old_archive_brought_is_deleted,
-						set_up, tear_down),
-		cmocka_unit_test_setup_teardown(a_path_may_change_its_kind, set_up, tear_down),
-		cmocka_unit_test_setup_teardown(deletion_follows_no_link_that_the_charm_made,
-						set_up, tear_down),
+		CASE(only_what_the_old_archive_brought_is_deleted),
+		CASE(a_path_may_change_its_kind),
+		CASE(deletion_follows_no_link_that_the_charm_made),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

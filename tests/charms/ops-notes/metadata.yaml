@@ -1,0 +1,6 @@
+name: ops-notes
+summary: A charm written with the ops framework
+description: Shares its `note` option with its peers. The test adds ops itself, under venv/.
+peers:
+  cluster:
+    interface: ops-notes
