@@ -65,7 +65,7 @@ static void describe_users(struct call *c, const struct row *model, json_t *list
 		  "SELECT name, display_name, model_access.access FROM model_access"
 		  " JOIN user ON user.id = user_id WHERE model_id = ? AND (? OR user_id = ?)",
 		  row_id(model), admin, row_id(c->user)) {
-		json_t *entry = json_push(list, json_pack("{s:n}", "last-connection"));
+		json_t *entry = json_push(list, json_object());
 
 		json_put_text(entry, "model-tag",
 			      tag_format(c->arena, TAG_MODEL, row_text(model, "uuid")));
@@ -141,7 +141,7 @@ static void list_for(struct call *c, const struct row *user)
 		if (user_model_access(c->tx, user, row_id(model)) == MODEL_ACCESS_NONE)
 			continue;
 
-		json_t *entry = json_push(list, json_pack("{s:n}", "last-connection"));
+		json_t *entry = json_push(list, json_object());
 		describe_identity(c->arena, model, json_child_object(entry, "model"));
 	}
 }
@@ -214,7 +214,6 @@ static bool list_summaries(struct call *c, struct err *e)
 		describe_model(c, model, summary);
 		describe_counts(c, model, json_child_array(summary, "counts"));
 		json_put_text(summary, "user-access", model_access_name(access));
-		json_put(summary, "last-connection", json_null());
 	}
 	return true;
 }

@@ -102,6 +102,8 @@ static const char *last_connection(struct arena *a, const json_t *wire, bool exa
 {
 	const char *time = json_get_text(wire, "last-connection");
 
+	if (!json_object_get(wire, "last-connection"))
+		return "not recorded";
 	return str_or(exact ? time_display_status(a, time, true) : time_display_age(a, time),
 		      "never connected");
 }

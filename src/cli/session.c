@@ -33,6 +33,8 @@ static void show_notice(void *context, const char *text)
 {
 	struct session *s = context;
 
+	if (s->hide_notices)
+		return;
 	s->showing_notice = true;
 	output_progress(s->in, "%s", text);
 }

@@ -24,6 +24,7 @@ struct session {
 	struct target target;
 	json_t *login; /* the response to Admin.Login */
 	struct rpc_client *rpc;
+	bool hide_notices; /* for a caller whose waiting is no news */
 	bool showing_notice;
 };
 

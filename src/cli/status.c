@@ -150,6 +150,7 @@ static bool watch(struct session *s, struct err *e)
 	const struct status_options *options = in->options;
 	struct arena *lasting = in->arena;
 
+	s->hide_notices = true;
 	for (;;) {
 		/* A watch may run for weeks, so each round has an arena of its own. */
 		SCOPED(arena_free) struct arena round = { 0 };

@@ -154,8 +154,8 @@ const struct command status_log_commands[] = {
 		.summary = "Show the statuses that an entity has had, oldest first.",
 		.help = "A unit has the types workload (its charm's), juju-unit (its agent's) and unit\n"
 			"(both). A machine has juju-machine (its agent's) and machine (its instance's);\n"
-			"a container has juju-container and container. The others are application\n"
-			"and model.\n"
+			"a container has juju-container and container. An application has only\n"
+			"application.\n"
 			"\n"
 			"Examples:\n"
 			"    geas show-status-log web/0\n"

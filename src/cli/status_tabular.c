@@ -49,18 +49,11 @@ static void message_add(struct message *m, const char *label, const char *part)
 	m->text = arena_printf(m->arena, "%s%s%s%s", m->text, *m->text ? "; " : "", label, part);
 }
 
-/* A reason is written to follow the entity's name: "is dying". */
-static void message_add_reason(struct message *m, const char *reason)
-{
-	if (reason)
-		message_add(m, "", str_or(str_after(reason, "is "), reason));
-}
-
 static void message_add_wait(struct message *m, const json_t *status)
 {
 	const char *error = json_get_text(status, "last-error");
 
-	message_add_reason(m, json_get_text(status, "waiting-for"));
+	message_add(m, "", json_get_text(status, "waiting-for"));
 	if (error)
 		message_add(m, "last error: ", last_line(m->arena, error));
 	message_add(m, "next try: ", json_get_text(status, "next-try"));
@@ -315,7 +308,7 @@ static const char *relation_message(struct arena *a, const json_t *relation)
 	struct message m = { a, str_eq(current, "joined") ? "" : current };
 
 	message_add(&m, "", json_get_text(status, "info"));
-	message_add_reason(&m, json_get_text(json_object_get(status, "data"), "waiting-for"));
+	message_add(&m, "", json_get_text(json_object_get(status, "data"), "waiting-for"));
 	return m.text;
 }
 

@@ -74,18 +74,21 @@ const char *time_display_age(struct arena *a, const char *time)
 	return age >= 2 * SECOND ? ago(a, age / SECOND, "second") : "just now";
 }
 
-const char *time_display_distance(struct arena *a, const char *time)
+static const char *whole_seconds(struct arena *a, int64_t ms)
+{
+	return ms < SECOND ? "under a second" : duration_format(a, ms / SECOND * SECOND);
+}
+
+const char *time_display_elapsed(struct arena *a, const char *time)
 {
 	int64_t then;
 
-	if (!read_time(time, &then))
-		return NULL;
+	return read_time(time, &then) ? whole_seconds(a, clock_wall() - then) : NULL;
+}
 
-	int64_t ahead = (then - clock_wall()) / SECOND * SECOND;
+const char *time_display_remaining(struct arena *a, const char *time)
+{
+	int64_t then;
 
-	if (ahead == 0)
-		return "now";
-	if (ahead > 0)
-		return arena_printf(a, "in %s", duration_format(a, ahead));
-	return arena_printf(a, "%s ago", duration_format(a, -ahead));
+	return read_time(time, &then) ? whole_seconds(a, then - clock_wall()) : NULL;
 }

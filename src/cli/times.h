@@ -15,5 +15,6 @@ const char *time_display(struct arena *a, const char *time, bool utc, unsigned p
 const char *time_display_status(struct arena *a, const char *time, bool utc);
 /* "just now", "5 minutes ago", and after a day the date. */
 const char *time_display_age(struct arena *a, const char *time);
-/* "2m5s ago", "in 40s" */
-const char *time_display_distance(struct arena *a, const char *time);
+/* How long since or until then: "2m5s", "under a second". */
+const char *time_display_elapsed(struct arena *a, const char *time);
+const char *time_display_remaining(struct arena *a, const char *time);

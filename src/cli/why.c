@@ -28,20 +28,20 @@ static void describe_error(struct buf *out, struct arena *a, const json_t *link,
 
 static void describe_link(struct buf *out, struct arena *a, const json_t *link, int depth)
 {
-	const char *since = time_display_distance(a, json_get_text(link, "since"));
-	const char *next_try = time_display_distance(a, json_get_text(link, "next-try"));
+	const char *elapsed = time_display_elapsed(a, json_get_text(link, "since"));
+	const char *next_try = time_display_remaining(a, json_get_text(link, "next-try"));
 	const char *remedy = json_get_text(link, "remedy");
 	int indent = 2 * depth + 4;
 
 	buf_printf(out, "%*s%s%s %s %s", 2 * depth, "", depth ? "because " : "",
 		   json_get_or(link, "kind", ""), json_get_or(link, "name", ""),
 		   json_get_or(link, "reason", ""));
-	if (since)
-		buf_printf(out, " (since %s)", str_eq(since, "now") ? "just now" : since);
+	if (elapsed)
+		buf_printf(out, " (for %s)", elapsed);
 	buf_putc(out, '\n');
 	describe_error(out, a, link, indent);
 	if (next_try)
-		buf_printf(out, "%*snext try: %s\n", indent, "", next_try);
+		buf_printf(out, "%*snext try: in %s\n", indent, "", next_try);
 	if (!str_empty(remedy))
 		buf_printf(out, "%*sto unblock it: %s\n", indent, "", remedy);
 }

@@ -191,7 +191,8 @@ def test_watch_and_log_follow_changes(model):
         log.expect("unit-probe-0")
         model.exec("probe/0", "status-set waiting 'for news'; juju-log 'stop press'")
         assert terminal.expect("for news").count("\x1b[2J") >= 2
-        assert "for news" not in str(json.loads(pipe.expect("for news").splitlines()[0]))
+        first, *later = pipe.expect("for news").split("\n")[:-1]
+        assert "for news" not in first and all(map(json.loads, [first, *later]))
         log.expect("stop press")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from support import kill
+from support import eventually, kill
 from support.terminal import Screen
 
 
@@ -74,7 +74,7 @@ def test_why_follows_a_removal_to_its_root_cause(model):
 
     text = model.run("why").stdout
     assert re.search(
-        r"^application db is dying.* \(since .*\)\n  because unit db/0 .*stop", text, re.M
+        r"^application db is dying.* \(for .*\)\n  because unit db/0 .*stop", text, re.M
     )
     assert "probe was told to fail stop" in text
     assert "next try: " in text and "to unblock it: geas resolved db/0" in text
@@ -99,3 +99,21 @@ def test_wait_and_watch_outlast_a_controller_crash(private_model):
         assert wait.process.returncode == 0, wait.text
         assert model.unit("probe/0")["workload-status"]["current"] == "active"
         watch.expect("active")
+
+
+def test_machine_whose_agent_has_gone_is_explained(model):
+    model.deploy("probe")
+    model.wait()
+    kill(model.supervisor_pid(0))
+    model.run("config", "probe", "text=unheard")
+    chain = eventually(lambda: [c for c in model.json("why", "probe/0")["chains"] if len(c) > 1])[0]
+    assert [link["name"] for link in chain] == ["probe/0", "0"]
+    assert "agent" in chain[1]["reason"] and chain[1]["remedy"]
+    assert "because machine 0 " in model.fails("wait", "--timeout", "10ms").stderr
+
+
+def test_watch_ends_with_its_model(model):
+    with Screen(model, "status", "--watch", terminal=False) as watch:
+        watch.expect(model.name)
+        model.destroy()
+        assert re.search(r"ERROR .*model.* (not found|removed)", watch.finish())
