@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 VENV ?= build/venv
 PYTEST_ARGS ?= --numprocesses auto
 BENCH_ARGS ?=
+SIM_ARGS ?=
 
 TOOLS = $(VENV)/bin
 PYTEST = $(TOOLS)/pytest $(PYTEST_ARGS)
@@ -12,7 +13,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms tests tools)
 
 .PHONY: all asan venv install demo bench clean format
-.PHONY: test test-static test-asan unit e2e
+.PHONY: test test-static test-asan unit e2e sim sim-fixed sim-planted
 .PHONY: lint lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -45,10 +46,12 @@ clean:
 
 test: test-static test-asan
 
-test-static: venv unit e2e
+test-static: venv unit sim-fixed e2e
 
 test-asan: venv asan
 	meson test -C build/asan --suite unit --print-errorlogs
+	@tools/build build/asan tests/sim $(SANITIZE)
+	build/asan/tests/sim --sequences 8 --schedules 6
 	GEAS=build/asan/geas $(PYTEST) tests/e2e
 
 unit: all
@@ -57,6 +60,19 @@ unit: all
 
 e2e: venv all
 	GEAS=build/geas $(PYTEST)
+
+build/tests/sim: all
+	@tools/build build tests/sim
+
+sim: build/tests/sim
+	$< $(SIM_ARGS)
+
+sim-fixed: build/tests/sim
+	$< --sequences 150 --schedules 10
+	$< --first 3 --sequences 1 --schedules 3 --commands 8 --month-every 1
+
+sim-planted: all
+	@tests/sim/planted/run
 
 format: venv
 	@clang-format -i $(FILES)

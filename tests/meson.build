@@ -11,3 +11,10 @@ if cmocka.found()
     test(name, program, suite: 'unit', timeout: 120)
   endforeach
 endif
+
+simulator = []
+foreach source : run_command(list_sources, 'tests/sim', check: true).stdout().split()
+  simulator += meson.project_source_root() / source
+endforeach
+executable('sim', simulator, build_by_default: false, dependencies: testable,
+           link_args: ['-Wl,--gc-sections', '-no-pie'])

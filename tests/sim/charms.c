@@ -1,0 +1,152 @@
+#include "charms.h"
+
+#include "spec/names.h"
+
+static const struct sim_charm charms[] = {
+	{ "web",
+	  false,
+	  {
+		  { "website", "provider", "http", "global" },
+		  { "db", "requirer", "sql", "global", .limit = 1 },
+		  { "peers", "peer", "web-peers", "global" },
+	  } },
+	{ "db",
+	  false,
+	  {
+		  { "db", "provider", "sql", "global" },
+		  { "logs", "provider", "logs", "container" },
+		  { "peers", "peer", "db-peers", "global" },
+	  } },
+	{ "proxy", false, { { "backend", "requirer", "http", "global" } } },
+	{ "logger",
+	  true,
+	  {
+		  { "host", "requirer", "juju-info", "container" },
+		  { "logs", "requirer", "logs", "container" },
+		  { "metrics", "provider", "metrics", "container" },
+	  } },
+	{ "monitor",
+	  true,
+	  {
+		  { "host", "requirer", "juju-info", "container" },
+		  { "metrics", "requirer", "metrics", "container" },
+		  { "store", "requirer", "sql", "global" },
+		  { "peers", "peer", "monitor-peers", "global" },
+	  } },
+};
+
+const struct sim_charm *charm_named(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(charms); i++)
+		if (str_eq(charms[i].name, name))
+			return &charms[i];
+	abort();
+}
+
+static const char *section_of(const char *role)
+{
+	if (str_eq(role, "peer"))
+		return "peers";
+	return str_eq(role, "provider") ? "provides" : "requires";
+}
+
+json_t *charm_document(const struct sim_charm *charm)
+{
+	json_t *meta = json_pack("{ss ss ss sb}", "name", charm->name, "summary", "", "description",
+				 "", "subordinate", charm->subordinate);
+	for (size_t i = 0; i < COUNT_OF(charm->endpoints) && charm->endpoints[i].name; i++) {
+		const struct sim_endpoint *end = &charm->endpoints[i];
+		json_put(json_child_object(meta, section_of(end->role)), end->name,
+			 json_pack("{ss ss ss sb si ss}", "name", end->name, "role", end->role,
+				   "interface", end->interface, "optional", false, "limit",
+				   end->limit, "scope", end->scope));
+	}
+	json_t *config = json_pack("{s{ss ss ss}}", TEXT_KEY, "type", "string", "description", "",
+				   "default", DEFAULT_TEXT);
+	return json_pack("{so so s{s{}} s{s[]} si}", "meta", meta, "config", config, "actions",
+			 "specs", "manifest", "bases", "revision", 0);
+}
+
+/* Behaviour. Like most real charms, it writes everything in every hook. */
+
+static void require(struct process *process, bool ok, const struct err *e)
+{
+	if (!ok)
+		violation(process->machine->sim, "hook-tools", "in %s of %s: %s", process->hook,
+			  process->unit->name, e->msg);
+}
+
+static void read_remote_data(struct process *process)
+{
+	const struct hook_facts *facts = context_facts(process->context);
+	json_t *known = witness_relation(&process->unit->witness, facts->relation);
+	struct err e;
+	const json_t *bag = facts->remote_unit
+				    ? context_unit_data(process->context, facts->relation,
+							facts->remote_unit, &e)
+				    : context_application_data(process->context, facts->relation,
+							       facts->remote_application, &e);
+	require(process, bag, &e);
+	if (!str_ends_with(process->hook, "-relation-changed"))
+		return;
+	if (facts->remote_unit)
+		json_put_text(json_object_get(known, "members"), facts->remote_unit,
+			      json_get_text(bag, TEXT_KEY));
+	else
+		json_put_text(known, "application", json_get_text(bag, TEXT_KEY));
+}
+
+static void publish(struct arena *a, struct process *process, const json_t *settings, bool leader)
+{
+	struct hook_context *c = process->context;
+	struct strings ids = context_relation_ids(c, a, NULL);
+	struct err e;
+	for (size_t i = 0; i < ids.count; i++) {
+		int64_t id;
+		/* No hook announces it, so update-status would be the first to write there. */
+		if (str_after(ids.items[i], "juju-info:"))
+			continue;
+		if (!str_to_int(strchr(ids.items[i], ':') + 1, &id))
+			abort();
+		require(process, context_relation_set(c, id, false, settings, &e), &e);
+		if (leader)
+			require(process, context_relation_set(c, id, true, settings, &e), &e);
+	}
+	if (leader && !process->unit->witness.stopped && !context_facts(c)->endpoint) {
+		process->waiting = context_leader_set(c, settings, process_waiter(process), &e);
+		require(process, process->waiting, &e);
+	}
+}
+
+/* No two units of a model ask for the same port. */
+static struct port_range port_of(const char *unit)
+{
+	int64_t port = 1000 + 100 * (unit[0] - 'a') + unit_number(unit);
+	return (struct port_range){ "tcp", port, port };
+}
+
+void charm_run_hook(struct process *process)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct hook_context *c = process->context;
+	const struct hook_facts *facts = context_facts(c);
+	const char *text = json_get_or(context_config(c), TEXT_KEY, "");
+	struct err e;
+
+	if (facts->relation != NO_RELATION)
+		read_remote_data(process);
+	publish(&a, process, json_keep(&a, json_pack("{ss}", TEXT_KEY, text)),
+		process_is_leader(process));
+
+	bool configuring = str_eq(process->hook, "config-changed");
+	if (configuring) {
+		process->unit->witness.config_text =
+			arena_strdup(&process->machine->sim->arena, text);
+		require(process,
+			context_open_port(c, port_of(facts->unit), (struct strings){ 0 }, &e), &e);
+	}
+	if (configuring || str_eq(process->hook, "update-status")) {
+		require(process, context_set_status(c, false, "active", text, &e), &e);
+		context_set_workload_version(c, "1.0");
+	}
+}

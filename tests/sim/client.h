@@ -1,0 +1,21 @@
+/* The user's client. Its calls run the world until they are answered. */
+#pragma once
+
+#include "charms.h"
+
+struct answer {
+	bool lost;        /* the connection broke first, so the call may have taken effect */
+	json_t *response; /* belongs to the arena */
+	struct err error; /* of the call, or of its first item that failed */
+};
+
+void client_create(struct sim *sim);
+/*
+ * `method` is Facade.Method; the params are borrowed. It goes to /api or to the user's model,
+ * and is lost if there is none.
+ */
+struct answer client_call(struct sim *sim, struct arena *a, const char *method, json_t *params);
+/* Returns once the controller has served all that it received before. */
+void client_sync(struct sim *sim);
+/* The charm's new URL; NULL after a violation. */
+const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm);

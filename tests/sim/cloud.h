@@ -1,0 +1,25 @@
+/* A stand-in cloud, shared with strangers. It checks the first law from the cloud's side. */
+#pragma once
+
+#include "cloud/provider.h"
+#include "sim.h"
+
+struct server {
+	struct instance instance;
+	bool gone;
+	struct machine *machine; /* NULL for a stranger's */
+	const char *model_uuid, *machine_name;
+};
+
+struct cloud {
+	struct provider provider;
+	struct sim *sim;
+	struct server **servers; /* every one that there has been */
+	size_t count;
+};
+
+void cloud_create(struct sim *sim);
+void cloud_destroy(struct sim *sim);
+bool cloud_add_stranger(struct sim *sim);
+/* The running machine, or NULL. */
+struct machine *cloud_machine(struct sim *sim, const char *model_uuid, const char *name);

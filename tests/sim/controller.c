@@ -1,0 +1,236 @@
+#include "controller.h"
+
+#include "cloud.h"
+#include "wire.h"
+
+#define EPOCH ((int64_t)1767225600000) /* 2026-01-01 */
+#define BASE "ubuntu@24.04"
+
+struct running_job {
+	struct running_job *next;
+	struct cloud_job *job; /* NULL once handed back */
+};
+
+static int64_t wall_clock(void *context)
+{
+	return EPOCH + ((struct sim *)context)->now;
+}
+
+static int64_t steady_clock(void *context)
+{
+	struct sim *sim = context;
+	return sim->controller->steady_origin + sim->now;
+}
+
+/* Turns and commits */
+
+static void after_engine(struct sim *sim)
+{
+	if (sim->controller->said_settled)
+		checks_run(sim, WHEN_SETTLED);
+	sim->controller->said_settled = false;
+}
+
+static void take_turn(struct sim *sim, const struct event *event)
+{
+	if (event->token != sim->controller->turn)
+		return;
+	engine_turn(sim->controller->engine);
+	after_engine(sim);
+}
+
+static void schedule_turn(void *context, int64_t delay)
+{
+	struct sim *sim = context;
+	sim_after(sim, delay,
+		  (struct event){ .happen = take_turn, .token = ++sim->controller->turn });
+}
+
+static void report_commit(struct sim *sim, const struct err *failure)
+{
+	sim->controller->committing = false;
+	engine_committed(sim->controller->engine, failure);
+	after_engine(sim);
+}
+
+static void commit_returns(struct sim *sim, const struct event *event)
+{
+	if (event->token == sim->controller->life)
+		report_commit(sim, NULL);
+}
+
+/* A crash can come before this, or between this and the engine's hearing of it. */
+static void commit_lands(struct sim *sim, const struct event *event)
+{
+	if (event->token != sim->controller->life)
+		return;
+	bool changes = store_has_changes(sim->store);
+	struct err e;
+	if (changes && sim_fault(sim, FAULT_COMMIT_FAILS)) {
+		store_abandon(sim->store);
+		err_set(&e, ERR_TRY_AGAIN, "database: the disk is full");
+		report_commit(sim, &e);
+		return;
+	}
+
+	if (changes) {
+		sim_noise(sim, "the controller", "it wrote to the store");
+		checks_run(sim, AFTER_COMMIT);
+	}
+	if (!store_commit(sim->store, &e))
+		violation(sim, "no-errors", "a commit failed: %s", e.msg);
+	sim_after(sim, 0, (struct event){ .happen = commit_returns, .token = event->token });
+}
+
+static void commit(void *context)
+{
+	struct sim *sim = context;
+	sim->controller->committing = true;
+	sim_after(sim, sim_delay(sim, DELAY_COMMIT),
+		  (struct event){ .happen = commit_lands, .token = sim->controller->life });
+}
+
+/* Cloud jobs */
+
+static void job_returns(struct sim *sim, const struct event *event)
+{
+	struct running_job *running = event->subject;
+	struct cloud_job *job = running->job;
+	running->job = NULL;
+	if (job)
+		engine_cloud_done(sim->controller->engine, job);
+}
+
+static void job_runs(struct sim *sim, const struct event *event)
+{
+	struct running_job *running = event->subject;
+	if (!running->job)
+		return;
+	cloud_job_run(running->job, &sim->cloud->provider);
+	sim_after(sim, sim_delay(sim, DELAY_CLOUD),
+		  (struct event){ .happen = job_returns, .subject = running });
+}
+
+static void start_cloud_job(void *context, struct cloud_job *job)
+{
+	struct sim *sim = context;
+	struct running_job *running = arena_alloc(&sim->arena, sizeof *running);
+	*running = (struct running_job){ .next = sim->controller->jobs, .job = job };
+	sim->controller->jobs = running;
+	sim_noise(sim, "the controller", "it called the cloud");
+	sim_after(sim, sim_delay(sim, DELAY_CLOUD),
+		  (struct event){ .happen = job_runs, .subject = running });
+}
+
+/* Logs */
+
+static void log_record(void *context, UNUSED const char *model_uuid, const json_t *record)
+{
+	struct sim *sim = context;
+	const char *message = json_get_or(record, "msg", "");
+	sim_noise(sim, "the model's log", message);
+	TRACE(sim, "model log", "%s: %s", json_get_or(record, "tag", ""), message);
+}
+
+static void log_line(void *context, enum log_level level, const char *module, const char *message)
+{
+	struct sim *sim = context;
+	sim_noise(sim, "the controller's log", message);
+	TRACE(sim, "controller", "%s %s: %s", log_level_name(level), module, message);
+	/* The only failure of the store that is injected says that the disk is full. */
+	if (strstr(message, "database: ") && !strstr(message, "the disk is full"))
+		violation(sim, "no-errors", "the controller logged: %s", message);
+}
+
+static void model_removed(void *context, const char *model_uuid)
+{
+	TRACE((struct sim *)context, "controller", "model %s has gone", model_uuid);
+}
+
+/* Life */
+
+static void start(struct sim *sim, UNUSED const struct event *event)
+{
+	struct engine_host host = {
+		.context = sim,
+		.random = &sim->dice.random,
+		.ca_cert = "a certificate",
+		.wall_clock = wall_clock,
+		.steady_clock = steady_clock,
+		.schedule_turn = schedule_turn,
+		.commit = commit,
+		.start_cloud_job = start_cloud_job,
+		.log = log_record,
+		.model_removed = model_removed,
+	};
+	strings_add(&sim->arena, &host.api_addresses, "127.0.0.1:17070");
+
+	struct err e;
+	TRACE(sim, "controller", "starts");
+	sim->controller->steady_origin = 1 + dice_below(&sim->dice, DAY);
+	sim->controller->engine = engine_start(sim->store, &host, &e);
+	if (!sim->controller->engine)
+		violation(sim, "no-errors", "the controller cannot start: %s", e.msg);
+}
+
+void controller_install(struct sim *sim)
+{
+	struct arena *a = &sim->arena;
+	sim->controller = arena_alloc(a, sizeof *sim->controller);
+	sim->controller->admin_password = random_secret(&sim->dice.random, a);
+	log_set_sink(log_line, sim);
+
+	struct controller_seed seed = {
+		.uuid = CONTROLLER_UUID,
+		.name = "sim",
+		.admin_password = sim->controller->admin_password,
+		.cloud = "local",
+		.cloud_type = "local",
+		.region = "local",
+		.base = BASE,
+		.hostname = "controller",
+		.address = "127.0.0.1",
+		.first_model = MODEL_NAME,
+	};
+	struct err e;
+	if (engine_seed(sim->store, &sim->dice.random, wall_clock(sim), &seed,
+			json_keep(a, json_object()), json_keep(a, json_array()), &e))
+		start(sim, NULL);
+	else
+		violation(sim, "no-errors", "the controller cannot be made: %s", e.msg);
+}
+
+static void stop(struct sim *sim)
+{
+	struct controller *controller = sim->controller;
+	wires_orphan_all(sim);
+	if (controller->engine)
+		engine_free(controller->engine);
+	store_abandon(sim->store);
+	for (struct running_job *running = controller->jobs; running; running = running->next) {
+		if (running->job)
+			cloud_job_free(running->job);
+		running->job = NULL;
+	}
+	*controller = (struct controller){
+		.admin_password = controller->admin_password,
+		.life = controller->life + 1,
+		.turn = controller->turn + 1,
+	};
+}
+
+bool controller_crash(struct sim *sim)
+{
+	if (!sim->controller->engine)
+		return false;
+	TRACE(sim, "FAULT", "the controller crashes");
+	stop(sim);
+	sim_after(sim, sim_delay(sim, DELAY_RESTART), (struct event){ .happen = start });
+	return true;
+}
+
+void controller_uninstall(struct sim *sim)
+{
+	stop(sim);
+	log_set_sink(NULL, NULL);
+}

@@ -1,0 +1,79 @@
+/* The store, read behind the engine's back. */
+#include <stdio.h>
+
+#include "sim.h"
+#include "store/internal.h"
+
+struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query)
+{
+	struct txn tx = { .store = sim->store, .arena = a };
+	bool own = sqlite3_get_autocommit(sim->store->db);
+	struct rows rows = { 0 };
+	if (!own || store_script(sim->store, "BEGIN", &tx.failure))
+		rows = sql_run(&tx, query, SIZE_MAX);
+	if (own)
+		store_abandon(sim->store);
+	if (tx.failure.code)
+		violation(sim, "no-errors", "the simulator's query failed: %s", tx.failure.msg);
+	return rows;
+}
+
+const struct row *model_current(struct sim *sim, struct arena *a)
+{
+	struct rows models = QUERY(
+		sim, a, "SELECT id, uuid FROM model WHERE name = ? AND life = 'alive'", MODEL_NAME);
+	return models.count ? models.items[0] : NULL;
+}
+
+/* What the second law covers. Each query takes the model's id, and gives lines. */
+static const char *const target_queries[] = {
+	"SELECT format('model, constraints %s, config %s', constraints,"
+	"              json_remove(config, '$.uuid')) AS line"
+	" FROM model WHERE id = ?",
+
+	"SELECT format('next %s is %d', name, next) AS line FROM sequence"
+	" WHERE model_id = ? AND name NOT IN ('task', 'operation') AND name NOT LIKE 'charm%'",
+
+	"SELECT format('machine %s, %s, constraints %s', name, iif(clean, 'clean', 'used'),"
+	"              constraints) AS line"
+	" FROM machine WHERE model_id = ? AND life = 'alive'",
+
+	"SELECT format('application %s, constraints %s, config %s', a.name, a.constraints,"
+	"              r.config) AS line"
+	" FROM application a JOIN revision r ON r.id = a.revision_id"
+	" WHERE a.model_id = ? AND a.life = 'alive'",
+
+	"SELECT format('unit %s on machine %s%s, config %s', u.name, m.name, ' under ' || p.name,"
+	"              r.config) AS line"
+	" FROM unit u JOIN machine m ON m.id = u.machine_id"
+	" JOIN revision r ON r.id = u.revision_id LEFT JOIN unit p ON p.id = u.principal_id"
+	" WHERE u.model_id = ? AND u.life = 'alive'",
+
+	"SELECT format('relation %d, %s', number, name) AS line"
+	" FROM relation WHERE model_id = ? AND life = 'alive' AND NOT EXISTS ("
+	"  SELECT 1 FROM relation_end JOIN application a ON a.id = application_id"
+	"  WHERE relation_id = relation.id AND is_peer AND a.life != 'alive')",
+};
+
+struct strings model_target(struct sim *sim, struct arena *a)
+{
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	const struct row *model = model_current(sim, &scratch);
+	struct strings lines = { 0 };
+	for (size_t i = 0; model && i < COUNT_OF(target_queries); i++)
+		ROWS_EACH (row, QUERY(sim, &scratch, target_queries[i], row_id(model)))
+			strings_add(a, &lines, arena_strdup(a, row_text(row, "line")));
+	strings_sort(lines);
+	return lines;
+}
+
+struct store *model_open_store(void)
+{
+	struct err e;
+	struct store *store = store_open(":memory:", &e);
+	if (!store) {
+		fprintf(stderr, "%s\n", e.msg);
+		exit(EXIT_FAILURE);
+	}
+	return store;
+}

@@ -1,0 +1,202 @@
+/* Hooks and commands as a machine runs them: they take time, and may fail. */
+#include <signal.h>
+
+#include "charms.h"
+#include "cloud.h"
+#include "machine.h"
+
+#define LEADER_PROMISE (30 * SECOND)
+#define SLOW_HOOK (3 * MINUTE)
+
+static const char *name_of(const struct process *process)
+{
+	return process->unit ? process->unit->name : process->machine->tag;
+}
+
+static bool is_routine(const struct process *process)
+{
+	return str_eq(process->hook, "update-status");
+}
+
+static void unlink_process(struct process *process)
+{
+	struct process **at = &process->machine->processes;
+	while (*at != process)
+		at = &(*at)->next;
+	*at = process->next;
+	process->ended = true;
+}
+
+/* An event names its process by id, so that a month of update-status needs no more memory. */
+static void later(struct process *process, int64_t delay,
+		  void (*happen)(struct sim *, const struct event *))
+{
+	struct machine *machine = process->machine;
+	sim_after(machine->sim, delay,
+		  (struct event){ .happen = happen, .subject = machine, .token = process->serial });
+}
+
+static struct process *still_running(const struct event *event)
+{
+	struct process *process = ((struct machine *)event->subject)->processes;
+	while (process && process->serial != event->token)
+		process = process->next;
+	return process;
+}
+
+static void process_free(struct process *process)
+{
+	free(process->hook);
+	free(process);
+}
+
+static void end(struct process *process, struct process_result result)
+{
+	struct machine *machine = process->machine;
+	if (result.exit_code || result.signal)
+		TRACE(machine->sim, name_of(process), "%s %s", str_or(process->hook, "a command"),
+		      result.signal ? "is killed" : "fails");
+	if (process->hook)
+		witness_hook_ended(&process->unit->witness, !result.exit_code && !result.signal);
+	unlink_process(process);
+	agent_process_ended(machine->agent, process->id, &result);
+	process_free(process);
+}
+
+static void exits(struct sim *sim, const struct event *event)
+{
+	struct process *process = still_running(event);
+	if (!process)
+		return;
+	process->overdue = true;
+	if (process->waiting)
+		return;
+
+	struct process_result result = { 0 };
+	if (sim_fault(sim, FAULT_HOOK_FAILS))
+		result = (struct process_result){ .exit_code = 1, .last_lines = "it went wrong" };
+	else if (sim_fault(sim, FAULT_HOOK_KILLED))
+		result.signal = SIGKILL;
+	end(process, result);
+}
+
+static void acts(struct sim *sim, const struct event *event)
+{
+	struct process *process = still_running(event);
+	if (!process)
+		return;
+	if (process->hook)
+		charm_run_hook(process);
+	bool slow = sim_fault(sim, FAULT_HOOK_SLOW);
+	later(process, slow ? dice_below(&sim->dice, SLOW_HOOK) : sim_delay(sim, DELAY_PROCESS),
+	      exits);
+}
+
+static void check_lock(const struct process *process)
+{
+	for (const struct process *other = process->next; other; other = other->next)
+		if ((other->exclusive && process->exclusive) ||
+		    (other->unit && other->unit == process->unit))
+			violation(process->machine->sim, "hook-order", "%s and %s run at once",
+				  name_of(other), name_of(process));
+}
+
+void process_start(void *context, const struct process_request *request)
+{
+	struct machine *machine = context;
+	struct sim *sim = machine->sim;
+	struct process *process = xalloc(sizeof *process);
+	*process = (struct process){
+		.next = machine->processes,
+		.machine = machine,
+		.id = request->id,
+		.serial = sim->events_made,
+		.unit = request->unit ? machine_unit(machine, request->unit) : NULL,
+		.context = request->context,
+		.hook = xstrdup(request->hook),
+		.exclusive = request->hook || str_after(request->command, EXCLUSIVE_COMMAND),
+	};
+	machine->processes = process;
+	later(process, sim_delay(sim, DELAY_PROCESS), acts);
+
+	if (!is_routine(process))
+		sim_noise(sim, name_of(process), str_or(process->hook, "a command ran"));
+	check_lock(process);
+	if (process->hook) {
+		sim->tally->hooks++;
+		witness_hook_begun(&process->unit->witness, process->context, machine->boots);
+		return;
+	}
+
+	TRACE(sim, name_of(process), "runs \"%s\"", request->command);
+	const char *run = arena_printf(&sim->arena, "%s: %s", name_of(process), request->command);
+	if (strings_contain(machine->commands_run, run))
+		violation(sim, "tasks", "a task ran twice, on %s", run);
+	strings_add(&sim->arena, &machine->commands_run, run);
+}
+
+static void dies(UNUSED struct sim *sim, const struct event *event)
+{
+	struct process *process = still_running(event);
+	if (process)
+		end(process, (struct process_result){ .signal = SIGKILL });
+}
+
+void process_kill(void *context, int64_t id)
+{
+	struct machine *machine = context;
+	for (struct process *process = machine->processes; process; process = process->next) {
+		if (process->id == id) {
+			process->leads_until = 0;
+			later(process, 0, dies);
+		}
+	}
+}
+
+void processes_abandon(struct machine *machine)
+{
+	while (machine->processes) {
+		struct process *process = machine->processes;
+		unlink_process(process);
+		process_free(process);
+	}
+}
+
+static void tool_returns(void *context, UNUSED const json_t *response,
+			 UNUSED const struct err *failure)
+{
+	struct process *process = context;
+	process->waiting = false;
+	if (process->overdue && !process->ended)
+		later(process, 0, exits);
+}
+
+struct context_waiter process_waiter(struct process *process)
+{
+	return (struct context_waiter){ process, tool_returns };
+}
+
+static void check_rivals(const struct process *leader, const struct machine *machine)
+{
+	struct sim *sim = machine->sim;
+	for (const struct process *other = machine->processes; other; other = other->next) {
+		if (!other->unit || other->unit == leader->unit ||
+		    other->unit->application_id != leader->unit->application_id)
+			continue;
+		if (other->leads_until > sim->now)
+			violation(sim, "one-leader", "%s and %s were both told that they lead",
+				  name_of(other), name_of(leader));
+	}
+}
+
+bool process_is_leader(struct process *process)
+{
+	struct sim *sim = process->machine->sim;
+	if (!context_is_leader(process->context))
+		return false;
+	process->leads_until = sim->now + LEADER_PROMISE;
+	for (size_t i = 0; i < sim->cloud->count && process->unit->application_id; i++)
+		if (sim->cloud->servers[i]->machine)
+			check_rivals(process, sim->cloud->servers[i]->machine);
+	return true;
+}

@@ -1,0 +1,203 @@
+#include "run.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cloud.h"
+#include "controller.h"
+#include "user.h"
+
+/* A command that meets a dying namesake is tried in rounds, and faults stop after the first few. */
+#define ROUND MINUTE
+#define STORMY_ROUNDS 5
+#define MAX_ROUNDS 60
+
+#define PAUSE_LIMIT (2 * MINUTE)
+#define SETTLE_LIMIT HOUR
+/* After the last fault: for agents to come back, leases to run out and tombstones to go. */
+#define RECOVERY (7 * MINUTE)
+
+/* The first line that only `lines` has, or NULL. Both are sorted. */
+static const char *first_extra(struct strings lines, struct strings others)
+{
+	size_t at = 0;
+	for (size_t i = 0; i < lines.count; i++) {
+		while (at < others.count && strcmp(others.items[at], lines.items[i]) < 0)
+			at++;
+		if (at == others.count || !str_eq(others.items[at], lines.items[i]))
+			return lines.items[i];
+	}
+	return NULL;
+}
+
+static bool target_is(struct sim *sim, struct strings expected)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings found = model_target(sim, &a);
+	return !first_extra(found, expected) && !first_extra(expected, found);
+}
+
+static void check_target(struct sim *sim, struct strings expected, const char *when)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings found = model_target(sim, &a);
+	const char *extra = first_extra(found, expected), *missing = first_extra(expected, found);
+	if (extra || missing)
+		violation(sim, "same-model", "after \"%s\", the model has [%s] in place of [%s]",
+			  when, str_or(extra, ""), str_or(missing, ""));
+}
+
+/* Gives the command exactly once, whatever is lost on the way. NULL if it was accepted. */
+static const char *give(struct sim *sim, struct arena *a, const struct sim_command *command,
+			struct strings before)
+{
+	json_t *params = with_timeout(json_keep(a, json_deep_copy(command->params)), ROUND);
+	bool was_calm = sim->calm;
+	const char *refusal = NULL;
+	sim->forced |= command->forced;
+
+	for (int rounds = 0; !sim->violated;) {
+		if (command->complete) {
+			const char *url =
+				command->charm ? client_upload(sim, a, command->charm) : NULL;
+			command->complete(params, url, row_text(model_current(sim, a), "uuid"));
+		}
+		struct answer answer = client_call(sim, a, command->method, params);
+		enum err_code code = answer.error.code;
+		if (answer.lost) {
+			client_sync(sim);
+			if (!target_is(sim, before))
+				break;
+		} else if (code == ERR_TIMEOUT) {
+			check_target(sim, before, "a command that timed out");
+			sim->calm |= ++rounds >= STORMY_ROUNDS;
+			if (rounds == MAX_ROUNDS)
+				violation(sim, "settles", "\"%s\" waits for ever: %s%s",
+					  command->text, answer.error.msg, user_ask_why(sim, a));
+			user_unblock(sim);
+		} else if (code != ERR_TRY_AGAIN) {
+			refusal = code ? arena_strdup(a, answer.error.msg) : NULL;
+			break;
+		}
+	}
+	sim->calm = was_calm;
+	return refusal;
+}
+
+static void settle_or_fail(struct sim *sim)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (!user_settle(sim, SETTLE_LIMIT) && !sim->violated)
+		violation(sim, "settles", "the model has not settled in an hour%s",
+			  user_ask_why(sim, &a));
+}
+
+/* Schedule 0: each command is invented for a settled model, and what comes of it is noted. */
+static void invent(struct sim *sim, struct sequence *sequence)
+{
+	struct arena *a = &sequence->arena;
+	struct dice dice = dice_new(sequence->seed, UINT64_MAX);
+	struct strings target = sequence->first_target = model_target(sim, a);
+	sequence->entries = arena_array(a, sequence->length, sizeof sequence->entries[0]);
+
+	for (size_t i = 0; i < sequence->length && !sim->violated; i++) {
+		struct entry *entry = &sequence->entries[i];
+		entry->command = command_invent(sim, a, &dice);
+		TRACE(sim, "COMMAND", "geas %s", entry->command.text);
+		entry->refusal = give(sim, a, &entry->command, target);
+		if (entry->refusal)
+			check_target(sim, target, entry->command.text);
+		target = entry->target = model_target(sim, a);
+		settle_or_fail(sim);
+		check_target(sim, target, "settling");
+		sim->tally->commands++;
+		sim->tally->accepted += !entry->refusal;
+	}
+}
+
+static void pause_typing(struct sim *sim)
+{
+	if (dice_one_in(&sim->dice, sim->schedule.meddle_odds))
+		user_meddle(sim);
+	if (dice_one_in(&sim->dice, sim->schedule.settle_odds))
+		user_settle(sim, PAUSE_LIMIT);
+	else if (sim->schedule.delays[DELAY_TYPING])
+		sim_run(sim, NULL, sim_delay(sim, DELAY_TYPING));
+}
+
+static void repeat(struct sim *sim, const struct sequence *sequence)
+{
+	struct strings target = sequence->first_target;
+	for (size_t i = 0; i < sequence->length && !sim->violated; i++) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		const struct entry *entry = &sequence->entries[i];
+		TRACE(sim, "COMMAND", "geas %s", entry->command.text);
+		const char *refusal = give(sim, &a, &entry->command, target);
+		if (!refusal != !entry->refusal)
+			violation(sim, "same-model",
+				  "\"%s\" was %s, but in a settled model it is %s: %s",
+				  entry->command.text, refusal ? "refused" : "accepted",
+				  refusal ? "accepted" : "refused",
+				  str_or(refusal, entry->refusal));
+		target = entry->target;
+		check_target(sim, target, entry->command.text);
+		pause_typing(sim);
+	}
+}
+
+static void finish(struct sim *sim, const struct sequence *sequence, int64_t silence)
+{
+	TRACE(sim, "simulator", "faults stop");
+	sim->calm = true;
+	if (sim->schedule.meddle_odds) {
+		settle_or_fail(sim);
+		sim_run(sim, NULL, RECOVERY);
+	}
+	settle_or_fail(sim);
+	if (sim->violated)
+		return;
+	check_target(sim, sequence->entries[sequence->length - 1].target, "the last command");
+	checks_run(sim, AT_THE_END);
+
+	TRACE(sim, "simulator", "the model must now be silent");
+	sim->silent = true;
+	sim_run(sim, NULL, silence);
+}
+
+bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tally)
+{
+	struct sim sim = {
+		.dice = dice_new(sequence->seed, run->schedule),
+		.tally = tally,
+		.tracing = run->tracing,
+	};
+	sim.schedule = schedule_make(&sim.dice, run->schedule);
+	sim.store = model_open_store();
+	cloud_create(&sim);
+	client_create(&sim);
+	controller_install(&sim);
+
+	if (run->schedule == 0)
+		invent(&sim, sequence);
+	else
+		repeat(&sim, sequence);
+	if (!sim.violated)
+		finish(&sim, sequence, run->silence);
+
+	bool passed = !sim.violated;
+	if (!passed)
+		printf("VIOLATION of %s in seed %" PRId64 ".%" PRId64 ": %s\n", sim.violated,
+		       sequence->seed, run->schedule, sim.violation);
+	run->fingerprint = sim.fingerprint;
+	tally->schedules++;
+	tally->violations += !passed;
+
+	sim.over = true;
+	sim.silent = sim.tracing = false;
+	cloud_destroy(&sim);
+	controller_uninstall(&sim);
+	sim_drop_events(&sim);
+	store_close(sim.store);
+	arena_free(&sim.arena);
+	return passed;
+}

@@ -1,0 +1,159 @@
+/*
+ * One run of the simulator: the real engine, store and agent cores on a virtual clock, network and
+ * cloud. Everything that happens is an event, and everything random comes from one seed.
+ */
+#pragma once
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "store/sql.h"
+
+#define MODEL_NAME "default"
+#define ADMIN_TAG "user-admin"
+#define CONTROLLER_UUID "c0000000-0000-4000-8000-000000000000"
+
+/* Chance */
+
+struct dice {
+	struct random random; /* for the product's code */
+	uint64_t state;
+};
+
+struct dice dice_new(uint64_t seed, uint64_t stream);
+int64_t dice_below(struct dice *dice, int64_t limit);
+bool dice_one_in(struct dice *dice, int64_t n);
+#define DICE_PICK(dice, array) ((array)[dice_below(dice, COUNT_OF(array))])
+
+/* Schedules */
+
+enum delay_kind {
+	DELAY_NETWORK,
+	DELAY_COMMIT,
+	DELAY_CLOUD,
+	DELAY_PROCESS,
+	DELAY_RESTART,
+	DELAY_TYPING,
+	DELAY_KINDS,
+};
+
+enum fault_kind {
+	/* These spoil something that was happening anyway. */
+	FAULT_HOOK_FAILS,
+	FAULT_HOOK_KILLED,
+	FAULT_HOOK_SLOW,
+	FAULT_DOWNLOAD_FAILS,
+	FAULT_DISK_FULL,
+	FAULT_COMMIT_FAILS,
+	FAULT_REPLY_REPEATED,
+	FAULT_CLOUD_ERROR,
+	FAULT_CLOUD_REPLY_LOST,
+	FAULT_CLOUD_REFUSES,
+	FAULT_CLOUD_LISTS_ALL,
+	FAULT_ID_REUSED,
+	/* These strike between any two events. */
+	FAULT_CONNECTION_BREAKS,
+	FAULT_CONNECTION_HANGS,
+	FAULT_AGENT_CRASHES,
+	FAULT_MACHINE_REBOOTS,
+	FAULT_CONTROLLER_CRASHES,
+	FAULT_STRANGER_ARRIVES,
+	FAULT_KINDS,
+};
+
+struct schedule {
+	int64_t delays[DELAY_KINDS]; /* the usual longest */
+	int64_t odds[FAULT_KINDS];   /* one in so many; 0 for never */
+	int64_t settle_odds;         /* that the user waits for the model between two commands */
+	int64_t meddle_odds;         /* of a command that is about progress, such as `resolved` */
+};
+
+/* What many runs add up to. */
+struct tally {
+	int64_t sequences, schedules, commands, accepted, events, hooks, long_silences, violations;
+	int64_t faults[FAULT_KINDS];
+};
+
+/* Events */
+
+struct sim;
+
+struct event {
+	int64_t time, order;
+	void (*happen)(struct sim *sim, const struct event *event);
+	void *subject;
+	int64_t token; /* tells the subject whether the event still applies */
+	json_t *frame; /* released afterwards */
+};
+
+struct sim {
+	struct arena arena; /* whatever an event may point to lasts as long as the run */
+	struct dice dice;
+	struct schedule schedule;
+	bool calm; /* faults have stopped */
+	bool over; /* the run is being cleared away */
+	struct tally *tally;
+
+	int64_t now;
+	struct event *events; /* a heap */
+	size_t event_count, event_capacity;
+	int64_t events_made, events_this_instant;
+
+	struct store *store;
+	struct controller *controller;
+	struct cloud *cloud;
+	struct client *client;
+	struct wire *wires;
+
+	bool forced;  /* a forced removal was accepted, so teardown hooks may not have run */
+	bool skipped; /* a failed hook was skipped, so charms' data may be stale */
+	bool silent;  /* the model has settled, and any activity is a violation */
+
+	bool tracing;
+	uint64_t fingerprint; /* of the order of events, to show that replay is exact */
+	const char *violated; /* the name of the first check that failed */
+	const char *violation;
+};
+
+void sim_after(struct sim *sim, int64_t delay, struct event event);
+/* Runs events until the flag (which may be NULL) is set, the time is up, or a check fails. */
+bool sim_run(struct sim *sim, const bool *until, int64_t limit);
+void sim_drop_events(struct sim *sim);
+
+int64_t sim_delay(struct sim *sim, enum delay_kind kind);
+
+PRINTF(3, 4) void sim_print(struct sim *sim, const char *who, const char *fmt, ...);
+#define TRACE(sim, ...)                              \
+	do {                                         \
+		if ((sim)->tracing)                  \
+			sim_print(sim, __VA_ARGS__); \
+	} while (0)
+void trace_frame(struct sim *sim, const char *who, const char *verb, const json_t *frame);
+
+/* Ends the run. Returns false. */
+PRINTF(3, 4) bool violation(struct sim *sim, const char *check, const char *fmt, ...);
+/* Reports activity, which is a violation while the model should be silent. */
+void sim_noise(struct sim *sim, const char *who, const char *what);
+
+/* faults.c */
+struct schedule schedule_make(struct dice *dice, int64_t number);
+bool sim_fault(struct sim *sim, enum fault_kind kind);
+void faults_strike(struct sim *sim);
+const char *fault_name(enum fault_kind kind);
+
+/* model.c: the store, read behind the engine's back. */
+#define QUERY(sim, a, ...) model_query(sim, a, SQL_QUERY(__VA_ARGS__))
+struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query);
+/* An empty one. */
+struct store *model_open_store(void);
+/* The user's model, if it is alive. */
+const struct row *model_current(struct sim *sim, struct arena *a);
+/* One line for each thing that the commands so far have asked for. */
+struct strings model_target(struct sim *sim, struct arena *a);
+
+/* checks.c */
+enum moment {
+	AFTER_COMMIT,
+	WHEN_SETTLED, /* the engine has just said so */
+	AT_THE_END,   /* settled, after faults have stopped */
+};
+void checks_run(struct sim *sim, enum moment moment);

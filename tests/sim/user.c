@@ -1,0 +1,129 @@
+#include "user.h"
+
+#include <inttypes.h>
+
+#include "base/buf.h"
+
+#define NANOSECONDS_PER_MS 1000000
+#define THINKING_TIME (2 * SECOND)
+
+json_t *with_timeout(json_t *params, int64_t timeout)
+{
+	json_put_int(params, "wait-timeout", timeout * NANOSECONDS_PER_MS);
+	return params;
+}
+
+/* Takes the params. */
+static struct answer call(struct sim *sim, struct arena *a, const char *method, json_t *params)
+{
+	return client_call(sim, a, method, json_keep(a, params));
+}
+
+static void resolve_all(struct sim *sim, struct arena *a, bool retry)
+{
+	sim->skipped |= !retry;
+	call(sim, a, "Application.ResolveUnitErrors",
+	     json_pack("{sb sb}", "all", true, "retry", retry));
+}
+
+static void resolved(struct sim *sim, struct arena *a)
+{
+	resolve_all(sim, a, !dice_one_in(&sim->dice, 10));
+}
+
+static void retry_provisioning(struct sim *sim, struct arena *a)
+{
+	call(sim, a, "MachineManager.RetryProvisioning", json_pack("{sb}", "all", true));
+}
+
+static void exec(struct sim *sim, struct arena *a)
+{
+	bool on_unit = dice_one_in(&sim->dice, 2);
+	struct rows receivers = QUERY(sim, a,
+				      on_unit ? "SELECT name FROM unit WHERE model_id = ?"
+					      : "SELECT name FROM machine WHERE model_id = ?",
+				      row_id(model_current(sim, a)));
+	if (receivers.count == 0)
+		return;
+	const char *name =
+		row_text(receivers.items[dice_below(&sim->dice, receivers.count)], "name");
+	bool parallel = dice_one_in(&sim->dice, 2);
+	const char *command = arena_printf(
+		a, "%s %" PRId64, parallel ? "together" : EXCLUSIVE_COMMAND, sim->events_made);
+	json_int_t timeout = dice_below(&sim->dice, 3) * SECOND * NANOSECONDS_PER_MS;
+	call(sim, a, "Action.Run",
+	     json_pack("{s[s] ss sb sI}", on_unit ? "units" : "machines", name, "commands", command,
+		       "parallel", parallel, "timeout", timeout));
+}
+
+static void status(struct sim *sim, struct arena *a)
+{
+	struct answer answer = call(sim, a, "Client.FullStatus", json_object());
+	if (answer.error.code && answer.error.code != ERR_TRY_AGAIN)
+		violation(sim, "no-errors", "status: %s", answer.error.msg);
+}
+
+const char *user_ask_why(struct sim *sim, struct arena *a)
+{
+	struct answer answer = call(sim, a, "Geas.Why", json_object());
+	SCOPED(buf_free) struct buf text = { 0 };
+	JSON_EACH (chain, json_object_get(answer.response, "chains")) {
+		JSON_EACH (link, chain) {
+			const char *name = json_get_or(link, "name", "");
+			const char *reason = json_get_or(link, "reason", "");
+			if (str_empty(reason) || !json_get_text(link, "since"))
+				violation(sim, "reasons", "why gives no reason or time for %s",
+					  name);
+			buf_printf(&text, "%s%s %s %s", link_index ? " <- " : "; ",
+				   json_get_or(link, "kind", ""), name, reason);
+		}
+	}
+	return buf_finish(&text, a);
+}
+
+static void why(struct sim *sim, struct arena *a)
+{
+	user_ask_why(sim, a);
+}
+
+static void (*const meddlings[])(struct sim *, struct arena *) = {
+	resolved, retry_provisioning, exec, exec, status, why,
+};
+
+void user_meddle(struct sim *sim)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (model_current(sim, &a))
+		DICE_PICK(&sim->dice, meddlings)(sim, &a);
+}
+
+void user_unblock(struct sim *sim)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	resolve_all(sim, &a, true);
+	retry_provisioning(sim, &a);
+}
+
+static bool wait_once(struct sim *sim, int64_t limit)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (!model_current(sim, &a)) {
+		json_t *params =
+			with_timeout(json_pack("{sb}", "all", true), min_i64(limit, MINUTE));
+		struct answer answer = call(sim, &a, "Geas.WaitModelsGone", params);
+		return !answer.lost && !answer.error.code;
+	}
+	struct answer answer = call(sim, &a, "Geas.Wait", with_timeout(json_object(), limit));
+	return str_eq(json_get_text(answer.response, "outcome"), "settled");
+}
+
+bool user_settle(struct sim *sim, int64_t limit)
+{
+	for (int64_t end = sim->now + limit; sim->now < end && !sim->violated;) {
+		if (wait_once(sim, min_i64(end - sim->now, 10 * MINUTE)))
+			return true;
+		user_unblock(sim);
+		sim_run(sim, NULL, THINKING_TIME);
+	}
+	return false;
+}

@@ -1,0 +1,170 @@
+#include "wire.h"
+
+#include "controller.h"
+
+/* How long the controller keeps a connection that has hung. */
+#define TCP_TIMEOUT (3 * MINUTE)
+
+struct wire {
+	struct wire *next;
+	struct sim *sim;
+	struct dialler dialler;
+	bool dialler_gone;
+	struct peer *peer; /* NULL once the controller's end has gone */
+	bool severed;      /* nothing arrives any more */
+	int64_t last_up, last_down;
+};
+
+json_t *request_frame(int64_t id, const char *facade, int64_t version, const char *method,
+		      json_t *params)
+{
+	return json_pack("{sI ss sI ss so}", "request-id", (json_int_t)id, "type", facade,
+			 "version", (json_int_t)version, "request", method, "params", params);
+}
+
+json_t *login_frame(const char *tag, const char *password)
+{
+	return request_frame(LOGIN_REQUEST_ID, "Admin", 3, "Login",
+			     json_pack("{ss ss}", "auth-tag", tag, "credentials", password));
+}
+
+/* Behind whatever is already on its way in that direction. */
+static void transmit(struct wire *wire, int64_t *last, struct event event)
+{
+	struct sim *sim = wire->sim;
+	*last = max_i64(*last, sim->now + sim_delay(sim, DELAY_NETWORK));
+	event.subject = wire;
+	sim_after(sim, *last - sim->now, event);
+}
+
+static void reach_controller(struct sim *sim, const struct event *event)
+{
+	struct wire *wire = event->subject;
+	if (wire->peer && !wire->severed)
+		engine_receive(sim->controller->engine, wire->peer, event->frame);
+}
+
+static void reach_dialler(struct sim *sim, const struct event *event)
+{
+	struct wire *wire = event->subject;
+	if (wire->dialler_gone || wire->severed)
+		return;
+	trace_frame(sim, wire->dialler.name, "<-", event->frame);
+	wire->dialler.receive(wire->dialler.context, event->frame);
+}
+
+static void end_controller_side(struct sim *sim, const struct event *event)
+{
+	struct wire *wire = event->subject;
+	if (wire->peer)
+		engine_disconnect(sim->controller->engine, wire->peer);
+	wire->peer = NULL;
+}
+
+static void end_dialler_side(struct sim *sim, const struct event *event)
+{
+	struct wire *wire = event->subject;
+	if (wire->dialler_gone)
+		return;
+	TRACE(sim, wire->dialler.name, "loses its connection");
+	wire->dialler_gone = true;
+	wire->dialler.lost(wire->dialler.context);
+}
+
+static void send_down(void *context, const json_t *frame)
+{
+	struct wire *wire = context;
+	struct sim *sim = wire->sim;
+	bool reply = json_object_get(frame, "request-id");
+	if (json_object_get(frame, "push"))
+		sim_noise(sim, wire->dialler.name, "its agent was woken by a push");
+	if (str_eq(json_get_text(json_object_get(frame, "response"), "outcome"), "settled"))
+		sim->controller->said_settled = true;
+
+	for (int copies = reply && sim_fault(sim, FAULT_REPLY_REPEATED) ? 2 : 1; copies; copies--)
+		transmit(wire, &wire->last_down,
+			 (struct event){ .happen = reach_dialler,
+					 .frame = json_incref((json_t *)frame) });
+}
+
+static void close_down(void *context)
+{
+	struct wire *wire = context;
+	sim_after(wire->sim, 0, (struct event){ .happen = end_controller_side, .subject = wire });
+	if (!wire->severed)
+		transmit(wire, &wire->last_down, (struct event){ .happen = end_dialler_side });
+}
+
+struct wire *wire_dial(struct sim *sim, const char *model_uuid, struct dialler dialler)
+{
+	if (!sim->controller->engine)
+		return NULL;
+	struct wire *wire = arena_alloc(&sim->arena, sizeof *wire);
+	*wire = (struct wire){ .next = sim->wires, .sim = sim, .dialler = dialler };
+	sim->wires = wire;
+	wire->peer = engine_connect(sim->controller->engine, model_uuid,
+				    (struct peer_link){ wire, send_down, close_down });
+	return wire;
+}
+
+void wire_send(struct wire *wire, const json_t *frame)
+{
+	trace_frame(wire->sim, wire->dialler.name, "->", frame);
+	transmit(wire, &wire->last_up,
+		 (struct event){ .happen = reach_controller, .frame = json_deep_copy(frame) });
+}
+
+void wire_close(struct wire *wire)
+{
+	wire->dialler_gone = true;
+	if (!wire->severed)
+		transmit(wire, &wire->last_up, (struct event){ .happen = end_controller_side });
+}
+
+void wires_orphan_all(struct sim *sim)
+{
+	for (struct wire *wire = sim->wires; wire; wire = wire->next) {
+		wire->peer = NULL;
+		if (!wire->dialler_gone && !wire->severed)
+			transmit(wire, &wire->last_down,
+				 (struct event){ .happen = end_dialler_side });
+	}
+	sim->wires = NULL;
+}
+
+static struct wire *pick_live(struct sim *sim)
+{
+	struct wire *chosen = NULL;
+	int64_t seen = 0;
+	for (struct wire *wire = sim->wires; wire; wire = wire->next)
+		if (wire->peer && !wire->dialler_gone && !wire->severed &&
+		    dice_one_in(&sim->dice, ++seen))
+			chosen = wire;
+	return chosen;
+}
+
+bool wires_break_one(struct sim *sim)
+{
+	struct wire *wire = pick_live(sim);
+	if (!wire)
+		return false;
+	TRACE(sim, "FAULT", "the connection of %s breaks", wire->dialler.name);
+	wire->severed = true;
+	/* A user must be able to tell what became of a command, so the controller learns first. */
+	int64_t delay = wire->dialler.patient ? 0 : sim_delay(sim, DELAY_RESTART);
+	sim_after(sim, delay, (struct event){ .happen = end_controller_side, .subject = wire });
+	transmit(wire, &wire->last_down, (struct event){ .happen = end_dialler_side });
+	return true;
+}
+
+bool wires_hang_one(struct sim *sim)
+{
+	struct wire *wire = pick_live(sim);
+	if (!wire || wire->dialler.patient)
+		return false;
+	TRACE(sim, "FAULT", "the connection of %s hangs", wire->dialler.name);
+	wire->severed = true;
+	sim_after(sim, TCP_TIMEOUT,
+		  (struct event){ .happen = end_controller_side, .subject = wire });
+	return true;
+}

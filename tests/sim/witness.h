@@ -1,0 +1,32 @@
+/*
+ * Watches one unit's hooks from the charm's side, and holds them to Juju's guarantees. It shares
+ * no code with the resolver.
+ */
+#pragma once
+
+#include "agent/context.h"
+#include "sim.h"
+
+struct witness {
+	struct sim *sim;
+	const char *unit;
+	bool installed, led_or_followed, configured, started, stopped, removed;
+	int64_t started_in_boot;
+	/* {ID: {endpoint, broken, members: {UNIT: TEXT}, application: TEXT}}, as the charm read it.
+	 */
+	json_t *relations;
+	const char *config_text;
+
+	char last[128];  /* the latest hook, with its relation and remote unit */
+	char owed[128];  /* the relation-changed that a relation-joined has promised */
+	bool unfinished; /* the latest hook did not succeed */
+	bool may_repeat; /* its success may not have been recorded */
+};
+
+void witness_init(struct witness *w, struct sim *sim, const char *unit);
+void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot);
+void witness_hook_ended(struct witness *w, bool succeeded);
+void witness_agent_stopped(struct witness *w);
+/* The unit's files have gone. */
+void witness_removed(struct witness *w);
+json_t *witness_relation(const struct witness *w, int64_t id);
