@@ -52,13 +52,21 @@ sources += custom_target('schema_files', input: migrations, output: 'schema_file
 release = configure_file(output: 'release.h',
                          configuration: {'GEAS_PATCH': get_option('patch')})
 
+link_args = ['-Wl,--gc-sections', '-no-pie']
+if static
+  link_args += '-static'
+  foreach extension : ['Fts3', 'Fts5', 'Rtree']
+    link_args += f'-Wl,--defsym=sqlite3@extension@Init=store_skip_extension'
+  endforeach
+endif
+
 includes = include_directories('src', '.')
 core = declare_dependency(
   link_with: static_library('geas', sources, include_directories: includes,
                             dependencies: libraries, pic: false),
   include_directories: includes,
   dependencies: libraries,
-  link_args: ['-Wl,--gc-sections', '-no-pie'] + (static ? ['-static'] : []),
+  link_args: link_args,
 )
 
 if sanitized
