@@ -8,8 +8,6 @@
 #include "model/unit.h"
 #include "spec/names.h"
 
-#define NANOSECONDS_PER_MS 1000000
-
 static const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number)
 {
 	return tag_format(a, kind, arena_printf(a, "%lld", (long long)number));

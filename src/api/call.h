@@ -39,6 +39,7 @@ struct call {
 	bool out_of_time;
 	const void *params; /* the method's struct: in a bulk call, for one item */
 	const json_t *sent; /* what that was decoded from, to tell absent from zero */
+	json_t *notes;      /* an object that all the items of a bulk call share */
 	json_t *result;     /* an object to fill in */
 };
 

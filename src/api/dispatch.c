@@ -134,8 +134,6 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 		if (!run_item(c, method, merged, results, e))
 			return false;
 	}
-	if (common->all_or_nothing && any_failed(results))
-		common->dry_run = true;
 	c->result = response;
 	return true;
 }
@@ -153,11 +151,13 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	if (common.wait_timeout.given)
 		c->timeout = max_i64(common.wait_timeout.ms, 0);
 	c->out_of_time = c->timeout >= 0 && c->waited >= c->timeout;
+	c->notes = json_keep(c->arena, json_object());
 
 	struct savepoint savepoint = txn_savepoint(c->tx);
 	bool ok = method->items ? run_bulk(c, method, params, &common, e)
 				: run_handler(c, method, params, e);
-	if (ok && !common.dry_run)
+	const json_t *results = json_object_get(c->result, str_or(method->results, "results"));
+	if (ok && !common.dry_run && !(common.all_or_nothing && any_failed(results)))
 		return txn_keep(c->tx, savepoint, e);
 	txn_undo(c->tx, savepoint);
 	return ok;

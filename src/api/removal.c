@@ -70,6 +70,7 @@ static struct removal_request request_of(const struct call *c, json_t *holder)
 		.grace = p->max_wait.given ? max_i64(p->max_wait.ms, 0) : FORCE_GRACE,
 		.keep_machine = p->keep_machine,
 		.keep_instance = p->keep_instance,
+		.spared = json_child_object(c->notes, "spared"),
 		.plan = json_put(holder, "plan", json_pack("{s:[], s:[]}", "removes", "keeps")),
 	};
 }

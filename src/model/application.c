@@ -104,6 +104,16 @@ static const char *choose_base(struct txn *tx, const struct row *model, const js
 	return NULL;
 }
 
+static bool check_can_run(const struct row *model, const struct row *charm, const json_t *document,
+			  bool force, struct err *e)
+{
+	if (charm_is_for_kubernetes(document))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "charm \"%s\" is for Kubernetes, and Geas deploys to machines",
+			       row_text(charm, "name"));
+	return force || charm_check_assumes(document, row_text(model, "agent_version"), e);
+}
+
 static json_t *check_constraints(struct arena *a, const json_t *sent, bool subordinate,
 				 struct err *e)
 {
@@ -157,6 +167,8 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 		.author = deployment->author,
 	};
 
+	if (!check_can_run(model, charm, document, deployment->force, e))
+		return NULL;
 	const char *base = choose_base(tx, model, document, deployment, warnings, e);
 	if (!base)
 		return NULL;

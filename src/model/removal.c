@@ -32,6 +32,25 @@ static const char *reason_to_keep(struct txn *tx, const struct row *machine,
 	return contents ? arena_printf(tx->arena, "it still hosts %s", contents) : NULL;
 }
 
+static void keep_or_condemn(struct txn *tx, const struct row *machine,
+			    const struct removal_request *request)
+{
+	const char *reason = reason_to_keep(tx, machine, request);
+
+	if (reason) {
+		plan_keep_machine(request, machine, reason);
+		if (!request->keep_machine)
+			json_put_bool(request->spared, row_text(machine, "name"), true);
+		return;
+	}
+	condemn_vacated_machine(tx, machine, request, "it hosts nothing else");
+
+	/* The order of the names in one command must decide nothing. */
+	const struct row *host = machine_get(tx, row_int(machine, "parent_id"));
+	if (is_alive(host) && json_get_bool(request->spared, row_text(host, "name")))
+		keep_or_condemn(tx, host, request);
+}
+
 /* `unit` is as it was before this command: a machine's fate is decided only once. */
 static void decide_machine(struct txn *tx, const struct row *unit,
 			   const struct removal_request *request)
@@ -45,14 +64,8 @@ static void decide_machine(struct txn *tx, const struct row *unit,
 			condemn_vacated_machine(tx, machine, request, NULL);
 		return;
 	}
-	if (!is_alive(unit))
-		return;
-
-	const char *reason = reason_to_keep(tx, machine, request);
-	if (reason)
-		plan_keep_machine(request, machine, reason);
-	else
-		condemn_vacated_machine(tx, machine, request, "it hosts nothing else");
+	if (is_alive(unit))
+		keep_or_condemn(tx, machine, request);
 }
 
 bool remove_unit(struct txn *tx, int64_t model_id, const char *name,

@@ -15,7 +15,8 @@ struct removal_request {
 	int64_t grace; /* how long a forced removal waits at each step */
 	bool keep_machine;
 	bool keep_instance;
-	json_t *plan; /* filled in: {removes, keeps}, as docs/protocol.md describes */
+	json_t *spared; /* hosts that earlier names in the same command left standing, by name */
+	json_t *plan;   /* filled in: {removes, keeps}, as docs/protocol.md describes */
 };
 
 MUST_USE bool remove_unit(struct txn *tx, int64_t model_id, const char *name,
