@@ -135,15 +135,6 @@ static bool prepare(struct deployment *d, struct err *e)
 	       check_base(d, e) && read_config(d, e) && check_name_free(d, e);
 }
 
-/* Juju's wire form of a base, or the plain text. */
-static const char *base_text(struct arena *a, const json_t *base)
-{
-	const char *text = json_string_value(base);
-	struct err ignored;
-
-	return text || base_from_json(a, base, &text, &ignored) ? text : NULL;
-}
-
 static bool submit(struct deployment *d, struct err *e)
 {
 	if (!charm_source_upload(d->session, &d->source, e))
@@ -162,10 +153,10 @@ static bool submit(struct deployment *d, struct err *e)
 		return false;
 	result_warn(d->in, result);
 
-	const json_t *base = json_object_get(json_object_get(result, "info"), "base");
+	const char *base = json_get_or(json_object_get(result, "info"), "base", "");
 
 	output_info(d->in, "Deploying \"%s\" from local charm \"%s\", revision %s on %s/stable",
-		    d->name, charm, revision, str_or(base_text(d->in->arena, base), "unknown"));
+		    d->name, charm, revision, base);
 	return true;
 }
 

@@ -1,4 +1,6 @@
 /* exec: a shell command on units and machines. */
+#include <unistd.h>
+
 #include "base/base64.h"
 #include "base/clock.h"
 #include "cli/entity_args.h"
@@ -6,6 +8,7 @@
 #include "cli/output.h"
 #include "cli/settings.h"
 #include "cli/tasks.h"
+#include "net/rpc_client.h"
 
 #define DEFAULT_WAIT (5 * MINUTE)
 
@@ -194,6 +197,10 @@ static bool exec(struct invocation *in, struct err *e)
 
 	if (!s)
 		return false;
+
+	/* A script may take both streams for the command's own output. */
+	if (!in->verbose && !isatty(STDERR_FILENO))
+		rpc_client_on_notice(s->rpc, NULL, NULL);
 
 	int64_t deadline = clock_steady() + timeout;
 	const char *method = options->all ? "Action.RunOnAllMachines" : "Action.Run";

@@ -68,6 +68,20 @@ static bool remove_application(struct invocation *in, struct err *e)
 	return remove_with_machines(in, TAG_APPLICATION, &removal, e);
 }
 
+/* So that a host which is named beside its containers is empty by its turn. */
+static struct strings containers_first(struct arena *a, struct strings machines)
+{
+	struct strings ordered = { 0 };
+	struct strings hosts = { 0 };
+
+	for (size_t i = 0; i < machines.count; i++)
+		strings_add(a, strchr(machines.items[i], '/') ? &ordered : &hosts,
+			    machines.items[i]);
+	for (size_t i = 0; i < hosts.count; i++)
+		strings_add(a, &ordered, hosts.items[i]);
+	return ordered;
+}
+
 static bool remove_machine(struct invocation *in, struct err *e)
 {
 	const struct remove_options *options = in->options;
@@ -75,13 +89,14 @@ static bool remove_machine(struct invocation *in, struct err *e)
 	if (!entities_check(TAG_MACHINE, in->args, e))
 		return false;
 
+	struct strings machines = containers_first(in->arena, in->args);
 	struct removal removal = {
 		.question = ASK_IF_MODE_REQUIRES,
 		.kind = "machine",
-		.names = in->args,
+		.names = machines,
 		.method = "MachineManager.DestroyMachineWithParams",
 		.params = json_pack("{s:o, s:b}", "machine-tags",
-				    entity_tags(in->arena, TAG_MACHINE, in->args), "keep",
+				    entity_tags(in->arena, TAG_MACHINE, machines), "keep",
 				    options->keep_instance),
 	};
 
