@@ -145,15 +145,24 @@ def test_a_bad_frame_closes_the_socket_with_its_cause(controller, frames, status
 def test_a_login_raises_the_limit_even_for_a_call_sent_with_it(controller):
     large = call(2, "Pinger.Ping", {"padding": "x" * 8 * MIB})
     with RawSocket(controller, "/api") as socket:
-        socket.send(frame(login(controller)) + frame(large))
+        socket.send(frame(login(controller)) + frame(large) + frame(call(3, "Pinger.Ping")))
         assert "error" not in socket.read_json()
         assert socket.read_json() == {"request-id": 2, "response": {}}
+        assert socket.read_json()["request-id"] == 3
 
         socket.send(frame(b"", claimed=64 * MIB + 1))
         assert socket.read_to_close()[1:] == (
             1009,
             "the message is larger than the limit of 64 MiB",
         )
+
+
+def test_a_large_message_that_is_not_json_is_refused_like_a_small_one(controller):
+    with RawSocket(controller, "/api") as socket:
+        socket.send(frame(login(controller)) + frame(b'{"a": "' + b"x" * MIB))
+        _, status, reason = socket.read_to_close()
+    assert status == 1007
+    assert "bad RPC frame" in reason
 
 
 def test_fragments_and_pings_may_interleave(controller):

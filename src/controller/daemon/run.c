@@ -35,6 +35,9 @@ static void tune_process(void)
 	signal(SIGPIPE, SIG_IGN);
 	/* Each further heap would keep the high-water mark of its threads. */
 	mallopt(M_ARENA_MAX, 2);
+	/* Left to adapt, glibc would keep the memory of the largest message for good. */
+	mallopt(M_MMAP_THRESHOLD, MIB);
+	mallopt(M_TRIM_THRESHOLD, MIB);
 	json_object_seed(0);
 
 	struct rlimit files;

@@ -10,6 +10,9 @@
 #define OUTPUT_LIMIT RPC_FRAME_LIMIT
 /* A command answers no pings while it waits at a prompt. TCP finds vanished peers much sooner. */
 #define SILENCE_LIMIT HOUR
+/* A larger message is parsed on a thread. */
+#define LARGE_MESSAGE (256 * KIB)
+#define PARSER_THREADS 2
 
 struct session {
 	LIST_ENTRY(session) entry;
@@ -18,11 +21,22 @@ struct session {
 	struct peer *peer;
 	size_t unanswered;
 	bool logged_in;
+	struct parsing *parsing; /* later messages wait for it, so that calls stay in order */
+};
+
+struct parsing {
+	struct session *session; /* NULL once it has ended */
+	struct work work;
+	struct arena arena;
+	struct buf text;
+	json_t *frame;
+	struct err error;
 };
 
 struct sessions {
 	struct daemon *daemon;
 	LIST_HEAD(, session) open, ended;
+	struct pool *parsers;
 	uv_idle_t reaper; /* the engine cannot be told from inside its own callbacks */
 };
 
@@ -40,6 +54,8 @@ static void reap(uv_idle_t *handle)
 static void mark_ended(struct session *session)
 {
 	session->socket = NULL;
+	if (session->parsing)
+		session->parsing->session = NULL;
 	LIST_REMOVE(session, entry);
 	LIST_INSERT_HEAD(&session->all->ended, session, entry);
 	uv_idle_start(&session->all->reaper, reap);
@@ -62,7 +78,7 @@ static void apply_limits(struct session *session)
 		stream_limit_life(websocket_stream(session->socket), 0);
 	}
 	size_t most = session->logged_in ? CALL_LIMIT : 1;
-	websocket_pause(session->socket, session->unanswered >= most);
+	websocket_pause(session->socket, session->unanswered >= most || session->parsing);
 }
 
 static const char *oversized_reply(struct arena *a, json_t *request_id)
@@ -110,19 +126,50 @@ static void close_link(void *context)
 	end(context, WS_NORMAL, "");
 }
 
-static void on_message(void *context, struct bytes text)
+static void receive(struct session *session, json_t *frame, const struct err *failure)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	struct session *session = context;
-	struct err e;
-	json_t *frame = rpc_decode(&a, text.data, text.length, &e);
 	if (!frame) {
-		end(session, WS_BAD_PAYLOAD, e.msg);
+		end(session, WS_BAD_PAYLOAD, failure->msg);
 		return;
 	}
 	session->unanswered++;
 	apply_limits(session);
 	engine_receive(session->all->daemon->engine, session->peer, frame);
+}
+
+static void run_parsing(struct work *work)
+{
+	struct parsing *parsing = CONTAINER_OF(work, struct parsing, work);
+	parsing->frame =
+		rpc_decode(&parsing->arena, parsing->text.data, parsing->text.len, &parsing->error);
+	buf_free(&parsing->text);
+}
+
+static void on_parsed(struct work *work)
+{
+	struct parsing *parsing = CONTAINER_OF(work, struct parsing, work);
+	if (parsing->session) {
+		parsing->session->parsing = NULL;
+		receive(parsing->session, parsing->frame, &parsing->error);
+	}
+	arena_free(&parsing->arena);
+	free(parsing);
+}
+
+static void on_message(void *context, struct bytes text)
+{
+	struct session *session = context;
+	if (text.length <= LARGE_MESSAGE) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct err e;
+		receive(session, rpc_decode(&a, text.data, text.length, &e), &e);
+		return;
+	}
+	struct parsing *parsing = session->parsing = xalloc(sizeof *parsing);
+	parsing->session = session;
+	buf_append(&parsing->text, text.data, text.length);
+	apply_limits(session);
+	pool_submit(session->all->parsers, &parsing->work, run_parsing, on_parsed);
 }
 
 static void on_closed(void *context, const struct err *why UNUSED)
@@ -157,6 +204,7 @@ struct sessions *sessions_new(struct daemon *daemon)
 {
 	struct sessions *all = arena_alloc(&daemon->arena, sizeof *all);
 	all->daemon = daemon;
+	all->parsers = pool_new(&daemon->loop, PARSER_THREADS);
 	uv_idle_init(&daemon->loop, &all->reaper);
 	all->reaper.data = all;
 	return all;
@@ -167,5 +215,6 @@ void sessions_close(struct sessions *all)
 	while (!LIST_EMPTY(&all->open))
 		end(LIST_FIRST(&all->open), WS_GOING_AWAY, "the controller is stopping");
 	reap(&all->reaper);
+	pool_free(all->parsers);
 	uv_close((uv_handle_t *)&all->reaper, NULL);
 }
