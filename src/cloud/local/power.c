@@ -1,6 +1,7 @@
 /* Booting and halting sandboxes, from outside them. */
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +15,8 @@
 
 /* Longer than the supervisor gives the agent and the workloads together. */
 #define SHUTDOWN_GRACE (20 * SECOND)
+/* Much of a boot is spent waiting for the kernel. */
+#define THREADS 8
 #define REPORT_LIMIT (64 * KIB)
 
 bool sandbox_process(const struct sandbox *s, int *pidfd, struct err *e)
@@ -111,6 +114,29 @@ static bool visit_one(const struct tour *tour, const char *owner, const char *id
 	return !str_eq(v.sandbox.mark.controller_uuid, owner) || tour->step(tour, &v, e);
 }
 
+/* One thread's part of a tour: every THREADS-th machine. */
+struct share {
+	const struct tour *tour;
+	const char *owner;
+	struct strings ids;
+	size_t first;
+	pthread_t thread;
+	bool threaded;
+	struct err failure;
+};
+
+static void *visit_share(void *argument)
+{
+	struct share *share = argument;
+	for (size_t i = share->first; i < share->ids.count; i += THREADS) {
+		const char *id = share->ids.items[i];
+		struct err e = { 0 };
+		if (!visit_one(share->tour, share->owner, id, &e) && !share->failure.code)
+			err_set(&share->failure, e.code, "machine %s: %s", id, e.msg);
+	}
+	return NULL;
+}
+
 static bool visit_all(const struct tour *tour, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -119,11 +145,20 @@ static bool visit_all(const struct tour *tour, struct err *e)
 	if (!owner || !sandbox_ids(&a, tour->controller_dir, &ids, e))
 		return false;
 
+	struct share shares[THREADS];
+	for (size_t i = 0; i < THREADS; i++) {
+		struct share *share = &shares[i];
+		*share = (struct share){ tour, owner, ids, .first = i };
+		share->threaded = pthread_create(&share->thread, NULL, visit_share, share) == 0;
+	}
 	bool ok = true;
-	for (size_t i = 0; i < ids.count; i++) {
-		struct err failure = { 0 };
-		if (!visit_one(tour, owner, ids.items[i], &failure) && ok)
-			ok = err_set(e, failure.code, "machine %s: %s", ids.items[i], failure.msg);
+	for (struct share *share = shares; share < shares + THREADS; share++) {
+		if (share->threaded)
+			pthread_join(share->thread, NULL);
+		else
+			visit_share(share);
+		if (ok && share->failure.code)
+			ok = err_set(e, share->failure.code, "%s", share->failure.msg);
 	}
 	return ok;
 }
