@@ -31,6 +31,8 @@ struct store {
 bool store_fail(struct store *store, struct err *e);
 /* Runs any number of statements, without arguments or caching. */
 MUST_USE bool store_script(struct store *store, const char *script, struct err *e);
+/* Runs one literal statement that needs no transaction, such as BEGIN, and caches it. */
+bool store_control(struct store *store, const char *text, struct err *e);
 MUST_USE bool store_migrate(struct store *store, struct err *e);
 
 /* Reads the tables' columns, and starts recording. */

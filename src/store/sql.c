@@ -58,6 +58,17 @@ static struct statement *prepare(struct store *store, const char *text, struct e
 	return statement;
 }
 
+bool store_control(struct store *store, const char *text, struct err *e)
+{
+	const struct statement *statement = prepare(store, text, e);
+	if (!statement)
+		return false;
+
+	bool ok = sqlite3_step(statement->compiled) == SQLITE_DONE || store_fail(store, e);
+	sqlite3_reset(statement->compiled);
+	return ok;
+}
+
 static int bind(struct arena *a, sqlite3_stmt *compiled, int at, const struct sql_value *value)
 {
 	switch (value->type) {

@@ -71,7 +71,7 @@ void store_close(struct store *store)
 bool store_begin(struct store *store, struct err *e)
 {
 	feed_reset(&store->feed);
-	return store_script(store, "BEGIN", e);
+	return store_control(store, "BEGIN", e);
 }
 
 bool store_has_changes(const struct store *store)
@@ -84,7 +84,7 @@ bool store_commit(struct store *store, struct err *e)
 {
 	if (sqlite3_get_autocommit(store->db))
 		return err_set(e, ERR_TRY_AGAIN, "the database abandoned its transaction");
-	if (store_script(store, "COMMIT", e))
+	if (store_control(store, "COMMIT", e))
 		return true;
 	store_abandon(store);
 	return false;
@@ -92,6 +92,8 @@ bool store_commit(struct store *store, struct err *e)
 
 void store_abandon(struct store *store)
 {
+	struct err ignored;
+
 	if (!sqlite3_get_autocommit(store->db))
-		sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+		store_control(store, "ROLLBACK", &ignored);
 }
