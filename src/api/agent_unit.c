@@ -110,6 +110,9 @@ static bool set_agent_status(struct call *c, struct err *e)
 		   (struct status){ p->status, p->message, agent_status_data(c, p) });
 	if (p->resolved)
 		unit_resolution_answered(c->tx, unit, p->resolved);
+	/* A retry ends the unit's error, which was all that kept the model unsettled. */
+	if (str_eq(p->status, "executing"))
+		presence_reopen(c->host->presence, row_id(c->machine));
 	return true;
 }
 

@@ -225,6 +225,17 @@ void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t
 	recount(presence, agent, before);
 }
 
+void presence_reopen(struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = attached(presence, machine_id);
+	struct agent_counts before = counts_of(agent);
+
+	if (!agent)
+		return;
+	agent->acknowledged = 0;
+	recount(presence, agent, before);
+}
+
 int64_t presence_next_silence(const struct presence *presence)
 {
 	const struct agent_presence *first = TAILQ_FIRST(&presence->attached);

@@ -53,6 +53,8 @@ void presence_attach(struct presence *presence, int64_t model_id, int64_t machin
 void presence_greet(struct presence *presence, int64_t machine_id);
 void presence_renew(struct presence *presence, int64_t machine_id);
 void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t seq);
+/* The agent has work that no push gave it, and will acknowledge again. */
+void presence_reopen(struct presence *presence, int64_t machine_id);
 /* Does nothing unless that is the machine's connection. */
 void presence_detach(struct presence *presence, int64_t machine_id, const void *connection);
 /* The second gives the steady time at which the first is next needed, or 0. */

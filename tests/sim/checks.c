@@ -144,6 +144,19 @@ static void check_charms_told(struct sim *sim, struct arena *a)
 	}
 }
 
+static void check_nothing_runs(struct sim *sim, struct arena *a)
+{
+	for (size_t i = 0; i < sim->cloud->count; i++) {
+		const struct machine *machine = sim->cloud->servers[i]->machine;
+		const struct process *process = machine ? machine->processes : NULL;
+		if (process && process->hook && !str_eq(process->hook, "update-status") &&
+		    str_eq(machine->model_uuid, row_text(model_current(sim, a), "uuid")))
+			violation(sim, "converges",
+				  "the model is said to be settled while %s runs %s",
+				  process->unit->name, process->hook);
+	}
+}
+
 static void check_leaders(struct sim *sim, struct arena *a)
 {
 	ROWS_EACH (row, QUERY(sim, a,
@@ -186,10 +199,10 @@ static const struct check {
 	enum moment moment;
 	void (*run)(struct sim *sim, struct arena *a);
 } checks[] = {
-	{ AFTER_COMMIT, check_reasons },     { WHEN_SETTLED, check_nothing_pending },
-	{ WHEN_SETTLED, check_charms_told }, { AT_THE_END, check_nothing_pending },
-	{ AT_THE_END, check_charms_told },   { AT_THE_END, check_leaders },
-	{ AT_THE_END, check_instances },
+	{ AFTER_COMMIT, check_reasons },       { WHEN_SETTLED, check_nothing_pending },
+	{ WHEN_SETTLED, check_nothing_runs },  { WHEN_SETTLED, check_charms_told },
+	{ AT_THE_END, check_nothing_pending }, { AT_THE_END, check_charms_told },
+	{ AT_THE_END, check_leaders },         { AT_THE_END, check_instances },
 };
 
 void checks_run(struct sim *sim, enum moment moment)

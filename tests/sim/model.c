@@ -9,7 +9,7 @@ struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query
 	struct txn tx = { .store = sim->store, .arena = a };
 	bool own = sqlite3_get_autocommit(sim->store->db);
 	struct rows rows = { 0 };
-	if (!own || store_script(sim->store, "BEGIN", &tx.failure))
+	if (!own || store_control(sim->store, "BEGIN", &tx.failure))
 		rows = sql_run(&tx, query, SIZE_MAX);
 	if (own)
 		store_abandon(sim->store);

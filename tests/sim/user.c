@@ -122,7 +122,9 @@ bool user_settle(struct sim *sim, int64_t limit)
 	for (int64_t end = sim->now + limit; sim->now < end && !sim->violated;) {
 		if (wait_once(sim, min_i64(end - sim->now, 10 * MINUTE)))
 			return true;
-		user_unblock(sim);
+		/* Sometimes the agent's own retry comes first. */
+		if (sim->calm || dice_one_in(&sim->dice, 3))
+			user_unblock(sim);
 		sim_run(sim, NULL, THINKING_TIME);
 	}
 	return false;
