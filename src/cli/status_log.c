@@ -25,7 +25,6 @@ static const struct history_type {
 	{ "juju-unit", TAG_UNIT },    { "application", TAG_APPLICATION },
 	{ "machine", TAG_MACHINE },   { "juju-machine", TAG_MACHINE },
 	{ "container", TAG_MACHINE }, { "juju-container", TAG_MACHINE },
-	{ "model", TAG_MODEL },
 };
 
 static const char *natural_type(const char *entity)
@@ -43,6 +42,10 @@ static const struct history_type *find_type(struct arena *a, const char *name, s
 		if (str_eq(types[i].name, name))
 			return &types[i];
 		strings_add(a, &known, types[i].name);
+	}
+	if (str_eq(name, "model") || str_eq(name, "saas")) {
+		err_set(e, ERR_NOT_IMPLEMENTED, "status type \"%s\" is not implemented", name);
+		return NULL;
 	}
 	err_set(e, ERR_USAGE, "unknown status type \"%s\"; expected one of: %s", name,
 		strings_join(a, known, ", "));
@@ -104,14 +107,14 @@ static bool show_status_log(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
 	const struct history_options *options = in->options;
-	const char *name = in->args.count ? in->args.items[0] : "";
+	const char *name = in->args.items[0];
 	const struct history_type *type =
 		find_type(a, str_or(options->type, natural_type(name)), e);
 	json_t *request = json_keep(a, json_object());
 
 	if (!type || !put_filter(a, options, json_child_object(request, "filter"), e))
 		return false;
-	if (type->entity != TAG_MODEL && !entities_check(type->entity, in->args, e))
+	if (!entity_check(type->entity, name, e))
 		return false;
 
 	struct session *s = session_open_model(in, e);
@@ -119,9 +122,7 @@ static bool show_status_log(struct invocation *in, struct err *e)
 	if (!s)
 		return false;
 	json_put_text(request, "historyKind", type->name);
-	json_put_text(request, "tag",
-		      tag_format(a, type->entity,
-				 type->entity == TAG_MODEL ? s->target.model_uuid : name));
+	json_put_text(request, "tag", tag_format(a, type->entity, name));
 
 	json_t *params = json_pack("{s:[O]}", "requests", request);
 	const json_t *result = session_call_one(s, "Client.StatusHistory", params, e);
@@ -160,6 +161,7 @@ const struct command status_log_commands[] = {
 			"Examples:\n"
 			"    geas show-status-log web/0\n"
 			"    geas show-status-log --type machine 3 -n 5\n",
+		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "tabular json yaml",

@@ -102,6 +102,7 @@ def test_version(client):
         ("model-config a=1 --reset a", 2, 'cannot set and reset key "a"'),
         ("debug-log --level loud", 2, 'level "loud" is not one of'),
         ("show-status-log web/0 -n 1 --days 1", 2, "only one of"),
+        ("show-status-log --type model m", 1, 'status type "model" is not implemented'),
         ("add-k8s", 1, 'command "add-k8s" is not implemented'),
         ("debug-log --firehose", 1, "option --firehose is not implemented"),
         ("status", 1, 'no controllers registered; run "geas bootstrap"'),
@@ -234,3 +235,17 @@ def test_directory_falls_back_to_xdg_and_then_home(known):
         (directory / "controllers.yaml").write_text(f"controllers: {{{variable}: {{}}}}")
         env = {"JUJU_DATA": "", variable: str(directory.parent)}
         assert list(known.json("controllers", env=env)["controllers"]) == [variable]
+
+
+def test_no_edit_is_lost_among_many(known):
+    names = [f"c{i}" for i in range(40)]
+    for file in ("controllers.yaml", "accounts.yaml", "models.yaml"):
+        document = load(known, file)
+        document["controllers"] |= dict.fromkeys(names, document["controllers"]["east"])
+        (known.data / file).write_text(yaml.safe_dump(document))
+
+    for process in [known.start("switch", f"{name}:two") for name in names]:
+        _, stderr = process.communicate(timeout=60)
+        assert process.returncode == 0, stderr
+    entries = load(known, "models.yaml")["controllers"]
+    assert [name for name in names if entries[name]["current-model"] != "admin/two"] == []
