@@ -169,6 +169,16 @@ def test_the_order_of_names_in_one_command_decides_nothing(model, command):
     assert_only_machines(model)
 
 
+def test_keep_instance_removes_only_the_record(private_model):
+    model = private_model
+    model.run("add-machine")
+    model.wait()
+    result = model.run("remove-machine", "0", "--keep-instance", "--no-prompt")
+    assert "its instance keeps running" in result.stdout
+    model.wait()
+    assert (machines(model), running_machines(model)) == ({}, {"0"})
+
+
 def test_a_controller_machine_is_never_removed(controller):
     refusal = controller.fails("remove-machine", "-m", "controller", "0", "--force", "--no-prompt")
     assert "controller" in refusal.stderr
