@@ -171,8 +171,13 @@ static void check_instances(struct sim *sim, struct arena *a)
 	size_t running = 0;
 	for (size_t i = 0; i < sim->cloud->count; i++) {
 		const struct server *server = sim->cloud->servers[i];
-		if (server->gone || !server->machine)
+		if (server->gone || !server->ours)
 			continue;
+		if (!server->machine) {
+			violation(sim, "instances", "machine %s is left with a double, %s",
+				  server->machine_name, server->instance.id);
+			return;
+		}
 		running++;
 		struct rows found =
 			QUERY(sim, a,

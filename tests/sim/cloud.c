@@ -78,6 +78,17 @@ static bool reachable(struct sim *sim, enum fault_kind fault, struct err *e)
 	return !sim_fault(sim, fault) || err_set(e, ERR_UNREACHABLE, "the cloud did not answer");
 }
 
+static struct server *add_ours(struct cloud *cloud, const struct instance_request *request)
+{
+	struct server *server = add_server(cloud, NULL, request->mark);
+	server->ours = true;
+	server->model_uuid = arena_strdup(&cloud->sim->arena, request->agent.model_uuid);
+	server->machine_name = arena_strdup(&cloud->sim->arena, request->agent.machine);
+	TRACE(cloud->sim, "cloud", "makes %s for machine %s", server->instance.id,
+	      server->machine_name);
+	return server;
+}
+
 static bool create(struct provider *provider, struct arena *a,
 		   const struct instance_request *request, struct instance *made, struct err *e)
 {
@@ -97,11 +108,10 @@ static bool create(struct provider *provider, struct arena *a,
 	if (server && !str_eq(server->instance.mark.token, request->mark.token))
 		violation(sim, "instances", "machine %s got a second instance", agent->machine);
 	if (!server) {
-		server = add_server(cloud, NULL, request->mark);
-		server->model_uuid = arena_strdup(&sim->arena, agent->model_uuid);
-		server->machine_name = arena_strdup(&sim->arena, agent->machine);
+		server = add_ours(cloud, request);
 		server->machine = machine_new(sim, agent);
-		TRACE(sim, "cloud", "makes %s for machine %s", server->instance.id, agent->machine);
+	} else if (sim_fault(sim, FAULT_CLOUD_DOUBLES)) {
+		add_ours(cloud, request);
 	}
 	*made = server->instance;
 	return reachable(sim, FAULT_CLOUD_REPLY_LOST, e);
@@ -115,7 +125,7 @@ static bool find(struct provider *provider, struct arena *a, const struct mark *
 	for (size_t i = 0; i < cloud->count; i++) {
 		const struct server *server = cloud->servers[i];
 		if (!server->gone &&
-		    (str_eq(server->instance.mark.token, mark->token) || (all && !server->machine)))
+		    (str_eq(server->instance.mark.token, mark->token) || (all && !server->ours)))
 			ARENA_PUSH(a, found->items, found->count, server->instance);
 	}
 	return reachable(cloud->sim, FAULT_CLOUD_ERROR, e);
@@ -127,7 +137,7 @@ static bool inspect(struct provider *provider, UNUSED struct arena *a, const cha
 	struct cloud *cloud = cloud_of(provider);
 	const struct server *server = find_server(cloud, id);
 	/* Each stranger is another chance to fail, and a job must be able to get through. */
-	if ((!server || server->machine) && !reachable(cloud->sim, FAULT_CLOUD_ERROR, e))
+	if ((!server || server->ours) && !reachable(cloud->sim, FAULT_CLOUD_ERROR, e))
 		return false;
 	if (!server)
 		return err_set(e, ERR_NOT_FOUND, "instance %s not found", id);
@@ -152,9 +162,9 @@ static bool destroy(struct provider *provider, const struct owned *proof, struct
 	struct server *server = find_server(cloud, owned_id(proof));
 	if (!server)
 		return true;
-	if (!server->machine)
+	if (!server->ours)
 		violation(sim, "strangers", "%s was destroyed, and was not ours", owned_id(proof));
-	else if (is_wanted(sim, server))
+	else if (server->machine && is_wanted(sim, server))
 		violation(sim, "instances", "the instance of live machine %s was destroyed",
 			  server->machine_name);
 	if (sim->violated)
@@ -164,7 +174,8 @@ static bool destroy(struct provider *provider, const struct owned *proof, struct
 
 	TRACE(sim, "cloud", "destroys %s, of machine %s", owned_id(proof), server->machine_name);
 	server->gone = true;
-	machine_destroy(server->machine);
+	if (server->machine)
+		machine_destroy(server->machine);
 	if (sim_fault(sim, FAULT_ID_REUSED))
 		add_stranger(cloud, server->instance.id, server->instance.mark);
 	return reachable(sim, FAULT_CLOUD_REPLY_LOST, e);

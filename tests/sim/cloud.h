@@ -7,7 +7,8 @@
 struct server {
 	struct instance instance;
 	bool gone;
-	struct machine *machine; /* NULL for a stranger's */
+	bool ours;
+	struct machine *machine; /* NULL for a stranger's, and for a double */
 	const char *model_uuid, *machine_name;
 };
 
