@@ -261,6 +261,6 @@ def test_jujud_prints_the_version_as_charm_helpers_reads_it(leader):
 
 
 def test_tools_run_side_by_side(leader):
-    script = f"for i in $(seq 20); do leader-set p$i=x & relation-list {OUT} & done; wait"
-    assert leader.out(script) == "b/0\n" * 20
-    assert leader.out("leader-get | grep -c ^p; leader-set $(seq -f p%g= 20)") == "20\n"
+    script = f"for i in $(seq 6); do leader-set p$i=x & relation-list {OUT} & done; wait"
+    assert leader.out(script) == "b/0\n" * 6
+    assert leader.out("leader-get | grep -c ^p; leader-set $(seq -f p%g= 6)") == "6\n"

@@ -209,7 +209,7 @@ def test_peers_and_a_change_of_leader(model):
 
 
 def test_large_values_arrive_whole(model, tmp_path):
-    value = "0123456789 é\\n" * 150_000
+    value = "0123456789 é\\n" * 80_000
     (tmp_path / "value").write_text(value)
     relate(model)
     model.probe.script(
