@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +14,7 @@
 
 struct options {
 	int64_t first, sequences, schedules, commands, jobs;
-	struct duration silence;
+	struct duration silence, time_limit;
 	int64_t month_every;
 	const char *seed;
 	bool keep_going;
@@ -28,16 +29,24 @@ static const struct flag flags[] = {
 	{ "jobs", 'j', "How many processes to run", OPTION(jobs) },
 	{ "silence", 0, "How long to watch each settled model", OPTION(silence) },
 	{ "month-every", 0, "Watch for 30 days, once in so many sequences", OPTION(month_every) },
+	{ "time-limit", 0, "Start no sequence after this long", OPTION(time_limit) },
 	{ "seed", 0, "Trace one run, named as SEQUENCE.SCHEDULE", OPTION(seed) },
 	{ "keep-going", 'k', "Go on after a violation", OPTION(keep_going) },
 	{ 0 },
 };
 
-/* One process's share of the work, in memory that the parent reads. */
 struct worker {
 	pid_t pid;
 	int64_t sequence, schedule; /* in progress, in case it crashes */
 	struct tally tally;
+};
+
+/* Memory that all the processes see. */
+struct shared {
+	int64_t start;
+	_Atomic int64_t taken; /* sequences */
+	_Atomic bool stop;
+	struct worker workers[];
 };
 
 /* The last schedule runs twice now and then: a seed is worth nothing unless it replays. */
@@ -75,20 +84,17 @@ static bool explore(const struct options *o, int64_t seed, struct worker *worker
 	return passed;
 }
 
-static bool any_violation(const struct options *o, const struct worker *workers)
-{
-	for (int64_t i = 0; i < o->jobs; i++)
-		if (workers[i].tally.violations)
-			return true;
-	return false;
-}
-
-static void work(const struct options *o, struct worker *workers, int64_t index)
+static void work(const struct options *o, struct shared *shared, struct worker *worker)
 {
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	for (int64_t i = index; i < o->sequences; i += o->jobs)
-		if (o->keep_going || !any_violation(o, workers))
-			explore(o, o->first + i, &workers[index]);
+	while (!shared->stop &&
+	       (!o->time_limit.given || clock_steady() < shared->start + o->time_limit.ms)) {
+		int64_t index = shared->taken++;
+		if (index >= o->sequences)
+			break;
+		if (!explore(o, o->first + index, worker) && !o->keep_going)
+			shared->stop = true;
+	}
 	exit(EXIT_SUCCESS);
 }
 
@@ -117,22 +123,27 @@ static void print_tally(const struct tally *t, int64_t elapsed)
 	       t->events, t->hooks, t->long_silences);
 	printf("%.1f s, %.1f schedules a second\n", (double)elapsed / SECOND,
 	       (double)t->schedules * SECOND / (double)max_i64(elapsed, 1));
+	struct rusage used;
+	if (getrusage(RUSAGE_CHILDREN, &used) == 0)
+		printf("%ld s of processor time\n",
+		       (long)(used.ru_utime.tv_sec + used.ru_stime.tv_sec));
 	printf("%" PRId64 " violations\n", t->violations);
 }
 
 static bool run_all(const struct options *o)
 {
-	int64_t start = clock_steady();
-	struct worker *workers = mmap(NULL, o->jobs * sizeof *workers, PROT_READ | PROT_WRITE,
-				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (workers == MAP_FAILED) {
+	struct shared *shared = mmap(NULL, sizeof *shared + o->jobs * sizeof shared->workers[0],
+				     PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (shared == MAP_FAILED) {
 		perror("mmap");
 		return false;
 	}
+	struct worker *workers = shared->workers;
+	shared->start = clock_steady();
 	for (int64_t i = 0; i < o->jobs; i++) {
 		pid_t pid = fork();
 		if (pid == 0)
-			work(o, workers, i);
+			work(o, shared, &workers[i]);
 		workers[i].pid = pid;
 	}
 
@@ -146,7 +157,7 @@ static bool run_all(const struct options *o)
 		}
 		add_tally(&sum, &worker->tally);
 	}
-	print_tally(&sum, clock_steady() - start);
+	print_tally(&sum, clock_steady() - shared->start);
 	return sum.violations == 0;
 }
 
