@@ -14,7 +14,7 @@ SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench
 
 .PHONY: all asan venv install demo bench clean format
 .PHONY: test test-static test-asan unit e2e sim sim-fixed sim-planted
-.PHONY: lint lint-format lint-tidy lint-includes lint-shell lint-python
+.PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
 all:
@@ -75,11 +75,16 @@ sim-fixed: build/tests/sim
 sim-planted: all
 	@tests/sim/planted/run
 
-format: venv
+format: venv all
+	python3 tools/api_doc.py build/geas >docs/api.md
 	@clang-format -i $(FILES)
 	$(TOOLS)/ruff format .
 
-lint: lint-format lint-includes lint-shell lint-python lint-tidy
+lint: lint-docs lint-format lint-includes lint-shell lint-python lint-tidy
+
+lint-docs: all
+	@python3 tools/api_doc.py build/geas | diff -u docs/api.md - || \
+		{ echo "docs/api.md is out of date: run make format"; exit 1; }
 
 lint-format:
 	@tools/need-packages lint

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cloud/local.h"
+#include "controller/api_table.h"
 #include "controller/daemon.h"
 #include "hooktool/hooktool.h"
 
@@ -20,6 +21,7 @@ struct role {
 static const struct role roles[] = {
 	{ .answers_to = hooktool_exists, .main = hooktool_main },
 	{ .argument = CONTROLLER_ROLE, .main = controller_role_main },
+	{ .argument = API_TABLE_ROLE, .main = api_table_main },
 	{ .argument = ROLE_AGENT, .main = agent_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },

@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/views.h"
 #include "model/model.h"
 #include "net/address.h"
 #include "spec/names.h"
@@ -32,16 +33,6 @@ static void describe_facades(const struct call *c, json_t *list)
 	}
 }
 
-static json_t *describe_address(const char *host, int port)
-{
-	const char *type = strchr(host, ':') ? "ipv6" : "ipv4";
-
-	if (!host_is_numeric(host))
-		type = "hostname";
-	return json_pack("{s:s, s:i, s:s, s:s}", "value", host, "port", port, "type", type, "scope",
-			 "local-cloud");
-}
-
 static void describe_servers(const struct call *c, json_t *servers)
 {
 	struct strings addresses = c->host->api_addresses;
@@ -53,7 +44,7 @@ static void describe_servers(const struct call *c, json_t *servers)
 		struct err invalid;
 
 		if (address_split(c->arena, addresses.items[i], 0, &host, &port, &invalid))
-			json_push(server, describe_address(host, port));
+			json_put_int(json_push(server, view_address(host)), "port", port);
 	}
 }
 

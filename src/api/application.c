@@ -3,6 +3,7 @@
 #include "model/application.h"
 
 #include "api/facades.h"
+#include "api/views.h"
 #include "model/relation.h"
 #include "model/unit.h"
 #include "spec/names.h"
@@ -128,22 +129,6 @@ static const struct field relate_fields[] = {
 	{ 0 },
 };
 
-static json_t *describe_end(struct txn *tx, const struct row *relation, const struct row *end)
-{
-	const struct row *endpoint =
-		sql_row(tx, "SELECT * FROM endpoint WHERE application_id = ? AND name = ?",
-			row_int(end, "application_id"), row_text(end, "endpoint"));
-	json_t *described = json_object();
-
-	json_put_text(described, "name", row_text(endpoint, "name"));
-	json_put_text(described, "role", row_text(endpoint, "role"));
-	json_put_text(described, "interface", row_text(endpoint, "interface"));
-	json_put_bool(described, "optional", row_int(endpoint, "optional"));
-	json_put_int(described, "limit", row_int(endpoint, "max_relations"));
-	json_put_text(described, "scope", row_text(relation, "scope"));
-	return described;
-}
-
 static bool add_relation(struct call *c, struct err *e)
 {
 	const struct relate_params *p = c->params;
@@ -157,7 +142,7 @@ static bool add_relation(struct call *c, struct err *e)
 		return false;
 	ROWS_EACH (end, relation_ends(c->tx, row_id(relation)))
 		json_put(json_child_object(c->result, "endpoints"), row_text(end, "application"),
-			 describe_end(c->tx, relation, end));
+			 view_relation_end(c->tx, relation, end));
 	return true;
 }
 

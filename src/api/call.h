@@ -10,6 +10,7 @@ struct api_host {
 	const char *ca_cert;
 	struct strings api_addresses;
 	struct presence *presence;
+	struct watchers *watchers;
 	void *context;
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 };
@@ -21,6 +22,15 @@ struct caller {
 	bool via_http;
 	bool wants_notices;
 	int64_t user_id, machine_id;
+	LIST_HEAD(, watcher) watchers;
+};
+
+struct api_request {
+	const char *facade;
+	int64_t version; /* 0: the newest */
+	const char *method;
+	const char *id; /* of a watcher, or NULL */
+	json_t *params; /* may be NULL */
 };
 
 struct call {
@@ -32,6 +42,7 @@ struct call {
 
 	/* Set by the dispatcher. Rows are read afresh for each call, so a revocation acts at once.
 	 */
+	const struct api_request *request;
 	const struct row *model; /* NULL on /api */
 	const struct row *user;
 	const struct row *machine; /* an agent's */

@@ -27,6 +27,7 @@ bool api_decode(struct arena *a, const json_t *frame, struct api_request *reques
 		{ "type", AT(struct api_request, facade), .required = true },
 		{ "version", AT(struct api_request, version) },
 		{ "request", AT(struct api_request, method), .required = true },
+		{ "id", AT(struct api_request, id) },
 		{ "params", AT(struct api_request, params) },
 		{ 0 },
 	};
@@ -172,6 +173,7 @@ bool api_dispatch(struct call *c, const struct api_request *request, struct err 
 			       "no such request - method %s(%lld).%s is not implemented",
 			       request->facade, (long long)request->version, request->method);
 
+	c->request = request;
 	bool ok = run_method(c, method, request->params, e);
 	if (!txn_ok(c->tx, e))
 		return false;

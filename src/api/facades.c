@@ -4,6 +4,9 @@ const struct facade facades[] = {
 	{ "Action", 7, 7, ON_MODEL },
 	{ "Admin", 3, 3, ON_CONTROLLER | ON_MODEL },
 	{ "Agent", 1, 1, ON_MODEL },
+	{ "AllModelWatcher", 4, 4, ON_CONTROLLER },
+	{ "AllWatcher", 3, 3, ON_MODEL },
+	{ "Annotations", 2, 2, ON_MODEL },
 	{ "Application", 19, 19, ON_MODEL },
 	{ "Charms", 6, 6, ON_MODEL },
 	{ "Client", 6, 6, ON_MODEL },
@@ -19,11 +22,14 @@ const struct facade facades[] = {
 };
 
 /* Searched in order, so the agents' come first. */
+/* clang-format off */
 const struct method *const method_tables[] = {
 	agent_methods,
 	agent_unit_methods,
 	action_methods,
 	admin_methods,
+	all_watcher_methods,
+	annotation_methods,
 	application_config_methods,
 	application_info_methods,
 	application_methods,
@@ -38,6 +44,7 @@ const struct method *const method_tables[] = {
 	removal_methods,
 	NULL,
 };
+/* clang-format on */
 
 bool facade_is_served(const struct facade *facade, const struct caller *caller)
 {

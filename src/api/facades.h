@@ -23,6 +23,8 @@ extern const struct method action_methods[];
 extern const struct method admin_methods[];
 extern const struct method agent_methods[];
 extern const struct method agent_unit_methods[];
+extern const struct method all_watcher_methods[];
+extern const struct method annotation_methods[];
 extern const struct method application_methods[];
 extern const struct method application_config_methods[];
 extern const struct method application_info_methods[];

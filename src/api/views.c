@@ -6,6 +6,7 @@
 #include "model/relation.h"
 #include "model/status.h"
 #include "model/wait.h"
+#include "net/address.h"
 
 #define NOT_COMMUNICATING "agent is not communicating with the server"
 
@@ -158,12 +159,12 @@ struct unit_statuses view_unit_statuses(const struct call *c, const struct row *
 	return view;
 }
 
-const char *view_charm_url(struct txn *tx, const struct row *unit)
+const char *view_charm_url(struct txn *tx, const struct row *unit_or_application)
 {
 	return sql_text(
 		tx,
 		"SELECT url FROM revision JOIN charm ON charm.id = charm_id WHERE revision.id = ?",
-		row_int(unit, "revision_id"));
+		row_int(unit_or_application, "revision_id"));
 }
 
 json_t *view_bindings(struct txn *tx, const struct row *application)
@@ -175,4 +176,28 @@ json_t *view_bindings(struct txn *tx, const struct row *application)
 		    !row_is(endpoint, "role", "provider"))
 			json_put_text(bindings, row_text(endpoint, "name"), DEFAULT_SPACE);
 	return bindings;
+}
+
+json_t *view_relation_end(struct txn *tx, const struct row *relation, const struct row *end)
+{
+	const struct row *endpoint =
+		sql_row(tx, "SELECT * FROM endpoint WHERE application_id = ? AND name = ?",
+			row_int(end, "application_id"), row_text(end, "endpoint"));
+	json_t *described = json_object();
+
+	json_put_text(described, "name", row_text(endpoint, "name"));
+	json_put_text(described, "role", row_text(endpoint, "role"));
+	json_put_text(described, "interface", row_text(endpoint, "interface"));
+	json_put_bool(described, "optional", row_int(endpoint, "optional"));
+	json_put_int(described, "limit", row_int(endpoint, "max_relations"));
+	json_put_text(described, "scope", row_text(relation, "scope"));
+	return described;
+}
+
+json_t *view_address(const char *host)
+{
+	const char *type = strchr(host, ':') ? "ipv6" : "ipv4";
+
+	return json_pack("{s:s, s:s, s:s}", "value", host, "type",
+			 host_is_numeric(host) ? type : "hostname", "scope", "local-cloud");
 }

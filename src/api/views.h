@@ -24,5 +24,7 @@ const struct row *application_shown_status(struct txn *tx, const struct row *app
 
 /* Empty while it is alive, as Juju shows it. */
 const char *view_life(const struct row *entity);
-const char *view_charm_url(struct txn *tx, const struct row *unit);
+const char *view_charm_url(struct txn *tx, const struct row *unit_or_application);
 json_t *view_bindings(struct txn *tx, const struct row *application);
+json_t *view_relation_end(struct txn *tx, const struct row *relation, const struct row *end);
+json_t *view_address(const char *host);

@@ -20,6 +20,7 @@ static const char *const wire_names[] = {
 	[ERR_INCOMPATIBLE_BASE] = "incompatible base",
 	[ERR_LIMIT] = "quota limit exceeded",
 	[ERR_TRY_AGAIN] = "try again",
+	[ERR_STOPPED] = "stopped",
 	[ERR_TIMEOUT] = "deadline exceeded",
 };
 

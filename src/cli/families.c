@@ -14,6 +14,7 @@ const struct command *const command_families[] = {
 	status_log_commands,
 	debug_log_commands,
 	why_commands,
+	watch_commands,
 	deploy_commands,
 	config_commands,
 	scale_commands,

@@ -11,6 +11,7 @@ extern const struct command model_config_commands[];
 extern const struct command status_commands[];
 extern const struct command status_log_commands[];
 extern const struct command debug_log_commands[];
+extern const struct command watch_commands[];
 extern const struct command why_commands[];
 extern const struct command deploy_commands[];
 extern const struct command config_commands[];

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "api/facades.h"
 #include "base/clock.h"
 #include "cli/output.h"
 #include "cli/target.h"
@@ -13,15 +14,6 @@
 #include "spec/version.h"
 
 #define DIAL_TIMEOUT (30 * SECOND)
-
-static const struct facade {
-	const char *name;
-	int version;
-} facades[] = {
-	{ "Action", 7 },          { "Admin", 3 },       { "Application", 19 }, { "Charms", 6 },
-	{ "Client", 6 },          { "Cloud", 7 },       { "Controller", 11 },  { "Geas", 1 },
-	{ "MachineManager", 10 }, { "ModelConfig", 3 }, { "ModelManager", 9 }, { "Pinger", 1 },
-};
 
 struct api_endpoint session_endpoint(const struct session *s)
 {
@@ -135,14 +127,15 @@ struct session *session_open_model(struct invocation *in, struct err *e)
 	return session_open_named_model(in, NULL, e);
 }
 
+/* The oldest version that we serve is one that every release does. */
 static bool address_request(const char *method, struct rpc_request *request, struct err *e)
 {
-	for (size_t i = 0; i < COUNT_OF(facades); i++) {
-		const char *rest = str_after(method, facades[i].name);
+	for (const struct facade *facade = facades; facade->name; facade++) {
+		const char *rest = str_after(method, facade->name);
 
 		if (rest && *rest == '.') {
-			request->facade = facades[i].name;
-			request->version = facades[i].version;
+			request->facade = facade->name;
+			request->version = facade->oldest_version;
 			request->method = rest + 1;
 			return true;
 		}
@@ -150,9 +143,9 @@ static bool address_request(const char *method, struct rpc_request *request, str
 	return err_set(e, ERR_INTERNAL, "the client knows no version of %s", method);
 }
 
-json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e)
+static json_t *call(struct session *s, const char *method, struct rpc_request request,
+		    struct err *e)
 {
-	struct rpc_request request = { .params = json_keep(s->in->arena, params) };
 	int64_t began = clock_steady();
 
 	if (!address_request(method, &request, e))
@@ -166,6 +159,17 @@ json_t *session_call(struct session *s, const char *method, json_t *params, stru
 	output_debug(s->in, "%s at %s: %s after %" PRId64 "ms", method, rpc_client_address(s->rpc),
 		     response ? "done" : e->msg, clock_steady() - began);
 	return response;
+}
+
+json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e)
+{
+	return call(s, method, (struct rpc_request){ .params = json_keep(s->in->arena, params) },
+		    e);
+}
+
+json_t *session_call_watcher(struct session *s, const char *method, const char *id, struct err *e)
+{
+	return call(s, method, (struct rpc_request){ .id = id }, e);
 }
 
 json_t *session_call_bulk(struct session *s, const char *method, json_t *params, size_t count,

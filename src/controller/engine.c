@@ -1,5 +1,6 @@
 /* Turns: requests, then reconcilers, then pushes, then one commit. */
 
+#include "api/watch/watchers.h"
 #include "base/clock.h"
 #include "controller/push/push.h"
 #include "controller/reconcile/reconcilers.h"
@@ -74,6 +75,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 		.context = host->context,
 		.log = host->log,
 	};
+	engine->api.watchers = watchers_new(&engine->api);
 	engine_wake(engine);
 	return engine;
 }
@@ -91,6 +93,7 @@ void engine_free(struct engine *engine)
 {
 	if (!engine)
 		return;
+	watchers_free(engine->api.watchers);
 	outbox_discard(engine);
 	TAILQ_CONCAT(&engine->inbox, &engine->parked, queue);
 	for (struct request *request; (request = take_first(&engine->inbox));)
@@ -116,13 +119,8 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	const struct row *row = change_row(change);
 	bool is_model = str_eq(change->table, KIND_MODEL);
 
-	if (is_model)
-		presence_touch(engine->presence, row_id(row));
-	else if (row_has_column(row, "model_id"))
-		presence_touch(engine->presence, row_int(row, "model_id"));
-	else
-		presence_touch(engine->presence, 0);
-
+	presence_touch(engine->presence, change_model_id(change));
+	watchers_note_change(engine->api.watchers, tx, change);
 	reconcilers_note_change(&engine->keys, tx, change);
 	push_note_change(tx, engine->presence, change);
 
@@ -147,9 +145,13 @@ static void spread_changes(struct engine *engine)
 
 	for (size_t i = 0; i < changes.count; i++)
 		note_change(engine, &tx, &changes.items[i]);
-	for (size_t i = 0; i < engine->note_count; i++)
-		reconcilers_note_presence(&engine->keys, &tx, engine->notes[i].event,
-					  engine->notes[i].machine_id);
+	for (size_t i = 0; i < engine->note_count; i++) {
+		struct presence_note note = engine->notes[i];
+
+		reconcilers_note_presence(&engine->keys, &tx, note.event, note.machine_id);
+		if (note.event == AGENT_CAME_OR_WENT)
+			watchers_note_presence(engine->api.watchers, &tx, note.machine_id);
+	}
 	arena_free(&engine->notes_arena);
 	engine->notes = NULL;
 	engine->note_count = 0;
@@ -235,6 +237,17 @@ static bool push_to_stale_agents(struct engine *engine)
 	return any;
 }
 
+static bool publish_to_watchers(struct engine *engine)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = engine_txn(engine, &a);
+	bool any = watchers_publish(engine->api.watchers, &tx);
+
+	if (tx.failure.code)
+		watchers_stop_all(engine->api.watchers);
+	return any;
+}
+
 void engine_turn(struct engine *engine)
 {
 	struct err e = { 0 };
@@ -255,7 +268,7 @@ void engine_turn(struct engine *engine)
 	record_cloud_jobs(engine);
 	reconcile(engine);
 	serve(engine, &engine->inbox, REQUESTS_PER_TURN);
-	while (push_to_stale_agents(engine) || serve_parked(engine))
+	while (push_to_stale_agents(engine) || publish_to_watchers(engine) || serve_parked(engine))
 		continue;
 
 	if (store_has_changes(engine->store)) {
@@ -277,6 +290,7 @@ static void forget_removed_models(struct engine *engine)
 static void recover_from(struct engine *engine, const struct err *failure)
 {
 	log_write(LOG_ERROR, MODULE, "cannot commit: %s", failure->msg);
+	watchers_stop_all(engine->api.watchers);
 	engine->must_recover = true;
 	engine->paused_until = engine->steady + PAUSE_AFTER_FAILURE;
 	presence_forgive(engine->presence);

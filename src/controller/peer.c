@@ -1,5 +1,6 @@
 /* Connections, and the requests that arrive on them. */
 
+#include "api/watch/watchers.h"
 #include "controller/state.h"
 
 static struct peer *peer_new(struct engine *engine, const char *model_uuid, struct peer_link link)
@@ -40,6 +41,7 @@ void peer_close(struct engine *engine, struct peer *peer)
 void engine_disconnect(struct engine *engine, struct peer *peer)
 {
 	peer->gone = peer->disconnected = true;
+	watchers_stop_all_of(engine->api.watchers, &peer->caller);
 	if (!engine->in_turn)
 		engine_read_clocks(engine);
 	presence_detach(engine->presence, peer->caller.machine_id, peer);

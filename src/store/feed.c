@@ -136,6 +136,15 @@ struct changes feed_since(struct txn *tx, struct savepoint savepoint)
 	return net_changes(tx->store, savepoint.feed_length, tx->arena);
 }
 
+int64_t change_model_id(const struct change *change)
+{
+	const struct row *row = change_row(change);
+
+	if (str_eq(change->table, "model"))
+		return row_id(row);
+	return row_has_column(row, "model_id") ? row_int(row, "model_id") : 0;
+}
+
 static bool has_word(const char *words, const char *word)
 {
 	size_t length = strlen(word);

@@ -29,6 +29,9 @@ static inline const struct row *change_row(const struct change *change)
 	return change->after ? change->after : change->before;
 }
 
+/* The model that the row belongs to, or is; 0 for one of the controller's own. */
+int64_t change_model_id(const struct change *change);
+
 /* Turns a change into the ids of what it concerns. Tables of these end with a zero row. */
 struct trigger {
 	const char *table;

@@ -1,0 +1,264 @@
+#include "api/watch/entities.h"
+
+#include "api/views.h"
+#include "base/clock.h"
+#include "model/application.h"
+#include "model/charm.h"
+#include "model/machine.h"
+#include "model/model.h"
+#include "model/model_config.h"
+#include "model/relation.h"
+#include "model/unit.h"
+#include "spec/charm_config.h"
+#include "spec/constraints.h"
+#include "spec/names.h"
+
+#define ZERO_TIME "0001-01-01T00:00:00Z"
+
+/* From a DetailedStatus, whose reference it takes. */
+static json_t *brief(json_t *detailed)
+{
+	json_t *status = json_object();
+	json_t *since = json_object_get(detailed, "since");
+
+	json_put_text(status, "current", json_get_text(detailed, "status"));
+	json_put_text(status, "message", json_get_text(detailed, "info"));
+	json_put_text(status, "version", json_get_text(detailed, "version"));
+	if (json_is_string(since))
+		json_object_set(status, "since", since);
+	json_object_set(status, "data", json_object_get(detailed, "data"));
+	json_decref(detailed);
+	return status;
+}
+
+static void put_column(json_t *into, const char *key, const struct row *row, const char *column)
+{
+	json_put_text(into, key, row_text(row, column));
+}
+
+static void describe_model(const struct call *c, UNUSED const struct row *row, json_t *into)
+{
+	const struct row *model = c->model;
+
+	put_column(into, "name", model, "name");
+	put_column(into, "life", model, "life");
+	put_column(into, "owner", model, "owner");
+	put_column(into, "cloud", model, "cloud");
+	put_column(into, "cloud-region", model, "region");
+	put_column(into, "version", model, "agent_version");
+	put_column(into, "controller-uuid", controller_get(c->tx), "uuid");
+	json_put_text(into, "type", "iaas");
+	json_put_bool(into, "is-controller", row_int(model, "is_controller"));
+	json_object_set(into, "config", model_config(c->tx, model));
+	json_object_set(into, "constraints", row_json(c->arena, model, "constraints"));
+	json_put(into, "status", brief(view_model_status(c->tx, model)));
+	json_put(into, "sla", json_pack("{s:s, s:s}", "level", "unsupported", "owner", ""));
+}
+
+static void describe_charm(const struct call *c, const struct row *charm, json_t *into)
+{
+	json_t *defaults = json_child_object(into, "config");
+
+	put_column(into, "charm-url", charm, "url");
+	put_column(into, "charm-version", charm, "version");
+	json_put_text(into, "life", "alive");
+	json_put(into, "profile", json_null());
+	JSON_EACH_KEY (name, value,
+		       config_effective(c->arena, charm_options(c->arena, charm), NULL))
+		if (!json_is_null(value))
+			json_object_set(defaults, name, value);
+}
+
+static void describe_application(const struct call *c, const struct row *application, json_t *into)
+{
+	const struct row *status = status_get(c->tx, row_id(application), STATUS_OF_APPLICATION);
+	const struct row *leader = unit_get(c->tx, row_int(application, "leader_id"));
+	const struct row *revision = revision_get(c->tx, row_int(application, "revision_id"));
+
+	put_column(into, "name", application, "name");
+	put_column(into, "life", application, "life");
+	json_put_text(into, "charm-url", view_charm_url(c->tx, application));
+	put_column(into, "workload-version", leader, "workload_version");
+	json_put_text(into, "owner-tag", "");
+	json_put_int(into, "min-units", 0);
+	json_put_bool(into, "exposed", false);
+	json_put_bool(into, "subordinate", row_int(application, "subordinate"));
+	json_object_set(into, "constraints", row_json(c->arena, application, "constraints"));
+	json_object_set(into, "config", row_json(c->arena, revision, "config"));
+
+	/* Clients derive it from the units, which spares reading them all on each change. */
+	json_t *shown = json_put(into, "status", brief(view_status(c->arena, status)));
+	if (!status)
+		json_put_text(shown, "current", "unset");
+}
+
+static void describe_machine(const struct call *c, const struct row *machine, json_t *into)
+{
+	const char *address = row_text(machine, "address");
+	bool controller = row_int(machine, "is_controller");
+	bool container = row_int(machine, "parent_id");
+	json_t *addresses = json_child_array(into, "addresses");
+
+	put_column(into, "id", machine, "name");
+	put_column(into, "instance-id", machine, "instance_id");
+	put_column(into, "life", machine, "life");
+	put_column(into, "base", machine, "base");
+	json_put_nonempty(into, "hostname", row_text(machine, "hostname"));
+	json_put(into, "agent-status", brief(view_machine_agent(c, machine)));
+	json_put(into, "instance-status", brief(view_machine_instance(c->tx, machine)));
+	json_put_text(into, "container-type", container ? "lxd" : "");
+	json_put(into, "supported-containers", container ? json_array() : json_pack("[s]", "lxd"));
+	json_put_bool(into, "supported-containers-known", true);
+	json_put(into, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
+	json_put_bool(into, "has-vote", controller);
+	json_put_bool(into, "wants-vote", controller);
+	if (!str_empty(address))
+		json_push(addresses, view_address(address));
+
+	struct err unreadable;
+	const char *text = row_text(machine, "hardware");
+	json_t *hardware = text ? constraints_parse(c->arena, text, &unreadable) : NULL;
+	json_object_set(hardware, "cpu-cores", json_object_get(hardware, "cores"));
+	json_object_del(hardware, "cores");
+	json_object_set(into, "hardware-characteristics", hardware);
+}
+
+static void describe_ports(struct arena *a, const struct row *unit, json_t *into)
+{
+	json_t *singles = json_child_array(into, "ports");
+	json_t *ranges = json_child_array(into, "port-ranges");
+
+	JSON_EACH (open, row_json(a, unit, "ports")) {
+		const char *protocol = json_get_or(open, "protocol", "");
+		json_int_t from = json_get_int(open, "from");
+		json_int_t to = json_get_int(open, "to");
+
+		json_push(ranges, json_pack("{s:I, s:I, s:s}", "from-port", from, "to-port", to,
+					    "protocol", protocol));
+		if (from == to)
+			json_push(singles,
+				  json_pack("{s:s, s:I}", "protocol", protocol, "number", from));
+	}
+}
+
+static void describe_unit(const struct call *c, const struct row *unit, json_t *into)
+{
+	const struct row *machine = machine_get(c->tx, row_int(unit, "machine_id"));
+	const struct row *principal = unit_get(c->tx, row_int(unit, "principal_id"));
+	struct unit_statuses statuses = view_unit_statuses(c, unit, machine);
+
+	put_column(into, "name", unit, "name");
+	put_column(into, "life", unit, "life");
+	put_column(into, "base", machine, "base");
+	put_column(into, "machine-id", machine, "name");
+	put_column(into, "public-address", machine, "address");
+	put_column(into, "private-address", machine, "address");
+	put_column(into, "principal", principal, "name");
+	json_put_text(into, "application", unit_application(c->arena, row_text(unit, "name")));
+	json_put_text(into, "charm-url", view_charm_url(c->tx, unit));
+	json_put_bool(into, "subordinate", row_int(unit, "principal_id"));
+	json_put(into, "agent-status", brief(statuses.agent));
+	json_put(into, "workload-status", brief(statuses.workload));
+	describe_ports(c->arena, unit, into);
+}
+
+static void describe_relation(const struct call *c, const struct row *relation, json_t *into)
+{
+	json_t *endpoints = json_child_array(into, "endpoints");
+
+	json_put_int(into, "id", row_int(relation, "number"));
+	put_column(into, "key", relation, "name");
+	ROWS_EACH (end, relation_ends(c->tx, row_id(relation))) {
+		json_t *endpoint = json_push(endpoints, json_object());
+
+		put_column(endpoint, "application-name", end, "application");
+		json_put(endpoint, "relation", view_relation_end(c->tx, relation, end));
+	}
+}
+
+static void describe_task(const struct call *c, const struct row *task, json_t *into)
+{
+	static const char *const times[] = { "enqueued", "started", "completed" };
+
+	json_put(into, "id", json_sprintf("%lld", (long long)row_int(task, "number")));
+	put_column(into, "receiver", task, "receiver");
+	put_column(into, "name", task, "name");
+	put_column(into, "status", task, "state");
+	put_column(into, "message", task, "message");
+	json_object_set(into, "parameters", row_json(c->arena, task, "parameters"));
+	json_object_set(into, "results", row_json(c->arena, task, "results"));
+	for (size_t i = 0; i < COUNT_OF(times); i++) {
+		int64_t time = row_int(task, times[i]);
+		json_put_text(into, times[i], time ? time_format(c->arena, time) : ZERO_TIME);
+	}
+}
+
+static void describe_annotation(const struct call *c, const struct row *annotation, json_t *into)
+{
+	put_column(into, "tag", annotation, "tag");
+	json_object_set(into, "annotations", row_json(c->arena, annotation, "data"));
+}
+
+#define UNITS_ON_MACHINE "SELECT id FROM unit WHERE machine_id = ?"
+
+static const struct trigger model_triggers[] = { { "model", "id" }, { 0 } };
+static const struct trigger charm_triggers[] = { { "charm", "id", "url" }, { 0 } };
+static const struct trigger relation_triggers[] = { { "relation", "id", "name" }, { 0 } };
+static const struct trigger task_triggers[] = { { "task", "id", "state" }, { 0 } };
+static const struct trigger annotation_triggers[] = { { "annotation", "id" }, { 0 } };
+
+static const struct trigger application_triggers[] = {
+	{ "application", "id", "life constraints revision_id leader_id exposed" },
+	{ "status", "entity_id", .kind = STATUS_OF_APPLICATION },
+	{ "unit", "id", "workload_version",
+	  .fan_out = "SELECT id FROM application WHERE leader_id = ?" },
+	{ 0 },
+};
+
+static const struct trigger machine_triggers[] = {
+	{ "machine", "id", "life agent_version instance_id hostname address hardware" },
+	{ "status", "entity_id", .kind = STATUS_OF_MACHINE_AGENT },
+	{ "status", "entity_id", .kind = STATUS_OF_INSTANCE },
+	{ "wait", "entity_id", .kind = KIND_MACHINE },
+	{ "wait", "entity_id", .kind = KIND_INSTANCE },
+	{ 0 },
+};
+
+static const struct trigger unit_triggers[] = {
+	{ "unit", "id", "life revision_id ports" },
+	{ "status", "entity_id", .kind = STATUS_OF_UNIT_AGENT },
+	{ "status", "entity_id", .kind = STATUS_OF_WORKLOAD },
+	{ "wait", "entity_id", .kind = KIND_UNIT },
+	{ "machine", "id", "address agent_version", .fan_out = UNITS_ON_MACHINE },
+	{ 0 },
+};
+
+#define ROWS_OF(table)                                 \
+	table, "SELECT * FROM " table " WHERE id = ?", \
+		"SELECT * FROM " table " WHERE model_id = ? ORDER BY id"
+
+const struct watched_kind watched_kinds[] = {
+	{ "model", "model", "SELECT * FROM model WHERE id = ?", "SELECT * FROM model WHERE id = ?",
+	  describe_model, model_triggers },
+	{ "charm", ROWS_OF("charm"), describe_charm, charm_triggers },
+	{ "machine", ROWS_OF("machine"), describe_machine, machine_triggers, "SELECT ? AS id" },
+	{ "application", ROWS_OF("application"), describe_application, application_triggers },
+	{ "unit", ROWS_OF("unit"), describe_unit, unit_triggers, UNITS_ON_MACHINE },
+	{ "relation", ROWS_OF("relation"), describe_relation, relation_triggers },
+	{ "action", ROWS_OF("task"), describe_task, task_triggers },
+	{ "annotation", ROWS_OF("annotation"), describe_annotation, annotation_triggers },
+	{ 0 },
+};
+
+json_t *watched_delta(const struct call *c, const struct watched_kind *kind, const struct row *row,
+		      bool removed)
+{
+	json_t *entity = json_object();
+
+	put_column(entity, "model-uuid", c->model, "uuid");
+	if (removed && kind == watched_kinds)
+		put_column(entity, "name", row, "name");
+	else
+		kind->describe(c, row, entity);
+	return json_pack("[s, s, o]", kind->name, removed ? "remove" : "change", entity);
+}

@@ -1,0 +1,303 @@
+#include "api/watch/watchers.h"
+
+#include "api/watch/entities.h"
+#include "model/model.h"
+
+LIST_HEAD(watcher_list, watcher);
+
+struct changed {
+	const struct watched_kind *kind;
+	int64_t id, model_id;
+	json_t *removal; /* its delta, if it has gone */
+};
+
+struct watchers {
+	const struct api_host *host;
+	int64_t last_id;
+	struct idmap by_id;
+	struct idmap followers; /* a watcher_list for each model that has any, by model_id + 1 */
+
+	struct arena arena; /* owns `changed`, until it is published */
+	struct changed **changed;
+	size_t changed_count;
+	struct idmap changed_by_key;
+};
+
+struct watchers *watchers_new(const struct api_host *host)
+{
+	struct watchers *watchers = xalloc(sizeof *watchers);
+
+	watchers->host = host;
+	return watchers;
+}
+
+static void forget_changes(struct watchers *watchers)
+{
+	arena_free(&watchers->arena);
+	idmap_free(&watchers->changed_by_key);
+	watchers->changed = NULL;
+	watchers->changed_count = 0;
+}
+
+void watchers_free(struct watchers *watchers)
+{
+	watchers_stop_all(watchers);
+	idmap_free(&watchers->by_id);
+	idmap_free(&watchers->followers);
+	free(watchers);
+}
+
+static struct watcher_list *followers_of(const struct watchers *watchers, int64_t model_id)
+{
+	return idmap_get(&watchers->followers, model_id + 1);
+}
+
+struct watcher *watcher_start(struct call *c, const char *facade, struct err *e)
+{
+	struct watchers *watchers = c->host->watchers;
+	struct watcher *watcher;
+	size_t count = 0;
+
+	LIST_FOREACH(watcher, &c->caller->watchers, by_caller)
+	count++;
+	if (count >= WATCHERS_PER_CONNECTION_MAX) {
+		err_set(e, ERR_LIMIT, "one connection has at most %d watchers",
+			WATCHERS_PER_CONNECTION_MAX);
+		return NULL;
+	}
+
+	watcher = xalloc(sizeof *watcher);
+	*watcher = (struct watcher){
+		.id = ++watchers->last_id,
+		.facade = facade,
+		.caller = c->caller,
+		.model_id = call_model_id(c),
+		.state = json_object(),
+	};
+	idmap_put(&watchers->by_id, watcher->id, watcher);
+	LIST_INSERT_HEAD(&c->caller->watchers, watcher, by_caller);
+	return watcher;
+}
+
+struct watcher *watcher_find(const struct call *c, struct err *e)
+{
+	int64_t id = 0;
+	struct watcher *watcher = str_to_int(str_or(c->request->id, ""), &id)
+					  ? idmap_get(&c->host->watchers->by_id, id)
+					  : NULL;
+
+	if (watcher && watcher->caller == c->caller && str_eq(watcher->facade, c->request->facade))
+		return watcher;
+	err_set(e, ERR_STOPPED, "watcher was stopped");
+	return NULL;
+}
+
+static void watcher_stop(struct watchers *watchers, struct watcher *watcher)
+{
+	if (watcher->backlog) {
+		LIST_REMOVE(watcher, by_model);
+		if (LIST_EMPTY(followers_of(watchers, watcher->model_id)))
+			free(idmap_take(&watchers->followers, watcher->model_id + 1));
+	}
+	LIST_REMOVE(watcher, by_caller);
+	idmap_take(&watchers->by_id, watcher->id);
+	json_decref(watcher->backlog);
+	json_decref(watcher->state);
+	free(watcher);
+}
+
+bool watcher_stop_method(struct call *c, struct err *e)
+{
+	struct watcher *watcher = watcher_find(c, e);
+
+	if (!watcher)
+		return false;
+	/* A parked Next must hear of it. */
+	presence_touch(c->host->presence, watcher->model_id);
+	watcher_stop(c->host->watchers, watcher);
+	return true;
+}
+
+void watchers_stop_all_of(struct watchers *watchers, struct caller *caller)
+{
+	struct watcher *next = LIST_FIRST(&caller->watchers);
+
+	for (struct watcher *watcher = next; watcher; watcher = next) {
+		next = LIST_NEXT(watcher, by_caller);
+		watcher_stop(watchers, watcher);
+	}
+}
+
+void watchers_stop_all(struct watchers *watchers)
+{
+	/* Taking an entry can move a later one into its slot. */
+	for (size_t i = 0; i < watchers->by_id.capacity; i++)
+		while (watchers->by_id.slots[i].key)
+			watcher_stop(watchers, watchers->by_id.slots[i].value);
+	forget_changes(watchers);
+}
+
+/* What the views need, for one model. */
+static struct call view_of(const struct watchers *watchers, struct txn *tx, const struct row *model)
+{
+	return (struct call){
+		.tx = tx, .arena = tx->arena, .host = watchers->host, .model = model
+	};
+}
+
+static void describe_everything(const struct watchers *watchers, struct txn *tx,
+				const struct row *model, json_t *deltas)
+{
+	struct call view = view_of(watchers, tx, model);
+
+	for (const struct watched_kind *kind = watched_kinds; kind->name; kind++)
+		SQL_EACH (row, tx, kind->select_of_model, row_id(model))
+			json_push(deltas, watched_delta(&view, kind, row, false));
+}
+
+static void follow(struct watchers *watchers, struct watcher *watcher)
+{
+	struct watcher_list *list = followers_of(watchers, watcher->model_id);
+
+	if (!list) {
+		list = xalloc(sizeof *list);
+		idmap_put(&watchers->followers, watcher->model_id + 1, list);
+	}
+	LIST_INSERT_HEAD(list, watcher, by_model);
+	watcher->backlog = json_object();
+}
+
+void watcher_take_deltas(struct call *c, struct watcher *watcher, json_t *deltas)
+{
+	struct watchers *watchers = c->host->watchers;
+
+	if (watcher->backlog) {
+		JSON_EACH_KEY (key, delta, watcher->backlog)
+			json_array_append(deltas, delta);
+		json_object_clear(watcher->backlog);
+		return;
+	}
+
+	follow(watchers, watcher);
+	if (watcher->model_id != EVERY_MODEL)
+		describe_everything(watchers, c->tx, c->model, deltas);
+	else
+		ROWS_EACH (model, model_list(c->tx))
+			describe_everything(watchers, c->tx, model, deltas);
+}
+
+struct noting {
+	struct watchers *watchers;
+	const struct watched_kind *kind;
+	int64_t model_id;
+};
+
+static struct changed *entry_for(const struct noting *noting, int64_t id)
+{
+	enum {
+		KINDS_MAX = 16
+	};
+	struct watchers *watchers = noting->watchers;
+	int64_t key = id * KINDS_MAX + (noting->kind - watched_kinds);
+	struct changed *changed = idmap_get(&watchers->changed_by_key, key);
+
+	if (changed)
+		return changed;
+	changed = arena_alloc(&watchers->arena, sizeof *changed);
+	*changed = (struct changed){ noting->kind, id, noting->model_id };
+	idmap_put(&watchers->changed_by_key, key, changed);
+	ARENA_PUSH(&watchers->arena, watchers->changed, watchers->changed_count, changed);
+	return changed;
+}
+
+static void note_id(void *noting, int64_t id)
+{
+	entry_for(noting, id);
+}
+
+static bool is_followed(const struct watchers *watchers, int64_t model_id)
+{
+	return model_id &&
+	       (followers_of(watchers, model_id) || followers_of(watchers, EVERY_MODEL));
+}
+
+/* Only now is there a row to describe. What goes with its model needs no delta of its own. */
+static void note_removal(const struct noting *noting, struct txn *tx, const struct row *row)
+{
+	bool is_model = noting->kind == watched_kinds;
+	const struct row *model = is_model ? row : model_get(tx, noting->model_id);
+	struct call view = view_of(noting->watchers, tx, model);
+
+	if (model)
+		entry_for(noting, row_id(row))->removal = json_keep(
+			&noting->watchers->arena, watched_delta(&view, noting->kind, row, true));
+}
+
+void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change)
+{
+	struct noting noting = { watchers, watched_kinds, change_model_id(change) };
+
+	if (!is_followed(watchers, noting.model_id))
+		return;
+	for (; noting.kind->name; noting.kind++) {
+		triggers_fire(tx, noting.kind->triggers, change, note_id, &noting);
+		if (!change->after && str_eq(change->table, noting.kind->table))
+			note_removal(&noting, tx, change->before);
+	}
+}
+
+void watchers_note_presence(struct watchers *watchers, struct txn *tx, int64_t machine_id)
+{
+	if (watchers->followers.count == 0)
+		return;
+
+	int64_t model_id = sql_int(tx, "SELECT model_id FROM machine WHERE id = ?", machine_id);
+	struct noting noting = { watchers, watched_kinds, model_id };
+	for (; is_followed(watchers, model_id) && noting.kind->name; noting.kind++)
+		if (noting.kind->select_on_machine)
+			SQL_EACH (row, tx, noting.kind->select_on_machine, machine_id)
+				entry_for(&noting, row_id(row));
+}
+
+static void hand_out(struct watchers *watchers, int64_t model_id, const char *key, json_t *delta)
+{
+	const struct watcher_list *list = followers_of(watchers, model_id);
+	struct watcher *next = list ? LIST_FIRST(list) : NULL;
+
+	for (struct watcher *watcher = next; watcher; watcher = next) {
+		next = LIST_NEXT(watcher, by_model);
+		json_object_set(watcher->backlog, key, delta);
+		if (json_object_size(watcher->backlog) > WATCHER_BACKLOG_MAX)
+			watcher_stop(watchers, watcher);
+	}
+}
+
+static void publish(struct watchers *watchers, struct txn *outer, const struct changed *changed)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = { outer->store, &a, outer->now };
+	const struct row *row = sql_row(&tx, changed->kind->select_one, changed->id);
+	json_t *delta = changed->removal;
+
+	if (row) {
+		struct call view = view_of(watchers, &tx, model_get(&tx, changed->model_id));
+		delta = json_keep(&a, watched_delta(&view, changed->kind, row, false));
+	}
+	if (!txn_ok(&tx, &outer->failure) || !delta)
+		return;
+
+	const char *key = arena_printf(&a, "%s %lld", changed->kind->name, (long long)changed->id);
+	hand_out(watchers, changed->model_id, key, delta);
+	hand_out(watchers, EVERY_MODEL, key, delta);
+	presence_touch(watchers->host->presence, changed->model_id);
+}
+
+bool watchers_publish(struct watchers *watchers, struct txn *tx)
+{
+	if (watchers->changed_count == 0)
+		return false;
+	for (size_t i = 0; i < watchers->changed_count; i++)
+		publish(watchers, tx, watchers->changed[i]);
+	forget_changes(watchers);
+	return true;
+}

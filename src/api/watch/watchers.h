@@ -1,0 +1,47 @@
+/*
+ * Watchers: what a client has asked to follow. One belongs to its connection, and lives in memory.
+ *
+ * An entity that changes is described once at the end of the turn, for all who follow its model.
+ * A watcher holds at most one delta for each entity, so a slow client gets the latest state and
+ * costs no more than the model itself.
+ */
+#pragma once
+
+#include "api/call.h"
+#include "store/feed.h"
+
+#define WATCHERS_PER_CONNECTION_MAX 100
+/* Removed entities add up, so a watcher that is never read is stopped in the end. */
+#define WATCHER_BACKLOG_MAX 200000
+
+#define EVERY_MODEL 0
+
+struct watcher {
+	int64_t id;
+	const char *facade; /* that reads it */
+	const struct caller *caller;
+	int64_t model_id;
+	json_t *state;   /* for the facade's own use */
+	json_t *backlog; /* {key: delta}; NULL until it follows deltas */
+	LIST_ENTRY(watcher) by_caller, by_model;
+};
+
+struct watchers *watchers_new(const struct api_host *host);
+void watchers_free(struct watchers *watchers);
+
+/* For handlers. The first two say why they give NULL. */
+struct watcher *watcher_start(struct call *c, const char *facade, struct err *e);
+struct watcher *watcher_find(const struct call *c, struct err *e); /* by the request's id */
+/* The Stop method of every watcher's facade. */
+bool watcher_stop_method(struct call *c, struct err *e);
+/* Appends every entity the first time, and after that what has changed. */
+void watcher_take_deltas(struct call *c, struct watcher *watcher, json_t *deltas);
+
+/* For the engine. */
+void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change);
+void watchers_note_presence(struct watchers *watchers, struct txn *tx, int64_t machine_id);
+/* Describes what has changed. False if nothing had. */
+bool watchers_publish(struct watchers *watchers, struct txn *tx);
+void watchers_stop_all_of(struct watchers *watchers, struct caller *caller);
+/* After a failed commit, which they may have heard of. Clients start new ones. */
+void watchers_stop_all(struct watchers *watchers);
