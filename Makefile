@@ -10,7 +10,7 @@ TOOLS = $(VENV)/bin
 PYTEST = $(TOOLS)/pytest $(PYTEST_ARGS)
 SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=0
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
-SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms tests tools)
+SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms src tests tools)
 
 .PHONY: all asan venv install demo bench clean format
 .PHONY: test test-static test-asan unit e2e sim sim-fixed sim-planted

@@ -48,6 +48,9 @@ endforeach
 embed = find_program('tools/embed')
 sources += custom_target('schema_files', input: migrations, output: 'schema_files.c',
                          command: [embed, 'schema_files', '@INPUT@'], capture: true)
+sources += custom_target('install_files', input: 'src/cloud/install/install.sh',
+                         output: 'install_files.c',
+                         command: [embed, 'install_files', '@INPUT@'], capture: true)
 
 release = configure_file(output: 'release.h',
                          configuration: {'GEAS_PATCH': get_option('patch')})

@@ -37,6 +37,7 @@ const struct method *const method_tables[] = {
 	client_methods,
 	cloud_methods,
 	controller_methods,
+	credential_methods,
 	geas_methods,
 	machine_methods,
 	model_config_methods,

@@ -3,6 +3,7 @@
 #include "api/access.h"
 #include "api/facades.h"
 #include "api/views.h"
+#include "model/cloud.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "spec/constraints.h"
@@ -29,6 +30,11 @@ static void describe_model(struct call *c, const struct row *model, json_t *into
 	json_put_text(into, "provider-type", row_text(model, "cloud_type"));
 	json_put_text(into, "cloud-tag", tag_format(a, TAG_CLOUD, row_text(model, "cloud")));
 	json_put_nonempty(into, "cloud-region", row_text(model, "region"));
+	if (row_int(model, "credential_id"))
+		json_put_text(
+			into, "cloud-credential-tag",
+			credential_tag_format(a, credential_id_of(credential_get(
+							 c->tx, row_int(model, "credential_id")))));
 	json_put_text(into, "life", row_text(model, "life"));
 	json_put_text(into, "agent-version", row_text(model, "agent_version"));
 	json_put(into, "sla", json_pack("{s:s, s:s}", "level", "unsupported", "owner", ""));
@@ -85,7 +91,7 @@ static void describe_fully(struct call *c, const struct row *model, json_t *into
 }
 
 struct create_params {
-	const char *name, *owner_tag, *cloud_tag, *region;
+	const char *name, *owner_tag, *cloud_tag, *region, *credential_tag;
 	json_t *config;
 };
 
@@ -95,9 +101,26 @@ static const struct field create_fields[] = {
 	{ "cloud-tag", AT(struct create_params, cloud_tag) },
 	{ "region", AT(struct create_params, region) },
 	{ "config", AT(struct create_params, config) },
-	{ "credential", .unbuilt = true },
+	{ "credential", AT(struct create_params, credential_tag) },
 	{ 0 },
 };
+
+static bool read_credential(struct call *c, struct model_request *request, struct err *e)
+{
+	const struct create_params *p = c->params;
+	struct credential_id id;
+
+	if (str_empty(p->credential_tag))
+		return true;
+	if (!credential_tag_parse(c->arena, p->credential_tag, &id, e))
+		return false;
+	request->cloud = str_or(request->cloud, id.cloud);
+	request->credential = id.name;
+	return (str_eq(request->cloud, id.cloud) && row_is(request->owner, "name", id.owner)) ||
+	       err_set(e, ERR_NOT_VALID,
+		       "credential \"%s\" belongs to another cloud or user than the model",
+		       id.name);
+}
 
 static bool create_model(struct call *c, struct err *e)
 {
@@ -114,7 +137,8 @@ static bool create_model(struct call *c, struct err *e)
 			       !tag_parse(c->arena, p->cloud_tag, TAG_CLOUD, &request.cloud, e)))
 		return false;
 
-	const struct row *model = model_add(c->tx, &request, warnings, e);
+	const struct row *model =
+		read_credential(c, &request, e) ? model_add(c->tx, &request, warnings, e) : NULL;
 	if (!model)
 		return false;
 	describe_fully(c, model, c->result);

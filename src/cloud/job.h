@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cloud/provider.h"
+#include "spec/cloud.h"
 
 enum cloud_action {
 	CLOUD_CREATE,
@@ -13,7 +14,7 @@ struct cloud_job {
 	struct arena arena; /* owns everything below */
 	enum cloud_action action;
 	int64_t machine_id;
-	const char *cloud_type;
+	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */
 

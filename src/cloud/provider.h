@@ -21,6 +21,10 @@ struct instance_request {
 	json_t *constraints;   /* in the API's form */
 	const char *placement; /* a directive for the cloud, or NULL */
 	json_t *model_config;
+	const char *binary; /* the path of the agent that it should run */
+	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
+	 */
+	bool is_controller;
 };
 
 enum instance_power {
@@ -66,5 +70,11 @@ struct provider_ops {
 	bool (*inspect)(struct provider *, struct arena *, const char *id, struct instance *seen,
 			struct err *);
 	bool (*destroy)(struct provider *, const struct owned *, struct err *)
+		__attribute__((nonnull));
+
+	/* Every instance in sight, whatever its mark. Bootstrapped clouds need it. */
+	bool (*list)(struct provider *, struct arena *, struct instances *found, struct err *);
+	/* Takes our mark off an instance that the user keeps. May be NULL. */
+	bool (*disown)(struct provider *, const struct owned *, struct err *)
 		__attribute__((nonnull));
 };

@@ -53,9 +53,14 @@ struct controller_seed {
 	const char *cloud; /* its name */
 	const char *cloud_type;
 	const char *region;
+	json_t *cloud_definition;    /* NULL: just its type and region */
+	const char *credential_name; /* the admin's, or NULL */
+	json_t *credential;
 	const char *base; /* of the controller's own machine; also the default for new ones */
 	const char *hostname;
 	const char *address;
+	const char *instance_id; /* these two may be NULL */
+	const char *hardware;
 	const char *first_model; /* or NULL */
 	json_t *model_config;    /* for both models, or NULL */
 	json_t *model_defaults;  /* inherited by every model, or NULL */

@@ -1,6 +1,7 @@
 /* Fills a new controller's store. */
 
 #include "controller/engine.h"
+#include "model/cloud.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -16,6 +17,14 @@ static const struct row *add_model(struct txn *tx, const struct model_request *r
 	return model;
 }
 
+static const json_t *definition_of(struct arena *a, const struct controller_seed *seed)
+{
+	if (seed->cloud_definition)
+		return seed->cloud_definition;
+	return json_keep(a, json_pack("{s:s, s:[{s:s}]}", "type", seed->cloud_type, "regions",
+				      "name", str_or(seed->region, "default")));
+}
+
 static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *models,
 		 json_t *warnings, struct err *e)
 {
@@ -23,24 +32,31 @@ static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *mod
 	if (!defaults)
 		return false;
 
-	int64_t cloud_id = sql_insert(tx, "INSERT INTO cloud (name, type, region) VALUES (?, ?, ?)",
-				      seed->cloud, seed->cloud_type, seed->region);
+	const struct row *cloud = cloud_add(tx, seed->cloud, definition_of(tx->arena, seed), e);
+	if (!cloud)
+		return false;
 	sql_exec(tx,
 		 "INSERT INTO controller (id, uuid, name, cloud_id, base, model_defaults)"
 		 " VALUES (1, ?, ?, ?, ?, ?)",
-		 seed->uuid, seed->name, cloud_id, seed->base, defaults);
+		 seed->uuid, seed->name, row_id(cloud), seed->base, defaults);
 
 	struct model_request request = {
 		.name = CONTROLLER_MODEL,
 		.owner = user_get(tx, user_add_admin(tx, seed->admin_password)),
 		.config = seed->model_config,
+		.region = seed->region,
 		.is_controller = true,
 	};
+	if (seed->credential &&
+	    !credential_put(tx, cloud, request.owner, seed->credential_name, seed->credential, e))
+		return false;
+
 	const struct row *own = add_model(tx, &request, models, warnings, e);
 	if (!own)
 		return false;
-	machine_add_controller(
-		tx, own, (struct controller_host){ seed->base, seed->hostname, seed->address });
+	machine_add_controller(tx, own,
+			       (struct controller_host){ seed->base, seed->hostname, seed->address,
+							 seed->instance_id, seed->hardware });
 
 	request.name = seed->first_model;
 	request.is_controller = false;

@@ -25,10 +25,12 @@ void instance_add(struct txn *tx, const struct row *model, const struct row *mac
 		  const char *agent_password)
 {
 	sql_exec(tx,
-		 "INSERT INTO instance (id, model_id, model_uuid, machine, cloud_id, token,"
-		 "  agent_password) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		 "INSERT INTO instance (id, model_id, model_uuid, machine, cloud_id, region,"
+		 "  credential_id, token, agent_password) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		 row_id(machine), row_id(model), row_text(model, "uuid"), row_text(machine, "name"),
-		 row_int(model, "cloud_id"), random_secret(tx->random, tx->arena), agent_password);
+		 row_int(model, "cloud_id"), row_text(model, "region"),
+		 sql_optional(row_int(model, "credential_id")),
+		 random_secret(tx->random, tx->arena), agent_password);
 	status_set(tx, machine, STATUS_OF_INSTANCE, (struct status){ "pending" });
 }
 
@@ -107,6 +109,14 @@ bool instance_retry(struct txn *tx, const struct row *machine, struct err *e)
 	clear_attempts(tx, row_id(machine));
 	show(tx, row_id(machine), "pending", "trying again");
 	return true;
+}
+
+void instances_retry_on_cloud(struct txn *tx, int64_t cloud_id)
+{
+	sql_exec(tx,
+		 "UPDATE instance SET attempts = 0, retry_at = NULL, gave_up = 0"
+		 " WHERE cloud_id = ? AND last_error IS NOT NULL",
+		 cloud_id);
 }
 
 void instance_unwant(struct txn *tx, int64_t id)

@@ -31,6 +31,8 @@ void instance_inspected(struct txn *tx, const struct row *instance, const char *
 void instance_seen_running(struct txn *tx, int64_t id);
 /* Tries a failed create again now. */
 MUST_USE bool instance_retry(struct txn *tx, const struct row *machine, struct err *e);
+/* The same for whatever has failed on a cloud, whose endpoint or credential has changed. */
+void instances_retry_on_cloud(struct txn *tx, int64_t cloud_id);
 
 /* From now on it should be destroyed. */
 void instance_unwant(struct txn *tx, int64_t id);

@@ -155,9 +155,9 @@ void machine_add_controller(struct txn *tx, const struct row *model, struct cont
 		tx,
 		"INSERT INTO machine (model_id, name, is_controller, base, constraints,"
 		"  agent_version, instance_id, hostname, address, hardware)"
-		" VALUES (?1, ?2, 1, ?3, '{}', ?4, coalesce(?5, 'controller'), ?5, ?6, ?7)",
+		" VALUES (?1, ?2, 1, ?3, '{}', ?4, coalesce(?8, ?5, 'controller'), ?5, ?6, ?7)",
 		row_id(model), next_name(tx, row_id(model), ""), host.base, version_current(),
-		host.hostname, host.address, hardware);
+		host.hostname, host.address, str_or(host.hardware, hardware), host.instance_id);
 	const struct row *machine = machine_get(tx, id);
 
 	status_set(tx, machine, STATUS_OF_MACHINE_AGENT, (struct status){ "started" });

@@ -32,7 +32,7 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 			      const struct machine_request *request, struct err *e);
 
 struct controller_host {
-	const char *base, *hostname, *address;
+	const char *base, *hostname, *address, *instance_id, *hardware;
 };
 
 /* The controller's own. It has no agent, and no instance that the model could destroy. */

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/cloud.h"
 #include "model/model_config.h"
 #include "model/user.h"
 #include "model/wait.h"
@@ -74,21 +75,39 @@ static bool check_name(struct txn *tx, const struct model_request *request, stru
 	return true;
 }
 
-static const struct row *choose_cloud(struct txn *tx, const struct model_request *request,
-				      struct err *e)
+/* Where a model's machines will come from. */
+struct place {
+	const struct row *cloud;
+	const char *region;
+	int64_t credential_id;
+};
+
+static bool choose_place(struct txn *tx, const struct model_request *request, struct place *place,
+			 struct err *e)
 {
 	const char *name = str_or(request->cloud, row_text(controller_get(tx), "cloud"));
-	const struct row *cloud = sql_row(tx, "SELECT * FROM cloud WHERE name = ?", name);
+	const struct row *own = model_get(tx, controller_model_id(tx));
+	const char *region = str_or(request->region,
+				    row_is(own, "cloud", name) ? row_text(own, "region") : NULL);
 
-	if (!cloud)
-		return entity_not_found(tx, "cloud", name,
-					sql_strings(tx, "SELECT name FROM cloud"), e);
-	if (!str_empty(request->region) && !row_is(cloud, "region", request->region)) {
-		err_set(e, ERR_NOT_FOUND, "region \"%s\" not found in cloud \"%s\"",
-			request->region, name);
-		return NULL;
-	}
-	return cloud;
+	place->cloud = cloud_find(tx, name, e);
+	return place->cloud && cloud_type_check(row_text(place->cloud, "type"), e) &&
+	       cloud_choose_region(tx->arena, name, row_json(tx->arena, place->cloud, "definition"),
+				   region, &place->region, e) &&
+	       credential_choose(tx, place->cloud, request->owner, request->credential,
+				 &place->credential_id, e);
+}
+
+/* What the cloud and its region set, under what was asked for. */
+static json_t *first_config(struct arena *a, const struct cloud_spec *cloud, json_t *asked)
+{
+	json_t *by_region = json_object_get(cloud->definition, "region-config");
+	json_t *config = json_keep(a, json_object());
+
+	json_object_update(config, json_object_get(cloud->definition, "config"));
+	json_object_update(config, json_object_get(by_region, str_or(cloud->region, "")));
+	json_object_update(config, asked);
+	return config;
 }
 
 const struct row *model_add(struct txn *tx, const struct model_request *request, json_t *warnings,
@@ -98,20 +117,25 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 		err_set(e, ERR_NOT_VALID, "the controller is being destroyed");
 		return NULL;
 	}
-	const struct row *cloud = choose_cloud(tx, request, e);
-	if (!cloud || !check_name(tx, request, e))
+	struct place place;
+	if (!choose_place(tx, request, &place, e) || !check_name(tx, request, e))
 		return NULL;
 
 	int64_t id = sql_insert(tx,
 				"INSERT INTO model (uuid, name, owner_id, cloud_id, region,"
-				"  is_controller, agent_version, config, created)"
-				" VALUES (?, ?, ?, ?, ?, ?, ?, '{}', ?)",
+				"  credential_id, is_controller, agent_version, config, created)"
+				" VALUES (?, ?, ?, ?, ?, ?, ?, ?, '{}', ?)",
 				random_uuid(tx->random, tx->arena), request->name,
-				row_id(request->owner), row_id(cloud), row_text(cloud, "region"),
-				request->is_controller, version_current(), tx->now);
+				row_id(request->owner), row_id(place.cloud), place.region,
+				sql_optional(place.credential_id), request->is_controller,
+				version_current(), tx->now);
 	user_grant(tx, row_id(request->owner), id, MODEL_ACCESS_ADMIN);
-	if (!txn_ok(tx, e) ||
-	    !model_config_set(tx, model_get(tx, id), request->config, warnings, e))
+
+	const struct row *model = model_get(tx, id);
+	struct cloud_spec cloud = cloud_spec_of(tx, tx->arena, model);
+	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e) ||
+	    !model_config_set(tx, model, first_config(tx->arena, &cloud, request->config), warnings,
+			      e))
 		return NULL;
 	return model_get(tx, id);
 }

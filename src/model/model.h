@@ -23,9 +23,10 @@ MUST_USE bool model_check_alive(const struct row *model, struct err *e);
 struct model_request {
 	const char *name;
 	const struct row *owner;
-	const char *cloud;  /* NULL: the controller's */
-	const char *region; /* NULL: the cloud's */
-	json_t *config;     /* may be NULL */
+	const char *cloud;      /* NULL: the controller's */
+	const char *region;     /* NULL: the cloud's */
+	const char *credential; /* the name of one of the owner's; NULL: the only one */
+	json_t *config;         /* may be NULL */
 	bool is_controller;
 };
 

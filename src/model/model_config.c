@@ -4,12 +4,14 @@
 #include "base/suggest.h"
 #include "model/model.h"
 #include "spec/os_base.h"
+#include "spec/user_data.h"
 
 enum key_type {
 	KEY_TEXT,
 	KEY_BOOL,
 	KEY_INTERVAL,
 	KEY_BASE,
+	KEY_USER_DATA,
 };
 
 struct key {
@@ -30,6 +32,7 @@ static const struct key keys[] = {
 	{ "authorized-keys", "", .for_agents = true },
 	{ "automatically-retry-hooks", "true", KEY_BOOL, .for_agents = true },
 	{ "charmhub-url", "https://api.charmhub.io" },
+	{ USER_DATA_KEY, "", KEY_USER_DATA },
 	{ "default-base", "", KEY_BASE },
 	{ "disable-telemetry", "true", KEY_BOOL },
 	{ "extra-info", "" },
@@ -141,6 +144,7 @@ static json_t *coerce(struct arena *a, enum key_type type, const json_t *value, 
 	const char *text = json_is_string(value) ? json_string_value(value) : json_text(a, value);
 	bool flag = false;
 	int64_t interval = 0;
+	struct user_data user_data;
 
 	switch (type) {
 	case KEY_TEXT:
@@ -157,6 +161,8 @@ static json_t *coerce(struct arena *a, enum key_type type, const json_t *value, 
 			return json_string(text);
 		err_set(e, ERR_NOT_VALID, "expected a positive duration, got \"%s\"", text);
 		return NULL;
+	case KEY_USER_DATA:
+		return user_data_parse(a, text, &user_data, e) ? json_string(text) : NULL;
 	case KEY_BASE:
 		return json_string(str_empty(text) ? text : base_parse(a, text, e));
 	}

@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "cloud/local.h"
 #include "controller/daemon/routes.h"
 
 #define PIECE (256 * KIB)
@@ -99,6 +100,21 @@ static void on_authorised(void *context, const json_t *response UNUSED, const st
 		fetch_piece(x->state);
 }
 
+/* `name` stands for the file in errors. */
+static void prepare(struct exchange *x, const char *name, const char *path)
+{
+	struct download *download = x->state = arena_alloc(&x->arena, sizeof *download);
+	*download = (struct download){ .exchange = x, .hash = name, .path = path, .fd = -1 };
+	arena_defer(&x->arena, release_download, download);
+}
+
+void download_serve_agent(struct exchange *x)
+{
+	struct daemon *daemon = x->context;
+	prepare(x, LOCAL_BINARY, path_join(&x->arena, daemon->dir, LOCAL_BINARY));
+	route_call(x, "OpenAgent", NULL, on_authorised);
+}
+
 void download_serve(struct exchange *x)
 {
 	struct daemon *daemon = x->context;
@@ -110,14 +126,7 @@ void download_serve(struct exchange *x)
 		return;
 	}
 
-	struct download *download = x->state = arena_alloc(&x->arena, sizeof *download);
-	*download = (struct download){
-		.exchange = x,
-		.hash = hash,
-		.path = arena_printf(&x->arena, "%s/" BLOBS_DIR "/%s", daemon->dir, hash),
-		.fd = -1,
-	};
-	arena_defer(&x->arena, release_download, download);
+	prepare(x, hash, arena_printf(&x->arena, "%s/" BLOBS_DIR "/%s", daemon->dir, hash));
 
 	json_t *params = json_keep(&x->arena, json_object());
 	json_put_text(params, "sha256", hash);

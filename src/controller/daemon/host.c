@@ -5,23 +5,16 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cloud/local.h"
+#include "cloud/providers.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
 
 #define CLOUD_THREADS 8
 
-static const struct {
-	const char *cloud_type;
-	struct provider *(*make)(struct arena *a, const char *controller_dir);
-} providers[] = {
-	{ "local", local_provider },
-};
-
 struct host {
 	struct daemon *daemon;
 	struct engine_host calls;
 	struct store *store;
-	struct provider *providers[COUNT_OF(providers)];
 	struct pool *committer, *clouds;
 	atomic_bool stopping;
 
@@ -37,7 +30,6 @@ struct host {
 struct cloud_work {
 	struct work work;
 	struct host *host;
-	struct provider *provider;
 	struct cloud_job *job;
 };
 
@@ -90,11 +82,14 @@ static void run_cloud_job(struct work *work)
 {
 	struct cloud_work *cloud = CONTAINER_OF(work, struct cloud_work, work);
 	struct cloud_job *job = cloud->job;
-	if (!cloud->provider)
-		job->ok = err_set(&job->error, ERR_NOT_SUPPORTED,
-				  "clouds of type \"%s\" are not supported", job->cloud_type);
-	else if (!cloud->host->stopping)
-		cloud_job_run(job, cloud->provider);
+	const char *dir = cloud->host->daemon->dir;
+	if (cloud->host->stopping)
+		return;
+
+	struct provider *provider = provider_open(&job->arena, &job->cloud, dir, &job->error);
+	job->request.binary = path_join(&job->arena, dir, LOCAL_BINARY);
+	if (provider)
+		cloud_job_run(job, provider);
 }
 
 static void on_cloud_job_done(struct work *work)
@@ -113,10 +108,6 @@ static void start_cloud_job(void *context, struct cloud_job *job)
 	struct host *host = context;
 	struct cloud_work *cloud = xalloc(sizeof *cloud);
 	*cloud = (struct cloud_work){ .host = host, .job = job };
-	for (size_t i = 0; i < COUNT_OF(providers); i++) {
-		if (str_eq(providers[i].cloud_type, job->cloud_type))
-			cloud->provider = host->providers[i];
-	}
 	pool_submit(host->clouds, &cloud->work, run_cloud_job, on_cloud_job_done);
 }
 
@@ -153,8 +144,6 @@ bool host_start(struct daemon *daemon, struct err *e)
 	uv_idle_init(&daemon->loop, &host->soon);
 	uv_timer_init(&daemon->loop, &host->later);
 	host->soon.data = host->later.data = host;
-	for (size_t i = 0; i < COUNT_OF(providers); i++)
-		host->providers[i] = providers[i].make(a, daemon->dir);
 
 	host->calls = (struct engine_host){
 		.context = host,

@@ -1,5 +1,6 @@
 #include "controller/reconcile/cloud_work.h"
 
+#include "model/cloud.h"
 #include "model/instance.h"
 #include "model/machine.h"
 #include "model/model.h"
@@ -41,7 +42,7 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	request->base = arena_strdup(a, row_text(machine, "base"));
 	request->constraints = row_json(a, machine, "constraints");
 	request->placement = arena_strdup(a, row_text(machine, "placement"));
-	request->model_config = json_keep(a, json_incref(model_config(pass->tx, model)));
+	request->model_config = json_keep(a, json_deep_copy(model_config(pass->tx, model)));
 }
 
 void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance)
@@ -54,7 +55,7 @@ void cloud_work_request(struct pass *pass, enum cloud_action action, const struc
 
 	job->action = action;
 	job->machine_id = row_id(instance);
-	job->cloud_type = arena_strdup(a, row_text(instance, "cloud_type"));
+	job->cloud = cloud_spec_of(pass->tx, a, instance);
 	job->instance_id = arena_strdup(a, row_text(instance, "provider_id"));
 	job->request.mark = (struct mark){
 		.controller_uuid = arena_strdup(a, row_text(controller_get(pass->tx), "uuid")),

@@ -7,7 +7,7 @@ CREATE TABLE cloud (
 	id INTEGER PRIMARY KEY,
 	name TEXT NOT NULL UNIQUE,
 	type TEXT NOT NULL,
-	region TEXT
+	definition TEXT NOT NULL DEFAULT '{}' -- see spec/cloud.h
 ) STRICT;
 
 CREATE TABLE controller (
@@ -36,6 +36,7 @@ CREATE TABLE model (
 	owner_id INTEGER NOT NULL REFERENCES user,
 	cloud_id INTEGER NOT NULL REFERENCES cloud,
 	region TEXT,
+	credential_id INTEGER REFERENCES credential,
 	is_controller INTEGER NOT NULL,
 	life TEXT NOT NULL DEFAULT 'alive',
 	force_at INTEGER,
@@ -94,6 +95,8 @@ CREATE TABLE instance (
 	model_uuid TEXT NOT NULL,
 	machine TEXT NOT NULL,
 	cloud_id INTEGER NOT NULL REFERENCES cloud,
+	region TEXT,
+	credential_id INTEGER REFERENCES credential,
 	token TEXT NOT NULL,
 	agent_password TEXT, -- kept for a repeated create, until one is recorded
 	wanted INTEGER NOT NULL DEFAULT 1,

@@ -1,0 +1,47 @@
+/*
+ * Puts Geas on a real machine, whichever cloud made it. A script runs there as root, through
+ * /bin/sh, and is safe to repeat. Scripts hold secrets: keep them out of argv and of logs.
+ */
+#pragma once
+
+#include "cloud/provider.h"
+
+/* A script uses the binary that was put here, and deletes it. Otherwise it asks the controller. */
+#define INSTALL_STAGED_BINARY "/var/tmp/geas-staged-binary"
+/* The controller's directory, on a machine that runs one. */
+#define INSTALL_CONTROLLER_DIR JUJU_LIB_DIR "/controller"
+/* Every service is /etc/systemd/system/jujud-TAG.service. */
+#define INSTALL_SERVICE_PREFIX "jujud-"
+
+/*
+ * Makes the user `ubuntu`; applies the model's keys, proxies, apt-mirror and cloudinit-userdata;
+ * checks the binary against `request->binary`; and starts the agent as a systemd service. For a
+ * controller's machine, which has no agent, it stops before the binary. NULL on failure.
+ *
+ * It waits for cloud-init, where there is one. Of cloudinit-userdata it applies preruncmd, packages
+ * and postruncmd itself, and leaves in the agent's log a warning about any other key, unless
+ * `cloud_init_has_config` says that the machine's cloud-init was given install_cloud_config.
+ */
+const char *install_script(struct arena *a, const struct instance_request *request,
+			   bool cloud_init_has_config, struct err *e);
+/* Those other keys, as a #cloud-config; "" if there are none. NULL on failure. */
+const char *install_cloud_config(struct arena *a, const struct instance_request *request,
+				 struct err *e);
+/* For a cloud that takes only user data: a #cloud-config that also runs the script. */
+const char *install_user_data(struct arena *a, const struct instance_request *request,
+			      struct err *e);
+
+/* Copies a directory's files to INSTALL_CONTROLLER_DIR, with the staged binary, and starts it. */
+const char *install_controller_script(struct arena *a, const char *directory, const char *binary,
+				      struct err *e);
+
+/* Ways into a machine that runs already. */
+struct remote_shell {
+	/* Copies a local file to INSTALL_STAGED_BINARY. */
+	bool (*stage_binary)(struct remote_shell *, const char *path, struct err *);
+	/* As root. The error quotes the end of the script's output. */
+	bool (*run)(struct remote_shell *, const char *script, struct err *);
+};
+
+/* One word for /bin/sh. */
+char *install_quote(struct arena *a, const char *text);

@@ -1,0 +1,280 @@
+#include "spec/cloud.h"
+
+#include <ctype.h>
+
+#include "base/buf.h"
+#include "base/fields.h"
+#include "spec/names.h"
+
+#define TAG_PREFIX "cloudcred-"
+#define ESCAPED_UNDERSCORE "%5f"
+
+struct cloud_type {
+	const char *name;
+	const char *auth_type;
+	const char *attributes; /* that a credential must have, separated by spaces */
+	const char *region;     /* if the definition names none */
+	bool needs_endpoint;
+};
+
+static const struct cloud_type types[] = {
+	{ CLOUD_LOCAL, "empty", "", "localhost" },
+	{ CLOUD_LXD, "certificate", "client-cert client-key server-cert", "default" },
+	{ CLOUD_MAAS, "oauth1", "maas-oauth", "default", .needs_endpoint = true },
+	{ CLOUD_MANUAL, "empty", "", "default" },
+};
+
+/* Any other attribute is a secret, so that a type we do not know gives nothing away. */
+static const char *const public_attributes[] = {
+	"access-key",  "application-id", "client-cert", "client-email",    "client-id",
+	"domain-name", "project-id",     "server-cert", "subscription-id", "tenant-id",
+	"tenant-name", "user",           "username",    "version",
+};
+
+static const struct cloud_type *type_named(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(types); i++)
+		if (str_eq(types[i].name, name))
+			return &types[i];
+	return NULL;
+}
+
+bool cloud_type_check(const char *type, struct err *e)
+{
+	return type_named(type) ||
+	       err_set(e, ERR_NOT_SUPPORTED,
+		       "clouds of type \"%s\" are not built yet; Geas has local, lxd, maas and manual",
+		       type);
+}
+
+struct cloud_spec cloud_spec_make(struct arena *a, const char *name, const json_t *definition,
+				  const char *region, const char *credential_name,
+				  const json_t *credential)
+{
+	struct cloud_spec cloud = {
+		.name = arena_strdup(a, name),
+		.region = arena_strdup(a, region),
+		.definition = json_keep(a, json_deep_copy(definition)),
+		.credential_name = arena_strdup(a, credential_name),
+		.credential = json_keep(a, json_deep_copy(credential)),
+	};
+
+	cloud.type = json_get_or(cloud.definition, "type", "");
+	cloud.endpoint = json_get_text(cloud.definition, "endpoint");
+	JSON_EACH (entry, json_object_get(cloud.definition, "regions"))
+		if (str_eq(json_get_text(entry, "name"), region))
+			cloud.endpoint = str_or(json_get_text(entry, "endpoint"), cloud.endpoint);
+	return cloud;
+}
+
+const char *cloud_spec_attribute(const struct cloud_spec *cloud, const char *key)
+{
+	return json_get_text(json_object_get(cloud->credential, "attrs"), key);
+}
+
+bool cloud_spec_check_credential(const struct cloud_spec *cloud, struct err *e)
+{
+	const struct cloud_type *type = type_named(cloud->type);
+	bool on_socket = str_empty(cloud->endpoint) || str_after(cloud->endpoint, UNIX_ENDPOINT);
+
+	if (cloud->credential || !type || str_empty(type->attributes) || on_socket)
+		return true;
+	if (cloud->credential_name)
+		return err_set(e, ERR_UNAUTHORIZED,
+			       "credential \"%s\" of cloud \"%s\" was removed; add it again with"
+			       " \"geas add-credential %s\"",
+			       cloud->credential_name, cloud->name, cloud->name);
+	return err_set(e, ERR_NOT_VALID,
+		       "cloud \"%s\" needs a credential; add one with \"geas add-credential %s\"",
+		       cloud->name, cloud->name);
+}
+
+struct definition {
+	const char *type, *endpoint;
+	struct strings auth_types, ca_certificates;
+	struct json_list regions;
+	json_t *config, *region_config;
+};
+
+static const struct field definition_fields[] = {
+	{ "type", AT(struct definition, type), .required = true },
+	{ "endpoint", AT(struct definition, endpoint) },
+	{ "auth-types", AT(struct definition, auth_types) },
+	{ "ca-certificates", AT(struct definition, ca_certificates) },
+	{ "regions", AT(struct definition, regions) },
+	{ "config", AT(struct definition, config) },
+	{ "region-config", AT(struct definition, region_config) },
+	{ 0 },
+};
+
+static bool check_definition(struct arena *a, json_t *definition, struct err *e)
+{
+	struct definition d = { 0 };
+	if (!fields_decode(a, definition, definition_fields, &d, e))
+		return false;
+
+	const struct cloud_type *type = type_named(d.type);
+	bool reachable = !str_empty(d.endpoint);
+	if (str_empty(d.type))
+		return err_set(e, ERR_NOT_VALID, "it has no type");
+	JSON_EACH (region, d.regions.items) {
+		if (str_empty(json_get_text(region, "name")))
+			return err_set(e, ERR_NOT_VALID, "a region has no name");
+		reachable |= !str_empty(json_get_text(region, "endpoint"));
+	}
+	if (!type)
+		return true;
+	if (type->needs_endpoint && !reachable)
+		return err_set(e, ERR_NOT_VALID, "a cloud of type %s needs an endpoint", d.type);
+	if (d.auth_types.count == 0)
+		json_put(definition, "auth-types", json_pack("[s]", type->auth_type));
+	if (json_array_size(d.regions.items) == 0)
+		json_put(definition, "regions", json_pack("[{s:s}]", "name", type->region));
+	return true;
+}
+
+json_t *cloud_check(struct arena *a, const char *name, const json_t *definition, struct err *e)
+{
+	json_t *checked = json_keep(a, json_object());
+
+	if (!controller_name_valid(name)) {
+		err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid cloud name", name);
+		return NULL;
+	}
+	JSON_EACH_KEY (key, value, definition)
+		if (!json_is_null(value) && !str_eq(key, "is-controller-cloud"))
+			json_put(checked, key, json_deep_copy(value));
+	if (str_eq(json_get_text(checked, "type"), "unmanaged"))
+		json_put_text(checked, "type", CLOUD_MANUAL);
+	if (check_definition(a, checked, e))
+		return checked;
+	err_wrap(e, "cloud \"%s\"", name);
+	return NULL;
+}
+
+struct strings cloud_regions(struct arena *a, const json_t *definition)
+{
+	struct strings names = { 0 };
+
+	JSON_EACH (region, json_object_get(definition, "regions"))
+		strings_add(a, &names, json_get_or(region, "name", ""));
+	return names;
+}
+
+bool cloud_choose_region(struct arena *a, const char *name, const json_t *definition,
+			 const char *wanted, const char **region, struct err *e)
+{
+	struct strings regions = cloud_regions(a, definition);
+
+	*region = str_or(wanted, regions.count ? regions.items[0] : NULL);
+	return !*region || strings_contain(regions, *region) ||
+	       err_set(e, ERR_NOT_FOUND, "cloud \"%s\" has no region \"%s\", only \"%s\"", name,
+		       wanted, strings_join(a, regions, "\", \""));
+}
+
+static bool credential_name_valid(const char *name)
+{
+	if (str_empty(name) || !isalnum((unsigned char)*name) || strlen(name) > NAME_MAX_LENGTH)
+		return false;
+	for (const char *c = name; *c; c++)
+		if (!isalnum((unsigned char)*c) && !strchr(".@_+-", *c))
+			return false;
+	return true;
+}
+
+static bool check_attributes(struct arena *a, const json_t *definition, const char *auth_type,
+			     const json_t *attributes, struct err *e)
+{
+	const struct cloud_type *type = type_named(json_get_text(definition, "type"));
+	struct strings allowed = json_to_strings(a, json_object_get(definition, "auth-types"));
+
+	if (str_empty(auth_type))
+		return err_set(e, ERR_NOT_VALID, "it has no auth-type");
+	JSON_EACH_KEY (key, value, attributes)
+		if (!json_is_string(value))
+			return err_set(e, ERR_NOT_VALID, "%s must be text", key);
+	if (!type)
+		return allowed.count == 0 || strings_contain(allowed, auth_type) ||
+		       err_set(e, ERR_NOT_VALID, "the cloud takes auth-type %s, not \"%s\"",
+			       strings_join(a, allowed, " or "), auth_type);
+	if (!str_eq(auth_type, type->auth_type))
+		return err_set(e, ERR_NOT_VALID, "a %s cloud takes auth-type %s, not \"%s\"",
+			       type->name, type->auth_type, auth_type);
+
+	struct strings needed = strings_split(a, type->attributes, " ");
+	for (size_t i = 0; i < needed.count; i++)
+		if (str_empty(json_get_text(attributes, needed.items[i])))
+			return err_set(e, ERR_NOT_VALID, "it has no %s", needed.items[i]);
+	return true;
+}
+
+json_t *credential_check(struct arena *a, const json_t *definition, const char *name,
+			 const json_t *credential, struct err *e)
+{
+	const char *auth_type = json_get_text(credential, "auth-type");
+	const json_t *attributes = json_object_get(credential, "attrs");
+
+	if (!credential_name_valid(name)) {
+		err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid credential name", name);
+		return NULL;
+	}
+	if (!check_attributes(a, definition, auth_type, attributes, e)) {
+		err_wrap(e, "credential \"%s\"", name);
+		return NULL;
+	}
+
+	json_t *checked = json_keep(a, json_pack("{s:s}", "auth-type", auth_type));
+	json_put(checked, "attrs",
+		 json_is_object(attributes) ? json_deep_copy(attributes) : json_object());
+	return checked;
+}
+
+json_t *credential_redact(struct arena *a, const json_t *credential)
+{
+	json_t *redacted = json_keep(a, json_pack("{s:{}}", "attrs"));
+
+	json_put_text(redacted, "auth-type", json_get_text(credential, "auth-type"));
+	JSON_EACH_KEY (key, value, json_object_get(credential, "attrs")) {
+		if (str_index(public_attributes, COUNT_OF(public_attributes), key) >= 0)
+			json_object_set(json_object_get(redacted, "attrs"), key, value);
+		else
+			json_push(json_child_array(redacted, "redacted"), json_string(key));
+	}
+	return redacted;
+}
+
+static char *replace_all(struct arena *a, const char *text, const char *from, const char *to)
+{
+	SCOPED(buf_free) struct buf out = { 0 };
+
+	for (const char *found; (found = strstr(text, from)); text = found + strlen(from)) {
+		buf_append(&out, text, (size_t)(found - text));
+		buf_puts(&out, to);
+	}
+	buf_puts(&out, text);
+	return buf_finish(&out, a);
+}
+
+char *credential_tag_format(struct arena *a, struct credential_id id)
+{
+	return arena_printf(a, TAG_PREFIX "%s_%s_%s",
+			    replace_all(a, id.cloud, "_", ESCAPED_UNDERSCORE),
+			    replace_all(a, id.owner, "_", ESCAPED_UNDERSCORE),
+			    replace_all(a, id.name, "_", ESCAPED_UNDERSCORE));
+}
+
+bool credential_tag_parse(struct arena *a, const char *tag, struct credential_id *id, struct err *e)
+{
+	const char *cloud, *owner, *name;
+	const char *rest = str_after(tag, TAG_PREFIX);
+
+	if (!rest || !str_cut(a, rest, '_', &cloud, &rest) || !str_cut(a, rest, '_', &owner, &name))
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid cloudcred tag",
+			       str_or(tag, ""));
+	*id = (struct credential_id){
+		.cloud = replace_all(a, cloud, ESCAPED_UNDERSCORE, "_"),
+		.owner = replace_all(a, owner, ESCAPED_UNDERSCORE, "_"),
+		.name = replace_all(a, name, ESCAPED_UNDERSCORE, "_"),
+	};
+	return true;
+}
