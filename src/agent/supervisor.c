@@ -13,6 +13,7 @@
 #include "base/log.h"
 #include "cloud/local.h"
 #include "controller/daemon.h"
+#include "net/address.h"
 #include "spec/names.h"
 
 #define MODULE "geas.supervisor"
@@ -33,7 +34,8 @@ struct supervisor {
 	const char *argv[4];
 	const char *log_path;
 	bool is_controller;
-	bool ready_pending; /* the next child gets SUPERVISOR_READY_FD */
+	bool holds_listener; /* under systemd the controller binds its own */
+	bool ready_pending;  /* the next child gets SUPERVISOR_READY_FD */
 
 	sigset_t signals;
 	bool stopping, restarting;
@@ -64,7 +66,7 @@ static bool start_child(struct supervisor *s, struct err *e)
 
 	static const int passed[] = { SUPERVISOR_LISTEN_FD, SUPERVISOR_READY_FD };
 	struct spawn spawn = { .argv = s->argv, .output = STDERR_FILENO, .passed.fds = passed };
-	if (s->is_controller) {
+	if (s->holds_listener) {
 		struct strings env = process_clean_environment(&a);
 		strings_add(&a, &env, arena_printf(&a, CONTROLLER_LISTEN_FD "=%d", passed[0]));
 		if (s->ready_pending)
@@ -205,7 +207,8 @@ static bool configure(struct arena *a, struct supervisor *s, int argc, char **ar
 				  directory },
 			.log_path = path_join(a, directory, CONTROLLER_OUTPUT),
 			.is_controller = true,
-			.ready_pending = true,
+			.holds_listener = socket_is_listening(SUPERVISOR_LISTEN_FD),
+			.ready_pending = socket_is_listening(SUPERVISOR_LISTEN_FD),
 		};
 		return process_record(path_join(a, directory, SUPERVISOR_RECORD), getpid(), e);
 	}

@@ -1,19 +1,24 @@
 /* bootstrap. */
 #include "base/random.h"
-#include "cli/controller_cloud.h"
+#include "cli/client_clouds.h"
 #include "cli/families.h"
 #include "cli/output.h"
+#include "cli/remote_controller.h"
 #include "cli/settings.h"
 #include "cli/table.h"
+#include "net/address.h"
+#include "spec/constraints.h"
 #include "spec/names.h"
+#include "spec/os_base.h"
 #include "spec/version.h"
 
 #define ADMIN "admin"
+#define ADDRESS_KEY "api-address"
 #define PORT_KEY "api-port"
 
 struct bootstrap_options {
-	const char *add_model;
-	struct strings config, model_defaults;
+	const char *add_model, *credential, *base, *placement;
+	struct strings config, model_defaults, constraints, own_constraints;
 	bool no_switch, list_clouds, force;
 };
 
@@ -22,20 +27,6 @@ static const char *const unbuilt_keys[] = {
 	"admin-secret",   "auditing-enabled", "autocert-dns-name", "ca-cert",
 	"ca-private-key", "identity-url",     "juju-mgmt-space",   "public-dns-address",
 };
-
-/* `spec` is CLOUD[/REGION]. */
-static const struct controller_cloud *choose_cloud(struct arena *a, const char *spec, struct err *e)
-{
-	const char *name = spec;
-	const char *region = NULL;
-	str_cut(a, spec, '/', &name, &region);
-	const struct controller_cloud *cloud = controller_cloud_find(a, name, e);
-	if (!cloud || !region || str_eq(region, cloud->region))
-		return cloud;
-	err_set(e, ERR_NOT_FOUND, "cloud \"%s\" has no region \"%s\", only \"%s\"", name, region,
-		cloud->region);
-	return NULL;
-}
 
 static bool check_name_free(const struct client_files *files, const char *name, struct err *e)
 {
@@ -48,16 +39,26 @@ static bool name_controller(struct invocation *in, struct known_controller *cont
 {
 	struct arena *a = in->arena;
 	struct client_files files;
-	controller->cloud =
-		in->args.count > 0 ? choose_cloud(a, in->args.items[0], e) : controller_clouds[0];
+	const struct bootstrap_options *options = in->options;
+	struct cloud_spec *cloud = &controller->spec;
+	if (!client_cloud_resolve(a, in->args.count > 0 ? in->args.items[0] : CLOUD_LOCAL,
+				  options->credential, cloud, e))
+		return false;
+	controller->cloud = controller_cloud_find(cloud->type, e);
 	if (!controller->cloud || !client_files_read(a, &files, e))
 		return false;
 
-	const char *name = in->args.count > 1 ? in->args.items[1] : controller->cloud->name;
+	const char *name = controller->cloud == &local_cloud
+				   ? cloud->name
+				   : arena_printf(a, "%s-%s", cloud->name, cloud->region);
+	if (in->args.count > 1)
+		name = in->args.items[1];
 	if (!controller_name_valid(name))
 		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid controller name", name);
 	controller->name = name;
 	controller->uuid = random_uuid(random_system(), a);
+	controller->mark = (struct mark){ controller->uuid, random_uuid(random_system(), a),
+					  random_secret(random_system(), a) };
 	controller->juju_data = files.directory;
 	controller->directory = client_local_directory(&files, name);
 	return check_name_free(&files, name, e);
@@ -92,9 +93,13 @@ static bool fill_seed(struct invocation *in, const struct known_controller *cont
 		.uuid = controller->uuid,
 		.name = controller->name,
 		.admin_password = random_secret(random_system(), a),
-		.cloud = controller->cloud->name,
-		.cloud_type = controller->cloud->name,
-		.region = controller->cloud->region,
+		.cloud = controller->spec.name,
+		.cloud_type = controller->spec.type,
+		.region = controller->spec.region,
+		.cloud_definition = json_keep(a, json_deep_copy(controller->spec.definition)),
+		.credential_name = controller->spec.credential_name,
+		.credential = controller->spec.credential,
+		.model_uuid = controller->mark.model_uuid,
 		.first_model = str_or(options->add_model, controller->cloud->first_model),
 		.model_config = settings_from_options(a, options->config, e),
 	};
@@ -152,16 +157,60 @@ static bool remember(struct invocation *in, const struct controller_seed *seed,
 	return client_edit_commit(&edit, e);
 }
 
-static void print_clouds(struct invocation *in)
+static bool print_clouds(struct invocation *in, struct err *e)
 {
+	const json_t *clouds = client_clouds(in->arena, e);
 	struct table t = table_new(in, "Cloud|Region|Description");
-	for (const struct controller_cloud *const *cloud = controller_clouds; *cloud; cloud++) {
+	if (!clouds)
+		return false;
+	JSON_EACH_KEY (name, cloud, clouds) {
 		table_row(&t);
-		table_cell(&t, (*cloud)->name);
-		table_cell(&t, (*cloud)->region);
-		table_cell(&t, (*cloud)->description);
+		table_cell(&t, name);
+		table_cell(&t, strings_join(in->arena, cloud_regions(in->arena, cloud), ", "));
+		table_cell(&t, json_get_text(cloud, "description"));
 	}
 	table_print(&t);
+	return true;
+}
+
+static bool read_wishes(struct invocation *in, const struct known_controller *controller,
+			struct controller_seed *seed, struct bootstrap_wishes *wishes,
+			struct err *e)
+{
+	struct arena *a = in->arena;
+	const struct bootstrap_options *options = in->options;
+	const char *address = arena_strdup(a, json_get_text(seed->model_config, ADDRESS_KEY));
+	json_t *own = constraints_parse(a, strings_join(a, options->own_constraints, " "), e);
+
+	seed->constraints =
+		own ? constraints_parse(a, strings_join(a, options->constraints, " "), e) : NULL;
+	if (!seed->constraints ||
+	    (options->base && !(wishes->base = base_parse(a, options->base, e))))
+		return false;
+	if (address && (controller->cloud != &local_cloud || !host_is_numeric(address)))
+		return err_set(e, ERR_NOT_VALID,
+			       ADDRESS_KEY " is for the local cloud, and must be an IP address");
+	json_object_del(seed->model_config, ADDRESS_KEY);
+	wishes->listen_address = address;
+	wishes->constraints = constraints_merge(a, seed->constraints, own);
+	wishes->placement = options->placement;
+	return take_controller_config(seed->model_config, &wishes->port, e);
+}
+
+static bool create(struct invocation *in, const struct known_controller *controller,
+		   struct controller_seed *seed, const struct bootstrap_wishes *wishes,
+		   struct controller_created *created, struct err *e)
+{
+	struct err cleanup = { 0 };
+
+	if (controller->cloud != &local_cloud &&
+	    !remote_controller_record(in->arena, controller, e))
+		return false;
+	if (controller->cloud->bootstrap(in, controller, seed, wishes, created, e))
+		return true;
+	if (!created->left_behind && !remote_controller_unrecord(in->arena, controller, &cleanup))
+		output_warning(in, "%s", cleanup.msg);
+	return false;
 }
 
 static void announce(struct invocation *in, const struct controller_seed *seed,
@@ -178,18 +227,16 @@ static void announce(struct invocation *in, const struct controller_seed *seed,
 static bool bootstrap(struct invocation *in, struct err *e)
 {
 	const struct bootstrap_options *options = in->options;
-	if (options->list_clouds) {
-		print_clouds(in);
-		return true;
-	}
+	if (options->list_clouds)
+		return print_clouds(in, e);
 
 	struct known_controller controller = { 0 };
 	struct controller_seed seed;
 	struct controller_created created = { 0 };
-	int port = 0;
+	struct bootstrap_wishes wishes = { 0 };
 	if (!name_controller(in, &controller, e) || !fill_seed(in, &controller, &seed, e) ||
-	    !take_controller_config(seed.model_config, &port, e) ||
-	    !controller.cloud->bootstrap(in, &controller, &seed, port, &created, e))
+	    !read_wishes(in, &controller, &seed, &wishes, e) ||
+	    !create(in, &controller, &seed, &wishes, &created, e))
 		return false;
 
 	if (remember(in, &seed, &created, e)) {
@@ -198,17 +245,28 @@ static bool bootstrap(struct invocation *in, struct err *e)
 	}
 	/* Without its password, nobody could use the controller. */
 	struct err cleanup = { 0 };
-	if (!controller.cloud->remove(in, &controller, &cleanup))
+	if (!controller.cloud->remove(in, &controller, &cleanup) ||
+	    !remote_controller_unrecord(in->arena, &controller, &cleanup))
 		output_warning(in, "%s", cleanup.msg);
 	return false;
 }
 
 static const struct flag bootstrap_flags[] = {
 	{ "add-model", 0, "Name of the first model", AT(struct bootstrap_options, add_model) },
-	{ "config", 0, "A YAML file or key=value: api-port, or config for the first models",
+	{ "config", 0, "A YAML file or key=value: api-port, api-address, or model config",
 	  AT(struct bootstrap_options, config) },
 	{ "model-default", 0, "A YAML file or key=value that every model inherits",
 	  AT(struct bootstrap_options, model_defaults) },
+	{ "credential", 0, "The credential to use for the cloud",
+	  AT(struct bootstrap_options, credential) },
+	{ "bootstrap-base", 0, "The base of the controller's machine, and the default for others",
+	  AT(struct bootstrap_options, base) },
+	{ "bootstrap-constraints", 0, "Constraints for the controller's machine",
+	  AT(struct bootstrap_options, own_constraints) },
+	{ "constraints", 0, "Constraints for it and for the first models",
+	  AT(struct bootstrap_options, constraints) },
+	{ "to", 0, "Where the cloud should put the controller's machine",
+	  AT(struct bootstrap_options, placement) },
 	{ "no-switch", 0, "Do not make the new controller current",
 	  AT(struct bootstrap_options, no_switch) },
 	{ "clouds", 0, "List the clouds, and stop", AT(struct bootstrap_options, list_clouds) },
@@ -216,20 +274,15 @@ static const struct flag bootstrap_flags[] = {
 	  AT(struct bootstrap_options, force) },
 	{ "agent-version", .unbuilt = true },
 	{ "auto-upgrade", .unbuilt = true },
-	{ "bootstrap-base", .unbuilt = true },
-	{ "bootstrap-constraints", .unbuilt = true },
 	{ "bootstrap-image", .unbuilt = true },
 	{ "bootstrap-series", .unbuilt = true },
 	{ "build-agent", .unbuilt = true },
-	{ "constraints", .unbuilt = true },
 	{ "controller-charm-channel", .unbuilt = true },
 	{ "controller-charm-path", .unbuilt = true },
-	{ "credential", .unbuilt = true },
 	{ "keep-broken", .unbuilt = true },
 	{ "metadata-source", .unbuilt = true },
 	{ "regions", .unbuilt = true },
 	{ "storage-pool", .unbuilt = true },
-	{ "to", .unbuilt = true },
 	{ 0 },
 };
 
@@ -241,9 +294,13 @@ const struct command bootstrap_commands[] = {
 		.help = "With no arguments this starts the controller \"local\" on this host, with a model\n"
 			"\"default\". It needs no root. The controller listens on loopback, on port 17070\n"
 			"or a free one, and keeps everything under $JUJU_DATA/local/<controller>.\n"
+			"--config api-address=IP makes it listen where other clouds' machines reach it.\n"
+			"\n"
+			"On any other cloud the controller gets a machine there.\n"
 			"\n"
 			"Examples:\n"
 			"    geas bootstrap\n"
+			"    geas bootstrap lxd dev --bootstrap-base ubuntu@24.04\n"
 			"    geas bootstrap local test --add-model web --no-switch\n"
 			"    geas bootstrap --model-default update-status-hook-interval=30s\n",
 		.max_args = 2,

@@ -164,25 +164,49 @@ bool client_edit_begin(struct arena *a, struct client_edit *edit, struct err *e)
 	return true;
 }
 
-static bool write_document(struct client_edit *edit, enum client_file file, struct err *e)
+static bool replace_document(struct client_edit *edit, const char *name, const json_t *document,
+			     enum durability durability, struct err *e)
 {
-	struct arena *a = edit->files.arena;
-	json_t *document = edit->files.documents[file];
-
-	if (json_equal(document, edit->originals[file]))
-		return true;
-
-	const char *path = path_join(a, edit->files.directory, file_names[file]);
+	const char *path = path_join(edit->files.arena, edit->files.directory, name);
 	/* A file that is a link, as into a dotfiles repository, stays one. */
 	SCOPED(free_pointer) char *linked = realpath(path, NULL);
-	const char *text = yaml_format(a, document, YAML_AS_INSERTED);
+	const char *text = yaml_format(edit->files.arena, document, YAML_AS_INSERTED);
+
+	return file_replace(linked ? linked : path, text, strlen(text), 0600, durability, e);
+}
+
+static bool write_document(struct client_edit *edit, enum client_file file, struct err *e)
+{
+	json_t *document = edit->files.documents[file];
 	/* The controller can list its models again, but not give back a password. */
 	enum durability durability = file == FILE_MODELS ? SURVIVES_CRASH : SURVIVES_POWER_LOSS;
 
-	if (!file_replace(linked ? linked : path, text, strlen(text), 0600, durability, e))
+	if (json_equal(document, edit->originals[file]))
+		return true;
+	if (!replace_document(edit, file_names[file], document, durability, e))
 		return false;
-	edit->originals[file] = json_keep(a, json_deep_copy(document));
+	edit->originals[file] = json_keep(edit->files.arena, json_deep_copy(document));
 	return true;
+}
+
+const struct yaml_node *client_document_read(struct arena *a, const char *name, struct err *e)
+{
+	const char *directory = client_directory(a, e);
+	if (!directory)
+		return NULL;
+
+	struct yaml_input input = { .source = path_join(a, directory, name),
+				    .last_key_wins = true };
+	input.bytes = file_read(a, input.source, YAML_MAX_BYTES, &input.length, e);
+	if (!input.bytes && e->code == ERR_NOT_FOUND)
+		input.bytes = "";
+	return input.bytes ? yaml_read(a, input, e) : NULL;
+}
+
+bool client_document_write(struct client_edit *edit, const char *name, const json_t *document,
+			   struct err *e)
+{
+	return replace_document(edit, name, document, SURVIVES_POWER_LOSS, e);
 }
 
 bool client_edit_commit(struct client_edit *edit, struct err *e)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/json.h"
+#include "base/yaml.h"
 
 enum client_file {
 	FILE_CONTROLLERS, /* {current-controller, controllers: {NAME: {uuid, api-endpoints...}}} */
@@ -45,6 +45,12 @@ MUST_USE bool client_edit_begin(struct arena *a, struct client_edit *edit, struc
 /* Replaces the files that changed, each atomically and with mode 0600. */
 MUST_USE bool client_edit_commit(struct client_edit *edit, struct err *e);
 void client_edit_end(struct client_edit *edit);
+
+/* Any other YAML file of the directory. A missing one is a null value; NULL is failure. */
+const struct yaml_node *client_document_read(struct arena *a, const char *name, struct err *e);
+/* Replaces it, under an edit's lock. */
+MUST_USE bool client_document_write(struct client_edit *edit, const char *name,
+				    const json_t *document, struct err *e);
 
 /* A controller's entry in one file: borrowed, and NULL if absent. */
 json_t *client_entry(const struct client_files *files, enum client_file file,

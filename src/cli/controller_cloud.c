@@ -1,37 +1,41 @@
 #include "cli/controller_cloud.h"
 
 #include "base/file.h"
-#include "base/suggest.h"
+#include "cli/remote_controller.h"
 #include "cli/target.h"
 #include "cloud/local.h"
 #include "spec/names.h"
 
-const struct controller_cloud *const controller_clouds[] = {
+/* clang-format off */
+static const struct controller_cloud *const controller_clouds[] = {
 	&local_cloud,
 	NULL,
 };
+/* clang-format on */
 
-static const char *const unbuilt_clouds[] = {
-	"aws",    "azure",    "google",    "localhost", "lxd",       "maas",
-	"manual", "microk8s", "openstack", "oracle",    "unmanaged", "vsphere",
-};
-
-const struct controller_cloud *controller_cloud_find(struct arena *a, const char *name,
-						     struct err *e)
+const struct controller_cloud *controller_cloud_find(const char *type, struct err *e)
 {
-	struct strings names = { 0 };
-	for (const struct controller_cloud *const *cloud = controller_clouds; *cloud; cloud++) {
-		if (str_eq((*cloud)->name, name))
+	for (const struct controller_cloud *const *cloud = controller_clouds; *cloud; cloud++)
+		if (str_eq((*cloud)->type, type))
 			return *cloud;
-		strings_add(a, &names, (*cloud)->name);
-	}
-	if (str_index(unbuilt_clouds, COUNT_OF(unbuilt_clouds), name) >= 0)
-		err_set(e, ERR_NOT_IMPLEMENTED, "cloud \"%s\" is not built yet; Geas has: %s", name,
-			strings_join(a, names, ", "));
-	else
-		err_set(e, ERR_NOT_FOUND, "unknown cloud \"%s\"%s", name,
-			suggest_hint(a, name, names));
+	err_set(e, ERR_NOT_IMPLEMENTED, "a controller on a cloud of type \"%s\" is not built yet",
+		type);
 	return NULL;
+}
+
+static bool find_remote(struct arena *a, struct known_controller *controller, struct err *e)
+{
+	const char *registered = controller->uuid;
+
+	if (!remote_controller_recall(a, controller, e) && e->code != ERR_NOT_FOUND)
+		return false;
+	if (!controller->spec.type || (registered && !str_eq(registered, controller->uuid)))
+		return err_set(e, ERR_NOT_FOUND,
+			       "controller \"%s\" was not bootstrapped from this client, which"
+			       " therefore cannot reach its cloud",
+			       controller->name);
+	controller->cloud = controller_cloud_find(controller->spec.type, e);
+	return controller->cloud != NULL;
 }
 
 static bool find_unregistered(struct arena *a, struct known_controller *controller, struct err *e)
@@ -62,12 +66,16 @@ bool known_controller_find(struct invocation *in, const char *name,
 	};
 
 	const json_t *entry = client_controller_find(&files, name, e);
+	if (!entry && controller_name_valid(name) && dir_exists(controller->directory))
+		return find_unregistered(a, controller, e);
 	if (!entry)
-		return controller_name_valid(name) && dir_exists(controller->directory) &&
-		       find_unregistered(a, controller, e);
+		return controller_name_valid(name) &&
+		       find_remote(a, controller, &(struct err){ 0 });
 	controller->uuid = json_get_or(entry, "uuid", "");
-	controller->cloud = controller_cloud_find(a, json_get_or(entry, "type", ""), e);
-	return controller->cloud || err_wrap(e, "controller \"%s\"", name);
+	controller->cloud = controller_cloud_find(json_get_or(entry, "type", ""), e);
+	if (!controller->cloud)
+		return err_wrap(e, "controller \"%s\"", name);
+	return controller->cloud == &local_cloud || find_remote(a, controller, e);
 }
 
 bool known_controller_forget(struct arena *a, const struct known_controller *controller,
@@ -79,5 +87,5 @@ bool known_controller_forget(struct arena *a, const struct known_controller *con
 	const json_t *entry = client_entry(&edit.files, FILE_CONTROLLERS, controller->name);
 	if (str_eq(json_get_text(entry, "uuid"), controller->uuid))
 		client_controller_remove(&edit.files, controller->name);
-	return client_edit_commit(&edit, e);
+	return client_edit_commit(&edit, e) && remote_controller_unrecord(a, controller, e);
 }

@@ -12,21 +12,31 @@ struct known_controller {
 	const char *juju_data;
 	const char *directory; /* $JUJU_DATA/local/NAME, whether or not it exists */
 	const struct controller_cloud *cloud;
+	/* Unless it is local: its cloud, and the mark of its own machine. */
+	struct cloud_spec spec;
+	struct mark mark;
+};
+
+/* What bootstrap's flags ask of the controller's machine. Each may be zero. */
+struct bootstrap_wishes {
+	int port;
+	const char *listen_address;
+	const char *base;
+	json_t *constraints;
+	const char *placement;
 };
 
 struct controller_cloud {
-	const char *name; /* also its type */
-	const char *region;
-	const char *description;
+	const char *type;
 	const char *first_model; /* made unless --add-model names another; may be NULL */
 
 	/*
 	 * Returns once the controller answers, or leaves nothing behind. It completes the seed with
-	 * what it knows of the controller's machine. A `port` of 0 lets it choose.
+	 * what it knows of the controller's machine.
 	 */
 	bool (*bootstrap)(struct invocation *, const struct known_controller *,
-			  struct controller_seed *seed, int port, struct controller_created *,
-			  struct err *);
+			  struct controller_seed *seed, const struct bootstrap_wishes *,
+			  struct controller_created *, struct err *);
 	/* Whether trying to connect is worth the wait. */
 	bool (*may_answer)(const struct known_controller *);
 	/* What the cloud holds that may be the controller's, whatever its mark. */
@@ -37,15 +47,12 @@ struct controller_cloud {
 };
 
 extern const struct controller_cloud local_cloud;
-/* Ends with NULL. The first is the default. */
-extern const struct controller_cloud *const controller_clouds[];
 
-/* NULL on failure, with a suggestion or with word that Juju's cloud is not built. */
-const struct controller_cloud *controller_cloud_find(struct arena *a, const char *name,
-						     struct err *e);
+/* NULL if no controller can run on that type of cloud. */
+const struct controller_cloud *controller_cloud_find(const char *type, struct err *e);
 
 /*
- * `name` may be NULL, for the current controller. This also finds a local controller that the
+ * `name` may be NULL, for the current controller. This also finds a controller that the
  * client files lack, as after an interrupted bootstrap.
  */
 MUST_USE bool known_controller_find(struct invocation *in, const char *name,

@@ -188,7 +188,7 @@ static bool create_and_start(struct arena *a, const struct known_controller *con
 			     struct controller_created *created, struct err *e)
 {
 	const char *directory = controller->directory;
-	const struct controller_network network = { .listen_host = LOOPBACK, .port = port };
+	const struct controller_network network = { .listen_host = seed->address, .port = port };
 	SCOPED(fd_close) int lock = lock_directory(directory, e);
 	if (lock < 0 || !local_prepare(directory, controller->uuid, controller->juju_data, e) ||
 	    !controller_create(a, directory, seed, &network, created, e))
@@ -199,19 +199,25 @@ static bool create_and_start(struct arena *a, const struct known_controller *con
 }
 
 static bool bootstrap(struct invocation *in, const struct known_controller *controller,
-		      struct controller_seed *seed, int port, struct controller_created *created,
-		      struct err *e)
+		      struct controller_seed *seed, const struct bootstrap_wishes *wishes,
+		      struct controller_created *created, struct err *e)
 {
 	struct arena *a = in->arena;
 	char hostname[HOST_NAME_MAX + 1] = "localhost";
 	gethostname(hostname, sizeof hostname - 1);
 	seed->hostname = arena_strdup(a, hostname);
-	seed->address = LOOPBACK;
+	seed->address = str_or(wishes->listen_address, LOOPBACK);
 	seed->base = base_of_host(a);
 
+	if (wishes->placement)
+		return err_set(e, ERR_NOT_SUPPORTED, "the local cloud has no placement \"%s\"",
+			       wishes->placement);
+	if (wishes->base && !str_eq(wishes->base, seed->base))
+		output_warning(in, "a local controller runs on this host, whose base is %s",
+			       seed->base);
 	if (!local_check_host(e) || !reserve_directory(a, controller, e))
 		return false;
-	if (create_and_start(a, controller, seed, port, created, e))
+	if (create_and_start(a, controller, seed, wishes->port, created, e))
 		return true;
 	struct err cleanup = { 0 };
 	if (!tree_remove(controller->directory, &cleanup))
@@ -256,9 +262,7 @@ static bool remove_controller(struct invocation *in, const struct known_controll
 }
 
 const struct controller_cloud local_cloud = {
-	.name = "local",
-	.region = "localhost",
-	.description = "Sandboxes on this host",
+	.type = CLOUD_LOCAL,
 	.first_model = "default",
 	.bootstrap = bootstrap,
 	.may_answer = may_answer,

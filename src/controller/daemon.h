@@ -29,6 +29,7 @@ struct controller_network {
 	const char *listen_host; /* an IP address */
 	int port;                /* 0: the default, or a free one if that is taken */
 	struct strings hosts;    /* by which others reach it; empty means `listen_host` */
+	bool elsewhere;          /* it will run on another machine, so no port is taken here */
 };
 
 /* Belongs to the arena. */
@@ -38,6 +39,7 @@ struct controller_created {
 	json_t *models;               /* {name: uuid} */
 	json_t *warnings;             /* [text] */
 	int listener;                 /* holds the port; the caller passes it on, and closes it */
+	bool left_behind;             /* a failed bootstrap could not remove all that it made */
 };
 
 /* `dir` may exist, but not hold a controller. After a failure the caller removes it. */

@@ -61,6 +61,8 @@ struct controller_seed {
 	const char *address;
 	const char *instance_id; /* these two may be NULL */
 	const char *hardware;
+	const char *model_uuid;  /* of its own model; NULL: a new one */
+	json_t *constraints;     /* for both models, or NULL */
 	const char *first_model; /* or NULL */
 	json_t *model_config;    /* for both models, or NULL */
 	json_t *model_defaults;  /* inherited by every model, or NULL */

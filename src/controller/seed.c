@@ -8,12 +8,14 @@
 #include "model/user.h"
 
 static const struct row *add_model(struct txn *tx, const struct model_request *request,
-				   json_t *models, json_t *warnings, struct err *e)
+				   const json_t *constraints, json_t *models, json_t *warnings,
+				   struct err *e)
 {
 	const struct row *model = model_add(tx, request, warnings, e);
 
-	if (model)
-		json_put_text(models, request->name, row_text(model, "uuid"));
+	if (!model || !model_set_constraints(tx, model, constraints, e))
+		return NULL;
+	json_put_text(models, request->name, row_text(model, "uuid"));
 	return model;
 }
 
@@ -42,6 +44,7 @@ static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *mod
 
 	struct model_request request = {
 		.name = CONTROLLER_MODEL,
+		.uuid = seed->model_uuid,
 		.owner = user_get(tx, user_add_admin(tx, seed->admin_password)),
 		.config = seed->model_config,
 		.region = seed->region,
@@ -51,7 +54,7 @@ static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *mod
 	    !credential_put(tx, cloud, request.owner, seed->credential_name, seed->credential, e))
 		return false;
 
-	const struct row *own = add_model(tx, &request, models, warnings, e);
+	const struct row *own = add_model(tx, &request, seed->constraints, models, warnings, e);
 	if (!own)
 		return false;
 	machine_add_controller(tx, own,
@@ -59,9 +62,10 @@ static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *mod
 							 seed->instance_id, seed->hardware });
 
 	request.name = seed->first_model;
+	request.uuid = NULL;
 	request.is_controller = false;
-	return !request.name ||
-	       add_model(tx, &request, models, json_keep(tx->arena, json_array()), e);
+	return !request.name || add_model(tx, &request, seed->constraints, models,
+					  json_keep(tx->arena, json_array()), e);
 }
 
 bool engine_seed(struct store *store, struct random *random, int64_t now,

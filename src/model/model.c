@@ -98,18 +98,6 @@ static bool choose_place(struct txn *tx, const struct model_request *request, st
 				 &place->credential_id, e);
 }
 
-/* What the cloud and its region set, under what was asked for. */
-static json_t *first_config(struct arena *a, const struct cloud_spec *cloud, json_t *asked)
-{
-	json_t *by_region = json_object_get(cloud->definition, "region-config");
-	json_t *config = json_keep(a, json_object());
-
-	json_object_update(config, json_object_get(cloud->definition, "config"));
-	json_object_update(config, json_object_get(by_region, str_or(cloud->region, "")));
-	json_object_update(config, asked);
-	return config;
-}
-
 const struct row *model_add(struct txn *tx, const struct model_request *request, json_t *warnings,
 			    struct err *e)
 {
@@ -125,17 +113,18 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 				"INSERT INTO model (uuid, name, owner_id, cloud_id, region,"
 				"  credential_id, is_controller, agent_version, config, created)"
 				" VALUES (?, ?, ?, ?, ?, ?, ?, ?, '{}', ?)",
-				random_uuid(tx->random, tx->arena), request->name,
-				row_id(request->owner), row_id(place.cloud), place.region,
-				sql_optional(place.credential_id), request->is_controller,
-				version_current(), tx->now);
+				request->uuid ? request->uuid : random_uuid(tx->random, tx->arena),
+				request->name, row_id(request->owner), row_id(place.cloud),
+				place.region, sql_optional(place.credential_id),
+				request->is_controller, version_current(), tx->now);
 	user_grant(tx, row_id(request->owner), id, MODEL_ACCESS_ADMIN);
 
 	const struct row *model = model_get(tx, id);
 	struct cloud_spec cloud = cloud_spec_of(tx, tx->arena, model);
+	json_t *config = cloud_spec_config(tx->arena, &cloud);
+	json_object_update(config, request->config);
 	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e) ||
-	    !model_config_set(tx, model, first_config(tx->arena, &cloud, request->config), warnings,
-			      e))
+	    !model_config_set(tx, model, config, warnings, e))
 		return NULL;
 	return model_get(tx, id);
 }

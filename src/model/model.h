@@ -22,6 +22,7 @@ MUST_USE bool model_check_alive(const struct row *model, struct err *e);
 
 struct model_request {
 	const char *name;
+	const char *uuid; /* NULL: a new one */
 	const struct row *owner;
 	const char *cloud;      /* NULL: the controller's */
 	const char *region;     /* NULL: the cloud's */

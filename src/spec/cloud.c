@@ -72,6 +72,16 @@ const char *cloud_spec_attribute(const struct cloud_spec *cloud, const char *key
 	return json_get_text(json_object_get(cloud->credential, "attrs"), key);
 }
 
+json_t *cloud_spec_config(struct arena *a, const struct cloud_spec *cloud)
+{
+	json_t *by_region = json_object_get(cloud->definition, "region-config");
+	json_t *config = json_keep(a, json_object());
+
+	json_object_update(config, json_object_get(cloud->definition, "config"));
+	json_object_update(config, json_object_get(by_region, str_or(cloud->region, "")));
+	return config;
+}
+
 bool cloud_spec_check_credential(const struct cloud_spec *cloud, struct err *e)
 {
 	const struct cloud_type *type = type_named(cloud->type);

@@ -33,6 +33,8 @@ struct cloud_spec cloud_spec_make(struct arena *a, const char *name, const json_
 				  const json_t *credential);
 /* One of the credential's attributes, or NULL. */
 const char *cloud_spec_attribute(const struct cloud_spec *cloud, const char *key);
+/* The model config that the cloud and its region set. */
+json_t *cloud_spec_config(struct arena *a, const struct cloud_spec *cloud);
 /* Fails unless the cloud has its credential, or needs none. */
 MUST_USE bool cloud_spec_check_credential(const struct cloud_spec *cloud, struct err *e);
 

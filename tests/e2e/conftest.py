@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import pytest
 
 from support import Client, CommandFailed, Controller, Model, build_charm
+from support.lab import Lab, LabClient, why_no_lab
 
 
 @pytest.fixture(scope="session")
@@ -48,6 +49,22 @@ def private_model(private_controller: Controller) -> Model:
     return private_controller.model()
 
 
+@pytest.fixture(scope="session")
+def lab() -> Iterator[Lab]:
+    """A private LXD. Every test that uses it runs in one worker."""
+    if reason := why_no_lab():
+        pytest.skip(f"not tested on real LXD: {reason}")
+    with Lab() as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab_client(lab: Lab) -> Iterator[LabClient]:
+    """A user on the lab's network, whose `lxd` cloud is the lab."""
+    with LabClient(lab) as client:
+        yield client
+
+
 @pytest.fixture
 def make_charm(tmp_path):
     """build_charm, in the test's temporary directory."""
@@ -56,6 +73,14 @@ def make_charm(tmp_path):
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "each_user: run `client` as root and as an ordinary user")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    for item in items:
+        if "lab" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.xdist_group("lab"))
+            item.add_marker(pytest.mark.timeout(600))
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

@@ -113,7 +113,7 @@ def test_bootstrap_options(client):
         (["--config", "api-port=70000"], "api-port must be"),
         (["--config", "update-status-hook-interval=soon"], "soon"),
         (["--config", "missing.yaml"], "missing.yaml"),
-        (["--credential", "mine"], "--credential"),
+        (["--credential", "mine"], 'credential "mine" not found'),
     ],
 )
 def test_a_refused_bootstrap_leaves_nothing(client, args, message):

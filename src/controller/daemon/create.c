@@ -57,7 +57,7 @@ static bool fill(struct arena *a, const char *dir, const struct controller_seed 
 	struct strings hosts = network->hosts;
 	if (hosts.count == 0)
 		strings_add(a, &hosts, network->listen_host);
-	int port = socket_port(created->listener);
+	int port = network->elsewhere ? network->port : socket_port(created->listener);
 	for (size_t i = 0; i < hosts.count; i++)
 		strings_add(a, &created->api_addresses, address_join(a, hosts.items[i], port));
 
@@ -83,6 +83,8 @@ bool controller_create(struct arena *a, const char *dir, const struct controller
 		return err_set(e, ERR_ALREADY_EXISTS, "%s holds a controller already", dir);
 	if (!dir_make(dir, PRIVATE_DIR, e))
 		return false;
+	if (network->elsewhere)
+		return fill(a, dir, seed, network, created, e);
 
 	created->listener = take_port(network, e);
 	if (created->listener < 0)

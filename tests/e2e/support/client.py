@@ -97,6 +97,7 @@ class Client(Commands):
         self._reports = self._directory("share/sanitizer", 0o777)
         self._started: list[subprocess.Popen[str]] = []
         self.binary = self.reachable(BINARY)
+        self.launcher: list[str] = []
         self.env = {
             "PATH": "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
             "LANG": "C.UTF-8",
@@ -141,7 +142,7 @@ class Client(Commands):
         }
         if self.user:
             defaults |= {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
-        argv = [str(arg) for arg in (self.binary, *args)]
+        argv = [str(arg) for arg in (*self.launcher, self.binary, *args)]
         process = subprocess.Popen(argv, env={**self.env, **(env or {})}, **(defaults | options))
         self._started = [p for p in self._started if p.poll() is None] + [process]
         return process

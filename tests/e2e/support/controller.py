@@ -1,4 +1,4 @@
-"""A local controller and its models."""
+"""A controller and its models."""
 
 import itertools
 import subprocess
@@ -19,12 +19,14 @@ from .waiting import eventually
 class Controller(Commands):
     """Bootstraps a controller, which lasts until its client is closed."""
 
-    def __init__(self, client: Client, name: str = "local", *bootstrap_args: Argument) -> None:
+    def __init__(
+        self, client: Client, name: str = "local", *bootstrap_args: Argument, cloud: str = "local"
+    ) -> None:
         self.client = client
         self.name = name
         self.directory = client.data / "local" / name
         self._serials = itertools.count(1)
-        client.run("bootstrap", "local", name, *bootstrap_args)
+        client.run("bootstrap", cloud, name, *bootstrap_args)
 
     def start(self, *args: Argument, **options: Any) -> "subprocess.Popen[str]":
         return self.client.start(*args, **options)

@@ -1,0 +1,46 @@
+/*
+ * The clouds and credentials that this client knows: the built-in clouds, clouds.yaml and
+ * credentials.yaml. Both are given in the API's form (spec/cloud.h), and belong to the arena.
+ */
+#pragma once
+
+#include "base/yaml.h"
+#include "spec/cloud.h"
+
+/* {NAME: CLOUD}, or NULL. */
+json_t *client_clouds(struct arena *a, struct err *e);
+bool cloud_is_built_in(const char *name);
+/* "lxd" stands for "localhost", unless `clouds` has one of that name. */
+const char *cloud_canonical_name(const json_t *clouds, const char *name);
+/* One of `clouds`, or NULL with a suggestion. */
+json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *name, struct err *e);
+
+/* The clouds in a file that the user named. It may hold one cloud's keys, taken to be `name`'s. */
+json_t *clouds_read_file(struct arena *a, const char *path, const char *name, struct err *e);
+/* As clouds.yaml writes it. */
+json_t *cloud_to_yaml(struct arena *a, const json_t *cloud);
+/* A NULL cloud removes it. */
+MUST_USE bool client_cloud_put(struct arena *a, const char *name, const json_t *cloud,
+			       struct err *e);
+
+/* {CLOUD: {default-credential?, default-region?, credentials: {NAME: CREDENTIAL}}}, or NULL. */
+json_t *client_credentials(struct arena *a, struct err *e);
+json_t *credentials_read_file(struct arena *a, const char *path, struct err *e);
+/* Checked, with certificates that are given as paths read in; or NULL. */
+json_t *credential_complete(struct arena *a, const json_t *cloud, const char *name,
+			    const json_t *credential, struct err *e);
+/* Merges in an entry of the form above, in which a null credential removes one. */
+MUST_USE bool client_credentials_merge(struct arena *a, const char *cloud, const json_t *entry,
+				       struct err *e);
+
+/*
+ * Sets *name to `wanted`, else the cloud's default or only credential, and *credential to it. Both
+ * are NULL if this client has no such credential.
+ */
+MUST_USE bool client_credential_choose(struct arena *a, const char *cloud_name, const json_t *cloud,
+				       const char *wanted, const char **name, json_t **credential,
+				       struct err *e);
+
+/* `place` is CLOUD[/REGION], or manual/[USER@]HOST. `credential` may be NULL, as above. */
+MUST_USE bool client_cloud_resolve(struct arena *a, const char *place, const char *credential,
+				   struct cloud_spec *cloud, struct err *e);

@@ -1,0 +1,97 @@
+"""A private, real LXD: tests/lab/lxd-lab. Only its own network reaches its containers."""
+
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+from typing import Any
+
+from .client import BINARY, REPO, Client, CommandFailed
+from .controller import Controller
+from .waiting import eventually
+
+SCRIPT = REPO / "tests/lab/lxd-lab"
+BASE = "debian@12"
+
+
+def why_no_lab() -> str:
+    if os.geteuid() != 0:
+        return "the lab needs root"
+    if subprocess.run(["ldd", BINARY], capture_output=True, check=False).returncode == 0:
+        return "this binary is not static, so it cannot be copied to a container"
+    return ""
+
+
+class Lab:
+    """Each has a directory and a network of its own. $GEAS_LAB_DIR borrows one that is up."""
+
+    def __init__(self) -> None:
+        self._borrowed = os.environ.get("GEAS_LAB_DIR")
+        directory = self._borrowed or tempfile.mkdtemp(prefix="geas-lab-", dir="/var/tmp")
+        self.env = {**os.environ, "LXD_LAB_DIR": directory}
+        self._check(str(SCRIPT), "up")
+        for line in self._check(str(SCRIPT), "env").splitlines():
+            name, _, value = shlex.split(line)[1].partition("=")
+            self.env[name] = value
+        self.image = self.env["LXD_LAB_IMAGE"]
+        self.gateway = self.env["LXD_LAB_GATEWAY"]
+        self.socket = self.env["LXD_LAB_SOCKET"]
+        # Put this before a command to run it on the lab's network.
+        self.enter = self.env["LXD_LAB_ENTER"].split()
+
+    def _check(self, *argv: str, stdin: str = "") -> str:
+        done = subprocess.run(
+            argv, env=self.env, input=stdin, capture_output=True, text=True, check=False
+        )
+        if done.returncode != 0:
+            raise CommandFailed(f"{shlex.join(argv)} failed\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def lxc(self, *args: str, stdin: str = "") -> str:
+        return self._check("lxc", *args, stdin=stdin)
+
+    def query(self, path: str) -> Any:
+        return json.loads(self.lxc("query", path))
+
+    def names(self, kind: str = "instances") -> set[str]:
+        return {url.rpartition("/")[2] for url in self.query(f"/1.0/{kind}")}
+
+    def shell(self, container: str, script: str) -> str:
+        return self.lxc("exec", container, "--", "sh", "-ec", script)
+
+    def address(self, container: str) -> str:
+        """Waits for it."""
+
+        def find() -> str | None:
+            network = self.query(f"/1.0/instances/{container}/state")["network"] or {}
+            addresses = network.get("eth0", {}).get("addresses", [])
+            return next((str(a["address"]) for a in addresses if a["family"] == "inet"), None)
+
+        return eventually(find, f"the address of {container}", 90)
+
+    def launch(self, name: str, *args: str) -> str:
+        """Starts a container that Geas did not make, and returns its address."""
+        self.lxc("launch", self.image, name, *args)
+        return self.address(name)
+
+    def __enter__(self) -> "Lab":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if not self._borrowed:
+            self._check(str(SCRIPT), "down")
+
+
+class LabClient(Client):
+    """Runs its commands, and so its local controllers, on the lab's network."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+        self.launcher = lab.enter
+        self.env["LXD_DIR"] = lab.env["LXD_DIR"]
+
+    def local_controller(self, name: str = "local", *args: str) -> Controller:
+        """A local controller that the lab's containers can reach."""
+        return Controller(self, name, "--config", f"api-address={self.lab.gateway}", *args)
