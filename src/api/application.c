@@ -4,6 +4,7 @@
 
 #include "api/facades.h"
 #include "api/views.h"
+#include "model/exposure.h"
 #include "model/relation.h"
 #include "model/unit.h"
 #include "spec/names.h"
@@ -17,7 +18,7 @@ struct deploy_params {
 	int64_t unit_count;
 	struct json_list placements;
 	json_t *bindings;
-	bool force;
+	bool force, expose;
 };
 
 static const struct field deploy_fields[] = {
@@ -32,6 +33,7 @@ static const struct field deploy_fields[] = {
 	{ "placement", AT(struct deploy_params, placements) },
 	{ "endpoint-bindings", AT(struct deploy_params, bindings) },
 	{ "force", AT(struct deploy_params, force) },
+	{ "expose", AT(struct deploy_params, expose) },
 	{ "attach-storage", .unbuilt = true },
 	{ "devices", .unbuilt = true },
 	{ "resources", .unbuilt = true },
@@ -69,7 +71,7 @@ static bool deploy(struct call *c, struct err *e)
 	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
 		return false;
 	const struct row *application = application_add(c->tx, c->model, &deployment, warnings, e);
-	if (!application)
+	if (!application || (p->expose && !exposure_merge(c->tx, application, NULL, e)))
 		return false;
 
 	struct new_units units = { p->unit_count, p->placements.items };

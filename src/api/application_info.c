@@ -23,7 +23,7 @@ static bool application_info(struct call *c, struct err *e)
 	json_put(info, "base", base_to_json(row_text(application, "base")));
 	json_object_set(info, "constraints", row_json(c->arena, application, "constraints"));
 	json_put_bool(info, "principal", !row_int(application, "subordinate"));
-	json_put_bool(info, "exposed", false);
+	view_exposure(c->arena, application, info);
 	json_put_bool(info, "remote", false);
 	json_put_text(info, "life", row_text(application, "life"));
 	json_put(info, "endpoint-bindings", view_bindings(c->tx, application));

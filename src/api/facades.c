@@ -38,6 +38,7 @@ const struct method *const method_tables[] = {
 	cloud_methods,
 	controller_methods,
 	credential_methods,
+	exposure_methods,
 	geas_methods,
 	machine_methods,
 	model_config_methods,

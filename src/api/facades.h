@@ -33,6 +33,7 @@ extern const struct method client_methods[];
 extern const struct method cloud_methods[];
 extern const struct method controller_methods[];
 extern const struct method credential_methods[];
+extern const struct method exposure_methods[];
 extern const struct method geas_methods[];
 extern const struct method machine_methods[];
 extern const struct method model_config_methods[];

@@ -140,7 +140,7 @@ static void describe_application(struct report *r, const struct row *application
 	json_put_text(view, "charm", row_text(application, "charm_url"));
 	json_put_text(view, "charm-version", row_text(application, "charm_version"));
 	json_put(view, "base", base_to_json(row_text(application, "base")));
-	json_put_bool(view, "exposed", false);
+	view_exposure(r->tx->arena, application, view);
 	json_put_text(view, "life", view_life(application));
 	json_put_text(view, "can-upgrade-to", "");
 	json_put_text(view, "workload-version", "");

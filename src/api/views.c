@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/application.h"
+#include "model/exposure.h"
 #include "model/machine.h"
 #include "model/relation.h"
 #include "model/status.h"
@@ -200,4 +201,11 @@ json_t *view_address(const char *host)
 
 	return json_pack("{s:s, s:s, s:s}", "value", host, "type",
 			 host_is_numeric(host) ? type : "hostname", "scope", "local-cloud");
+}
+
+void view_exposure(struct arena *a, const struct row *application, json_t *into)
+{
+	json_put_bool(into, "exposed", is_exposed(application));
+	if (is_exposed(application))
+		json_object_set(into, "exposed-endpoints", row_json(a, application, "exposed"));
 }

@@ -28,3 +28,5 @@ const char *view_charm_url(struct txn *tx, const struct row *unit_or_application
 json_t *view_bindings(struct txn *tx, const struct row *application);
 json_t *view_relation_end(struct txn *tx, const struct row *relation, const struct row *end);
 json_t *view_address(const char *host);
+/* Adds `exposed` and `exposed-endpoints`. */
+void view_exposure(struct arena *a, const struct row *application, json_t *into);

@@ -12,7 +12,7 @@ struct deploy_options {
 	int64_t units;
 	const char *to, *base, *series;
 	struct strings config, constraints;
-	bool trust, force, dry_run;
+	bool trust, expose, force, dry_run;
 	const char *unbuilt;
 };
 
@@ -41,6 +41,7 @@ static bool read_machine_flags(struct deployment *d, struct err *e)
 	json_object_set(d->item, "placement", placements);
 	json_object_set(d->item, "constraints", constraints);
 	json_put_bool(d->item, "Force", o->force);
+	json_put_bool(d->item, "expose", o->expose);
 
 	json_t *origin = json_child_object(d->item, "charm-origin");
 
@@ -186,6 +187,7 @@ static const struct flag deploy_flags[] = {
 	{ "base", 0, "Operating system, such as ubuntu@24.04", OPTION(base) },
 	{ "series", 0, NULL, OPTION(series) },
 	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
+	{ "expose", 0, "Expose the application", OPTION(expose) },
 	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
 	{ "dry-run", 0, "Check the charm and the flags, and stop", OPTION(dry_run) },
 	{ "channel", 0, "Charmhub channel", UNBUILT },

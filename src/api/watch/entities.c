@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "model/application.h"
 #include "model/charm.h"
+#include "model/exposure.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -81,7 +82,7 @@ static void describe_application(const struct call *c, const struct row *applica
 	put_column(into, "workload-version", leader, "workload_version");
 	json_put_text(into, "owner-tag", "");
 	json_put_int(into, "min-units", 0);
-	json_put_bool(into, "exposed", false);
+	json_put_bool(into, "exposed", is_exposed(application));
 	json_put_bool(into, "subordinate", row_int(application, "subordinate"));
 	json_object_set(into, "constraints", row_json(c->arena, application, "constraints"));
 	json_object_set(into, "config", row_json(c->arena, revision, "config"));

@@ -134,6 +134,7 @@ CREATE TABLE application (
 	subordinate INTEGER NOT NULL,
 	base TEXT NOT NULL,
 	constraints TEXT NOT NULL,
+	exposed TEXT NOT NULL DEFAULT '{}', -- see model/exposure.h
 	revision_id INTEGER REFERENCES revision ON DELETE SET NULL, -- what new units run
 	leader_id INTEGER REFERENCES unit,
 	term INTEGER NOT NULL DEFAULT 0,
