@@ -12,7 +12,7 @@ static const struct fault {
 } faults[FAULT_KINDS] = {
 	[FAULT_HOOK_FAILS] = { "hook fails", 12 },
 	[FAULT_HOOK_KILLED] = { "hook is killed", 30 },
-	[FAULT_HOOK_SLOW] = { "hook takes minutes", 100 },
+	[FAULT_HOOK_SLOW] = { "hook takes minutes", 30 },
 	[FAULT_DOWNLOAD_FAILS] = { "charm download fails", 4 },
 	[FAULT_DISK_FULL] = { "unit's state cannot be saved", 30 },
 	[FAULT_COMMIT_FAILS] = { "commit fails", 60 },
@@ -25,6 +25,7 @@ static const struct fault {
 	[FAULT_ID_REUSED] = { "a stranger gets our old instance id", 2 },
 	[FAULT_CONNECTION_BREAKS] = { "connection breaks", 200, wires_break_one },
 	[FAULT_CONNECTION_HANGS] = { "connection hangs", 600, wires_hang_one },
+	[FAULT_MACHINE_CUT_OFF] = { "machine is cut off for minutes", 400, machines_cut_off_one },
 	[FAULT_AGENT_CRASHES] = { "agent crashes", 300, machines_crash_one },
 	[FAULT_MACHINE_REBOOTS] = { "machine reboots", 800, machines_reboot_one },
 	[FAULT_CONTROLLER_CRASHES] = { "controller crashes", 600, controller_crash },

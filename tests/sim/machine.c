@@ -8,6 +8,7 @@
 #include "wire.h"
 
 #define LOGIN_TIMEOUT (30 * SECOND)
+#define LONGEST_CUT_OFF (3 * MINUTE)
 #define REDIAL_FIRST_DELAY 100
 #define REDIAL_LONGEST_DELAY (10 * SECOND)
 
@@ -23,6 +24,13 @@ static struct machine *still_running(const struct event *event)
 {
 	struct machine *machine = event->subject;
 	return event->token == machine->life ? machine : NULL;
+}
+
+/* A hook that succeeded runs again if its agent stopped, or its term ended, before its commit. */
+static void allow_repeats(struct machine *machine)
+{
+	for (size_t i = 0; i < machine->unit_count; i++)
+		machine->units[i]->witness.may_repeat = true;
 }
 
 /* The connection */
@@ -53,6 +61,9 @@ static void receive(void *context, json_t *frame)
 	    !str_eq(json_get_text(frame, "error-code"), err_code_name(ERR_TRY_AGAIN)))
 		violation(machine->sim, "no-errors", "%s was told: %s", machine->tag,
 			  json_get_text(frame, "error"));
+
+	if (strstr(json_get_or(frame, "error", ""), "not the leader"))
+		allow_repeats(machine);
 
 	if (machine->logged_in) {
 		agent_receive(machine->agent, frame);
@@ -86,7 +97,8 @@ static void dial(struct sim *sim, const struct event *event)
 		.receive = receive,
 		.lost = lost,
 	};
-	machine->wire = wire_dial(sim, machine->model_uuid, dialler);
+	if (sim->now >= machine->cut_off_until)
+		machine->wire = wire_dial(sim, machine->model_uuid, dialler);
 	if (!machine->wire) {
 		dial_again(machine);
 		return;
@@ -301,8 +313,7 @@ static void stop_agent(struct machine *machine)
 	machine->logged_in = false;
 	machine->life++;
 	machine->timer++;
-	for (size_t i = 0; i < machine->unit_count; i++)
-		witness_agent_stopped(&machine->units[i]->witness);
+	allow_repeats(machine);
 }
 
 static void boot(struct machine *machine)
@@ -345,6 +356,18 @@ static struct machine *pick_running(struct sim *sim)
 			chosen = machine;
 	}
 	return chosen;
+}
+
+bool machines_cut_off_one(struct sim *sim)
+{
+	struct machine *machine = pick_running(sim);
+	if (!machine)
+		return false;
+	TRACE(sim, "FAULT", "%s is cut off", machine->tag);
+	machine->cut_off_until = sim->now + dice_below(&sim->dice, LONGEST_CUT_OFF);
+	if (machine->wire)
+		wire_hang(machine->wire);
+	return true;
 }
 
 bool machines_crash_one(struct sim *sim)

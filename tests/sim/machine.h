@@ -45,6 +45,7 @@ struct machine {
 	int64_t timer;       /* counts requests for a timer, likewise */
 	int64_t steady_origin;
 	struct wire *wire;
+	int64_t cut_off_until;
 	bool logged_in;
 	int64_t dials, failed_dials;
 	struct process *processes; /* that are running */
@@ -55,6 +56,7 @@ void machine_destroy(struct machine *machine);
 /* NULL if it has none. */
 struct unit_files *machine_unit(const struct machine *machine, const char *name);
 
+bool machines_cut_off_one(struct sim *sim);
 bool machines_crash_one(struct sim *sim);
 bool machines_reboot_one(struct sim *sim);
 
@@ -63,7 +65,7 @@ void process_start(void *machine, const struct process_request *request);
 void process_kill(void *machine, int64_t id);
 /* For a hook tool that blocks the process. */
 struct context_waiter process_waiter(struct process *process);
-/* is-leader, checked against what every other running hook has been told. */
+/* is-leader, checked against the store and against what other running hooks were told. */
 bool process_is_leader(struct process *process);
 /* They end with their agent. */
 void processes_abandon(struct machine *machine);

@@ -68,6 +68,14 @@ static void exits(struct sim *sim, const struct event *event)
 	struct process *process = still_running(event);
 	if (!process)
 		return;
+	/* Like a hook that needs the network, it lasts until that is back: past its lease, maybe.
+	 */
+	if (sim->now + 1 < process->machine->cut_off_until) {
+		later(process, process->machine->cut_off_until - sim->now - 1, exits);
+		return;
+	}
+	if (process->unit)
+		process_is_leader(process);
 	process->overdue = true;
 	if (process->waiting)
 		return;
@@ -189,12 +197,25 @@ static void check_rivals(const struct process *leader, const struct machine *mac
 	}
 }
 
+static void check_stored_leader(const struct process *process)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct sim *sim = process->machine->sim;
+	ROWS_EACH (rival, QUERY(sim, &a,
+				"SELECT unit.name FROM application JOIN unit ON unit.id = leader_id"
+				" WHERE application.id = ? AND unit.name != ?",
+				process->unit->application_id, process->unit->name))
+		violation(sim, "one-leader", "%s was told that it leads, but %s has been elected",
+			  name_of(process), row_text(rival, "name"));
+}
+
 bool process_is_leader(struct process *process)
 {
 	struct sim *sim = process->machine->sim;
 	if (!context_is_leader(process->context))
 		return false;
 	process->leads_until = sim->now + LEADER_PROMISE;
+	check_stored_leader(process);
 	for (size_t i = 0; i < sim->cloud->count && process->unit->application_id; i++)
 		if (sim->cloud->servers[i]->machine)
 			check_rivals(process, sim->cloud->servers[i]->machine);

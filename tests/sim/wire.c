@@ -121,6 +121,13 @@ void wire_close(struct wire *wire)
 		transmit(wire, &wire->last_up, (struct event){ .happen = end_controller_side });
 }
 
+void wire_hang(struct wire *wire)
+{
+	wire->severed = true;
+	sim_after(wire->sim, TCP_TIMEOUT,
+		  (struct event){ .happen = end_controller_side, .subject = wire });
+}
+
 void wires_orphan_all(struct sim *sim)
 {
 	for (struct wire *wire = sim->wires; wire; wire = wire->next) {
@@ -163,8 +170,6 @@ bool wires_hang_one(struct sim *sim)
 	if (!wire || wire->dialler.patient)
 		return false;
 	TRACE(sim, "FAULT", "the connection of %s hangs", wire->dialler.name);
-	wire->severed = true;
-	sim_after(sim, TCP_TIMEOUT,
-		  (struct event){ .happen = end_controller_side, .subject = wire });
+	wire_hang(wire);
 	return true;
 }

@@ -19,6 +19,8 @@ struct wire *wire_dial(struct sim *sim, const char *model_uuid, struct dialler d
 void wire_send(struct wire *wire, const json_t *frame);
 /* The dialler hears no more. What it has sent still arrives. */
 void wire_close(struct wire *wire);
+/* Nothing arrives any more, and neither end is told. */
+void wire_hang(struct wire *wire);
 
 /* The controller's ends have gone, without a word. */
 void wires_orphan_all(struct sim *sim);

@@ -234,11 +234,6 @@ void witness_hook_ended(struct witness *w, bool succeeded)
 	w->unfinished = !succeeded;
 }
 
-void witness_agent_stopped(struct witness *w)
-{
-	w->may_repeat = true;
-}
-
 void witness_removed(struct witness *w)
 {
 	if (w->installed && !w->removed && !w->sim->forced && !w->sim->over)

@@ -26,7 +26,6 @@ struct witness {
 void witness_init(struct witness *w, struct sim *sim, const char *unit);
 void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot);
 void witness_hook_ended(struct witness *w, bool succeeded);
-void witness_agent_stopped(struct witness *w);
 /* The unit's files have gone. */
 void witness_removed(struct witness *w);
 json_t *witness_relation(const struct witness *w, int64_t id);
