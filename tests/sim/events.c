@@ -108,7 +108,7 @@ void trace_frame(struct sim *sim, const char *who, const char *verb, const json_
 	if (method)
 		sim_print(sim, who, "%s #%" PRId64 " %s %s", verb, id, method,
 			  json_text(&a, json_object_get(frame, "params")));
-	else if (response)
+	else if (response && !json_object_get(frame, "error"))
 		sim_print(sim, who, "%s #%" PRId64 " %s", verb, id, json_text(&a, response));
 	else
 		sim_print(sim, who, "%s %s", verb, json_text(&a, frame));
