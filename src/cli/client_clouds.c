@@ -1,9 +1,9 @@
 #include "cli/client_clouds.h"
 
-#include "base/file.h"
 #include "base/suggest.h"
 #include "cli/client_files.h"
 #include "cli/settings.h"
+#include "cloud/lxd.h"
 
 #define CLOUDS_FILE "clouds.yaml"
 #define LOCAL_LXD "localhost"
@@ -13,14 +13,9 @@ static const char *const unbuilt_clouds[] = {
 	"aws", "azure", "google", "microk8s", "openstack", "oracle", "vsphere",
 };
 
-/* LXD's own tools look in the same places. */
 static const char *local_lxd_endpoint(struct arena *a)
 {
-	const char *snap = "/var/snap/lxd/common/lxd";
-	const char *directory = str_or(getenv("LXD_DIR"), dir_exists(snap) ? snap : "/var/lib/lxd");
-
-	return arena_printf(a, UNIX_ENDPOINT "%s",
-			    str_or(getenv("LXD_SOCKET"), path_join(a, directory, "unix.socket")));
+	return arena_printf(a, UNIX_ENDPOINT "%s", lxd_local_socket(a));
 }
 
 static json_t *built_in(const char *type, const char *auth_type, const char *description)

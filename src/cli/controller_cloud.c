@@ -9,6 +9,7 @@
 /* clang-format off */
 static const struct controller_cloud *const controller_clouds[] = {
 	&local_cloud,
+	&lxd_cloud,
 	NULL,
 };
 /* clang-format on */

@@ -195,10 +195,10 @@ bool provider_controller_bootstrap(struct invocation *in, const struct known_con
 	struct cloud_job *job = arena_alloc(a, sizeof *job);
 	*job = (struct cloud_job){ .action = CLOUD_CREATE, .request = request };
 	arena_defer(a, (void (*)(void *))arena_free, &job->arena);
-	seed->base = request.base;
 	output_info(in, "Launching the controller's machine on %s", controller->spec.name);
 	cloud_job_run(job, provider);
 	*e = job->error;
+	seed->base = str_or(wishes->base, str_or(job->instance.base, request.base));
 
 	struct remote_shell *shell = job->ok ? open_shell(in, provider, &job->instance, e) : NULL;
 	if (shell && remote_controller_install(in, shell, &job->instance, seed, wishes, created, e))
@@ -218,18 +218,43 @@ bool remote_controller_may_answer(UNUSED const struct known_controller *controll
 	return true;
 }
 
+static bool list_marked(struct arena *a, struct provider *provider, const char *controller_uuid,
+			struct instances *found, struct err *e)
+{
+	struct instances all = { 0 };
+
+	*found = (struct instances){ 0 };
+	if (!provider->ops->list(provider, a, &all, e))
+		return false;
+	for (size_t i = 0; i < all.count; i++)
+		if (str_eq(all.items[i].mark.controller_uuid, controller_uuid))
+			ARENA_PUSH(a, found->items, found->count, all.items[i]);
+	return true;
+}
+
 bool provider_controller_list(struct arena *a, const struct known_controller *controller,
 			      struct instances *found, struct err *e)
 {
 	struct provider *provider = provider_open(a, &controller->spec, NULL, e);
-	struct instances all = { 0 };
 
-	*found = (struct instances){ 0 };
-	if (!provider || !provider->ops->list(provider, a, &all, e))
+	return provider && list_marked(a, provider, controller->uuid, found, e);
+}
+
+/* The controller's records have gone with it, so its UUID is the proof. */
+static bool destroy_marked(struct invocation *in, struct provider *provider,
+			   const char *controller_uuid, struct err *e)
+{
+	struct instances marked;
+
+	if (!list_marked(in->arena, provider, controller_uuid, &marked, e))
 		return false;
-	for (size_t i = 0; i < all.count; i++)
-		if (str_eq(all.items[i].mark.controller_uuid, controller->uuid))
-			ARENA_PUSH(a, found->items, found->count, all.items[i]);
+	for (size_t i = 0; i < marked.count; i++) {
+		if (destroy_if_owned(provider, marked.items[i].id, &marked.items[i].mark, e))
+			continue;
+		if (e->code != ERR_NOT_OWNED)
+			return false;
+		output_warning(in, "%s, so it is left alone", e->msg);
+	}
 	return true;
 }
 
@@ -239,7 +264,6 @@ bool provider_controller_remove(struct invocation *in, const struct known_contro
 	struct arena *a = in->arena;
 	struct provider *provider = provider_open(a, &controller->spec, NULL, e);
 	struct cloud_job own = { .action = CLOUD_DESTROY, .request.mark = controller->mark };
-	struct instances rest;
 
 	if (!provider)
 		return false;
@@ -247,15 +271,6 @@ bool provider_controller_remove(struct invocation *in, const struct known_contro
 	cloud_job_run(&own, provider);
 	arena_free(&own.arena);
 	*e = own.error;
-	if (!own.ok || !provider_controller_list(a, controller, &rest, e))
-		return false;
-	/* Its records have gone with it, so its UUID is the proof. */
-	for (size_t i = 0; i < rest.count; i++) {
-		if (destroy_if_owned(provider, rest.items[i].id, &rest.items[i].mark, e))
-			continue;
-		if (e->code != ERR_NOT_OWNED)
-			return false;
-		output_warning(in, "%s, so it is left alone", e->msg);
-	}
-	return true;
+	return own.ok && destroy_marked(in, provider, controller->uuid, e) &&
+	       (!provider->profiles || destroy_marked(in, provider->profiles, controller->uuid, e));
 }

@@ -135,6 +135,8 @@ static void add_preparation(struct script *s, const json_t *config, const struct
 	if (json_object_size(data->others))
 		CALL(s, "warn_unapplied", strings_join(a, json_sorted_keys(a, data->others), ", "),
 		     cloud_init_has_config ? "true" : "false");
+	if (json_array_size(data->before) || data->packages.count || json_array_size(data->after))
+		buf_puts(&s->text, "await_network\n");
 	add_commands(s, data->before);
 	if (data->packages.count)
 		add_call(s, "install_packages", data->packages);
@@ -153,6 +155,7 @@ static bool add_agent(struct script *s, const struct instance_request *request, 
 		return false;
 	add_file(s, conf, "600", agent_conf_format(a, &request->agent));
 	CALL(s, "place_binary", INSTALL_STAGED_BINARY, binary, hash, conf);
+	buf_puts(&s->text, "await_network\n");
 	CALL(s, "start_service", arena_printf(a, INSTALL_SERVICE_PREFIX "%s", tag),
 	     arena_printf(a, "%s " ROLE_SUPERVISOR " %s", binary, tag));
 	return true;
@@ -179,6 +182,20 @@ const char *install_script(struct arena *a, const struct instance_request *reque
 			   bool cloud_init_has_config, struct err *e)
 {
 	return machine_script(a, request, true, cloud_init_has_config, e);
+}
+
+bool install_check_reachable(const struct instance_request *request, struct err *e)
+{
+	struct strings addresses = request->agent.api_addresses;
+
+	for (size_t i = 0; i < addresses.count; i++)
+		if (!str_after(addresses.items[i], "127."))
+			return true;
+	return addresses.count == 0 ||
+	       err_set(e, ERR_NOT_VALID,
+		       "the controller listens only on %s, which another machine cannot reach;"
+		       " bootstrap one with --config api-address=IP",
+		       addresses.items[0]);
 }
 
 static const char *cloud_config(struct arena *a, const json_t *keys)

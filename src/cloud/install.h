@@ -31,6 +31,9 @@ const char *install_cloud_config(struct arena *a, const struct instance_request 
 const char *install_user_data(struct arena *a, const struct instance_request *request,
 			      struct err *e);
 
+/* Fails if the controller listens only on its loopback, which no other machine reaches. */
+MUST_USE bool install_check_reachable(const struct instance_request *request, struct err *e);
+
 /* Copies a directory's files to INSTALL_CONTROLLER_DIR, with the staged binary, and starts it. */
 const char *install_controller_script(struct arena *a, const char *directory, const char *binary,
 				      struct err *e);

@@ -64,6 +64,18 @@ static bool destroy(struct cloud_job *job, struct provider *provider, struct err
 	return find_marked(job, provider, &ids, e) && destroy_ours(job, provider, ids, NULL, e);
 }
 
+static bool disown(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	if (!provider->ops->disown)
+		return true;
+
+	const struct owned *proof =
+		prove_owned(&job->arena, provider, job->instance_id, &job->request.mark, e);
+	if (!proof)
+		return e->code == ERR_NOT_FOUND || e->code == ERR_NOT_OWNED;
+	return provider->ops->disown(provider, proof, e);
+}
+
 static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 {
 	switch (job->action) {
@@ -73,13 +85,15 @@ static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 		return inspect(job, provider, e);
 	case CLOUD_DESTROY:
 		return destroy(job, provider, e);
+	case CLOUD_DISOWN:
+		return disown(job, provider, e);
 	}
 	abort();
 }
 
 void cloud_job_run(struct cloud_job *job, struct provider *provider)
 {
-	job->ok = run(job, provider, &job->error);
+	job->ok = run(job, job->profile_id ? provider->profiles : provider, &job->error);
 	if (job->ok)
 		job->error = (struct err){ 0 };
 }

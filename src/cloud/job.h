@@ -8,12 +8,14 @@ enum cloud_action {
 	CLOUD_CREATE,
 	CLOUD_INSPECT,
 	CLOUD_DESTROY,
+	CLOUD_DISOWN,
 };
 
 struct cloud_job {
 	struct arena arena; /* owns everything below */
 	enum cloud_action action;
 	int64_t machine_id;
+	int64_t profile_id; /* set instead, if the job is about a model's profile */
 	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */

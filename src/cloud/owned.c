@@ -2,11 +2,17 @@
 
 struct owned {
 	const char *id;
+	struct mark mark;
 };
 
 const char *owned_id(const struct owned *proof)
 {
 	return proof->id;
+}
+
+const struct mark *owned_mark(const struct owned *proof)
+{
+	return &proof->mark;
 }
 
 static bool part_matches(const char *ours, const char *seen)
@@ -19,6 +25,20 @@ bool mark_matches(const struct mark *ours, const struct mark *seen)
 	return part_matches(ours->controller_uuid, seen->controller_uuid) &&
 	       part_matches(ours->model_uuid, seen->model_uuid) &&
 	       part_matches(ours->token, seen->token);
+}
+
+bool find_in_listing(struct provider *provider, struct arena *a, const struct mark *mark,
+		     struct instances *found, struct err *e)
+{
+	struct instances all = { 0 };
+
+	*found = (struct instances){ 0 };
+	if (!provider->ops->list(provider, a, &all, e))
+		return false;
+	for (size_t i = 0; i < all.count; i++)
+		if (mark_matches(mark, &all.items[i].mark))
+			ARENA_PUSH(a, found->items, found->count, all.items[i]);
+	return true;
 }
 
 bool inspect_owned(struct arena *a, struct provider *provider, const char *id,
@@ -42,6 +62,7 @@ const struct owned *prove_owned(struct arena *a, struct provider *provider, cons
 		return NULL;
 	struct owned *proof = arena_alloc(a, sizeof *proof);
 	proof->id = arena_strdup(a, id);
+	proof->mark = seen.mark;
 	return proof;
 }
 

@@ -6,6 +6,10 @@
 /* All three parts are present, and equal. */
 bool mark_matches(const struct mark *ours, const struct mark *seen);
 
+/* A provider's `find`, made from its `list`. */
+MUST_USE bool find_in_listing(struct provider *provider, struct arena *a, const struct mark *mark,
+			      struct instances *found, struct err *e);
+
 /* Reads the instance afresh. ERR_NOT_OWNED if it does not carry the mark. */
 MUST_USE bool inspect_owned(struct arena *a, struct provider *provider, const char *id,
 			    const struct mark *mark, struct instance *seen, struct err *e);

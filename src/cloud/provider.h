@@ -25,6 +25,10 @@ struct instance_request {
 	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
 	 */
 	bool is_controller;
+	struct {
+		const char *name; /* NULL unless the model has one */
+		const char *token;
+	} profile;
 };
 
 enum instance_power {
@@ -40,6 +44,7 @@ struct instance {
 	const char *hostname;
 	const char *address;
 	const char *hardware; /* "arch=amd64 cores=2 mem=2048M" */
+	const char *base;     /* if the cloud knows it */
 };
 
 struct instances {
@@ -50,9 +55,12 @@ struct instances {
 /* Proof that an instance is ours. Only prove_owned, in cloud/owned.h, makes one. */
 struct owned;
 const char *owned_id(const struct owned *proof);
+const struct mark *owned_mark(const struct owned *proof);
 
 struct provider {
 	const struct provider_ops *ops;
+	/* Makes and destroys models' profiles as if they were instances. NULL if there are none. */
+	struct provider *profiles;
 };
 
 struct provider_ops {

@@ -1,12 +1,14 @@
 #include "cloud/providers.h"
 
 #include "cloud/local.h"
+#include "cloud/lxd.h"
 
 /* clang-format off */
 static const struct {
 	const char *type;
 	struct provider *(*open)(struct arena *, const struct cloud_spec *, struct err *);
 } remote_providers[] = {
+	{ CLOUD_LXD, lxd_open },
 	{ 0 },
 };
 /* clang-format on */

@@ -188,11 +188,14 @@ static void record_cloud_jobs(struct engine *engine)
 		SCOPED(arena_free) struct arena a = { 0 };
 		struct txn tx = engine_txn(engine, &a);
 		struct pass pass = new_pass(engine, &tx);
-		int64_t id = cloud_work_record(&pass);
+		struct entity about = cloud_work_record(&pass);
 
-		if (!id)
+		if (!about.id)
 			return;
-		reconcilers_queue(&engine->keys, &instance_reconciler, id);
+		reconcilers_queue(&engine->keys,
+				  str_eq(about.kind, KIND_INSTANCE) ? &instance_reconciler
+								    : &profile_reconciler,
+				  about.id);
 	}
 }
 

@@ -3,6 +3,7 @@
 #include "model/machine.h"
 #include "model/status.h"
 #include "model/wait.h"
+#include "spec/cloud.h"
 
 const struct row *instance_get(struct txn *tx, int64_t id)
 {
@@ -117,6 +118,8 @@ void instances_retry_on_cloud(struct txn *tx, int64_t cloud_id)
 		 "UPDATE instance SET attempts = 0, retry_at = NULL, gave_up = 0"
 		 " WHERE cloud_id = ? AND last_error IS NOT NULL",
 		 cloud_id);
+	sql_exec(tx, "UPDATE profile SET attempts = 0, retry_at = NULL WHERE cloud_id = ?",
+		 cloud_id);
 }
 
 void instance_unwant(struct txn *tx, int64_t id)
@@ -140,5 +143,14 @@ void instance_disown(struct txn *tx, int64_t id)
 	sql_exec(tx,
 		 "UPDATE application SET deposed_machine_id = NULL WHERE deposed_machine_id = ?",
 		 id);
-	instance_delete(tx, id);
+
+	/* The mark must come off, or a later kill-controller would take the instance for ours. */
+	const struct row *instance = instance_get(tx, id);
+	if (row_is(instance, "cloud_type", CLOUD_LOCAL) ||
+	    row_is(instance, "cloud_type", CLOUD_MANUAL)) {
+		instance_delete(tx, id);
+		return;
+	}
+	sql_exec(tx, "UPDATE instance SET kept = 1 WHERE id = ?", id);
+	instance_unwant(tx, id);
 }

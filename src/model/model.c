@@ -2,6 +2,7 @@
 
 #include "model/cloud.h"
 #include "model/model_config.h"
+#include "model/profile.h"
 #include "model/user.h"
 #include "model/wait.h"
 #include "spec/constraints.h"
@@ -126,6 +127,8 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e) ||
 	    !model_config_set(tx, model, config, warnings, e))
 		return NULL;
+	if (!request->is_controller)
+		profile_add(tx, model);
 	return model_get(tx, id);
 }
 
@@ -152,6 +155,7 @@ void model_delete(struct txn *tx, const struct row *model)
 	/* Tombstones stay in view until their instances are seen gone. */
 	sql_exec(tx, "UPDATE instance SET model_id = ? WHERE model_id = ?", controller_model_id(tx),
 		 id);
+	sql_exec(tx, "UPDATE profile SET model_id = ? WHERE id = ?", controller_model_id(tx), id);
 	wait_clear(tx, (struct entity){ KIND_MODEL, id });
 	sql_exec(tx, "DELETE FROM model WHERE id = ?", id);
 }

@@ -11,6 +11,7 @@ enum key_type {
 	KEY_BOOL,
 	KEY_INTERVAL,
 	KEY_BASE,
+	KEY_NETWORKING,
 	KEY_USER_DATA,
 };
 
@@ -33,17 +34,21 @@ static const struct key keys[] = {
 	{ "automatically-retry-hooks", "true", KEY_BOOL, .for_agents = true },
 	{ "charmhub-url", "https://api.charmhub.io" },
 	{ USER_DATA_KEY, "", KEY_USER_DATA },
+	{ "container-image-metadata-url", "" },
+	{ "container-networking-method", "provider", KEY_NETWORKING },
 	{ "default-base", "", KEY_BASE },
 	{ "disable-telemetry", "true", KEY_BOOL },
 	{ "extra-info", "" },
 	{ "ftp-proxy", "", .for_agents = true },
 	{ "http-proxy", "", .for_agents = true },
 	{ "https-proxy", "", .for_agents = true },
+	{ "image-metadata-url", "" },
 	{ "juju-ftp-proxy", "", .for_agents = true },
 	{ "juju-http-proxy", "", .for_agents = true },
 	{ "juju-https-proxy", "", .for_agents = true },
 	{ "juju-no-proxy", NO_PROXY, .for_agents = true },
 	{ "logging-config", "<root>=INFO", .for_agents = true },
+	{ "lxd-image", "" },
 	{ "mode", "requires-prompts" },
 	{ "no-proxy", NO_PROXY, .for_agents = true },
 	{ "test-mode", "false", KEY_BOOL },
@@ -160,6 +165,11 @@ static json_t *coerce(struct arena *a, enum key_type type, const json_t *value, 
 		if (interval > 0)
 			return json_string(text);
 		err_set(e, ERR_NOT_VALID, "expected a positive duration, got \"%s\"", text);
+		return NULL;
+	case KEY_NETWORKING:
+		if (str_empty(text) || str_eq(text, "provider") || str_eq(text, "local"))
+			return json_string(text);
+		err_set(e, ERR_NOT_VALID, "expected provider or local, got \"%s\"", text);
 		return NULL;
 	case KEY_USER_DATA:
 		return user_data_parse(a, text, &user_data, e) ? json_string(text) : NULL;

@@ -25,6 +25,15 @@ await_cloud_init() {
     fi
 }
 
+# Gives DHCP half a minute. Whatever needs the network says so itself if there is none.
+await_network() {
+    tries=0
+    until [ $tries -ge 600 ] || { read -r _ && read -r _; } </proc/net/route; do
+        tries=$((tries + 1))
+        sleep 0.05
+    done
+}
+
 # make_user KEYS. Keys that are there already stay.
 make_user() {
     grep -q '^ubuntu:' /etc/passwd || useradd --create-home --shell /bin/bash ubuntu

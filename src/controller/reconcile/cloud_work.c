@@ -5,6 +5,7 @@
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/model_config.h"
+#include "model/profile.h"
 #include "spec/names.h"
 
 #define MODULE "geas.provisioner"
@@ -19,6 +20,12 @@ void cloud_job_free(struct cloud_job *job)
 {
 	arena_free(&job->arena);
 	free(job);
+}
+
+static void describe_profile(const struct row *profile, struct cloud_job *job)
+{
+	job->request.profile.name = arena_strdup(&job->arena, row_text(profile, "name"));
+	job->request.profile.token = arena_strdup(&job->arena, row_text(profile, "token"));
 }
 
 static void describe_create(const struct pass *pass, const struct row *instance,
@@ -39,38 +46,70 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	for (size_t i = 0; i < pass->host->api_addresses.count; i++)
 		strings_add(a, &request->agent.api_addresses,
 			    arena_strdup(a, pass->host->api_addresses.items[i]));
+	describe_profile(profile_get(pass->tx, row_id(model)), job);
 	request->base = arena_strdup(a, row_text(machine, "base"));
 	request->constraints = row_json(a, machine, "constraints");
 	request->placement = arena_strdup(a, row_text(machine, "placement"));
 	request->model_config = json_keep(a, json_deep_copy(model_config(pass->tx, model)));
 }
 
-void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance)
+/* Instances and profiles are numbered apart. */
+static int64_t busy_key(int64_t machine_id, int64_t profile_id)
 {
-	if (idmap_get(&pass->cloud->busy, row_id(instance)))
-		return;
+	return profile_id ? 2 * profile_id + 1 : 2 * machine_id;
+}
 
+/* `record` is an instance's row or a profile's. */
+static struct cloud_job *new_job(const struct pass *pass, enum cloud_action action,
+				 const struct row *record)
+{
 	struct cloud_job *job = xalloc(sizeof *job);
 	struct arena *a = &job->arena;
 
 	job->action = action;
-	job->machine_id = row_id(instance);
-	job->cloud = cloud_spec_of(pass->tx, a, instance);
-	job->instance_id = arena_strdup(a, row_text(instance, "provider_id"));
+	job->cloud = cloud_spec_of(pass->tx, a, record);
 	job->request.mark = (struct mark){
 		.controller_uuid = arena_strdup(a, row_text(controller_get(pass->tx), "uuid")),
-		.model_uuid = arena_strdup(a, row_text(instance, "model_uuid")),
-		.token = arena_strdup(a, row_text(instance, "token")),
+		.model_uuid = arena_strdup(a, row_text(record, "model_uuid")),
+		.token = arena_strdup(a, row_text(record, "token")),
 	};
-	if (action == CLOUD_CREATE)
-		describe_create(pass, instance, job);
+	return job;
+}
 
+static void submit(struct pass *pass, struct cloud_job *job)
+{
 	if (pass->tx->failure.code) {
 		cloud_job_free(job);
 		return;
 	}
-	idmap_add(&pass->cloud->busy, job->machine_id);
+	idmap_add(&pass->cloud->busy, busy_key(job->machine_id, job->profile_id));
 	append(&pass->cloud->requested, job);
+}
+
+void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance)
+{
+	if (idmap_get(&pass->cloud->busy, busy_key(row_id(instance), 0)))
+		return;
+
+	struct cloud_job *job = new_job(pass, action, instance);
+	job->machine_id = row_id(instance);
+	job->instance_id = arena_strdup(&job->arena, row_text(instance, "provider_id"));
+	if (action == CLOUD_CREATE)
+		describe_create(pass, instance, job);
+	submit(pass, job);
+}
+
+void cloud_work_request_profile(struct pass *pass, const struct row *profile)
+{
+	if (idmap_get(&pass->cloud->busy, busy_key(0, row_id(profile))))
+		return;
+
+	struct cloud_job *job =
+		new_job(pass, row_int(profile, "wanted") ? CLOUD_CREATE : CLOUD_DESTROY, profile);
+	job->profile_id = row_id(profile);
+	describe_profile(profile, job);
+	job->instance_id = job->request.profile.name;
+	submit(pass, job);
 }
 
 void cloud_work_release(struct cloud_work *work, const struct engine_host *host, bool committed)
@@ -82,7 +121,7 @@ void cloud_work_release(struct cloud_work *work, const struct engine_host *host,
 			host->start_cloud_job(host->context, job);
 			continue;
 		}
-		idmap_take(&work->busy, job->machine_id);
+		idmap_take(&work->busy, busy_key(job->machine_id, job->profile_id));
 		cloud_job_free(job);
 	}
 	work->requested.count = 0;
@@ -151,6 +190,7 @@ static void record(const struct pass *pass, const struct row *instance, const st
 		record_inspection(pass, instance, job);
 		break;
 	case CLOUD_DESTROY:
+	case CLOUD_DISOWN:
 		if (job->ok)
 			instance_delete(pass->tx, row_id(instance));
 		else
@@ -159,26 +199,39 @@ static void record(const struct pass *pass, const struct row *instance, const st
 	}
 }
 
-int64_t cloud_work_record(struct pass *pass)
+static void record_profile(struct txn *tx, const struct cloud_job *job)
+{
+	if (!job->ok)
+		profile_failed(tx, profile_get(tx, job->profile_id), job->error.msg);
+	else if (job->action == CLOUD_CREATE)
+		profile_made(tx, job->profile_id);
+	else
+		profile_delete(tx, job->profile_id);
+}
+
+struct entity cloud_work_record(struct pass *pass)
 {
 	struct job_list *ended = &pass->cloud->ended;
 	if (ended->count == 0)
-		return 0;
+		return (struct entity){ 0 };
 
 	struct cloud_job *job = ended->items[--ended->count];
-	int64_t id = job->machine_id;
+	struct entity about = job->profile_id ? (struct entity){ KIND_PROFILE, job->profile_id }
+					      : (struct entity){ KIND_INSTANCE, job->machine_id };
 	struct savepoint savepoint = txn_savepoint(pass->tx);
-	const struct row *instance = instance_get(pass->tx, id);
+	const struct row *instance = instance_get(pass->tx, job->machine_id);
 	struct err e = { 0 };
 
 	if (instance)
 		record(pass, instance, job);
+	if (job->profile_id)
+		record_profile(pass->tx, job);
 	/* Every job is safe to repeat, so a result that cannot be stored is only lost time. */
 	if (!txn_keep(pass->tx, savepoint, &e))
 		log_write(LOG_ERROR, MODULE, "cannot record what the cloud answered: %s", e.msg);
-	idmap_take(&pass->cloud->busy, id);
+	idmap_take(&pass->cloud->busy, busy_key(job->machine_id, job->profile_id));
 	cloud_job_free(job);
-	return id;
+	return about;
 }
 
 static void free_jobs(struct job_list *list)

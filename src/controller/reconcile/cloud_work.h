@@ -9,18 +9,19 @@ struct job_list {
 };
 
 struct cloud_work {
-	struct idmap busy;         /* instances with a job, from its request until it is recorded */
+	struct idmap busy;         /* what has a job, from its request until it is recorded */
 	struct job_list requested; /* in this turn */
 	struct job_list ended;
 };
 
 /* Does nothing while the instance has a job. */
 void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance);
+void cloud_work_request_profile(struct pass *pass, const struct row *profile);
 /* After a commit: starts the turn's jobs or, if it failed, drops them. */
 void cloud_work_release(struct cloud_work *work, const struct engine_host *host, bool committed);
 
 void cloud_work_ended(struct cloud_work *work, struct cloud_job *job);
-/* Records one job that has ended, and gives its instance's id; 0 if there is none. */
-int64_t cloud_work_record(struct pass *pass);
+/* Records one job that has ended, and says what it was about; the id is 0 if there is none. */
+struct entity cloud_work_record(struct pass *pass);
 
 void cloud_work_free(struct cloud_work *work);

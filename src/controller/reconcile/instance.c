@@ -38,14 +38,18 @@ static struct wait attempt(struct arena *a, const struct facts *f, const char *r
 
 static struct step decide_destroy(struct arena *a, const struct facts *f)
 {
-	struct step step = { true, CLOUD_DESTROY };
+	bool kept = row_int(f->instance, "kept");
+	struct step step = { true, kept ? CLOUD_DISOWN : CLOUD_DESTROY };
 
 	if (!row_text(f->instance, "last_error")) {
-		step.wait.reason = "has an instance that is being destroyed";
+		step.wait.reason = kept ? "has an instance that is being given up"
+					: "has an instance that is being destroyed";
 		return step;
 	}
 	step.not_before = row_int(f->instance, "retry_at");
-	step.wait = attempt(a, f, "has an instance that could not be destroyed",
+	step.wait = attempt(a, f,
+			    kept ? "has an instance that could not be given up"
+				 : "has an instance that could not be destroyed",
 			    "remove-machine --force");
 	return step;
 }

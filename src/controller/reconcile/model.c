@@ -3,6 +3,7 @@
 #include "model/model.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/profile.h"
 
 static void run(struct pass *pass, int64_t id)
 {
@@ -17,6 +18,14 @@ static void run(struct pass *pass, int64_t id)
 			" UNION ALL SELECT ?3, id FROM machine WHERE model_id = ?1",
 			id, KIND_APPLICATION, KIND_MACHINE);
 	if (!first) {
+		profile_unwant(tx, id);
+		first = sql_row(tx, "SELECT ? AS kind, id FROM profile WHERE id = ?", KIND_PROFILE,
+				id);
+		pass->wake_at = row_int(model, "force_at");
+	}
+	/* After a forced removal the profile's own record carries on, as a tombstone. */
+	if (!first || (row_is(first, "kind", KIND_PROFILE) && is_overdue(model, tx->now))) {
+		pass->wake_at = 0;
 		model_delete(tx, model);
 		return;
 	}
@@ -26,7 +35,8 @@ static void run(struct pass *pass, int64_t id)
 }
 
 static const struct trigger triggers[] = {
-	{ "model", "id", "life" },
+	{ "model", "id", "life force_at" },
+	{ "profile", "id", "id" },
 	{ "application", "model_id", "life" },
 	{ "machine", "model_id", "life" },
 	{ 0 },

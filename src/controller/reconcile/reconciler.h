@@ -36,6 +36,7 @@ extern const struct reconciler application_reconciler;
 extern const struct reconciler instance_reconciler;
 extern const struct reconciler machine_reconciler;
 extern const struct reconciler model_reconciler;
+extern const struct reconciler profile_reconciler;
 extern const struct reconciler relation_reconciler;
 extern const struct reconciler task_reconciler;
 extern const struct reconciler unit_reconciler;

@@ -6,7 +6,7 @@
 
 static const struct reconciler *const reconcilers[] = {
 	&unit_reconciler,     &relation_reconciler, &application_reconciler, &machine_reconciler,
-	&instance_reconciler, &task_reconciler,     &model_reconciler,
+	&instance_reconciler, &task_reconciler,     &model_reconciler,       &profile_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

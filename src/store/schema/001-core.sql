@@ -100,6 +100,7 @@ CREATE TABLE instance (
 	token TEXT NOT NULL,
 	agent_password TEXT, -- kept for a repeated create, until one is recorded
 	wanted INTEGER NOT NULL DEFAULT 1,
+	kept INTEGER NOT NULL DEFAULT 0, -- once unwanted, it is unmarked and not destroyed
 	provider_id TEXT,
 	condition TEXT, -- what an inspection found wrong: stopped or missing
 	attempts INTEGER NOT NULL DEFAULT 0,

@@ -9,3 +9,20 @@ CREATE TABLE credential (
 	content TEXT, -- see spec/cloud.h; NULL once removed
 	UNIQUE (cloud_id, owner_id, name)
 ) STRICT;
+
+-- The intent to have a model's LXD profile. It has its model's id, and is kept as an instance is.
+CREATE TABLE profile (
+	id INTEGER PRIMARY KEY,
+	model_id INTEGER NOT NULL REFERENCES model, -- the controller's, once its own has gone
+	model_uuid TEXT NOT NULL,
+	name TEXT NOT NULL,
+	cloud_id INTEGER NOT NULL REFERENCES cloud,
+	region TEXT,
+	credential_id INTEGER REFERENCES credential,
+	token TEXT NOT NULL,
+	wanted INTEGER NOT NULL DEFAULT 1,
+	made INTEGER NOT NULL DEFAULT 0,
+	attempts INTEGER NOT NULL DEFAULT 0,
+	retry_at INTEGER,
+	last_error TEXT
+) STRICT;

@@ -1,0 +1,41 @@
+/* Calls to one LXD server. They block, and results belong to the arena. */
+#pragma once
+
+#include "cloud/lxd.h"
+#include "net/tls.h"
+
+struct lxd {
+	struct provider instances, profiles;
+	const struct cloud_spec *cloud;
+	const char *label; /* the endpoint, for errors */
+	const char *url;
+	const char *socket; /* NULL for a remote server */
+	struct tls_trust trust;
+	json_t *own_devices; /* set for containers on a machine */
+};
+
+MUST_USE bool lxd_address(struct arena *a, struct lxd *lxd, struct err *e);
+
+/*
+ * `path` follows /1.0. Takes the reference to `body`, which may be NULL. Gives the reply's
+ * metadata, or that of the operation once it has succeeded. NULL on failure: ERR_NOT_FOUND only
+ * when LXD itself says that the path names nothing.
+ */
+json_t *lxd_call(struct arena *a, const struct lxd *lxd, const char *method, const char *path,
+		 json_t *body, struct err *e);
+/* /COLLECTION/NAME, escaped. */
+char *lxd_path(struct arena *a, const char *collection, const char *name);
+
+/* Instances and profiles carry the same mark, in their own config. */
+void lxd_put_mark(json_t *config, const struct mark *mark);
+struct mark lxd_read_mark(const json_t *object);
+
+/* profile.c: the model's profile, as a provider whose "instances" are profiles. */
+extern const struct provider_ops lxd_profile_ops;
+
+/* launch.c: the body of POST /instances. It fetches the image if it must. NULL on failure. */
+json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name,
+			const struct instance_request *request, struct err *e);
+/* image.c: that body's `source`. */
+json_t *lxd_image_source(struct arena *a, const struct lxd *lxd,
+			 const struct instance_request *request, struct err *e);

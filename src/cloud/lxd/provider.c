@@ -1,0 +1,245 @@
+/* LXD containers behind the interface that every cloud offers. */
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cloud/lxd/client.h"
+#include "cloud/owned.h"
+#include "net/url.h"
+#include "spec/names.h"
+#include "spec/os_base.h"
+#include "spec/version.h"
+
+#define STATUS_STOPPED 102
+#define STATUS_RUNNING 103
+#define SHORT_ID_LENGTH 6
+#define ADDRESS_TIMEOUT MINUTE
+
+static const struct lxd *lxd_of(struct provider *provider)
+{
+	return CONTAINER_OF(provider, struct lxd, instances);
+}
+
+static char *state_path(struct arena *a, const char *id)
+{
+	return arena_printf(a, "%s/state", lxd_path(a, "instances", id));
+}
+
+static char *hardware_of(struct arena *a, const json_t *instance)
+{
+	const json_t *config = json_object_get(instance, "expanded_config");
+	const char *memory = json_get_or(config, "limits.memory", "");
+	SCOPED(buf_free) struct buf text = { 0 };
+	int64_t cores = 0;
+
+	buf_printf(&text, "arch=%s", version_architecture());
+	if (str_to_int(json_get_or(config, "limits.cpu", ""), &cores))
+		buf_printf(&text, " cores=%lld", (long long)cores);
+	if (str_ends_with(memory, "MiB") || str_ends_with(memory, "GiB"))
+		buf_printf(&text, " mem=%.*s", (int)(strlen(memory) - strlen("iB")), memory);
+	buf_puts(&text, " virt-type=container");
+	return buf_finish(&text, a);
+}
+
+static struct instance describe(struct arena *a, const json_t *instance)
+{
+	const char *release = json_get_or(json_object_get(instance, "config"), "image.release", "");
+
+	return (struct instance){
+		.id = json_get_or(instance, "name", ""),
+		.mark = lxd_read_mark(instance),
+		.power = json_get_int(instance, "status_code") == STATUS_RUNNING ? INSTANCE_RUNNING
+										 : INSTANCE_STOPPED,
+		.hostname = json_get_text(instance, "name"),
+		.hardware = hardware_of(a, instance),
+		.base = base_from_series(release),
+	};
+}
+
+static bool inspect(struct provider *provider, struct arena *a, const char *id,
+		    struct instance *seen, struct err *e)
+{
+	const json_t *instance =
+		lxd_call(a, lxd_of(provider), "GET", lxd_path(a, "instances", id), NULL, e);
+
+	if (instance)
+		*seen = describe(a, instance);
+	else if (e->code == ERR_NOT_FOUND)
+		err_set(e, ERR_NOT_FOUND, "instance %s not found", id);
+	return instance != NULL;
+}
+
+static bool list(struct provider *provider, struct arena *a, struct instances *found, struct err *e)
+{
+	const json_t *all = lxd_call(a, lxd_of(provider), "GET", "/instances?recursion=1", NULL, e);
+
+	*found = (struct instances){ 0 };
+	JSON_EACH (instance, all)
+		ARENA_PUSH(a, found->items, found->count, describe(a, instance));
+	return all != NULL;
+}
+
+/* Of an interface that LXD gave it, and not of a bridge that a workload made. */
+static const char *global_address(const json_t *state, const char *family)
+{
+	JSON_EACH_KEY (name, interface, json_object_get(state, "network")) {
+		if (!str_after(name, "eth"))
+			continue;
+		JSON_EACH (address, json_object_get(interface, "addresses"))
+			if (str_eq(json_get_text(address, "family"), family) &&
+			    str_eq(json_get_text(address, "scope"), "global"))
+				return json_get_text(address, "address");
+	}
+	return NULL;
+}
+
+/* IPv6 often comes first, so it counts only once IPv4 has had its time. */
+static const char *await_address(struct arena *a, const struct lxd *lxd, const char *id,
+				 struct err *e)
+{
+	int64_t deadline = clock_steady() + ADDRESS_TIMEOUT;
+
+	for (int64_t tries = 1;; tries++) {
+		SCOPED(arena_free) struct arena round = { 0 };
+		const json_t *state = lxd_call(&round, lxd, "GET", state_path(&round, id), NULL, e);
+		const char *address = global_address(state, "inet");
+		bool late = clock_steady() > deadline;
+
+		if (!address && late)
+			address = global_address(state, "inet6");
+		if (!state || address)
+			return arena_strdup(a, address);
+		if (late) {
+			err_set(e, ERR_TIMEOUT, "it got no address: does its network have DHCP?");
+			return NULL;
+		}
+		usleep((useconds_t)backoff(tries, 20, SECOND) * 1000);
+	}
+}
+
+static bool change_state(struct arena *a, const struct lxd *lxd, const char *id, const char *action,
+			 struct err *e)
+{
+	json_t *body = json_pack("{s:s, s:i, s:b}", "action", action, "timeout", -1, "force",
+				 str_eq(action, "stop"));
+
+	return lxd_call(a, lxd, "PUT", state_path(a, id), body, e) != NULL;
+}
+
+/* A zone is a member of an LXD cluster. */
+static const char *launch_path(struct arena *a, const struct instance_request *request,
+			       struct err *e)
+{
+	const json_t *zones = json_object_get(request->constraints, "zones");
+	const char *zone = json_string_value(json_array_get(zones, 0));
+
+	if (!str_empty(request->placement)) {
+		zone = str_after(request->placement, "zone=");
+		if (!zone) {
+			err_set(e, ERR_NOT_VALID, "LXD has no placement \"%s\"; use zone=MEMBER",
+				request->placement);
+			return NULL;
+		}
+	}
+	return zone ? arena_printf(a, "/instances?target=%s", url_escape(a, zone)) : "/instances";
+}
+
+static bool launch(struct provider *provider, struct arena *a, const char *name,
+		   const struct instance_request *request, struct err *e)
+{
+	struct provider *profiles = provider->profiles;
+	const char *path = launch_path(a, request, e);
+	json_t *body = path ? lxd_launch_body(a, lxd_of(provider), name, request, e) : NULL;
+	struct instance profile;
+
+	return body &&
+	       (!request->profile.name ||
+		profiles->ops->create(profiles, a, request, &profile, e)) &&
+	       lxd_call(a, lxd_of(provider), "POST", path, json_incref(body), e);
+}
+
+/* The script runs while the container boots, and waits for the network only where it must. */
+static bool furnish(struct provider *provider, struct arena *a,
+		    const struct instance_request *request, struct instance *made, struct err *e)
+{
+	struct remote_shell *shell = lxd_shell(a, provider, made->id);
+	const char *script = install_script(a, request, true, e);
+
+	if (!script || (made->power == INSTANCE_STOPPED &&
+			!change_state(a, lxd_of(provider), made->id, "start", e)))
+		return false;
+	made->power = INSTANCE_RUNNING;
+	if ((!request->is_controller && !shell->stage_binary(shell, request->binary, e)) ||
+	    !shell->run(shell, script, e))
+		return false;
+	made->address = await_address(a, lxd_of(provider), made->id, e);
+	return made->address != NULL;
+}
+
+static bool create(struct provider *provider, struct arena *a,
+		   const struct instance_request *request, struct instance *made, struct err *e)
+{
+	const struct mark *mark = &request->mark;
+	const char *tag = tag_format(a, TAG_MACHINE, request->agent.machine);
+	const char *name = arena_printf(
+		a, "juju-%s-%s", mark->model_uuid + strlen(mark->model_uuid) - SHORT_ID_LENGTH,
+		str_after(tag, "machine-"));
+
+	if (!inspect_owned(a, provider, name, mark, made, e) &&
+	    (e->code != ERR_NOT_FOUND || !launch(provider, a, name, request, e) ||
+	     !inspect_owned(a, provider, name, mark, made, e)))
+		return false;
+	if (furnish(provider, a, request, made, e))
+		return true;
+
+	/* If this fails too, the stored intent finds the instance again. */
+	struct err ignored;
+	if (e->code != ERR_UNREACHABLE && !destroy_if_owned(provider, name, mark, &ignored))
+		return err_wrap(e, "container %s, which is still there", name);
+	return err_wrap(e, "container %s", name);
+}
+
+static bool destroy(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const struct lxd *lxd = lxd_of(provider);
+	const char *path = lxd_path(&a, "instances", owned_id(proof));
+	const json_t *instance = lxd_call(&a, lxd, "GET", path, NULL, e);
+
+	if (instance && json_get_int(instance, "status_code") != STATUS_STOPPED) {
+		/* Stopping takes time, in which the name could pass to another instance. */
+		struct mark mark = *owned_mark(proof);
+		if (!change_state(&a, lxd, owned_id(proof), "stop", e) ||
+		    !prove_owned(&a, provider, owned_id(proof), &mark, e))
+			return e->code == ERR_NOT_FOUND;
+	}
+	return (instance && lxd_call(&a, lxd, "DELETE", path, NULL, e)) || e->code == ERR_NOT_FOUND;
+}
+
+static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *body = json_object();
+
+	lxd_put_mark(json_child_object(body, "config"), &(struct mark){ "", "", "" });
+	return lxd_call(&a, lxd_of(provider), "PATCH", lxd_path(&a, "instances", owned_id(proof)),
+			body, e) != NULL;
+}
+
+struct provider *lxd_open(struct arena *a, const struct cloud_spec *cloud, struct err *e)
+{
+	static const struct provider_ops ops = {
+		.create = create,
+		.find = find_in_listing,
+		.inspect = inspect,
+		.destroy = destroy,
+		.list = list,
+		.disown = disown,
+	};
+	struct lxd *lxd = arena_alloc(a, sizeof *lxd);
+
+	lxd->instances = (struct provider){ &ops, &lxd->profiles };
+	lxd->profiles.ops = &lxd_profile_ops;
+	lxd->cloud = cloud;
+	return lxd_address(a, lxd, e) ? &lxd->instances : NULL;
+}
