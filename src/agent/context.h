@@ -28,7 +28,10 @@ struct hook_facts {
 	const json_t *model_config;
 	struct strings bindings; /* the charm's endpoints and extra bindings */
 
-	const char *hook; /* NULL in a command */
+	const char *action; /* NULL unless it is one */
+	int64_t task;       /* the action's */
+
+	const char *hook; /* NULL in an action or a command */
 	int64_t relation; /* NO_RELATION unless a relation hook, which sets what applies below */
 	const char *endpoint;
 	const char *remote_application;

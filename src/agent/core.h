@@ -17,13 +17,14 @@ struct hook_context; /* agent/context.h */
 enum process_kind {
 	PROCESS_HOOK,
 	PROCESS_COMMAND, /* an exec task: a shell script whose output is kept */
+	PROCESS_ACTION,  /* its output is kept too */
 };
 
 struct process_request {
 	int64_t id; /* never reused by one agent */
 	enum process_kind kind;
 	const char *unit;    /* NULL for a command on the machine itself */
-	const char *hook;    /* such as db-relation-joined */
+	const char *hook;    /* such as db-relation-joined; or the action's name */
 	const char *command; /* its script */
 	/* NULL without a unit. It lives until agent_process_ended. */
 	struct hook_context *context;
@@ -40,7 +41,7 @@ struct process_result {
 	int exit_code;
 	int signal;                     /* that killed it, or 0 */
 	const char *last_lines;         /* of a hook's output, for its error status; may be NULL */
-	struct process_output out, err; /* of a command */
+	struct process_output out, err; /* of a command or an action */
 };
 
 struct charm_request {

@@ -1,40 +1,13 @@
-/* The Action facade. */
+/* The Action facade: commands for exec, and reading a task. */
 
 #include "api/facades.h"
+#include "api/task_views.h"
 #include "base/clock.h"
 #include "model/application.h"
 #include "model/machine.h"
 #include "model/task.h"
 #include "model/unit.h"
 #include "spec/names.h"
-
-static const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number)
-{
-	return tag_format(a, kind, arena_printf(a, "%lld", (long long)number));
-}
-
-static void describe_task(struct arena *a, const struct row *task, json_t *into)
-{
-	static const char *const times[] = { "enqueued", "started", "completed" };
-	const char *receiver = row_text(task, "receiver");
-	json_t *action = json_child_object(into, "action");
-
-	json_put_text(action, "tag", numbered_tag(a, TAG_ACTION, row_int(task, "number")));
-	json_put_text(action, "receiver",
-		      tag_format(a, row_int(task, "unit_id") ? TAG_UNIT : TAG_MACHINE, receiver));
-	json_put_text(action, "name", row_text(task, "name"));
-	json_object_set(action, "parameters", row_json(a, task, "parameters"));
-	json_put_bool(action, "parallel", row_int(task, "parallel"));
-	json_put_nonempty(action, "execution-group", row_text(task, "execution_group"));
-
-	json_put_text(into, "receiver-name", receiver);
-	json_put_text(into, "status", row_text(task, "state"));
-	json_put_nonempty(into, "message", row_text(task, "message"));
-	json_object_set(into, "output", row_json(a, task, "results"));
-	for (size_t i = 0; i < COUNT_OF(times); i++)
-		if (row_int(task, times[i]))
-			json_put_text(into, times[i], time_format(a, row_int(task, times[i])));
-}
 
 struct run_params {
 	const char *commands, *group;
@@ -124,12 +97,12 @@ static bool enqueue(struct call *c, struct targets targets, struct err *e)
 	ROWS_EACH (unit, targets.units) {
 		const struct row *task = task_add_for_unit(c->tx, operation, unit, &request);
 		if (task)
-			describe_task(a, task, json_push(actions, json_object()));
+			view_task(c->tx, task, json_push(actions, json_object()));
 	}
 	ROWS_EACH (machine, targets.machines) {
 		const struct row *task = task_add_for_machine(c->tx, operation, machine, &request);
 		if (task)
-			describe_task(a, task, json_push(actions, json_object()));
+			view_task(c->tx, task, json_push(actions, json_object()));
 	}
 	return true;
 }
@@ -157,18 +130,10 @@ static bool run_on_all_machines(struct call *c, struct err *e)
 
 static bool get_action(struct call *c, struct err *e)
 {
-	const struct entity_params *p = c->params;
-	const char *name;
-	int64_t number = 0;
+	const struct row *task = call_find_task(c, e);
 
-	if (!tag_parse(c->arena, p->tag, TAG_ACTION, &name, e))
-		return false;
-	if (!str_to_int(name, &number))
-		return err_set(e, ERR_NOT_FOUND, "task \"%s\" not found", name);
-
-	const struct row *task = task_find(c->tx, call_model_id(c), number, e);
 	if (task)
-		describe_task(c->arena, task, c->result);
+		view_task(c->tx, task, c->result);
 	return task != NULL;
 }
 

@@ -52,7 +52,7 @@ static bool acknowledge(struct call *c, UNUSED struct err *e)
 }
 
 struct task_params {
-	int64_t id;
+	int64_t id, serial;
 	const char *status, *message;
 	json_t *results;
 };
@@ -61,6 +61,7 @@ static const struct field task_fields[] = {
 	{ "id", AT(struct task_params, id), .required = true },
 	{ "status", AT(struct task_params, status) },
 	{ "message", AT(struct task_params, message) },
+	{ "serial", AT(struct task_params, serial) },
 	{ "results", AT(struct task_params, results) },
 	{ 0 },
 };
@@ -84,7 +85,7 @@ static bool begin_task(struct call *c, struct err *e)
 
 static bool finish_task(struct call *c, struct err *e)
 {
-	static const char *const endings[] = { "completed", "failed", "error" };
+	static const char *const endings[] = { "completed", "failed", "error", "aborted" };
 	const struct task_params *p = c->params;
 	const struct row *task = own_task(c, e);
 
@@ -96,6 +97,16 @@ static bool finish_task(struct call *c, struct err *e)
 	task_finish(c->tx, row_id(task),
 		    (struct task_outcome){ p->status, p->message, p->results });
 	return true;
+}
+
+static bool log_task(struct call *c, struct err *e)
+{
+	const struct task_params *p = c->params;
+	const struct row *task = own_task(c, e);
+
+	if (task && !task_has_ended(task))
+		task_log_add(c->tx, task, p->serial, str_or(p->message, ""));
+	return task != NULL;
 }
 
 struct log_params {
@@ -152,6 +163,7 @@ const struct method agent_methods[] = {
 	{ "Agent", "BeginTask", ACCESS_AGENT, begin_task, PARAMS(struct task_params, task_fields) },
 	{ "Agent", "FinishTask", ACCESS_AGENT, finish_task,
 	  PARAMS(struct task_params, task_fields) },
+	{ "Agent", "LogTask", ACCESS_AGENT, log_task, PARAMS(struct task_params, task_fields) },
 	{ "Agent", "Log", ACCESS_AGENT, write_log, PARAMS(struct log_params, log_fields) },
 	{ 0 },
 };

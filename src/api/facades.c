@@ -18,6 +18,7 @@ const struct facade facades[] = {
 	{ "ModelConfig", 3, 3, ON_MODEL },
 	{ "ModelManager", 9, 9, ON_CONTROLLER },
 	{ "Pinger", 1, 1, ON_CONTROLLER | ON_MODEL },
+	{ "StringsWatcher", 1, 1, ON_MODEL },
 	{ 0 },
 };
 
@@ -26,7 +27,9 @@ const struct facade facades[] = {
 const struct method *const method_tables[] = {
 	agent_methods,
 	agent_unit_methods,
+	action_history_methods,
 	action_methods,
+	action_queue_methods,
 	admin_methods,
 	all_watcher_methods,
 	annotation_methods,

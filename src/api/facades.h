@@ -19,7 +19,9 @@ struct facade {
 extern const struct facade facades[];
 extern const struct method *const method_tables[];
 
+extern const struct method action_history_methods[];
 extern const struct method action_methods[];
+extern const struct method action_queue_methods[];
 extern const struct method admin_methods[];
 extern const struct method agent_methods[];
 extern const struct method agent_unit_methods[];

@@ -1,12 +1,12 @@
 /* exec: a shell command on units and machines. */
 #include <unistd.h>
 
-#include "base/base64.h"
 #include "base/clock.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/settings.h"
+#include "cli/task_output.h"
 #include "cli/tasks.h"
 #include "net/rpc_client.h"
 
@@ -117,29 +117,6 @@ static bool put_command(struct invocation *in, int64_t timeout, json_t *params, 
 	return true;
 }
 
-static void print_stream(struct invocation *in, const json_t *task, const char *stream)
-{
-	const json_t *results = json_object_get(task, "results");
-	const char *text = json_get_text(results, stream);
-	const char *encoding =
-		json_get_text(results, arena_printf(in->arena, "%s-encoding", stream));
-
-	if (str_empty(text))
-		return;
-
-	size_t length;
-	const char *bytes =
-		str_eq(encoding, "base64") ? base64_decode(in->arena, text, &length) : NULL;
-
-	if (bytes) {
-		output_exact(in, bytes, length);
-		return;
-	}
-	output_exact(in, text, strlen(text));
-	if (!str_ends_with(text, "\n"))
-		output_exact(in, "\n", 1);
-}
-
 static void print_plain(struct invocation *in, const struct operation *op)
 {
 	struct strings names = json_sorted_keys(in->arena, op->ended);
@@ -152,8 +129,8 @@ static void print_plain(struct invocation *in, const struct operation *op)
 
 		if (labelled)
 			output_printf(in, "%s:\n", names.items[i]);
-		print_stream(in, task, "stdout");
-		print_stream(in, task, "stderr");
+		task_print_stream(in, task, "stdout");
+		task_print_stream(in, task, "stderr");
 		if (labelled)
 			output_printf(in, "\n");
 		if (!str_eq(status, "completed"))
@@ -207,7 +184,10 @@ static bool exec(struct invocation *in, struct err *e)
 	json_t *response = session_call(s, method, json_incref(params), e);
 	struct operation op;
 
-	return response && operation_read(s, response, &op, e) && follow(&op, deadline, e);
+	if (!response || !operation_read(s, response, &op, e))
+		return false;
+	op.stops_at_deadline = true;
+	return follow(&op, deadline, e);
 }
 
 #define OPTION(member) AT(struct exec_options, member)

@@ -24,6 +24,8 @@ const struct command *const command_families[] = {
 	show_commands,
 	retry_commands,
 	exec_commands,
+	run_commands,
+	operation_commands,
 	remove_commands,
 	destroy_model_commands,
 	NULL,

@@ -22,6 +22,8 @@ extern const struct command constraint_commands[];
 extern const struct command show_commands[];
 extern const struct command retry_commands[];
 extern const struct command exec_commands[];
+extern const struct command run_commands[];
+extern const struct command operation_commands[];
 extern const struct command remove_commands[];
 extern const struct command destroy_model_commands[];
 extern const struct command bootstrap_commands[];

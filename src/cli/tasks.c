@@ -1,11 +1,12 @@
 #include "cli/tasks.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #include "base/clock.h"
 #include "cli/entity_args.h"
 #include "cli/output.h"
+#include "cli/task_output.h"
+#include "cli/times.h"
 
 struct receiver {
 	const char *kind, *name;
@@ -60,6 +61,7 @@ void operation_announce(const struct operation *op)
 
 	if (op->tasks.count == 1) {
 		output_info(in, "Scheduled operation %s with task %s", op->id, op->tasks.items[0]);
+		output_info(in, "Check task status with 'geas show-task %s'", op->tasks.items[0]);
 		return;
 	}
 	output_info(in, "Scheduled operation %s with %zu tasks", op->id, op->tasks.count);
@@ -71,44 +73,6 @@ void operation_announce(const struct operation *op)
 	output_value(in, listing);
 }
 
-/* 2026-01-31 09:00:00 +0000 UTC; NULL for no time. */
-static const char *timestamp_text(struct arena *a, const char *rfc3339, bool utc)
-{
-	int64_t time;
-	struct tm parts;
-	char text[64];
-
-	if (!rfc3339 || !time_parse(rfc3339, &time) || time <= 0)
-		return NULL;
-
-	time_t seconds = time / SECOND;
-
-	if (utc)
-		strftime(text, sizeof text, "%F %T +0000 UTC", gmtime_r(&seconds, &parts));
-	else
-		strftime(text, sizeof text, "%F %T %z %Z", localtime_r(&seconds, &parts));
-	return arena_strdup(a, text);
-}
-
-static void describe_task(struct arena *a, const json_t *result, bool utc, json_t *task)
-{
-	static const char *const streams[] = { "stderr", "stdout" };
-	static const char *const moments[] = { "completed", "enqueued", "started" };
-	json_t *output = json_object_get(result, "output");
-
-	json_put_nonempty(task, "message", json_get_text(result, "message"));
-	for (size_t i = 0; i < COUNT_OF(streams); i++) {
-		if (str_empty(json_get_text(output, streams[i])))
-			json_object_del(output, streams[i]);
-	}
-	if (json_object_size(output) > 0)
-		json_object_set(task, "results", output);
-	json_put_text(task, "status", json_get_text(result, "status"));
-	for (size_t i = 0; i < COUNT_OF(moments); i++)
-		json_put_nonempty(json_child_object(task, "timing"), moments[i],
-				  timestamp_text(a, json_get_text(result, moments[i]), utc));
-}
-
 /*
  * An agent stops a task at about the moment that the wait for it ends. Whichever comes first, the
  * task is late.
@@ -117,8 +81,7 @@ static bool is_late(const json_t *result, bool overdue)
 {
 	const char *status = json_get_text(result, "status");
 
-	return str_eq(status, "pending") || str_eq(status, "running") ||
-	       (overdue && !str_eq(status, "completed"));
+	return !json_object_get(result, "completed") || (overdue && !str_eq(status, "completed"));
 }
 
 static bool collect(struct operation *op, bool overdue, bool utc, struct err *e)
@@ -145,24 +108,55 @@ static bool collect(struct operation *op, bool overdue, bool utc, struct err *e)
 		json_t *task = json_child_object(op->ended, receiver.name);
 
 		json_put_text(task, "id", op->tasks.items[result_index]);
-		describe_task(a, result, utc, task);
+		task_describe(a, result, utc, task);
 		json_put_text(task, receiver.kind, receiver.name);
 	}
 	return true;
 }
 
+/* NULL with ERR_TIMEOUT once the deadline has passed. */
+static json_t *call_until(struct session *s, const char *method, json_t *params, int64_t deadline,
+			  struct err *e)
+{
+	if (deadline != NO_DEADLINE)
+		json_put_int(params, "wait-timeout",
+			     max_i64(deadline - clock_steady(), 1) * NANOSECONDS_PER_MS);
+	return session_call(s, method, params, e);
+}
+
+bool tasks_wait(struct session *s, struct strings ids, int64_t deadline, struct err *e)
+{
+	json_t *params = json_pack("{s:o}", "ids", json_from_strings(ids));
+
+	return call_until(s, "Geas.WaitTasks", params, deadline, e) || e->code == ERR_TIMEOUT;
+}
+
+bool task_follow_log(struct session *s, const char *id, int64_t deadline, bool utc, struct err *e)
+{
+	const json_t *news = NULL;
+
+	do {
+		json_t *params = json_pack("{s:I, s:I}", "id", strtoll(id, NULL, 10), "after",
+					   (json_int_t)json_get_int(news, "serial"));
+
+		news = call_until(s, "Geas.FollowTask", params, deadline, e);
+		if (!news)
+			return e->code == ERR_TIMEOUT;
+		JSON_EACH (line, json_object_get(news, "log")) {
+			const char *time = time_display(
+				s->in->arena, json_get_text(line, "timestamp"), utc, TIME_CLOCK);
+
+			output_info(s->in, "%s %s", str_or(time, ""),
+				    json_get_or(line, "message", ""));
+		}
+	} while (!json_get_bool(news, "ended") && clock_steady() < deadline);
+	return true;
+}
+
 bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err *e)
 {
-	json_t *params = json_pack("{s:o}", "ids", json_from_strings(op->tasks));
-
-	json_put_int(params, "wait-timeout",
-		     max_i64(deadline - clock_steady(), 1) * NANOSECONDS_PER_MS);
-
-	bool ended = session_call(op->session, "Geas.WaitTasks", params, e) != NULL;
-
-	if (!ended && e->code != ERR_TIMEOUT)
-		return false;
-	return collect(op, !ended || clock_steady() >= deadline, utc, e);
+	return tasks_wait(op->session, op->tasks, deadline, e) &&
+	       collect(op, op->stops_at_deadline && clock_steady() >= deadline, utc, e);
 }
 
 bool operation_check(const struct operation *op, struct err *e)

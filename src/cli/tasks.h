@@ -3,11 +3,14 @@
 
 #include "cli/session.h"
 
+#define NO_DEADLINE INT64_MAX
+
 struct operation {
 	struct session *session;
 	const char *id;
 	struct strings tasks;     /* their IDs */
 	struct strings receivers; /* the tag of each one's unit or machine */
+	bool stops_at_deadline;   /* its agents kill what is still running then */
 
 	/* After operation_wait: the tasks that ended, by receiver, as Juju's clients print them. */
 	json_t *ended;
@@ -24,3 +27,8 @@ void operation_announce(const struct operation *op);
 MUST_USE bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err *e);
 /* False, in the words that Juju's clients look for, if a task was late or exited with an error. */
 MUST_USE bool operation_check(const struct operation *op, struct err *e);
+
+/* These also succeed, early, at the deadline. The second prints the task's log as it grows. */
+MUST_USE bool tasks_wait(struct session *s, struct strings ids, int64_t deadline, struct err *e);
+MUST_USE bool task_follow_log(struct session *s, const char *id, int64_t deadline, bool utc,
+			      struct err *e);

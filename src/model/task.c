@@ -33,6 +33,11 @@ const struct row *operation_add(struct txn *tx, int64_t model_id, const char *su
 	return sql_row(tx, "SELECT * FROM operation WHERE id = ?", id);
 }
 
+void operation_note_refusal(struct txn *tx, int64_t id, const char *why)
+{
+	sql_exec(tx, "UPDATE operation SET refusal = ? WHERE id = ? AND refusal IS NULL", why, id);
+}
+
 static const struct row *add(struct txn *tx, const struct row *operation, const char *receiver,
 			     int64_t machine_id, int64_t unit_id,
 			     const struct task_request *request)
@@ -97,6 +102,29 @@ void task_finish(struct txn *tx, int64_t id, struct task_outcome outcome)
 		 " WHERE id = ? AND completed IS NULL",
 		 outcome.status, str_or(outcome.message, ""), outcome.results, tx->now, id);
 	wait_clear(tx, (struct entity){ KIND_TASK, id });
+}
+
+void task_cancel(struct txn *tx, const struct row *task)
+{
+	if (row_is(task, "state", "pending"))
+		task_finish(tx, row_id(task), (struct task_outcome){ "cancelled", "cancelled" });
+	else if (!task_has_ended(task))
+		sql_exec(tx, "UPDATE task SET state = 'aborting' WHERE id = ?", row_id(task));
+}
+
+void task_log_add(struct txn *tx, const struct row *task, int64_t serial, const char *message)
+{
+	sql_exec(tx,
+		 "INSERT INTO task_log (model_id, task_id, serial, time, message)"
+		 " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+		 row_int(task, "model_id"), row_id(task), serial, tx->now, message);
+}
+
+struct rows task_log_after(struct txn *tx, int64_t task_id, int64_t serial)
+{
+	return sql_rows(tx,
+			"SELECT * FROM task_log WHERE task_id = ? AND serial > ? ORDER BY serial",
+			task_id, serial);
 }
 
 void tasks_abandon(struct txn *tx, int64_t machine_id, int64_t unit_id, const char *why)

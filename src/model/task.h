@@ -1,4 +1,5 @@
-/* Tasks: one run of a command on one unit or machine. An operation groups those of one request. */
+/* Tasks: one run of an action or command on one unit or machine. An operation groups those of one
+ * request. */
 #pragma once
 
 #include "model/entity.h"
@@ -14,6 +15,7 @@ struct task_request {
 };
 
 const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary);
+void operation_note_refusal(struct txn *tx, int64_t id, const char *why);
 const struct row *task_add_for_unit(struct txn *tx, const struct row *operation,
 				    const struct row *unit, const struct task_request *request);
 const struct row *task_add_for_machine(struct txn *tx, const struct row *operation,
@@ -30,7 +32,7 @@ static inline bool task_has_ended(const struct row *task)
 }
 
 struct task_outcome {
-	const char *status; /* completed, failed, error or cancelled */
+	const char *status; /* completed, failed, error, cancelled or aborted */
 	const char *message;
 	const json_t *results;
 };
@@ -38,6 +40,14 @@ struct task_outcome {
 /* Both are safe to repeat. */
 MUST_USE bool task_begin(struct txn *tx, const struct row *task, struct err *e);
 void task_finish(struct txn *tx, int64_t id, struct task_outcome outcome);
+
+/* A pending task ends at once. A running one is `aborting` until its agent has killed it. */
+void task_cancel(struct txn *tx, const struct row *task);
+
+/* Lines count from 1. One that is there already stays as it is. */
+void task_log_add(struct txn *tx, const struct row *task, int64_t serial, const char *message);
+/* {serial, time, message}, oldest first. */
+struct rows task_log_after(struct txn *tx, int64_t task_id, int64_t serial);
 
 /* Ends the unfinished tasks of a unit or, with a `unit_id` of 0, of a whole machine. */
 void tasks_abandon(struct txn *tx, int64_t machine_id, int64_t unit_id, const char *why);

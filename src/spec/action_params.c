@@ -9,10 +9,15 @@
 #include "base/suggest.h"
 #include "spec/pattern.h"
 
+/* The check runs on the controller's loop. This much takes well under a second. */
+#define BUDGET_STEPS 30000000
+#define STEPS_PER_VALUE 100
+
 /* A value under one schema. */
 struct check {
 	struct arena *arena;
 	struct err *error;
+	int64_t *budget;
 	const json_t *schema, *value;
 	const char *path; /* "" for the parameters as a whole */
 };
@@ -133,13 +138,14 @@ static bool check_string(struct check c)
 		characters += (*byte & 0xc0) != 0x80;
 	bool found = true;
 	return check_count(c, "Length", characters, "characters") &&
-	       (!pattern || pattern_search(pattern, text, &found, c.error)) &&
+	       (!pattern || pattern_search(pattern, text, c.budget, &found, c.error)) &&
 	       (found || refuse(c, "must match %s", pattern));
 }
 
 static bool check_unique(struct check c)
 {
 	SCOPED(json_release) json_t *seen = json_object();
+	*c.budget -= STEPS_PER_VALUE * (int64_t)json_array_size(c.value);
 	JSON_EACH (item, c.value)
 		json_put_bool(seen, json_canonical(c.arena, item), true);
 	return json_object_size(seen) == json_array_size(c.value) ||
@@ -182,7 +188,7 @@ static bool check_member(struct check c, const char *key)
 		return false;
 	JSON_EACH_KEY (pattern, schema, keyword(c, "patternProperties")) {
 		bool found;
-		if (!pattern_search(pattern, key, &found, c.error) ||
+		if (!pattern_search(pattern, key, c.budget, &found, c.error) ||
 		    (found && !check_value(member(c, key, schema))))
 			return false;
 		known |= found;
@@ -245,6 +251,10 @@ static bool check_value(struct check c)
 		return refuse(c, "is not allowed");
 	if (!json_is_object(c.schema))
 		return true;
+	*c.budget -= STEPS_PER_VALUE + (int64_t)(json_string_length(c.value) / 4 +
+						 json_array_size(keyword(c, "enum")));
+	if (*c.budget <= 0)
+		return err_set(c.error, ERR_LIMIT, "checking the parameters takes too many steps");
 	SCOPED(arena_free) struct arena scratch = { 0 };
 	c.arena = &scratch;
 	return check_type(c) && check_enum(c) && (!json_is_number(c.value) || check_number(c)) &&
@@ -274,7 +284,8 @@ json_t *action_params_prepare(struct arena *a, const json_t *schema, const json_
 {
 	bool none = !given || json_is_null(given);
 	json_t *params = json_keep(a, none ? json_object() : json_deep_copy(given));
-	if (!check_value((struct check){ a, e, schema, params, "" })) {
+	int64_t budget = BUDGET_STEPS;
+	if (!check_value((struct check){ a, e, &budget, schema, params, "" })) {
 		err_wrap(e, "validation failed");
 		return NULL;
 	}

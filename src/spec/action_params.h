@@ -5,7 +5,8 @@
 
 /*
  * A copy of `given`, which may be NULL, with the defaults filled in; NULL if it does not fit. As in
- * Juju, defaults come after the check, so one does not stand in for a required parameter.
+ * Juju, defaults come after the check, so one does not stand in for a required parameter. The work
+ * is bounded: ERR_LIMIT if a schema asks for too much.
  */
 json_t *action_params_prepare(struct arena *a, const json_t *schema, const json_t *given,
 			      struct err *e);

@@ -1,115 +1,110 @@
 #include "spec/pattern.h"
 
 #include <ctype.h>
-#include <regex.h>
 
-#include "base/buf.h"
-#include "base/str.h"
+#include "spec/pattern_program.h"
 
-/* What an escaped letter becomes outside and inside brackets; NULL where POSIX has nothing. */
-static const struct escape {
-	char letter;
-	const char *outside, *inside;
-} escapes[] = {
-	{ 'd', "[0-9]", "0-9" },
-	{ 'w', "\\w", "[:alnum:]_" },
-	{ 's', "\\s", "[:space:]" },
-	{ 'n', "\n", "\n" },
-	{ 'r', "\r", "\r" },
-	{ 't', "\t", "\t" },
-	{ 'D', "[^0-9]" },
-	{ 'W', "\\W" },
-	{ 'S', "\\S", "[:graph:]\x80-\xff" },
-	{ 'b', "\\b" },
-	{ 'B', "\\B" },
-	{ 'A', "^" },
-	{ 'z', "$" },
-	{ 'Z', "$" },
+#define ASCII_END 0x80
+
+struct search {
+	struct pattern_program program;
+	int64_t *budget;
+	uint32_t before, ahead; /* the characters around the position, or 0 */
+	size_t position;        /* counts from 1 */
+	size_t *visited;        /* the position at which each instruction last ran */
+	size_t *due, due_count; /* instructions to run at this position */
+	size_t *next, next_count;
 };
 
-/* The put_ functions return what follows the piece that they translate, or NULL. */
-static const char *put_escape(struct buf *out, const char *escaped, bool in_brackets)
+static bool is_word(uint32_t character)
 {
-	if (ispunct((unsigned char)*escaped) || *escaped == ' ') {
-		if (in_brackets)
-			buf_printf(out, "[.%c.]", *escaped);
-		else
-			buf_printf(out, "%s%c", strchr("\\.[(){*+?|^$", *escaped) ? "\\" : "",
-				   *escaped);
-		return escaped + 1;
+	return character < ASCII_END && (isalnum((int)character) || character == '_');
+}
+
+static bool set_has(struct search *s, const struct character_set *set)
+{
+	uint32_t one = s->ahead, other = one;
+	if (s->program.ignore_case && one < ASCII_END && isalpha((int)one))
+		other ^= 'a' - 'A';
+
+	*s->budget -= (int64_t)set->count;
+	for (const struct character_range *r = set->ranges; r < set->ranges + set->count; r++)
+		if ((one >= r->first && one <= r->last) || (other >= r->first && other <= r->last))
+			return !set->negated;
+	return set->negated;
+}
+
+/* Whether the instruction lets the search go on to the next one, at this same position. */
+static bool falls_through(const struct search *s, enum pattern_op op)
+{
+	switch (op) {
+	case PATTERN_TAKE:
+	case PATTERN_JUMP:
+		return false;
+	case PATTERN_FORK:
+		return true;
+	case PATTERN_AT_START:
+		return !s->before;
+	case PATTERN_AT_END:
+		return !s->ahead;
+	case PATTERN_AT_WORD_EDGE:
+		return is_word(s->before) != is_word(s->ahead);
+	case PATTERN_OFF_WORD_EDGE:
+		return is_word(s->before) == is_word(s->ahead);
 	}
-	for (size_t i = 0; i < COUNT_OF(escapes); i++) {
-		const char *text = in_brackets ? escapes[i].inside : escapes[i].outside;
-		if (escapes[i].letter == *escaped && text) {
-			buf_puts(out, text);
-			return escaped + 1;
-		}
+	abort();
+}
+
+static void schedule(struct search *s, size_t at)
+{
+	if (s->visited[at] != s->position)
+		s->due[s->due_count++] = at;
+	s->visited[at] = s->position;
+}
+
+/* Runs every instruction that the position reaches. True on a match. */
+static bool run_position(struct search *s)
+{
+	schedule(s, 0);
+	while (s->next_count)
+		schedule(s, s->next[--s->next_count]);
+
+	while (s->due_count && --*s->budget > 0) {
+		size_t at = s->due[--s->due_count];
+		if (at == s->program.length)
+			return true;
+
+		const struct pattern_instruction *instruction = &s->program.code[at];
+		if (instruction->op == PATTERN_TAKE && set_has(s, &instruction->set))
+			s->next[s->next_count++] = at + 1;
+		if (instruction->op == PATTERN_FORK || instruction->op == PATTERN_JUMP)
+			schedule(s, (size_t)((int)at + instruction->jump));
+		if (falls_through(s, instruction->op))
+			schedule(s, at + 1);
 	}
-	return NULL;
+	return false;
 }
 
-static const char *put_character(struct buf *out, const char *rest)
+bool pattern_search(const char *pattern, const char *text, int64_t *budget, bool *found,
+		    struct err *e)
 {
-	if (ispunct((unsigned char)*rest))
-		return put_escape(out, rest + (*rest == '\\'), true);
-	buf_putc(out, *rest);
-	return rest + 1;
-}
-
-/* A class, a character or a range. A hyphen that joins no range stands for itself. */
-static const char *put_member(struct buf *out, const char *rest)
-{
-	const char *class_end = str_after(rest, "[:") ? strstr(rest, ":]") : NULL;
-	if (class_end) {
-		buf_append(out, rest, (size_t)(class_end + 2 - rest));
-		return class_end + 2;
-	}
-	bool is_class = *rest == '\\' && isalpha((unsigned char)rest[1]);
-	rest = put_character(out, rest);
-	const char *last = is_class ? NULL : str_after(rest, "-");
-	if (str_empty(last) || *last == ']')
-		return rest;
-	buf_putc(out, '-');
-	return put_character(out, last);
-}
-
-static const char *put_brackets(struct buf *out, const char *rest)
-{
-	buf_puts(out, *rest == '^' ? "[^" : "[");
-	rest += *rest == '^';
-	for (const char *first = rest; !str_empty(rest) && (*rest != ']' || rest == first);)
-		rest = put_member(out, rest);
-	buf_putc(out, ']');
-	return str_after(rest, "]");
-}
-
-static const char *put_piece(struct buf *out, const char *rest)
-{
-	if (*rest == '\\')
-		return put_escape(out, rest + 1, false);
-	if (*rest == '[')
-		return put_brackets(out, rest + 1);
-	buf_putc(out, *rest);
-	if (str_after(rest, "(?"))
-		return str_after(rest, "(?:");
-	/* Laziness changes where a match ends, not whether there is one. */
-	return rest + 1 + (strchr("*+?}", *rest) && rest[1] == '?');
-}
-
-bool pattern_search(const char *pattern, const char *text, bool *found, struct err *e)
-{
-	const char *rest = str_after(pattern, "(?i)") ?: pattern;
-	int flags = REG_EXTENDED | REG_NOSUB | (rest == pattern ? 0 : REG_ICASE);
-	SCOPED(buf_free) struct buf posix = { 0 };
-	while (rest && *rest)
-		rest = put_piece(&posix, rest);
-
-	regex_t compiled;
-	if (!rest || regcomp(&compiled, buf_text(&posix), flags) != 0)
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct search s = { .budget = budget };
+	if (!pattern_compile(&a, pattern, &s.program, budget))
 		return err_set(e, ERR_NOT_SUPPORTED,
-			       "pattern \"%s\" is not valid, or its syntax is not supported",
+			       "pattern \"%.200s\" is not valid, or its syntax or size is not"
+			       " supported",
 			       pattern);
-	*found = regexec(&compiled, text, 0, NULL, 0) == 0;
-	regfree(&compiled);
-	return true;
+
+	s.visited = arena_array(&a, s.program.length + 1, sizeof(size_t));
+	s.due = arena_array(&a, s.program.length + 1, sizeof(size_t));
+	s.next = arena_array(&a, s.program.length + 1, sizeof(size_t));
+	do {
+		s.position++;
+		s.before = s.ahead;
+		s.ahead = pattern_next_character(&text);
+		*found = run_position(&s);
+	} while (!*found && s.ahead && *budget > 0);
+	return *found || *budget > 0 ||
+	       err_set(e, ERR_LIMIT, "checking pattern \"%.200s\" takes too many steps", pattern);
 }

@@ -78,21 +78,39 @@ TEST(patterns_have_gos_syntax)
 		{ "^[+-/]$", ",", "a" },
 		{ "^[[:upper:]]{2}$", "AB", "Ab" },
 		{ "(?i)^yes$", "YES", "yes!" },
+		{ "^(cat|dog|)s{1,2}$", "dogss", "catsss" },
+		{ "^.[é-ü]\\D$", "日ñ本", "日n本" },
+		{ "\\bx\\B\\x41{,", "a xA{,", "axA{," },
+		{ "^(?P<n>a*)*b{2,}$", "aabbb", "aab" },
 		{ "\\<a\\>", "x<a>", "a" },
 	};
+	int64_t budget = INT64_MAX;
 	bool found;
 	EACH_ROW (row, rows) {
-		expect_ok(pattern_search(row->pattern, row->good, &found, e));
+		expect_ok(pattern_search(row->pattern, row->good, &budget, &found, e));
 		assert_true(found);
-		expect_ok(pattern_search(row->pattern, row->bad, &found, e));
+		expect_ok(pattern_search(row->pattern, row->bad, &budget, &found, e));
 		assert_false(found);
 	}
 	static const char *const unusable[] = {
 		"(?=x)", "(a)\\1", "\\p{L}", "[a", "[a-", "(", "\\"
 	};
 	EACH_ROW (pattern, unusable)
-		expect_refused(pattern_search(*pattern, "", &found, e), "not supported");
+		expect_refused(pattern_search(*pattern, "", &budget, &found, e), "not supported");
 	expect_refused(prepare_one("{'not':{'pattern':'('}}", "'x'"), "not supported");
+}
+
+TEST(no_pattern_takes_long)
+{
+	char *text = memset(arena_alloc(a, MIB), 'a', MIB - 1);
+	const char *few = arena_printf(a, "'%.5000s!'", text),
+		   *many = arena_printf(a, "'%s'", text);
+
+	expect_refused(prepare_one("{'pattern':'^(a+)+$'}", few), "must match");
+	expect_refused(prepare_one("{'pattern':'((a{999}){999}){999}'}", "'a'"), "not supported");
+	expect_refused(prepare_one("{'pattern':'(((){999}){999}a){999}'}", "'a'"), "must match");
+	expect_refused(prepare_one("{'pattern':'a{999}b'}", many), "too many steps");
+	expect_ok(prepare_one("{'pattern':'^[a-z]+$'}", many));
 }
 
 int main(void)
@@ -102,6 +120,7 @@ int main(void)
 		CASE(defaults_fill_what_is_absent_at_any_depth),
 		CASE(errors_do_not_repeat_the_value),
 		CASE(patterns_have_gos_syntax),
+		CASE(no_pattern_takes_long),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

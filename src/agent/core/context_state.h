@@ -1,4 +1,4 @@
-/* The inside of a hook context, for the three files that implement agent/context.h. */
+/* The inside of a hook context, for the files that implement agent/context.h. */
 #pragma once
 
 #include "agent/core/internal.h"
@@ -30,6 +30,14 @@ struct hook_context {
 	bool ports_changed;
 
 	struct pending_call *calls;
+
+	struct {
+		const json_t *task; /* its document */
+		json_t *results;
+		size_t results_size;
+		const char *failure;
+		int64_t log_lines;
+	} action;
 };
 
 /* Holds a document, or an empty object for NULL, until the context is freed. */

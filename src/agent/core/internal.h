@@ -146,3 +146,8 @@ void context_commit(struct hook_context *c, struct outcome *outcome);
 /* Whether it wrote as the leader, in a term that has ended since. */
 bool context_outlived_term(const struct hook_context *c);
 void context_free(struct hook_context *c);
+
+/* context_action.c */
+void context_begin_action(struct hook_context *c, const json_t *task);
+/* Adds what the action set to its results. Gives the message of action-fail, or NULL. */
+const char *context_end_action(const struct hook_context *c, json_t *results);

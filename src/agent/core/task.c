@@ -1,4 +1,4 @@
-/* Exec tasks. Unlike a hook, a task runs at most once: the controller hears of it first. */
+/* Actions and commands. Unlike a hook, a task runs at most once: the controller hears first. */
 #include <inttypes.h>
 
 #include "agent/core/internal.h"
@@ -20,6 +20,7 @@ struct task {
 	int64_t id;
 	const json_t *doc; /* as first seen */
 	bool withdrawn;    /* the document has gone */
+	bool aborting;
 
 	enum task_phase phase;
 	struct unit_runner *unit; /* while it is lent */
@@ -30,11 +31,18 @@ struct task {
 	bool killed, timed_out;
 	struct hook_context *context;
 	json_t *results;
+	const char *failure; /* of an action, in its own words */
 };
 
 const struct claim *task_claim(const struct task *task)
 {
 	return &task->claim;
+}
+
+/* NULL for a command. */
+static const char *action_of(const struct task *task)
+{
+	return json_get_text(task->doc, "action");
 }
 
 static void release(struct task *task)
@@ -107,8 +115,11 @@ void agent_tasks_follow_documents(struct agent *agent)
 		if (str_to_int(key, &id) && json_object_get(doc, "id"))
 			add_task(agent, id, doc);
 	}
-	for (struct task *task = agent->tasks; task; task = task->next)
-		task->withdrawn = !wanted_numbered(&agent->wanted, "task", task->id);
+	for (struct task *task = agent->tasks; task; task = task->next) {
+		const json_t *doc = wanted_numbered(&agent->wanted, "task", task->id);
+		task->withdrawn = !doc;
+		task->aborting = str_eq(json_get_text(doc, "state"), "aborting");
+	}
 }
 
 /* A unit does one thing at a time. It needs its charm, and takes tasks even when in error. */
@@ -152,7 +163,9 @@ static bool begin(struct task *task)
 	if (lock && !lock_acquire(&agent->locks, &task->claim, lock, agent->now))
 		return false;
 
-	task->claim.doing = arena_printf(&task->arena, "running task %" PRId64, task->id);
+	task->claim.doing =
+		action_of(task) ? arena_printf(&task->arena, "running action %s", action_of(task))
+				: arena_printf(&task->arena, "running task %" PRId64, task->id);
 	task->phase = TASK_BEGINNING;
 	link_await(&agent->link, "BeginTask", task_params(task), &task->call);
 	return true;
@@ -177,11 +190,14 @@ static void start(struct task *task)
 	task->phase = TASK_RUNNING;
 	task->process = ++agent->last_process;
 	task->context = task->unit ? context_new(task->unit, NULL) : NULL;
+	if (task->context && action_of(task))
+		context_begin_action(task->context, task->doc);
 
 	struct process_request request = {
 		.id = task->process,
-		.kind = PROCESS_COMMAND,
+		.kind = action_of(task) ? PROCESS_ACTION : PROCESS_COMMAND,
 		.unit = task->unit ? task->unit->name : NULL,
+		.hook = action_of(task),
 		.command = json_get_or(task->doc, "command", ""),
 		.context = task->context,
 	};
@@ -193,7 +209,7 @@ static void watch(struct task *task)
 	if (task->killed)
 		return;
 	task->timed_out = agent_reached(task->agent, task->deadline);
-	task->killed = task->timed_out || task->withdrawn || lost_its_unit(task);
+	task->killed = task->timed_out || task->aborting || task->withdrawn || lost_its_unit(task);
 	if (task->killed)
 		task->agent->host.kill_process(task->agent->host.context, task->process);
 }
@@ -204,12 +220,17 @@ static void ended(struct task *task, const struct process_result *result)
 	if (task->context)
 		context_close(task->context);
 	if (result->start_error) {
-		finish(task, "error", result->start_error);
+		finish(task, action_of(task) ? "failed" : "error", result->start_error);
 		return;
 	}
 
 	task->results = command_results(result);
-	if (task->timed_out) {
+	if (task->context && action_of(task))
+		task->failure = arena_strdup(a, context_end_action(task->context, task->results));
+
+	if (task->killed && task->aborting) {
+		finish(task, "aborted", "aborted");
+	} else if (task->timed_out) {
 		const char *limit = duration_format(a, json_get_int(task->doc, "timeout-ms"));
 		finish(task, "failed", arena_printf(a, "timed out after %s", limit));
 	} else if (result->signal) {
@@ -217,6 +238,9 @@ static void ended(struct task *task, const struct process_result *result)
 	} else if (result->exit_code == 0 && task->context && !task->killed) {
 		context_commit(task->context, &task->call);
 		task->phase = TASK_COMMITTING;
+	} else if (action_of(task)) {
+		finish(task, "failed",
+		       str_or(task->failure, arena_printf(a, "exit status %d", result->exit_code)));
 	} else {
 		/* As in Juju, a command that exits has completed, whatever its return code. */
 		finish(task, "completed", NULL);
@@ -259,7 +283,8 @@ static bool advance(struct task *task)
 		watch(task);
 		return false;
 	case TASK_COMMITTING:
-		finish(task, e->code ? "failed" : "completed", e->code ? e->msg : NULL);
+		finish(task, e->code || task->failure ? "failed" : "completed",
+		       e->code ? e->msg : task->failure);
 		return true;
 	case TASK_FINISHING:
 		finished(task);

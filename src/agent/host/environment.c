@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "agent/host/layout.h"
+#include "spec/names.h"
 #include "spec/version.h"
 
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/snap/bin"
@@ -75,6 +76,14 @@ static void set_hook(struct environment *env, const struct hook_facts *facts)
 	set(env, "JUJU_HOOK_NAME", facts->hook);
 	if (facts->hook)
 		set(env, "JUJU_DISPATCH_PATH", arena_printf(env->arena, "hooks/%s", facts->hook));
+	if (facts->action) {
+		const char *id = arena_printf(env->arena, "%" PRId64, facts->task);
+		set(env, "JUJU_DISPATCH_PATH",
+		    arena_printf(env->arena, "actions/%s", facts->action));
+		set(env, "JUJU_ACTION_NAME", facts->action);
+		set(env, "JUJU_ACTION_UUID", id);
+		set(env, "JUJU_ACTION_TAG", tag_format(env->arena, TAG_ACTION, id));
+	}
 	if (facts->relation == NO_RELATION)
 		return;
 

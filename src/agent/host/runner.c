@@ -189,13 +189,18 @@ static bool execute(struct run *run, const struct process_request *request, cons
 	return launch_process(&launch, &run->pid, e) && watch_exit(run, e);
 }
 
-static bool start_hook(struct run *run, const struct process_request *request, struct err *e)
+static bool start_charm(struct run *run, const struct process_request *request, struct err *e)
 {
 	struct arena *a = &run->arena;
+	bool is_action = request->kind == PROCESS_ACTION;
 	const char *charm = unit_path(a, request->unit, UNIT_CHARM);
 	const char *program = path_join(a, charm, "dispatch");
 	if (!file_exists(program))
-		program = arena_printf(a, "%s/hooks/%s", charm, request->hook);
+		program = arena_printf(a, "%s/%s/%s", charm, is_action ? "actions" : "hooks",
+				       request->hook);
+	if (!file_exists(program) && is_action)
+		return err_set(e, ERR_NOT_FOUND, "action not implemented on unit \"%s\"",
+			       request->unit);
 	if (!file_exists(program))
 		return dir_exists(charm) ||
 		       err_set(e, ERR_NOT_FOUND, "the charm's directory %s is missing", charm);
@@ -216,7 +221,8 @@ static bool start(struct run *run, const struct process_request *request, struct
 {
 	switch (request->kind) {
 	case PROCESS_HOOK:
-		return start_hook(run, request, e);
+	case PROCESS_ACTION:
+		return start_charm(run, request, e);
 	case PROCESS_COMMAND:
 		return start_command(run, request, e);
 	}

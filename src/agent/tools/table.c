@@ -1,6 +1,10 @@
 #include "agent/tools/table.h"
 
 static const struct tool *const tools[] = {
+	&tool_action_fail,
+	&tool_action_get,
+	&tool_action_log,
+	&tool_action_set,
 	&tool_application_version_set,
 	&tool_close_port,
 	&tool_config_get,
@@ -22,7 +26,6 @@ static const struct tool *const tools[] = {
 };
 
 static const char *const unbuilt[] = {
-	"action-fail",      "action-get",         "action-log",         "action-set",
 	"add-metric",       "credential-get",     "goal-state",         "juju-reboot",
 	"payload-register", "payload-status-set", "payload-unregister", "resource-get",
 	"secret-add",       "secret-get",         "secret-grant",       "secret-ids",

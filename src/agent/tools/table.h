@@ -22,5 +22,6 @@ extern const struct tool tool_close_port, tool_open_port, tool_opened_ports;
 extern const struct tool tool_relation_get, tool_relation_ids, tool_relation_list,
 	tool_relation_model_get, tool_relation_set;
 /* status.c */
+extern const struct tool tool_action_fail, tool_action_get, tool_action_log, tool_action_set;
 extern const struct tool tool_application_version_set, tool_juju_log, tool_status_get,
 	tool_status_set;

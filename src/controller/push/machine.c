@@ -41,9 +41,14 @@ static json_t *task_document(struct arena *a, const struct row *task)
 	json_put_int(document, "operation", row_int(task, "operation"));
 	if (row_int(task, "unit_id"))
 		json_put_text(document, "unit", row_text(task, "receiver"));
-	json_put_text(document, "command", json_get_text(parameters, "command"));
-	json_put_int(document, "timeout-ms",
-		     json_get_int(parameters, "timeout") / NANOSECONDS_PER_MS);
+	if (row_is(task, "name", EXEC_TASK)) {
+		json_put_text(document, "command", json_get_text(parameters, "command"));
+		json_put_int(document, "timeout-ms",
+			     json_get_int(parameters, "timeout") / NANOSECONDS_PER_MS);
+	} else {
+		json_put_text(document, "action", row_text(task, "name"));
+		json_object_set(document, "parameters", parameters);
+	}
 	json_put_bool(document, "parallel", row_int(task, "parallel"));
 	json_put_text(document, "group", row_text(task, "execution_group"));
 	json_put_text(document, "state", row_text(task, "state"));

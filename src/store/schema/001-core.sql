@@ -306,6 +306,7 @@ CREATE TABLE operation (
 	model_id INTEGER NOT NULL REFERENCES model ON DELETE CASCADE,
 	number INTEGER NOT NULL,
 	summary TEXT NOT NULL,
+	refusal TEXT, -- why the first task that could not be made was not
 	enqueued INTEGER NOT NULL,
 	UNIQUE (model_id, number)
 ) STRICT;

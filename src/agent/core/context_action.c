@@ -1,0 +1,81 @@
+#include "agent/context_action.h"
+
+#include "agent/core/context_state.h"
+
+#define RESULTS_MAX (4 * MIB)
+#define RESULTS_DEPTH_MAX 50
+#define MESSAGE_MAX (16 * KIB) /* a longer one is cut */
+#define LOG_LINES_MAX 1000
+
+void context_begin_action(struct hook_context *c, const json_t *task)
+{
+	c->action.task = context_hold(c, task);
+	c->action.results = json_keep(&c->arena, json_object());
+	c->facts.action = json_get_text(task, "action");
+	c->facts.task = json_get_int(task, "id");
+}
+
+const char *context_end_action(const struct hook_context *c, json_t *results)
+{
+	json_object_update_missing(results, c->action.results);
+	return c->action.failure;
+}
+
+const json_t *context_action_parameters(const struct hook_context *c)
+{
+	return json_object_get(c->action.task, "parameters");
+}
+
+bool context_action_set(struct hook_context *c, struct strings path, const char *value,
+			struct err *e)
+{
+	const char *last = path.items[path.count - 1];
+	const json_t *old = c->action.results;
+	size_t added = strlen(value);
+
+	for (size_t i = 0; i < path.count; i++) {
+		old = json_object_get(old, path.items[i]);
+		added += old ? 0 : strlen(path.items[i]);
+	}
+	size_t size = c->action.results_size + added - json_string_length(old);
+	if (size > RESULTS_MAX || path.count > RESULTS_DEPTH_MAX)
+		return err_set(e, ERR_LIMIT, "an action's results are at most %zu MiB, and %d deep",
+			       RESULTS_MAX / MIB, RESULTS_DEPTH_MAX);
+
+	json_t *parent = c->action.results;
+	for (size_t i = 0; i + 1 < path.count; i++) {
+		json_t *child = json_object_get(parent, path.items[i]);
+		parent = json_is_object(child) ? child
+					       : json_put(parent, path.items[i], json_object());
+	}
+	json_put_text(parent, last, value);
+	c->action.results_size = size;
+	return true;
+}
+
+static const char *shortened(struct arena *a, const char *message)
+{
+	return arena_strndup(a, message, strnlen(message, MESSAGE_MAX));
+}
+
+void context_action_fail(struct hook_context *c, const char *message)
+{
+	c->action.failure = shortened(&c->arena, message);
+}
+
+void context_action_log(struct hook_context *c, const char *message)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	if (c->action.log_lines > LOG_LINES_MAX)
+		return;
+	if (++c->action.log_lines > LOG_LINES_MAX)
+		message = arena_printf(&a, "[an action's log keeps %d lines; the rest are lost]",
+				       LOG_LINES_MAX);
+
+	json_t *params = json_object();
+	json_put_int(params, "id", c->facts.task);
+	json_put_int(params, "serial", c->action.log_lines);
+	json_put_text(params, "message", shortened(&a, message));
+	link_tell(&c->unit->agent->link, "LogTask", params);
+}

@@ -1,0 +1,172 @@
+/* The Action facade: which actions there are, and starting and cancelling them. */
+
+#include "api/facades.h"
+#include "api/task_views.h"
+#include "model/action.h"
+#include "model/unit.h"
+
+#define SUMMARY_RECEIVERS_MAX 20
+
+static bool list_specs(struct call *c, struct err *e)
+{
+	const struct entity_params *p = c->params;
+	const struct row *application = call_find_application(c, e);
+	json_t *actions = json_child_object(c->result, "actions");
+
+	if (!application)
+		return false;
+	json_put_text(c->result, "application-tag", p->tag);
+	json_object_update(actions, action_specs(c->tx, application));
+	return true;
+}
+
+struct wanted_action {
+	const char *receiver, *name, *group;
+	json_t *parameters;
+	bool parallel;
+};
+
+static const struct field wanted_fields[] = {
+	{ "receiver", AT(struct wanted_action, receiver), .required = true },
+	{ "name", AT(struct wanted_action, name), .required = true },
+	{ "parameters", AT(struct wanted_action, parameters) },
+	{ "parallel", AT(struct wanted_action, parallel) },
+	{ "execution-group", AT(struct wanted_action, group) },
+	{ 0 },
+};
+
+/* One operation usually asks the same of many units, so the latest check is remembered. */
+struct enqueuing {
+	struct call *call;
+	const struct row *operation;
+	struct wanted_action checked;
+	int64_t checked_revision;
+	struct task_request request;
+	struct err refusal;
+};
+
+static const struct row *find_receiver(struct call *c, const char *receiver, struct err *e)
+{
+	const char *name = receiver;
+
+	if (!str_ends_with(receiver, "/leader") &&
+	    !tag_parse(c->arena, receiver, TAG_UNIT, &name, e))
+		return NULL;
+	return unit_find(c->tx, call_model_id(c), name, e);
+}
+
+static bool check(struct enqueuing *q, const struct row *unit, struct wanted_action wanted,
+		  struct err *e)
+{
+	bool known = q->checked_revision == row_int(unit, "revision_id") &&
+		     str_eq(q->checked.name, wanted.name) &&
+		     json_equal(q->checked.parameters, wanted.parameters);
+
+	if (!known) {
+		q->checked = wanted;
+		q->checked_revision = row_int(unit, "revision_id");
+		if (action_prepare(q->call->tx, unit, wanted.name, wanted.parameters, &q->request,
+				   &q->refusal))
+			q->refusal.code = ERR_NONE;
+	}
+	*e = q->refusal;
+	return e->code == ERR_NONE;
+}
+
+static bool enqueue_one(struct enqueuing *q, const json_t *item, json_t *result, struct err *e)
+{
+	struct call *c = q->call;
+	struct wanted_action wanted = { .parameters = json_keep(c->arena, json_object()) };
+
+	if (!fields_decode(c->arena, item, wanted_fields, &wanted, e))
+		return false;
+
+	const struct row *unit = find_receiver(c, wanted.receiver, e);
+	if (!unit || !check(q, unit, wanted, e))
+		return false;
+
+	struct task_request request = q->request;
+	if (json_is_boolean(fields_lookup(item, "parallel")))
+		request.parallel = wanted.parallel;
+	request.group = str_or(wanted.group, request.group);
+
+	const struct row *task = task_add_for_unit(c->tx, q->operation, unit, &request);
+	if (task)
+		view_task(c->tx, task, result);
+	return true;
+}
+
+/* "backup run on unit-db-0,unit-db-1" */
+static const char *summarise(struct arena *a, const json_t *actions)
+{
+	const char *name = json_string_value(fields_lookup(json_array_get(actions, 0), "name"));
+	struct strings receivers = { 0 };
+
+	JSON_EACH (item, actions) {
+		if (!str_eq(name, json_string_value(fields_lookup(item, "name"))))
+			name = "multiple actions";
+		if (item_index < SUMMARY_RECEIVERS_MAX)
+			strings_add(a, &receivers,
+				    str_or(json_string_value(fields_lookup(item, "receiver")), ""));
+	}
+	if (json_array_size(actions) > SUMMARY_RECEIVERS_MAX)
+		strings_add(a, &receivers, "...");
+	return arena_printf(a, "%s run on %s", str_or(name, ""), strings_join(a, receivers, ","));
+}
+
+struct enqueue_params {
+	struct json_list actions;
+};
+
+static const struct field enqueue_fields[] = {
+	{ "actions", AT(struct enqueue_params, actions) },
+	{ 0 },
+};
+
+/* As in Juju, the operation is recorded even if no task can be, along with the reason. */
+static bool enqueue_operation(struct call *c, struct err *e)
+{
+	const struct enqueue_params *p = c->params;
+	const json_t *actions = p->actions.items;
+
+	if (json_array_size(actions) == 0)
+		return err_set(e, ERR_BAD_REQUEST, "there are no actions to enqueue");
+
+	struct enqueuing q = {
+		.call = c,
+		.operation = operation_add(c->tx, call_model_id(c), summarise(c->arena, actions)),
+	};
+	json_put_text(c->result, "operation",
+		      numbered_tag(c->arena, TAG_OPERATION, row_int(q.operation, "number")));
+	JSON_EACH (item, actions) {
+		json_t *result = json_push(json_child_array(c->result, "actions"), json_object());
+		struct err refusal;
+
+		if (!enqueue_one(&q, item, result, &refusal)) {
+			json_put(result, "error", error_to_json(&refusal));
+			operation_note_refusal(c->tx, row_id(q.operation), refusal.msg);
+		}
+	}
+	return true;
+}
+
+static bool cancel(struct call *c, struct err *e)
+{
+	const struct row *task = call_find_task(c, e);
+
+	if (!task)
+		return false;
+	task_cancel(c->tx, task);
+	task = task_get(c->tx, row_id(task));
+	if (task)
+		view_task(c->tx, task, c->result);
+	return true;
+}
+
+const struct method action_queue_methods[] = {
+	{ "Action", "ApplicationsCharmsActions", ACCESS_READ, list_specs, ENTITIES },
+	{ "Action", "EnqueueOperation", ACCESS_WRITE, enqueue_operation,
+	  PARAMS(struct enqueue_params, enqueue_fields) },
+	{ "Action", "Cancel", ACCESS_WRITE, cancel, ENTITIES },
+	{ 0 },
+};

@@ -1,0 +1,71 @@
+#include "api/task_views.h"
+
+#include "base/clock.h"
+#include "model/task.h"
+
+const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number)
+{
+	return tag_format(a, kind, arena_printf(a, "%lld", (long long)number));
+}
+
+const struct row *call_find_task(struct call *c, struct err *e)
+{
+	const struct entity_params *p = c->params;
+	const char *name;
+	int64_t number = 0;
+
+	if (!tag_parse(c->arena, p->tag, TAG_ACTION, &name, e))
+		return NULL;
+	if (str_to_int(name, &number))
+		return task_find(c->tx, call_model_id(c), number, e);
+	err_set(e, ERR_NOT_FOUND, "task \"%s\" not found", name);
+	return NULL;
+}
+
+void view_task_times(struct arena *a, const struct row *row, json_t *into)
+{
+	static const char *const times[] = { "enqueued", "started", "completed" };
+
+	for (size_t i = 0; i < COUNT_OF(times); i++)
+		if (row_int(row, times[i]))
+			json_put_text(into, times[i], time_format(a, row_int(row, times[i])));
+}
+
+void view_task_summary(struct arena *a, const struct row *task, json_t *into)
+{
+	const char *receiver = row_text(task, "receiver");
+	json_t *action = json_child_object(into, "action");
+
+	json_put_text(action, "tag", numbered_tag(a, TAG_ACTION, row_int(task, "number")));
+	json_put_text(action, "receiver",
+		      tag_format(a, row_int(task, "unit_id") ? TAG_UNIT : TAG_MACHINE, receiver));
+	json_put_text(action, "name", row_text(task, "name"));
+	json_put_bool(action, "parallel", row_int(task, "parallel"));
+	json_put_nonempty(action, "execution-group", row_text(task, "execution_group"));
+
+	json_put_text(into, "receiver-name", receiver);
+	json_put_text(into, "status", row_text(task, "state"));
+	json_put_nonempty(into, "message", row_text(task, "message"));
+	view_task_times(a, task, into);
+}
+
+json_t *view_task_message(struct arena *a, const struct row *line)
+{
+	json_t *message = json_object();
+
+	json_put_text(message, "timestamp", time_format(a, row_int(line, "time")));
+	json_put_text(message, "message", row_text(line, "message"));
+	return message;
+}
+
+void view_task(struct txn *tx, const struct row *task, json_t *into)
+{
+	struct arena *a = tx->arena;
+
+	view_task_summary(a, task, into);
+	json_object_set(json_object_get(into, "action"), "parameters",
+			row_json(a, task, "parameters"));
+	json_object_set(into, "output", row_json(a, task, "results"));
+	ROWS_EACH (line, task_log_after(tx, row_id(task), 0))
+		json_push(json_child_array(into, "log"), view_task_message(a, line));
+}
