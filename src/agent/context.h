@@ -37,6 +37,9 @@ struct hook_facts {
 	const char *remote_application;
 	const char *remote_unit;
 	const char *departing_unit;
+
+	const char *secret, *secret_label; /* NULL unless a secret hook */
+	int64_t secret_revision;
 };
 
 const struct hook_facts *context_facts(const struct hook_context *c);
@@ -115,6 +118,10 @@ struct context_waiter {
 /* Merges an object of strings; "" deletes. */
 MUST_USE bool context_leader_set(struct hook_context *c, const json_t *changes,
 				 struct context_waiter waiter, struct err *e);
+/* One of the requests that docs/protocol.md lists for UseSecret. A write waits for the commit. */
+MUST_USE bool context_use_secret(struct hook_context *c, const json_t *request,
+				 struct context_waiter waiter, struct err *e);
+const char *context_new_secret_id(struct hook_context *c);
 /* The response is {status, message, units: {NAME: {status, message}}}. */
 MUST_USE bool context_application_status(struct hook_context *c, struct context_waiter waiter,
 					 struct err *e);

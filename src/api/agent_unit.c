@@ -8,6 +8,7 @@
 #include "model/open_ports.h"
 #include "model/relation.h"
 #include "model/scope.h"
+#include "model/secret_requests.h"
 #include "model/unit.h"
 
 #define LAST_ERROR_MAX (8 * KIB)
@@ -21,6 +22,9 @@ struct unit_params {
 	const char *waiting_for, *hook, *last_error;
 	int64_t attempts, retry_in, resolved;
 
+	struct json_list secrets;
+	const char *secrets_token;
+
 	const char *version;
 	json_t *settings;
 	int64_t relation;
@@ -32,6 +36,8 @@ static const struct field unit_fields[] = {
 	{ "term", AT(struct unit_params, term) },
 	{ "version", AT(struct unit_params, version) },
 	{ "settings", AT(struct unit_params, settings) },
+	{ "secrets", AT(struct unit_params, secrets) },
+	{ "secrets-token", AT(struct unit_params, secrets_token) },
 	{ "relation", AT(struct unit_params, relation) },
 	{ "relations", AT(struct unit_params, relations) },
 	{ "ports", AT(struct unit_params, ports) },
@@ -207,12 +213,21 @@ static bool commit_relation(struct call *c, const struct row *unit, const json_t
 	return application && scope_write_application(c->tx, application, relation, shared, e);
 }
 
+static bool commit_secrets(struct call *c, const struct row *unit, struct err *e)
+{
+	const struct unit_params *p = c->params;
+	struct secret_user user = { c->host->secret_key, unit, p->term };
+
+	return !p->secrets.items || secret_requests_commit(c->tx, user, p->secrets.items,
+							   str_or(p->secrets_token, ""), e);
+}
+
 static bool commit_hook(struct call *c, struct err *e)
 {
 	const struct unit_params *p = c->params;
 	const struct row *unit = own_unit(c, e);
 
-	if (!unit)
+	if (!unit || !commit_secrets(c, unit, e))
 		return false;
 	JSON_EACH (writes, p->relations.items)
 		if (!commit_relation(c, unit, writes, e))

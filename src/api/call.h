@@ -9,6 +9,7 @@
 struct api_host {
 	const char *ca_cert;
 	struct strings api_addresses;
+	const struct seal_key *secret_key;
 	struct presence *presence;
 	struct watchers *watchers;
 	void *context;

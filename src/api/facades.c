@@ -18,6 +18,7 @@ const struct facade facades[] = {
 	{ "ModelConfig", 3, 3, ON_MODEL },
 	{ "ModelManager", 9, 9, ON_CONTROLLER },
 	{ "Pinger", 1, 1, ON_CONTROLLER | ON_MODEL },
+	{ "Secrets", 1, 2, ON_MODEL },
 	{ "StringsWatcher", 1, 1, ON_MODEL },
 	{ 0 },
 };
@@ -47,6 +48,7 @@ const struct method *const method_tables[] = {
 	model_config_methods,
 	model_methods,
 	removal_methods,
+	secret_methods,
 	NULL,
 };
 /* clang-format on */

@@ -41,5 +41,6 @@ extern const struct method machine_methods[];
 extern const struct method model_config_methods[];
 extern const struct method model_methods[];
 extern const struct method removal_methods[];
+extern const struct method secret_methods[];
 
 bool facade_is_served(const struct facade *facade, const struct caller *caller);

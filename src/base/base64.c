@@ -18,3 +18,11 @@ char *base64_decode(struct arena *a, const char *text, size_t *length)
 	bytes[*length] = '\0';
 	return (char *)bytes;
 }
+
+char *base64_encode(struct arena *a, const void *bytes, size_t length)
+{
+	unsigned char *text = arena_alloc(a, (length + 2) / 3 * 4 + 1);
+
+	EVP_EncodeBlock(text, bytes, (int)length);
+	return (char *)text;
+}

@@ -5,3 +5,4 @@
 
 /* NUL-terminated, or NULL if the text is not base64. Spaces and newlines are skipped. */
 char *base64_decode(struct arena *a, const char *text, size_t *length);
+char *base64_encode(struct arena *a, const void *bytes, size_t length);

@@ -89,6 +89,8 @@ static bool apply(struct parser *p, const struct match *match, const char *value
 {
 	if (!value && match->flag->kind == SLOT_BOOL)
 		value = "true";
+	if (!value)
+		value = match->flag->implied;
 	if (!value && match->flag->value_optional && !duration_follows(p))
 		value = "0s";
 	if (!value && p->next < p->line->words.count)
@@ -165,7 +167,9 @@ void flags_describe(struct buf *out, const struct flag *flags)
 			buf_printf(&usage, "-%c%s", flag->letter, flag->name ? ", " : "");
 		if (flag->name)
 			buf_printf(&usage, "%s--%s", flag->letter ? "" : "    ", flag->name);
-		buf_puts(&usage, flag->value_optional ? " [DURATION]" : placeholders[flag->kind]);
+		if (!flag->implied)
+			buf_puts(&usage,
+				 flag->value_optional ? " [DURATION]" : placeholders[flag->kind]);
 		buf_printf(out, "  %-30s %s%s\n", buf_text(&usage), flag->help,
 			   flag->unbuilt ? " (not implemented)" : "");
 	}

@@ -14,6 +14,8 @@ struct flag {
 	bool unbuilt;
 	/* A duration that may be left out: the next word is its value only if it reads like 5s. */
 	bool value_optional;
+	/* What the flag alone means. Any other value must follow an "=". */
+	const char *implied;
 };
 
 /* A table, and the struct that it fills. The struct's initial values are the defaults. */

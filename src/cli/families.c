@@ -19,6 +19,7 @@ const struct command *const command_families[] = {
 	config_commands,
 	scale_commands,
 	relation_commands,
+	secret_commands,
 	expose_commands,
 	constraint_commands,
 	show_commands,

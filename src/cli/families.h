@@ -17,6 +17,7 @@ extern const struct command deploy_commands[];
 extern const struct command config_commands[];
 extern const struct command scale_commands[];
 extern const struct command relation_commands[];
+extern const struct command secret_commands[];
 extern const struct command expose_commands[];
 extern const struct command constraint_commands[];
 extern const struct command show_commands[];

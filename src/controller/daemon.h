@@ -3,6 +3,7 @@
  *
  *   controller.conf   where it listens, and the addresses that it gives to agents (JSON)
  *   controller.pid    locked for as long as it runs
+ *   secrets.key       encrypts the secrets in state.db: a copy of one is useless without the other
  *   ca.crt ca.key server.crt server.key state.db blobs/ logs/ uploads/
  *
  * Whoever starts it may leave two descriptors open, and give their numbers in the environment.

@@ -71,6 +71,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 	engine->api = (struct api_host){
 		.ca_cert = host->ca_cert,
 		.api_addresses = host->api_addresses,
+		.secret_key = &engine->host.secret_key,
 		.presence = engine->presence,
 		.context = host->context,
 		.log = host->log,

@@ -11,6 +11,7 @@
 
 #include "base/log.h"
 #include "base/random.h"
+#include "base/seal.h"
 #include "cloud/job.h"
 #include "store/store.h"
 
@@ -22,6 +23,7 @@ struct engine_host {
 	struct random *random;
 	const char *ca_cert;
 	struct strings api_addresses; /* host:port */
+	struct seal_key secret_key;   /* encrypts secrets, and is kept outside the store */
 
 	int64_t (*wall_clock)(void *context);
 	int64_t (*steady_clock)(void *context);

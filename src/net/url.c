@@ -124,13 +124,6 @@ bool path_match(struct arena *a, const char *pattern, const char *path, struct s
 	return true;
 }
 
-char *base64_encode(struct arena *a, const void *bytes, size_t length)
-{
-	unsigned char *text = arena_alloc(a, (length + 2) / 3 * 4 + 1);
-	EVP_EncodeBlock(text, bytes, (int)length);
-	return (char *)text;
-}
-
 char *basic_auth_encode(struct arena *a, const char *user, const char *password)
 {
 	const char *plain = arena_printf(a, "%s:%s", user, str_or(password, ""));

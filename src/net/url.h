@@ -1,6 +1,7 @@
 /* URLs, query strings and Basic authentication. No I/O. */
 #pragma once
 
+#include "base/base64.h"
 #include "base/buf.h"
 #include "base/err.h"
 #include "base/str.h"
@@ -37,8 +38,6 @@ struct strings query_get_all(struct arena *a, struct query query, const char *ke
 
 /* Each * of the pattern takes one or more characters other than a slash, into `captures`. */
 bool path_match(struct arena *a, const char *pattern, const char *path, struct strings *captures);
-
-char *base64_encode(struct arena *a, const void *bytes, size_t length);
 
 /* The value of an Authorization header. */
 char *basic_auth_encode(struct arena *a, const char *user, const char *password);

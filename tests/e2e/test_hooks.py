@@ -8,9 +8,8 @@ import shutil
 import signal
 
 import pytest
-from packaging.requirements import Requirement
 
-from support import REPO, eventually, is_running
+from support import REPO, eventually, is_running, vendor
 
 SETUP = ["install", "peers-relation-created", "leader-elected", "config-changed", "start"]
 CHARM_DIR = "/var/lib/juju/agents/unit-probe-0/charm"
@@ -310,18 +309,6 @@ def test_a_removed_unit_leaves_no_files(model, make_charm):
         "tools/unit-stays-0",
         "1",
     ]
-
-
-def vendor(name, directory):
-    """Copies an installed package and those it needs, as charmcraft would."""
-    package = importlib.metadata.distribution(name)
-    for file in package.files:
-        if ".." not in file.parts and file.suffix != ".pyc":
-            (directory / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(file.locate(), directory / file)
-    for requirement in map(Requirement, package.requires or []):
-        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
-            vendor(requirement.name, directory)
 
 
 def test_a_charm_written_with_ops(model, tmp_path):

@@ -51,6 +51,11 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 		c->facts.remote_unit = hook->remote_unit;
 		c->facts.departing_unit = hook->departing_unit;
 	}
+	if (hook && hook_of_secret(hook)) {
+		c->facts.secret = hook->secret;
+		c->facts.secret_label = hook->secret_label;
+		c->facts.secret_revision = hook->secret_revision;
+	}
 	context_load_relations(c, hook);
 	context_load_ports(c);
 	return c;
@@ -96,13 +101,14 @@ void context_commit(struct hook_context *c, struct outcome *outcome)
 {
 	SCOPED(json_release) json_t *params = runner_params(c->unit);
 	bool relations = context_encode_relations(c, params);
+	bool secrets = context_encode_secrets(c, params);
 	bool ports = context_encode_ports(c, params);
 	if (c->wrote_as_leader)
 		json_put_int(params, "term", c->term);
 
 	outcome->failure.code = ERR_NONE;
 	outcome->waiting = false;
-	if (relations || ports)
+	if (relations || secrets || ports)
 		link_await(link_of(c), "CommitHook", json_incref(params), outcome);
 }
 
@@ -150,8 +156,8 @@ static json_t *leader_params(const struct hook_context *c, struct err *e)
 	return params;
 }
 
-static void call_and_wait(struct hook_context *c, const char *method, json_t *params,
-			  struct context_waiter waiter)
+void context_call(struct hook_context *c, const char *method, json_t *params,
+		  struct context_waiter waiter)
 {
 	struct pending_call *call = arena_alloc(&c->arena, sizeof *call);
 	*call = (struct pending_call){ .next = c->calls, .context = c, .waiter = waiter };
@@ -169,7 +175,7 @@ bool context_leader_set(struct hook_context *c, const json_t *changes, struct co
 	if (!params)
 		return err_wrap(e, "cannot write leadership settings");
 	json_put(params, "settings", json_deep_copy(changes));
-	call_and_wait(c, "SetLeaderSettings", params, waiter);
+	context_call(c, "SetLeaderSettings", params, waiter);
 	return true;
 }
 
@@ -202,7 +208,7 @@ bool context_application_status(struct hook_context *c, struct context_waiter wa
 {
 	json_t *params = leader_params(c, e);
 	if (params)
-		call_and_wait(c, "ApplicationStatus", params, waiter);
+		context_call(c, "ApplicationStatus", params, waiter);
 	return params != NULL;
 }
 

@@ -25,6 +25,7 @@ struct hook_context {
 	size_t pending_bytes;
 	int64_t term; /* of the first pending write as leader */
 	bool wrote_as_leader;
+	json_t *secret_writes; /* in order; NULL if there are none */
 
 	struct opened_ports ports;
 	bool ports_changed;
@@ -44,9 +45,13 @@ struct hook_context {
 const json_t *context_hold(struct hook_context *c, const json_t *value);
 /* The bytes of an object's keys and strings. */
 size_t settings_size(const json_t *settings);
+/* Takes the params. The waiter is answered at the latest when the context closes. */
+void context_call(struct hook_context *c, const char *method, json_t *params,
+		  struct context_waiter waiter);
 
 void context_load_relations(struct hook_context *c, const struct hook *hook);
 void context_load_ports(struct hook_context *c);
 /* These add the pending writes to CommitHook's params, and say whether there are any. */
 bool context_encode_relations(const struct hook_context *c, json_t *params);
+bool context_encode_secrets(struct hook_context *c, json_t *params);
 bool context_encode_ports(const struct hook_context *c, json_t *params);

@@ -10,6 +10,10 @@ static const char *const kinds[] = {
 	[HOOK_UPDATE_STATUS] = "update-status",
 	[HOOK_STOP] = "stop",
 	[HOOK_REMOVE] = "remove",
+	[HOOK_SECRET_CHANGED] = "secret-changed",
+	[HOOK_SECRET_ROTATE] = "secret-rotate",
+	[HOOK_SECRET_EXPIRED] = "secret-expired",
+	[HOOK_SECRET_REMOVE] = "secret-remove",
 	[HOOK_RELATION_CREATED] = "relation-created",
 	[HOOK_RELATION_JOINED] = "relation-joined",
 	[HOOK_RELATION_CHANGED] = "relation-changed",
@@ -20,6 +24,11 @@ static const char *const kinds[] = {
 bool hook_of_relation(const struct hook *hook)
 {
 	return hook->kind >= HOOK_RELATION_CREATED && hook->kind <= HOOK_RELATION_BROKEN;
+}
+
+bool hook_of_secret(const struct hook *hook)
+{
+	return hook->kind >= HOOK_SECRET_CHANGED && hook->kind <= HOOK_SECRET_REMOVE;
 }
 
 const char *hook_name(struct arena *a, const struct hook *hook)
@@ -41,6 +50,11 @@ json_t *hook_encode(const struct hook *hook)
 		json_put_nonempty(encoded, "departing-unit", hook->departing_unit);
 		json_put_bool(encoded, "peer", hook->peer);
 	}
+	if (hook_of_secret(hook)) {
+		json_put_text(encoded, "secret", hook->secret);
+		json_put_text(encoded, "label", hook->secret_label);
+		json_put_int(encoded, "revision", hook->secret_revision);
+	}
 	return encoded;
 }
 
@@ -57,6 +71,9 @@ bool hook_decode(struct arena *a, const json_t *encoded, struct hook *hook)
 		.remote_unit = json_get_text(encoded, "remote-unit"),
 		.departing_unit = json_get_text(encoded, "departing-unit"),
 		.peer = json_get_bool(encoded, "peer"),
+		.secret = json_get_text(encoded, "secret"),
+		.secret_label = json_get_text(encoded, "label"),
+		.secret_revision = json_get_int(encoded, "revision"),
 	};
 	*hook = hook_copy(a, &borrowed);
 	return !hook_of_relation(hook) || (hook->endpoint && hook->remote_application);
@@ -69,5 +86,7 @@ struct hook hook_copy(struct arena *a, const struct hook *hook)
 	copy.remote_application = arena_strdup(a, hook->remote_application);
 	copy.remote_unit = arena_strdup(a, hook->remote_unit);
 	copy.departing_unit = arena_strdup(a, hook->departing_unit);
+	copy.secret = arena_strdup(a, hook->secret);
+	copy.secret_label = arena_strdup(a, hook->secret_label);
 	return copy;
 }

@@ -13,6 +13,10 @@ enum hook_kind {
 	HOOK_UPDATE_STATUS,
 	HOOK_STOP,
 	HOOK_REMOVE,
+	HOOK_SECRET_CHANGED,
+	HOOK_SECRET_ROTATE,
+	HOOK_SECRET_EXPIRED,
+	HOOK_SECRET_REMOVE,
 	HOOK_RELATION_CREATED,
 	HOOK_RELATION_JOINED,
 	HOOK_RELATION_CHANGED,
@@ -30,9 +34,14 @@ struct hook {
 	const char *remote_unit;
 	const char *departing_unit;
 	bool peer;
+
+	/* For secret hooks. The revision is 0 unless the hook is about one. */
+	const char *secret, *secret_label;
+	int64_t secret_revision;
 };
 
 bool hook_of_relation(const struct hook *hook);
+bool hook_of_secret(const struct hook *hook);
 /* Such as db-relation-joined. */
 const char *hook_name(struct arena *a, const struct hook *hook);
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "agent/core/secret_hooks.h"
+
 /* A member that has joined, before its first relation-changed. */
 #define UNSEEN_VERSION (-1)
 
@@ -89,6 +91,8 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 	owe(record, hook);
 	if (hook_of_relation(hook)) {
 		relation_hook_begun(record, hook, view->wanted);
+	} else if (hook_of_secret(hook)) {
+		secret_hook_begun(record, hook, view);
 	} else if (hook->kind == HOOK_LEADER_ELECTED) {
 		json_put_int(record, "leader-term", json_get_int(view->application, "term"));
 		json_object_del(record, "leader-settings-version");

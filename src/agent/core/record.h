@@ -12,6 +12,7 @@
  *   resolved                     the serial of the last request that was acted on
  *   relations                    {ID: {endpoint, remote-application, peer, application-version,
  *                                      members: {UNIT: VERSION}}}
+ *   secrets                      see secret_hooks.h
  *   hook                         the one that is owed: begun, or bound to come next
  *   failed, failures, last-error of that hook
  *

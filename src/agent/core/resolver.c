@@ -1,5 +1,7 @@
 #include "agent/core/resolver.h"
 
+#include "agent/core/secret_hooks.h"
+
 /* One relation: as the controller has it, as the hooks know it, or both. */
 struct tie {
 	struct relation_view wanted; /* empty but for its id if it has gone */
@@ -189,7 +191,8 @@ static struct step owed_hook(const struct situation *s)
 	if (!record_owed_hook(s->a, s->record, &step.hook))
 		return nothing;
 	if ((step.hook.kind == HOOK_LEADER_ELECTED && !s->view->leader) ||
-	    (step.hook.kind == HOOK_LEADER_SETTINGS_CHANGED && s->view->leader))
+	    (step.hook.kind == HOOK_LEADER_SETTINGS_CHANGED && s->view->leader) ||
+	    secret_hook_lapsed(&step.hook, s->view))
 		step.kind = STEP_DROP_HOOK;
 	return step;
 }
@@ -249,6 +252,12 @@ static struct step config(const struct situation *s)
 	return told ? nothing : run(HOOK_CONFIG_CHANGED);
 }
 
+static struct step secrets(const struct situation *s)
+{
+	struct step step = { STEP_RUN_HOOK };
+	return secret_hook_next(s->a, s->record, s->view, &step.hook) ? step : nothing;
+}
+
 /* The first rule that has a step wins. */
 static struct step (*const rules[])(const struct situation *) = {
 	unfinished_unpack, /* no hook may run in a mixture of two charms */
@@ -258,6 +267,7 @@ static struct step (*const rules[])(const struct situation *) = {
 	charm,             /* and install */
 	new_relations,     /* relation-created */
 	leadership,        /* leader-elected, leader-settings-changed */
+	secrets,           /* expired, rotate, changed, remove */
 	config,            /* which the first start follows */
 	relation_changes,  /* departed, broken, joined, changed */
 };

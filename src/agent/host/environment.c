@@ -71,6 +71,17 @@ static void set_model(struct environment *env, const struct hook_facts *facts)
 	}
 }
 
+static void set_secret(struct environment *env, const struct hook_facts *facts)
+{
+	if (!facts->secret)
+		return;
+	set(env, "JUJU_SECRET_ID", arena_printf(env->arena, "secret:%s", facts->secret));
+	set(env, "JUJU_SECRET_LABEL", facts->secret_label);
+	if (facts->secret_revision)
+		set(env, "JUJU_SECRET_REVISION",
+		    arena_printf(env->arena, "%" PRId64, facts->secret_revision));
+}
+
 static void set_hook(struct environment *env, const struct hook_facts *facts)
 {
 	set(env, "JUJU_HOOK_NAME", facts->hook);
@@ -113,6 +124,7 @@ const char *const *environment_for_unit(struct arena *a, const struct environmen
 	set(&env, "JUJU_API_ADDRESSES", strings_join(a, request->api_addresses, " "));
 	set_common(&env, facts->model_config);
 	set_model(&env, facts);
+	set_secret(&env, facts);
 	set_hook(&env, facts);
 	return finish(&env);
 }

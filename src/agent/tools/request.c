@@ -254,7 +254,10 @@ static void on_answer(void *context, const json_t *response, const struct err *f
 	struct tool_request *r = context;
 	if (response && r->resume)
 		r->resume(&r->call, response);
-	finish(r, response ? NULL : failure);
+	if (r->call.late_failure.code)
+		finish(r, &r->call.late_failure);
+	else
+		finish(r, response ? NULL : failure);
 }
 
 struct context_waiter tool_await(struct tool_call *call, tool_resume *resume)

@@ -20,6 +20,14 @@ static const struct tool *const tools[] = {
 	&tool_relation_list,
 	&tool_relation_model_get,
 	&tool_relation_set,
+	&tool_secret_add,
+	&tool_secret_get,
+	&tool_secret_grant,
+	&tool_secret_ids,
+	&tool_secret_info_get,
+	&tool_secret_remove,
+	&tool_secret_revoke,
+	&tool_secret_set,
 	&tool_status_get,
 	&tool_status_set,
 	&tool_unit_get,
@@ -28,8 +36,7 @@ static const struct tool *const tools[] = {
 static const char *const unbuilt[] = {
 	"add-metric",       "credential-get",     "goal-state",         "juju-reboot",
 	"payload-register", "payload-status-set", "payload-unregister", "resource-get",
-	"secret-add",       "secret-get",         "secret-grant",       "secret-ids",
-	"secret-info-get",  "secret-remove",      "secret-revoke",      "secret-set",
+
 	"state-delete",     "state-get",          "state-set",          "storage-add",
 	"storage-get",      "storage-list",
 };

@@ -21,6 +21,9 @@ extern const struct tool tool_close_port, tool_open_port, tool_opened_ports;
 /* relations.c */
 extern const struct tool tool_relation_get, tool_relation_ids, tool_relation_list,
 	tool_relation_model_get, tool_relation_set;
+/* secrets.c */
+extern const struct tool tool_secret_add, tool_secret_get, tool_secret_grant, tool_secret_ids,
+	tool_secret_info_get, tool_secret_remove, tool_secret_revoke, tool_secret_set;
 /* status.c */
 extern const struct tool tool_action_fail, tool_action_get, tool_action_log, tool_action_set;
 extern const struct tool tool_application_version_set, tool_juju_log, tool_status_get,

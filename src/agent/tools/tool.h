@@ -43,6 +43,7 @@ struct tool_call {
 	const void *options;
 	struct relation_facts relation; /* its id may be NO_RELATION, unless one is required */
 	const char *format;             /* smart, json or yaml */
+	struct err late_failure;        /* set by a `resume` that fails */
 };
 
 /* A positional, or NULL. */

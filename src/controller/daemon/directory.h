@@ -10,6 +10,7 @@
 #define SERVER_CERT_FILE "server.crt"
 #define SERVER_KEY_FILE "server.key"
 #define STORE_FILE "state.db"
+#define SECRET_KEY_FILE "secrets.key"
 #define BLOBS_DIR "blobs"
 #define LOGS_DIR "logs"
 #define UPLOADS_DIR "uploads"

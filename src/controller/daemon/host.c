@@ -134,6 +134,14 @@ static void model_removed(void *context, const char *model_uuid)
 	logs_remove(host->daemon->logs, model_uuid);
 }
 
+/* A missing key is never made afresh, which would hide the loss of every secret. */
+static bool read_secret_key(struct arena *a, const char *dir, struct seal_key *key, struct err *e)
+{
+	const char *text = controller_file_read(a, dir, SECRET_KEY_FILE, e);
+
+	return text && (seal_key_parse(a, text, key, e) || err_wrap(e, "%s/" SECRET_KEY_FILE, dir));
+}
+
 bool host_start(struct daemon *daemon, struct err *e)
 {
 	struct arena *a = &daemon->arena;
@@ -158,7 +166,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.log = add_record,
 		.model_removed = model_removed,
 	};
-	if (!host->calls.ca_cert)
+	if (!host->calls.ca_cert || !read_secret_key(a, daemon->dir, &host->calls.secret_key, e))
 		return false;
 
 	/* Opening would create it, and an empty model must never pass for the real one. */

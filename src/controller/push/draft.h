@@ -35,6 +35,7 @@ struct source {
 
 extern const struct source machine_source;
 extern const struct source relation_source;
+extern const struct source secret_source;
 extern const struct source task_source;
 extern const struct source unit_source;
 

@@ -1,6 +1,6 @@
 """What end-to-end tests and benchmarks use to drive the real binary."""
 
-from .charms import Hook, Probe, build_charm, pack_charm
+from .charms import Hook, Probe, build_charm, pack_charm, vendor
 from .client import REPO, Client, CommandFailed, Result
 from .controller import Controller, Model
 from .processes import is_running, kill
@@ -27,4 +27,5 @@ __all__ = [
     "is_running",
     "kill",
     "pack_charm",
+    "vendor",
 ]

@@ -1,5 +1,7 @@
 """Throwaway charms, and the test's side of tests/charms/probe."""
 
+import importlib.metadata
+import shutil
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from packaging.requirements import Requirement
 
 from .waiting import eventually
 
@@ -40,6 +43,18 @@ def build_charm(
         path.write_bytes(data)
         path.chmod(0o755 if data.startswith(b"#!") else 0o644)
     return parent / name
+
+
+def vendor(name: str, directory: Path) -> None:
+    """Copies an installed package and those it needs, as charmcraft would."""
+    package = importlib.metadata.distribution(name)
+    for file in package.files or []:
+        if ".." not in file.parts and file.suffix != ".pyc":
+            (directory / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(str(file.locate()), directory / file)
+    for requirement in map(Requirement, package.requires or []):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            vendor(requirement.name, directory)
 
 
 def pack_charm(directory: Path, archive: Path) -> Path:

@@ -1,0 +1,15 @@
+/*
+ * Which secret hook comes next. The controller lists those that are due, each with a serial; the
+ * record keeps, under `secrets`, the serials that the unit has been told.
+ */
+#pragma once
+
+#include "agent/core/hook.h"
+#include "agent/core/wanted.h"
+
+/* False if there is none. */
+bool secret_hook_next(struct arena *a, const json_t *record, const struct unit_view *view,
+		      struct hook *hook);
+void secret_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view);
+/* Whether an owed hook has lost its point: the unit no longer owns what it is about. */
+bool secret_hook_lapsed(const struct hook *hook, const struct unit_view *view);

@@ -1,0 +1,365 @@
+/* The secret tools. Each checks its arguments, and makes one request of the controller. */
+
+#include "agent/tools/table.h"
+#include "spec/names.h"
+#include "spec/secret.h"
+
+struct secret_options {
+	const char *label, *description, *expire, *rotate, *file, *owner;
+	bool peek, refresh;
+	const char *revision;
+	const char *unit, *application;
+};
+
+#define OPTION(member) AT(struct secret_options, member)
+#define OPTIONS(table) .flags = (table), .options_size = sizeof(struct secret_options)
+#define NO_URI "missing secret URI"
+
+static bool misuse(struct err *e)
+{
+	if (e->code != ERR_WAIT)
+		e->code = ERR_USAGE;
+	return false;
+}
+
+/* NULL if the URI, which may itself be NULL, is not valid. */
+static json_t *new_request(struct tool_call *call, const char *verb, const char *uri, struct err *e)
+{
+	const struct secret_options *options = call->options;
+	json_t *request = json_keep(call->arena, json_object());
+
+	/* With the URI forgotten, the first argument is a value: it must not reach a log. */
+	if (uri && !secret_id_of(uri)) {
+		err_set(e, ERR_USAGE, "secret URI \"%.*s\" not valid", (int)strcspn(uri, "="), uri);
+		return NULL;
+	}
+	json_put_text(request, "verb", verb);
+	json_put_nonempty(request, "id", secret_id_of(uri));
+	json_put_nonempty(request, "label", options ? options->label : NULL);
+	return request;
+}
+
+static bool send_request(struct tool_call *call, const json_t *request, tool_resume *resume,
+			 struct err *e)
+{
+	return request && context_use_secret(call->context, request, tool_await(call, resume), e);
+}
+
+/* Writing */
+
+static const struct flag write_flags[] = {
+	{ "label", 0, "A name by which the owner finds it", OPTION(label) },
+	{ "description", 0, "What it is for", OPTION(description) },
+	{ "expire", 0, "When the revision expires: a time or a duration", OPTION(expire) },
+	{ "rotate", 0, "never, hourly, daily, weekly, monthly, quarterly or yearly",
+	  OPTION(rotate) },
+	{ "file", 0, "A YAML or JSON file of keys and values", OPTION(file) },
+	{ "owner", 0, "Of a new secret: application (the default) or unit", OPTION(owner) },
+	{ 0 },
+};
+
+static const char *read_file(void *call, const char *path, size_t *length, struct err *e)
+{
+	return tool_read_file(call, path, length, e);
+}
+
+static bool put_content(struct tool_call *call, struct strings pairs, json_t *request,
+			struct err *e)
+{
+	const struct secret_options *options = call->options;
+	json_t *content = json_keep(call->arena, json_object());
+	struct yaml_input file = { options->file };
+
+	if (!secret_content_from_words(call->arena, content, pairs,
+				       (struct secret_file_reader){ call, read_file }, e))
+		return false;
+	if (!str_empty(options->file)) {
+		file.bytes = tool_read_file(call, options->file, &file.length, e);
+		if (!file.bytes || !secret_content_from_file(call->arena, content, file, e))
+			return false;
+	}
+	if (!pairs.count && !file.bytes && str_eq(json_get_text(request, "verb"), "set"))
+		return true;
+	json_object_set(request, "content", content);
+	return secret_content_check(content, e);
+}
+
+static bool put_change(struct tool_call *call, struct strings pairs, json_t *request, struct err *e)
+{
+	const struct secret_options *options = call->options;
+	const char *owner = str_or(options->owner, "application");
+	int64_t time;
+
+	if (!str_eq(owner, "application") && !str_eq(owner, "unit"))
+		return err_set(e, ERR_USAGE, "secret owner \"%s\" not valid", owner);
+	if ((!str_empty(options->rotate) && !secret_rotation_check(options->rotate, e)) ||
+	    (!str_empty(options->expire) && !secret_expiry_parse(options->expire, 0, &time, e)) ||
+	    !put_content(call, pairs, request, e))
+		return misuse(e);
+	json_put_text(request, "owner", owner);
+	json_put_nonempty(request, "description", options->description);
+	json_put_nonempty(request, "expire", options->expire);
+	json_put_nonempty(request, "rotation", options->rotate);
+	return true;
+}
+
+static void print_uri(struct tool_call *call, const json_t *response)
+{
+	const char *id = json_get_or(json_object_get(response, "write"), "id", "");
+
+	tool_print_text(call,
+			arena_printf(call->arena, "secret://%s/%s", call->facts->model_uuid, id));
+}
+
+static bool secret_add(struct tool_call *call, struct err *e)
+{
+	json_t *request = new_request(call, "add", context_new_secret_id(call->context), e);
+
+	return put_change(call, call->args, request, e) &&
+	       send_request(call, request, print_uri, e);
+}
+
+const struct tool tool_secret_add = {
+	.name = "secret-add",
+	.usage = "[<key>[#base64|#file]=<value> ...]",
+	.summary = "Add a secret when the hook succeeds, and print its URI.",
+	OPTIONS(write_flags),
+	.max_args = ANY_NUMBER,
+	.run = secret_add,
+};
+
+static bool secret_set(struct tool_call *call, struct err *e)
+{
+	json_t *request = new_request(call, "set", tool_arg(call, 0), e);
+	struct strings pairs = { call->args.items + 1, call->args.count - 1 };
+
+	return request && put_change(call, pairs, request, e) &&
+	       send_request(call, request, NULL, e);
+}
+
+const struct tool tool_secret_set = {
+	.name = "secret-set",
+	.usage = "<ID> [<key>[#base64|#file]=<value> ...]",
+	.summary = "Change a secret when the hook succeeds. New content replaces the old whole.",
+	OPTIONS(write_flags),
+	.if_no_args = NO_URI,
+	.max_args = ANY_NUMBER,
+	.run = secret_set,
+};
+
+static const struct flag remove_flags[] = {
+	{ "revision", 0, "Remove only this revision", OPTION(revision) },
+	{ 0 },
+};
+
+static bool secret_remove(struct tool_call *call, struct err *e)
+{
+	const struct secret_options *options = call->options;
+	json_t *request = new_request(call, "remove", tool_arg(call, 0), e);
+	int64_t revision = 0;
+
+	if (!request)
+		return false;
+	if (options->revision && (!str_to_int(options->revision, &revision) || revision < 1))
+		return err_set(e, ERR_USAGE, "revision \"%s\" not valid", options->revision);
+	json_put_int(request, "revision", revision);
+	return send_request(call, request, NULL, e);
+}
+
+const struct tool tool_secret_remove = {
+	.name = "secret-remove",
+	.usage = "<ID>",
+	.summary = "Remove a secret, or one of its revisions, when the hook succeeds.",
+	OPTIONS(remove_flags),
+	.if_no_args = NO_URI,
+	.max_args = 1,
+	.run = secret_remove,
+};
+
+/* Access */
+
+static bool change_access(struct tool_call *call, const char *verb, struct err *e)
+{
+	const struct secret_options *options = call->options;
+	json_t *request = new_request(call, verb, tool_arg(call, 0), e);
+	const char *unit = str_or(options->unit, NULL), *named = str_or(options->application, NULL);
+	const char *remote = call->relation.remote_application;
+
+	if (!request)
+		return false;
+	if (unit && !unit_name_valid(unit))
+		return err_set(e, ERR_USAGE, "unit \"%s\" not valid", unit);
+	if (unit && named)
+		return err_set(e, ERR_USAGE, "specify only one of application or unit");
+	if (!unit && !named && !remote)
+		return err_set(e, ERR_USAGE, "missing relation or application or unit");
+
+	const char *application =
+		unit ? unit_application(call->arena, unit) : str_or(named, remote);
+	/* In a relation hook, a revocation may still name somebody outside that relation. */
+	bool in_relation = str_eq(application, remote);
+	if (!in_relation && str_eq(verb, "grant"))
+		return err_set(e, ERR_NOT_VALID,
+			       "cannot specify unit \"%s\" in relation to application \"%s\"", unit,
+			       remote);
+	if (in_relation)
+		json_put_int(request, "relation", call->relation.id);
+	json_put_text(request, "application", application);
+	json_put_nonempty(request, "unit", unit);
+	return send_request(call, request, NULL, e);
+}
+
+static const struct flag grant_flags[] = {
+	{ "unit", 0, "Grant it only to this unit", OPTION(unit) },
+	{ 0 },
+};
+
+static bool secret_grant(struct tool_call *call, struct err *e)
+{
+	return change_access(call, "grant", e);
+}
+
+const struct tool tool_secret_grant = {
+	.name = "secret-grant",
+	.usage = "<ID>",
+	.summary = "Let the other side of a relation read a secret, while the relation lasts.",
+	OPTIONS(grant_flags),
+	.if_no_args = NO_URI,
+	.max_args = 1,
+	.relation = RELATION_REQUIRED,
+	.run = secret_grant,
+};
+
+static const struct flag revoke_flags[] = {
+	{ "unit", 0, "Revoke this unit's grant", OPTION(unit) },
+	{ "application", 0, "Revoke this application's grants", OPTION(application) },
+	{ "app", 0, NULL, OPTION(application) },
+	{ 0 },
+};
+
+static bool secret_revoke(struct tool_call *call, struct err *e)
+{
+	return change_access(call, "revoke", e);
+}
+
+const struct tool tool_secret_revoke = {
+	.name = "secret-revoke",
+	.usage = "<ID>",
+	.summary = "Take back a grant when the hook succeeds.",
+	OPTIONS(revoke_flags),
+	.if_no_args = NO_URI,
+	.max_args = 1,
+	.relation = RELATION_OPTIONAL,
+	.run = secret_revoke,
+};
+
+/* Reading */
+
+static const struct flag get_flags[] = {
+	{ "label", 0, "Find it by this label or, with an ID, give it the label", OPTION(label) },
+	{ "peek", 0, "Read the latest revision, this once", OPTION(peek) },
+	{ "refresh", 0, "Read the latest revision, and track it from now on", OPTION(refresh) },
+	{ 0 },
+};
+
+/* With a label, a lone argument that is no URI is the key. */
+static bool names_uri(const struct tool_call *call)
+{
+	const struct secret_options *options = call->options;
+
+	return call->args.count != 1 || str_empty(options->label) ||
+	       secret_id_of(tool_arg(call, 0));
+}
+
+static void print_content(struct tool_call *call, const json_t *response)
+{
+	const json_t *content = json_object_get(response, "content");
+	const json_t *texts = json_keep(call->arena, secret_content_decode(call->arena, content));
+	const char *key = tool_arg(call, names_uri(call) ? 1 : 0);
+
+	if (key && str_ends_with(key, SECRET_BASE64_SUFFIX)) {
+		key = arena_strndup(call->arena, key, strlen(key) - strlen(SECRET_BASE64_SUFFIX));
+		texts = content;
+	}
+	if (key && !json_object_get(texts, key))
+		err_set(&call->late_failure, ERR_NOT_FOUND, "secret key value \"%s\" not found",
+			key);
+	else
+		tool_print_member(call, texts, key);
+}
+
+static bool secret_get(struct tool_call *call, struct err *e)
+{
+	const struct secret_options *options = call->options;
+	json_t *request = new_request(call, "get", names_uri(call) ? tool_arg(call, 0) : NULL, e);
+
+	if (!request)
+		return false;
+	if (!call->args.count && str_empty(options->label))
+		return err_set(e, ERR_USAGE, "require either a secret URI or label");
+	if (options->peek && options->refresh)
+		return err_set(e, ERR_USAGE, "specify one of --peek or --refresh but not both");
+	json_put_bool(request, "peek", options->peek);
+	json_put_bool(request, "refresh", options->refresh);
+	return send_request(call, request, print_content, e);
+}
+
+const struct tool tool_secret_get = {
+	.name = "secret-get",
+	.usage = "[<ID>] [<key>[#base64]]",
+	.summary = "Print a secret's content, or one of its values.",
+	OPTIONS(get_flags),
+	.max_args = 2,
+	.output = OUTPUT_SMART,
+	.run = secret_get,
+};
+
+static const struct flag info_flags[] = {
+	{ "label", 0, "Find it by this label", OPTION(label) },
+	{ 0 },
+};
+
+static void print_info(struct tool_call *call, const json_t *response)
+{
+	tool_print(call, json_object_get(response, "info"));
+}
+
+static bool secret_info_get(struct tool_call *call, struct err *e)
+{
+	const struct secret_options *options = call->options;
+
+	if (!call->args.count && str_empty(options->label))
+		return err_set(e, ERR_USAGE, "require either a secret URI or label");
+	if (call->args.count && !str_empty(options->label))
+		return err_set(e, ERR_USAGE, "specify either a secret URI or label but not both");
+	return send_request(call, new_request(call, "info", tool_arg(call, 0), e), print_info, e);
+}
+
+const struct tool tool_secret_info_get = {
+	.name = "secret-info-get",
+	.usage = "[<ID>]",
+	.summary = "Print what is known of a secret that this unit manages, except its content.",
+	OPTIONS(info_flags),
+	.max_args = 1,
+	.output = OUTPUT_SMART,
+	.run = secret_info_get,
+};
+
+static void print_ids(struct tool_call *call, const json_t *response)
+{
+	const json_t *ids = json_object_get(response, "ids");
+
+	tool_print(call, json_array_size(ids) ? ids : NULL);
+}
+
+static bool secret_ids(struct tool_call *call, struct err *e)
+{
+	return send_request(call, new_request(call, "ids", NULL, e), print_ids, e);
+}
+
+const struct tool tool_secret_ids = {
+	.name = "secret-ids",
+	.summary = "List the secrets that this unit manages.",
+	.output = OUTPUT_SMART,
+	.run = secret_ids,
+};

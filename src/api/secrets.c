@@ -1,0 +1,314 @@
+/* The Secrets facade, for users, and the agents' one method for secrets. */
+
+#include "api/access.h"
+#include "api/agent_unit.h"
+#include "api/facades.h"
+#include "base/clock.h"
+#include "base/digest.h"
+#include "model/application.h"
+#include "model/model.h"
+#include "model/secret_requests.h"
+#include "model/unit.h"
+#include "spec/names.h"
+#include "spec/secret.h"
+
+struct secret_params {
+	const char *uri, *label, *existing_label, *description;
+	json_t *content;
+	bool auto_prune;
+	const char *rotate_policy, *expire_time;
+	struct json_list revisions;
+	const char *application;
+};
+
+static const struct field secret_fields[] = {
+	{ "uri", AT(struct secret_params, uri) },
+	{ "label", AT(struct secret_params, label) },
+	{ "existing-label", AT(struct secret_params, existing_label) },
+	{ "description", AT(struct secret_params, description) },
+	{ "content", AT(struct secret_params, content) },
+	{ "auto-prune", AT(struct secret_params, auto_prune) },
+	{ "rotate-policy", AT(struct secret_params, rotate_policy), .unbuilt = true },
+	{ "expire-time", AT(struct secret_params, expire_time), .unbuilt = true },
+	{ "revisions", AT(struct secret_params, revisions) },
+	{ "tag", AT(struct secret_params, application) },
+	{ 0 },
+};
+
+static const struct row *find(struct call *c, const char *uri, const char *name, struct err *e)
+{
+	if (!str_empty(uri))
+		return secret_find(c->tx, call_model_id(c), uri, e);
+	if (!str_empty(name))
+		return secret_find_named(c->tx, call_model_id(c), name, e);
+	err_set(e, ERR_NOT_VALID, "must specify either URI or label");
+	return NULL;
+}
+
+static const struct row *find_users(struct call *c, const char *name, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	const struct row *secret = find(c, p->uri, name, e);
+
+	if (!secret || secret_is_users(secret))
+		return secret;
+	err_set(e, ERR_UNAUTHORIZED,
+		"permission denied: secret \"%s\" belongs to a charm, which alone can change it",
+		row_text(secret, "name"));
+	return NULL;
+}
+
+/* Clients send empty values for what they leave alone. */
+static struct secret_change read_change(const struct secret_params *p)
+{
+	const json_t *data = fields_lookup(p->content, "data");
+
+	return (struct secret_change){
+		.content = json_object_size(data) ? data : NULL,
+		.label = str_or(p->label, NULL),
+		.description = str_or(p->description, NULL),
+	};
+}
+
+static bool create(struct call *c, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	struct secret_change change = read_change(p);
+	const char *id = str_empty(p->uri) ? secret_id_generate(c->arena, c->tx->random)
+					   : secret_id_of(p->uri);
+
+	if (!id)
+		return err_set(e, ERR_NOT_VALID, "secret URI \"%s\" not valid", p->uri);
+	if (!model_check_alive(c->model, e) ||
+	    !secret_add(c->tx, c->host->secret_key, (struct secret_owner){ call_model_id(c) }, id,
+			&change, e))
+		return false;
+	json_put_text(c->result, "result", arena_printf(c->arena, "secret:%s", id));
+	return true;
+}
+
+static bool update(struct call *c, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	const struct row *secret = find_users(c, p->existing_label, e);
+	struct secret_change change = read_change(p);
+	bool sets_pruning = json_is_boolean(fields_lookup(c->sent, "auto-prune"));
+
+	if (!secret)
+		return false;
+	if (!change.content && !change.label && !change.description && !sets_pruning)
+		return err_set(e, ERR_NOT_VALID,
+			       "at least one attribute to update must be specified");
+	if (sets_pruning)
+		secret_set_auto_prune(c->tx, secret, p->auto_prune);
+	return secret_update(c->tx, c->host->secret_key, secret, &change, e);
+}
+
+static bool remove_secret(struct call *c, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	const struct row *secret = find_users(c, p->label, e);
+
+	if (!secret)
+		return false;
+	if (json_array_size(p->revisions.items) == 0)
+		secret_delete(c->tx, secret);
+	JSON_EACH (number, p->revisions.items)
+		if (!secret_remove_revision(c->tx, secret, json_integer_value(number), e))
+			return false;
+	return true;
+}
+
+static bool grant(struct call *c, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	const struct row *secret = find_users(c, p->label, e);
+	const struct row *application =
+		secret ? application_find_alive(c->tx, call_model_id(c), str_or(p->application, ""),
+						e)
+		       : NULL;
+
+	if (application)
+		secret_grant(c->tx, secret, (struct secret_grantee){ row_id(application) });
+	return application != NULL;
+}
+
+static bool revoke(struct call *c, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	const struct row *secret = find_users(c, p->label, e);
+	const char *name = str_or(p->application, "");
+	if (!secret)
+		return false;
+
+	const struct row *application = application_find(c->tx, call_model_id(c), name, e);
+	if (!application)
+		return application_ever_existed(c->tx, call_model_id(c), name);
+	secret_revoke(c->tx, secret, (struct secret_grantee){ row_id(application) });
+	return true;
+}
+
+/* Listing */
+
+struct list_params {
+	bool reveal;
+	json_t *filter;
+};
+
+static const struct field list_fields[] = {
+	{ "show-secrets", AT(struct list_params, reveal) },
+	{ "filter", AT(struct list_params, filter) },
+	{ 0 },
+};
+
+struct filter {
+	const char *uri, *label, *owner;
+	int64_t revision;
+};
+
+static const struct field filter_fields[] = {
+	{ "uri", AT(struct filter, uri) },
+	{ "label", AT(struct filter, label) },
+	{ "owner-tag", AT(struct filter, owner) },
+	{ "revision", AT(struct filter, revision) },
+	{ 0 },
+};
+
+static const char *owner_tag(const struct call *c, const struct row *secret)
+{
+	const struct row *unit = unit_get(c->tx, row_int(secret, "unit_id"));
+	const struct row *application = application_get(c->tx, row_int(secret, "application_id"));
+
+	if (unit)
+		return tag_format(c->arena, TAG_UNIT, row_text(unit, "name"));
+	if (application)
+		return tag_format(c->arena, TAG_APPLICATION, row_text(application, "name"));
+	return tag_format(c->arena, TAG_MODEL, row_text(c->model, "uuid"));
+}
+
+static void put_time(const struct call *c, json_t *object, const char *key, int64_t time)
+{
+	if (time)
+		json_put_text(object, key, time_format(c->arena, time));
+}
+
+static json_t *describe(const struct call *c, const struct row *secret, int64_t only_revision)
+{
+	json_t *item = json_object();
+	json_t *revisions = json_child_array(item, "revisions");
+
+	json_put_text(item, "uri", arena_printf(c->arena, "secret:%s", row_text(secret, "name")));
+	json_put_int(item, "version", 1);
+	json_put_text(item, "owner-tag", owner_tag(c, secret));
+	json_put_nonempty(item, "label", row_text(secret, "label"));
+	json_put_nonempty(item, "description", row_text(secret, "description"));
+	json_put_nonempty(item, "rotate-policy", row_text(secret, "rotation"));
+	json_put_int(item, "latest-revision", row_int(secret, "latest"));
+	json_put_text(item, "latest-revision-checksum", "");
+	put_time(c, item, "next-rotate-time", row_int(secret, "rotate_at"));
+	put_time(c, item, "latest-expire-time", secret_expiry(c->tx, secret));
+	put_time(c, item, "create-time", row_int(secret, "created"));
+	put_time(c, item, "update-time", row_int(secret, "updated"));
+	json_put(item, "access", secret_grants(c->tx, secret, "target-tag", "scope-tag"));
+
+	ROWS_EACH (revision, secret_revisions(c->tx, secret)) {
+		if (only_revision && only_revision != row_int(revision, "number"))
+			continue;
+
+		json_t *entry = json_push(revisions, json_object());
+		json_put_int(entry, "revision", row_int(revision, "number"));
+		json_put_text(entry, "backend-name", "internal");
+		put_time(c, entry, "create-time", row_int(revision, "created"));
+		put_time(c, entry, "update-time", row_int(revision, "updated"));
+		put_time(c, entry, "expire-time", row_int(revision, "expire_at"));
+	}
+	return item;
+}
+
+/* A checksum lets a password be guessed, so it is never stored, and shown only with the value. */
+static void reveal(const struct call *c, const struct row *secret, int64_t number, json_t *item)
+{
+	const struct seal_key *key = c->host->secret_key;
+	int64_t latest = row_int(secret, "latest");
+	json_t *value = json_child_object(item, "value");
+	struct err e;
+
+	json_t *content = secret_content(c->tx, key, secret, latest, &e);
+	if (content) {
+		const char *text = json_canonical(c->arena, content);
+
+		json_put_text(item, "latest-revision-checksum",
+			      sha256_hex(c->arena, text, strlen(text)));
+	}
+	if (number && number != latest)
+		content = secret_content(c->tx, key, secret, number, &e);
+	if (content)
+		json_object_set(value, "data", content);
+	else
+		json_put(value, "error", error_to_json(&e));
+}
+
+static bool list(struct call *c, struct err *e)
+{
+	const struct list_params *p = c->params;
+	json_t *results = json_child_array(c->result, "results");
+	struct filter f = { 0 };
+
+	if ((p->reveal && !access_check(c, ACCESS_ADMIN, e)) ||
+	    !fields_decode(c->arena, p->filter, filter_fields, &f, e))
+		return false;
+	if (!str_empty(f.uri) && !secret_id_of(f.uri))
+		return err_set(e, ERR_NOT_VALID, "secret URI \"%s\" not valid", f.uri);
+
+	SQL_EACH (secret, c->tx,
+		  "SELECT * FROM secret WHERE model_id = ?1 AND (?2 IS NULL OR name = ?2)"
+		  " AND (?3 IS NULL OR label = ?3) ORDER BY id",
+		  call_model_id(c), secret_id_of(f.uri), str_or(f.label, NULL)) {
+		if (!str_empty(f.owner) && !str_eq(f.owner, owner_tag(c, secret)))
+			continue;
+
+		json_t *item = json_push(results, describe(c, secret, f.revision));
+		if (p->reveal)
+			reveal(c, secret, f.revision, item);
+	}
+	return true;
+}
+
+/* Agents */
+
+struct use_params {
+	const char *unit;
+	int64_t term;
+	struct json_list pending;
+	json_t *request;
+};
+
+static const struct field use_fields[] = {
+	{ "unit", AT(struct use_params, unit), .required = true },
+	{ "term", AT(struct use_params, term) },
+	{ "pending", AT(struct use_params, pending) },
+	{ "request", AT(struct use_params, request), .required = true },
+	{ 0 },
+};
+
+static bool use_secret(struct call *c, struct err *e)
+{
+	const struct use_params *p = c->params;
+	struct secret_user user = { c->host->secret_key, agent_find_unit(c, p->unit, e), p->term };
+
+	return user.unit &&
+	       secret_request_try(c->tx, user, p->pending.items, p->request, c->result, e);
+}
+
+#define SECRET_PARAMS PARAMS(struct secret_params, secret_fields)
+
+const struct method secret_methods[] = {
+	{ "Agent", "UseSecret", ACCESS_AGENT, use_secret, PARAMS(struct use_params, use_fields) },
+	{ "Secrets", "ListSecrets", ACCESS_READ, list, PARAMS(struct list_params, list_fields) },
+	{ "Secrets", "CreateSecrets", ACCESS_WRITE, create, SECRET_PARAMS, .items = "args" },
+	{ "Secrets", "UpdateSecrets", ACCESS_WRITE, update, SECRET_PARAMS, .items = "args" },
+	{ "Secrets", "RemoveSecrets", ACCESS_WRITE, remove_secret, SECRET_PARAMS, .items = "args" },
+	{ "Secrets", "GrantSecret", ACCESS_WRITE, grant, SECRET_PARAMS, .items = "applications" },
+	{ "Secrets", "RevokeSecret", ACCESS_WRITE, revoke, SECRET_PARAMS, .items = "applications" },
+	{ 0 },
+};

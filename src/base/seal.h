@@ -1,0 +1,20 @@
+/* Encryption of stored text: AES-256-GCM, kept as base64 of the nonce, the text and the tag. */
+#pragma once
+
+#include "base/err.h"
+#include "base/random.h"
+
+struct seal_key {
+	unsigned char bytes[32];
+};
+
+/* A new key in the form that a file holds: one line of base64. */
+char *seal_key_generate(struct arena *a, struct random *random);
+MUST_USE bool seal_key_parse(struct arena *a, const char *text, struct seal_key *key,
+			     struct err *e);
+
+/* `place` says what the text belongs to: it opens under no other. Both give NULL on failure. */
+char *seal(struct arena *a, const struct seal_key *key, struct random *random, const char *place,
+	   const char *text, struct err *e);
+char *unseal(struct arena *a, const struct seal_key *key, const char *place, const char *sealed,
+	     struct err *e);

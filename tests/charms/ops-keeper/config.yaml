@@ -1,0 +1,4 @@
+options:
+  source:
+    type: secret
+    description: A user's secret with the key `password`.
