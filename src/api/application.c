@@ -3,6 +3,7 @@
 #include "model/application.h"
 
 #include "api/facades.h"
+#include "api/revisions.h"
 #include "api/views.h"
 #include "model/exposure.h"
 #include "model/relation.h"
@@ -12,7 +13,7 @@
 
 struct deploy_params {
 	const char *name, *charm_url;
-	json_t *origin, *constraints;
+	json_t *pending_charm, *origin, *constraints;
 	json_t *config, *config_values;
 	const char *config_yaml;
 	int64_t unit_count;
@@ -23,7 +24,8 @@ struct deploy_params {
 
 static const struct field deploy_fields[] = {
 	{ "application", AT(struct deploy_params, name) },
-	{ "charm-url", AT(struct deploy_params, charm_url), .required = true },
+	{ "charm-url", AT(struct deploy_params, charm_url) },
+	{ "pending-charm", AT(struct deploy_params, pending_charm) },
 	{ "charm-origin", AT(struct deploy_params, origin) },
 	{ "constraints", AT(struct deploy_params, constraints) },
 	{ "config", AT(struct deploy_params, config) },
@@ -41,33 +43,21 @@ static const struct field deploy_fields[] = {
 	{ 0 },
 };
 
-static bool check_bindings(const json_t *bindings, struct err *e)
-{
-	JSON_EACH_KEY (endpoint, value, bindings) {
-		const char *space = json_string_value(value);
-
-		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
-			return err_set(e, ERR_NOT_IMPLEMENTED,
-				       "cannot bind \"%s\" to \"%s\": spaces are not implemented",
-				       endpoint, space);
-	}
-	return true;
-}
-
 static bool deploy(struct call *c, struct err *e)
 {
 	const struct deploy_params *p = c->params;
 	json_t *warnings = json_keep(c->arena, json_array());
+	const struct row *charm = call_find_charm(c, p->charm_url, p->pending_charm, e);
 	struct deployment deployment = {
 		.name = p->name,
-		.charm_url = p->charm_url,
+		.charm_url = row_text(charm, "url"),
 		.constraints = p->constraints,
 		.config = { p->config_yaml, p->config_values, p->config },
 		.author = row_text(c->user, "name"),
 		.force = p->force,
 	};
 
-	if (!check_bindings(p->bindings, e) ||
+	if (!charm || !application_check_bindings(p->bindings, e) ||
 	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
 		return false;
 	const struct row *application = application_add(c->tx, c->model, &deployment, warnings, e);

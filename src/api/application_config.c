@@ -1,6 +1,7 @@
 /* The Application facade: config and constraints. */
 
 #include "api/facades.h"
+#include "api/revisions.h"
 #include "api/views.h"
 #include "model/application.h"
 #include "model/charm.h"
@@ -101,7 +102,7 @@ static bool set_config(struct call *c, struct err *e)
 	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
 	struct config_change change = { p->yaml, p->values, p->texts, p->reset };
 	return revision_configure(c->tx, &draft, p->application, &change, e) &&
-	       revision_adopt(c->tx, application, &draft, e);
+	       call_change_application(c, application, &draft, e);
 }
 
 static bool get_constraints(struct call *c, struct err *e)

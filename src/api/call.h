@@ -49,6 +49,7 @@ struct call {
 	const struct row *machine; /* an agent's */
 	int64_t timeout;           /* how long the call may stay parked; negative for ever */
 	bool out_of_time;
+	bool dry_run;
 	const void *params; /* the method's struct: in a bulk call, for one item */
 	const json_t *sent; /* what that was decoded from, to tell absent from zero */
 	json_t *notes;      /* an object that all the items of a bulk call share */

@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/preview.h"
 #include "base/clock.h"
 
 #define DEFAULT_WAIT (10 * MINUTE)
@@ -11,12 +12,13 @@
 struct common_params {
 	struct duration wait_timeout;
 	bool all_or_nothing;
-	bool dry_run;
+	bool dry_run, preview;
 };
 
 static const struct field common_fields[] = {
 	{ "wait-timeout", AT(struct common_params, wait_timeout) },
 	{ "all-or-nothing", AT(struct common_params, all_or_nothing) },
+	{ "preview", AT(struct common_params, preview) },
 	{ "dry-run", AT(struct common_params, dry_run) },
 	{ 0 },
 };
@@ -131,7 +133,7 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 		if (item_index > 0 && own.dry_run != common->dry_run)
 			return err_set(e, ERR_BAD_REQUEST,
 				       "dry-run must be the same for every item");
-		common->dry_run = own.dry_run;
+		c->dry_run = common->dry_run = own.dry_run;
 		if (!run_item(c, method, merged, results, e))
 			return false;
 	}
@@ -151,6 +153,7 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	c->timeout = method->patient ? -1 : DEFAULT_WAIT;
 	if (common.wait_timeout.given)
 		c->timeout = max_i64(common.wait_timeout.ms, 0);
+	c->dry_run = common.dry_run;
 	c->out_of_time = c->timeout >= 0 && c->waited >= c->timeout;
 	c->notes = json_keep(c->arena, json_object());
 
@@ -158,6 +161,9 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	bool ok = method->items ? run_bulk(c, method, params, &common, e)
 				: run_handler(c, method, params, e);
 	const json_t *results = json_object_get(c->result, str_or(method->results, "results"));
+	if (ok && common.preview)
+		json_put(c->result, "preview",
+			 preview_describe(c->tx, feed_since(c->tx, savepoint)));
 	if (ok && !common.dry_run && !(common.all_or_nothing && any_failed(results)))
 		return txn_keep(c->tx, savepoint, e);
 	txn_undo(c->tx, savepoint);

@@ -8,6 +8,7 @@ const struct facade facades[] = {
 	{ "AllWatcher", 3, 3, ON_MODEL },
 	{ "Annotations", 2, 2, ON_MODEL },
 	{ "Application", 19, 19, ON_MODEL },
+	{ "Bundle", 6, 6, ON_CONTROLLER | ON_MODEL },
 	{ "Charms", 6, 6, ON_MODEL },
 	{ "Client", 6, 6, ON_MODEL },
 	{ "Cloud", 7, 7, ON_CONTROLLER },
@@ -37,6 +38,7 @@ const struct method *const method_tables[] = {
 	application_config_methods,
 	application_info_methods,
 	application_methods,
+	bundle_methods,
 	charm_methods,
 	client_methods,
 	cloud_methods,
@@ -49,6 +51,7 @@ const struct method *const method_tables[] = {
 	model_methods,
 	removal_methods,
 	secret_methods,
+	revision_methods,
 	NULL,
 };
 /* clang-format on */

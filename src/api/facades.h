@@ -30,6 +30,7 @@ extern const struct method annotation_methods[];
 extern const struct method application_methods[];
 extern const struct method application_config_methods[];
 extern const struct method application_info_methods[];
+extern const struct method bundle_methods[];
 extern const struct method charm_methods[];
 extern const struct method client_methods[];
 extern const struct method cloud_methods[];
@@ -42,5 +43,6 @@ extern const struct method model_config_methods[];
 extern const struct method model_methods[];
 extern const struct method removal_methods[];
 extern const struct method secret_methods[];
+extern const struct method revision_methods[];
 
 bool facade_is_served(const struct facade *facade, const struct caller *caller);

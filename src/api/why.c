@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "model/machine.h"
 #include "model/relation.h"
+#include "model/rollout.h"
 #include "model/unit.h"
 #include "model/wait.h"
 
@@ -189,6 +190,7 @@ static void explain_application(struct explainer *x, int64_t id)
 	json_t *context = stored_link(x, entity).json;
 
 	explain(x, NULL, entity);
+	explain(x, context, (struct entity){ KIND_ROLLOUT, row_id(rollout_of(x->tx, id)) });
 	ROWS_EACH (unit, units_of_application(x->tx, id))
 		explain_unit(x, context, unit);
 	ROWS_EACH (relation, relations_of(x->tx, id))

@@ -37,6 +37,17 @@ static const struct flag prompt_flags[] = {
 	{ 0 },
 };
 
+static const struct flag preview_flags[] = {
+	{ "dry-run", 0, "Show what would change, and change nothing", IN(dry_run) },
+	{ "exit-code", 0, "With --dry-run, exit with 3 if anything would change", IN(exit_code) },
+	{ 0 },
+};
+
+static const struct flag preview_format_flags[] = {
+	{ "format", 0, "With --dry-run: text (the default), json", IN(format) },
+	{ 0 },
+};
+
 static const struct {
 	unsigned when;
 	const struct flag *flags;
@@ -45,6 +56,7 @@ static const struct {
 	{ WITH_CONTROLLER, controller_flags },
 	{ WITH_MODEL | WITH_CONTROLLER | WITH_LOGIN, login_flags },
 	{ WITH_PROMPT, prompt_flags },
+	{ WITH_PREVIEW, preview_flags },
 };
 
 /* Juju's other commands. One that a family provides is found there first. */
@@ -140,6 +152,9 @@ struct flag_sets catalog_flags(struct invocation *in, const struct command *comm
 	if (command->formats)
 		ARENA_PUSH(a, sets.items, sets.count,
 			   (struct flag_set){ format_flags(a, command), in });
+	else if (command->shared & WITH_PREVIEW)
+		ARENA_PUSH(a, sets.items, sets.count,
+			   (struct flag_set){ preview_format_flags, in });
 	ARENA_PUSH(a, sets.items, sets.count, (struct flag_set){ global_flags, in });
 	return sets;
 }

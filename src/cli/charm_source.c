@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "cli/output.h"
 #include "spec/charm.h"
@@ -18,21 +19,10 @@ static bool is_path(const char *reference)
 	return reference[0] == '.' || reference[0] == '/';
 }
 
-static bool is_bundle(struct arena *a, const char *path)
-{
-	if (dir_exists(path))
-		return file_exists(path_join(a, path, "bundle.yaml"));
-	return str_ends_with(path, ".yaml") || str_ends_with(path, ".yml") ||
-	       str_ends_with(path, ".bundle");
-}
-
 static bool open_path(struct arena *a, const char *path, struct charm_source *source, struct err *e)
 {
 	if (!file_exists(path) && !dir_exists(path))
 		return err_set(e, ERR_NOT_FOUND, "no charm was found at \"%s\"", path);
-	if (is_bundle(a, path))
-		return err_set(e, ERR_NOT_IMPLEMENTED,
-			       "\"%s\" is a bundle; bundles are not implemented", path);
 	*source = (struct charm_source){ .charm = charm_read(a, path, e), .path = path };
 	return source->charm != NULL;
 }
@@ -139,6 +129,29 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	       err_set(e, ERR_INTERNAL, "the controller gave no URL for %s", source->path);
 }
 
+json_t *charm_source_describe(struct arena *a, const struct charm_source *source, struct err *e)
+{
+	SCOPED(fd_close) int fd = open_archive(a, source->path, e);
+	const char *sha256 =
+		fd < 0 ? NULL : sha256_file(a, arena_printf(a, "/proc/self/fd/%d", fd), e);
+
+	if (!sha256)
+		return NULL;
+	return json_keep(a, json_pack("{s:s, s:I, s:O}", "sha256", sha256, "size",
+				      (json_int_t)lseek(fd, 0, SEEK_END), "charm", source->charm));
+}
+
+bool charm_source_put(struct session *s, struct charm_source *source, json_t *params, struct err *e)
+{
+	if (s->in->dry_run && !source->url)
+		return json_object_set(params, "pending-charm",
+				       charm_source_describe(s->in->arena, source, e)) == 0;
+	if (!charm_source_upload(s, source, e))
+		return false;
+	json_put_text(params, "charm-url", source->url);
+	return true;
+}
+
 const char *charm_source_name(const struct charm_source *source)
 {
 	return json_get_or(json_object_get(source->charm, "meta"), "name", "");
@@ -146,7 +159,7 @@ const char *charm_source_name(const struct charm_source *source)
 
 const char *charm_source_revision(const struct charm_source *source)
 {
-	const char *hyphen = strrchr(source->url, '-');
+	const char *hyphen = strrchr(str_or(source->url, ""), '-');
 
 	return hyphen ? hyphen + 1 : "0";
 }

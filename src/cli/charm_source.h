@@ -14,6 +14,11 @@ MUST_USE bool charm_source_open(struct session *s, const char *reference,
 				struct charm_source *source, struct err *e);
 /* Packs and uploads the charm, unless it has a URL already. */
 MUST_USE bool charm_source_upload(struct session *s, struct charm_source *source, struct err *e);
+/* {sha256, size, charm} of one that has a path, without uploading it. NULL on failure. */
+json_t *charm_source_describe(struct arena *a, const struct charm_source *source, struct err *e);
+/* Names the charm in a call's params: uploaded or, for a dry run, only described. */
+MUST_USE bool charm_source_put(struct session *s, struct charm_source *source, json_t *params,
+			       struct err *e);
 
 const char *charm_source_name(const struct charm_source *source);
 /* The one that the controller gave it, so only once it has a URL. */

@@ -8,6 +8,7 @@
 #include "cli/catalog.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/preview.h"
 
 /* Otherwise a socket could take the number of a closed stream, and be sent our output. */
 static void occupy_closed_streams(void)
@@ -54,9 +55,10 @@ static bool check_arguments(const struct invocation *in, struct err *e)
 
 static bool choose_format(struct invocation *in, struct err *e)
 {
-	struct strings formats = strings_split(in->arena, str_or(in->command->formats, ""), " ");
+	struct strings formats =
+		strings_split(in->arena, str_or(in->command->formats, "text json"), " ");
 
-	if (formats.count && !in->format)
+	if (in->command->formats && !in->format)
 		in->format = formats.items[0];
 	if (!in->format || strings_contain(formats, in->format))
 		return true;
@@ -91,6 +93,14 @@ static bool parse(struct invocation *in, int argc, char **argv, bool *wants_help
 	return *wants_help || (check_arguments(in, e) && choose_format(in, e));
 }
 
+static bool run(struct invocation *in, struct err *e)
+{
+	if (!preview_begin(in, e) || !in->command->run(in, e))
+		return false;
+	preview_end(in);
+	return true;
+}
+
 int cli_main(int argc, char **argv)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -107,7 +117,7 @@ int cli_main(int argc, char **argv)
 	if (ok && wants_help)
 		help_print(&in, in.command);
 	else if (ok)
-		ok = in.command->run(&in, &e);
+		ok = run(&in, &e);
 	if (output_end(&in, ok, &e))
 		return in.exit_status;
 

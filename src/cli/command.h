@@ -13,6 +13,7 @@ enum shared_flags {
 	WITH_CONTROLLER = 1 << 1, /* -c, --controller; -B */
 	WITH_LOGIN = 1 << 2,      /* -B alone, for a command that names its target as an argument */
 	WITH_PROMPT = 1 << 3,     /* --no-prompt, -y, --yes */
+	WITH_PREVIEW = 1 << 4,    /* --dry-run, --exit-code: see cli/preview.h */
 };
 
 enum {
@@ -57,6 +58,7 @@ struct invocation {
 	const char *format;     /* one of the command's formats */
 	const char *output_path;
 	bool no_prompt;
+	bool dry_run, exit_code;
 	bool no_browser_login; /* always honoured: no login uses a browser */
 
 	/* Every command takes these. */
@@ -65,5 +67,7 @@ struct invocation {
 	/* The exit status, if not 0 for success, 2 for ERR_USAGE and 1 for other errors. */
 	int exit_status;
 
+	bool muted;      /* results and information are dropped; warnings and errors are not */
+	json_t *preview; /* preview.c's own */
 	struct output *output; /* output.c's own */
 };

@@ -6,11 +6,13 @@
 #include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/output.h"
+#include "cli/rolling.h"
 #include "cli/session.h"
 #include "cli/settings.h"
 
 struct config_options {
 	struct strings files, reset;
+	struct rolling_options rolling;
 };
 
 static void print_all(struct invocation *in, const json_t *current)
@@ -70,9 +72,15 @@ static bool change(struct session *s, const json_t *current, const struct config
 {
 	struct arena *a = s->in->arena;
 	json_t *item = json_keep(a, json_pack("{s:s}", "application", s->in->args.items[0]));
+	const struct config_options *options = s->in->options;
 
-	return config_changes_put(a, changes, json_object_get(current, "config"), item, e) &&
-	       session_call_one(s, "Application.SetConfigs", json_pack("{s:[O]}", "Args", item), e);
+	if (!rolling_put(&options->rolling, item, e) ||
+	    !config_changes_put(a, changes, json_object_get(current, "config"), item, e))
+		return false;
+
+	json_t *result = session_call_one(s, "Application.SetConfigs",
+					  json_pack("{s:[O]}", "Args", item), e);
+	return result && rolling_follow(s, &options->rolling, s->in->args.items[0], result, e);
 }
 
 static bool config(struct invocation *in, struct err *e)
@@ -122,6 +130,7 @@ static bool config(struct invocation *in, struct err *e)
 static const struct flag config_flags[] = {
 	{ "file", 0, "Set values from a YAML file; - is stdin", AT(struct config_options, files) },
 	{ "reset", 0, "Keys to return to their defaults: a,b", AT(struct config_options, reset) },
+	ROLLING_FLAGS(struct config_options),
 	{ 0 },
 };
 
@@ -143,7 +152,7 @@ const struct command config_commands[] = {
 			"    geas config web port=8080 page=@index.html --reset greeting\n"
 			"    geas config web --file production.yaml\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "yaml json",
 		.flags = config_flags,
 		OPTIONS(struct config_options),

@@ -97,7 +97,7 @@ const struct command constraint_commands[] = {
 			"    geas set-constraints db mem=8G cores=4\n",
 		.min_args = 1,
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = set_for_application,
 	},
 	{
@@ -118,7 +118,7 @@ const struct command constraint_commands[] = {
 			"Example:\n"
 			"    geas set-model-constraints arch=amd64 mem=2G\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = set_for_model,
 	},
 	{ 0 },

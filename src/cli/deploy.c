@@ -1,5 +1,6 @@
 /* deploy. Whatever the client can check, it checks before the charm is uploaded. */
 #include "cli/app_config.h"
+#include "cli/bundle_deploy.h"
 #include "cli/charm_source.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
@@ -12,7 +13,8 @@ struct deploy_options {
 	int64_t units;
 	const char *to, *base, *series;
 	struct strings config, constraints;
-	bool trust, expose, force, dry_run;
+	bool trust, expose, force;
+	struct bundle_options bundle;
 	const char *unbuilt;
 };
 
@@ -138,14 +140,13 @@ static bool prepare(struct deployment *d, struct err *e)
 
 static bool submit(struct deployment *d, struct err *e)
 {
-	if (!charm_source_upload(d->session, &d->source, e))
+	if (!charm_source_put(d->session, &d->source, d->item, e))
 		return false;
 
 	const char *charm = charm_source_name(&d->source);
 	const char *revision = charm_source_revision(&d->source);
 
 	output_info(d->in, "Located local charm \"%s\", revision %s", charm, revision);
-	json_put_text(d->item, "charm-url", d->source.url);
 
 	json_t *params = json_pack("{s:[O]}", "applications", d->item);
 	json_t *result = session_call_one(d->session, "Application.Deploy", params, e);
@@ -161,19 +162,32 @@ static bool submit(struct deployment *d, struct err *e)
 	return true;
 }
 
+static bool deploy_bundle(struct invocation *in, struct err *e)
+{
+	const struct deploy_options *o = in->options;
+	struct bundle_options options = o->bundle;
+
+	if (in->args.count > 1 || o->units != 1 || o->to || o->base || o->series ||
+	    o->config.count || o->constraints.count || o->expose)
+		return err_set(
+			e, ERR_USAGE,
+			"a bundle takes no application name, and no option that describes one; use --overlay");
+	options.trust = o->trust;
+	options.force = o->force;
+	return bundle_deploy(in, in->args.items[0], &options, e);
+}
+
 static bool deploy(struct invocation *in, struct err *e)
 {
 	struct deployment d = { in, in->options, .item = json_keep(in->arena, json_object()) };
 
 	if (in->args.count == 0)
 		return err_set(e, ERR_USAGE, "no charm or bundle specified");
-	if (!prepare(&d, e))
-		return false;
-	if (!d.options->dry_run)
-		return submit(&d, e);
-	output_info(in, "\"%s\" from local charm \"%s\" would be deployed", d.name,
-		    charm_source_name(&d.source));
-	return true;
+	if (is_bundle_path(in->arena, in->args.items[0]))
+		return deploy_bundle(in, e);
+	if (d.options->bundle.overlays.count || d.options->bundle.map_machines)
+		return err_set(e, ERR_USAGE, "--overlay and --map-machines are only for bundles");
+	return prepare(&d, e) && submit(&d, e);
 }
 
 #define OPTION(member) AT(struct deploy_options, member)
@@ -189,7 +203,6 @@ static const struct flag deploy_flags[] = {
 	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
 	{ "expose", 0, "Expose the application", OPTION(expose) },
 	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
-	{ "dry-run", 0, "Check the charm and the flags, and stop", OPTION(dry_run) },
 	{ "channel", 0, "Charmhub channel", UNBUILT },
 	{ "revision", 0, "Charmhub revision", UNBUILT },
 	{ "resource", 0, "A resource to upload", UNBUILT },
@@ -197,16 +210,17 @@ static const struct flag deploy_flags[] = {
 	{ "attach-storage", 0, "Existing storage for the unit", UNBUILT },
 	{ "device", 0, "Devices for each unit", UNBUILT },
 	{ "bind", 0, "Endpoint bindings", UNBUILT },
-	{ "overlay", 0, "A bundle overlay", UNBUILT },
-	{ "map-machines", 0, "Existing machines for a bundle", UNBUILT },
+	{ "overlay", 0, "A bundle to lay over the bundle", OPTION(bundle.overlays) },
+	{ "map-machines", 0, "Machines for a bundle's labels: existing,3=4",
+	  OPTION(bundle.map_machines) },
 	{ 0 },
 };
 
 const struct command deploy_commands[] = {
 	{
 		.name = "deploy",
-		.usage = "<charm> [<application>]",
-		.summary = "Deploy a charm as a new application.",
+		.usage = "<charm> [<application>] | <bundle>",
+		.summary = "Deploy a charm as a new application, or a bundle.",
 		.help = "The charm is a directory or a .charm file, given as a path that starts with\n"
 			"./ or /, or the local: URL of one that the model has. The application takes\n"
 			"the charm's name unless you give another.\n"
@@ -215,11 +229,15 @@ const struct command deploy_commands[] = {
 			"a new one. The command returns once the request is stored; `geas wait`\n"
 			"returns once it has been carried out.\n"
 			"\n"
+			"A bundle is a YAML file, or a directory with bundle.yaml. All of it is checked\n"
+			"before anything changes, and deploying it again adds only what is missing.\n"
+			"\n"
 			"Examples:\n"
+			"    geas deploy ./site.yaml --overlay production.yaml\n"
 			"    geas deploy ./web -n 3 --config port=8080\n"
 			"    geas deploy ./db.charm replica --to lxd:0 --constraints mem=4G\n",
 		.max_args = 2,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = deploy_flags,
 		OPTIONS(struct deploy_options),
 		.defaults = &(const struct deploy_options){ .units = 1 },

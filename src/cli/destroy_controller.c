@@ -71,7 +71,7 @@ static bool destroy_controller(struct invocation *in, struct err *e)
 			       e->msg, controller.name);
 	if (!s || !request_destruction(s, controller.name, e))
 		return false;
-	if (options->removal.dry_run)
+	if (in->dry_run)
 		return true;
 
 	output_info(in, "Destroying controller");
@@ -164,7 +164,7 @@ const struct command destroy_controller_commands[] = {
 			"    geas destroy-controller local --destroy-all-models --dry-run\n"
 			"    geas destroy-controller local --destroy-all-models --no-prompt\n",
 		.max_args = 1,
-		.shared = WITH_LOGIN | WITH_PROMPT,
+		.shared = WITH_LOGIN | WITH_PROMPT | WITH_PREVIEW,
 		.flags = destroy_flags,
 		OPTIONS(struct destroy_options),
 		.run = destroy_controller,

@@ -72,7 +72,7 @@ static bool destroy_model(struct invocation *in, struct err *e)
 	struct session *s = session_open_controller(in, model.controller, e);
 
 	return s && request_destruction(s, &model, e) &&
-	       (options->removal.dry_run || await_destruction(s, &model, e));
+	       (in->dry_run || await_destruction(s, &model, e));
 }
 
 static const struct flag destroy_flags[] = {
@@ -96,7 +96,7 @@ const struct command destroy_model_commands[] = {
 			"    geas destroy-model staging --dry-run\n"
 			"    geas destroy-model staging --no-prompt --force --no-wait\n",
 		.max_args = 1,
-		.shared = WITH_LOGIN | WITH_PROMPT,
+		.shared = WITH_LOGIN | WITH_PROMPT | WITH_PREVIEW,
 		.flags = destroy_flags,
 		OPTIONS(struct destroy_options),
 		.run = destroy_model,

@@ -195,7 +195,7 @@ const struct command model_config_commands[] = {
 			"    geas model-config update-status-hook-interval=30s\n"
 			"    geas model-config --reset logging-config\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "tabular json yaml",
 		.flags = model_config_flags,
 		OPTIONS(struct model_config_options),

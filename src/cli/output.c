@@ -120,6 +120,8 @@ static void print(struct invocation *in, enum color color, const char *fmt, va_l
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
+	if (in->muted)
+		return;
 	put_text(&in->output->pending, in->output->colored ? color : COLOR_NONE,
 		 arena_vprintf(&a, fmt, args));
 	write_if_full(in);
@@ -145,6 +147,8 @@ void output_colored(struct invocation *in, enum color color, const char *fmt, ..
 
 void output_exact(struct invocation *in, const char *bytes, size_t length)
 {
+	if (in->muted)
+		return;
 	if (in->output->is_terminal)
 		text_escape(&in->output->pending, bytes, length, TEXT_LINES);
 	else
@@ -213,7 +217,7 @@ void output_info(struct invocation *in, const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	if (!in->quiet)
+	if (!in->muted && !in->quiet)
 		say(in, COLOR_NONE, NULL, fmt, args);
 	va_end(args);
 }

@@ -38,7 +38,7 @@ const struct command relation_commands[] = {
 			"    geas integrate proxy web\n"
 			"    geas integrate web:cache redis\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = integrate_flags,
 		OPTIONS(struct integrate_options),
 		.run = integrate,

@@ -179,17 +179,20 @@ static bool ask_then_remove(const struct removal *r, struct err *e)
 
 bool removal_run(const struct removal *r, struct err *e)
 {
+	struct invocation *in = r->session->in;
 	bool ask = false;
 
-	if (!r->options->dry_run && !must_ask(r, &ask, e))
+	/* The plan says more than a preview: also what stays, and why. */
+	in->muted = in->dry_run && str_eq(in->format, "json");
+	if (!in->dry_run && !must_ask(r, &ask, e))
 		return false;
 	if (ask)
 		return ask_then_remove(r, e);
 
-	json_t *plans = call_for_plans(r, r->options->dry_run, e);
+	json_t *plans = call_for_plans(r, in->dry_run, e);
 
 	if (!plans)
 		return false;
 	print_plans(r, plans);
-	return output_flush(r->session->in, e);
+	return output_flush(in, e);
 }

@@ -7,7 +7,7 @@
 #include "cli/session.h"
 
 struct removal_options {
-	bool dry_run, force, no_wait;
+	bool force, no_wait;
 	/* No model has storage yet, so either wish is met. */
 	bool destroy_storage, release_storage;
 };
@@ -15,7 +15,6 @@ struct removal_options {
 /* Flag rows, for options of type T that have a `struct removal_options removal`. */
 /* clang-format off */
 #define REMOVAL_FLAGS(T)                                                                      \
-	{ "dry-run", 0, "Show what would be removed, and stop", AT(T, removal.dry_run) },     \
 	{ "force", 0, "Finish even if hooks fail or agents are down", AT(T, removal.force) }, \
 	{ "no-wait", 0, "With --force, give hooks no time to run", AT(T, removal.no_wait) }
 

@@ -169,7 +169,7 @@ const struct command remove_commands[] = {
 			"    geas remove-unit web/2 web/3\n"
 			"    geas remove-unit db/0 --keep-machine --dry-run\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL | WITH_PROMPT,
+		.shared = WITH_MODEL | WITH_PROMPT | WITH_PREVIEW,
 		.flags = unit_flags,
 		OPTIONS(struct remove_options),
 		.run = remove_unit,
@@ -184,7 +184,7 @@ const struct command remove_commands[] = {
 			"Example:\n"
 			"    geas remove-application web --no-prompt\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL | WITH_PROMPT,
+		.shared = WITH_MODEL | WITH_PROMPT | WITH_PREVIEW,
 		.flags = application_flags,
 		OPTIONS(struct remove_options),
 		.run = remove_application,
@@ -200,7 +200,7 @@ const struct command remove_commands[] = {
 			"    geas remove-machine 0/lxd/1\n"
 			"    geas remove-machine 3 --force --dry-run\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL | WITH_PROMPT,
+		.shared = WITH_MODEL | WITH_PROMPT | WITH_PREVIEW,
 		.flags = machine_flags,
 		OPTIONS(struct remove_options),
 		.run = remove_machine,
@@ -215,7 +215,7 @@ const struct command remove_commands[] = {
 			"    geas remove-relation proxy web\n"
 			"    geas remove-relation 4 --force\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL | WITH_PROMPT,
+		.shared = WITH_MODEL | WITH_PROMPT | WITH_PREVIEW,
 		.flags = relation_flags,
 		OPTIONS(struct remove_options),
 		.run = remove_relation,

@@ -79,7 +79,7 @@ const struct command retry_commands[] = {
 			"    geas resolved db/0\n"
 			"    geas resolved --all --no-retry\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = resolved_flags,
 		OPTIONS(struct retry_options),
 		.run = resolved,
@@ -93,7 +93,7 @@ const struct command retry_commands[] = {
 			"Example:\n"
 			"    geas retry-provisioning 3 4/lxd/0\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = retry_provisioning_flags,
 		OPTIONS(struct retry_options),
 		.run = retry_provisioning,

@@ -145,7 +145,7 @@ const struct command scale_commands[] = {
 			"    geas add-unit web -n 4\n"
 			"    geas add-unit db -n 2 --to 3,lxd:4\n",
 		.max_args = 1,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = add_unit_flags,
 		OPTIONS(struct add_unit_options),
 		.defaults = &(const struct add_unit_options){ .count = 1 },
@@ -162,7 +162,7 @@ const struct command scale_commands[] = {
 			"    geas add-machine -n 2 --constraints mem=8G\n"
 			"    geas add-machine lxd:0\n",
 		.max_args = 1,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = add_machine_flags,
 		OPTIONS(struct add_machine_options),
 		.defaults = &(const struct add_machine_options){ .count = 1 },

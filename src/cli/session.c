@@ -6,6 +6,7 @@
 #include "api/facades.h"
 #include "base/clock.h"
 #include "cli/output.h"
+#include "cli/preview.h"
 #include "cli/target.h"
 #include "controller/daemon.h"
 #include "net/http_client.h"
@@ -151,8 +152,13 @@ static json_t *call(struct session *s, const char *method, struct rpc_request re
 	if (!address_request(method, &request, e))
 		return NULL;
 
+	if (s->in->dry_run && s->login)
+		request.params = preview_params(s->in->arena, request.params);
+
 	json_t *response = rpc_client_call(s->rpc, s->in->arena, &request, e);
 
+	if (s->in->dry_run)
+		preview_collect(s->in, response);
 	if (s->showing_notice)
 		output_progress_end(s->in);
 	s->showing_notice = false;

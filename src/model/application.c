@@ -2,6 +2,7 @@
 
 #include "model/assignment.h"
 #include "model/charm.h"
+#include "model/charm_fit.h"
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/relation.h"
@@ -60,6 +61,19 @@ struct rows application_endpoints(struct txn *tx, int64_t application_id)
 			application_id);
 }
 
+bool application_check_bindings(const json_t *bindings, struct err *e)
+{
+	JSON_EACH_KEY (endpoint, value, bindings) {
+		const char *space = json_string_value(value);
+
+		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
+			return err_set(e, ERR_NOT_IMPLEMENTED,
+				       "cannot bind \"%s\" to \"%s\": spaces are not implemented",
+				       endpoint, space);
+	}
+	return true;
+}
+
 static bool check_name(struct txn *tx, int64_t model_id, const char *name, struct err *e)
 {
 	if (!application_name_valid(name))
@@ -104,16 +118,6 @@ static const char *choose_base(struct txn *tx, const struct row *model, const js
 	return NULL;
 }
 
-static bool check_can_run(const struct row *model, const struct row *charm, const json_t *document,
-			  bool force, struct err *e)
-{
-	if (charm_is_for_kubernetes(document))
-		return err_set(e, ERR_NOT_SUPPORTED,
-			       "charm \"%s\" is for Kubernetes, and Geas deploys to machines",
-			       row_text(charm, "name"));
-	return force || charm_check_assumes(document, row_text(model, "agent_version"), e);
-}
-
 static json_t *check_constraints(struct arena *a, const json_t *sent, bool subordinate,
 				 struct err *e)
 {
@@ -123,29 +127,6 @@ static json_t *check_constraints(struct arena *a, const json_t *sent, bool subor
 		return constraints;
 	err_set(e, ERR_NOT_VALID, "constraints do not apply to subordinate applications");
 	return NULL;
-}
-
-static void add_endpoint(struct txn *tx, const struct row *application, const char *name,
-			 const char *role, const json_t *endpoint)
-{
-	sql_exec(tx,
-		 "INSERT OR IGNORE INTO endpoint (model_id, application_id, name, role, interface,"
-		 "  scope, max_relations, optional) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		 row_int(application, "model_id"), row_id(application), name, role,
-		 json_get_or(endpoint, "interface", name), json_get_or(endpoint, "scope", "global"),
-		 json_get_int(endpoint, "limit"), json_get_bool(endpoint, "optional"));
-}
-
-static void add_endpoints(struct txn *tx, const struct row *application, const json_t *meta)
-{
-	static const struct {
-		const char *section, *role;
-	} roles[] = { { "provides", "provider" }, { "requires", "requirer" }, { "peers", "peer" } };
-
-	for (size_t i = 0; i < COUNT_OF(roles); i++)
-		JSON_EACH_KEY (name, endpoint, json_object_get(meta, roles[i].section))
-			add_endpoint(tx, application, name, roles[i].role, endpoint);
-	add_endpoint(tx, application, IMPLICIT_ENDPOINT, "provider", NULL);
 }
 
 const struct row *application_add(struct txn *tx, const struct row *model,
@@ -167,7 +148,7 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 		.author = deployment->author,
 	};
 
-	if (!check_can_run(model, charm, document, deployment->force, e))
+	if (!charm_check_runs(a, model, charm, deployment->force, e))
 		return NULL;
 	const char *base = choose_base(tx, model, document, deployment, warnings, e);
 	if (!base)
@@ -182,11 +163,12 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 				"  constraints) VALUES (?, ?, ?, ?, ?)",
 				row_id(model), name, subordinate, base, constraints);
 	const struct row *application = application_get(tx, id);
-	if (!revision_adopt(tx, application, &first, e))
+	int64_t revision_id = 0;
+	if (!revision_store(tx, application, &first, &revision_id, e))
 		return NULL;
+	revision_move_all(tx, id, revision_id);
 	sequence_declare(tx, row_id(model), unit_sequence(a, name));
-	add_endpoints(tx, application, meta);
-	relation_add_peers(tx, application);
+	charm_add_endpoints(tx, application, charm);
 	return application_get(tx, id);
 }
 

@@ -19,6 +19,8 @@ const struct row *application_find_alive(struct txn *tx, int64_t model_id, const
 bool application_ever_existed(struct txn *tx, int64_t model_id, const char *name);
 
 struct rows application_endpoints(struct txn *tx, int64_t application_id);
+/* Refuses any space but the default. */
+MUST_USE bool application_check_bindings(const json_t *bindings, struct err *e);
 
 struct new_units {
 	int64_t count;

@@ -38,6 +38,20 @@ const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_uploa
 	return url;
 }
 
+const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
+			     struct err *e)
+{
+	struct charm_upload upload = {
+		.document = row_json(tx->arena, charm, "document"),
+		.sha256 = row_text(charm, "sha256"),
+		.size = row_int(charm, "size"),
+	};
+
+	json_put_int((json_t *)upload.document, "revision", row_int(charm, "revision"));
+	const char *url = charm_add(tx, model_id, &upload, e);
+	return url ? charm_find(tx, model_id, url, e) : NULL;
+}
+
 const struct row *charm_get(struct txn *tx, int64_t id)
 {
 	return sql_row(tx, "SELECT * FROM charm WHERE id = ?", id);

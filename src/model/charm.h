@@ -13,6 +13,9 @@ struct charm_upload {
 /* Its URL, or NULL. */
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 		      struct err *e);
+/* Gives the model another model's charm, under the same revision if that is free. */
+const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
+			     struct err *e);
 const struct row *charm_get(struct txn *tx, int64_t id);
 const struct row *charm_find(struct txn *tx, int64_t model_id, const char *url, struct err *e);
 

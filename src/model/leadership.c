@@ -2,13 +2,15 @@
 
 #include "model/application.h"
 #include "model/bag.h"
+#include "model/unit.h"
 
 void leadership_elect(struct txn *tx, int64_t application_id, int64_t unit_id)
 {
-	sql_exec(tx,
-		 "UPDATE application SET leader_id = ?, term = term + 1, vacant_until = NULL,"
-		 " deposed_machine_id = NULL WHERE id = ?",
-		 unit_id, application_id);
+	sql_exec(
+		tx,
+		"UPDATE application SET leader_id = ?, term = term + 1, vacant_until = NULL, successor_id = NULL,"
+		" deposed_machine_id = NULL WHERE id = ?",
+		unit_id, application_id);
 }
 
 void leadership_resign(struct txn *tx, const struct row *unit)
@@ -22,6 +24,19 @@ void leadership_depose(struct txn *tx, const struct row *unit)
 		 "UPDATE application SET leader_id = NULL, vacant_until = ?, deposed_machine_id = ?"
 		 " WHERE leader_id = ?",
 		 tx->now + LEASE_LENGTH, row_int(unit, "machine_id"), row_id(unit));
+}
+
+void leadership_transfer(struct txn *tx, const struct row *unit)
+{
+	const struct row *application = application_get(tx, row_int(unit, "application_id"));
+	const struct row *leader = unit_get(tx, row_int(application, "leader_id"));
+
+	if (row_id(leader) == row_id(unit))
+		return;
+	sql_exec(tx, "UPDATE application SET successor_id = ? WHERE id = ?", row_id(unit),
+		 row_id(application));
+	if (leader)
+		leadership_depose(tx, leader);
 }
 
 const struct row *leadership_check(struct txn *tx, const struct row *unit, int64_t term,

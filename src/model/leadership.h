@@ -12,6 +12,8 @@ void leadership_elect(struct txn *tx, int64_t application_id, int64_t unit_id);
 void leadership_resign(struct txn *tx, const struct row *unit);
 /* The unit is being taken away unasked, so its place stays empty until it must know. */
 void leadership_depose(struct txn *tx, const struct row *unit);
+/* Deposes the leader in favour of this unit. */
+void leadership_transfer(struct txn *tx, const struct row *unit);
 
 /* The unit's application, or NULL unless the unit leads it in that term. */
 const struct row *leadership_check(struct txn *tx, const struct row *unit, int64_t term,

@@ -85,17 +85,19 @@ static void prune(struct txn *tx, int64_t application_id, int64_t newest)
 {
 	sql_exec(tx,
 		 "DELETE FROM revision WHERE application_id = ? AND number <= ?"
+		 " AND NOT EXISTS (SELECT 1 FROM application WHERE revision_id = revision.id)"
 		 " AND NOT EXISTS (SELECT 1 FROM unit WHERE revision_id = revision.id)",
 		 application_id, newest - REVISION_HISTORY_LENGTH);
 }
 
-bool revision_adopt(struct txn *tx, const struct row *application, const struct revision *draft,
-		    struct err *e)
+bool revision_store(struct txn *tx, const struct row *application, const struct revision *draft,
+		    int64_t *id, struct err *e)
 {
 	const struct row *current = revision_get(tx, row_int(application, "revision_id"));
 	const char *config = json_canonical(tx->arena, draft->config);
 	int64_t application_id = row_id(application);
 
+	*id = row_id(current);
 	if (strlen(config) > APPLICATION_CONFIG_MAX)
 		return err_set(e, ERR_LIMIT, "an application's config is limited to %zu MiB",
 			       APPLICATION_CONFIG_MAX / MIB);
@@ -106,15 +108,20 @@ bool revision_adopt(struct txn *tx, const struct row *application, const struct 
 	int64_t number =
 		1 + sql_int(tx, "SELECT max(number) FROM revision WHERE application_id = ?",
 			    application_id);
-	int64_t id = sql_insert(tx,
-				"INSERT INTO revision (model_id, application_id, number, charm_id,"
-				"  trust, author, created, config) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-				row_int(application, "model_id"), application_id, number,
-				draft->charm_id, draft->trust, draft->author, tx->now, config);
+	*id = sql_insert(tx,
+			 "INSERT INTO revision (model_id, application_id, number, charm_id,"
+			 "  trust, author, created, config) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			 row_int(application, "model_id"), application_id, number, draft->charm_id,
+			 draft->trust, draft->author, tx->now, config);
 	sql_exec(tx, "UPDATE charm SET used = 1 WHERE id = ? AND NOT used", draft->charm_id);
-	sql_exec(tx, "UPDATE application SET revision_id = ? WHERE id = ?", id, application_id);
-	sql_exec(tx, "UPDATE unit SET revision_id = ? WHERE application_id = ?", id,
-		 application_id);
 	prune(tx, application_id, number);
 	return true;
+}
+
+void revision_move_all(struct txn *tx, int64_t application_id, int64_t id)
+{
+	sql_exec(tx, "UPDATE application SET revision_id = ? WHERE id = ?", id, application_id);
+	sql_exec(tx,
+		 "UPDATE unit SET revision_id = ?1 WHERE application_id = ?2 AND revision_id != ?1",
+		 id, application_id);
 }

@@ -26,6 +26,8 @@ const struct row *revision_get(struct txn *tx, int64_t id);
 struct revision revision_draft(struct txn *tx, const struct row *application, const char *author);
 MUST_USE bool revision_configure(struct txn *tx, struct revision *draft, const char *application,
 				 const struct config_change *change, struct err *e);
-/* Moves the application and all its units to it, unless it equals the current one. */
-MUST_USE bool revision_adopt(struct txn *tx, const struct row *application,
-			     const struct revision *draft, struct err *e);
+/* Gives the id of a new revision, or of the current one if the draft equals it. */
+MUST_USE bool revision_store(struct txn *tx, const struct row *application,
+			     const struct revision *draft, int64_t *id, struct err *e);
+/* Points the application and all its units at it. See model/refresh.h for the checks. */
+void revision_move_all(struct txn *tx, int64_t application_id, int64_t id);

@@ -96,12 +96,8 @@ static bool add_document(struct bundle_reader *r, const struct yaml_node *docume
 }
 
 /* Juju takes the last of repeated keys, so that is only worth a warning. */
-static const struct yaml_node *read_documents(struct bundle_reader *r, const char *path)
+static const struct yaml_node *read_documents(struct bundle_reader *r, struct yaml_input input)
 {
-	struct yaml_input input = { .source = path };
-	input.bytes = file_read(r->arena, path, YAML_MAX_BYTES, &input.length, r->error);
-	if (!input.bytes)
-		return NULL;
 	struct err strict;
 	const struct yaml_node *documents = yaml_read_all(r->arena, input, &strict);
 	if (documents)
@@ -111,14 +107,21 @@ static const struct yaml_node *read_documents(struct bundle_reader *r, const cha
 	return yaml_read_all(r->arena, input, r->error);
 }
 
-static bool add_file(struct bundle_reader *r, const char *path)
+static bool add_text(struct bundle_reader *r, struct yaml_input input)
 {
-	const struct yaml_node *documents = read_documents(r, path);
+	const struct yaml_node *documents = read_documents(r, input);
 	YAML_EACH (document, documents)
 		if (!yaml_is_null(document) && !add_document(r, document))
 			return false;
 	return documents &&
 	       (r->bundle->root || yaml_fail(documents, r->error, "the bundle is empty"));
+}
+
+static bool add_file(struct bundle_reader *r, const char *path)
+{
+	struct yaml_input input = { .source = path };
+	input.bytes = file_read(r->arena, path, YAML_MAX_BYTES, &input.length, r->error);
+	return input.bytes && add_text(r, input);
 }
 
 static bool add_header(struct bundle_reader *r)
@@ -223,6 +226,13 @@ static bool add_relations(struct bundle_reader *r)
 	return true;
 }
 
+static bool finish(struct bundle_reader *r)
+{
+	return add_header(r) && add_entities(r, "applications", bundle_add_application) &&
+	       add_entities(r, "machines", bundle_add_machine) &&
+	       add_entities(r, "saas", add_saas) && bundle_place_units(r) && add_relations(r);
+}
+
 bool bundle_read(struct arena *a, const char *path, struct strings overlay_paths,
 		 struct bundle *bundle, struct err *e)
 {
@@ -233,7 +243,12 @@ bool bundle_read(struct arena *a, const char *path, struct strings overlay_paths
 	for (size_t i = 0; i < overlay_paths.count; i++)
 		if (!add_file(&r, overlay_paths.items[i]))
 			return false;
-	return add_header(&r) && add_entities(&r, "applications", bundle_add_application) &&
-	       add_entities(&r, "machines", bundle_add_machine) &&
-	       add_entities(&r, "saas", add_saas) && bundle_place_units(&r) && add_relations(&r);
+	return finish(&r);
+}
+
+bool bundle_parse(struct arena *a, const char *text, struct bundle *bundle, struct err *e)
+{
+	*bundle = (struct bundle){ .value = json_keep(a, json_object()) };
+	struct bundle_reader r = { a, e, bundle, .without_files = true };
+	return add_text(&r, (struct yaml_input){ "bundle", text, strlen(text) }) && finish(&r);
 }

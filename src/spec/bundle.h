@@ -35,6 +35,8 @@ struct bundle {
 /* `path` is a file, or a directory with bundle.yaml. Everything belongs to the arena. */
 MUST_USE bool bundle_read(struct arena *a, const char *path, struct strings overlay_paths,
 			  struct bundle *bundle, struct err *e);
+/* The same from a text that someone else sent. It reads no file: an include stays as written. */
+MUST_USE bool bundle_parse(struct arena *a, const char *text, struct bundle *bundle, struct err *e);
 
 /*
  * Checks one of the applications against its charm, in the form of charm.h, and gives its options

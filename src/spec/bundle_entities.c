@@ -54,7 +54,8 @@ static bool add_included(struct bundle_reader *r, const struct yaml_node *node, 
 static bool add_includes(struct bundle_reader *r, const struct yaml_node *mapping, json_t *into)
 {
 	YAML_EACH (member, mapping)
-		if (bundle_is_include(member->text) && !add_included(r, member, into))
+		if (!r->without_files && bundle_is_include(member->text) &&
+		    !add_included(r, member, into))
 			return false;
 	return true;
 }

@@ -103,7 +103,7 @@ static const char *complete(struct world *w, const struct step *step)
 	switch (step->kind) {
 	case STEP_UNPACK:
 		record_unpacked(w->record, json_get_text(revision, "charm-url"),
-				json_get_text(revision, "charm-sha256"));
+				json_get_text(revision, "charm-sha256"), false);
 		return "unpack";
 	case STEP_RUN_HOOK:
 		record_hook_done(w->record, &step->hook);

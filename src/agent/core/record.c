@@ -52,13 +52,17 @@ void record_unpacking(json_t *record)
 	json_put_bool(record, "unpacking", true);
 }
 
-void record_unpacked(json_t *record, const char *url, const char *sha256)
+void record_unpacked(json_t *record, const char *url, const char *sha256, bool undoing)
 {
 	json_object_del(record, "unpacking");
 	json_put_text(record, "charm-url", url);
 	json_put_text(record, "charm-sha256", sha256);
-	if (json_get_bool(record, "installed"))
+	if (!json_get_bool(record, "installed"))
+		return;
+	if (!json_object_get(record, "hook"))
 		owe(record, &(struct hook){ .kind = HOOK_UPGRADE_CHARM });
+	else if (undoing)
+		json_put_bool(record, "upgrade-owed", true);
 }
 
 static void relation_hook_begun(json_t *record, const struct hook *hook, const struct wanted *w)
@@ -103,6 +107,8 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 		json_put_text(record, "config-digest", view->config_digest);
 		json_put_text(record, "address",
 			      json_get_text(wanted_machine(view->wanted), "address"));
+	} else if (hook->kind == HOOK_UPGRADE_CHARM) {
+		json_object_del(record, "upgrade-owed");
 	} else if (hook->kind == HOOK_START) {
 		json_put_text(record, "boot-id", boot_id);
 	}

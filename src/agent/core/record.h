@@ -4,6 +4,7 @@
  *   version                      of this format
  *   charm-url, charm-sha256      what is unpacked
  *   unpacking                    the directory may hold parts of two charms
+ *   upgrade-owed                 upgrade-charm is to follow the owed hook
  *   installed, started, stopped, removed
  *   boot-id                      of the boot in which `start` last ran
  *   config-digest, address       as of the last config-changed
@@ -34,7 +35,8 @@ bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook);
 json_t *record_relation(const json_t *record, int64_t id);
 
 void record_unpacking(json_t *record);
-void record_unpacked(json_t *record, const char *url, const char *sha256);
+/* A charm that is swapped under a failed hook hears of it only if a rollout is being undone. */
+void record_unpacked(json_t *record, const char *url, const char *sha256, bool undoing);
 
 void record_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view,
 		       const char *boot_id);

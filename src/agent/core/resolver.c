@@ -222,12 +222,26 @@ static bool differs(const json_t *recorded, const json_t *wanted, const char *ke
 	return !str_eq(json_get_text(recorded, key), json_get_or(wanted, key, ""));
 }
 
+static bool has_other_charm(const struct situation *s)
+{
+	return differs(s->record, s->view->revision, "charm-url") ||
+	       differs(s->record, s->view->revision, "charm-sha256");
+}
+
+static struct step forced_charm(const struct situation *s)
+{
+	bool forced = json_get_text(s->view->unit, "force-charm") &&
+		      json_object_get(s->record, "failures");
+	return forced && has_other_charm(s) ? (struct step){ STEP_UNPACK } : nothing;
+}
+
 /* It comes before other hooks, which would show the old charm the new one's config. */
 static struct step charm(const struct situation *s)
 {
-	if (differs(s->record, s->view->revision, "charm-url") ||
-	    differs(s->record, s->view->revision, "charm-sha256"))
+	if (has_other_charm(s))
 		return (struct step){ STEP_UNPACK };
+	if (is(s, "upgrade-owed"))
+		return run(HOOK_UPGRADE_CHARM);
 	return is(s, "installed") ? nothing : run(HOOK_INSTALL);
 }
 
@@ -261,6 +275,7 @@ static struct step secrets(const struct situation *s)
 /* The first rule that has a step wins. */
 static struct step (*const rules[])(const struct situation *) = {
 	unfinished_unpack, /* no hook may run in a mixture of two charms */
+	forced_charm,      /* under a hook that has failed */
 	owed_hook,         /* cut off, retried, or bound to follow the last one */
 	reboot,            /* start, again */
 	teardown,          /* has a step for every dying unit, so the rest are for live ones */
@@ -277,7 +292,7 @@ struct step resolve_step(struct arena *a, const json_t *record, const struct uni
 {
 	struct situation s = { .a = a, .record = record, .view = view, .boot_id = boot_id };
 	if (is(&s, "failed"))
-		return nothing;
+		return is(&s, "unpacking") ? unfinished_unpack(&s) : forced_charm(&s);
 
 	gather_ties(&s);
 	for (size_t i = 0; i < COUNT_OF(rules); i++) {

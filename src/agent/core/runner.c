@@ -151,7 +151,8 @@ static bool start_unpacking(struct unit_runner *unit)
 void runner_charm_ready(struct unit_runner *unit, const struct err *failure)
 {
 	if (!failure) {
-		record_unpacked(unit->record, unit->charm.url, unit->charm.sha256);
+		record_unpacked(unit->record, unit->charm.url, unit->charm.sha256,
+				str_eq(json_get_text(unit->view.unit, "force-charm"), "undo"));
 		runner_record_changed(unit);
 		clear_setback(unit, STEP_UNPACK);
 	} else if (unit->view.unit) {

@@ -30,6 +30,7 @@ static void describe_unit(struct draft *draft, const struct row *unit)
 	if (row_int(unit, "principal_id"))
 		json_put_text(document, "principal",
 			      row_text(unit_get(tx, row_int(unit, "principal_id")), "name"));
+	json_put_nonempty(document, "force-charm", row_text(unit, "force_charm"));
 	if (row_text(unit, "resolved")) {
 		json_t *resolved = json_child_object(document, "resolved");
 
@@ -122,7 +123,7 @@ static void describe(struct draft *draft)
 }
 
 static const struct trigger triggers[] = {
-	{ "unit", "machine_id", "life revision_id resolved resolved_serial ports" },
+	{ "unit", "machine_id", "life revision_id force_charm resolved resolved_serial ports" },
 	{ "status", "entity_id", "status message", STATUS_OF_WORKLOAD,
 	  "SELECT machine_id AS id FROM unit WHERE id = ?" },
 	{ "application", "id", "life leader_id term leader_settings_version",

@@ -23,13 +23,13 @@ static int64_t deposed_until(const struct pass *pass, const struct row *applicat
 	return until;
 }
 
-/* The oldest unit that can act on it now, or 0. */
+/* The chosen successor, or else the oldest unit, that can act on it now; or 0. */
 static int64_t best_candidate(const struct pass *pass, const struct row *application)
 {
 	SQL_EACH (unit, pass->tx,
 		  "SELECT id, machine_id FROM unit WHERE application_id = ? AND life = 'alive'"
-		  " ORDER BY id",
-		  row_id(application))
+		  " ORDER BY id != ?, id",
+		  row_id(application), row_int(application, "successor_id"))
 		if (agent_is_connected(pass->presence, row_int(unit, "machine_id")))
 			return row_id(unit);
 	return 0;
@@ -53,7 +53,7 @@ static struct wait keep_led(struct pass *pass, const struct row *application)
 	int64_t candidate = best_candidate(pass, application);
 	if (candidate && free_at > pass->tx->now) {
 		pass->wake_at = free_at;
-		return (struct wait){ "is waiting for its removed leader's lease to end",
+		return (struct wait){ "is waiting for its last leader's lease to end",
 				      .next_try = row_int(application, "vacant_until") };
 	}
 	if (candidate)

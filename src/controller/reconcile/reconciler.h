@@ -39,6 +39,7 @@ extern const struct reconciler model_reconciler;
 extern const struct reconciler profile_reconciler;
 extern const struct reconciler relation_reconciler;
 extern const struct reconciler secret_reconciler;
+extern const struct reconciler rollout_reconciler;
 extern const struct reconciler task_reconciler;
 extern const struct reconciler unit_reconciler;
 

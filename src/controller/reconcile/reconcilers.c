@@ -5,9 +5,9 @@
 #define RETRY_AFTER_FAILURE (5 * SECOND)
 
 static const struct reconciler *const reconcilers[] = {
-	&unit_reconciler,    &relation_reconciler, &application_reconciler,
-	&machine_reconciler, &instance_reconciler, &task_reconciler,
-	&model_reconciler,   &secret_reconciler,   &profile_reconciler,
+	&unit_reconciler,     &relation_reconciler, &application_reconciler, &machine_reconciler,
+	&instance_reconciler, &task_reconciler,     &model_reconciler,       &secret_reconciler,
+	&profile_reconciler,  &rollout_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

@@ -142,6 +142,7 @@ CREATE TABLE application (
 	-- A leader that was forced out may not know it yet.
 	vacant_until INTEGER,
 	deposed_machine_id INTEGER,
+	successor_id INTEGER, -- the unit that the operator wants next
 	leader_settings TEXT NOT NULL DEFAULT '{}',
 	leader_settings_version INTEGER NOT NULL DEFAULT 0,
 	UNIQUE (model_id, name)
@@ -151,7 +152,7 @@ CREATE INDEX application_by_leader ON application (leader_id);
 CREATE INDEX application_by_deposed ON application (deposed_machine_id)
 	WHERE deposed_machine_id IS NOT NULL;
 
--- Never updated.
+-- What it runs is never updated.
 CREATE TABLE revision (
 	id INTEGER PRIMARY KEY AUTOINCREMENT,
 	model_id INTEGER NOT NULL,
@@ -159,6 +160,7 @@ CREATE TABLE revision (
 	number INTEGER NOT NULL,
 	charm_id INTEGER NOT NULL REFERENCES charm,
 	trust INTEGER NOT NULL,
+	undone INTEGER NOT NULL DEFAULT 0, -- its rollout failed
 	author TEXT NOT NULL,
 	created INTEGER NOT NULL,
 	config TEXT NOT NULL, -- only what was set
@@ -189,6 +191,7 @@ CREATE TABLE unit (
 	revision_id INTEGER NOT NULL REFERENCES revision,
 	life TEXT NOT NULL DEFAULT 'alive', -- dead once it has run its last hook
 	force_at INTEGER,
+	force_charm TEXT, -- swap or undo: change its charm even under a failed hook
 	resolved_serial INTEGER NOT NULL DEFAULT 0,
 	resolved TEXT, -- retry or skip, until the agent answers
 	workload_version TEXT NOT NULL DEFAULT '',

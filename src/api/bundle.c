@@ -1,0 +1,155 @@
+/* The Bundle facade, and applying a whole bundle. */
+
+#include "spec/bundle.h"
+
+#include "api/access.h"
+#include "api/facades.h"
+#include "api/revisions.h"
+#include "model/application.h"
+#include "model/bundle_apply.h"
+#include "model/bundle_export.h"
+#include "model/charm.h"
+#include "spec/bundle_changes.h"
+
+struct bundle_params {
+	json_t *bundle, *charms, *machine_names;
+	bool map_existing, trust, force, prune, with_defaults;
+	const char *yaml;
+};
+
+static const struct field apply_fields[] = {
+	{ "bundle", AT(struct bundle_params, bundle), .required = true },
+	{ "charms", AT(struct bundle_params, charms), .required = true },
+	{ "map-existing", AT(struct bundle_params, map_existing) },
+	{ "map-machines", AT(struct bundle_params, machine_names) },
+	{ "trust", AT(struct bundle_params, trust) },
+	{ "force", AT(struct bundle_params, force) },
+	{ "prune", AT(struct bundle_params, prune) },
+	{ 0 },
+};
+
+static const struct field export_fields[] = {
+	{ "include-charm-defaults", AT(struct bundle_params, with_defaults) },
+	{ 0 },
+};
+
+static const struct field changes_fields[] = {
+	{ "yaml", AT(struct bundle_params, yaml) },
+	{ 0 },
+};
+
+static const struct row *charm_by_content(struct call *c, const char *sha256)
+{
+	return sql_row(c->tx,
+		       "SELECT * FROM charm WHERE model_id = ? AND sha256 = ? ORDER BY id DESC",
+		       call_model_id(c), sha256);
+}
+
+/* An exported bundle names local charms by URL, and may be deployed into another model. */
+static const struct row *borrow_charm(struct call *c, const char *url, struct err *e)
+{
+	const struct row *found = NULL;
+
+	SQL_EACH (
+		charm, c->tx,
+		"SELECT charm.* FROM model CROSS JOIN charm ON model_id = model.id WHERE url = ? AND life = 'alive'",
+		url) {
+		if (user_model_access(c->tx, c->user, row_int(charm, "model_id")) <
+		    MODEL_ACCESS_READ)
+			continue;
+		if (found && !row_is(found, "sha256", row_text(charm, "sha256"))) {
+			err_set(e, ERR_NOT_VALID,
+				"other models hold different charms as \"%s\"; give its path instead",
+				url);
+			return NULL;
+		}
+		found = charm;
+	}
+	if (!found)
+		return NULL;
+
+	const struct row *own = charm_by_content(c, row_text(found, "sha256"));
+	return own ? own : charm_copy(c->tx, call_model_id(c), found, e);
+}
+
+/* `named` is {charm-url}, or {sha256} with the rest of a pending charm in a dry run. */
+static const struct row *choose_charm(struct call *c, const char *application, const json_t *named,
+				      struct err *e)
+{
+	const char *url = json_get_text(named, "charm-url");
+	const char *sha256 = json_get_or(named, "sha256", "");
+
+	if (url) {
+		const struct row *charm = charm_find(c->tx, call_model_id(c), url, e);
+		return charm ? charm : borrow_charm(c, url, e);
+	}
+
+	const struct row *deployed = application_lookup(c->tx, call_model_id(c), application);
+	const struct row *charm =
+		is_alive(deployed) ? charm_get(c->tx, row_int(deployed, "charm_id")) : NULL;
+	if (!row_is(charm, "sha256", sha256))
+		charm = charm_by_content(c, sha256);
+	if (charm)
+		return charm;
+	if (!c->dry_run) {
+		err_set(e, ERR_NOT_FOUND, "its charm has not been uploaded");
+		return NULL;
+	}
+	json_push(json_child_array(c->result, "uploads"), json_from_text(application));
+	return call_find_charm(c, NULL, named, e);
+}
+
+static bool apply(struct call *c, struct err *e)
+{
+	const struct bundle_params *p = c->params;
+	json_t *charm_ids = json_keep(c->arena, json_object());
+	struct bundle_request request = {
+		.bundle = p->bundle,
+		.charm_ids = charm_ids,
+		.author = row_text(c->user, "name"),
+		.map_existing = p->map_existing,
+		.machine_names = p->machine_names,
+		.trust = p->trust,
+		.force = p->force,
+		.prune = p->prune,
+		.warnings = json_child_array(c->result, "warnings"),
+	};
+
+	JSON_EACH_KEY (name, named, p->charms) {
+		const struct row *charm = choose_charm(c, name, named, e);
+		if (!charm)
+			return err_wrap(e, "application \"%s\"", name);
+		json_put_int(charm_ids, name, row_id(charm));
+	}
+	return bundle_apply(c->tx, c->model, &request, e);
+}
+
+static bool export_bundle(struct call *c, struct err *e)
+{
+	const struct bundle_params *p = c->params;
+	const char *text = bundle_export(c->tx, c->model, p->with_defaults, e);
+
+	json_put_text(c->result, "result", text);
+	return text != NULL;
+}
+
+static bool get_changes(struct call *c, struct err *e)
+{
+	const struct bundle_params *p = c->params;
+	struct bundle bundle;
+
+	if (bundle_parse(c->arena, str_or(p->yaml, ""), &bundle, e))
+		json_object_set(c->result, "changes", bundle_changes(c->arena, bundle.value));
+	else
+		json_push(json_child_array(c->result, "errors"), json_from_text(e->msg));
+	return true;
+}
+
+const struct method bundle_methods[] = {
+	{ "Geas", "ApplyBundle", ACCESS_WRITE, apply, PARAMS(struct bundle_params, apply_fields) },
+	{ "Bundle", "ExportBundle", ACCESS_READ, export_bundle,
+	  PARAMS(struct bundle_params, export_fields) },
+	{ "Bundle", "GetChangesMapArgs", ACCESS_USER, get_changes,
+	  PARAMS(struct bundle_params, changes_fields) },
+	{ 0 },
+};

@@ -1,0 +1,235 @@
+#include "api/preview.h"
+
+#include "model/charm.h"
+#include "model/machine.h"
+#include "model/revision.h"
+#include "spec/constraints.h"
+
+#define SHOWN_VALUE_MAX 60
+
+struct item {
+	struct txn *tx;
+	const struct change *change;
+	const char *action, *name;
+	struct strings details;
+};
+
+PRINTF(2, 3) static void detail(struct item *item, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	strings_add(item->tx->arena, &item->details, arena_vprintf(item->tx->arena, fmt, args));
+	va_end(args);
+}
+
+static bool differs(const struct change *change, const char *column)
+{
+	return row_int(change->before, column) != row_int(change->after, column) ||
+	       !row_is(change->before, column, row_text(change->after, column));
+}
+
+static const char *shown(struct arena *a, const json_t *value)
+{
+	const char *text = value ? json_text(a, value) : "default";
+
+	if (strlen(text) <= SHOWN_VALUE_MAX)
+		return text;
+	return arena_printf(a, "(%zu bytes)", strlen(text));
+}
+
+static void compare_settings(struct item *item, const struct row *before, const struct row *after)
+{
+	struct arena *a = item->tx->arena;
+	json_t *old = row_json(a, before, "config");
+	json_t *new = row_json(a, after, "config");
+
+	JSON_EACH_KEY (key, value, new) {
+		if (!before)
+			detail(item, "%s: %s", key, shown(a, value));
+		else if (!json_equal(value, json_object_get(old, key)))
+			detail(item, "%s: %s -> %s", key, shown(a, json_object_get(old, key)),
+			       shown(a, value));
+	}
+	JSON_EACH_KEY (key, value, old)
+		if (!json_object_get(new, key))
+			detail(item, "%s: %s -> default", key, shown(a, value));
+}
+
+static void compare_constraints(struct item *item)
+{
+	struct arena *a = item->tx->arena;
+	const char *text = constraints_format(a, row_json(a, item->change->after, "constraints"));
+
+	if (item->change->before ? differs(item->change, "constraints") : !str_empty(text))
+		detail(item, "constraints: %s", str_or(text, "none"));
+}
+
+static void describe_model(struct item *item)
+{
+	compare_settings(item, item->change->before, item->change->after);
+	compare_constraints(item);
+}
+
+static void describe_application(struct item *item)
+{
+	struct txn *tx = item->tx;
+	const struct change *change = item->change;
+	const struct row *old = revision_get(tx, row_int(change->before, "revision_id"));
+	const struct row *new = revision_get(tx, row_int(change->after, "revision_id"));
+
+	if (row_int(old, "charm_id") != row_int(new, "charm_id"))
+		detail(item, "charm: %s", row_text(charm_get(tx, row_int(new, "charm_id")), "url"));
+	if (row_int(old, "trust") != row_int(new, "trust"))
+		detail(item, "trust: %s", row_int(new, "trust") ? "true" : "false");
+	if (row_id(old) != row_id(new))
+		compare_settings(item, old, new);
+	compare_constraints(item);
+	if (!row_is(change->after, "exposed", str_or(row_text(change->before, "exposed"), "{}")))
+		detail(item, "exposed: %s",
+		       row_is(change->after, "exposed", "{}") ? "false" : "true");
+	if (change->before && differs(change, "successor_id"))
+		detail(item, "leader: %s",
+		       sql_text(tx, "SELECT name FROM unit WHERE id = ?",
+				row_int(change->after, "successor_id")));
+}
+
+static void describe_unit(struct item *item)
+{
+	const struct change *change = item->change;
+
+	if (!change->before)
+		detail(item, "on machine %s",
+		       row_text(machine_get(item->tx, row_int(change->after, "machine_id")),
+				"name"));
+	else if (differs(change, "resolved"))
+		detail(item, "failed hook: %s",
+		       str_or(row_text(change->after, "resolved"), "as it is"));
+	else if (differs(change, "revision_id"))
+		detail(item, "revision: %lld",
+		       (long long)row_int(
+			       revision_get(item->tx, row_int(change->after, "revision_id")),
+			       "number"));
+}
+
+static void describe_machine(struct item *item)
+{
+	const struct row *machine = item->change->after;
+
+	if (item->change->before) {
+		item->action = NULL; /* it only stops being clean */
+		return;
+	}
+	detail(item, "a new %s instance", row_text(machine, "base"));
+	compare_constraints(item);
+}
+
+static void describe_instance(struct item *item)
+{
+	item->name = row_text(change_row(item->change), "machine");
+	if (item->change->before && differs(item->change, "attempts"))
+		detail(item, "try again now");
+	else
+		item->action = NULL; /* its machine speaks for it */
+}
+
+static void describe_task(struct item *item)
+{
+	const struct row *task = item->change->after;
+
+	item->name = arena_printf(item->tx->arena, "%lld", (long long)row_int(task, "number"));
+	detail(item, "%s on %s is %s", row_text(task, "name"), row_text(task, "receiver"),
+	       row_text(task, "state"));
+}
+
+static const struct {
+	const char *table;
+	void (*describe)(struct item *item);
+} describers[] = {
+	{ "model", describe_model },       { "application", describe_application },
+	{ "unit", describe_unit },         { "machine", describe_machine },
+	{ "instance", describe_instance }, { "task", describe_task },
+};
+
+/* These only follow from changes to other tables. */
+static const char *const bookkeeping[] = {
+	"charm",    "endpoint",     "member",   "operation", "relation_end",   "relation_record",
+	"revision", "rollout_unit", "sequence", "status",    "status_history", "wait",
+};
+
+/* Any other table is shown by its columns' names alone, since its values may be secret. */
+static void describe_columns(struct item *item)
+{
+	const struct change *change = item->change;
+
+	for (size_t i = 0; change->before && i < change->after->columns->count; i++)
+		if (!sql_value_equal(&change->before->values[i], &change->after->values[i]))
+			detail(item, "%s", change->after->columns->items[i]);
+}
+
+static const char *name_of(const struct row *row)
+{
+	static const char *const columns[] = { "name", "tag", "label", "uri", "application" };
+
+	for (size_t i = 0; i < COUNT_OF(columns); i++)
+		if (row_has_column(row, columns[i]) && !str_empty(row_text(row, columns[i])))
+			return row_text(row, columns[i]);
+	return "";
+}
+
+static bool is_destruction(const struct change *change)
+{
+	if (!change->after)
+		return true;
+	return change->before && row_has_column(change->after, "life") &&
+	       !row_is(change->after, "life", "alive");
+}
+
+static void describe_destruction(struct item *item)
+{
+	const struct row *row = change_row(item->change);
+
+	item->action = "destroy";
+	if (!str_eq(item->change->table, KIND_MACHINE) || !row_text(row, "instance_id"))
+		return;
+	detail(item, row_int(row, "keep_instance") ? "keeping instance %s" : "with instance %s",
+	       row_text(row, "instance_id"));
+}
+
+static void describe(struct item *item)
+{
+	if (is_destruction(item->change)) {
+		describe_destruction(item);
+		return;
+	}
+	item->action = item->change->before ? "change" : "create";
+	for (size_t i = 0; i < COUNT_OF(describers); i++) {
+		if (str_eq(describers[i].table, item->change->table)) {
+			describers[i].describe(item);
+			return;
+		}
+	}
+	describe_columns(item);
+}
+
+json_t *preview_describe(struct txn *tx, struct changes changes)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < changes.count; i++) {
+		const struct change *change = &changes.items[i];
+		struct item item = { tx, change, .name = name_of(change_row(change)) };
+
+		if (str_index(bookkeeping, COUNT_OF(bookkeeping), change->table) < 0)
+			describe(&item);
+		if (!item.action)
+			continue;
+
+		json_t *entry = json_push(list, json_pack("{s:s, s:s}", "action", item.action,
+							  "kind", change->table));
+		json_put_text(entry, "name", item.name);
+		if (item.details.count)
+			json_put(entry, "details", json_from_strings(item.details));
+	}
+	return list;
+}

@@ -1,0 +1,197 @@
+#include "cli/bundle_deploy.h"
+
+#include "base/file.h"
+#include "cli/charm_source.h"
+#include "cli/output.h"
+#include "cli/preview.h"
+#include "cli/prompt.h"
+#include "spec/names.h"
+
+struct job {
+	struct invocation *in;
+	struct session *session;
+	struct bundle bundle;
+	json_t *params;    /* of Geas.ApplyBundle */
+	json_t *described; /* {PATH: its pending charm}, so that each is read and packed once */
+};
+
+bool is_bundle_path(struct arena *a, const char *reference)
+{
+	if (dir_exists(reference))
+		return file_exists(path_join(a, reference, "bundle.yaml"));
+	return str_ends_with(reference, ".yaml") || str_ends_with(reference, ".yml");
+}
+
+bool bundle_open(struct invocation *in, const char *path, struct strings overlays,
+		 struct bundle *bundle, struct err *e)
+{
+	bool ok = bundle_read(in->arena, path, overlays, bundle, e);
+
+	for (size_t i = 0; i < bundle->warnings.count; i++)
+		output_warning(in, "%s", bundle->warnings.items[i]);
+	return ok;
+}
+
+bool bundle_put_machine_map(struct arena *a, const char *text, json_t *params, struct err *e)
+{
+	struct strings items = strings_split(a, str_or(text, ""), ", ");
+
+	for (size_t i = 0; i < items.count; i++) {
+		const char *label, *name;
+
+		if (str_eq(items.items[i], "existing"))
+			json_put_bool(params, "map-existing", true);
+		else if (str_cut(a, items.items[i], '=', &label, &name) && machine_name_valid(name))
+			json_put_text(json_child_object(params, "map-machines"), label, name);
+		else
+			return err_set(
+				e, ERR_USAGE,
+				"--map-machines takes \"existing\" or LABEL=MACHINE, not \"%s\"",
+				items.items[i]);
+	}
+	return true;
+}
+
+static const char *charm_reference(const struct job *job, const char *application)
+{
+	const json_t *wanted =
+		json_object_get(json_object_get(job->bundle.value, "applications"), application);
+	const char *charm = json_get_or(wanted, "charm", "");
+
+	if (json_get_bool(wanted, "local") && charm[0] != '/' && charm[0] != '.')
+		return arena_printf(job->in->arena, "./%s", charm);
+	return charm;
+}
+
+/* How Geas.ApplyBundle is told of the application's charm. NULL on failure. */
+static json_t *describe_charm(struct job *job, const char *application, struct err *e)
+{
+	struct arena *a = job->in->arena;
+	const char *reference = charm_reference(job, application);
+	json_t *described = json_object_get(job->described, reference);
+	struct charm_source source;
+
+	/* The controller may find this one in another model, and checks it there. */
+	if (str_after(reference, "local:"))
+		return json_keep(a, json_pack("{s:s}", "charm-url", reference));
+	if (!described) {
+		if (!charm_source_open(job->session, reference, &source, e))
+			return NULL;
+		described = charm_source_describe(a, &source, e);
+		json_object_set(job->described, reference, described);
+	}
+	if (!described || !bundle_apply_charm(a, &job->bundle, application,
+					      json_object_get(described, "charm"), e))
+		return NULL;
+	return described;
+}
+
+static bool describe_charms(struct job *job, struct err *e)
+{
+	JSON_EACH (item, json_object_get(job->bundle.value, "order")) {
+		const char *name = json_string_value(item);
+		json_t *described = describe_charm(job, name, e);
+
+		if (!described)
+			return err_wrap(e, "application \"%s\"", name);
+		json_object_set(json_child_object(job->params, "charms"), name, described);
+	}
+	return true;
+}
+
+static json_t *submit(const struct job *job, bool dry_run, struct err *e)
+{
+	json_put_bool(job->params, "dry-run", dry_run);
+	return session_call(job->session, "Geas.ApplyBundle", json_incref(job->params), e);
+}
+
+static bool upload_charms(const struct job *job, const json_t *applications, struct err *e)
+{
+	JSON_EACH (name, applications) {
+		struct charm_source source;
+
+		if (!charm_source_open(job->session, charm_reference(job, json_string_value(name)),
+				       &source, e) ||
+		    !charm_source_upload(job->session, &source, e))
+			return false;
+	}
+	return true;
+}
+
+static json_t *destructions(struct arena *a, const json_t *response)
+{
+	json_t *names = json_keep(a, json_object());
+
+	JSON_EACH (change, json_object_get(response, "preview"))
+		if (str_eq(json_get_text(change, "action"), "destroy"))
+			json_put_bool(names,
+				      arena_printf(a, "%s %s", json_get_or(change, "kind", ""),
+						   json_get_or(change, "name", "")),
+				      true);
+	return names;
+}
+
+/* A question may stand open for hours, while others go on changing the model. */
+static bool confirm(const struct job *job, const json_t *plan, struct err *e)
+{
+	struct arena *a = job->in->arena;
+
+	preview_print(job->in, json_object_get(plan, "preview"));
+	if (job->in->no_prompt)
+		return true;
+	if (!output_flush(job->in, e) || !prompt_confirm(job->in, e))
+		return false;
+
+	json_t *agreed = destructions(a, plan);
+	json_t *now = submit(job, true, e);
+	JSON_EACH_KEY (name, unused, destructions(a, now))
+		if (!json_object_get(agreed, name))
+			return err_set(
+				e, ERR_TRY_AGAIN,
+				"the model has changed, and %s would go too; nothing was changed",
+				name);
+	return now != NULL;
+}
+
+static bool carry_out(const struct job *job, const json_t *plan, bool ask, struct err *e)
+{
+	if (json_array_size(json_object_get(plan, "preview")) == 0) {
+		output_info(job->in, "No changes to apply.");
+		return true;
+	}
+	if ((ask && !confirm(job, plan, e)) ||
+	    !upload_charms(job, json_object_get(plan, "uploads"), e))
+		return false;
+
+	json_t *done = submit(job, false, e);
+	if (!done)
+		return false;
+	if (!ask)
+		preview_print(job->in, json_object_get(done, "preview"));
+	output_info(job->in, "Deploy of bundle completed.");
+	return true;
+}
+
+bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_options *options,
+		   struct err *e)
+{
+	struct job job = {
+		.in = in,
+		.params = json_keep(in->arena, json_pack("{s:b, s:b, s:b, s:b}", "preview", true,
+							 "trust", options->trust, "force",
+							 options->force, "prune", options->prune)),
+		.described = json_keep(in->arena, json_object()),
+	};
+
+	if (!bundle_put_machine_map(in->arena, options->map_machines, job.params, e) ||
+	    !bundle_open(in, path, options->overlays, &job.bundle, e))
+		return false;
+	json_object_set(job.params, "bundle", job.bundle.value);
+	job.session = session_open_model(in, e);
+
+	json_t *plan = job.session && describe_charms(&job, e) ? submit(&job, true, e) : NULL;
+	if (!plan)
+		return false;
+	result_warn(in, plan);
+	return in->dry_run || carry_out(&job, plan, options->ask, e);
+}

@@ -1,0 +1,26 @@
+/* A bundle that the user named, and its way into the model. */
+#pragma once
+
+#include "cli/session.h"
+#include "spec/bundle.h"
+
+struct bundle_options {
+	struct strings overlays;
+	const char *map_machines;
+	bool trust, force, prune;
+	bool ask; /* show the plan, and go on only if the user agrees */
+};
+
+/* Whether the reference is the path of a bundle, rather than a charm. */
+bool is_bundle_path(struct arena *a, const char *reference);
+/* Reads it with its overlays, and prints its warnings. */
+MUST_USE bool bundle_open(struct invocation *in, const char *path, struct strings overlays,
+			  struct bundle *bundle, struct err *e);
+
+/* Reads --map-machines into the params of Geas.ApplyBundle. */
+MUST_USE bool bundle_put_machine_map(struct arena *a, const char *text, json_t *params,
+				     struct err *e);
+
+/* Nothing changes, and nothing is uploaded, unless the whole bundle has passed a dry run. */
+MUST_USE bool bundle_deploy(struct invocation *in, const char *path,
+			    const struct bundle_options *options, struct err *e);

@@ -1,0 +1,192 @@
+#include "cli/bundle_diff.h"
+
+#include "spec/constraints.h"
+
+struct differ {
+	struct arena *arena;
+	const json_t *bundle, *model;
+	bool with_annotations;
+};
+
+/* 64 and 64.0 are one value. */
+static bool same(const json_t *a, const json_t *b)
+{
+	if (json_is_number(a) && json_is_number(b))
+		return json_number_value(a) == json_number_value(b);
+	return a == b || json_equal(a, b);
+}
+
+static void compare(json_t *into, const char *key, const json_t *in_bundle, const json_t *in_model)
+{
+	if (!same(in_bundle, in_model))
+		json_put(into, key,
+			 json_pack("{s:O?, s:O?}", "bundle", in_bundle, "model", in_model));
+}
+
+static void compare_texts(struct arena *a, json_t *into, const char *key, const char *in_bundle,
+			  const char *in_model)
+{
+	compare(into, key, json_keep(a, json_from_text(in_bundle)),
+		json_keep(a, json_from_text(in_model)));
+}
+
+static void keep_unless_empty(json_t *into, const char *key, json_t *part)
+{
+	if (json_object_size(part) || json_array_size(part))
+		json_object_set(into, key, part);
+}
+
+static struct strings keys_of_both(struct arena *a, const json_t *one, const json_t *other)
+{
+	json_t *both = json_keep(a, json_object());
+
+	json_object_update(both, (json_t *)one);
+	json_object_update(both, (json_t *)other);
+	return json_sorted_keys(a, both);
+}
+
+static void compare_maps(struct arena *a, json_t *into, const char *key, const json_t *in_bundle,
+			 const json_t *in_model)
+{
+	const json_t *one = json_object_get(in_bundle, key);
+	const json_t *other = json_object_get(in_model, key);
+	struct strings names = keys_of_both(a, one, other);
+	json_t *differences = json_keep(a, json_object());
+
+	for (size_t i = 0; i < names.count; i++)
+		compare(differences, names.items[i], json_object_get(one, names.items[i]),
+			json_object_get(other, names.items[i]));
+	keep_unless_empty(into, key, differences);
+}
+
+static void compare_machines(const struct differ *d, json_t *into, const json_t *in_bundle,
+			     const json_t *in_model)
+{
+	const char *base = json_get_or(in_bundle, "base", json_get_text(d->bundle, "default-base"));
+
+	if (base)
+		compare_texts(
+			d->arena, into, "base", base,
+			json_get_or(in_model, "base", json_get_text(d->model, "default-base")));
+	if (d->with_annotations)
+		compare_maps(d->arena, into, "annotations", in_bundle, in_model);
+}
+
+/* local:jammy/web-3 and ch:web both give web. */
+static const char *charm_name(struct arena *a, const json_t *application)
+{
+	const char *charm =
+		json_get_or(application, "charm-name", json_get_or(application, "charm", ""));
+	bool has_revision = str_after(charm, "local:");
+
+	for (const char *c = charm; *c; c++)
+		if (*c == ':' || *c == '/')
+			charm = c + 1;
+
+	const char *hyphen = strrchr(charm, '-');
+	return has_revision && hyphen ? arena_strndup(a, charm, (size_t)(hyphen - charm)) : charm;
+}
+
+static json_t *unit_count(struct arena *a, const json_t *application)
+{
+	return json_keep(a, json_integer((json_int_t)json_array_size(
+				    json_object_get(application, "units"))));
+}
+
+static void compare_applications(const struct differ *d, json_t *into, const json_t *in_bundle,
+				 const json_t *in_model)
+{
+	struct arena *a = d->arena;
+
+	compare_texts(a, into, "charm", charm_name(a, in_bundle), charm_name(a, in_model));
+	compare_machines(d, into, in_bundle, in_model);
+	compare(into, "num_units", unit_count(a, in_bundle), unit_count(a, in_model));
+	compare(into, "expose", json_object_get(in_bundle, "expose"),
+		json_object_get(in_model, "expose"));
+	compare_maps(a, into, "exposed-endpoints", in_bundle, in_model);
+	compare_maps(a, into, "options", in_bundle, in_model);
+	compare_texts(a, into, "constraints",
+		      constraints_format(a, json_object_get(in_bundle, "constraints")),
+		      constraints_format(a, json_object_get(in_model, "constraints")));
+}
+
+typedef void comparison(const struct differ *, json_t *into, const json_t *in_bundle,
+			const json_t *in_model);
+
+static json_t *compare_section(const struct differ *d, const char *section,
+			       comparison *compare_entry)
+{
+	const json_t *in_bundle = json_object_get(d->bundle, section);
+	const json_t *in_model = json_object_get(d->model, section);
+	struct strings names = keys_of_both(d->arena, in_bundle, in_model);
+	json_t *differences = json_keep(d->arena, json_object());
+
+	for (size_t i = 0; i < names.count; i++) {
+		const json_t *one = json_object_get(in_bundle, names.items[i]);
+		const json_t *other = json_object_get(in_model, names.items[i]);
+		json_t *entry = json_keep(d->arena, json_object());
+
+		if (one && other)
+			compare_entry(d, entry, one, other);
+		else
+			json_put_text(entry, "missing", one ? "model" : "bundle");
+		keep_unless_empty(differences, names.items[i], entry);
+	}
+	return differences;
+}
+
+/* An endpoint that is left out matches any. */
+static bool sides_match(const json_t *one, const json_t *other)
+{
+	const json_t *endpoint = json_object_get(one, "endpoint");
+	const json_t *other_endpoint = json_object_get(other, "endpoint");
+
+	return same(json_object_get(one, "application"), json_object_get(other, "application")) &&
+	       (!endpoint || !other_endpoint || same(endpoint, other_endpoint));
+}
+
+static bool is_listed(const json_t *relation, const json_t *relations)
+{
+	JSON_EACH (listed, relations)
+		for (size_t first = 0; first < 2; first++)
+			if (sides_match(json_array_get(relation, 0),
+					json_array_get(listed, first)) &&
+			    sides_match(json_array_get(relation, 1),
+					json_array_get(listed, 1 - first)))
+				return true;
+	return false;
+}
+
+static json_t *additions(struct arena *a, const json_t *one, const json_t *other)
+{
+	json_t *added = json_keep(a, json_array());
+
+	JSON_EACH (relation, json_object_get(one, "relations")) {
+		if (is_listed(relation, json_object_get(other, "relations")))
+			continue;
+
+		json_t *pair = json_push(added, json_array());
+		JSON_EACH (side, relation) {
+			const char *endpoint = json_get_or(side, "endpoint", "");
+			json_push(pair, json_sprintf("%s%s%s", json_get_or(side, "application", ""),
+						     *endpoint ? ":" : "", endpoint));
+		}
+	}
+	return added;
+}
+
+json_t *bundle_diff(struct arena *a, const json_t *bundle, const json_t *model,
+		    bool with_annotations)
+{
+	struct differ d = { a, bundle, model, with_annotations };
+	json_t *diff = json_keep(a, json_object());
+	json_t *relations = json_keep(a, json_object());
+
+	keep_unless_empty(diff, "applications",
+			  compare_section(&d, "applications", compare_applications));
+	keep_unless_empty(diff, "machines", compare_section(&d, "machines", compare_machines));
+	keep_unless_empty(relations, "bundle-additions", additions(a, bundle, model));
+	keep_unless_empty(relations, "model-additions", additions(a, model, bundle));
+	keep_unless_empty(diff, "relations", relations);
+	return diff;
+}

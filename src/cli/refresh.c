@@ -1,0 +1,135 @@
+/* refresh: another charm for a deployed application. */
+
+#include "cli/app_config.h"
+#include "cli/charm_source.h"
+#include "cli/entity_args.h"
+#include "cli/families.h"
+#include "cli/output.h"
+#include "cli/rolling.h"
+
+struct refresh_options {
+	const char *path, *other_charm;
+	struct strings config;
+	bool force, force_base, force_units, trust;
+	struct rolling_options rolling;
+	const char *unbuilt;
+};
+
+static bool open_charm(struct session *s, struct charm_source *source, struct err *e)
+{
+	struct invocation *in = s->in;
+	const struct refresh_options *o = in->options;
+	const char *application = in->args.items[0];
+	json_t *current = session_call(s, "Application.Get",
+				       json_pack("{s:s}", "application", application), e);
+
+	if (!current)
+		return false;
+	if (o->other_charm)
+		return charm_source_open(s, o->other_charm, source, e);
+	if (!o->path)
+		return err_set(e, ERR_USAGE,
+			       "refreshing a local charm requires either --path or --switch");
+
+	const char *path = o->path[0] == '/' || o->path[0] == '.'
+				   ? o->path
+				   : arena_printf(in->arena, "./%s", o->path);
+	if (!charm_source_open(s, path, source, e))
+		return false;
+	return str_eq(charm_source_name(source), json_get_text(current, "charm")) ||
+	       err_set(e, ERR_NOT_VALID,
+		       "cannot refresh \"%s\" to \"%s\"; use --switch for another charm",
+		       json_get_or(current, "charm", ""), charm_source_name(source));
+}
+
+/* SetCharm has its own name for config given as text. */
+static bool put_config(struct invocation *in, const struct charm_source *source, json_t *params,
+		       struct err *e)
+{
+	const struct refresh_options *o = in->options;
+	struct config_changes changes = config_changes_from_options(in->arena, o->config);
+
+	if (!config_changes_put(in->arena, &changes, json_object_get(source->charm, "config"),
+				params, e))
+		return false;
+	if (o->trust)
+		json_put_text(json_child_object(params, "config"), "trust", "true");
+	json_object_set(params, "config-settings", json_object_get(params, "config"));
+	json_object_del(params, "config");
+	return true;
+}
+
+static bool refresh(struct invocation *in, struct err *e)
+{
+	const struct refresh_options *o = in->options;
+	const char *application = in->args.items[0];
+	struct charm_source source;
+
+	if (o->path && o->other_charm)
+		return err_set(e, ERR_USAGE, "--switch and --path are mutually exclusive");
+	if (!entity_check(TAG_APPLICATION, application, e))
+		return false;
+
+	json_t *params =
+		json_keep(in->arena, json_pack("{s:s, s:b, s:b, s:b}", "application", application,
+					       "force", o->force, "force-base", o->force_base,
+					       "force-units", o->force_units));
+	struct session *s = rolling_put(&o->rolling, params, e) ? session_open_model(in, e) : NULL;
+	if (!s || !open_charm(s, &source, e) || !put_config(in, &source, params, e) ||
+	    !charm_source_put(s, &source, params, e))
+		return false;
+
+	json_t *result = session_call(s, "Application.SetCharm", json_incref(params), e);
+	if (result && source.url)
+		output_info(in, "Added local charm \"%s\", revision %s, to the model",
+			    charm_source_name(&source), charm_source_revision(&source));
+	return result && rolling_follow(s, &o->rolling, application, result, e);
+}
+
+#define OPTION(member) AT(struct refresh_options, member)
+#define UNBUILT OPTION(unbuilt), .unbuilt = true
+
+static const struct flag refresh_flags[] = {
+	{ "path", 0, "A newer copy of the same charm", OPTION(path) },
+	{ "switch", 0, "A different charm", OPTION(other_charm) },
+	{ "config", 0, "key=value, key=@FILE or a YAML file", OPTION(config) },
+	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
+	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
+	{ "force-base", 0, "Overlook the charm's bases", OPTION(force_base) },
+	{ "force-series", 0, NULL, OPTION(force_base) },
+	{ "force-units", 0, "Reach units that are in error too", OPTION(force_units) },
+	ROLLING_FLAGS(struct refresh_options),
+	{ "base", 0, "The base of the charm to fetch", UNBUILT },
+	{ "channel", 0, "Charmhub channel", UNBUILT },
+	{ "revision", 0, "Charmhub revision", UNBUILT },
+	{ "resource", 0, "A resource to upload", UNBUILT },
+	{ "storage", 0, "Storage for each unit", UNBUILT },
+	{ "bind", 0, "Endpoint bindings", UNBUILT },
+	{ 0 },
+};
+
+const struct command refresh_commands[] = {
+	{
+		.name = "refresh",
+		.aliases = "upgrade-charm",
+		.usage = "<application>",
+		.summary = "Change an application's charm.",
+		.help = "Each unit unpacks the new charm over the old, keeping the files that its hooks\n"
+			"wrote, and runs upgrade-charm and config-changed. Settings that the new charm\n"
+			"lacks are dropped. A charm that would break a relation is refused.\n"
+			"\n"
+			"With --rolling or --canary, units change in batches, the leader last. If a\n"
+			"batch fails or is not active in time, the changed units go back.\n"
+			"\n"
+			"Examples:\n"
+			"    geas refresh web --path ./web\n"
+			"    geas refresh web --path ./web --canary --rolling=5\n",
+		.min_args = 1,
+		.max_args = 1,
+		.shared = WITH_MODEL | WITH_PREVIEW,
+		.flags = refresh_flags,
+		OPTIONS(struct refresh_options),
+		.run = refresh,
+	},
+	{ 0 },
+};

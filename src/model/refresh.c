@@ -1,0 +1,90 @@
+#include "model/refresh.h"
+
+#include "model/charm.h"
+#include "model/charm_fit.h"
+#include "model/model.h"
+#include "spec/charm.h"
+#include "spec/charm_config.h"
+
+void revision_use_charm(struct txn *tx, struct revision *draft, const struct row *charm)
+{
+	json_t *options = charm_options(tx->arena, charm);
+	json_t *kept = json_keep(tx->arena, json_object());
+	struct err unfit;
+
+	JSON_EACH_KEY (name, value, draft->config)
+		json_object_set(kept, name, config_coerce(tx->arena, options, name, value, &unfit));
+	draft->charm_id = row_id(charm);
+	draft->config = kept;
+}
+
+bool revision_recall(struct txn *tx, const struct row *application, int64_t number,
+		     struct revision *draft, struct err *e)
+{
+	const struct row *current = revision_get(tx, row_int(application, "revision_id"));
+	const struct row *earlier = sql_row(
+		tx,
+		"SELECT id AS revision_id FROM revision WHERE application_id = ?1"
+		" AND iif(?2, number = ?2, number < ?3 AND NOT undone) ORDER BY number DESC",
+		row_id(application), number, row_int(current, "number"));
+
+	if (earlier)
+		*draft = revision_draft(tx, earlier, draft->author);
+	else if (number)
+		err_set(e, ERR_NOT_FOUND, "revision %lld of \"%s\" not found; see geas history",
+			(long long)number, row_text(application, "name"));
+	else
+		err_set(e, ERR_NOT_FOUND, "\"%s\" has no earlier revision",
+			row_text(application, "name"));
+	return earlier != NULL;
+}
+
+static bool check_charm(struct txn *tx, const struct row *application, const struct row *charm,
+			bool force, struct err *e)
+{
+	const struct row *model = model_get(tx, row_int(application, "model_id"));
+	json_t *document = row_json(tx->arena, charm, "document");
+	struct strings bases = charm_bases(tx->arena, document);
+	const char *base = row_text(application, "base");
+
+	if (json_get_bool(json_object_get(document, "meta"), "subordinate") !=
+	    row_int(application, "subordinate"))
+		return err_set(e, ERR_NOT_VALID, "cannot change an application's subordinacy");
+	if (bases.count && !strings_contain(bases, base) && !force && !model_is_local(model))
+		return err_set(e, ERR_INCOMPATIBLE_BASE,
+			       "base \"%s\" is not supported by the charm, which runs on %s; use"
+			       " --force-base to refresh anyway",
+			       base, strings_join(tx->arena, bases, ", "));
+	return charm_check_runs(tx->arena, model, charm, force, e) &&
+	       charm_check_relations(tx, application, charm, e);
+}
+
+bool application_change(struct txn *tx, const struct row *application, const struct revision *draft,
+			const struct change_options *options, struct err *e)
+{
+	bool new_charm = draft->charm_id != row_int(application, "charm_id");
+	const struct row *charm = new_charm ? charm_get(tx, draft->charm_id) : NULL;
+	int64_t id = 0;
+
+	if ((charm && !check_charm(tx, application, charm, options->force, e)) ||
+	    !revision_store(tx, application, draft, &id, e))
+		return false;
+	if (id == row_int(application, "revision_id") && !options->force_units)
+		return true;
+	if (!rollout_check_none(tx, application, e))
+		return false;
+	if (charm)
+		charm_add_endpoints(tx, application, charm);
+
+	if (id != row_int(application, "revision_id") && rollout_is_asked_for(options->pace))
+		return rollout_start(tx, application, id, options->pace, e);
+	revision_move_all(tx, row_id(application), id);
+	if (charm || options->force_units)
+		sql_exec(tx,
+			 "UPDATE unit SET force_charm = ?1 WHERE application_id = ?2"
+			 " AND force_charm IS NOT ?1",
+			 options->force_units ? "swap" : NULL, row_id(application));
+	if (charm)
+		charm_drop_other_endpoints(tx, application, charm);
+	return true;
+}

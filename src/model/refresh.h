@@ -1,0 +1,25 @@
+/* Changing what a deployed application runs: its charm, its config, or both. */
+#pragma once
+
+#include "model/revision.h"
+#include "model/rollout.h"
+
+struct change_options {
+	bool force;       /* overlook what the charm assumes, and its bases */
+	bool force_units; /* swap the charm under a failed hook too */
+	struct rollout_pace pace;
+};
+
+/* Puts another charm in the draft. Values that it has no place for are dropped. */
+void revision_use_charm(struct txn *tx, struct revision *draft, const struct row *charm);
+/* A draft that equals an earlier revision: that number or, for 0, the one before the current. */
+MUST_USE bool revision_recall(struct txn *tx, const struct row *application, int64_t number,
+			      struct revision *draft, struct err *e);
+
+/*
+ * Checks the draft against the application, and moves it there: at once, or by a rollout. Every
+ * change of a deployed application's revision goes through here.
+ */
+MUST_USE bool application_change(struct txn *tx, const struct row *application,
+				 const struct revision *draft, const struct change_options *options,
+				 struct err *e);
