@@ -64,20 +64,23 @@ if static
 endif
 
 includes = include_directories('src', '.')
+archive = static_library('geas', sources, include_directories: includes, dependencies: libraries,
+                         pic: false)
 core = declare_dependency(
-  link_with: static_library('geas', sources, include_directories: includes,
-                            dependencies: libraries, pic: false),
+  link_with: archive,
   include_directories: includes,
   dependencies: libraries,
   link_args: link_args,
 )
 
+# Linked whole, so that two functions of one name are an error rather than a choice.
 if sanitized
-  executable('geas', 'src/main.c', 'tests/sanitizer_options.c', dependencies: core)
+  executable('geas', 'src/main.c', 'tests/sanitizer_options.c', dependencies: core,
+             link_whole: archive)
 else
   # geas is copied to every machine, so its symbols stay behind in geas.debug, where gdb finds them.
   custom_target('geas',
-    input: executable('geas.debug', 'src/main.c', dependencies: core),
+    input: executable('geas.debug', 'src/main.c', dependencies: core, link_whole: archive),
     output: 'geas',
     command: [find_program('objcopy'), '--strip-all', '--add-gnu-debuglink=@INPUT@',
               '@INPUT@', '@OUTPUT@'],

@@ -168,7 +168,7 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 		return NULL;
 	revision_move_all(tx, id, revision_id);
 	sequence_declare(tx, row_id(model), unit_sequence(a, name));
-	charm_add_endpoints(tx, application, charm);
+	application_add_endpoints(tx, application, charm);
 	return application_get(tx, id);
 }
 

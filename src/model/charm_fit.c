@@ -79,7 +79,8 @@ bool charm_check_relations(struct txn *tx, const struct row *application, const 
 	return true;
 }
 
-void charm_add_endpoints(struct txn *tx, const struct row *application, const struct row *charm)
+void application_add_endpoints(struct txn *tx, const struct row *application,
+			       const struct row *charm)
 {
 	JSON_EACH_KEY (name, endpoint, endpoints_of(tx->arena, charm))
 		sql_exec(
@@ -95,8 +96,8 @@ void charm_add_endpoints(struct txn *tx, const struct row *application, const st
 	relation_add_peers(tx, application);
 }
 
-void charm_drop_other_endpoints(struct txn *tx, const struct row *application,
-				const struct row *charm)
+void application_drop_other_endpoints(struct txn *tx, const struct row *application,
+				      const struct row *charm)
 {
 	json_t *endpoints = endpoints_of(tx->arena, charm);
 	struct removal_request request = { .plan = json_keep(tx->arena, json_object()) };

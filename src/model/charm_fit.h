@@ -11,7 +11,8 @@ MUST_USE bool charm_check_relations(struct txn *tx, const struct row *applicatio
 				    const struct row *charm, struct err *e);
 
 /* Gives the application the charm's endpoints and peer relations, beside those that it has. */
-void charm_add_endpoints(struct txn *tx, const struct row *application, const struct row *charm);
+void application_add_endpoints(struct txn *tx, const struct row *application,
+			       const struct row *charm);
 /* Removes the other endpoints, with their relations. */
-void charm_drop_other_endpoints(struct txn *tx, const struct row *application,
-				const struct row *charm);
+void application_drop_other_endpoints(struct txn *tx, const struct row *application,
+				      const struct row *charm);

@@ -74,7 +74,7 @@ bool application_change(struct txn *tx, const struct row *application, const str
 	if (!rollout_check_none(tx, application, e))
 		return false;
 	if (charm)
-		charm_add_endpoints(tx, application, charm);
+		application_add_endpoints(tx, application, charm);
 
 	if (id != row_int(application, "revision_id") && rollout_is_asked_for(options->pace))
 		return rollout_start(tx, application, id, options->pace, e);
@@ -85,6 +85,6 @@ bool application_change(struct txn *tx, const struct row *application, const str
 			 " AND force_charm IS NOT ?1",
 			 options->force_units ? "swap" : NULL, row_id(application));
 	if (charm)
-		charm_drop_other_endpoints(tx, application, charm);
+		application_drop_other_endpoints(tx, application, charm);
 	return true;
 }

@@ -101,8 +101,8 @@ static void settle_on(struct txn *tx, const struct row *rollout, int64_t revisio
 	const struct row *charm = charm_get(tx, row_int(application, "charm_id"));
 	if (!charm || !is_alive(application))
 		return;
-	charm_add_endpoints(tx, application, charm);
-	charm_drop_other_endpoints(tx, application, charm);
+	application_add_endpoints(tx, application, charm);
+	application_drop_other_endpoints(tx, application, charm);
 }
 
 static void end(struct txn *tx, const struct row *rollout, const char *state)
