@@ -126,9 +126,9 @@ def test_overlays_and_mapped_machines(model, write):
 
 def test_apply_asks_and_prune_removes_drift(model, write, tmp_path):
     bundle = write(SITE)
-    assert "create application db" in model.fails("apply", bundle, input="n\n").stdout
+    assert "create application db" in model.fails("apply", bundle, stdin="n\n").stdout
     assert model.status()["applications"] == {}
-    model.run("apply", bundle, input="y\n")
+    model.run("apply", bundle, stdin="y\n")
 
     model.run("add-unit", "db")
     model.run("add-machine")

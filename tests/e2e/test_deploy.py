@@ -70,25 +70,21 @@ def test_a_charm_that_cannot_run_here_is_refused(model, make_charm, metadata, ca
 
 
 def test_dry_run_deploys_nothing(model):
-    assert "would be deployed" in model.deploy("probe", "--dry-run").stderr
+    assert "create application probe" in model.deploy("probe", "--dry-run").stdout
     assert model.status()["applications"] == {}
 
 
-def test_what_is_not_built_is_refused_by_name(model, tmp_path):
-    bundle = tmp_path / "bundle.yaml"
-    bundle.write_text("applications: {}\n")
+def test_what_is_not_built_is_refused_by_name(model):
     flags = [
         "--storage",
         "--resource",
         "--bind",
         "--channel",
         "--revision",
-        "--overlay",
         "--attach-storage",
     ]
     for args, name in [
         *((("deploy", PROBE, flag, "x"), flag) for flag in flags),
-        (("deploy", bundle), "bundles"),
         (("deploy", "postgresql"), "Charmhub"),
         (("add-machine", "--disks", "1G"), "--disks"),
         (("add-machine", "ssh:localhost"), "ssh:"),
