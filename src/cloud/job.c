@@ -23,9 +23,11 @@ static bool destroy_ours(struct cloud_job *job, struct provider *provider, struc
 	for (size_t i = 0; i < ids.count; i++) {
 		if (str_eq(ids.items[i], spared))
 			continue;
-		if (!destroy_if_owned(provider, ids.items[i], &job->request.mark, e) &&
-		    e->code != ERR_NOT_OWNED)
+		if (destroy_if_owned(provider, ids.items[i], &job->request.mark, e))
+			continue;
+		if (e->code != ERR_NOT_OWNED)
 			return false;
+		job->lost_mark |= str_eq(ids.items[i], job->instance_id);
 	}
 	return true;
 }
@@ -64,16 +66,13 @@ static bool destroy(struct cloud_job *job, struct provider *provider, struct err
 	return find_marked(job, provider, &ids, e) && destroy_ours(job, provider, ids, NULL, e);
 }
 
+/* The user keeps the recorded instance, and knows of no other. */
 static bool disown(struct cloud_job *job, struct provider *provider, struct err *e)
 {
-	if (!provider->ops->disown)
-		return true;
-
-	const struct owned *proof =
-		prove_owned(&job->arena, provider, job->instance_id, &job->request.mark, e);
-	if (!proof)
-		return e->code == ERR_NOT_FOUND || e->code == ERR_NOT_OWNED;
-	return provider->ops->disown(provider, proof, e);
+	struct strings ids = { 0 };
+	return disown_if_owned(provider, job->instance_id, &job->request.mark, e) &&
+	       find_marked(job, provider, &ids, e) &&
+	       destroy_ours(job, provider, ids, job->instance_id, e);
 }
 
 static bool run(struct cloud_job *job, struct provider *provider, struct err *e)

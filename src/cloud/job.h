@@ -23,6 +23,7 @@ struct cloud_job {
 	bool ok;
 	struct err error;
 	struct instance instance; /* what was created or inspected */
+	bool lost_mark;           /* a destroy left the recorded instance: it is no longer ours */
 };
 
 /* Blocks. A destroy succeeds once nothing that carries the mark is left. */

@@ -76,3 +76,15 @@ bool destroy_if_owned(struct provider *provider, const char *id, const struct ma
 	return provider->ops->destroy(provider, proof, e) ||
 	       err_wrap(e, "destroying instance %s", id);
 }
+
+bool disown_if_owned(struct provider *provider, const char *id, const struct mark *mark,
+		     struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (!provider->ops->disown)
+		return true;
+
+	const struct owned *proof = prove_owned(&a, provider, id, mark, e);
+	return (proof && provider->ops->disown(provider, proof, e)) || e->code == ERR_NOT_FOUND ||
+	       e->code == ERR_NOT_OWNED || err_wrap(e, "taking our mark off instance %s", id);
+}

@@ -24,3 +24,6 @@ MUST_USE const struct owned *prove_owned(struct arena *a, struct provider *provi
 /* Proves, then destroys. One that has gone is no error; a stranger's is ERR_NOT_OWNED. */
 MUST_USE bool destroy_if_owned(struct provider *provider, const char *id, const struct mark *mark,
 			       struct err *e);
+/* Proves, then takes the mark off. It succeeds once the instance does not carry it. */
+MUST_USE bool disown_if_owned(struct provider *provider, const char *id, const struct mark *mark,
+			      struct err *e);

@@ -34,6 +34,8 @@ struct instance_request {
 enum instance_power {
 	INSTANCE_RUNNING,
 	INSTANCE_STOPPED,
+	INSTANCE_STARTING, /* the cloud is still installing it */
+	INSTANCE_FAILED,   /* and has given up */
 };
 
 /* What the cloud says now. */
@@ -41,6 +43,7 @@ struct instance {
 	const char *id;
 	struct mark mark; /* fields are NULL where the instance has none */
 	enum instance_power power;
+	const char *message; /* the cloud's own words for that, or NULL */
 	const char *hostname;
 	const char *address;
 	const char *hardware; /* "arch=amd64 cores=2 mem=2048M" */
@@ -71,7 +74,10 @@ struct provider_ops {
 	 */
 	bool (*create)(struct provider *, struct arena *, const struct instance_request *,
 		       struct instance *made, struct err *);
-	/* Instances that may carry the mark, half-made ones too. Callers check each. */
+	/*
+	 * Instances that may carry the mark, half-made ones too. Callers check each. Where marking
+	 * takes two steps, it finishes a mark that a create began.
+	 */
 	bool (*find)(struct provider *, struct arena *, const struct mark *,
 		     struct instances *found, struct err *);
 	/* Reads one instance afresh. ERR_NOT_FOUND only when it is certainly gone. */

@@ -2,6 +2,7 @@
 
 #include "cloud/local.h"
 #include "cloud/lxd.h"
+#include "cloud/maas.h"
 
 /* clang-format off */
 static const struct {
@@ -9,6 +10,7 @@ static const struct {
 	struct provider *(*open)(struct arena *, const struct cloud_spec *, struct err *);
 } remote_providers[] = {
 	{ CLOUD_LXD, lxd_open },
+	{ CLOUD_MAAS, maas_provider },
 	{ 0 },
 };
 /* clang-format on */

@@ -89,10 +89,12 @@ void condemn_application(struct txn *tx, const struct row *application,
 void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 			     const struct removal_request *request, const char *reason)
 {
-	if (request->keep_instance && is_alive(machine)) {
+	bool keep = request->keep_instance && is_alive(machine);
+
+	if (keep)
 		sql_exec(tx, "UPDATE machine SET keep_instance = 1 WHERE id = ?", row_id(machine));
+	if (keep || row_int(machine, "keep_instance"))
 		reason = "its instance keeps running";
-	}
 	mark(tx, &machines, machine, request, reason);
 }
 

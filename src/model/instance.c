@@ -74,21 +74,33 @@ void instance_failed(struct txn *tx, const struct row *instance, const char *err
 }
 
 void instance_inspected(struct txn *tx, const struct row *instance, const char *condition,
-			const char *error)
+			const char *message)
 {
+	bool starting = str_eq(condition, INSTANCE_STARTING_CONDITION);
 	int64_t attempts = row_int(instance, "attempts") + 1;
-	int64_t delay = backoff(attempts, 2 * INSTANCE_FIRST_INSPECTION, INSTANCE_LONGEST_RETRY);
+	int64_t delay =
+		starting ? backoff(attempts, INSTANCE_FIRST_RETRY, 2 * INSTANCE_FIRST_INSPECTION)
+			 : backoff(attempts, 2 * INSTANCE_FIRST_INSPECTION, INSTANCE_LONGEST_RETRY);
 
 	sql_exec(tx,
 		 "UPDATE instance SET attempts = ?, retry_at = ?, condition = ?, last_error = ?"
 		 " WHERE id = ?",
-		 attempts, tx->now + delay, condition, error, row_id(instance));
-	if (str_eq(condition, INSTANCE_STOPPED_CONDITION))
-		show(tx, row_id(instance), "stopped", "Stopped");
-	else if (error)
-		show(tx, row_id(instance), "unknown", error);
+		 attempts, tx->now + delay, condition, starting ? NULL : message, row_id(instance));
+	if (starting)
+		show(tx, row_id(instance), "allocating", message);
+	else if (str_eq(condition, INSTANCE_FAILED_CONDITION))
+		show(tx, row_id(instance), "provisioning error", message);
+	else if (str_eq(condition, INSTANCE_STOPPED_CONDITION))
+		show(tx, row_id(instance), "stopped", str_or(message, "Stopped"));
+	else if (message)
+		show(tx, row_id(instance), "unknown", message);
 	else
 		show(tx, row_id(instance), "running", "Running");
+}
+
+void instance_learn_address(struct txn *tx, int64_t id, const char *address)
+{
+	sql_exec(tx, "UPDATE machine SET address = ? WHERE id = ? AND address IS NULL", address, id);
 }
 
 void instance_seen_running(struct txn *tx, int64_t id)
@@ -146,8 +158,7 @@ void instance_disown(struct txn *tx, int64_t id)
 
 	/* The mark must come off, or a later kill-controller would take the instance for ours. */
 	const struct row *instance = instance_get(tx, id);
-	if (row_is(instance, "cloud_type", CLOUD_LOCAL) ||
-	    row_is(instance, "cloud_type", CLOUD_MANUAL)) {
+	if (row_is(instance, "cloud_type", CLOUD_MANUAL)) {
 		instance_delete(tx, id);
 		return;
 	}

@@ -9,6 +9,8 @@
 /* How long an agent may be away before its cloud is first asked about it. */
 #define INSTANCE_FIRST_INSPECTION (15 * SECOND)
 
+#define INSTANCE_STARTING_CONDITION "starting"
+#define INSTANCE_FAILED_CONDITION "failed"
 #define INSTANCE_STOPPED_CONDITION "stopped"
 #define INSTANCE_MISSING_CONDITION "missing"
 
@@ -24,9 +26,11 @@ struct instance_details {
 void instance_created(struct txn *tx, int64_t id, struct instance_details details);
 /* A create or a destroy failed. It is tried again later, unless that cannot help. */
 void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless);
-/* Its agent is away, and the cloud was asked. `condition` and `error` may be NULL. */
+/* Its agent is away, and the cloud was asked. `condition` and its `message` may be NULL. */
 void instance_inspected(struct txn *tx, const struct row *instance, const char *condition,
-			const char *error);
+			const char *message);
+/* Some clouds give the address only after the instance is made. */
+void instance_learn_address(struct txn *tx, int64_t id, const char *address);
 /* Its agent has connected, which is the best evidence. */
 void instance_seen_running(struct txn *tx, int64_t id);
 /* Tries a failed create again now. */
@@ -38,5 +42,5 @@ void instances_retry_on_cloud(struct txn *tx, int64_t cloud_id);
 void instance_unwant(struct txn *tx, int64_t id);
 /* It was seen gone. */
 void instance_delete(struct txn *tx, int64_t id);
-/* The user keeps it: it is no longer ours. */
+/* The user keeps it: from now on it should lose its mark, and never be destroyed. */
 void instance_disown(struct txn *tx, int64_t id);

@@ -187,6 +187,22 @@ static bool destroy(struct provider *provider, const struct owned *proof, struct
 	return sandbox_halt(&s, 0, e) && sandbox_erase(&s, e);
 }
 
+static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct sandbox s = sandbox_at(&a, directory_of(provider), owned_id(proof));
+	SCOPED(fd_close) int lock = sandbox_lock(&s, e);
+	if (lock < 0 || !sandbox_read(&a, &s, e))
+		return false;
+	s.mark = (struct mark){ 0 };
+	return sandbox_write(&s, e);
+}
+
+static bool list(struct provider *provider, struct arena *a, struct instances *found, struct err *e)
+{
+	return local_list_machines(a, directory_of(provider), found, e);
+}
+
 struct provider *local_provider(struct arena *a, const char *controller_dir)
 {
 	static const struct provider_ops ops = {
@@ -194,6 +210,8 @@ struct provider *local_provider(struct arena *a, const char *controller_dir)
 		.find = find,
 		.inspect = inspect,
 		.destroy = destroy,
+		.list = list,
+		.disown = disown,
 	};
 	struct local_provider *local = arena_alloc(a, sizeof *local);
 	local->provider.ops = &ops;

@@ -132,14 +132,13 @@ void cloud_work_ended(struct cloud_work *work, struct cloud_job *job)
 	append(&work->ended, job);
 }
 
-/* A repeated error is logged once; status has its count. */
-static void log_new_error(const struct pass *pass, const struct row *instance, const char *error)
+static void log_error(const struct pass *pass, const struct row *instance, const char *error)
 {
 	struct arena *a = pass->tx->arena;
 	const struct row *model = model_get(pass->tx, row_int(instance, "model_id"));
 	json_t *record = json_keep(a, json_object());
 
-	if (!model || row_is(instance, "last_error", error))
+	if (!model)
 		return;
 	json_put_text(record, "tag", tag_format(a, TAG_MACHINE, row_text(instance, "machine")));
 	json_put_text(record, "ts", time_format(a, pass->tx->now));
@@ -149,6 +148,13 @@ static void log_new_error(const struct pass *pass, const struct row *instance, c
 	json_put_text(record, "msg", error);
 	pass->host->log(pass->host->context, row_text(model, "uuid"), record);
 }
+
+static const char *const conditions[] = {
+	[INSTANCE_RUNNING] = NULL,
+	[INSTANCE_STOPPED] = INSTANCE_STOPPED_CONDITION,
+	[INSTANCE_STARTING] = INSTANCE_STARTING_CONDITION,
+	[INSTANCE_FAILED] = INSTANCE_FAILED_CONDITION,
+};
 
 static void record_create(struct txn *tx, const struct row *instance, const struct cloud_job *job)
 {
@@ -161,26 +167,35 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 							    made->hardware });
 	else if (row_int(instance, "wanted"))
 		instance_failed(tx, instance, job->error.msg, hopeless);
+	if (job->ok && made->message && row_int(instance, "wanted"))
+		instance_inspected(tx, instance_get(tx, row_id(instance)), conditions[made->power], made->message);
 }
 
 static void record_inspection(const struct pass *pass, const struct row *instance,
 			      const struct cloud_job *job)
 {
-	const char *condition = NULL;
+	const char *condition = job->ok ? conditions[job->instance.power] : NULL;
 
-	if (!row_int(instance, "wanted") || agent_is_connected(pass->presence, row_id(instance)))
+	if (!row_int(instance, "wanted"))
 		return;
-	if (job->ok && job->instance.power == INSTANCE_STOPPED)
-		condition = INSTANCE_STOPPED_CONDITION;
+	if (job->ok)
+		instance_learn_address(pass->tx, row_id(instance), job->instance.address);
+	if (agent_is_connected(pass->presence, row_id(instance)) && row_text(machine_get(pass->tx, row_id(instance)), "address")) {
+		instance_seen_running(pass->tx, row_id(instance));
+		return;
+	}
 	if (job->error.code == ERR_NOT_FOUND || job->error.code == ERR_NOT_OWNED)
 		condition = INSTANCE_MISSING_CONDITION;
-	instance_inspected(pass->tx, instance, condition, job->ok ? NULL : job->error.msg);
+	instance_inspected(pass->tx, instance, condition, job->ok ? job->instance.message : job->error.msg);
 }
 
 static void record(const struct pass *pass, const struct row *instance, const struct cloud_job *job)
 {
-	if (!job->ok)
-		log_new_error(pass, instance, job->error.msg);
+	/* A repeated error is logged once; status has its count. */
+	if (!job->ok && !row_is(instance, "last_error", job->error.msg))
+		log_error(pass, instance, job->error.msg);
+	if (job->ok && job->lost_mark)
+		log_error(pass, instance, arena_printf(pass->tx->arena, "instance %s no longer carries our mark, so it is left alone", job->instance_id));
 
 	switch (job->action) {
 	case CLOUD_CREATE:

@@ -77,6 +77,12 @@ static const char *absence_reason(const struct facts *f)
 		return "has lost its instance";
 	if (row_is(f->instance, "condition", INSTANCE_STOPPED_CONDITION))
 		return "has an instance that is stopped";
+	if (row_is(f->instance, "condition", INSTANCE_STARTING_CONDITION))
+		return "has an instance that is being installed";
+	if (row_is(f->instance, "condition", INSTANCE_FAILED_CONDITION))
+		return "has an instance that the cloud could not install";
+	if (f->connected)
+		return "has no address yet";
 	if (!machine_has_called_in(f->machine))
 		return "is running, but its agent has not called in";
 	/* Until the cloud has been asked, presence alone says this, and nothing is written. */
@@ -94,8 +100,8 @@ static struct step decide_absent(struct arena *a, const struct facts *f)
 		.wait = attempt(a, f, absence_reason(f), "remove-machine --force"),
 	};
 
-	step.wait.failed = row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION);
-	if (!step.wait.attempts)
+	step.wait.failed = row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION) || row_is(f->instance, "condition", INSTANCE_FAILED_CONDITION);
+	if (!step.wait.attempts || row_is(f->instance, "condition", INSTANCE_STARTING_CONDITION))
 		step.wait.remedy = NULL;
 	return step;
 }
@@ -106,7 +112,9 @@ static struct step decide(struct arena *a, const struct facts *f)
 		return decide_destroy(a, f);
 	if (!row_text(f->instance, "provider_id"))
 		return decide_create(a, f);
-	return f->connected ? (struct step){ 0 } : decide_absent(a, f);
+	if (f->connected && (f->host || row_text(f->machine, "address")))
+		return (struct step){ 0 };
+	return decide_absent(a, f);
 }
 
 static void run(struct pass *pass, int64_t id)
@@ -134,7 +142,7 @@ static void run(struct pass *pass, int64_t id)
 
 static const struct trigger triggers[] = {
 	{ "instance", "id" },
-	{ "machine", "id", "agent_version" },
+	{ "machine", "id", "agent_version address" },
 	{ "machine", "id", "instance_id", .fan_out = "SELECT id FROM machine WHERE parent_id = ?" },
 	{ 0 },
 };

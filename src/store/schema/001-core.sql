@@ -102,7 +102,7 @@ CREATE TABLE instance (
 	wanted INTEGER NOT NULL DEFAULT 1,
 	kept INTEGER NOT NULL DEFAULT 0, -- once unwanted, it is unmarked and not destroyed
 	provider_id TEXT,
-	condition TEXT, -- what an inspection found wrong: stopped or missing
+	condition TEXT, -- unless it is running: starting, failed, stopped or missing
 	attempts INTEGER NOT NULL DEFAULT 0,
 	retry_at INTEGER,
 	gave_up INTEGER NOT NULL DEFAULT 0,
