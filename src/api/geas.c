@@ -4,6 +4,7 @@
 #include "api/facades.h"
 #include "api/why.h"
 #include "model/application.h"
+#include "model/holdings.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/relation.h"
@@ -185,10 +186,17 @@ static bool wait_until_models_gone(struct call *c, struct err *e)
 	return true;
 }
 
+static bool holdings(struct call *c, UNUSED struct err *e)
+{
+	holdings_describe(c->tx, c->result);
+	return true;
+}
+
 #define GEAS_PARAMS PARAMS(struct geas_params, geas_fields)
 
 const struct method geas_methods[] = {
 	{ "Geas", "Wait", ACCESS_READ, wait_until_settled, .patient = true },
+	{ "Geas", "Holdings", ACCESS_SUPERUSER, holdings },
 	{ "Geas", "Why", ACCESS_READ, why, GEAS_PARAMS },
 	{ "Geas", "WaitTasks", ACCESS_READ, wait_for_tasks, GEAS_PARAMS, .patient = true },
 	{ "Geas", "NextChange", ACCESS_READ, next_change, GEAS_PARAMS, .patient = true },

@@ -42,7 +42,7 @@ struct controller_cloud {
 	/* What the cloud holds that may be the controller's, whatever its mark. */
 	bool (*list)(struct arena *, const struct known_controller *, struct instances *,
 		     struct err *);
-	/* Without the API: destroys the controller and what carries its mark. Reports the rest. */
+	/* Without the API: destroys the controller's own machine. cli/kill_plan.h has the rest. */
 	bool (*remove)(struct invocation *, const struct known_controller *, struct err *);
 };
 

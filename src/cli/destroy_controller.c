@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "cli/controller_cloud.h"
 #include "cli/families.h"
+#include "cli/kill_plan.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
 #include "cli/removal.h"
@@ -13,7 +14,7 @@ struct destroy_options {
 };
 
 struct kill_options {
-	bool dry_run;
+	bool dry_run, force;
 	struct duration timeout;
 };
 
@@ -26,11 +27,9 @@ static bool find_named(struct invocation *in, struct known_controller *controlle
 	return false;
 }
 
-static bool remove_and_forget(struct invocation *in, const struct known_controller *controller,
-			      struct err *e)
+static bool forget(struct invocation *in, const struct known_controller *controller, struct err *e)
 {
-	if (!controller->cloud->remove(in, controller, e) ||
-	    !known_controller_forget(in->arena, controller, e))
+	if (!known_controller_forget(in->arena, controller, e))
 		return false;
 	output_info(in, "Controller \"%s\" destroyed.", controller->name);
 	return true;
@@ -79,25 +78,10 @@ static bool destroy_controller(struct invocation *in, struct err *e)
 		return err_wrap(e,
 				"the models are being destroyed; run the command again to finish");
 	session_close(s);
-	return remove_and_forget(in, &controller, e);
-}
-
-static bool print_kill_plan(struct invocation *in, const struct known_controller *controller,
-			    struct err *e)
-{
-	struct instances instances;
-	if (!controller->cloud->list(in->arena, controller, &instances, e))
+	if (!controller.cloud->remove(in, &controller, e))
 		return false;
-
-	output_printf(in, "will remove controller %s, with all its models\n", controller->name);
-	for (size_t i = 0; i < instances.count; i++)
-		if (str_eq(instances.items[i].mark.controller_uuid, controller->uuid))
-			output_printf(in, "- will remove instance %s\n", instances.items[i].id);
-	for (size_t i = 0; i < instances.count; i++)
-		if (!str_eq(instances.items[i].mark.controller_uuid, controller->uuid))
-			output_printf(in, "will keep instance %s: it lacks the controller's mark\n",
-				      instances.items[i].id);
-	return output_flush(in, e);
+	report_leftovers(in, &controller);
+	return forget(in, &controller, e);
 }
 
 /* Gives charms the chance to run their last hooks. */
@@ -121,17 +105,22 @@ static bool kill_controller(struct invocation *in, struct err *e)
 {
 	const struct kill_options *options = in->options;
 	struct known_controller controller;
-	if (!find_named(in, &controller, e) || !print_kill_plan(in, &controller, e))
+	struct kill_plan plan;
+	if (!find_named(in, &controller, e) || !kill_plan_make(in, &controller, &plan, e))
+		return false;
+	kill_plan_print(in, &plan);
+	if (!output_flush(in, e))
 		return false;
 	if (options->dry_run)
 		return true;
 	if (!prompt_confirm_name(in, "controller", controller.name, e))
 		return false;
 
-	if (options->timeout.ms > 0 && controller.cloud->may_answer(&controller) &&
+	if (options->timeout.ms > 0 && plan.has_records &&
+	    controller.cloud->may_answer(&controller) &&
 	    !destroy_models(in, controller.name, options->timeout.ms, e))
 		output_info(in, "Going on without the controller: %s", e->msg);
-	return remove_and_forget(in, &controller, e);
+	return kill_plan_run(in, &plan, options->force, e) && forget(in, &controller, e);
 }
 
 static const struct flag destroy_flags[] = {
@@ -146,6 +135,8 @@ static const struct flag destroy_flags[] = {
 
 static const struct flag kill_flags[] = {
 	{ "dry-run", 0, "Show what would be removed, and stop", AT(struct kill_options, dry_run) },
+	{ "force", 0, "Leave behind the instances that a cloud will not remove",
+	  AT(struct kill_options, force) },
 	{ "timeout", 't', "How long a running controller may take over its models (5m)",
 	  AT(struct kill_options, timeout) },
 	{ 0 },
@@ -174,8 +165,8 @@ const struct command destroy_controller_commands[] = {
 		.usage = "<controller>",
 		.summary = "Destroy a controller and its machines, even if it cannot run.",
 		.help = "A controller that answers first destroys its models by force. After the timeout,\n"
-			"or at once if it is down, the command destroys every instance that carries\n"
-			"the controller's mark. It reports any other, and leaves it alone.\n"
+			"or at once if it is down, the command itself destroys the instances that it\n"
+			"listed, if they still carry their marks. It leaves any other alone.\n"
 			"\n"
 			"Examples:\n"
 			"    geas kill-controller local --dry-run\n"

@@ -1,4 +1,4 @@
-/* destroy-model. */
+/* destroy-model and destroy-environment. */
 #include "base/clock.h"
 #include "cli/families.h"
 #include "cli/output.h"
@@ -56,23 +56,59 @@ static bool await_destruction(struct session *s, const struct target *model, str
 	return forget_model(s->in->arena, model, e);
 }
 
-static bool destroy_model(struct invocation *in, struct err *e)
+static bool destroy(struct invocation *in, const char *name, struct target *model, struct err *e)
 {
 	const struct destroy_options *options = in->options;
+
+	if (options->timeout.given && !options->removal.force)
+		return err_set(e, ERR_USAGE, "--timeout can only be used with --force (dangerous)");
+	if (!removal_options_check(&options->removal, e) || !target_model(in, name, model, e))
+		return false;
+
+	struct session *s = session_open_controller(in, model->controller, e);
+
+	return s && request_destruction(s, model, e) &&
+	       (in->dry_run || await_destruction(s, model, e));
+}
+
+static bool destroy_model(struct invocation *in, struct err *e)
+{
 	struct target model;
 
 	if (in->args.count == 0 || str_empty(in->args.items[0]))
 		return err_set(e, ERR_USAGE, "no model specified");
-	if (options->timeout.given && !options->removal.force)
-		return err_set(e, ERR_USAGE, "--timeout can only be used with --force (dangerous)");
-	if (!removal_options_check(&options->removal, e) ||
-	    !target_model(in, in->args.items[0], &model, e))
+	return destroy(in, in->args.items[0], &model, e);
+}
+
+/* "machine 0 (instance 4y3h7n)"; vaguer for a user who cannot see the controller's model. */
+static const char *controller_machine(struct invocation *in, const char *controller)
+{
+	struct arena *a = in->arena;
+	struct err ignored = { 0 };
+	struct session *s = session_open_named_model(
+		in, arena_printf(a, "%s:admin/controller", controller), &ignored);
+	const json_t *status = s ? session_call(s, "Client.FullStatus", NULL, &ignored) : NULL;
+	const json_t *machine = json_object_get(json_object_get(status, "machines"), "0");
+	const char *instance = json_get_text(machine, "instance-id");
+
+	return str_empty(instance) ? "its machine"
+				   : arena_printf(a, "machine 0 (instance %s)", instance);
+}
+
+/* Juju 1's command took the controller too, so its users must be told that this does not. */
+static bool destroy_environment(struct invocation *in, struct err *e)
+{
+	struct target model;
+
+	if (in->args.count > 0 && str_empty(in->args.items[0]))
+		return err_set(e, ERR_USAGE, "no model specified");
+	if (!destroy(in, in->args.count > 0 ? in->args.items[0] : NULL, &model, e))
 		return false;
-
-	struct session *s = session_open_controller(in, model.controller, e);
-
-	return s && request_destruction(s, &model, e) &&
-	       (in->dry_run || await_destruction(s, &model, e));
+	output_printf(in,
+		      "Controller \"%s\" remains, on %s. To release that too, run:\n"
+		      "    geas destroy-controller %s\n",
+		      model.controller, controller_machine(in, model.controller), model.controller);
+	return true;
 }
 
 static const struct flag destroy_flags[] = {
@@ -100,6 +136,21 @@ const struct command destroy_model_commands[] = {
 		.flags = destroy_flags,
 		OPTIONS(struct destroy_options),
 		.run = destroy_model,
+	},
+	{
+		.name = "destroy-environment",
+		.usage = "[[<controller>:]<model>]",
+		.summary = "Destroy the named or current model, and say what remains.",
+		.help = "This is destroy-model under its old name. The controller and its machine stay.\n"
+			"\n"
+			"Examples:\n"
+			"    geas destroy-environment --dry-run\n"
+			"    geas destroy-environment staging -y\n",
+		.max_args = 1,
+		.shared = WITH_LOGIN | WITH_PROMPT | WITH_PREVIEW,
+		.flags = destroy_flags,
+		OPTIONS(struct destroy_options),
+		.run = destroy_environment,
 	},
 	{ 0 },
 };

@@ -6,6 +6,7 @@ const struct command *const command_families[] = {
 	bootstrap_commands,
 	controller_power_commands,
 	destroy_controller_commands,
+	audit_commands,
 	controller_commands,
 	switch_commands,
 	model_commands,

@@ -30,6 +30,7 @@ extern const struct command run_commands[];
 extern const struct command operation_commands[];
 extern const struct command remove_commands[];
 extern const struct command destroy_model_commands[];
+extern const struct command audit_commands[];
 extern const struct command bootstrap_commands[];
 extern const struct command controller_power_commands[];
 extern const struct command destroy_controller_commands[];

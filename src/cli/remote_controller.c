@@ -9,7 +9,6 @@
 #include "cli/output.h"
 #include "cli/session.h"
 #include "cloud/job.h"
-#include "cloud/owned.h"
 #include "cloud/providers.h"
 #include "model/model_config.h"
 
@@ -218,42 +217,20 @@ bool remote_controller_may_answer(UNUSED const struct known_controller *controll
 	return true;
 }
 
-static bool list_marked(struct arena *a, struct provider *provider, const char *controller_uuid,
-			struct instances *found, struct err *e)
-{
-	struct instances all = { 0 };
-
-	*found = (struct instances){ 0 };
-	if (!provider->ops->list(provider, a, &all, e))
-		return false;
-	for (size_t i = 0; i < all.count; i++)
-		if (str_eq(all.items[i].mark.controller_uuid, controller_uuid))
-			ARENA_PUSH(a, found->items, found->count, all.items[i]);
-	return true;
-}
-
 bool provider_controller_list(struct arena *a, const struct known_controller *controller,
 			      struct instances *found, struct err *e)
 {
 	struct provider *provider = provider_open(a, &controller->spec, NULL, e);
+	struct instances all = { 0 };
 
-	return provider && list_marked(a, provider, controller->uuid, found, e);
-}
-
-/* The controller's records have gone with it, so its UUID is the proof. */
-static bool destroy_marked(struct invocation *in, struct provider *provider,
-			   const char *controller_uuid, struct err *e)
-{
-	struct instances marked;
-
-	if (!list_marked(in->arena, provider, controller_uuid, &marked, e))
+	*found = (struct instances){ 0 };
+	if (!provider || !provider->ops->list(provider, a, &all, e))
 		return false;
-	for (size_t i = 0; i < marked.count; i++) {
-		if (destroy_if_owned(provider, marked.items[i].id, &marked.items[i].mark, e))
-			continue;
-		if (e->code != ERR_NOT_OWNED)
-			return false;
-		output_warning(in, "%s, so it is left alone", e->msg);
+	for (size_t i = 0; i < all.count; i++) {
+		const char *uuid = all.items[i].mark.controller_uuid;
+
+		if (uuid ? str_eq(uuid, controller->uuid) : all.items[i].power == INSTANCE_STARTING)
+			ARENA_PUSH(a, found->items, found->count, all.items[i]);
 	}
 	return true;
 }
@@ -267,10 +244,8 @@ bool provider_controller_remove(struct invocation *in, const struct known_contro
 
 	if (!provider)
 		return false;
-	/* The controller goes first, so that it makes no machine behind our back. */
 	cloud_job_run(&own, provider);
 	arena_free(&own.arena);
 	*e = own.error;
-	return own.ok && destroy_marked(in, provider, controller->uuid, e) &&
-	       (!provider->profiles || destroy_marked(in, provider->profiles, controller->uuid, e));
+	return own.ok;
 }

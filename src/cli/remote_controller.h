@@ -47,7 +47,7 @@ MUST_USE bool provider_controller_bootstrap(struct invocation *in,
 					    shell_opener *open_shell,
 					    struct controller_created *created, struct err *e);
 bool remote_controller_may_answer(const struct known_controller *controller);
-/* Only those that carry the controller's UUID. */
+/* Those that carry the controller's UUID, and half-made ones that have no mark yet. */
 MUST_USE bool provider_controller_list(struct arena *a, const struct known_controller *controller,
 				       struct instances *found, struct err *e);
 MUST_USE bool provider_controller_remove(struct invocation *in,

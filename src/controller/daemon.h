@@ -57,6 +57,9 @@ int controller_move(const char *dir, struct err *e);
 MUST_USE bool controller_addresses(struct arena *a, const char *dir, struct strings *addresses,
 				   struct err *e);
 
+/* As model/holdings.h has it, whether or not the controller runs. NULL on failure. */
+json_t *controller_holdings(struct arena *a, const char *dir, struct err *e);
+
 /* The process that holds the directory's lock, or 0. A stale controller.pid does not fool it. */
 pid_t controller_running(const char *dir);
 

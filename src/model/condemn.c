@@ -6,6 +6,8 @@
 #include "model/subordinate.h"
 #include "model/unit.h"
 
+#define KEPT_REASON "its instance keeps running"
+
 /* It takes a deadline or NULL, and an id. A deadline only moves closer. */
 #define MARK_DYING(table)                                                               \
 	"UPDATE " table " SET life = iif(life = 'alive', 'dying', life), force_at = ?1" \
@@ -94,7 +96,7 @@ void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 	if (keep)
 		sql_exec(tx, "UPDATE machine SET keep_instance = 1 WHERE id = ?", row_id(machine));
 	if (keep || row_int(machine, "keep_instance"))
-		reason = "its instance keeps running";
+		reason = KEPT_REASON;
 	mark(tx, &machines, machine, request, reason);
 }
 
@@ -119,13 +121,34 @@ void condemn_machine(struct txn *tx, const struct row *machine,
 		condemn_with_units(tx, container, request, NULL);
 }
 
+/* A model's plan names every instance, also those that were going already. */
+static void plan_dying_machines(struct txn *tx, const struct row *model, json_t *removes)
+{
+	SQL_EACH (going, tx,
+		  "SELECT instance.machine AS name, provider_id AS instance_id,"
+		  "  kept OR keep_instance AS keeps"
+		  " FROM instance LEFT JOIN machine USING (id)"
+		  " WHERE instance.model_id = ? AND life IS NOT 'alive' ORDER BY id",
+		  row_id(model))
+		json_push(removes,
+			  plan_item(KIND_MACHINE, going,
+				    row_int(going, "keeps") ? KEPT_REASON
+							    : "it is already being removed"));
+}
+
 void condemn_model(struct txn *tx, const struct row *model, const struct removal_request *request)
 {
+	json_t *removes = json_child_array(request->plan, "removes");
+
 	if (row_int(model, "is_controller"))
-		json_push(json_child_array(request->plan, "removes"),
-			  plan_item(KIND_MODEL, model, NULL));
+		json_push(removes, plan_item(KIND_MODEL, model, NULL));
 	else
 		mark(tx, &models, model, request, NULL);
+	SQL_EACH (own, tx, "SELECT * FROM machine WHERE model_id = ? AND is_controller ORDER BY id",
+		  row_id(model))
+		if (row_text(own, "instance_id"))
+			json_push(removes, plan_item(KIND_MACHINE, own, "it runs the controller"));
+	plan_dying_machines(tx, model, removes);
 	SQL_EACH (application, tx, "SELECT * FROM application WHERE model_id = ? ORDER BY id",
 		  row_id(model))
 		condemn_application(tx, application, request);

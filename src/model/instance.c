@@ -100,7 +100,8 @@ void instance_inspected(struct txn *tx, const struct row *instance, const char *
 
 void instance_learn_address(struct txn *tx, int64_t id, const char *address)
 {
-	sql_exec(tx, "UPDATE machine SET address = ? WHERE id = ? AND address IS NULL", address, id);
+	sql_exec(tx, "UPDATE machine SET address = ? WHERE id = ? AND address IS NULL", address,
+		 id);
 }
 
 void instance_seen_running(struct txn *tx, int64_t id)

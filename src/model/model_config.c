@@ -49,6 +49,7 @@ static const struct key keys[] = {
 	{ "juju-no-proxy", NO_PROXY, .for_agents = true },
 	{ "logging-config", "<root>=INFO", .for_agents = true },
 	{ "lxd-image", "" },
+	{ "maas-image", "" },
 	{ "mode", "requires-prompts" },
 	{ "no-proxy", NO_PROXY, .for_agents = true },
 	{ "test-mode", "false", KEY_BOOL },

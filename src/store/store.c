@@ -57,6 +57,18 @@ struct store *store_open(const char *path, struct err *e)
 	return NULL;
 }
 
+struct store *store_peek(const char *path, struct err *e)
+{
+	struct store *store = xalloc(sizeof *store);
+
+	if (connect_to(store, path, e) &&
+	    store_script(store, "PRAGMA query_only = ON; PRAGMA busy_timeout = 5000;", e))
+		return store;
+	err_wrap(e, "opening %s", path);
+	store_close(store);
+	return NULL;
+}
+
 void store_close(struct store *store)
 {
 	if (!store)

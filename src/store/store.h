@@ -10,6 +10,8 @@ struct store;
  * binary is refused, untouched. ":memory:" gives one that lasts until it is closed.
  */
 struct store *store_open(const char *path, struct err *e);
+/* Only to read, and as it is: its controller may be running, and of another version. */
+struct store *store_peek(const char *path, struct err *e);
 void store_close(struct store *store);
 
 MUST_USE bool store_begin(struct store *store, struct err *e);

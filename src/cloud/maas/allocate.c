@@ -23,7 +23,8 @@ static bool check_constraints(const json_t *constraints, struct err *e)
 		if (str_index(supported, COUNT_OF(supported), key) < 0)
 			return err_set(e, ERR_NOT_SUPPORTED, "MAAS has no constraint \"%s\"", key);
 	if (!str_empty(arch) && !str_eq(arch, version_architecture()))
-		return err_set(e, ERR_NOT_SUPPORTED, "this controller has no agent for arch=%s", arch);
+		return err_set(e, ERR_NOT_SUPPORTED, "this controller has no agent for arch=%s",
+			       arch);
 	return true;
 }
 
@@ -87,8 +88,9 @@ static bool add_placement(struct arena *a, struct query *form, const char *place
 		return true;
 	}
 	if (zones->count && !strings_contain(*zones, value))
-		return err_set(e, ERR_NOT_VALID, "zone \"%s\" is not one of the constraint zones=%s",
-			       value, strings_join(a, *zones, ","));
+		return err_set(e, ERR_NOT_VALID,
+			       "zone \"%s\" is not one of the constraint zones=%s", value,
+			       strings_join(a, *zones, ","));
 	*zones = (struct strings){ 0 };
 	strings_add(a, zones, value);
 	return true;

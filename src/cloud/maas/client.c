@@ -32,9 +32,10 @@ bool maas_account_read(struct arena *a, const struct cloud_spec *cloud,
 	struct url url;
 
 	if (!url_parse(a, api, &url, e))
-		return err_set(e, ERR_NOT_VALID,
-			       "the endpoint \"%s\" of cloud \"%s\" is not like http://HOST:5240/MAAS",
-			       str_or(cloud->endpoint, ""), cloud->name);
+		return err_set(
+			e, ERR_NOT_VALID,
+			"the endpoint \"%s\" of cloud \"%s\" is not like http://HOST:5240/MAAS",
+			str_or(cloud->endpoint, ""), cloud->name);
 	if (key.count != 3)
 		return err_set(e, ERR_NOT_VALID,
 			       "maas-oauth in credential \"%s\" is not like CONSUMER:TOKEN:SECRET",
@@ -99,8 +100,9 @@ static bool refused(const struct maas *m, const struct http_reply *reply, struct
 	if (str_empty(text) || *text == '<')
 		text = arena_printf(m->arena, "no reason from %s", account->api);
 	if (reply->status == HTTP_UNAUTHORIZED)
-		return err_set(e, ERR_UNAUTHORIZED, "MAAS at %s refuses the key for cloud \"%s\": %s",
-			       account->api, account->cloud, text);
+		return err_set(e, ERR_UNAUTHORIZED,
+			       "MAAS at %s refuses the key for cloud \"%s\": %s", account->api,
+			       account->cloud, text);
 
 	enum err_code code = ERR_TRY_AGAIN;
 	if (reply->status == HTTP_BAD_REQUEST)
@@ -125,7 +127,8 @@ static json_t *request(struct maas *m, const char *method, const char *path, con
 
 	http_headers_add(a, &fetch.headers, "Authorization", authorization(m));
 	if (!http_fetch(a, &fetch, &reply, e)) {
-		err_set(e, ERR_UNREACHABLE, "no answer from MAAS at %s: %s", m->account->api, e->msg);
+		err_set(e, ERR_UNREACHABLE, "no answer from MAAS at %s: %s", m->account->api,
+			e->msg);
 		return NULL;
 	}
 	m->status = reply.status;

@@ -30,8 +30,8 @@ MUST_USE bool maas_connect(struct arena *a, const struct maas_account *account, 
 			   struct err *e);
 
 /* A request's fields. A key may repeat. */
-#define MAAS_FORM(...)                                                   \
-	((struct query){ (struct query_pair[]){ __VA_ARGS__ },           \
+#define MAAS_FORM(...)                                         \
+	((struct query){ (struct query_pair[]){ __VA_ARGS__ }, \
 			 COUNT_OF(((struct query_pair[]){ __VA_ARGS__ })) })
 
 /*

@@ -102,9 +102,9 @@ struct instance node_describe(const struct maas *m, const json_t *node)
 	};
 
 	if (held_by_us(m, node))
-		instance.mark = (struct mark){ annotation(node, CONTROLLER_KEY),
-					       annotation(node, MODEL_KEY),
-					       annotation(node, TOKEN_KEY) };
+		instance.mark =
+			(struct mark){ annotation(node, CONTROLLER_KEY),
+				       annotation(node, MODEL_KEY), annotation(node, TOKEN_KEY) };
 	return instance;
 }
 
@@ -118,9 +118,9 @@ bool node_test_name(struct maas *m, const char *id, const struct mark *mark, con
 	const char *name = node_agent_name(m->arena, mark);
 	const json_t *without =
 		maas_list(m, "machines/", MAAS_FORM({ "id", id }, { "not_agent_name", name }), e);
-	const json_t *with =
-		without ? maas_list(m, "machines/", MAAS_FORM({ "id", id }, { "agent_name", name }), e)
-			: NULL;
+	const json_t *with = without ? maas_list(m, "machines/",
+						 MAAS_FORM({ "id", id }, { "agent_name", name }), e)
+				     : NULL;
 	if (!with)
 		return false;
 

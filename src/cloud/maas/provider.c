@@ -12,10 +12,14 @@ struct maas_provider {
 	struct maas_account account;
 };
 
+static const struct maas_account *account_of(struct provider *provider)
+{
+	return &CONTAINER_OF(provider, struct maas_provider, provider)->account;
+}
+
 static bool connect_to(struct provider *provider, struct arena *a, struct maas *m, struct err *e)
 {
-	return maas_connect(a, &CONTAINER_OF(provider, struct maas_provider, provider)->account, m,
-			    e);
+	return maas_connect(a, account_of(provider), m, e);
 }
 
 /* Sets *node to NULL if it turns out not to have our agent name. */
@@ -76,13 +80,14 @@ static const json_t *take_node(struct maas *m, const struct instance_request *re
 
 static const char *image_for(struct arena *a, const struct instance_request *request, struct err *e)
 {
-	const char *named = json_get_text(request->constraints, "image-id");
+	const char *named = str_or(json_get_text(request->constraints, "image-id"),
+				   json_get_text(request->model_config, "maas-image"));
 	const char *series = base_to_series(request->base);
 
 	if (!str_empty(named))
 		return named;
 	if (!series) {
-		err_set(e, ERR_NOT_VALID, "no MAAS image is known for %s; name one with image-id",
+		err_set(e, ERR_NOT_VALID, "no MAAS image is known for %s; set maas-image",
 			request->base);
 		return NULL;
 	}
@@ -136,6 +141,15 @@ static bool try_create(struct provider *provider, struct maas *m,
 	return err_wrap(e, "deploying %s on node %s", deployment->image, id);
 }
 
+/* Then we cannot tell what its nodes can reach. */
+static bool is_on_loopback(struct arena *a, struct provider *provider)
+{
+	struct url url;
+
+	return url_parse(a, account_of(provider)->api, &url, &(struct err){ 0 }) &&
+	       str_after(url.host, "127.");
+}
+
 /* Returns once the deployment has begun, which may then take half an hour. */
 static bool create(struct provider *provider, struct arena *a,
 		   const struct instance_request *request, struct instance *made, struct err *e)
@@ -143,6 +157,9 @@ static bool create(struct provider *provider, struct arena *a,
 	struct deployment deployment = { .image = image_for(a, request, e) };
 	struct maas m;
 
+	/* Otherwise the mistake would show only after the deployment. */
+	if (!is_on_loopback(a, provider) && !install_check_reachable(request, e))
+		return false;
 	deployment.user_data = deployment.image ? install_user_data(a, request, e) : NULL;
 	if (!deployment.user_data || !connect_to(provider, a, &m, e))
 		return false;
@@ -193,10 +210,7 @@ static bool change_proven(struct provider *provider, const struct owned *proof,
 			  proven_change *change, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct maas m = {
-		.arena = &a,
-		.account = &CONTAINER_OF(provider, struct maas_provider, provider)->account,
-	};
+	struct maas m = { &a, account_of(provider) };
 
 	while (!change(&m, proof, e)) {
 		if (!maas_pause(&m))

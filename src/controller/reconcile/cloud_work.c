@@ -168,7 +168,8 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 	else if (row_int(instance, "wanted"))
 		instance_failed(tx, instance, job->error.msg, hopeless);
 	if (job->ok && made->message && row_int(instance, "wanted"))
-		instance_inspected(tx, instance_get(tx, row_id(instance)), conditions[made->power], made->message);
+		instance_inspected(tx, instance_get(tx, row_id(instance)), conditions[made->power],
+				   made->message);
 }
 
 static void record_inspection(const struct pass *pass, const struct row *instance,
@@ -180,13 +181,15 @@ static void record_inspection(const struct pass *pass, const struct row *instanc
 		return;
 	if (job->ok)
 		instance_learn_address(pass->tx, row_id(instance), job->instance.address);
-	if (agent_is_connected(pass->presence, row_id(instance)) && row_text(machine_get(pass->tx, row_id(instance)), "address")) {
+	if (agent_is_connected(pass->presence, row_id(instance)) &&
+	    row_text(machine_get(pass->tx, row_id(instance)), "address")) {
 		instance_seen_running(pass->tx, row_id(instance));
 		return;
 	}
 	if (job->error.code == ERR_NOT_FOUND || job->error.code == ERR_NOT_OWNED)
 		condition = INSTANCE_MISSING_CONDITION;
-	instance_inspected(pass->tx, instance, condition, job->ok ? job->instance.message : job->error.msg);
+	instance_inspected(pass->tx, instance, condition,
+			   job->ok ? job->instance.message : job->error.msg);
 }
 
 static void record(const struct pass *pass, const struct row *instance, const struct cloud_job *job)
@@ -195,7 +198,11 @@ static void record(const struct pass *pass, const struct row *instance, const st
 	if (!job->ok && !row_is(instance, "last_error", job->error.msg))
 		log_error(pass, instance, job->error.msg);
 	if (job->ok && job->lost_mark)
-		log_error(pass, instance, arena_printf(pass->tx->arena, "instance %s no longer carries our mark, so it is left alone", job->instance_id));
+		log_error(
+			pass, instance,
+			arena_printf(pass->tx->arena,
+				     "instance %s no longer carries our mark, so it is left alone",
+				     job->instance_id));
 
 	switch (job->action) {
 	case CLOUD_CREATE:

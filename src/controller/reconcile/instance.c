@@ -100,7 +100,10 @@ static struct step decide_absent(struct arena *a, const struct facts *f)
 		.wait = attempt(a, f, absence_reason(f), "remove-machine --force"),
 	};
 
-	step.wait.failed = row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION) || row_is(f->instance, "condition", INSTANCE_FAILED_CONDITION);
+	if (row_is(f->instance, "condition", INSTANCE_STARTING_CONDITION))
+		step.not_before = row_int(f->instance, "retry_at");
+	step.wait.failed = row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION) ||
+			   row_is(f->instance, "condition", INSTANCE_FAILED_CONDITION);
 	if (!step.wait.attempts || row_is(f->instance, "condition", INSTANCE_STARTING_CONDITION))
 		step.wait.remedy = NULL;
 	return step;

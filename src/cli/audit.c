@@ -1,0 +1,119 @@
+/* audit. */
+#include "cli/controller_cloud.h"
+#include "cli/families.h"
+#include "cli/output.h"
+#include "cli/survey.h"
+#include "cli/table.h"
+
+static const char *const standing_names[] = {
+	[STANDING_OURS] = "ours",
+	[STANDING_PENDING] = "pending",
+	[STANDING_MISSING] = "missing",
+	[STANDING_UNCHECKED] = "unchecked",
+	[STANDING_UNRECORDED] = "unrecorded",
+	[STANDING_OTHERS] = "others",
+};
+
+static const char *const columns[] = { "cloud", "instance-id", "hostname", "model", "machine" };
+
+static json_t *describe(const struct finding *finding)
+{
+	json_t *item = json_object();
+
+	json_put_text(item, "cloud", finding->cloud->spec.name);
+	json_put_nonempty(item, "instance-id", finding->id);
+	json_put_nonempty(item, "hostname", finding->hostname);
+	json_put_nonempty(item, "model", finding->model);
+	json_put_nonempty(item, "model-uuid", finding->mark.model_uuid);
+	json_put_nonempty(item, "machine", finding->machine);
+	return item;
+}
+
+static void print_table(struct invocation *in, const json_t *report)
+{
+	struct table t = table_new(in, "Standing|Cloud|Instance|Hostname|Model|Machine");
+
+	JSON_EACH_KEY (standing, items, report) {
+		JSON_EACH (item, items) {
+			table_row(&t);
+			table_cell(&t, standing);
+			for (size_t i = 0; i < COUNT_OF(columns); i++)
+				table_cell(&t, json_get_text(item, columns[i]));
+		}
+	}
+	table_print(&t);
+}
+
+/* Records that change during the listing would show as missing or unrecorded. */
+static bool take_steady_survey(struct session *s, struct survey *survey, struct err *e)
+{
+	static const int most_tries = 3;
+	struct survey_subject subject = { .local_directory = s->target.local_directory };
+	struct known_controller known;
+	if (known_controller_find(s->in, s->target.controller, &known, e))
+		subject.own_cloud = &known.spec;
+
+	const json_t *now = session_call(s, "Geas.Holdings", NULL, e);
+
+	for (int tries = 0; now && !json_equal(now, subject.holdings); tries++) {
+		if (tries == most_tries) {
+			output_warning(s->in,
+				       "machines are being added or removed, so this may be stale");
+			break;
+		}
+		subject.holdings = now;
+		subject.controller_uuid = json_get_text(now, "controller-uuid");
+		*survey = survey_take(s->in->arena, &subject);
+		now = session_call(s, "Geas.Holdings", NULL, e);
+	}
+	return now != NULL;
+}
+
+static bool audit(struct invocation *in, struct err *e)
+{
+	struct session *s = session_open_controller(in, NULL, e);
+	json_t *report = json_keep(in->arena, json_object());
+	struct survey survey = { 0 };
+
+	if (!s || !take_steady_survey(s, &survey, e))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(standing_names); i++)
+		json_child_array(report, standing_names[i]);
+	for (size_t i = 0; i < survey.count; i++)
+		json_push(json_child_array(report, standing_names[survey.findings[i].standing]),
+			  describe(&survey.findings[i]));
+
+	if (output_is_structured(in))
+		output_value(in, report);
+	else
+		print_table(in, report);
+	for (size_t i = 0; i < survey.cloud_count; i++)
+		if (survey.clouds[i].failure.code)
+			output_error(in, "%s", survey.clouds[i].failure.msg);
+	return true;
+}
+
+const struct command audit_commands[] = {
+	{
+		.name = "audit",
+		.summary = "Compare a controller's records with its clouds.",
+		.help = "It changes nothing, and needs a superuser. An instance is one of:\n"
+			"\n"
+			"    ours        recorded, and marked so in the cloud\n"
+			"    pending     recorded, and still being made or removed\n"
+			"    missing     recorded, but nothing in the cloud carries its mark\n"
+			"    unchecked   recorded, but its cloud gave no listing\n"
+			"    unrecorded  marked as this controller's, which has no record of it\n"
+			"    others      anything else that the credential can see\n"
+			"\n"
+			"The command fails if it cannot list a cloud.\n"
+			"\n"
+			"Examples:\n"
+			"    geas audit\n"
+			"    geas audit -c prod --format json\n",
+		.shared = WITH_CONTROLLER,
+		.formats = "tabular json yaml",
+		.run = audit,
+	},
+	{ 0 },
+};
