@@ -1,10 +1,13 @@
 """A private, real LXD: tests/lab/lxd-lab. Only its own network reaches its containers."""
 
+import contextlib
+import ctypes
 import json
 import os
 import shlex
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from typing import Any
 
 from .client import BINARY, REPO, Client, CommandFailed
@@ -74,6 +77,21 @@ class Lab:
         """Starts a container that Geas did not make, and returns its address."""
         self.lxc("launch", self.image, name, *args)
         return self.address(name)
+
+    @contextlib.contextmanager
+    def network(self) -> Iterator[None]:
+        """Sockets that this thread makes meanwhile are on the lab's network, for good."""
+
+        def join(namespace: int) -> None:
+            if ctypes.CDLL(None, use_errno=True).setns(namespace, 0) != 0:
+                raise OSError(ctypes.get_errno(), "setns")
+
+        with open("/proc/thread-self/ns/net") as ours, open(self.enter[1].split("=")[1]) as labs:
+            join(labs.fileno())
+            try:
+                yield
+            finally:
+                join(ours.fileno())
 
     def __enter__(self) -> "Lab":
         return self
