@@ -51,6 +51,8 @@ sources += custom_target('schema_files', input: migrations, output: 'schema_file
 sources += custom_target('install_files', input: 'src/cloud/install/install.sh',
                          output: 'install_files.c',
                          command: [embed, 'install_files', '@INPUT@'], capture: true)
+sources += custom_target('sudo_files', input: 'src/cloud/local/sudo.sh', output: 'sudo_files.c',
+                         command: [embed, 'sudo_files', '@INPUT@'], capture: true)
 
 release = configure_file(output: 'release.h',
                          configuration: {'GEAS_PATCH': get_option('patch')})

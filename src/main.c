@@ -4,6 +4,7 @@
 #include "agent/supervisor.h"
 #include "base/file.h"
 #include "cli/cli.h"
+#include "cli/sandbox_ssh.h"
 #include "cloud/local.h"
 #include "controller/api_table.h"
 #include "controller/daemon.h"
@@ -20,6 +21,7 @@ struct role {
 /* Under any other name, such as geas, juju or jujud, the binary is the command line. */
 static const struct role roles[] = {
 	{ .answers_to = hooktool_exists, .main = hooktool_main },
+	{ .answers_to = sandbox_ssh_answers_to, .main = sandbox_ssh_main },
 	{ .argument = CONTROLLER_ROLE, .main = controller_role_main },
 	{ .argument = API_TABLE_ROLE, .main = api_table_main },
 	{ .argument = ROLE_AGENT, .main = agent_main },

@@ -10,6 +10,7 @@ struct api_host {
 	const char *ca_cert;
 	struct strings api_addresses;
 	const struct seal_key *secret_key;
+	struct strings ssh_host_keys;
 	struct presence *presence;
 	struct watchers *watchers;
 	void *context;

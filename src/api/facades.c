@@ -15,12 +15,14 @@ const struct facade facades[] = {
 	{ "Controller", 11, 11, ON_CONTROLLER },
 	{ "Geas", 1, 1, ON_CONTROLLER | ON_MODEL },
 	{ "Http", 1, 1, OVER_HTTP },
+	{ "KeyManager", 1, 1, ON_MODEL },
 	{ "MachineManager", 10, 10, ON_MODEL },
 	{ "ModelConfig", 3, 3, ON_MODEL },
 	{ "ModelManager", 9, 9, ON_CONTROLLER },
 	{ "Pinger", 1, 1, ON_CONTROLLER | ON_MODEL },
 	{ "Secrets", 1, 2, ON_MODEL },
 	{ "StringsWatcher", 1, 1, ON_MODEL },
+	{ "SSHClient", 4, 4, ON_MODEL },
 	{ 0 },
 };
 
@@ -52,6 +54,7 @@ const struct method *const method_tables[] = {
 	removal_methods,
 	secret_methods,
 	revision_methods,
+	ssh_methods,
 	NULL,
 };
 /* clang-format on */

@@ -1,6 +1,7 @@
 /* bootstrap. */
 #include "base/random.h"
 #include "cli/client_clouds.h"
+#include "cli/client_keys.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/remote_controller.h"
@@ -112,7 +113,8 @@ static bool fill_seed(struct invocation *in, const struct known_controller *cont
 			"hyphens",
 			seed->first_model);
 	seed->model_defaults = settings_from_options(a, options->model_defaults, e);
-	return seed->model_defaults != NULL;
+	return seed->model_defaults &&
+	       client_keys_authorize(a, seed->model_config, seed->model_defaults, e);
 }
 
 static void put_controller(json_t *entry, const struct controller_seed *seed,

@@ -25,6 +25,8 @@ const struct command *const command_families[] = {
 	relation_commands,
 	secret_commands,
 	expose_commands,
+	ssh_commands,
+	ssh_key_commands,
 	constraint_commands,
 	show_commands,
 	retry_commands,

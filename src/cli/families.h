@@ -22,6 +22,8 @@ extern const struct command scale_commands[];
 extern const struct command relation_commands[];
 extern const struct command secret_commands[];
 extern const struct command expose_commands[];
+extern const struct command ssh_commands[];
+extern const struct command ssh_key_commands[];
 extern const struct command constraint_commands[];
 extern const struct command show_commands[];
 extern const struct command retry_commands[];

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "cli/client_keys.h"
 #include "cli/families.h"
 #include "cli/reshape.h"
 #include "cli/settings.h"
@@ -68,7 +69,9 @@ static bool add_model(struct invocation *in, struct err *e)
 			       name);
 
 	json_t *config = settings_from_options(a, options->config, e);
-	struct session *s = config ? session_open_controller(in, NULL, e) : NULL;
+	struct session *s = config && client_keys_authorize(a, config, NULL, e)
+				    ? session_open_controller(in, NULL, e)
+				    : NULL;
 
 	if (!s)
 		return false;

@@ -7,6 +7,7 @@
 #include "cloud/local.h"
 #include "net/url.h"
 #include "spec/names.h"
+#include "spec/ssh_key.h"
 #include "spec/user_data.h"
 
 #define SCRIPT_PATH JUJU_LIB_DIR "/install.sh"
@@ -128,7 +129,7 @@ static void add_preparation(struct script *s, const json_t *config, const struct
 	struct arena *a = s->arena;
 	const char *mirror = json_get_text(config, "apt-mirror");
 
-	CALL(s, "make_user", json_get_or(config, "authorized-keys", ""));
+	CALL(s, "make_user", ssh_keys_merge(a, "", json_get_or(config, AUTHORIZED_KEYS, "")));
 	add_proxies(s, config);
 	if (!str_empty(mirror))
 		CALL(s, "use_apt_mirror", mirror);

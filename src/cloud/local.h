@@ -46,6 +46,13 @@ MUST_USE bool local_stop_machines(const char *controller_dir, struct err *e);
 MUST_USE bool local_list_machines(struct arena *a, const char *controller_dir,
 				  struct instances *found, struct err *e);
 
+/*
+ * Runs a command through the user's shell, or with NULL a login shell, in a running machine and on
+ * our own streams. The caller must have no threads, and is left in the machine's namespaces.
+ */
+MUST_USE bool local_login(const char *controller_dir, const char *id, const char *user,
+			  const char *command, int *wait_status, struct err *e);
+
 /* The role that boots one sandbox, given its name and the words after it. */
 #define ROLE_SANDBOX "internal-sandbox"
 int local_sandbox_main(int argc, char **argv);

@@ -24,6 +24,7 @@ struct engine_host {
 	const char *ca_cert;
 	struct strings api_addresses; /* host:port */
 	struct seal_key secret_key;   /* encrypts secrets, and is kept outside the store */
+	struct strings ssh_host_keys; /* of the controller's own machine */
 
 	int64_t (*wall_clock)(void *context);
 	int64_t (*steady_clock)(void *context);

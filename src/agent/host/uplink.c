@@ -100,8 +100,14 @@ static void on_opened(void *context)
 static void on_unasked(void *context, json_t *frame)
 {
 	struct uplink *u = context;
-	if (u->core_connected)
-		agent_receive(u->core, frame);
+	const json_t *set = json_object_get(json_object_get(frame, "push"), "set");
+	const json_t *machine = json_object_get(set, "machine");
+
+	if (!u->core_connected)
+		return;
+	if (machine)
+		ssh_access_follow(&u->ssh, machine);
+	agent_receive(u->core, frame);
 }
 
 static void on_closed(void *context, const struct err *why)
@@ -131,6 +137,7 @@ void uplink_start(struct uplink *u)
 {
 	uv_timer_init(u->loop, &u->timer);
 	u->timer.data = u;
+	ssh_access_start(&u->ssh, u);
 	dial(&u->timer);
 }
 
@@ -171,6 +178,7 @@ void uplink_send(struct uplink *u, const json_t *frame)
 
 void uplink_stop(struct uplink *u)
 {
+	ssh_access_stop(&u->ssh);
 	drop_link(u);
 	free(u->last_problem);
 	uv_close((uv_handle_t *)&u->timer, NULL);

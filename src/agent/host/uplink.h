@@ -4,6 +4,7 @@
 #include <sys/queue.h>
 
 #include "agent/core.h"
+#include "agent/host/ssh_access.h"
 #include "net/rpc_link.h"
 #include "spec/agent_conf.h"
 
@@ -19,6 +20,7 @@ struct uplink {
 	int64_t connected_at;
 	int64_t failures;
 	char *last_problem; /* logged once, however often it repeats */
+	struct ssh_access ssh;
 };
 
 void uplink_start(struct uplink *uplink);

@@ -45,6 +45,7 @@ make_user() {
         mkdir -p ~ubuntu/.ssh
         cd ~ubuntu/.ssh
         touch authorized_keys
+        [ -z "$(tail -c 1 authorized_keys)" ] || echo >>authorized_keys
         while read -r key; do
             [ -z "$key" ] || grep -qxF -- "$key" authorized_keys ||
                 printf "%s\n" "$key" >>authorized_keys

@@ -4,8 +4,12 @@
 #include <unistd.h>
 
 #include "cloud/local.h"
+#include "cloud/local/accounts.h"
+#include "cloud/local/layer.h"
 #include "cloud/local/paths.h"
 #include "cloud/local/rootfs.h"
+#include "spec/account.h"
+#include "spec/ssh_key.h"
 
 #define HOST_FILE_LIMIT (64 * MIB)
 
@@ -99,6 +103,19 @@ static bool put_names(const struct rootfs *fs, struct err *e)
 	       put_file(fs, "/etc/hostname", arena_printf(fs->arena, "%s\n", s->hostname), 0644, e);
 }
 
+static bool put_home(const struct rootfs *fs, struct err *e)
+{
+	const char *home = rootfs_path(fs, LOCAL_USER_HOME);
+	const char *accounts = path_join(
+		fs->arena, layer_path(fs->arena, fs->sandbox->controller_dir), "etc/passwd");
+	struct account user;
+
+	return entry_exists(home) ||
+	       (account_find(fs->arena, accounts, SSH_USER, &user, e) &&
+		make_directory(fs, LOCAL_USER_HOME, 0750, e) &&
+		(lchown(home, user.uid, user.gid) == 0 || err_errno(e, "cannot make %s", home)));
+}
+
 /* A machine may move these elsewhere and leave a link. What it did then stands. */
 static bool unless_moved(bool ok, const struct err *e)
 {
@@ -112,6 +129,7 @@ bool rootfs_furnish(const struct rootfs *fs, struct err *e)
 		if (!unless_moved(make_directory(fs, path, standard_directories[i].mode, e), e))
 			return false;
 	}
-	return unless_moved(put_names(fs, e), e) && unless_moved(put_agent_binary(fs, e), e) &&
-	       unless_moved(put_exec_link(fs, e), e) && unless_moved(put_agent_conf(fs, e), e);
+	return unless_moved(put_names(fs, e), e) && unless_moved(put_home(fs, e), e) &&
+	       unless_moved(put_agent_binary(fs, e), e) && unless_moved(put_exec_link(fs, e), e) &&
+	       unless_moved(put_agent_conf(fs, e), e);
 }

@@ -7,13 +7,12 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "base/buf.h"
+#include "cloud/local/accounts.h"
 #include "cloud/local/mounts.h"
 #include "cloud/local/paths.h"
 
 #define OPAQUE_ATTRIBUTE "user.overlay.opaque"
 #define EVERY_LEVEL 32
-#define ACCOUNTS_LIMIT (64 * MIB)
 
 const struct system_directory system_directories[] = {
 	{ "/etc", .searched_depth = EVERY_LEVEL, .writable_depth = EVERY_LEVEL, .copied = true },
@@ -197,30 +196,6 @@ static bool is_below_emptied(const struct builder *b, const char *path)
 	return false;
 }
 
-/* Stands in for a private file that programs need, if the host has it. */
-static bool substitute(const struct builder *b, const char *path, const char *text, mode_t mode,
-		       struct err *e)
-{
-	return !file_exists(path) ||
-	       file_replace(in_layer(b, path), text, strlen(text), mode, SURVIVES_CRASH, e);
-}
-
-/* Gives every account a locked password, so that su and useradd work. */
-static bool substitute_shadow(const struct builder *b, const char *path, const char *accounts_path,
-			      const char *fields, struct err *e)
-{
-	const char *accounts = file_read(b->arena, accounts_path, ACCOUNTS_LIMIT, NULL, e);
-	if (!accounts)
-		return e->code == ERR_NOT_FOUND;
-
-	SCOPED(buf_free) struct buf text = { 0 };
-	struct strings lines = strings_split(b->arena, accounts, "\n");
-	for (size_t i = 0; i < lines.count; i++)
-		buf_printf(&text, "%.*s%s\n", (int)strcspn(lines.items[i], ":"), lines.items[i],
-			   fields);
-	return substitute(b, path, buf_text(&text), 0600, e);
-}
-
 static bool build(struct builder *b, struct err *e)
 {
 	for (size_t i = 0; i < b->emptied.count; i++)
@@ -230,11 +205,9 @@ static bool build(struct builder *b, struct err *e)
 	for (const struct system_directory *top = system_directories; top->path; top++)
 		if (!walk_from(b, top, e))
 			return false;
-	return walk_from(b, &local_software, e) &&
-	       substitute_shadow(b, "/etc/shadow", "/etc/passwd", ":*:::::::", e) &&
-	       substitute_shadow(b, "/etc/gshadow", "/etc/group", ":*::", e) &&
-	       substitute(b, "/etc/sudoers", "root ALL=(ALL:ALL) ALL\n#includedir /etc/sudoers.d\n",
-			  0440, e);
+	return walk_from(b, &local_software, e) && mirror_directory(b, "/etc", e) &&
+	       mirror_directory(b, "/usr/local/bin", e) &&
+	       accounts_write(b->arena, b->root, b->rootless, e);
 }
 
 bool layer_ensure(const char *controller_dir, const struct local_settings *settings, struct err *e)

@@ -1,4 +1,5 @@
 #include "controller/daemon/host.h"
+#include "spec/ssh_key.h"
 
 #include <stdatomic.h>
 
@@ -158,6 +159,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.random = random_system(),
 		.ca_cert = controller_file_read(a, daemon->dir, CA_CERT_FILE, e),
 		.api_addresses = daemon->conf.api_addresses,
+		.ssh_host_keys = ssh_host_keys_read(a),
 		.wall_clock = wall_clock,
 		.steady_clock = steady_clock,
 		.schedule_turn = schedule_turn,

@@ -17,6 +17,7 @@ static void describe_machine(struct draft *draft)
 	json_put_text(document, "life", row_text(machine, "life"));
 	json_put_text(document, "address", row_text(machine, "address"));
 	json_put_text(document, "hostname", row_text(machine, "hostname"));
+	json_object_set(document, "host-keys", row_json(draft->tx->arena, machine, "host_keys"));
 	json_put_text(document, "base", row_text(machine, "base"));
 	json_put_text(document, "model-name", row_text(model, "name"));
 	json_put_text(document, "model-uuid", row_text(model, "uuid"));
@@ -25,7 +26,7 @@ static void describe_machine(struct draft *draft)
 }
 
 static const struct trigger machine_triggers[] = {
-	{ "machine", "id", "life address hostname" },
+	{ "machine", "id", "life address hostname host_keys" },
 	{ "model", "id", "config", .fan_out = "SELECT id FROM machine WHERE model_id = ?" },
 	{ 0 },
 };

@@ -77,6 +77,7 @@ CREATE TABLE machine (
 	constraints TEXT NOT NULL,
 	placement TEXT,
 	password_hash TEXT,
+	host_keys TEXT NOT NULL DEFAULT '[]', -- sshd's
 	agent_version TEXT, -- NULL until its agent first calls in
 	instance_id TEXT,   -- this and the rest are NULL until it is provisioned
 	hostname TEXT,

@@ -1,0 +1,24 @@
+/* Running OpenSSH's programs. */
+#pragma once
+
+#include "base/err.h"
+#include "base/str.h"
+
+/* What ssh exits with when the failure is its own. */
+#define SSH_EXIT_FAILURE 255
+
+/* Adds "-o" and the formatted option. */
+PRINTF(3, 4) void openssh_option(struct arena *a, struct strings *argv, const char *fmt, ...);
+/* A path as the value of an option. */
+char *openssh_quote(struct arena *a, const char *path);
+
+/*
+ * Runs argv[0] from PATH, on our terminal, and passes on the signals that would end us. `streams`
+ * are its three standard descriptors, or NULL for ours. The status is as a shell would give it.
+ */
+MUST_USE bool openssh_run(struct arena *a, struct strings argv, const int streams[3], int *status,
+			  struct err *e);
+int shell_status(int wait_status);
+
+/* [USER@]HOST. `user` is left alone if there is none. */
+void openssh_split_user(struct arena *a, const char *text, const char **user, const char **host);
