@@ -49,6 +49,7 @@ const struct method *const method_tables[] = {
 	exposure_methods,
 	geas_methods,
 	machine_methods,
+	manual_methods,
 	model_config_methods,
 	model_methods,
 	removal_methods,

@@ -39,6 +39,7 @@ extern const struct method credential_methods[];
 extern const struct method exposure_methods[];
 extern const struct method geas_methods[];
 extern const struct method machine_methods[];
+extern const struct method manual_methods[];
 extern const struct method model_config_methods[];
 extern const struct method model_methods[];
 extern const struct method removal_methods[];

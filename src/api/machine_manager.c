@@ -1,6 +1,7 @@
 /* The MachineManager facade. */
 
 #include "api/facades.h"
+#include "api/manual.h"
 #include "model/instance.h"
 #include "model/machine.h"
 #include "model/model.h"
@@ -20,7 +21,6 @@ static const struct field add_fields[] = {
 	{ "container-type", AT(struct add_params, container_type) },
 	{ "parent-id", AT(struct add_params, parent) },
 	{ "disks", .unbuilt = true },
-	{ "instance-id", .unbuilt = true },
 	{ 0 },
 };
 
@@ -47,7 +47,7 @@ static bool add_machine(struct call *c, struct err *e)
 	json_t *constraints = constraints_check(a, p->constraints, e);
 
 	if (!constraints || !read_placement(a, p, &request.placement, e) ||
-	    !base_from_json(a, p->base, &request.base, e))
+	    !base_from_json(a, p->base, &request.base, e) || !manual_read_request(c, &request, e))
 		return false;
 	request.base = str_or(request.base, model_default_base(c->tx, c->model));
 	request.constraints =

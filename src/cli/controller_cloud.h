@@ -47,6 +47,7 @@ struct controller_cloud {
 };
 
 extern const struct controller_cloud local_cloud;
+extern const struct controller_cloud manual_cloud;
 extern const struct controller_cloud lxd_cloud;
 
 /* NULL if no controller can run on that type of cloud. */

@@ -2,6 +2,7 @@
 #include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/machine_args.h"
+#include "cli/manual_machine.h"
 #include "cli/output.h"
 #include "cli/session.h"
 #include "spec/os_base.h"
@@ -37,7 +38,7 @@ static bool add_unit(struct invocation *in, struct err *e)
 
 struct add_machine_options {
 	int64_t count;
-	const char *base, *series;
+	const char *base, *series, *private_key, *public_key;
 	struct strings constraints;
 	const char *unbuilt;
 };
@@ -48,9 +49,9 @@ static bool read_machine_placement(struct invocation *in, json_t *item, struct e
 	const char *text = in->args.count > 0 ? in->args.items[0] : "";
 	struct placement placement;
 
-	if (str_after(text, "ssh:"))
-		return err_set(e, ERR_NOT_IMPLEMENTED,
-			       "adding an existing host with ssh: is not implemented");
+	if (options->private_key || options->public_key)
+		return err_set(e, ERR_USAGE,
+			       "--private-key and --public-key are for ssh:[USER@]HOST");
 	if (!placement_parse(in->arena, text, &placement, e))
 		return false;
 	if (placement.kind == PLACE_ON_MACHINE)
@@ -80,11 +81,33 @@ static bool describe_machine(struct invocation *in, json_t *item, struct err *e)
 	return read_machine_placement(in, item, e);
 }
 
+static bool add_existing_host(struct invocation *in, const char *destination, struct err *e)
+{
+	const struct add_machine_options *options = in->options;
+	struct manual_request request = {
+		.destination = destination,
+		.private_key = options->private_key,
+		.public_key = options->public_key,
+		.constraints = constraints_from_args(in->arena, options->constraints, e),
+	};
+
+	if (options->count != 1)
+		return err_set(e, ERR_USAGE, "cannot use -n when specifying a placement directive");
+	if (!request.constraints ||
+	    !base_from_args(in, options->base, options->series, &request.base, e))
+		return false;
+
+	struct session *s = session_open_model(in, e);
+	return s && manual_machine_add(s, &request, e);
+}
+
 static bool add_machine(struct invocation *in, struct err *e)
 {
 	const struct add_machine_options *options = in->options;
 	json_t *item = json_keep(in->arena, json_object());
 
+	if (in->args.count > 0 && str_after(in->args.items[0], "ssh:"))
+		return add_existing_host(in, str_after(in->args.items[0], "ssh:"), e);
 	if (options->count < 1 || options->count > MAX_MACHINES_AT_ONCE)
 		return err_set(e, ERR_USAGE, "-n must be from 1 to %d", MAX_MACHINES_AT_ONCE);
 
@@ -127,8 +150,9 @@ static const struct flag add_machine_flags[] = {
 	{ "base", 0, "Operating system, such as ubuntu@24.04", MACHINE_OPTION(base) },
 	{ "series", 0, NULL, MACHINE_OPTION(series) },
 	{ "disks", 0, "Disks to attach", MACHINE_OPTION(unbuilt), .unbuilt = true },
-	{ "private-key", 0, "Key file for ssh:", MACHINE_OPTION(unbuilt), .unbuilt = true },
-	{ "public-key", 0, "Key file for ssh:", MACHINE_OPTION(unbuilt), .unbuilt = true },
+	{ "private-key", 0, "For ssh:, a key file to log in with", MACHINE_OPTION(private_key) },
+	{ "public-key", 0, "For ssh:, a key file that ubuntu accepts too",
+	  MACHINE_OPTION(public_key) },
 	{ 0 },
 };
 
@@ -153,14 +177,18 @@ const struct command scale_commands[] = {
 	},
 	{
 		.name = "add-machine",
-		.usage = "[lxd | lxd:<machine> | <placement>]",
+		.usage = "[lxd | lxd:<machine> | ssh:[<user>@]<host> | <placement>]",
 		.summary = "Add an empty machine or container to the model.",
 		.help = "lxd:3 is a container on machine 3, and lxd a container on a new machine.\n"
 			"The next unit that is deployed without --to may take an empty machine.\n"
 			"\n"
+			"ssh: installs an agent on a host of yours, which needs systemd, and root or\n"
+			"sudo. Removing the machine takes Geas off the host, and leaves it running.\n"
+			"\n"
 			"Examples:\n"
 			"    geas add-machine -n 2 --constraints mem=8G\n"
-			"    geas add-machine lxd:0\n",
+			"    geas add-machine lxd:0\n"
+			"    geas add-machine ssh:root@10.0.0.7\n",
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = add_machine_flags,

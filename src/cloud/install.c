@@ -150,7 +150,8 @@ static bool add_agent(struct script *s, const struct instance_request *request, 
 	const char *tag = tag_format(a, TAG_MACHINE, request->agent.machine);
 	const char *conf = agent_conf_path(a, tag);
 	const char *binary = agent_binary_path(a, tag);
-	const char *hash = sha256_file(a, request->binary, e);
+	const char *hash =
+		request->binary ? sha256_file(a, request->binary, e) : request->binary_sha256;
 
 	if (!hash)
 		return false;

@@ -21,7 +21,8 @@ struct instance_request {
 	json_t *constraints;   /* in the API's form */
 	const char *placement; /* a directive for the cloud, or NULL */
 	json_t *model_config;
-	const char *binary; /* the path of the agent that it should run */
+	const char *binary;        /* the path of the agent that it should run */
+	const char *binary_sha256; /* in place of the path, where nothing is to be copied */
 	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
 	 */
 	bool is_controller;

@@ -2,6 +2,7 @@
 
 #include "model/application.h"
 #include "model/machine.h"
+#include "model/manual_host.h"
 #include "model/scope.h"
 #include "model/subordinate.h"
 #include "model/unit.h"
@@ -97,6 +98,8 @@ void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 		sql_exec(tx, "UPDATE machine SET keep_instance = 1 WHERE id = ?", row_id(machine));
 	if (keep || row_int(machine, "keep_instance"))
 		reason = KEPT_REASON;
+	else if (manual_host_get(tx, row_id(machine)))
+		reason = "Geas leaves the host, which keeps running";
 	mark(tx, &machines, machine, request, reason);
 }
 

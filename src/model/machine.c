@@ -1,11 +1,13 @@
 #include "model/machine.h"
 
 #include "model/instance.h"
+#include "model/manual_host.h"
 #include "model/model.h"
 #include "model/password.h"
 #include "model/status.h"
 #include "model/task.h"
 #include "model/wait.h"
+#include "spec/cloud.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
@@ -91,7 +93,10 @@ static const struct row *insert(struct txn *tx, const struct row *model, const s
 	const struct row *machine = machine_get(tx, id);
 
 	status_set(tx, machine, STATUS_OF_MACHINE_AGENT, (struct status){ "pending" });
-	instance_add(tx, model, machine, password);
+	if (request->existing.id)
+		manual_host_add(tx, model, machine, request->nonce, request->existing);
+	else
+		instance_add(tx, model, machine, password);
 	return machine;
 }
 
@@ -125,6 +130,14 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 
 	if (!model_check_alive(model, e))
 		return NULL;
+	if (request->existing.id)
+		return insert(tx, model, NULL, request);
+	if (row_is(model, "cloud_type", CLOUD_MANUAL) && !request->placement.machine) {
+		err_set(e, ERR_NOT_SUPPORTED,
+			"the manual cloud makes no machines; add a host with `geas add-machine "
+			"ssh:[USER@]HOST`, and name it with --to");
+		return NULL;
+	}
 	switch (request->placement.kind) {
 	case PLACE_ON_MACHINE:
 		err_set(e, ERR_NOT_VALID,

@@ -1,7 +1,7 @@
 /* Machines, and the containers on them. */
 #pragma once
 
-#include "model/entity.h"
+#include "model/instance.h"
 #include "spec/placement.h"
 
 const struct row *machine_get(struct txn *tx, int64_t id);
@@ -25,6 +25,9 @@ struct machine_request {
 	const char *base;
 	const json_t *constraints; /* with the model's merged in */
 	struct placement placement;
+	/* For a host that exists already, these are set. See model/manual_host.h. */
+	struct instance_details existing;
+	const char *nonce;
 };
 
 /* With the intent to create its instance, and with a host if it needs a new one. */

@@ -10,6 +10,7 @@
 #include "agent/host/charms.h"
 #include "agent/host/layout.h"
 #include "agent/host/tool_server.h"
+#include "agent/host/uninstall.h"
 #include "agent/host/uplink.h"
 #include "base/clock.h"
 #include "spec/version.h"
@@ -245,6 +246,8 @@ int agent_main(int argc, char **argv)
 	uv_run(&host.loop, UV_RUN_DEFAULT);
 	uv_loop_close(&host.loop);
 	log_set_sink(NULL, NULL);
+	if (host.uplink.dismissal)
+		exit(uninstall_agent(&host.identity, host.uplink.dismissal));
 	arena_free(&host.arena);
 	return EXIT_SUCCESS;
 }

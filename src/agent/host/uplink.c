@@ -1,6 +1,7 @@
 #include "agent/host/uplink.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
 #include "agent/host/logs.h"
 #include "base/clock.h"
@@ -61,13 +62,19 @@ void uplink_hang_up(struct uplink *u, const char *reason)
 	uv_timer_start(&u->timer, schedule_dial, 0, 0);
 }
 
-static void on_login(void *context, UNUSED json_t *response, const struct err *failure)
+static void on_login(void *context, json_t *response, const struct err *failure)
 {
 	struct uplink *u = context;
 	if (failure) {
 		struct err why = *failure;
 		err_wrap(&why, "logging in");
 		uplink_hang_up(u, why.msg);
+		return;
+	}
+	if (json_get_text(response, "uninstall")) {
+		u->dismissal = xstrdup(json_get_text(response, "uninstall"));
+		drop_link(u);
+		raise(SIGTERM);
 		return;
 	}
 	if (u->last_problem)
@@ -105,6 +112,10 @@ static void on_unasked(void *context, json_t *frame)
 
 	if (!u->core_connected)
 		return;
+	if (json_get_bool(machine, "dismissed")) { /* the next login says the rest */
+		uplink_hang_up(u, "this machine has been removed");
+		return;
+	}
 	if (machine)
 		ssh_access_follow(&u->ssh, machine);
 	agent_receive(u->core, frame);

@@ -21,6 +21,7 @@ struct uplink {
 	int64_t failures;
 	char *last_problem; /* logged once, however often it repeats */
 	struct ssh_access ssh;
+	char *dismissal; /* the token of a manual host that is to be given up */
 };
 
 void uplink_start(struct uplink *uplink);

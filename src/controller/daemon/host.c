@@ -1,14 +1,15 @@
 #include "controller/daemon/host.h"
-#include "spec/ssh_key.h"
 
 #include <stdatomic.h>
 
 #include "base/clock.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "cloud/local.h"
 #include "cloud/providers.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
+#include "spec/ssh_key.h"
 
 #define CLOUD_THREADS 8
 
@@ -18,6 +19,7 @@ struct host {
 	struct store *store;
 	struct pool *committer, *clouds;
 	atomic_bool stopping;
+	const char *agent_sha256; /* once it has been needed */
 
 	/* A timer of no delay would run again before the loop had looked at its sockets. */
 	uv_idle_t soon;
@@ -46,6 +48,17 @@ static void on_later(uv_timer_t *handle)
 {
 	struct host *host = handle->data;
 	uv_idle_start(&host->soon, on_soon);
+}
+
+static const char *agent_sha256(void *context, struct err *e)
+{
+	struct host *host = context;
+	struct arena *a = &host->daemon->arena;
+
+	if (!host->agent_sha256)
+		host->agent_sha256 =
+			sha256_file(a, path_join(a, host->daemon->dir, LOCAL_BINARY), e);
+	return host->agent_sha256;
 }
 
 static void schedule_turn(void *context, int64_t delay)
@@ -166,6 +179,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.commit = commit,
 		.start_cloud_job = start_cloud_job,
 		.log = add_record,
+		.agent_sha256 = agent_sha256,
 		.model_removed = model_removed,
 	};
 	if (!host->calls.ca_cert || !read_secret_key(a, daemon->dir, &host->calls.secret_key, e))

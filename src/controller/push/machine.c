@@ -1,6 +1,7 @@
 /* The `machine` and `task` documents. */
 
 #include "controller/push/draft.h"
+#include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/task.h"
@@ -22,11 +23,14 @@ static void describe_machine(struct draft *draft)
 	json_put_text(document, "model-name", row_text(model, "name"));
 	json_put_text(document, "model-uuid", row_text(model, "uuid"));
 	json_object_set(document, "model-config", model_config_for_agents(draft->tx, model));
+	if (row_int(manual_host_get(draft->tx, row_id(machine)), "leaving"))
+		json_put_bool(document, "dismissed", true);
 	draft_offer(draft, "machine", document);
 }
 
 static const struct trigger machine_triggers[] = {
 	{ "machine", "id", "life address hostname host_keys" },
+	{ "manual_host", "id", "leaving" },
 	{ "model", "id", "config", .fan_out = "SELECT id FROM machine WHERE model_id = ?" },
 	{ 0 },
 };

@@ -6,6 +6,7 @@
 #include "model/instance.h"
 #include "model/leadership.h"
 #include "model/machine.h"
+#include "model/manual_host.h"
 #include "model/unit.h"
 
 /* The time until which a leader that was forced out may still believe that it leads. */
@@ -16,7 +17,8 @@ static int64_t deposed_until(const struct pass *pass, const struct row *applicat
 
 	if (!machine_id)
 		return until;
-	if (agent_is_current(pass->presence, machine_id) || !instance_get(pass->tx, machine_id))
+	if (agent_is_current(pass->presence, machine_id) ||
+	    (!instance_get(pass->tx, machine_id) && !manual_host_get(pass->tx, machine_id)))
 		return 0;
 	if (machine_get(pass->tx, machine_id) && !agent_is_connected(pass->presence, machine_id))
 		return min_i64(until, agent_lease_end(pass->presence, machine_id));
@@ -95,6 +97,7 @@ static const struct trigger triggers[] = {
 	{ "application", "id", "life leader_id" },
 	{ "unit", "application_id", "life" },
 	{ "relation_end", "application_id", "endpoint" },
+	{ "manual_host", "id", "leaving", .fan_out = DEPOSED_FROM_MACHINE },
 	{ "instance", "id", "wanted", .fan_out = DEPOSED_FROM_MACHINE },
 	{ 0 },
 };

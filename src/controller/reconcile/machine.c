@@ -4,10 +4,12 @@
 
 #include "controller/reconcile/reconciler.h"
 #include "model/instance.h"
+#include "model/manual_host.h"
 
 struct facts {
 	const struct row *machine;
 	const struct row *instance; /* NULL once it has been seen gone */
+	const struct row *manual;   /* in its place, for an existing host */
 	struct entity dependent;    /* a unit or a container */
 	int64_t now;
 };
@@ -16,6 +18,8 @@ enum fate {
 	INSTANCE_STAYS,
 	INSTANCE_GOES,
 	INSTANCE_IS_DISOWNED,
+	HOST_IS_DISMISSED,
+	HOST_IS_DISOWNED,
 };
 
 struct step {
@@ -35,11 +39,29 @@ static enum fate instance_fate(const struct facts *f)
 	return failing ? INSTANCE_GOES : INSTANCE_STAYS;
 }
 
-static struct step decide(const struct facts *f)
+/* An agent that was never heard from is not waited for, but it will be told if it ever calls. */
+static struct step decide_manual(struct arena *a, const struct facts *f)
+{
+	if (row_int(f->machine, "keep_instance") || !row_text(f->manual, "password_hash"))
+		return (struct step){ HOST_IS_DISOWNED, .delete = true };
+	return (struct step){
+		.fate = HOST_IS_DISMISSED,
+		.delete = is_overdue(f->machine, f->now) || !machine_has_called_in(f->machine),
+		.wait = { "is dying, and waits for its agent to take Geas off the host",
+			  .last_error = row_text(f->manual, "last_error"),
+			  .next_try = row_int(f->machine, "force_at"),
+			  .remedy = arena_printf(a, "geas remove-machine %s --force",
+						 row_text(f->machine, "name")) },
+	};
+}
+
+static struct step decide(struct arena *a, const struct facts *f)
 {
 	if (f->dependent.kind)
 		return (struct step){ .wait = { "is dying, and waits for what it hosts",
 						f->dependent } };
+	if (f->manual)
+		return decide_manual(a, f);
 	if (!f->instance)
 		return (struct step){ .delete = true };
 
@@ -65,17 +87,23 @@ static void run(struct pass *pass, int64_t id)
 			"SELECT ?2 AS kind, id FROM unit WHERE machine_id = ?1"
 			" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1",
 			id, KIND_UNIT, KIND_MACHINE);
-	struct step step = decide(&(struct facts){
-		.machine = machine,
-		.instance = instance_get(tx, id),
-		.dependent = { row_text(first, "kind"), row_id(first) },
-		.now = tx->now,
-	});
+	struct step step =
+		decide(tx->arena, &(struct facts){
+					  .machine = machine,
+					  .instance = instance_get(tx, id),
+					  .manual = manual_host_get(tx, id),
+					  .dependent = { row_text(first, "kind"), row_id(first) },
+					  .now = tx->now,
+				  });
 
 	if (step.fate == INSTANCE_GOES)
 		instance_unwant(tx, id);
 	if (step.fate == INSTANCE_IS_DISOWNED)
 		instance_disown(tx, id);
+	if (step.fate == HOST_IS_DISMISSED)
+		manual_host_dismiss(tx, id);
+	if (step.fate == HOST_IS_DISOWNED)
+		manual_host_disown(tx, id);
 	if (step.delete) {
 		machine_delete(tx, machine);
 		return;
@@ -88,6 +116,7 @@ static const struct trigger triggers[] = {
 	{ "machine", "id", "life force_at" },
 	{ "machine", "parent_id", "life" },
 	{ "unit", "machine_id", "life" },
+	{ "manual_host", "id", "last_error" },
 	{ "instance", "id", "provider_id last_error" },
 	{ 0 },
 };

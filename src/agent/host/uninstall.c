@@ -1,0 +1,90 @@
+#include "agent/host/uninstall.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "cloud/manual.h"
+#include "net/rpc_client.h"
+#include "spec/names.h"
+
+#define ADMIN_VERSION 3
+#define REPORT_TRIES 20
+
+static bool remove_files(struct arena *a, const struct mark *mark, struct err *e)
+{
+	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
+	const struct spawn spawn = {
+		.argv = (const char *[]){ "/bin/sh", MANUAL_REMOVER, manual_mark_format(a, mark),
+					  "keep-running", NULL },
+		.directory = "/",
+		.output = output,
+	};
+	pid_t pid = 0;
+
+	if (output < 0)
+		return err_errno(e, "cannot run " MANUAL_REMOVER);
+	if (!process_spawn(&spawn, &pid, e))
+		return false;
+
+	int status = process_reap(pid);
+	if (status == 0)
+		return true;
+	lseek(output, 0, SEEK_SET);
+	const char *said = str_or(fd_read_all(a, output, MIB, NULL, e), "");
+	return err_set(e, ERR_INTERNAL, MANUAL_REMOVER " %s: %s", process_describe_end(a, status),
+		       str_trim(a, said));
+}
+
+static bool report(const struct agent_identity *identity, const struct err *failure, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const struct api_endpoint endpoint = {
+		.addresses = identity->api_addresses,
+		.ca_cert = identity->ca_cert,
+		.model_uuid = identity->model_uuid,
+	};
+	json_t *params = json_keep(&a, json_object());
+	const struct rpc_request login = {
+		.facade = "Admin",
+		.version = ADMIN_VERSION,
+		.method = "Login",
+		.params = params,
+	};
+
+	json_put_text(params, "auth-tag", tag_format(&a, TAG_MACHINE, identity->machine));
+	json_put_text(params, "credentials", identity->password);
+	json_put_bool(params, "uninstalled", !failure);
+	json_put_nonempty(params, "uninstall-error", failure ? failure->msg : NULL);
+
+	struct rpc_client *client = rpc_client_open(&endpoint, MINUTE, e);
+	bool heard = client && rpc_client_call(client, &a, &login, e);
+	rpc_client_close(client);
+	return heard;
+}
+
+int uninstall_agent(const struct agent_identity *identity, const char *token)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const struct mark mark = { identity->controller_uuid, identity->model_uuid, token };
+	pid_t supervisor = getppid();
+	struct err failure = { 0 }, e = { 0 };
+
+	if (!remove_files(&a, &mark, &failure)) {
+		fprintf(stderr, "ERROR %s\n", failure.msg);
+		report(identity, &failure, &e);
+		return EXIT_FAILURE;
+	}
+	for (int64_t tries = 1; tries < REPORT_TRIES && !report(identity, NULL, &e); tries++) {
+		if (e.code == ERR_UNAUTHORIZED) /* it heard us, and its answer was lost */
+			break;
+		sleep((unsigned)backoff(tries, 1, 60));
+	}
+	if (supervisor > 1 && getppid() == supervisor)
+		kill(supervisor, SIGTERM);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,37 @@
+/* An existing host, which the client reaches with OpenSSH and where it can be root. */
+#pragma once
+
+#include "cli/command.h"
+#include "cloud/install.h"
+
+struct ssh_host {
+	struct remote_shell shell;
+	struct invocation *in;
+	const char *name; /* as it was given, without the user */
+	const char *user; /* NULL is ssh's own choice */
+	const char *private_key;
+	const char *scratch; /* holds the socket of the shared connection */
+	const char *sudo_password;
+	bool may_prompt;
+	const char *server_address; /* as its sshd sees it */
+};
+
+/* Logs in to [USER@]HOST, or gives NULL. The invocation's arena closes it. */
+struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
+			       const char *private_key, struct err *e);
+
+struct host_facts {
+	struct instance instance; /* with whatever mark it has */
+	const char *base, *architecture;
+	int64_t cores, memory; /* MiB */
+	const char *occupant;  /* a path that shows Geas or Juju to be there, or "" */
+	bool has_systemd;
+};
+
+MUST_USE bool ssh_host_describe(struct ssh_host *host, struct host_facts *facts, struct err *e);
+/* The same, and the host must be able to take an agent. `base` is what was asked for, or NULL. */
+MUST_USE bool ssh_host_check_free(struct ssh_host *host, const char *base, struct host_facts *facts,
+				  struct err *e);
+/* Runs a command as root, with a file as its input. Gives its output, or NULL. */
+const char *ssh_host_feed(struct ssh_host *host, const char *command, const char *path,
+			  struct err *e);

@@ -1,0 +1,78 @@
+#include "cloud/manual.h"
+
+#include <ctype.h>
+
+#include "base/embedded.h"
+#include "cloud/install.h"
+#include "spec/version.h"
+
+/* Just cloud/install/manual.sh. */
+extern const struct embedded_file manual_files[];
+
+bool manual_host_name_valid(const char *host)
+{
+	for (const char *c = host; *c; c++)
+		if (!isalnum((unsigned char)*c) && !strchr(".-_:", *c))
+			return false;
+	return host[0] && host[0] != '-';
+}
+
+bool manual_check_architecture(const char *host, const char *architecture, struct err *e)
+{
+	return str_eq(architecture, version_architecture()) ||
+	       err_set(e, ERR_NOT_SUPPORTED, "%s has the architecture %s, and the agent is for %s",
+		       host, architecture, version_architecture());
+}
+
+char *manual_mark_format(struct arena *a, const struct mark *mark)
+{
+	return arena_printf(a, "%s %s %s", mark->controller_uuid, mark->model_uuid, mark->token);
+}
+
+struct mark manual_mark_parse(struct arena *a, const char *text)
+{
+	struct strings words = strings_split(a, text, " ");
+
+	if (words.count != 3)
+		return (struct mark){ 0 };
+	return (struct mark){ words.items[0], words.items[1], words.items[2] };
+}
+
+/* The shell reads a whole group before it runs any, so a script that is cut short does nothing. */
+static const char *with_functions(struct arena *a, const char *calls)
+{
+	return arena_printf(a, "%s{\n%s\n} </dev/null\n", manual_files[0].bytes, calls);
+}
+
+const char *manual_describe_script(struct arena *a)
+{
+	return with_functions(a, "describe_host");
+}
+
+const char *manual_install_script(struct arena *a, const struct instance_request *request,
+				  struct err *e)
+{
+	const char *install = install_script(a, request, false, e);
+	const char *mark = install_quote(a, manual_mark_format(a, &request->mark));
+	const char *remover = install_quote(a, with_functions(a, "release_host \"$@\""));
+
+	if (!install)
+		return NULL;
+	return with_functions(a, arena_printf(a,
+					      "claim_host %s %s\n"
+					      "trap 'release_host >/dev/null 2>&1' EXIT\n"
+					      "trap 'exit 1' HUP INT PIPE TERM\n"
+					      "%s"
+					      "trap - EXIT",
+					      mark, remover, install));
+}
+
+const char *manual_release_script(struct arena *a, const struct mark *mark)
+{
+	const char *text = install_quote(a, manual_mark_format(a, mark));
+
+	return with_functions(a, arena_printf(a,
+					      "rm -f " INSTALL_STAGED_BINARY "\n"
+					      "if has_mark %s; then release_host; fi",
+					      text));
+}
