@@ -7,6 +7,7 @@
 #include "cli/sandbox_ssh.h"
 #include "cloud/local.h"
 #include "controller/api_table.h"
+#include "controller/backup.h"
 #include "controller/daemon.h"
 #include "hooktool/hooktool.h"
 
@@ -23,6 +24,7 @@ static const struct role roles[] = {
 	{ .answers_to = hooktool_exists, .main = hooktool_main },
 	{ .answers_to = sandbox_ssh_answers_to, .main = sandbox_ssh_main },
 	{ .argument = CONTROLLER_ROLE, .main = controller_role_main },
+	{ .argument = RESTORE_ROLE, .main = restore_role_main },
 	{ .argument = API_TABLE_ROLE, .main = api_table_main },
 	{ .argument = ROLE_AGENT, .main = agent_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },

@@ -40,6 +40,7 @@ const struct method *const method_tables[] = {
 	application_config_methods,
 	application_info_methods,
 	application_methods,
+	backup_methods,
 	bundle_methods,
 	charm_methods,
 	client_methods,

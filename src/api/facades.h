@@ -28,6 +28,7 @@ extern const struct method agent_unit_methods[];
 extern const struct method all_watcher_methods[];
 extern const struct method annotation_methods[];
 extern const struct method application_methods[];
+extern const struct method backup_methods[];
 extern const struct method application_config_methods[];
 extern const struct method application_info_methods[];
 extern const struct method bundle_methods[];

@@ -2,6 +2,7 @@
 
 #include "model/charm.h"
 #include "model/machine.h"
+#include "model/manual_host.h"
 #include "model/revision.h"
 #include "spec/constraints.h"
 
@@ -120,7 +121,10 @@ static void describe_machine(struct item *item)
 		item->action = NULL; /* it only stops being clean */
 		return;
 	}
-	detail(item, "a new %s instance", row_text(machine, "base"));
+	if (row_text(machine, "instance_id"))
+		detail(item, "the existing host %s", row_text(machine, "address"));
+	else
+		detail(item, "a new %s instance", row_text(machine, "base"));
 	compare_constraints(item);
 }
 
@@ -153,8 +157,9 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",    "endpoint",     "member",   "operation", "relation_end",   "relation_record",
-	"revision", "rollout_unit", "sequence", "status",    "status_history", "wait",
+	"charm",        "endpoint",        "manual_host", "member",       "operation",
+	"relation_end", "relation_record", "revision",    "rollout_unit", "sequence",
+	"status",       "status_history",  "wait",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */
@@ -192,7 +197,9 @@ static void describe_destruction(struct item *item)
 	item->action = "destroy";
 	if (!str_eq(item->change->table, KIND_MACHINE) || !row_text(row, "instance_id"))
 		return;
-	detail(item, row_int(row, "keep_instance") ? "keeping instance %s" : "with instance %s",
+	bool stays = row_int(row, "keep_instance") ||
+		     str_after(row_text(row, "instance_id"), MANUAL_PREFIX);
+	detail(item, stays ? "keeping instance %s" : "with instance %s",
 	       row_text(row, "instance_id"));
 }
 

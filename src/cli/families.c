@@ -27,6 +27,7 @@ const struct command *const command_families[] = {
 	expose_commands,
 	ssh_commands,
 	ssh_key_commands,
+	backup_commands,
 	constraint_commands,
 	show_commands,
 	retry_commands,

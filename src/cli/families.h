@@ -24,6 +24,7 @@ extern const struct command secret_commands[];
 extern const struct command expose_commands[];
 extern const struct command ssh_commands[];
 extern const struct command ssh_key_commands[];
+extern const struct command backup_commands[];
 extern const struct command constraint_commands[];
 extern const struct command show_commands[];
 extern const struct command retry_commands[];

@@ -166,6 +166,15 @@ bool local_controller_stop(const struct known_controller *controller, struct err
 	       local_stop_machines(controller->directory, e);
 }
 
+bool local_controller_restore(const struct known_controller *controller,
+			      const struct backup *backup, const char *admin_password,
+			      struct err *e)
+{
+	SCOPED(fd_close) int lock = lock_controller(controller, e);
+	return lock >= 0 && stop_daemon(controller->directory, e) &&
+	       backup_restore(backup, controller->directory, admin_password, e);
+}
+
 /* Making the directory reserves the name. */
 static bool reserve_directory(struct arena *a, const struct known_controller *controller,
 			      struct err *e)

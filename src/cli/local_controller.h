@@ -2,8 +2,13 @@
 #pragma once
 
 #include "cli/controller_cloud.h"
+#include "controller/backup.h"
 
 /* Starts whatever is down, of the controller and its machines. */
 MUST_USE bool local_controller_start(struct invocation *in,
 				     const struct known_controller *controller, struct err *e);
 MUST_USE bool local_controller_stop(const struct known_controller *controller, struct err *e);
+/* Stops the daemon, but not the machines, and puts the backup in its place. */
+MUST_USE bool local_controller_restore(const struct known_controller *controller,
+				       const struct backup *backup, const char *admin_password,
+				       struct err *e);

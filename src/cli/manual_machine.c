@@ -162,6 +162,8 @@ bool manual_machine_add(struct session *s, const struct manual_request *request,
 	    !check_can_call_in(&n, e) || !session_reconnect(s, e) ||
 	    !record(&n, request->constraints, e))
 		return false;
+	if (s->in->dry_run)
+		return true;
 	if (!install(&n, e) || !await_agent(&n, e)) {
 		undo(&n);
 		return err_wrap(e, "adding %s", n.host->name);

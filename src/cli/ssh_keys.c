@@ -92,7 +92,7 @@ const struct command ssh_key_commands[] = {
 			"Examples:\n"
 			"    geas add-ssh-key \"$(cat ~/.ssh/id_ed25519.pub)\"\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = add_keys,
 	},
 	{
@@ -101,7 +101,7 @@ const struct command ssh_key_commands[] = {
 		.summary = "Remove SSH keys from the model and its machines.",
 		.help = "A comment removes every key that has it. The last key cannot be removed.\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = remove_keys,
 	},
 	{

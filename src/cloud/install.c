@@ -231,6 +231,13 @@ const char *install_user_data(struct arena *a, const struct instance_request *re
 	return cloud_config(a, data.others);
 }
 
+static void add_controller_service(struct script *s)
+{
+	CALL(s, "start_service", INSTALL_SERVICE_PREFIX "machine-0",
+	     INSTALL_CONTROLLER_DIR "/" LOCAL_BINARY " " ROLE_SUPERVISOR
+				    " controller " INSTALL_CONTROLLER_DIR);
+}
+
 const char *install_controller_script(struct arena *a, const char *directory, const char *binary,
 				      struct err *e)
 {
@@ -254,8 +261,18 @@ const char *install_controller_script(struct arena *a, const char *directory, co
 	}
 	CALL(&s, "place_binary", INSTALL_STAGED_BINARY, INSTALL_CONTROLLER_DIR "/" LOCAL_BINARY,
 	     hash);
-	CALL(&s, "start_service", INSTALL_SERVICE_PREFIX "machine-0",
-	     INSTALL_CONTROLLER_DIR "/" LOCAL_BINARY " " ROLE_SUPERVISOR
-				    " controller " INSTALL_CONTROLLER_DIR);
+	add_controller_service(&s);
+	return buf_finish(&s.text, a);
+}
+
+const char *install_restart_controller_script(struct arena *a, const char *before,
+					      const char *while_stopped)
+{
+	SCOPED(script_free) struct script s = { a };
+
+	buf_printf(&s.text, "%s%s\n", install_files[0].bytes, before);
+	CALL(&s, "stop_service", INSTALL_SERVICE_PREFIX "machine-0");
+	buf_printf(&s.text, "%s\n", while_stopped);
+	add_controller_service(&s);
 	return buf_finish(&s.text, a);
 }

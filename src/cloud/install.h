@@ -38,6 +38,10 @@ MUST_USE bool install_check_reachable(const struct instance_request *request, st
 const char *install_controller_script(struct arena *a, const char *directory, const char *binary,
 				      struct err *e);
 
+/* Runs commands around a stop of the controller, and then starts it, even on a new machine. */
+const char *install_restart_controller_script(struct arena *a, const char *before,
+					      const char *while_stopped);
+
 /* Ways into a machine that runs already. */
 struct remote_shell {
 	/* Copies a local file to INSTALL_STAGED_BINARY. */

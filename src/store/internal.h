@@ -34,6 +34,8 @@ MUST_USE bool store_script(struct store *store, const char *script, struct err *
 /* Runs one literal statement that needs no transaction, such as BEGIN, and caches it. */
 bool store_control(struct store *store, const char *text, struct err *e);
 MUST_USE bool store_migrate(struct store *store, struct err *e);
+/* ERR_NOT_SUPPORTED if a newer release wrote the database. */
+MUST_USE bool store_check_migrations(struct txn *tx, struct err *e);
 
 /* Reads the tables' columns, and starts recording. */
 MUST_USE bool feed_start(struct store *store, struct err *e);

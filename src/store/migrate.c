@@ -13,9 +13,8 @@ static bool is_known(const char *name)
 	return false;
 }
 
-static bool apply_missing(struct txn *tx, struct err *e)
+bool store_check_migrations(struct txn *tx, struct err *e)
 {
-	sql_exec(tx, "CREATE TABLE IF NOT EXISTS migration (name TEXT NOT NULL UNIQUE) STRICT");
 	struct strings applied = sql_strings(tx, "SELECT name FROM migration");
 
 	for (size_t i = 0; i < applied.count; i++)
@@ -23,7 +22,16 @@ static bool apply_missing(struct txn *tx, struct err *e)
 			return err_set(e, ERR_NOT_SUPPORTED,
 				       "a newer release wrote it: migration %s is unknown here",
 				       applied.items[i]);
+	return true;
+}
 
+static bool apply_missing(struct txn *tx, struct err *e)
+{
+	sql_exec(tx, "CREATE TABLE IF NOT EXISTS migration (name TEXT NOT NULL UNIQUE) STRICT");
+	struct strings applied = sql_strings(tx, "SELECT name FROM migration");
+
+	if (!store_check_migrations(tx, e))
+		return false;
 	for (const struct embedded_file *file = schema_files; file->name; file++) {
 		if (strings_contain(applied, file->name))
 			continue;

@@ -181,6 +181,11 @@ void agent_connected(struct agent *agent)
 {
 	begin_event(agent);
 	link_connected(&agent->link);
+	/* The controller may have been restored from a backup, and have an older status. */
+	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
+		json_decref(unit->reported);
+		unit->reported = NULL;
+	}
 	end_event(agent);
 }
 

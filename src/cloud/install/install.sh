@@ -138,6 +138,10 @@ place_binary() {
     mv -f "$2.new" "$2"
 }
 
+stop_service() {
+    [ ! -f "/etc/systemd/system/$1.service" ] || systemctl stop "$1.service"
+}
+
 # start_service NAME COMMAND. Workloads that hooks started outlive a restart.
 start_service() {
     command -v systemctl >/dev/null || fail "this machine has no systemd"

@@ -14,6 +14,7 @@
 #define BLOBS_DIR "blobs"
 #define LOGS_DIR "logs"
 #define UPLOADS_DIR "uploads"
+#define REPLACED_DIR "replaced" /* the databases that restores have set aside */
 
 #define PRIVATE_FILE 0600
 #define PRIVATE_DIR 0700

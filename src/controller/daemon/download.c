@@ -7,6 +7,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "cloud/local.h"
+#include "controller/backup.h"
 #include "controller/daemon/routes.h"
 
 #define PIECE (256 * KIB)
@@ -16,6 +17,7 @@ struct download {
 	struct exchange *exchange;
 	struct work work;
 	const char *hash, *path;
+	json_t *backup; /* the metadata of a backup of the directory `path` */
 	int fd;
 	int64_t size, sent;
 	struct buf piece;
@@ -30,8 +32,25 @@ static void release_download(void *object)
 	buf_free(&download->piece);
 }
 
+/* The archive has no name, so it goes with the download however that ends. */
+static bool make_backup(struct download *download, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	char *path = arena_printf(&a, "%s/" UPLOADS_DIR "/archive-XXXXXX", download->path);
+
+	download->fd = mkostemp(path, O_CLOEXEC);
+	if (download->fd < 0 || unlink(path) != 0)
+		return err_errno(e, "the controller cannot write %s", path);
+	if (!backup_write(download->path, download->backup, download->fd, e))
+		return false;
+	download->size = lseek(download->fd, 0, SEEK_CUR);
+	return lseek(download->fd, 0, SEEK_SET) == 0 || err_errno(e, "cannot read the backup");
+}
+
 static bool read_piece(struct download *download, struct err *e)
 {
+	if (download->fd < 0 && download->backup && !make_backup(download, e))
+		return false;
 	if (download->fd < 0) {
 		struct stat status;
 		download->fd = open(download->path, O_RDONLY | O_CLOEXEC);
@@ -113,6 +132,24 @@ void download_serve_agent(struct exchange *x)
 	struct daemon *daemon = x->context;
 	prepare(x, LOCAL_BINARY, path_join(&x->arena, daemon->dir, LOCAL_BINARY));
 	route_call(x, "OpenAgent", NULL, on_authorised);
+}
+
+static void on_backup_authorised(void *context, const json_t *response, const struct err *failure)
+{
+	struct exchange *x = context;
+	struct download *download = x->state;
+
+	download->backup = json_keep(&x->arena, json_deep_copy(response));
+	if (!failure)
+		json_put_text(download->backup, "notes", query_get(x->query, "notes"));
+	on_authorised(x, NULL, failure);
+}
+
+void download_serve_backup(struct exchange *x)
+{
+	struct daemon *daemon = x->context;
+	prepare(x, "backup", daemon->dir);
+	route_call(x, "OpenBackup", NULL, on_backup_authorised);
 }
 
 void download_serve(struct exchange *x)

@@ -9,6 +9,7 @@ const struct route daemon_routes[] = {
 	{ "GET", "/model/*/api", session_serve },
 	{ "GET", "/model/*/log", log_stream_serve },
 	{ "GET", "/model/*/agent", download_serve_agent },
+	{ "GET", "/model/*/backup", download_serve_backup },
 	{ "GET", "/model/*/blobs/*", download_serve },
 	{ "POST", "/model/*/charms", upload_serve_post },
 	{ "PUT", "/model-*/charms/*", upload_serve_put },

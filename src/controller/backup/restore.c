@@ -1,0 +1,198 @@
+/* Restoring a backup. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "cloud/local.h"
+#include "controller/backup.h"
+#include "controller/backup/tarball.h"
+#include "controller/daemon/directory.h"
+#include "model/password.h"
+#include "model/restore.h"
+#include "spec/names.h"
+#include "spec/version.h"
+#include "store/snapshot.h"
+
+static const char *const required_files[] = {
+	CONF_FILE,       CA_CERT_FILE,    CA_KEY_FILE, SERVER_CERT_FILE,
+	SERVER_KEY_FILE, SECRET_KEY_FILE, STORE_FILE,  LOCAL_BINARY,
+};
+
+static void remove_stage(void *directory)
+{
+	struct err e;
+
+	if (!tree_remove(directory, &e))
+		fprintf(stderr, "WARNING %s\n", e.msg);
+}
+
+static bool check_metadata(struct arena *a, struct backup *backup, struct err *e)
+{
+	const char *text = controller_file_read(a, backup->directory, BACKUP_METADATA, e);
+	const json_t *metadata = backup->metadata =
+		text ? json_parse(a, text, strlen(text), e) : NULL;
+	const char *architecture = json_get_or(metadata, "architecture", "");
+
+	if (json_get_int(metadata, "format-version") > BACKUP_FORMAT)
+		return err_set(e, ERR_NOT_SUPPORTED, "a newer release wrote it: use Geas %s",
+			       json_get_or(metadata, "version", ""));
+	if (!uuid_valid(json_get_or(metadata, "controller-uuid", "")))
+		return err_set(e, ERR_NOT_VALID, "it has no valid " BACKUP_METADATA);
+	return str_eq(architecture, version_architecture()) ||
+	       err_set(e, ERR_NOT_SUPPORTED, "it is of a controller on %s", architecture);
+}
+
+static bool check_files(struct arena *a, const struct backup *backup, struct err *e)
+{
+	for (size_t i = 0; i < COUNT_OF(required_files); i++)
+		if (!file_exists(path_join(a, backup->directory, required_files[i])))
+			return err_set(e, ERR_NOT_VALID, "it lacks %s", required_files[i]);
+
+	struct store *store = store_open_snapshot(path_join(a, backup->directory, STORE_FILE), e);
+	store_close(store);
+	return store || err_wrap(e, "its database");
+}
+
+bool backup_open(struct arena *a, const char *archive, const char *parent, struct backup *backup,
+		 struct err *e)
+{
+	char *stage = path_join(a, parent, ".restore-XXXXXX");
+
+	if (!dir_make(parent, PRIVATE_DIR, e))
+		return false;
+	if (!mkdtemp(stage))
+		return err_errno(e, "cannot make directory %s", stage);
+	*backup = (struct backup){ arena_defer(a, remove_stage, stage) };
+	return (tarball_unpack(archive, stage, e) && check_metadata(a, backup, e) &&
+		check_files(a, backup, e)) ||
+	       err_wrap(e, "cannot restore from %s", archive);
+}
+
+bool backup_check_target(const struct backup *backup, const char *controller_dir, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *present = controller_file_read(&a, controller_dir, CA_CERT_FILE, e);
+
+	return str_empty(present) ||
+	       str_eq(present, controller_file_read(&a, backup->directory, CA_CERT_FILE, e)) ||
+	       err_set(e, ERR_NOT_OWNED, "%s belongs to another controller", controller_dir);
+}
+
+/* Nothing, if the database is lost or damaged, which is the usual reason to restore. */
+static struct rows read_later_counters(struct arena *a, const char *dir)
+{
+	struct err unreadable;
+	struct txn tx = { store_open_snapshot(path_join(a, dir, STORE_FILE), &unreadable), a };
+	struct rows counters = { 0 };
+
+	if (tx.store && store_begin(tx.store, &unreadable)) {
+		counters = restore_read_counters(&tx);
+		store_abandon(tx.store);
+	}
+	/* Rows borrow their columns' names from the store. */
+	arena_defer(a, (void (*)(void *))store_close, tx.store);
+	return counters;
+}
+
+static bool prepare_store(const struct backup *backup, const char *dir, const char *admin_password,
+			  struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct store *store = store_open_snapshot(path_join(&a, backup->directory, STORE_FILE), e);
+	struct txn tx = { store, &a, clock_wall(), random_system() };
+
+	arena_defer(&a, (void (*)(void *))store_close, store);
+	if (!store || !store_begin(store, e))
+		return false;
+	restore_move_on(&tx, read_later_counters(&a, dir));
+	if (admin_password)
+		sql_exec(&tx, "UPDATE user SET password_hash = ? WHERE name = 'admin'",
+			 password_hash_generated(&a, admin_password));
+	return txn_ok(&tx, e) && store_commit(store, e);
+}
+
+static bool move(struct arena *a, const char *from, const char *to, const char *name, struct err *e)
+{
+	const char *target = path_join(a, to, name);
+	const char *parent = path_parent(a, target);
+
+	return dir_make(parent, PRIVATE_DIR, e) &&
+	       (rename(path_join(a, from, name), target) == 0 ||
+		err_errno(e, "cannot replace %s", target)) &&
+	       dir_sync(parent, e);
+}
+
+/* A journal that stayed would be applied to the wrong database. */
+static bool set_store_aside(struct arena *a, const char *dir, struct err *e)
+{
+	const char *aside =
+		arena_printf(a, "%s/" REPLACED_DIR "/%s", dir, time_format(a, clock_wall()));
+	struct strings names;
+
+	if (!dir_list(a, dir, &names, e))
+		return false;
+	for (size_t i = 0; i < names.count; i++)
+		if (str_after(names.items[i], STORE_FILE) &&
+		    !move(a, dir, aside, names.items[i], e))
+			return false;
+	return true;
+}
+
+static bool move_files(struct arena *a, const char *stage, const char *dir, struct err *e)
+{
+	struct strings names, paths = { 0 };
+	struct controller_conf present;
+	/* The controller may have moved to another port, which its agents know. */
+	bool keeps_conf = controller_conf_read(a, dir, &present, e);
+
+	if (!dir_list(a, stage, &names, e))
+		return false;
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+
+		if (str_after(name, STORE_FILE) || str_eq(name, BACKUP_METADATA) ||
+		    (keeps_conf && str_eq(name, CONF_FILE)))
+			continue;
+		if (!files_below(a, stage, name, &paths, e))
+			return false;
+	}
+	for (size_t i = 0; i < paths.count; i++)
+		if (!move(a, stage, dir, paths.items[i], e))
+			return false;
+	return true;
+}
+
+bool backup_restore(const struct backup *backup, const char *controller_dir,
+		    const char *admin_password, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	if (!backup_check_target(backup, controller_dir, e) ||
+	    !dir_make(controller_dir, PRIVATE_DIR, e))
+		return false;
+
+	SCOPED(fd_close) int lock = controller_lock(controller_dir, e);
+	return lock >= 0 && prepare_store(backup, controller_dir, admin_password, e) &&
+	       move_files(&a, backup->directory, controller_dir, e) &&
+	       set_store_aside(&a, controller_dir, e) &&
+	       move(&a, backup->directory, controller_dir, STORE_FILE, e);
+}
+
+int restore_role_main(int argc, char **argv)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct backup backup;
+	struct err e = { 0 };
+
+	if (argc != 4 || (!str_eq(argv[1], "check") && !str_eq(argv[1], "apply")))
+		err_set(&e, ERR_USAGE, "usage: " RESTORE_ROLE " check|apply ARCHIVE DIRECTORY");
+	else if (backup_open(&a, argv[2], path_parent(&a, argv[3]), &backup, &e) &&
+		 backup_check_target(&backup, argv[3], &e) &&
+		 (str_eq(argv[1], "check") || backup_restore(&backup, argv[3], NULL, &e)))
+		return EXIT_SUCCESS;
+	fprintf(stderr, "%s\n", e.msg);
+	return EXIT_FAILURE;
+}
