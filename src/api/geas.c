@@ -140,7 +140,8 @@ static bool wait_for_model(struct call *c, const struct row *model, struct err *
 	const struct row *left = sql_row(
 		c->tx,
 		"SELECT (SELECT count(*) FROM application WHERE model_id = ?1) AS applications,"
-		"  (SELECT count(*) FROM instance WHERE model_id = ?1) AS machines",
+		"  (SELECT count(*) FROM (SELECT id FROM instance WHERE model_id = ?1 UNION"
+		"   SELECT id FROM machine WHERE model_id = ?1 AND NOT is_controller)) AS machines",
 		row_id(model));
 	const char *stuck = sql_text(c->tx,
 				     "SELECT '; ' || kind || ' ' || name || ' ' || reason FROM wait"
@@ -162,6 +163,7 @@ static bool wait_for_all_models(struct call *c, struct err *e)
 		    sql_int(c->tx,
 			    "SELECT 1 FROM instance WHERE model_id = ?1"
 			    " UNION ALL SELECT 1 FROM profile WHERE model_id = ?1"
+			    " UNION ALL SELECT 1 FROM machine WHERE model_id = ?1 AND NOT is_controller"
 			    " UNION ALL SELECT 1 FROM application WHERE model_id = ?1",
 			    row_id(model)))
 			return wait_for_model(c, model, e);

@@ -55,6 +55,25 @@ static bool request_destruction(struct session *s, const char *name, struct err 
 	return removal_run(&removal, e);
 }
 
+/* A sandbox cannot outlive its controller's directory, so one without a record must stop us. */
+static bool check_no_sandbox_left(struct arena *a, const struct known_controller *controller,
+				  struct err *e)
+{
+	struct instances left = { 0 };
+	struct strings ids = { 0 };
+
+	if (controller->cloud == &local_cloud && !local_cloud.list(a, controller, &left, e))
+		return false;
+	for (size_t i = 0; i < left.count; i++)
+		if (str_eq(left.items[i].mark.controller_uuid, controller->uuid))
+			strings_add(a, &ids, left.items[i].id);
+	return ids.count == 0 ||
+	       err_set(e, ERR_NOT_OWNED,
+		       "the models are gone, but the controller stays, because it has no record of"
+		       " these instances: %s\nTo destroy them too, use \"geas kill-controller %s\".",
+		       strings_join(a, ids, ", "), controller->name);
+}
+
 static bool destroy_controller(struct invocation *in, struct err *e)
 {
 	const struct destroy_options *options = in->options;
@@ -78,7 +97,8 @@ static bool destroy_controller(struct invocation *in, struct err *e)
 		return err_wrap(e,
 				"the models are being destroyed; run the command again to finish");
 	session_close(s);
-	if (!controller.cloud->remove(in, &controller, e))
+	if (!check_no_sandbox_left(in->arena, &controller, e) ||
+	    !controller.cloud->remove(in, &controller, e))
 		return false;
 	report_leftovers(in, &controller);
 	return forget(in, &controller, e);

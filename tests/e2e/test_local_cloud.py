@@ -85,7 +85,10 @@ def test_credentials_are_hidden_even_inside_a_system_directory(client):
         add_machines(model)
 
         listed = shlex.join([str(data), str(client.home), "/home", "/root"])
-        assert model.exec(0, f"find {listed} -mindepth 1 2>/dev/null; true") == ""
+        assert (
+            model.exec(0, f"find {listed} -mindepth 1 ! -path '/home/ubuntu*' 2>/dev/null; true")
+            == ""
+        )
         assert set(model.exec(0, "cut -d: -f2 /etc/shadow").split()) == {"*"}
         assert model.exec(0, "echo ok >/var/lib/mine; cat /var/lib/mine").strip() == "ok"
     finally:

@@ -7,6 +7,7 @@ import pytest
 from support import eventually
 from support.lab import BASE
 
+KEYS = ".ssh/authorized_keys"
 # All that Geas could leave behind.
 FOOTPRINT = """
 find /etc /home /root /usr/bin /usr/sbin /var/lib/juju /var/log/juju /var/tmp /run/juju \
@@ -21,7 +22,7 @@ class Host:
 
     def __init__(self, client, name, user):
         self.lab, self.name = client.lab, name
-        self.address = self.lab.launch(name)
+        self.address = self.lab.address(name)
         self.key = client.home / ".ssh/id_ed25519"
         self.key.parent.mkdir()
         make_key(self.key)
@@ -43,9 +44,6 @@ class Host:
         assert self.shell(FOOTPRINT) == expected
 
 
-KEYS = ".ssh/authorized_keys"
-
-
 def make_key(path):
     subprocess.run(
         ["ssh-keygen", "-q", "-ted25519", "-N", "", "-C", path.name, "-f", path], check=True
@@ -53,18 +51,17 @@ def make_key(path):
     return path.with_suffix(".pub").read_text()
 
 
-@pytest.fixture
-def make_host(lab_client, request):
-    def make(name, user):
-        request.addfinalizer(lambda: lab_client.lab.lxc("delete", "--force", name))
-        return Host(lab_client, name, user)
+@pytest.fixture(scope="module")
+def container(lab):
+    """The tests share it, since each proves that it leaves nothing."""
+    lab.launch("existing")
+    yield "existing"
+    lab.lxc("delete", "--force", "existing")
 
-    return make
 
-
-def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, make_host, make_charm, tmp_path):
+def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, container, make_charm, tmp_path):
     """Field case 24."""
-    host = make_host("manual-one", "root")
+    host = Host(lab_client, container, "root")
     model = lab_client.local_controller().model()
     before = host.shell(FOOTPRINT)
     target = f"ssh:root@{host.address}"
@@ -133,14 +130,14 @@ def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, make_host, make
     host.await_footprint(before)
 
 
-def test_a_host_without_the_mark_is_left_alone(lab_client, make_host):
-    host = make_host("manual-two", "ubuntu")
+def test_a_host_without_the_mark_is_left_alone(lab_client, container):
+    host = Host(lab_client, container, "ubuntu")
     model = lab_client.local_controller().model()
     before = host.shell(FOOTPRINT)
 
     # As another client does it: no staged binary, so the script downloads one.
     item = {"instance-id": "manual:x", "nonce": "n", "addresses": [{"value": host.address}]}
-    with model.rpc() as rpc:
+    with lab_client.lab.network(), model.rpc() as rpc:
         rpc.call("MachineManager.AddMachines", {"params": [item]})
         given = rpc.call("MachineManager.ProvisioningScript", {"machine-id": "0", "nonce": "n"})
     host.lab.lxc("exec", host.name, "--", "bash", stdin=given["script"])
@@ -155,8 +152,8 @@ def test_a_host_without_the_mark_is_left_alone(lab_client, make_host):
     host.await_footprint(before)
 
 
-def test_bootstrap_on_a_host(lab_client, make_host, make_charm):
-    host = make_host("manual-three", "ops")
+def test_bootstrap_on_a_host(lab_client, container, make_charm):
+    host = Host(lab_client, container, "ops")
     before = host.shell(FOOTPRINT)
     cloud = f"manual/ops@{host.address}"
     lab_client.run("bootstrap", cloud, "home", "--add-model", "web")
@@ -166,6 +163,13 @@ def test_bootstrap_on_a_host(lab_client, make_host, make_charm):
     host.lab.lxc("restart", host.name)
     eventually(lambda: lab_client.run("status", check=False).returncode == 0, "the controller", 60)
     assert lab_client.run("ssh", "-m", "controller", "0", "hostname").stdout == f"{host.name}\n"
+
+    lab_client.run("create-backup", "--filename", "saved.tar.gz")
+    lab_client.run("add-model", "later", "--no-switch")
+    host.shell("systemctl stop jujud-machine-0; cd /var/lib/juju; rm -r controller")
+    lab_client.run("restore-backup", "saved.tar.gz")
+    names = {model["short-name"] for model in lab_client.json("models")["models"]}
+    assert names == {"controller", "web"}
 
     lab_client.run("destroy-controller", "home", "--destroy-all-models", "--no-prompt")
     host.await_footprint(before)

@@ -1,0 +1,96 @@
+"""create-backup and restore-backup. test_manual.py restores a controller on a real host."""
+
+import json
+import shutil
+import sqlite3
+import tarfile
+from contextlib import closing
+
+from support import is_running
+
+
+def altered(archive, directory, change):
+    """A copy of the archive, after change has had its files."""
+    with tarfile.open(archive) as tar:
+        tar.extractall(directory)
+    change(directory / "geas-backup")
+    with tarfile.open(directory / "altered.tar.gz", "w:gz", compresslevel=0) as tar:
+        tar.add(directory / "geas-backup", "geas-backup")
+    return directory / "altered.tar.gz"
+
+
+def from_the_future(files):
+    with closing(sqlite3.connect(files / "state.db")) as database, database:
+        database.execute("INSERT INTO migration VALUES ('999-future.sql')")
+
+
+def test_agents_that_are_ahead_resynchronise(private_model, make_charm):
+    model, controller = private_model, private_model.controller
+    archive = model.client.home / "saved.tar.gz"
+    model.deploy("probe", "-n", "2")
+    model.run("add-secret", "token", "key=value")
+    model.wait()
+    peers = "relation-set -r $(relation-ids peers)"
+    model.exec("probe/0", f"{peers} era=before")
+    model.run("create-backup", "--filename", archive, "a note & more")
+    assert archive.stat().st_mode & 0o777 == 0o600
+    with tarfile.open(archive) as tar:
+        assert json.load(tar.extractfile("geas-backup/metadata.json"))["notes"] == "a note & more"
+        assert not [name for name in tar.getnames() if "machines" in name or "log" in name]
+
+    model.exec("probe/0", f"{peers} era=after")
+    model.run("add-unit", "probe")
+    model.deploy(make_charm("late", requires={"in": "probe"}), "--to", "0")
+    model.run("integrate", "late", "probe:out")
+    model.wait()
+    machines = model.status()["machines"]
+    sandboxes = [model.supervisor_pid(name) for name in machines]
+
+    model.probe.forget()
+    model.run("restore-backup", archive)
+    model.wait()
+    assert set(model.units()) == {"probe/0", "probe/1"}
+    assert {unit["juju-status"]["current"] for unit in model.units().values()} == {"idle"}
+    hooks = set(model.probe.hooks("probe/1"))
+    assert {"out-relation-broken", "peers-relation-changed"} <= hooks
+    assert not {"install", "start", "stop"} & {record.name for record in model.probe.records()}
+    assert model.exec("probe/1", "relation-get -r $(relation-ids peers) era probe/0") == "before\n"
+    assert "value" in model.run("show-secret", "token", "--reveal").stdout
+
+    # A new unit needs the charm's file, and takes no name that has been used.
+    model.run("add-unit", "probe")
+    model.wait()
+    assert model.unit("probe/1003")["machine"] == "1003"
+    assert [model.supervisor_pid(name) for name in machines] == sandboxes
+
+    refusal = controller.fails("destroy-controller", "local", "--destroy-all-models", "--no-prompt")
+    assert machines["2"]["instance-id"] in refusal.stderr
+    assert [is_running(pid) for pid in sandboxes] == [False, False, True]
+
+
+def test_bad_archives_change_nothing_and_a_good_one_survives_total_loss(private_model, tmp_path):
+    model, client = private_model, private_model.client
+    model.run("model-config", "extra-info=kept")
+    model.run("create-backup")
+    (archive,) = client.home.glob("juju-backup-*.tar.gz")
+    pid = model.controller.pid
+
+    whole = archive.read_bytes()
+    (tmp_path / "cut").write_bytes(whole[:-4])
+    (tmp_path / "flipped").write_bytes(whole[:-8] + bytes([whole[-8] ^ 1]) + whole[-7:])
+    for bad, complaint in [
+        (tmp_path / "absent", "No such file"),
+        (tmp_path / "cut", "unexpected end of file"),
+        (tmp_path / "flipped", "incorrect data check"),
+        (altered(archive, tmp_path / "a", from_the_future), "a newer release wrote it"),
+        (altered(archive, tmp_path / "b", lambda d: (d / "ca.key").unlink()), "lacks ca.key"),
+        (altered(archive, tmp_path / "c", lambda d: (d / "x").symlink_to("y")), "no file of a"),
+    ]:
+        assert complaint in client.fails("restore-backup", bad).stderr
+    assert model.controller.pid == pid
+    assert [path.name for path in (client.data / "local").iterdir()] == ["local"]
+
+    client.run("stop-controller")
+    shutil.rmtree(client.data)
+    client.run("restore-backup", archive)
+    assert model.run("model-config", "extra-info").stdout == "kept\n"
