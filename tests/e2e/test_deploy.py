@@ -87,7 +87,6 @@ def test_what_is_not_built_is_refused_by_name(model):
         *((("deploy", PROBE, flag, "x"), flag) for flag in flags),
         (("deploy", "postgresql"), "Charmhub"),
         (("add-machine", "--disks", "1G"), "--disks"),
-        (("add-machine", "ssh:no such host"), "is not a host"),
         (("integrate", "web", "other.db"), "cross-model"),
     ]:
         message = model.fails(*args).stderr

@@ -74,6 +74,7 @@ def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, container, make
     for args, complaint in [
         ((f"ssh:eve@{host.address}", "--private-key", tmp_path / "wrong"), "wrong: cannot log in"),
         ((target, "--private-key", "absent"), "cannot read the key absent"),
+        (("ssh:no such host",), "is not a host"),
         ((target, "--base", "ubuntu@24.04"), f"{host.address} runs {BASE}"),
         ((f"ssh:{lab_client.lab.gateway}",), f"{lab_client.lab.gateway} port 22"),
     ]:
