@@ -56,6 +56,9 @@ sources += custom_target('sudo_files', input: 'src/cloud/local/sudo.sh', output:
 sources += custom_target('manual_files', input: 'src/cloud/install/manual.sh',
                          output: 'manual_files.c',
                          command: [embed, 'manual_files', '@INPUT@'], capture: true)
+sources += custom_target('container_files', input: 'src/agent/container/host.sh',
+                         output: 'container_files.c',
+                         command: [embed, 'container_files', '@INPUT@'], capture: true)
 
 release = configure_file(output: 'release.h',
                          configuration: {'GEAS_PATCH': get_option('patch')})

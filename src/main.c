@@ -1,5 +1,6 @@
 /* One binary, several programs: argv picks the role. */
 
+#include "agent/container.h"
 #include "agent/host/host.h"
 #include "agent/supervisor.h"
 #include "base/file.h"
@@ -27,6 +28,7 @@ static const struct role roles[] = {
 	{ .argument = RESTORE_ROLE, .main = restore_role_main },
 	{ .argument = API_TABLE_ROLE, .main = api_table_main },
 	{ .argument = ROLE_AGENT, .main = agent_main },
+	{ .argument = ROLE_CONTAINER, .main = container_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ 0 },

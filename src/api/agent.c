@@ -1,6 +1,7 @@
 /* The Agent facade: a machine's connection, tasks and logs. */
 
 #include "api/facades.h"
+#include "model/container.h"
 #include "model/leadership.h"
 #include "model/machine.h"
 #include "model/task.h"
@@ -109,6 +110,26 @@ static bool log_task(struct call *c, struct err *e)
 	return task != NULL;
 }
 
+struct container_params {
+	int64_t id, serial;
+	json_t *result;
+};
+
+static const struct field container_fields[] = {
+	{ "id", AT(struct container_params, id), .required = true },
+	{ "serial", AT(struct container_params, serial), .required = true },
+	{ "result", AT(struct container_params, result), .required = true },
+	{ 0 },
+};
+
+static bool finish_container_job(struct call *c, UNUSED struct err *e)
+{
+	const struct container_params *p = c->params;
+
+	container_report(c->tx, p->id, row_id(c->machine), p->serial, p->result);
+	return true;
+}
+
 struct log_params {
 	struct json_list records;
 };
@@ -164,6 +185,8 @@ const struct method agent_methods[] = {
 	{ "Agent", "FinishTask", ACCESS_AGENT, finish_task,
 	  PARAMS(struct task_params, task_fields) },
 	{ "Agent", "LogTask", ACCESS_AGENT, log_task, PARAMS(struct task_params, task_fields) },
+	{ "Agent", "FinishContainerJob", ACCESS_AGENT, finish_container_job,
+	  PARAMS(struct container_params, container_fields) },
 	{ "Agent", "Log", ACCESS_AGENT, write_log, PARAMS(struct log_params, log_fields) },
 	{ 0 },
 };

@@ -8,6 +8,8 @@ const struct command *const command_families[] = {
 	destroy_controller_commands,
 	audit_commands,
 	controller_commands,
+	cloud_commands,
+	credential_commands,
 	switch_commands,
 	model_commands,
 	model_config_commands,

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "cli/client_keys.h"
+#include "cli/cloud_scope.h"
 #include "cli/families.h"
 #include "cli/reshape.h"
 #include "cli/settings.h"
@@ -16,30 +17,46 @@
 
 struct add_options {
 	struct strings config;
-	const char *owner;
+	const char *owner, *credential;
 	bool no_switch;
 };
 
-/* A lone word is a cloud, unless it is the controller's region. */
-static bool put_cloud(struct session *s, const char *word, json_t *params, struct err *e)
+/* `word` may be NULL. A lone one is a cloud, unless it is the controller's region. */
+static bool put_cloud(struct session *s, const char *word, const char *owner, json_t *params,
+		      struct err *e)
 {
 	struct arena *a = s->in->arena;
-	struct client_files files;
-	const char *cloud = word;
+	const struct add_options *options = s->in->options;
+	const json_t *clouds = controller_clouds_fetch(s, e);
+	const char *name = word;
 	const char *region = NULL;
 
-	if (!client_files_read(a, &files, e))
+	if (!clouds)
 		return false;
-
-	const json_t *entry = client_entry(&files, FILE_CONTROLLERS, s->target.controller);
-
-	if (!str_cut(a, word, '/', &cloud, &region) &&
-	    str_eq(word, json_get_text(entry, "region"))) {
-		cloud = json_get_or(entry, "cloud", word);
-		region = word;
+	if (word && !str_cut(a, word, '/', &name, &region) && json_object_get(clouds, word))
+		word = NULL;
+	JSON_EACH_KEY (own, cloud, clouds) {
+		if (!json_get_bool(cloud, "is-controller-cloud"))
+			continue;
+		if (word && strings_contain(cloud_regions(a, cloud), word)) {
+			region = word;
+			name = NULL;
+		}
+		name = str_or(name, own);
 	}
-	json_put_text(params, "cloud-tag", tag_format(a, TAG_CLOUD, cloud));
+	if (!name)
+		return true;
+	name = cloud_canonical_name(clouds, name);
+
+	const json_t *cloud = controller_cloud_named(s, clouds, name, e);
+	struct credential_id wanted = { name, owner, options->credential };
+	const char *credential;
+	if (!cloud || !cloud_type_check(json_get_text(cloud, "type"), e) ||
+	    !credential_provide(s, wanted, cloud, &credential, e))
+		return false;
+	json_put_text(params, "cloud-tag", tag_format(a, TAG_CLOUD, name));
 	json_put_nonempty(params, "region", region);
+	json_put_nonempty(params, "credential", credential);
 	return true;
 }
 
@@ -80,7 +97,7 @@ static bool add_model(struct invocation *in, struct err *e)
 	json_t *params = json_keep(a, json_pack("{s:s, s:O}", "name", name, "config", config));
 
 	json_put_text(params, "owner-tag", tag_format(a, TAG_USER, owner));
-	if (in->args.count > 1 && !put_cloud(s, in->args.items[1], params, e))
+	if (!put_cloud(s, in->args.count > 1 ? in->args.items[1] : NULL, owner, params, e))
 		return false;
 
 	const json_t *model = session_call(s, "ModelManager.CreateModel", json_incref(params), e);
@@ -111,6 +128,17 @@ static const char *last_connection(struct arena *a, const json_t *wire, bool exa
 		      "never connected");
 }
 
+static void put_credential(struct arena *a, json_t *model, const json_t *wire)
+{
+	struct credential_id id;
+	struct err none;
+
+	if (credential_tag_parse(a, json_get_text(wire, "cloud-credential-tag"), &id, &none))
+		json_put(model, "credential",
+			 json_pack("{s:s, s:s, s:s}", "name", id.name, "owner", id.owner, "cloud",
+				   id.cloud));
+}
+
 /* What a ModelInfo and a ModelSummary have in common. The result belongs to the arena. */
 static json_t *shape_model(struct session *s, const json_t *wire)
 {
@@ -134,6 +162,7 @@ static json_t *shape_model(struct session *s, const json_t *wire)
 	json_put_text(model, "owner", reshape_untag(wire, "owner-tag"));
 	json_put_text(model, "cloud", reshape_untag(wire, "cloud-tag"));
 	reshape_copy(model, wire, place);
+	put_credential(a, model, wire);
 	json_put_text(model, "life", json_get_text(wire, "life"));
 	json_put_nonempty(status, "current", json_get_text(wire_status, "status"));
 	json_put_nonempty(status, "message", json_get_text(wire_status, "info"));
@@ -323,7 +352,7 @@ static const struct flag add_flags[] = {
 	  AT(struct add_options, config) },
 	{ "owner", 0, "The user who is to own it", AT(struct add_options, owner) },
 	{ "no-switch", 0, "Leave the current model as it is", AT(struct add_options, no_switch) },
-	{ "credential", .unbuilt = true },
+	{ "credential", 0, "The credential for its cloud", AT(struct add_options, credential) },
 	{ 0 },
 };
 

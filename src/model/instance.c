@@ -1,5 +1,6 @@
 #include "model/instance.h"
 
+#include "model/container.h"
 #include "model/machine.h"
 #include "model/status.h"
 #include "model/wait.h"
@@ -159,7 +160,7 @@ void instance_disown(struct txn *tx, int64_t id)
 
 	/* The mark must come off, or a later kill-controller would take the instance for ours. */
 	const struct row *instance = instance_get(tx, id);
-	if (row_is(instance, "cloud_type", CLOUD_MANUAL)) {
+	if (container_get(tx, id) || row_is(instance, "cloud_type", CLOUD_MANUAL)) {
 		instance_delete(tx, id);
 		return;
 	}

@@ -1,5 +1,6 @@
 #include "model/machine.h"
 
+#include "model/container.h"
 #include "model/instance.h"
 #include "model/manual_host.h"
 #include "model/model.h"
@@ -97,6 +98,8 @@ static const struct row *insert(struct txn *tx, const struct row *model, const s
 		manual_host_add(tx, model, machine, request->nonce, request->existing);
 	else
 		instance_add(tx, model, machine, password);
+	if (host)
+		container_add(tx, model, machine, host);
 	return machine;
 }
 

@@ -21,6 +21,7 @@ void agent_free(struct agent *agent)
 	if (!agent)
 		return;
 	agent_tasks_free(agent);
+	agent_containers_free(agent);
 	while (agent->units) {
 		struct unit_runner *unit = agent->units;
 		agent->units = unit->next;
@@ -105,6 +106,7 @@ static void apply_push(struct agent *agent, const json_t *push)
 		unit->caught_up = false;
 	}
 	agent_tasks_follow_documents(agent);
+	agent_containers_follow_documents(agent);
 }
 
 /* The loop */
@@ -166,6 +168,7 @@ static void end_event(struct agent *agent)
 		/* Tasks go first, so that one gets its unit between two hooks. */
 		moved = agent_tasks_advance(agent);
 		moved |= advance_units(agent);
+		moved |= agent_containers_advance(agent);
 	} while (moved);
 
 	if (link_current(&agent->link))
@@ -210,6 +213,7 @@ void agent_process_ended(struct agent *agent, int64_t id, const struct process_r
 		if (unit->phase == UNIT_RUNNING && unit->process == id)
 			runner_hook_ended(unit, result);
 	agent_tasks_process_ended(agent, id, result);
+	agent_containers_process_ended(agent, id, result);
 	end_event(agent);
 }
 

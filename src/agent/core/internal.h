@@ -15,6 +15,7 @@ struct agent {
 	struct locks locks;
 	struct unit_runner *units;
 	struct task *tasks;
+	struct container *containers;
 
 	int64_t update_status_interval;
 	int64_t last_process;
@@ -123,6 +124,13 @@ void runner_set_workload(struct unit_runner *unit, const char *status, const cha
 			 bool only_if_unset);
 /* {status, message} */
 const json_t *runner_workload(const struct unit_runner *unit);
+
+/* container.c */
+void agent_containers_follow_documents(struct agent *agent);
+bool agent_containers_advance(struct agent *agent);
+void agent_containers_process_ended(struct agent *agent, int64_t id,
+				    const struct process_result *result);
+void agent_containers_free(struct agent *agent);
 
 /* task.c */
 void agent_tasks_follow_documents(struct agent *agent);

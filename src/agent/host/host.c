@@ -13,6 +13,7 @@
 #include "agent/host/uninstall.h"
 #include "agent/host/uplink.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "spec/version.h"
 
 #define EXIT_USAGE 2
@@ -191,6 +192,17 @@ static void connect_parts(struct host *h, const char *boot_id)
 	charms_init(&h->charms, loop, h->core, &h->identity);
 }
 
+/* cloud/install/install.sh leaves it, for want of a way to the model's log. */
+static void report_install_warning(struct host *h)
+{
+	const char *path = JUJU_LIB_DIR "/install-warning";
+	struct err none;
+	const char *text = file_read(&h->arena, path, MIB, NULL, &none);
+
+	if (text && unlink(path) == 0)
+		log_write(LOG_WARNING, AGENT_MODULE, "%s", str_trim(&h->arena, text));
+}
+
 static bool start(struct host *h, const char *tag, struct err *e)
 {
 	if (!agent_conf_read(&h->arena, agent_conf_path(&h->arena, tag), &h->identity, e) ||
@@ -215,6 +227,7 @@ static bool start(struct host *h, const char *tag, struct err *e)
 		uv_signal_start(&h->signals[i], on_stop_signal, stop_signals[i]);
 	}
 	log_write(LOG_INFO, AGENT_MODULE, "agent %s started", version_current());
+	report_install_warning(h);
 	uplink_start(&h->uplink);
 	return true;
 }

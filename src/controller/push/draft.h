@@ -33,6 +33,7 @@ struct source {
 	const struct trigger *triggers;
 };
 
+extern const struct source container_source;
 extern const struct source machine_source;
 extern const struct source relation_source;
 extern const struct source secret_source;

@@ -1,6 +1,7 @@
 #include "controller/reconcile/cloud_work.h"
 
 #include "model/cloud.h"
+#include "model/container.h"
 #include "model/instance.h"
 #include "model/machine.h"
 #include "model/model.h"
@@ -219,6 +220,40 @@ static void record(const struct pass *pass, const struct row *instance, const st
 			instance_failed(pass->tx, instance, job->error.msg, false);
 		break;
 	}
+}
+
+static const char *const action_names[] = {
+	[CLOUD_CREATE] = "create",
+	[CLOUD_INSPECT] = "inspect",
+	[CLOUD_DESTROY] = "destroy",
+	[CLOUD_DISOWN] = "disown",
+};
+
+const char *cloud_action_name(enum cloud_action action)
+{
+	return action_names[action];
+}
+
+void cloud_work_record_container(struct pass *pass, const struct row *container)
+{
+	const json_t *result = row_json(pass->tx->arena, container, "result");
+	const char *error = json_get_text(result, "error");
+	struct cloud_job job = {
+		.action = str_index(action_names, COUNT_OF(action_names), row_text(container, "job")),
+		.ok = !error,
+		.instance = {
+			.id = json_get_or(result, "instance-id", ""),
+			.power = json_get_bool(result, "stopped") ? INSTANCE_STOPPED : INSTANCE_RUNNING,
+			.hostname = json_get_text(result, "hostname"),
+			.address = json_get_text(result, "address"),
+			.hardware = json_get_text(result, "hardware"),
+		},
+	};
+
+	if (error)
+		err_set(&job.error, err_code_parse(json_get_text(result, "code")), "%s", error);
+	container_assign(pass->tx, row_id(container), NULL);
+	record(pass, instance_get(pass->tx, row_id(container)), &job);
 }
 
 static void record_profile(struct txn *tx, const struct cloud_job *job)

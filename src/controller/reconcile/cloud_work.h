@@ -24,4 +24,9 @@ void cloud_work_ended(struct cloud_work *work, struct cloud_job *job);
 /* Records one job that has ended, and says what it was about; the id is 0 if there is none. */
 struct entity cloud_work_record(struct pass *pass);
 
+/* Records what a host's agent answered for a container, and ends that job. */
+void cloud_work_record_container(struct pass *pass, const struct row *container);
+/* As the `job` of a container. */
+const char *cloud_action_name(enum cloud_action action);
+
 void cloud_work_free(struct cloud_work *work);

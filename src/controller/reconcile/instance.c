@@ -4,6 +4,7 @@
 
 #include "controller/reconcile/cloud_work.h"
 #include "controller/reconcile/reconciler.h"
+#include "model/container.h"
 #include "model/machine.h"
 
 struct facts {
@@ -120,9 +121,36 @@ static struct step decide(struct arena *a, const struct facts *f)
 	return decide_absent(a, f);
 }
 
+/* Whether an unwanted container is gone without a word from its host. */
+static bool went_by_itself(struct txn *tx, const struct row *container)
+{
+	int64_t host_id = row_int(container, "host_id");
+	const struct row *host = instance_get(tx, host_id);
+
+	return row_int(container, "serial") == 0 ||
+	       row_is(host, "condition", INSTANCE_MISSING_CONDITION) ||
+	       (!host && !machine_get(tx, host_id));
+}
+
+/* A container's step is taken by its host's agent. */
+static void delegate(struct pass *pass, const struct row *container, struct step *step)
+{
+	struct entity host = { KIND_INSTANCE, row_int(container, "host_id") };
+	bool due = step->acts && step->not_before <= pass->tx->now;
+
+	container_assign(pass->tx, row_id(container), due ? cloud_action_name(step->action) : NULL);
+	if (due && !agent_is_connected(pass->presence, host.id))
+		step->wait.blocker = host;
+	step->acts &= !due;
+}
+
 static void run(struct pass *pass, int64_t id)
 {
 	struct txn *tx = pass->tx;
+	if (row_text(container_get(tx, id), "result"))
+		cloud_work_record_container(pass, container_get(tx, id));
+
+	const struct row *container = container_get(tx, id);
 	struct facts facts = {
 		.instance = instance_get(tx, id),
 		.machine = machine_get(tx, id),
@@ -132,9 +160,15 @@ static void run(struct pass *pass, int64_t id)
 
 	if (!facts.instance)
 		return;
+	if (container && !row_int(facts.instance, "wanted") && went_by_itself(tx, container)) {
+		instance_delete(tx, id);
+		return;
+	}
 	facts.host = machine_get(tx, row_int(facts.machine, "parent_id"));
 
 	struct step step = decide(tx->arena, &facts);
+	if (container)
+		delegate(pass, container, &step);
 	wait_set(tx, row_int(facts.instance, "model_id"), (struct entity){ KIND_INSTANCE, id },
 		 row_text(facts.instance, "machine"), &step.wait);
 	if (step.acts && step.not_before > tx->now)
@@ -143,9 +177,14 @@ static void run(struct pass *pass, int64_t id)
 		cloud_work_request(pass, step.action, facts.instance);
 }
 
+#define CONTAINERS_OF_HOST "SELECT id FROM container WHERE host_id = ?1"
+
 static const struct trigger triggers[] = {
 	{ "instance", "id" },
 	{ "machine", "id", "agent_version address" },
+	{ "container", "id", "result" },
+	{ "instance", "id", "condition", .fan_out = CONTAINERS_OF_HOST },
+	{ "machine", "id", "id", .fan_out = CONTAINERS_OF_HOST },
 	{ "machine", "id", "instance_id", .fan_out = "SELECT id FROM machine WHERE parent_id = ?" },
 	{ 0 },
 };
@@ -155,5 +194,5 @@ const struct reconciler instance_reconciler = {
 	.run = run,
 	.at_start = "SELECT id FROM instance",
 	.triggers = triggers,
-	.when_agent_comes_or_goes = "SELECT ? AS id",
+	.when_agent_comes_or_goes = "SELECT ?1 AS id UNION ALL " CONTAINERS_OF_HOST,
 };

@@ -75,6 +75,23 @@ static struct step decide(struct arena *a, const struct facts *f)
 	};
 }
 
+/*
+ * A host that outlives its record would keep the containers that were forced off it, so its agent
+ * stays for as long as it is getting rid of them. Gives one of those, or NULL.
+ */
+static const struct row *last_container(const struct pass *pass, const struct row *machine)
+{
+	bool outlives =
+		row_int(machine, "keep_instance") || manual_host_get(pass->tx, row_id(machine));
+
+	if (!outlives || !agent_is_connected(pass->presence, row_id(machine)))
+		return NULL;
+	return sql_row(pass->tx,
+		       "SELECT ? AS kind, id FROM container JOIN instance USING (id)"
+		       " WHERE host_id = ? AND last_error IS NULL",
+		       KIND_INSTANCE, row_id(machine));
+}
+
 static void run(struct pass *pass, int64_t id)
 {
 	struct txn *tx = pass->tx;
@@ -87,6 +104,9 @@ static void run(struct pass *pass, int64_t id)
 			"SELECT ?2 AS kind, id FROM unit WHERE machine_id = ?1"
 			" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1",
 			id, KIND_UNIT, KIND_MACHINE);
+	if (!first)
+		first = last_container(pass, machine);
+
 	struct step step =
 		decide(tx->arena, &(struct facts){
 					  .machine = machine,
@@ -118,6 +138,7 @@ static const struct trigger triggers[] = {
 	{ "unit", "machine_id", "life" },
 	{ "manual_host", "id", "last_error" },
 	{ "instance", "id", "provider_id last_error" },
+	{ "container", "host_id", "job" },
 	{ 0 },
 };
 
@@ -126,4 +147,6 @@ const struct reconciler machine_reconciler = {
 	.run = run,
 	.at_start = "SELECT id FROM machine WHERE life != 'alive'",
 	.triggers = triggers,
+	.when_agent_comes_or_goes =
+		"SELECT DISTINCT host_id AS id FROM container WHERE host_id = ?",
 };

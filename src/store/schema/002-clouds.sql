@@ -26,3 +26,13 @@ CREATE TABLE profile (
 	retry_at INTEGER,
 	last_error TEXT
 ) STRICT;
+
+-- An instance that its host's agent makes and destroys, and the job that the agent has been given.
+CREATE TABLE container (
+	id INTEGER PRIMARY KEY REFERENCES instance ON DELETE CASCADE,
+	host_id INTEGER NOT NULL,
+	serial INTEGER NOT NULL DEFAULT 0, -- counts jobs
+	job TEXT,                          -- create, inspect or destroy, until its result is recorded
+	result TEXT
+) STRICT;
+CREATE INDEX container_by_host ON container (host_id);

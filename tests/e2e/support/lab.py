@@ -6,8 +6,10 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from .client import BINARY, REPO, Client, CommandFailed
@@ -38,10 +40,19 @@ class Lab:
             name, _, value = shlex.split(line)[1].partition("=")
             self.env[name] = value
         self.image = self.env["LXD_LAB_IMAGE"]
+        self._name_image_after_base()
         self.gateway = self.env["LXD_LAB_GATEWAY"]
         self.socket = self.env["LXD_LAB_SOCKET"]
         # Put this before a command to run it on the lab's network.
         self.enter = self.env["LXD_LAB_ENTER"].split()
+
+    def _name_image_after_base(self) -> None:
+        """So that no machine of the base makes LXD dial an image server."""
+        arch = self._check("dpkg", "--print-architecture").strip()
+        alias = f"juju/{BASE}/{arch}"
+        if alias not in self.lxc("image", "alias", "list"):
+            target = self.query(f"/1.0/images/aliases/{self.image}")["target"]
+            self.lxc("image", "alias", "create", alias, target)
 
     def _check(self, *argv: str, stdin: str = "") -> str:
         done = subprocess.run(
@@ -92,6 +103,22 @@ class Lab:
                 yield
             finally:
                 join(ours.fileno())
+
+    @contextlib.contextmanager
+    def image_server(self) -> Iterator[str]:
+        """Gives a container-image-metadata-url, from which a machine's own LXD gets the image."""
+        script = Path(__file__).with_name("images.py")
+        with tempfile.TemporaryDirectory(prefix="geas-images-") as directory:
+            self.lxc("image", "export", self.image, directory)
+            argv = [sys.executable, "-I", str(script), directory, self.gateway, "debian/12"]
+            with subprocess.Popen(
+                [*self.enter, *argv], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+            ) as server:
+                try:
+                    assert server.stdout
+                    yield server.stdout.readline().strip()
+                finally:
+                    server.kill()
 
     def __enter__(self) -> "Lab":
         return self

@@ -1,0 +1,233 @@
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "agent/container.h"
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "cloud/job.h"
+#include "cloud/lxd.h"
+#include "net/address.h"
+
+#define DOCUMENT_LIMIT (16 * MIB)
+#define OUTPUT_TAIL 600
+/* Containers take turns to change the host. */
+#define HOST_LOCK JUJU_RUN_DIR "/containers.lock"
+/* There from the start of an installation of LXD until its end. */
+#define INSTALLING JUJU_LIB_DIR "/installing-lxd"
+
+/* Just agent/container/host.sh. */
+extern const struct embedded_file container_files[];
+
+struct order {
+	struct arena *arena;
+	const json_t *document;
+	const json_t *config;
+	struct agent_identity host;
+	json_t *result;
+};
+
+/* Gives what the function printed, or NULL. */
+static const char *run_on_host(struct arena *a, const char *function, const char *argument,
+			       struct err *e)
+{
+	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
+	const struct spawn spawn = {
+		.argv = (const char *[]){ "/bin/sh", "-c", container_files[0].bytes, "sh", function,
+					  argument, NULL },
+		.output = output,
+	};
+	pid_t pid = 0;
+	size_t length = 0;
+
+	if (output < 0) {
+		err_errno(e, "cannot make a file in memory");
+		return NULL;
+	}
+	if (!process_spawn(&spawn, &pid, e))
+		return NULL;
+
+	int status = process_reap(pid);
+	lseek(output, 0, SEEK_SET);
+	const char *text = fd_read_all(a, output, DOCUMENT_LIMIT, &length, e);
+	if (!text || status == 0)
+		return text ? str_trim(a, text) : NULL;
+	err_set(e, ERR_INTERNAL, "%s %s: %s", function, process_describe_end(a, status),
+		str_trim(a, text + max_i64(0, (int64_t)length - OUTPUT_TAIL)));
+	return NULL;
+}
+
+static int lock_host(struct err *e)
+{
+	int fd = open(HOST_LOCK, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+
+	if (fd < 0 || flock(fd, LOCK_EX) != 0) {
+		err_errno(e, "cannot lock " HOST_LOCK);
+		fd_close(&fd);
+	}
+	return fd;
+}
+
+static bool change_route(struct arena *a, const char *function, const char *address, struct err *e)
+{
+	SCOPED(fd_close) int lock = lock_host(e);
+
+	return lock >= 0 && (!address || run_on_host(a, function, address, e));
+}
+
+static bool has_lxd(struct arena *a)
+{
+	return dir_exists(path_parent(a, lxd_local_socket(a))) && !file_exists(INSTALLING);
+}
+
+static bool install_lxd(const struct order *order, struct err *e)
+{
+	const char *proxy = str_or(json_get_text(order->config, "juju-https-proxy"),
+				   json_get_or(order->config, "https-proxy", ""));
+
+	setenv("IMAGE_PROXY", proxy, true);
+	if (!file_replace(INSTALLING, "", 0, 0600, SURVIVES_POWER_LOSS, e) ||
+	    !run_on_host(order->arena, "install_lxd", NULL, e))
+		return err_wrap(e, "cannot install LXD on machine %s", order->host.machine);
+	return tree_remove(INSTALLING, e);
+}
+
+static bool prepare_host(const struct order *order, struct provider *lxd, struct err *e)
+{
+	struct arena *a = order->arena;
+	SCOPED(fd_close) int lock = lock_host(e);
+	const char *controller;
+	int port;
+
+	if (lock < 0)
+		return false;
+	if (str_eq(json_get_text(order->config, "container-networking-method"), "local"))
+		return lxd_prepare_host(a, lxd, NULL, false, e);
+	if (!address_split(a, order->host.api_addresses.items[0], 0, &controller, &port, e))
+		return false;
+
+	const char *parent = run_on_host(a, "uplink", controller, e);
+	if (parent && str_empty(parent))
+		return err_set(e, ERR_NOT_FOUND, "machine %s has no network to share",
+			       order->host.machine);
+	return parent &&
+	       lxd_prepare_host(a, lxd, parent,
+				dir_exists(arena_printf(a, "/sys/class/net/%s/bridge", parent)), e);
+}
+
+static bool run_job(const struct order *order, struct provider *lxd, enum cloud_action action,
+		    struct instance *instance, struct err *e)
+{
+	struct cloud_job *job = arena_alloc(order->arena, sizeof *job);
+	const json_t *document = order->document;
+
+	job->action = action;
+	job->instance_id = json_get_text(document, "instance-id");
+	job->request = (struct instance_request){
+		.mark = { order->host.controller_uuid, order->host.model_uuid,
+			  json_get_text(document, "token") },
+		.agent = order->host,
+		.base = json_get_text(document, "base"),
+		.constraints = json_object_get(document, "constraints"),
+		.model_config = (json_t *)order->config,
+		.binary = "/proc/self/exe",
+	};
+	job->request.agent.machine = json_get_text(document, "name");
+	job->request.agent.password = json_get_text(document, "password");
+	arena_defer(order->arena, (void (*)(void *))arena_free, &job->arena);
+	cloud_job_run(job, lxd);
+	*instance = job->instance;
+	*e = job->error;
+	return job->ok;
+}
+
+static bool create(const struct order *order, struct provider *lxd, struct err *e)
+{
+	struct instance made;
+
+	if (!prepare_host(order, lxd, e) || !run_job(order, lxd, CLOUD_CREATE, &made, e) ||
+	    !change_route(order->arena, "attach", made.address, e))
+		return false;
+	json_put_text(order->result, "instance-id", made.id);
+	json_put_text(order->result, "hostname", made.hostname);
+	json_put_text(order->result, "address", made.address);
+	json_put_text(order->result, "hardware", made.hardware);
+	return true;
+}
+
+static bool inspect(const struct order *order, struct provider *lxd, struct err *e)
+{
+	struct instance seen;
+
+	if (!run_job(order, lxd, CLOUD_INSPECT, &seen, e))
+		return false;
+	json_put_bool(order->result, "stopped", seen.power == INSTANCE_STOPPED);
+	return true;
+}
+
+static bool carry_out(const struct order *order, struct err *e)
+{
+	struct arena *a = order->arena;
+	const char *job = json_get_text(order->document, "job");
+	const char *address = json_get_text(order->document, "address");
+	bool creating = str_eq(job, "create");
+
+	if (str_eq(job, CONTAINER_ATTACH))
+		return change_route(a, "attach", address, e);
+	if (creating && !has_lxd(a) && !json_get_bool(order->document, "may-install")) {
+		json_put_bool(order->result, "needs-install", true);
+		return true;
+	}
+	if (creating && !has_lxd(a) && !install_lxd(order, e))
+		return false;
+
+	const struct cloud_spec own = { .name = "localhost", .type = CLOUD_LXD };
+	struct provider *lxd = lxd_open(a, &own, e);
+	struct instance gone;
+	if (!lxd)
+		return false;
+	if (creating)
+		return create(order, lxd, e);
+	if (str_eq(job, "inspect"))
+		return inspect(order, lxd, e);
+	if (!str_eq(job, "destroy"))
+		return err_set(e, ERR_NOT_IMPLEMENTED, "this agent has no job \"%s\"", job);
+	/* Where LXD was never installed, it has made nothing. */
+	return !has_lxd(a) || (run_job(order, lxd, CLOUD_DESTROY, &gone, e) &&
+			       change_route(a, "detach", address, e));
+}
+
+static bool read_order(struct order *order, const char *tag, struct err *e)
+{
+	struct arena *a = order->arena;
+	size_t length = 0;
+	const char *text = fd_read_all(a, STDIN_FILENO, DOCUMENT_LIMIT, &length, e);
+
+	order->document = text ? json_parse(a, text, length, e) : NULL;
+	order->config = json_object_get(order->document, "model-config");
+	return order->document && agent_conf_read(a, agent_conf_path(a, tag), &order->host, e);
+}
+
+int container_main(int argc, char **argv)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct order order = { &a, .result = json_keep(&a, json_object()) };
+	struct err e = { 0 };
+
+	if (argc != 2) {
+		fputs("usage: jujud " ROLE_CONTAINER " machine-N\n", stderr);
+		return EXIT_FAILURE;
+	}
+	signal(SIGPIPE, SIG_IGN);
+	if (!read_order(&order, argv[1], &e) || !carry_out(&order, &e)) {
+		json_put_text(order.result, "error", e.msg);
+		/* An instance that is not ours is as lost to us as one that has gone. */
+		json_put_text(order.result, "code",
+			      err_code_name(e.code == ERR_NOT_OWNED ? ERR_NOT_FOUND : e.code));
+	}
+	return puts(json_text(&a, order.result)) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}

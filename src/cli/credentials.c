@@ -1,0 +1,382 @@
+/* add-credential, update-credential, remove-credential and credentials. */
+
+#include "cli/cloud_scope.h"
+#include "cli/families.h"
+#include "cli/table.h"
+
+struct change {
+	struct invocation *in;
+	struct cloud_scope scope;
+	bool replaces;
+	const json_t *held; /* the client's credentials */
+};
+
+static const json_t *credential_in(const json_t *all, const char *cloud, const char *name)
+{
+	return json_object_get(json_object_get(json_object_get(all, cloud), "credentials"), name);
+}
+
+/* The cloud must be known wherever the credential is to go. */
+static const json_t *find_cloud(const struct change *c, const char *name, struct err *e)
+{
+	const struct cloud_scope *scope = &c->scope;
+
+	if (scope->controller &&
+	    !controller_cloud_named(scope->controller, scope->controller_clouds, name, e))
+		return NULL;
+	if (scope->controller)
+		return json_object_get(scope->controller_clouds, name);
+	return client_cloud_find(c->in->arena, scope->client_clouds, name, e);
+}
+
+static bool check_on_client(const struct change *c, const char *cloud, const char *name,
+			    const json_t *credential, struct err *e)
+{
+	const json_t *namesake = credential_in(c->held, cloud, name);
+
+	if (!c->replaces && namesake && !json_equal(namesake, credential))
+		return err_set(e, ERR_ALREADY_EXISTS,
+			       "credential \"%s\" for cloud \"%s\" already exists on this client;"
+			       " use update-credential",
+			       name, cloud);
+	return true;
+}
+
+/* What is to be stored for one cloud, with every credential checked. NULL on failure. */
+static json_t *check_entry(const struct change *c, const char *cloud_name, const json_t *entry,
+			   const char *only, struct err *e)
+{
+	struct arena *a = c->in->arena;
+	const struct cloud_options *options = c->in->options;
+	const json_t *cloud = find_cloud(c, cloud_name, e);
+	json_t *checked = json_keep(a, json_deep_copy(entry));
+	const char *region = str_or(options->region, json_get_text(entry, "default-region"));
+
+	if (!cloud || (region && !cloud_choose_region(a, cloud_name, cloud, region, &region, e)))
+		return NULL;
+	json_put_nonempty(checked, "default-region", region);
+
+	json_t *credentials = json_put(checked, "credentials", json_object());
+	JSON_EACH_KEY (name, credential, json_object_get(entry, "credentials")) {
+		if (only && !str_eq(name, only))
+			continue;
+
+		json_t *complete = credential_complete(a, cloud, name, credential, e);
+		if (!complete ||
+		    (c->scope.client && !check_on_client(c, cloud_name, name, complete, e)))
+			return NULL;
+		json_object_set(credentials, name, complete);
+	}
+	if (json_object_size(credentials))
+		return checked;
+	if (only)
+		err_set(e, ERR_NOT_FOUND, "credential \"%s\" not found for cloud \"%s\"", only,
+			cloud_name);
+	else
+		err_set(e, ERR_NOT_FOUND, "there are no credentials for cloud \"%s\"", cloud_name);
+	return NULL;
+}
+
+static bool store_entry(const struct change *c, const char *cloud, const json_t *entry,
+			struct err *e)
+{
+	struct session *s = c->scope.controller;
+	const char *verb = c->replaces ? "updated" : "added";
+
+	if (c->scope.client && !client_credentials_merge(c->in->arena, cloud, entry, e))
+		return false;
+	JSON_EACH_KEY (name, credential, json_object_get(entry, "credentials")) {
+		if (c->scope.client)
+			output_info(c->in, "Credential \"%s\" for cloud \"%s\" %s on this client.",
+				    name, cloud, verb);
+		if (!s)
+			continue;
+		if (!credential_upload(s, (struct credential_id){ cloud, s->target.user, name },
+				       credential, e))
+			return false;
+		output_info(c->in, "Credential \"%s\" for cloud \"%s\" %s on controller \"%s\".",
+			    name, cloud, verb, s->target.controller);
+	}
+	return true;
+}
+
+static bool put_credentials(struct invocation *in, bool replaces, struct err *e)
+{
+	struct arena *a = in->arena;
+	const struct cloud_options *options = in->options;
+	const char *wanted = in->args.count > 0 ? in->args.items[0] : NULL;
+	const char *only = in->args.count > 1 ? in->args.items[1] : NULL;
+	struct change c = { .in = in, .replaces = replaces };
+
+	if (!options->file && (!wanted || !in->controller))
+		return err_set(
+			e, ERR_USAGE,
+			"give the credentials with -f FILE, or name a cloud and a controller to"
+			" copy this client's to");
+	c.held = cloud_scope_for_change(in, &c.scope, e) ? client_credentials(a, e) : NULL;
+
+	const json_t *source =
+		c.held && options->file ? credentials_read_file(a, options->file, e) : c.held;
+	if (!source)
+		return false;
+	if (wanted && !json_object_get(source, wanted))
+		return err_set(e, ERR_NOT_FOUND, "%s has no credentials for cloud \"%s\"",
+			       str_or(options->file, "this client"), wanted);
+
+	/* Everything is checked before anything is stored. */
+	json_t *checked = json_keep(a, json_object());
+	JSON_EACH_KEY (cloud, entry, source) {
+		if (wanted && !str_eq(cloud, wanted))
+			continue;
+		if (!json_put(checked, cloud, json_incref(check_entry(&c, cloud, entry, only, e))))
+			return false;
+	}
+	JSON_EACH_KEY (cloud, entry, checked)
+		if (!store_entry(&c, cloud, entry, e))
+			return false;
+	return true;
+}
+
+static bool add_credential(struct invocation *in, struct err *e)
+{
+	return put_credentials(in, false, e);
+}
+
+static bool update_credential(struct invocation *in, struct err *e)
+{
+	return put_credentials(in, true, e);
+}
+
+static bool remove_credential(struct invocation *in, struct err *e)
+{
+	struct arena *a = in->arena;
+	const struct cloud_options *options = in->options;
+	const char *cloud = in->args.items[0];
+	const char *name = in->args.items[1];
+	struct cloud_scope scope;
+	const json_t *held =
+		cloud_scope_for_change(in, &scope, e) ? client_credentials(a, e) : NULL;
+
+	if (!held)
+		return false;
+	if (scope.client && !credential_in(held, cloud, name))
+		return err_set(e, ERR_NOT_FOUND,
+			       "credential \"%s\" not found for cloud \"%s\" on this client", name,
+			       cloud);
+	if (scope.controller) {
+		const struct target *target = &scope.controller->target;
+		struct credential_id id = { cloud, target->user, name };
+		json_t *params = json_pack("{s:[{s:s, s:b}]}", "credentials", "tag",
+					   credential_tag_format(a, id), "force", options->force);
+
+		if (!session_call_one(scope.controller, "Cloud.RevokeCredentialsCheckModels",
+				      params, e))
+			return false;
+		output_info(in,
+			    "Credential \"%s\" for cloud \"%s\" removed from controller \"%s\".",
+			    name, cloud, target->controller);
+	}
+	if (!scope.client)
+		return true;
+	if (!client_credentials_merge(a, cloud,
+				      json_keep(a, json_pack("{s:{s:n}}", "credentials", name)), e))
+		return false;
+	output_info(in, "Credential \"%s\" for cloud \"%s\" removed from this client.", name,
+		    cloud);
+	return true;
+}
+
+/* In the form of client_credentials. */
+static json_t *fetch_credentials(struct session *s, bool with_secrets, struct err *e)
+{
+	const json_t *reply = session_call(s, "Cloud.CredentialContents",
+					   json_pack("{s:b}", "include-secrets", with_secrets), e);
+	json_t *all = json_keep(s->in->arena, json_object());
+
+	JSON_EACH (item, json_object_get(reply, "results")) {
+		json_t *content = json_object_get(json_object_get(item, "result"), "content");
+		json_t *entry = json_child_object(all, json_get_or(content, "cloud", ""));
+
+		json_object_set(json_child_object(entry, "credentials"),
+				json_get_or(content, "name", ""), content);
+	}
+	return reply ? all : NULL;
+}
+
+/* Juju's JSON nests what its YAML writes flat. */
+static json_t *shape_entry(struct invocation *in, const json_t *entry)
+{
+	const struct cloud_options *options = in->options;
+	bool nested = str_eq(in->format, "json");
+	json_t *shaped = json_object();
+
+	json_put_nonempty(shaped, "default-credential", json_get_text(entry, "default-credential"));
+	json_put_nonempty(shaped, "default-region", json_get_text(entry, "default-region"));
+	JSON_EACH_KEY (name, whole, json_object_get(entry, "credentials")) {
+		json_t *credential =
+			options->show_secrets ? whole : credential_redact(in->arena, whole);
+		json_t *item = json_child_object(
+			nested ? json_child_object(shaped, "cloud-credentials") : shaped, name);
+
+		json_put_text(item, "auth-type", json_get_text(credential, "auth-type"));
+		json_object_update(nested ? json_child_object(item, "details") : item,
+				   json_object_get(credential, "attrs"));
+	}
+	return shaped;
+}
+
+static bool is_wanted(const struct invocation *in, const char *cloud)
+{
+	return in->args.count == 0 || str_eq(in->args.items[0], cloud);
+}
+
+static void print_credentials(struct invocation *in, const char *place, const json_t *all)
+{
+	struct arena *a = in->arena;
+	struct strings clouds = json_sorted_keys(a, all);
+	struct table t = table_new(in, "Cloud|Credentials");
+
+	for (size_t i = 0; i < clouds.count; i++) {
+		const json_t *entry = json_object_get(all, clouds.items[i]);
+		struct strings names = json_sorted_keys(a, json_object_get(entry, "credentials"));
+
+		if (!is_wanted(in, clouds.items[i]))
+			continue;
+		for (size_t j = 0; j < names.count; j++)
+			if (str_eq(names.items[j], json_get_text(entry, "default-credential")))
+				names.items[j] = arena_printf(a, "%s*", names.items[j]);
+		table_row(&t);
+		table_cell(&t, clouds.items[i]);
+		table_cell(&t, strings_join(a, names, ", "));
+	}
+	output_printf(in, "\n%s Credentials:\n", place);
+	table_print(&t);
+}
+
+static void show(struct invocation *in, const char *place, const char *key, const json_t *all,
+		 json_t *structured)
+{
+	if (!output_is_structured(in)) {
+		print_credentials(in, place, all);
+		return;
+	}
+	JSON_EACH_KEY (cloud, entry, all)
+		if (is_wanted(in, cloud))
+			json_put(json_child_object(structured, key), cloud, shape_entry(in, entry));
+}
+
+static bool list_credentials(struct invocation *in, struct err *e)
+{
+	const struct cloud_options *options = in->options;
+	struct cloud_scope scope;
+	const json_t *ours =
+		cloud_scope_for_listing(in, &scope, e) ? client_credentials(in->arena, e) : NULL;
+	json_t *structured = json_keep(in->arena, json_object());
+
+	if (!ours)
+		return false;
+	if (scope.controller) {
+		const json_t *theirs =
+			fetch_credentials(scope.controller, options->show_secrets, e);
+
+		if (!theirs)
+			return false;
+		show(in, "Controller", "controller-credentials", theirs, structured);
+	}
+	if (scope.client)
+		show(in, "Client", "client-credentials", ours, structured);
+	if (output_is_structured(in))
+		output_value(in, structured);
+	return true;
+}
+
+static const struct flag put_flags[] = {
+	CLIENT_FLAG,
+	{ "file", 'f', "A YAML file of credentials", AT(struct cloud_options, file) },
+	{ "region", 0, "Make this the cloud's default region", AT(struct cloud_options, region) },
+	{ "force", 0, "Skip checks against the cloud; none is made",
+	  AT(struct cloud_options, force) },
+	{ 0 },
+};
+
+static const struct flag remove_flags[] = {
+	CLIENT_FLAG,
+	{ "force", 0, "Remove it from the controller even if models use it",
+	  AT(struct cloud_options, force) },
+	{ 0 },
+};
+
+static const struct flag list_flags[] = {
+	CLIENT_FLAG,
+	{ "show-secrets", 0, "Include secrets in JSON and YAML",
+	  AT(struct cloud_options, show_secrets) },
+	{ 0 },
+};
+
+const struct command credential_commands[] = {
+	{
+		.name = "add-credential",
+		.usage = "<cloud>",
+		.summary = "Add a cloud's credentials to this client or to a controller.",
+		.help = "The file has the form of credentials.yaml:\n"
+			"\n"
+			"    credentials:\n"
+			"      rack:\n"
+			"        mine:\n"
+			"          auth-type: certificate\n"
+			"          client-cert: ~/.config/lxc/client.crt\n"
+			"          client-key: ~/.config/lxc/client.key\n"
+			"          server-cert: ~/.config/lxc/servercerts/rack.crt\n"
+			"\n"
+			"MAAS takes the auth-type oauth1, and its API key as maas-oauth.\n"
+			"\n"
+			"Examples:\n"
+			"    geas add-credential rack -f credentials.yaml --client --controller prod\n",
+		.min_args = 1,
+		.max_args = 1,
+		.shared = WITH_CONTROLLER,
+		.flags = put_flags,
+		OPTIONS(struct cloud_options),
+		.run = add_credential,
+	},
+	{
+		.name = "update-credential",
+		.aliases = "update-credentials",
+		.usage = "[<cloud> [<credential>]]",
+		.summary = "Replace credentials.",
+		.help = "Without a file, the controller gets this client's. Whatever was failing on the\n"
+			"cloud is tried again at once.\n",
+		.max_args = 2,
+		.shared = WITH_CONTROLLER,
+		.flags = put_flags,
+		OPTIONS(struct cloud_options),
+		.run = update_credential,
+	},
+	{
+		.name = "remove-credential",
+		.usage = "<cloud> <credential>",
+		.summary = "Remove a credential from this client or from a controller.",
+		.help = "After --force, the models that used it can neither make nor destroy machines\n"
+			"until one of the same name is added.\n",
+		.min_args = 2,
+		.max_args = 2,
+		.shared = WITH_CONTROLLER,
+		.flags = remove_flags,
+		OPTIONS(struct cloud_options),
+		.run = remove_credential,
+	},
+	{
+		.name = "credentials",
+		.aliases = "list-credentials",
+		.usage = "[<cloud>]",
+		.summary = "List the credentials of this client and of the current controller.",
+		.help = "A star marks a cloud's default.",
+		.max_args = 1,
+		.shared = WITH_CONTROLLER,
+		.formats = "tabular json yaml",
+		.flags = list_flags,
+		OPTIONS(struct cloud_options),
+		.run = list_credentials,
+	},
+	{ 0 },
+};
