@@ -157,9 +157,9 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",        "endpoint",        "manual_host", "member",       "operation",
-	"relation_end", "relation_record", "revision",    "rollout_unit", "sequence",
-	"status",       "status_history",  "wait",
+	"charm",        "container", "profile",      "endpoint",        "manual_host",
+	"member",       "operation", "relation_end", "relation_record", "revision",
+	"rollout_unit", "sequence",  "status",       "status_history",  "wait",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */
