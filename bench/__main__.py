@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import geas, isolation, nomad, report
+from . import geas, isolation, lxd, nomad, report
 from .measure import Figures
 
 
@@ -39,6 +39,8 @@ def describe_machine() -> str:
 def main() -> None:
     arguments = parse_arguments()
     is_root = os.geteuid() == 0
+    # The lab has namespaces of its own, and needs the host's network to build its image.
+    on_lxd = lxd.run_once(arguments.rounds) if is_root else []
     if is_root:
         isolation.enter()
     notes = [describe_machine()]
@@ -48,7 +50,7 @@ def main() -> None:
         contenders[report.ROOT] = lambda: geas.run_round(rootless=False)
     contenders[report.ROOTLESS] = lambda: geas.run_round(rootless=True)
     if not is_root:
-        notes.append("The root figures and Nomad's need root")
+        notes.append("The root figures, LXD's and Nomad's need root")
     elif not arguments.nomad:
         notes.append("Nomad was not found")
     else:
@@ -61,6 +63,7 @@ def main() -> None:
         for name, run_round in contenders.items():
             print(f"Round {number} of {arguments.rounds}: {name}", file=sys.stderr)
             results[name].append(run_round())
+    results.get(report.ROOT, []).extend(on_lxd)
 
     notes.append(f"Medians and ranges; rounds: {arguments.rounds}")
     print(f"\n{report.table(results)}\n\n{'. '.join(notes)}.")

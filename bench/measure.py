@@ -25,6 +25,8 @@ class Measure(Enum):
     CONTROLLER_MEMORY = auto()
     HOOK_TOOL = auto()
     EMPTY_PROGRAM = auto()
+    LXD_MACHINE = auto()
+    LXD_BARE = auto()
 
 
 # In seconds or bytes.

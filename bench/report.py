@@ -34,6 +34,8 @@ ROWS = [
     Row(Measure.CONTROLLER_MEMORY, "Idle memory, controller", "MB", 1 / 4),
     Row(Measure.HOOK_TOOL, "`config-get`", "ms", 2, against=Measure.EMPTY_PROGRAM),
     Row(Measure.EMPTY_PROGRAM, "An empty static program", "ms", None),
+    Row(Measure.LXD_MACHINE, "`add-machine` on LXD", "ms", 1.3, against=Measure.LXD_BARE),
+    Row(Measure.LXD_BARE, "A bare `lxc launch`", "ms", None),
 ]
 
 
