@@ -193,12 +193,14 @@ const char *client_upload(struct sim *sim, struct arena *a, const struct sim_cha
 	while (!upload.url && connect_to(sim->client, true)) {
 		int64_t life = sim->controller->life;
 		upload = (struct upload){ .a = a };
-		if (sim->controller->engine)
-			engine_http_call(sim->controller->engine, &call);
+		if (!sim->controller->engine) {
+			sim_run(sim, NULL, REDIAL_DELAY);
+			continue;
+		}
+		engine_http_call(sim->controller->engine, &call);
 		do
 			sim_run(sim, &upload.done, REDIAL_DELAY);
-		while (!upload.done && sim->controller->engine && sim->controller->life == life &&
-		       !sim->violated);
+		while (!upload.done && sim->controller->life == life && !sim->violated);
 		if (upload.failure.code && upload.failure.code != ERR_TRY_AGAIN &&
 		    sim->controller->life == life)
 			violation(sim, "no-errors", "uploading a charm: %s", upload.failure.msg);
