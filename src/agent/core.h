@@ -79,6 +79,9 @@ struct agent_host {
 	 */
 	void (*prepare_charm)(void *context, const struct charm_request *request);
 
+	/* Nothing is running, and every state is saved. Called at most once. */
+	void (*reboot)(void *context);
+
 	/* Every unit that has files on this machine. */
 	struct strings (*list_units)(void *context, struct arena *a);
 	/* Sets *state, which belongs to the arena, or leaves it NULL if none was ever saved. */
@@ -108,6 +111,25 @@ void agent_process_ended(struct agent *agent, int64_t id, const struct process_r
 /* `failure` is NULL on success. */
 void agent_charm_ready(struct agent *agent, const char *unit, const struct err *failure);
 void agent_timer(struct agent *agent);
+
+/* A command that somebody on the machine asked for. It runs under the machine lock. */
+struct exec_request {
+	const char *unit; /* NULL runs it on the machine itself */
+	const char *command;
+	int64_t relation; /* NO_RELATION, or one whose hook it is to look like */
+	const char *remote_unit, *remote_application; /* may be NULL */
+	bool force_remote_unit;
+
+	/* `output` comes when it has run, and `done` once its writes are stored. */
+	void *context;
+	void (*output)(void *context, const struct process_result *result);
+	void (*done)(void *context, int exit_code, const struct err *failure);
+};
+
+/* Copies the request. Its callbacks may come from inside this call, and must not call the core. */
+void agent_exec(struct agent *agent, const struct exec_request *request);
+/* The caller with this `context` has gone: drops or kills its command, with no callback. */
+void agent_exec_abandon(struct agent *agent, const void *context);
 
 /*
  * Queues a record for debug-log, {tag, ts, sev, mod, loc, msg}, and keeps a reference. Records

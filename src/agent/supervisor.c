@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "agent/reboot.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
@@ -130,6 +131,20 @@ static void report(const struct supervisor *s, const char *cause, int64_t delay)
 		  count, duration_format(&a, delay));
 }
 
+static void stop_workloads(struct supervisor *s);
+
+/* Returns how long to wait before the agent starts, and asks again if the boot is the same. */
+static int64_t reboot(struct supervisor *s)
+{
+	struct err e;
+	bool is_sandbox = getpid() == 1;
+	stop_workloads(s);
+	if (is_sandbox ? reboot_sandbox(&e) : reboot_machine(&e))
+		return is_sandbox ? 0 : MINUTE;
+	log_write(LOG_ERROR, MODULE, "cannot reboot: %s", e.msg);
+	return MINUTE;
+}
+
 /* Runs the child once. Returns how long to wait before the next run. */
 static int64_t run_child(struct supervisor *s)
 {
@@ -146,6 +161,8 @@ static int64_t run_child(struct supervisor *s)
 		s->stopping = true;
 	if (interrupted(s))
 		return 0;
+	if (started && !s->is_controller && s->child_status == W_EXITCODE(AGENT_EXIT_REBOOT, 0))
+		return reboot(s);
 
 	s->failures = clock_steady() - started_at >= HEALTHY_RUN ? 1 : s->failures + 1;
 	bool killed =

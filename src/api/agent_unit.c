@@ -10,6 +10,7 @@
 #include "model/scope.h"
 #include "model/secret_requests.h"
 #include "model/unit.h"
+#include "model/unit_state.h"
 
 #define LAST_ERROR_MAX (8 * KIB)
 
@@ -26,7 +27,7 @@ struct unit_params {
 	const char *secrets_token;
 
 	const char *version;
-	json_t *settings;
+	json_t *settings, *state;
 	int64_t relation;
 	struct json_list relations, ports;
 };
@@ -38,6 +39,7 @@ static const struct field unit_fields[] = {
 	{ "settings", AT(struct unit_params, settings) },
 	{ "secrets", AT(struct unit_params, secrets) },
 	{ "secrets-token", AT(struct unit_params, secrets_token) },
+	{ "state", AT(struct unit_params, state) },
 	{ "relation", AT(struct unit_params, relation) },
 	{ "relations", AT(struct unit_params, relations) },
 	{ "ports", AT(struct unit_params, ports) },
@@ -117,7 +119,7 @@ static bool set_agent_status(struct call *c, struct err *e)
 	if (p->resolved)
 		unit_resolution_answered(c->tx, unit, p->resolved);
 	/* A retry ends the unit's error, which was all that kept the model unsettled. */
-	if (str_eq(p->status, "executing"))
+	if (str_eq(p->status, "executing") || str_eq(p->status, "rebooting"))
 		presence_reopen(c->host->presence, row_id(c->machine));
 	return true;
 }
@@ -228,6 +230,8 @@ static bool commit_hook(struct call *c, struct err *e)
 	const struct row *unit = own_unit(c, e);
 
 	if (!unit || !commit_secrets(c, unit, e))
+		return false;
+	if (p->state && !unit_state_set(c->tx, unit, p->state, e))
 		return false;
 	JSON_EACH (writes, p->relations.items)
 		if (!commit_relation(c, unit, writes, e))

@@ -39,7 +39,7 @@ static bool wait_until_settled(struct call *c, struct err *e)
 }
 
 struct geas_params {
-	const char *entity;
+	const char *entity, *name;
 	struct json_list ids;
 	int64_t since;
 	struct strings uuids;
@@ -47,9 +47,13 @@ struct geas_params {
 };
 
 static const struct field geas_fields[] = {
-	{ "entity", AT(struct geas_params, entity) }, { "ids", AT(struct geas_params, ids) },
-	{ "since", AT(struct geas_params, since) },   { "uuids", AT(struct geas_params, uuids) },
-	{ "all", AT(struct geas_params, all) },       { 0 },
+	{ "name", AT(struct geas_params, name) },
+	{ "entity", AT(struct geas_params, entity) },
+	{ "ids", AT(struct geas_params, ids) },
+	{ "since", AT(struct geas_params, since) },
+	{ "uuids", AT(struct geas_params, uuids) },
+	{ "all", AT(struct geas_params, all) },
+	{ 0 },
 };
 
 static const struct row *find_relation(struct call *c, const char *text, struct err *e)
@@ -194,6 +198,19 @@ static bool holdings(struct call *c, UNUSED struct err *e)
 	return true;
 }
 
+static bool wait_until_model_exists(struct call *c, struct err *e)
+{
+	const struct geas_params *p = c->params;
+	const char *uuid = sql_text(c->tx,
+				    "SELECT uuid FROM model JOIN user ON user.id = owner_id"
+				    " WHERE user.name || '/' || model.name = ?",
+				    p->name);
+
+	return (uuid && access_find_model(c, tag_format(c->arena, TAG_MODEL, uuid),
+					  MODEL_ACCESS_READ, e)) ||
+	       err_set(e, ERR_WAIT, "waiting for model \"%s\" to be added", str_or(p->name, ""));
+}
+
 #define GEAS_PARAMS PARAMS(struct geas_params, geas_fields)
 
 const struct method geas_methods[] = {
@@ -202,6 +219,7 @@ const struct method geas_methods[] = {
 	{ "Geas", "Why", ACCESS_READ, why, GEAS_PARAMS },
 	{ "Geas", "WaitTasks", ACCESS_READ, wait_for_tasks, GEAS_PARAMS, .patient = true },
 	{ "Geas", "NextChange", ACCESS_READ, next_change, GEAS_PARAMS, .patient = true },
+	{ "Geas", "WaitModel", ACCESS_USER, wait_until_model_exists, GEAS_PARAMS, .patient = true },
 	{ "Geas", "WaitModelsGone", ACCESS_USER, wait_until_models_gone, GEAS_PARAMS,
 	  .patient = true },
 	{ 0 },

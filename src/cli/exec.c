@@ -9,11 +9,9 @@
 #include "cli/task_output.h"
 #include "cli/tasks.h"
 #include "net/rpc_client.h"
+#include "spec/script.h"
 
 #define DEFAULT_WAIT (5 * MINUTE)
-
-/* The shell expands these even between double quotes. */
-#define ESCAPED_CHARACTERS "\"$\\`"
 
 struct exec_options {
 	struct strings units, applications, machines;
@@ -21,36 +19,6 @@ struct exec_options {
 	const char *group;
 	bool all, parallel, background, utc, in_operator;
 };
-
-static void append_word(struct buf *line, const char *word)
-{
-	if (*word && !strpbrk(word, " \t\n\r\v\f" ESCAPED_CHARACTERS)) {
-		buf_puts(line, word);
-		return;
-	}
-	buf_putc(line, '"');
-	for (; *word; word++) {
-		if (strchr(ESCAPED_CHARACTERS, *word))
-			buf_putc(line, '\\');
-		buf_putc(line, *word);
-	}
-	buf_putc(line, '"');
-}
-
-/* As in Juju, one word is a script. Several stay words, but a bare | or ; still acts. */
-static const char *script_from_words(struct arena *a, struct strings words)
-{
-	SCOPED(buf_free) struct buf line = { 0 };
-
-	if (words.count == 1)
-		return words.items[0];
-	for (size_t i = 0; i < words.count; i++) {
-		if (i > 0)
-			buf_putc(&line, ' ');
-		append_word(&line, words.items[i]);
-	}
-	return buf_finish(&line, a);
-}
 
 static bool check_target(struct arena *a, enum tag_kind kind, const char *name, struct err *e)
 {

@@ -2,24 +2,9 @@
 
 #include "base/suggest.h"
 #include "cli/families.h"
+#include "cli/model_settings.h"
 #include "cli/session.h"
-#include "cli/settings.h"
 #include "cli/table.h"
-
-struct model_config_options {
-	struct strings files, reset;
-	bool ignore_read_only;
-};
-
-static const char *const read_only_keys[] = { "agent-version", "charmhub-url", "name", "type",
-					      "uuid" };
-
-static const char *value_text(struct arena *a, const json_t *value)
-{
-	if (!value || json_is_null(value))
-		return "";
-	return json_is_string(value) ? json_string_value(value) : json_text(a, value);
-}
 
 /* Juju capitalises the two keys in JSON, and clients rely on it. */
 static void print_structured(struct invocation *in, const json_t *config, struct strings keys)
@@ -49,15 +34,16 @@ static void print_table(struct invocation *in, const json_t *config, struct stri
 		table_row(&t);
 		table_cell(&t, keys.items[i]);
 		table_cell(&t, json_get_text(setting, "source"));
-		table_cell(&t, str_or(value_text(in->arena, json_object_get(setting, "value")),
-				      "\"\""));
+		table_cell(&t,
+			   str_or(model_setting_text(in->arena, json_object_get(setting, "value")),
+				  "\"\""));
 	}
 	table_print(&t);
 }
 
 static void print_bare(struct invocation *in, const json_t *value)
 {
-	const char *text = value_text(in->arena, value);
+	const char *text = model_setting_text(in->arena, value);
 
 	/* As Juju spells them here, and only here. */
 	if (json_is_boolean(value))
@@ -91,55 +77,10 @@ static bool show(struct invocation *in, struct strings wanted, struct err *e)
 	return true;
 }
 
-/* A file may be this command's own listing, in either format. */
-static json_t *unwrap(json_t *entry)
-{
-	if (json_object_size(entry) != 2)
-		return entry;
-	if (json_object_get(entry, "source") && json_object_get(entry, "value"))
-		return json_object_get(entry, "value");
-	if (json_object_get(entry, "Source") && json_object_get(entry, "Value"))
-		return json_object_get(entry, "Value");
-	return entry;
-}
-
-static json_t *gather_values(struct invocation *in, struct strings pairs, struct strings reset,
-			     struct err *e)
-{
-	const struct model_config_options *options = in->options;
-	json_t *values = json_keep(in->arena, json_object());
-	json_t *given = settings_from_pairs(in->arena, pairs, e);
-
-	if (!given)
-		return NULL;
-	for (size_t i = 0; i < options->files.count; i++) {
-		const json_t *file = settings_read_yaml(in->arena, options->files.items[i], e);
-
-		if (!file)
-			return NULL;
-		JSON_EACH_KEY (key, entry, file)
-			json_object_set(values, key, unwrap(entry));
-	}
-	json_object_update(values, given);
-	for (size_t i = 0; i < reset.count; i++) {
-		if (json_object_get(given, reset.items[i])) {
-			err_set(e, ERR_USAGE, "cannot set and reset key \"%s\" simultaneously",
-				reset.items[i]);
-			return NULL;
-		}
-		json_put(values, reset.items[i], json_null());
-	}
-	for (size_t i = 0; options->ignore_read_only && i < COUNT_OF(read_only_keys); i++)
-		json_object_del(values, read_only_keys[i]);
-	return values;
-}
-
 /* One call, in which null resets, so that a bad value changes nothing. */
-static bool change(struct invocation *in, struct strings pairs, struct err *e)
+static bool change(struct invocation *in, json_t *values, struct err *e)
 {
-	const struct model_config_options *options = in->options;
-	json_t *values = gather_values(in, pairs, settings_keys(in->arena, options->reset), e);
-	struct session *s = values ? session_open_model(in, e) : NULL;
+	struct session *s = session_open_model(in, e);
 
 	if (!s)
 		return false;
@@ -153,26 +94,16 @@ static bool change(struct invocation *in, struct strings pairs, struct err *e)
 
 static bool model_config(struct invocation *in, struct err *e)
 {
-	const struct model_config_options *options = in->options;
-	struct strings pairs = { 0 };
-	struct strings keys = { 0 };
+	struct model_settings request;
 
-	for (size_t i = 0; i < in->args.count; i++)
-		strings_add(in->arena, strchr(in->args.items[i], '=') ? &pairs : &keys,
-			    in->args.items[i]);
-
-	bool changing = pairs.count || options->files.count || options->reset.count;
-
-	if (changing && keys.count)
-		return err_set(
-			e, ERR_USAGE,
-			"cannot get and set values simultaneously: \"%s\" has no =", keys.items[0]);
-	if (keys.count > 1)
-		return err_set(e, ERR_USAGE, "cannot specify multiple keys to get");
-	return changing ? change(in, pairs, e) : show(in, keys, e);
+	if (!model_settings_read(in, in->options, &request, e))
+		return false;
+	if (request.values)
+		return change(in, request.values, e);
+	return show(in, (struct strings){ &request.key, request.key ? 1 : 0 }, e);
 }
 
-#define OPTION(member) AT(struct model_config_options, member)
+#define OPTION(member) AT(struct model_settings_options, member)
 
 static const struct flag model_config_flags[] = {
 	{ "file", 0, "Set values from a YAML file; - is stdin", OPTION(files) },
@@ -198,7 +129,7 @@ const struct command model_config_commands[] = {
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "tabular json yaml",
 		.flags = model_config_flags,
-		OPTIONS(struct model_config_options),
+		OPTIONS(struct model_settings_options),
 		.run = model_config,
 	},
 	{ 0 },

@@ -178,6 +178,14 @@ json_t *session_call_watcher(struct session *s, const char *method, const char *
 	return call(s, method, (struct rpc_request){ .id = id }, e);
 }
 
+json_t *session_call_watcher_with(struct session *s, const char *method, const char *id,
+				  json_t *params, struct err *e)
+{
+	struct rpc_request request = { .id = id, .params = json_keep(s->in->arena, params) };
+
+	return call(s, method, request, e);
+}
+
 json_t *session_call_bulk(struct session *s, const char *method, json_t *params, size_t count,
 			  struct err *e)
 {

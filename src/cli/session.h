@@ -51,6 +51,8 @@ struct api_endpoint session_endpoint(const struct session *s);
  */
 json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e);
 json_t *session_call_watcher(struct session *s, const char *method, const char *id, struct err *e);
+json_t *session_call_watcher_with(struct session *s, const char *method, const char *id,
+				  json_t *params, struct err *e);
 /* A bulk call: returns `results`, which has `count` items. Items may hold errors. */
 json_t *session_call_bulk(struct session *s, const char *method, json_t *params, size_t count,
 			  struct err *e);

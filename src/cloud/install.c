@@ -157,6 +157,7 @@ static bool add_agent(struct script *s, const struct instance_request *request, 
 		return false;
 	add_file(s, conf, "600", agent_conf_format(a, &request->agent));
 	CALL(s, "place_binary", INSTALL_STAGED_BINARY, binary, hash, conf);
+	CALL(s, "link_exec", binary);
 	buf_puts(&s->text, "await_network\n");
 	CALL(s, "start_service", arena_printf(a, INSTALL_SERVICE_PREFIX "%s", tag),
 	     arena_printf(a, "%s " ROLE_SUPERVISOR " %s", binary, tag));

@@ -4,7 +4,7 @@
 #include "model/cloud.h"
 #include "model/machine.h"
 #include "model/model.h"
-#include "model/model_config.h"
+#include "model/model_defaults.h"
 #include "model/user.h"
 
 static const struct row *add_model(struct txn *tx, const struct model_request *request,
@@ -30,17 +30,13 @@ static const json_t *definition_of(struct arena *a, const struct controller_seed
 static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *models,
 		 json_t *warnings, struct err *e)
 {
-	json_t *defaults = model_config_check(tx->arena, seed->model_defaults, warnings, e);
-	if (!defaults)
-		return false;
-
 	const struct row *cloud = cloud_add(tx, seed->cloud, definition_of(tx->arena, seed), e);
-	if (!cloud)
+	if (!cloud || !model_defaults_set(tx, cloud, "", seed->model_defaults, warnings, e))
 		return false;
 	sql_exec(tx,
-		 "INSERT INTO controller (id, uuid, name, cloud_id, base, model_defaults)"
-		 " VALUES (1, ?, ?, ?, ?, ?)",
-		 seed->uuid, seed->name, row_id(cloud), seed->base, defaults);
+		 "INSERT INTO controller (id, uuid, name, cloud_id, base)"
+		 " VALUES (1, ?, ?, ?, ?)",
+		 seed->uuid, seed->name, row_id(cloud), seed->base);
 
 	struct model_request request = {
 		.name = CONTROLLER_MODEL,

@@ -8,6 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "agent/host/layout.h"
 #include "agent/tools/frames.h"
 #include "agent/tools/table.h"
 #include "base/file.h"
@@ -22,7 +23,7 @@ struct client {
 
 bool hooktool_exists(const char *name)
 {
-	return tool_is_known(name);
+	return tool_is_known(name) || str_eq(name, EXEC_TOOL);
 }
 
 static bool send_frame(struct client *c, const struct buf *frame, struct err *e)
@@ -143,11 +144,15 @@ static bool call_agent(struct client *c, int argc, char **argv, struct err *e)
 	const char *tool = path_base(argv[0]);
 	const char *context = getenv("JUJU_CONTEXT_ID");
 	const char *address = getenv("JUJU_AGENT_SOCKET_ADDRESS");
-	if (str_empty(context) || str_empty(address))
+	if (str_eq(tool, EXEC_TOOL)) {
+		context = str_or(context, "");
+		address = AGENT_SOCKET_PATH;
+	} else if (str_empty(context) || str_empty(address)) {
 		return err_set(e, ERR_NOT_VALID,
 			       "%s not set: %s works only in a hook, or under \"geas exec --unit\"",
 			       str_empty(context) ? "JUJU_CONTEXT_ID" : "JUJU_AGENT_SOCKET_ADDRESS",
 			       tool);
+	}
 
 	struct strings words = { 0 };
 	strings_add(c->arena, &words, context);

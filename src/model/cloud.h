@@ -17,7 +17,7 @@ MUST_USE bool cloud_remove(struct txn *tx, const struct row *cloud, struct err *
 
 /*
  * The cloud of a model or an instance: any row with `cloud_id`, `region` and `credential_id`.
- * It belongs to `a`, and holds the credential, so it must reach no agent or log.
+ * It belongs to `a`, and holds the credential, so no log or untrusted charm may see it.
  */
 struct cloud_spec cloud_spec_of(struct txn *tx, struct arena *a, const struct row *user_of_cloud);
 

@@ -2,6 +2,7 @@
 
 #include "model/cloud.h"
 #include "model/model_config.h"
+#include "model/model_defaults.h"
 #include "model/profile.h"
 #include "model/user.h"
 #include "model/wait.h"
@@ -122,7 +123,7 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 
 	const struct row *model = model_get(tx, id);
 	struct cloud_spec cloud = cloud_spec_of(tx, tx->arena, model);
-	json_t *config = cloud_spec_config(tx->arena, &cloud);
+	json_t *config = model_defaults_for(tx, model);
 	json_object_update(config, request->config);
 	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e) ||
 	    !model_config_set(tx, model, config, warnings, e))

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/suggest.h"
 #include "model/model.h"
+#include "model/model_defaults.h"
 #include "spec/os_base.h"
 #include "spec/user_data.h"
 
@@ -90,6 +91,15 @@ static json_t *fallback_value(const struct key *key)
 	return json_string(key->fallback);
 }
 
+json_t *model_config_built_in(struct arena *a)
+{
+	json_t *config = json_keep(a, json_object());
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		json_put(config, keys[i].name, fallback_value(&keys[i]));
+	return config;
+}
+
 static void put_sourced(json_t *config, const char *name, json_t *value, const char *source)
 {
 	json_put(config, name, json_pack("{s:o, s:s}", "value", value, "source", source));
@@ -99,13 +109,21 @@ json_t *model_config_with_sources(struct txn *tx, const struct row *model)
 {
 	struct arena *a = tx->arena;
 	json_t *config = json_keep(a, json_object());
+	const json_t *of_cloud = model_defaults_at(tx, row_int(model, "cloud_id"), "");
+	const json_t *inherited = model_defaults_for(tx, model);
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
 		put_sourced(config, keys[i].name, fallback_value(&keys[i]), "default");
-	JSON_EACH_KEY (name, value, row_json(a, controller_get(tx), "model_defaults"))
-		put_sourced(config, name, json_incref(value), "controller");
-	JSON_EACH_KEY (name, value, row_json(a, model, "config"))
-		put_sourced(config, name, json_incref(value), "model");
+	JSON_EACH_KEY (name, value, row_json(a, model, "config")) {
+		const char *source = "model";
+
+		/* As in Juju, a value that equals a default is said to come from there. */
+		if (json_equal(value, json_object_get(of_cloud, name)))
+			source = "controller";
+		else if (json_equal(value, json_object_get(inherited, name)))
+			source = "region";
+		put_sourced(config, name, json_incref(value), source);
+	}
 	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
 		put_sourced(config, fixed_keys[i].name,
 			    json_from_text(row_text(model, fixed_keys[i].column)), "model");
@@ -114,16 +132,16 @@ json_t *model_config_with_sources(struct txn *tx, const struct row *model)
 
 json_t *model_config(struct txn *tx, const struct row *model)
 {
-	json_t *config = json_keep(tx->arena, json_object());
+	json_t *config = model_config_built_in(tx->arena);
 
-	JSON_EACH_KEY (name, sourced, model_config_with_sources(tx, model))
-		json_object_set(config, name, json_object_get(sourced, "value"));
+	json_object_update(config, row_json(tx->arena, model, "config"));
+	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
+		json_put_text(config, fixed_keys[i].name, row_text(model, fixed_keys[i].column));
 	return config;
 }
 
 json_t *model_config_for_agents(struct txn *tx, const struct row *model)
 {
-	json_t *defaults = row_json(tx->arena, controller_get(tx), "model_defaults");
 	json_t *own = row_json(tx->arena, model, "config");
 	json_t *config = json_keep(tx->arena, json_object());
 
@@ -132,8 +150,6 @@ json_t *model_config_for_agents(struct txn *tx, const struct row *model)
 			continue;
 
 		json_t *value = json_object_get(own, key->name);
-		if (!value)
-			value = json_object_get(defaults, key->name);
 		json_put(config, key->name, value ? json_incref(value) : fallback_value(key));
 	}
 	return config;
@@ -237,13 +253,16 @@ bool model_config_set(struct txn *tx, const struct row *model, const json_t *val
 {
 	json_t *config = row_json(tx->arena, model, "config");
 	json_t *changes = json_keep(tx->arena, json_object());
+	const json_t *inherited = model_defaults_for(tx, model);
 
 	/* The output of model-config can be fed back, fixed keys and all. */
 	JSON_EACH_KEY (name, value, values) {
 		const char *column = fixed_column(name);
 
-		if (json_is_null(value))
+		if (json_is_null(value)) {
 			json_object_del(config, name);
+			value = json_object_get(inherited, name) ?: value;
+		}
 		if (!column || !row_is(model, column, json_string_value(value)))
 			json_object_set(changes, name, value);
 	}
@@ -258,12 +277,9 @@ bool model_config_set(struct txn *tx, const struct row *model, const json_t *val
 bool model_config_reset(struct txn *tx, const struct row *model, struct strings names,
 			struct err *e)
 {
-	json_t *config = row_json(tx->arena, model, "config");
+	json_t *values = json_keep(tx->arena, json_object());
 
-	for (size_t i = 0; i < names.count; i++) {
-		if (fixed_column(names.items[i]))
-			return refuse_fixed(names.items[i], e);
-		json_object_del(config, names.items[i]);
-	}
-	return save(tx, model, config, e);
+	for (size_t i = 0; i < names.count; i++)
+		json_put(values, names.items[i], json_null());
+	return model_config_set(tx, model, values, json_keep(tx->arena, json_array()), e);
 }

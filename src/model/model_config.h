@@ -1,4 +1,4 @@
-/* A model's settings: its own, over the controller's defaults, over the built-in ones. */
+/* A model's settings: its own, which start as a copy of the defaults, over the built-in ones. */
 #pragma once
 
 #include "store/sql.h"
@@ -6,9 +6,10 @@
 #define MODEL_CONFIG_MAX (4 * MIB)
 
 /* These belong to the arena. */
+json_t *model_config_built_in(struct arena *a);
 json_t *model_config(struct txn *tx, const struct row *model);
 json_t *model_config_for_agents(struct txn *tx, const struct row *model);
-/* {KEY: {value, source}}, where the source is default, controller or model. */
+/* {KEY: {value, source}}, where the source is default, controller, region or model. */
 json_t *model_config_with_sources(struct txn *tx, const struct row *model);
 
 /* The values in their keys' types, or NULL. An unknown key is kept, with a warning. */

@@ -160,14 +160,26 @@ static bool read_container(const struct yaml_node *node, json_t *container, stru
 	return true;
 }
 
+static bool read_payload_class(const struct yaml_node *node, json_t *class, struct err *e)
+{
+	const char *type;
+	if (!yaml_require_text(node, "type", &type, e))
+		return false;
+	json_put_text(class, "name", node->key);
+	json_put_text(class, "type", type);
+	return true;
+}
+
 static const struct need {
 	const char *key;
 	bool (*read)(const struct yaml_node *node, json_t *into, struct err *e);
+	const char *section; /* of the description, if it is not the key */
 } needs[] = {
 	{ "storage", read_storage },
 	{ "resources", read_resource },
 	{ "devices", read_device },
 	{ "containers", read_container },
+	{ "payloads", read_payload_class, "payload-classes" },
 };
 
 bool charm_add_needs(const struct yaml_node *root, json_t *meta, struct err *e)
@@ -177,7 +189,7 @@ bool charm_add_needs(const struct yaml_node *root, json_t *meta, struct err *e)
 		if (!yaml_expect_mapping(declared, e))
 			return false;
 		YAML_EACH (node, declared) {
-			json_t *section = json_child_object(meta, need->key);
+			json_t *section = json_child_object(meta, str_or(need->section, need->key));
 			if (!yaml_expect_mapping(node, e) ||
 			    !need->read(node, json_child_object(section, node->key), e))
 				return false;

@@ -117,7 +117,9 @@ static bool write_files(struct destination *d, const char *archive,
 static bool is_entry_point(const char *path)
 {
 	const char *name = str_after(path, "hooks/") ?: str_after(path, "actions/");
-	return str_eq(path, "dispatch") || (name && !strchr(name, '/'));
+	/* The dispatch that charmcraft writes may execute src/charm.py. */
+	return str_eq(path, "dispatch") || str_eq(path, "src/charm.py") ||
+	       (name && !strchr(name, '/'));
 }
 
 /* Whoever may read one may run it. */

@@ -122,7 +122,7 @@ def test_output(leader, script, expected):
         ("config-get --format=xml", 2, 'unknown format "xml"'),
         ("config-get --colour", 2, "option provided but not defined: --colour"),
         ("juju-log", 2, "no message specified"),
-        ("payload-register", 1, "hook tool payload-register is not implemented"),
+        ("add-metric users=1", 1, "metrics not allowed in this context"),
         ("JUJU_CONTEXT_ID=a/1-exec-0 is-leader", 1, "is not running"),
         ("JUJU_CONTEXT_ID= is-leader", 1, "JUJU_CONTEXT_ID not set"),
     ],

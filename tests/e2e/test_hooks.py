@@ -249,6 +249,7 @@ def test_log_files_and_command_output_are_bounded(model, make_charm):
     ("script", "cause"),
     [
         ("#!/bin/sh\r\ntrue\r\n", "it has Windows (CRLF) line ends"),
+        ("#!/usr/bin/env sh\r\ntrue\r\n", "it has Windows (CRLF) line ends"),
         ("#!/bin/absent\n", "its interpreter /bin/absent is missing"),
         ("true\n", "it neither begins with #!"),
     ],

@@ -133,7 +133,7 @@ static bool advance_units(struct agent *agent)
 
 static void report(struct agent *agent)
 {
-	bool quiet = agent_tasks_quiet(agent);
+	bool quiet = agent_tasks_quiet(agent) && !agent_must_reboot(agent);
 	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
 		quiet &= runner_quiet(unit);
 		runner_report(unit);
@@ -173,6 +173,7 @@ static void end_event(struct agent *agent)
 
 	if (link_current(&agent->link))
 		report(agent);
+	agent_reboot_when_ready(agent);
 	int64_t next_tick = link_tick(&agent->link);
 	agent->advancing = false;
 	set_timer(agent, min_i64(agent->wake_at, next_tick));
@@ -223,6 +224,20 @@ void agent_charm_ready(struct agent *agent, const char *name, const struct err *
 	struct unit_runner *unit = agent_unit(agent, name);
 	if (unit && unit->phase == UNIT_UNPACKING)
 		runner_charm_ready(unit, failure);
+	end_event(agent);
+}
+
+void agent_exec(struct agent *agent, const struct exec_request *request)
+{
+	begin_event(agent);
+	agent_tasks_add_local(agent, request);
+	end_event(agent);
+}
+
+void agent_exec_abandon(struct agent *agent, const void *context)
+{
+	begin_event(agent);
+	agent_tasks_abandon_local(agent, context);
 	end_event(agent);
 }
 

@@ -103,12 +103,13 @@ void context_commit(struct hook_context *c, struct outcome *outcome)
 	bool relations = context_encode_relations(c, params);
 	bool secrets = context_encode_secrets(c, params);
 	bool ports = context_encode_ports(c, params);
+	bool state = context_encode_state(c, params);
 	if (c->wrote_as_leader)
 		json_put_int(params, "term", c->term);
 
 	outcome->failure.code = ERR_NONE;
 	outcome->waiting = false;
-	if (relations || secrets || ports)
+	if (relations || secrets || ports || state)
 		link_await(link_of(c), "CommitHook", json_incref(params), outcome);
 }
 

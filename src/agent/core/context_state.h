@@ -32,6 +32,9 @@ struct hook_context {
 
 	struct pending_call *calls;
 
+	json_t *state; /* NULL until written */
+	enum reboot reboot;
+
 	struct {
 		const json_t *task; /* its document */
 		json_t *results;
@@ -55,3 +58,4 @@ void context_load_ports(struct hook_context *c);
 bool context_encode_relations(const struct hook_context *c, json_t *params);
 bool context_encode_secrets(struct hook_context *c, json_t *params);
 bool context_encode_ports(const struct hook_context *c, json_t *params);
+bool context_encode_state(const struct hook_context *c, json_t *params);

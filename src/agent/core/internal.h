@@ -21,6 +21,8 @@ struct agent {
 	int64_t last_process;
 	bool swept; /* of units that were removed while no agent ran */
 
+	bool rebooting; /* the host has been told */
+
 	bool advancing;
 	int64_t now;     /* of the event being handled */
 	int64_t wake_at; /* the earliest time that anything waits for */
@@ -132,7 +134,16 @@ void agent_containers_process_ended(struct agent *agent, int64_t id,
 				    const struct process_result *result);
 void agent_containers_free(struct agent *agent);
 
-/* task.c */
+/* reboot.c */
+/* While this holds, nothing new starts. */
+bool agent_must_reboot(const struct agent *agent);
+void agent_reboot_when_ready(struct agent *agent);
+
+/* tasks.c and task.c */
+void agent_tasks_add_local(struct agent *agent, const struct exec_request *request);
+void agent_tasks_abandon_local(struct agent *agent, const void *owner);
+/* Whether any has begun, and not ended. */
+bool agent_tasks_running(const struct agent *agent);
 void agent_tasks_follow_documents(struct agent *agent);
 bool agent_tasks_advance(struct agent *agent);
 bool agent_tasks_quiet(const struct agent *agent);
@@ -140,6 +151,7 @@ void agent_tasks_process_ended(struct agent *agent, int64_t id,
 			       const struct process_result *result);
 void agent_tasks_free(struct agent *agent);
 const struct claim *task_claim(const struct task *task);
+int64_t task_process(const struct task *task);
 
 /* task_results.c: a new object, as FinishTask takes it. */
 json_t *command_results(const struct process_result *result);
@@ -159,3 +171,16 @@ void context_free(struct hook_context *c);
 void context_begin_action(struct hook_context *c, const json_t *task);
 /* Adds what the action set to its results. Gives the message of action-fail, or NULL. */
 const char *context_end_action(const struct hook_context *c, json_t *results);
+
+/* context_unit.c */
+enum reboot {
+	REBOOT_NEVER,
+	REBOOT_AFTER,
+	REBOOT_NOW,
+};
+
+/* If the process asked for this kind of reboot, records that and gives true. `c` may be NULL. */
+bool context_grant_reboot(const struct hook_context *c, enum reboot when);
+/* Gives a command the relation that its request names, if any. */
+MUST_USE bool context_enter_relation(struct hook_context *c, const struct exec_request *request,
+				     struct err *e);

@@ -7,6 +7,7 @@
  *   upgrade-owed                 upgrade-charm is to follow the owed hook
  *   installed, started, stopped, removed
  *   boot-id                      of the boot in which `start` last ran
+ *   reboot-from                  the boot that a hook asked to end
  *   config-digest, address       as of the last config-changed
  *   leader-term                  as of the last leader-elected
  *   leader-settings-version

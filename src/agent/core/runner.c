@@ -240,6 +240,8 @@ static bool start_next_step(struct unit_runner *unit)
 		return lock_release(&agent->locks, &unit->claim);
 	if (!link_current(&agent->link))
 		return !runner_save(unit) && lock_release(&agent->locks, &unit->claim);
+	if (agent_must_reboot(agent))
+		return !runner_save(unit) || lock_release(&agent->locks, &unit->claim);
 	if (runner_recover_hook(unit))
 		return true;
 

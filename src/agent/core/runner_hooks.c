@@ -120,6 +120,8 @@ void runner_hook_ended(struct unit_runner *unit, const struct process_result *re
 
 	if (!unit->view.unit) {
 		runner_end_step(unit);
+	} else if (context_grant_reboot(unit->context, REBOOT_NOW)) {
+		run_again(unit, "it asked for a reboot");
 	} else if (result->start_error) {
 		fail(unit, result->start_error, NULL);
 	} else if (result->signal) {
@@ -167,6 +169,7 @@ static void flushed(struct unit_runner *unit)
 		record_hook_done(unit->record, hook);
 		runner_record_changed(unit);
 	}
+	context_grant_reboot(unit->context, REBOOT_AFTER);
 	if (hook->kind == HOOK_UPDATE_STATUS || hook->kind == HOOK_START)
 		runner_restart_update_status(unit);
 	unit->interruptions = 0;

@@ -63,6 +63,13 @@ static json_t *unpacking_status(const struct unit_runner *unit)
 	return status;
 }
 
+static json_t *rebooting_status(const struct unit_runner *unit)
+{
+	json_t *status = status_of(unit, "rebooting", "");
+	json_put_text(status, "waiting-for", "waiting for its machine to reboot, as a charm asked");
+	return status;
+}
+
 /* NULL between two statuses, where the last one may stand. */
 static json_t *current_status(const struct unit_runner *unit)
 {
@@ -70,6 +77,8 @@ static json_t *current_status(const struct unit_runner *unit)
 		return setback_status(unit);
 	if (json_get_bool(unit->record, "failed"))
 		return error_status(unit);
+	if (unit->phase == UNIT_READY && agent_must_reboot(unit->agent))
+		return rebooting_status(unit);
 	if (unit->phase == UNIT_UNPACKING)
 		return unpacking_status(unit);
 	if (unit->phase == UNIT_DEAD ||

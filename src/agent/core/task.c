@@ -1,42 +1,18 @@
 /* Actions and commands. Unlike a hook, a task runs at most once: the controller hears first. */
+#include "agent/core/task.h"
+
 #include <inttypes.h>
 
-#include "agent/core/internal.h"
 #include "base/clock.h"
-
-enum task_phase {
-	TASK_WAITING, /* for its unit and its lock */
-	TASK_BEGINNING,
-	TASK_RUNNING,
-	TASK_COMMITTING,
-	TASK_FINISHING,
-	TASK_ENDED, /* kept until its document goes, so that it is not taken for a new one */
-};
-
-struct task {
-	struct task *next;
-	struct agent *agent;
-	struct arena arena;
-	int64_t id;
-	const json_t *doc; /* as first seen */
-	bool withdrawn;    /* the document has gone */
-	bool aborting;
-
-	enum task_phase phase;
-	struct unit_runner *unit; /* while it is lent */
-	struct claim claim;
-	struct outcome call;
-
-	int64_t process, deadline;
-	bool killed, timed_out;
-	struct hook_context *context;
-	json_t *results;
-	const char *failure; /* of an action, in its own words */
-};
 
 const struct claim *task_claim(const struct task *task)
 {
 	return &task->claim;
+}
+
+int64_t task_process(const struct task *task)
+{
+	return task->process;
 }
 
 /* NULL for a command. */
@@ -57,7 +33,7 @@ static void release(struct task *task)
 	}
 }
 
-static void task_free(struct task *task)
+void task_free(struct task *task)
 {
 	release(task);
 	link_disown(&task->agent->link, &task->call);
@@ -66,22 +42,30 @@ static void task_free(struct task *task)
 	free(task);
 }
 
-void agent_tasks_free(struct agent *agent)
-{
-	while (agent->tasks) {
-		struct task *task = agent->tasks;
-		agent->tasks = task->next;
-		task_free(task);
-	}
-}
-
 static json_t *task_params(const struct task *task)
 {
 	return json_pack("{sO}", "id", json_object_get(task->doc, "id"));
 }
 
-static void finish(struct task *task, const char *status, const char *message)
+static void end_local(struct task *task, const char *failure)
 {
+	struct exec_request *request = task->local;
+	struct err e;
+	err_set(&e, ERR_INTERNAL, "%s", str_or(failure, ""));
+	if (request->context)
+		request->done(request->context, (int)json_get_int(task->results, "return-code"),
+			      failure ? &e : NULL);
+	release(task);
+	task->phase = TASK_ENDED;
+	task->withdrawn = true;
+}
+
+void task_end(struct task *task, const char *status, const char *message)
+{
+	if (task->local) {
+		end_local(task, message);
+		return;
+	}
 	json_t *params = task_params(task);
 	json_put_text(params, "status", status);
 	json_put_nonempty(params, "message", message);
@@ -89,37 +73,6 @@ static void finish(struct task *task, const char *status, const char *message)
 	release(task);
 	task->phase = TASK_FINISHING;
 	link_await(&task->agent->link, "FinishTask", params, &task->call);
-}
-
-static void add_task(struct agent *agent, int64_t id, json_t *doc)
-{
-	struct task **at = &agent->tasks;
-	while (*at && (*at)->id < id)
-		at = &(*at)->next;
-	if (*at && (*at)->id == id)
-		return;
-
-	struct task *task = xalloc(sizeof *task);
-	*task = (struct task){ .next = *at, .agent = agent, .id = id };
-	*at = task;
-	task->doc = json_keep(&task->arena, json_incref(doc));
-	task->claim.owner = json_get_or(doc, "unit", "the machine");
-	if (!str_eq(json_get_text(doc, "state"), "pending"))
-		finish(task, "failed", "the agent restarted while the task was running");
-}
-
-void agent_tasks_follow_documents(struct agent *agent)
-{
-	JSON_EACH_KEY (key, doc, wanted_all(&agent->wanted, "task")) {
-		int64_t id;
-		if (str_to_int(key, &id) && json_object_get(doc, "id"))
-			add_task(agent, id, doc);
-	}
-	for (struct task *task = agent->tasks; task; task = task->next) {
-		const json_t *doc = wanted_numbered(&agent->wanted, "task", task->id);
-		task->withdrawn = !doc;
-		task->aborting = str_eq(json_get_text(doc, "state"), "aborting");
-	}
 }
 
 /* A unit does one thing at a time. It needs its charm, and takes tasks even when in error. */
@@ -150,10 +103,12 @@ static bool begin(struct task *task)
 {
 	struct agent *agent = task->agent;
 	const char *name = json_get_text(task->doc, "unit");
+	if (agent_must_reboot(agent) || (task->local && name && !link_current(&agent->link)))
+		return false;
 	if (!str_empty(name)) {
 		struct unit_runner *unit = agent_unit(agent, name);
 		if (!unit || !unit->view.unit || unit->phase == UNIT_DEAD) {
-			finish(task, "failed", "the unit has been removed");
+			task_end(task, "failed", "the unit has been removed");
 			return true;
 		}
 		if (!task->unit)
@@ -163,10 +118,14 @@ static bool begin(struct task *task)
 	if (lock && !lock_acquire(&agent->locks, &task->claim, lock, agent->now))
 		return false;
 
+	task->phase = TASK_BEGINNING;
+	if (task->local) {
+		task->claim.doing = "running juju-exec";
+		return true;
+	}
 	task->claim.doing =
 		action_of(task) ? arena_printf(&task->arena, "running action %s", action_of(task))
 				: arena_printf(&task->arena, "running task %" PRId64, task->id);
-	task->phase = TASK_BEGINNING;
 	link_await(&agent->link, "BeginTask", task_params(task), &task->call);
 	return true;
 }
@@ -180,8 +139,9 @@ static void start(struct task *task)
 {
 	struct agent *agent = task->agent;
 	if (task->call.failure.code || lost_its_unit(task)) {
-		finish(task, "error",
-		       lost_its_unit(task) ? "the unit has been removed" : task->call.failure.msg);
+		task_end(task, "error",
+			 lost_its_unit(task) ? "the unit has been removed"
+					     : task->call.failure.msg);
 		return;
 	}
 
@@ -192,13 +152,20 @@ static void start(struct task *task)
 	task->context = task->unit ? context_new(task->unit, NULL) : NULL;
 	if (task->context && action_of(task))
 		context_begin_action(task->context, task->doc);
+	struct err e;
+	if (task->context && task->local &&
+	    !context_enter_relation(task->context, task->local, &e)) {
+		task_end(task, "error", e.msg);
+		return;
+	}
 
 	struct process_request request = {
 		.id = task->process,
 		.kind = action_of(task) ? PROCESS_ACTION : PROCESS_COMMAND,
 		.unit = task->unit ? task->unit->name : NULL,
 		.hook = action_of(task),
-		.command = json_get_or(task->doc, "command", ""),
+		.command =
+			task->local ? task->local->command : json_get_or(task->doc, "command", ""),
 		.context = task->context,
 	};
 	agent->host.start_process(agent->host.context, &request);
@@ -214,44 +181,43 @@ static void watch(struct task *task)
 		task->agent->host.kill_process(task->agent->host.context, task->process);
 }
 
-static void ended(struct task *task, const struct process_result *result)
+void task_process_ended(struct task *task, const struct process_result *result)
 {
 	struct arena *a = &task->arena;
 	if (task->context)
 		context_close(task->context);
 	if (result->start_error) {
-		finish(task, action_of(task) ? "failed" : "error", result->start_error);
+		task_end(task, action_of(task) ? "failed" : "error", result->start_error);
 		return;
 	}
 
 	task->results = command_results(result);
+	if (task->local && task->local->context)
+		task->local->output(task->local->context, result);
 	if (task->context && action_of(task))
 		task->failure = arena_strdup(a, context_end_action(task->context, task->results));
 
-	if (task->killed && task->aborting) {
-		finish(task, "aborted", "aborted");
+	if (context_grant_reboot(task->context, REBOOT_NOW)) {
+		json_put_int(task->results, "return-code", 0);
+		task_end(task, "completed", NULL);
+	} else if (task->killed && task->aborting) {
+		task_end(task, "aborted", "aborted");
 	} else if (task->timed_out) {
 		const char *limit = duration_format(a, json_get_int(task->doc, "timeout-ms"));
-		finish(task, "failed", arena_printf(a, "timed out after %s", limit));
+		task_end(task, "failed", arena_printf(a, "timed out after %s", limit));
 	} else if (result->signal) {
-		finish(task, "failed", arena_printf(a, "killed by signal %d", result->signal));
+		task_end(task, "failed", arena_printf(a, "killed by signal %d", result->signal));
 	} else if (result->exit_code == 0 && task->context && !task->killed) {
 		context_commit(task->context, &task->call);
 		task->phase = TASK_COMMITTING;
 	} else if (action_of(task)) {
-		finish(task, "failed",
-		       str_or(task->failure, arena_printf(a, "exit status %d", result->exit_code)));
+		task_end(task, "failed",
+			 str_or(task->failure,
+				arena_printf(a, "exit status %d", result->exit_code)));
 	} else {
 		/* As in Juju, a command that exits has completed, whatever its return code. */
-		finish(task, "completed", NULL);
+		task_end(task, "completed", NULL);
 	}
-}
-
-void agent_tasks_process_ended(struct agent *agent, int64_t id, const struct process_result *result)
-{
-	for (struct task *task = agent->tasks; task; task = task->next)
-		if (task->phase == TASK_RUNNING && task->process == id)
-			ended(task, result);
 }
 
 static void finished(struct task *task)
@@ -264,10 +230,10 @@ static void finished(struct task *task)
 	json_decref(task->results);
 	task->results = NULL;
 	err_wrap(e, "cannot store the results");
-	finish(task, "error", e->msg);
+	task_end(task, "error", e->msg);
 }
 
-static bool advance(struct task *task)
+bool task_advance(struct task *task)
 {
 	struct err *e = &task->call.failure;
 	if (task->call.waiting)
@@ -283,8 +249,10 @@ static bool advance(struct task *task)
 		watch(task);
 		return false;
 	case TASK_COMMITTING:
-		finish(task, e->code || task->failure ? "failed" : "completed",
-		       e->code ? e->msg : task->failure);
+		if (!e->code)
+			context_grant_reboot(task->context, REBOOT_AFTER);
+		task_end(task, e->code || task->failure ? "failed" : "completed",
+			 e->code ? e->msg : task->failure);
 		return true;
 	case TASK_FINISHING:
 		finished(task);
@@ -293,29 +261,4 @@ static bool advance(struct task *task)
 		return false;
 	}
 	abort();
-}
-
-bool agent_tasks_advance(struct agent *agent)
-{
-	bool moved = false;
-	for (struct task **at = &agent->tasks; *at;) {
-		struct task *task = *at;
-		if (task->withdrawn && task->phase != TASK_RUNNING) {
-			*at = task->next;
-			task_free(task);
-			moved = true;
-		} else {
-			moved |= advance(task);
-			at = &task->next;
-		}
-	}
-	return moved;
-}
-
-bool agent_tasks_quiet(const struct agent *agent)
-{
-	for (const struct task *task = agent->tasks; task; task = task->next)
-		if (task->phase != TASK_ENDED)
-			return false;
-	return true;
 }

@@ -12,6 +12,7 @@
 #include "agent/host/tool_server.h"
 #include "agent/host/uninstall.h"
 #include "agent/host/uplink.h"
+#include "agent/reboot.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "spec/version.h"
@@ -27,6 +28,7 @@ struct host {
 	struct arena arena;
 	struct agent_identity identity;
 	struct agent *core;
+	int exit_status;
 
 	struct logs logs;
 	struct outputs outputs;
@@ -130,6 +132,13 @@ static void remove_unit(void *context, const char *unit)
 	charms_prune(&h->charms);
 }
 
+static void reboot(void *context)
+{
+	struct host *h = context;
+	h->exit_status = AGENT_EXIT_REBOOT;
+	raise(SIGTERM);
+}
+
 static struct agent *new_core(struct host *h, const char *boot_id)
 {
 	char *hostname = arena_alloc(&h->arena, HOST_NAME_MAX + 1);
@@ -148,6 +157,7 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.start_process = start_process,
 		.kill_process = kill_process,
 		.prepare_charm = prepare_charm,
+		.reboot = reboot,
 		.list_units = list_units,
 		.load_state = load_state,
 		.save_state = save_state,
@@ -262,5 +272,5 @@ int agent_main(int argc, char **argv)
 	if (host.uplink.dismissal)
 		exit(uninstall_agent(&host.identity, host.uplink.dismissal));
 	arena_free(&host.arena);
-	return EXIT_SUCCESS;
+	return host.exit_status;
 }

@@ -56,12 +56,27 @@ static _Noreturn void run_child(const struct launch *launch, int gate)
 	give_up(GATE_FD, STEP_EXECUTE);
 }
 
+static bool read_head(const char *path, char head[SHEBANG_LIMIT + 1])
+{
+	SCOPED(fd_close) int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	return fd >= 0 && read(fd, head, SHEBANG_LIMIT) >= 0;
+}
+
+/* Checked first, since with #!/usr/bin/env the script would start, and fail obscurely. */
+static bool check_line_ends(const char *path, struct err *e)
+{
+	char head[SHEBANG_LIMIT + 1] = "";
+	if (read_head(path, head) && str_after(head, "#!") && head[strcspn(head, "\r\n")] == '\r')
+		return err_set(e, ERR_NOT_VALID, "cannot run %s: it has Windows (CRLF) line ends",
+			       path);
+	return true;
+}
+
 /* The kernel blames a script for whatever is wrong with its #! line. */
 static bool explain_bad_script(const char *path, int error, struct err *e)
 {
 	char head[SHEBANG_LIMIT + 1] = "";
-	SCOPED(fd_close) int fd = open(path, O_RDONLY | O_CLOEXEC);
-	bool readable = fd >= 0 && read(fd, head, SHEBANG_LIMIT) >= 0;
+	bool readable = read_head(path, head);
 	const char *interpreter = str_after(head, "#!");
 
 	if (readable && error == ENOEXEC && !interpreter)
@@ -69,14 +84,9 @@ static bool explain_bad_script(const char *path, int error, struct err *e)
 			       "cannot run %s: it neither begins with #! nor is a program for this "
 			       "machine",
 			       path);
-	if (error == ENOENT && interpreter) {
-		int length = (int)strcspn(interpreter, "\r\n");
-		if (interpreter[length] == '\r')
-			return err_set(e, ERR_NOT_VALID,
-				       "cannot run %s: it has Windows (CRLF) line ends", path);
+	if (error == ENOENT && interpreter)
 		return err_set(e, ERR_NOT_FOUND, "cannot run %s: its interpreter %.*s is missing",
-			       path, length, interpreter);
-	}
+			       path, (int)strcspn(interpreter, "\n"), interpreter);
 	errno = error;
 	return err_errno(e, "cannot run %s", path);
 }
@@ -104,6 +114,8 @@ static bool open_gate(const struct launch *launch, int gate, struct err *e)
 bool launch_process(const struct launch *launch, pid_t *pid, struct err *e)
 {
 	int ends[2];
+	if (!check_line_ends(launch->argv[0], e))
+		return false;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		return err_errno(e, "cannot start a process");
 	SCOPED(fd_close) int gate = ends[0];

@@ -1,8 +1,10 @@
 #include "agent/host/tool_server.h"
 
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "agent/host/layout.h"
+#include "agent/host/local_exec.h"
 #include "agent/tools/frames.h"
 #include "agent/tools/request.h"
 
@@ -12,6 +14,7 @@ struct caller {
 	struct tool_server *server;
 	struct buf received;
 	const char *context_id; /* NULL until the call has come */
+	bool executing;         /* the core may have its juju-exec */
 	struct tool_request request;
 };
 
@@ -32,6 +35,8 @@ static void hang_up(struct caller *c)
 {
 	if (uv_is_closing((uv_handle_t *)&c->pipe))
 		return;
+	if (c->executing)
+		agent_exec_abandon(c->server->runner->core, &c->request);
 	LIST_REMOVE(c, link);
 	uv_close((uv_handle_t *)&c->pipe, on_closed);
 }
@@ -43,9 +48,36 @@ static void on_allocate(uv_handle_t *handle, UNUSED size_t suggested, uv_buf_t *
 	*space = uv_buf_init(buf_reserve(&c->received, room), (unsigned)room);
 }
 
+static bool is_own_user(const struct caller *c)
+{
+	struct ucred peer;
+	socklen_t size = sizeof peer;
+	uv_os_fd_t fd;
+	return uv_fileno((const uv_handle_t *)&c->pipe, &fd) == 0 &&
+	       getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}
+
+/* In a hook it would wait for the lock that the hook holds. */
+static void serve_exec(struct caller *c, bool in_hook)
+{
+	struct err e;
+	c->executing = !in_hook && is_own_user(c);
+	if (c->executing) {
+		local_exec_serve(c->server->runner->core, &c->request);
+		return;
+	}
+	err_set(&e, ERR_UNAUTHORIZED, EXEC_TOOL " %s",
+		in_hook ? "cannot be called from within a hook" : "must be run as root");
+	tool_request_refuse(&c->request, &e);
+}
+
 static void serve(struct caller *c)
 {
 	struct hook_context *context = runner_find_context(c->server->runner, c->context_id);
+	if (str_eq(c->request.words.items[0], EXEC_TOOL)) {
+		serve_exec(c, context != NULL);
+		return;
+	}
 	if (context) {
 		tool_request_run(&c->request, context);
 		return;
@@ -162,7 +194,9 @@ bool tool_server_start(struct tool_server *server, uv_loop_t *loop, struct err *
 
 void tool_server_stop(struct tool_server *server)
 {
-	while (!LIST_EMPTY(&server->callers))
+	while (!LIST_EMPTY(&server->callers)) {
+		LIST_FIRST(&server->callers)->executing = false;
 		hang_up(LIST_FIRST(&server->callers));
+	}
 	uv_close((uv_handle_t *)&server->listener, NULL);
 }

@@ -11,6 +11,9 @@
 #include "base/err.h"
 #include "base/str.h"
 
+/* No hook tool, but it calls as one does: with an empty context, unless it has inherited one. */
+#define EXEC_TOOL "juju-exec"
+
 enum frame_kind {
 	/* From the tool. */
 	FRAME_CALL = 'c',  /* the context's id, the tool's name and its arguments, as words */

@@ -121,6 +121,11 @@ sys.exit("cannot download the agent")
 END
 }
 
+# link_exec BINARY. A juju-exec that is there already is somebody else's, and stays.
+link_exec() {
+    ln -sT "$1" /usr/bin/juju-exec || echo "cron jobs will lack Geas's juju-exec" >&2
+}
+
 # place_binary STAGED TARGET SHA256 [CONF]. It is checked where only root can change it.
 place_binary() {
     mkdir -p "${2%/*}"

@@ -5,8 +5,8 @@
 #include "model/unit.h"
 
 static const struct source *const sources[] = {
-	&machine_source, &unit_source, &relation_source,
-	&secret_source,  &task_source, &container_source,
+	&machine_source, &unit_source,      &relation_source,   &secret_source,
+	&task_source,    &container_source, &unit_state_source,
 };
 
 static void mark_stale(void *presence, int64_t machine_id)

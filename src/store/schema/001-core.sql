@@ -16,8 +16,7 @@ CREATE TABLE controller (
 	name TEXT NOT NULL,
 	life TEXT NOT NULL DEFAULT 'alive',
 	cloud_id INTEGER NOT NULL REFERENCES cloud,
-	base TEXT NOT NULL,
-	model_defaults TEXT NOT NULL
+	base TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE user (

@@ -1,0 +1,98 @@
+#include "agent/context_unit.h"
+
+#include "agent/core/context_state.h"
+#include "spec/unit_state.h"
+
+static const json_t *stored_state(const struct hook_context *c)
+{
+	const json_t *states = wanted_all(&c->unit->agent->wanted, "state");
+	return json_object_get(json_object_get(states, c->unit->name), "data");
+}
+
+const json_t *context_state(struct hook_context *c)
+{
+	return c->state ? c->state : context_hold(c, stored_state(c));
+}
+
+bool context_state_change(struct hook_context *c, const json_t *changes, struct err *e)
+{
+	SCOPED(json_release) json_t *state = json_copy((json_t *)context_state(c));
+
+	JSON_EACH_KEY (key, value, changes) {
+		if (json_is_null(value))
+			json_object_del(state, key);
+		else
+			json_object_set(state, key, value);
+	}
+	if (!unit_state_check(state, e))
+		return false;
+	if (!c->state)
+		c->state = json_keep(&c->arena, json_object());
+	json_object_clear(c->state);
+	json_object_update(c->state, state);
+	return true;
+}
+
+bool context_encode_state(const struct hook_context *c, json_t *params)
+{
+	const json_t *stored = stored_state(c);
+
+	if (!c->state || (stored ? json_equal(stored, c->state) : json_object_size(c->state) == 0))
+		return false;
+	json_object_set(params, "state", c->state);
+	return true;
+}
+
+void context_request_reboot(struct hook_context *c, bool now)
+{
+	struct unit_runner *unit = c->unit;
+	const struct agent_host *host = &unit->agent->host;
+
+	c->reboot = now ? REBOOT_NOW : REBOOT_AFTER;
+	if (now)
+		host->kill_process(host->context,
+				   unit->task ? task_process(unit->task) : unit->process);
+}
+
+bool context_grant_reboot(const struct hook_context *c, enum reboot when)
+{
+	if (!c || c->reboot != when)
+		return false;
+	json_put_text(c->unit->record, "reboot-from", c->unit->agent->host.boot_id);
+	runner_record_changed(c->unit);
+	return true;
+}
+
+void context_ask(struct hook_context *c, const char *method, json_t *params,
+		 struct context_waiter waiter)
+{
+	json_put_text(params, "unit", c->unit->name);
+	context_call(c, method, params, waiter);
+}
+
+bool context_enter_relation(struct hook_context *c, const struct exec_request *request,
+			    struct err *e)
+{
+	struct relation_facts relation;
+
+	if (request->relation == NO_RELATION)
+		return true;
+	if (!context_relation(c, request->relation, &relation, e))
+		return err_set(e, ERR_NOT_FOUND, "unknown relation id: %lld",
+			       (long long)request->relation);
+
+	struct strings members = context_relation_units(c, &c->arena, relation.id);
+	const char *remote = request->remote_unit;
+	if (!request->force_remote_unit && remote && !strings_contain(members, remote))
+		return err_set(e, ERR_NOT_FOUND, "unknown remote unit %s; possibilities are [%s]",
+			       remote, strings_join(&c->arena, members, " "));
+	if (!request->force_remote_unit && !remote && members.count == 1)
+		remote = members.items[0];
+
+	c->facts.relation = relation.id;
+	c->facts.endpoint = relation.endpoint;
+	c->facts.remote_unit = remote;
+	c->facts.remote_application =
+		str_or(request->remote_application, relation.remote_application);
+	return true;
+}

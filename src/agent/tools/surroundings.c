@@ -1,0 +1,63 @@
+/* The tools that concern what is around a unit: its model, its cloud and its machine. */
+#include "agent/context_unit.h"
+#include "agent/tools/table.h"
+
+static void print_response(struct tool_call *call, const json_t *response)
+{
+	tool_print(call, response);
+}
+
+static bool goal_state(struct tool_call *call, UNUSED struct err *e)
+{
+	context_ask(call->context, "GoalState", json_object(), tool_await(call, print_response));
+	return true;
+}
+
+const struct tool tool_goal_state = {
+	.name = "goal-state",
+	.summary = "Print the units that this application and those related to it are to have.",
+	.output = OUTPUT_SMART,
+	.run = goal_state,
+};
+
+static bool credential_get(struct tool_call *call, UNUSED struct err *e)
+{
+	context_ask(call->context, "CloudSpec", json_object(), tool_await(call, print_response));
+	return true;
+}
+
+const struct tool tool_credential_get = {
+	.name = "credential-get",
+	.summary = "Print the model's cloud and credential, if the application is trusted.",
+	.output = OUTPUT_SMART,
+	.run = credential_get,
+};
+
+struct reboot_options {
+	bool now;
+};
+
+static bool juju_reboot(struct tool_call *call, struct err *e)
+{
+	const struct reboot_options *options = call->options;
+
+	if (call->facts->action)
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "juju-reboot is not supported when running an action");
+	context_request_reboot(call->context, options->now);
+	return true;
+}
+
+static const struct flag reboot_flags[] = {
+	{ "now", 0, "Kill the hook, and run it again after the boot",
+	  AT(struct reboot_options, now) },
+	{ 0 },
+};
+
+const struct tool tool_juju_reboot = {
+	.name = "juju-reboot",
+	.summary = "Reboot the machine, once the hook has succeeded.",
+	.flags = reboot_flags,
+	.options_size = sizeof(struct reboot_options),
+	.run = juju_reboot,
+};
