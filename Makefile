@@ -12,7 +12,7 @@ SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Dopti
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms src tests tools)
 
-.PHONY: all asan venv install demo bench clean format
+.PHONY: all asan venv clients install demo bench clean format
 .PHONY: test test-static test-asan unit e2e sim sim-fixed sim-planted
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
@@ -28,6 +28,11 @@ asan:
 venv:
 	@tools/need-packages test
 	@tools/make-venv $(VENV)
+
+# Juju's own clients. pytest-operator needs an older pytest than ours.
+clients: venv
+	@tools/make-venv $(VENV)/clients tests/clients/requirements.txt
+	@tools/make-node-modules $(VENV)/clients tests/clients
 
 install: all
 	install -D -m 755 build/geas "$(DESTDIR)$(PREFIX)/bin/geas"
@@ -48,7 +53,7 @@ test: test-static test-asan
 
 test-static: venv unit sim-fixed e2e
 
-test-asan: venv asan
+test-asan: clients asan
 	meson test -C build/asan --suite unit --print-errorlogs
 	@tools/build build/asan tests/sim $(SANITIZE)
 	build/asan/tests/sim --sequences 8 --schedules 6
@@ -58,7 +63,7 @@ unit: all
 	@tools/need-packages test
 	meson test -C build --suite unit --print-errorlogs
 
-e2e: venv all
+e2e: clients all
 	GEAS=build/geas $(PYTEST)
 
 build/tests/sim: all

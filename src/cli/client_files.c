@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/yaml.h"
+#include "spec/names.h"
 
 #define LOCK_PATIENCE MINUTE
 #define CHANGED_CONTROLLER "has-controller-changed-on-previous-switch"
@@ -209,11 +210,35 @@ bool client_document_write(struct client_edit *edit, const char *name, const jso
 	return replace_document(edit, name, document, SURVIVES_POWER_LOSS, e);
 }
 
+/* We keep no cookies, but python-libjuju fails unless each controller has a jar. */
+static bool write_cookie_jars(const struct client_edit *edit, struct err *e)
+{
+	struct arena *a = edit->files.arena;
+	const char *jars = path_join(a, edit->files.directory, "cookies");
+	const json_t *before = json_object_get(edit->originals[FILE_CONTROLLERS], "controllers");
+	const json_t *after =
+		json_object_get(edit->files.documents[FILE_CONTROLLERS], "controllers");
+
+	JSON_EACH_KEY (name, entry, before)
+		if (!json_object_get(after, name) && controller_name_valid(name))
+			unlink(arena_printf(a, "%s/%s.json", jars, name));
+	JSON_EACH_KEY (name, entry, after) {
+		const char *jar = arena_printf(a, "%s/%s.json", jars, name);
+
+		if (json_object_get(before, name) || file_exists(jar))
+			continue;
+		if (!dir_make(jars, 0700, e) ||
+		    !file_replace(jar, "[]\n", 3, 0600, SURVIVES_CRASH, e))
+			return false;
+	}
+	return true;
+}
+
 bool client_edit_commit(struct client_edit *edit, struct err *e)
 {
 	/* In this order, a crash never leaves a new controller without its account. */
 	return write_document(edit, FILE_ACCOUNTS, e) && write_document(edit, FILE_MODELS, e) &&
-	       write_document(edit, FILE_CONTROLLERS, e);
+	       write_cookie_jars(edit, e) && write_document(edit, FILE_CONTROLLERS, e);
 }
 
 void client_edit_end(struct client_edit *edit)
