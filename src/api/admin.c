@@ -24,7 +24,9 @@ static const struct field login_fields[] = {
 static void describe_facades(const struct call *c, json_t *list)
 {
 	for (const struct facade *facade = facades; facade->name; facade++) {
-		if (!facade_is_served(facade, c->caller))
+		/* Juju's clients warn of a facade that they do not know. Ours ask for notices. */
+		if (!facade_is_served(facade, c->caller) ||
+		    (str_eq(facade->name, "Geas") && !c->caller->wants_notices))
 			continue;
 
 		json_t *entry = json_push(list, json_pack("{s:s}", "name", facade->name));

@@ -2,17 +2,17 @@
 
 #include "base/digest.h"
 #include "spec/names.h"
+#include "spec/os_base.h"
 
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 		      struct err *e)
 {
 	const char *name = json_get_or(json_object_get(upload->document, "meta"), "name", "");
-	bool has_series = !str_empty(upload->series);
+	/* python-libjuju sends "None", or a release's number, for a charm with no series. */
+	bool has_series = base_from_series(str_or(upload->series, "")) != NULL;
 
-	if (!application_name_valid(name) || !sha256_hex_valid(upload->sha256) ||
-	    (has_series && !application_name_valid(upload->series))) {
-		err_set(e, ERR_NOT_VALID, "the name, series or hash of charm \"%s\" is not valid",
-			name);
+	if (!application_name_valid(name) || !sha256_hex_valid(upload->sha256)) {
+		err_set(e, ERR_NOT_VALID, "the name or hash of charm \"%s\" is not valid", name);
 		return NULL;
 	}
 
