@@ -66,7 +66,8 @@ static bool deploy(struct call *c, struct err *e)
 
 	struct new_units units = { p->unit_count, p->placements.items };
 	struct strings names = { 0 };
-	if (!fields_lookup(c->sent, "num-units"))
+	/* A null is 0, as in Juju: python-libjuju sends one for a bundle. */
+	if (!json_object_get(c->sent, "num-units") && !p->unit_count)
 		units.count = row_int(application, "subordinate") ? 0 : 1;
 	if (!application_add_units(c->tx, c->model, application, units, &names, e))
 		return false;

@@ -1,6 +1,7 @@
 #include "model/assignment.h"
 
 #include "model/machine.h"
+#include "model/model.h"
 #include "spec/constraints.h"
 
 /*
@@ -34,8 +35,11 @@ static int64_t use_named(struct txn *tx, const struct row *model, const char *na
 			 const char *base, struct err *e)
 {
 	const struct row *machine = machine_find_host(tx, row_id(model), name, e);
+	/* A local machine that was given no other base is as good for one charm as for another. */
+	bool fits_all = model_is_local(model) &&
+			row_is(machine, "base", row_text(controller_get(tx), "base"));
 
-	if (machine && !row_is(machine, "base", base)) {
+	if (machine && !fits_all && !row_is(machine, "base", base)) {
 		err_set(e, ERR_INCOMPATIBLE_BASE,
 			"cannot place a unit on machine %s: its base is %s, and the application's"
 			" is %s",

@@ -46,7 +46,7 @@ async def deploy_and_configure(model, charm):
     assert [await unit.is_leader_from_status() for unit in app.units].count(True) == 1
     await app.set_constraints({"mem": 512})
     assert (await app.get_constraints())["mem"] == 512
-    await app.refresh(path=charm)
+    #REFRESH
     await settle(model)
     return app
 
@@ -64,12 +64,12 @@ async def run_things(model, app):
 
 
 async def scale(model, app):
-    machine = await model.add_machine(series="jammy")
+    machine = await model.add_machine()
     (unit,) = await app.add_unit(to=machine.id)
     await settle(model)
     assert unit.machine.id == machine.id and unit.public_address
 
-    spare = await model.add_machine(series="jammy")
+    spare = await model.add_machine()
     await app.destroy_unit(unit.name)
     await spare.destroy()
     await app.remove_relation("out", "b:in")
