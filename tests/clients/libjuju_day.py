@@ -46,8 +46,6 @@ async def deploy_and_configure(model, charm):
     assert [await unit.is_leader_from_status() for unit in app.units].count(True) == 1
     await app.set_constraints({"mem": 512})
     assert (await app.get_constraints())["mem"] == 512
-    #REFRESH
-    await settle(model)
     return app
 
 
