@@ -44,6 +44,7 @@ demo:
 
 bench: venv all
 	@tools/build build bench-programs
+	@tools/build build tests/next/geas
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench $(BENCH_ARGS)
 
 clean:
@@ -54,6 +55,7 @@ test: test-static test-asan
 test-static: venv unit sim-fixed e2e
 
 test-asan: clients asan
+	@tools/build build/asan tests/next/geas $(SANITIZE)
 	meson test -C build/asan --suite unit --print-errorlogs
 	@tools/build build/asan tests/sim $(SANITIZE)
 	build/asan/tests/sim --sequences 8 --schedules 6
@@ -64,6 +66,7 @@ unit: all
 	meson test -C build --suite unit --print-errorlogs
 
 e2e: clients all
+	@tools/build build tests/next/geas
 	GEAS=build/geas $(PYTEST)
 
 build/tests/sim: all

@@ -81,6 +81,9 @@ core = declare_dependency(
   link_args: link_args,
 )
 
+seal = [find_program('tools/seal'), find_program('objcopy'), '@INPUT@', '@OUTPUT@']
+migration_files = files(migrations)
+
 # Linked whole, so that two functions of one name are an error rather than a choice.
 if sanitized
   executable('geas', 'src/main.c', 'tests/sanitizer_options.c', dependencies: core,
@@ -90,8 +93,7 @@ else
   custom_target('geas',
     input: executable('geas.debug', 'src/main.c', dependencies: core, link_whole: archive),
     output: 'geas',
-    command: [find_program('objcopy'), '--strip-all', '--add-gnu-debuglink=@INPUT@',
-              '@INPUT@', '@OUTPUT@'],
+    command: seal,
     build_by_default: true,
   )
 endif

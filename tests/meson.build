@@ -18,3 +18,5 @@ foreach source : run_command(list_sources, 'tests/sim', check: true).stdout().sp
 endforeach
 executable('sim', simulator, build_by_default: false, dependencies: testable,
            link_args: ['-Wl,--gc-sections', '-no-pie'])
+
+subdir('next')

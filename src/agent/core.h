@@ -51,6 +51,14 @@ struct charm_request {
 	int64_t size;
 };
 
+struct binary_request {
+	int64_t attempt;
+	const char *version;
+	const char *sha256;
+	int64_t size;
+	int64_t patience; /* for its trial */
+};
+
 struct agent_host {
 	void *context;
 	struct random *random;
@@ -58,6 +66,9 @@ struct agent_host {
 	const char *hostname;
 	/* Changes when the machine reboots, and not when only the agent restarts. */
 	const char *boot_id;
+	const char *on_trial_from; /* the version that this one replaces, until keep_binary */
+	int64_t failed_attempt;    /* the last upgrade that was rolled back, or 0 */
+	const char *failure;
 
 	int64_t (*steady_clock)(void *context);
 	/* Call agent_timer after this delay. It replaces any earlier request. */
@@ -91,6 +102,13 @@ struct agent_host {
 	bool (*save_state)(void *context, const char *unit, const json_t *state, struct err *e);
 	/* Deletes its state and other files. No process or prepare_charm of the unit is left. */
 	void (*remove_unit)(void *context, const char *unit);
+
+	/* Fetch it, and call agent_binary_ready exactly once. The core retries a failure. */
+	void (*fetch_binary)(void *context, const struct binary_request *request);
+	/* Nothing is running: put the fetched binary on trial, and restart soon. */
+	bool (*try_binary)(void *context, const struct binary_request *request, struct err *e);
+	/* This binary has passed its trial. */
+	bool (*keep_binary)(void *context, struct err *e);
 };
 
 /* Lower ids are the host's, for logging in. */
@@ -110,6 +128,8 @@ void agent_receive(struct agent *agent, json_t *frame);
 void agent_process_ended(struct agent *agent, int64_t id, const struct process_result *result);
 /* `failure` is NULL on success. */
 void agent_charm_ready(struct agent *agent, const char *unit, const struct err *failure);
+/* ERR_LIMIT means that the disk is too full. */
+void agent_binary_ready(struct agent *agent, const struct err *failure);
 void agent_timer(struct agent *agent);
 
 /* A command that somebody on the machine asked for. It runs under the machine lock. */

@@ -6,7 +6,8 @@
  *
  * It never signals anything but its child, so workloads outlive a restart. SIGTERM and SIGINT stop
  * the child and then the supervisor; as a machine's first process, it stops the workloads too.
- * SIGHUP restarts the child.
+ * SIGHUP restarts the child. In an upgrade it judges the new binary (agent/verdict.h), and once
+ * that has passed, it becomes that binary by exec, keeping its child.
  */
 #pragma once
 
@@ -18,8 +19,7 @@
 #define SUPERVISOR_LISTEN_FD FIRST_PASSED_FD
 #define SUPERVISOR_READY_FD (FIRST_PASSED_FD + 1)
 
-/* Within the controller's directory: the supervisor, for process_find, and what both print. */
-#define SUPERVISOR_RECORD "supervisor.id"
+/* Within the controller's directory: what it and its supervisor print. */
 #define CONTROLLER_OUTPUT "controller.log"
 
 int supervisor_main(int argc, char **argv);

@@ -103,7 +103,6 @@ static bool permit(UNUSED struct call *c, UNUSED struct err *e)
 const struct method admin_methods[] = {
 	{ "Admin", "Login", ACCESS_ANYONE, login, PARAMS(struct login_params, login_fields) },
 	{ "Pinger", "Ping", ACCESS_LOGGED_IN, permit },
-	{ "Http", "OpenAgent", ACCESS_AGENT, permit },
 	{ "Http", "OpenLog", ACCESS_READ, permit },
 	{ "Http", "BeginUpload", ACCESS_WRITE, permit },
 	{ 0 },

@@ -132,10 +132,13 @@ static bool finish_container_job(struct call *c, UNUSED struct err *e)
 
 struct log_params {
 	struct json_list records;
+	int64_t source, serial;
 };
 
 static const struct field log_fields[] = {
 	{ "records", AT(struct log_params, records) },
+	{ "source", AT(struct log_params, source) },
+	{ "serial", AT(struct log_params, serial) },
 	{ 0 },
 };
 
@@ -160,6 +163,8 @@ static bool write_log(struct call *c, UNUSED struct err *e)
 	const char *own_tag = tag_format(c->arena, TAG_MACHINE, row_text(c->machine, "name"));
 	const char *trusted = own_tag;
 
+	if (!presence_note_log_batch(c->host->presence, row_id(c->machine), p->source, p->serial))
+		return true;
 	JSON_EACH (record, p->records.items) {
 		const char *tag = json_get_text(record, "tag");
 

@@ -5,6 +5,11 @@
 #include "base/fields.h"
 #include "store/sql.h"
 
+/* In bytes, where the controller keeps its files. */
+struct disk_room {
+	int64_t free, database;
+};
+
 /* What handlers know beyond the store. */
 struct api_host {
 	const char *ca_cert;
@@ -17,6 +22,7 @@ struct api_host {
 	/* Of the binary that a new machine installs; NULL on failure. */
 	const char *(*agent_sha256)(void *context, struct err *e);
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
+	struct disk_room (*disk_room)(void *context);
 };
 
 /* Who is on a connection. At most one of the ids is set, once it has logged in. */

@@ -19,11 +19,13 @@ const struct facade facades[] = {
 	{ "MachineManager", 10, 10, ON_MODEL },
 	{ "ModelConfig", 3, 3, ON_MODEL },
 	{ "ModelManager", 9, 9, ON_CONTROLLER },
+	{ "ModelUpgrader", 1, 1, ON_CONTROLLER },
 	{ "Payloads", 1, 1, ON_MODEL },
 	{ "Pinger", 1, 1, ON_CONTROLLER | ON_MODEL },
 	{ "Secrets", 1, 2, ON_MODEL },
 	{ "StringsWatcher", 1, 1, ON_MODEL },
 	{ "SSHClient", 4, 4, ON_MODEL },
+	{ "Upgrades", 1, 1, ON_MODEL },
 	{ 0 },
 };
 
@@ -37,6 +39,7 @@ const struct method *const method_tables[] = {
 	action_methods,
 	action_queue_methods,
 	admin_methods,
+	agent_binary_methods,
 	all_watcher_methods,
 	annotation_methods,
 	application_config_methods,
@@ -61,6 +64,7 @@ const struct method *const method_tables[] = {
 	secret_methods,
 	revision_methods,
 	ssh_methods,
+	upgrade_methods,
 	NULL,
 };
 /* clang-format on */

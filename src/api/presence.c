@@ -306,6 +306,25 @@ int64_t agent_left_at(const struct presence *presence, int64_t machine_id)
 	return agent && agent->left_at ? agent->left_at : presence->started;
 }
 
+int64_t presence_started(const struct presence *presence)
+{
+	return presence->started;
+}
+
+bool presence_note_log_batch(struct presence *presence, int64_t machine_id, int64_t source,
+			     int64_t serial)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+
+	if (!agent || !serial)
+		return true;
+	if (source == agent->log_source && serial <= agent->log_serial)
+		return false;
+	agent->log_source = source;
+	agent->log_serial = serial;
+	return true;
+}
+
 int64_t agent_lease_end(const struct presence *presence, int64_t machine_id)
 {
 	const struct agent_presence *agent = idmap_get(&presence->agents, machine_id);

@@ -18,6 +18,8 @@ struct agent_presence {
 	int64_t silent_at;   /* steady: when its connection counts as dead */
 	int64_t left_at;     /* wall */
 
+	int64_t log_source, log_serial; /* of its last batch of log records */
+
 	int64_t sent, acknowledged;
 	bool stale;      /* its wanted state may differ from what it was sent */
 	json_t *known;   /* {key: stamp} of what it was sent; NULL before the first push */
@@ -75,6 +77,12 @@ bool agent_is_current(const struct presence *presence, int64_t machine_id);
 /* Wall times. The first is when the controller started, if the agent has not been seen since. */
 int64_t agent_left_at(const struct presence *presence, int64_t machine_id);
 int64_t agent_lease_end(const struct presence *presence, int64_t machine_id);
+
+/* The wall time at which the controller started. */
+int64_t presence_started(const struct presence *presence);
+/* False for a batch of log records that has come before, on an earlier connection. */
+bool presence_note_log_batch(struct presence *presence, int64_t machine_id, int64_t source,
+			     int64_t serial);
 
 struct agent_counts {
 	int64_t connected, current;

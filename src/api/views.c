@@ -6,6 +6,7 @@
 #include "model/machine.h"
 #include "model/relation.h"
 #include "model/status.h"
+#include "model/upgrade.h"
 #include "model/wait.h"
 #include "net/address.h"
 
@@ -109,8 +110,7 @@ json_t *view_machine_agent(const struct call *c, const struct row *machine)
 
 	json_put_text(view, "version", row_text(machine, "agent_version"));
 	json_put_text(view, "life", view_life(machine));
-	if (!is_alive(machine))
-		add_wait(c->tx, view, KIND_MACHINE, machine);
+	add_wait(c->tx, view, is_alive(machine) ? KIND_UPGRADE : KIND_MACHINE, machine);
 	return view;
 }
 

@@ -5,6 +5,7 @@
 #include "model/relation.h"
 #include "model/rollout.h"
 #include "model/unit.h"
+#include "model/upgrade.h"
 #include "model/wait.h"
 
 #define CHAIN_LENGTH_MAX 16
@@ -45,8 +46,9 @@ static struct link stored_link(struct explainer *x, struct entity entity)
 	if (!wait)
 		return (struct link){ 0 };
 
-	/* Users know an instance by its machine. */
-	const char *kind = str_eq(entity.kind, KIND_INSTANCE) ? KIND_MACHINE : entity.kind;
+	/* Users know these by their machine. */
+	bool of_machine = str_eq(entity.kind, KIND_INSTANCE) || str_eq(entity.kind, KIND_UPGRADE);
+	const char *kind = of_machine ? KIND_MACHINE : entity.kind;
 	json_t *json = new_link(x, kind, row_text(wait, "name"), row_text(wait, "reason"),
 				row_int(wait, "since"));
 	json_put_nonempty(json, "last-error", row_text(wait, "last_error"));
@@ -182,6 +184,7 @@ static void explain_unit(struct explainer *x, json_t *context, const struct row 
 {
 	if (!explain(x, context, (struct entity){ KIND_UNIT, row_id(unit) }))
 		explain_lag(x, machine_get(x->tx, row_int(unit, "machine_id")));
+	explain(x, NULL, (struct entity){ KIND_UPGRADE, row_int(unit, "machine_id") });
 }
 
 static void explain_application(struct explainer *x, int64_t id)
@@ -200,6 +203,7 @@ static void explain_application(struct explainer *x, int64_t id)
 static void explain_one_machine(struct explainer *x, const struct row *machine)
 {
 	explain(x, NULL, (struct entity){ KIND_MACHINE, row_id(machine) });
+	explain(x, NULL, (struct entity){ KIND_UPGRADE, row_id(machine) });
 	ROWS_EACH (unit, units_on_machine(x->tx, row_id(machine)))
 		explain(x, NULL, (struct entity){ KIND_UNIT, row_id(unit) });
 	explain(x, NULL, (struct entity){ KIND_INSTANCE, row_id(machine) });

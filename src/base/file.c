@@ -6,6 +6,7 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/buf.h"
@@ -195,6 +196,12 @@ bool tree_remove_at(int directory, const char *name)
 bool tree_remove(const char *path, struct err *e)
 {
 	return tree_remove_at(AT_FDCWD, path) || err_errno(e, "cannot remove %s", path);
+}
+
+int64_t disk_free_bytes(const char *path)
+{
+	struct statvfs disk;
+	return statvfs(path, &disk) == 0 ? (int64_t)(disk.f_bavail * disk.f_frsize) : INT64_MAX;
 }
 
 char *path_join(struct arena *a, const char *directory, const char *name)

@@ -35,6 +35,15 @@ MUST_USE bool tree_remove(const char *path, struct err *e);
 /* The same for a name in an open directory. Sets errno on failure. */
 MUST_USE bool tree_remove_at(int directory, const char *name);
 
+/* What an ordinary user could still write there. INT64_MAX if the system does not say. */
+int64_t disk_free_bytes(const char *path);
+
+/* Rounds up. */
+static inline int64_t mebibytes(int64_t bytes)
+{
+	return (bytes + (int64_t)MIB - 1) / (int64_t)MIB;
+}
+
 char *path_join(struct arena *a, const char *directory, const char *name);
 char *path_parent(struct arena *a, const char *path);
 const char *path_base(const char *path);

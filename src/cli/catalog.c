@@ -79,7 +79,7 @@ static const char unbuilt_commands[] =
 	"show-storage show-task show-user spaces ssh ssh-keys storage storage-pools subnets "
 	"suspend-relation sync-agent-binary trust unexpose unregister update-cloud "
 	"update-credential update-k8s update-public-clouds update-secret update-secret-backend "
-	"update-storage-pool upgrade-controller upgrade-machine upgrade-model users wait-for "
+	"update-storage-pool upgrade-machine users wait-for "
 	"whoami";
 
 static struct strings aliases(struct arena *a, const struct command *command)

@@ -20,6 +20,8 @@ const struct command *const command_families[] = {
 	why_commands,
 	wait_for_commands,
 	watch_commands,
+	upgrade_commands,
+	agent_binary_commands,
 	deploy_commands,
 	bundle_commands,
 	config_commands,

@@ -19,6 +19,7 @@ struct cloud_job {
 	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */
+	const char *binary_sha256;       /* of the agent to install; NULL: the controller's own */
 
 	bool ok;
 	struct err error;

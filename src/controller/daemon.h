@@ -4,7 +4,7 @@
  *   controller.conf   where it listens, and the addresses that it gives to agents (JSON)
  *   controller.pid    locked for as long as it runs
  *   secrets.key       encrypts the secrets in state.db: a copy of one is useless without the other
- *   ca.crt ca.key server.crt server.key state.db blobs/ logs/ uploads/
+ *   ca.crt ca.key server.crt server.key state.db binaries/ blobs/ logs/ uploads/
  *
  * Whoever starts it may leave two descriptors open, and give their numbers in the environment.
  */
@@ -16,6 +16,8 @@
 
 #define CONTROLLER_ROLE "internal-controller"
 #define CONTROLLER_DEFAULT_PORT 17070
+/* Within its directory: its supervisor, for process_find. */
+#define SUPERVISOR_RECORD "supervisor.id"
 
 /*
  * A listening socket; without one the controller binds its own. A supervisor that keeps it open
@@ -62,6 +64,9 @@ json_t *controller_holdings(struct arena *a, const char *dir, struct err *e);
 
 /* The process that holds the directory's lock, or 0. A stale controller.pid does not fool it. */
 pid_t controller_running(const char *dir);
+
+/* Puts back the database from before an upgrade that has failed. Safe to repeat. */
+MUST_USE bool controller_restore_snapshot(const char *dir, struct err *e);
 
 /* Waits for the line on the other end of CONTROLLER_READY_FD. */
 MUST_USE bool controller_await_ready(int fd, int64_t timeout, struct err *e);

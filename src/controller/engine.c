@@ -77,6 +77,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 		.context = host->context,
 		.log = host->log,
 		.agent_sha256 = host->agent_sha256,
+		.disk_room = host->disk_room,
 	};
 	engine->api.watchers = watchers_new(&engine->api);
 	engine_wake(engine);
@@ -126,6 +127,7 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	watchers_note_change(engine->api.watchers, tx, change);
 	reconcilers_note_change(&engine->keys, tx, change);
 	push_note_change(tx, engine->presence, change);
+	binaries_note_change(engine, change);
 
 	if (!change->after && str_eq(change->table, KIND_MACHINE))
 		presence_forget_machine(engine->presence, row_id(row));
@@ -140,8 +142,11 @@ static void spread_changes(struct engine *engine)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = engine_txn(engine, &a);
-	struct changes changes = feed_take(engine->store, &a);
 
+	if (engine->must_recover)
+		binaries_record(engine, &tx);
+
+	struct changes changes = feed_take(engine->store, &a);
 	if (engine->must_recover)
 		reconcilers_queue_all(&engine->keys, &tx);
 	engine->must_recover = false;
@@ -328,6 +333,8 @@ void engine_committed(struct engine *engine, const struct err *failure)
 	else
 		forget_removed_models(engine);
 	json_array_clear(engine->removed_models);
+	if (!failure)
+		binaries_publish(engine);
 
 	cloud_work_release(&engine->cloud, &engine->host, !failure);
 	outbox_flush(engine, failure);

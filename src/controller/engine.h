@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "api/call.h"
 #include "base/log.h"
 #include "base/random.h"
 #include "base/seal.h"
@@ -18,6 +19,23 @@
 struct engine;
 struct peer; /* one client's or agent's connection */
 
+/* The binary that the controller is running. */
+struct own_binary {
+	const char *version;
+	const char *sha256; /* NULL if the host has not stored it */
+	int64_t size;
+	int64_t failed_attempt; /* the last upgrade that it came back from, or 0 */
+	const char *failure;
+};
+
+struct binary_plan {
+	struct strings stored; /* by SHA-256; the host deletes any others */
+	/* The binary that the host must restart into, if there is an attempt. */
+	int64_t attempt;
+	const char *version, *sha256;
+	int64_t patience;
+};
+
 struct engine_host {
 	void *context;
 	struct random *random;
@@ -25,6 +43,7 @@ struct engine_host {
 	struct strings api_addresses; /* host:port */
 	struct seal_key secret_key;   /* encrypts secrets, and is kept outside the store */
 	struct strings ssh_host_keys; /* of the controller's own machine */
+	struct own_binary binary;
 
 	/* Of the binary that a new machine installs; NULL on failure. */
 	const char *(*agent_sha256)(void *context, struct err *e);
@@ -40,6 +59,9 @@ struct engine_host {
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 	/* The model has gone, so its log can. */
 	void (*model_removed)(void *context, const char *model_uuid);
+	/* After the first commit, before anything has left, and after any that changes the plan. */
+	void (*binaries_changed)(void *context, const struct binary_plan *plan);
+	struct disk_room (*disk_room)(void *context);
 };
 
 struct peer_link {
@@ -82,6 +104,11 @@ MUST_USE bool engine_seed(struct store *store, struct random *random, int64_t no
 struct engine *engine_start(struct store *store, const struct engine_host *host, struct err *e);
 /* Drops whatever is queued, as a crash would. Running cloud jobs stay with the host. */
 void engine_free(struct engine *engine);
+
+/* Before the first turn: whether this binary can read every model. */
+MUST_USE bool engine_check(struct engine *engine, struct err *e);
+/* The host cannot restart as it was told to. The reason must outlive the engine. */
+void engine_upgrade_failed(struct engine *engine, int64_t attempt, const char *reason);
 
 void engine_turn(struct engine *engine);
 /* `failure` is NULL if the commit is durable. */

@@ -5,6 +5,7 @@
 #include "controller/engine.h"
 #include "controller/reconcile/cloud_work.h"
 #include "controller/reconcile/queue.h"
+#include "store/feed.h"
 
 struct peer {
 	struct peer_link link;
@@ -72,6 +73,7 @@ struct engine {
 	struct presence_note *notes;
 	size_t note_count;
 	json_t *removed_models; /* in this turn */
+	bool binaries_changed;  /* since the host was last told */
 };
 
 static inline struct txn engine_txn(const struct engine *engine, struct arena *a)
@@ -82,6 +84,14 @@ static inline struct txn engine_txn(const struct engine *engine, struct arena *a
 /* Asks for a turn, unless one is under way. */
 void engine_wake(struct engine *engine);
 void engine_read_clocks(struct engine *engine);
+
+/* binaries.c */
+
+/* At the start, and again after a failed commit. */
+void binaries_record(struct engine *engine, struct txn *tx);
+void binaries_note_change(struct engine *engine, const struct change *change);
+/* After a commit that is durable. */
+void binaries_publish(struct engine *engine);
 
 /* peer.c */
 

@@ -7,6 +7,7 @@
 #include "model/password.h"
 #include "model/status.h"
 #include "model/task.h"
+#include "model/upgrade.h"
 #include "model/wait.h"
 #include "spec/cloud.h"
 #include "spec/names.h"
@@ -200,5 +201,6 @@ void machine_delete(struct txn *tx, const struct row *machine)
 	status_forget(tx, id, STATUS_OF_MACHINE_AGENT);
 	status_forget(tx, id, STATUS_OF_INSTANCE);
 	wait_clear(tx, (struct entity){ KIND_MACHINE, id });
+	wait_clear(tx, (struct entity){ KIND_UPGRADE, id });
 	sql_exec(tx, "DELETE FROM machine WHERE id = ?", id);
 }

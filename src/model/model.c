@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/agent_binary.h"
 #include "model/cloud.h"
 #include "model/model_config.h"
 #include "model/model_defaults.h"
@@ -8,7 +9,6 @@
 #include "model/wait.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
-#include "spec/version.h"
 
 #define SELECT_MODELS                                                                       \
 	"SELECT model.*, user.name AS owner, cloud.name AS cloud, cloud.type AS cloud_type" \
@@ -118,7 +118,7 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 				request->uuid ? request->uuid : random_uuid(tx->random, tx->arena),
 				request->name, row_id(request->owner), row_id(place.cloud),
 				place.region, sql_optional(place.credential_id),
-				request->is_controller, version_current(), tx->now);
+				request->is_controller, controller_version(tx), tx->now);
 	user_grant(tx, row_id(request->owner), id, MODEL_ACCESS_ADMIN);
 
 	const struct row *model = model_get(tx, id);

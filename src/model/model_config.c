@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "model/model.h"
 #include "model/model_defaults.h"
+#include "spec/logging_config.h"
 #include "spec/os_base.h"
 #include "spec/user_data.h"
 
@@ -12,6 +13,7 @@ enum key_type {
 	KEY_BOOL,
 	KEY_INTERVAL,
 	KEY_BASE,
+	KEY_LOGGING,
 	KEY_NETWORKING,
 	KEY_USER_DATA,
 };
@@ -26,6 +28,7 @@ struct key {
 #define NO_PROXY "127.0.0.1,localhost,::1"
 
 static const struct key keys[] = {
+	{ "agent-upgrade-timeout", "40s", KEY_INTERVAL },
 	{ "apt-ftp-proxy", "", .for_agents = true },
 	{ "apt-http-proxy", "", .for_agents = true },
 	{ "apt-https-proxy", "", .for_agents = true },
@@ -48,7 +51,7 @@ static const struct key keys[] = {
 	{ "juju-http-proxy", "", .for_agents = true },
 	{ "juju-https-proxy", "", .for_agents = true },
 	{ "juju-no-proxy", NO_PROXY, .for_agents = true },
-	{ "logging-config", "<root>=INFO", .for_agents = true },
+	{ "logging-config", "<root>=INFO", KEY_LOGGING, .for_agents = true },
 	{ "lxd-image", "" },
 	{ "maas-image", "" },
 	{ "mode", "requires-prompts" },
@@ -190,6 +193,8 @@ static json_t *coerce(struct arena *a, enum key_type type, const json_t *value, 
 		return NULL;
 	case KEY_USER_DATA:
 		return user_data_parse(a, text, &user_data, e) ? json_string(text) : NULL;
+	case KEY_LOGGING:
+		return logging_config_check(text, e) ? json_string(text) : NULL;
 	case KEY_BASE:
 		return json_string(str_empty(text) ? text : base_parse(a, text, e));
 	}

@@ -1,11 +1,17 @@
 #include "spec/agent_conf.h"
 
+#include <fcntl.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/fields.h"
 #include "base/file.h"
 
 /* Rises only when an older agent would misread the file; new keys alone do not count. */
 #define FORMAT 1
 #define SIZE_LIMIT MIB
+#define LOG_READER "ubuntu"
 
 static const struct field identity_fields[] = {
 	{ "controller-uuid", AT(struct agent_identity, controller_uuid), .required = true },
@@ -30,6 +36,33 @@ char *agent_binary_path(struct arena *a, const char *tag)
 char *agent_log_path(struct arena *a, const char *tag)
 {
 	return arena_printf(a, JUJU_LOG_DIR "/%s.log", tag);
+}
+
+/* A static program has no name service, and Geas makes this user in the file. */
+static bool find_reader_group(gid_t *group)
+{
+	FILE *users = fopen("/etc/passwd", "re");
+	if (!users)
+		return false;
+
+	const struct passwd *user;
+	while ((user = fgetpwent(users)) && !str_eq(user->pw_name, LOG_READER))
+		continue;
+	if (user)
+		*group = user->pw_gid;
+	fclose(users);
+	return user != NULL;
+}
+
+int agent_log_open(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0640);
+	gid_t group;
+
+	/* Where the group cannot be given, as in a rootless sandbox, the log is still wanted. */
+	if (fd >= 0 && lseek(fd, 0, SEEK_END) == 0 && find_reader_group(&group))
+		(void)!fchown(fd, (uid_t)-1, group);
+	return fd;
 }
 
 char *agent_conf_format(struct arena *a, const struct agent_identity *identity)

@@ -30,6 +30,9 @@ char *agent_conf_path(struct arena *a, const char *tag);   /* agents/TAG/agent.c
 char *agent_binary_path(struct arena *a, const char *tag); /* tools/TAG/jujud */
 char *agent_log_path(struct arena *a, const char *tag);    /* /var/log/juju/TAG.log */
 
+/* Opens a log for appending. A new one can be read by root and the user ubuntu. -1 on failure. */
+int agent_log_open(const char *path);
+
 /* The file's text. It holds the password, so write it with mode 0600. */
 char *agent_conf_format(struct arena *a, const struct agent_identity *identity);
 MUST_USE bool agent_conf_read(struct arena *a, const char *path, struct agent_identity *identity,

@@ -11,9 +11,13 @@ enum {
 	LONGEST_NUMBER = 9, /* digits that always fit in an int */
 };
 
+/* Not const, or the compiler would fold in a text that an upload changes. */
+struct version_stamp version_stamp = { "\x7fgeas-stamp\x01\xfe\x9a\x02",
+				       "3.6." TEXT_OF(GEAS_PATCH) };
+
 const char *version_current(void)
 {
-	return "3.6." TEXT_OF(GEAS_PATCH);
+	return version_stamp.version;
 }
 
 const char *version_architecture(void)

@@ -9,7 +9,13 @@ struct version {
 	char tag[16]; /* "rc" in 3.6-rc1 */
 };
 
-/* The version that this binary was built as. */
+/* How spec/executable.h finds the version in a file. Every release must keep this form. */
+extern struct version_stamp {
+	char mark[16];
+	char version[80];
+} version_stamp;
+
+/* The version that this binary was built as, with its build number if it was uploaded. */
 const char *version_current(void);
 /* amd64, arm64... */
 const char *version_architecture(void);

@@ -29,6 +29,7 @@ void agent_free(struct agent *agent)
 	}
 	link_free(&agent->link);
 	wanted_free(&agent->wanted);
+	free(agent->upgrade.problem);
 	free(agent);
 }
 
@@ -169,6 +170,7 @@ static void end_event(struct agent *agent)
 		moved = agent_tasks_advance(agent);
 		moved |= advance_units(agent);
 		moved |= agent_containers_advance(agent);
+		moved = moved || upgrade_advance(agent);
 	} while (moved);
 
 	if (link_current(&agent->link))
@@ -238,6 +240,13 @@ void agent_exec_abandon(struct agent *agent, const void *context)
 {
 	begin_event(agent);
 	agent_tasks_abandon_local(agent, context);
+	end_event(agent);
+}
+
+void agent_binary_ready(struct agent *agent, const struct err *failure)
+{
+	begin_event(agent);
+	upgrade_fetched(agent, failure);
 	end_event(agent);
 }
 

@@ -8,6 +8,18 @@
 #include "agent/core/lock.h"
 #include "agent/core/resolver.h"
 
+struct upgrade {
+	enum {
+		UPGRADE_IDLE,
+		UPGRADE_FETCHING,
+		UPGRADE_DRAINING, /* until nothing runs */
+		UPGRADE_RESTARTING,
+	} phase;
+	int64_t attempt;
+	int64_t failures, retry_at;
+	char *problem; /* the last that was reported */
+};
+
 struct agent {
 	struct agent_host host;
 	struct link link;
@@ -16,6 +28,7 @@ struct agent {
 	struct unit_runner *units;
 	struct task *tasks;
 	struct container *containers;
+	struct upgrade upgrade;
 
 	int64_t update_status_interval;
 	int64_t last_process;
@@ -133,6 +146,13 @@ bool agent_containers_advance(struct agent *agent);
 void agent_containers_process_ended(struct agent *agent, int64_t id,
 				    const struct process_result *result);
 void agent_containers_free(struct agent *agent);
+
+/* upgrade.c */
+bool upgrade_advance(struct agent *agent);
+void upgrade_fetched(struct agent *agent, const struct err *failure);
+/* Whether none may start, because the binary is about to change or is still on trial. */
+bool upgrade_holds_hooks(const struct agent *agent);
+bool upgrade_holds_tasks(const struct agent *agent);
 
 /* reboot.c */
 /* While this holds, nothing new starts. */

@@ -10,6 +10,7 @@
 #define LOG_BATCH_BYTES (256 * KIB)
 #define LOG_QUEUE_BYTES (4 * MIB)
 #define LOG_RECORD_OVERHEAD 128
+#define LOG_SOURCES ((uint64_t)1 << 48)
 
 struct call {
 	struct call *next;
@@ -86,7 +87,8 @@ void link_connected(struct link *link)
 	link->heard = link_now(link);
 
 	SCOPED(json_release) json_t *params = json_object();
-	json_put_text(params, "version", link->host->version);
+	/* A binary on trial may yet be rolled back, so it does not count as running. */
+	json_put_text(params, "version", str_or(link->host->on_trial_from, link->host->version));
 	json_put_nonempty(params, "hostname", link->host->hostname);
 	renew(link, "Hello", params);
 }
@@ -267,8 +269,20 @@ void link_queue_log(struct link *link, json_t *record)
 
 static void send_log_batch(struct link *link)
 {
+	json_t *params = json_pack("{so}", "records", take_log_batch(link));
+
+	/* By these the controller knows a batch that is sent again after a broken connection. */
+	if (!link->log_source)
+		link->log_source = 1 + (int64_t)random_below(link->host->random, LOG_SOURCES);
+	json_put_int(params, "source", link->log_source);
+	json_put_int(params, "serial", ++link->log_serial);
 	link->log_batches++;
-	link_tell(link, LOG_METHOD, json_pack("{so}", "records", take_log_batch(link)));
+	link_tell(link, LOG_METHOD, params);
+}
+
+bool link_is_drained(const struct link *link)
+{
+	return !link->calls && link->log_bytes == 0;
 }
 
 void link_acknowledge(struct link *link, int64_t seq)

@@ -28,7 +28,9 @@ struct link {
 
 	json_t *log_records; /* that wait for a batch */
 	size_t log_bytes;
-	int log_batches; /* unanswered */
+	int log_batches;    /* unanswered */
+	int64_t log_source; /* random: it tells this process from the last */
+	int64_t log_serial;
 };
 
 /* Where an owner that polls finds the end of its call. */
@@ -63,6 +65,8 @@ void link_disown(struct link *link, const void *owner);
 
 /* Whether the calls up to this value of calls_made were answered, logs aside. */
 bool link_answered(const struct link *link, int64_t calls_made);
+/* Whether the controller has everything that was said, logs too. */
+bool link_is_drained(const struct link *link);
 /* Does nothing if it would be a repeat, or while a call is unanswered. */
 void link_acknowledge(struct link *link, int64_t seq);
 

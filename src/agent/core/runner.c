@@ -238,7 +238,7 @@ static bool start_next_step(struct unit_runner *unit)
 	struct agent *agent = unit->agent;
 	if (held_back(unit, STEP_NONE) || (!unit->record && !load(unit)))
 		return lock_release(&agent->locks, &unit->claim);
-	if (!link_current(&agent->link))
+	if (!link_current(&agent->link) || upgrade_holds_hooks(agent))
 		return !runner_save(unit) && lock_release(&agent->locks, &unit->claim);
 	if (agent_must_reboot(agent))
 		return !runner_save(unit) || lock_release(&agent->locks, &unit->claim);

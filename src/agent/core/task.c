@@ -241,7 +241,7 @@ bool task_advance(struct task *task)
 
 	switch (task->phase) {
 	case TASK_WAITING:
-		return begin(task);
+		return !upgrade_holds_tasks(task->agent) && begin(task);
 	case TASK_BEGINNING:
 		start(task);
 		return true;

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,10 +12,12 @@
 #include "agent/host/layout.h"
 #include "agent/host/tool_server.h"
 #include "agent/host/uninstall.h"
+#include "agent/host/upgrader.h"
 #include "agent/host/uplink.h"
 #include "agent/reboot.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "spec/trial.h"
 #include "spec/version.h"
 
 #define EXIT_USAGE 2
@@ -28,7 +31,6 @@ struct host {
 	struct arena arena;
 	struct agent_identity identity;
 	struct agent *core;
-	int exit_status;
 
 	struct logs logs;
 	struct outputs outputs;
@@ -36,6 +38,8 @@ struct host {
 	struct tool_server tools;
 	struct charms charms;
 	struct uplink uplink;
+	struct upgrader upgrader;
+	int exit_status;
 	uv_timer_t core_timer, trim_timer;
 	uv_signal_t signals[COUNT_OF(stop_signals)];
 };
@@ -139,8 +143,33 @@ static void reboot(void *context)
 	raise(SIGTERM);
 }
 
+static void fetch_binary(void *context, const struct binary_request *request)
+{
+	struct host *h = context;
+	upgrader_fetch(&h->upgrader, request);
+}
+
+static bool try_binary(void *context, const struct binary_request *request, struct err *e)
+{
+	struct host *h = context;
+	if (!upgrader_begin_trial(&h->upgrader, request, e))
+		return false;
+	h->exit_status = TRIAL_EXIT_STATUS;
+	/* By way of the loop, because the core is the caller. */
+	raise(SIGTERM);
+	return true;
+}
+
+static bool keep_binary(void *context, struct err *e)
+{
+	struct host *h = context;
+	return trial_pass(h->upgrader.binary, e);
+}
+
 static struct agent *new_core(struct host *h, const char *boot_id)
 {
+	const char *binary = h->upgrader.binary;
+	struct trial failed = trial_failed(&h->arena, binary);
 	char *hostname = arena_alloc(&h->arena, HOST_NAME_MAX + 1);
 	gethostname(hostname, HOST_NAME_MAX + 1);
 	struct agent_host table = {
@@ -149,6 +178,9 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.version = version_current(),
 		.hostname = hostname,
 		.boot_id = boot_id,
+		.on_trial_from = trial_is_on(binary) ? trial_current(&h->arena, binary).from : NULL,
+		.failed_attempt = failed.attempt,
+		.failure = failed.failure,
 		.steady_clock = steady_clock,
 		.set_timer = set_timer,
 		.log = log_for_core,
@@ -162,6 +194,9 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.load_state = load_state,
 		.save_state = save_state,
 		.remove_unit = remove_unit,
+		.fetch_binary = fetch_binary,
+		.try_binary = try_binary,
+		.keep_binary = keep_binary,
 	};
 	return agent_new(&table);
 }
@@ -174,6 +209,7 @@ static void on_stop_signal(uv_signal_t *signal, UNUSED int number)
 	runner_stop(&h->runner);
 	outputs_stop(&h->outputs);
 	charms_stop(&h->charms);
+	upgrader_stop(&h->upgrader);
 	uplink_stop(&h->uplink);
 	agent_free(h->core);
 	tool_server_stop(&h->tools);
@@ -188,7 +224,10 @@ static void connect_parts(struct host *h, const char *boot_id)
 	uv_loop_t *loop = &h->loop;
 	uv_timer_init(loop, &h->core_timer);
 	uv_timer_init(loop, &h->trim_timer);
-	h->core = new_core(h, boot_id);
+	h->upgrader.loop = loop;
+	h->upgrader.identity = &h->identity;
+	h->upgrader.binary = agent_binary_path(&h->arena, h->logs.machine_tag);
+	h->core = h->upgrader.core = new_core(h, boot_id);
 	h->logs.core = h->core;
 	h->outputs = (struct outputs){ .loop = loop, .logs = &h->logs };
 	h->runner = (struct runner){
@@ -236,7 +275,8 @@ static bool start(struct host *h, const char *tag, struct err *e)
 		h->signals[i].data = h;
 		uv_signal_start(&h->signals[i], on_stop_signal, stop_signals[i]);
 	}
-	log_write(LOG_INFO, AGENT_MODULE, "agent %s started", version_current());
+	if (!trial_is_on(h->upgrader.binary))
+		log_write(LOG_INFO, AGENT_MODULE, "agent %s started", version_current());
 	report_install_warning(h);
 	uplink_start(&h->uplink);
 	return true;
@@ -246,6 +286,8 @@ static void configure_process(void)
 {
 	umask(S_IWGRP | S_IWOTH);
 	signal(SIGPIPE, SIG_IGN);
+	/* systemd replaces a supervisor that is killed, and that one starts its own agent. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	/* One worker for charms and one for DNS, sharing the heap that malloc_trim can shrink. */
 	setenv("UV_THREADPOOL_SIZE", "2", true);
 	mallopt(M_ARENA_MAX, 1);

@@ -1,18 +1,18 @@
 #include "agent/host/logs.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "spec/agent_conf.h"
+#include "spec/logging_config.h"
 #include "spec/names.h"
 
 /* Opened for each line, so that others may rotate or delete the file. */
 static void append(struct arena *a, const char *path, const char *line)
 {
-	SCOPED(fd_close) int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0640);
+	SCOPED(fd_close) int fd = agent_log_open(path);
 	/* There is nowhere to report a full disk, and debug-log still gets the line. */
 	if (fd < 0 || !fd_write_all(fd, line, strlen(line)))
 		return;
@@ -20,9 +20,19 @@ static void append(struct arena *a, const char *path, const char *line)
 		rename(path, arena_printf(a, "%s.1", path));
 }
 
+static bool is_wanted(const struct logs *logs, enum log_level level, const char *module)
+{
+	const json_t *machine = logs->core ? agent_machine(logs->core) : NULL;
+	const json_t *config = json_object_get(machine, "model-config");
+	return level >= logging_config_level(json_get_text(config, "logging-config"), module);
+}
+
 void logs_write(struct logs *logs, const char *unit, enum log_level level, const char *module,
 		const char *message)
 {
+	if (!is_wanted(logs, level, module))
+		return;
+
 	SCOPED(arena_free) struct arena a = { 0 };
 	const char *tag = unit ? tag_format(&a, TAG_UNIT, unit) : logs->machine_tag;
 	const char *time = time_format(&a, clock_wall());

@@ -89,10 +89,10 @@ warn_unapplied() {
     fi
 }
 
-# download_binary STAGED CONF: as the agent, from a controller that the agent's CA vouches for.
+# download_binary STAGED CONF SHA256: as the agent, from a controller that its CA vouches for.
 download_binary() {
     command -v python3 >/dev/null || fail "python3 is needed to download the agent"
-    python3 - "$1" "$2" <<'END'
+    python3 - "$1" "$2" "$3" <<'END'
 import base64, http.client, json, shutil, socket, ssl, sys, time
 
 conf = json.load(open(sys.argv[2]))
@@ -104,7 +104,8 @@ for address in conf["api-addresses"] * 120:
         link = http.client.HTTPConnection(address)
         plain = socket.create_connection((link.host, link.port), 60)
         link.sock = trust.wrap_socket(plain, server_hostname="juju-apiserver")
-        link.request("GET", "/model/%s/agent" % conf["model-uuid"], headers=headers)
+        path = "/model/%s/agent?sha256=%s" % (conf["model-uuid"], sys.argv[3])
+        link.request("GET", path, headers=headers)
         reply = link.getresponse()
         if reply.status == 401:
             sys.exit("the controller at %s does not know this machine" % address)
@@ -133,7 +134,7 @@ place_binary() {
         cat "$1" >"$2.new"
         rm -f "$1"
     else
-        download_binary "$2.new" "$4"
+        download_binary "$2.new" "$4" "$3"
     fi
     if [ "$(sha256sum <"$2.new")" != "$3  -" ]; then
         rm -f "$2.new"

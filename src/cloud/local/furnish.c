@@ -60,7 +60,9 @@ static bool put_agent_binary(const struct rootfs *fs, struct err *e)
 	const char *binary = agent_binary_path(fs->arena, fs->sandbox->tag);
 	if (!make_parent(fs, binary, e))
 		return false;
-	const char *source = path_join(fs->arena, fs->sandbox->controller_dir, LOCAL_BINARY);
+	const char *source = fs->sandbox->binary;
+	if (str_empty(source) || !file_exists(source))
+		source = path_join(fs->arena, fs->sandbox->controller_dir, LOCAL_BINARY);
 	const char *target = rootfs_path(fs, binary);
 	return link(source, target) == 0 || errno == EEXIST ||
 	       file_copy_new(source, target, 0755, e);

@@ -147,6 +147,7 @@ static bool create(struct provider *provider, struct arena *a,
 	struct sandbox earlier = s;
 	s.mark = request->mark;
 	s.tag = tag;
+	s.binary = request->binary;
 	s.hostname = hostname;
 	s.agent_conf = agent_conf_format(a, &request->agent);
 

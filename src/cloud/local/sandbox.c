@@ -20,6 +20,7 @@ static const struct field record_fields[] = {
 	{ "hostname", AT(struct sandbox, hostname), .required = true },
 	{ "address", AT(struct sandbox, address), .required = true },
 	{ "agent-conf", AT(struct sandbox, agent_conf), .required = true },
+	{ "binary", AT(struct sandbox, binary) },
 	{ 0 },
 };
 

@@ -25,6 +25,7 @@ struct sandbox {
 	const char *hostname;
 	const char *address;
 	const char *agent_conf; /* the file's text */
+	const char *binary;     /* that it starts with; empty for the controller's own */
 };
 
 /* Does no I/O, and leaves the record empty. */

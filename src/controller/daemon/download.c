@@ -9,6 +9,7 @@
 #include "cloud/local.h"
 #include "controller/backup.h"
 #include "controller/daemon/routes.h"
+#include "controller/daemon/upgrade.h"
 
 #define PIECE (256 * KIB)
 
@@ -127,11 +128,27 @@ static void prepare(struct exchange *x, const char *name, const char *path)
 	arena_defer(&x->arena, release_download, download);
 }
 
+static void on_agent_chosen(void *context, const json_t *response, const struct err *failure)
+{
+	struct exchange *x = context;
+	struct daemon *daemon = x->context;
+	const char *hash = arena_strdup(&x->arena, json_get_text(response, "sha256"));
+
+	if (hash)
+		prepare(x, hash, stored_binary_path(&x->arena, daemon, hash));
+	else
+		prepare(x, LOCAL_BINARY, path_join(&x->arena, daemon->dir, LOCAL_BINARY));
+	on_authorised(x, response, failure);
+}
+
 void download_serve_agent(struct exchange *x)
 {
-	struct daemon *daemon = x->context;
-	prepare(x, LOCAL_BINARY, path_join(&x->arena, daemon->dir, LOCAL_BINARY));
-	route_call(x, "OpenAgent", NULL, on_authorised);
+	json_t *params = json_keep(&x->arena, json_object());
+	const char *hash = query_get(x->query, "sha256");
+
+	if (hash)
+		json_put_text(params, "sha256", hash);
+	route_call(x, "OpenAgent", params, on_agent_chosen);
 }
 
 static void on_backup_authorised(void *context, const json_t *response, const struct err *failure)

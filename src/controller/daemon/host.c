@@ -9,6 +9,7 @@
 #include "cloud/providers.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
+#include "controller/daemon/upgrade.h"
 #include "spec/ssh_key.h"
 
 #define CLOUD_THREADS 8
@@ -101,7 +102,10 @@ static void run_cloud_job(struct work *work)
 		return;
 
 	struct provider *provider = provider_open(&job->arena, &job->cloud, dir, &job->error);
-	job->request.binary = path_join(&job->arena, dir, LOCAL_BINARY);
+	job->request.binary =
+		job->binary_sha256
+			? stored_binary_path(&job->arena, cloud->host->daemon, job->binary_sha256)
+			: path_join(&job->arena, dir, LOCAL_BINARY);
 	if (provider)
 		cloud_job_run(job, provider);
 }
@@ -156,6 +160,18 @@ static bool read_secret_key(struct arena *a, const char *dir, struct seal_key *k
 	return text && (seal_key_parse(a, text, key, e) || err_wrap(e, "%s/" SECRET_KEY_FILE, dir));
 }
 
+static void binaries_changed(void *context, const struct binary_plan *plan)
+{
+	struct host *host = context;
+	upgrades_follow(host->daemon, plan);
+}
+
+static struct disk_room disk_room(void *context)
+{
+	struct host *host = context;
+	return upgrades_disk_room(host->daemon);
+}
+
 bool host_start(struct daemon *daemon, struct err *e)
 {
 	struct arena *a = &daemon->arena;
@@ -181,8 +197,13 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.log = add_record,
 		.agent_sha256 = agent_sha256,
 		.model_removed = model_removed,
+		.binaries_changed = binaries_changed,
+		.disk_room = disk_room,
 	};
 	if (!host->calls.ca_cert || !read_secret_key(a, daemon->dir, &host->calls.secret_key, e))
+		return false;
+
+	if (!upgrades_open(daemon, &host->calls.binary, e))
 		return false;
 
 	/* Opening would create it, and an empty model must never pass for the real one. */
@@ -191,7 +212,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		return err_set(e, ERR_NOT_FOUND, "the database %s is missing", path);
 	host->store = store_open(path, e);
 	daemon->engine = host->store ? engine_start(host->store, &host->calls, e) : NULL;
-	return daemon->engine != NULL;
+	return daemon->engine && upgrades_check_health(daemon, e);
 }
 
 void host_stop(struct host *host)

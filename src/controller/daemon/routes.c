@@ -11,6 +11,7 @@ const struct route daemon_routes[] = {
 	{ "GET", "/model/*/agent", download_serve_agent },
 	{ "GET", "/model/*/backup", download_serve_backup },
 	{ "GET", "/model/*/blobs/*", download_serve },
+	{ "POST", "/model/*/agent-binaries", agent_upload_serve },
 	{ "POST", "/model/*/charms", upload_serve_post },
 	{ "PUT", "/model-*/charms/*", upload_serve_put },
 	{ 0 },

@@ -14,7 +14,9 @@
 #include "controller/daemon/logs.h"
 #include "controller/daemon/routes.h"
 #include "controller/daemon/session.h"
+#include "controller/daemon/upgrade.h"
 #include "net/address.h"
+#include "spec/trial.h"
 
 #define FILE_THREADS 4
 #define WANTED_DESCRIPTORS 131072
@@ -89,6 +91,7 @@ static bool start_parts(struct daemon *daemon, int listener, struct err *e)
 /* The last commit's replies leave first. After that, each part stops before what it calls. */
 static void stop_parts(struct daemon *daemon)
 {
+	daemon->stopping = true;
 	host_stop(daemon->host);
 	if (daemon->server)
 		server_stop(daemon->server);
@@ -162,7 +165,11 @@ static bool run(struct daemon *daemon, const char *dir, int *ready_fd, struct er
 		return false;
 	if (listener < 0)
 		listener = controller_listen(daemon->dir, e);
-	return listener >= 0 && serve(daemon, listener, ready_fd, e);
+	if (listener < 0 || !serve(daemon, listener, ready_fd, e))
+		return false;
+	if (upgrades_hand_over(daemon))
+		daemon->exit_status = TRIAL_EXIT_STATUS;
+	return true;
 }
 
 int controller_main(const char *dir)
@@ -175,7 +182,7 @@ int controller_main(const char *dir)
 	bool ok = run(&daemon, dir, &ready_fd, &e);
 	arena_free(&daemon.arena);
 	if (ok)
-		return EXIT_SUCCESS;
+		return daemon.exit_status;
 	fprintf(stderr, "ERROR the controller cannot start: %s\n", e.msg);
 	announce(&ready_fd, e.msg);
 	return EXIT_FAILURE;

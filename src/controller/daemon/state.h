@@ -20,5 +20,8 @@ struct daemon {
 	struct log_streams *log_streams;
 	struct sessions *sessions;
 	struct server *server;
+	struct upgrades *upgrades;
+	bool stopping;
+	int exit_status;    /* after an orderly stop */
 	struct pool *files; /* for uploads and downloads */
 };

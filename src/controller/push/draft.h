@@ -40,6 +40,7 @@ extern const struct source secret_source;
 extern const struct source task_source;
 extern const struct source unit_source;
 extern const struct source unit_state_source;
+extern const struct source upgrade_source;
 
 #define MACHINES_OF_APPLICATION \
 	"SELECT DISTINCT machine_id AS id FROM unit WHERE application_id = ?"

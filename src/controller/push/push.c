@@ -6,7 +6,7 @@
 
 static const struct source *const sources[] = {
 	&machine_source, &unit_source,      &relation_source,   &secret_source,
-	&task_source,    &container_source, &unit_state_source,
+	&task_source,    &container_source, &unit_state_source, &upgrade_source,
 };
 
 static void mark_stale(void *presence, int64_t machine_id)

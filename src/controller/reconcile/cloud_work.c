@@ -1,5 +1,6 @@
 #include "controller/reconcile/cloud_work.h"
 
+#include "model/agent_binary.h"
 #include "model/cloud.h"
 #include "model/container.h"
 #include "model/instance.h"
@@ -48,6 +49,8 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 		strings_add(a, &request->agent.api_addresses,
 			    arena_strdup(a, pass->host->api_addresses.items[i]));
 	describe_profile(profile_get(pass->tx, row_id(model)), job);
+	job->binary_sha256 =
+		arena_strdup(a, row_text(agent_binary_for_new(pass->tx, machine), "sha256"));
 	request->base = arena_strdup(a, row_text(machine, "base"));
 	request->constraints = row_json(a, machine, "constraints");
 	request->placement = arena_strdup(a, row_text(machine, "placement"));

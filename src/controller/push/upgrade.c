@@ -1,0 +1,40 @@
+/* The `upgrade` document, which a machine has only while it is its turn. */
+
+#include "model/upgrade.h"
+
+#include "controller/push/draft.h"
+#include "model/model.h"
+
+static void describe(struct draft *draft)
+{
+	struct txn *tx = draft->tx;
+	int64_t attempt =
+		sql_int(tx,
+			"SELECT attempt FROM machine_upgrade JOIN model_upgrade USING (model_id)"
+			" WHERE id = ? AND state IN (?, ?) AND stopped IS NULL",
+			row_id(draft->machine), UPGRADE_ADMITTED, UPGRADE_TROUBLED);
+	if (!attempt)
+		return;
+
+	const struct row *model = model_get(tx, row_int(draft->machine, "model_id"));
+	const char *version = row_text(model, "agent_version");
+	const struct row *binary =
+		agent_binary_get(tx, version, machine_architecture(tx, draft->machine));
+	json_t *document = json_object();
+
+	json_put_int(document, "attempt", attempt);
+	json_put_text(document, "version", version);
+	json_put_text(document, "sha256", row_text(binary, "sha256"));
+	json_put_int(document, "size", row_int(binary, "size"));
+	json_put_int(document, "patience-ms", upgrade_patience(tx, model));
+	draft_offer(draft, "upgrade", document);
+}
+
+static const struct trigger triggers[] = {
+	{ "machine_upgrade", "id", "state attempt" },
+	{ "model_upgrade", "model_id", "stopped",
+	  .fan_out = "SELECT id FROM machine_upgrade WHERE model_id = ?" },
+	{ 0 },
+};
+
+const struct source upgrade_source = { describe, triggers };

@@ -1,0 +1,23 @@
+/*
+ * A Geas binary as data: whether a file is one, and which. None of this runs the file.
+ *
+ * The version is in a stamp inside the binary, so a build number travels with every copy. A
+ * released file ends with a seal, the SHA-256 of all that precedes it (tools/seal).
+ */
+#pragma once
+
+#include "spec/version.h"
+
+#define EXECUTABLE_MAX_MIB 256
+#define EXECUTABLE_MAX (EXECUTABLE_MAX_MIB * MIB)
+
+struct executable {
+	struct version version;
+	const char *architecture;
+};
+
+/* ERR_NOT_VALID, with words that can follow a file's name and a colon. */
+MUST_USE bool executable_inspect(const char *bytes, size_t length, struct executable *found,
+				 struct err *e);
+/* Changes the version of one that has passed inspection, and renews its seal. */
+void executable_stamp(char *bytes, size_t length, struct version version);
