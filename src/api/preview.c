@@ -157,9 +157,10 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",        "container", "profile",      "endpoint",        "manual_host",
-	"member",       "operation", "relation_end", "relation_record", "revision",
-	"rollout_unit", "sequence",  "status",       "status_history",  "wait",
+	"charm",           "container",     "profile",      "endpoint",        "manual_host",
+	"member",          "operation",     "relation_end", "relation_record", "revision",
+	"rollout_unit",    "sequence",      "status",       "status_history",  "wait",
+	"machine_upgrade", "model_upgrade", "agent_binary",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */

@@ -43,7 +43,9 @@ void binaries_note_change(struct engine *engine, const struct change *change)
 
 void binaries_publish(struct engine *engine)
 {
-	if (!engine->binaries_changed || !engine->host.binaries_changed)
+	struct err e;
+	if (!engine->binaries_changed || !engine->host.binaries_changed ||
+	    !store_begin(engine->store, &e))
 		return;
 
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -58,6 +60,7 @@ void binaries_publish(struct engine *engine)
 				       "sha256");
 		plan.patience = upgrade_patience(&tx, model_get(&tx, controller_model_id(&tx)));
 	}
+	store_abandon(engine->store);
 	if (tx.failure.code)
 		return;
 	engine->binaries_changed = false;

@@ -240,6 +240,7 @@ def test_ports(leader, remote):
 
 
 def test_juju_log(leader):
+    leader.model.run("model-config", "logging-config=unit=DEBUG")
     leader.out("juju-log plain words; juju-log --debug quiet; juju-log --log-level error -- -loud")
     leader.out("juju-log -l bogus fallback")
     log = leader.model.machine_path(0, "/var/log/juju/unit-a-0.log").read_text()

@@ -224,6 +224,7 @@ def test_large_values_arrive_whole(model, tmp_path):
 
 
 def test_output_reaches_the_logs(model, make_charm):
+    model.run("model-config", "logging-config=unit=DEBUG")
     hooks = {"install": r"echo said; printf 'odd \377\000 bytes\nunfinished' >/dev/stderr"}
     model.deploy(make_charm(hooks=hooks))
     model.wait()
@@ -234,6 +235,7 @@ def test_output_reaches_the_logs(model, make_charm):
 
 
 def test_log_files_and_command_output_are_bounded(model, make_charm):
+    model.run("model-config", "logging-config=unit=DEBUG")
     model.deploy(make_charm(hooks={"install": r"head -c 22M /dev/zero | tr '\0' x"}))
     model.wait()
     files = sorted(model.machine_path(0, "/var/log/juju").glob("unit-tiny-0.log*"))
@@ -262,6 +264,7 @@ def test_a_hook_that_cannot_run_says_why(model, make_charm, script, cause):
 
 def test_a_daemon_outlives_its_hook_and_the_agent(model, make_charm):
     """It keeps the hook's stdout, and answers each word that it is sent there."""
+    model.run("model-config", "logging-config=unit=DEBUG")
     daemon = "mkfifo /run/words; exec 3<>/run/words; while read w <&3; do echo heard $w; done &"
     model.deploy(make_charm(hooks={"start": daemon}))
     model.wait()

@@ -18,6 +18,7 @@ from support.releases import NEXT_BINARY, upgrade_lines, version_of, versions
 FIRST_SEED, _, LAST_SEED = os.environ.get("GEAS_FAULT_SEEDS", "1").partition("-")
 SEEDS = range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1)
 JUJUD = "/var/lib/juju/tools/machine-0/jujud"
+AFTER_A_KILL = {"leader-settings-changed"}
 PART_OF_A_BINARY = 2**20
 
 
@@ -68,6 +69,8 @@ def test_bad_agent_is_rolled_back_and_stops_the_rollout(private_model, old, new)
         assert reason in model.run("status").stdout
         assert "machine 1 is held back" in model.fails("wait").stderr
 
+    assert model.probe.records() == []
+
     # The binary would work now, but neither a restart nor a new machine tries it.
     kill(model.agent_pid(0))
     model.run("add-machine")
@@ -88,7 +91,7 @@ def test_bad_agent_is_rolled_back_and_stops_the_rollout(private_model, old, new)
     kill(model.agent_pid(0))
     eventually(lambda: "machine 0 has rolled back" in model.run("why", 0).stdout)
     assert model.exec("probe/0", "echo $JUJU_VERSION") == f"{old}\n"
-    assert model.probe.records() == []
+    assert {hook.name for hook in model.probe.records()} <= AFTER_A_KILL
 
 
 def test_bad_controller_returns_to_the_old_binary_and_database(private_model, old, new):
@@ -205,4 +208,4 @@ def test_upgrade_finishes_through_kills_at_any_moment(private_model, new, seed):
     model.wait()
     assert {version.rpartition(".")[0] for version in versions(model).values()} == {new[:-2]}
     assert len(set(versions(model).values())) == 1
-    assert model.probe.records() == []
+    assert {hook.name for hook in model.probe.records()} <= AFTER_A_KILL

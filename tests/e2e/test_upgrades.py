@@ -25,7 +25,7 @@ def test_upgrade_to_the_next_release_disturbs_nothing(private_model):
     old, new = version_of(BINARY), f"{version_of(NEXT_BINARY)}.1"
     model.deploy("web")
     model.deploy("proxy")
-    model.deploy("probe")
+    model.deploy("probe", "-n", 2, "--to", "0,1")
     model.deploy("probe-sub")
     model.run("integrate", "proxy", "web")
     model.run("integrate", "probe-sub", "probe:juju-info")
@@ -35,7 +35,7 @@ def test_upgrade_to_the_next_release_disturbs_nothing(private_model):
 
     plan = model.run("upgrade-juju", "--agent-binary", NEXT_BINARY, "--dry-run").stdout
     assert f"the controller from {old} to {new}" in plan and "disk space: needs" in plan
-    assert "machines: 3; one canary, then 10 at a time" in plan
+    assert "machines: 2; one canary, then 10 at a time" in plan
     assert stored(model) == [old]
     assert "cannot be ahead" in model.fails("upgrade-model", "--agent-version", new).stderr
 
@@ -54,7 +54,7 @@ def test_upgrade_to_the_next_release_disturbs_nothing(private_model):
     assert model.probe.records() == []
     assert upgrade_lines(model) == [
         f"machine-{machine}: {verb} from {old} to {new}"
-        for machine in range(4)
+        for machine in range(3)
         for verb in ("upgrading", "upgraded")
     ]
     assert model.exec("probe/0", "echo $JUJU_VERSION; config-get text") == f"{new}\nhello\n"
@@ -63,12 +63,12 @@ def test_upgrade_to_the_next_release_disturbs_nothing(private_model):
 
     model.run("add-machine")
     model.wait()
-    assert versions(model)["4"] == new and len(upgrade_lines(model)) == 8
+    assert versions(model)["3"] == new and len(upgrade_lines(model)) == 6
     listed = list(model.json("agent-binaries").values())[-1]
     assert listed["origin"] == "uploaded by admin"
     assert listed["sha256"] == hashlib.sha256(binary.read_bytes()).hexdigest()
     assert listed["source-sha256"] == hashlib.sha256(NEXT_BINARY.read_bytes()).hexdigest()
-    assert listed["machines"] == {"admin/controller": ["0"], "admin/default": list("01234")}
+    assert listed["machines"] == {"admin/controller": ["0"], "admin/default": list("0123")}
 
     for lower in (["--build-agent"], ["--agent-version", old]):
         assert f"older than the controller's {new}" in model.fails("upgrade-juju", *lower).stderr

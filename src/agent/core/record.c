@@ -31,6 +31,12 @@ json_t *record_open(const json_t *saved, struct err *e)
 	return record;
 }
 
+void record_hide_restart(json_t *record, const json_t *saved)
+{
+	json_put(record, "leader-settings-version",
+		 json_incref(json_object_get(saved, "leader-settings-version")));
+}
+
 bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook)
 {
 	const json_t *owed = json_object_get(record, "hook");

@@ -30,6 +30,8 @@
 
 /* A new reference, from what was saved or from NULL. NULL if the format is not understood. */
 json_t *record_open(const json_t *saved, struct err *e);
+/* An agent that restarted for an upgrade owes no hook for that. */
+void record_hide_restart(json_t *record, const json_t *saved);
 
 /* False if no hook is owed. */
 bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook);

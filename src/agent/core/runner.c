@@ -90,6 +90,8 @@ static bool load(struct unit_runner *unit)
 		set_back(unit, STEP_NONE, &e);
 		return false;
 	}
+	if (host->on_trial_from || host->failed_attempt)
+		record_hide_restart(unit->record, saved);
 	clear_setback(unit, STEP_NONE);
 	return true;
 }
