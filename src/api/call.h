@@ -19,8 +19,6 @@ struct api_host {
 	struct presence *presence;
 	struct watchers *watchers;
 	void *context;
-	/* Of the binary that a new machine installs; NULL on failure. */
-	const char *(*agent_sha256)(void *context, struct err *e);
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 	struct disk_room (*disk_room)(void *context);
 };

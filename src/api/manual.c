@@ -2,6 +2,7 @@
 
 #include "api/facades.h"
 #include "cloud/manual.h"
+#include "model/agent_binary.h"
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -134,9 +135,13 @@ static bool provisioning_script(struct call *c, struct err *e)
 		return false;
 
 	struct instance_request request = describe_install(c, machine, password);
-	request.binary_sha256 = c->host->agent_sha256(c->host->context, e);
-	const char *script =
-		request.binary_sha256 ? manual_install_script(c->arena, &request, e) : NULL;
+	request.binary_sha256 = row_text(agent_binary_for_new(c->tx, machine), "sha256");
+	if (!request.binary_sha256)
+		return err_set(e, ERR_NOT_FOUND, "no %s binary is stored for %s",
+			       row_text(c->model, "agent_version"),
+			       machine_architecture(c->tx, machine));
+
+	const char *script = manual_install_script(c->arena, &request, e);
 	json_put_text(c->result, "script", script);
 	json_put_text(c->result, "agent-sha256", request.binary_sha256);
 	json_put_text(c->result, "token", request.mark.token);

@@ -76,7 +76,6 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 		.presence = engine->presence,
 		.context = host->context,
 		.log = host->log,
-		.agent_sha256 = host->agent_sha256,
 		.disk_room = host->disk_room,
 	};
 	engine->api.watchers = watchers_new(&engine->api);

@@ -45,8 +45,6 @@ struct engine_host {
 	struct strings ssh_host_keys; /* of the controller's own machine */
 	struct own_binary binary;
 
-	/* Of the binary that a new machine installs; NULL on failure. */
-	const char *(*agent_sha256)(void *context, struct err *e);
 	int64_t (*wall_clock)(void *context);
 	int64_t (*steady_clock)(void *context);
 	/* Call engine_turn after this delay. It replaces any earlier request. */

@@ -313,6 +313,7 @@ int agent_main(int argc, char **argv)
 	log_set_sink(NULL, NULL);
 	if (host.uplink.dismissal)
 		exit(uninstall_agent(&host.identity, host.uplink.dismissal));
+	free(host.logs.config);
 	arena_free(&host.arena);
 	return host.exit_status;
 }

@@ -10,6 +10,7 @@
 
 #define AGENT_SOCKET_PATH JUJU_RUN_DIR "/agent.socket"
 #define BOOT_ID_PATH JUJU_RUN_DIR "/boot-id"
+#define LOGGING_CONFIG_PATH JUJU_RUN_DIR "/logging-config"
 /* A record of each running hook or command, and the commands' scripts. */
 #define PROCESSES_DIR JUJU_RUN_DIR "/processes"
 /* A named pipe for each stream that a hook, or something it started, may still write to. */

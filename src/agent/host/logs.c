@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "agent/host/layout.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "spec/agent_conf.h"
@@ -20,17 +21,32 @@ static void append(struct arena *a, const char *path, const char *line)
 		rename(path, arena_printf(a, "%s.1", path));
 }
 
-static bool is_wanted(const struct logs *logs, enum log_level level, const char *module)
+/* A copy serves the next agent until its first push, which an outage can put off for long. */
+static const char *current_config(struct logs *logs)
 {
 	const json_t *machine = logs->core ? agent_machine(logs->core) : NULL;
-	const json_t *config = json_object_get(machine, "model-config");
-	return level >= logging_config_level(json_get_text(config, "logging-config"), module);
+	const char *pushed =
+		json_get_text(json_object_get(machine, "model-config"), "logging-config");
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct err e;
+
+	if (!logs->config)
+		logs->config =
+			xstrdup(str_or(file_read(&a, LOGGING_CONFIG_PATH, MIB, NULL, &e), ""));
+	if (pushed && !str_eq(pushed, logs->config)) {
+		free(logs->config);
+		logs->config = xstrdup(pushed);
+		if (!file_replace(LOGGING_CONFIG_PATH, pushed, strlen(pushed), 0600, SURVIVES_CRASH,
+				  &e))
+			unlink(LOGGING_CONFIG_PATH);
+	}
+	return logs->config;
 }
 
 void logs_write(struct logs *logs, const char *unit, enum log_level level, const char *module,
 		const char *message)
 {
-	if (!is_wanted(logs, level, module))
+	if (level < logging_config_level(current_config(logs), module))
 		return;
 
 	SCOPED(arena_free) struct arena a = { 0 };

@@ -11,6 +11,7 @@
 struct logs {
 	const char *machine_tag;
 	struct agent *core; /* NULL while there is none to forward to */
+	char *config;       /* logging-config, as last heard; its owner frees it */
 };
 
 /* `unit` is NULL for the machine's own log. A longer message is cut. */

@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 
 #include "base/clock.h"
-#include "base/digest.h"
 #include "base/file.h"
 #include "cloud/local.h"
 #include "cloud/providers.h"
@@ -20,7 +19,6 @@ struct host {
 	struct store *store;
 	struct pool *committer, *clouds;
 	atomic_bool stopping;
-	const char *agent_sha256; /* once it has been needed */
 
 	/* A timer of no delay would run again before the loop had looked at its sockets. */
 	uv_idle_t soon;
@@ -49,17 +47,6 @@ static void on_later(uv_timer_t *handle)
 {
 	struct host *host = handle->data;
 	uv_idle_start(&host->soon, on_soon);
-}
-
-static const char *agent_sha256(void *context, struct err *e)
-{
-	struct host *host = context;
-	struct arena *a = &host->daemon->arena;
-
-	if (!host->agent_sha256)
-		host->agent_sha256 =
-			sha256_file(a, path_join(a, host->daemon->dir, LOCAL_BINARY), e);
-	return host->agent_sha256;
 }
 
 static void schedule_turn(void *context, int64_t delay)
@@ -195,7 +182,6 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.commit = commit,
 		.start_cloud_job = start_cloud_job,
 		.log = add_record,
-		.agent_sha256 = agent_sha256,
 		.model_removed = model_removed,
 		.binaries_changed = binaries_changed,
 		.disk_room = disk_room,
