@@ -102,7 +102,7 @@ const struct command audit_commands[] = {
 			"    ours        recorded, and marked so in the cloud\n"
 			"    pending     recorded, and still being made or removed\n"
 			"    missing     recorded, but nothing in the cloud carries its mark\n"
-			"    unchecked   recorded, but its cloud gave no listing\n"
+			"    unchecked   a manual host, or in a cloud that gave no listing\n"
 			"    unrecorded  marked as this controller's, which has no record of it\n"
 			"    others      anything else that the credential can see\n"
 			"\n"

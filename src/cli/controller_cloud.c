@@ -10,6 +10,7 @@
 static const struct controller_cloud *const controller_clouds[] = {
 	&local_cloud,
 	&lxd_cloud,
+	&maas_cloud,
 	&manual_cloud,
 	NULL,
 };

@@ -24,6 +24,7 @@ struct bootstrap_wishes {
 	const char *base;
 	json_t *constraints;
 	const char *placement;
+	struct host_key host_key;
 };
 
 struct controller_cloud {
@@ -49,6 +50,7 @@ struct controller_cloud {
 extern const struct controller_cloud local_cloud;
 extern const struct controller_cloud manual_cloud;
 extern const struct controller_cloud lxd_cloud;
+extern const struct controller_cloud maas_cloud;
 
 /* NULL if no controller can run on that type of cloud. */
 const struct controller_cloud *controller_cloud_find(const char *type, struct err *e);

@@ -97,7 +97,7 @@ static const char *reason_to_keep(const struct finding *finding)
 	if (finding->kept)
 		return "it was given up with --keep-instance";
 	if (str_eq(finding->cloud->spec.type, CLOUD_MANUAL))
-		return "it is a manual host";
+		return "it is a manual host; if Geas stays on it, run /sbin/remove-juju-services there";
 	if (finding->standing == STANDING_UNRECORDED &&
 	    !str_eq(finding->cloud->spec.type, CLOUD_LOCAL))
 		return "it has the controller's UUID, but is not in its records";

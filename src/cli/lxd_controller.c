@@ -4,7 +4,8 @@
 #include "cloud/lxd.h"
 
 static struct remote_shell *open_shell(struct invocation *in, struct provider *provider,
-				       const struct instance *machine, UNUSED struct err *e)
+				       UNUSED const struct instance_request *request,
+				       struct instance *machine, UNUSED struct err *e)
 {
 	return lxd_shell(in->arena, provider, machine->id);
 }

@@ -104,6 +104,7 @@ struct instance_request remote_controller_request(struct arena *a,
 		.model_config = config,
 		.binary = OWN_BINARY,
 		.is_controller = true,
+		.host_key = wishes->host_key,
 	};
 }
 
@@ -199,7 +200,8 @@ bool provider_controller_bootstrap(struct invocation *in, const struct known_con
 	*e = job->error;
 	seed->base = str_or(wishes->base, str_or(job->instance.base, request.base));
 
-	struct remote_shell *shell = job->ok ? open_shell(in, provider, &job->instance, e) : NULL;
+	struct remote_shell *shell =
+		job->ok ? open_shell(in, provider, &request, &job->instance, e) : NULL;
 	if (shell && remote_controller_install(in, shell, &job->instance, seed, wishes, created, e))
 		return true;
 

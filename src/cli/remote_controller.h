@@ -35,9 +35,10 @@ MUST_USE bool remote_controller_install(struct invocation *in, struct remote_she
 
 /* These suit any cloud that has a provider. */
 
-/* The way into the machine that the provider has just made, or NULL. */
+/* The way into the machine that the provider has just made, or NULL. It may update it. */
 typedef struct remote_shell *shell_opener(struct invocation *, struct provider *,
-					  const struct instance *, struct err *);
+					  const struct instance_request *, struct instance *,
+					  struct err *);
 
 /* Creates the machine, and installs the controller. After a failure it calls the row's `remove`. */
 MUST_USE bool provider_controller_bootstrap(struct invocation *in,

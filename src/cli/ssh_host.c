@@ -32,6 +32,11 @@ static struct strings ssh_words(const struct ssh_host *host)
 	openssh_option(a, &argv, "BatchMode=%s", host->may_prompt ? "no" : "yes");
 	openssh_option(a, &argv, "ConnectTimeout=20");
 	openssh_option(a, &argv, "ServerAliveInterval=15");
+	if (host->known_hosts) { /* ssh keeps the first value of each option */
+		openssh_option(a, &argv, "StrictHostKeyChecking=yes");
+		openssh_option(a, &argv, "UserKnownHostsFile=%s", host->known_hosts);
+		openssh_option(a, &argv, "GlobalKnownHostsFile=/dev/null");
+	}
 	openssh_option(a, &argv, "StrictHostKeyChecking=accept-new");
 	openssh_option(a, &argv, "UserKnownHostsFile=%s ~/.ssh/known_hosts",
 		       openssh_quote(a, path_join(a, data, "ssh/known_hosts")));
@@ -239,6 +244,20 @@ struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
 	if (private_key && strstr(e->msg, "Permission denied"))
 		err_wrap(e, "with the key %s", private_key);
 	return NULL;
+}
+
+struct ssh_host *ssh_host_expect(struct invocation *in, const char *address, const char *host_key,
+				 struct err *e)
+{
+	struct ssh_host *host = arena_alloc(in->arena, sizeof *host);
+	const char *line = arena_printf(in->arena, "* %s\n", host_key);
+
+	*host = (struct ssh_host){ { stage_binary, run_script }, in, address, SSH_USER };
+	if (!prepare(host, e))
+		return NULL;
+	host->known_hosts = path_join(in->arena, host->scratch, "known_hosts");
+	return file_replace(host->known_hosts, line, strlen(line), 0600, SURVIVES_CRASH, e) ? host
+											    : NULL;
 }
 
 /* A name that only ssh's config knows has the address at which ssh reached it. */

@@ -13,12 +13,17 @@ struct ssh_host {
 	const char *scratch; /* holds the socket of the shared connection */
 	const char *sudo_password;
 	bool may_prompt;
+	const char *known_hosts;    /* if set, a file with the only host key that is accepted */
 	const char *server_address; /* as its sshd sees it */
 };
 
 /* Logs in to [USER@]HOST, or gives NULL. The invocation's arena closes it. */
 struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
 			       const char *private_key, struct err *e);
+
+/* A machine that was made with this host key. Nothing is dialled until its shell is used. */
+struct ssh_host *ssh_host_expect(struct invocation *in, const char *address, const char *host_key,
+				 struct err *e);
 
 struct host_facts {
 	struct instance instance; /* with whatever mark it has */

@@ -14,6 +14,11 @@ struct mark {
 	const char *token; /* random, and stored before that one create */
 };
 
+/* An Ed25519 key for sshd, as ssh-keygen writes it. */
+struct host_key {
+	const char *private_key, *public_key;
+};
+
 struct instance_request {
 	struct mark mark;
 	struct agent_identity agent;
@@ -30,6 +35,8 @@ struct instance_request {
 		const char *name; /* NULL unless the model has one */
 		const char *token;
 	} profile;
+	struct host_key host_key;  /* for install_user_data; NULLs leave it to the machine */
+	const char *host_instance; /* of a device: the instance that its container is on */
 };
 
 enum instance_power {
@@ -65,6 +72,8 @@ struct provider {
 	const struct provider_ops *ops;
 	/* Makes and destroys models' profiles as if they were instances. NULL if there are none. */
 	struct provider *profiles;
+	/* Likewise for the addresses that it reserves for containers on its machines. */
+	struct provider *devices;
 };
 
 struct provider_ops {

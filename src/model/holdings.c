@@ -37,6 +37,25 @@ static void describe_profiles(struct txn *tx, const struct row *place, json_t *p
 					      "token", row_text(profile, "token")));
 }
 
+/* No cloud knows them, so they appear under one of their own. */
+static void describe_manual_hosts(struct txn *tx, json_t *clouds)
+{
+	json_t *hosts = json_array();
+
+	SQL_EACH (
+		host, tx,
+		"SELECT manual_host.*, instance_id, model.name AS model FROM manual_host"
+		" JOIN machine USING (id) JOIN model ON model.id = model_id ORDER BY manual_host.id")
+		json_push(hosts,
+			  json_pack("{s:s?, s:s, s:s, s:s, s:s}", "id",
+				    row_text(host, "instance_id"), "model-uuid",
+				    row_text(host, "model_uuid"), "token", row_text(host, "token"),
+				    "model", row_text(host, "model"), "machine",
+				    row_text(host, "machine")));
+	json_push(clouds, json_pack("{s:s, s:{s:s}, s:b, s:o}", "name", CLOUD_MANUAL, "definition",
+				    "type", CLOUD_MANUAL, "in-use", true, "instances", hosts));
+}
+
 void holdings_describe(struct txn *tx, json_t *holdings)
 {
 	const struct row *own = sql_row(tx, "SELECT instance_id, model.uuid FROM machine"
@@ -67,4 +86,5 @@ void holdings_describe(struct txn *tx, json_t *holdings)
 		describe_instances(tx, place, json_child_array(cloud, "instances"));
 		describe_profiles(tx, place, json_child_array(cloud, "profiles"));
 	}
+	describe_manual_hosts(tx, json_child_array(holdings, "clouds"));
 }

@@ -204,3 +204,14 @@ def test_a_bad_listing_never_causes_a_destroy(cloud):
     listings_are(empty)
     await_removal(model)
     cloud.assert_holds()
+
+
+def test_a_manual_host_is_listed_and_never_destroyed(private_model):
+    """It has no cloud to list or to fail. test_manual.py takes the mark off a real one."""
+    controller = private_model.controller
+    host = {"instance-id": "manual:db", "nonce": "n", "addresses": [{"value": "127.0.77.1"}]}
+    with private_model.rpc() as rpc:
+        rpc.call("MachineManager.AddMachines", {"params": [host]})
+    assert audit(controller) == {"unchecked": {"manual:db"}}
+    crash(controller)
+    assert "will keep instance manual:db" in controller.run("kill-controller", "local", "-y").stdout

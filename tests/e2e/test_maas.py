@@ -320,3 +320,19 @@ def test_path_9_a_deploy_after_losing_the_allocation(cloud, model):
     assert parse_qs(deploy.body.decode())["agent_name"] == [second.agent_name]
     remove(model)
     cloud.assert_holds()
+
+
+def test_a_failed_bootstrap_names_the_cause_and_leaves_nothing(cloud, client):
+    cloud.write_client_files()
+    assert "no-such-host" in client.fails("bootstrap", "metal", "--to", "no-such-host").stderr
+    assert "focal" in client.fails("bootstrap", "metal", "--bootstrap-base", "ubuntu@20.04").stderr
+
+    node = cloud.maas.nodes["n00001"]
+
+    def fail():
+        node.status, node.status_message = Status.FAILED_DEPLOYMENT, "No disk was found"
+
+    cloud.gateway.inject("op=deploy", after(fail))
+    assert "node1: Failed deployment: No disk" in client.fails("bootstrap", "metal").stderr
+    cloud.assert_holds()
+    assert not list(client.data.glob("bootstrap/*"))

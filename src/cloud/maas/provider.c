@@ -3,12 +3,14 @@
 #include "cloud/install.h"
 #include "cloud/maas.h"
 #include "cloud/maas/allocate.h"
+#include "cloud/maas/device.h"
 #include "cloud/maas/node.h"
 #include "cloud/owned.h"
 #include "spec/os_base.h"
 
 struct maas_provider {
 	struct provider provider;
+	struct maas_devices devices;
 	struct maas_account account;
 };
 
@@ -251,6 +253,7 @@ struct provider *maas_provider(struct arena *a, const struct cloud_spec *cloud, 
 	};
 	struct maas_provider *maas = arena_alloc(a, sizeof *maas);
 
-	maas->provider.ops = &ops;
+	maas->provider = (struct provider){ &ops, .devices = &maas->devices.provider };
+	maas->devices = (struct maas_devices){ { &maas_device_ops }, &maas->account };
 	return maas_account_read(a, cloud, &maas->account, e) ? &maas->provider : NULL;
 }

@@ -175,6 +175,14 @@ class MaasCloud(Cloud):
         self.add_to(controller, self.name, self.maas.url, self.key)
         return controller
 
+    def write_client_files(self) -> None:
+        files = {
+            "clouds": {"type": "maas", "auth-types": ["oauth1"], "endpoint": self.maas.url},
+            "credentials": {"key": {"auth-type": "oauth1", "maas-oauth": self.key}},
+        }
+        for name, entry in files.items():
+            (self.client.data / f"{name}.yaml").write_text(json.dumps({name: {self.name: entry}}))
+
     @staticmethod
     def add_to(controller: Controller, name: str, endpoint: str, key: str) -> None:
         credential = {"auth-type": "oauth1", "attrs": {"maas-oauth": key}}

@@ -61,9 +61,9 @@ class Maas:
         self.changes: list[tuple[str, str]] = []  # each (operation, system ID) that was carried out
         self.lock = threading.RLock()
 
-        self._hardware = hardware
+        self.hardware = hardware
         self._network = hardware.network if hardware else "127.0.77"
-        self._boots: dict[str, threading.Thread] = {}
+        self._boots: dict[str, tuple[threading.Thread, Hardware]] = {}
         self._keys: dict[str, str] = {}
         self._nonces: set[str] = set()
         self._serials = itertools.count(1)
@@ -101,9 +101,10 @@ class Maas:
     def finish_release(self, node: Node) -> None:
         with self.lock:
             self._begin_releasing(node)
-            if self._hardware and (boot := self._boots.pop(node.system_id, None)):
+            if node.system_id in self._boots:
+                boot, hardware = self._boots.pop(node.system_id)
                 boot.join()
-                self._hardware.power_off(node)
+                hardware.power_off(node)
             node.status, node.owner, node.owner_data = Status.READY, None, {}
             node.powered, node.address, node.status_message = False, "", ""
 
@@ -266,22 +267,23 @@ class Maas:
             user_data = base64.b64decode(call.get("user_data"), validate=True)
         except binascii.Error:
             raise Refusal(400, "user_data is not base64") from None
-        address = self._free_address()
+        address = "" if self.hardware else self._free_address()
         if node.status == Status.READY:
             self.hand_over(node, call.user, Status.ALLOCATED, call.get("agent_name"))
         node.status, node.status_message, node.powered = Status.DEPLOYING, "Powering on", True
         node.address, node.distro_series, node.user_data = address, series, user_data
         self.changes.append(("deploy", system_id))
         reply = self._show(node)
-        if self._hardware:
-            self._boots[system_id] = threading.Thread(target=self._boot, args=(node,))
-            self._boots[system_id].start()
+        if self.hardware:
+            boot = threading.Thread(target=self._boot, args=(node, self.hardware))
+            self._boots[system_id] = boot, self.hardware
+            boot.start()
         return reply
 
-    def _boot(self, node: Node) -> None:
-        assert self._hardware
+    @staticmethod
+    def _boot(node: Node, hardware: Hardware) -> None:
         try:
-            self._hardware.boot(node)
+            hardware.boot(node)
             node.status, node.status_message = Status.DEPLOYED, "Deployed"
         except Exception as error:
             node.status, node.status_message = Status.FAILED_DEPLOYMENT, str(error)

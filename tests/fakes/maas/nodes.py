@@ -143,6 +143,6 @@ class Hardware(Protocol):
     network: str  # the first three octets of a /24
 
     def boot(self, node: Node) -> None:
-        """Installs the node, at its address, and starts its user data. May take long."""
+        """Starts the node, sets its address, and runs its user data. May take long."""
 
     def power_off(self, node: Node) -> None: ...
