@@ -92,7 +92,11 @@ static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 
 void cloud_job_run(struct cloud_job *job, struct provider *provider)
 {
-	job->ok = run(job, job->profile_id ? provider->profiles : provider, &job->error);
+	if (job->profile_id)
+		provider = provider->profiles;
+	else if (job->for_device)
+		provider = provider->devices;
+	job->ok = run(job, provider, &job->error);
 	if (job->ok)
 		job->error = (struct err){ 0 };
 }

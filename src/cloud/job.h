@@ -16,6 +16,7 @@ struct cloud_job {
 	enum cloud_action action;
 	int64_t machine_id;
 	int64_t profile_id; /* set instead, if the job is about a model's profile */
+	bool for_device;    /* it is about the address that the cloud reserves for a container */
 	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */

@@ -3,17 +3,17 @@
 #include "model/cloud.h"
 #include "model/model.h"
 
-/* Only the local cloud knows its containers. Others go with their hosts. */
+/* No cloud knows the containers that an agent makes. They go with their hosts. */
 static void describe_instances(struct txn *tx, const struct row *place, json_t *instances)
 {
-	SQL_EACH (instance, tx,
-		  "SELECT instance.*, model.name AS model FROM instance"
-		  " JOIN cloud ON cloud.id = instance.cloud_id"
-		  " LEFT JOIN model ON model.uuid = model_uuid"
-		  " WHERE cloud.id = ? AND instance.region IS ? AND instance.credential_id IS ?"
-		  "  AND (cloud.type = ? OR machine NOT LIKE '%/%') ORDER BY instance.id",
-		  row_int(place, "cloud_id"), row_text(place, "region"),
-		  sql_optional(row_int(place, "credential_id")), CLOUD_LOCAL) {
+	SQL_EACH (
+		instance, tx,
+		"SELECT instance.*, model.name AS model FROM instance"
+		" LEFT JOIN model ON model.uuid = model_uuid"
+		" WHERE instance.cloud_id = ? AND instance.region IS ? AND instance.credential_id IS ?"
+		"  AND instance.id NOT IN (SELECT id FROM container) ORDER BY instance.id",
+		row_int(place, "cloud_id"), row_text(place, "region"),
+		sql_optional(row_int(place, "credential_id"))) {
 		json_t *item = json_push(instances, json_object());
 
 		json_put_nonempty(item, "id", row_text(instance, "provider_id"));

@@ -36,7 +36,7 @@ void instance_add(struct txn *tx, const struct row *model, const struct row *mac
 	status_set(tx, machine, STATUS_OF_INSTANCE, (struct status){ "pending" });
 }
 
-static void clear_attempts(struct txn *tx, int64_t id)
+void instance_clear_attempts(struct txn *tx, int64_t id)
 {
 	sql_exec(
 		tx,
@@ -47,7 +47,7 @@ static void clear_attempts(struct txn *tx, int64_t id)
 
 void instance_created(struct txn *tx, int64_t id, struct instance_details details)
 {
-	clear_attempts(tx, id);
+	instance_clear_attempts(tx, id);
 	sql_exec(
 		tx,
 		"UPDATE instance SET provider_id = ?, agent_password = NULL, retry_at = ? WHERE id = ?",
@@ -109,7 +109,7 @@ void instance_seen_running(struct txn *tx, int64_t id)
 {
 	if (!row_int(instance_get(tx, id), "wanted"))
 		return;
-	clear_attempts(tx, id);
+	instance_clear_attempts(tx, id);
 	show(tx, id, "running", "Running");
 }
 
@@ -121,7 +121,7 @@ bool instance_retry(struct txn *tx, const struct row *machine, struct err *e)
 	if (provisioned || !row_text(instance, "last_error"))
 		return err_set(e, ERR_NOT_VALID, "machine %s is not in an error state",
 			       row_text(machine, "name"));
-	clear_attempts(tx, row_id(machine));
+	instance_clear_attempts(tx, row_id(machine));
 	show(tx, row_id(machine), "pending", "trying again");
 	return true;
 }
@@ -142,7 +142,7 @@ void instance_unwant(struct txn *tx, int64_t id)
 		    tx,
 		    "UPDATE instance SET wanted = 0, agent_password = NULL WHERE id = ? AND wanted",
 		    id))
-		clear_attempts(tx, id);
+		instance_clear_attempts(tx, id);
 }
 
 void instance_delete(struct txn *tx, int64_t id)

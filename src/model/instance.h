@@ -24,6 +24,7 @@ struct instance_details {
 };
 
 void instance_created(struct txn *tx, int64_t id, struct instance_details details);
+void instance_clear_attempts(struct txn *tx, int64_t id);
 /* A create or a destroy failed. It is tried again later, unless that cannot help. */
 void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless);
 /* Its agent is away, and the cloud was asked. `condition` and its `message` may be NULL. */

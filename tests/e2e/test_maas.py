@@ -1,9 +1,12 @@
 """MAAS, against the stand-in and with no machines behind its nodes."""
 
+import base64
 import contextlib
 import math
+import re
 import shutil
 import socket
+import sqlite3
 from urllib.parse import parse_qs
 
 import pytest
@@ -320,6 +323,43 @@ def test_path_9_a_deploy_after_losing_the_allocation(cloud, model):
     assert parse_qs(deploy.body.decode())["agent_name"] == [second.agent_name]
     remove(model)
     cloud.assert_holds()
+
+
+def test_path_10_devices(cloud, model, node):
+    """Only a device under our own node goes, and only after its container."""
+    maas = cloud.maas
+    theirs = maas.nodes[min(cloud.add_strangers(model))]
+    cloud.gateway.inject("POST .*/devices/$", lose_reply)
+    model.run("add-machine", "lxd:0")
+
+    def reserved():
+        model.run("retry-provisioning", "0/lxd/0", check=False)
+        return [device for device in maas.devices.values() if device.address]
+
+    (ours,) = eventually(reserved, "the container's address")
+    assert (list(maas.devices), ours.parent) == ([ours.system_id], node.system_id)
+    strangers = {
+        maas.add_device(ours.hostname, ours.mac, MAAS_USER, theirs.system_id).system_id,
+        maas.add_device(ours.hostname, ours.mac, MAAS_USER, None).system_id,
+        maas.add_device("printer", ours.mac, MAAS_USER, node.system_id).system_id,
+    }
+
+    # The test plays the host's agent, which says when the container has gone.
+    eventually(lambda: "machine 0" in model.run("why", "0/lxd/0").stdout, "the host's turn")
+    model.run("remove-machine", "0/lxd/0", "--no-prompt")
+    assert ours.system_id in maas.devices
+    script = base64.b64decode(yaml.safe_load(node.user_data)["write_files"][0]["content"]).decode()
+    with model.rpc(login=False) as agent, open_store(model) as store:
+        agent.login("machine-0", re.search(r'"password": ?"(\w+)"', script)[1])
+        id_, serial = store.execute("SELECT id, serial FROM container").fetchone()
+        agent.call("Agent.FinishContainerJob", {"id": id_, "serial": serial, "result": {}})
+    model.wait_for(lambda status: not status["machines"]["0"].get("containers"))
+    assert set(maas.devices) == strangers
+
+
+def open_store(model):
+    path = model.controller.directory / "state.db"
+    return contextlib.closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True))
 
 
 def test_a_failed_bootstrap_names_the_cause_and_leaves_nothing(cloud, client):

@@ -95,9 +95,17 @@ void cloud_work_request(struct pass *pass, enum cloud_action action, const struc
 	if (idmap_get(&pass->cloud->busy, busy_key(row_id(instance), 0)))
 		return;
 
+	const struct row *container = container_get(pass->tx, row_id(instance));
 	struct cloud_job *job = new_job(pass, action, instance);
 	job->machine_id = row_id(instance);
-	job->instance_id = arena_strdup(&job->arena, row_text(instance, "provider_id"));
+	/* A container itself is its host's work, so what a cloud does for one is its device. */
+	job->for_device = container != NULL;
+	if (container)
+		job->request.host_instance = arena_strdup(
+			&job->arena, row_text(machine_get(pass->tx, row_int(container, "host_id")),
+					      "instance_id"));
+	else
+		job->instance_id = arena_strdup(&job->arena, row_text(instance, "provider_id"));
 	if (action == CLOUD_CREATE)
 		describe_create(pass, instance, job);
 	submit(pass, job);
@@ -165,7 +173,9 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 	const struct instance *made = &job->instance;
 	bool hopeless = job->error.code == ERR_NOT_VALID || job->error.code == ERR_NOT_SUPPORTED;
 
-	if (job->ok)
+	if (job->ok && job->for_device)
+		container_device_made(tx, row_id(instance));
+	else if (job->ok)
 		instance_created(tx, row_id(instance),
 				 (struct instance_details){ made->id, made->hostname, made->address,
 							    made->hardware });
@@ -217,8 +227,10 @@ static void record(const struct pass *pass, const struct row *instance, const st
 		break;
 	case CLOUD_DESTROY:
 	case CLOUD_DISOWN:
-		if (job->ok)
+		if (job->ok && job->for_device)
 			instance_delete(pass->tx, row_id(instance));
+		else if (job->ok)
+			container_or_instance_gone(pass->tx, row_id(instance));
 		else
 			instance_failed(pass->tx, instance, job->error.msg, false);
 		break;

@@ -132,6 +132,13 @@ static bool went_by_itself(struct txn *tx, const struct row *container)
 	       (!host && !machine_get(tx, host_id));
 }
 
+/* Then the step is the cloud's. */
+static bool awaits_device(const struct row *container)
+{
+	return row_is(container, "device", DEVICE_WANTED) ||
+	       row_is(container, "device", DEVICE_LEAVING);
+}
+
 /* A container's step is taken by its host's agent. */
 static void delegate(struct pass *pass, const struct row *container, struct step *step)
 {
@@ -160,14 +167,15 @@ static void run(struct pass *pass, int64_t id)
 
 	if (!facts.instance)
 		return;
-	if (container && !row_int(facts.instance, "wanted") && went_by_itself(tx, container)) {
-		instance_delete(tx, id);
+	if (container && !row_int(facts.instance, "wanted") &&
+	    !row_is(container, "device", DEVICE_LEAVING) && went_by_itself(tx, container)) {
+		container_or_instance_gone(tx, id);
 		return;
 	}
 	facts.host = machine_get(tx, row_int(facts.machine, "parent_id"));
 
 	struct step step = decide(tx->arena, &facts);
-	if (container)
+	if (container && !awaits_device(container))
 		delegate(pass, container, &step);
 	wait_set(tx, row_int(facts.instance, "model_id"), (struct entity){ KIND_INSTANCE, id },
 		 row_text(facts.instance, "machine"), &step.wait);
@@ -182,7 +190,7 @@ static void run(struct pass *pass, int64_t id)
 static const struct trigger triggers[] = {
 	{ "instance", "id" },
 	{ "machine", "id", "agent_version address" },
-	{ "container", "id", "result" },
+	{ "container", "id", "result device" },
 	{ "instance", "id", "condition", .fan_out = CONTAINERS_OF_HOST },
 	{ "machine", "id", "id", .fan_out = CONTAINERS_OF_HOST },
 	{ "machine", "id", "instance_id", .fan_out = "SELECT id FROM machine WHERE parent_id = ?" },

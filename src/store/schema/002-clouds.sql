@@ -31,6 +31,7 @@ CREATE TABLE profile (
 CREATE TABLE container (
 	id INTEGER PRIMARY KEY REFERENCES instance ON DELETE CASCADE,
 	host_id INTEGER NOT NULL,
+	device TEXT,                       -- see model/container.h
 	serial INTEGER NOT NULL DEFAULT 0, -- counts jobs
 	job TEXT,                          -- create, inspect or destroy, until its result is recorded
 	result TEXT

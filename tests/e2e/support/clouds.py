@@ -29,12 +29,12 @@ def crash(controller: Controller) -> None:
 
 
 def add_cloud(controller: Controller, name: str, cloud: Any, credential: Any = None) -> None:
-    with controller.rpc() as rpc:
-        rpc.call("Cloud.AddCloud", {"name": name, "cloud": cloud})
-        if credential:
-            item = {"tag": f"cloudcred-{name}_admin_key", "credential": credential}
-            (result,) = rpc.call("Cloud.AddCredentials", {"credentials": [item]})["results"]
-            assert not result.get("error"), result
+    path = controller.client.home / "added.yaml"
+    path.write_text(json.dumps({"clouds": {name: cloud}}))
+    controller.run("add-cloud", name, "-f", path, "--controller", controller.name)
+    if credential:
+        path.write_text(json.dumps({"credentials": {name: {"key": credential}}}))
+        controller.run("add-credential", name, "-f", path, "--controller", controller.name)
 
 
 def audit(controller: Controller) -> dict[str, set[str]]:
@@ -185,7 +185,7 @@ class MaasCloud(Cloud):
 
     @staticmethod
     def add_to(controller: Controller, name: str, endpoint: str, key: str) -> None:
-        credential = {"auth-type": "oauth1", "attrs": {"maas-oauth": key}}
+        credential = {"auth-type": "oauth1", "maas-oauth": key}
         add_cloud(controller, name, {"type": "maas", "endpoint": endpoint}, credential)
 
     def snapshot(self) -> dict[str, object]:
@@ -241,8 +241,7 @@ class LxdCloud(Cloud):
     def controller(self, name: str = "local") -> Controller:
         controller = Controller(self.client, name)
         cloud = {"type": "lxd", "endpoint": f"unix://{self._socket}"}
-        with self.lab.network():
-            add_cloud(controller, self.name, cloud)
+        add_cloud(controller, self.name, cloud)
         return controller
 
     def snapshot(self) -> dict[str, object]:
