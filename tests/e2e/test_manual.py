@@ -1,5 +1,7 @@
 """Existing hosts, which are containers of the lab with systemd and a real sshd."""
 
+import os
+import pty
 import subprocess
 
 import pytest
@@ -124,7 +126,10 @@ def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, container, make
     host.await_footprint(before)
 
     # A host that is down for a forced removal is told when it returns, even with its model gone.
-    model.run("add-machine", target)
+    assert "existing host" in model.run("add-machine", target, "--dry-run").stdout
+    assert host.shell(FOOTPRINT) == before
+    model.run("add-machine", target, "--public-key", tmp_path / "guest.pub")
+    assert "Geas:guest" in host.shell(f"cat /home/ubuntu/{KEYS}")
     host.shell("systemctl stop jujud-machine-2")
     model.destroy()
     host.shell("systemctl start jujud-machine-2")
@@ -173,4 +178,26 @@ def test_bootstrap_on_a_host(lab_client, container, make_charm):
     assert names == {"controller", "web"}
 
     lab_client.run("destroy-controller", "home", "--destroy-all-models", "--no-prompt")
+    host.await_footprint(before)
+
+
+def test_sudo_with_a_password_and_a_kept_host(lab_client, container):
+    host = Host(lab_client, container, "ann")
+    host.shell("echo 'ann ALL=ALL' >/etc/sudoers.d/own; echo ann:opensesame | chpasswd")
+    model = lab_client.local_controller().model()
+    before = host.shell(FOOTPRINT)
+    target = f"ssh:ann@{host.address}"
+    assert "cannot use sudo" in model.fails("add-machine", target).stderr
+
+    keyboard, terminal = pty.openpty()
+    with model.start("add-machine", target, stdin=terminal, start_new_session=True) as adding:
+        assert adding.stderr.read(len("[sudo] password")) == "[sudo] password"
+        os.write(keyboard, b"opensesame\n")
+        assert "created machine 0" in adding.stderr.read()
+    os.close(keyboard)
+    os.close(terminal)
+
+    model.run("remove-machine", "0", "--keep-instance", "--no-prompt")
+    model.wait()
+    host.shell("systemctl is-active jujud-machine-0; remove-juju-services")
     host.await_footprint(before)

@@ -76,6 +76,7 @@ def test_ssh_and_scp_enter_a_sandbox(private_model, make_charm):
     as_root = os.geteuid() == 0 and not model.client.user
     assert ssh("0", "id -un; pwd") == f"{'ubuntu' if as_root else 'root'}\n/home/ubuntu\n"
     assert ssh("app/leader", "sudo -n sh -c 'touch /etc/mine && id -u'") == "0\n"
+    assert ssh("0", "sudo -i pwd") == "/root\n"
     assert ssh("root@0", "echo $HOME $JUJU_DATA") == "/root\n"
     assert (
         ssh("-i", "none", "0", "-i", "none", "-oBatchMode=yes", "echo", "-m", "--x") == "-m --x\n"

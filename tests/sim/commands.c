@@ -310,6 +310,11 @@ static bool set_constraints(struct author *u)
 	return true;
 }
 
+static bool only_application(struct author *u)
+{
+	return name_application(u, u->command.params, pick_principal(u));
+}
+
 static bool set_model_constraints(struct author *u)
 {
 	put_constraints(u, u->command.params, "");
@@ -363,6 +368,8 @@ static const struct kind {
 	{ "integrate", "Application.AddRelation", 70, integrate },
 	{ "config", "Application.SetConfigs", 10, config },
 	{ "set-constraints", "Application.SetConstraints", 3, set_constraints },
+	{ "expose", "Application.Expose", 2, only_application },
+	{ "unexpose", "Application.Unexpose", 1, only_application },
 	{ "set-model-constraints", "ModelConfig.SetModelConstraints", 2, set_model_constraints },
 	{ "model-config", "ModelConfig.ModelSet", 2, model_config },
 	{ "remove-relation", "Application.DestroyRelation", 18, remove_relation },

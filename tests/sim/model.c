@@ -38,7 +38,8 @@ static const char *const target_queries[] = {
 	"              constraints) AS line"
 	" FROM machine WHERE model_id = ? AND life = 'alive'",
 
-	"SELECT format('application %s, constraints %s, config %s', a.name, a.constraints,"
+	"SELECT format('application %s, exposed %s, constraints %s, config %s', a.name,"
+	"              a.exposed, a.constraints,"
 	"              r.config) AS line"
 	" FROM application a JOIN revision r ON r.id = a.revision_id"
 	" WHERE a.model_id = ? AND a.life = 'alive'",

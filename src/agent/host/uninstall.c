@@ -18,8 +18,9 @@
 static bool remove_files(struct arena *a, const struct mark *mark, struct err *e)
 {
 	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
+	const char *remover = MANUAL_REMOVER;
 	const struct spawn spawn = {
-		.argv = (const char *[]){ "/bin/sh", MANUAL_REMOVER, manual_mark_format(a, mark),
+		.argv = (const char *[]){ "/bin/sh", remover, manual_mark_format(a, mark),
 					  "keep-running", NULL },
 		.directory = "/",
 		.output = output,

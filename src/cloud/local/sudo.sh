@@ -22,13 +22,11 @@ IFS=: read -r name _ uid gid _ home _ <<END
 $entry
 END
 export SUDO_USER="${USER:-root}" USER="$name" LOGNAME="$name" HOME="$home"
-if [ "$shell" = -l ]; then
-    cd || exit
-fi
 if [ $# -eq 0 ]; then
     [ "$shell" ] || { echo "usage: sudo [-u USER] [-i | -s] COMMAND" >&2 && exit 1; }
     set -- bash "$shell"
 fi
+[ "$shell" != -l ] || set -- -C "$home" "$@"
 if [ "$uid" != "$(id -u)" ]; then
     exec setpriv --reuid "$uid" --regid "$gid" --init-groups --inh-caps -all env "$@"
 fi

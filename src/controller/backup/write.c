@@ -13,23 +13,14 @@
 #include "store/snapshot.h"
 
 /* Everything else is kept, so that a new kind of file cannot be forgotten. */
+/* clang-format off */
 static const char *const left_out[] = {
-	STORE_FILE "*", /* it is copied through SQLite */
-	LOGS_DIR,
-	"*.log*",
-	UPLOADS_DIR,
-	REPLACED_DIR,
-	PID_FILE,
-	"*.id",
-	"*.lock",
-	"*.tmp-*",
+	"state.db*", /* it is copied through SQLite */
+	LOGS_DIR, UPLOADS_DIR, REPLACED_DIR, PID_FILE, "*.log*", "*.id", "*.lock", "*.tmp-*",
 	/* The local cloud's: machines are no part of a controller. */
-	"addresses",
-	"layer*",
-	"local.json",
-	"machines",
-	"storage",
+	"addresses", "layer*", "local.json", "machines", "storage",
 };
+/* clang-format on */
 
 static bool is_left_out(const char *name)
 {
