@@ -13,7 +13,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms src tests tools)
 
 .PHONY: all asan venv clients install demo bench clean format
-.PHONY: test test-static test-asan unit e2e sim sim-fixed sim-planted
+.PHONY: check-schema test test-static test-asan unit e2e sim sim-fixed sim-planted
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -68,6 +68,9 @@ unit: all
 e2e: clients all
 	@tools/build build tests/next/geas
 	GEAS=build/geas $(PYTEST)
+
+check-schema: venv all
+	PYTHONPATH=tests/e2e $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)
 
 build/tests/sim: all
 	@tools/build build tests/sim

@@ -91,6 +91,16 @@ static bool get(struct call *c, struct err *e)
 	return true;
 }
 
+/* The same, as an item of a bulk call that asks only for the charm's options. */
+static bool get_charm_config(struct call *c, struct err *e)
+{
+	if (!get(c, e))
+		return false;
+	c->result = json_keep(c->arena,
+			      json_pack("{s:O}", "config", json_object_get(c->result, "config")));
+	return true;
+}
+
 static bool set_config(struct call *c, struct err *e)
 {
 	const struct config_params *p = c->params;
@@ -126,6 +136,8 @@ static bool set_constraints(struct call *c, struct err *e)
 
 const struct method application_config_methods[] = {
 	{ "Application", "Get", ACCESS_READ, get, PARAMS(struct config_params, get_fields) },
+	{ "Application", "CharmConfig", ACCESS_READ, get_charm_config,
+	  PARAMS(struct config_params, get_fields), .items = "args", .results = "Results" },
 	{ "Application", "SetConfigs", ACCESS_WRITE, set_config,
 	  PARAMS(struct config_params, set_fields), .items = "Args" },
 	{ "Application", "UnsetApplicationsConfig", ACCESS_WRITE, set_config,

@@ -51,6 +51,7 @@ extern const struct method removal_methods[];
 extern const struct method upgrade_methods[];
 extern const struct method secret_methods[];
 extern const struct method revision_methods[];
+extern const struct method space_methods[];
 extern const struct method ssh_methods[];
 
 bool facade_is_served(const struct facade *facade, const struct caller *caller);

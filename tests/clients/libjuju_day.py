@@ -1,32 +1,12 @@
 """A day's work through python-libjuju, which finds the controller in the client files."""
 
 import asyncio
-import os
-import shutil
 from pathlib import Path
 
 from juju.controller import Controller
+from sample import BUNDLE, write_charm
 
 MODEL = "libjuju"
-MANIFEST = "bases: [{name: ubuntu, channel: '22.04', architectures: [amd64]}]"
-BUNDLE = """\
-series: jammy
-applications:
-  one: {charm: ./probe, num_units: 1, to: ["0"], options: {text: bundled}, expose: true}
-  two: {charm: ./probe, num_units: 1, to: ["lxd:0"], annotations: {x: "1"}}
-machines: {"0": {}}
-relations: [["one:out", "two:in"]]
-"""
-
-
-def write_charm():
-    charm = Path("probe").resolve()
-    shutil.copytree(Path(os.environ["CHARMS"], "probe"), charm, dirs_exist_ok=True)
-    (charm / "manifest.yaml").write_text(MANIFEST)
-    (charm / "actions.yaml").write_text("greet: {params: {who: {type: string}}}")
-    with (charm / "dispatch").open("a") as dispatch:
-        dispatch.write('[ "$hook" != greet ] || action-set "greeting=hi $(action-get who)"\n')
-    return charm
 
 
 async def settle(model):

@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from libjuju_day import settle, write_charm
+from libjuju_day import settle
+from sample import write_charm
 
 
 @pytest.mark.abort_on_fail

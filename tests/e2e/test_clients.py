@@ -16,10 +16,7 @@ def run_client(controller, tmp_path, *argv):
     (tmp_path / "bin/juju").symlink_to(controller.client.binary)
     # pytest-operator insists on finding it, but the suite packs nothing.
     (tmp_path / "bin/charmcraft").symlink_to("/bin/false")
-    env = controller.client.env | {
-        "PATH": f"{tmp_path}/bin:{os.defpath}",
-        "CHARMS": str(REPO / "tests/charms"),
-    }
+    env = controller.client.env | {"PATH": f"{tmp_path}/bin:{os.defpath}"}
     done = subprocess.run(
         [INSTALLED / "bin/python", *argv],
         env=env,
