@@ -78,7 +78,7 @@ static bool run_position(struct search *s)
 		if (instruction->op == PATTERN_TAKE && set_has(s, &instruction->set))
 			s->next[s->next_count++] = at + 1;
 		if (instruction->op == PATTERN_FORK || instruction->op == PATTERN_JUMP)
-			schedule(s, (size_t)((int)at + instruction->jump));
+			schedule(s, (size_t)((ptrdiff_t)at + instruction->jump));
 		if (falls_through(s, instruction->op))
 			schedule(s, at + 1);
 	}

@@ -78,9 +78,13 @@ def test_credential_get_needs_trust(model):
 
 def test_payloads_are_listed(model, make_charm):
     model.deploy(make_charm("boxes", payloads={"box": {"type": "docker"}}), "--to", 1)
-    model.exec("boxes/0", "payload-register docker box 1a blue && payload-status-set box 1a stopped")
+    model.exec(
+        "boxes/0", "payload-register docker box 1a blue && payload-status-set box 1a stopped"
+    )
     expected = {"unit": "boxes/0", "machine": "1", "id": "1a", "type": "docker", "tags": ["blue"]}
-    assert model.json("payloads", "BLUE") == [expected | {"payload-class": "box", "status": "stopped"}]
+    assert model.json("payloads", "BLUE") == [
+        expected | {"payload-class": "box", "status": "stopped"}
+    ]
     assert model.json("payloads", "red") == []
     assert "incorrect type" in attempt(model, "-u", "boxes/0", "payload-register kvm box 1")[1]
     model.exec("boxes/0", "payload-unregister box 1a")

@@ -38,7 +38,7 @@ def test_queries(pair):
         (f"model {pair.name}", 'config["test-mode"] == false && (name > "a")', True),
         (
             f"model {pair.name}",
-            'forEach(applications, a => forEach(a.units, u => u.application == a.name))',
+            "forEach(applications, a => forEach(a.units, u => u.application == a.name))",
             True,
         ),
         ("model controller", "forEach(units, _ => true)", False),
@@ -51,7 +51,9 @@ def test_queries(pair):
 
 def test_the_summary_has_what_the_query_read(pair):
     query = 'life == "alive" && forEach(units, unit => unit.workload-status == "active")'
-    assert yaml.safe_load(pair.run("wait-for", "application", "probe", "--query", query).stdout) == {
+    assert yaml.safe_load(
+        pair.run("wait-for", "application", "probe", "--query", query).stdout
+    ) == {
         "properties": {"life": "alive"},
         "units": {name: {"workload-status": "active"} for name in ("probe/0", "probe/1")},
     }

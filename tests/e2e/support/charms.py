@@ -45,14 +45,14 @@ def build_charm(
     return parent / name
 
 
-def vendor(name: str, directory: Path) -> None:
+def vendor(name: str, directory: Path, *, alone: bool = False) -> None:
     """Copies an installed package and those it needs, as charmcraft would."""
     package = importlib.metadata.distribution(name)
     for file in package.files or []:
         if ".." not in file.parts and file.suffix != ".pyc":
             (directory / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(str(file.locate()), directory / file)
-    for requirement in map(Requirement, package.requires or []):
+    for requirement in map(Requirement, [] if alone else package.requires or []):
         if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
             vendor(requirement.name, directory)
 
