@@ -63,8 +63,8 @@ json_t *charm_document(const struct sim_charm *charm)
 	}
 	json_t *config = json_pack("{s{ss ss ss}}", TEXT_KEY, "type", "string", "description", "",
 				   "default", DEFAULT_TEXT);
-	return json_pack("{so so s{s{}} s{s[]} si}", "meta", meta, "config", config, "actions",
-			 "specs", "manifest", "bases", "revision", 0);
+	return json_pack("{so so s{s{s{}}} s{s[]} si}", "meta", meta, "config", config, "actions",
+			 "specs", SIM_ACTION, "manifest", "bases", "revision", 0);
 }
 
 /* Behaviour. Like most real charms, it writes everything in every hook. */

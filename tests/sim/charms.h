@@ -4,6 +4,7 @@
 #include "machine.h"
 
 /* The key that carries each unit's `text` option through its relations. */
+#define SIM_ACTION "work"
 #define TEXT_KEY "text"
 #define DEFAULT_TEXT "hello"
 

@@ -121,7 +121,7 @@ void process_start(void *context, const struct process_request *request)
 		.serial = sim->events_made,
 		.unit = request->unit ? machine_unit(machine, request->unit) : NULL,
 		.context = request->context,
-		.hook = xstrdup(request->hook),
+		.hook = request->kind == PROCESS_HOOK ? xstrdup(request->hook) : NULL,
 		.exclusive = request->hook || str_after(request->command, EXCLUSIVE_COMMAND),
 	};
 	machine->processes = process;
@@ -136,8 +136,13 @@ void process_start(void *context, const struct process_request *request)
 		return;
 	}
 
-	TRACE(sim, name_of(process), "runs \"%s\"", request->command);
-	const char *run = arena_printf(&sim->arena, "%s: %s", name_of(process), request->command);
+	const char *command =
+		request->kind == PROCESS_ACTION
+			? arena_printf(&sim->arena, "action %lld",
+				       (long long)context_facts(request->context)->task)
+			: request->command;
+	TRACE(sim, name_of(process), "runs \"%s\"", command);
+	const char *run = arena_printf(&sim->arena, "%s: %s", name_of(process), command);
 	if (strings_contain(machine->commands_run, run))
 		violation(sim, "tasks", "a task ran twice, on %s", run);
 	strings_add(&sim->arena, &machine->commands_run, run);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/buf.h"
+#include "charms.h"
+#include "spec/names.h"
 
 #define NANOSECONDS_PER_MS 1000000
 #define THINKING_TIME (2 * SECOND)
@@ -36,6 +38,22 @@ static void retry_provisioning(struct sim *sim, struct arena *a)
 	call(sim, a, "MachineManager.RetryProvisioning", json_pack("{sb}", "all", true));
 }
 
+/* It is cancelled half the time, before or after it has begun. */
+static void run_action(struct sim *sim, struct arena *a, const char *unit)
+{
+	call(sim, a, "Action.EnqueueOperation",
+	     json_pack("{s[{ss ss}]}", "actions", "receiver", tag_format(a, TAG_UNIT, unit), "name",
+		       SIM_ACTION));
+
+	struct rows open = QUERY(sim, a,
+				 "SELECT 'action-' || number AS tag FROM task"
+				 " WHERE model_id = ? AND completed IS NULL",
+				 row_id(model_current(sim, a)));
+	if (open.count && dice_one_in(&sim->dice, 2))
+		call(sim, a, "Action.Cancel",
+		     json_pack("{s[{ss}]}", "entities", "tag", row_text(open.items[0], "tag")));
+}
+
 static void exec(struct sim *sim, struct arena *a)
 {
 	bool on_unit = dice_one_in(&sim->dice, 2);
@@ -47,6 +65,10 @@ static void exec(struct sim *sim, struct arena *a)
 		return;
 	const char *name =
 		row_text(receivers.items[dice_below(&sim->dice, receivers.count)], "name");
+	if (on_unit && dice_one_in(&sim->dice, 2)) {
+		run_action(sim, a, name);
+		return;
+	}
 	bool parallel = dice_one_in(&sim->dice, 2);
 	const char *command = arena_printf(
 		a, "%s %" PRId64, parallel ? "together" : EXCLUSIVE_COMMAND, sim->events_made);
