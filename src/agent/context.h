@@ -40,6 +40,7 @@ struct hook_facts {
 
 	const char *secret, *secret_label; /* NULL unless a secret hook */
 	int64_t secret_revision;
+	const char *storage, *storage_kind, *storage_location; /* NULL unless a storage hook */
 };
 
 const struct hook_facts *context_facts(const struct hook_context *c);
@@ -72,6 +73,12 @@ const json_t *context_application_data(struct hook_context *c, int64_t id, const
 /* Merges an object of strings into the unit's bag, or its application's; "" deletes. */
 MUST_USE bool context_relation_set(struct hook_context *c, int64_t id, bool application,
 				   const json_t *changes, struct err *e);
+
+/* Storage */
+
+/* {data/0: {kind, location}} */
+const json_t *context_storage(struct hook_context *c);
+void context_add_storage(struct hook_context *c, const char *store, int64_t count);
 
 /* Ports. The endpoint "" is all of them, and so is an empty list. */
 

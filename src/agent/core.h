@@ -89,6 +89,8 @@ struct agent_host {
 	 * there. Call agent_charm_ready exactly once. The core retries a failure.
 	 */
 	void (*prepare_charm)(void *context, const struct charm_request *request);
+	/* For a `storage` document. Call agent_storage_step_ended exactly once. */
+	void (*take_storage_step)(void *context, const json_t *document);
 
 	/* Nothing is running, and every state is saved. Called at most once. */
 	void (*reboot)(void *context);
@@ -130,6 +132,7 @@ void agent_process_ended(struct agent *agent, int64_t id, const struct process_r
 void agent_charm_ready(struct agent *agent, const char *unit, const struct err *failure);
 /* ERR_LIMIT means that the disk is too full. */
 void agent_binary_ready(struct agent *agent, const struct err *failure);
+void agent_storage_step_ended(struct agent *agent, const struct err *failure);
 void agent_timer(struct agent *agent);
 
 /* A command that somebody on the machine asked for. It runs under the machine lock. */

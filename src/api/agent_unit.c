@@ -9,8 +9,10 @@
 #include "model/relation.h"
 #include "model/scope.h"
 #include "model/secret_requests.h"
+#include "model/storage.h"
 #include "model/unit.h"
 #include "model/unit_state.h"
+#include "store/feed.h"
 
 #define LAST_ERROR_MAX (8 * KIB)
 
@@ -24,7 +26,8 @@ struct unit_params {
 	int64_t attempts, retry_in, resolved;
 
 	struct json_list secrets;
-	const char *secrets_token;
+	json_t *add_storage;
+	const char *token;
 
 	const char *version;
 	json_t *settings, *state;
@@ -38,8 +41,9 @@ static const struct field unit_fields[] = {
 	{ "version", AT(struct unit_params, version) },
 	{ "settings", AT(struct unit_params, settings) },
 	{ "secrets", AT(struct unit_params, secrets) },
-	{ "secrets-token", AT(struct unit_params, secrets_token) },
 	{ "state", AT(struct unit_params, state) },
+	{ "add-storage", AT(struct unit_params, add_storage) },
+	{ "token", AT(struct unit_params, token) },
 	{ "relation", AT(struct unit_params, relation) },
 	{ "relations", AT(struct unit_params, relations) },
 	{ "ports", AT(struct unit_params, ports) },
@@ -215,13 +219,38 @@ static bool commit_relation(struct call *c, const struct row *unit, const json_t
 	return application && scope_write_application(c->tx, application, relation, shared, e);
 }
 
-static bool commit_secrets(struct call *c, const struct row *unit, struct err *e)
+static bool commit_additions(struct call *c, const struct row *unit, struct err *e)
 {
 	const struct unit_params *p = c->params;
 	struct secret_user user = { c->host->secret_key, unit, p->term };
+	struct strings names = { 0 };
 
-	return !p->secrets.items || secret_requests_commit(c->tx, user, p->secrets.items,
-							   str_or(p->secrets_token, ""), e);
+	/* A unit that has begun to go since has no use for more. */
+	JSON_EACH_KEY (store, count, is_alive(unit) ? p->add_storage : NULL) {
+		struct storage_directive directive = { .count = json_integer_value(count) };
+
+		if (!storage_add(c->tx, unit, store, directive, &names, e))
+			return false;
+	}
+	return secret_requests_commit(c->tx, user, p->secrets.items, e);
+}
+
+/* The other writes of a hook are safe to repeat as they are. */
+static bool commit_once(struct call *c, const struct row *unit, struct err *e)
+{
+	const struct unit_params *p = c->params;
+
+	if (!p->token || unit_has_committed(c->tx, unit, p->token))
+		return true;
+
+	struct savepoint savepoint = txn_savepoint(c->tx);
+	if (!commit_additions(c, unit, e)) {
+		txn_undo(c->tx, savepoint);
+		return false;
+	}
+	if (feed_since(c->tx, savepoint).count > 0)
+		unit_note_commit(c->tx, unit, p->token);
+	return txn_keep(c->tx, savepoint, e);
 }
 
 static bool commit_hook(struct call *c, struct err *e)
@@ -229,7 +258,7 @@ static bool commit_hook(struct call *c, struct err *e)
 	const struct unit_params *p = c->params;
 	const struct row *unit = own_unit(c, e);
 
-	if (!unit || !commit_secrets(c, unit, e))
+	if (!unit || !commit_once(c, unit, e))
 		return false;
 	if (p->state && !unit_state_set(c->tx, unit, p->state, e))
 		return false;

@@ -7,6 +7,7 @@
 #include "api/views.h"
 #include "model/exposure.h"
 #include "model/relation.h"
+#include "model/storage.h"
 #include "model/unit.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
@@ -19,6 +20,8 @@ struct deploy_params {
 	int64_t unit_count;
 	struct json_list placements;
 	json_t *bindings;
+	json_t *storage;
+	struct strings attached;
 	bool force, expose;
 };
 
@@ -36,12 +39,23 @@ static const struct field deploy_fields[] = {
 	{ "endpoint-bindings", AT(struct deploy_params, bindings) },
 	{ "force", AT(struct deploy_params, force) },
 	{ "expose", AT(struct deploy_params, expose) },
-	{ "attach-storage", .unbuilt = true },
+	{ "attach-storage", AT(struct deploy_params, attached) },
 	{ "devices", .unbuilt = true },
 	{ "resources", .unbuilt = true },
-	{ "storage", .unbuilt = true },
+	{ "storage", AT(struct deploy_params, storage) },
 	{ 0 },
 };
+
+/* A tag that is not valid stays as it is, to be refused by name. */
+static struct strings storage_names(struct arena *a, struct strings tags)
+{
+	struct strings names = { 0 };
+
+	for (size_t i = 0; i < tags.count; i++)
+		strings_add(a, &names,
+			    str_or(storage_untag(a, KIND_STORAGE, tags.items[i]), tags.items[i]));
+	return names;
+}
 
 static bool deploy(struct call *c, struct err *e)
 {
@@ -52,6 +66,7 @@ static bool deploy(struct call *c, struct err *e)
 		.name = p->name,
 		.charm_url = row_text(charm, "url"),
 		.constraints = p->constraints,
+		.storage = p->storage,
 		.config = { p->config_yaml, p->config_values, p->config },
 		.author = row_text(c->user, "name"),
 		.force = p->force,
@@ -64,7 +79,8 @@ static bool deploy(struct call *c, struct err *e)
 	if (!application || (p->expose && !exposure_merge(c->tx, application, NULL, e)))
 		return false;
 
-	struct new_units units = { p->unit_count, p->placements.items };
+	struct new_units units = { p->unit_count, p->placements.items,
+				   storage_names(c->arena, p->attached) };
 	struct strings names = { 0 };
 	/* A null is 0, as in Juju: python-libjuju sends one for a bundle. */
 	if (!json_object_get(c->sent, "num-units") && !p->unit_count)
@@ -85,20 +101,22 @@ struct add_units_params {
 	const char *application;
 	int64_t count;
 	struct json_list placements;
+	struct strings attached;
 };
 
 static const struct field add_units_fields[] = {
 	{ "application", AT(struct add_units_params, application), .required = true },
 	{ "num-units", AT(struct add_units_params, count) },
 	{ "placement", AT(struct add_units_params, placements) },
-	{ "attach-storage", .unbuilt = true },
+	{ "attach-storage", AT(struct add_units_params, attached) },
 	{ 0 },
 };
 
 static bool add_units(struct call *c, struct err *e)
 {
 	const struct add_units_params *p = c->params;
-	struct new_units units = { p->count, p->placements.items };
+	struct new_units units = { p->count, p->placements.items,
+				   storage_names(c->arena, p->attached) };
 	struct strings names = { 0 };
 
 	if (p->count < 1)

@@ -2,6 +2,7 @@
 
 #include "api/facades.h"
 #include "api/full_status.h"
+#include "api/storage_views.h"
 #include "api/views.h"
 #include "base/clock.h"
 #include "model/application.h"
@@ -11,10 +12,12 @@
 
 struct status_params {
 	struct strings patterns;
+	bool storage;
 };
 
 static const struct field status_fields[] = {
 	{ "patterns", AT(struct status_params, patterns) },
+	{ "include-storage", AT(struct status_params, storage) },
 	{ 0 },
 };
 
@@ -24,6 +27,8 @@ static bool full_status(struct call *c, UNUSED struct err *e)
 	struct selection selection = select_for_status(c, p->patterns);
 
 	full_status_describe(c, &selection, c->result);
+	if (p->storage)
+		status_put_storage(c, p->patterns.count ? &selection : NULL, c->result);
 	return true;
 }
 

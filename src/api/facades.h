@@ -50,6 +50,7 @@ extern const struct method payload_methods[];
 extern const struct method removal_methods[];
 extern const struct method upgrade_methods[];
 extern const struct method secret_methods[];
+extern const struct method storage_methods[];
 extern const struct method revision_methods[];
 extern const struct method space_methods[];
 extern const struct method ssh_methods[];

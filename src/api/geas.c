@@ -166,6 +166,7 @@ static bool wait_for_all_models(struct call *c, struct err *e)
 		if (!row_int(model, "is_controller") ||
 		    sql_int(c->tx,
 			    "SELECT 1 FROM instance WHERE model_id = ?1"
+			    " UNION ALL SELECT 1 FROM volume WHERE model_id = ?1"
 			    " UNION ALL SELECT 1 FROM profile WHERE model_id = ?1"
 			    " UNION ALL SELECT 1 FROM machine WHERE model_id = ?1 AND NOT is_controller"
 			    " UNION ALL SELECT 1 FROM application WHERE model_id = ?1",

@@ -146,6 +146,46 @@ static void describe_task(struct item *item)
 	       row_text(task, "state"));
 }
 
+static void describe_storage(struct item *item)
+{
+	const struct row *storage = item->change->after;
+
+	detail(item, "%lldM from pool %s", (long long)row_int(storage, "size"),
+	       row_text(storage, "pool"));
+}
+
+/* These rows have no name, so they are known by the two things that they join. */
+static const struct {
+	const char *table, *query;
+	const char *first, *second;
+} joins[] = {
+	{ "secret_grant",
+	  "SELECT coalesce(label, secret.name) || ' to ' || application.name FROM secret, application"
+	  " WHERE secret.id = ? AND application.id = ?",
+	  "secret_id", "application_id" },
+	{ "secret_revision", "SELECT coalesce(label, name) || '/' || ?2 FROM secret WHERE id = ?1",
+	  "secret_id", "number" },
+	{ "storage_attachment",
+	  "SELECT storage.name || ' to ' || unit.name FROM storage, unit WHERE storage.id = ? AND unit.id = ?",
+	  "storage_id", "unit_id" },
+	{ "storage_directive",
+	  "SELECT application.name || ':' || store FROM application, storage_directive d"
+	  " WHERE application.id = ? AND d.id = ?",
+	  "application_id", "id" },
+};
+
+/* NULL for such a row that went with what it belongs to. */
+static const char *joined_name(struct txn *tx, const struct change *change, const char *otherwise)
+{
+	const struct row *row = change_row(change);
+
+	for (size_t i = 0; i < COUNT_OF(joins); i++)
+		if (str_eq(joins[i].table, change->table))
+			return sql_text(tx, joins[i].query, row_int(row, joins[i].first),
+					row_int(row, joins[i].second));
+	return otherwise;
+}
+
 static const struct {
 	const char *table;
 	void (*describe)(struct item *item);
@@ -153,14 +193,15 @@ static const struct {
 	{ "model", describe_model },       { "application", describe_application },
 	{ "unit", describe_unit },         { "machine", describe_machine },
 	{ "instance", describe_instance }, { "task", describe_task },
+	{ "storage", describe_storage },
 };
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",           "container",     "profile",      "endpoint",        "manual_host",
-	"member",          "operation",     "relation_end", "relation_record", "revision",
-	"rollout_unit",    "sequence",      "status",       "status_history",  "wait",
-	"machine_upgrade", "model_upgrade", "agent_binary",
+	"charm",         "container", "profile",         "endpoint",        "manual_host",
+	"member",        "operation", "relation_end",    "relation_record", "revision",
+	"rollout_unit",  "sequence",  "status",          "status_history",  "wait",
+	"secret_reader", "volume",    "machine_upgrade", "model_upgrade",   "agent_binary",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */
@@ -226,9 +267,10 @@ json_t *preview_describe(struct txn *tx, struct changes changes)
 
 	for (size_t i = 0; i < changes.count; i++) {
 		const struct change *change = &changes.items[i];
-		struct item item = { tx, change, .name = name_of(change_row(change)) };
+		struct item item = { tx, change,
+				     .name = joined_name(tx, change, name_of(change_row(change))) };
 
-		if (str_index(bookkeeping, COUNT_OF(bookkeeping), change->table) < 0)
+		if (item.name && str_index(bookkeeping, COUNT_OF(bookkeeping), change->table) < 0)
 			describe(&item);
 		if (!item.action)
 			continue;

@@ -4,6 +4,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "model/storage.h"
 #include "spec/names.h"
 
 struct removal_params {
@@ -11,6 +12,7 @@ struct removal_params {
 	struct strings endpoints;
 	int64_t relation_id;
 	bool force, keep_machine, keep_instance, destroy_models;
+	bool destroy_storage, release_storage;
 	struct duration max_wait;
 };
 
@@ -19,11 +21,14 @@ struct removal_params {
 		key, AT(struct removal_params, member), __VA_ARGS__ \
 	}
 #define FORCE_FIELDS FIELD("force", force), FIELD("max-wait", max_wait)
+#define STORAGE_FIELDS \
+	FIELD("destroy-storage", destroy_storage), FIELD("release-storage", release_storage)
 
 static const struct field unit_fields[] = {
 	FIELD("unit-tag", tag, .required = true),
 	FIELD("keep-machine", keep_machine),
 	FORCE_FIELDS,
+	STORAGE_FIELDS,
 	{ 0 },
 };
 
@@ -31,6 +36,7 @@ static const struct field application_fields[] = {
 	FIELD("application-tag", tag, .required = true),
 	FIELD("keep-machine", keep_machine),
 	FORCE_FIELDS,
+	STORAGE_FIELDS,
 	{ 0 },
 };
 
@@ -45,20 +51,30 @@ static const struct field machine_fields[] = {
 	FIELD("tag", tag, .required = true),
 	FIELD("keep", keep_instance),
 	FORCE_FIELDS,
+	STORAGE_FIELDS,
 	{ 0 },
 };
 
 static const struct field model_fields[] = {
 	FIELD("model-tag", tag, .required = true),
 	FORCE_FIELDS,
+	STORAGE_FIELDS,
 	{ 0 },
 };
 
 static const struct field controller_fields[] = {
 	FIELD("destroy-models", destroy_models),
 	FORCE_FIELDS,
+	STORAGE_FIELDS,
 	{ 0 },
 };
+
+static enum storage_fate storage_fate(const struct removal_params *p)
+{
+	if (p->release_storage)
+		return STORAGE_RELEASED;
+	return p->destroy_storage ? STORAGE_DESTROYED : STORAGE_DETACHED;
+}
 
 /* The plan goes in `holder`. */
 static struct removal_request request_of(const struct call *c, json_t *holder)
@@ -70,6 +86,7 @@ static struct removal_request request_of(const struct call *c, json_t *holder)
 		.grace = p->max_wait.given ? max_i64(p->max_wait.ms, 0) : FORCE_GRACE,
 		.keep_machine = p->keep_machine,
 		.keep_instance = p->keep_instance,
+		.storage = storage_fate(p),
 		.spared = json_child_object(c->notes, "spared"),
 		.plan = json_put(holder, "plan", json_pack("{s:[], s:[]}", "removes", "keeps")),
 	};
@@ -87,14 +104,48 @@ static void list_destroyed_units(struct arena *a, json_t *info)
 	}
 }
 
+static void list_storage(struct arena *a, json_t *info)
+{
+	static const char *const lists[][2] = { { "removes", "destroyed-storage" },
+						{ "keeps", "detached-storage" } };
+	json_t *listed = json_keep(a, json_object());
+
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		JSON_EACH (item, json_object_get(json_object_get(info, "plan"), lists[i][0])) {
+			const char *tag =
+				storage_tag(a, KIND_STORAGE, json_get_or(item, "name", ""));
+
+			if (!str_eq(json_get_text(item, "kind"), KIND_STORAGE) ||
+			    json_get_bool(listed, tag))
+				continue;
+			json_put_bool(listed, tag, true);
+			json_push(json_child_array(info, lists[i][1]),
+				  json_pack("{s:s}", "tag", tag));
+		}
+	}
+}
+
+/* For a model, Juju's clients ask for a release by saying no to destruction. */
+static struct removal_request request_for_models(const struct call *c)
+{
+	struct removal_request request = request_of(c, c->result);
+
+	if (json_is_false(fields_lookup(c->sent, "destroy-storage")))
+		request.storage = STORAGE_RELEASED;
+	return request;
+}
+
 static bool destroy_unit(struct call *c, struct err *e)
 {
 	const struct removal_params *p = c->params;
 	struct removal_request request = request_of(c, json_child_object(c->result, "info"));
 	const char *name;
 
-	return tag_parse(c->arena, p->tag, TAG_UNIT, &name, e) &&
-	       remove_unit(c->tx, call_model_id(c), name, &request, e);
+	if (!tag_parse(c->arena, p->tag, TAG_UNIT, &name, e) ||
+	    !remove_unit(c->tx, call_model_id(c), name, &request, e))
+		return false;
+	list_storage(c->arena, json_object_get(c->result, "info"));
+	return true;
 }
 
 static bool destroy_application(struct call *c, struct err *e)
@@ -108,6 +159,7 @@ static bool destroy_application(struct call *c, struct err *e)
 	    !remove_application(c->tx, call_model_id(c), name, &request, e))
 		return false;
 	list_destroyed_units(c->arena, info);
+	list_storage(c->arena, info);
 	return true;
 }
 
@@ -136,13 +188,14 @@ static bool destroy_machine(struct call *c, struct err *e)
 		return false;
 	json_put_text(info, "machine-id", name);
 	list_destroyed_units(c->arena, info);
+	list_storage(c->arena, info);
 	return true;
 }
 
 static bool destroy_model(struct call *c, struct err *e)
 {
 	const struct removal_params *p = c->params;
-	struct removal_request request = request_of(c, c->result);
+	struct removal_request request = request_for_models(c);
 	const struct row *model = access_find_model(c, p->tag, MODEL_ACCESS_ADMIN, e);
 
 	return model && remove_model(c->tx, model, &request, e);
@@ -151,7 +204,7 @@ static bool destroy_model(struct call *c, struct err *e)
 static bool destroy_controller(struct call *c, struct err *e)
 {
 	const struct removal_params *p = c->params;
-	struct removal_request request = request_of(c, c->result);
+	struct removal_request request = request_for_models(c);
 
 	return remove_controller(c->tx, p->destroy_models, &request, e);
 }

@@ -7,6 +7,7 @@
 #include "model/application.h"
 #include "model/charm.h"
 #include "model/leadership.h"
+#include "model/storage.h"
 #include "model/unit.h"
 #include "model/wait.h"
 
@@ -79,6 +80,7 @@ const struct row *call_find_charm(struct call *c, const char *url, const json_t 
 }
 
 struct revision_params {
+	json_t *storage;
 	const char *application, *unit, *charm_url;
 	json_t *pending_charm, *texts, *values;
 	const char *yaml, *seen;
@@ -98,7 +100,7 @@ static const struct field set_charm_fields[] = {
 	{ "config-values", AT(struct revision_params, values) },
 	{ "config-settings-yaml", AT(struct revision_params, yaml) },
 	{ "resource-ids", .unbuilt = true },
-	{ "storage-constraints", .unbuilt = true },
+	{ "storage-constraints", AT(struct revision_params, storage) },
 	{ 0 },
 };
 
@@ -140,6 +142,7 @@ static bool set_charm(struct call *c, struct err *e)
 	struct config_change change = { p->yaml, p->values, p->texts };
 	revision_use_charm(c->tx, &draft, charm);
 	return revision_configure(c->tx, &draft, p->application, &change, e) &&
+	       storage_follow_charm(c->tx, application, charm, p->storage, e) &&
 	       call_change_application(c, application, &draft, e);
 }
 

@@ -18,6 +18,7 @@ static const char *const wire_names[] = {
 	[ERR_NOT_SUPPORTED] = "not supported",
 	[ERR_NOT_IMPLEMENTED] = "not implemented",
 	[ERR_INCOMPATIBLE_BASE] = "incompatible base",
+	[ERR_HAS_STORAGE] = "controller/model has persistent storage",
 	[ERR_LIMIT] = "quota limit exceeded",
 	[ERR_TRY_AGAIN] = "try again",
 	[ERR_STOPPED] = "stopped",

@@ -6,13 +6,14 @@
 #include "cli/families.h"
 #include "cli/machine_args.h"
 #include "cli/output.h"
+#include "cli/storage_view.h"
 #include "spec/charm.h"
 #include "spec/os_base.h"
 
 struct deploy_options {
 	int64_t units;
 	const char *to, *base, *series;
-	struct strings config, constraints;
+	struct strings config, constraints, storage, attached;
 	bool trust, expose, force;
 	struct bundle_options bundle;
 	const char *unbuilt;
@@ -38,7 +39,7 @@ static bool read_machine_flags(struct deployment *d, struct err *e)
 
 	json_t *constraints = constraints_from_args(d->in->arena, o->constraints, e);
 
-	if (!constraints)
+	if (!constraints || !storage_put_options(d->in->arena, d->item, o->storage, o->attached, e))
 		return false;
 	json_object_set(d->item, "placement", placements);
 	json_object_set(d->item, "constraints", constraints);
@@ -168,7 +169,8 @@ static bool deploy_bundle(struct invocation *in, struct err *e)
 	struct bundle_options options = o->bundle;
 
 	if (in->args.count > 1 || o->units != 1 || o->to || o->base || o->series ||
-	    o->config.count || o->constraints.count || o->expose)
+	    o->config.count || o->constraints.count || o->expose || o->storage.count ||
+	    o->attached.count)
 		return err_set(
 			e, ERR_USAGE,
 			"a bundle takes no application name, and no option that describes one; use --overlay");
@@ -206,8 +208,8 @@ static const struct flag deploy_flags[] = {
 	{ "channel", 0, "Charmhub channel", UNBUILT },
 	{ "revision", 0, "Charmhub revision", UNBUILT },
 	{ "resource", 0, "A resource to upload", UNBUILT },
-	{ "storage", 0, "Storage for each unit", UNBUILT },
-	{ "attach-storage", 0, "Existing storage for the unit", UNBUILT },
+	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
+	{ "attach-storage", 0, "Existing storage for the unit", OPTION(attached) },
 	{ "device", 0, "Devices for each unit", UNBUILT },
 	{ "bind", 0, "Endpoint bindings", UNBUILT },
 	{ "overlay", 0, "A bundle to lay over the bundle", OPTION(bundle.overlays) },

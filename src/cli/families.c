@@ -30,6 +30,7 @@ const struct command *const command_families[] = {
 	scale_commands,
 	relation_commands,
 	secret_commands,
+	storage_commands,
 	expose_commands,
 	ssh_commands,
 	ssh_key_commands,

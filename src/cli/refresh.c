@@ -6,10 +6,11 @@
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/rolling.h"
+#include "spec/storage.h"
 
 struct refresh_options {
 	const char *path, *other_charm;
-	struct strings config;
+	struct strings config, storage;
 	bool force, force_base, force_units, trust;
 	struct rolling_options rolling;
 	const char *unbuilt;
@@ -79,6 +80,10 @@ static bool refresh(struct invocation *in, struct err *e)
 	    !charm_source_put(s, &source, params, e))
 		return false;
 
+	if (!json_put(params, "storage-constraints",
+		      json_incref(storage_directives_parse(in->arena, o->storage, e))))
+		return false;
+
 	json_t *result = session_call(s, "Application.SetCharm", json_incref(params), e);
 	if (result && source.url)
 		output_info(in, "Added local charm \"%s\", revision %s, to the model",
@@ -103,7 +108,7 @@ static const struct flag refresh_flags[] = {
 	{ "channel", 0, "Charmhub channel", UNBUILT },
 	{ "revision", 0, "Charmhub revision", UNBUILT },
 	{ "resource", 0, "A resource to upload", UNBUILT },
-	{ "storage", 0, "Storage for each unit", UNBUILT },
+	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
 	{ "bind", 0, "Endpoint bindings", UNBUILT },
 	{ 0 },
 };

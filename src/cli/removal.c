@@ -23,6 +23,8 @@ static void put_options(json_t *item, const struct removal_options *options, boo
 		json_put_int(item, "max-wait", 0);
 	if (options->destroy_storage || options->release_storage)
 		json_put_bool(item, "destroy-storage", options->destroy_storage);
+	if (options->release_storage)
+		json_put_bool(item, "release-storage", true);
 }
 
 static json_t *call_params(const struct removal *r, bool dry_run)

@@ -8,7 +8,6 @@
 
 struct removal_options {
 	bool force, no_wait;
-	/* No model has storage yet, so either wish is met. */
 	bool destroy_storage, release_storage;
 };
 

@@ -133,7 +133,7 @@ static bool remove_relation(struct invocation *in, struct err *e)
 static const struct flag unit_flags[] = {
 	REMOVAL_FLAGS(struct remove_options),
 	{ "keep-machine", 0, "Keep machines that this leaves empty", OPTION(keep_machine) },
-	{ "destroy-storage", 0, "Destroy its storage", OPTION(removal.destroy_storage) },
+	REMOVAL_STORAGE_FLAGS(struct remove_options),
 	{ "num-units", 0, NULL, OPTION(unit_count) },
 	{ 0 },
 };
@@ -141,12 +141,13 @@ static const struct flag unit_flags[] = {
 static const struct flag application_flags[] = {
 	REMOVAL_FLAGS(struct remove_options),
 	{ "keep-machine", 0, "Keep machines that this leaves empty", OPTION(keep_machine) },
-	{ "destroy-storage", 0, "Destroy its storage", OPTION(removal.destroy_storage) },
+	REMOVAL_STORAGE_FLAGS(struct remove_options),
 	{ 0 },
 };
 
 static const struct flag machine_flags[] = {
 	REMOVAL_FLAGS(struct remove_options),
+	REMOVAL_STORAGE_FLAGS(struct remove_options),
 	{ "keep-instance", 0, "Leave the instance running in the cloud", OPTION(keep_instance) },
 	{ 0 },
 };

@@ -5,6 +5,7 @@
 #include "cli/manual_machine.h"
 #include "cli/output.h"
 #include "cli/session.h"
+#include "cli/storage_view.h"
 #include "spec/os_base.h"
 #include "spec/placement.h"
 
@@ -14,7 +15,7 @@
 struct add_unit_options {
 	int64_t count;
 	const char *to;
-	const char *unbuilt;
+	struct strings attached;
 };
 
 static bool add_unit(struct invocation *in, struct err *e)
@@ -33,7 +34,10 @@ static bool add_unit(struct invocation *in, struct err *e)
 	json_t *params = json_pack("{s:s, s:I, s:O}", "application", in->args.items[0], "num-units",
 				   (json_int_t)options->count, "placement", placements);
 
-	return session_call(s, "Application.AddUnits", params, e) != NULL;
+	json_keep(in->arena, params);
+	return storage_put_options(in->arena, params, (struct strings){ 0 }, options->attached,
+				   e) &&
+	       session_call(s, "Application.AddUnits", json_incref(params), e);
 }
 
 struct add_machine_options {
@@ -140,7 +144,7 @@ static bool add_machine(struct invocation *in, struct err *e)
 static const struct flag add_unit_flags[] = {
 	{ "num-units", 'n', "Number of units (default 1)", UNIT_OPTION(count) },
 	{ "to", 0, "Where the units go, in order: 3,lxd:3,lxd", UNIT_OPTION(to) },
-	{ "attach-storage", 0, "Existing storage", UNIT_OPTION(unbuilt), .unbuilt = true },
+	{ "attach-storage", 0, "Existing storage for the unit", UNIT_OPTION(attached) },
 	{ 0 },
 };
 

@@ -8,6 +8,7 @@
 #include "cli/families.h"
 #include "cli/session.h"
 #include "cli/status_view.h"
+#include "cli/storage_view.h"
 
 /* A busy model changes faster than anyone reads. */
 #define SHORTEST_REDRAW ((int64_t)100)
@@ -50,15 +51,13 @@ static bool fetch(struct session *s, struct strings patterns, struct status_view
 
 	if (!utc && !str_empty(utc_variable) && !str_to_bool(utc_variable, &utc))
 		return err_set(e, ERR_NOT_VALID, "JUJU_STATUS_ISO_TIME must be true or false");
-	if (options->storage)
+	if (options->storage || output_is_structured(s->in))
 		json_put_bool(params, "include-storage", true);
 
 	const json_t *status = call_with_retries(s, "Client.FullStatus", params, e);
 
 	if (!status)
 		return false;
-	if (options->storage && json_array_size(json_object_get(status, "storage")) > 0)
-		return err_set(e, ERR_NOT_IMPLEMENTED, "showing storage is not implemented");
 	*view = status_view_make(a, status, s->target.controller, utc);
 	return true;
 }
@@ -75,6 +74,12 @@ static void print_status(struct invocation *in, const struct status_view *view)
 		status_print_summary(in, view);
 	else
 		status_print_lines(in, view);
+
+	const json_t *storage = json_object_get(view->document, "storage");
+	if (str_eq(in->format, "tabular") && json_object_size(storage)) {
+		output_printf(in, "\n");
+		storage_view_print(in, storage);
+	}
 }
 
 static bool explain_if_empty(struct session *s, const struct status_view *view, struct err *e)
@@ -225,7 +230,7 @@ static bool machines(struct invocation *in, struct err *e)
 static const struct flag status_flags[] = {
 	{ "relations", 0, "Add the table of relations", OPTION(relations) },
 	{ "integrations", 0, NULL, OPTION(relations) },
-	{ "storage", 0, NULL, OPTION(storage) },
+	{ "storage", 0, "Add the table of storage", OPTION(storage) },
 	{ "utc", 0, "Show times in UTC", OPTION(utc) },
 	{ "watch", 0, "Redraw on each change, at most this often", OPTION(watch),
 	  .value_optional = true },

@@ -1,6 +1,7 @@
 #include "cli/status_view.h"
 
 #include "cli/reshape.h"
+#include "cli/storage_view.h"
 #include "cli/times.h"
 
 struct shaper {
@@ -243,7 +244,7 @@ struct status_view status_view_make(struct arena *a, const json_t *full_status,
 	json_put(document, "machines", shape_all(&s, full_status, "machines", shape_machine));
 	json_put(document, "applications",
 		 shape_all(&s, full_status, "applications", shape_application));
-	json_put(document, "storage", json_object());
+	json_put(document, "storage", storage_view_make(a, full_status, utc));
 	json_put_nonempty(json_child_object(document, "controller"), "timestamp",
 			  time_display(a, now, utc, utc ? TIME_CLOCK : TIME_ZONE));
 	return (struct status_view){ document, relations };

@@ -1,6 +1,7 @@
 #include "cloud/job.h"
 
 #include "cloud/owned.h"
+#include "cloud/volume.h"
 
 /* A listing only nominates: each instance is proved again before it is destroyed. */
 static bool find_marked(struct cloud_job *job, struct provider *provider, struct strings *ids,
@@ -96,7 +97,10 @@ void cloud_job_run(struct cloud_job *job, struct provider *provider)
 		provider = provider->profiles;
 	else if (job->for_device)
 		provider = provider->devices;
-	job->ok = run(job, provider, &job->error);
+	else if (job->volume_id && !job->move)
+		provider = provider->volumes;
+	job->ok = job->move ? volume_move_run(provider, job->move, &job->error)
+			    : run(job, provider, &job->error);
 	if (job->ok)
 		job->error = (struct err){ 0 };
 }

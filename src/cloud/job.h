@@ -17,6 +17,9 @@ struct cloud_job {
 	int64_t machine_id;
 	int64_t profile_id; /* set instead, if the job is about a model's profile */
 	bool for_device;    /* it is about the address that the cloud reserves for a container */
+	int64_t volume_id;  /* or a volume */
+	const struct volume_move *move; /* of that volume, in place of the action */
+	int64_t move_serial;
 	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */

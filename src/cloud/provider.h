@@ -74,6 +74,9 @@ struct provider {
 	struct provider *profiles;
 	/* Likewise for the addresses that it reserves for containers on its machines. */
 	struct provider *devices;
+	/* The same for volumes, which cloud/volume.h makes and moves. Both may be NULL. */
+	struct provider *volumes;
+	const struct volume_ops *volume_ops;
 };
 
 struct provider_ops {

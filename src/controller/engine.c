@@ -5,6 +5,7 @@
 #include "controller/push/push.h"
 #include "controller/reconcile/reconcilers.h"
 #include "controller/state.h"
+#include "model/volume.h"
 
 #define MODULE "geas.engine"
 #define REQUESTS_PER_TURN 256
@@ -199,6 +200,11 @@ static void record_cloud_jobs(struct engine *engine)
 
 		if (!about.id)
 			return;
+		if (str_eq(about.kind, KIND_VOLUME)) {
+			reconcilers_queue(&engine->keys, &storage_reconciler, about.id);
+			reconcilers_queue(&engine->keys, &volume_reconciler, about.id);
+			continue;
+		}
 		reconcilers_queue(&engine->keys,
 				  str_eq(about.kind, KIND_INSTANCE) ? &instance_reconciler
 								    : &profile_reconciler,

@@ -7,6 +7,7 @@
 #include "model/model_config.h"
 #include "model/relation.h"
 #include "model/status.h"
+#include "model/storage.h"
 #include "model/subordinate.h"
 #include "model/unit.h"
 #include "model/wait.h"
@@ -164,7 +165,8 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 				row_id(model), name, subordinate, base, constraints);
 	const struct row *application = application_get(tx, id);
 	int64_t revision_id = 0;
-	if (!revision_store(tx, application, &first, &revision_id, e))
+	if (!revision_store(tx, application, &first, &revision_id, e) ||
+	    !storage_follow_charm(tx, application, charm, deployment->storage, e))
 		return NULL;
 	revision_move_all(tx, id, revision_id);
 	sequence_declare(tx, row_id(model), unit_sequence(a, name));
@@ -185,6 +187,10 @@ static bool check_new_units(const struct row *application, struct new_units unit
 			       "application \"%s\" is a subordinate: its units come from its"
 			       " relations, and take no count or placement",
 			       row_text(application, "name"));
+	if (units.storage.count && units.count != 1)
+		return err_set(
+			e, ERR_NOT_VALID,
+			"existing storage can be attached only when adding exactly one unit");
 	if (json_array_size(units.placements) > (size_t)units.count)
 		return err_set(e, ERR_NOT_VALID, "%zu placements were given for %lld units",
 			       json_array_size(units.placements), (long long)units.count);
@@ -208,6 +214,8 @@ bool application_add_units(struct txn *tx, const struct row *model, const struct
 			return false;
 
 		const struct row *unit = unit_add(tx, application, machine_id, 0);
+		if (!storage_equip(tx, unit, units.storage, e))
+			return false;
 		subordinates_add_to(tx, unit);
 		strings_add(tx->arena, names, row_text(unit, "name"));
 	}

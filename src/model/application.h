@@ -25,6 +25,7 @@ MUST_USE bool application_check_bindings(const json_t *bindings, struct err *e);
 struct new_units {
 	int64_t count;
 	const json_t *placements; /* in the API's form, one for each of the first units */
+	struct strings storage;   /* that exists, for a single unit */
 };
 
 struct deployment {
@@ -32,6 +33,7 @@ struct deployment {
 	const char *charm_url;
 	const char *base; /* may be NULL */
 	const json_t *constraints;
+	const json_t *storage; /* directives by store; may be NULL */
 	struct config_change config;
 	const char *author;
 	bool force; /* on a base that the charm does not list */

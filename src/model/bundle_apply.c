@@ -10,6 +10,7 @@
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/refresh.h"
+#include "model/storage.h"
 #include "model/unit.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
@@ -42,7 +43,7 @@ static bool check_wishes(const struct applier *x, const json_t *wanted, struct e
 			" with --trust to allow that, or with --force to go on without");
 	return application_check_bindings(json_object_get(wanted, "bindings"), e) &&
 	       refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e) &&
-	       refuse_unbuilt(wanted, "storage", e) && refuse_unbuilt(wanted, "resources", e);
+	       refuse_unbuilt(wanted, "resources", e);
 }
 
 static struct config_change config_of(const struct applier *x, const json_t *wanted)
@@ -65,6 +66,7 @@ static bool create_application(struct applier *x, const char *name, const json_t
 		.base = json_get_or(wanted, "base",
 				    json_get_text(x->request->bundle, "default-base")),
 		.constraints = json_object_get(wanted, "constraints"),
+		.storage = json_object_get(wanted, "storage"),
 		.config = config_of(x, wanted),
 		.author = x->request->author,
 		.force = x->request->force,
@@ -91,7 +93,9 @@ static bool update_application(struct applier *x, const struct row *application,
 	if ((json_object_size(constraints) || x->request->prune) &&
 	    !application_set_constraints(tx, application, constraints, e))
 		return false;
-	return revision_configure(tx, &draft, row_text(application, "name"), &config, e) &&
+	return storage_follow_charm(tx, application, charm, json_object_get(wanted, "storage"),
+				    e) &&
+	       revision_configure(tx, &draft, row_text(application, "name"), &config, e) &&
 	       application_change(tx, application, &draft, &options, e);
 }
 

@@ -5,6 +5,7 @@
 #include "model/charm.h"
 #include "model/exposure.h"
 #include "model/relation.h"
+#include "model/storage.h"
 #include "spec/charm_config.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
@@ -89,6 +90,9 @@ static void describe_application(struct exporter *x, const struct row *applicati
 						  row_text(application, "name")),
 				"exposed-endpoints", row_json(x->arena, application, "exposed"));
 	put_unless_empty(into, "options", options_of(x, &revision));
+	put_unless_empty(
+		into, "storage",
+		json_keep(x->arena, storage_directives_format(x->tx, row_id(application))));
 	describe_entity(x, TAG_APPLICATION, application, into);
 	if (revision.trust)
 		json_put_bool(into, "trust", true);

@@ -14,6 +14,8 @@
 	" FROM instance WHERE (cloud_id = ?1 OR credential_id = ?2) AND NOT wanted" \
 	" UNION ALL SELECT 'profile ' || name, 'dying'"                             \
 	" FROM profile WHERE (cloud_id = ?1 OR credential_id = ?2) AND NOT wanted"  \
+	" UNION ALL SELECT 'volume ' || name, 'dying'"                              \
+	" FROM volume WHERE (cloud_id = ?1 OR credential_id = ?2) AND NOT wanted"   \
 	" ORDER BY life"
 
 const struct row *cloud_lookup(struct txn *tx, const char *name)

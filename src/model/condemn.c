@@ -4,6 +4,7 @@
 #include "model/machine.h"
 #include "model/manual_host.h"
 #include "model/scope.h"
+#include "model/storage.h"
 #include "model/subordinate.h"
 #include "model/unit.h"
 
@@ -62,10 +63,12 @@ void condemn_unit(struct txn *tx, const struct row *unit, const struct removal_r
 {
 	mark(tx, &units, unit, request, reason);
 	scope_depart_all(tx, unit);
+	condemn_storage_of_unit(tx, unit, request);
 	ROWS_EACH (subordinate, unit_subordinates(tx, row_id(unit))) {
 		mark(tx, &units, subordinate, request,
 		     arena_printf(tx->arena, "it is a subordinate of %s", row_text(unit, "name")));
 		scope_depart_all(tx, subordinate);
+		condemn_storage_of_unit(tx, subordinate, request);
 	}
 }
 
@@ -101,6 +104,7 @@ void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 	else if (manual_host_get(tx, row_id(machine)))
 		reason = "Geas leaves the host, which keeps running";
 	mark(tx, &machines, machine, request, reason);
+	condemn_storage_on_machine(tx, machine, request);
 }
 
 static void condemn_with_units(struct txn *tx, const struct row *machine,
@@ -147,6 +151,7 @@ void condemn_model(struct txn *tx, const struct row *model, const struct removal
 		json_push(removes, plan_item(KIND_MODEL, model, NULL));
 	else
 		mark(tx, &models, model, request, NULL);
+	condemn_storage_in_model(tx, model, request);
 	SQL_EACH (own, tx, "SELECT * FROM machine WHERE model_id = ? AND is_controller ORDER BY id",
 		  row_id(model))
 		if (row_text(own, "instance_id"))

@@ -157,6 +157,8 @@ void model_delete(struct txn *tx, const struct row *model)
 	sql_exec(tx, "UPDATE instance SET model_id = ? WHERE model_id = ?", controller_model_id(tx),
 		 id);
 	sql_exec(tx, "UPDATE profile SET model_id = ? WHERE id = ?", controller_model_id(tx), id);
+	sql_exec(tx, "UPDATE volume SET model_id = ? WHERE model_id = ?", controller_model_id(tx),
+		 id);
 	wait_clear(tx, (struct entity){ KIND_MODEL, id });
 	sql_exec(tx, "DELETE FROM model WHERE id = ?", id);
 }

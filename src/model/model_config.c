@@ -56,6 +56,8 @@ static const struct key keys[] = {
 	{ "maas-image", "" },
 	{ "mode", "requires-prompts" },
 	{ "no-proxy", NO_PROXY, .for_agents = true },
+	{ "storage-default-block-source", "" },
+	{ "storage-default-filesystem-source", "" },
 	{ "test-mode", "false", KEY_BOOL },
 	{ "update-status-hook-interval", "5m", KEY_INTERVAL, .for_agents = true },
 };

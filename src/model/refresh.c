@@ -3,6 +3,7 @@
 #include "model/charm.h"
 #include "model/charm_fit.h"
 #include "model/model.h"
+#include "model/storage.h"
 #include "spec/charm.h"
 #include "spec/charm_config.h"
 
@@ -71,7 +72,8 @@ bool application_change(struct txn *tx, const struct row *application, const str
 		return false;
 	if (id == row_int(application, "revision_id") && !options->force_units)
 		return true;
-	if (!rollout_check_none(tx, application, e))
+	if (!rollout_check_none(tx, application, e) ||
+	    (charm && !storage_follow_charm(tx, application, charm, NULL, e)))
 		return false;
 	if (charm)
 		application_add_endpoints(tx, application, charm);

@@ -4,6 +4,7 @@
 #include "model/condemn.h"
 #include "model/machine.h"
 #include "model/model.h"
+#include "model/storage.h"
 #include "model/unit.h"
 
 /* What it holds in the target state, such as "unit web/0, container 0/lxd/0"; or NULL. */
@@ -187,6 +188,8 @@ bool remove_model(struct txn *tx, const struct row *model, const struct removal_
 		return err_set(e, ERR_NOT_VALID,
 			       "\"%s\" is the controller's own model; use destroy-controller",
 			       row_text(model, "name"));
+	if (!storage_check_fate(tx, model, request, e))
+		return false;
 	condemn_model(tx, model, request);
 	return true;
 }
@@ -195,6 +198,7 @@ static bool holds_anything(struct txn *tx, const struct row *model)
 {
 	return sql_int(tx,
 		       "SELECT 1 FROM application WHERE model_id = ?1 AND life = 'alive'"
+		       " UNION ALL SELECT 1 FROM storage WHERE model_id = ?1 AND life = 'alive'"
 		       " UNION ALL SELECT 1 FROM machine"
 		       " WHERE model_id = ?1 AND life = 'alive' AND NOT is_controller",
 		       row_id(model));
@@ -214,6 +218,10 @@ bool remove_controller(struct txn *tx, bool with_models, const struct removal_re
 			       "the controller has live models (%s); use --destroy-all-models to"
 			       " destroy them too",
 			       strings_join(tx->arena, in_use, ", "));
+
+	ROWS_EACH (model, models)
+		if (!storage_check_fate(tx, model, request, e))
+			return false;
 
 	sql_exec(tx, "UPDATE controller SET life = 'dying' WHERE id = 1");
 	ROWS_EACH (model, models)

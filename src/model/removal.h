@@ -10,11 +10,18 @@
 
 #define FORCE_GRACE MINUTE
 
+enum storage_fate {
+	STORAGE_DETACHED, /* nothing was said */
+	STORAGE_DESTROYED,
+	STORAGE_RELEASED, /* to the cloud, where that is possible */
+};
+
 struct removal_request {
 	bool force;
 	int64_t grace; /* how long a forced removal waits at each step */
 	bool keep_machine;
 	bool keep_instance;
+	enum storage_fate storage;
 	json_t *spared; /* hosts that earlier names in the same command left standing, by name */
 	json_t *plan;   /* filled in: {removes, keeps}, as docs/protocol.md describes */
 };

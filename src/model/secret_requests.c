@@ -361,24 +361,9 @@ bool secret_request_try(struct txn *tx, struct secret_user user, const json_t *p
 }
 
 bool secret_requests_commit(struct txn *tx, struct secret_user user, const json_t *pending,
-			    const char *token, struct err *e)
+			    struct err *e)
 {
-	int64_t unit_id = row_id(user.unit);
-
-	if (sql_int(tx, "SELECT 1 FROM secret_commit WHERE unit_id = ? AND token = ?", unit_id,
-		    token))
-		return true;
-
 	struct batch b = batch_new(tx, user);
-	struct savepoint savepoint = txn_savepoint(tx);
-	if (!run_pending(&b, pending, e)) {
-		txn_undo(tx, savepoint);
-		return false;
-	}
-	if (feed_since(tx, savepoint).count > 0)
-		sql_exec(tx,
-			 "INSERT INTO secret_commit (unit_id, model_id, token) VALUES (?1, ?2, ?3)"
-			 " ON CONFLICT DO UPDATE SET token = ?3",
-			 unit_id, b.model_id, token);
-	return txn_keep(tx, savepoint, e);
+
+	return run_pending(&b, pending, e);
 }

@@ -18,6 +18,5 @@ struct secret_user {
 /* Fills in `result`, with `write` if the agent must add one to those that are pending. */
 MUST_USE bool secret_request_try(struct txn *tx, struct secret_user user, const json_t *pending,
 				 const json_t *request, json_t *result, struct err *e);
-/* Does nothing if the token is that of the unit's last commit. */
 MUST_USE bool secret_requests_commit(struct txn *tx, struct secret_user user, const json_t *pending,
-				     const char *token, struct err *e);
+				     struct err *e);

@@ -3,6 +3,7 @@
 #include "model/application.h"
 #include "model/charm.h"
 #include "model/model.h"
+#include "model/storage.h"
 #include "model/unit.h"
 #include "spec/charm.h"
 
@@ -43,7 +44,9 @@ static void ensure(struct txn *tx, const struct row *principal, const struct row
 		     "SELECT 1 FROM unit INDEXED BY unit_by_principal"
 		     " WHERE principal_id = ? AND application_id = ? AND life = 'alive'",
 		     row_id(principal), row_id(application)))
-		unit_add(tx, application, row_int(principal, "machine_id"), row_id(principal));
+		storage_equip_subordinate(tx, unit_add(tx, application,
+						       row_int(principal, "machine_id"),
+						       row_id(principal)));
 }
 
 void subordinates_add_to(struct txn *tx, const struct row *principal)

@@ -164,6 +164,20 @@ bool unit_set_workload_version(struct txn *tx, const struct row *unit, const cha
 	return true;
 }
 
+bool unit_has_committed(struct txn *tx, const struct row *unit, const char *token)
+{
+	return sql_int(tx, "SELECT 1 FROM hook_commit WHERE unit_id = ? AND token = ?",
+		       row_id(unit), token);
+}
+
+void unit_note_commit(struct txn *tx, const struct row *unit, const char *token)
+{
+	sql_exec(tx,
+		 "INSERT INTO hook_commit (unit_id, model_id, token) VALUES (?1, ?2, ?3)"
+		 " ON CONFLICT DO UPDATE SET token = ?3",
+		 row_id(unit), row_int(unit, "model_id"), token);
+}
+
 bool unit_mark_dead(struct txn *tx, const struct row *unit, struct err *e)
 {
 	if (is_alive(unit))

@@ -76,12 +76,10 @@ def test_dry_run_deploys_nothing(model):
 
 def test_what_is_not_built_is_refused_by_name(model):
     flags = [
-        "--storage",
         "--resource",
         "--bind",
         "--channel",
         "--revision",
-        "--attach-storage",
     ]
     for args, name in [
         *((("deploy", PROBE, flag, "x"), flag) for flag in flags),

@@ -21,6 +21,7 @@ void agent_free(struct agent *agent)
 	if (!agent)
 		return;
 	agent_tasks_free(agent);
+	agent_storage_free(agent);
 	agent_containers_free(agent);
 	while (agent->units) {
 		struct unit_runner *unit = agent->units;
@@ -134,7 +135,8 @@ static bool advance_units(struct agent *agent)
 
 static void report(struct agent *agent)
 {
-	bool quiet = agent_tasks_quiet(agent) && !agent_must_reboot(agent);
+	bool quiet =
+		!agent->storage.running && agent_tasks_quiet(agent) && !agent_must_reboot(agent);
 	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
 		quiet &= runner_quiet(unit);
 		runner_report(unit);
@@ -172,6 +174,7 @@ static void end_event(struct agent *agent)
 		moved |= agent_containers_advance(agent);
 		moved = moved || upgrade_advance(agent);
 	} while (moved);
+	agent_storage_advance(agent);
 
 	if (link_current(&agent->link))
 		report(agent);
@@ -247,6 +250,13 @@ void agent_binary_ready(struct agent *agent, const struct err *failure)
 {
 	begin_event(agent);
 	upgrade_fetched(agent, failure);
+	end_event(agent);
+}
+
+void agent_storage_step_ended(struct agent *agent, const struct err *failure)
+{
+	begin_event(agent);
+	agent_storage_record(agent, failure);
 	end_event(agent);
 }
 

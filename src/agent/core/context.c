@@ -56,6 +56,11 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 		c->facts.secret_label = hook->secret_label;
 		c->facts.secret_revision = hook->secret_revision;
 	}
+	if (hook && hook_of_storage(hook)) {
+		c->facts.storage = hook->storage;
+		c->facts.storage_kind = hook->storage_kind;
+		c->facts.storage_location = hook->location;
+	}
 	context_load_relations(c, hook);
 	context_load_ports(c);
 	return c;
@@ -102,14 +107,18 @@ void context_commit(struct hook_context *c, struct outcome *outcome)
 	SCOPED(json_release) json_t *params = runner_params(c->unit);
 	bool relations = context_encode_relations(c, params);
 	bool secrets = context_encode_secrets(c, params);
+	bool storage = context_encode_storage(c, params);
 	bool ports = context_encode_ports(c, params);
 	bool state = context_encode_state(c, params);
+	if (secrets || storage)
+		json_put_text(params, "token",
+			      random_secret(c->unit->agent->host.random, &c->arena));
 	if (c->wrote_as_leader)
 		json_put_int(params, "term", c->term);
 
 	outcome->failure.code = ERR_NONE;
 	outcome->waiting = false;
-	if (relations || secrets || ports || state)
+	if (relations || secrets || storage || ports || state)
 		link_await(link_of(c), "CommitHook", json_incref(params), outcome);
 }
 

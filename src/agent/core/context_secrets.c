@@ -95,12 +95,7 @@ bool context_use_secret(struct hook_context *c, const json_t *request, struct co
 	return true;
 }
 
-bool context_encode_secrets(struct hook_context *c, json_t *params)
+bool context_encode_secrets(const struct hook_context *c, json_t *params)
 {
-	if (!c->secret_writes)
-		return false;
-	json_object_set(params, "secrets", c->secret_writes);
-	json_put_text(params, "secrets-token",
-		      random_secret(c->unit->agent->host.random, &c->arena));
-	return true;
+	return json_put(params, "secrets", json_incref(c->secret_writes)) != NULL;
 }

@@ -30,6 +30,9 @@ struct hook_context {
 	struct opened_ports ports;
 	bool ports_changed;
 
+	const json_t *storage; /* NULL until read */
+	json_t *storage_added; /* {store: count}, or NULL */
+
 	struct pending_call *calls;
 
 	json_t *state; /* NULL until written */
@@ -56,6 +59,7 @@ void context_load_relations(struct hook_context *c, const struct hook *hook);
 void context_load_ports(struct hook_context *c);
 /* These add the pending writes to CommitHook's params, and say whether there are any. */
 bool context_encode_relations(const struct hook_context *c, json_t *params);
-bool context_encode_secrets(struct hook_context *c, json_t *params);
+bool context_encode_secrets(const struct hook_context *c, json_t *params);
+bool context_encode_storage(const struct hook_context *c, json_t *params);
 bool context_encode_ports(const struct hook_context *c, json_t *params);
 bool context_encode_state(const struct hook_context *c, json_t *params);

@@ -10,6 +10,8 @@ static const char *const kinds[] = {
 	[HOOK_UPDATE_STATUS] = "update-status",
 	[HOOK_STOP] = "stop",
 	[HOOK_REMOVE] = "remove",
+	[HOOK_STORAGE_ATTACHED] = "storage-attached",
+	[HOOK_STORAGE_DETACHING] = "storage-detaching",
 	[HOOK_SECRET_CHANGED] = "secret-changed",
 	[HOOK_SECRET_ROTATE] = "secret-rotate",
 	[HOOK_SECRET_EXPIRED] = "secret-expired",
@@ -31,10 +33,18 @@ bool hook_of_secret(const struct hook *hook)
 	return hook->kind >= HOOK_SECRET_CHANGED && hook->kind <= HOOK_SECRET_REMOVE;
 }
 
+bool hook_of_storage(const struct hook *hook)
+{
+	return hook->kind == HOOK_STORAGE_ATTACHED || hook->kind == HOOK_STORAGE_DETACHING;
+}
+
 const char *hook_name(struct arena *a, const struct hook *hook)
 {
 	if (hook_of_relation(hook))
 		return arena_printf(a, "%s-%s", hook->endpoint, kinds[hook->kind]);
+	if (hook_of_storage(hook))
+		return arena_printf(a, "%.*s-%s", (int)strcspn(hook->storage, "/"), hook->storage,
+				    kinds[hook->kind]);
 	return kinds[hook->kind];
 }
 
@@ -55,6 +65,12 @@ json_t *hook_encode(const struct hook *hook)
 		json_put_text(encoded, "label", hook->secret_label);
 		json_put_int(encoded, "revision", hook->secret_revision);
 	}
+	if (hook_of_storage(hook)) {
+		json_put_int(encoded, "attachment", hook->attachment);
+		json_put_text(encoded, "storage", hook->storage);
+		json_put_text(encoded, "storage-kind", hook->storage_kind);
+		json_put_text(encoded, "location", hook->location);
+	}
 	return encoded;
 }
 
@@ -74,6 +90,10 @@ bool hook_decode(struct arena *a, const json_t *encoded, struct hook *hook)
 		.secret = json_get_text(encoded, "secret"),
 		.secret_label = json_get_text(encoded, "label"),
 		.secret_revision = json_get_int(encoded, "revision"),
+		.attachment = json_get_int(encoded, "attachment"),
+		.storage = json_get_or(encoded, "storage", ""),
+		.storage_kind = json_get_text(encoded, "storage-kind"),
+		.location = json_get_text(encoded, "location"),
 	};
 	*hook = hook_copy(a, &borrowed);
 	return !hook_of_relation(hook) || (hook->endpoint && hook->remote_application);
@@ -88,5 +108,8 @@ struct hook hook_copy(struct arena *a, const struct hook *hook)
 	copy.departing_unit = arena_strdup(a, hook->departing_unit);
 	copy.secret = arena_strdup(a, hook->secret);
 	copy.secret_label = arena_strdup(a, hook->secret_label);
+	copy.storage = arena_strdup(a, hook->storage);
+	copy.storage_kind = arena_strdup(a, hook->storage_kind);
+	copy.location = arena_strdup(a, hook->location);
 	return copy;
 }

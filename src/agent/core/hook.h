@@ -13,6 +13,8 @@ enum hook_kind {
 	HOOK_UPDATE_STATUS,
 	HOOK_STOP,
 	HOOK_REMOVE,
+	HOOK_STORAGE_ATTACHED,
+	HOOK_STORAGE_DETACHING,
 	HOOK_SECRET_CHANGED,
 	HOOK_SECRET_ROTATE,
 	HOOK_SECRET_EXPIRED,
@@ -38,10 +40,15 @@ struct hook {
 	/* For secret hooks. The revision is 0 unless the hook is about one. */
 	const char *secret, *secret_label;
 	int64_t secret_revision;
+
+	/* For storage hooks. */
+	int64_t attachment;
+	const char *storage, *storage_kind, *location;
 };
 
 bool hook_of_relation(const struct hook *hook);
 bool hook_of_secret(const struct hook *hook);
+bool hook_of_storage(const struct hook *hook);
 /* Such as db-relation-joined. */
 const char *hook_name(struct arena *a, const struct hook *hook);
 

@@ -27,6 +27,10 @@ struct agent {
 	struct locks locks;
 	struct unit_runner *units;
 	struct task *tasks;
+	struct {
+		json_t *running;  /* the document whose step the host is taking, or NULL */
+		json_t *progress; /* by name */
+	} storage;
 	struct container *containers;
 	struct upgrade upgrade;
 
@@ -146,6 +150,13 @@ bool agent_containers_advance(struct agent *agent);
 void agent_containers_process_ended(struct agent *agent, int64_t id,
 				    const struct process_result *result);
 void agent_containers_free(struct agent *agent);
+
+/* storage_steps.c */
+void agent_storage_advance(struct agent *agent);
+void agent_storage_record(struct agent *agent, const struct err *failure);
+/* Whether storage that the unit has been given is not known to be in place. */
+bool agent_storage_holds(const struct agent *agent, const char *unit);
+void agent_storage_free(struct agent *agent);
 
 /* upgrade.c */
 bool upgrade_advance(struct agent *agent);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "agent/core/secret_hooks.h"
+#include "agent/core/storage_hooks.h"
 
 /* A member that has joined, before its first relation-changed. */
 #define UNSEEN_VERSION (-1)
@@ -103,6 +104,8 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 		relation_hook_begun(record, hook, view->wanted);
 	} else if (hook_of_secret(hook)) {
 		secret_hook_begun(record, hook, view);
+	} else if (hook_of_storage(hook)) {
+		storage_hook_begun(record, hook);
 	} else if (hook->kind == HOOK_LEADER_ELECTED) {
 		json_put_int(record, "leader-term", json_get_int(view->application, "term"));
 		json_object_del(record, "leader-settings-version");
@@ -147,6 +150,9 @@ void record_hook_done(json_t *record, const struct hook *hook)
 	case HOOK_CONFIG_CHANGED:
 		if (!json_get_bool(record, "started"))
 			next.kind = HOOK_START;
+		break;
+	case HOOK_STORAGE_DETACHING:
+		storage_forget(record, hook);
 		break;
 	case HOOK_RELATION_JOINED:
 		next.kind = HOOK_RELATION_CHANGED;

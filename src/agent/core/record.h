@@ -15,6 +15,7 @@
  *   relations                    {ID: {endpoint, remote-application, peer, application-version,
  *                                      members: {UNIT: VERSION}}}
  *   secrets                      see secret_hooks.h
+ *   storage                      see storage_hooks.h
  *   hook                         the one that is owed: begun, or bound to come next
  *   failed, failures, last-error of that hook
  *

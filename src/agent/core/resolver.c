@@ -1,6 +1,7 @@
 #include "agent/core/resolver.h"
 
 #include "agent/core/secret_hooks.h"
+#include "agent/core/storage_hooks.h"
 
 /* One relation: as the controller has it, as the hooks know it, or both. */
 struct tie {
@@ -242,7 +243,24 @@ static struct step charm(const struct situation *s)
 		return (struct step){ STEP_UNPACK };
 	if (is(s, "upgrade-owed"))
 		return run(HOOK_UPGRADE_CHARM);
-	return is(s, "installed") ? nothing : run(HOOK_INSTALL);
+	return nothing;
+}
+
+static struct step leaving_storage(const struct situation *s)
+{
+	return storage_departure(s->record, s->view);
+}
+
+static struct step new_storage(const struct situation *s)
+{
+	return storage_arrival(s->record, s->view);
+}
+
+static struct step install(const struct situation *s)
+{
+	if (is(s, "installed"))
+		return nothing;
+	return storage_awaited(s->view) ? (struct step){ .holds = true } : run(HOOK_INSTALL);
 }
 
 static struct step leadership(const struct situation *s)
@@ -278,8 +296,11 @@ static struct step (*const rules[])(const struct situation *) = {
 	forced_charm,      /* under a hook that has failed */
 	owed_hook,         /* cut off, retried, or bound to follow the last one */
 	reboot,            /* start, again */
+	leaving_storage,   /* storage-detaching */
 	teardown,          /* has a step for every dying unit, so the rest are for live ones */
-	charm,             /* and install */
+	charm,             /* and upgrade-charm */
+	new_storage,       /* storage-attached */
+	install,           /* once all its storage is there */
 	new_relations,     /* relation-created */
 	leadership,        /* leader-elected, leader-settings-changed */
 	secrets,           /* expired, rotate, changed, remove */
@@ -297,7 +318,7 @@ struct step resolve_step(struct arena *a, const json_t *record, const struct uni
 	gather_ties(&s);
 	for (size_t i = 0; i < COUNT_OF(rules); i++) {
 		struct step step = rules[i](&s);
-		if (step.kind) {
+		if (step.kind || step.holds) {
 			step.hook = hook_copy(a, &step.hook);
 			return step;
 		}

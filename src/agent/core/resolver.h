@@ -15,6 +15,7 @@ enum step_kind {
 	STEP_ENTER_SCOPE,
 	STEP_LEAVE_SCOPE,
 	STEP_FORGET_RELATION,
+	STEP_RELEASE_STORAGE,
 	STEP_DIE,
 };
 
@@ -22,6 +23,8 @@ struct step {
 	enum step_kind kind;
 	struct hook hook;
 	int64_t relation;
+	int64_t attachment;
+	bool holds; /* with STEP_NONE: nothing else may run yet */
 };
 
 /* The step's strings belong to the arena. */

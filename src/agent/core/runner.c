@@ -168,6 +168,7 @@ void runner_charm_ready(struct unit_runner *unit, const struct err *failure)
 static const char *const step_methods[] = {
 	[STEP_ENTER_SCOPE] = "EnterScope",
 	[STEP_LEAVE_SCOPE] = "LeaveScope",
+	[STEP_RELEASE_STORAGE] = "ReleaseStorage",
 	[STEP_DIE] = "UnitDead",
 };
 
@@ -176,9 +177,12 @@ static bool start_call(struct unit_runner *unit, struct step step)
 	if (!runner_save(unit))
 		return false;
 	json_t *params = runner_params(unit);
-	if (step.kind != STEP_DIE)
+	if (step.kind == STEP_RELEASE_STORAGE)
+		json_put_int(params, "attachment", step.attachment);
+	else if (step.kind != STEP_DIE)
 		json_put_int(params, "relation", step.relation);
-	unit->step = (struct step){ step.kind, .relation = step.relation };
+	unit->step = (struct step){ step.kind, .relation = step.relation,
+				    .attachment = step.attachment };
 	unit->phase = UNIT_CALLING;
 	link_await(&unit->agent->link, step_methods[step.kind], params, &unit->call);
 	return true;
@@ -195,7 +199,7 @@ static bool finish_call(struct unit_runner *unit)
 
 	/* The push came before the reply, so asking again at once would only spin. */
 	if (!e->code && done.kind != STEP_DIE && next.kind == done.kind &&
-	    next.relation == done.relation)
+	    next.relation == done.relation && next.attachment == done.attachment)
 		err_set(e, ERR_INTERNAL, "the controller changed nothing");
 	if (e->code && next.kind == done.kind) {
 		err_wrap(e, "%s", step_methods[done.kind]);
@@ -229,6 +233,7 @@ static bool take_step(struct unit_runner *unit, struct step step)
 		return true;
 	case STEP_ENTER_SCOPE:
 	case STEP_LEAVE_SCOPE:
+	case STEP_RELEASE_STORAGE:
 	case STEP_DIE:
 		return start_call(unit, step);
 	}
@@ -244,6 +249,8 @@ static bool start_next_step(struct unit_runner *unit)
 		return !runner_save(unit) && lock_release(&agent->locks, &unit->claim);
 	if (agent_must_reboot(agent))
 		return !runner_save(unit) || lock_release(&agent->locks, &unit->claim);
+	if (agent_storage_holds(agent, unit->name))
+		return lock_release(&agent->locks, &unit->claim);
 	if (runner_recover_hook(unit))
 		return true;
 

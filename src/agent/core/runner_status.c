@@ -81,6 +81,9 @@ static json_t *current_status(const struct unit_runner *unit)
 		return rebooting_status(unit);
 	if (unit->phase == UNIT_UNPACKING)
 		return unpacking_status(unit);
+	if (unit->caught_up && !unit->task && !unit->view.dying &&
+	    !json_get_bool(unit->record, "installed"))
+		return status_of(unit, "allocating", "");
 	if (unit->phase == UNIT_DEAD ||
 	    (unit->caught_up && !unit->task && (unit->phase == UNIT_READY || unit->routine)))
 		return status_of(unit, "idle", "");

@@ -71,6 +71,15 @@ static void set_model(struct environment *env, const struct hook_facts *facts)
 	}
 }
 
+static void set_storage(struct environment *env, const struct hook_facts *facts)
+{
+	if (!facts->storage)
+		return;
+	set(env, "JUJU_STORAGE_ID", facts->storage);
+	set(env, "JUJU_STORAGE_KIND", facts->storage_kind);
+	set(env, "JUJU_STORAGE_LOCATION", facts->storage_location);
+}
+
 static void set_secret(struct environment *env, const struct hook_facts *facts)
 {
 	if (!facts->secret)
@@ -125,6 +134,7 @@ const char *const *environment_for_unit(struct arena *a, const struct environmen
 	set_common(&env, facts->model_config);
 	set_model(&env, facts);
 	set_secret(&env, facts);
+	set_storage(&env, facts);
 	set_hook(&env, facts);
 	return finish(&env);
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "agent/host/charms.h"
+#include "agent/host/disk_worker.h"
 #include "agent/host/layout.h"
 #include "agent/host/tool_server.h"
 #include "agent/host/uninstall.h"
@@ -37,6 +38,7 @@ struct host {
 	struct runner runner;
 	struct tool_server tools;
 	struct charms charms;
+	struct disk_worker disks;
 	struct uplink uplink;
 	struct upgrader upgrader;
 	int exit_status;
@@ -108,6 +110,12 @@ static void prepare_charm(void *context, const struct charm_request *request)
 {
 	struct host *h = context;
 	charms_prepare(&h->charms, request);
+}
+
+static void take_storage_step(void *context, const json_t *document)
+{
+	struct host *h = context;
+	disk_worker_start(&h->disks, document);
 }
 
 static struct strings list_units(UNUSED void *context, struct arena *a)
@@ -190,6 +198,7 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.kill_process = kill_process,
 		.prepare_charm = prepare_charm,
 		.reboot = reboot,
+		.take_storage_step = take_storage_step,
 		.list_units = list_units,
 		.load_state = load_state,
 		.save_state = save_state,
@@ -210,6 +219,7 @@ static void on_stop_signal(uv_signal_t *signal, UNUSED int number)
 	outputs_stop(&h->outputs);
 	charms_stop(&h->charms);
 	upgrader_stop(&h->upgrader);
+	h->disks.core = NULL;
 	uplink_stop(&h->uplink);
 	agent_free(h->core);
 	tool_server_stop(&h->tools);
@@ -238,6 +248,7 @@ static void connect_parts(struct host *h, const char *boot_id)
 	};
 	h->tools = (struct tool_server){ .runner = &h->runner, .logs = &h->logs };
 	h->uplink = (struct uplink){ .loop = loop, .core = h->core, .identity = &h->identity };
+	h->disks = (struct disk_worker){ .loop = loop, .core = h->core };
 	charms_init(&h->charms, loop, h->core, &h->identity);
 }
 

@@ -14,15 +14,13 @@ static const struct tool *const tools[] = {
 	&tool_secret_info_get,    &tool_secret_remove,      &tool_secret_revoke,
 	&tool_secret_set,         &tool_state_delete,       &tool_state_get,
 	&tool_state_set,          &tool_status_get,         &tool_status_set,
+	&tool_storage_add,        &tool_storage_get,        &tool_storage_list,
 	&tool_unit_get,
 };
 
 static const char *const unbuilt[] = {
 	"resource-get",
 
-	"storage-add",
-	"storage-get",
-	"storage-list",
 };
 
 static const struct tool *find_built(const char *name)

@@ -36,3 +36,5 @@ extern const struct tool tool_credential_get, tool_goal_state, tool_juju_reboot;
 /* status.c */
 extern const struct tool tool_application_version_set, tool_juju_log, tool_status_get,
 	tool_status_set;
+/* storage.c */
+extern const struct tool tool_storage_add, tool_storage_get, tool_storage_list;

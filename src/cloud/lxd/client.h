@@ -5,7 +5,7 @@
 #include "net/tls.h"
 
 struct lxd {
-	struct provider instances, profiles;
+	struct provider instances, profiles, volumes;
 	const struct cloud_spec *cloud;
 	const char *label; /* the endpoint, for errors */
 	const char *url;
@@ -32,6 +32,9 @@ struct mark lxd_read_mark(const json_t *object);
 
 /* profile.c: the model's profile, as a provider whose "instances" are profiles. */
 extern const struct provider_ops lxd_profile_ops;
+/* volume.c */
+extern const struct provider_ops lxd_volume_provider_ops;
+extern const struct volume_ops lxd_volume_ops;
 
 /* launch.c: the body of POST /instances. It fetches the image if it must. NULL on failure. */
 json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name,

@@ -238,7 +238,9 @@ struct provider *lxd_open(struct arena *a, const struct cloud_spec *cloud, struc
 	};
 	struct lxd *lxd = arena_alloc(a, sizeof *lxd);
 
-	lxd->instances = (struct provider){ &ops, &lxd->profiles };
+	lxd->instances = (struct provider){ &ops, &lxd->profiles, .volumes = &lxd->volumes,
+					    .volume_ops = &lxd_volume_ops };
+	lxd->volumes.ops = &lxd_volume_provider_ops;
 	lxd->profiles.ops = &lxd_profile_ops;
 	lxd->cloud = cloud;
 	return lxd_address(a, lxd, e) ? &lxd->instances : NULL;

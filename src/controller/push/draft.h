@@ -37,6 +37,7 @@ extern const struct source container_source;
 extern const struct source machine_source;
 extern const struct source relation_source;
 extern const struct source secret_source;
+extern const struct source storage_source;
 extern const struct source task_source;
 extern const struct source unit_source;
 extern const struct source unit_state_source;

@@ -5,7 +5,7 @@
 #include "model/unit.h"
 
 static const struct source *const sources[] = {
-	&machine_source, &unit_source,      &relation_source,   &secret_source,
+	&machine_source, &unit_source,      &relation_source,   &secret_source,  &storage_source,
 	&task_source,    &container_source, &unit_state_source, &upgrade_source,
 };
 

@@ -1,5 +1,6 @@
 #include "controller/reconcile/cloud_work.h"
 
+#include "cloud/volume.h"
 #include "model/agent_binary.h"
 #include "model/cloud.h"
 #include "model/container.h"
@@ -8,6 +9,8 @@
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/profile.h"
+#include "model/storage.h"
+#include "model/volume.h"
 #include "spec/names.h"
 
 #define MODULE "geas.provisioner"
@@ -57,13 +60,15 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	request->model_config = json_keep(a, json_deep_copy(model_config(pass->tx, model)));
 }
 
-/* Instances and profiles are numbered apart. */
-static int64_t busy_key(int64_t machine_id, int64_t profile_id)
+/* Instances, profiles and volumes are numbered apart. */
+static int64_t busy_key(const struct cloud_job *job)
 {
-	return profile_id ? 2 * profile_id + 1 : 2 * machine_id;
+	if (job->volume_id)
+		return 3 * job->volume_id + 2;
+	return job->profile_id ? 3 * job->profile_id + 1 : 3 * job->machine_id;
 }
 
-/* `record` is an instance's row or a profile's. */
+/* `record` is the row of an instance, a profile or a volume. */
 static struct cloud_job *new_job(const struct pass *pass, enum cloud_action action,
 				 const struct row *record)
 {
@@ -86,13 +91,14 @@ static void submit(struct pass *pass, struct cloud_job *job)
 		cloud_job_free(job);
 		return;
 	}
-	idmap_add(&pass->cloud->busy, busy_key(job->machine_id, job->profile_id));
+	idmap_add(&pass->cloud->busy, busy_key(job));
 	append(&pass->cloud->requested, job);
 }
 
 void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance)
 {
-	if (idmap_get(&pass->cloud->busy, busy_key(row_id(instance), 0)))
+	if (idmap_get(&pass->cloud->busy,
+		      busy_key(&(struct cloud_job){ .machine_id = row_id(instance) })))
 		return;
 
 	const struct row *container = container_get(pass->tx, row_id(instance));
@@ -113,7 +119,8 @@ void cloud_work_request(struct pass *pass, enum cloud_action action, const struc
 
 void cloud_work_request_profile(struct pass *pass, const struct row *profile)
 {
-	if (idmap_get(&pass->cloud->busy, busy_key(0, row_id(profile))))
+	if (idmap_get(&pass->cloud->busy,
+		      busy_key(&(struct cloud_job){ .profile_id = row_id(profile) })))
 		return;
 
 	struct cloud_job *job =
@@ -121,6 +128,46 @@ void cloud_work_request_profile(struct pass *pass, const struct row *profile)
 	job->profile_id = row_id(profile);
 	describe_profile(profile, job);
 	job->instance_id = job->request.profile.name;
+	submit(pass, job);
+}
+
+static void describe_move(struct txn *tx, const struct row *storage, struct cloud_job *job)
+{
+	struct arena *a = &job->arena;
+	const struct row *machine = machine_get(tx, row_int(storage, "machine_id"));
+	struct volume_move *move = arena_alloc(a, sizeof *move);
+
+	*move = (struct volume_move){
+		.id = job->instance_id,
+		.mark = job->request.mark,
+		.attributes = row_json(a, storage, "attributes"),
+		.size = row_int(storage, "size"),
+		.made = row_int(storage, "made"),
+		.instance_id = arena_strdup(a, str_or(row_text(machine, "instance_id"), "")),
+		.instance_mark = job->request.mark,
+		.read_only = row_int(storage, "read_only"),
+	};
+	move->instance_mark.token =
+		arena_strdup(a, row_text(instance_get(tx, row_id(machine)), "token"));
+	if (row_is(storage, "step", STORAGE_ATTACH))
+		move->location = arena_strdup(a, row_text(storage, "location"));
+	job->move = move;
+	job->move_serial = row_int(storage, "serial");
+}
+
+void cloud_work_request_volume(struct pass *pass, const struct row *volume,
+			       const struct row *storage)
+{
+	if (idmap_get(&pass->cloud->busy,
+		      busy_key(&(struct cloud_job){ .volume_id = row_id(volume) })))
+		return;
+
+	struct cloud_job *job =
+		new_job(pass, row_int(volume, "kept") ? CLOUD_DISOWN : CLOUD_DESTROY, volume);
+	job->volume_id = row_id(volume);
+	job->instance_id = arena_strdup(&job->arena, row_text(volume, "name"));
+	if (storage)
+		describe_move(pass->tx, storage, job);
 	submit(pass, job);
 }
 
@@ -133,7 +180,7 @@ void cloud_work_release(struct cloud_work *work, const struct engine_host *host,
 			host->start_cloud_job(host->context, job);
 			continue;
 		}
-		idmap_take(&work->busy, busy_key(job->machine_id, job->profile_id));
+		idmap_take(&work->busy, busy_key(job));
 		cloud_job_free(job);
 	}
 	work->requested.count = 0;
@@ -281,6 +328,17 @@ static void record_profile(struct txn *tx, const struct cloud_job *job)
 		profile_delete(tx, job->profile_id);
 }
 
+static void record_volume(struct txn *tx, const struct cloud_job *job)
+{
+	if (job->move)
+		storage_end_step(tx, storage_get(tx, job->volume_id), job->move_serial,
+				 job->ok ? NULL : &job->error);
+	else if (job->ok)
+		volume_delete(tx, job->volume_id);
+	else
+		volume_failed(tx, volume_get(tx, job->volume_id), job->error.msg);
+}
+
 struct entity cloud_work_record(struct pass *pass)
 {
 	struct job_list *ended = &pass->cloud->ended;
@@ -298,10 +356,14 @@ struct entity cloud_work_record(struct pass *pass)
 		record(pass, instance, job);
 	if (job->profile_id)
 		record_profile(pass->tx, job);
+	if (job->volume_id) {
+		record_volume(pass->tx, job);
+		about = (struct entity){ KIND_VOLUME, job->volume_id };
+	}
 	/* Every job is safe to repeat, so a result that cannot be stored is only lost time. */
 	if (!txn_keep(pass->tx, savepoint, &e))
 		log_write(LOG_ERROR, MODULE, "cannot record what the cloud answered: %s", e.msg);
-	idmap_take(&pass->cloud->busy, busy_key(job->machine_id, job->profile_id));
+	idmap_take(&pass->cloud->busy, busy_key(job));
 	cloud_job_free(job);
 	return about;
 }

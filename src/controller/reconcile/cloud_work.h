@@ -17,6 +17,9 @@ struct cloud_work {
 /* Does nothing while the instance has a job. */
 void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance);
 void cloud_work_request_profile(struct pass *pass, const struct row *profile);
+/* Takes the storage's step or, with a NULL storage, gives the volume up. */
+void cloud_work_request_volume(struct pass *pass, const struct row *volume,
+			       const struct row *storage);
 /* After a commit: starts the turn's jobs or, if it failed, drops them. */
 void cloud_work_release(struct cloud_work *work, const struct engine_host *host, bool committed);
 

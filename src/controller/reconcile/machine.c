@@ -5,6 +5,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/instance.h"
 #include "model/manual_host.h"
+#include "model/storage.h"
 
 struct facts {
 	const struct row *machine;
@@ -102,8 +103,9 @@ static void run(struct pass *pass, int64_t id)
 	const struct row *first =
 		sql_row(tx,
 			"SELECT ?2 AS kind, id FROM unit WHERE machine_id = ?1"
-			" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1",
-			id, KIND_UNIT, KIND_MACHINE);
+			" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1"
+			" UNION ALL SELECT ?4, id FROM storage WHERE machine_id = ?1",
+			id, KIND_UNIT, KIND_MACHINE, KIND_STORAGE);
 	if (!first)
 		first = last_container(pass, machine);
 
@@ -133,13 +135,10 @@ static void run(struct pass *pass, int64_t id)
 }
 
 static const struct trigger triggers[] = {
-	{ "machine", "id", "life force_at" },
-	{ "machine", "parent_id", "life" },
-	{ "unit", "machine_id", "life" },
-	{ "manual_host", "id", "last_error" },
-	{ "instance", "id", "provider_id last_error" },
-	{ "container", "host_id", "job" },
-	{ 0 },
+	{ "machine", "id", "life force_at" },  { "machine", "parent_id", "life" },
+	{ "unit", "machine_id", "life" },      { "storage", "machine_id", "machine_id" },
+	{ "manual_host", "id", "last_error" }, { "instance", "id", "provider_id last_error" },
+	{ "container", "host_id", "job" },     { 0 },
 };
 
 const struct reconciler machine_reconciler = {

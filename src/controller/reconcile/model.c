@@ -4,6 +4,7 @@
 
 #include "controller/reconcile/reconciler.h"
 #include "model/profile.h"
+#include "model/storage.h"
 
 static void run(struct pass *pass, int64_t id)
 {
@@ -15,8 +16,9 @@ static void run(struct pass *pass, int64_t id)
 	const struct row *first =
 		sql_row(tx,
 			"SELECT ?2 AS kind, id FROM application WHERE model_id = ?1"
-			" UNION ALL SELECT ?3, id FROM machine WHERE model_id = ?1",
-			id, KIND_APPLICATION, KIND_MACHINE);
+			" UNION ALL SELECT ?3, id FROM machine WHERE model_id = ?1"
+			" UNION ALL SELECT ?4, id FROM storage WHERE model_id = ?1",
+			id, KIND_APPLICATION, KIND_MACHINE, KIND_STORAGE);
 	if (!first) {
 		profile_unwant(tx, id);
 		first = sql_row(tx, "SELECT ? AS kind, id FROM profile WHERE id = ?", KIND_PROFILE,
@@ -35,11 +37,9 @@ static void run(struct pass *pass, int64_t id)
 }
 
 static const struct trigger triggers[] = {
-	{ "model", "id", "life force_at" },
-	{ "profile", "id", "id" },
-	{ "application", "model_id", "life" },
-	{ "machine", "model_id", "life" },
-	{ 0 },
+	{ "model", "id", "life force_at" },    { "profile", "id", "id" },
+	{ "application", "model_id", "life" }, { "machine", "model_id", "life" },
+	{ "storage", "model_id", "life" },     { 0 },
 };
 
 const struct reconciler model_reconciler = {

@@ -39,10 +39,12 @@ extern const struct reconciler model_reconciler;
 extern const struct reconciler profile_reconciler;
 extern const struct reconciler relation_reconciler;
 extern const struct reconciler secret_reconciler;
+extern const struct reconciler storage_reconciler;
 extern const struct reconciler rollout_reconciler;
 extern const struct reconciler task_reconciler;
 extern const struct reconciler unit_reconciler;
 extern const struct reconciler upgrade_reconciler;
+extern const struct reconciler volume_reconciler;
 
 /* For an entity whose row has `model_id` and `name`. */
 static inline void pass_record_wait(struct pass *pass, const char *kind, const struct row *entity,

@@ -4,6 +4,7 @@
 
 #include "controller/reconcile/reconciler.h"
 #include "model/machine.h"
+#include "model/storage.h"
 
 struct facts {
 	const struct row *unit;
@@ -11,6 +12,7 @@ struct facts {
 	const json_t *agent_data; /* of an error */
 	bool ever_called_in, connected;
 	int64_t subordinate_id; /* of the first, if the unit is dying */
+	int64_t storage_id;     /* of the first that is not there yet */
 	int64_t now;
 };
 
@@ -86,6 +88,9 @@ static struct step decide(struct arena *a, const struct facts *f)
 	else if (!f->ever_called_in)
 		step.wait = (struct wait){ "is waiting for its machine",
 					   { KIND_INSTANCE, row_int(f->unit, "machine_id") } };
+	else if (f->storage_id)
+		step.wait = (struct wait){ "is waiting for its storage",
+					   { KIND_STORAGE, f->storage_id } };
 	return step;
 }
 
@@ -103,6 +108,10 @@ static void run(struct pass *pass, int64_t id)
 		.ever_called_in = machine_has_called_in(machine_get(tx, machine_id)),
 		.connected = agent_is_connected(pass->presence, machine_id),
 		.now = tx->now,
+		.storage_id = sql_int(tx,
+				      "SELECT storage_id FROM storage_attachment"
+				      " WHERE unit_id = ? AND life = 'alive' AND NOT ready",
+				      id),
 	};
 	facts.agent_data = row_json(tx->arena, facts.agent_status, "data");
 	if (!is_alive(unit))
@@ -120,6 +129,7 @@ static void run(struct pass *pass, int64_t id)
 static const struct trigger triggers[] = {
 	{ "unit", "id", "life force_at resolved" },
 	{ "unit", "principal_id", "life" },
+	{ "storage_attachment", "unit_id", "life ready" },
 	{ "status", "entity_id", .kind = STATUS_OF_UNIT_AGENT },
 	{ "machine", "id", "agent_version", .fan_out = "SELECT id FROM unit WHERE machine_id = ?" },
 	{ 0 },

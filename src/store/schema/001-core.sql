@@ -203,6 +203,13 @@ CREATE INDEX unit_by_machine ON unit (machine_id);
 CREATE INDEX unit_by_principal ON unit (principal_id);
 CREATE INDEX unit_by_revision ON unit (revision_id);
 
+-- Each unit's last commit that would do harm if it were repeated.
+CREATE TABLE hook_commit (
+	unit_id INTEGER PRIMARY KEY REFERENCES unit ON DELETE CASCADE,
+	model_id INTEGER NOT NULL,
+	token TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE relation (
 	id INTEGER PRIMARY KEY AUTOINCREMENT,
 	model_id INTEGER NOT NULL REFERENCES model,

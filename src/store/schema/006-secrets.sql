@@ -59,10 +59,3 @@ CREATE TABLE secret_reader (
 	UNIQUE (secret_id, unit_id),
 	UNIQUE (unit_id, label)
 ) STRICT;
-
--- The last hook of each unit that changed a secret, so that a repeated commit does nothing.
-CREATE TABLE secret_commit (
-	unit_id INTEGER PRIMARY KEY REFERENCES unit ON DELETE CASCADE,
-	model_id INTEGER NOT NULL,
-	token TEXT NOT NULL
-) STRICT;

@@ -1,0 +1,92 @@
+#include "agent/core/storage_hooks.h"
+
+static const json_t *attachments_of(const struct unit_view *view)
+{
+	return json_object_get(wanted_all(view->wanted, "attachments"), view->name);
+}
+
+static bool is_staying(const json_t *attachment)
+{
+	return str_eq(json_get_text(attachment, "life"), "alive");
+}
+
+static int64_t number_of(const char *key)
+{
+	int64_t id;
+	return str_to_int(key, &id) ? id : 0;
+}
+
+static struct step run(enum hook_kind kind, const char *key, const json_t *attachment)
+{
+	struct hook hook = {
+		.kind = kind,
+		.attachment = number_of(key),
+		.storage = json_get_or(attachment, "storage", ""),
+		.storage_kind = json_get_text(attachment, "storage-kind"),
+		.location = json_get_text(attachment, "location"),
+	};
+	return (struct step){ STEP_RUN_HOOK, hook };
+}
+
+struct step storage_departure(const json_t *record, const struct unit_view *view)
+{
+	const json_t *told = json_object_get(record, "storage"), *wanted = attachments_of(view);
+
+	/* A dying unit keeps its storage in place until it has gone, since its workload still runs.
+	 */
+	JSON_EACH_KEY (key, attachment, view->dying ? NULL : wanted)
+		if (!is_staying(attachment) && !json_object_get(told, key))
+			return (struct step){ STEP_RELEASE_STORAGE, .attachment = number_of(key) };
+	JSON_EACH_KEY (key, attachment, told)
+		if (!is_staying(json_object_get(wanted, key)))
+			return run(HOOK_STORAGE_DETACHING, key, attachment);
+	return (struct step){ STEP_NONE };
+}
+
+struct step storage_arrival(const json_t *record, const struct unit_view *view)
+{
+	JSON_EACH_KEY (key, attachment, attachments_of(view))
+		if (is_staying(attachment) && json_get_bool(attachment, "ready") &&
+		    !json_object_get(json_object_get(record, "storage"), key))
+			return run(HOOK_STORAGE_ATTACHED, key, attachment);
+	return (struct step){ STEP_NONE };
+}
+
+bool storage_awaited(const struct unit_view *view)
+{
+	JSON_EACH_KEY (key, attachment, attachments_of(view))
+		if (is_staying(attachment) && !json_get_bool(attachment, "ready"))
+			return true;
+	return false;
+}
+
+void storage_hook_begun(json_t *record, const struct hook *hook)
+{
+	json_put(json_child_object(record, "storage"), id_key(hook->attachment).text,
+		 hook_encode(hook));
+}
+
+void storage_forget(json_t *record, const struct hook *hook)
+{
+	json_object_del(json_object_get(record, "storage"), id_key(hook->attachment).text);
+}
+
+static void put_reachable(json_t *all, const json_t *attachment)
+{
+	json_t *item = json_child_object(all, json_get_or(attachment, "storage", ""));
+
+	json_put_text(item, "kind", json_get_text(attachment, "storage-kind"));
+	json_put_text(item, "location", json_get_text(attachment, "location"));
+}
+
+json_t *storage_in_reach(const json_t *record, const struct unit_view *view)
+{
+	json_t *all = json_object();
+
+	JSON_EACH_KEY (key, attachment, attachments_of(view))
+		if (is_staying(attachment) && json_get_bool(attachment, "ready"))
+			put_reachable(all, attachment);
+	JSON_EACH_KEY (key, attachment, json_object_get(record, "storage"))
+		put_reachable(all, attachment);
+	return all;
+}

@@ -1,0 +1,252 @@
+#include "agent/host/disks.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "agent/host/loop.h"
+#include "base/buf.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "spec/storage.h"
+
+#define OPEN_DIR 0755
+#define PRIVATE_DIR 0700
+#define PRIVATE_FILE 0600
+#define TOKEN_LENGTH 32
+
+struct disk {
+	struct arena *arena;
+	struct disk_places places;
+	const char *provider, *location;
+	const char *directory, *image;
+	int64_t size;
+	bool block, read_only, made, done;
+};
+
+static bool same_file(const char *one, const char *other)
+{
+	struct stat a, b;
+
+	return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
+static bool has_own_filesystem(const struct disk *d)
+{
+	struct stat inner, outer;
+
+	return stat(d->directory, &inner) == 0 && stat(d->places.volumes, &outer) == 0 &&
+	       inner.st_dev != outer.st_dev;
+}
+
+/* Lazily, so that a process which still has a file open holds nothing up. */
+static bool unmount(const char *path, struct err *e)
+{
+	return umount2(path, MNT_DETACH) == 0 || err_errno(e, "cannot unmount %s", path);
+}
+
+/* Boot */
+
+/* With this line, services that start before the agent find their data. */
+static bool edit_fstab(const struct disk *d, bool present, struct err *e)
+{
+	struct arena *a = d->arena;
+	if (!d->places.fstab || !str_eq(d->provider, PROVIDER_ROOTFS))
+		return true;
+
+	const char *old =
+		file_exists(d->places.fstab) ? file_read(a, d->places.fstab, MIB, NULL, e) : "";
+	const char *ours = arena_printf(a, "%s ", d->directory);
+	SCOPED(buf_free) struct buf text = { 0 };
+	if (!old)
+		return false;
+	for (const char *line = old, *end; *line; line = *end ? end + 1 : end) {
+		end = strchrnul(line, '\n');
+		if (!str_after(line, ours))
+			buf_printf(&text, "%.*s\n", (int)(end - line), line);
+	}
+	if (present) {
+		buf_puts(&text, ours);
+		for (const char *c = d->location; *c; c++)
+			buf_printf(&text, *c == ' ' ? "\\%03o" : "%c", *c);
+		buf_printf(&text, " none bind,%snofail,x-systemd.before=local-fs.target 0 0\n",
+			   d->read_only ? "ro," : "");
+	}
+	return str_eq(old, buf_text(&text)) || file_replace(d->places.fstab, buf_text(&text),
+							    text.len, 0644, SURVIVES_POWER_LOSS, e);
+}
+
+/* Attaching */
+
+static bool make_filesystem(const struct disk *d, const char *file, struct err *e)
+{
+	const char *program =
+		file_exists("/sbin/mkfs.ext4") ? "/sbin/mkfs.ext4" : "/usr/sbin/mkfs.ext4";
+	const char *argv[] = { program, "-q", "-F", file, NULL };
+	pid_t pid;
+
+	if (!process_spawn(&(struct spawn){ .argv = argv }, &pid, e))
+		return false;
+
+	int status = process_reap(pid);
+	return status == 0 ||
+	       err_set(e, ERR_INTERNAL, "mkfs.ext4 %s", process_describe_end(d->arena, status));
+}
+
+/* It gets its name only once it is whole, so an image that exists is never formatted again. */
+static bool make_image(const struct disk *d, struct err *e)
+{
+	if (file_exists(d->image))
+		return true;
+
+	const char *draft = arena_printf(d->arena, "%s.new", d->image);
+	SCOPED(fd_close)
+	int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, PRIVATE_FILE);
+	if (fd < 0 || ftruncate(fd, d->size * (off_t)MIB) != 0)
+		return err_errno(e, "cannot make %s", draft);
+	if (!d->block && !make_filesystem(d, draft, e))
+		return false;
+	if (fsync(fd) != 0 || rename(draft, d->image) != 0)
+		return err_errno(e, "cannot make %s", d->image);
+	return dir_sync(d->places.volumes, e);
+}
+
+static const char *loop_device(const struct disk *d, struct err *e)
+{
+	if (!loop_check_available(e) || !make_image(d, e))
+		return NULL;
+	return loop_attach(d->arena, d->image, d->block && d->read_only, e);
+}
+
+/* The device may have another number after a boot, so charms are given a link. */
+static bool attach_block(const struct disk *d, struct err *e)
+{
+	const char *device = loop_device(d, e);
+	const char *draft = arena_printf(d->arena, "%s.new", d->location);
+
+	if (!device || !dir_make(path_parent(d->arena, d->location), OPEN_DIR, e))
+		return false;
+	unlink(draft);
+	return (symlink(device, draft) == 0 && rename(draft, d->location) == 0) ||
+	       err_errno(e, "cannot link %s", d->location);
+}
+
+static bool fill_directory(const struct disk *d, struct err *e)
+{
+	bool in_memory = str_eq(d->provider, PROVIDER_TMPFS);
+
+	if (!dir_make(d->directory, OPEN_DIR, e))
+		return false;
+	if (str_eq(d->provider, PROVIDER_ROOTFS) || has_own_filesystem(d))
+		return true;
+
+	const char *source = in_memory ? "tmpfs" : loop_device(d, e);
+	const char *options =
+		in_memory ? arena_printf(d->arena, "size=%lldm,mode=755", (long long)d->size)
+			  : NULL;
+	return source &&
+	       (mount(source, d->directory, in_memory ? "tmpfs" : "ext4", 0, options) == 0 ||
+		err_errno(e, "cannot mount %s", source));
+}
+
+static bool bind_to_location(const struct disk *d, struct err *e)
+{
+	struct strings entries = { 0 };
+
+	if (same_file(d->directory, d->location))
+		return true;
+	if (!dir_make(d->location, OPEN_DIR, e) || !dir_list(d->arena, d->location, &entries, e))
+		return false;
+	/* After a boot, whatever strayed into the bare directory must not keep the data away. */
+	if (entries.count && !d->done)
+		return err_set(e, ERR_NOT_VALID,
+			       "%s is not empty, and storage there would hide its files",
+			       d->location);
+	return mount(d->directory, d->location, NULL, MS_BIND, NULL) == 0 ||
+	       err_errno(e, "cannot mount on %s", d->location);
+}
+
+/* In a user namespace, a remount must keep the flags that the mount has. */
+static bool forbid_writes(const char *path, struct err *e)
+{
+	struct statvfs state;
+
+	return (statvfs(path, &state) == 0 &&
+		mount(NULL, path, NULL,
+		      MS_BIND | MS_REMOUNT | MS_RDONLY |
+			      (state.f_flag & (MS_NOSUID | MS_NODEV | MS_NOEXEC)),
+		      NULL) == 0) ||
+	       err_errno(e, "cannot make %s read-only", path);
+}
+
+static bool attach(const struct disk *d, struct err *e)
+{
+	const char *data = str_eq(d->provider, PROVIDER_LOOP) ? d->image : d->directory;
+
+	if (d->made && !file_exists(data) && !dir_exists(data))
+		return err_set(e, ERR_NOT_FOUND, "its data, %s, has gone", data);
+	if (!dir_make(d->places.volumes, PRIVATE_DIR, e))
+		return false;
+	if (d->block)
+		return attach_block(d, e);
+	return fill_directory(d, e) && dir_sync(d->places.volumes, e) && bind_to_location(d, e) &&
+	       (!d->read_only || forbid_writes(d->location, e)) && edit_fstab(d, true, e);
+}
+
+/* Detaching and destroying */
+
+static bool detach(const struct disk *d, struct err *e)
+{
+	struct stat link;
+
+	if (d->block && lstat(d->location, &link) == 0 && S_ISLNK(link.st_mode))
+		unlink(d->location);
+	if (d->block)
+		return loop_detach(d->image, e);
+	return edit_fstab(d, false, e) &&
+	       (!same_file(d->directory, d->location) || unmount(d->location, e));
+}
+
+static bool destroy(const struct disk *d, struct err *e)
+{
+	return detach(d, e) && (!has_own_filesystem(d) || unmount(d->directory, e)) &&
+	       loop_detach(d->image, e) && tree_remove(d->directory, e) &&
+	       tree_remove(d->image, e) &&
+	       tree_remove(arena_printf(d->arena, "%s.new", d->image), e);
+}
+
+bool disk_take_step(struct disk_places places, const json_t *document, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *token = json_get_or(document, "token", ""),
+		   *step = json_get_or(document, "step", "");
+	struct disk d = {
+		.arena = &a,
+		.places = places,
+		.provider = json_get_text(document, "provider"),
+		.location = json_get_or(document, "location", ""),
+		.directory = path_join(&a, places.volumes, token),
+		.image = arena_printf(&a, "%s/%s.img", places.volumes, token),
+		.size = json_get_int(document, "size"),
+		.block = str_eq(json_get_text(document, "kind"), STORAGE_BLOCK),
+		.read_only = json_get_bool(document, "read-only"),
+		.made = json_get_bool(document, "made"),
+		.done = json_get_bool(document, "done"),
+	};
+
+	/* The token names what may be deleted, so even the controller's word is checked. */
+	if (strlen(token) != TOKEN_LENGTH || strspn(token, "0123456789abcdef") != TOKEN_LENGTH)
+		return err_set(e, ERR_NOT_SUPPORTED, "its token is not valid");
+	if (str_eq(step, "attach"))
+		return attach(&d, e);
+	if (str_eq(step, "detach"))
+		return detach(&d, e);
+	if (str_eq(step, "destroy"))
+		return destroy(&d, e);
+	return err_set(e, ERR_NOT_SUPPORTED, "this agent does not know the step \"%s\"", step);
+}

@@ -1,0 +1,208 @@
+/* LXD's custom volumes. An id is POOL:NAME. A pool is made if it is missing, and never removed. */
+
+#include "cloud/volume.h"
+
+#include <pthread.h>
+
+#include "cloud/lxd/client.h"
+#include "cloud/owned.h"
+#include "net/url.h"
+
+/* Taking a device off rewrites the whole instance, which must not undo another thread's change. */
+static pthread_mutex_t editing_devices = PTHREAD_MUTEX_INITIALIZER;
+
+struct volume_name {
+	const char *pool, *name;
+};
+
+static const struct lxd *lxd_of(struct provider *provider)
+{
+	return CONTAINER_OF(provider, struct lxd, volumes);
+}
+
+static struct volume_name split(struct arena *a, const char *id)
+{
+	struct volume_name volume = { "", id };
+
+	str_cut(a, id, ':', &volume.pool, &volume.name);
+	return volume;
+}
+
+static char *pool_volumes(struct arena *a, const char *pool)
+{
+	return arena_printf(a, "%s/volumes/custom", lxd_path(a, "storage-pools", pool));
+}
+
+static char *path_of(struct arena *a, const char *id)
+{
+	struct volume_name volume = split(a, id);
+
+	return arena_printf(a, "%s/%s", pool_volumes(a, volume.pool), url_escape(a, volume.name));
+}
+
+static bool inspect(struct provider *provider, struct arena *a, const char *id,
+		    struct instance *seen, struct err *e)
+{
+	const json_t *volume = lxd_call(a, lxd_of(provider), "GET", path_of(a, id), NULL, e);
+
+	*seen = (struct instance){ id, lxd_read_mark(volume) };
+	return volume != NULL;
+}
+
+static bool list(struct provider *provider, struct arena *a, struct instances *found, struct err *e)
+{
+	const json_t *pools =
+		lxd_call(a, lxd_of(provider), "GET", "/storage-pools?recursion=1", NULL, e);
+
+	*found = (struct instances){ 0 };
+	JSON_EACH (pool, pools) {
+		const char *name = json_get_or(pool, "name", "");
+		const char *path = arena_printf(a, "%s?recursion=1", pool_volumes(a, name));
+		const json_t *volumes = lxd_call(a, lxd_of(provider), "GET", path, NULL, e);
+
+		if (!volumes && e->code != ERR_NOT_FOUND)
+			return false;
+		JSON_EACH (volume, volumes)
+			ARENA_PUSH(a, found->items, found->count,
+				   (struct instance){ arena_printf(a, "%s:%s", name,
+								   json_get_or(volume, "name", "")),
+						      lxd_read_mark(volume) });
+	}
+	return pools != NULL;
+}
+
+static bool destroy(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return lxd_call(&a, lxd_of(provider), "DELETE", path_of(&a, owned_id(proof)), NULL, e) ||
+	       e->code == ERR_NOT_FOUND;
+}
+
+static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *body = json_object();
+
+	lxd_put_mark(json_child_object(body, "config"), &(struct mark){ "", "", "" });
+	return lxd_call(&a, lxd_of(provider), "PATCH", path_of(&a, owned_id(proof)), body, e) !=
+	       NULL;
+}
+
+const struct provider_ops lxd_volume_provider_ops = {
+	.find = find_in_listing,
+	.inspect = inspect,
+	.destroy = destroy,
+	.list = list,
+	.disown = disown,
+};
+
+/* The pool's driver, or NULL. */
+static const char *ensure_pool(struct arena *a, const struct lxd *lxd, const char *name,
+			       const json_t *attributes, struct err *e)
+{
+	const char *path = lxd_path(a, "storage-pools", name),
+		   *driver = json_get_text(attributes, "driver");
+	const json_t *pool = lxd_call(a, lxd, "GET", path, NULL, e);
+
+	if (!pool && e->code == ERR_NOT_FOUND) {
+		json_t *body =
+			json_pack("{s:s, s:s}", "name", name, "driver", str_or(driver, "dir"));
+		struct err lost_race;
+
+		JSON_EACH_KEY (key, value, attributes)
+			if (!str_eq(key, "driver") && !str_eq(key, "lxd-pool"))
+				json_object_set(json_child_object(body, "config"), key, value);
+		bool added = lxd_call(a, lxd, "POST", "/storage-pools", body, e);
+		pool = lxd_call(a, lxd, "GET", path, NULL, added ? e : &lost_race);
+	}
+
+	const char *actual = json_get_text(pool, "driver");
+	if (!pool || !driver || str_eq(driver, actual))
+		return actual;
+	err_set(e, ERR_NOT_SUPPORTED, "it has the driver %s, not %s", str_or(actual, ""), driver);
+	return NULL;
+}
+
+static bool create(struct provider *provider, const struct volume_move *move, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct volume_name volume = split(&a, move->id);
+	const char *driver = ensure_pool(&a, lxd_of(provider), volume.pool, move->attributes, e);
+	if (!driver)
+		return err_wrap(e, "LXD pool %s", volume.pool);
+
+	json_t *body = json_pack("{s:s, s:s}", "name", volume.name, "type", "custom");
+	json_t *config = json_child_object(body, "config");
+	lxd_put_mark(config, &move->mark);
+	/* A directory has no size, unless its filesystem has project quotas. */
+	if (!str_eq(driver, "dir"))
+		json_put(config, "size", json_sprintf("%lldMiB", (long long)move->size));
+	return lxd_call(&a, lxd_of(provider), "POST", pool_volumes(&a, volume.pool), body, e) !=
+	       NULL;
+}
+
+/* A NULL device takes it off. */
+static bool put_device(struct arena *a, const struct lxd *lxd, const char *instance_id,
+		       const char *name, json_t *device, struct err *e)
+{
+	const char *path = lxd_path(a, "instances", instance_id);
+	json_t *instance = lxd_call(a, lxd, "GET", path, NULL, e);
+	if (!instance)
+		return false;
+
+	json_t *devices = json_child_object(instance, "devices");
+	json_t *old = json_object_get(devices, name);
+	if (device ? json_equal(old, device) : !old)
+		return true;
+	if (device)
+		return lxd_call(a, lxd, "PATCH", path,
+				json_pack("{s:{s:O}}", "devices", name, device), e) != NULL;
+	json_object_del(devices, name);
+	return lxd_call(a, lxd, "PUT", path, json_incref(instance), e) != NULL;
+}
+
+static bool set_device(struct arena *a, const struct lxd *lxd, const struct owned *instance,
+		       const char *name, json_t *device, struct err *e)
+{
+	pthread_mutex_lock(&editing_devices);
+	bool ok = put_device(a, lxd, owned_id(instance), name, device, e);
+	pthread_mutex_unlock(&editing_devices);
+	return ok;
+}
+
+static bool attach(struct provider *provider, const struct owned *proof,
+		   const struct owned *instance, const struct volume_move *move, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct volume_name name = split(&a, owned_id(proof));
+	const json_t *volume =
+		lxd_call(&a, lxd_of(provider), "GET", path_of(&a, owned_id(proof)), NULL, e);
+
+	/* LXD would let two instances write to it at once. */
+	JSON_EACH (user, json_object_get(volume, "used_by")) {
+		const char *other = strrchr(str_or(json_string_value(user), "/"), '/');
+
+		other = other ? arena_strndup(&a, other + 1, strcspn(other + 1, "?")) : "";
+		if (!str_eq(other, owned_id(instance)))
+			return err_set(e, ERR_TRY_AGAIN, "volume %s is still attached to %s",
+				       move->id, other);
+	}
+
+	json_t *device =
+		json_keep(&a, json_pack("{s:s, s:s, s:s, s:s}", "type", "disk", "pool", name.pool,
+					"source", name.name, "path", move->location));
+	if (move->read_only)
+		json_put_text(device, "readonly", "true");
+	return volume && set_device(&a, lxd_of(provider), instance, name.name, device, e);
+}
+
+static bool detach(struct provider *provider, const char *id, const struct owned *instance,
+		   struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return set_device(&a, lxd_of(provider), instance, split(&a, id).name, NULL, e);
+}
+
+const struct volume_ops lxd_volume_ops = { create, attach, detach };

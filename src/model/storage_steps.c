@@ -1,0 +1,50 @@
+/* The record of the step that a storage's agent or cloud is taking. */
+
+#include "model/instance.h"
+#include "model/storage.h"
+#include "model/wait.h"
+
+void storage_begin_step(struct txn *tx, const struct row *storage, const char *step,
+			const struct row *attachment)
+{
+	sql_exec(
+		tx,
+		"UPDATE storage SET step = ?, serial = serial + 1, since = ?, done = 0, attempts = 0,"
+		" retry_at = NULL, last_error = NULL WHERE id = ?",
+		step, tx->now, row_id(storage));
+	if (attachment)
+		sql_exec(tx,
+			 "UPDATE storage SET attachment_id = ?, machine_id = ?, location = ?,"
+			 " read_only = ? WHERE id = ?",
+			 row_id(attachment), row_int(attachment, "machine_id"),
+			 row_text(attachment, "location"), row_int(attachment, "read_only"),
+			 row_id(storage));
+}
+
+void storage_end_step(struct txn *tx, const struct row *storage, int64_t serial,
+		      const struct err *failure)
+{
+	if (!storage || row_int(storage, "serial") != serial)
+		return;
+	if (!failure) {
+		sql_exec(
+			tx,
+			"UPDATE storage SET since = iif(done, since, ?), done = 1, attempts = 0,"
+			" made = made OR step = 'attach', retry_at = NULL, last_error = NULL WHERE id = ?",
+			tx->now, row_id(storage));
+		return;
+	}
+
+	bool hopeless = failure->code == ERR_NOT_SUPPORTED;
+	int64_t attempts = row_int(storage, "attempts") + 1;
+	int64_t delay = backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
+	sql_exec(tx, "UPDATE storage SET attempts = ?, retry_at = ?, last_error = ? WHERE id = ?",
+		 attempts, sql_optional(hopeless ? 0 : tx->now + delay), failure->msg,
+		 row_id(storage));
+}
+
+void storage_delete(struct txn *tx, const struct row *storage)
+{
+	wait_clear(tx, (struct entity){ KIND_STORAGE, row_id(storage) });
+	sql_exec(tx, "DELETE FROM storage WHERE id = ?", row_id(storage));
+}
