@@ -10,9 +10,9 @@ TOOLS = $(VENV)/bin
 PYTEST = $(TOOLS)/pytest $(PYTEST_ARGS)
 SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=0
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
-SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms src tests tools)
+SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients install demo bench clean format
+.PHONY: all asan venv clients install install-juju-link dist demo bench clean format
 .PHONY: check-schema test test-static test-asan unit e2e sim sim-fixed sim-planted
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
@@ -35,7 +35,13 @@ clients: venv
 	@tools/make-node-modules $(VENV)/clients tests/clients
 
 install: all
-	install -D -m 755 build/geas "$(DESTDIR)$(PREFIX)/bin/geas"
+	packaging/install build/geas "$(DESTDIR)$(PREFIX)"
+
+install-juju-link:
+	ln -s geas "$(DESTDIR)$(PREFIX)/bin/juju"
+
+dist: all
+	@packaging/dist build/geas build/dist
 
 demo:
 	@tools/need-packages build demo

@@ -3,6 +3,8 @@
 /* clang-format off */
 const struct command *const command_families[] = {
 	help_commands,
+	completion_commands,
+	doctor_commands,
 	bootstrap_commands,
 	controller_power_commands,
 	destroy_controller_commands,

@@ -13,6 +13,8 @@ extern const struct command status_commands[];
 extern const struct command status_log_commands[];
 extern const struct command debug_log_commands[];
 extern const struct command bundle_commands[];
+extern const struct command completion_commands[];
+extern const struct command doctor_commands[];
 extern const struct command refresh_commands[];
 extern const struct command rollout_commands[];
 extern const struct command watch_commands[];

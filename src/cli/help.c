@@ -4,6 +4,7 @@
 
 #include "cli/catalog.h"
 #include "cli/families.h"
+#include "cli/manual_pages.h"
 #include "cli/output.h"
 #include "spec/version.h"
 
@@ -67,10 +68,23 @@ static bool list_commands(struct invocation *in, struct err *e)
 	return true;
 }
 
+struct help_options {
+	const char *man_directory;
+};
+
+static const struct flag help_flags[] = {
+	{ "man-pages", 0, "Write the manual pages to this directory",
+	  AT(struct help_options, man_directory) },
+	{ 0 },
+};
+
 static bool help_run(struct invocation *in, struct err *e)
 {
+	const struct help_options *options = in->options;
 	const char *topic = in->args.count ? in->args.items[0] : NULL;
 
+	if (options->man_directory)
+		return manual_pages_write(in, options->man_directory, e);
 	if (!topic) {
 		output_printf(in, "%s", overview);
 		return true;
@@ -118,6 +132,8 @@ const struct command help_commands[] = {
 		.usage = "[<command> | commands | global-options]",
 		.summary = "Describe a command, or list them all.",
 		.max_args = 1,
+		.flags = help_flags,
+		OPTIONS(struct help_options),
 		.run = help_run,
 	},
 	{

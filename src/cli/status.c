@@ -72,6 +72,8 @@ static void print_status(struct invocation *in, const struct status_view *view)
 		status_print_tabular(in, view, options->relations);
 	else if (str_eq(in->format, "summary"))
 		status_print_summary(in, view);
+	else if (str_eq(in->format, "dot") || str_eq(in->format, "mermaid"))
+		status_print_graph(in, view);
 	else
 		status_print_lines(in, view);
 
@@ -263,7 +265,7 @@ const struct command status_commands[] = {
 			"    geas status --watch\n",
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL,
-		.formats = "tabular json yaml summary short line oneline",
+		.formats = "tabular json yaml summary short line oneline dot mermaid",
 		.flags = status_flags,
 		OPTIONS(struct status_options),
 		.defaults =

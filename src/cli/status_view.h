@@ -30,3 +30,4 @@ void status_print_tabular(struct invocation *in, const struct status_view *view,
 void status_print_machines(struct invocation *in, const struct status_view *view);
 void status_print_lines(struct invocation *in, const struct status_view *view);
 void status_print_summary(struct invocation *in, const struct status_view *view);
+void status_print_graph(struct invocation *in, const struct status_view *view);
