@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "store/internal.h"
 
+#define BUSY_TIMEOUT 5000
+
 static bool copy_pages(const char *from, const char *to, struct err *e)
 {
 	sqlite3 *source = NULL, *target = NULL;
@@ -11,6 +13,8 @@ static bool copy_pages(const char *from, const char *to, struct err *e)
 	if (status == SQLITE_OK)
 		status = sqlite3_open_v2(to, &target, SQLITE_OPEN_READWRITE, NULL);
 	if (status == SQLITE_OK) {
+		sqlite3_busy_timeout(source, BUSY_TIMEOUT);
+
 		sqlite3_backup *backup = sqlite3_backup_init(target, "main", source, "main");
 
 		status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(target);

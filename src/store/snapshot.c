@@ -2,33 +2,6 @@
 
 #include "store/internal.h"
 
-#define BUSY_TIMEOUT 5000
-
-static void close_database(sqlite3 **db)
-{
-	sqlite3_close(*db);
-}
-
-/* In one step, so that it is one read transaction, which holds up no writer. */
-bool store_snapshot(const char *path, const char *copy, struct err *e)
-{
-	SCOPED(close_database) sqlite3 *from = NULL;
-	SCOPED(close_database) sqlite3 *to = NULL;
-	int code = sqlite3_open_v2(path, &from, SQLITE_OPEN_READONLY, NULL);
-
-	if (code == SQLITE_OK)
-		code = sqlite3_open_v2(copy, &to, SQLITE_OPEN_READWRITE, NULL);
-	if (code == SQLITE_OK) {
-		sqlite3_busy_timeout(from, BUSY_TIMEOUT);
-
-		sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
-		code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
-		sqlite3_backup_finish(backup);
-	}
-	return code == SQLITE_DONE ||
-	       err_set(e, ERR_INTERNAL, "copying the database: %s", sqlite3_errstr(code));
-}
-
 static bool check(struct store *store, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };

@@ -13,7 +13,7 @@ struct store *store_open(const char *path, struct err *e);
 /* Only to read, and as it is: its controller may be running, and of another version. */
 struct store *store_peek(const char *path, struct err *e);
 void store_close(struct store *store);
-/* Copies a database that no store has open. The copy is durable, and replaces any earlier one. */
+/* One consistent, durable copy, which replaces any earlier one. It holds up no writer. */
 MUST_USE bool store_copy(const char *from, const char *to, struct err *e);
 
 MUST_USE bool store_begin(struct store *store, struct err *e);

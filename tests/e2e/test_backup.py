@@ -47,7 +47,9 @@ def test_agents_that_are_ahead_resynchronise(private_model, make_charm):
     sandboxes = [model.supervisor_pid(name) for name in machines]
 
     model.probe.forget()
+    (controller.directory / "bin/geas.next").write_text("an upgrade that was cut short")
     model.run("restore-backup", archive)
+    assert [path.name for path in (controller.directory / "bin").iterdir()] == ["geas"]
     model.wait()
     assert set(model.units()) == {"probe/0", "probe/1"}
     assert {unit["juju-status"]["current"] for unit in model.units().values()} == {"idle"}

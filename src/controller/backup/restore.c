@@ -141,6 +141,20 @@ static bool set_store_aside(struct arena *a, const char *dir, struct err *e)
 	return true;
 }
 
+/* These are the files of spec/trial.h. A trial that stayed would run in the backup's place. */
+static bool forget_upgrades(struct arena *a, const char *dir, struct err *e)
+{
+	struct strings paths = { 0 };
+
+	if (!files_below(a, dir, path_parent(a, LOCAL_BINARY), &paths, e))
+		return false;
+	for (size_t i = 0; i < paths.count; i++)
+		if (str_after(paths.items[i], LOCAL_BINARY ".") &&
+		    !tree_remove(path_join(a, dir, paths.items[i]), e))
+			return false;
+	return true;
+}
+
 static bool move_files(struct arena *a, const char *stage, const char *dir, struct err *e)
 {
 	struct strings names, paths = { 0 };
@@ -148,7 +162,8 @@ static bool move_files(struct arena *a, const char *stage, const char *dir, stru
 	/* The controller may have moved to another port, which its agents know. */
 	bool keeps_conf = controller_conf_read(a, dir, &present, e);
 
-	if (!dir_list(a, stage, &names, e))
+	if (!forget_upgrades(a, dir, e) || !forget_upgrades(a, stage, e) ||
+	    !dir_list(a, stage, &names, e))
 		return false;
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];

@@ -10,7 +10,7 @@
 #include "controller/backup/tarball.h"
 #include "controller/daemon/directory.h"
 #include "spec/version.h"
-#include "store/snapshot.h"
+#include "store/store.h"
 
 /* Everything else is kept, so that a new kind of file cannot be forgotten. */
 /* clang-format off */
@@ -55,8 +55,8 @@ static bool link_files(struct arena *a, const char *dir, const char *stage, stru
 /* Linking twice catches both a file that goes just after the snapshot and one that just came. */
 static bool gather(struct arena *a, const char *dir, const char *stage, struct err *e)
 {
-	return link_files(a, dir, stage, e) && controller_file_write(stage, STORE_FILE, "", e) &&
-	       store_snapshot(path_join(a, dir, STORE_FILE), path_join(a, stage, STORE_FILE), e) &&
+	return link_files(a, dir, stage, e) &&
+	       store_copy(path_join(a, dir, STORE_FILE), path_join(a, stage, STORE_FILE), e) &&
 	       link_files(a, dir, stage, e);
 }
 
