@@ -168,7 +168,8 @@ TEST(try_again_repeats_every_unanswered_call_in_order)
 	agent_disconnected(rig.agent);
 	agent_connected(rig.agent);
 	answer_next("{'response': {'lease-ms': 60000}}");
-	assert_int_equal(json_array_size(rig.sent) - rig.answered, 2);
+	/* The agent status is told anew on each connection. */
+	assert_int_equal(json_array_size(rig.sent) - rig.answered, 3);
 	assert_string_equal(json_get_text(last_call("SetWorkloadStatus"), "message"), "second");
 }
 
