@@ -65,7 +65,7 @@ release = configure_file(output: 'release.h',
 
 link_args = ['-Wl,--gc-sections', '-no-pie']
 if static
-  link_args += '-static'
+  link_args += ['-static', '-Wl,-T,' + meson.project_source_root() / 'packaging/no-library-unwind.ld']
   foreach extension : ['Fts3', 'Fts5', 'Rtree']
     link_args += f'-Wl,--defsym=sqlite3@extension@Init=store_skip_extension'
   endforeach

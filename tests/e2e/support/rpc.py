@@ -2,12 +2,14 @@
 
 import itertools
 import json
+import os
 import ssl
 from typing import Any
 
 import websocket
 
 TIMEOUT = 30
+HOST_NETWORK = os.readlink("/proc/self/ns/net")
 
 
 class RpcError(Exception):
@@ -17,8 +19,16 @@ class RpcError(Exception):
         super().__init__(f"{self.message} ({self.code})")
 
 
+def check_stays_here(address: str) -> None:
+    """A lab's addresses mean somebody else's machines on the host's own network."""
+    on_host_network = os.readlink("/proc/thread-self/ns/net") == HOST_NETWORK
+    if on_host_network and not address.startswith(("127.", "[::1]", "localhost:")):
+        raise AssertionError(f"{address} may be dialled only inside lab.network()")
+
+
 class Rpc:
     def __init__(self, address: str, ca_cert: str, path: str = "/api") -> None:
+        check_stays_here(address)
         context = ssl.create_default_context(cadata=ca_cert)
         self.socket = websocket.create_connection(
             f"wss://{address}{path}",
