@@ -16,7 +16,8 @@ static const struct sim_charm charms[] = {
 		  { "db", "provider", "sql", "global" },
 		  { "logs", "provider", "logs", "container" },
 		  { "peers", "peer", "db-peers", "global" },
-	  } },
+	  },
+	  .has_storage = true },
 	{ "proxy", false, { { "backend", "requirer", "http", "global" } } },
 	{ "logger",
 	  true,
@@ -61,6 +62,10 @@ json_t *charm_document(const struct sim_charm *charm)
 				   "interface", end->interface, "optional", false, "limit",
 				   end->limit, "scope", end->scope));
 	}
+	if (charm->has_storage)
+		json_put(meta, "storage",
+			 json_pack("{s{ss ss si si}}", SIM_STORE, "name", SIM_STORE, "type",
+				   "filesystem", "count-min", 1, "count-max", 3));
 	json_t *config = json_pack("{s{ss ss ss}}", TEXT_KEY, "type", "string", "description", "",
 				   "default", DEFAULT_TEXT);
 	return json_pack("{so so s{s{s{}}} s{s[]} si}", "meta", meta, "config", config, "actions",

@@ -7,6 +7,7 @@
 #define SIM_ACTION "work"
 #define TEXT_KEY "text"
 #define DEFAULT_TEXT "hello"
+#define SIM_STORE "data"
 
 struct sim_endpoint {
 	const char *name, *role, *interface, *scope;
@@ -17,6 +18,7 @@ struct sim_charm {
 	const char *name;
 	bool subordinate;
 	struct sim_endpoint endpoints[4];
+	bool has_storage; /* one to three of SIM_STORE */
 };
 
 const struct sim_charm *charm_named(const char *name);

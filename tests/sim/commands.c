@@ -4,6 +4,7 @@
 
 #include "spec/names.h"
 #include "spec/placement.h"
+#include "spec/storage.h"
 
 /* One name in so many is picked blind: it may have gone, or never have been. */
 #define BLIND_ODDS 8
@@ -354,6 +355,59 @@ static bool add_model(struct author *u)
 	return true;
 }
 
+static bool name_storage(struct author *u, json_t *item, const char *key)
+{
+	const char *name =
+		blind(u) ? arena_printf(u->a, SIM_STORE "/%" PRId64, dice_below(u->dice, 4))
+			 : pick(u, "SELECT name FROM storage WHERE model_id = ? ORDER BY name");
+	if (!name)
+		return false;
+	json_put_text(item, key, storage_tag(u->a, "storage", name));
+	say(u, "%s", name);
+	return true;
+}
+
+static bool name_storage_user(struct author *u, json_t *item, const char *key)
+{
+	const char *name =
+		pick(u, "SELECT name FROM unit JOIN storage_directive d USING (application_id)"
+			" WHERE d.model_id = ? ORDER BY name");
+	if (!name)
+		return false;
+	json_put_text(item, key, tag_format(u->a, TAG_UNIT, name));
+	say(u, "%s", name);
+	return true;
+}
+
+static bool add_storage(struct author *u)
+{
+	json_t *item = add_item(u, "storages");
+	json_put_text(item, "name", SIM_STORE);
+	return name_storage_user(u, item, "unit");
+}
+
+static bool attach_storage(struct author *u)
+{
+	json_t *item = add_item(u, "ids");
+	return name_storage_user(u, item, "unit-tag") && name_storage(u, item, "storage-tag");
+}
+
+static bool detach_storage(struct author *u)
+{
+	json_t *ids = json_child_array(json_child_object(u->command.params, "ids"), "ids");
+	return name_storage(u, json_push(ids, json_object()), "storage-tag");
+}
+
+static bool remove_storage(struct author *u)
+{
+	json_t *item = add_item(u, "storage");
+	json_put_bool(item, "destroy-storage", true);
+	if (!name_storage(u, item, "tag"))
+		return false;
+	put_removal_flags(u, item, 2);
+	return true;
+}
+
 static const struct kind {
 	const char *name;
 	const char *method;
@@ -372,6 +426,10 @@ static const struct kind {
 	{ "unexpose", "Application.Unexpose", 1, only_application },
 	{ "set-model-constraints", "ModelConfig.SetModelConstraints", 2, set_model_constraints },
 	{ "model-config", "ModelConfig.ModelSet", 2, model_config },
+	{ "add-storage", "Storage.AddToUnit", 8, add_storage },
+	{ "attach-storage", "Storage.Attach", 6, attach_storage },
+	{ "detach-storage", "Storage.DetachStorage", 6, detach_storage },
+	{ "remove-storage", "Storage.Remove", 4, remove_storage },
 	{ "remove-relation", "Application.DestroyRelation", 18, remove_relation },
 	{ "remove-unit", "Application.DestroyUnit", 22, remove_unit },
 	{ "remove-application", "Application.DestroyApplication", 12, remove_application },

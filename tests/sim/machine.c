@@ -270,6 +270,27 @@ static void prepare_charm(void *context, const struct charm_request *request)
 				  .frame = json_string(request->unit) });
 }
 
+static void storage_step_ends(struct sim *sim, const struct event *event)
+{
+	struct machine *machine = still_running(event);
+	if (!machine)
+		return;
+	struct err e;
+	err_set(&e, ERR_INTERNAL, "the disk is busy");
+	agent_storage_step_ended(machine->agent, sim_fault(sim, FAULT_DOWNLOAD_FAILS) ? &e : NULL);
+}
+
+static void take_storage_step(void *context, const json_t *document)
+{
+	struct machine *machine = context;
+	TRACE(machine->sim, machine->tag, "%s %s", json_get_or(document, "step", ""),
+	      json_get_or(document, "name", ""));
+	sim_after(machine->sim, sim_delay(machine->sim, DELAY_PROCESS),
+		  (struct event){ .happen = storage_step_ends,
+				  .subject = machine,
+				  .token = machine->life });
+}
+
 /* Life */
 
 static void start_agent(struct sim *sim, const struct event *event)
@@ -292,6 +313,7 @@ static void start_agent(struct sim *sim, const struct event *event)
 		.start_process = process_start,
 		.kill_process = process_kill,
 		.prepare_charm = prepare_charm,
+		.take_storage_step = take_storage_step,
 		.list_units = list_units,
 		.load_state = load_state,
 		.save_state = save_state,

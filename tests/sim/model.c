@@ -50,6 +50,11 @@ static const char *const target_queries[] = {
 	" JOIN revision r ON r.id = u.revision_id LEFT JOIN unit p ON p.id = u.principal_id"
 	" WHERE u.model_id = ? AND u.life = 'alive'",
 
+	"SELECT format('storage %s on machine %s%s', s.name, m.name, ' for ' || u.name) AS line"
+	" FROM storage s JOIN machine m ON m.id = s.machine_id"
+	" LEFT JOIN storage_attachment a ON a.storage_id = s.id AND a.life = 'alive'"
+	" LEFT JOIN unit u ON u.id = a.unit_id WHERE s.model_id = ? AND s.life = 'alive'",
+
 	"SELECT format('relation %d, %s', number, name) AS line"
 	" FROM relation WHERE model_id = ? AND life = 'alive' AND NOT EXISTS ("
 	"  SELECT 1 FROM relation_end JOIN application a ON a.id = application_id"

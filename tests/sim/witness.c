@@ -178,6 +178,8 @@ static const char *check_new_hook(struct sighting *s, const char *name)
 		return "a relation-changed is owed";
 	w->owed[0] = '\0';
 
+	if (s->facts->storage)
+		return w->stopped ? "the unit has stopped" : NULL;
 	if (!w->installed && !str_eq(hook, "install"))
 		return "install has not run";
 	if (w->removed || (w->stopped && !str_eq(hook, "remove")))
