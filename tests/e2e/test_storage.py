@@ -233,6 +233,7 @@ def test_storage_with_ops(model, tmp_path):
 
 def test_lxd_volumes_move_and_go_only_with_our_mark(lab, lab_client, make_charm):
     controller = lab_client.local_controller()
+    controller.run("add-cloud", "localhost", "--controller", controller.name)
     model = controller.add_model("volumes", "lxd")
     charm = make_charm(
         hooks={"data-storage-attached": 'echo "$JUJU_UNIT_NAME" >>"$JUJU_STORAGE_LOCATION/held"'},
