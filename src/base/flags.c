@@ -150,6 +150,24 @@ bool flags_parse(struct arena *a, struct command_line *line, const struct flag_s
 	return true;
 }
 
+static void describe_one(struct buf *out, const char *usage, const struct flag *flag)
+{
+	enum {
+		HELP_WIDTH = 66
+	};
+	const char *help = flag->help;
+
+	while (strlen(help) > HELP_WIDTH) {
+		const char *space = memrchr(help, ' ', HELP_WIDTH + 1);
+		if (!space)
+			break;
+		buf_printf(out, "  %-30s %.*s\n", usage, (int)(space - help), help);
+		help = space + 1;
+		usage = "";
+	}
+	buf_printf(out, "  %-30s %s%s\n", usage, help, flag->unbuilt ? " (not implemented)" : "");
+}
+
 void flags_describe(struct buf *out, const struct flag *flags)
 {
 	static const char *const placeholders[] = {
@@ -170,7 +188,6 @@ void flags_describe(struct buf *out, const struct flag *flags)
 		if (!flag->implied)
 			buf_puts(&usage,
 				 flag->value_optional ? " [DURATION]" : placeholders[flag->kind]);
-		buf_printf(out, "  %-30s %s%s\n", buf_text(&usage), flag->help,
-			   flag->unbuilt ? " (not implemented)" : "");
+		describe_one(out, buf_text(&usage), flag);
 	}
 }

@@ -155,7 +155,7 @@ static bool exec(struct invocation *in, struct err *e)
 	if (!response || !operation_read(s, response, &op, e))
 		return false;
 	op.stops_at_deadline = true;
-	return follow(&op, deadline, e);
+	return in->dry_run || follow(&op, deadline, e);
 }
 
 #define OPTION(member) AT(struct exec_options, member)
@@ -189,7 +189,7 @@ const struct command exec_commands[] = {
 			"    geas exec --application web 'ps ax | wc -l'\n"
 			"    geas exec --all uptime\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "plain json yaml",
 		.flags = exec_flags,
 		OPTIONS(struct exec_options),

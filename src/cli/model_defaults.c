@@ -185,7 +185,7 @@ const struct command model_defaults_commands[] = {
 			"    geas model-defaults juju-http-proxy=http://10.0.0.1:3128\n"
 			"    geas model-defaults --region maas/west --reset juju-http-proxy\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_CONTROLLER,
+		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.formats = "tabular json yaml",
 		.flags = defaults_flags,
 		OPTIONS(struct defaults_options),

@@ -106,6 +106,8 @@ static bool add_model(struct invocation *in, struct err *e)
 	if (!model)
 		return false;
 	result_warn(in, model);
+	if (in->dry_run)
+		return true;
 	if (!remember_model(s, model_full_name(a, name, owner), json_get_text(model, "uuid"), e))
 		return err_wrap(e, "model \"%s\" was added, but not recorded", name);
 	output_info(in, "Added '%s' model on %s%s%s for user '%s'", name,
@@ -376,7 +378,7 @@ const struct command model_commands[] = {
 			"    geas add-model test --config update-status-hook-interval=10s --no-switch\n",
 		.min_args = 1,
 		.max_args = 2,
-		.shared = WITH_CONTROLLER,
+		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.flags = add_flags,
 		OPTIONS(struct add_options),
 		.run = add_model,

@@ -378,7 +378,7 @@ const struct command operation_commands[] = {
 		.summary = "Cancel pending tasks, and kill running ones.",
 		.min_args = 1,
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "yaml json",
 		.run = cancel_tasks,
 	},

@@ -163,7 +163,7 @@ static bool run(struct invocation *in, struct err *e)
 	json_t *response = session_call(s, "Action.EnqueueOperation", params, e);
 	struct operation op;
 	s->hide_notices = request.receivers.count == 1;
-	return response && operation_read(s, response, &op, e) && follow(&op, e);
+	return response && operation_read(s, response, &op, e) && (in->dry_run || follow(&op, e));
 }
 
 #define OPTION(member) AT(struct run_options, member)
@@ -281,7 +281,7 @@ const struct command run_commands[] = {
 			"    geas run db/leader backup target=/srv/backups compression.level=9\n"
 			"    geas run web/0 web/1 restart --background\n",
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "plain json yaml",
 		.flags = run_flags,
 		OPTIONS(struct run_options),

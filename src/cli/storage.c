@@ -327,7 +327,7 @@ const struct command storage_commands[] = {
 		.help = "With --force, attached storage is detached first.\n",
 		.min_args = 1,
 		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		STORAGE_OPTIONS(remove_flags),
 		.run = remove_storage,
 	},

@@ -42,7 +42,7 @@ const struct command trust_commands[] = {
 			"has the credential can do on that cloud all that the controller can.\n",
 		.min_args = 1,
 		.max_args = 1,
-		.shared = WITH_MODEL,
+		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = trust_flags,
 		OPTIONS(struct trust_options),
 		.run = trust,

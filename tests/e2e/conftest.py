@@ -2,6 +2,7 @@
 
 import functools
 import os
+import signal
 from collections.abc import Iterator
 
 import pytest
@@ -72,6 +73,8 @@ def make_charm(tmp_path):
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    # A background job starts with SIGINT ignored, and would pass that on to the commands we run.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "each_user: run `client` as root and as an ordinary user")
 
 

@@ -8,7 +8,7 @@ PROBE = REPO / "tests/charms/probe"
 
 
 def plan(model, *command):
-    changes = model.json(*command, "--dry-run")["changes"]
+    changes = model.json(command[0], "--dry-run", *command[1:])["changes"]
     return [f"{change['action']} {change['kind']} {change['name']}" for change in changes]
 
 
@@ -40,6 +40,8 @@ def test_a_preview_changes_nothing_and_names_what_the_act_then_does(model):
         ("integrate", "probe:out", "other"): ["create relation other:in probe:out"],
         ("config", "probe", "text=new"): ["change application probe", "change unit probe/0"],
         ("refresh", "other", "--path", PROBE): ["change application other", "change unit other/0"],
+        ("trust", "probe"): ["change application probe", "change unit probe/0"],
+        ("exec", "--unit=probe/0", "true"): ["create task 2"],
         ("expose", "probe"): ["change application probe"],
         ("set-constraints", "probe", "mem=1G"): ["change application probe"],
         ("model-config", "test-mode=true"): [f"change model {model.name}"],
