@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 VENV ?= build/venv
-PYTEST_ARGS ?= --numprocesses auto
+PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 2) --durations 10
 BENCH_ARGS ?=
 SIM_ARGS ?=
 
