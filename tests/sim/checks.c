@@ -208,6 +208,7 @@ static const struct check {
 	{ WHEN_SETTLED, check_nothing_runs },  { WHEN_SETTLED, check_charms_told },
 	{ AT_THE_END, check_nothing_pending }, { AT_THE_END, check_charms_told },
 	{ AT_THE_END, check_leaders },         { AT_THE_END, check_instances },
+	{ AT_THE_END, check_versions },
 };
 
 void checks_run(struct sim *sim, enum moment moment)

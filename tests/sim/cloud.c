@@ -109,7 +109,7 @@ static bool create(struct provider *provider, struct arena *a,
 		violation(sim, "instances", "machine %s got a second instance", agent->machine);
 	if (!server) {
 		server = add_ours(cloud, request);
-		server->machine = machine_new(sim, agent);
+		server->machine = machine_new(sim, agent, request->binary);
 	} else if (sim_fault(sim, FAULT_CLOUD_DOUBLES)) {
 		add_ours(cloud, request);
 	}

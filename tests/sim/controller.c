@@ -1,6 +1,7 @@
 #include "controller.h"
 
 #include "cloud.h"
+#include "upgrades.h"
 #include "wire.h"
 
 #define EPOCH ((int64_t)1767225600000) /* 2026-01-01 */
@@ -106,6 +107,7 @@ static void job_runs(struct sim *sim, const struct event *event)
 	struct running_job *running = event->subject;
 	if (!running->job)
 		return;
+	running->job->request.binary = running->job->binary_sha256;
 	cloud_job_run(running->job, &sim->cloud->provider);
 	sim_after(sim, sim_delay(sim, DELAY_CLOUD),
 		  (struct event){ .happen = job_returns, .subject = running });
@@ -163,6 +165,7 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 		.log = log_record,
 		.model_removed = model_removed,
 	};
+	upgrades_equip_controller(sim, &host);
 	strings_add(&sim->arena, &host.api_addresses, "127.0.0.1:17070");
 
 	struct err e;

@@ -4,7 +4,6 @@
 
 #include "cloud.h"
 #include "spec/names.h"
-#include "spec/version.h"
 #include "wire.h"
 
 #define LOGIN_TIMEOUT (30 * SECOND)
@@ -302,7 +301,6 @@ static void start_agent(struct sim *sim, const struct event *event)
 	struct agent_host host = {
 		.context = machine,
 		.random = &sim->dice.random,
-		.version = version_current(),
 		.hostname = machine->tag,
 		.boot_id = machine->boot_id,
 		.steady_clock = steady_clock,
@@ -319,12 +317,13 @@ static void start_agent(struct sim *sim, const struct event *event)
 		.save_state = save_state,
 		.remove_unit = remove_unit,
 	};
+	upgrades_equip_agent(&host);
 	machine->agent = agent_new(&host);
 	machine->failed_dials = 0;
 	dial(sim, event);
 }
 
-static void stop_agent(struct machine *machine)
+static void end_agent(struct machine *machine)
 {
 	processes_abandon(machine);
 	agent_free(machine->agent);
@@ -335,7 +334,18 @@ static void stop_agent(struct machine *machine)
 	machine->logged_in = false;
 	machine->life++;
 	machine->timer++;
+}
+
+static void stop_agent(struct machine *machine)
+{
+	end_agent(machine);
 	allow_repeats(machine);
+}
+
+void machine_restart_agent(struct machine *machine)
+{
+	end_agent(machine);
+	later(machine, sim_delay(machine->sim, DELAY_RESTART), start_agent);
 }
 
 static void boot(struct machine *machine)
@@ -346,7 +356,8 @@ static void boot(struct machine *machine)
 	later(machine, sim_delay(sim, DELAY_RESTART), start_agent);
 }
 
-struct machine *machine_new(struct sim *sim, const struct agent_identity *identity)
+struct machine *machine_new(struct sim *sim, const struct agent_identity *identity,
+			    const char *version)
 {
 	struct arena *a = &sim->arena;
 	struct machine *machine = arena_alloc(a, sizeof *machine);
@@ -355,6 +366,7 @@ struct machine *machine_new(struct sim *sim, const struct agent_identity *identi
 		.tag = tag_format(a, TAG_MACHINE, identity->machine),
 		.model_uuid = arena_strdup(a, identity->model_uuid),
 		.password = arena_strdup(a, identity->password),
+		.installed.version = arena_strdup(a, version),
 	};
 	boot(machine);
 	return machine;

@@ -4,6 +4,7 @@
 #include "agent/context.h"
 #include "agent/core.h"
 #include "spec/agent_conf.h"
+#include "upgrades.h"
 #include "witness.h"
 
 /* How the text of a command starts, if it was not sent as parallel. */
@@ -36,6 +37,7 @@ struct machine {
 	const char *tag, *model_uuid, *password;
 	const char *boot_id;
 	int64_t boots;
+	struct installation installed;
 	struct unit_files **units;
 	size_t unit_count;
 	struct strings commands_run;
@@ -51,7 +53,10 @@ struct machine {
 	struct process *processes; /* that are running */
 };
 
-struct machine *machine_new(struct sim *sim, const struct agent_identity *identity);
+struct machine *machine_new(struct sim *sim, const struct agent_identity *identity,
+			    const char *version);
+/* In good order: nothing may be repeated because of it. */
+void machine_restart_agent(struct machine *machine);
 void machine_destroy(struct machine *machine);
 /* NULL if it has none. */
 struct unit_files *machine_unit(const struct machine *machine, const char *name);

@@ -147,9 +147,14 @@ static void repeat(struct sim *sim, const struct sequence *sequence)
 
 static void finish(struct sim *sim, const struct sequence *sequence, int64_t silence)
 {
+	SCOPED(arena_free) struct arena a = { 0 };
+	bool long_silence = silence > DAY;
+	if (long_silence)
+		user_upgrade(sim, &a);
+
 	TRACE(sim, "simulator", "faults stop");
 	sim->calm = true;
-	if (sim->schedule.meddle_odds) {
+	if (sim->schedule.meddle_odds || long_silence) {
 		settle_or_fail(sim);
 		sim_run(sim, NULL, RECOVERY);
 	}

@@ -43,6 +43,7 @@ enum fault_kind {
 	FAULT_HOOK_SLOW,
 	FAULT_DOWNLOAD_FAILS,
 	FAULT_DISK_FULL,
+	FAULT_BAD_BINARY,
 	FAULT_COMMIT_FAILS,
 	FAULT_REPLY_REPEATED,
 	FAULT_CLOUD_ERROR,
@@ -105,6 +106,8 @@ struct sim {
 	struct cloud *cloud;
 	struct client *client;
 	struct wire *wires;
+	struct installation *installed; /* the controller's */
+	int64_t uploads;
 
 	bool forced;  /* a forced removal was accepted, so teardown hooks may not have run */
 	bool skipped; /* a failed hook was skipped, so charms' data may be stale */

@@ -5,6 +5,7 @@
 #include "base/buf.h"
 #include "charms.h"
 #include "spec/names.h"
+#include "upgrades.h"
 
 #define NANOSECONDS_PER_MS 1000000
 #define THINKING_TIME (2 * SECOND)
@@ -109,7 +110,7 @@ static void why(struct sim *sim, struct arena *a)
 }
 
 static void (*const meddlings[])(struct sim *, struct arena *) = {
-	resolved, retry_provisioning, exec, exec, status, why,
+	resolved, retry_provisioning, exec, exec, status, why, user_upgrade,
 };
 
 void user_meddle(struct sim *sim)
@@ -124,6 +125,8 @@ void user_unblock(struct sim *sim)
 	SCOPED(arena_free) struct arena a = { 0 };
 	resolve_all(sim, &a, true);
 	retry_provisioning(sim, &a);
+	if (QUERY(sim, &a, "SELECT 1 FROM model_upgrade WHERE stopped IS NOT NULL").count > 0)
+		call(sim, &a, "Upgrades.Start", json_object());
 }
 
 static bool wait_once(struct sim *sim, int64_t limit)
