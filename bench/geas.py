@@ -3,7 +3,8 @@
 import time
 from contextlib import closing
 
-from support import REPO, Client, Controller, Model, build_charm, processes
+from support import REPO, Client, Controller, Model, Traffic, build_charm, endpoint, processes
+from support.releases import NEXT_BINARY
 
 from .measure import (
     IDLE_SECONDS,
@@ -14,6 +15,7 @@ from .measure import (
     Measure,
     anonymous_bytes,
     median_seconds,
+    seconds,
 )
 
 HOOK_TOOL_RUNS = 500
@@ -39,7 +41,22 @@ def run_round(rootless: bool) -> Figures:
         figures[Measure.DEPLOY_MANY] = finish.race(
             lambda: model.run("deploy", charm, "many", "-n", MANY), MANY
         )
+        figures[Measure.UPGRADE_MANY] = upgrade(model)
         return figures
+
+
+def upgrade(model: Model) -> float:
+    """Fails if the demo's proxy drops a request meanwhile."""
+    model.run("remove-application", "tiny", "--no-prompt")
+    first, second, third, *_ = (unit["machine"] for unit in model.units("many").values())
+    model.deploy("web", "-n", 2, "--to", f"{first},{second}")
+    model.deploy("proxy", "--to", third)
+    model.run("integrate", "proxy", "web")
+    model.wait()
+    with Traffic(endpoint(model.unit("proxy/0"))):
+        model.run("upgrade-controller", "--agent-binary", model.client.reachable(NEXT_BINARY))
+        model.wait()
+        return seconds(lambda: model.run("upgrade-model"))
 
 
 def idle_memory(model: Model) -> Figures:

@@ -20,6 +20,7 @@ class Measure(Enum):
     BOOTSTRAP = auto()
     DEPLOY_ONE = auto()
     DEPLOY_MANY = auto()
+    UPGRADE_MANY = auto()
     STATUS = auto()
     AGENT_MEMORY = auto()
     CONTROLLER_MEMORY = auto()

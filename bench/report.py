@@ -23,12 +23,14 @@ class Row:
     unit: str
     bar: float | None  # the most that the ratio may be
     against: Measure | None = None  # another of Geas's figures, in place of Nomad's
+    rival: Measure | None = None  # another of Nomad's
 
 
 ROWS = [
     Row(Measure.BOOTSTRAP, "Bootstrap to ready", "ms", 1 / 5),
     Row(Measure.DEPLOY_ONE, "Deploy to started, 1 unit", "ms", 1),
     Row(Measure.DEPLOY_MANY, f"Deploy to started, {MANY} units", "ms", 1 / 4),
+    Row(Measure.UPGRADE_MANY, f"Upgrade {MANY} machines", "ms", 1, rival=Measure.DEPLOY_MANY),
     Row(Measure.STATUS, "`status`", "ms", 1 / 5),
     Row(Measure.AGENT_MEMORY, "Idle memory, agent", "MB", 1 / 10),
     Row(Measure.CONTROLLER_MEMORY, "Idle memory, controller", "MB", 1 / 4),
@@ -57,7 +59,9 @@ def figure(values: Sequence[float], unit: str) -> str:
 
 def verdict(results: Results, row: Row) -> list[str]:
     ours = samples(results, ROOT, row.measure)
-    theirs = samples(results, ROOT if row.against else NOMAD, row.against or row.measure)
+    theirs = samples(
+        results, ROOT if row.against else NOMAD, row.against or row.rival or row.measure
+    )
     if row.bar is None or not ours or not theirs:
         return [ABSENT, ABSENT]
     ratio = statistics.median(ours) / statistics.median(theirs)
