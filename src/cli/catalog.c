@@ -77,7 +77,7 @@ static const char unbuilt_commands[] =
 	"set-application-base set-credential set-firewall-rule show-action show-cloud "
 	"show-credential show-offer show-operation show-secret show-secret-backend show-space "
 	"show-storage show-task show-user spaces ssh ssh-keys storage storage-pools subnets "
-	"suspend-relation sync-agent-binary trust unexpose unregister update-cloud "
+	"suspend-relation trust unexpose unregister update-cloud "
 	"update-credential update-k8s update-public-clouds update-secret update-secret-backend "
 	"update-storage-pool upgrade-machine users wait-for "
 	"whoami";

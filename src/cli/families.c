@@ -23,6 +23,7 @@ const struct command *const command_families[] = {
 	wait_for_commands,
 	watch_commands,
 	upgrade_commands,
+	stream_commands,
 	agent_binary_commands,
 	deploy_commands,
 	bundle_commands,

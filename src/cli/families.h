@@ -21,6 +21,7 @@ extern const struct command watch_commands[];
 extern const struct command why_commands[];
 extern const struct command wait_for_commands[];
 extern const struct command upgrade_commands[];
+extern const struct command stream_commands[];
 extern const struct command agent_binary_commands[];
 extern const struct command deploy_commands[];
 extern const struct command cloud_commands[];

@@ -5,13 +5,13 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "cli/agent_files.h"
 #include "cli/families.h"
 #include "cli/output.h"
+#include "cli/stream_source.h"
+#include "model/upgrade.h"
 
 /* Longer than a supervisor takes to go back to the old controller. */
 #define RESTART_TIMEOUT (5 * MINUTE)
-#define DEFAULT_BATCH 10
 
 struct upgrade_options {
 	const char *version, *stream;
@@ -22,7 +22,7 @@ struct upgrade_options {
 	struct duration timeout;
 };
 
-static const struct upgrade_options defaults = { .batch = DEFAULT_BATCH };
+static const struct upgrade_options defaults = { .batch = UPGRADE_DEFAULT_BATCH };
 
 struct upgrade {
 	struct invocation *in;
@@ -203,6 +203,28 @@ static bool read_files(struct upgrade *u, struct err *e)
 	return true;
 }
 
+/* Where the stream has nothing to offer, the controller chooses among what it stores. */
+static bool consult_stream(struct upgrade *u, struct err *e)
+{
+	struct arena *a = u->in->arena;
+	struct stream_source source = { .stream = u->options->stream };
+	const char *own = arena_printf(a, "%s:admin/controller", u->session->target.controller);
+	struct session *s = u->model ? session_open_named_model(u->in, own, e) : u->session;
+
+	if (!s || !stream_source_configure(s, &source, e))
+		return false;
+	if (str_empty(source.location))
+		return !u->options->stream ||
+		       err_set(e, ERR_NOT_FOUND,
+			       "there is no default stream: set agent-metadata-url");
+	if (!stream_source_list(a, &source, e))
+		return false;
+
+	const char *version = stream_source_choose(&source, u->version);
+	return version_order(version, json_get_text(s->login, "server-version")) <= 0 ||
+	       stream_source_fetch(a, &source, version, &u->files, e);
+}
+
 static bool run(struct upgrade u, struct err *e)
 {
 	struct invocation *in = u.in;
@@ -212,9 +234,11 @@ static bool run(struct upgrade u, struct err *e)
 	if (!read_files(&u, e))
 		return false;
 	u.session = u.model ? session_open_model(in, e) : session_open_controller_model(in, e);
+	if (!u.session || (u.controller && !u.files.count && !consult_stream(&u, e)))
+		return false;
 
 	/* Every check comes before the upload, so a refusal leaves nothing behind. */
-	const json_t *plan = u.session ? start(&u, true, e) : NULL;
+	const json_t *plan = start(&u, true, e);
 	if (!plan)
 		return false;
 	u.version = json_get_or(plan, "version", "");
@@ -271,7 +295,7 @@ static bool upgrade_model(struct invocation *in, struct err *e)
 #define SOURCE_FLAGS                                                                           \
 	{ "agent-binary", 0, "Upload this file; repeat it for other architectures",            \
 	  OPTION(paths) },                                                                     \
-	{ "agent-stream", .unbuilt = true },                                                   \
+	{ "agent-stream", 0, "The stream, in place of the setting", OPTION(stream) },          \
 	{ "build-agent", 0, "Upload the binary that is running this command",                  \
 	  OPTION(build_agent) }
 /* clang-format on */

@@ -28,6 +28,9 @@ struct key {
 #define NO_PROXY "127.0.0.1,localhost,::1"
 
 static const struct key keys[] = {
+	{ "agent-metadata-key", "" },
+	{ "agent-metadata-url", "" },
+	{ "agent-stream", "released" },
 	{ "agent-upgrade-timeout", "40s", KEY_INTERVAL },
 	{ "apt-ftp-proxy", "", .for_agents = true },
 	{ "apt-http-proxy", "", .for_agents = true },
