@@ -44,8 +44,9 @@ uplink() {
     esac
 }
 
+# attach ID ADDRESS. The ID is the route's metric, by which detach finds it.
 attach() {
-    found=$(route_to "$1")
+    found=$(route_to "$2")
     parent=${found% *}
     # A bridge, whether LXD's or the host's own, needs no help.
     if [ "$parent" = $SHIM ] || [ -d "/sys/class/net/$parent/bridge" ]; then
@@ -56,12 +57,12 @@ attach() {
     echo 1 >/proc/sys/net/ipv4/conf/$SHIM/arp_filter
     [ ! -d /proc/sys/net/ipv6 ] || echo 1 >/proc/sys/net/ipv6/conf/$SHIM/disable_ipv6
     ip link set $SHIM up
-    ip route replace "$1" dev $SHIM src "${found#* }"
+    ip route replace "$2" dev $SHIM src "${found#* }" metric "$1"
 }
 
 detach() {
     [ -e /sys/class/net/$SHIM ] || return 0
-    ip route del "$1" dev $SHIM 2>/dev/null || :
+    ip route flush dev $SHIM metric "$1"
     [ -n "$(ip route show dev $SHIM)" ] || ip link del $SHIM
 }
 

@@ -32,13 +32,13 @@ struct order {
 };
 
 /* Gives what the function printed, or NULL. */
-static const char *run_on_host(struct arena *a, const char *function, const char *argument,
-			       struct err *e)
+static const char *run_on_host(struct arena *a, const char *function, const char *first,
+			       const char *second, struct err *e)
 {
 	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
 	const struct spawn spawn = {
 		.argv = (const char *[]){ "/bin/sh", "-c", container_files[0].bytes, "sh", function,
-					  argument, NULL },
+					  first, second, NULL },
 		.output = output,
 	};
 	pid_t pid = 0;
@@ -72,11 +72,13 @@ static int lock_host(struct err *e)
 	return fd;
 }
 
-static bool change_route(struct arena *a, const char *function, const char *address, struct err *e)
+static bool change_route(const struct order *order, const char *function, const char *address,
+			 struct err *e)
 {
 	SCOPED(fd_close) int lock = lock_host(e);
+	const char *id = json_text(order->arena, json_object_get(order->document, "id"));
 
-	return lock >= 0 && (!address || run_on_host(a, function, address, e));
+	return lock >= 0 && run_on_host(order->arena, function, id, address, e);
 }
 
 static bool has_lxd(struct arena *a)
@@ -91,7 +93,7 @@ static bool install_lxd(const struct order *order, struct err *e)
 
 	setenv("IMAGE_PROXY", proxy, true);
 	if (!file_replace(INSTALLING, "", 0, 0600, SURVIVES_POWER_LOSS, e) ||
-	    !run_on_host(order->arena, "install_lxd", NULL, e))
+	    !run_on_host(order->arena, "install_lxd", NULL, NULL, e))
 		return err_wrap(e, "cannot install LXD on machine %s", order->host.machine);
 	return tree_remove(INSTALLING, e);
 }
@@ -110,7 +112,7 @@ static bool prepare_host(const struct order *order, struct provider *lxd, struct
 	if (!address_split(a, order->host.api_addresses.items[0], 0, &controller, &port, e))
 		return false;
 
-	const char *parent = run_on_host(a, "uplink", controller, e);
+	const char *parent = run_on_host(a, "uplink", controller, NULL, e);
 	if (parent && str_empty(parent))
 		return err_set(e, ERR_NOT_FOUND, "machine %s has no network to share",
 			       order->host.machine);
@@ -150,7 +152,7 @@ static bool create(const struct order *order, struct provider *lxd, struct err *
 	struct instance made;
 
 	if (!prepare_host(order, lxd, e) || !run_job(order, lxd, CLOUD_CREATE, &made, e) ||
-	    !change_route(order->arena, "attach", made.address, e))
+	    !change_route(order, "attach", made.address, e))
 		return false;
 	json_put_text(order->result, "instance-id", made.id);
 	json_put_text(order->result, "hostname", made.hostname);
@@ -177,7 +179,7 @@ static bool carry_out(const struct order *order, struct err *e)
 	bool creating = str_eq(job, "create");
 
 	if (str_eq(job, CONTAINER_ATTACH))
-		return change_route(a, "attach", address, e);
+		return change_route(order, "attach", address, e);
 	if (creating && !has_lxd(a) && !json_get_bool(order->document, "may-install")) {
 		json_put_bool(order->result, "needs-install", true);
 		return true;
@@ -198,7 +200,7 @@ static bool carry_out(const struct order *order, struct err *e)
 		return err_set(e, ERR_NOT_IMPLEMENTED, "this agent has no job \"%s\"", job);
 	/* Where LXD was never installed, it has made nothing. */
 	return !has_lxd(a) || (run_job(order, lxd, CLOUD_DESTROY, &gone, e) &&
-			       change_route(a, "detach", address, e));
+			       change_route(order, "detach", NULL, e));
 }
 
 static bool read_order(struct order *order, const char *tag, struct err *e)
