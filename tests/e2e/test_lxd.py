@@ -220,7 +220,7 @@ def test_a_local_controller_uses_lxd_by_socket_and_by_certificate(lab, lab_clien
         assert work.status()["machines"]["0"]["base"] == {"name": "debian", "channel": "12"}
         assert key.read_text().splitlines()[1] not in work.debug_log("-m", "controller")
     finally:
-        far.run("kill-controller", "far", "--no-prompt", "--timeout", "0")
+        far.run("kill-controller", "far", "--no-prompt", "--timeout", "0", timeout=300)
     assert (lab.names(), lab.names("profiles")) == before
     controller.run("destroy-controller", "local", "--no-prompt", "--destroy-all-models")
     assert profile_of(near) not in lab.names("profiles")
