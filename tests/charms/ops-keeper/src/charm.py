@@ -41,7 +41,7 @@ class Keeper(ops.CharmBase):
             self.give(event)
 
     def on_secret_remove(self, event: ops.SecretRemoveEvent) -> None:
-        event.remove_revision()
+        event.secret.remove_revision(event.revision)
 
 
 if __name__ == "__main__":
