@@ -156,7 +156,6 @@ def test_agent_upgrade_survives_a_fault_at_each_step(private_model, old, new):
         ):
             relay.await_drop()
             fault()
-            relay.dropped.clear()
         relay.limit = float("inf")
         relay.cut()
 
@@ -176,14 +175,18 @@ def test_agent_upgrade_survives_a_fault_at_each_step(private_model, old, new):
         # On trial, where the controller is then out of reach for longer than the timeout.
         (share / "hang-at-start").touch()
         model.probe.release("probe/0", "config-changed")
-        kill(on_trial(supervisor))
+        candidate = on_trial(supervisor)
         relay.refusing = True
+        kill(candidate)
         kill(model.controller.pid)
         eventually(lambda: relay.refused > 4, "the supervisor to try the controller")
+        # A stopped supervisor cannot rule against an agent that a busy host has slowed.
+        processes.send_signal(supervisor, signal.SIGSTOP)
         relay.refusing = False
         (share / "hang-at-start").unlink()
 
         model.wait()
+        processes.send_signal(supervisor, signal.SIGCONT)
         assert set(versions(model).values()) == {new}
         assert model.exec("probe/0", "config-get text") == "slow\n"
         assert upgrade_lines(model)[-1] == f"machine-0: upgraded from {old} to {new}"

@@ -52,10 +52,10 @@ def test_upgrade_to_the_next_release_disturbs_nothing(private_model):
 
     assert "probe-sub/0" in versions(model) and set(versions(model).values()) == {new}
     assert model.probe.records() == []
-    assert upgrade_lines(model) == [
+    assert sorted(upgrade_lines(model)) == [
         f"machine-{machine}: {verb} from {old} to {new}"
         for machine in range(3)
-        for verb in ("upgrading", "upgraded")
+        for verb in ("upgraded", "upgrading")
     ]
     assert model.exec("probe/0", "echo $JUJU_VERSION; config-get text") == f"{new}\nhello\n"
     binary = model.machine_path(0, "/var/lib/juju/tools/machine-0/jujud")

@@ -34,7 +34,7 @@ void user_upgrade(struct sim *sim, struct arena *a)
 	engine_http_call(sim->controller->engine, &upload);
 	client_call(sim, a, "Upgrades.Start",
 		    json_keep(a, json_pack("{ss sb sI}", "version", version, "controller", true,
-					   "batch", (json_int_t)(1 + dice_below(&sim->dice, 3)))));
+					   "batch", (json_int_t)dice_below(&sim->dice, 3) + 1)));
 }
 
 /* Gives the version that starts. */

@@ -35,7 +35,8 @@ static bool stayed_away(const struct rollout *r, const struct laggard *laggard)
 	struct pass *pass = r->pass;
 	int64_t left_at = agent_left_at(pass->presence, row_id(laggard->machine));
 	int64_t grace = left_at == presence_started(pass->presence) ? REDIAL_GRACE : RESTART_GRACE;
-	int64_t limit = left_at + grace + (is_in(laggard, UPGRADE_ADMITTED) ? 2 * r->patience : 0);
+	int64_t limit = left_at +
+			(is_in(laggard, UPGRADE_ADMITTED) ? 2 * r->patience + REDIAL_GRACE : grace);
 
 	if (limit > pass->tx->now && (!pass->wake_at || limit < pass->wake_at))
 		pass->wake_at = limit;
