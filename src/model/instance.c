@@ -118,6 +118,11 @@ bool instance_retry(struct txn *tx, const struct row *machine, struct err *e)
 	const struct row *instance = instance_get(tx, row_id(machine));
 	bool provisioned = row_int(instance, "wanted") && row_text(instance, "provider_id");
 
+	if (row_is(instance, "condition", INSTANCE_FAILED_CONDITION))
+		return err_set(
+			e, ERR_NOT_IMPLEMENTED,
+			"installing machine %s again is not built yet; remove it, and add another",
+			row_text(machine, "name"));
 	if (provisioned || !row_text(instance, "last_error"))
 		return err_set(e, ERR_NOT_VALID, "machine %s is not in an error state",
 			       row_text(machine, "name"));

@@ -150,6 +150,8 @@ def test_status_follows_a_deployment(cloud, model):
     failed.status, failed.status_message = Status.FAILED_DEPLOYMENT, "No disk was found"
     silent.status, silent.address = Status.DEPLOYED, "127.0.77.9"
     assert failure(model) == "Failed deployment: No disk was found"
+    refusal = model.run("retry-provisioning", "0", check=False)
+    assert "remove it, and add another" in refusal.stdout + refusal.stderr
     model.wait_for(lambda status: status["machines"]["1"]["dns-name"] == "127.0.77.9")
     why = model.run("why", "1").stdout
     assert "its agent has not called in" in why and "next try" in why
