@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 VENV ?= build/venv
-PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 2) --durations 10
+PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 1) --durations 10
 BENCH_ARGS ?=
 SIM_ARGS ?=
 
@@ -13,7 +13,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
 .PHONY: all asan venv clients install install-juju-link dist demo bench clean format
-.PHONY: check-schema test test-static test-asan unit e2e sim sim-fixed sim-planted
+.PHONY: check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -56,7 +56,9 @@ bench: venv all
 clean:
 	rm -rf build
 
-test: test-static test-asan
+# The lab's tests are few and slow, so they run beside all the others.
+test: e2e-programs
+	@tools/alongside '$(MAKE) --old-file=e2e-programs e2e-lab' $(MAKE) -k test-static test-asan
 
 test-static: venv unit sim-fixed e2e
 
@@ -65,15 +67,20 @@ test-asan: clients asan
 	meson test -C build/asan --suite unit --print-errorlogs
 	@tools/build build/asan tests/sim $(SANITIZE)
 	build/asan/tests/sim --sequences 8 --schedules 6
-	GEAS=build/asan/geas $(PYTEST) tests/e2e
+	GEAS=build/asan/geas $(PYTEST) -m 'not lab' tests/e2e
 
 unit: all
 	@tools/need-packages test
 	meson test -C build --suite unit --print-errorlogs
 
-e2e: clients all
+e2e-programs: clients all
 	@tools/build build tests/next/geas
-	GEAS=build/geas $(PYTEST)
+
+e2e: e2e-programs
+	GEAS=build/geas $(PYTEST) -m 'not lab'
+
+e2e-lab: e2e-programs
+	GEAS=build/geas $(PYTEST) -m lab --numprocesses 0
 
 check-schema: venv all
 	PYTHONPATH=tests/e2e $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)

@@ -1,0 +1,47 @@
+"""Work must be proportional to a change, so no everyday query may scan a table that grows."""
+
+import re
+import sqlite3
+
+from support import REPO
+
+GROWING = {
+    *("application", "revision", "endpoint", "unit", "machine", "instance", "storage", "volume"),
+    *("relation", "relation_end", "member", "status", "status_history", "wait"),
+    *("operation", "task", "secret", "annotation"),
+}
+RARE = [
+    # Start-up
+    r"^SELECT (id|DISTINCT machine_id) FROM \w+( WHERE (life != 'alive'|completed IS NULL))?$",
+    # Restoring a backup
+    r"^UPDATE (application SET term|(member|relation_end) SET version|unit SET resolved_serial)",
+    # Changing or auditing a cloud
+    r"cloud_id = |FROM (cloud|credential) WHERE|^WITH used |WHERE machine.is_controller",
+    # Listing agent binaries
+    r"WHERE machine.agent_version IS NOT NULL",
+]
+
+
+def statements():
+    """Every statement is a literal, so the binary has them all. Those with a % are SQLite's own."""
+    binary = (REPO / "build/geas").read_bytes()
+    found = re.findall(rb"(?<=\0)(?:SELECT|INSERT|UPDATE|DELETE|WITH) [ -~]+(?=\0)", binary)
+    return {text.decode() for text in found if not re.search(rb"%[sdQqw]|sqlite_", text)}
+
+
+def scanned(database, statement):
+    numbered = [int(number) for number in re.findall(r"\?(\d+)", statement)]
+    arguments = [1] * max(numbered, default=statement.count("?"))
+    plan = database.execute(f"EXPLAIN QUERY PLAN {statement}", arguments)
+    return {step.split()[1] for *_, step in plan if step.startswith("SCAN") or "AUTOMATIC" in step}
+
+
+def test_only_rare_queries_scan_a_growing_table():
+    database = sqlite3.connect(":memory:")
+    database.executescript("PRAGMA foreign_keys = ON; CREATE TABLE migration (name)")
+    for migration in sorted((REPO / "src/store/schema").glob("*.sql")):
+        database.executescript(migration.read_text())
+
+    scanning = {text for text in statements() if scanned(database, text) & GROWING}
+    assert "SELECT id FROM unit" in scanning
+    assert [text for text in scanning if not re.search("|".join(RARE), text)] == []
