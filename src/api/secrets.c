@@ -188,8 +188,14 @@ static const char *owner_tag(const struct call *c, const struct row *secret)
 
 static void put_time(const struct call *c, json_t *object, const char *key, int64_t time)
 {
-	if (time)
-		json_put_text(object, key, time_format(c->arena, time));
+	if (!time)
+		return;
+
+	/* As in Juju, a whole second has no fraction: an expiry reads back as it was given. */
+	char *text = time_format(c->arena, time);
+	if (time % SECOND == 0)
+		text = arena_printf(c->arena, "%.*sZ", (int)strcspn(text, "."), text);
+	json_put_text(object, key, text);
 }
 
 static json_t *describe(const struct call *c, const struct row *secret, int64_t only_revision)

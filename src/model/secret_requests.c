@@ -33,6 +33,7 @@ struct batch {
 	struct secret_user user;
 	int64_t model_id;
 	json_t *stored; /* by id, the latest revision of each secret before the batch wrote to it */
+	struct strings added; /* the ids of the secrets that it made */
 
 	/* Of the last request. */
 	json_t *result;
@@ -111,9 +112,11 @@ static bool add(struct batch *b, const struct request *r, struct err *e)
 		return false;
 
 	const struct row *secret = secret_add(b->tx, b->user.key, owner, id, &change, e);
-	if (secret)
-		note_write(b, secret);
-	return secret != NULL;
+	if (!secret)
+		return false;
+	note_write(b, secret);
+	strings_add(b->tx->arena, &b->added, id);
+	return true;
 }
 
 static bool set(struct batch *b, const struct request *r, struct err *e)
@@ -257,7 +260,9 @@ static bool info(struct batch *b, const struct request *r, struct err *e)
 	json_put_nonempty(details, "description", row_text(secret, "description"));
 	json_put_nonempty(details, "rotation", row_text(secret, "rotation"));
 	put_time(b->tx->arena, details, "expiry", secret_expiry(b->tx, secret));
-	put_time(b->tx->arena, details, "rotates", row_int(secret, "rotate_at"));
+	/* A new secret's first period begins only when the hook ends. */
+	if (!strings_contain(b->added, row_text(secret, "name")))
+		put_time(b->tx->arena, details, "rotates", row_int(secret, "rotate_at"));
 	if (json_array_size(grants))
 		json_object_set(details, "access", grants);
 	return true;

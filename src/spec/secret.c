@@ -235,8 +235,11 @@ int64_t secret_next_rotation(const char *policy, int64_t from)
 bool secret_expiry_parse(const char *text, int64_t now, int64_t *time, struct err *e)
 {
 	int64_t delay;
+	SCOPED(arena_free) struct arena a = { 0 };
 
-	if (time_parse(text, time) && *time > 0)
+	/* ops writes no zone for a datetime that has none. */
+	if ((time_parse(text, time) || time_parse(arena_printf(&a, "%sZ", text), time)) &&
+	    *time > 0)
 		return true;
 	if (!duration_parse(text, &delay, e) || delay <= 0)
 		return err_set(e, ERR_NOT_VALID, "expire time or duration \"%s\" not valid", text);

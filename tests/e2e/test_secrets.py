@@ -189,6 +189,18 @@ def test_a_charms_secret_from_grant_to_removal(pair):
     assert model.json("secrets") == {}
 
 
+def test_a_new_secrets_times_read_as_ops_expects(model):
+    model.deploy("probe")
+    model.wait()
+    script = """
+        secret-add token=1 --label new --rotate daily --expire 2099-01-01T00:00:00 >/dev/null
+        secret-info-get --label new --format json"""
+    ((identifier, pending),) = json.loads(model.exec("probe/0", script)).items()
+    assert pending["rotation"] == "daily" and "rotates" not in pending
+    stored = shown(model, identifier)
+    assert stored["expires"] == "2099-01-01T00:00:00Z" and "rotates" in stored
+
+
 def test_writes_are_committed_with_the_hook(model):
     model.probe.script(
         "probe",
