@@ -129,6 +129,16 @@ static bool follow(struct operation *op, int64_t deadline, struct err *e)
 	return output_flush(in, e) && operation_check(op, e);
 }
 
+/* Programs tell that their one unit is not there by Juju's answer: success, with no result. */
+static bool is_absent_unit(struct invocation *in, const json_t *params, const struct err *e)
+{
+	const struct exec_options *options = in->options;
+
+	return e->code == ERR_NOT_FOUND && output_is_structured(in) &&
+	       json_array_size(json_object_get(params, "units")) == 1 &&
+	       options->machines.count + options->applications.count == 0;
+}
+
 static bool exec(struct invocation *in, struct err *e)
 {
 	const struct exec_options *options = in->options;
@@ -152,6 +162,10 @@ static bool exec(struct invocation *in, struct err *e)
 	json_t *response = session_call(s, method, json_incref(params), e);
 	struct operation op;
 
+	if (!response && is_absent_unit(in, params, e)) {
+		output_warning(in, "%s", e->msg);
+		return true;
+	}
 	if (!response || !operation_read(s, response, &op, e))
 		return false;
 	op.stops_at_deadline = true;
