@@ -10,7 +10,8 @@
 
 /* Juju knows these without being told. */
 static const char *const unbuilt_clouds[] = {
-	"aws", "azure", "google", "microk8s", "openstack", "oracle", "vsphere",
+	"aws",    "aws-china", "aws-gov",   "azure",  "azure-china",
+	"google", "microk8s",  "openstack", "oracle", "vsphere",
 };
 
 static const char *local_lxd_endpoint(struct arena *a)
@@ -27,6 +28,11 @@ static json_t *built_in(const char *type, const char *auth_type, const char *des
 bool cloud_is_built_in(const char *name)
 {
 	return str_eq(name, CLOUD_LOCAL) || str_eq(name, LOCAL_LXD);
+}
+
+bool cloud_is_unbuilt(const char *name)
+{
+	return str_index(unbuilt_clouds, COUNT_OF(unbuilt_clouds), name) >= 0;
 }
 
 const char *cloud_canonical_name(const json_t *clouds, const char *name)
@@ -105,7 +111,7 @@ json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *nam
 
 	if (cloud)
 		return cloud;
-	if (str_index(unbuilt_clouds, COUNT_OF(unbuilt_clouds), name) >= 0)
+	if (cloud_is_unbuilt(name))
 		err_set(e, ERR_NOT_IMPLEMENTED,
 			"cloud \"%s\" is not built yet; Geas has local, lxd, maas and manual",
 			name);

@@ -12,6 +12,8 @@ json_t *client_clouds(struct arena *a, struct err *e);
 bool cloud_is_built_in(const char *name);
 /* "lxd" stands for "localhost", unless `clouds` has one of that name. */
 const char *cloud_canonical_name(const json_t *clouds, const char *name);
+/* Whether Juju knows the name without add-cloud, and Geas has no such cloud. */
+bool cloud_is_unbuilt(const char *name);
 /* One of `clouds`, or NULL with a suggestion. */
 json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *name, struct err *e);
 

@@ -26,6 +26,9 @@ static const json_t *find_cloud(const struct change *c, const char *name, struct
 		return NULL;
 	if (scope->controller)
 		return json_object_get(scope->controller_clouds, name);
+	/* A client may share its files with Juju, so it keeps what only Juju can use. */
+	if (cloud_is_unbuilt(name) && !json_object_get(scope->client_clouds, name))
+		return json_keep(c->in->arena, json_pack("{s:s}", "type", name));
 	return client_cloud_find(c->in->arena, scope->client_clouds, name, e);
 }
 
@@ -52,7 +55,12 @@ static json_t *check_entry(const struct change *c, const char *cloud_name, const
 	json_t *checked = json_keep(a, json_deep_copy(entry));
 	const char *region = str_or(options->region, json_get_text(entry, "default-region"));
 
-	if (!cloud || (region && !cloud_choose_region(a, cloud_name, cloud, region, &region, e)))
+	if (!cloud)
+		return NULL;
+
+	bool regions_known = !cloud_is_unbuilt(cloud_name) || json_object_get(cloud, "regions");
+	if (region && regions_known &&
+	    !cloud_choose_region(a, cloud_name, cloud, region, &region, e))
 		return NULL;
 	json_put_nonempty(checked, "default-region", region);
 

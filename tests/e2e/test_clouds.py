@@ -68,6 +68,17 @@ def test_the_client_keeps_jujus_files(client):
     assert "metal" not in stored.read_text() + (client.data / "clouds.yaml").read_text()
 
 
+def test_a_credential_for_a_public_cloud_is_kept_and_refused_only_on_use(client):
+    key = "{auth-type: access-key, access-key: id, secret-key: hunter2}"
+    text = f"credentials: {{aws: {{default-region: us-east-1, mine: {key}}}}}"
+    client.run("add-credential", "aws", "-f", "-", "--client", stdin=text)
+    kept = client.json("credentials")["client-credentials"]["aws"]
+    assert kept["default-region"] == "us-east-1"
+    assert kept["cloud-credentials"]["mine"]["details"] == {"access-key": "id"}
+    assert '"aws" is not built' in client.fails("bootstrap", "aws").stderr
+    client.run("remove-credential", "aws", "mine", "--client")
+
+
 @pytest.mark.parametrize(
     ("command", "text", "message"),
     [
