@@ -19,7 +19,9 @@ bool is_bundle_path(struct arena *a, const char *reference)
 {
 	if (dir_exists(reference))
 		return file_exists(path_join(a, reference, "bundle.yaml"));
-	return str_ends_with(reference, ".yaml") || str_ends_with(reference, ".yml");
+
+	const char *extension = str_or(strrchr(reference, '.'), "");
+	return strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0;
 }
 
 bool bundle_open(struct invocation *in, const char *path, struct strings overlays,

@@ -103,8 +103,10 @@ static const struct yaml_node *read_documents(struct bundle_reader *r, struct ya
 	if (documents)
 		return documents;
 	input.last_key_wins = true;
-	strings_add(r->arena, &r->bundle->warnings, arena_strdup(r->arena, strict.msg));
-	return yaml_read_all(r->arena, input, r->error);
+	documents = yaml_read_all(r->arena, input, r->error);
+	if (documents)
+		strings_add(r->arena, &r->bundle->warnings, arena_strdup(r->arena, strict.msg));
+	return documents;
 }
 
 static bool add_text(struct bundle_reader *r, struct yaml_input input)

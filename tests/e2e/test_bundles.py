@@ -112,6 +112,9 @@ def test_a_bad_bundle_is_refused_whole(model, write):
         assert cause in model.fails("deploy", write(text)).stderr
     assert model.run("watch", "--once").stdout == before
 
+    tabbed = model.fails("deploy", write("applications:\n\tweb: {}", "SITE.YAML")).stderr
+    assert tabbed.count("SITE.YAML:2: found a tab") == 1
+
     warned = model.run("deploy", write(SITE.replace("expose:", "exposed:")), "--dry-run").stderr
     assert 'bundle.yaml:8: ignoring unknown key "exposed"' in warned
 
