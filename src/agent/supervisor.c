@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "base/uptime.h"
 #include "cloud/local.h"
 #include "controller/daemon.h"
 #include "net/address.h"
@@ -155,6 +156,8 @@ static int64_t reboot(struct supervisor *s)
 	struct err e;
 	bool is_sandbox = getpid() == 1;
 	stop_workloads(s);
+	if (is_sandbox)
+		verdict_follow_clock(&s->verdict, uptime_restart());
 	if (is_sandbox ? reboot_sandbox(&e) : reboot_machine(&e))
 		return is_sandbox ? 0 : MINUTE;
 	log_write(LOG_ERROR, MODULE, "cannot reboot: %s", e.msg);

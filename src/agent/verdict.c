@@ -126,3 +126,10 @@ void verdict_begin_probation(struct verdict *v)
 	if (v->machine_tag && trial_current(&a, v->binary).attempt)
 		v->probation_until = clock_steady() + PROBATION;
 }
+
+void verdict_follow_clock(struct verdict *v, int64_t set_back)
+{
+	v->deadline -= set_back;
+	v->next_probe -= set_back;
+	v->probation_until -= set_back;
+}

@@ -29,3 +29,5 @@ void verdict_overdue(struct verdict *v);
 /* The child ended by its own fault. True if that has put the previous binary back as BINARY. */
 bool verdict_crashed(struct verdict *v, const char *cause);
 void verdict_begin_probation(struct verdict *v);
+/* Keeps what is left of each wait, after clock_steady() has been set back. */
+void verdict_follow_clock(struct verdict *v, int64_t set_back);

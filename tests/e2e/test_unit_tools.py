@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 
@@ -123,8 +124,11 @@ def test_juju_reboot(model):
     model.wait()
     model.probe.forget()
     model.probe.script("two/0", "config-changed", "juju-reboot; state-set before=reboot")
+    asked = time.clock_gettime(time.CLOCK_BOOTTIME)
     model.run("config", "two", "text=later")
     model.wait()
+    uptime = float(model.exec(1, "cat /proc/uptime").split()[0])
+    assert uptime < time.clock_gettime(time.CLOCK_BOOTTIME) - asked + 1
     assert model.probe.hooks("two/0") == ["config-changed", "start"]
     assert model.probe.hooks("two/1").count("start") == 1
     assert model.exec("two/0", "state-get before") == "reboot\n"

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "base/uptime.h"
 #include "cloud/local.h"
 #include "cloud/local/layer.h"
 #include "cloud/local/namespaces.h"
@@ -36,6 +37,7 @@ static bool become_supervisor(const struct rootfs *fs, struct err *e)
 		return false;
 	if (sethostname(s->hostname, strlen(s->hostname)) != 0 || setsid() < 0)
 		return err_errno(e, "cannot set up machine %s", s->hostname);
+	uptime_restart();
 
 	/* Until it has looked for a signal, the first process of a namespace would lose it. */
 	sigset_t orders;

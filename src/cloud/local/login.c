@@ -85,7 +85,9 @@ bool local_login(const char *controller_dir, const char *id, const char *user, c
 
 	if (strchr(id, '/') || !sandbox_process(&s, &supervisor, e) || supervisor < 0)
 		return err_set(e, ERR_NOT_FOUND, "instance %s is not running on this host", id);
-	if (setns(supervisor, NAMESPACES) != 0)
+	/* A kernel may have no time namespaces. */
+	if (setns(supervisor, NAMESPACES | CLONE_NEWTIME) != 0 &&
+	    setns(supervisor, NAMESPACES) != 0)
 		return err_errno(e, "cannot enter instance %s", id);
 
 	/* Only a child is in the machine's PID namespace. */
