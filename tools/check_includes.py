@@ -13,6 +13,7 @@ PARTS = [
     "agent",
     "controller",
     "api",
+    "charmhub",
     "cloud",
     "model",
     "store",

@@ -26,6 +26,7 @@ struct hook_facts {
 	const char *model_name;
 	const char *model_uuid;
 	const json_t *model_config;
+	const json_t *resources; /* {NAME: {sha256, size, filename}}, for those that have content */
 	struct strings bindings; /* the charm's endpoints and extra bindings */
 
 	const char *action; /* NULL unless it is one */

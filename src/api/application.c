@@ -2,7 +2,10 @@
 
 #include "model/application.h"
 
+#include "api/deploy.h"
 #include "api/facades.h"
+#include "api/hub.h"
+#include "api/resources.h"
 #include "api/revisions.h"
 #include "api/views.h"
 #include "model/exposure.h"
@@ -19,7 +22,7 @@ struct deploy_params {
 	const char *config_yaml;
 	int64_t unit_count;
 	struct json_list placements;
-	json_t *bindings;
+	json_t *bindings, *resources;
 	json_t *storage;
 	struct strings attached;
 	bool force, expose;
@@ -37,11 +40,11 @@ static const struct field deploy_fields[] = {
 	{ "num-units", AT(struct deploy_params, unit_count) },
 	{ "placement", AT(struct deploy_params, placements) },
 	{ "endpoint-bindings", AT(struct deploy_params, bindings) },
+	{ "resources", AT(struct deploy_params, resources) },
 	{ "force", AT(struct deploy_params, force) },
 	{ "expose", AT(struct deploy_params, expose) },
 	{ "attach-storage", AT(struct deploy_params, attached) },
 	{ "devices", .unbuilt = true },
-	{ "resources", .unbuilt = true },
 	{ "storage", AT(struct deploy_params, storage) },
 	{ 0 },
 };
@@ -75,6 +78,15 @@ static bool deploy(struct call *c, struct err *e)
 	if (!charm || !application_check_bindings(p->bindings, e) ||
 	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
 		return false;
+
+	struct revision software = { row_id(charm),
+				     .resources = json_keep(c->arena, json_object()) };
+	if (!call_follow_origin(c, &software, p->origin, e) ||
+	    !call_supply_resources(c, &software, p->resources, false, e))
+		return false;
+	deployment.channel = software.channel;
+	deployment.resources = software.resources;
+
 	const struct row *application = application_add(c->tx, c->model, &deployment, warnings, e);
 	if (!application || (p->expose && !exposure_merge(c->tx, application, NULL, e)))
 		return false;
@@ -95,6 +107,20 @@ static bool deploy(struct call *c, struct err *e)
 	if (json_array_size(warnings))
 		json_object_set(c->result, "warnings", warnings);
 	return true;
+}
+
+json_t *call_deploy(struct call *c, const json_t *item, struct err *e)
+{
+	struct deploy_params params = { 0 };
+	struct call inner = *c;
+
+	inner.params = &params;
+	inner.sent = item;
+	inner.result = json_keep(c->arena, json_object());
+
+	bool ok = fields_decode(c->arena, item, deploy_fields, &params, e) && deploy(&inner, e);
+	c->question = inner.question;
+	return ok ? inner.result : NULL;
 }
 
 struct add_units_params {

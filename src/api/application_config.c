@@ -84,7 +84,7 @@ static bool get(struct call *c, struct err *e)
 
 	json_put_text(c->result, "application", p->application);
 	json_put_text(c->result, "charm", row_text(application, "charm_name"));
-	json_put_text(c->result, "channel", "");
+	json_put_text(c->result, "channel", row_text(application, "channel"));
 	json_put(c->result, "base", base_to_json(row_text(application, "base")));
 	json_object_set(c->result, "constraints", row_json(c->arena, application, "constraints"));
 	json_put(c->result, "endpoint-bindings", view_bindings(c->tx, application));

@@ -20,6 +20,7 @@ static bool application_info(struct call *c, struct err *e)
 	json_put_text(info, "tag",
 		      tag_format(c->arena, TAG_APPLICATION, row_text(application, "name")));
 	json_put_text(info, "charm", row_text(application, "charm_name"));
+	json_put_nonempty(info, "channel", row_text(application, "channel"));
 	json_put(info, "base", base_to_json(row_text(application, "base")));
 	json_object_set(info, "constraints", row_json(c->arena, application, "constraints"));
 	json_put_bool(info, "principal", !row_int(application, "subordinate"));

@@ -4,11 +4,14 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/hub.h"
+#include "api/resources.h"
 #include "api/revisions.h"
 #include "model/application.h"
 #include "model/bundle_apply.h"
 #include "model/bundle_export.h"
 #include "model/charm.h"
+#include "model/refresh.h"
 #include "spec/bundle_changes.h"
 
 struct bundle_params {
@@ -40,9 +43,10 @@ static const struct field changes_fields[] = {
 
 static const struct row *charm_by_content(struct call *c, const char *sha256)
 {
-	return sql_row(c->tx,
-		       "SELECT * FROM charm WHERE model_id = ? AND sha256 = ? ORDER BY id DESC",
-		       call_model_id(c), sha256);
+	return sql_row(
+		c->tx,
+		"SELECT * FROM charm WHERE model_id = ? AND sha256 = ? AND hub_id IS NULL ORDER BY id DESC",
+		call_model_id(c), sha256);
 }
 
 /* An exported bundle names local charms by URL, and may be deployed into another model. */
@@ -79,6 +83,8 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	const char *url = json_get_text(named, "charm-url");
 	const char *sha256 = json_get_or(named, "sha256", "");
 
+	if (url && !charm_url_is_local(url))
+		return hub_add_charm(c, url, e);
 	if (url) {
 		const struct row *charm = charm_find(c->tx, call_model_id(c), url, e);
 		return charm ? charm : borrow_charm(c, url, e);
@@ -99,13 +105,33 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	return call_find_charm(c, NULL, named, e);
 }
 
+/* A new item of a bundle_request's `software`, or NULL. `named` may also have charm-origin and
+ * resources. */
+static json_t *choose_software(struct call *c, const char *application, const json_t *named,
+			       struct err *e)
+{
+	const struct row *charm = choose_charm(c, application, named, e);
+	const struct row *deployed = application_lookup(c->tx, call_model_id(c), application);
+	if (!charm)
+		return NULL;
+
+	struct revision draft = revision_draft(c->tx, is_alive(deployed) ? deployed : NULL, NULL);
+	bool is_new = draft.charm_id != row_id(charm);
+	revision_use_charm(c->tx, &draft, charm);
+	if (!call_follow_origin(c, &draft, json_object_get(named, "charm-origin"), e) ||
+	    !call_supply_resources(c, &draft, json_object_get(named, "resources"), is_new, e))
+		return NULL;
+	return json_pack("{s:I, s:s*, s:O}", "charm", (json_int_t)draft.charm_id, "channel",
+			 draft.channel, "resources", draft.resources);
+}
+
 static bool apply(struct call *c, struct err *e)
 {
 	const struct bundle_params *p = c->params;
-	json_t *charm_ids = json_keep(c->arena, json_object());
+	json_t *software = json_keep(c->arena, json_object());
 	struct bundle_request request = {
 		.bundle = p->bundle,
-		.charm_ids = charm_ids,
+		.software = software,
 		.author = row_text(c->user, "name"),
 		.map_existing = p->map_existing,
 		.machine_names = p->machine_names,
@@ -116,10 +142,8 @@ static bool apply(struct call *c, struct err *e)
 	};
 
 	JSON_EACH_KEY (name, named, p->charms) {
-		const struct row *charm = choose_charm(c, name, named, e);
-		if (!charm)
+		if (!json_put(software, name, choose_software(c, name, named, e)))
 			return err_wrap(e, "application \"%s\"", name);
-		json_put_int(charm_ids, name, row_id(charm));
 	}
 	return bundle_apply(c->tx, c->model, &request, e);
 }

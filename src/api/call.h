@@ -47,6 +47,9 @@ struct call {
 	const struct api_host *host;
 	struct caller *caller;
 	int64_t waited; /* since the request arrived */
+	/* See api/hub.h. */
+	const json_t *answers;
+	const json_t *question;
 
 	/* Set by the dispatcher. Rows are read afresh for each call, so a revocation acts at once.
 	 */

@@ -1,6 +1,7 @@
 /* Charms: uploading, describing and fetching them. */
 
 #include "api/facades.h"
+#include "api/hub.h"
 #include "model/charm.h"
 #include "model/model.h"
 
@@ -44,9 +45,13 @@ static bool open_blob(struct call *c, struct err *e)
 {
 	const struct blob_params *p = c->params;
 
+	/* Of any revision: a hook may outlast the one that it began with. */
 	return sql_int(c->tx,
-		       "SELECT 1 FROM unit JOIN revision ON revision.id = revision_id"
-		       " JOIN charm ON charm.id = charm_id WHERE machine_id = ? AND sha256 = ?",
+		       "SELECT 1 FROM unit JOIN revision USING (application_id)"
+		       " JOIN charm ON charm.id = charm_id"
+		       " LEFT JOIN revision_resource ON revision_resource.revision_id = revision.id"
+		       " LEFT JOIN resource ON resource.id = resource_id"
+		       " WHERE machine_id = ? AND ? IN (charm.sha256, resource.sha256)",
 		       row_id(c->machine), p->sha256) ||
 	       err_set(e, ERR_NOT_FOUND, "no unit of this machine needs the file %s", p->sha256);
 }
@@ -63,7 +68,7 @@ static const struct field info_fields[] = {
 static bool charm_info(struct call *c, struct err *e)
 {
 	const struct info_params *p = c->params;
-	const struct row *charm = charm_find(c->tx, call_model_id(c), p->url, e);
+	const struct row *charm = call_lookup_charm(c, p->url, e);
 
 	if (!charm)
 		return false;
@@ -74,10 +79,20 @@ static bool charm_info(struct call *c, struct err *e)
 	return true;
 }
 
+/* Juju's clients ask, though metering has been withdrawn. */
+static bool is_metered(struct call *c, struct err *e)
+{
+	const struct info_params *p = c->params;
+
+	json_put_bool(c->result, "metered", false);
+	return call_lookup_charm(c, p->url, e) != NULL;
+}
+
 const struct method charm_methods[] = {
 	{ "Http", "AddCharm", ACCESS_WRITE, add_charm,
 	  PARAMS(struct upload_params, upload_fields) },
 	{ "Http", "OpenBlob", ACCESS_AGENT, open_blob, PARAMS(struct blob_params, blob_fields) },
+	{ "Charms", "IsMetered", ACCESS_READ, is_metered, PARAMS(struct info_params, info_fields) },
 	{ "Charms", "CharmInfo", ACCESS_READ, charm_info, PARAMS(struct info_params, info_fields) },
 	{ 0 },
 };

@@ -49,6 +49,8 @@ extern const struct method model_methods[];
 extern const struct method payload_methods[];
 extern const struct method removal_methods[];
 extern const struct method upgrade_methods[];
+extern const struct method repository_methods[];
+extern const struct method resource_methods[];
 extern const struct method secret_methods[];
 extern const struct method storage_methods[];
 extern const struct method revision_methods[];

@@ -138,6 +138,7 @@ static void describe_application(struct report *r, const struct row *application
 			    application);
 
 	json_put_text(view, "charm", row_text(application, "charm_url"));
+	json_put_nonempty(view, "charm-channel", row_text(application, "channel"));
 	json_put_text(view, "charm-version", row_text(application, "charm_version"));
 	json_put(view, "base", base_to_json(row_text(application, "base")));
 	view_exposure(r->tx->arena, application, view);

@@ -3,6 +3,7 @@
 #include "model/charm.h"
 #include "model/machine.h"
 #include "model/manual_host.h"
+#include "model/resource.h"
 #include "model/revision.h"
 #include "spec/constraints.h"
 
@@ -72,6 +73,27 @@ static void describe_model(struct item *item)
 	compare_constraints(item);
 }
 
+static void compare_supplies(struct item *item, const struct row *old, const struct row *new)
+{
+	struct txn *tx = item->tx;
+	const json_t *before = revision_resources(tx, row_id(old));
+
+	if (row_text(new, "channel") && !row_is(old, "channel", row_text(new, "channel")))
+		detail(item, "channel: %s", row_text(new, "channel"));
+	JSON_EACH_KEY (name, id, revision_resources(tx, row_id(new))) {
+		const struct row *resource = resource_get(tx, json_integer_value(id));
+
+		if (json_equal(id, json_object_get(before, name)))
+			continue;
+		if (row_is(resource, "origin", RESOURCE_FROM_HUB))
+			detail(item, "resource %s: revision %lld", name,
+			       (long long)row_int(resource, "revision"));
+		else
+			detail(item, "resource %s: a file of %lld bytes", name,
+			       (long long)row_int(resource, "size"));
+	}
+}
+
 static void describe_application(struct item *item)
 {
 	struct txn *tx = item->tx;
@@ -83,8 +105,10 @@ static void describe_application(struct item *item)
 		detail(item, "charm: %s", row_text(charm_get(tx, row_int(new, "charm_id")), "url"));
 	if (row_int(old, "trust") != row_int(new, "trust"))
 		detail(item, "trust: %s", row_int(new, "trust") ? "true" : "false");
-	if (row_id(old) != row_id(new))
+	if (row_id(old) != row_id(new)) {
+		compare_supplies(item, old, new);
 		compare_settings(item, old, new);
+	}
 	compare_constraints(item);
 	if (!row_is(change->after, "exposed", str_or(row_text(change->before, "exposed"), "{}")))
 		detail(item, "exposed: %s",
@@ -198,10 +222,28 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",         "container", "profile",         "endpoint",        "manual_host",
-	"member",        "operation", "relation_end",    "relation_record", "revision",
-	"rollout_unit",  "sequence",  "status",          "status_history",  "wait",
-	"secret_reader", "volume",    "machine_upgrade", "model_upgrade",   "agent_binary",
+	"charm",
+	"container",
+	"profile",
+	"endpoint",
+	"manual_host",
+	"member",
+	"operation",
+	"relation_end",
+	"relation_record",
+	"revision",
+	"rollout_unit",
+	"sequence",
+	"status",
+	"status_history",
+	"wait",
+	"secret_reader",
+	"volume",
+	"machine_upgrade",
+	"model_upgrade",
+	"agent_binary",
+	"resource",
+	"revision_resource",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */

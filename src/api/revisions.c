@@ -3,6 +3,8 @@
 #include "api/revisions.h"
 
 #include "api/facades.h"
+#include "api/hub.h"
+#include "api/resources.h"
 #include "base/digest.h"
 #include "model/application.h"
 #include "model/charm.h"
@@ -72,6 +74,8 @@ const struct row *call_find_charm(struct call *c, const char *url, const json_t 
 		.size = json_get_int(pending, "size"),
 	};
 
+	if (url && !charm_url_is_local(url))
+		return hub_add_charm(c, url, e);
 	if (pending && c->dry_run)
 		url = charm_add(c->tx, call_model_id(c), &upload, e);
 	else if (!url)
@@ -82,6 +86,8 @@ const struct row *call_find_charm(struct call *c, const char *url, const json_t 
 struct revision_params {
 	json_t *storage;
 	const char *application, *unit, *charm_url;
+	json_t *origin, *resources;
+	bool update_resources;
 	json_t *pending_charm, *texts, *values;
 	const char *yaml, *seen;
 	int64_t number;
@@ -99,7 +105,9 @@ static const struct field set_charm_fields[] = {
 	{ "config-settings", AT(struct revision_params, texts) },
 	{ "config-values", AT(struct revision_params, values) },
 	{ "config-settings-yaml", AT(struct revision_params, yaml) },
-	{ "resource-ids", .unbuilt = true },
+	{ "charm-origin", AT(struct revision_params, origin) },
+	{ "resource-ids", AT(struct revision_params, resources) },
+	{ "update-resources", AT(struct revision_params, update_resources) },
 	{ "storage-constraints", AT(struct revision_params, storage) },
 	{ 0 },
 };
@@ -141,7 +149,9 @@ static bool set_charm(struct call *c, struct err *e)
 	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
 	struct config_change change = { p->yaml, p->values, p->texts };
 	revision_use_charm(c->tx, &draft, charm);
-	return revision_configure(c->tx, &draft, p->application, &change, e) &&
+	return call_follow_origin(c, &draft, p->origin, e) &&
+	       revision_configure(c->tx, &draft, p->application, &change, e) &&
+	       call_supply_resources(c, &draft, p->resources, p->update_resources, e) &&
 	       storage_follow_charm(c->tx, application, charm, p->storage, e) &&
 	       call_change_application(c, application, &draft, e);
 }
@@ -172,6 +182,7 @@ static bool history(struct call *c, struct err *e)
 		json_put_text(entry, "time", time_format(c->arena, row_int(revision, "created")));
 		json_put_text(entry, "charm", row_text(revision, "url"));
 		json_object_set(entry, "config", row_json(c->arena, revision, "config"));
+		json_put_nonempty(entry, "channel", row_text(revision, "channel"));
 		json_put_bool(entry, "trust", row_int(revision, "trust"));
 		json_put_int(entry, "units", row_int(revision, "units"));
 		json_put_bool(entry, "current",

@@ -44,6 +44,29 @@ char *sha256_file(struct arena *a, const char *path, struct err *e)
 	return NULL;
 }
 
+bool file_digest(struct arena *a, int fd, struct file_digest *digest, struct err *e)
+{
+	SHA256_CTX short_hash;
+	SHA512_CTX long_hash;
+	char chunk[32 * KIB];
+	int64_t size = 0;
+
+	SHA256_Init(&short_hash);
+	SHA384_Init(&long_hash);
+	for (ssize_t got; (got = pread(fd, chunk, sizeof chunk, size)) != 0; size += got) {
+		if (got < 0)
+			return err_errno(e, "cannot read the file");
+		SHA256_Update(&short_hash, chunk, (size_t)got);
+		SHA384_Update(&long_hash, chunk, (size_t)got);
+	}
+
+	uint8_t bytes[SHA384_DIGEST_LENGTH];
+	SHA384_Final(bytes, &long_hash);
+	*digest = (struct file_digest){ finish(a, &short_hash), str_hex(a, bytes, sizeof bytes),
+					size };
+	return true;
+}
+
 bool sha256_hex_valid(const char *text)
 {
 	size_t length = 2 * (size_t)SHA256_DIGEST_LENGTH;

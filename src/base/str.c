@@ -96,6 +96,17 @@ int str_natural_compare(const char *a, const char *b)
 	return strverscmp(a, b);
 }
 
+uint8_t *str_unhex(struct arena *a, const char *text, size_t *length)
+{
+	*length = strlen(text) / 2;
+
+	uint8_t *bytes = arena_alloc(a, *length + 1);
+	for (size_t i = 0; i < *length; i++)
+		bytes[i] =
+			(uint8_t)strtol((char[]){ text[2 * i], text[2 * i + 1], '\0' }, NULL, 16);
+	return bytes;
+}
+
 char *str_hex(struct arena *a, const void *bytes, size_t length)
 {
 	static const char digits[] = "0123456789abcdef";

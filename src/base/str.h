@@ -31,6 +31,8 @@ MUST_USE bool str_to_bool(const char *text, bool *value);
 /* Orders runs of digits by value: web/2 before web/10. */
 int str_natural_compare(const char *a, const char *b);
 char *str_hex(struct arena *a, const void *bytes, size_t length);
+/* The reverse, for text that str_hex wrote. */
+uint8_t *str_unhex(struct arena *a, const char *text, size_t *length);
 
 bool utf8_valid(const char *bytes, size_t length);
 /* Replaces each byte that is not part of a valid character with '?'. */

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/preview.h"
 #include "cli/prompt.h"
+#include "cli/resource_args.h"
 #include "spec/names.h"
 
 struct job {
@@ -24,13 +25,18 @@ bool is_bundle_path(struct arena *a, const char *reference)
 	return strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0;
 }
 
+static void print_warnings(struct invocation *in, const struct bundle *bundle)
+{
+	for (size_t i = 0; i < bundle->warnings.count; i++)
+		output_warning(in, "%s", bundle->warnings.items[i]);
+}
+
 bool bundle_open(struct invocation *in, const char *path, struct strings overlays,
 		 struct bundle *bundle, struct err *e)
 {
 	bool ok = bundle_read(in->arena, path, overlays, bundle, e);
 
-	for (size_t i = 0; i < bundle->warnings.count; i++)
-		output_warning(in, "%s", bundle->warnings.items[i]);
+	print_warnings(in, bundle);
 	return ok;
 }
 
@@ -54,15 +60,71 @@ bool bundle_put_machine_map(struct arena *a, const char *text, json_t *params, s
 	return true;
 }
 
+static const json_t *wanted_of(const struct job *job, const char *application)
+{
+	return json_object_get(json_object_get(job->bundle.value, "applications"), application);
+}
+
 static const char *charm_reference(const struct job *job, const char *application)
 {
-	const json_t *wanted =
-		json_object_get(json_object_get(job->bundle.value, "applications"), application);
+	const json_t *wanted = wanted_of(job, application);
 	const char *charm = json_get_or(wanted, "charm", "");
 
 	if (json_get_bool(wanted, "local") && charm[0] != '/' && charm[0] != '.')
 		return arena_printf(job->in->arena, "./%s", charm);
 	return charm;
+}
+
+/* Whether an application already runs what the bundle asks of the hub, however old that is now. */
+static bool is_satisfied(struct arena *a, const json_t *deployed, const char *reference,
+			 const json_t *asked)
+{
+	const json_t *origin = json_object_get(deployed, "charm-origin");
+	struct release_channel ours = hub_origin_channel(origin),
+			       theirs = hub_origin_channel(asked);
+	struct charm_url running, wanted;
+	struct err local;
+
+	return charm_url_parse(a, json_get_or(deployed, "url", ""), &running, &local) &&
+	       charm_url_parse(a, reference, &wanted, &local) &&
+	       str_eq(running.name, wanted.name) &&
+	       (!json_object_get(asked, "revision") ||
+		json_get_int(asked, "revision") == running.revision) &&
+	       (!theirs.track || str_eq(ours.track, theirs.track)) &&
+	       str_eq(ours.risk, theirs.risk) && str_eq(ours.branch, theirs.branch);
+}
+
+static bool open_from_hub(struct job *job, const char *application, struct charm_source *source,
+			  struct err *e)
+{
+	struct session *s = job->session;
+	const json_t *wanted = wanted_of(job, application);
+	const char *reference = charm_reference(job, application);
+	struct hub_choice choice = {
+		.channel = json_get_text(wanted, "channel"),
+		.revision = json_object_get(wanted, "revision") ? json_get_int(wanted, "revision")
+								: ANY_REVISION,
+		.base = json_get_or(wanted, "base",
+				    json_get_text(job->bundle.value, "default-base")),
+		.architecture = json_get_text(json_object_get(wanted, "constraints"), "arch"),
+		.force = json_get_bool(job->params, "force"),
+		.unambiguous = true,
+	};
+	json_t *deployed = session_call(s, "Application.GetCharmURLOrigin",
+					json_pack("{s:s}", "application", application), e);
+	json_t *origin = json_object_get(deployed, "charm-origin");
+
+	if (!deployed && e->code != ERR_NOT_FOUND)
+		return false;
+	if (!json_get_bool(deployed, "alive"))
+		return charm_source_open(s, reference, &choice, source, e);
+	if (!choice.channel)
+		choice.channel = release_channel_format(job->in->arena, hub_origin_channel(origin));
+
+	json_t *asked = hub_choice_origin(job->in->arena, reference, &choice, e);
+	if (asked && is_satisfied(job->in->arena, deployed, reference, asked))
+		return charm_source_fetch(s, json_get_text(deployed, "url"), origin, source, e);
+	return asked && charm_source_open(s, reference, &choice, source, e);
 }
 
 /* How Geas.ApplyBundle is told of the application's charm. NULL on failure. */
@@ -74,10 +136,17 @@ static json_t *describe_charm(struct job *job, const char *application, struct e
 	struct charm_source source;
 
 	/* The controller may find this one in another model, and checks it there. */
-	if (str_after(reference, "local:"))
+	if (charm_url_is_local(reference))
 		return json_keep(a, json_pack("{s:s}", "charm-url", reference));
+	if (!charm_reference_is_local(reference)) {
+		if (!open_from_hub(job, application, &source, e) ||
+		    !bundle_apply_charm(a, &job->bundle, application, source.charm, e))
+			return NULL;
+		return json_keep(a, json_pack("{s:s, s:O}", "charm-url", source.url, "charm-origin",
+					      source.origin));
+	}
 	if (!described) {
-		if (!charm_source_open(job->session, reference, &source, e))
+		if (!charm_source_open(job->session, reference, NULL, &source, e))
 			return NULL;
 		described = charm_source_describe(a, &source, e);
 		json_object_set(job->described, reference, described);
@@ -88,15 +157,25 @@ static json_t *describe_charm(struct job *job, const char *application, struct e
 	return described;
 }
 
+static const json_t *resources_of(const struct job *job, const char *application)
+{
+	return json_object_get(wanted_of(job, application), "resources");
+}
+
 static bool describe_charms(struct job *job, struct err *e)
 {
 	JSON_EACH (item, json_object_get(job->bundle.value, "order")) {
 		const char *name = json_string_value(item);
 		json_t *described = describe_charm(job, name, e);
+		json_t *choices = described ? resources_describe(job->in->arena,
+								 resources_of(job, name), NULL, e)
+					    : NULL;
 
-		if (!described)
+		if (!choices)
 			return err_wrap(e, "application \"%s\"", name);
-		json_object_set(json_child_object(job->params, "charms"), name, described);
+		json_object_set(json_put(json_child_object(job->params, "charms"), name,
+					 json_copy(described)),
+				"resources", choices);
 	}
 	return true;
 }
@@ -113,8 +192,25 @@ static bool upload_charms(const struct job *job, const json_t *applications, str
 		struct charm_source source;
 
 		if (!charm_source_open(job->session, charm_reference(job, json_string_value(name)),
-				       &source, e) ||
+				       NULL, &source, e) ||
 		    !charm_source_upload(job->session, &source, e))
+			return false;
+	}
+	return true;
+}
+
+/* `missing` is a set of the hashes that the model lacks. */
+static bool upload_resources(const struct job *job, const json_t *missing, struct err *e)
+{
+	JSON_EACH_KEY (application, named, json_object_get(job->params, "charms")) {
+		const json_t *choices = json_object_get(named, "resources");
+		json_t *paths = json_keep(job->in->arena, json_object());
+
+		JSON_EACH_KEY (name, path, resources_of(job, application))
+			if (json_object_get(missing, json_get_or(json_object_get(choices, name),
+								 "sha256", "")))
+				json_object_set(paths, name, path);
+		if (!resources_upload(job->session, application, paths, choices, e))
 			return false;
 	}
 	return true;
@@ -162,7 +258,8 @@ static bool carry_out(const struct job *job, const json_t *plan, bool ask, struc
 		return true;
 	}
 	if ((ask && !confirm(job, plan, e)) ||
-	    !upload_charms(job, json_object_get(plan, "uploads"), e))
+	    !upload_charms(job, json_object_get(plan, "uploads"), e) ||
+	    !upload_resources(job, json_object_get(plan, "missing-resources"), e))
 		return false;
 
 	json_t *done = submit(job, false, e);
@@ -172,6 +269,25 @@ static bool carry_out(const struct job *job, const json_t *plan, bool ask, struc
 		preview_print(job->in, json_object_get(done, "preview"));
 	output_info(job->in, "Deploy of bundle completed.");
 	return true;
+}
+
+static bool fetch_bundle(struct job *job, const char *name, const struct bundle_options *options,
+			 struct err *e)
+{
+	json_t *params =
+		json_pack("{s:s, s:O}", "reference", name, "charm-origin", options->hub_origin);
+	const char *text =
+		json_get_text(session_call(job->session, "Geas.GetBundle", params, e), "yaml");
+	if (!text)
+		return false;
+
+	output_info(job->in, "Located bundle \"%s\" in charm-hub, revision %lld", name,
+		    (long long)json_get_int(options->hub_origin, "revision"));
+	bool ok =
+		bundle_read_foreign(job->in->arena, (struct yaml_input){ name, text, strlen(text) },
+				    options->overlays, &job->bundle, e);
+	print_warnings(job->in, &job->bundle);
+	return ok;
 }
 
 bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_options *options,
@@ -186,12 +302,14 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 	};
 
 	if (!bundle_put_machine_map(in->arena, options->map_machines, job.params, e) ||
-	    !bundle_open(in, path, options->overlays, &job.bundle, e))
+	    (!options->hub_origin && !bundle_open(in, path, options->overlays, &job.bundle, e)))
+		return false;
+	job.session = session_open_model(in, e);
+	if (!job.session || (options->hub_origin && !fetch_bundle(&job, path, options, e)))
 		return false;
 	json_object_set(job.params, "bundle", job.bundle.value);
-	job.session = session_open_model(in, e);
 
-	json_t *plan = job.session && describe_charms(&job, e) ? submit(&job, true, e) : NULL;
+	json_t *plan = describe_charms(&job, e) ? submit(&job, true, e) : NULL;
 	if (!plan)
 		return false;
 	result_warn(in, plan);

@@ -8,7 +8,8 @@ struct bundle_options {
 	struct strings overlays;
 	const char *map_machines;
 	bool trust, force, prune;
-	bool ask; /* show the plan, and go on only if the user agrees */
+	json_t *hub_origin; /* for a bundle that is a name on the hub */
+	bool ask;           /* show the plan, and go on only if the user agrees */
 };
 
 /* Whether the reference is the path of a bundle, rather than a charm. */

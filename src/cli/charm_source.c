@@ -1,18 +1,14 @@
 #include "cli/charm_source.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "cli/output.h"
+#include "cli/upload.h"
 #include "spec/charm.h"
 #include "spec/charm_archive.h"
-
-/* Smaller uploads are over before anyone could read a message. */
-#define ANNOUNCED_UPLOAD_SIZE (8 * MIB)
+#include "spec/os_base.h"
 
 static bool is_path(const char *reference)
 {
@@ -32,28 +28,103 @@ static bool open_uploaded(struct session *s, const char *url, struct charm_sourc
 {
 	json_t *params = json_pack("{s:o}", "url", json_from_text(url));
 
-	source->charm = session_call(s, "Charms.CharmInfo", params, e);
-	source->path = NULL;
+	*source = (struct charm_source){ session_call(s, "Charms.CharmInfo", params, e) };
 	source->url = json_get_or(source->charm, "url", url);
 	return source->charm != NULL;
 }
 
-bool charm_source_open(struct session *s, const char *reference, struct charm_source *source,
-		       struct err *e)
+json_t *hub_choice_origin(struct arena *a, const char *reference, const struct hub_choice *choice,
+			  struct err *e)
+{
+	struct charm_url url;
+	struct release_channel channel;
+
+	if (!charm_url_parse(a, reference, &url, e) ||
+	    !release_channel_parse(a, choice->channel, &channel, e))
+		return NULL;
+	if (url.revision >= 0 && choice->revision >= 0 && url.revision != choice->revision) {
+		err_set(e, ERR_USAGE, "\"%s\" names another revision than %lld", reference,
+			(long long)choice->revision);
+		return NULL;
+	}
+
+	json_t *origin =
+		json_keep(a, json_pack("{s:s, s:s*, s:s, s:s*, s:s*}", "source", "charm-hub",
+				       "track", channel.track, "risk", channel.risk, "branch",
+				       channel.branch, "architecture", choice->architecture));
+	if (max_i64(url.revision, choice->revision) >= 0)
+		json_put_int(origin, "revision", max_i64(url.revision, choice->revision));
+	if (choice->base)
+		json_put(origin, "base", base_to_json(choice->base));
+	return origin;
+}
+
+struct release_channel hub_origin_channel(const json_t *origin)
+{
+	return (struct release_channel){ json_get_text(origin, "track"),
+					 json_get_or(origin, "risk", "stable"),
+					 json_get_text(origin, "branch") };
+}
+
+bool charm_source_fetch(struct session *s, const char *url, json_t *origin,
+			struct charm_source *source, struct err *e)
+{
+	struct arena *a = s->in->arena;
+	struct charm_url parts;
+
+	if (!charm_url_parse(a, url, &parts, e))
+		return false;
+	*source = (struct charm_source){ .url = url,
+					 .hub_name = parts.name,
+					 .origin = json_keep(a, json_copy(origin)) };
+	/* That is the base of the release; the application's is the controller's to choose. */
+	json_object_del(source->origin, "base");
+	if (str_eq(json_get_text(origin, "type"), "bundle"))
+		return true;
+
+	json_t *params =
+		json_pack("{s:s, s:O, s:b}", "url", url, "charm-origin", origin, "describe", true);
+	source->charm = json_object_get(session_call(s, "Charms.AddCharm", params, e), "charm");
+	return source->charm != NULL;
+}
+
+static bool open_from_hub(struct session *s, const char *reference, const struct hub_choice *choice,
+			  struct charm_source *source, struct err *e)
+{
+	json_t *origin = hub_choice_origin(s->in->arena, reference, choice, e);
+	if (!origin)
+		return false;
+
+	json_t *params = json_pack("{s:[{s:s, s:O, s:b}]}", "resolve", "reference", reference,
+				   "charm-origin", origin, "force", choice->force);
+	json_t *response = session_call(s, "Charms.ResolveCharms", params, e);
+	json_t *resolved = json_array_get(json_object_get(response, "Results"), 0);
+	if (!response || !result_check(resolved, e) ||
+	    !charm_source_fetch(s, json_get_or(resolved, "url", ""),
+				json_object_get(resolved, "charm-origin"), source, e))
+		return false;
+	return source->charm || choice->or_bundle ||
+	       err_set(e, ERR_NOT_VALID, "\"%s\" is a bundle, not a charm", reference);
+}
+
+bool charm_reference_is_local(const char *reference)
+{
+	return is_path(reference) || charm_url_is_local(reference);
+}
+
+bool charm_source_open(struct session *s, const char *reference, const struct hub_choice *choice,
+		       struct charm_source *source, struct err *e)
 {
 	if (is_path(reference))
 		return open_path(s->in->arena, reference, source, e);
-	if (str_after(reference, "local:"))
+	if (charm_url_is_local(reference))
 		return open_uploaded(s, reference, source, e);
-	if (file_exists(reference) || dir_exists(reference))
+	if (!choice->unambiguous && (file_exists(reference) || dir_exists(reference)))
 		return err_set(e, ERR_NOT_VALID,
-			       "the charm \"%s\" is ambiguous: a bare name means Charmhub; "
-			       "for the local one, write ./%s",
-			       reference, reference);
-	return err_set(e, ERR_NOT_IMPLEMENTED,
-		       "cannot fetch \"%s\": Charmhub is not implemented; "
-		       "give the path of a charm, starting with ./ or /",
-		       reference);
+			       "the charm \"%s\" is ambiguous: for the local one, write ./%s; "
+			       "for Charmhub's, write ch:%s",
+			       reference, reference, reference);
+	return open_from_hub(s, reference, choice, source, e);
 }
 
 /* The file has no name, so nothing is left behind however the command ends. */
@@ -86,30 +157,6 @@ static int open_archive(struct arena *a, const char *path, struct err *e)
 	return fd;
 }
 
-static json_t *send_archive(struct session *s, const char *name, int fd, struct err *e)
-{
-	struct stat file;
-	void *bytes = MAP_FAILED;
-
-	if (fstat(fd, &file) == 0)
-		bytes = mmap(NULL, file.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (bytes == MAP_FAILED) {
-		err_errno(e, "reading the archive");
-		return NULL;
-	}
-
-	size_t size = file.st_size;
-
-	if (size >= ANNOUNCED_UPLOAD_SIZE)
-		output_progress(s->in, "Uploading %s (%zu MiB)", name, size / MIB);
-
-	json_t *reply = session_upload(s, "charms?schema=local", "application/zip", bytes, size, e);
-
-	output_progress_end(s->in);
-	munmap(bytes, size);
-	return reply;
-}
-
 bool charm_source_upload(struct session *s, struct charm_source *source, struct err *e)
 {
 	if (source->url)
@@ -120,7 +167,9 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	if (fd < 0)
 		return false;
 
-	json_t *reply = send_archive(s, charm_source_name(source), fd, e);
+	struct http_fetch request = { "POST", "charms?schema=local",
+				      .content_type = "application/zip", .body_fd = &fd };
+	json_t *reply = upload_to_model(s, charm_source_name(source), request, e);
 
 	if (!reply)
 		return err_wrap(e, "uploading %s", source->path);
@@ -149,12 +198,13 @@ bool charm_source_put(struct session *s, struct charm_source *source, json_t *pa
 	if (!charm_source_upload(s, source, e))
 		return false;
 	json_put_text(params, "charm-url", source->url);
+	json_object_update(json_child_object(params, "charm-origin"), source->origin);
 	return true;
 }
 
 const char *charm_source_name(const struct charm_source *source)
 {
-	return json_get_or(json_object_get(source->charm, "meta"), "name", "");
+	return source->hub_name ?: json_get_or(json_object_get(source->charm, "meta"), "name", "");
 }
 
 const char *charm_source_revision(const struct charm_source *source)
@@ -162,4 +212,14 @@ const char *charm_source_revision(const struct charm_source *source)
 	const char *hyphen = strrchr(str_or(source->url, ""), '-');
 
 	return hyphen ? hyphen + 1 : "0";
+}
+
+const char *charm_source_title(struct arena *a, const struct charm_source *source)
+{
+	const json_t *origin = source->origin;
+
+	return arena_printf(a, "%s charm \"%s\", revision %s%s%s", origin ? "charm-hub" : "local",
+			    charm_source_name(source), charm_source_revision(source),
+			    origin ? " in channel " : "",
+			    origin ? release_channel_format(a, hub_origin_channel(origin)) : "");
 }

@@ -2,16 +2,43 @@
 #pragma once
 
 #include "cli/session.h"
+#include "spec/charm_url.h"
 
 struct charm_source {
 	json_t *charm;    /* as spec/charm.h describes it */
 	const char *path; /* of a directory or an archive; NULL if the controller has the charm */
 	const char *url;  /* NULL until the controller has it */
+	/* These are NULL for a local charm. */
+	const char *hub_name;
+	json_t *origin; /* a charm-origin, without a base */
 };
 
-/* Reads and checks a path, or the local: URL of an earlier upload. Changes nothing. */
+/* Which of the hub's releases a name means. */
+struct hub_choice {
+	const char *channel;             /* NULL: stable */
+	int64_t revision;                /* or ANY_REVISION */
+	const char *base, *architecture; /* NULL: the model's */
+	bool force;                      /* one for another base will do */
+	bool or_bundle;   /* a bundle will do, and leaves the source without a `charm` */
+	bool unambiguous; /* the name is the hub's, even if a file has it too */
+};
+
+/* As a charm-origin. NULL on failure. */
+json_t *hub_choice_origin(struct arena *a, const char *reference, const struct hub_choice *choice,
+			  struct err *e);
+struct release_channel hub_origin_channel(const json_t *origin);
+bool charm_reference_is_local(const char *reference);
+
+/*
+ * Reads and checks a path, the local: URL of an earlier upload, or a name on the hub. It changes
+ * nothing, except that the controller keeps a hub's charm for a while.
+ */
 MUST_USE bool charm_source_open(struct session *s, const char *reference,
-				struct charm_source *source, struct err *e);
+				const struct hub_choice *choice, struct charm_source *source,
+				struct err *e);
+/* The same for a release that has been resolved. */
+MUST_USE bool charm_source_fetch(struct session *s, const char *url, json_t *origin,
+				 struct charm_source *source, struct err *e);
 /* Packs and uploads the charm, unless it has a URL already. */
 MUST_USE bool charm_source_upload(struct session *s, struct charm_source *source, struct err *e);
 /* {sha256, size, charm} of one that has a path, without uploading it. NULL on failure. */
@@ -23,3 +50,5 @@ MUST_USE bool charm_source_put(struct session *s, struct charm_source *source, j
 const char *charm_source_name(const struct charm_source *source);
 /* The one that the controller gave it, so only once it has a URL. */
 const char *charm_source_revision(const struct charm_source *source);
+/* Such as: local charm "web", revision 3 */
+const char *charm_source_title(struct arena *a, const struct charm_source *source);

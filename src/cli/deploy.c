@@ -6,14 +6,15 @@
 #include "cli/families.h"
 #include "cli/machine_args.h"
 #include "cli/output.h"
+#include "cli/resource_args.h"
 #include "cli/storage_view.h"
 #include "spec/charm.h"
 #include "spec/os_base.h"
 
 struct deploy_options {
-	int64_t units;
-	const char *to, *base, *series;
-	struct strings config, constraints, storage, attached;
+	int64_t units, revision;
+	const char *channel, *to, *base, *series;
+	struct strings config, constraints, resources, storage, attached;
 	bool trust, expose, force;
 	struct bundle_options bundle;
 	const char *unbuilt;
@@ -25,8 +26,9 @@ struct deployment {
 	struct session *session;
 	struct charm_source source;
 	const char *name;
-	const char *base; /* NULL lets the controller choose */
-	json_t *item;     /* of Application.Deploy */
+	const char *base;  /* NULL lets the controller choose */
+	json_t *resources; /* as the user named them */
+	json_t *item;      /* of Application.Deploy */
 };
 
 static bool read_machine_flags(struct deployment *d, struct err *e)
@@ -88,16 +90,14 @@ static bool check_charm_can_run(const struct deployment *d, struct err *e)
 	return d->options->force || charm_check_assumes(d->source.charm, version, e);
 }
 
-static bool check_base(const struct deployment *d, struct err *e)
+static bool read_resources(struct deployment *d, struct err *e)
 {
-	struct strings bases = charm_bases(d->in->arena, d->source.charm);
+	struct arena *a = d->in->arena;
 
-	if (!d->base || d->options->force || bases.count == 0 || strings_contain(bases, d->base))
-		return true;
-	return err_set(e, ERR_INCOMPATIBLE_BASE,
-		       "base \"%s\" not supported by charm, the charm supported bases are: %s; "
-		       "use --force to deploy it anyway",
-		       d->base, strings_join(d->in->arena, bases, ", "));
+	d->resources = resources_from_args(a, d->options->resources, e);
+	return d->resources &&
+	       json_object_set(d->item, "resources",
+			       resources_describe(a, d->resources, d->source.charm, e)) == 0;
 }
 
 static bool read_config(struct deployment *d, struct err *e)
@@ -129,25 +129,50 @@ static bool check_name_free(const struct deployment *d, struct err *e)
 		       d->name);
 }
 
-static bool prepare(struct deployment *d, struct err *e)
+static bool open_source(struct deployment *d, struct err *e)
 {
+	const struct deploy_options *o = d->options;
+	const char *reference = d->in->args.items[0];
+
+	if (charm_reference_is_local(reference) && (o->channel || o->revision >= 0))
+		return err_set(e, ERR_USAGE, "--channel and --revision are only for Charmhub");
 	if (!read_machine_flags(d, e))
 		return false;
+
+	struct hub_choice choice = {
+		.channel = o->channel,
+		.revision = o->revision,
+		.base = d->base,
+		.architecture = json_get_text(json_object_get(d->item, "constraints"), "arch"),
+		.force = o->force,
+		.or_bundle = true,
+	};
 	d->session = session_open_model(d->in, e);
-	return d->session && charm_source_open(d->session, d->in->args.items[0], &d->source, e) &&
-	       check_charm_can_run(d, e) && choose_name(d, e) && count_units(d, e) &&
-	       check_base(d, e) && read_config(d, e) && check_name_free(d, e);
+	return d->session && charm_source_open(d->session, reference, &choice, &d->source, e);
+}
+
+static bool prepare(struct deployment *d, struct err *e)
+{
+	const struct deploy_options *o = d->options;
+
+	if (o->revision >= 0 && !o->channel)
+		return err_set(
+			e, ERR_USAGE,
+			"specifying a revision requires a channel for future upgrades. Please use --channel");
+	return check_charm_can_run(d, e) && choose_name(d, e) && count_units(d, e) &&
+	       read_config(d, e) && read_resources(d, e) && check_name_free(d, e);
 }
 
 static bool submit(struct deployment *d, struct err *e)
 {
-	if (!charm_source_put(d->session, &d->source, d->item, e))
+	if (!charm_source_put(d->session, &d->source, d->item, e) ||
+	    !resources_upload(d->session, d->name, d->resources,
+			      json_object_get(d->item, "resources"), e))
 		return false;
 
-	const char *charm = charm_source_name(&d->source);
-	const char *revision = charm_source_revision(&d->source);
+	const char *title = charm_source_title(d->in->arena, &d->source);
 
-	output_info(d->in, "Located local charm \"%s\", revision %s", charm, revision);
+	output_info(d->in, "Located %s", title);
 
 	json_t *params = json_pack("{s:[O]}", "applications", d->item);
 	json_t *result = session_call_one(d->session, "Application.Deploy", params, e);
@@ -158,24 +183,25 @@ static bool submit(struct deployment *d, struct err *e)
 
 	const char *base = json_get_or(json_object_get(result, "info"), "base", "");
 
-	output_info(d->in, "Deploying \"%s\" from local charm \"%s\", revision %s on %s/stable",
-		    d->name, charm, revision, base);
+	output_info(d->in, "Deploying \"%s\" from %s on %s/stable", d->name, title, base);
 	return true;
 }
 
-static bool deploy_bundle(struct invocation *in, struct err *e)
+/* `source` is NULL for a local one. */
+static bool deploy_bundle(struct invocation *in, const struct charm_source *source, struct err *e)
 {
 	const struct deploy_options *o = in->options;
 	struct bundle_options options = o->bundle;
 
 	if (in->args.count > 1 || o->units != 1 || o->to || o->base || o->series ||
-	    o->config.count || o->constraints.count || o->expose || o->storage.count ||
-	    o->attached.count)
+	    o->config.count || o->constraints.count || o->resources.count || o->expose ||
+	    o->storage.count || o->attached.count || (!source && (o->channel || o->revision >= 0)))
 		return err_set(
 			e, ERR_USAGE,
 			"a bundle takes no application name, and no option that describes one; use --overlay");
 	options.trust = o->trust;
 	options.force = o->force;
+	options.hub_origin = source ? source->origin : NULL;
 	return bundle_deploy(in, in->args.items[0], &options, e);
 }
 
@@ -186,7 +212,11 @@ static bool deploy(struct invocation *in, struct err *e)
 	if (in->args.count == 0)
 		return err_set(e, ERR_USAGE, "no charm or bundle specified");
 	if (is_bundle_path(in->arena, in->args.items[0]))
-		return deploy_bundle(in, e);
+		return deploy_bundle(in, NULL, e);
+	if (!open_source(&d, e))
+		return false;
+	if (!d.source.charm)
+		return deploy_bundle(in, &d.source, e);
 	if (d.options->bundle.overlays.count || d.options->bundle.map_machines)
 		return err_set(e, ERR_USAGE, "--overlay and --map-machines are only for bundles");
 	return prepare(&d, e) && submit(&d, e);
@@ -205,9 +235,9 @@ static const struct flag deploy_flags[] = {
 	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
 	{ "expose", 0, "Expose the application", OPTION(expose) },
 	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
-	{ "channel", 0, "Charmhub channel", UNBUILT },
-	{ "revision", 0, "Charmhub revision", UNBUILT },
-	{ "resource", 0, "A resource to upload", UNBUILT },
+	{ "channel", 0, "Charmhub channel (default stable)", OPTION(channel) },
+	{ "revision", 0, "Charmhub revision; needs --channel", OPTION(revision) },
+	{ "resource", 0, "name=FILE, or name=REVISION on Charmhub", OPTION(resources) },
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
 	{ "attach-storage", 0, "Existing storage for the unit", OPTION(attached) },
 	{ "device", 0, "Devices for each unit", UNBUILT },
@@ -223,9 +253,9 @@ const struct command deploy_commands[] = {
 		.name = "deploy",
 		.usage = "<charm> [<application>] | <bundle>",
 		.summary = "Deploy a charm as a new application, or a bundle.",
-		.help = "The charm is a directory or a .charm file, given as a path that starts with\n"
-			"./ or /, or the local: URL of one that the model has. The application takes\n"
-			"the charm's name unless you give another.\n"
+		.help = "The charm is a name on Charmhub; a directory or a .charm file, given as a path\n"
+			"that starts with ./ or /; or the local: URL of one that the model has. The\n"
+			"application takes the charm's name unless you give another.\n"
 			"\n"
 			"Units that --to does not place take a machine that has never had a unit, or\n"
 			"a new one. The command returns once the request is stored; `geas wait`\n"
@@ -236,13 +266,14 @@ const struct command deploy_commands[] = {
 			"\n"
 			"Examples:\n"
 			"    geas deploy ./site.yaml --overlay production.yaml\n"
+			"    geas deploy postgresql --channel 14/stable\n"
 			"    geas deploy ./web -n 3 --config port=8080\n"
 			"    geas deploy ./db.charm replica --to lxd:0 --constraints mem=4G\n",
 		.max_args = 2,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = deploy_flags,
 		OPTIONS(struct deploy_options),
-		.defaults = &(const struct deploy_options){ .units = 1 },
+		.defaults = &(const struct deploy_options){ .units = 1, .revision = ANY_REVISION },
 		.run = deploy,
 	},
 	{ 0 },

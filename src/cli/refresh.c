@@ -4,43 +4,107 @@
 #include "cli/charm_source.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
+#include "cli/machine_args.h"
 #include "cli/output.h"
+#include "cli/resource_args.h"
 #include "cli/rolling.h"
+#include "spec/os_base.h"
 #include "spec/storage.h"
 
 struct refresh_options {
-	const char *path, *other_charm;
-	struct strings config, storage;
+	const char *path, *other_charm, *channel, *base;
+	int64_t revision;
+	struct strings config, resources, storage;
 	bool force, force_base, force_units, trust;
 	struct rolling_options rolling;
 	const char *unbuilt;
 };
 
-static bool open_charm(struct session *s, struct charm_source *source, struct err *e)
+static bool open_path(struct session *s, struct charm_source *source, struct err *e)
 {
 	struct invocation *in = s->in;
 	const struct refresh_options *o = in->options;
-	const char *application = in->args.items[0];
-	json_t *current = session_call(s, "Application.Get",
-				       json_pack("{s:s}", "application", application), e);
-
-	if (!current)
-		return false;
-	if (o->other_charm)
-		return charm_source_open(s, o->other_charm, source, e);
-	if (!o->path)
-		return err_set(e, ERR_USAGE,
-			       "refreshing a local charm requires either --path or --switch");
-
 	const char *path = o->path[0] == '/' || o->path[0] == '.'
 				   ? o->path
 				   : arena_printf(in->arena, "./%s", o->path);
-	if (!charm_source_open(s, path, source, e))
+	json_t *current = session_call(s, "Application.Get",
+				       json_pack("{s:s}", "application", in->args.items[0]), e);
+
+	if (!current || !charm_source_open(s, path, NULL, source, e))
 		return false;
 	return str_eq(charm_source_name(source), json_get_text(current, "charm")) ||
 	       err_set(e, ERR_NOT_VALID,
 		       "cannot refresh \"%s\" to \"%s\"; use --switch for another charm",
 		       json_get_or(current, "charm", ""), charm_source_name(source));
+}
+
+/* A risk alone stays on the application's track. NULL on failure. */
+static const char *choose_channel(struct invocation *in, const json_t *origin, struct err *e)
+{
+	const struct refresh_options *o = in->options;
+	struct release_channel own = hub_origin_channel(o->other_charm ? NULL : origin);
+	struct release_channel wanted = own;
+
+	if (o->channel && !release_channel_parse(in->arena, o->channel, &wanted, e))
+		return NULL;
+	wanted.track = str_or(wanted.track, own.track);
+	return release_channel_format(in->arena, wanted);
+}
+
+static bool open_charm(struct session *s, const json_t *current, struct charm_source *source,
+		       struct err *e)
+{
+	struct invocation *in = s->in;
+	const struct refresh_options *o = in->options;
+	const json_t *origin = json_object_get(current, "charm-origin");
+	const char *url = json_get_or(current, "url", "");
+	struct hub_choice choice = {
+		.channel = choose_channel(in, origin, e),
+		.revision = o->revision,
+		.architecture = json_get_text(origin, "architecture"),
+		.force = o->force || o->force_base,
+		.unambiguous = !o->other_charm,
+	};
+	struct charm_url parts;
+
+	if (o->path)
+		return open_path(s, source, e);
+	if (!choice.channel || !base_from_args(in, o->base, NULL, &choice.base, e) ||
+	    (!choice.base &&
+	     !base_from_json(in->arena, json_object_get(origin, "base"), &choice.base, e)))
+		return false;
+	if (o->other_charm)
+		return charm_source_open(s, o->other_charm, &choice, source, e);
+	if (charm_url_is_local(url))
+		return err_set(e, ERR_USAGE,
+			       "refreshing a local charm requires either --path or --switch");
+	return charm_url_parse(in->arena, url, &parts, e) &&
+	       charm_source_open(s, parts.name, &choice, source, e);
+}
+
+static bool put_resources(struct session *s, const struct charm_source *source, json_t *params,
+			  struct err *e)
+{
+	struct invocation *in = s->in;
+	const struct refresh_options *o = in->options;
+	json_t *named = resources_from_args(in->arena, o->resources, e);
+	json_t *choices = named ? resources_describe(in->arena, named, source->charm, e) : NULL;
+
+	json_object_set(params, "resource-ids", choices);
+	json_put_bool(params, "update-resources", true);
+	return choices && resources_upload(s, in->args.items[0], named, choices, e);
+}
+
+static bool check_options(const struct refresh_options *o, struct err *e)
+{
+	bool is_local = o->path || (o->other_charm && charm_reference_is_local(o->other_charm));
+
+	if (o->path && o->other_charm)
+		return err_set(e, ERR_USAGE, "--switch and --path are mutually exclusive");
+	if (is_local && (o->channel || o->base || o->revision >= 0))
+		return err_set(e, ERR_USAGE,
+			       "--channel, --revision and --base are only for Charmhub");
+	return true;
 }
 
 /* SetCharm has its own name for config given as text. */
@@ -66,9 +130,7 @@ static bool refresh(struct invocation *in, struct err *e)
 	const char *application = in->args.items[0];
 	struct charm_source source;
 
-	if (o->path && o->other_charm)
-		return err_set(e, ERR_USAGE, "--switch and --path are mutually exclusive");
-	if (!entity_check(TAG_APPLICATION, application, e))
+	if (!check_options(o, e) || !entity_check(TAG_APPLICATION, application, e))
 		return false;
 
 	json_t *params =
@@ -76,7 +138,11 @@ static bool refresh(struct invocation *in, struct err *e)
 					       "force", o->force, "force-base", o->force_base,
 					       "force-units", o->force_units));
 	struct session *s = rolling_put(&o->rolling, params, e) ? session_open_model(in, e) : NULL;
-	if (!s || !open_charm(s, &source, e) || !put_config(in, &source, params, e) ||
+	json_t *current = s ? session_call(s, "Application.GetCharmURLOrigin",
+					   json_pack("{s:s}", "application", application), e)
+			    : NULL;
+	if (!current || !open_charm(s, current, &source, e) ||
+	    !put_config(in, &source, params, e) || !put_resources(s, &source, params, e) ||
 	    !charm_source_put(s, &source, params, e))
 		return false;
 
@@ -85,9 +151,10 @@ static bool refresh(struct invocation *in, struct err *e)
 		return false;
 
 	json_t *result = session_call(s, "Application.SetCharm", json_incref(params), e);
-	if (result && source.url)
-		output_info(in, "Added local charm \"%s\", revision %s, to the model",
-			    charm_source_name(&source), charm_source_revision(&source));
+	if (result && source.origin && str_eq(source.url, json_get_text(current, "url")))
+		output_info(in, "charm \"%s\": already up-to-date", charm_source_name(&source));
+	else if (result && source.url)
+		output_info(in, "Added %s, to the model", charm_source_title(in->arena, &source));
 	return result && rolling_follow(s, &o->rolling, application, result, e);
 }
 
@@ -104,10 +171,10 @@ static const struct flag refresh_flags[] = {
 	{ "force-series", 0, NULL, OPTION(force_base) },
 	{ "force-units", 0, "Reach units that are in error too", OPTION(force_units) },
 	ROLLING_FLAGS(struct refresh_options),
-	{ "base", 0, "The base of the charm to fetch", UNBUILT },
-	{ "channel", 0, "Charmhub channel", UNBUILT },
-	{ "revision", 0, "Charmhub revision", UNBUILT },
-	{ "resource", 0, "A resource to upload", UNBUILT },
+	{ "base", 0, "The base of the charm to fetch", OPTION(base) },
+	{ "channel", 0, "The Charmhub channel to follow from now on", OPTION(channel) },
+	{ "revision", 0, "A Charmhub revision", OPTION(revision) },
+	{ "resource", 0, "name=FILE, or name=REVISION on Charmhub", OPTION(resources) },
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
 	{ "bind", 0, "Endpoint bindings", UNBUILT },
 	{ 0 },
@@ -123,10 +190,14 @@ const struct command refresh_commands[] = {
 			"wrote, and runs upgrade-charm and config-changed. Settings that the new charm\n"
 			"lacks are dropped. A charm that would break a relation is refused.\n"
 			"\n"
+			"A Charmhub charm moves to its channel's release, and so do its resources,\n"
+			"except those that were uploaded.\n"
+			"\n"
 			"With --rolling or --canary, units change in batches, the leader last. If a\n"
 			"batch fails or is not active in time, the changed units go back.\n"
 			"\n"
 			"Examples:\n"
+			"    geas refresh postgresql --channel candidate\n"
 			"    geas refresh web --path ./web\n"
 			"    geas refresh web --path ./web --canary --rolling=5\n",
 		.min_args = 1,
@@ -134,6 +205,7 @@ const struct command refresh_commands[] = {
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = refresh_flags,
 		OPTIONS(struct refresh_options),
+		.defaults = &(const struct refresh_options){ .revision = ANY_REVISION },
 		.run = refresh,
 	},
 	{ 0 },

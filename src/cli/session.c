@@ -9,7 +9,6 @@
 #include "cli/preview.h"
 #include "cli/target.h"
 #include "controller/daemon.h"
-#include "net/http_client.h"
 #include "net/rpc_client.h"
 #include "spec/names.h"
 #include "spec/version.h"
@@ -239,24 +238,4 @@ void result_warn(struct invocation *in, const json_t *result)
 json_t *params_entity(const char *tag)
 {
 	return json_pack("{s:[{s:o}]}", "entities", "tag", json_from_text(tag));
-}
-
-json_t *session_upload(struct session *s, const char *path, const char *content_type,
-		       const void *bytes, size_t length, struct err *e)
-{
-	struct arena *a = s->in->arena;
-	struct api_endpoint endpoint = session_endpoint(s);
-	struct http_fetch request = {
-		.method = "POST",
-		.url = arena_printf(a, "/model/%s/%s", s->target.model_uuid, path),
-		.user = tag_format(a, TAG_USER, s->target.user),
-		.password = s->target.password,
-		.content_type = content_type,
-		.body = { bytes, length },
-	};
-	struct http_reply reply;
-
-	if (!http_fetch_api(a, &endpoint, &request, &reply, e))
-		return NULL;
-	return json_parse(a, reply.body, reply.length, e);
 }

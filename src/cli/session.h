@@ -68,7 +68,3 @@ void result_warn(struct invocation *in, const json_t *result);
 
 /* New params: {"entities": [{"tag": TAG}]} */
 json_t *params_entity(const char *tag);
-
-/* POSTs to a path under the model, such as "charms?schema=local". Returns the JSON reply. */
-json_t *session_upload(struct session *s, const char *path, const char *content_type,
-		       const void *bytes, size_t length, struct err *e);

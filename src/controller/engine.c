@@ -5,6 +5,7 @@
 #include "controller/push/push.h"
 #include "controller/reconcile/reconcilers.h"
 #include "controller/state.h"
+#include "model/resource.h"
 #include "model/volume.h"
 
 #define MODULE "geas.engine"
@@ -118,6 +119,23 @@ void engine_cloud_done(struct engine *engine, struct cloud_job *job)
 	engine_wake(engine);
 }
 
+bool engine_is_between_turns(const struct engine *engine)
+{
+	return !engine->in_turn;
+}
+
+bool engine_needs_file(struct engine *engine, const char *sha256)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = engine_txn(engine, &a);
+	struct err e;
+	bool needed = !store_begin(engine->store, &e) || file_is_recorded(&tx, sha256) ||
+		      !txn_ok(&tx, &e);
+
+	store_abandon(engine->store);
+	return needed;
+}
+
 static void note_change(struct engine *engine, struct txn *tx, const struct change *change)
 {
 	const struct row *row = change_row(change);
@@ -131,6 +149,8 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 
 	if (!change->after && str_eq(change->table, KIND_MACHINE))
 		presence_forget_machine(engine->presence, row_id(row));
+	if (!change->after && row_has_column(row, "sha256") && engine->host.file_released)
+		engine->host.file_released(engine->host.context, row_text(row, "sha256"));
 	if (!change->after && is_model)
 		json_push(engine->removed_models,
 			  json_pack("{s:I, s:s}", "id", (json_int_t)row_id(row), "uuid",

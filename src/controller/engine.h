@@ -9,6 +9,8 @@
  */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "api/call.h"
 #include "base/log.h"
 #include "base/random.h"
@@ -36,6 +38,19 @@ struct binary_plan {
 	int64_t patience;
 };
 
+/* A question for a hub; see charmhub/question.h. */
+struct hub_job {
+	struct arena arena; /* freed once the call that asked has been answered */
+	const json_t *question;
+	json_t *answer; /* NULL, with the error, on failure */
+	struct err error;
+	atomic_bool abandoned; /* nobody is waiting any more */
+
+	/* The engine's own. */
+	struct request *request;
+	struct hub_job *earlier;
+};
+
 struct engine_host {
 	void *context;
 	struct random *random;
@@ -53,6 +68,10 @@ struct engine_host {
 	void (*commit)(void *context);
 	/* Call cloud_job_run (on any thread), then engine_cloud_done. */
 	void (*start_cloud_job)(void *context, struct cloud_job *job);
+	/* Find the answer (on any thread), then call engine_hub_done. */
+	void (*start_hub_job)(void *context, struct hub_job *job);
+	/* A stored file may have lost its last use: ask engine_needs_file. May be NULL. */
+	void (*file_released)(void *context, const char *sha256);
 	/* A record for a model's log: {tag, ts, sev, mod, loc, msg}. Borrowed. */
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 	/* The model has gone, so its log can. */
@@ -114,6 +133,14 @@ void engine_committed(struct engine *engine, const struct err *failure);
 /* Takes the job back. */
 void engine_cloud_done(struct engine *engine, struct cloud_job *job);
 void cloud_job_free(struct cloud_job *job);
+void engine_hub_done(struct engine *engine, struct hub_job *job);
+/* Tells the client that is waiting for the job. */
+void engine_hub_progress(struct engine *engine, struct hub_job *job, const char *text);
+
+/* Only between turns is the store sure to hold nothing but what was committed. */
+bool engine_is_between_turns(const struct engine *engine);
+/* Whether a charm or a resource is that file. True if in doubt. Only between turns. */
+bool engine_needs_file(struct engine *engine, const char *sha256);
 
 /* `model_uuid` is from the URL: NULL on /api. */
 struct peer *engine_connect(struct engine *engine, const char *model_uuid, struct peer_link link);

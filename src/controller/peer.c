@@ -71,6 +71,7 @@ static struct request *enqueue(struct engine *engine, struct peer *peer, json_t 
 
 void request_free(struct request *request)
 {
+	ask_forget(request);
 	request->peer->open_requests--;
 	peer_release(request->peer);
 	json_decref(request->frame);

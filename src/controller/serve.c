@@ -32,21 +32,31 @@ static bool run(struct call *call, const struct request *request, struct err *e)
 	return false;
 }
 
-static void park(struct engine *engine, struct request *request, const struct call *call,
-		 const char *reason)
+bool serve_notice(struct engine *engine, struct request *request, const char *reason)
 {
 	struct peer *peer = request->peer;
 
-	request->model_id = call_model_id(call);
-	request->serial = presence_serial(engine->presence, request->model_id);
-	request->deadline = call->timeout < 0 ? 0 : request->received + call->timeout;
-	TAILQ_INSERT_TAIL(&engine->parked, request, queue);
-
 	if (!peer->caller.wants_notices || str_eq(request->reason, reason))
-		return;
+		return false;
 	free(request->reason);
 	request->reason = xstrdup(reason);
 	outbox_reply(engine, peer, json_pack("{s:o}", "notice", json_from_text(reason)), NULL);
+	return true;
+}
+
+static void park(struct engine *engine, struct request *request, const struct call *call,
+		 const char *reason)
+{
+	request->model_id = call_model_id(call);
+	request->serial = presence_serial(engine->presence, request->model_id);
+	request->deadline =
+		call->timeout < 0 || call->question ? 0 : request->received + call->timeout;
+	TAILQ_INSERT_TAIL(&engine->parked, request, queue);
+
+	if (call->question)
+		ask_start(engine, request, call->question);
+	else
+		serve_notice(engine, request, reason);
 }
 
 void serve_request(struct engine *engine, struct request *request)
@@ -65,6 +75,7 @@ void serve_request(struct engine *engine, struct request *request)
 		.host = &engine->api,
 		.caller = &request->peer->caller,
 		.waited = engine->steady - request->received,
+		.answers = request->answers,
 	};
 
 	if (run(&call, request, &e)) {
@@ -82,6 +93,8 @@ void serve_request(struct engine *engine, struct request *request)
 
 static bool is_worth_retrying(const struct engine *engine, const struct request *request)
 {
+	if (request->asking)
+		return request->peer->gone;
 	return request->peer->gone || (request->deadline && request->deadline <= engine->steady) ||
 	       request->serial != presence_serial(engine->presence, request->model_id);
 }

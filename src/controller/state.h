@@ -27,6 +27,10 @@ struct request {
 	int64_t deadline;         /* steady, or 0 */
 	char *reason;
 
+	struct hub_job *hub_jobs; /* newest first */
+	bool asking;              /* the host has the newest */
+	json_t *answers;          /* {QUESTION: {answer} or {error}} */
+
 	/* An HTTP route's, which has no link. */
 	void (*done)(void *context, const json_t *response, const struct err *failure);
 	void *context;
@@ -109,8 +113,16 @@ json_t *failure_frame(const struct request *request, const struct err *failure);
 void outbox_flush(struct engine *engine, const struct err *failure);
 void outbox_discard(struct engine *engine);
 
+/* ask.c */
+
+void ask_start(struct engine *engine, struct request *request, const json_t *question);
+/* The request is about to be freed. */
+void ask_forget(struct request *request);
+
 /* serve.c */
 
+/* Queues the reason for a client that wants to know. False if there is nothing new to send. */
+bool serve_notice(struct engine *engine, struct request *request, const char *reason);
 /* Answers or parks a request that is in no list. */
 void serve_request(struct engine *engine, struct request *request);
 /* Moves the parked requests that are worth another try to `ready`. */

@@ -17,7 +17,7 @@
 
 #define SELECT_APPLICATIONS                                                                 \
 	"SELECT application.*, charm_id, charm.url AS charm_url, charm.name AS charm_name," \
-	"  charm.version AS charm_version FROM application"                                 \
+	"  charm.version AS charm_version, channel FROM application"                        \
 	" LEFT JOIN revision ON revision.id = revision_id"                                  \
 	" LEFT JOIN charm ON charm.id = charm_id"
 
@@ -107,7 +107,7 @@ static const char *choose_base(struct txn *tx, const struct row *model, const js
 		return base;
 
 	const char *listed = strings_join(tx->arena, supported, ", ");
-	if (model_is_local(model) || deployment->force) {
+	if (model_runs_any_base(tx, model) || deployment->force) {
 		json_push(warnings, json_sprintf("the charm was made for %s, and will run on %s",
 						 listed, base));
 		return base;
@@ -145,6 +145,8 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	const char *name = str_or(deployment->name, row_text(charm, "name"));
 	struct revision first = {
 		.charm_id = row_id(charm),
+		.channel = deployment->channel,
+		.resources = deployment->resources ?: json_keep(a, json_object()),
 		.config = json_keep(a, json_object()),
 		.author = deployment->author,
 	};

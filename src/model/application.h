@@ -8,7 +8,7 @@
 /* The only network space: every endpoint is bound to it. */
 #define DEFAULT_SPACE "alpha"
 
-/* Its row, with `charm_id`, `charm_url`, `charm_name` and `charm_version`; or NULL. */
+/* Its row, with `charm_id`, `charm_url`, `charm_name`, `charm_version` and `channel`; or NULL. */
 const struct row *application_get(struct txn *tx, int64_t id);
 const struct row *application_lookup(struct txn *tx, int64_t model_id, const char *name);
 /* These say why they give NULL. */
@@ -31,7 +31,9 @@ struct new_units {
 struct deployment {
 	const char *name; /* NULL: the charm's */
 	const char *charm_url;
-	const char *base; /* may be NULL */
+	const char *channel; /* of a hub's charm */
+	json_t *resources;   /* as a revision has them; may be NULL */
+	const char *base;    /* may be NULL */
 	const json_t *constraints;
 	const json_t *storage; /* directives by store; may be NULL */
 	struct config_change config;

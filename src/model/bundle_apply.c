@@ -28,6 +28,11 @@ static const json_t *section(const struct applier *x, const char *name)
 	return json_object_get(x->request->bundle, name);
 }
 
+static const json_t *software_of(const struct applier *x, const char *application)
+{
+	return json_object_get(x->request->software, application);
+}
+
 static bool refuse_unbuilt(const json_t *holder, const char *key, struct err *e)
 {
 	return json_object_size(json_object_get(holder, key)) == 0 ||
@@ -42,8 +47,7 @@ static bool check_wishes(const struct applier *x, const json_t *wanted, struct e
 			"it asks to be trusted with the cloud's credential; repeat the command"
 			" with --trust to allow that, or with --force to go on without");
 	return application_check_bindings(json_object_get(wanted, "bindings"), e) &&
-	       refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e) &&
-	       refuse_unbuilt(wanted, "resources", e);
+	       refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e);
 }
 
 static struct config_change config_of(const struct applier *x, const json_t *wanted)
@@ -63,6 +67,8 @@ static bool create_application(struct applier *x, const char *name, const json_t
 	struct deployment deployment = {
 		.name = name,
 		.charm_url = row_text(charm, "url"),
+		.channel = json_get_text(software_of(x, name), "channel"),
+		.resources = json_object_get(software_of(x, name), "resources"),
 		.base = json_get_or(wanted, "base",
 				    json_get_text(x->request->bundle, "default-base")),
 		.constraints = json_object_get(wanted, "constraints"),
@@ -83,9 +89,12 @@ static bool update_application(struct applier *x, const struct row *application,
 	struct config_change config = config_of(x, wanted);
 	struct change_options options = { .force = x->request->force };
 	const json_t *constraints = json_object_get(wanted, "constraints");
+	const json_t *software = software_of(x, row_text(application, "name"));
 
 	if (row_id(charm) != draft.charm_id)
 		revision_use_charm(tx, &draft, charm);
+	draft.channel = json_get_text(software, "channel");
+	draft.resources = json_object_get(software, "resources");
 	if (x->request->prune) {
 		json_object_clear(draft.config);
 		draft.trust = draft.trust && json_get_bool(wanted, "trust");
@@ -125,7 +134,7 @@ static bool apply_exposure(struct applier *x, const char *name, const json_t *wa
 static bool apply_application(struct applier *x, const char *name, struct err *e)
 {
 	const json_t *wanted = json_object_get(section(x, "applications"), name);
-	const struct row *charm = charm_get(x->tx, json_get_int(x->request->charm_ids, name));
+	const struct row *charm = charm_get(x->tx, json_get_int(software_of(x, name), "charm"));
 	const struct row *application = application_lookup(x->tx, row_id(x->model), name);
 
 	if (!wanted || !charm)

@@ -4,8 +4,9 @@
 #include "store/sql.h"
 
 struct bundle_request {
-	const json_t *bundle;    /* see spec/bundle.h */
-	const json_t *charm_ids; /* {APPLICATION: id} */
+	const json_t *bundle; /* see spec/bundle.h */
+	/* {APPLICATION: {charm, channel?, resources}}, as a revision has them */
+	const json_t *software;
 	const char *author;
 
 	bool map_existing;           /* a label means the machine of that name, if there is one */

@@ -5,6 +5,7 @@
 #include "model/charm.h"
 #include "model/exposure.h"
 #include "model/relation.h"
+#include "model/resource.h"
 #include "model/storage.h"
 #include "spec/charm_config.h"
 #include "spec/constraints.h"
@@ -77,11 +78,31 @@ static json_t *options_of(const struct exporter *x, const struct revision *revis
 	return options;
 }
 
+/* An uploaded resource is left out, since it has no name that a bundle could use. */
+static void describe_software(const struct exporter *x, const struct revision *revision,
+			      json_t *into)
+{
+	const struct row *charm = charm_get(x->tx, revision->charm_id);
+
+	json_put_text(into, "charm", row_text(charm, revision->channel ? "name" : "url"));
+	if (!revision->channel)
+		return;
+	json_put_text(into, "channel", revision->channel);
+	json_put_int(into, "revision", row_int(charm, "revision"));
+	JSON_EACH_KEY (name, id, revision->resources) {
+		const struct row *resource = revision_resource(x->tx, revision, name);
+
+		if (row_is(resource, "origin", RESOURCE_FROM_HUB))
+			json_put_int(json_child_object(into, "resources"), name,
+				     row_int(resource, "revision"));
+	}
+}
+
 static void describe_application(struct exporter *x, const struct row *application, json_t *into)
 {
 	struct revision revision = revision_draft(x->tx, application, NULL);
 
-	json_put_text(into, "charm", row_text(application, "charm_url"));
+	describe_software(x, &revision, into);
 	describe_units(x, application, into);
 	if (row_is(application, "exposed", TO_EVERYONE))
 		json_put_bool(into, "expose", true);

@@ -1,8 +1,14 @@
 #include "model/charm.h"
 
 #include "base/digest.h"
+#include "model/entity.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
+
+static const char *revision_sequence(struct arena *a, const char *name)
+{
+	return arena_printf(a, "charm:%s", name);
+}
 
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 		      struct err *e)
@@ -16,17 +22,19 @@ const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_uploa
 		return NULL;
 	}
 
-	const struct row *latest =
-		sql_row(tx,
-			"SELECT url, revision, sha256, used FROM charm"
-			" WHERE model_id = ? AND name = ? ORDER BY revision DESC",
-			model_id, name);
+	const struct row *latest = sql_row(
+		tx,
+		"SELECT id, url, revision, sha256, used FROM charm"
+		" WHERE model_id = ? AND name = ? AND hub_id IS NULL ORDER BY revision DESC",
+		model_id, name);
 	/* Repeating a refused or interrupted deploy spends no revision. */
 	if (row_is(latest, "sha256", upload->sha256) && !row_int(latest, "used"))
-		return row_text(latest, "url");
+		return row_text(charm_keep(tx, latest), "url");
 
 	int64_t revision = max_i64(json_get_int(upload->document, "revision"),
 				   latest ? row_int(latest, "revision") + 1 : 0);
+	revision =
+		max_i64(revision, sequence_peek(tx, model_id, revision_sequence(tx->arena, name)));
 	const char *url =
 		arena_printf(tx->arena, "local:%s%s%s-%lld", has_series ? upload->series : "",
 			     has_series ? "/" : "", name, (long long)revision);
@@ -50,6 +58,39 @@ const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row 
 	json_put_int((json_t *)upload.document, "revision", row_int(charm, "revision"));
 	const char *url = charm_add(tx, model_id, &upload, e);
 	return url ? charm_find(tx, model_id, url, e) : NULL;
+}
+
+const struct row *charm_add_from_hub(struct txn *tx, int64_t model_id,
+				     const struct charm_upload *upload, struct charm_url url,
+				     const char *hub_id)
+{
+	return charm_get(
+		tx,
+		sql_insert(
+			tx,
+			"INSERT INTO charm (model_id, url, name, revision, version, sha256, size, created,"
+			"  hub_id, document) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			model_id, charm_url_format(tx->arena, url), url.name, url.revision,
+			json_get_text(upload->document, "version"), upload->sha256, upload->size,
+			tx->now, str_or(hub_id, url.name), upload->document));
+}
+
+const struct row *charm_keep(struct txn *tx, const struct row *charm)
+{
+	sql_exec(tx, "UPDATE charm SET unused_since = ? WHERE id = ? AND unused_since IS NOT NULL",
+		 tx->now, row_id(charm));
+	return charm;
+}
+
+void charm_forget(struct txn *tx, int64_t id)
+{
+	const struct row *charm = charm_get(tx, id);
+
+	if (row_int(charm, "used") && !row_text(charm, "hub_id"))
+		sequence_skip(tx, row_int(charm, "model_id"),
+			      revision_sequence(tx->arena, row_text(charm, "name")),
+			      row_int(charm, "revision"));
+	sql_exec(tx, "DELETE FROM charm WHERE id = ?", id);
 }
 
 const struct row *charm_get(struct txn *tx, int64_t id)

@@ -1,6 +1,7 @@
-/* The charms that were uploaded to a model. Their archives are files, named by SHA-256. */
+/* The charms that a model has. Their archives are files, named by SHA-256. */
 #pragma once
 
+#include "spec/charm_url.h"
 #include "store/sql.h"
 
 struct charm_upload {
@@ -16,6 +17,13 @@ const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_uploa
 /* Gives the model another model's charm, under the same revision if that is free. */
 const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
 			     struct err *e);
+const struct row *charm_add_from_hub(struct txn *tx, int64_t model_id,
+				     const struct charm_upload *upload, struct charm_url url,
+				     const char *hub_id);
+/* Somebody is about to use it, so the time until it is pruned starts again. Returns it. */
+const struct row *charm_keep(struct txn *tx, const struct row *charm);
+/* Prunes it. If it was ever deployed, its revision is not given again. */
+void charm_forget(struct txn *tx, int64_t id);
 const struct row *charm_get(struct txn *tx, int64_t id);
 const struct row *charm_find(struct txn *tx, int64_t model_id, const char *url, struct err *e);
 

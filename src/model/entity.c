@@ -24,6 +24,18 @@ int64_t sequence_next(struct txn *tx, int64_t model_id, const char *name)
 	return number;
 }
 
+int64_t sequence_peek(struct txn *tx, int64_t model_id, const char *name)
+{
+	return row_int(sequence_get(tx, model_id, name), "next");
+}
+
+void sequence_skip(struct txn *tx, int64_t model_id, const char *name, int64_t number)
+{
+	sequence_declare(tx, model_id, name);
+	sql_exec(tx, "UPDATE sequence SET next = max(next, ? + 1) WHERE model_id = ? AND name = ?",
+		 number, model_id, name);
+}
+
 bool sequence_exists(struct txn *tx, int64_t model_id, const char *name)
 {
 	return sequence_get(tx, model_id, name) != NULL;

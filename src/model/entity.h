@@ -38,6 +38,9 @@ static inline bool is_overdue(const struct row *entity, int64_t now)
 int64_t sequence_next(struct txn *tx, int64_t model_id, const char *name);
 /* Makes the sequence known without taking a number. */
 void sequence_declare(struct txn *tx, int64_t model_id, const char *name);
+/* The number that would come next, and a way to put that after another. */
+int64_t sequence_peek(struct txn *tx, int64_t model_id, const char *name);
+void sequence_skip(struct txn *tx, int64_t model_id, const char *name, int64_t number);
 bool sequence_exists(struct txn *tx, int64_t model_id, const char *name);
 bool sequence_has_given(struct txn *tx, int64_t model_id, const char *name, int64_t number);
 

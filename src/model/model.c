@@ -49,6 +49,13 @@ bool model_is_local(const struct row *model)
 	return row_is(model, "cloud_type", LOCAL_CLOUD_TYPE);
 }
 
+bool model_runs_any_base(struct txn *tx, const struct row *model)
+{
+	return model_is_local(model) ||
+	       (row_is(model, "cloud_type", "lxd") &&
+		!str_empty(json_get_text(model_config(tx, model), "lxd-image")));
+}
+
 bool model_check_alive(const struct row *model, struct err *e)
 {
 	return is_alive(model) || err_set(e, ERR_MODEL_NOT_FOUND, "model \"%s\" is being destroyed",

@@ -18,6 +18,8 @@ struct rows model_list(struct txn *tx);
 
 /* Every local machine runs the host's system, whatever base it is given. */
 bool model_is_local(const struct row *model);
+/* That, or a model whose lxd-image stands for every base. */
+bool model_runs_any_base(struct txn *tx, const struct row *model);
 MUST_USE bool model_check_alive(const struct row *model, struct err *e);
 
 struct model_request {

@@ -58,6 +58,7 @@ static const struct key keys[] = {
 	{ "lxd-image", "" },
 	{ "maas-image", "" },
 	{ "mode", "requires-prompts" },
+	{ "max-unused-file-age", "1h", KEY_INTERVAL },
 	{ "no-proxy", NO_PROXY, .for_agents = true },
 	{ "storage-default-block-source", "" },
 	{ "storage-default-filesystem-source", "" },

@@ -3,6 +3,7 @@
 #include "model/charm.h"
 #include "model/charm_fit.h"
 #include "model/model.h"
+#include "model/resource.h"
 #include "model/storage.h"
 #include "spec/charm.h"
 #include "spec/charm_config.h"
@@ -17,6 +18,9 @@ void revision_use_charm(struct txn *tx, struct revision *draft, const struct row
 		json_object_set(kept, name, config_coerce(tx->arena, options, name, value, &unfit));
 	draft->charm_id = row_id(charm);
 	draft->config = kept;
+	if (!row_text(charm, "hub_id"))
+		draft->channel = NULL;
+	revision_drop_undeclared(tx, draft);
 }
 
 bool revision_recall(struct txn *tx, const struct row *application, int64_t number,
@@ -51,7 +55,8 @@ static bool check_charm(struct txn *tx, const struct row *application, const str
 	if (json_get_bool(json_object_get(document, "meta"), "subordinate") !=
 	    row_int(application, "subordinate"))
 		return err_set(e, ERR_NOT_VALID, "cannot change an application's subordinacy");
-	if (bases.count && !strings_contain(bases, base) && !force && !model_is_local(model))
+	if (bases.count && !strings_contain(bases, base) && !force &&
+	    !model_runs_any_base(tx, model))
 		return err_set(e, ERR_INCOMPATIBLE_BASE,
 			       "base \"%s\" is not supported by the charm, which runs on %s; use"
 			       " --force-base to refresh anyway",

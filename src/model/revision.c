@@ -1,6 +1,7 @@
 #include "model/revision.h"
 
 #include "model/charm.h"
+#include "model/resource.h"
 #include "spec/charm_config.h"
 
 /* Juju sets it like an option, though no charm declares it. */
@@ -17,6 +18,8 @@ struct revision revision_draft(struct txn *tx, const struct row *application, co
 
 	return (struct revision){
 		.charm_id = row_int(current, "charm_id"),
+		.channel = row_text(current, "channel"),
+		.resources = revision_resources(tx, row_id(current)),
 		.config = row_json(tx->arena, current, "config"),
 		.trust = row_int(current, "trust"),
 		.author = author,
@@ -102,17 +105,25 @@ bool revision_store(struct txn *tx, const struct row *application, const struct 
 		return err_set(e, ERR_LIMIT, "an application's config is limited to %zu MiB",
 			       APPLICATION_CONFIG_MAX / MIB);
 	if (row_is(current, "config", config) && row_int(current, "charm_id") == draft->charm_id &&
-	    row_int(current, "trust") == draft->trust)
+	    row_int(current, "trust") == draft->trust &&
+	    str_eq(row_text(current, "channel"), draft->channel) &&
+	    json_equal(revision_resources(tx, row_id(current)), draft->resources))
 		return true;
 
 	int64_t number =
 		1 + sql_int(tx, "SELECT max(number) FROM revision WHERE application_id = ?",
 			    application_id);
-	*id = sql_insert(tx,
-			 "INSERT INTO revision (model_id, application_id, number, charm_id,"
-			 "  trust, author, created, config) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-			 row_int(application, "model_id"), application_id, number, draft->charm_id,
-			 draft->trust, draft->author, tx->now, config);
+	*id = sql_insert(
+		tx,
+		"INSERT INTO revision (model_id, application_id, number, charm_id,"
+		"  trust, author, created, config, channel) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		row_int(application, "model_id"), application_id, number, draft->charm_id,
+		draft->trust, draft->author, tx->now, config, draft->channel);
+	JSON_EACH_KEY (name, resource, draft->resources)
+		sql_exec(
+			tx,
+			"INSERT INTO revision_resource (model_id, revision_id, resource_id) VALUES (?, ?, ?)",
+			row_int(application, "model_id"), *id, json_integer_value(resource));
 	sql_exec(tx, "UPDATE charm SET used = 1 WHERE id = ? AND NOT used", draft->charm_id);
 	prune(tx, application_id, number);
 	return true;

@@ -8,7 +8,9 @@
 
 struct revision {
 	int64_t charm_id;
-	json_t *config; /* only what was set */
+	const char *channel; /* of a hub's charm */
+	json_t *resources;   /* {NAME: ID}; see model/resource.h */
+	json_t *config;      /* only what was set */
 	bool trust;
 	const char *author;
 };

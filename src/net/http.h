@@ -12,6 +12,7 @@ enum http_code {
 	HTTP_SWITCHING_PROTOCOLS = 101,
 	HTTP_OK = 200,
 	HTTP_MULTIPLE_CHOICES = 300,
+	HTTP_SEE_OTHER = 303,
 	HTTP_BAD_REQUEST = 400,
 	HTTP_UNAUTHORIZED = 401,
 	HTTP_FORBIDDEN = 403,
@@ -51,6 +52,12 @@ MUST_USE bool http_head_check(const struct http_head *head, struct err *e);
 /* A request's head if it has a method, else a response's. */
 MUST_USE bool http_head_write(struct buf *out, const struct http_head *head, struct err *e);
 const char *http_status_text(int status);
+
+struct http_proxy {
+	const char *host; /* NULL: none */
+	int port;
+	const char *authorization; /* the header's value, or NULL */
+};
 
 enum http_kind {
 	HTTP_READ_REQUEST,

@@ -18,6 +18,7 @@ struct transfer {
 	const char *host, *target;
 	struct wire *wire;
 	int64_t body_length;
+	const char *proxy_authorization; /* never sent through a tunnel */
 };
 
 static int64_t timeout_of(const struct http_fetch *request)
@@ -58,6 +59,8 @@ static bool send_head(struct transfer *t, struct err *e)
 	};
 	http_headers_add(a, &head.headers, "Host", t->host);
 	http_headers_add(a, &head.headers, "Connection", "close");
+	if (t->proxy_authorization)
+		http_headers_add(a, &head.headers, "Proxy-Authorization", t->proxy_authorization);
 	if (request->content_type)
 		http_headers_add(a, &head.headers, "Content-Type", request->content_type);
 	if (request->user)
@@ -174,9 +177,18 @@ bool http_fetch(struct arena *a, const struct http_fetch *request, struct http_r
 		.unix_socket = request->unix_socket,
 		.trust = url.secure ? &request->trust : NULL,
 		.timeout = timeout_of(request),
+		.proxy = request->proxy,
+		.cancelled = request->cancelled,
 	};
 	const char *server = str_or(request->unix_socket, url.authority);
 	struct transfer t = { a, request, url.authority, url.target };
+	if (dial.proxy.host)
+		server = arena_printf(a, "%s through the proxy %s:%d", server, dial.proxy.host,
+				      dial.proxy.port);
+	if (dial.proxy.host && !url.secure) {
+		t.target = arena_printf(a, "http://%s%s", url.authority, url.target);
+		t.proxy_authorization = dial.proxy.authorization;
+	}
 	t.wire = wire_open(&connection, &dial, e);
 	if (!t.wire)
 		return err_wrap(e, "cannot connect to %s", server);

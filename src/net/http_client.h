@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "net/http.h"
 #include "net/rpc.h"
 #include "net/tls.h"
@@ -13,6 +15,7 @@ struct http_fetch {
 	const char *method;      /* NULL is GET */
 	const char *url;         /* http:// or https:// */
 	const char *unix_socket; /* dial this path, not the URL's host */
+	struct http_proxy proxy; /* or this */
 	struct tls_trust trust;
 	struct http_headers headers;
 	const char *user, *password; /* Basic authentication, if there is a user */
@@ -24,7 +27,8 @@ struct http_fetch {
 	const int *reply_fd; /* takes the body of a 2xx reply, which otherwise goes to memory */
 	int64_t reply_limit; /* 0: 64 MiB in memory, and none in a file */
 
-	int64_t timeout; /* for connecting and for each silence; 0 is a minute */
+	int64_t timeout;              /* for connecting and for each silence; 0 is a minute */
+	const atomic_bool *cancelled; /* another thread sets it to end a silence early */
 	http_progress *sending, *receiving;
 	void *context;
 };

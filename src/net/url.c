@@ -55,7 +55,7 @@ void url_add_query(struct buf *url, const char *key, const char *value)
 }
 
 /* NULL for a broken escape, or for anything but UTF-8 text. */
-static char *unescape(struct arena *a, const char *text)
+char *url_unescape(struct arena *a, const char *text)
 {
 	char *plain = arena_alloc(a, strlen(text) + 1);
 	size_t length = 0;
@@ -79,7 +79,7 @@ bool query_parse(struct arena *a, const char *text, struct query *query, struct 
 	for (size_t i = 0; i < pieces.count; i++) {
 		const char *key = pieces.items[i], *value = "";
 		str_cut(a, pieces.items[i], '=', &key, &value);
-		struct query_pair pair = { unescape(a, key), unescape(a, value) };
+		struct query_pair pair = { url_unescape(a, key), url_unescape(a, value) };
 		if (!pair.key || !pair.value)
 			return err_set(e, ERR_BAD_REQUEST,
 				       "query parameter \"%s\" is badly escaped", pieces.items[i]);

@@ -7,16 +7,22 @@
 #include "base/clock.h"
 #include "net/address.h"
 
-static bool await(int fd, enum io wanted, int64_t deadline, struct err *e)
+#define CANCEL_CHECK_INTERVAL 100
+
+static bool await(const struct wire *wire, enum io wanted, int64_t deadline, struct err *e)
 {
-	struct pollfd watched = { fd, wanted == IO_WANT_READ ? POLLIN : POLLOUT };
+	struct pollfd watched = { wire->channel.fd, wanted == IO_WANT_READ ? POLLIN : POLLOUT };
 	for (;;) {
 		int64_t left = max_i64(deadline - clock_steady(), 0);
-		int ready = poll(&watched, 1, (int)min_i64(left, INT_MAX));
+		int ready =
+			poll(&watched, 1,
+			     (int)min_i64(left, wire->cancelled ? CANCEL_CHECK_INTERVAL : INT_MAX));
 		if (ready > 0)
 			return true;
 		if (ready < 0 && errno != EINTR)
 			return socket_failure(e, errno);
+		if (wire->cancelled && *wire->cancelled)
+			return err_set(e, ERR_INTERNAL, "the request was abandoned");
 		if (left == 0)
 			return err_set(e, ERR_TIMEOUT, "no answer in time");
 	}
@@ -27,15 +33,17 @@ static bool must_wait(enum io outcome)
 	return outcome == IO_WANT_READ || outcome == IO_WANT_WRITE;
 }
 
-static bool connect_any(struct channel *channel, struct socket_addresses addresses,
-			int64_t deadline, struct err *e)
+static bool connect_any(struct wire *wire, struct socket_addresses addresses, int64_t deadline,
+			struct err *e)
 {
+	struct channel *channel = &wire->channel;
+
 	for (size_t i = 0; i < addresses.count; i++) {
 		/* One that drops packets must leave time for the others. */
 		int64_t now = clock_steady();
 		int64_t share = (deadline - now) / (int64_t)(addresses.count - i);
 		channel->fd = socket_connect(&addresses.items[i], e);
-		if (channel->fd >= 0 && await(channel->fd, IO_WANT_WRITE, now + share, e) &&
+		if (channel->fd >= 0 && await(wire, IO_WANT_WRITE, now + share, e) &&
 		    socket_connected(channel->fd, e))
 			return true;
 		channel_close(channel);
@@ -43,9 +51,10 @@ static bool connect_any(struct channel *channel, struct socket_addresses address
 	return false;
 }
 
-static bool shake_hands(struct channel *channel, const struct wire_dial *dial, int64_t deadline,
+static bool shake_hands(struct wire *wire, const struct wire_dial *dial, int64_t deadline,
 			struct err *e)
 {
+	struct channel *channel = &wire->channel;
 	SSL_CTX *context = tls_client_context(dial->trust, e);
 	bool started =
 		context && channel_start_client(channel, context, dial->trust, dial->host, e);
@@ -55,7 +64,7 @@ static bool shake_hands(struct channel *channel, const struct wire_dial *dial, i
 
 	enum io outcome;
 	while (must_wait(outcome = channel_handshake(channel, e))) {
-		if (!await(channel->fd, outcome, deadline, e))
+		if (!await(wire, outcome, deadline, e))
 			return false;
 	}
 	return outcome == IO_DONE;
@@ -64,10 +73,37 @@ static bool shake_hands(struct channel *channel, const struct wire_dial *dial, i
 static bool find_addresses(struct arena *a, const struct wire_dial *dial,
 			   struct socket_addresses *found, struct err *e)
 {
+	if (dial->proxy.host)
+		return address_resolve(a, dial->proxy.host, dial->proxy.port, found, e);
 	if (!dial->unix_socket)
 		return address_resolve(a, dial->host, dial->port, found, e);
 	*found = (struct socket_addresses){ arena_alloc(a, sizeof *found->items), 1 };
 	return address_of_path(dial->unix_socket, found->items, e);
+}
+
+static bool open_tunnel(struct arena *a, struct wire *wire, const struct wire_dial *dial,
+			struct err *e)
+{
+	SCOPED(buf_free) struct buf text = { 0 };
+	const char *target = address_join(a, dial->host, dial->port);
+	struct http_head head = { "CONNECT", target, .content_length = -1 };
+	struct http_reader *reader = http_reader_new(a, HTTP_READ_RESPONSE_TO_HEAD);
+	struct bytes body;
+
+	http_headers_add(a, &head.headers, "Host", target);
+	if (dial->proxy.authorization)
+		http_headers_add(a, &head.headers, "Proxy-Authorization",
+				 dial->proxy.authorization);
+	if (!http_head_write(&text, &head, e) ||
+	    !wire_write(wire, text.data, text.len, dial->timeout, e) ||
+	    wire_read_http(wire, reader, &body, dial->timeout, e) == HTTP_FAILED)
+		return false;
+
+	/* The client speaks first in TLS, so what is left is the end of the proxy's head. */
+	wire->input.length = 0;
+	int status = http_reader_head(reader)->status;
+	return status == HTTP_OK ||
+	       err_set(e, ERR_UNREACHABLE, "the proxy answered with status %d", status);
 }
 
 static void release_wire(void *object)
@@ -81,11 +117,12 @@ struct wire *wire_open(struct arena *a, const struct wire_dial *dial, struct err
 	int64_t deadline = clock_steady() + dial->timeout;
 	struct wire *wire = arena_alloc(a, sizeof *wire);
 	wire->channel.fd = -1;
+	wire->cancelled = dial->cancelled;
 
 	struct socket_addresses addresses = { 0 };
-	if (find_addresses(a, dial, &addresses, e) &&
-	    connect_any(&wire->channel, addresses, deadline, e) &&
-	    (!dial->trust || shake_hands(&wire->channel, dial, deadline, e)))
+	if (find_addresses(a, dial, &addresses, e) && connect_any(wire, addresses, deadline, e) &&
+	    (!dial->trust || !dial->proxy.host || open_tunnel(a, wire, dial, e)) &&
+	    (!dial->trust || shake_hands(wire, dial, deadline, e)))
 		return arena_defer(a, release_wire, wire);
 
 	channel_close(&wire->channel);
@@ -129,8 +166,7 @@ bool wire_write(struct wire *wire, const void *bytes, size_t length, int64_t tim
 		enum io outcome = channel_write(&wire->channel, rest.data, rest.length, &sent, e);
 		if (outcome == IO_DONE)
 			bytes_skip(&rest, sent);
-		else if (!must_wait(outcome) ||
-			 !await(wire->channel.fd, outcome, clock_steady() + timeout, e))
+		else if (!must_wait(outcome) || !await(wire, outcome, clock_steady() + timeout, e))
 			return false;
 	}
 	return true;
@@ -145,7 +181,7 @@ enum io wire_fill(struct wire *wire, int64_t timeout, struct err *e)
 					       &wire->input.length, e);
 		if (!must_wait(outcome))
 			return outcome;
-		if (!await(wire->channel.fd, outcome, deadline, e))
+		if (!await(wire, outcome, deadline, e))
 			return IO_FAILED;
 	}
 	return IO_DONE;

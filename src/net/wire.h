@@ -1,6 +1,8 @@
 /* A connection that blocks, under the HTTP and WebSocket clients. Timeouts are for each silence. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "net/channel.h"
 #include "net/http.h"
 #include "net/rpc.h"
@@ -8,6 +10,7 @@
 struct wire {
 	struct channel channel;
 	struct bytes input; /* received, and not yet consumed */
+	const atomic_bool *cancelled;
 	char storage[CHANNEL_RECORD];
 };
 
@@ -17,6 +20,8 @@ struct wire_dial {
 	const char *unix_socket;       /* dial this path, not the host */
 	const struct tls_trust *trust; /* NULL for plain text */
 	int64_t timeout;
+	struct http_proxy proxy;      /* dial this, and for TLS tunnel through it */
+	const atomic_bool *cancelled; /* may be NULL; once another thread sets it, waits fail */
 };
 
 /* The wire belongs to the arena, which closes it. NULL on failure. */

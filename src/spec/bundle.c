@@ -126,6 +126,14 @@ static bool add_file(struct bundle_reader *r, const char *path)
 	return input.bytes && add_text(r, input);
 }
 
+static bool add_overlays(struct bundle_reader *r, struct strings paths)
+{
+	for (size_t i = 0; i < paths.count; i++)
+		if (!add_file(r, paths.items[i]))
+			return false;
+	return true;
+}
+
 static bool add_header(struct bundle_reader *r)
 {
 	const struct yaml_node *root = r->bundle->root;
@@ -240,12 +248,42 @@ bool bundle_read(struct arena *a, const char *path, struct strings overlay_paths
 {
 	*bundle = (struct bundle){ .value = json_keep(a, json_object()) };
 	struct bundle_reader r = { a, e, bundle };
-	if (!add_file(&r, dir_exists(path) ? path_join(a, path, "bundle.yaml") : path))
-		return false;
-	for (size_t i = 0; i < overlay_paths.count; i++)
-		if (!add_file(&r, overlay_paths.items[i]))
-			return false;
-	return finish(&r);
+	return add_file(&r, dir_exists(path) ? path_join(a, path, "bundle.yaml") : path) &&
+	       add_overlays(&r, overlay_paths) && finish(&r);
+}
+
+static bool refuse_file(const struct yaml_node *node, struct err *e)
+{
+	return yaml_fail(node, e, "a downloaded bundle cannot use the local file \"%s\"",
+			 str_or(node->text, ""));
+}
+
+static bool refuse_files(const struct yaml_node *entities, struct err *e)
+{
+	YAML_EACH (entity, entities) {
+		const struct yaml_node *charm = yaml_get(entity, "charm");
+
+		if (charm && charm->text && (*charm->text == '.' || *charm->text == '/'))
+			return refuse_file(charm, e);
+		YAML_EACH (resource, yaml_get(entity, "resources"))
+			if (!json_is_integer(resource->value) && !yaml_is_null(resource))
+				return refuse_file(resource, e);
+		YAML_EACH (section, entity)
+			YAML_EACH (member, section)
+				if (member->text && bundle_is_include(member->text))
+					return refuse_file(member, e);
+	}
+	return true;
+}
+
+bool bundle_read_foreign(struct arena *a, struct yaml_input input, struct strings overlay_paths,
+			 struct bundle *bundle, struct err *e)
+{
+	*bundle = (struct bundle){ .value = json_keep(a, json_object()) };
+	struct bundle_reader r = { a, e, bundle };
+	return add_text(&r, input) && refuse_files(yaml_get(bundle->root, "applications"), e) &&
+	       refuse_files(yaml_get(bundle->root, "machines"), e) &&
+	       add_overlays(&r, overlay_paths) && finish(&r);
 }
 
 bool bundle_parse(struct arena *a, const char *text, struct bundle *bundle, struct err *e)

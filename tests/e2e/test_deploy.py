@@ -43,14 +43,39 @@ def test_deploy_flags_reach_the_application(model):
     assert "@" in shown["base"]
 
 
-def test_a_base_that_the_charm_lacks_needs_force(model, make_charm):
+def test_where_the_base_comes_from(model, make_charm):
     manifest = {"bases": [{"name": "ubuntu", "channel": "22.04", "architectures": ["amd64"]}]}
     charm = make_charm(files={"manifest.yaml": yaml.safe_dump(manifest)})
+    model.run("model-config", "default-base=ubuntu@20.04")
 
-    refusal = model.fails("deploy", charm, "--base", "ubuntu@24.04").stderr
-    assert "ubuntu@22.04" in refusal and "--force" in refusal
-    model.deploy(charm, "--base", "ubuntu@24.04", "--force")
-    assert model.json("show-application", "tiny")["tiny"]["base"] == "ubuntu@24.04"
+    for name, flags, base in [
+        ("given", ["--base", "ubuntu@24.04"], "ubuntu@24.04"),
+        ("legacy", ["--series", "jammy"], "ubuntu@22.04"),
+        ("configured", [], "ubuntu@20.04"),
+    ]:
+        said = model.deploy(charm, name, *flags).stderr
+        assert model.json("show-application", name)[name]["base"] == base
+        assert (f"made for ubuntu@22.04, and will run on {base}" in said) == (name != "legacy")
+
+
+def test_a_charmcraft_project_deploys_without_packing(model, tmp_path):
+    project = {
+        "name": "plain",
+        "type": "charm",
+        "summary": "s",
+        "description": "d",
+        "base": "ubuntu@24.04",
+        "platforms": {"amd64": None},
+        "config": {"options": {"word": {"type": "string", "default": "hello"}}},
+    }
+    (tmp_path / "src").mkdir()
+    (tmp_path / "charmcraft.yaml").write_text(yaml.safe_dump(project))
+    (tmp_path / "src/charm.py").write_text(
+        "import os\nos.system('status-set active $(config-get word)')\n"
+    )
+    model.deploy(tmp_path)
+    model.wait()
+    assert model.unit("plain/0")["workload-status"]["message"] == "hello"
 
 
 @pytest.mark.parametrize(
@@ -76,14 +101,11 @@ def test_dry_run_deploys_nothing(model):
 
 def test_what_is_not_built_is_refused_by_name(model):
     flags = [
-        "--resource",
         "--bind",
-        "--channel",
-        "--revision",
+        "--device",
     ]
     for args, name in [
         *((("deploy", PROBE, flag, "x"), flag) for flag in flags),
-        (("deploy", "postgresql"), "Charmhub"),
         (("add-machine", "--disks", "1G"), "--disks"),
         (("integrate", "web", "other.db"), "cross-model"),
     ]:

@@ -40,6 +40,7 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 		.model_name = json_get_or(machine, "model-name", ""),
 		.model_uuid = json_get_or(machine, "model-uuid", ""),
 		.model_config = context_hold(c, json_object_get(machine, "model-config")),
+		.resources = json_object_get(revision, "resources"),
 		.bindings = json_to_strings(&c->arena, json_object_get(revision, "endpoints")),
 		.hook = hook ? hook_name(&c->arena, hook) : NULL,
 		.relation = NO_RELATION,

@@ -96,6 +96,13 @@ static void relation_hook_begun(json_t *record, const struct hook *hook, const s
 	}
 }
 
+static void note_resources(json_t *record, const struct unit_view *view)
+{
+	json_object_del(record, "resources-digest");
+	json_put_nonempty(record, "resources-digest",
+			  json_get_text(view->revision, "resources-digest"));
+}
+
 void record_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view,
 		       const char *boot_id)
 {
@@ -118,6 +125,9 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 			      json_get_text(wanted_machine(view->wanted), "address"));
 	} else if (hook->kind == HOOK_UPGRADE_CHARM) {
 		json_object_del(record, "upgrade-owed");
+		note_resources(record, view);
+	} else if (hook->kind == HOOK_INSTALL) {
+		note_resources(record, view);
 	} else if (hook->kind == HOOK_START) {
 		json_put_text(record, "boot-id", boot_id);
 	}

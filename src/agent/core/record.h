@@ -9,6 +9,7 @@
  *   boot-id                      of the boot in which `start` last ran
  *   reboot-from                  the boot that a hook asked to end
  *   config-digest, address       as of the last config-changed
+ *   resources-digest             as of the last install or upgrade-charm
  *   leader-term                  as of the last leader-elected
  *   leader-settings-version
  *   resolved                     the serial of the last request that was acted on

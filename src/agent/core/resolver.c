@@ -229,6 +229,12 @@ static bool has_other_charm(const struct situation *s)
 	       differs(s->record, s->view->revision, "charm-sha256");
 }
 
+static bool has_other_resources(const struct situation *s)
+{
+	return !str_eq(json_get_text(s->record, "resources-digest"),
+		       json_get_text(s->view->revision, "resources-digest"));
+}
+
 static struct step forced_charm(const struct situation *s)
 {
 	bool forced = json_get_text(s->view->unit, "force-charm") &&
@@ -241,7 +247,7 @@ static struct step charm(const struct situation *s)
 {
 	if (has_other_charm(s))
 		return (struct step){ STEP_UNPACK };
-	if (is(s, "upgrade-owed"))
+	if (is(s, "upgrade-owed") || (is(s, "installed") && has_other_resources(s)))
 		return run(HOOK_UPGRADE_CHARM);
 	return nothing;
 }

@@ -1,17 +1,23 @@
 #include "agent/host/charms.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "agent/host/charm_dir.h"
 #include "agent/host/layout.h"
+#include "base/clock.h"
 #include "base/digest.h"
 #include "base/file.h"
 #include "net/http_client.h"
 #include "spec/names.h"
 
 #define DOWNLOAD_PATH CHARM_CACHE_DIR "/download"
+/* A hook waits out a controller's restart, as its other tools do. */
+#define RESOURCE_PATIENCE (10 * MINUTE)
+#define RESOURCE_PAUSE_SECONDS 1
 
 struct charm_job {
 	uv_work_t work;
@@ -19,6 +25,10 @@ struct charm_job {
 	struct charms *charms;
 	struct arena arena;
 	struct charm_request request;
+	/* For a resource. */
+	const char *resource_path;
+	struct context_waiter waiter;
+
 	bool succeeded;
 	struct err failure;
 };
@@ -34,7 +44,7 @@ static bool download(struct charm_job *job, struct err *e)
 	struct arena *a = &job->arena;
 	const struct agent_identity *identity = job->charms->identity;
 	SCOPED(fd_close)
-	int fd = open(DOWNLOAD_PATH, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	int fd = open(DOWNLOAD_PATH, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
 	if (fd < 0)
 		return err_errno(e, "cannot write %s", DOWNLOAD_PATH);
 
@@ -63,8 +73,7 @@ static bool verify(struct charm_job *job, const char *path, struct err *e)
 	if (!sha256)
 		return false;
 	return str_eq(sha256, job->request.sha256) ||
-	       err_set(e, ERR_NOT_VALID, "the archive's SHA-256 is %s, not %s", sha256,
-		       job->request.sha256);
+	       err_set(e, ERR_NOT_VALID, "its SHA-256 is %s, not %s", sha256, job->request.sha256);
 }
 
 static bool fetch(struct charm_job *job, const char *archive, struct err *e)
@@ -106,11 +115,38 @@ static bool prepare(struct charm_job *job, struct err *e)
 	return install(job, archive, e) || err_wrap(e, "unpacking %s", request->url);
 }
 
+/* Never the unit's own directory, which is missing only if the unit has been removed. */
+static bool make_resource_directory(struct charm_job *job, struct err *e)
+{
+	const char *directory = path_parent(&job->arena, job->resource_path);
+
+	mkdir(path_parent(&job->arena, directory), 0755);
+	return mkdir(directory, 0755) == 0 || errno == EEXIST ||
+	       err_errno(e, "cannot make %s", directory);
+}
+
+static bool fetch_resource(struct charm_job *job, struct err *e)
+{
+	int64_t deadline = clock_steady() + RESOURCE_PATIENCE;
+
+	while (!make_resource_directory(job, e) || !fetch(job, job->resource_path, e)) {
+		bool passing = e->code == ERR_UNREACHABLE || e->code == ERR_TIMEOUT ||
+			       e->code == ERR_TRY_AGAIN;
+
+		unlink(DOWNLOAD_PATH);
+		if (!passing || job->charms->stopping || clock_steady() > deadline)
+			return err_wrap(e, "could not download resource \"%s\"", job->request.url);
+		sleep(RESOURCE_PAUSE_SECONDS);
+	}
+	return true;
+}
+
 static void on_worker(uv_work_t *work)
 {
 	struct charm_job *job = work->data;
 	if (!job->charms->stopping)
-		job->succeeded = prepare(job, &job->failure);
+		job->succeeded =
+			(job->resource_path ? fetch_resource : prepare)(job, &job->failure);
 }
 
 static void on_done(uv_work_t *work, int status);
@@ -129,7 +165,13 @@ static void on_done(uv_work_t *work, UNUSED int status)
 	STAILQ_REMOVE_HEAD(&charms->jobs, link);
 	start_first(charms);
 
-	if (!charms->stopping) {
+	if (!charms->stopping && job->resource_path) {
+		json_t *response = json_keep(&job->arena, json_object());
+
+		json_put_text(response, "path", job->resource_path);
+		job->waiter.done(job->waiter.context, job->succeeded ? response : NULL,
+				 &job->failure);
+	} else if (!charms->stopping) {
 		/* After a failure the core tries again, and the archive may serve then. */
 		if (job->succeeded)
 			charms_prune(charms);
@@ -147,7 +189,7 @@ void charms_init(struct charms *charms, uv_loop_t *loop, struct agent *core,
 	STAILQ_INIT(&charms->jobs);
 }
 
-void charms_prepare(struct charms *charms, const struct charm_request *request)
+static struct charm_job *new_job(struct charms *charms, const struct charm_request *request)
 {
 	struct charm_job *job = xalloc(sizeof *job);
 	job->work.data = job;
@@ -158,10 +200,34 @@ void charms_prepare(struct charms *charms, const struct charm_request *request)
 		.sha256 = arena_strdup(&job->arena, request->sha256),
 		.size = request->size,
 	};
+	return job;
+}
+
+static void enqueue(struct charms *charms, struct charm_job *job)
+{
 	bool idle = STAILQ_EMPTY(&charms->jobs);
 	STAILQ_INSERT_TAIL(&charms->jobs, job, link);
 	if (idle)
 		start_first(charms);
+}
+
+void charms_prepare(struct charms *charms, const struct charm_request *request)
+{
+	enqueue(charms, new_job(charms, request));
+}
+
+void charms_fetch_resource(struct charms *charms, const char *unit, const char *name,
+			   const json_t *resource, struct context_waiter waiter)
+{
+	struct charm_request request = { unit, name, json_get_or(resource, "sha256", ""),
+					 json_get_int(resource, "size") };
+	struct charm_job *job = new_job(charms, &request);
+
+	job->resource_path =
+		arena_printf(&job->arena, "%s/%s/%s", unit_path(&job->arena, unit, UNIT_RESOURCES),
+			     name, json_get_or(resource, "filename", ""));
+	job->waiter = waiter;
+	enqueue(charms, job);
 }
 
 void charms_prune(struct charms *charms)

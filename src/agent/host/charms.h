@@ -1,6 +1,7 @@
 /*
- * Fetches and unpacks charms on a worker thread. One job runs at a time, so the units of a machine
- * share one download. An archive stays cached while some unit has it installed.
+ * Fetches charms and resources, and unpacks charms, on a worker thread. One job runs at a time, so
+ * the units of a machine share one download. An archive stays cached while some unit has it
+ * installed.
  */
 #pragma once
 
@@ -8,6 +9,7 @@
 #include <sys/queue.h>
 #include <uv.h>
 
+#include "agent/context.h"
 #include "agent/core.h"
 #include "spec/agent_conf.h"
 
@@ -23,6 +25,9 @@ void charms_init(struct charms *charms, uv_loop_t *loop, struct agent *core,
 		 const struct agent_identity *identity);
 /* Ends in agent_charm_ready. */
 void charms_prepare(struct charms *charms, const struct charm_request *request);
+/* `resource` is {sha256, size, filename}. The waiter gets {path}, unless the agent stops first. */
+void charms_fetch_resource(struct charms *charms, const char *unit, const char *name,
+			   const json_t *resource, struct context_waiter waiter);
 /* Deletes the archives that no unit has installed, now or after the last job. */
 void charms_prune(struct charms *charms);
 /* The core hears nothing more. */

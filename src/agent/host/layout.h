@@ -18,6 +18,7 @@
 
 /* Within a unit's directory. */
 #define UNIT_CHARM "charm"
+#define UNIT_RESOURCES "resources"
 #define UNIT_STATE_DIR "state"
 #define UNIT_STATE UNIT_STATE_DIR "/unit.json"
 #define UNIT_MANIFEST UNIT_STATE_DIR "/charm.json"

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "agent/host/charms.h"
 #include "agent/host/layout.h"
 #include "agent/host/local_exec.h"
 #include "agent/tools/frames.h"
@@ -159,6 +160,13 @@ static void log_for_tool(struct tool_request *request, const char *unit, enum lo
 	logs_write_charm(c->server->logs, unit, level, request->words.items[0], message);
 }
 
+static void fetch_for_tool(struct tool_request *request, const char *unit, const char *name,
+			   const json_t *resource, struct context_waiter waiter)
+{
+	struct caller *c = CONTAINER_OF(request, struct caller, request);
+	charms_fetch_resource(c->server->charms, unit, name, resource, waiter);
+}
+
 static void on_connection(uv_stream_t *listener, int status)
 {
 	if (status != 0)
@@ -167,6 +175,7 @@ static void on_connection(uv_stream_t *listener, int status)
 	c->server = listener->data;
 	c->request.send = send_frames;
 	c->request.log = log_for_tool;
+	c->request.fetch = fetch_for_tool;
 	uv_pipe_init(listener->loop, &c->pipe, false);
 	c->pipe.data = c;
 	LIST_INSERT_HEAD(&c->server->callers, c, link);

@@ -6,6 +6,7 @@
 struct tool_server {
 	const struct runner *runner;
 	struct logs *logs;
+	struct charms *charms;
 	uv_pipe_t listener;
 	LIST_HEAD(, caller) callers;
 };

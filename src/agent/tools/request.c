@@ -267,3 +267,15 @@ struct context_waiter tool_await(struct tool_call *call, tool_resume *resume)
 	r->resume = resume;
 	return (struct context_waiter){ r, on_answer };
 }
+
+void tool_fetch_resource(struct tool_call *call, const char *name, tool_resume *resume)
+{
+	struct tool_request *r = request_of(call);
+	r->fetch(r, call->facts->unit, name, json_object_get(call->facts->resources, name),
+		 tool_await(call, resume));
+}
+
+void tool_print_exactly(struct tool_call *call, const char *text)
+{
+	buf_puts(&request_of(call)->output, text);
+}

@@ -16,6 +16,8 @@ struct tool_request {
 	void (*send)(struct tool_request *request, struct buf *frames); /* may take the bytes */
 	void (*log)(struct tool_request *request, const char *unit, enum log_level level,
 		    const char *message);
+	void (*fetch)(struct tool_request *request, const char *unit, const char *name,
+		      const json_t *resource, struct context_waiter waiter);
 
 	const char *wanted_path; /* asked of the caller, and not here yet */
 	bool awaits_controller;  /* it must not be freed before its next `send` */

@@ -9,21 +9,16 @@ static const struct tool *const tools[] = {
 	&tool_network_get,        &tool_open_port,          &tool_opened_ports,
 	&tool_payload_register,   &tool_payload_status_set, &tool_payload_unregister,
 	&tool_relation_get,       &tool_relation_ids,       &tool_relation_list,
-	&tool_relation_model_get, &tool_relation_set,       &tool_secret_add,
-	&tool_secret_get,         &tool_secret_grant,       &tool_secret_ids,
-	&tool_secret_info_get,    &tool_secret_remove,      &tool_secret_revoke,
-	&tool_secret_set,         &tool_state_delete,       &tool_state_get,
-	&tool_state_set,          &tool_status_get,         &tool_status_set,
-	&tool_storage_add,        &tool_storage_get,        &tool_storage_list,
-	&tool_unit_get,
+	&tool_relation_model_get, &tool_relation_set,       &tool_resource_get,
+	&tool_secret_add,         &tool_secret_get,         &tool_secret_grant,
+	&tool_secret_ids,         &tool_secret_info_get,    &tool_secret_remove,
+	&tool_secret_revoke,      &tool_secret_set,         &tool_state_delete,
+	&tool_state_get,          &tool_state_set,          &tool_status_get,
+	&tool_status_set,         &tool_storage_add,        &tool_storage_get,
+	&tool_storage_list,       &tool_unit_get,
 };
 
-static const char *const unbuilt[] = {
-	"resource-get",
-
-};
-
-static const struct tool *find_built(const char *name)
+static const struct tool *lookup(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		if (str_eq(tools[i]->name, name))
@@ -33,7 +28,7 @@ static const struct tool *find_built(const char *name)
 
 bool tool_is_known(const char *name)
 {
-	return find_built(name) || str_index(unbuilt, COUNT_OF(unbuilt), name) >= 0;
+	return lookup(name) != NULL;
 }
 
 struct strings tool_names(struct arena *a)
@@ -41,19 +36,13 @@ struct strings tool_names(struct arena *a)
 	struct strings names = { 0 };
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		strings_add(a, &names, tools[i]->name);
-	for (size_t i = 0; i < COUNT_OF(unbuilt); i++)
-		strings_add(a, &names, unbuilt[i]);
 	return names;
 }
 
 const struct tool *tool_find(const char *name, struct err *e)
 {
-	const struct tool *tool = find_built(name);
-	if (tool)
-		return tool;
-	if (tool_is_known(name))
-		err_set(e, ERR_NOT_IMPLEMENTED, "hook tool %s is not implemented", name);
-	else
+	const struct tool *tool = lookup(name);
+	if (!tool)
 		err_set(e, ERR_USAGE, "unknown hook tool \"%s\"", name);
-	return NULL;
+	return tool;
 }

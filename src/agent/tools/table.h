@@ -1,13 +1,12 @@
-/* Every hook tool of Juju's. To build one, define it in its family's file and move its row. */
+/* Every hook tool of Juju's. */
 #pragma once
 
 #include "agent/tools/tool.h"
 
-/* These two include the tools that are not built yet. */
 bool tool_is_known(const char *name);
 struct strings tool_names(struct arena *a);
 
-/* NULL for a tool that is unknown or not built. */
+/* NULL for a tool that is unknown. */
 const struct tool *tool_find(const char *name, struct err *e);
 
 /* actions.c */
@@ -26,6 +25,8 @@ extern const struct tool tool_close_port, tool_open_port, tool_opened_ports;
 /* relations.c */
 extern const struct tool tool_relation_get, tool_relation_ids, tool_relation_list,
 	tool_relation_model_get, tool_relation_set;
+/* resources.c */
+extern const struct tool tool_resource_get;
 /* secrets.c */
 extern const struct tool tool_secret_add, tool_secret_get, tool_secret_grant, tool_secret_ids,
 	tool_secret_info_get, tool_secret_remove, tool_secret_revoke, tool_secret_set;

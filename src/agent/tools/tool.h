@@ -71,3 +71,8 @@ const char *tool_read_file(struct tool_call *call, const char *path, size_t *len
  */
 typedef void tool_resume(struct tool_call *call, const json_t *response);
 struct context_waiter tool_await(struct tool_call *call, tool_resume *resume);
+
+/* Has the agent put one of the facts' resources in the unit's directory. `resume` gets {path}. */
+void tool_fetch_resource(struct tool_call *call, const char *name, tool_resume *resume);
+/* Prints with no newline, whatever the format. */
+void tool_print_exactly(struct tool_call *call, const char *text);

@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "cloud/local.h"
 #include "cloud/providers.h"
+#include "controller/daemon/blobs.h"
+#include "controller/daemon/hub_work.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
 #include "controller/daemon/upgrade.h"
@@ -72,6 +74,7 @@ static void on_commit_done(struct work *work)
 {
 	struct host *host = CONTAINER_OF(work, struct host, commit);
 	engine_committed(host->daemon->engine, host->commit_ok ? NULL : &host->commit_error);
+	blobs_sweep(host->daemon->blobs);
 }
 
 static void commit(void *context)
@@ -114,6 +117,18 @@ static void start_cloud_job(void *context, struct cloud_job *job)
 	struct cloud_work *cloud = xalloc(sizeof *cloud);
 	*cloud = (struct cloud_work){ .host = host, .job = job };
 	pool_submit(host->clouds, &cloud->work, run_cloud_job, on_cloud_job_done);
+}
+
+static void start_hub_job(void *context, struct hub_job *job)
+{
+	struct host *host = context;
+	hub_work_start(host->daemon->hub_work, job);
+}
+
+static void file_released(void *context, const char *sha256)
+{
+	struct host *host = context;
+	blobs_doubt(host->daemon->blobs, sha256);
 }
 
 static int64_t wall_clock(void *context UNUSED)
@@ -181,6 +196,8 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.schedule_turn = schedule_turn,
 		.commit = commit,
 		.start_cloud_job = start_cloud_job,
+		.start_hub_job = start_hub_job,
+		.file_released = file_released,
 		.log = add_record,
 		.model_removed = model_removed,
 		.binaries_changed = binaries_changed,

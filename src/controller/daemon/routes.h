@@ -17,6 +17,7 @@ void route_call(struct exchange *exchange, const char *method, json_t *params, r
 void upload_serve_post(struct exchange *exchange);
 void upload_serve_put(struct exchange *exchange);
 void agent_upload_serve(struct exchange *exchange);
+void upload_serve_resource(struct exchange *exchange);
 void download_serve_agent(struct exchange *exchange);
 void download_serve_backup(struct exchange *exchange);
 void download_serve(struct exchange *exchange);

@@ -9,7 +9,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "controller/daemon/blobs.h"
 #include "controller/daemon/host.h"
+#include "controller/daemon/hub_work.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
 #include "controller/daemon/routes.h"
@@ -85,6 +87,8 @@ static bool start_parts(struct daemon *daemon, int listener, struct err *e)
 	daemon->log_streams = log_streams_new(daemon);
 	daemon->sessions = sessions_new(daemon);
 	daemon->files = pool_new(&daemon->loop, FILE_THREADS);
+	daemon->blobs = blobs_new(daemon);
+	daemon->hub_work = hub_work_new(daemon);
 	return host_start(daemon, e) && start_server(daemon, listener, e);
 }
 
@@ -92,11 +96,13 @@ static bool start_parts(struct daemon *daemon, int listener, struct err *e)
 static void stop_parts(struct daemon *daemon)
 {
 	daemon->stopping = true;
+	blobs_close(daemon->blobs);
 	host_stop(daemon->host);
 	if (daemon->server)
 		server_stop(daemon->server);
 	sessions_close(daemon->sessions);
 	log_streams_end(daemon->log_streams, NULL);
+	hub_work_stop(daemon->hub_work);
 	pool_free(daemon->files);
 	host_free(daemon->host);
 	if (daemon->server)

@@ -16,6 +16,8 @@ struct daemon {
 
 	struct engine *engine;
 	struct host *host;
+	struct blobs *blobs;
+	struct hub_work *hub_work;
 	struct logs *logs;
 	struct log_streams *log_streams;
 	struct sessions *sessions;

@@ -1,14 +1,10 @@
-/* Charm uploads: authorise, stream to a file, check it, store it by its hash, tell the model. */
+/* Uploads: authorise, stream to a file, check it, store it by its hash, tell the model. */
 
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
+#include <strings.h>
 
-#include "base/digest.h"
 #include "base/file.h"
+#include "controller/daemon/blobs.h"
 #include "controller/daemon/routes.h"
-#include "spec/charm.h"
-#include "spec/charm_archive.h"
 
 #define UPLOAD_LIMIT_GIB 4
 #define UPLOAD_LIMIT ((int64_t)(UPLOAD_LIMIT_GIB * KIB * MIB))
@@ -18,87 +14,69 @@
 struct upload {
 	struct exchange *exchange;
 	struct work work;
-	const char *series;
-	const char *promised_hash; /* the first digits, or NULL */
+	bool is_charm;             /* or else a resource */
+	const char *promised_hash; /* a charm's first digits, or a resource's SHA-384; or NULL */
+	json_t *params;            /* for the model */
 
-	char *path; /* in uploads/, until it is stored */
-	int fd;
+	struct incoming *file;
 	int64_t size;
 	bool ok;
 	struct err error;
-	json_t *params; /* for AddCharm */
 };
 
-static void release_upload(void *object)
+static const char *noun(const struct upload *upload)
 {
-	struct upload *upload = object;
-	fd_close(&upload->fd);
-	if (upload->path)
-		unlink(upload->path);
+	return upload->is_charm ? "charm" : "resource";
 }
 
-static bool within_limit(int64_t size, struct err *e)
+static bool within_limit(const struct upload *upload, int64_t size, struct err *e)
 {
 	return size <= UPLOAD_LIMIT ||
-	       err_set(e, ERR_LIMIT, "the charm is larger than the limit of %d GiB",
+	       err_set(e, ERR_LIMIT, "the %s is larger than the limit of %d GiB", noun(upload),
 		       UPLOAD_LIMIT_GIB);
 }
 
 static bool save_piece(struct upload *upload, struct err *e)
 {
-	struct exchange *x = upload->exchange;
-	struct daemon *daemon = x->context;
-	if (upload->fd < 0) {
-		char *path = arena_printf(&x->arena, "%s/" UPLOADS_DIR "/XXXXXX", daemon->dir);
-		upload->fd = mkostemp(path, O_CLOEXEC);
-		upload->path = upload->fd < 0 ? NULL : path;
-	}
-	upload->size += (int64_t)x->body.len;
-	if (!within_limit(upload->size, e))
+	const struct buf *body = &upload->exchange->body;
+
+	upload->size += (int64_t)body->len;
+	if (!within_limit(upload, upload->size, e) || !incoming_open(upload->file, e))
 		return false;
-	if (upload->fd < 0 || !fd_write_all(upload->fd, x->body.data, x->body.len))
-		return err_errno(e, "the controller cannot save the charm");
-	return true;
+	return fd_write_all(upload->file->fd, body->data, body->len) ||
+	       err_errno(e, "the controller cannot save the %s", noun(upload));
 }
 
-/* The client has never heard of our temporary file. */
-static bool blame_archive(const struct upload *upload, struct err *e)
+static bool check_promise(const struct upload *upload, struct file_digest digest, struct err *e)
 {
-	for (char *at; (at = strstr(e->msg, upload->path));)
-		err_set(e, e->code, "%.*sthe upload%s", (int)(at - e->msg), e->msg,
-			at + strlen(upload->path));
-	if (e->code != ERR_LIMIT)
-		e->code = ERR_BAD_REQUEST;
-	return err_wrap(e, "invalid charm archive");
+	const char *promised = upload->promised_hash;
+
+	if (!promised)
+		return true;
+	if (upload->is_charm)
+		return str_after(digest.sha256, promised) ||
+		       err_set(e, ERR_BAD_REQUEST, "the charm's SHA-256 is %s, but the URL says %s",
+			       digest.sha256, promised);
+	return strcasecmp(digest.sha384, promised) == 0 ||
+	       err_set(e, ERR_BAD_REQUEST,
+		       "the resource's SHA-384 is %s, but Content-Sha384 says %s", digest.sha384,
+		       promised);
 }
 
 static bool store(struct upload *upload, struct err *e)
 {
-	struct arena *a = &upload->exchange->arena;
-	struct daemon *daemon = upload->exchange->context;
+	struct incoming *file = upload->file;
+	struct file_digest digest;
+	json_t *charm = NULL;
 
-	const char *hash = sha256_file(a, upload->path, e);
-	if (!hash)
+	if (!file_digest(file->arena, file->fd, &digest, e) || !check_promise(upload, digest, e))
 		return false;
-	if (upload->promised_hash && !str_after(hash, upload->promised_hash))
-		return err_set(e, ERR_BAD_REQUEST, "the charm's SHA-256 is %s, but the URL says %s",
-			       hash, upload->promised_hash);
-	json_t *charm =
-		charm_archive_check(upload->path, e) ? charm_read(a, upload->path, e) : NULL;
-	if (!charm)
-		return blame_archive(upload, e);
+	if (upload->is_charm && !(charm = incoming_read_charm(file, e)))
+		return false;
 
-	const char *blobs = path_join(a, daemon->dir, BLOBS_DIR);
-	if (fsync(upload->fd) < 0 || rename(upload->path, path_join(a, blobs, hash)) < 0)
-		return err_errno(e, "the controller cannot store the charm");
-	upload->path = NULL;
-
-	upload->params = json_keep(a, json_object());
-	json_put_text(upload->params, "sha256", hash);
-	json_put_int(upload->params, "size", upload->size);
-	json_put_nonempty(upload->params, "series", upload->series);
-	json_put(upload->params, "charm", json_incref(charm));
-	return dir_sync(blobs, e);
+	json_t *stored = incoming_store(file, digest, charm, e);
+	json_object_update(upload->params, stored);
+	return stored != NULL;
 }
 
 static void run_piece(struct work *work)
@@ -106,12 +84,8 @@ static void run_piece(struct work *work)
 	struct upload *upload = CONTAINER_OF(work, struct upload, work);
 	upload->ok = save_piece(upload, &upload->error) &&
 		     (!upload->exchange->body_ended || store(upload, &upload->error));
-	if (!upload->ok) {
-		/* Deleting a large file is slow, so it is better done here than on the loop. */
-		release_upload(upload);
-		upload->fd = -1;
-		upload->path = NULL;
-	}
+	if (!upload->ok)
+		incoming_discard(upload->file);
 }
 
 static void on_added(void *context, const json_t *response, const struct err *failure)
@@ -122,8 +96,9 @@ static void on_added(void *context, const json_t *response, const struct err *fa
 		return;
 	}
 	struct http_head head = { .status = HTTP_OK };
-	http_headers_add(&x->arena, &head.headers, "Juju-Curl",
-			 json_get_or(response, "charm-url", ""));
+	const char *url = json_get_text(response, "charm-url");
+	if (url)
+		http_headers_add(&x->arena, &head.headers, "Juju-Curl", url);
 	exchange_reply_json(x, head, json_text(&x->arena, response));
 }
 
@@ -136,7 +111,8 @@ static void on_piece_done(struct work *work)
 	if (!upload->ok)
 		exchange_fail(x, &upload->error);
 	else if (x->body_ended)
-		route_call(x, "AddCharm", upload->params, on_added);
+		route_call(x, upload->is_charm ? "AddCharm" : "AddResource", upload->params,
+			   on_added);
 	else
 		exchange_read(x, on_piece_read);
 }
@@ -157,18 +133,45 @@ static void on_authorised(void *context, const json_t *response UNUSED, const st
 	struct err e;
 	if (failure)
 		exchange_fail(x, failure);
-	else if (!within_limit(x->head->content_length, &e))
+	else if (!within_limit(x->state, x->head->content_length, &e))
 		exchange_fail(x, &e);
 	else
 		exchange_read(x, on_piece_read);
 }
 
+static struct upload *new_upload(struct exchange *x, const char *promised_hash)
+{
+	struct daemon *daemon = x->context;
+	struct upload *upload = x->state = arena_alloc(&x->arena, sizeof *upload);
+
+	*upload = (struct upload){
+		.exchange = x,
+		.promised_hash = promised_hash,
+		.params = json_keep(&x->arena, json_object()),
+		.file = incoming_new(&x->arena, daemon->blobs),
+	};
+	return upload;
+}
+
 static void begin(struct exchange *x, const char *series, const char *promised_hash)
 {
-	struct upload *upload = x->state = arena_alloc(&x->arena, sizeof *upload);
-	*upload = (struct upload){ x, .series = series, .promised_hash = promised_hash, .fd = -1 };
-	arena_defer(&x->arena, release_upload, upload);
+	struct upload *upload = new_upload(x, promised_hash);
+
+	upload->is_charm = true;
+	json_put_nonempty(upload->params, "series", series);
 	route_call(x, "BeginUpload", NULL, on_authorised);
+}
+
+void upload_serve_resource(struct exchange *x)
+{
+	struct upload *upload =
+		new_upload(x, str_or(http_header(x->head->headers, "Content-Sha384"), NULL));
+
+	json_put_text(upload->params, "application", x->captures.items[1]);
+	json_put_text(upload->params, "name", url_unescape(&x->arena, x->captures.items[2]));
+	json_put_nonempty(upload->params, "pending-id", query_get(x->query, "pendingid"));
+	route_call(x, "BeginResource", json_keep(&x->arena, json_copy(upload->params)),
+		   on_authorised);
 }
 
 void upload_serve_post(struct exchange *x)

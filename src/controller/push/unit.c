@@ -6,6 +6,7 @@
 #include "model/application.h"
 #include "model/charm.h"
 #include "model/relation.h"
+#include "model/resource.h"
 #include "spec/charm_config.h"
 #include "spec/names.h"
 
@@ -88,6 +89,28 @@ static json_t *binding_names(struct arena *a, const json_t *meta)
 	return json_from_strings(names);
 }
 
+/* Those that have content. */
+static void describe_resources(struct txn *tx, int64_t revision_id, const json_t *meta,
+			       json_t *document)
+{
+	SCOPED(buf_free) struct buf contents = { 0 };
+
+	JSON_EACH_KEY (name, id, revision_resources(tx, revision_id)) {
+		const struct row *resource = resource_get(tx, json_integer_value(id));
+		const json_t *declared = json_object_get(json_object_get(meta, "resources"), name);
+		json_t *entry = json_child_object(json_child_object(document, "resources"), name);
+
+		json_put_text(entry, "sha256", row_text(resource, "sha256"));
+		json_put_int(entry, "size", row_int(resource, "size"));
+		json_put_text(entry, "filename",
+			      str_or(json_get_text(declared, "path"), "content.yaml"));
+		buf_printf(&contents, "%s %s\n", name, row_text(resource, "sha256"));
+	}
+	if (contents.len)
+		json_put_text(document, "resources-digest",
+			      sha256_hex(tx->arena, contents.data, contents.len));
+}
+
 static void describe_revision(struct draft *draft, int64_t id)
 {
 	struct arena *a = draft->tx->arena;
@@ -110,6 +133,7 @@ static void describe_revision(struct draft *draft, int64_t id)
 					 row_json(a, revision, "config")));
 	json_put_bool(document, "trust", row_int(revision, "trust"));
 	json_put(document, "endpoints", binding_names(a, json_object_get(described, "meta")));
+	describe_resources(draft->tx, id, json_object_get(described, "meta"), document);
 }
 
 static void describe(struct draft *draft)

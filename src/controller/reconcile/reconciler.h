@@ -33,11 +33,13 @@ struct reconciler {
 };
 
 extern const struct reconciler application_reconciler;
+extern const struct reconciler charm_reconciler;
 extern const struct reconciler instance_reconciler;
 extern const struct reconciler machine_reconciler;
 extern const struct reconciler model_reconciler;
 extern const struct reconciler profile_reconciler;
 extern const struct reconciler relation_reconciler;
+extern const struct reconciler resource_reconciler;
 extern const struct reconciler secret_reconciler;
 extern const struct reconciler storage_reconciler;
 extern const struct reconciler rollout_reconciler;

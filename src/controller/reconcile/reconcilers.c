@@ -8,7 +8,7 @@ static const struct reconciler *const reconcilers[] = {
 	&unit_reconciler,     &relation_reconciler, &application_reconciler, &machine_reconciler,
 	&instance_reconciler, &task_reconciler,     &model_reconciler,       &secret_reconciler,
 	&storage_reconciler,  &volume_reconciler,   &profile_reconciler,     &rollout_reconciler,
-	&upgrade_reconciler,
+	&upgrade_reconciler,  &charm_reconciler,    &resource_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

@@ -121,10 +121,13 @@ CREATE TABLE charm (
 	size INTEGER NOT NULL,
 	used INTEGER NOT NULL DEFAULT 0,
 	created INTEGER NOT NULL,
+	unused_since INTEGER,
+	hub_id TEXT, -- NULL for one that was uploaded
 	document TEXT NOT NULL, -- see spec/charm.h
-	UNIQUE (model_id, url),
-	UNIQUE (model_id, name, revision)
+	UNIQUE (model_id, url)
 ) STRICT;
+CREATE INDEX charm_by_name ON charm (model_id, name, revision);
+CREATE INDEX charm_by_sha256 ON charm (sha256);
 
 CREATE TABLE application (
 	id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -159,6 +162,7 @@ CREATE TABLE revision (
 	application_id INTEGER NOT NULL REFERENCES application ON DELETE CASCADE,
 	number INTEGER NOT NULL,
 	charm_id INTEGER NOT NULL REFERENCES charm,
+	channel TEXT, -- that a hub's charm is refreshed from
 	trust INTEGER NOT NULL,
 	undone INTEGER NOT NULL DEFAULT 0, -- its rollout failed
 	author TEXT NOT NULL,

@@ -17,6 +17,8 @@ from . import processes
 REPO = Path(__file__).resolve().parents[3]
 BINARY = Path(os.environ.get("GEAS", REPO / "build/geas")).resolve()
 ORDINARY_USER = "nobody"
+# In place of the public hub, which no test may reach.
+NO_CHARMHUB = "/no-charmhub"
 COMMAND_TIMEOUT = 90
 LOG_TAIL_LINES = 40
 
@@ -104,6 +106,7 @@ class Client(Commands):
             "HOME": str(self.home),
             "JUJU_DATA": str(self.data),
             "GEAS_LOCAL_SHARE": str(self.share),
+            "CHARMHUB_URL": NO_CHARMHUB,
             "ASAN_OPTIONS": f"log_path={self._reports}/report",
             "UBSAN_OPTIONS": f"log_path={self._reports}/report",
         }

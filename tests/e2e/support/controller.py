@@ -11,7 +11,7 @@ import yaml
 
 from . import processes
 from .charms import Probe
-from .client import REPO, Argument, Client, Commands, Result
+from .client import NO_CHARMHUB, REPO, Argument, Client, Commands, Result
 from .rpc import Rpc
 from .waiting import eventually
 
@@ -26,7 +26,8 @@ class Controller(Commands):
         self.name = name
         self.directory = client.data / "local" / name
         self._serials = itertools.count(1)
-        client.run("bootstrap", cloud, name, *bootstrap_args)
+        hub = f"--model-default=charmhub-url={NO_CHARMHUB}"
+        client.run("bootstrap", cloud, name, hub, *bootstrap_args)
 
     def start(self, *args: Argument, **options: Any) -> "subprocess.Popen[str]":
         return self.client.start(*args, **options)

@@ -1,0 +1,24 @@
+/* The two kinds of hub. Both answer in the forms of Charmhub's API, as far as we read them. */
+#pragma once
+
+#include "charmhub/charmhub.h"
+
+struct hub_source {
+	/* One result of a refresh request, which may hold an `error`. */
+	json_t *(*release)(struct arena *, const struct charmhub *, struct release_query,
+			   struct err *);
+	/* {revisions: [RESOURCE]} */
+	json_t *(*resource_revisions)(struct arena *, const struct charmhub *, const char *charm,
+				      const char *resource, struct err *);
+	json_t *(*info)(struct arena *, const struct charmhub *, const char *name, struct err *);
+	/* {results: [PACKAGE]} */
+	json_t *(*find)(struct arena *, const struct charmhub *, const char *text,
+			const json_t *filters, struct err *);
+	bool (*download)(struct arena *, const struct charmhub *, const char *url, int64_t size,
+			 int fd, struct err *);
+};
+
+extern const struct hub_source remote_hub, directory_hub;
+
+/* NULL unless the hub is a directory. */
+const char *hub_directory(const struct charmhub *hub);

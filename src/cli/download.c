@@ -1,0 +1,186 @@
+/* download: a charm or a bundle, as a file. */
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/families.h"
+#include "cli/hub_access.h"
+#include "cli/output.h"
+#include "cli/upload.h"
+#include "spec/version.h"
+
+struct download_options {
+	struct hub_options hub;
+	int64_t revision;
+	const char *path;
+	bool no_progress, resources;
+};
+
+static bool copy_to_output(struct invocation *in, int fd, struct err *e)
+{
+	char chunk[64 * KIB];
+	off_t offset = 0;
+
+	for (ssize_t got; (got = pread(fd, chunk, sizeof chunk, offset)) != 0; offset += got) {
+		if (got < 0)
+			return err_errno(e, "cannot read the download");
+		output_exact(in, chunk, (size_t)got);
+		if (!output_flush(in, e))
+			return false;
+	}
+	return true;
+}
+
+static bool put_in_place(int fd, const char *partial, const char *path, struct err *e)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return (fchmod(fd, DEFFILEMODE & ~mask) == 0 && rename(partial, path) == 0) ||
+	       err_errno(e, "cannot write %s", path);
+}
+
+/* Nothing appears at `path`, or for "-" on standard output, until it has been checked. */
+static bool save(struct invocation *in, struct charmhub hub, const json_t *item, const char *path,
+		 struct err *e)
+{
+	struct arena *a = in->arena;
+	const struct download_options *o = in->options;
+	const char *name = json_get_or(item, "name", "");
+	bool to_output = str_eq(path, "-");
+	char *partial =
+		path_join(a, to_output ? str_or(getenv("TMPDIR"), "/tmp") : path_parent(a, path),
+			  ".geas-download-XXXXXX");
+	struct transfer_display display = { in, arena_printf(a, "Downloading %s", name) };
+	struct file_digest digest;
+
+	SCOPED(fd_close) int fd = mkostemp(partial, O_CLOEXEC);
+	if (fd < 0)
+		return err_errno(e, "cannot write in %s", path_parent(a, partial));
+
+	hub.progress = o->no_progress ? NULL : transfer_show;
+	hub.context = &display;
+	bool ok = charmhub_download(a, &hub, json_object_get(item, "download"), fd, &digest, e) ||
+		  err_wrap(e, "downloading %s", name);
+	output_progress_end(in);
+	ok = ok && (to_output ? copy_to_output(in, fd, e) : put_in_place(fd, partial, path, e));
+	if (!ok || to_output)
+		unlink(partial);
+	return ok;
+}
+
+static const char *as_argument(struct arena *a, const char *path)
+{
+	return *path == '/' || *path == '.' ? path : arena_printf(a, "./%s", path);
+}
+
+/* Adds a --resource flag to `hint` for each. */
+static bool save_resources(struct invocation *in, const struct charmhub *hub,
+			   struct release_query query, const char *directory, struct buf *hint,
+			   struct err *e)
+{
+	struct arena *a = in->arena;
+	json_t *resources = charmhub_resources(a, hub, query, e);
+
+	JSON_EACH_KEY (name, resource, resources) {
+		const char *filename = json_get_or(resource, "filename", "");
+		const char *file = arena_printf(a, "resource_%s_r%lld%s%s", name,
+						(long long)json_get_int(resource, "revision"),
+						*filename ? "_" : "", filename);
+		const char *path = path_join(a, directory, file);
+
+		if (strchr(file, '/'))
+			return err_set(e, ERR_NOT_VALID,
+				       "the hub's name for a resource, \"%s\", is a path", file);
+		if (!save(in, *hub, resource, path, e))
+			return false;
+		buf_printf(hint, " --resource %s=%s", name, as_argument(a, path));
+	}
+	return resources != NULL;
+}
+
+static bool read_arguments(struct invocation *in, struct release_query *query, const char **path,
+			   struct err *e)
+{
+	const struct download_options *o = in->options;
+
+	*path = in->args.count > 1 ? in->args.items[1] : o->path;
+	if (in->args.count > 1 && (o->path || !str_eq(*path, "-")))
+		return err_set(e, ERR_USAGE,
+			       "give either --filepath FILE, or - for standard output");
+	if (str_eq(*path, "-") && (o->resources || output_is_terminal(in)))
+		return err_set(e, ERR_USAGE, "- takes one archive, and needs a pipe or a file");
+	if (!hub_query_from_args(in, &o->hub, query, e))
+		return false;
+	if (o->revision >= 0)
+		query->revision = o->revision;
+	query->architecture = str_or(query->architecture, version_architecture());
+	return true;
+}
+
+static bool download(struct invocation *in, struct err *e)
+{
+	struct arena *a = in->arena;
+	const struct download_options *o = in->options;
+	SCOPED(buf_free) struct buf hint = { 0 };
+	struct release_query query;
+	struct charmhub hub;
+	const char *path;
+
+	if (!read_arguments(in, &query, &path, e) || !hub_open(in, &o->hub, &hub, e))
+		return false;
+
+	json_t *release = charmhub_resolve(a, &hub, query, e);
+	if (!release)
+		return false;
+
+	const char *type = str_eq(json_get_text(release, "type"), "bundle") ? "bundle" : "charm";
+	long long revision = json_get_int(release, "revision");
+	path = str_or(path, arena_printf(a, "%s_r%lld.%s", query.name, revision, type));
+	output_info(in, "Fetching %s \"%s\" revision %lld", type, query.name, revision);
+	query.revision = revision;
+	query.base = json_get_text(release, "base");
+	if (!save(in, hub, release, path, e) ||
+	    (o->resources && !save_resources(in, &hub, query, path_parent(a, path), &hint, e)))
+		return false;
+	if (!str_eq(path, "-") && str_eq(type, "charm"))
+		output_info(in, "Install the \"%s\" charm with:\n    geas deploy %s%s", query.name,
+			    as_argument(a, path), buf_text(&hint));
+	return true;
+}
+
+#define OPTION(member) AT(struct download_options, member)
+
+static const struct flag download_flags[] = {
+	HUB_RELEASE_FLAGS(struct download_options),
+	{ "revision", 0, "A revision, in place of the channel's", OPTION(revision) },
+	{ "filepath", 0, "Where to save it (default NAME_rREVISION.charm)", OPTION(path) },
+	{ "resources", 0, "Save its resources beside it", OPTION(resources) },
+	{ "no-progress", 0, "Do not show progress", OPTION(no_progress) },
+	HUB_URL_FLAG(struct download_options),
+	{ 0 },
+};
+
+const struct command download_commands[] = {
+	{
+		.name = "download",
+		.usage = "<charm or bundle> [-]",
+		.summary = "Save a charm or a bundle from Charmhub.",
+		.help = "A directory of such files can be the charmhub-url of a site with no internet.\n"
+			"\n"
+			"Examples:\n"
+			"    geas download postgresql --channel 14/stable --resources\n"
+			"    geas download ubuntu - >ubuntu.charm\n",
+		.min_args = 1,
+		.max_args = 2,
+		.shared = WITH_MODEL,
+		.flags = download_flags,
+		OPTIONS(struct download_options),
+		.defaults = &(const struct download_options){ .revision = ANY_REVISION },
+		.run = download,
+	},
+	{ 0 },
+};

@@ -1,0 +1,158 @@
+#include "controller/daemon/hub_work.h"
+
+#include "base/clock.h"
+#include "base/progress.h"
+#include "charmhub/question.h"
+#include "controller/daemon/blobs.h"
+#include "spec/charm_archive.h"
+
+#define HUB_THREADS 8
+#define REPORT_INTERVAL (SECOND / 4)
+
+struct hub_work {
+	struct daemon *daemon;
+	struct pool *pool;
+	uv_timer_t report;
+	LIST_HEAD(, errand) errands;
+};
+
+struct errand {
+	struct work work;
+	struct hub_work *all;
+	struct hub_job *job;
+	struct incoming *file; /* for a question that asks for one */
+	atomic_int_least64_t received;
+	LIST_ENTRY(errand) siblings;
+};
+
+static bool on_received(void *context, int64_t done, UNUSED int64_t total)
+{
+	struct errand *errand = context;
+
+	errand->received = done;
+	return !errand->job->abandoned;
+}
+
+static json_t *read_bundle(struct incoming *file, struct err *e)
+{
+	struct charm_file text = { "bundle.yaml" };
+
+	if (!charm_archive_read(file->arena, file->path, &text, 1, CHARM_MAX_FILE_BYTES, e))
+		return NULL;
+	if (text.bytes)
+		return json_keep(file->arena,
+				 json_pack("{s:o}", "bundle", json_from_text(text.bytes)));
+	err_set(e, ERR_NOT_VALID, "it has no %s", text.path);
+	return NULL;
+}
+
+static json_t *take_file(struct incoming *file, const char *type, struct file_digest digest,
+			 struct err *e)
+{
+	json_t *charm = NULL;
+
+	if (str_eq(type, "bundle"))
+		return read_bundle(file, e);
+	if (str_eq(type, "charm") && !(charm = incoming_read_charm(file, e)))
+		return NULL;
+	return incoming_store(file, digest, charm, e);
+}
+
+static json_t *store_file(struct errand *errand, struct charmhub hub, struct err *e)
+{
+	const json_t *question = errand->job->question;
+	struct incoming *file = errand->file;
+	struct file_digest digest;
+	json_t *answer = NULL;
+
+	hub.progress = on_received;
+	hub.context = errand;
+	if (incoming_open(file, e) &&
+	    charmhub_download(file->arena, &hub, json_object_get(question, "download"), file->fd,
+			      &digest, e))
+		answer = take_file(file, json_get_text(question, "type"), digest, e);
+	incoming_discard(file);
+	if (!answer)
+		err_wrap(e, "downloading %s", json_get_or(question, "label", ""));
+	return answer;
+}
+
+static void run_errand(struct work *work)
+{
+	struct errand *errand = CONTAINER_OF(work, struct errand, work);
+	struct hub_job *job = errand->job;
+	struct charmhub hub = hub_of_question(job->question, &job->abandoned);
+
+	if (job->abandoned)
+		err_set(&job->error, ERR_TRY_AGAIN, "the controller is stopping");
+	else if (errand->file)
+		job->answer = store_file(errand, hub, &job->error);
+	else
+		job->answer = hub_answer(&job->arena, &hub, job->question, &job->error);
+}
+
+static void on_errand_done(struct work *work)
+{
+	struct errand *errand = CONTAINER_OF(work, struct errand, work);
+	struct hub_work *all = errand->all;
+
+	LIST_REMOVE(errand, siblings);
+	if (LIST_EMPTY(&all->errands))
+		uv_timer_stop(&all->report);
+	engine_hub_done(all->daemon->engine, errand->job);
+	free(errand);
+}
+
+static void on_report(uv_timer_t *timer)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct hub_work *all = timer->data;
+
+	for (struct errand *errand = LIST_FIRST(&all->errands); errand;
+	     errand = LIST_NEXT(errand, siblings)) {
+		const json_t *question = errand->job->question;
+		const char *progress =
+			progress_text(&a, errand->received,
+				      json_get_int(json_object_get(question, "download"), "size"));
+
+		if (progress)
+			engine_hub_progress(all->daemon->engine, errand->job,
+					    arena_printf(&a, "Downloading %s: %s",
+							 json_get_or(question, "label", ""),
+							 progress));
+	}
+}
+
+struct hub_work *hub_work_new(struct daemon *daemon)
+{
+	struct hub_work *all = arena_alloc(&daemon->arena, sizeof *all);
+
+	all->daemon = daemon;
+	all->pool = pool_new(&daemon->loop, HUB_THREADS);
+	uv_timer_init(&daemon->loop, &all->report);
+	all->report.data = all;
+	return all;
+}
+
+void hub_work_start(struct hub_work *all, struct hub_job *job)
+{
+	struct errand *errand = xalloc(sizeof *errand);
+
+	errand->all = all;
+	errand->job = job;
+	if (str_eq(json_get_text(job->question, "ask"), "file"))
+		errand->file = incoming_new(&job->arena, all->daemon->blobs);
+	if (LIST_EMPTY(&all->errands))
+		uv_timer_start(&all->report, on_report, REPORT_INTERVAL, REPORT_INTERVAL);
+	LIST_INSERT_HEAD(&all->errands, errand, siblings);
+	pool_submit(all->pool, &errand->work, run_errand, on_errand_done);
+}
+
+void hub_work_stop(struct hub_work *all)
+{
+	for (struct errand *errand = LIST_FIRST(&all->errands); errand;
+	     errand = LIST_NEXT(errand, siblings))
+		errand->job->abandoned = true;
+	pool_free(all->pool);
+	uv_close((uv_handle_t *)&all->report, NULL);
+}

@@ -1,0 +1,95 @@
+/*
+ * Forgets charms and resources that no revision has had for a while. The delay lets an upload
+ * reach its deploy, and a removed application be deployed again.
+ */
+
+#include "base/clock.h"
+#include "controller/reconcile/reconciler.h"
+#include "model/charm.h"
+#include "model/model.h"
+#include "model/model_config.h"
+#include "model/resource.h"
+
+struct prunable {
+	const char *load; /* takes an id */
+	const char *mark; /* takes a time and an id */
+	void (*forget)(struct txn *tx, int64_t id);
+};
+
+static void prune(struct pass *pass, int64_t id, const struct prunable *kind)
+{
+	struct txn *tx = pass->tx;
+	const struct row *row = sql_row(tx, kind->load, id);
+	if (!row)
+		return;
+
+	int64_t marked = row_int(row, "unused_since");
+	int64_t since = row_int(row, "in_use") ? 0 : marked ? marked : tx->now;
+	if (since != marked)
+		sql_exec(tx, kind->mark, sql_optional(since), id);
+	if (!since)
+		return;
+
+	const json_t *config = model_config(tx, model_get(tx, row_int(row, "model_id")));
+	int64_t age;
+	struct err ignored;
+	if (!duration_parse(json_get_or(config, "max-unused-file-age", ""), &age, &ignored))
+		return;
+	if (tx->now >= since + age)
+		kind->forget(tx, id);
+	else
+		pass->wake_at = since + age;
+}
+
+static void prune_charm(struct pass *pass, int64_t id)
+{
+	static const struct prunable kind = {
+		"SELECT model_id, unused_since, EXISTS (SELECT 1 FROM revision WHERE charm_id = ?1)"
+		" AS in_use FROM charm WHERE id = ?1",
+		"UPDATE charm SET unused_since = ? WHERE id = ?",
+		charm_forget,
+	};
+
+	prune(pass, id, &kind);
+}
+
+static void prune_resource(struct pass *pass, int64_t id)
+{
+	static const struct prunable kind = {
+		"SELECT model_id, unused_since,"
+		" EXISTS (SELECT 1 FROM revision_resource WHERE resource_id = ?1) AS in_use"
+		" FROM resource WHERE id = ?1",
+		"UPDATE resource SET unused_since = ? WHERE id = ?",
+		resource_forget,
+	};
+
+	prune(pass, id, &kind);
+}
+
+static const struct trigger charm_triggers[] = {
+	{ "charm", "id", "unused_since" },
+	{ "revision", "charm_id", "charm_id" },
+	{ "model", "id", "config", .fan_out = "SELECT id FROM charm WHERE model_id = ?" },
+	{ 0 },
+};
+
+static const struct trigger resource_triggers[] = {
+	{ "resource", "id", "unused_since" },
+	{ "revision_resource", "resource_id" },
+	{ "model", "id", "config", .fan_out = "SELECT id FROM resource WHERE model_id = ?" },
+	{ 0 },
+};
+
+const struct reconciler charm_reconciler = {
+	.kind = "charm",
+	.run = prune_charm,
+	.at_start = "SELECT id FROM charm",
+	.triggers = charm_triggers,
+};
+
+const struct reconciler resource_reconciler = {
+	.kind = "resource",
+	.run = prune_resource,
+	.at_start = "SELECT id FROM resource",
+	.triggers = resource_triggers,
+};

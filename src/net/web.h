@@ -1,0 +1,22 @@
+/* Requests to the web at large: through the site's proxies, and after redirects. They block. */
+#pragma once
+
+#include "net/http_client.h"
+#include "net/url.h"
+
+#define WEB_MAX_REDIRECTS 10
+
+/* Each may be empty. */
+struct proxies {
+	const char *http, *https; /* [http://][USER:PASSWORD@]HOST[:PORT] */
+	const char *except;       /* hosts, domains, IPv4 networks or *, separated by commas */
+};
+
+/* http_proxy, https_proxy and no_proxy, in lower or upper case. */
+struct proxies proxies_from_environment(void);
+/* NULL if the host is to be dialled directly. */
+const char *proxies_choose(const struct proxies *proxies, const struct url *url);
+
+/* As http_fetch. A redirect from https to http is refused. */
+MUST_USE bool web_fetch(struct arena *a, const struct proxies *proxies, struct http_fetch request,
+			struct http_reply *reply, struct err *e);
