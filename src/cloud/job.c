@@ -76,6 +76,13 @@ static bool disown(struct cloud_job *job, struct provider *provider, struct err 
 	       destroy_ours(job, provider, ids, job->instance_id, e);
 }
 
+static bool configure(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	const struct owned *proof =
+		prove_owned(&job->arena, provider, job->instance_id, &job->request.mark, e);
+	return proof && provider->ops->configure(provider, proof, job->request.charm_profile, e);
+}
+
 static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 {
 	switch (job->action) {
@@ -85,6 +92,8 @@ static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 		return inspect(job, provider, e);
 	case CLOUD_DESTROY:
 		return destroy(job, provider, e);
+	case CLOUD_CONFIGURE:
+		return configure(job, provider, e);
 	case CLOUD_DISOWN:
 		return disown(job, provider, e);
 	}

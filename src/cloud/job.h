@@ -9,6 +9,7 @@ enum cloud_action {
 	CLOUD_INSPECT,
 	CLOUD_DESTROY,
 	CLOUD_DISOWN,
+	CLOUD_CONFIGURE, /* with the request's charm_profile */
 };
 
 struct cloud_job {

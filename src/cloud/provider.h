@@ -26,6 +26,7 @@ struct instance_request {
 	json_t *constraints;   /* in the API's form */
 	const char *placement; /* a directive for the cloud, or NULL */
 	json_t *model_config;
+	json_t *charm_profile;     /* see spec/lxd_profile.h; may be NULL */
 	const char *binary;        /* the path of the agent that it should run */
 	const char *binary_sha256; /* in place of the path, where nothing is to be copied */
 	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
@@ -101,6 +102,9 @@ struct provider_ops {
 
 	/* Every instance in sight, whatever its mark. Bootstrapped clouds need it. */
 	bool (*list)(struct provider *, struct arena *, struct instances *found, struct err *);
+	/* Replaces what charms have asked of an instance. Only LXD has it. */
+	bool (*configure)(struct provider *, const struct owned *, const json_t *charm_profile,
+			  struct err *);
 	/* Takes our mark off an instance that the user keeps. May be NULL. */
 	bool (*disown)(struct provider *, const struct owned *, struct err *)
 		__attribute__((nonnull));

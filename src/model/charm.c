@@ -40,9 +40,10 @@ const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_uploa
 			     has_series ? "/" : "", name, (long long)revision);
 	sql_exec(tx,
 		 "INSERT INTO charm (model_id, url, name, revision, version, sha256, size, created,"
-		 "  document) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		 "  document, lxd_profile) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		 model_id, url, name, revision, json_get_text(upload->document, "version"),
-		 upload->sha256, upload->size, tx->now, upload->document);
+		 upload->sha256, upload->size, tx->now, upload->document,
+		 json_object_get(upload->document, "lxd-profile"));
 	return url;
 }
 
@@ -69,10 +70,11 @@ const struct row *charm_add_from_hub(struct txn *tx, int64_t model_id,
 		sql_insert(
 			tx,
 			"INSERT INTO charm (model_id, url, name, revision, version, sha256, size, created,"
-			"  hub_id, document) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			"  hub_id, document, lxd_profile) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 			model_id, charm_url_format(tx->arena, url), url.name, url.revision,
 			json_get_text(upload->document, "version"), upload->sha256, upload->size,
-			tx->now, str_or(hub_id, url.name), upload->document));
+			tx->now, str_or(hub_id, url.name), upload->document,
+			json_object_get(upload->document, "lxd-profile")));
 }
 
 const struct row *charm_keep(struct txn *tx, const struct row *charm)

@@ -3,6 +3,7 @@
 #include "model/application.h"
 #include "model/condemn.h"
 #include "spec/charm.h"
+#include "spec/lxd_profile.h"
 
 bool charm_check_runs(struct arena *a, const struct row *model, const struct row *charm, bool force,
 		      struct err *e)
@@ -13,7 +14,8 @@ bool charm_check_runs(struct arena *a, const struct row *model, const struct row
 		return err_set(e, ERR_NOT_SUPPORTED,
 			       "charm \"%s\" is for Kubernetes, and Geas deploys to machines",
 			       row_text(charm, "name"));
-	return force || charm_check_assumes(document, row_text(model, "agent_version"), e);
+	return force || (charm_check_assumes(document, row_text(model, "agent_version"), e) &&
+			 lxd_profile_check(json_object_get(document, "lxd-profile"), e));
 }
 
 /* {NAME: {role, interface, scope?, limit?, optional?}}, with the implicit one. */

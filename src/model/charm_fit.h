@@ -3,7 +3,8 @@
 
 #include "store/sql.h"
 
-/* Refuses a Kubernetes charm, and one that assumes what we lack unless forced. */
+/* Refuses a Kubernetes charm, and unless forced one that assumes what we lack or asks too much of
+ * LXD. */
 MUST_USE bool charm_check_runs(struct arena *a, const struct row *model, const struct row *charm,
 			       bool force, struct err *e);
 /* Refuses a charm that lacks an endpoint of an alive relation. */

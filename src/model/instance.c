@@ -172,3 +172,27 @@ void instance_disown(struct txn *tx, int64_t id)
 	sql_exec(tx, "UPDATE instance SET kept = 1 WHERE id = ?", id);
 	instance_unwant(tx, id);
 }
+
+void instance_want_profile(struct txn *tx, const struct row *instance, const json_t *profile)
+{
+	const char *text = json_canonical(tx->arena, profile);
+
+	if (row_is(instance, "charm_profile", text))
+		return;
+	sql_exec(tx, "UPDATE instance SET charm_profile = ? WHERE id = ?", text, row_id(instance));
+	/* Any failure was that of the profile before. */
+	if (instance_awaits_profile(instance) && row_text(instance, "provider_id") &&
+	    !row_text(instance, "condition"))
+		instance_seen_running(tx, row_id(instance));
+}
+
+void instance_has_profile(struct txn *tx, int64_t id, const json_t *profile)
+{
+	sql_exec(tx, "UPDATE instance SET applied_profile = coalesce(?, '{}') WHERE id = ?",
+		 profile, id);
+}
+
+bool instance_awaits_profile(const struct row *instance)
+{
+	return !str_eq(row_text(instance, "charm_profile"), row_text(instance, "applied_profile"));
+}

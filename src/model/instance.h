@@ -45,3 +45,8 @@ void instance_unwant(struct txn *tx, int64_t id);
 void instance_delete(struct txn *tx, int64_t id);
 /* The user keeps it: from now on it should lose its mark, and never be destroyed. */
 void instance_disown(struct txn *tx, int64_t id);
+
+/* What its charms ask of LXD, and what the cloud has applied. */
+void instance_want_profile(struct txn *tx, const struct row *instance, const json_t *profile);
+void instance_has_profile(struct txn *tx, int64_t id, const json_t *profile);
+bool instance_awaits_profile(const struct row *instance);

@@ -136,6 +136,7 @@ static bool run_job(const struct order *order, struct provider *lxd, enum cloud_
 		.base = json_get_text(document, "base"),
 		.constraints = json_object_get(document, "constraints"),
 		.model_config = (json_t *)order->config,
+		.charm_profile = json_object_get(document, "charm-profile"),
 		.binary = "/proc/self/exe",
 	};
 	job->request.agent.machine = json_get_text(document, "name");
@@ -171,6 +172,15 @@ static bool inspect(const struct order *order, struct provider *lxd, struct err 
 	return true;
 }
 
+static bool configure(const struct order *order, struct provider *lxd, struct err *e)
+{
+	struct instance unused;
+
+	json_object_set(order->result, "charm-profile",
+			json_object_get(order->document, "charm-profile"));
+	return run_job(order, lxd, CLOUD_CONFIGURE, &unused, e);
+}
+
 static bool carry_out(const struct order *order, struct err *e)
 {
 	struct arena *a = order->arena;
@@ -196,6 +206,8 @@ static bool carry_out(const struct order *order, struct err *e)
 		return create(order, lxd, e);
 	if (str_eq(job, "inspect"))
 		return inspect(order, lxd, e);
+	if (str_eq(job, "configure"))
+		return configure(order, lxd, e);
 	if (!str_eq(job, "destroy"))
 		return err_set(e, ERR_NOT_IMPLEMENTED, "this agent has no job \"%s\"", job);
 	/* Where LXD was never installed, it has made nothing. */

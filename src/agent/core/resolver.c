@@ -242,6 +242,13 @@ static struct step forced_charm(const struct situation *s)
 	return forced && has_other_charm(s) ? (struct step){ STEP_UNPACK } : nothing;
 }
 
+/* A charm's first hook may need the devices that its LXD profile asks for. */
+static bool awaits_profile(const struct situation *s)
+{
+	return json_get_bool(wanted_machine(s->view->wanted), "awaiting-profile") &&
+	       !s->view->dying && has_other_charm(s);
+}
+
 /* It comes before other hooks, which would show the old charm the new one's config. */
 static struct step charm(const struct situation *s)
 {
@@ -320,6 +327,9 @@ struct step resolve_step(struct arena *a, const json_t *record, const struct uni
 	struct situation s = { .a = a, .record = record, .view = view, .boot_id = boot_id };
 	if (is(&s, "failed"))
 		return is(&s, "unpacking") ? unfinished_unpack(&s) : forced_charm(&s);
+
+	if (awaits_profile(&s))
+		return nothing;
 
 	gather_ties(&s);
 	for (size_t i = 0; i < COUNT_OF(rules); i++) {

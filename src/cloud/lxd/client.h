@@ -42,3 +42,9 @@ json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name
 /* image.c: that body's `source`. */
 json_t *lxd_image_source(struct arena *a, const struct lxd *lxd,
 			 const struct instance_request *request, struct err *e);
+
+/* charm_profile.c: replaces charms' settings in an instance's {config, devices}, or on the server.
+ */
+void lxd_put_charm_profile(struct arena *a, json_t *instance, const json_t *profile);
+bool lxd_configure(struct provider *provider, const struct owned *proof, const json_t *profile,
+		   struct err *e);

@@ -156,6 +156,8 @@ json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name
 	    !add_proxies(a, lxd, request, devices, e))
 		return NULL;
 
+	lxd_put_charm_profile(a, body, request->charm_profile);
+
 	json_t *source = lxd_image_source(a, lxd, request, e);
 	json_object_set(body, "source", source);
 	return source ? body : NULL;

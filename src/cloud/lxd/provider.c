@@ -234,6 +234,7 @@ struct provider *lxd_open(struct arena *a, const struct cloud_spec *cloud, struc
 		.inspect = inspect,
 		.destroy = destroy,
 		.list = list,
+		.configure = lxd_configure,
 		.disown = disown,
 	};
 	struct lxd *lxd = arena_alloc(a, sizeof *lxd);

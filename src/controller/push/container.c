@@ -31,6 +31,8 @@ static void describe_containers(struct draft *draft)
 		json_put_nonempty(document, "address", row_text(container, "address"));
 		json_put_int(document, "serial", row_int(container, "serial"));
 		json_put_nonempty(document, "job", row_text(container, "job"));
+		json_object_set(document, "charm-profile",
+				row_json(draft->tx->arena, container, "charm_profile"));
 		if (row_is(container, "job", "create"))
 			describe_create(draft->tx, container, document);
 		draft_offer(draft, draft_key(draft, "container/%lld", (long long)row_id(container)),

@@ -1,6 +1,7 @@
 /* The `machine` and `task` documents. */
 
 #include "controller/push/draft.h"
+#include "model/instance.h"
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -19,6 +20,8 @@ static void describe_machine(struct draft *draft)
 	json_put_text(document, "address", row_text(machine, "address"));
 	json_put_text(document, "hostname", row_text(machine, "hostname"));
 	json_object_set(document, "host-keys", row_json(draft->tx->arena, machine, "host_keys"));
+	if (instance_awaits_profile(instance_get(draft->tx, row_id(draft->machine))))
+		json_put_bool(document, "awaiting-profile", true);
 	json_put_text(document, "base", row_text(machine, "base"));
 	json_put_text(document, "model-name", row_text(model, "name"));
 	json_put_text(document, "model-uuid", row_text(model, "uuid"));
@@ -29,6 +32,7 @@ static void describe_machine(struct draft *draft)
 }
 
 static const struct trigger machine_triggers[] = {
+	{ "instance", "id", "charm_profile applied_profile" },
 	{ "machine", "id", "life address hostname host_keys" },
 	{ "manual_host", "id", "leaving" },
 	{ "model", "id", "config", .fan_out = "SELECT id FROM machine WHERE model_id = ?" },

@@ -112,6 +112,7 @@ void cloud_work_request(struct pass *pass, enum cloud_action action, const struc
 					      "instance_id"));
 	else
 		job->instance_id = arena_strdup(&job->arena, row_text(instance, "provider_id"));
+	job->request.charm_profile = row_json(&job->arena, instance, "charm_profile");
 	if (action == CLOUD_CREATE)
 		describe_create(pass, instance, job);
 	submit(pass, job);
@@ -233,6 +234,17 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 				   made->message);
 }
 
+static void record_configure(struct txn *tx, const struct row *instance,
+			     const struct cloud_job *job)
+{
+	if (job->ok) {
+		instance_has_profile(tx, row_id(instance), job->request.charm_profile);
+		instance_seen_running(tx, row_id(instance));
+	} else if (row_int(instance, "wanted") && instance_awaits_profile(instance)) {
+		instance_failed(tx, instance, job->error.msg, false);
+	}
+}
+
 static void record_inspection(const struct pass *pass, const struct row *instance,
 			      const struct cloud_job *job)
 {
@@ -269,6 +281,9 @@ static void record(const struct pass *pass, const struct row *instance, const st
 	case CLOUD_CREATE:
 		record_create(pass->tx, instance, job);
 		break;
+	case CLOUD_CONFIGURE:
+		record_configure(pass->tx, instance, job);
+		break;
 	case CLOUD_INSPECT:
 		record_inspection(pass, instance, job);
 		break;
@@ -285,10 +300,8 @@ static void record(const struct pass *pass, const struct row *instance, const st
 }
 
 static const char *const action_names[] = {
-	[CLOUD_CREATE] = "create",
-	[CLOUD_INSPECT] = "inspect",
-	[CLOUD_DESTROY] = "destroy",
-	[CLOUD_DISOWN] = "disown",
+	[CLOUD_CREATE] = "create", [CLOUD_INSPECT] = "inspect",     [CLOUD_DESTROY] = "destroy",
+	[CLOUD_DISOWN] = "disown", [CLOUD_CONFIGURE] = "configure",
 };
 
 const char *cloud_action_name(enum cloud_action action)
@@ -302,6 +315,7 @@ void cloud_work_record_container(struct pass *pass, const struct row *container)
 	const char *error = json_get_text(result, "error");
 	struct cloud_job job = {
 		.action = str_index(action_names, COUNT_OF(action_names), row_text(container, "job")),
+		.request.charm_profile = json_object_get(result, "charm-profile"),
 		.ok = !error,
 		.instance = {
 			.id = json_get_or(result, "instance-id", ""),

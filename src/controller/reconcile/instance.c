@@ -72,6 +72,19 @@ static struct step decide_create(struct arena *a, const struct facts *f)
 	return step;
 }
 
+/* A repeated create may have found an instance from before, so this follows every create. */
+static struct step decide_configure(struct arena *a, const struct facts *f)
+{
+	if (!row_text(f->instance, "last_error"))
+		return (struct step){ true, CLOUD_CONFIGURE,
+				      .wait.reason = "is being given its charms' LXD profiles" };
+
+	struct step step = { true, CLOUD_CONFIGURE, row_int(f->instance, "retry_at"),
+			     attempt(a, f, "could not be given its charms' LXD profiles", "") };
+	step.wait.remedy = NULL;
+	return step;
+}
+
 static const char *absence_reason(const struct facts *f)
 {
 	if (row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION))
@@ -117,7 +130,8 @@ static struct step decide(struct arena *a, const struct facts *f)
 	if (!row_text(f->instance, "provider_id"))
 		return decide_create(a, f);
 	if (f->connected && (f->host || row_text(f->machine, "address")))
-		return (struct step){ 0 };
+		return instance_awaits_profile(f->instance) ? decide_configure(a, f)
+							    : (struct step){ 0 };
 	return decide_absent(a, f);
 }
 

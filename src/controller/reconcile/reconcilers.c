@@ -5,10 +5,12 @@
 #define RETRY_AFTER_FAILURE (5 * SECOND)
 
 static const struct reconciler *const reconcilers[] = {
-	&unit_reconciler,     &relation_reconciler, &application_reconciler, &machine_reconciler,
-	&instance_reconciler, &task_reconciler,     &model_reconciler,       &secret_reconciler,
-	&storage_reconciler,  &volume_reconciler,   &profile_reconciler,     &rollout_reconciler,
-	&upgrade_reconciler,  &charm_reconciler,    &resource_reconciler,
+	&unit_reconciler,          &relation_reconciler, &application_reconciler,
+	&machine_reconciler,       &instance_reconciler, &task_reconciler,
+	&model_reconciler,         &secret_reconciler,   &storage_reconciler,
+	&volume_reconciler,        &profile_reconciler,  &rollout_reconciler,
+	&upgrade_reconciler,       &charm_reconciler,    &resource_reconciler,
+	&charm_profile_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

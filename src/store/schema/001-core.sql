@@ -102,6 +102,9 @@ CREATE TABLE instance (
 	wanted INTEGER NOT NULL DEFAULT 1,
 	kept INTEGER NOT NULL DEFAULT 0, -- once unwanted, it is unmarked and not destroyed
 	provider_id TEXT,
+	-- Its charms' LXD profiles as one (see spec/lxd_profile.h), and what it has been given.
+	charm_profile TEXT NOT NULL DEFAULT '{}',
+	applied_profile TEXT NOT NULL DEFAULT '{}',
 	condition TEXT, -- unless it is running: starting, failed, stopped or missing
 	attempts INTEGER NOT NULL DEFAULT 0,
 	retry_at INTEGER,
@@ -122,6 +125,7 @@ CREATE TABLE charm (
 	used INTEGER NOT NULL DEFAULT 0,
 	created INTEGER NOT NULL,
 	unused_since INTEGER,
+	lxd_profile TEXT, -- from the document, which is too large to read for each unit
 	hub_id TEXT, -- NULL for one that was uploaded
 	document TEXT NOT NULL, -- see spec/charm.h
 	UNIQUE (model_id, url)
