@@ -17,6 +17,7 @@ from .measure import (
     median_seconds,
     seconds,
 )
+from .transfer import large_transfer
 
 HOOK_TOOL_RUNS = 500
 
@@ -42,7 +43,8 @@ def run_round(rootless: bool) -> Figures:
             lambda: model.run("deploy", charm, "many", "-n", MANY), MANY
         )
         figures[Measure.UPGRADE_MANY] = upgrade(model)
-        return figures
+        model.wait()
+        return figures | large_transfer(model)
 
 
 def upgrade(model: Model) -> float:

@@ -14,6 +14,7 @@ MANY = 50
 STATUS_RUNS = 20
 IDLE_SECONDS = 3
 START_TIMEOUT = 120
+TRANSFER_MB = 500
 
 
 class Measure(Enum):
@@ -26,6 +27,9 @@ class Measure(Enum):
     CONTROLLER_MEMORY = auto()
     HOOK_TOOL = auto()
     EMPTY_PROGRAM = auto()
+    TRANSFER_CLIENT = auto()
+    TRANSFER_CONTROLLER = auto()
+    TRANSFER_AGENT = auto()
     LXD_MACHINE = auto()
     LXD_BARE = auto()
 

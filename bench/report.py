@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .measure import MANY, Figures, Measure
+from .measure import MANY, TRANSFER_MB, Figures, Measure
 
 ROOT = "Geas, root"
 ROOTLESS = "Geas, rootless"
@@ -24,6 +24,7 @@ class Row:
     bar: float | None  # the most that the ratio may be
     against: Measure | None = None  # another of Geas's figures, in place of Nomad's
     rival: Measure | None = None  # another of Nomad's
+    ceiling: float | None = None  # the most that the figure itself may be, in its unit
 
 
 ROWS = [
@@ -36,6 +37,9 @@ ROWS = [
     Row(Measure.CONTROLLER_MEMORY, "Idle memory, controller", "MB", 1 / 4),
     Row(Measure.HOOK_TOOL, "`config-get`", "ms", 2, against=Measure.EMPTY_PROGRAM),
     Row(Measure.EMPTY_PROGRAM, "An empty static program", "ms", None),
+    Row(Measure.TRANSFER_CLIENT, f"{TRANSFER_MB} MB files, client", "MB", None, ceiling=50),
+    Row(Measure.TRANSFER_CONTROLLER, f"{TRANSFER_MB} MB files, controller", "MB", None, ceiling=50),
+    Row(Measure.TRANSFER_AGENT, f"{TRANSFER_MB} MB files, agent", "MB", None, ceiling=50),
     Row(Measure.LXD_MACHINE, "`add-machine` on LXD", "ms", 1.3, against=Measure.LXD_BARE),
     Row(Measure.LXD_BARE, "A bare `lxc launch`", "ms", None),
 ]
@@ -62,6 +66,9 @@ def verdict(results: Results, row: Row) -> list[str]:
     theirs = samples(
         results, ROOT if row.against else NOMAD, row.against or row.rival or row.measure
     )
+    if row.ceiling and ours:
+        met = max(ours) * SCALE[row.unit] <= row.ceiling
+        return [ABSENT, f"{row.ceiling:g} {row.unit}: {'met' if met else '**missed**'}"]
     if row.bar is None or not ours or not theirs:
         return [ABSENT, ABSENT]
     ratio = statistics.median(ours) / statistics.median(theirs)

@@ -49,11 +49,12 @@ static const struct field application_fields[] = {
 };
 
 /* A revision in the reference is ignored: to refresh, clients send the URL that they have. */
-static json_t *resolve(struct call *c, struct release_query *query, struct err *e)
+static json_t *resolve(struct call *c, const json_t *origin, struct release_query *query,
+		       struct err *e)
 {
 	const struct origin_params *p = c->params;
 
-	if (!hub_read_origin(c, p->reference, p->origin, p->force, query, e))
+	if (!hub_read_origin(c, p->reference, origin, p->force, query, e))
 		return NULL;
 
 	json_t *release = hub_release(c, *query, e);
@@ -75,8 +76,15 @@ static const char *url_of_release(struct arena *a, const json_t *release, const 
 
 static bool resolve_charm(struct call *c, struct err *e)
 {
+	const struct origin_params *p = c->params;
 	struct release_query query;
-	json_t *release = resolve(c, &query, e);
+
+	/* An origin with an ID is one that the client has, and wants the successor of. */
+	json_t *origin = json_keep(c->arena, json_copy(p->origin));
+	if (!str_empty(json_get_text(origin, "id")))
+		json_object_del(origin, "revision");
+
+	json_t *release = resolve(c, origin, &query, e);
 	if (!release)
 		return false;
 
@@ -95,8 +103,9 @@ static bool resolve_charm(struct call *c, struct err *e)
 
 static bool get_download_info(struct call *c, struct err *e)
 {
+	const struct origin_params *p = c->params;
 	struct release_query query;
-	json_t *release = resolve(c, &query, e);
+	json_t *release = resolve(c, p->origin, &query, e);
 
 	json_put_text(c->result, "url", json_get_text(json_object_get(release, "download"), "url"));
 	return release != NULL;
@@ -104,8 +113,9 @@ static bool get_download_info(struct call *c, struct err *e)
 
 static bool get_bundle(struct call *c, struct err *e)
 {
+	const struct origin_params *p = c->params;
 	struct release_query query;
-	json_t *release = resolve(c, &query, e);
+	json_t *release = resolve(c, p->origin, &query, e);
 	const char *text = release ? hub_bundle(c, release, e) : NULL;
 
 	json_put_text(c->result, "yaml", text);

@@ -140,8 +140,9 @@ static bool list_resources(struct call *c, struct err *e)
 	json_t *by_revision = json_keep(c->arena, json_object());
 	json_t *units = json_child_array(c->result, "unit-resources");
 
-	json_put(c->result, "resources", view_resources(c->tx, name, application));
-	json_child_array(c->result, "charm-store-resources");
+	/* The hub is not polled, so the newest that we know of are the ones in use. */
+	json_object_set(c->result, "charm-store-resources",
+			json_put(c->result, "resources", view_resources(c->tx, name, application)));
 	SQL_EACH (unit, c->tx,
 		  "SELECT name, revision_id FROM unit WHERE application_id = ? ORDER BY id",
 		  row_id(application)) {

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/output.h"
 #include "cli/target.h"
+#include "cli/upload.h"
 #include "net/url.h"
 #include "spec/executable.h"
 
@@ -70,8 +71,10 @@ bool agent_files_upload(struct session *s, struct agent_files files, const char 
 		else
 			url_add_query(&path, "version", version);
 		output_progress(s->in, "uploading %s for %s", version, file->architecture);
-		if (!session_upload(s, buf_text(&path), "application/octet-stream", file->bytes,
-				    file->length, e))
+		struct http_fetch request = { "POST", buf_text(&path),
+					      .content_type = "application/octet-stream",
+					      .body = { file->bytes, file->length } };
+		if (!upload_to_model(s, "the agent", request, e))
 			return false;
 	}
 	output_progress_end(s->in);

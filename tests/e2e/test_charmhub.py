@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 import yaml
-from fakes.charmhub import Charmhub, Proxy
 
+from fakes.charmhub import Charmhub, Proxy
 from support import build_charm, eventually, pack_charm
 
 
@@ -234,6 +234,10 @@ def test_the_methods_of_jujus_clients(model, hub, pack):
         current = rpc.call("Application.GetCharmURLOrigin", {"application": "web"})
         assert current["url"] == resolved["url"]
         assert current["charm-origin"] == resolved["charm-origin"]
+        publish(hub, pack("two"), "latest/stable", "second")
+        asked = {"reference": current["url"], "charm-origin": current["charm-origin"]}
+        (resolved,) = rpc.call("Charms.ResolveCharms", {"resolve": [asked]})["Results"]
+        assert resolved["url"].endswith("/web-2")
 
 
 def test_info_find_and_a_directory_of_downloads(model, hub, pack, tmp_path):

@@ -1,0 +1,3 @@
+backup:
+  description: Save a snapshot of the data under /var/backups/redis.
+  additionalProperties: false
