@@ -75,7 +75,7 @@ def make_charm(tmp_path):
 def pytest_configure(config: pytest.Config) -> None:
     # A background job starts with SIGINT ignored, and would pass that on to the commands we run.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    config.addinivalue_line("markers", "lab: set on the tests that use the LXD lab")
+    config.addinivalue_line("markers", "lab: uses the LXD lab; the `lab` fixture implies it")
     config.addinivalue_line("markers", "each_user: run `client` as root and as an ordinary user")
 
 
@@ -84,6 +84,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     for item in items:
         if "lab" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.lab)
+        if item.get_closest_marker("lab"):
             item.add_marker(pytest.mark.xdist_group("lab"))
             item.add_marker(pytest.mark.timeout(600))
 

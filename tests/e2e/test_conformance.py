@@ -14,7 +14,7 @@ from fakes.gateway import Reply, after, lose_reply, refuse
 from support import eventually, kill
 from support.clouds import LocalCloud, LxdCloud, MaasCloud, audit, await_removal, crash, instance_of
 
-LXD = pytest.param("lxd", marks=[pytest.mark.xdist_group("lab"), pytest.mark.timeout(600)])
+LXD = pytest.param("lxd", marks=pytest.mark.lab)
 every_cloud = pytest.mark.parametrize("cloud", ["local", "maas", LXD], indirect=True)
 remote_clouds = pytest.mark.parametrize("cloud", ["maas", LXD], indirect=True)
 
