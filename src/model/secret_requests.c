@@ -132,6 +132,9 @@ static bool remove_secret(struct batch *b, const struct request *r, struct err *
 {
 	const struct row *secret = find_to_write(b, r, e);
 
+	/* Removals take effect when the hook ends, so it may repeat one of its own. */
+	if (!secret && e->code == ERR_NOT_FOUND)
+		return json_object_get(b->stored, str_or(secret_id_of(r->id), "")) != NULL;
 	if (secret && r->revision)
 		return secret_remove_revision(b->tx, secret, r->revision, e);
 	if (secret)

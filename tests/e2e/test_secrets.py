@@ -189,7 +189,7 @@ def test_a_charms_secret_from_grant_to_removal(pair):
     assert model.json("secrets") == {}
 
 
-def test_a_new_secrets_times_read_as_ops_expects(model):
+def test_times_and_repeated_removal_are_as_ops_expects(model):
     model.deploy("probe")
     model.wait()
     script = """
@@ -199,6 +199,11 @@ def test_a_new_secrets_times_read_as_ops_expects(model):
     assert pending["rotation"] == "daily" and "rotates" not in pending
     stored = shown(model, identifier)
     assert stored["expires"] == "2099-01-01T00:00:00Z" and "rotates" in stored
+
+    # Its only revision takes the secret along, and the hook may still remove that.
+    model.exec("probe/0", f"secret-remove {identifier} --revision 1 && secret-remove {identifier}")
+    assert model.json("secrets") == {}
+    assert "not found" in refusal(model, "probe/0", f"secret-remove {identifier}")
 
 
 def test_writes_are_committed_with_the_hook(model):
