@@ -129,6 +129,10 @@ static const struct flag diff_flags[] = {
 	{ "map-machines", 0, "Machines for its labels: 3=4",
 	  AT(struct diff_options, map_machines) },
 	{ "annotations", 0, "Compare annotations too", AT(struct diff_options, with_annotations) },
+	{ "arch", .unbuilt = true },
+	{ "base", .unbuilt = true },
+	{ "channel", .unbuilt = true },
+	{ "series", .unbuilt = true },
 	{ 0 },
 };
 

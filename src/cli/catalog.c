@@ -59,28 +59,21 @@ static const struct {
 	{ WITH_PREVIEW, preview_flags },
 };
 
-/* Juju's other commands. One that a family provides is found there first. */
+/* Juju's commands that Geas lacks, as in docs/compatibility.md. */
 static const char unbuilt_commands[] =
-	"actions add-cloud add-credential add-k8s add-secret add-secret-backend add-space "
-	"add-ssh-key add-storage add-user attach-resource attach-storage autoload-credentials "
-	"bind cancel-task change-user-password charm-resources clouds consume controller-config "
-	"create-backup create-storage-pool credentials dashboard debug-code debug-hooks "
-	"default-credential default-region detach-storage diff-bundle disable-command "
-	"disable-user disabled-commands download download-backup enable-command "
-	"enable-destroy-controller enable-ha enable-user export-bundle expose find find-offers "
-	"firewall-rules grant grant-cloud grant-secret import-filesystem import-ssh-key info "
-	"login logout migrate model-defaults move-to-space offer offers operations refresh "
-	"regions register reload-spaces remove-cloud remove-credential remove-k8s remove-offer "
-	"remove-saas remove-secret remove-secret-backend remove-space remove-ssh-key "
-	"remove-storage remove-storage-pool remove-user rename-space resources resume-relation "
-	"revoke revoke-cloud revoke-secret run scale-application scp secret-backends secrets "
-	"set-application-base set-credential set-firewall-rule show-action show-cloud "
-	"show-credential show-offer show-operation show-secret show-secret-backend show-space "
-	"show-storage show-task show-user spaces ssh ssh-keys storage storage-pools subnets "
-	"suspend-relation trust unexpose unregister update-cloud "
-	"update-credential update-k8s update-public-clouds update-secret update-secret-backend "
-	"update-storage-pool upgrade-machine users wait-for "
-	"whoami";
+	"add-k8s add-secret-backend add-space add-user agree agreements autoload-credentials "
+	"bind change-user-password collect-metrics consume controller-config dashboard "
+	"debug-code debug-hook debug-hooks default-credential default-region disable-command "
+	"disable-user disabled-commands documentation download-backup enable-command "
+	"enable-destroy-controller enable-ha enable-user find-offers firewall-rules grant "
+	"grant-cloud help-tool import-filesystem login logout metrics migrate move-to-space "
+	"offer offers regions register reload-spaces remove-k8s remove-offer remove-saas "
+	"remove-secret-backend remove-space remove-user rename-space resume-relation revoke "
+	"revoke-cloud scale-application secret-backends set-application-base set-credential "
+	"set-default-credentials set-default-region set-firewall-rule set-meter-status "
+	"show-credential show-credentials show-offer show-secret-backend show-space show-user "
+	"spaces subnets suspend-relation unregister update-k8s update-public-clouds "
+	"update-secret-backend upgrade-machine users whoami";
 
 static struct strings aliases(struct arena *a, const struct command *command)
 {

@@ -130,6 +130,7 @@ static bool config(struct invocation *in, struct err *e)
 static const struct flag config_flags[] = {
 	{ "file", 0, "Set values from a YAML file; - is stdin", AT(struct config_options, files) },
 	{ "reset", 0, "Keys to return to their defaults: a,b", AT(struct config_options, reset) },
+	{ "branch", .unbuilt = true },
 	ROLLING_FLAGS(struct config_options),
 	{ 0 },
 };
