@@ -22,6 +22,7 @@ const struct command *const command_families[] = {
 	why_commands,
 	wait_for_commands,
 	watch_commands,
+	dashboard_commands,
 	upgrade_commands,
 	stream_commands,
 	agent_binary_commands,

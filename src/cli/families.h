@@ -12,6 +12,7 @@ extern const struct command model_defaults_commands[];
 extern const struct command status_commands[];
 extern const struct command status_log_commands[];
 extern const struct command debug_log_commands[];
+extern const struct command dashboard_commands[];
 extern const struct command bundle_commands[];
 extern const struct command completion_commands[];
 extern const struct command doctor_commands[];

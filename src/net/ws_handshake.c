@@ -88,5 +88,8 @@ bool ws_write_response(struct buf *out, const struct http_head *request, struct 
 	struct http_head head = upgrade_head(&a);
 	head.status = HTTP_SWITCHING_PROTOCOLS;
 	http_headers_add(&a, &head.headers, "Sec-WebSocket-Accept", accept_for(&a, key));
+	/* A browser that offers subprotocols, to carry credentials, insists that one be chosen. */
+	if (lists_token(&a, http_header(headers, "Sec-WebSocket-Protocol"), "geas"))
+		http_headers_add(&a, &head.headers, "Sec-WebSocket-Protocol", "geas");
 	return http_head_write(out, &head, e);
 }

@@ -1,5 +1,6 @@
 #include "controller/daemon/routes.h"
 
+#include "controller/daemon/dashboard.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/session.h"
 #include "spec/names.h"
@@ -7,6 +8,8 @@
 const struct route daemon_routes[] = {
 	{ "GET", "/api", session_serve },
 	{ "GET", "/model/*/api", session_serve },
+	{ "GET", "/dashboard", dashboard_serve },
+	{ "GET", "/dashboard/*", dashboard_serve },
 	{ "GET", "/model/*/log", log_stream_serve },
 	{ "GET", "/model/*/agent", download_serve_agent },
 	{ "GET", "/model/*/backup", download_serve_backup },
@@ -29,6 +32,8 @@ void route_call(struct exchange *exchange, const char *method, json_t *params, r
 		.done = done,
 	};
 	const char *authorization = http_header(exchange->head->headers, "Authorization");
+	if (!authorization)
+		authorization = dashboard_authorization(exchange);
 
 	struct err e;
 	if (!basic_auth_decode(&exchange->arena, authorization, &call.auth_tag, &call.password)) {

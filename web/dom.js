@@ -1,0 +1,79 @@
+// Builds the page from data. A string only ever becomes a text node or an attribute's value.
+
+import { toneOf } from "./model.js";
+
+export const byId = (id) => document.getElementById(id);
+
+const present = (value) => value !== undefined && value !== null && value !== false && value !== "";
+
+// h("a.row.good", { href }, "text", child). Absent attributes and children are left out.
+export function h(selector, attributes, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name === "style") Object.assign(element.style, value);
+    else if (present(value)) element.setAttribute(name, value);
+  }
+  element.append(...children.flat().filter(present));
+  return element;
+}
+
+const drawn = new WeakMap();
+
+// Gives `parent` one child for each item, drawing only those whose data has changed.
+export function reconcile(parent, items, draw) {
+  const before = drawn.get(parent) ?? new Map();
+  const after = new Map();
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  for (const item of items) {
+    const data = JSON.stringify(item);
+    if (!after.has(data)) after.set(data, before.get(data) ?? draw(item));
+  }
+  for (const [data, element] of before) if (!after.has(data)) element.remove();
+
+  let next = parent.firstChild;
+  for (const element of after.values()) {
+    if (element === next) next = next.nextSibling;
+    else parent.insertBefore(element, next);
+  }
+  drawn.set(parent, after);
+
+  if (focused && focused !== document.activeElement) {
+    const href = focused.getAttribute("href");
+    const twin = [...parent.querySelectorAll("a")].find((a) => a.getAttribute("href") === href);
+    twin?.focus({ preventScroll: true });
+  }
+}
+
+// The address holds what is shown: {model, view, show}.
+export const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+export function hrefTo(changes) {
+  const entries = Object.entries({ ...place(), ...changes }).filter(([, value]) => value);
+  return `#${new URLSearchParams(entries)}`;
+}
+
+// A link to an entity's details. app.js keeps the view when it is followed.
+export function entityLink(selector, kind, name, attributes, ...children) {
+  const href = hrefTo({ view: undefined, show: `${kind}:${name}` });
+  return h(selector, { href, "data-show": `${kind}:${name}`, ...attributes }, ...children);
+}
+
+export const badge = (status) => h(`span.badge.${toneOf(status)}`, {}, status);
+
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+// `parts` is [[TONE, COUNT]].
+export function bar(parts) {
+  const segments = parts.map(([tone, count]) => h(`i.${tone}`, { style: { flexGrow: count } }));
+  return h("span.bar", { "aria-hidden": "true" }, segments.filter((_, i) => parts[i][1] > 0));
+}
+
+export function clock(time) {
+  const date = new Date(time);
+  const today = date.toDateString() === new Date().toDateString();
+  const day = today ? "" : `${date.toLocaleDateString([], { month: "short", day: "numeric" })} `;
+  return h("time", { datetime: time }, day + date.toLocaleTimeString([], { hourCycle: "h23" }));
+}

@@ -1,0 +1,140 @@
+// Applications and relations. The browser's own scrolling pans it, by touch and keyboard too.
+
+import { badge, bar, byId, counted, entityLink, h, reconcile } from "./dom.js";
+import { matches, worstFirst } from "./model.js";
+
+const CARD = { width: 216, height: 104 };
+const MARGIN = 28;
+const ZOOM = { least: 0.05, most: 2.5, mostFitted: 1.5, leastFitted: 0.45, step: 1.3 };
+
+const policy = window.trustedTypes?.createPolicy("layout", {
+  createScriptURL: () => "/dashboard/layout.js",
+});
+const worker = new Worker(policy?.createScriptURL("") ?? "/dashboard/layout.js");
+const viewport = byId("viewport");
+
+let layout = { nodes: new Map(), edges: [], width: 0, height: 0 };
+let askedShape = "";
+let laying = false;
+let latest = null;
+let zoom = 1;
+let chosenZoom = null;
+
+// Application names such as "constructor" would confuse dagre, which keeps them in objects.
+const nodeId = (name) => `:${name}`;
+
+function askForLayout(model) {
+  const names = model.applications.map(({ name }) => nodeId(name));
+  const edges = model.relations
+    .map(({ ends }) => ends.map((end) => nodeId(end.application)))
+    .filter((ends) => ends.length === 2 && ends.every((name) => names.includes(name)));
+  const shape = JSON.stringify([names, edges]);
+  if (laying || shape === askedShape) return;
+  [laying, askedShape] = [true, shape];
+  const aspect = viewport.clientWidth / viewport.clientHeight || 1;
+  worker.postMessage({ names, edges, size: CARD, aspect });
+}
+
+worker.onmessage = ({ data }) => {
+  [laying, layout] = [false, data];
+  applyZoom();
+  drawGraph(latest);
+};
+
+function fittingZoom() {
+  const across = (viewport.offsetWidth - 2 * MARGIN - 4) / layout.width;
+  const down = (viewport.offsetHeight - 2 * MARGIN - 4) / layout.height;
+  return Math.min(across, down, ZOOM.mostFitted);
+}
+
+function applyZoom() {
+  const before = zoom;
+  const middleX = viewport.scrollLeft + viewport.clientWidth / 2;
+  const middleY = viewport.scrollTop + viewport.clientHeight / 2;
+  zoom = chosenZoom ?? Math.max(fittingZoom(), ZOOM.leastFitted);
+  byId("canvas").style.transform = `scale(${zoom})`;
+  byId("extent").style.width = `${layout.width * zoom}px`;
+  byId("extent").style.height = `${layout.height * zoom}px`;
+  if (chosenZoom === null) return;
+  viewport.scrollLeft = (middleX * zoom) / before - viewport.clientWidth / 2;
+  viewport.scrollTop = (middleY * zoom) / before - viewport.clientHeight / 2;
+}
+
+function chooseZoom(value) {
+  chosenZoom = Math.min(Math.max(value, ZOOM.least), ZOOM.most);
+  applyZoom();
+}
+
+export function resetZoom() {
+  chosenZoom = null;
+}
+
+byId("zoom-in").onclick = () => chooseZoom(zoom * ZOOM.step);
+byId("zoom-out").onclick = () => chooseZoom(zoom / ZOOM.step);
+byId("zoom-fit").onclick = () => chooseZoom(fittingZoom());
+new ResizeObserver(() => requestAnimationFrame(applyZoom)).observe(byId("applications"));
+viewport.onpointermove = (event) => {
+  if (event.pointerType === "mouse" && event.buttons === 1)
+    viewport.scrollBy(-event.movementX, -event.movementY);
+};
+
+function curve({ from, to, bends }) {
+  const [start, end] = [layout.nodes.get(from), layout.nodes.get(to)];
+  const reach = (Math.sign(end.x - start.x) * CARD.width) / 2;
+  const points = [
+    { x: start.x + reach, y: start.y },
+    ...(bends.length > 1 ? bends : []),
+    { x: end.x - reach, y: end.y },
+  ];
+  const pieces = points.slice(1).map(({ x, y }, i) => {
+    const middle = (points[i].x + x) / 2;
+    return `C${middle},${points[i].y} ${middle},${y} ${x},${y}`;
+  });
+  return `M${points[0].x},${points[0].y}${pieces.join("")}`;
+}
+
+function drawEdge({ path, tone, state }) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", "path");
+  element.setAttribute("d", path);
+  element.setAttribute("class", `${tone} ${state}`);
+  return element;
+}
+
+function drawNode({ name, tone, status, message, charm, units, tally, at, state }) {
+  const style = {
+    left: `${at.x - CARD.width / 2}px`,
+    top: `${at.y - CARD.height / 2}px`,
+    width: `${CARD.width}px`,
+    height: `${CARD.height}px`,
+  };
+  return entityLink(`a.node.${tone}.${state}`, "application", name, { style, draggable: "false" },
+    h("span.line", {}, h("strong", { title: name }, name), badge(status)),
+    h("span.quiet", {}, `${charm} · ${counted(units, "unit")}`),
+    h("span.message", { title: message }, message),
+    bar(tally),
+  );
+}
+
+// Gives the number of applications that match the filter.
+export function drawGraph(scene) {
+  const { model, filter, selected } = (latest = scene);
+  askForLayout(model);
+
+  const nodes = new Map();
+  for (const application of model.applications) {
+    const at = layout.nodes.get(nodeId(application.name));
+    let state = matches(application, filter) ? "plain" : "faded";
+    if (selected === `application:${application.name}`) state = "selected";
+    if (at) nodes.set(nodeId(application.name), { ...application, at, state });
+  }
+  const edges = [];
+  for (const edge of layout.edges) {
+    const ends = [nodes.get(edge.from), nodes.get(edge.to)];
+    if (ends.includes(undefined)) continue;
+    const state = ["selected", "faded"].find((name) => ends.some((end) => end.state === name));
+    edges.push({ path: curve(edge), tone: worstFirst(ends)[0].tone, state: state ?? "plain" });
+  }
+  reconcile(byId("nodes"), [...nodes.values()], drawNode);
+  reconcile(byId("edges"), edges, drawEdge);
+  return model.applications.filter((application) => matches(application, filter)).length;
+}
