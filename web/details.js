@@ -39,7 +39,8 @@ function drawFacts({ kind, name, entity, units, relations, close }) {
       h("dt", {}, label),
       h("dd", {}, entity[key] === true ? "yes" : entity[key]),
     ])),
-    units.length > 0 && [h("h2", {}, "Units"), h("div.chips", {}, units.slice(0, MOST_CHIPS).map(unitChip))],
+    units.length > 0 && h("h2", {}, "Units"),
+    h("div.chips", {}, units.slice(0, MOST_CHIPS).map(unitChip)),
     units.length > MOST_CHIPS && h("p.quiet", {}, "The Units view has the rest."),
     relations.length > 0 && h("h2", {}, "Relations"),
     relations.map(({ ends }) => {

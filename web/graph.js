@@ -3,9 +3,9 @@
 import { badge, bar, byId, counted, entityLink, h, reconcile } from "./dom.js";
 import { matches, worstFirst } from "./model.js";
 
-const CARD = { width: 216, height: 104 };
+const CARD = { width: 208, height: 112 };
 const MARGIN = 28;
-const ZOOM = { least: 0.05, most: 2.5, mostFitted: 1.5, leastFitted: 0.45, step: 1.3 };
+const ZOOM = { least: 0.05, most: 2.5, mostFitted: 1.5, leastFitted: 0.6, step: 1.3 };
 
 const policy = window.trustedTypes?.createPolicy("layout", {
   createScriptURL: () => "/dashboard/layout.js",
@@ -108,8 +108,8 @@ function drawNode({ name, tone, status, message, charm, units, tally, at, state 
     height: `${CARD.height}px`,
   };
   return entityLink(`a.node.${tone}.${state}`, "application", name, { style, draggable: "false" },
-    h("span.line", {}, h("strong", { title: name }, name), badge(status)),
-    h("span.quiet", {}, `${charm} · ${counted(units, "unit")}`),
+    h("strong", { title: `${name} (${charm})` }, name),
+    h("span.line", {}, badge(status), h("span.quiet", {}, counted(units, "unit"))),
     h("span.message", { title: message }, message),
     bar(tally),
   );

@@ -19,7 +19,7 @@ const withContents = (model, machine) => ({
 });
 
 function drawMachine({ name, status, message, base, address, units, containers }) {
-  const title = `${name.includes("/") ? "Container" : "Machine"} ${name}`;
+  const title = name.includes("/") ? name : `Machine ${name}`;
   return h("article.machine", {},
     entityLink("a.line", "machine", name, {}, h("strong", {}, title), badge(status)),
     h("p.quiet", {}, [address, base, message].filter(Boolean).join(" · ")),

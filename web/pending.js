@@ -39,7 +39,7 @@ function drawRollout({ application, state, from, to, changed, units, waiting, fa
     ),
     h("p.quiet", {}, `Revision ${from} → ${to} · ${changed} of ${units} units`),
     bar([[tone, changed], ["rest", units - changed]]),
-    h("p", {}, failure ?? waiting),
+    h("p", {}, failure ?? (waiting && `It ${waiting}`)),
   );
 }
 

@@ -68,14 +68,14 @@ def test_the_files_are_open_to_all_and_the_log_is_not(model):
 
 @pytest.mark.skipif(BINARY.parent.name == "asan", reason="the page is the same in every build")
 @pytest.mark.timeout(300)
-def test_the_page_follows_a_model_and_keeps_text_as_text(model, tmp_path):
+def test_the_page_follows_a_model_and_keeps_text_as_text(model):
     controller = model.controller
     model.deploy("probe", "front")
     model.deploy("probe", "back", "--to", "lxd:0")
     model.run("integrate", "front:in", "back:out")
     model.wait()
 
-    with Browser(controller.address, tmp_path) as page:
+    with Browser(controller.address) as page:
         page.open(f"https://{controller.address}/dashboard#model={model.uuid}")
         page.enter("#user", "admin")
         page.enter("#password", "wrong")

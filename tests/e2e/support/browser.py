@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from pathlib import Path
 from typing import Any
@@ -54,7 +55,10 @@ def _pump(near: socket.socket, address: tuple[str, int]) -> None:
 
 
 class Browser:
-    def __init__(self, address: str, home: Path) -> None:
+    def __init__(self, address: str) -> None:
+        # Not pytest's own: Chromium makes sockets here, whose paths must be short.
+        self._home = tempfile.TemporaryDirectory(prefix="geas-", ignore_cleanup_errors=True)
+        home = self._home.name
         host, port = address.rsplit(":", 1)
         self.problems: list[str] = []  # uncaught exceptions, and breaches of the page's policy
         self._ids = itertools.count(1)
@@ -66,8 +70,8 @@ class Browser:
         with theirs:
             self._process = subprocess.Popen(
                 [*isolated, host, port, *FLAGS, f"--user-data-dir={home}"],
-                stdin=theirs,
-                env={"HOME": str(home), "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},
+                stdin=theirs.fileno(),
+                env={"HOME": home, "TMPDIR": home, "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},
                 start_new_session=True,
             )
         self._listener = socket.socket(fileno=socket.recv_fds(self._pipe, 1, 1)[1][0])
@@ -88,6 +92,7 @@ class Browser:
         self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
         self._pipe.close()
+        self._home.cleanup()
 
     def _receive(self) -> Any:
         while b"\0" not in self._input:
