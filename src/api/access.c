@@ -1,5 +1,6 @@
 #include "api/access.h"
 
+#include "api/logins.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/password.h"
@@ -13,22 +14,24 @@ static bool load_model(struct call *c, struct err *e)
 	return c->model || !uuid;
 }
 
-/* The same answer whether or not the name exists. */
-static bool refuse_login(struct err *e)
+static bool check_standing(const struct row *user, struct err *e)
 {
-	return err_set(e, ERR_UNAUTHORIZED, "invalid entity name or password");
+	if (row_int(user, "disabled"))
+		return err_set(e, ERR_UNAUTHORIZED, "permission denied: user \"%s\" is disabled",
+			       row_text(user, "name"));
+	return user_may_log_in(user) || permission_denied(e);
 }
 
 static bool authenticate_user(struct call *c, const char *name, const char *password, struct err *e)
 {
 	c->user = user_lookup(c->tx, name);
-	if (!password_matches(c->arena, row_text(c->user, "password_hash"), password))
-		return refuse_login(e);
-	if (!load_model(c, e))
+	if (!logins_check(c, name, c->user, str_or(password, ""), e) ||
+	    !check_standing(c->user, e) || !load_model(c, e))
 		return false;
 	if (c->model && user_model_access(c->tx, c->user, row_id(c->model)) < MODEL_ACCESS_READ)
 		return permission_denied(e);
 	c->caller->user_id = row_id(c->user);
+	c->caller->password_serial = row_int(c->user, "password_serial");
 	return true;
 }
 
@@ -38,7 +41,7 @@ static bool authenticate_agent(struct call *c, const char *name, const char *pas
 	if (load_model(c, e))
 		c->machine = machine_lookup(c->tx, row_id(c->model), name);
 	if (!password_matches(c->arena, row_text(c->machine, "password_hash"), password))
-		return refuse_login(e);
+		return login_refused(e);
 	/* A quick agent can call before the cloud has told us its address. */
 	if (!row_text(c->machine, "instance_id"))
 		return err_set(e, ERR_WAIT, "waiting for machine %s to be recorded", name);
@@ -52,12 +55,12 @@ bool access_authenticate(struct call *c, const char *tag, const char *password, 
 	const char *name;
 
 	if (!tag_parse_any(c->arena, tag, &kind, &name, e))
-		return refuse_login(e);
+		return login_refused(e);
 	if (kind == TAG_USER)
 		return authenticate_user(c, name, password, e);
 	if (kind == TAG_MACHINE)
 		return authenticate_agent(c, name, password, e);
-	return refuse_login(e);
+	return login_refused(e);
 }
 
 static bool has_model_access(const struct call *c, enum model_access needed)
@@ -102,6 +105,10 @@ bool access_check(struct call *c, enum access needed, struct err *e)
 		return false;
 	c->user = caller->user_id ? user_get(c->tx, caller->user_id) : NULL;
 	c->machine = caller->machine_id ? machine_get(c->tx, caller->machine_id) : NULL;
+	if (caller->user_id && !check_standing(c->user, e))
+		return false;
+	if (row_int(c->user, "password_serial") > caller->password_serial)
+		return err_set(e, ERR_UNAUTHORIZED, "permission denied: the password has changed");
 	return permits(c, needed) || permission_denied(e);
 }
 

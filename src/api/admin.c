@@ -100,10 +100,18 @@ static bool permit(UNUSED struct call *c, UNUSED struct err *e)
 	return true;
 }
 
+/* The stream outlives this call, so the host must know whose loss of access ends it. */
+static bool open_log(struct call *c, UNUSED struct err *e)
+{
+	json_put_int(c->result, "user", row_id(c->user));
+	json_put_int(c->result, "model", call_model_id(c));
+	return true;
+}
+
 const struct method admin_methods[] = {
 	{ "Admin", "Login", ACCESS_ANYONE, login, PARAMS(struct login_params, login_fields) },
 	{ "Pinger", "Ping", ACCESS_LOGGED_IN, permit },
-	{ "Http", "OpenLog", ACCESS_READ, permit },
+	{ "Http", "OpenLog", ACCESS_READ, open_log },
 	{ "Http", "BeginUpload", ACCESS_WRITE, permit },
 	{ 0 },
 };

@@ -42,3 +42,8 @@ bool permission_denied(struct err *e)
 {
 	return err_set(e, ERR_UNAUTHORIZED, "permission denied");
 }
+
+bool login_refused(struct err *e)
+{
+	return err_set(e, ERR_UNAUTHORIZED, "invalid entity name or password");
+}

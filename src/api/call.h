@@ -18,6 +18,7 @@ struct api_host {
 	struct strings ssh_host_keys;
 	struct presence *presence;
 	struct watchers *watchers;
+	struct logins *logins;
 	void *context;
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 	struct disk_room (*disk_room)(void *context);
@@ -26,10 +27,12 @@ struct api_host {
 /* Who is on a connection. At most one of the ids is set, once it has logged in. */
 struct caller {
 	const char *model_uuid; /* from the URL; NULL on /api */
+	const char *source;     /* its address, or NULL */
 	void *connection;
 	bool via_http;
 	bool wants_notices;
 	int64_t user_id, machine_id;
+	int64_t password_serial; /* of the user's password that it logged in with */
 	LIST_HEAD(, watcher) watchers;
 };
 
@@ -41,6 +44,11 @@ struct api_request {
 	json_t *params; /* may be NULL */
 };
 
+/* A slow hash that a call needs. It is run again with the result under `key` in its `hashes`. */
+struct hash_order {
+	const char *key, *setting, *password;
+};
+
 struct call {
 	struct txn *tx;
 	struct arena *arena;
@@ -50,6 +58,12 @@ struct call {
 	/* See api/hub.h. */
 	const json_t *answers;
 	const json_t *question;
+	int64_t steady;
+
+	/* With ERR_WAIT, these say what to wait for besides a change. See api/logins.h. */
+	int64_t retry_at; /* steady */
+	struct hash_order wanted_hash;
+	const json_t *hashes; /* NULL until one has been worked out */
 
 	/* Set by the dispatcher. Rows are read afresh for each call, so a revocation acts at once.
 	 */
@@ -116,6 +130,8 @@ const struct row *call_find_unit(struct call *c, struct err *e);
 /* An error as it appears in an item of a bulk result. A new reference. */
 json_t *error_to_json(const struct err *e);
 bool permission_denied(struct err *e);
+/* The same answer whether or not the name exists. */
+bool login_refused(struct err *e);
 
 static inline int64_t call_model_id(const struct call *c)
 {

@@ -1,9 +1,11 @@
 #include "api/dispatch.h"
 
 #include "api/access.h"
+#include "api/audit.h"
 #include "api/facades.h"
 #include "api/preview.h"
 #include "base/clock.h"
+#include "model/block.h"
 
 #define DEFAULT_WAIT (10 * MINUTE)
 #define BULK_ITEMS_MAX 50000
@@ -141,6 +143,20 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 	return true;
 }
 
+/* What a person changes has to pass the model's blocks, and goes on record. */
+static bool review(struct call *c, struct savepoint savepoint, bool preview, struct err *e)
+{
+	struct changes changes = feed_since(c->tx, savepoint);
+
+	if (changes.count && !blocks_allow(c->tx, changes, e))
+		return false;
+	if (preview)
+		json_put(c->result, "preview", preview_describe(c->tx, changes));
+	if (changes.count)
+		audit_record(c, changes);
+	return true;
+}
+
 static bool run_method(struct call *c, const struct method *method, const json_t *params,
 		       struct err *e)
 {
@@ -161,9 +177,8 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	bool ok = method->items ? run_bulk(c, method, params, &common, e)
 				: run_handler(c, method, params, e);
 	const json_t *results = json_object_get(c->result, str_or(method->results, "results"));
-	if (ok && common.preview)
-		json_put(c->result, "preview",
-			 preview_describe(c->tx, feed_since(c->tx, savepoint)));
+	if (ok && c->user)
+		ok = review(c, savepoint, common.preview, e);
 	if (ok && !common.dry_run && !(common.all_or_nothing && any_failed(results)))
 		return txn_keep(c->tx, savepoint, e);
 	txn_undo(c->tx, savepoint);

@@ -8,6 +8,7 @@ const struct facade facades[] = {
 	{ "AllWatcher", 3, 3, ON_MODEL },
 	{ "Annotations", 2, 2, ON_MODEL },
 	{ "Application", 19, 19, ON_MODEL },
+	{ "Block", 2, 2, ON_MODEL },
 	{ "Bundle", 6, 6, ON_CONTROLLER | ON_MODEL },
 	{ "Charms", 6, 6, ON_MODEL },
 	{ "Client", 6, 6, ON_MODEL },
@@ -29,6 +30,7 @@ const struct facade facades[] = {
 	{ "StringsWatcher", 1, 1, ON_MODEL },
 	{ "SSHClient", 4, 4, ON_MODEL },
 	{ "Upgrades", 1, 1, ON_MODEL },
+	{ "UserManager", 3, 3, ON_CONTROLLER },
 	{ 0 },
 };
 
@@ -48,7 +50,9 @@ const struct method *const method_tables[] = {
 	application_config_methods,
 	application_info_methods,
 	application_methods,
+	audit_methods,
 	backup_methods,
+	block_methods,
 	bundle_methods,
 	charm_methods,
 	client_methods,
@@ -72,6 +76,7 @@ const struct method *const method_tables[] = {
 	space_methods,
 	ssh_methods,
 	upgrade_methods,
+	user_methods,
 	NULL,
 };
 /* clang-format on */

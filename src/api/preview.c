@@ -5,6 +5,7 @@
 #include "model/manual_host.h"
 #include "model/resource.h"
 #include "model/revision.h"
+#include "model/user.h"
 #include "spec/constraints.h"
 
 #define SHOWN_VALUE_MAX 60
@@ -210,14 +211,34 @@ static const char *joined_name(struct txn *tx, const struct change *change, cons
 	return otherwise;
 }
 
+static void describe_user(struct item *item)
+{
+	const struct change *change = item->change;
+
+	if (!change->before)
+		return;
+	if (differs(change, "access"))
+		detail(item, "%s access", str_or(row_text(change->after, "access"), "no"));
+	if (differs(change, "disabled"))
+		detail(item, "%s", row_int(change->after, "disabled") ? "disabled" : "enabled");
+	if (differs(change, "password_serial"))
+		detail(item, "password");
+}
+
+static void describe_grant(struct item *item)
+{
+	detail(item, "%s access", row_text(item->change->after, "access"));
+}
+
 static const struct {
 	const char *table;
 	void (*describe)(struct item *item);
 } describers[] = {
-	{ "model", describe_model },       { "application", describe_application },
-	{ "unit", describe_unit },         { "machine", describe_machine },
-	{ "instance", describe_instance }, { "task", describe_task },
-	{ "storage", describe_storage },
+	{ "model", describe_model },        { "application", describe_application },
+	{ "unit", describe_unit },          { "machine", describe_machine },
+	{ "instance", describe_instance },  { "task", describe_task },
+	{ "storage", describe_storage },    { "user", describe_user },
+	{ "model_access", describe_grant },
 };
 
 /* These only follow from changes to other tables. */
@@ -256,13 +277,15 @@ static void describe_columns(struct item *item)
 			detail(item, "%s", change->after->columns->items[i]);
 }
 
-static const char *name_of(const struct row *row)
+static const char *name_of(struct txn *tx, const struct row *row)
 {
 	static const char *const columns[] = { "name", "tag", "label", "uri", "application" };
 
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
 		if (row_has_column(row, columns[i]) && !str_empty(row_text(row, columns[i])))
 			return row_text(row, columns[i]);
+	if (row_has_column(row, "user_id"))
+		return str_or(row_text(user_get(tx, row_int(row, "user_id")), "name"), "");
 	return "";
 }
 
@@ -309,8 +332,9 @@ json_t *preview_describe(struct txn *tx, struct changes changes)
 
 	for (size_t i = 0; i < changes.count; i++) {
 		const struct change *change = &changes.items[i];
-		struct item item = { tx, change,
-				     .name = joined_name(tx, change, name_of(change_row(change))) };
+		struct item item = {
+			tx, change, .name = joined_name(tx, change, name_of(tx, change_row(change)))
+		};
 
 		if (item.name && str_index(bookkeeping, COUNT_OF(bookkeeping), change->table) < 0)
 			describe(&item);

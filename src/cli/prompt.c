@@ -1,14 +1,16 @@
 #include "cli/prompt.h"
 
+#include <signal.h>
 #include <strings.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "cli/output.h"
 
-#define LONGEST_ANSWER KIB
+#define LONGEST_ANSWER (4 * KIB)
 
 /* Reads a byte at a time, leaving the rest of a script's input to the next command. */
-static const char *ask(struct invocation *in, const char *question, struct err *e)
+static const char *read_line(struct invocation *in, const char *question, struct err *e)
 {
 	SCOPED(buf_free) struct buf answer = { 0 };
 	char c = '\0';
@@ -16,13 +18,24 @@ static const char *ask(struct invocation *in, const char *question, struct err *
 	output_question(in, question);
 	while (answer.len < LONGEST_ANSWER && read(STDIN_FILENO, &c, 1) == 1 && c != '\n')
 		buf_putc(&answer, c);
-	if (c != '\n' || !isatty(STDIN_FILENO))
+	if (*question && (c != '\n' || !isatty(STDIN_FILENO)))
 		output_question(in, "\n");
 	if (c != '\n' && answer.len == 0) {
-		err_set(e, ERR_BAD_REQUEST, "aborted: no answer was given; --no-prompt needs none");
+		err_set(e, ERR_BAD_REQUEST, "aborted: no answer was given");
 		return NULL;
 	}
-	return str_trim(in->arena, buf_text(&answer));
+	if (str_ends_with(buf_text(&answer), "\r"))
+		buf_truncate(&answer, answer.len - 1);
+	return arena_strdup(in->arena, str_skip_bom(buf_text(&answer)));
+}
+
+static const char *ask(struct invocation *in, const char *question, struct err *e)
+{
+	const char *answer = prompt_text(in, question, e);
+
+	if (!answer)
+		err_set(e, e->code, "%s; --no-prompt needs none", e->msg);
+	return answer;
 }
 
 bool prompt_confirm(struct invocation *in, struct err *e)
@@ -51,4 +64,61 @@ bool prompt_confirm_name(struct invocation *in, const char *kind, const char *na
 		return false;
 	return str_eq(answer, name) ||
 	       err_set(e, ERR_BAD_REQUEST, "aborted: \"%s\" is not the %s's name", answer, kind);
+}
+
+const char *prompt_text(struct invocation *in, const char *question, struct err *e)
+{
+	const char *line = read_line(in, question, e);
+	return line ? str_trim(in->arena, line) : NULL;
+}
+
+/* For the signal's handler. */
+static struct termios usual_terminal;
+
+static void restore_echo_and_die(int number)
+{
+	tcsetattr(STDIN_FILENO, TCSANOW, &usual_terminal);
+	raise(number);
+}
+
+static const char *read_unseen(struct invocation *in, const char *question, struct err *e)
+{
+	struct sigaction restoring = { .sa_handler = restore_echo_and_die,
+				       .sa_flags = SA_RESETHAND };
+	struct sigaction usual;
+
+	if (tcgetattr(STDIN_FILENO, &usual_terminal) != 0)
+		return read_line(in, question, e);
+
+	struct termios silent = usual_terminal;
+	silent.c_lflag = (silent.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
+	sigaction(SIGINT, &restoring, &usual);
+	tcsetattr(STDIN_FILENO, TCSANOW, &silent);
+
+	const char *line = read_line(in, question, e);
+	tcsetattr(STDIN_FILENO, TCSANOW, &usual_terminal);
+	sigaction(SIGINT, &usual, NULL);
+	return line;
+}
+
+const char *prompt_password(struct invocation *in, const char *question, struct err *e)
+{
+	const char *password = read_unseen(in, question, e);
+
+	if (!password || (*password && utf8_valid(password, strlen(password))))
+		return password;
+	err_set(e, ERR_NOT_VALID,
+		*password ? "the password is not UTF-8" : "you must enter a password");
+	return NULL;
+}
+
+const char *prompt_new_password(struct invocation *in, struct err *e)
+{
+	const char *password = prompt_password(in, "Enter a new password: ", e);
+	const char *again = password ? prompt_password(in, "Confirm password: ", e) : NULL;
+
+	if (!again || str_eq(password, again))
+		return again;
+	err_set(e, ERR_NOT_VALID, "the passwords do not match");
+	return NULL;
 }

@@ -83,8 +83,7 @@ static bool describe_controller(struct invocation *in, const struct client_files
 			       files->directory, name);
 	if (str_empty(target->user))
 		return err_set(e, ERR_UNAUTHORIZED,
-			       "%s/accounts.yaml has no user for controller \"%s\"",
-			       files->directory, name);
+			       "not logged in to controller \"%s\"; run \"geas login\"", name);
 	return true;
 }
 

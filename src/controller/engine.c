@@ -1,5 +1,7 @@
 /* Turns: requests, then reconcilers, then pushes, then one commit. */
 
+#include "api/audit.h"
+#include "api/logins.h"
 #include "api/watch/watchers.h"
 #include "base/clock.h"
 #include "controller/push/push.h"
@@ -61,9 +63,11 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 	engine->host = *host;
 	engine->must_recover = true;
 	engine->removed_models = json_array();
+	engine->lost_access = json_array();
 	LIST_INIT(&engine->peers);
 	TAILQ_INIT(&engine->inbox);
 	TAILQ_INIT(&engine->parked);
+	TAILQ_INIT(&engine->unhashed);
 	TAILQ_INIT(&engine->pushes);
 	TAILQ_INIT(&engine->replies);
 
@@ -76,6 +80,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 		.secret_key = &engine->host.secret_key,
 		.ssh_host_keys = host->ssh_host_keys,
 		.presence = engine->presence,
+		.logins = logins_new(),
 		.context = host->context,
 		.log = host->log,
 		.disk_room = host->disk_room,
@@ -101,6 +106,7 @@ void engine_free(struct engine *engine)
 	watchers_free(engine->api.watchers);
 	outbox_discard(engine);
 	TAILQ_CONCAT(&engine->inbox, &engine->parked, queue);
+	TAILQ_CONCAT(&engine->inbox, &engine->unhashed, queue);
 	for (struct request *request; (request = take_first(&engine->inbox));)
 		request_free(request);
 	while (!LIST_EMPTY(&engine->peers))
@@ -110,6 +116,8 @@ void engine_free(struct engine *engine)
 	cloud_work_free(&engine->cloud);
 	arena_free(&engine->notes_arena);
 	json_decref(engine->removed_models);
+	json_decref(engine->lost_access);
+	logins_free(engine->api.logins);
 	free(engine);
 }
 
@@ -141,11 +149,15 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	const struct row *row = change_row(change);
 	bool is_model = str_eq(change->table, KIND_MODEL);
 
+	/* It belongs to no model, so it would wake the parked calls of all. */
+	if (str_eq(change->table, AUDIT_TABLE))
+		return;
 	presence_touch(engine->presence, change_model_id(change));
 	watchers_note_change(engine->api.watchers, tx, change);
 	reconcilers_note_change(&engine->keys, tx, change);
 	push_note_change(tx, engine->presence, change);
 	binaries_note_change(engine, change);
+	access_note_change(engine, change);
 
 	if (!change->after && str_eq(change->table, KIND_MACHINE))
 		presence_forget_machine(engine->presence, row_id(row));
@@ -363,6 +375,8 @@ void engine_committed(struct engine *engine, const struct err *failure)
 
 	cloud_work_release(&engine->cloud, &engine->host, !failure);
 	outbox_flush(engine, failure);
+	access_publish(engine, !failure);
+	hashing_continue(engine);
 	engine->in_turn = false;
 	schedule_next(engine);
 }

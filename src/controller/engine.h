@@ -72,6 +72,10 @@ struct engine_host {
 	void (*start_hub_job)(void *context, struct hub_job *job);
 	/* A stored file may have lost its last use: ask engine_needs_file. May be NULL. */
 	void (*file_released)(void *context, const char *sha256);
+	/* Call password_hash_chosen (on any thread), then engine_password_hashed. Borrowed. */
+	void (*hash_password)(void *context, const char *setting, const char *password);
+	/* Optional: end what a route has left open for this user, in one model or with 0 in all. */
+	void (*access_lost)(void *context, int64_t user_id, int64_t model_id);
 	/* A record for a model's log: {tag, ts, sev, mod, loc, msg}. Borrowed. */
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 	/* The model has gone, so its log can. */
@@ -87,6 +91,7 @@ struct peer_link {
 	void (*send)(void *context, const json_t *frame);
 	/* Close the connection once what was sent has left, then call engine_disconnect. */
 	void (*close)(void *context);
+	const char *source; /* the other end's address, or NULL. Borrowed. */
 };
 
 /* What a new controller's empty store is filled with. */
@@ -130,6 +135,7 @@ void engine_upgrade_failed(struct engine *engine, int64_t attempt, const char *r
 void engine_turn(struct engine *engine);
 /* `failure` is NULL if the commit is durable. */
 void engine_committed(struct engine *engine, const struct err *failure);
+void engine_password_hashed(struct engine *engine, const char *hash);
 /* Takes the job back. */
 void engine_cloud_done(struct engine *engine, struct cloud_job *job);
 void cloud_job_free(struct cloud_job *job);
@@ -157,7 +163,8 @@ bool peer_logged_in(const struct peer *peer);
  */
 struct http_call {
 	const char *model_uuid;
-	const char *auth_tag;
+	const char *source;
+	const char *auth_tag; /* NULL: nobody logs in */
 	const char *password;
 	const char *method;
 	json_t *params; /* borrowed; may be NULL */

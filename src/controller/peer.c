@@ -9,6 +9,7 @@ static struct peer *peer_new(struct engine *engine, const char *model_uuid, stru
 
 	peer->link = link;
 	peer->caller.model_uuid = xstrdup(model_uuid);
+	peer->caller.source = xstrdup(link.source);
 	peer->caller.connection = peer;
 	peer->references = 1;
 	LIST_INSERT_HEAD(&engine->peers, peer, siblings);
@@ -21,6 +22,7 @@ void peer_release(struct peer *peer)
 		return;
 	LIST_REMOVE(peer, siblings);
 	free((char *)peer->caller.model_uuid);
+	free((char *)peer->caller.source);
 	free(peer);
 }
 
@@ -75,6 +77,8 @@ void request_free(struct request *request)
 	request->peer->open_requests--;
 	peer_release(request->peer);
 	json_decref(request->frame);
+	json_decref(request->wanted_hash);
+	json_decref(request->hashes);
 	free(request->reason);
 	free(request);
 }
@@ -86,12 +90,14 @@ void engine_receive(struct engine *engine, struct peer *peer, json_t *frame)
 
 void engine_http_call(struct engine *engine, const struct http_call *call)
 {
-	struct peer *peer = peer_new(engine, call->model_uuid, (struct peer_link){ 0 });
+	struct peer *peer =
+		peer_new(engine, call->model_uuid, (struct peer_link){ .source = call->source });
 	SCOPED(json_release) json_t *frame = json_pack("{s:s}", "type", "Http");
 
 	json_put_text(frame, "request", call->method);
 	json_object_set(frame, "params", call->params);
-	json_put_text(frame, "auth-tag", call->auth_tag);
+	if (call->auth_tag)
+		json_put_text(frame, "auth-tag", call->auth_tag);
 	json_put_text(frame, "password", call->password);
 	peer->caller.via_http = true;
 

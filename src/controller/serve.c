@@ -11,7 +11,7 @@ static bool authenticate_route(struct call *call, const json_t *frame, struct er
 	bool ok = access_authenticate(call, json_get_text(frame, "auth-tag"),
 				      json_get_text(frame, "password"), e);
 
-	if (!ok && e->code == ERR_WAIT)
+	if (!ok && e->code == ERR_WAIT && call->machine)
 		e->code = ERR_TRY_AGAIN;
 	return txn_ok(call->tx, e) && ok;
 }
@@ -20,7 +20,8 @@ static bool run(struct call *call, const struct request *request, struct err *e)
 {
 	struct api_request decoded;
 
-	if (request->done && !authenticate_route(call, request->frame, e))
+	if (request->done && json_object_get(request->frame, "auth-tag") &&
+	    !authenticate_route(call, request->frame, e))
 		return false;
 	if (!api_decode(call->arena, request->frame, &decoded, e))
 		return false;
@@ -51,6 +52,8 @@ static void park(struct engine *engine, struct request *request, const struct ca
 	request->serial = presence_serial(engine->presence, request->model_id);
 	request->deadline =
 		call->timeout < 0 || call->question ? 0 : request->received + call->timeout;
+	if (call->retry_at)
+		request->deadline = call->retry_at;
 	TAILQ_INSERT_TAIL(&engine->parked, request, queue);
 
 	if (call->question)
@@ -76,6 +79,8 @@ void serve_request(struct engine *engine, struct request *request)
 		.caller = &request->peer->caller,
 		.waited = engine->steady - request->received,
 		.answers = request->answers,
+		.steady = engine->steady,
+		.hashes = request->hashes,
 	};
 
 	if (run(&call, request, &e)) {
@@ -84,6 +89,8 @@ void serve_request(struct engine *engine, struct request *request)
 		outbox_reply(engine, request->peer,
 			     json_pack("{s:I, s:O}", "request-id", id, "response", call.result),
 			     request);
+	} else if (e.code == ERR_WAIT && call.wanted_hash.key) {
+		hashing_queue(engine, request, call.wanted_hash);
 	} else if (e.code == ERR_WAIT) {
 		park(engine, request, &call, e.msg);
 	} else {

@@ -26,6 +26,7 @@ struct request {
 	int64_t model_id, serial; /* it is run again when that model's serial moves */
 	int64_t deadline;         /* steady, or 0 */
 	char *reason;
+	json_t *wanted_hash, *hashes;
 
 	struct hub_job *hub_jobs; /* newest first */
 	bool asking;              /* the host has the newest */
@@ -68,6 +69,8 @@ struct engine {
 
 	LIST_HEAD(, peer) peers;
 	struct request_list inbox, parked;
+	struct request_list unhashed; /* they wait for a password's hash */
+	struct request *hashing;      /* the one of those that the host is working for */
 	struct outgoing_list pushes, replies;
 
 	struct key_queue keys;
@@ -77,6 +80,7 @@ struct engine {
 	struct presence_note *notes;
 	size_t note_count;
 	json_t *removed_models; /* in this turn */
+	json_t *lost_access;    /* likewise */
 	bool binaries_changed;  /* since the host was last told */
 };
 
@@ -96,6 +100,14 @@ void binaries_record(struct engine *engine, struct txn *tx);
 void binaries_note_change(struct engine *engine, const struct change *change);
 /* After a commit that is durable. */
 void binaries_publish(struct engine *engine);
+
+/* people.c */
+
+/* The host works out one hash at a time, which bounds their memory and CPU. */
+void hashing_queue(struct engine *engine, struct request *request, struct hash_order order);
+void hashing_continue(struct engine *engine);
+void access_note_change(struct engine *engine, const struct change *change);
+void access_publish(struct engine *engine, bool committed);
 
 /* peer.c */
 

@@ -23,3 +23,35 @@ bool user_is_superuser(const struct row *user);
 /* A superuser is an admin of every model. */
 enum model_access user_model_access(struct txn *tx, const struct row *user, int64_t model_id);
 void user_grant(struct txn *tx, int64_t user_id, int64_t model_id, enum model_access access);
+
+/* To the controller. Each includes those before it. */
+enum controller_access {
+	CONTROLLER_ACCESS_NONE,
+	CONTROLLER_ACCESS_LOGIN,
+	CONTROLLER_ACCESS_SUPERUSER,
+};
+
+/* Neither disabled nor without access to the controller. False for NULL. */
+bool user_may_log_in(const struct row *user);
+
+/* The user has no password yet. */
+const struct row *user_add(struct txn *tx, const char *name, const char *display_name,
+			   const struct row *creator, struct err *e);
+MUST_USE bool user_remove(struct txn *tx, const struct row *user, struct err *e);
+MUST_USE bool user_set_disabled(struct txn *tx, const struct row *user, bool disabled,
+				struct err *e);
+/* One of the two is NULL. Either ends the logins that were made with the old password. */
+void user_set_credentials(struct txn *tx, const struct row *user, const char *password_hash,
+			  const char *sealed_key);
+
+/* As in Juju, revoking a level leaves the one below it. */
+struct access_change {
+	const struct row *user;
+	const char *level;
+	bool revoke;
+};
+
+MUST_USE bool user_change_model_access(struct txn *tx, struct access_change change,
+				       int64_t model_id, struct err *e);
+MUST_USE bool user_change_controller_access(struct txn *tx, struct access_change change,
+					    struct err *e);

@@ -227,12 +227,31 @@ static const struct stream_events events = {
 	.closed = on_closed,
 };
 
+void exchange_limit_life(struct exchange *x, int64_t limit)
+{
+	if (x->stream)
+		stream_limit_life(x->stream, limit);
+}
+
+static const char *peer_address(struct arena *a, int fd)
+{
+	struct sockaddr_storage address = { 0 };
+	socklen_t size = sizeof address;
+	char text[INET6_ADDRSTRLEN];
+
+	if (getpeername(fd, (struct sockaddr *)&address, &size) != 0 ||
+	    uv_ip_name((struct sockaddr *)&address, text, sizeof text) != 0)
+		return "";
+	return arena_strdup(a, str_or(str_after(text, "::ffff:"), text));
+}
+
 void exchange_accept(struct exchanges *all, uv_loop_t *loop, struct channel channel,
 		     const struct route *routes, void *context, int64_t patience)
 {
 	struct exchange *x = xalloc(sizeof *x);
 	x->context = context;
 	x->routes = routes;
+	x->source = peer_address(&x->arena, channel.fd);
 	x->reader = http_reader_new(&x->arena, HTTP_READ_REQUEST);
 	x->head = http_reader_head(x->reader);
 	x->stream = stream_open(loop, channel, &events, x);

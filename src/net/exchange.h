@@ -16,8 +16,9 @@ typedef void exchange_step(struct exchange *exchange, const struct err *failure)
 
 struct exchange {
 	struct arena arena;
-	void *context; /* the server's */
-	void *state;   /* the route's */
+	void *context;      /* the server's */
+	void *state;        /* the route's */
+	const char *source; /* the client's address, without its port */
 	const struct http_head *head;
 	struct strings captures; /* what the pattern's stars took */
 	struct query query;
@@ -43,6 +44,9 @@ struct route {
 
 /* Replaces `body` with the next piece of the request's body. The last sets `body_ended`. */
 void exchange_read(struct exchange *exchange, exchange_step *done);
+
+/* Cuts the client off after this long, for a route that reads from a stranger. */
+void exchange_limit_life(struct exchange *exchange, int64_t limit);
 
 /* A reply in pieces: the head, then each piece once the last has left, then exchange_end. */
 void exchange_begin(struct exchange *exchange, struct http_head head);

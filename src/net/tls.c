@@ -98,6 +98,8 @@ SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e)
 	SSL_CTX *context = new_context(TLS_client_method(), e);
 	if (!context)
 		return NULL;
+	if (trust->anyone)
+		return context;
 	SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
 	bool ok =
 		trust->ca_cert ? trust_only(context, trust->ca_cert, e) : trust_system(context, e);

@@ -10,6 +10,7 @@ struct tls_trust {
 	const char *ca_cert;      /* the only anchors; NULL means the system's */
 	const char *name;         /* verified in place of the host that is dialled, if set */
 	bool any_name;            /* for a pinned certificate, whose names mean nothing */
+	bool anyone;              /* no check at all, for messages that are sealed themselves */
 	struct key_pair identity; /* a client certificate, if set */
 };
 

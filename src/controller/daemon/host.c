@@ -11,6 +11,7 @@
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
 #include "controller/daemon/upgrade.h"
+#include "model/password.h"
 #include "spec/ssh_key.h"
 
 #define CLOUD_THREADS 8
@@ -19,7 +20,7 @@ struct host {
 	struct daemon *daemon;
 	struct engine_host calls;
 	struct store *store;
-	struct pool *committer, *clouds;
+	struct pool *committer, *clouds, *hasher;
 	atomic_bool stopping;
 
 	/* A timer of no delay would run again before the loop had looked at its sockets. */
@@ -35,6 +36,13 @@ struct cloud_work {
 	struct work work;
 	struct host *host;
 	struct cloud_job *job;
+};
+
+struct hashing {
+	struct work work;
+	struct host *host;
+	struct arena arena;
+	const char *setting, *password, *hash;
 };
 
 static void on_soon(uv_idle_t *handle)
@@ -131,6 +139,36 @@ static void file_released(void *context, const char *sha256)
 	blobs_doubt(host->daemon->blobs, sha256);
 }
 
+static void run_hashing(struct work *work)
+{
+	struct hashing *job = CONTAINER_OF(work, struct hashing, work);
+	job->hash = password_hash_chosen(&job->arena, job->setting, job->password);
+}
+
+static void on_hashed(struct work *work)
+{
+	struct hashing *job = CONTAINER_OF(work, struct hashing, work);
+	if (!job->host->stopping)
+		engine_password_hashed(job->host->daemon->engine, job->hash);
+	arena_free(&job->arena);
+	free(job);
+}
+
+static void hash_password(void *context, const char *setting, const char *password)
+{
+	struct hashing *job = xalloc(sizeof *job);
+	job->host = context;
+	job->setting = arena_strdup(&job->arena, setting);
+	job->password = arena_strdup(&job->arena, password);
+	pool_submit(job->host->hasher, &job->work, run_hashing, on_hashed);
+}
+
+static void access_lost(void *context, int64_t user_id, int64_t model_id)
+{
+	struct host *host = context;
+	log_streams_expel(host->daemon->log_streams, user_id, model_id);
+}
+
 static int64_t wall_clock(void *context UNUSED)
 {
 	return clock_wall();
@@ -181,6 +219,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 	host->daemon = daemon;
 	host->committer = pool_new(&daemon->loop, 1);
 	host->clouds = pool_new(&daemon->loop, CLOUD_THREADS);
+	host->hasher = pool_new(&daemon->loop, 1);
 	uv_idle_init(&daemon->loop, &host->soon);
 	uv_timer_init(&daemon->loop, &host->later);
 	host->soon.data = host->later.data = host;
@@ -198,6 +237,8 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.start_cloud_job = start_cloud_job,
 		.start_hub_job = start_hub_job,
 		.file_released = file_released,
+		.hash_password = hash_password,
+		.access_lost = access_lost,
 		.log = add_record,
 		.model_removed = model_removed,
 		.binaries_changed = binaries_changed,
@@ -231,6 +272,7 @@ void host_free(struct host *host)
 	host_stop(host);
 	pool_free(host->committer);
 	pool_free(host->clouds);
+	pool_free(host->hasher);
 	if (host->daemon->engine)
 		engine_free(host->daemon->engine);
 	if (host->store)

@@ -12,6 +12,7 @@ struct log_stream {
 	struct arena arena;
 	struct logs *logs;
 	const char *model_uuid;
+	int64_t user_id, model_id;
 	struct log_filter filter;
 	struct websocket *socket; /* NULL once it has ended */
 	int64_t sent;
@@ -140,7 +141,7 @@ static const char *first_message(struct arena *a, const struct err *failure)
 	return arena_printf(a, "%s\n", json_text(a, message));
 }
 
-static void on_authorised(void *context, const json_t *response UNUSED, const struct err *failure)
+static void on_authorised(void *context, const json_t *response, const struct err *failure)
 {
 	struct exchange *exchange = context;
 	struct daemon *daemon = exchange->context;
@@ -149,6 +150,8 @@ static void on_authorised(void *context, const json_t *response UNUSED, const st
 
 	stream->logs = daemon->logs;
 	stream->model_uuid = arena_strdup(a, exchange->captures.items[0]);
+	stream->user_id = json_get_int(response, "user");
+	stream->model_id = json_get_int(response, "model");
 	stream->cursor.path = logs_path(daemon->logs, a, stream->model_uuid);
 	stream->cursor.filter = &stream->filter;
 	if (!failure && !log_filter_parse(a, exchange->query, &stream->filter, &stream->error))
@@ -181,6 +184,15 @@ struct log_streams *log_streams_new(struct daemon *daemon)
 	struct log_streams *streams = arena_alloc(&daemon->arena, sizeof *streams);
 	logs_listen(daemon->logs, on_growth, streams);
 	return streams;
+}
+
+void log_streams_expel(struct log_streams *streams, int64_t user_id, int64_t model_id)
+{
+	for (struct log_stream *stream = LIST_FIRST(&streams->open), *next; stream; stream = next) {
+		next = LIST_NEXT(stream, entry);
+		if (stream->user_id == user_id && (!model_id || stream->model_id == model_id))
+			end(stream, WS_POLICY, "permission denied: your access has changed");
+	}
 }
 
 void log_streams_end(struct log_streams *streams, const char *model_uuid)

@@ -6,5 +6,7 @@
 struct log_streams *log_streams_new(struct daemon *daemon);
 /* Ends the streams of one model, or with NULL of all. */
 void log_streams_end(struct log_streams *streams, const char *model_uuid);
+/* Ends a user's streams of one model, or with 0 of all. */
+void log_streams_expel(struct log_streams *streams, int64_t user_id, int64_t model_id);
 
 void log_stream_serve(struct exchange *exchange);

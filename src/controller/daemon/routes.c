@@ -14,6 +14,7 @@ const struct route daemon_routes[] = {
 	{ "GET", "/model/*/agent", download_serve_agent },
 	{ "GET", "/model/*/backup", download_serve_backup },
 	{ "GET", "/model/*/blobs/*", download_serve },
+	{ "POST", "/register", register_serve },
 	{ "POST", "/model/*/agent-binaries", agent_upload_serve },
 	{ "POST", "/model/*/charms", upload_serve_post },
 	{ "PUT", "/model-*/charms/*", upload_serve_put },
@@ -26,6 +27,7 @@ void route_call(struct exchange *exchange, const char *method, json_t *params, r
 	struct daemon *daemon = exchange->context;
 	struct http_call call = {
 		.model_uuid = exchange->captures.items[0],
+		.source = exchange->source,
 		.method = method,
 		.params = params,
 		.context = exchange,

@@ -185,6 +185,8 @@ void session_serve(struct exchange *exchange)
 	SCOPED(free_pointer)
 	char *model_uuid = exchange->captures.count ? xstrdup(exchange->captures.items[0]) : NULL;
 
+	SCOPED(free_pointer) char *source = xstrdup(exchange->source);
+
 	struct session *session = xalloc(sizeof *session);
 	session->socket = exchange_upgrade(exchange, NEWCOMER_FRAME_LIMIT, &events, session);
 	if (!session->socket) {
@@ -196,7 +198,7 @@ void session_serve(struct exchange *exchange)
 	session->all = daemon->sessions;
 	LIST_INSERT_HEAD(&session->all->open, session, entry);
 
-	struct peer_link link = { session, send_frame, close_link };
+	struct peer_link link = { session, send_frame, close_link, source };
 	session->peer = engine_connect(daemon->engine, model_uuid, link);
 }
 

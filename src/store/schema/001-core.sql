@@ -24,7 +24,11 @@ CREATE TABLE user (
 	name TEXT NOT NULL UNIQUE,
 	display_name TEXT NOT NULL,
 	password_hash TEXT,
-	access TEXT NOT NULL, -- to the controller: login or superuser
+	password_serial INTEGER NOT NULL DEFAULT 0, -- a login with an older one has ended
+	registration_key TEXT, -- sealed; until a password is set
+	disabled INTEGER NOT NULL DEFAULT 0,
+	creator TEXT NOT NULL DEFAULT 'admin',
+	access TEXT NOT NULL, -- to the controller: login, superuser or empty
 	created INTEGER NOT NULL
 ) STRICT;
 

@@ -1,0 +1,22 @@
+/* People's passwords: slow hashing off the loop, and the pace of attempts. Nothing is stored. */
+#pragma once
+
+#include "api/call.h"
+
+struct logins *logins_new(void);
+void logins_free(struct logins *logins);
+
+/*
+ * Whether this is the user's password. A NULL user takes as long as any other. ERR_WAIT while the
+ * caller has to wait its turn, or for the hash.
+ */
+MUST_USE bool logins_check(struct call *c, const char *name, const struct row *user,
+			   const char *password, struct err *e);
+/* The hash to store for a new password, or NULL: ERR_WAIT until it is ready. */
+const char *logins_hash_new(struct call *c, const char *password, struct err *e);
+
+/* Slow checks that an address has asked for lately. The fewer, the sooner its next is done. */
+int64_t logins_effort_for(const struct logins *logins, const char *source, int64_t steady);
+/* The wall time of a user's last login since the controller started, or 0. */
+int64_t logins_last_seen(const struct logins *logins, const struct row *user);
+void logins_forget(struct logins *logins, int64_t user_id);

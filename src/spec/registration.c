@@ -1,0 +1,159 @@
+#include "spec/registration.h"
+
+#include "base/base64.h"
+#include "base/buf.h"
+#include "base/fields.h"
+
+enum der_tag {
+	DER_OCTETS = 0x04,
+	DER_UTF8 = 0x0c,
+	DER_PRINTABLE = 0x13,
+	DER_SEQUENCE = 0x30,
+};
+
+#define DER_LONG_FORM 0x80
+
+struct der {
+	const unsigned char *data;
+	size_t length;
+};
+
+static void put_value(struct buf *out, enum der_tag tag, const void *bytes, size_t length)
+{
+	int digits = 0;
+
+	buf_putc(out, (char)tag);
+	for (size_t rest = length < DER_LONG_FORM ? 0 : length; rest; rest >>= 8)
+		digits++;
+	buf_putc(out, (char)(digits ? DER_LONG_FORM | (size_t)digits : length));
+	while (digits--)
+		buf_putc(out, (char)(length >> (8 * digits)));
+	buf_append(out, bytes, length);
+}
+
+static void put_text(struct buf *out, const char *text)
+{
+	put_value(out, DER_UTF8, text, strlen(text));
+}
+
+static char *replace_letters(char *text, const char *from, const char *to)
+{
+	for (char *c = text; (c = strpbrk(c, from)); c++)
+		*c = to[strchr(from, *c) - from];
+	return text;
+}
+
+char *registration_format(struct arena *a, const struct registration *r)
+{
+	SCOPED(buf_free) struct buf addresses = { 0 };
+	SCOPED(buf_free) struct buf members = { 0 };
+	SCOPED(buf_free) struct buf whole = { 0 };
+
+	for (size_t i = 0; i < r->addresses.count; i++)
+		put_text(&addresses, r->addresses.items[i]);
+	put_text(&members, r->user);
+	put_value(&members, DER_SEQUENCE, buf_text(&addresses), addresses.len);
+	put_value(&members, DER_OCTETS, r->key, sizeof r->key);
+	put_text(&members, r->controller);
+	put_text(&members, ""); /* a proxy's settings */
+	put_value(&whole, DER_SEQUENCE, members.data, members.len);
+	/* Without "=", a double click selects all of it. */
+	while (whole.len % 3)
+		buf_putc(&whole, '\0');
+	return replace_letters(base64_encode(a, whole.data, whole.len), "+/", "-_");
+}
+
+static bool take_value(struct der *in, enum der_tag tag, struct der *value)
+{
+	size_t head = 2;
+
+	if (in->length < head || in->data[0] != tag)
+		return false;
+
+	size_t length = in->data[1];
+	if (length & DER_LONG_FORM) {
+		head += length - DER_LONG_FORM;
+		if (head > 4 || head > in->length)
+			return false;
+		length = 0;
+		for (size_t i = 2; i < head; i++)
+			length = length << 8 | in->data[i];
+	}
+	if (length > in->length - head)
+		return false;
+	*value = (struct der){ in->data + head, length };
+	in->data += head + length;
+	in->length -= head + length;
+	return true;
+}
+
+static bool take_text(struct arena *a, struct der *in, const char **text)
+{
+	struct der value;
+
+	if (!take_value(in, DER_UTF8, &value) && !take_value(in, DER_PRINTABLE, &value))
+		return false;
+	*text = arena_strndup(a, (const char *)value.data, value.length);
+	return strlen(*text) == value.length && utf8_valid(*text, value.length);
+}
+
+static bool take_members(struct arena *a, struct der *in, struct registration *r)
+{
+	struct der addresses, key;
+
+	if (!take_text(a, in, &r->user) || !take_value(in, DER_SEQUENCE, &addresses) ||
+	    !take_value(in, DER_OCTETS, &key) || key.length != sizeof r->key ||
+	    !take_text(a, in, &r->controller))
+		return false;
+	memcpy(r->key, key.data, key.length);
+	for (const char *address; take_text(a, &addresses, &address);)
+		strings_add(a, &r->addresses, address);
+	return r->addresses.count > 0 && addresses.length == 0;
+}
+
+bool registration_parse(struct arena *a, const char *text, struct registration *r, struct err *e)
+{
+	struct der whole = { 0 }, members;
+
+	*r = (struct registration){ 0 };
+	whole.data = (const unsigned char *)base64_decode(
+		a, replace_letters(str_trim(a, text), "-_", "+/"), &whole.length);
+	return (whole.data && take_value(&whole, DER_SEQUENCE, &members) &&
+		take_members(a, &members, r)) ||
+	       err_set(e, ERR_NOT_VALID,
+		       "that is not a whole registration string, as add-user prints it");
+}
+
+void registration_seal(struct arena *a, const unsigned char *key, struct random *random,
+		       const json_t *payload, json_t *envelope)
+{
+	unsigned char nonce[SECRETBOX_NONCE_SIZE];
+	const char *text = json_text(a, payload);
+
+	random->fill(random, nonce, sizeof nonce);
+	json_put_text(envelope, "nonce", base64_encode(a, nonce, sizeof nonce));
+	json_put_text(envelope, "cipher-text",
+		      base64_encode(a, secretbox_seal(a, key, nonce, text, strlen(text)),
+				    strlen(text) + SECRETBOX_OVERHEAD));
+}
+
+static const void *decode_member(struct arena *a, const json_t *envelope, const char *key,
+				 size_t *length)
+{
+	return base64_decode(a, str_or(json_string_value(fields_lookup(envelope, key)), ""),
+			     length);
+}
+
+json_t *registration_open(struct arena *a, const unsigned char *key, const json_t *envelope)
+{
+	size_t nonce_size = 0, size = 0;
+	const unsigned char *nonce = decode_member(a, envelope, "nonce", &nonce_size);
+	const unsigned char *box = decode_member(a, envelope, "cipher-text", &size);
+	struct err unreadable;
+
+	if (!nonce || !box || nonce_size != SECRETBOX_NONCE_SIZE)
+		return NULL;
+
+	const char *text = secretbox_open(a, key, nonce, box, size);
+	return text ? json_parse(a, text, size - SECRETBOX_OVERHEAD, &unreadable) : NULL;
+}
