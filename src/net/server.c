@@ -1,6 +1,7 @@
 #include "net/server.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -28,6 +29,18 @@ static void resume_accepting(uv_timer_t *timer)
 	uv_poll_start(&server->poll, UV_READABLE, on_listener_ready);
 }
 
+/*
+ * A quarter of the descriptors stay free for files. A new one is the lowest that is free, so its
+ * number tells how many are taken. Beyond that, the oldest stranger gives way to the newest.
+ */
+static bool has_room_for(struct server *server, int fd)
+{
+	struct rlimit files;
+
+	return getrlimit(RLIMIT_NOFILE, &files) != 0 || (rlim_t)fd < files.rlim_cur / 4 * 3 ||
+	       stream_make_room(server->poll.loop);
+}
+
 static bool accept_one(struct server *server)
 {
 	const struct server_options *options = &server->options;
@@ -39,6 +52,8 @@ static bool accept_one(struct server *server)
 		return false;
 	if (channel.fd < 0) {
 		err_errno(&e, "cannot accept connections");
+	} else if (!has_room_for(server, channel.fd)) {
+		err_set(&e, ERR_LIMIT, "too many connections; raise the limit on open files");
 	} else if (channel_start_server(&channel, server->tls, &e)) {
 		exchange_accept(&server->exchanges, server->poll.loop, channel, options->routes,
 				options->context, options->patience);

@@ -351,3 +351,33 @@ void stream_abort_finished(uv_loop_t *loop)
 {
 	uv_walk(loop, abort_if_finished, NULL);
 }
+
+/* One that only waits for its peer to hang up goes before any other. */
+static int64_t worth(const struct stream *s)
+{
+	if (s->state == STREAM_LINGERING)
+		return 0;
+	return s->state != STREAM_CLOSED && s->expires_at ? s->expires_at : INT64_MAX;
+}
+
+static void find_least_worth(uv_handle_t *handle, void *argument)
+{
+	struct stream **least = argument;
+
+	if (handle->type == UV_TIMER && ((uv_timer_t *)handle)->timer_cb == on_timer &&
+	    worth(handle->data) < (*least ? worth(*least) : INT64_MAX))
+		*least = handle->data;
+}
+
+bool stream_make_room(uv_loop_t *loop)
+{
+	struct stream *least = NULL;
+	struct err e;
+
+	uv_walk(loop, find_least_worth, &least);
+	if (!least)
+		return false;
+	err_set(&e, ERR_UNREACHABLE, "there are too many connections");
+	fail(least, &e);
+	return true;
+}

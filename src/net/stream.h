@@ -43,3 +43,5 @@ void stream_finish(struct stream *stream);
 void stream_abort(struct stream *stream);
 /* For a loop that is ending: aborts the finished streams that still wait for their peers. */
 void stream_abort_finished(uv_loop_t *loop);
+/* Closes the stream whose limited life ends first, and tells its owner. False if none has one. */
+bool stream_make_room(uv_loop_t *loop);
