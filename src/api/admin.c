@@ -71,9 +71,9 @@ static bool login(struct call *c, struct err *e)
 		return err_set(e, ERR_BAD_REQUEST, "already logged in");
 	if (manual_answer_dismissed(c, p->tag, p->password))
 		return true;
+	caller->wants_notices = p->notices;
 	if (!access_authenticate(c, p->tag, p->password, e))
 		return false;
-	caller->wants_notices = p->notices;
 
 	json_put_text(c->result, "server-version", version_current());
 	json_put_text(

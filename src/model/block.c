@@ -52,11 +52,16 @@ void block_clear(struct txn *tx, int64_t model_id, const struct block_kind *kind
 	sql_exec(tx, "DELETE FROM block WHERE model_id = ? AND name = ?", model_id, kind->name);
 }
 
-/* A repeat of a removal counts too, since it may add force. */
+/* Forcing a removal that is under way counts too. */
 static bool ends_a_life(const struct change *change)
 {
-	return row_has_column(change_row(change), "life") &&
-	       !(change->after && is_alive(change->after));
+	const struct row *before = change->before, *after = change->after;
+
+	if (!before || !row_has_column(before, "life"))
+		return false;
+	return !after || (is_alive(before) && !is_alive(after)) ||
+	       (row_has_column(after, "force_at") &&
+		row_int(before, "force_at") != row_int(after, "force_at"));
 }
 
 /* The mildest block that forbids the change. */
