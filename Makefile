@@ -5,6 +5,8 @@ VENV ?= build/venv
 PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 1) --durations 10
 BENCH_ARGS ?=
 SIM_ARGS ?=
+FUZZ_SECONDS ?= 300
+FUZZ_TARGETS ?=
 
 TOOLS = $(VENV)/bin
 PYTEST = $(TOOLS)/pytest $(PYTEST_ARGS)
@@ -13,7 +15,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
 .PHONY: all asan venv clients install install-juju-link dist demo bench clean format
-.PHONY: check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted
+.PHONY: check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -98,6 +100,11 @@ sim-fixed: build/tests/sim
 
 sim-planted: all
 	@tests/sim/planted/run
+
+fuzz:
+	@tools/need-packages build fuzz
+	@CC=clang tools/build build/fuzz tests/fuzz/fuzz $(SANITIZE)
+	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 format: venv all
 	python3 tools/api_doc.py build/geas >docs/api.md

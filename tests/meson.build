@@ -20,3 +20,4 @@ executable('sim', simulator, build_by_default: false, dependencies: testable,
            link_args: ['-Wl,--gc-sections', '-no-pie'])
 
 subdir('next')
+subdir('fuzz')
