@@ -22,6 +22,7 @@ static const char *const wire_names[] = {
 	[ERR_LIMIT] = "quota limit exceeded",
 	[ERR_TRY_AGAIN] = "try again",
 	[ERR_STOPPED] = "stopped",
+	[ERR_BLOCKED] = "operation is blocked",
 	[ERR_TIMEOUT] = "deadline exceeded",
 };
 

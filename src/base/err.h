@@ -22,6 +22,7 @@ enum err_code {
 	ERR_UNREACHABLE, /* no connection, or it broke: the outcome is unknown */
 	ERR_NOT_OWNED,   /* the cloud's mark does not match our record */
 	ERR_STOPPED,     /* the watcher has ended */
+	ERR_BLOCKED,     /* by disable-command */
 	ERR_USAGE,       /* bad flags or arguments: exit status 2 */
 	ERR_WAIT,        /* the request must wait for the model to change; the message says why */
 };

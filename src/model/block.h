@@ -21,5 +21,5 @@ MUST_USE bool block_set(struct txn *tx, int64_t model_id, const struct block_kin
 			const char *message, struct err *e);
 void block_clear(struct txn *tx, int64_t model_id, const struct block_kind *kind);
 
-/* ERR_BAD_REQUEST if a user may not make these changes. */
+/* ERR_BLOCKED if a user may not make these changes. */
 MUST_USE bool blocks_allow(struct txn *tx, struct changes changes, struct err *e);
