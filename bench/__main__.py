@@ -8,13 +8,14 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import geas, isolation, lxd, nomad, report
+from . import connections, geas, isolation, lxd, nomad, report
 from .measure import Figures
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
+    parser.add_argument("--cycles", type=int, default=100_000, help="default: %(default)s")
     parser.add_argument("--nomad", metavar="BINARY", help="default: nomad, if it is in PATH")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
@@ -64,6 +65,10 @@ def main() -> None:
             print(f"Round {number} of {arguments.rounds}: {name}", file=sys.stderr)
             results[name].append(run_round())
     results.get(report.ROOT, []).extend(on_lxd)
+    print(f"Watchers, and {arguments.cycles} connections", file=sys.stderr)
+    results[report.ROOT if is_root else report.ROOTLESS].append(
+        connections.run_once(arguments.cycles)
+    )
 
     notes.append(f"Medians and ranges; rounds: {arguments.rounds}")
     print(f"\n{report.table(results)}\n\n{'. '.join(notes)}.")

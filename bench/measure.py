@@ -11,6 +11,7 @@ from pathlib import Path
 from support.processes import status_field
 
 MANY = 50
+WATCHERS = 100
 STATUS_RUNS = 20
 IDLE_SECONDS = 3
 START_TIMEOUT = 120
@@ -30,6 +31,9 @@ class Measure(Enum):
     TRANSFER_CLIENT = auto()
     TRANSFER_CONTROLLER = auto()
     TRANSFER_AGENT = auto()
+    WATCHERS = auto()
+    MEMORY_BEFORE_CYCLES = auto()
+    MEMORY_AFTER_CYCLES = auto()
     LXD_MACHINE = auto()
     LXD_BARE = auto()
 

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .measure import MANY, TRANSFER_MB, Figures, Measure
+from .measure import MANY, TRANSFER_MB, WATCHERS, Figures, Measure
 
 ROOT = "Geas, root"
 ROOTLESS = "Geas, rootless"
@@ -40,6 +40,15 @@ ROWS = [
     Row(Measure.TRANSFER_CLIENT, f"{TRANSFER_MB} MB files, client", "MB", None, ceiling=50),
     Row(Measure.TRANSFER_CONTROLLER, f"{TRANSFER_MB} MB files, controller", "MB", None, ceiling=50),
     Row(Measure.TRANSFER_AGENT, f"{TRANSFER_MB} MB files, agent", "MB", None, ceiling=50),
+    Row(Measure.WATCHERS, f"A change to {WATCHERS} watchers", "ms", 1 / 4, rival=Measure.STATUS),
+    Row(
+        Measure.MEMORY_AFTER_CYCLES,
+        "Memory after clients came and went",
+        "MB",
+        1.1,
+        against=Measure.MEMORY_BEFORE_CYCLES,
+    ),
+    Row(Measure.MEMORY_BEFORE_CYCLES, "Memory before them", "MB", None),
     Row(Measure.LXD_MACHINE, "`add-machine` on LXD", "ms", 1.3, against=Measure.LXD_BARE),
     Row(Measure.LXD_BARE, "A bare `lxc launch`", "ms", None),
 ]
