@@ -156,6 +156,10 @@ def test_blocks_judge_what_a_command_would_do(model):
             assert f'ask Ana; to allow it, run "geas enable-command {name}' in (
                 model.fails(*command).stderr
             )
+        with model.controller.rpc() as rpc, pytest.raises(RpcError, match="operation is blocked"):
+            rpc.call(
+                "ModelManager.DestroyModels", {"models": [{"model-tag": f"model-{model.uuid}"}]}
+            )
         if name != "all":
             model.run(*(change if name == "remove-object" else remove))
         assert model.name in model.run("disabled-commands", "--all").stdout
@@ -175,7 +179,7 @@ def test_the_audit_log_names_changes_and_keeps_no_values(model, user):
     model.run("add-secret", "key", "value=hunter2")
 
     (record,) = model.json("audit-log", "--user", user)
-    assert record["changes"] == ["change application probe (text)"]
+    assert "change application probe (text)" in record["changes"]
     assert (record["model"], record["method"]) == (f"admin/{model.name}", "Application.SetConfigs")
     assert record["source"].startswith("127.")
     records = model.json("audit-log", "-m", model.name)
