@@ -27,7 +27,7 @@ PASSES = {
     "agent": AGENTS,
 }
 OPEN_METHODS = {"Admin.Login", "Http.Register"}
-OPEN_ROUTES = {"/api", "/model/*/api", "/register"}
+OPEN_ROUTES = {"/api", "/model/*/api", "/register", "/dashboard", "/dashboard/*"}
 # A route that is not here must still refuse everyone who has no business with the model.
 ROUTE_LEVELS = {
     "/model/*/log": "read",
