@@ -1,6 +1,7 @@
 project('geas', 'c',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu17', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'],
+  default_options: ['c_std=gnu17', 'warning_level=2', 'werror=true', 'debug=true',
+                    'optimization=s'],
 )
 
 static = get_option('static')
@@ -14,6 +15,11 @@ add_project_arguments(
   '-fstack-protector-strong', '-ffunction-sections', '-fdata-sections',
   language: 'c',
 )
+
+# Our unwind tables then go to geas.debug with the symbols.
+if static
+  add_project_arguments('-fno-asynchronous-unwind-tables', language: 'c')
+endif
 
 if sanitized
   add_project_arguments('-fno-sanitize-recover=all', language: 'c')
