@@ -42,9 +42,10 @@ def run_round(rootless: bool) -> Figures:
         figures[Measure.DEPLOY_MANY] = finish.race(
             lambda: model.run("deploy", charm, "many", "-n", MANY), MANY
         )
-        figures[Measure.UPGRADE_MANY] = upgrade(model)
         model.wait()
-        return figures | large_transfer(model)
+        figures |= large_transfer(model)
+        figures[Measure.UPGRADE_MANY] = upgrade(model)
+        return figures
 
 
 def upgrade(model: Model) -> float:
