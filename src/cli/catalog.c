@@ -61,19 +61,17 @@ static const struct {
 
 /* Juju's commands that Geas lacks, as in docs/compatibility.md. */
 static const char unbuilt_commands[] =
-	"add-k8s add-secret-backend add-space add-user agree agreements autoload-credentials "
-	"bind change-user-password collect-metrics consume controller-config dashboard "
-	"debug-code debug-hook debug-hooks default-credential default-region disable-command "
-	"disable-user disabled-commands documentation download-backup enable-command "
-	"enable-destroy-controller enable-ha enable-user find-offers firewall-rules grant "
-	"grant-cloud help-tool import-filesystem login logout metrics migrate move-to-space "
-	"offer offers regions register reload-spaces remove-k8s remove-offer remove-saas "
-	"remove-secret-backend remove-space remove-user rename-space resume-relation revoke "
-	"revoke-cloud scale-application secret-backends set-application-base set-credential "
+	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
+	"collect-metrics consume controller-config debug-code debug-hook debug-hooks "
+	"default-credential default-region documentation download-backup enable-ha find-offers "
+	"firewall-rules grant-cloud help-tool import-filesystem metrics migrate move-to-space "
+	"offer offers regions reload-spaces remove-k8s remove-offer remove-saas "
+	"remove-secret-backend remove-space rename-space resume-relation revoke-cloud "
+	"scale-application secret-backends set-application-base set-credential "
 	"set-default-credentials set-default-region set-firewall-rule set-meter-status "
-	"show-credential show-credentials show-offer show-secret-backend show-space show-user "
-	"spaces subnets suspend-relation unregister update-k8s update-public-clouds "
-	"update-secret-backend upgrade-machine users whoami";
+	"show-credential show-credentials show-offer show-secret-backend show-space spaces "
+	"subnets suspend-relation unregister update-k8s update-public-clouds "
+	"update-secret-backend upgrade-machine";
 
 static struct strings aliases(struct arena *a, const struct command *command)
 {
