@@ -68,20 +68,25 @@ def test_the_files_are_open_to_all_and_the_log_is_not(model):
 
 @pytest.mark.skipif(BINARY.parent.name == "asan", reason="the page is the same in every build")
 @pytest.mark.timeout(300)
-def test_the_page_follows_a_model_and_keeps_text_as_text(model):
-    controller = model.controller
+def test_the_page_follows_a_readers_model_and_keeps_text_as_text(private_model):
+    model, controller = private_model, private_model.controller
     model.deploy("probe", "front")
     model.deploy("probe", "back", "--to", "lxd:0")
     model.run("integrate", "front:in", "back:out")
     model.wait()
+    user, password = "wall", "pässword: +/"
+    with controller.rpc() as rpc:
+        rpc.call("UserManager.AddUser", {"users": [{"username": user, "password": password}]})
+    controller.run("grant", user, "read", model.name)
 
     with Browser(controller.address) as page:
         page.open(f"https://{controller.address}/dashboard#model={model.uuid}")
-        page.enter("#user", "admin")
+        page.enter("#user", user)
         page.enter("#password", "wrong")
         page.wait_for("#refusal", "invalid")
-        page.enter("#password", controller.password)
+        page.enter("#password", password)
         page.wait_for("#models [aria-current]", model.name)
+        assert page.evaluate("document.querySelectorAll('#models a').length") == 1
         page.wait_for("#pending", "Settled")
         page.wait_for("#edges path")
 
