@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import connections, geas, isolation, lxd, nomad, report
+from . import charm_suite, connections, geas, isolation, lxd, nomad, report
 from .measure import Figures
 
 
@@ -48,7 +48,7 @@ def main() -> None:
 
     contenders: dict[str, Callable[[], Figures]] = {}
     if is_root:
-        contenders[report.ROOT] = lambda: geas.run_round(rootless=False)
+        contenders[report.ROOT] = lambda: geas.run_round(rootless=False) | charm_suite.run_round()
     contenders[report.ROOTLESS] = lambda: geas.run_round(rootless=True)
     if not is_root:
         notes.append("The root figures, LXD's and Nomad's need root")

@@ -59,7 +59,7 @@ def time_change(model: Model, writer: Rpc, watchers: dict[Rpc, str], text: str) 
 
     with selectors.DefaultSelector() as waiting:
         for rpc in watchers:
-            waiting.register(rpc.socket.fileno(), selectors.EVENT_READ)
+            waiting.register(rpc.socket, selectors.EVENT_READ)
         began = time.perf_counter()
         sent = writer.send("Annotations.Set", {"annotations": [change]})
         while waiting.get_map():

@@ -34,6 +34,8 @@ class Measure(Enum):
     WATCHERS = auto()
     MEMORY_BEFORE_CYCLES = auto()
     MEMORY_AFTER_CYCLES = auto()
+    CHARM_SUITE = auto()
+    ITS_HOOKS = auto()
     LXD_MACHINE = auto()
     LXD_BARE = auto()
 

@@ -49,6 +49,10 @@ ROWS = [
         against=Measure.MEMORY_BEFORE_CYCLES,
     ),
     Row(Measure.MEMORY_BEFORE_CYCLES, "Memory before them", "MB", None),
+    Row(
+        Measure.CHARM_SUITE, "A jubilant test of two charms", "ms", 1.25, against=Measure.ITS_HOOKS
+    ),
+    Row(Measure.ITS_HOOKS, "Its hooks alone", "ms", None),
     Row(Measure.LXD_MACHINE, "`add-machine` on LXD", "ms", 1.3, against=Measure.LXD_BARE),
     Row(Measure.LXD_BARE, "A bare `lxc launch`", "ms", None),
 ]
