@@ -244,7 +244,8 @@ def test_path_4_a_restored_copy_of_the_controller(cloud, model, tmp_path):
     controller.run("start-controller", "local")
 
     model.run("add-machine")
-    assert audit(controller) == {"ours": {instance_of(model)}, "unrecorded": {originals}}
+    ours = instance_of(model)
+    assert audit(controller) == {"ours": {ours}, "unrecorded": {originals}}
     crash(controller)
     plan = controller.run("kill-controller", "local", "--no-prompt").stdout
     assert f"will keep instance {originals}" in plan
