@@ -15,7 +15,7 @@ from .measure import Figures
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
-    parser.add_argument("--cycles", type=int, default=100_000, help="default: %(default)s")
+    parser.add_argument("--cycles", type=int, default=2_000, help="default: %(default)s")
     parser.add_argument("--nomad", metavar="BINARY", help="default: nomad, if it is in PATH")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
