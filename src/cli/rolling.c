@@ -1,8 +1,7 @@
 #include "cli/rolling.h"
 
+#include "base/clock.h"
 #include "cli/output.h"
-
-#define NANOSECONDS_PER_MS 1000000
 
 bool rolling_put(const struct rolling_options *options, json_t *params, struct err *e)
 {

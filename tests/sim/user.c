@@ -3,11 +3,11 @@
 #include <inttypes.h>
 
 #include "base/buf.h"
+#include "base/clock.h"
 #include "charms.h"
 #include "spec/names.h"
 #include "upgrades.h"
 
-#define NANOSECONDS_PER_MS 1000000
 #define THINKING_TIME (2 * SECOND)
 
 json_t *with_timeout(json_t *params, int64_t timeout)

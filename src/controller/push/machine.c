@@ -1,13 +1,12 @@
 /* The `machine` and `task` documents. */
 
+#include "base/clock.h"
 #include "controller/push/draft.h"
 #include "model/instance.h"
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/task.h"
-
-#define NANOSECONDS_PER_MS 1000000
 
 static void describe_machine(struct draft *draft)
 {
