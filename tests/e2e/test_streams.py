@@ -3,6 +3,7 @@
 import functools
 import json
 import shutil
+import ssl
 import subprocess
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -36,6 +37,35 @@ def url(site):
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield f"http://127.0.0.1:{server.server_port}/tools"
         server.shutdown()
+
+
+@pytest.fixture
+def https_mirror(site, tmp_path):
+    """Yields the stream's URL and its self-signed certificate."""
+    certificate, key = tmp_path / "mirror.crt", tmp_path / "mirror.key"
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=mirror"]
+    address = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*request, *address, "-keyout", key, "-out", certificate], check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"https://127.0.0.1:{server.server_port}/tools", certificate
+        server.shutdown()
+
+
+def test_an_https_stream_needs_a_trusted_certificate(private_model, site, https_mirror):
+    model, (url, certificate) = private_model, https_mirror
+    sync = ["sync-agent-binary", "--stream", "proposed", "--source", url]
+    model.run("metadata", "generate-agent-binaries", "-d", site, "--stream", "proposed")
+
+    assert "certificate" in model.fails(*sync).stderr
+    assert len(model.json("agent-binaries")) == 1
+
+    model.run(*sync, env={"SSL_CERT_FILE": str(certificate)})
+    assert list(model.json("agent-binaries").values())[-1]["origin"] == f"stream {url}"
 
 
 def test_upgrade_from_a_signed_stream(private_model, site, url, tmp_path):
