@@ -8,10 +8,15 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "agent/host/launch.h"
 #include "agent/host/layout.h"
 #include "agent/tools/frames.h"
 #include "agent/tools/table.h"
+#include "base/clock.h"
 #include "base/file.h"
+
+/* Many times the longest that a supervisor waits before it starts the next agent. */
+#define NEXT_AGENT_PATIENCE (5 * MINUTE)
 
 struct client {
 	struct arena *arena;
@@ -19,6 +24,7 @@ struct client {
 	int output;
 	size_t input_room;
 	int status; /* -1 until the agent gives one */
+	bool lost_agent;
 };
 
 bool hooktool_exists(const char *name)
@@ -26,12 +32,18 @@ bool hooktool_exists(const char *name)
 	return tool_is_known(name) || str_eq(name, EXEC_TOOL);
 }
 
+static bool lose_agent(struct client *c, const char *what, struct err *e)
+{
+	c->lost_agent = true;
+	return err_errno(e, "%s", what);
+}
+
 static bool send_frame(struct client *c, const struct buf *frame, struct err *e)
 {
 	for (size_t done = 0; done < frame->len;) {
 		ssize_t sent = send(c->agent, frame->data + done, frame->len - done, MSG_NOSIGNAL);
 		if (sent < 0 && errno != EINTR)
-			return err_errno(e, "cannot write to the agent");
+			return lose_agent(c, "cannot write to the agent", e);
 		if (sent > 0)
 			done += (size_t)sent;
 	}
@@ -95,9 +107,9 @@ static bool receive(struct client *c, struct buf *received, struct err *e)
 	size_t room = 2 * KIB + received->len;
 	ssize_t got = read(c->agent, buf_reserve(received, room), room);
 	if (got == 0)
-		return err_set(e, ERR_UNREACHABLE, "the agent closed the connection");
-	if (got < 0)
-		return errno == EINTR || err_errno(e, "cannot read from the agent");
+		errno = ECONNRESET;
+	if (got <= 0)
+		return errno == EINTR || lose_agent(c, "cannot read from the agent", e);
 	buf_extend(received, (size_t)got);
 	return true;
 }
@@ -134,8 +146,11 @@ static bool connect_to_agent(struct client *c, const char *path, struct err *e)
 		SCOPED(fd_close) int standard = c->agent;
 		c->agent = fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	}
-	if (c->agent < 0 || connect(c->agent, (struct sockaddr *)&address, sizeof address) != 0)
-		return err_errno(e, "cannot reach the agent at %s", path);
+	if (c->agent < 0)
+		return err_errno(e, "cannot open a socket");
+	if (connect(c->agent, (struct sockaddr *)&address, sizeof address) != 0)
+		return lose_agent(c, arena_printf(c->arena, "cannot reach the agent at %s", path),
+				  e);
 	return true;
 }
 
@@ -165,6 +180,22 @@ static bool call_agent(struct client *c, int argc, char **argv, struct err *e)
 	return connect_to_agent(c, address, e) && send_frame(c, &frame, e) && follow_agent(c, e);
 }
 
+/*
+ * Charms take a tool's failure for an empty answer, and act on it. So a hook that has outlived its
+ * agent is held here until the next agent kills it, and runs it again. A daemon that kept the
+ * context of a hook that has ended finds no record, and is not held.
+ */
+static void hold_orphaned_hook(struct arena *a, const struct err *cause)
+{
+	const char *record = context_record_path(a, str_or(getenv("JUJU_CONTEXT_ID"), ""));
+	if (!file_exists(record))
+		return;
+	fprintf(stderr, "WARNING %s; waiting for the next agent to end this hook\n", cause->msg);
+	struct err e;
+	if (!launch_await_kill(record, NEXT_AGENT_PATIENCE, &e))
+		fprintf(stderr, "WARNING %s\n", e.msg);
+}
+
 int hooktool_main(int argc, char **argv)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -178,6 +209,8 @@ int hooktool_main(int argc, char **argv)
 	struct err e;
 	if (call_agent(&c, argc, argv, &e))
 		return c.status;
+	if (c.lost_agent)
+		hold_orphaned_hook(&a, &e);
 	fprintf(stderr, "ERROR %s\n", e.msg);
 	return EXIT_FAILURE;
 }

@@ -6,6 +6,7 @@ victim was doing at the time.
 
 import os
 import random
+import signal
 import time
 
 import pytest
@@ -142,3 +143,44 @@ def test_hook_that_ends_while_the_controller_is_down_commits_once(private_model)
     assert probe.hooks("probe/0") == ["config-changed"]
     assert probe.hooks("probe/1") == ["config-changed", "peers-relation-changed"]
     assert model.exec("probe/1", "relation-get -r $(relation-ids peers) a probe/0") == "b\n"
+
+
+CUT_OFF_HOOK = """
+[ ! -e {go} ] || exit 0
+mkfifo /run/input
+(state-set --file /run/input || echo acted) &
+exec 3>/run/input
+echo begun
+until [ -e {go} ]; do sleep 0.02; done
+echo "a: b" >&3
+exec 3>&-
+JUJU_CONTEXT_ID=probe/0-start-0 is-leader 2>/dev/null || echo stale
+timeout 600 sh -c 'config-get text || echo acted' &
+config-get text || echo acted
+wait
+"""
+
+
+def test_hook_that_loses_its_agent_never_sees_a_tool_fail(model):
+    """One tool is in mid-call, two begin later, and one has the context of a hook long gone."""
+    probe = model.probe
+    probe.script("probe", "install", CUT_OFF_HOOK.format(go=f"/run/share/probe/{model.uuid}/go"))
+    model.deploy("probe")
+    eventually(lambda: probe.output("probe/0", "install") == "begun\n")
+    supervisor, agent = model.supervisor_pid(0), model.agent_pid(0)
+    processes.send_signal(supervisor, signal.SIGSTOP)
+    try:
+        eventually(lambda: processes.status_field(supervisor, "State")[0] == "T")
+        kill(agent)
+        (probe.directory / "go").touch()
+        eventually(lambda: probe.output("probe/0", "install").count("\n") >= 5)
+        # The hook's next run has an output of its own, and this one's stays readable.
+        path = probe.directory / "probe-0.install.out"
+        output = path.rename(path.with_suffix(".first"))
+    finally:
+        processes.send_signal(supervisor, signal.SIGCONT)
+    model.wait()
+    lines = sorted(line.rpartition("; ")[2] for line in output.read_text().splitlines())
+    assert lines == ["begun", "stale", *["waiting for the next agent to end this hook"] * 3]
+    assert probe.hooks("probe/0").count("install") == 2
+    assert model.unit("probe/0")["workload-status"]["current"] == "active"

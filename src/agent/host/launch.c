@@ -2,15 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
 
 #define GATE_FD FIRST_PASSED_FD
 #define SHEBANG_LIMIT 256
+#define RECORD_POLL_INTERVAL 100
 
 enum child_step {
 	STEP_SET_UP,
@@ -188,4 +191,13 @@ bool launch_kill_recorded(const char *record, struct err *e)
 		return false;
 	launch_kill((pid_t)strtol(identity, NULL, 10));
 	return process_stop(pidfd, 0, e);
+}
+
+bool launch_await_kill(const char *record, int64_t patience, struct err *e)
+{
+	/* The record is watched, and not the process, whose session outlives it for a moment. */
+	int64_t deadline = clock_steady() + patience;
+	while (file_exists(record) && clock_steady() < deadline)
+		poll(NULL, 0, RECORD_POLL_INTERVAL);
+	return launch_kill_recorded(record, e);
 }

@@ -23,3 +23,5 @@ MUST_USE bool launch_process(const struct launch *launch, pid_t *pid, struct err
 void launch_kill(pid_t leader);
 /* The same for the process that a record names, if it still runs. Returns once it has ended. */
 MUST_USE bool launch_kill_recorded(const char *record, struct err *e);
+/* Waits for an agent to do that and delete the record, and does it itself if none has in time. */
+MUST_USE bool launch_await_kill(const char *record, int64_t patience, struct err *e);

@@ -5,6 +5,7 @@
 
 #include "agent/host/logs.h"
 #include "agent/tools/table.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/random.h"
 #include "spec/names.h"
@@ -20,6 +21,12 @@ char *unit_path(struct arena *a, const char *unit, const char *name)
 char *unit_tools_dir(struct arena *a, const char *unit)
 {
 	return path_join(a, JUJU_TOOLS_DIR, tag_format(a, TAG_UNIT, unit));
+}
+
+char *context_record_path(struct arena *a, const char *context_id)
+{
+	return arena_printf(a, PROCESSES_DIR "/%s" RECORD_SUFFIX,
+			    sha256_hex(a, context_id, strlen(context_id)));
 }
 
 static bool ensure_link(const char *path, const char *target, struct err *e)
@@ -42,12 +49,13 @@ static bool link_tools(const char *machine_tag, struct err *e)
 
 bool layout_prepare_machine(const char *machine_tag, struct err *e)
 {
+	/* A tool looks for its hook's record in PROCESSES_DIR, as whichever user it runs. */
 	static const struct {
 		const char *path;
 		mode_t mode;
 	} directories[] = {
 		{ JUJU_LOG_DIR, 0755 },    { JUJU_RUN_DIR, 0755 },  { HOOK_TOOLS_DIR, 0755 },
-		{ CHARM_CACHE_DIR, 0700 }, { PROCESSES_DIR, 0700 }, { OUTPUTS_DIR, 0700 },
+		{ CHARM_CACHE_DIR, 0700 }, { PROCESSES_DIR, 0711 }, { OUTPUTS_DIR, 0700 },
 	};
 	for (size_t i = 0; i < COUNT_OF(directories); i++)
 		if (!dir_make(directories[i].path, directories[i].mode, e))

@@ -13,6 +13,7 @@
 #define LOGGING_CONFIG_PATH JUJU_RUN_DIR "/logging-config"
 /* A record of each running hook or command, and the commands' scripts. */
 #define PROCESSES_DIR JUJU_RUN_DIR "/processes"
+#define RECORD_SUFFIX ".pid"
 /* A named pipe for each stream that a hook, or something it started, may still write to. */
 #define OUTPUTS_DIR JUJU_RUN_DIR "/outputs"
 
@@ -26,6 +27,8 @@
 /* agents/UNIT-TAG/NAME; the directory itself for NULL. */
 char *unit_path(struct arena *a, const char *unit, const char *name);
 char *unit_tools_dir(struct arena *a, const char *unit);
+/* The record of the process that has a context. Only those who know the id can name it. */
+char *context_record_path(struct arena *a, const char *context_id);
 
 /* Makes the directories and tool links that the whole machine shares. */
 MUST_USE bool layout_prepare_machine(const char *machine_tag, struct err *e);

@@ -10,8 +10,6 @@
 #include "base/file.h"
 #include "base/process.h"
 
-#define RECORD_SUFFIX ".pid"
-
 struct run {
 	union {
 		uv_handle_t handle;
@@ -176,10 +174,14 @@ static bool execute(struct run *run, const struct process_request *request, cons
 	if (!run->err)
 		return false;
 
-	run->record = arena_printf(&run->arena, PROCESSES_DIR "/%" PRId64 RECORD_SUFFIX, run->id);
+	const char *const *env = environment(run, request);
+	run->record = run->context_id
+			      ? context_record_path(&run->arena, run->context_id)
+			      : arena_printf(&run->arena, PROCESSES_DIR "/%" PRId64 RECORD_SUFFIX,
+					     run->id);
 	struct launch launch = {
 		.argv = argv,
-		.env = environment(run, request),
+		.env = env,
 		.directory =
 			request->unit ? unit_path(&run->arena, request->unit, UNIT_CHARM) : "/",
 		.out = out,
