@@ -33,7 +33,8 @@ serve() {
     ) 9>>"$current"
     stop_servers "$current"
 
-    for opened in $(opened-ports); do
+    ports=$(opened-ports)
+    for opened in $ports; do
         [ "$opened" = "$2/tcp" ] || close-port "$opened"
     done
     open-port "$2/tcp"
