@@ -112,6 +112,7 @@ const struct method admin_methods[] = {
 	{ "Admin", "Login", ACCESS_ANYONE, login, PARAMS(struct login_params, login_fields) },
 	{ "Pinger", "Ping", ACCESS_LOGGED_IN, permit },
 	{ "Http", "OpenLog", ACCESS_READ, open_log },
+	{ "Http", "OpenMetrics", ACCESS_READ, permit },
 	{ "Http", "BeginUpload", ACCESS_WRITE, permit },
 	{ 0 },
 };

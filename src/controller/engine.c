@@ -64,6 +64,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 	engine->must_recover = true;
 	engine->removed_models = json_array();
 	engine->lost_access = json_array();
+	engine->metrics.census = json_object();
 	LIST_INIT(&engine->peers);
 	TAILQ_INIT(&engine->inbox);
 	TAILQ_INIT(&engine->parked);
@@ -117,6 +118,7 @@ void engine_free(struct engine *engine)
 	arena_free(&engine->notes_arena);
 	json_decref(engine->removed_models);
 	json_decref(engine->lost_access);
+	json_decref(engine->metrics.census);
 	logins_free(engine->api.logins);
 	free(engine);
 }
@@ -158,6 +160,7 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	push_note_change(tx, engine->presence, change);
 	binaries_note_change(engine, change);
 	access_note_change(engine, change);
+	metrics_note_change(&engine->metrics, change);
 
 	if (!change->after && str_eq(change->table, KIND_MACHINE))
 		presence_forget_machine(engine->presence, row_id(row));
@@ -181,10 +184,12 @@ static void spread_changes(struct engine *engine)
 	struct changes changes = feed_take(engine->store, &a);
 	if (engine->must_recover)
 		reconcilers_queue_all(&engine->keys, &tx);
-	engine->must_recover = false;
-
 	for (size_t i = 0; i < changes.count; i++)
 		note_change(engine, &tx, &changes.items[i]);
+	if (engine->must_recover)
+		metrics_recount(&engine->metrics, &tx);
+	engine->must_recover = false;
+
 	for (size_t i = 0; i < engine->note_count; i++) {
 		struct presence_note note = engine->notes[i];
 
@@ -319,7 +324,10 @@ void engine_turn(struct engine *engine)
 	while (push_to_stale_agents(engine) || publish_to_watchers(engine) || serve_parked(engine))
 		continue;
 
+	int64_t ended = engine->host.steady_clock(engine->host.context);
+	histogram_add(&engine->metrics.turns, ended - engine->steady);
 	if (store_has_changes(engine->store)) {
+		engine->commit_began = ended;
 		engine->host.commit(engine->host.context);
 		return;
 	}
@@ -338,6 +346,7 @@ static void forget_removed_models(struct engine *engine)
 static void recover_from(struct engine *engine, const struct err *failure)
 {
 	log_write(LOG_ERROR, MODULE, "cannot commit: %s", failure->msg);
+	engine->metrics.failed_commits++;
 	watchers_stop_all(engine->api.watchers);
 	engine->must_recover = true;
 	engine->paused_until = engine->steady + PAUSE_AFTER_FAILURE;
@@ -365,6 +374,9 @@ static void schedule_next(struct engine *engine)
 void engine_committed(struct engine *engine, const struct err *failure)
 {
 	engine_read_clocks(engine);
+	if (engine->commit_began)
+		histogram_add(&engine->metrics.commits, engine->steady - engine->commit_began);
+	engine->commit_began = 0;
 	if (failure)
 		recover_from(engine, failure);
 	else

@@ -14,6 +14,7 @@ static void add(struct outgoing_list *list, struct peer *peer, json_t *frame,
 
 void outbox_push(struct engine *engine, struct peer *peer, json_t *frame)
 {
+	engine->metrics.pushes++;
 	add(&engine->pushes, peer, frame, NULL);
 }
 
@@ -99,7 +100,11 @@ static void flush(struct engine *engine, struct outgoing_list *list, const struc
 {
 	while (!TAILQ_EMPTY(list)) {
 		struct outgoing *outgoing = TAILQ_FIRST(list);
+		const struct request *request = outgoing->request;
 
+		if (request && !request->was_parked)
+			histogram_add(&engine->metrics.requests,
+				      engine->steady - request->received);
 		if (!failure || turn_into_failure(engine, outgoing, failure))
 			deliver(outgoing);
 		drop_first(list);

@@ -48,6 +48,7 @@ bool serve_notice(struct engine *engine, struct request *request, const char *re
 static void park(struct engine *engine, struct request *request, const struct call *call,
 		 const char *reason)
 {
+	request->was_parked = true;
 	request->model_id = call_model_id(call);
 	request->serial = presence_serial(engine->presence, request->model_id);
 	request->deadline =

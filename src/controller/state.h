@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "controller/engine.h"
+#include "controller/metrics.h"
 #include "controller/reconcile/cloud_work.h"
 #include "controller/reconcile/queue.h"
 #include "store/feed.h"
@@ -21,6 +22,8 @@ struct request {
 	struct peer *peer;
 	json_t *frame;
 	int64_t received; /* steady */
+
+	bool was_parked;
 
 	/* While it is parked. */
 	int64_t model_id, serial; /* it is run again when that model's serial moves */
@@ -65,6 +68,7 @@ struct engine {
 	int64_t turn_due;     /* steady, or 0 */
 	bool in_turn;         /* until its commit has ended */
 	bool must_recover;    /* every entity is to be queued */
+	int64_t commit_began; /* steady; 0 unless the host is committing */
 	int64_t paused_until; /* steady: after a failed commit */
 
 	LIST_HEAD(, peer) peers;
@@ -75,6 +79,7 @@ struct engine {
 
 	struct key_queue keys;
 	struct cloud_work cloud;
+	struct metrics metrics;
 
 	struct arena notes_arena;
 	struct presence_note *notes;

@@ -30,6 +30,7 @@ OPEN_METHODS = {"Admin.Login", "Http.Register"}
 OPEN_ROUTES = {"/api", "/model/*/api", "/register", "/dashboard", "/dashboard/*"}
 # A route that is not here must still refuse everyone who has no business with the model.
 ROUTE_LEVELS = {
+    "/metrics": "superuser",  # nobody else here can read the model `controller`
     "/model/*/log": "read",
     "/model/*/agent": "agent",
     "/model/*/backup": "superuser",

@@ -13,6 +13,7 @@ GROWING = {
 RARE = [
     # Start-up
     r"^SELECT (id|DISTINCT machine_id) FROM \w+( WHERE (life != 'alive'|completed IS NULL))?$",
+    r"count\(\*\) AS total FROM \w+ GROUP BY 1",
     # Restoring a backup
     r"^UPDATE (application SET term|(member|relation_end) SET version|unit SET resolved_serial)",
     # Changing or auditing a cloud

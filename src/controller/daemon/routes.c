@@ -10,6 +10,7 @@ const struct route daemon_routes[] = {
 	{ "GET", "/model/*/api", session_serve },
 	{ "GET", "/dashboard", dashboard_serve },
 	{ "GET", "/dashboard/*", dashboard_serve },
+	{ "GET", "/metrics", metrics_serve },
 	{ "GET", "/model/*/log", log_stream_serve },
 	{ "GET", "/model/*/agent", download_serve_agent },
 	{ "GET", "/model/*/backup", download_serve_backup },

@@ -14,6 +14,7 @@ typedef void route_answer(void *exchange, const json_t *response, const struct e
  */
 void route_call(struct exchange *exchange, const char *method, json_t *params, route_answer *done);
 
+void metrics_serve(struct exchange *exchange);
 void register_serve(struct exchange *exchange);
 void upload_serve_post(struct exchange *exchange);
 void upload_serve_put(struct exchange *exchange);
