@@ -147,6 +147,12 @@ void json_put_nonempty(json_t *object, const char *key, const char *text)
 		json_put_text(object, key, text);
 }
 
+void json_set_unless_empty(json_t *object, const char *key, json_t *container)
+{
+	if (json_object_size(container) || json_array_size(container))
+		json_object_set(object, key, container);
+}
+
 json_t *json_child_object(json_t *object, const char *key)
 {
 	json_t *child = json_object_get(object, key);

@@ -43,6 +43,8 @@ void json_put_int(json_t *object, const char *key, int64_t value);
 void json_put_bool(json_t *object, const char *key, bool value);
 /* Leaves the key out when the text is empty. */
 void json_put_nonempty(json_t *object, const char *key, const char *text);
+/* Shares an object or array, unless it has nothing in it. The caller keeps its reference. */
+void json_set_unless_empty(json_t *object, const char *key, json_t *container);
 /* The object or array under the key, made if absent. Borrowed. */
 json_t *json_child_object(json_t *object, const char *key);
 json_t *json_child_array(json_t *object, const char *key);

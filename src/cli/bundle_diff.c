@@ -30,12 +30,6 @@ static void compare_texts(struct arena *a, json_t *into, const char *key, const 
 		json_keep(a, json_from_text(in_model)));
 }
 
-static void keep_unless_empty(json_t *into, const char *key, json_t *part)
-{
-	if (json_object_size(part) || json_array_size(part))
-		json_object_set(into, key, part);
-}
-
 static struct strings keys_of_both(struct arena *a, const json_t *one, const json_t *other)
 {
 	json_t *both = json_keep(a, json_object());
@@ -56,7 +50,7 @@ static void compare_maps(struct arena *a, json_t *into, const char *key, const j
 	for (size_t i = 0; i < names.count; i++)
 		compare(differences, names.items[i], json_object_get(one, names.items[i]),
 			json_object_get(other, names.items[i]));
-	keep_unless_empty(into, key, differences);
+	json_set_unless_empty(into, key, differences);
 }
 
 static void compare_machines(const struct differ *d, json_t *into, const json_t *in_bundle,
@@ -130,7 +124,7 @@ static json_t *compare_section(const struct differ *d, const char *section,
 			compare_entry(d, entry, one, other);
 		else
 			json_put_text(entry, "missing", one ? "model" : "bundle");
-		keep_unless_empty(differences, names.items[i], entry);
+		json_set_unless_empty(differences, names.items[i], entry);
 	}
 	return differences;
 }
@@ -182,11 +176,11 @@ json_t *bundle_diff(struct arena *a, const json_t *bundle, const json_t *model,
 	json_t *diff = json_keep(a, json_object());
 	json_t *relations = json_keep(a, json_object());
 
-	keep_unless_empty(diff, "applications",
-			  compare_section(&d, "applications", compare_applications));
-	keep_unless_empty(diff, "machines", compare_section(&d, "machines", compare_machines));
-	keep_unless_empty(relations, "bundle-additions", additions(a, bundle, model));
-	keep_unless_empty(relations, "model-additions", additions(a, model, bundle));
-	keep_unless_empty(diff, "relations", relations);
+	json_set_unless_empty(diff, "applications",
+			      compare_section(&d, "applications", compare_applications));
+	json_set_unless_empty(diff, "machines", compare_section(&d, "machines", compare_machines));
+	json_set_unless_empty(relations, "bundle-additions", additions(a, bundle, model));
+	json_set_unless_empty(relations, "model-additions", additions(a, model, bundle));
+	json_set_unless_empty(diff, "relations", relations);
 	return diff;
 }

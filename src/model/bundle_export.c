@@ -22,12 +22,6 @@ struct exporter {
 	json_t *machines, *overlay;
 };
 
-static void put_unless_empty(json_t *into, const char *key, json_t *value)
-{
-	if (json_object_size(value) || json_array_size(value))
-		json_object_set(into, key, value);
-}
-
 /* What applications and machines share. */
 static void describe_entity(const struct exporter *x, enum tag_kind kind, const struct row *entity,
 			    json_t *into)
@@ -40,7 +34,7 @@ static void describe_entity(const struct exporter *x, enum tag_kind kind, const 
 		json_put_text(into, "base", row_text(entity, "base"));
 	json_put_nonempty(into, "constraints",
 			  constraints_format(x->arena, row_json(x->arena, entity, "constraints")));
-	put_unless_empty(into, "annotations", row_json(x->arena, annotation, "data"));
+	json_set_unless_empty(into, "annotations", row_json(x->arena, annotation, "data"));
 }
 
 static void describe_units(struct exporter *x, const struct row *application, json_t *into)
@@ -62,7 +56,7 @@ static void describe_units(struct exporter *x, const struct row *application, js
 	}
 	if (json_array_size(places))
 		json_put_int(into, "num_units", (int64_t)json_array_size(places));
-	put_unless_empty(into, "to", places);
+	json_set_unless_empty(into, "to", places);
 }
 
 static json_t *options_of(const struct exporter *x, const struct revision *revision)
@@ -110,8 +104,8 @@ static void describe_application(struct exporter *x, const struct row *applicati
 		json_object_set(json_child_object(json_child_object(x->overlay, "applications"),
 						  row_text(application, "name")),
 				"exposed-endpoints", row_json(x->arena, application, "exposed"));
-	put_unless_empty(into, "options", options_of(x, &revision));
-	put_unless_empty(
+	json_set_unless_empty(into, "options", options_of(x, &revision));
+	json_set_unless_empty(
 		into, "storage",
 		json_keep(x->arena, storage_directives_format(x->tx, row_id(application))));
 	describe_entity(x, TAG_APPLICATION, application, into);
@@ -174,8 +168,8 @@ const char *bundle_export(struct txn *tx, const struct row *model, bool with_def
 		describe_application(&x, application_get(tx, row_id(listed)),
 				     json_child_object(json_child_object(bundle, "applications"),
 						       row_text(listed, "name")));
-	put_unless_empty(bundle, "machines", in_natural_order(a, x.machines));
-	put_unless_empty(bundle, "relations", describe_relations(&x));
+	json_set_unless_empty(bundle, "machines", in_natural_order(a, x.machines));
+	json_set_unless_empty(bundle, "relations", describe_relations(&x));
 
 	const char *text = yaml_format(a, bundle, YAML_AS_INSERTED);
 	if (json_object_size(x.overlay) == 0)
