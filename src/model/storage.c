@@ -388,10 +388,13 @@ static bool set_directive(struct txn *tx, const struct row *application, const j
 		row_int(application, "model_id"), row_id(application), store, declared, pool.name,
 		d.size, d.count);
 
+	/* Only a higher minimum adds to an old store: what was removed by force stays removed. */
+	bool raised = least > json_get_int(row_json(tx->arena, old, "declared"), "count-min");
+	int64_t wanted = !old ? d.count : raised ? least : 0;
 	const struct row *directive = directive_lookup(tx, row_id(application), store);
 	ROWS_EACH (unit, units_of_application(tx, row_id(application)))
-		if (is_alive(unit) && (!fill(tx, unit, directive, old ? least : d.count, e) ||
-				       !check_machine(tx, unit, e)))
+		if (is_alive(unit) &&
+		    (!fill(tx, unit, directive, wanted, e) || !check_machine(tx, unit, e)))
 			return false;
 	return true;
 }

@@ -215,6 +215,20 @@ def test_storage_is_back_before_the_first_hook_after_a_reboot(private_model, tmp
     assert "Read-only" in model.exec("probe/0", "touch /srv/manuals/file 2>&1 || true")
 
 
+def test_a_refresh_adds_storage_only_if_the_charm_needs_more(model, tmp_path):
+    def needing(count):
+        return probe_with(tmp_path, logs={**LOGS, "multiple": {"range": f"{count}-3"}})
+
+    model.deploy(needing(1))
+    model.run("remove-storage", "logs/0", "--force")
+    model.run("refresh", "probe", "--path", needing(1))
+    model.wait()
+    assert holders(model) == {}
+    model.run("refresh", "probe", "--path", needing(2))
+    model.wait()
+    assert holders(model) == {"logs/1": "probe/0", "logs/2": "probe/0"}
+
+
 def test_storage_with_ops(model, tmp_path):
     charm = shutil.copytree(REPO / "tests/charms/ops-ledger", tmp_path / "ops-ledger")
     vendor("ops", charm / "venv")
