@@ -1,5 +1,7 @@
 #include "charms.h"
 
+#include <inttypes.h>
+
 #include "spec/names.h"
 
 static const struct sim_charm charms[] = {
@@ -8,14 +10,14 @@ static const struct sim_charm charms[] = {
 	  {
 		  { "website", "provider", "http", "global" },
 		  { "db", "requirer", "sql", "global", .limit = 1 },
-		  { "peers", "peer", "web-peers", "global" },
+		  { PEER_ENDPOINT, "peer", "web-peers", "global" },
 	  } },
 	{ "db",
 	  false,
 	  {
 		  { "db", "provider", "sql", "global" },
 		  { "logs", "provider", "logs", "container" },
-		  { "peers", "peer", "db-peers", "global" },
+		  { PEER_ENDPOINT, "peer", "db-peers", "global" },
 	  },
 	  .has_storage = true },
 	{ "proxy", false, { { "backend", "requirer", "http", "global" } } },
@@ -32,7 +34,7 @@ static const struct sim_charm charms[] = {
 		  { "host", "requirer", "juju-info", "container" },
 		  { "metrics", "requirer", "metrics", "container" },
 		  { "store", "requirer", "sql", "global" },
-		  { "peers", "peer", "monitor-peers", "global" },
+		  { PEER_ENDPOINT, "peer", "monitor-peers", "global" },
 	  } },
 };
 
@@ -51,14 +53,21 @@ static const char *section_of(const char *role)
 	return str_eq(role, "provider") ? "provides" : "requires";
 }
 
-json_t *charm_document(const struct sim_charm *charm)
+static json_t *option(const char *fallback)
+{
+	return json_pack("{ss ss ss}", "type", "string", "description", "", "default", fallback);
+}
+
+json_t *charm_document(const struct sim_charm *charm, struct edition edition)
 {
 	json_t *meta = json_pack("{ss ss ss sb}", "name", charm->name, "summary", "", "description",
 				 "", "subordinate", charm->subordinate);
 	for (size_t i = 0; i < COUNT_OF(charm->endpoints) && charm->endpoints[i].name; i++) {
 		const struct sim_endpoint *end = &charm->endpoints[i];
-		json_put(json_child_object(meta, section_of(end->role)), end->name,
-			 json_pack("{ss ss ss sb si ss}", "name", end->name, "role", end->role,
+		bool renamed = edition.ringed && str_eq(end->name, PEER_ENDPOINT);
+		const char *name = renamed ? RING_ENDPOINT : end->name;
+		json_put(json_child_object(meta, section_of(end->role)), name,
+			 json_pack("{ss ss ss sb si ss}", "name", name, "role", end->role,
 				   "interface", end->interface, "optional", false, "limit",
 				   end->limit, "scope", end->scope));
 	}
@@ -66,10 +75,16 @@ json_t *charm_document(const struct sim_charm *charm)
 		json_put(meta, "storage",
 			 json_pack("{s{ss ss si si}}", SIM_STORE, "name", SIM_STORE, "type",
 				   "filesystem", "count-min", 1, "count-max", 3));
-	json_t *config = json_pack("{s{ss ss ss}}", TEXT_KEY, "type", "string", "description", "",
-				   "default", DEFAULT_TEXT);
+	json_t *config = json_pack("{so so}", TEXT_KEY, option(DEFAULT_TEXT), MOOD_KEY,
+				   option(DEFAULT_MOOD));
 	return json_pack("{so so s{s{s{}}} s{s[]} si}", "meta", meta, "config", config, "actions",
 			 "specs", SIM_ACTION, "manifest", "bases", "revision", 0);
+}
+
+const char *charm_hash(struct arena *a, const struct sim_charm *charm, struct edition edition)
+{
+	return arena_printf(a, "%s%d%060" PRId64, edition.broken ? BROKEN_HASH_PREFIX : "000",
+			    (int)(charm - charms), edition.serial);
 }
 
 /* Behaviour. Like most real charms, it writes everything in every hook. */
@@ -130,14 +145,34 @@ static struct port_range port_of(const char *unit)
 	return (struct port_range){ "tcp", port, port };
 }
 
+/* A unit that is going is spared, or its removal would need force. */
+static bool breaks(struct arena *a, const struct process *process, const char *mood)
+{
+	bool bad_charm = str_after(process->unit->witness.charm, BROKEN_HASH_PREFIX);
+	bool fails = str_eq(process->hook, "config-changed")
+			     ? bad_charm || str_eq(mood, MOOD_FAILING)
+			     : bad_charm && str_eq(process->hook, "upgrade-charm");
+	return fails &&
+	       QUERY(process->machine->sim, a,
+		     "SELECT 1 FROM unit WHERE application_id = ? AND name = ? AND life = 'alive'",
+		     process->unit->application_id, process->unit->name)
+			       .count > 0;
+}
+
 void charm_run_hook(struct process *process)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct hook_context *c = process->context;
 	const struct hook_facts *facts = context_facts(c);
 	const char *text = json_get_or(context_config(c), TEXT_KEY, "");
+	const char *mood = json_get_or(context_config(c), MOOD_KEY, "");
+	struct witness *witness = &process->unit->witness;
+	struct arena *lasting = &process->machine->sim->arena;
 	struct err e;
 
+	witness->broken = breaks(&a, process, mood);
+	if (witness->broken)
+		return;
 	if (facts->relation != NO_RELATION)
 		read_remote_data(process);
 	publish(&a, process, json_keep(&a, json_pack("{ss}", TEXT_KEY, text)),
@@ -145,13 +180,15 @@ void charm_run_hook(struct process *process)
 
 	bool configuring = str_eq(process->hook, "config-changed");
 	if (configuring) {
-		process->unit->witness.config_text =
-			arena_strdup(&process->machine->sim->arena, text);
+		witness->config_text = arena_strdup(lasting, text);
+		witness->mood = arena_strdup(lasting, mood);
+		witness->configured_charm = witness->charm;
 		require(process,
 			context_open_port(c, port_of(facts->unit), (struct strings){ 0 }, &e), &e);
 	}
 	if (configuring || str_eq(process->hook, "update-status")) {
-		require(process, context_set_status(c, false, "active", text, &e), &e);
+		const char *status = str_eq(mood, MOOD_BLOCKED) ? "blocked" : "active";
+		require(process, context_set_status(c, false, status, text, &e), &e);
 		context_set_workload_version(c, "1.0");
 	}
 }

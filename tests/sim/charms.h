@@ -3,11 +3,31 @@
 
 #include "machine.h"
 
-/* The key that carries each unit's `text` option through its relations. */
 #define SIM_ACTION "work"
+#define SIM_STORE "data"
+
+/* The option that each unit passes on through its relations. */
 #define TEXT_KEY "text"
 #define DEFAULT_TEXT "hello"
-#define SIM_STORE "data"
+
+/* The option that rollouts change. Two of its values are bad. */
+#define MOOD_KEY "mood"
+#define DEFAULT_MOOD "fine"
+#define MOOD_FAILING "failing"
+#define MOOD_BLOCKED "blocked"
+
+/* One upload of a charm. Its hash tells which, since a machine learns nothing else. */
+struct edition {
+	int64_t serial;
+	bool broken; /* its upgrade-charm and config-changed fail */
+	bool ringed; /* it has RING_ENDPOINT in place of PEER_ENDPOINT */
+};
+
+#define BROKEN_HASH_PREFIX "bad"
+/* SQL, for a revision `r` and its charm `c`. */
+#define REVISION_IS_BROKEN                                                                      \
+	"(c.sha256 LIKE '" BROKEN_HASH_PREFIX "%' OR coalesce(r.config ->> '" MOOD_KEY "', '')" \
+	" IN ('" MOOD_FAILING "', '" MOOD_BLOCKED "'))"
 
 struct sim_endpoint {
 	const char *name, *role, *interface, *scope;
@@ -23,6 +43,7 @@ struct sim_charm {
 
 const struct sim_charm *charm_named(const char *name);
 /* A new reference, in the form of spec/charm.h. */
-json_t *charm_document(const struct sim_charm *charm);
+json_t *charm_document(const struct sim_charm *charm, struct edition edition);
+const char *charm_hash(struct arena *a, const struct sim_charm *charm, struct edition edition);
 
 void charm_run_hook(struct process *process);

@@ -1,8 +1,8 @@
 /* Checks that look at the whole world at some moment. Others live where they can see the act. */
 #include <inttypes.h>
 
-#include "charms.h"
 #include "cloud.h"
+#include "rollouts.h"
 
 /* Whatever is unsettled has a reason. */
 static void check_reasons(struct sim *sim, struct arena *a)
@@ -17,6 +17,7 @@ static void check_reasons(struct sim *sim, struct arena *a)
 		"  UNION ALL SELECT 'instance', id, name FROM machine WHERE life = 'alive'"
 		"    AND NOT is_controller AND (instance_id IS NULL OR agent_version IS NULL)"
 		"  UNION ALL SELECT 'task', id, '' || number FROM task WHERE completed IS NULL"
+		"  UNION ALL SELECT 'rollout', id, name FROM rollout WHERE ended IS NULL"
 		"  UNION ALL SELECT 'unit', id, name FROM unit WHERE life != 'alive' OR EXISTS ("
 		"    SELECT 1 FROM status WHERE entity_id = unit.id AND kind = 'juju-unit'"
 		"    AND status IN ('error', 'failed'))"
@@ -40,6 +41,8 @@ static void check_nothing_pending(struct sim *sim, struct arena *a)
 			      "  WHERE model_id = ?1 AND life != 'alive'"
 			      " UNION ALL SELECT 'machine ' || name FROM machine"
 			      "  WHERE model_id = ?1 AND (life != 'alive' OR instance_id IS NULL)"
+			      " UNION ALL SELECT 'the rollout of ' || name FROM rollout"
+			      "  WHERE model_id = ?1 AND ended IS NULL"
 			      " UNION ALL SELECT 'task ' || number FROM task"
 			      "  WHERE model_id = ?1 AND completed IS NULL",
 			      row_id(model_current(sim, a))))
@@ -93,6 +96,14 @@ static void check_relation_told(struct sim *sim, struct arena *a, const struct r
 			  name, number);
 }
 
+/* No hook tells of a peer relation's end, but its members depart. */
+static bool is_open(const json_t *known)
+{
+	if (is_peer_endpoint(json_get_text(known, "endpoint")))
+		return json_object_size(json_object_get(known, "members")) > 0;
+	return known && !json_get_bool(known, "broken");
+}
+
 static void check_unit_told(struct sim *sim, struct arena *a, const struct row *unit,
 			    const struct witness *witness)
 {
@@ -103,7 +114,7 @@ static void check_unit_told(struct sim *sim, struct arena *a, const struct row *
 
 	size_t open = 0;
 	JSON_EACH_KEY (id, known, witness->relations)
-		open += !json_get_bool(known, "broken");
+		open += is_open(known);
 	ROWS_EACH (relation,
 		   QUERY(sim, a,
 			 "SELECT number, scope, far.application_id AS far_id,"
@@ -114,7 +125,7 @@ static void check_unit_told(struct sim *sim, struct arena *a, const struct row *
 			 " WHERE near.application_id = ? AND near.endpoint != 'juju-info'",
 			 row_int(unit, "application_id"))) {
 		check_relation_told(sim, a, unit, witness, relation);
-		open -= witness_relation(witness, row_int(relation, "number")) != NULL;
+		open -= is_open(witness_relation(witness, row_int(relation, "number")));
 	}
 	if (open)
 		violation(sim, "converges", "%s is still in a relation that has gone",
@@ -204,11 +215,12 @@ static const struct check {
 	enum moment moment;
 	void (*run)(struct sim *sim, struct arena *a);
 } checks[] = {
-	{ AFTER_COMMIT, check_reasons },       { WHEN_SETTLED, check_nothing_pending },
-	{ WHEN_SETTLED, check_nothing_runs },  { WHEN_SETTLED, check_charms_told },
-	{ AT_THE_END, check_nothing_pending }, { AT_THE_END, check_charms_told },
-	{ AT_THE_END, check_leaders },         { AT_THE_END, check_instances },
-	{ AT_THE_END, check_versions },
+	{ AFTER_COMMIT, check_reasons },        { WHEN_SETTLED, check_nothing_pending },
+	{ WHEN_SETTLED, check_nothing_runs },   { WHEN_SETTLED, check_charms_told },
+	{ AT_THE_END, check_nothing_pending },  { AT_THE_END, check_charms_told },
+	{ AT_THE_END, check_leaders },          { AT_THE_END, check_instances },
+	{ AT_THE_END, check_versions },         { AFTER_COMMIT, check_rollouts },
+	{ WHEN_SETTLED, check_revisions_told }, { AT_THE_END, check_revisions_told },
 };
 
 void checks_run(struct sim *sim, enum moment moment)

@@ -1,6 +1,5 @@
 #include "client.h"
 
-#include "base/digest.h"
 #include "controller.h"
 #include "wire.h"
 
@@ -174,11 +173,11 @@ static void uploaded(void *context, const json_t *response, const struct err *fa
 		upload->failure = *failure;
 }
 
-const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm)
+const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			  struct edition edition)
 {
-	json_t *params =
-		json_pack("{ss si so}", "sha256", sha256_hex(a, charm->name, strlen(charm->name)),
-			  "size", 1000, "charm", charm_document(charm));
+	json_t *params = json_pack("{ss si so}", "sha256", charm_hash(a, charm, edition), "size",
+				   1000, "charm", charm_document(charm, edition));
 	struct upload upload = { .a = a };
 	struct http_call call = {
 		.model_uuid = current_uuid(sim, a),

@@ -18,4 +18,5 @@ struct answer client_call(struct sim *sim, struct arena *a, const char *method, 
 /* Returns once the controller has served all that it received before. */
 void client_sync(struct sim *sim);
 /* The charm's new URL; NULL after a violation. */
-const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm);
+const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			  struct edition edition);

@@ -115,6 +115,8 @@ static json_t *placement(struct author *u, const char *text)
 static void put_units(struct author *u, json_t *item)
 {
 	int64_t count = dice_one_in(u->dice, 3) ? 2 : 1;
+	if (dice_one_in(u->dice, 12))
+		count = 4; /* enough for a rollout to have several batches */
 	struct strings places = { 0 };
 	while ((int64_t)places.count < count && dice_one_in(u->dice, 2)) {
 		const char *place = dice_one_in(u->dice, 3) ? NULL : pick_machine(u);

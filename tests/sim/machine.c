@@ -255,8 +255,15 @@ static void charm_arrives(struct sim *sim, const struct event *event)
 		return;
 	struct err e;
 	err_set(&e, ERR_UNREACHABLE, "the download broke off");
-	agent_charm_ready(machine->agent, json_string_value(event->frame),
-			  sim_fault(sim, FAULT_DOWNLOAD_FAILS) ? &e : NULL);
+	const char *name = json_get_text(event->frame, "unit");
+	struct unit_files *unit = machine_unit(machine, name);
+	bool fails = sim_fault(sim, FAULT_DOWNLOAD_FAILS);
+	if (unit && !fails) {
+		unit->witness.charm =
+			arena_strdup(&sim->arena, json_get_text(event->frame, "hash"));
+		TRACE(sim, name, "unpacks %s", unit->witness.charm);
+	}
+	agent_charm_ready(machine->agent, name, fails ? &e : NULL);
 }
 
 static void prepare_charm(void *context, const struct charm_request *request)
@@ -266,7 +273,8 @@ static void prepare_charm(void *context, const struct charm_request *request)
 		  (struct event){ .happen = charm_arrives,
 				  .subject = machine,
 				  .token = machine->life,
-				  .frame = json_string(request->unit) });
+				  .frame = json_pack("{ss ss}", "unit", request->unit, "hash",
+						     request->sha256) });
 }
 
 static void storage_step_ends(struct sim *sim, const struct event *event)

@@ -107,6 +107,9 @@ static void add_tally(struct tally *sum, const struct tally *part)
 	sum->events += part->events;
 	sum->hooks += part->hooks;
 	sum->long_silences += part->long_silences;
+	sum->rollouts_completed += part->rollouts_completed;
+	sum->rollouts_undone += part->rollouts_undone;
+	sum->batches += part->batches;
 	sum->violations += part->violations;
 	for (int kind = 0; kind < FAULT_KINDS; kind++)
 		sum->faults[kind] += part->faults[kind];
@@ -121,6 +124,8 @@ static void print_tally(const struct tally *t, int64_t elapsed)
 	       t->schedules, t->sequences, 100 * t->accepted / max_i64(t->commands, 1));
 	printf("%" PRId64 " events, %" PRId64 " hooks, %" PRId64 " silences of 30 days\n",
 	       t->events, t->hooks, t->long_silences);
+	printf("%" PRId64 " rollouts completed and %" PRId64 " undone, in %" PRId64 " batches\n",
+	       t->rollouts_completed, t->rollouts_undone, t->batches);
 	printf("%.1f s, %.1f schedules a second\n", (double)elapsed / SECOND,
 	       (double)t->schedules * SECOND / (double)max_i64(elapsed, 1));
 	struct rusage used;

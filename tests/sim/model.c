@@ -1,6 +1,7 @@
 /* The store, read behind the engine's back. */
 #include <stdio.h>
 
+#include "base/buf.h"
 #include "sim.h"
 #include "store/internal.h"
 
@@ -38,14 +39,14 @@ static const char *const target_queries[] = {
 	"              constraints) AS line"
 	" FROM machine WHERE model_id = ? AND life = 'alive'",
 
-	"SELECT format('application %s, exposed %s, constraints %s, config %s', a.name,"
+	"SELECT format('application %s, exposed %s, constraints %s, text %s', a.name,"
 	"              a.exposed, a.constraints,"
-	"              r.config) AS line"
+	"              r.config ->> 'text') AS line"
 	" FROM application a JOIN revision r ON r.id = a.revision_id"
 	" WHERE a.model_id = ? AND a.life = 'alive'",
 
-	"SELECT format('unit %s on machine %s%s, config %s', u.name, m.name, ' under ' || p.name,"
-	"              r.config) AS line"
+	"SELECT format('unit %s on machine %s%s, text %s', u.name, m.name, ' under ' || p.name,"
+	"              r.config ->> 'text') AS line"
 	" FROM unit u JOIN machine m ON m.id = u.machine_id"
 	" JOIN revision r ON r.id = u.revision_id LEFT JOIN unit p ON p.id = u.principal_id"
 	" WHERE u.model_id = ? AND u.life = 'alive'",
@@ -73,11 +74,30 @@ struct strings model_target(struct sim *sim, struct arena *a)
 	return lines;
 }
 
-struct store *model_open_store(void)
+/* Foreign keys form cycles, and are checked when a statement ends: so one empties every table. */
+static bool add_eraser(struct store *store, struct err *e)
 {
+	SCOPED(buf_free) struct buf script = { 0 };
+	buf_printf(&script, "CREATE TEMP VIEW everything AS SELECT 1;"
+			    "CREATE TEMP TRIGGER erase INSTEAD OF DELETE ON everything BEGIN ");
+	for (size_t i = 0; i < store->table_count; i++)
+		if (!str_eq(store->tables[i].name, "migration"))
+			buf_printf(&script, "DELETE FROM \"%s\";", store->tables[i].name);
+	buf_printf(&script, "END");
+	return store_script(store, buf_text(&script), e);
+}
+
+/* Migrating a new one, and compiling every statement again, would take a tenth of each run. */
+struct store *model_empty_store(void)
+{
+	static struct store *store;
 	struct err e;
-	struct store *store = store_open(":memory:", &e);
-	if (!store) {
+	bool ready = store != NULL;
+	if (!ready) {
+		store = store_open(":memory:", &e);
+		ready = store && add_eraser(store, &e);
+	}
+	if (!ready || !store_control(store, "DELETE FROM everything", &e)) {
 		fprintf(stderr, "%s\n", e.msg);
 		exit(EXIT_FAILURE);
 	}

@@ -81,7 +81,7 @@ static void exits(struct sim *sim, const struct event *event)
 		return;
 
 	struct process_result result = { 0 };
-	if (sim_fault(sim, FAULT_HOOK_FAILS))
+	if ((process->hook && process->unit->witness.broken) || sim_fault(sim, FAULT_HOOK_FAILS))
 		result = (struct process_result){ .exit_code = 1, .last_lines = "it went wrong" };
 	else if (sim_fault(sim, FAULT_HOOK_KILLED))
 		result.signal = SIGKILL;

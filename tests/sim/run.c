@@ -5,12 +5,15 @@
 
 #include "cloud.h"
 #include "controller.h"
+#include "rollouts.h"
 #include "user.h"
 
 /* A command that meets a dying namesake is tried in rounds, and faults stop after the first few. */
 #define ROUND MINUTE
 #define STORMY_ROUNDS 5
 #define MAX_ROUNDS 60
+
+#define PEER_ROUNDS 3
 
 #define PAUSE_LIMIT (2 * MINUTE)
 #define SETTLE_LIMIT HOUR
@@ -37,14 +40,36 @@ static bool target_is(struct sim *sim, struct strings expected)
 	return !first_extra(found, expected) && !first_extra(expected, found);
 }
 
+static struct strings without_peers(struct arena *a, struct strings lines)
+{
+	struct strings kept = { 0 };
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *line = lines.items[i];
+		if (!str_after(line, "next relation ") && !str_ends_with(line, ":" PEER_ENDPOINT) &&
+		    !str_ends_with(line, ":" RING_ENDPOINT))
+			strings_add(a, &kept, line);
+	}
+	return kept;
+}
+
 static void check_target(struct sim *sim, struct strings expected, const char *when)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct strings found = model_target(sim, &a);
+	if (sim->peers_may_change) {
+		found = without_peers(&a, found);
+		expected = without_peers(&a, expected);
+	}
 	const char *extra = first_extra(found, expected), *missing = first_extra(expected, found);
 	if (extra || missing)
 		violation(sim, "same-model", "after \"%s\", the model has [%s] in place of [%s]",
 			  when, str_or(extra, ""), str_or(missing, ""));
+}
+
+/* Such a refusal depends on progress, by design. The user waits, as it advises. */
+static bool meets_rollout(const struct err *e)
+{
+	return e->code == ERR_NOT_VALID && strstr(e->msg, "geas rollout abort");
 }
 
 /* Gives the command exactly once, whatever is lost on the way. NULL if it was accepted. */
@@ -58,8 +83,9 @@ static const char *give(struct sim *sim, struct arena *a, const struct sim_comma
 
 	for (int rounds = 0; !sim->violated;) {
 		if (command->complete) {
-			const char *url =
-				command->charm ? client_upload(sim, a, command->charm) : NULL;
+			const char *url = command->charm ? client_upload(sim, a, command->charm,
+									 (struct edition){ 0 })
+							 : NULL;
 			command->complete(params, url, row_text(model_current(sim, a), "uuid"));
 		}
 		struct answer answer = client_call(sim, a, command->method, params);
@@ -68,13 +94,16 @@ static const char *give(struct sim *sim, struct arena *a, const struct sim_comma
 			client_sync(sim);
 			if (!target_is(sim, before))
 				break;
-		} else if (code == ERR_TIMEOUT) {
+		} else if (code == ERR_TIMEOUT || meets_rollout(&answer.error)) {
 			check_target(sim, before, "a command that timed out");
 			sim->calm |= ++rounds >= STORMY_ROUNDS;
 			if (rounds == MAX_ROUNDS)
 				violation(sim, "settles", "\"%s\" waits for ever: %s%s",
 					  command->text, answer.error.msg, user_ask_why(sim, a));
-			user_unblock(sim);
+			if (code == ERR_TIMEOUT)
+				user_unblock(sim);
+			else
+				user_settle(sim, ROUND);
 		} else if (code != ERR_TRY_AGAIN) {
 			refusal = code ? arena_strdup(a, answer.error.msg) : NULL;
 			break;
@@ -90,6 +119,22 @@ static void settle_or_fail(struct sim *sim)
 	if (!user_settle(sim, SETTLE_LIMIT) && !sim->violated)
 		violation(sim, "settles", "the model has not settled in an hour%s",
 			  user_ask_why(sim, &a));
+}
+
+/* Those of a model that was destroyed by force are the controller's, so `wait` ignores them. */
+static void await_tombstones(struct sim *sim)
+{
+	for (int64_t end = sim->now + RECOVERY; !sim->violated; sim_run(sim, NULL, SECOND)) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct rows waits = QUERY(sim, &a, "SELECT kind, name, reason FROM wait");
+		if (waits.count == 0 && !sim->controller->committing)
+			return;
+		if (waits.count > 0 && sim->now > end)
+			violation(sim, "settles", "%s %s still %s",
+				  row_text(waits.items[0], "kind"),
+				  row_text(waits.items[0], "name"),
+				  row_text(waits.items[0], "reason"));
+	}
 }
 
 /* Schedule 0: each command is invented for a settled model, and what comes of it is noted. */
@@ -119,6 +164,8 @@ static void pause_typing(struct sim *sim)
 {
 	if (dice_one_in(&sim->dice, sim->schedule.meddle_odds))
 		user_meddle(sim);
+	if (dice_one_in(&sim->dice, sim->schedule.roll_odds))
+		user_meddle_with_rollouts(sim);
 	if (dice_one_in(&sim->dice, sim->schedule.settle_odds))
 		user_settle(sim, PAUSE_LIMIT);
 	else if (sim->schedule.delays[DELAY_TYPING])
@@ -145,10 +192,22 @@ static void repeat(struct sim *sim, const struct sequence *sequence)
 	}
 }
 
+/* New peer relations would renumber later ones, so they come only after the last command. */
+static void change_peers(struct sim *sim)
+{
+	sim->peers_may_change = true;
+	for (int round = 0; round < PEER_ROUNDS; round++) {
+		user_meddle_with_rollouts(sim);
+		pause_typing(sim);
+	}
+}
+
 static void finish(struct sim *sim, const struct sequence *sequence, int64_t silence)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	bool long_silence = silence > DAY;
+	if (sim->schedule.roll_odds && dice_one_in(&sim->dice, 2))
+		change_peers(sim);
 	if (long_silence)
 		user_upgrade(sim, &a);
 
@@ -159,6 +218,7 @@ static void finish(struct sim *sim, const struct sequence *sequence, int64_t sil
 		sim_run(sim, NULL, RECOVERY);
 	}
 	settle_or_fail(sim);
+	await_tombstones(sim);
 	if (sim->violated)
 		return;
 	check_target(sim, sequence->entries[sequence->length - 1].target, "the last command");
@@ -177,7 +237,7 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 		.tracing = run->tracing,
 	};
 	sim.schedule = schedule_make(&sim.dice, run->schedule);
-	sim.store = model_open_store();
+	sim.store = model_empty_store();
 	cloud_create(&sim);
 	client_create(&sim);
 	controller_install(&sim);
@@ -202,7 +262,6 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 	cloud_destroy(&sim);
 	controller_uninstall(&sim);
 	sim_drop_events(&sim);
-	store_close(sim.store);
 	arena_free(&sim.arena);
 	return passed;
 }

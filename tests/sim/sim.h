@@ -68,11 +68,13 @@ struct schedule {
 	int64_t odds[FAULT_KINDS];   /* one in so many; 0 for never */
 	int64_t settle_odds;         /* that the user waits for the model between two commands */
 	int64_t meddle_odds;         /* of a command that is about progress, such as `resolved` */
+	int64_t roll_odds;           /* of one that starts or steers a rollout */
 };
 
 /* What many runs add up to. */
 struct tally {
 	int64_t sequences, schedules, commands, accepted, events, hooks, long_silences, violations;
+	int64_t rollouts_completed, rollouts_undone, batches;
 	int64_t faults[FAULT_KINDS];
 };
 
@@ -107,11 +109,14 @@ struct sim {
 	struct client *client;
 	struct wire *wires;
 	struct installation *installed; /* the controller's */
-	int64_t uploads;
+	int64_t uploads, editions;      /* counts of binaries, and of charms and moods */
+	struct watch *watches;
 
 	bool forced;  /* a forced removal was accepted, so teardown hooks may not have run */
 	bool skipped; /* a failed hook was skipped, so charms' data may be stale */
-	bool silent;  /* the model has settled, and any activity is a violation */
+	bool swapped; /* --force-units was used, so upgrade-charm may not have run */
+	bool peers_may_change;
+	bool silent; /* the model has settled, and any activity is a violation */
 
 	bool tracing;
 	uint64_t fingerprint; /* of the order of events, to show that replay is exact */
@@ -148,8 +153,8 @@ const char *fault_name(enum fault_kind kind);
 /* model.c: the store, read behind the engine's back. */
 #define QUERY(sim, a, ...) model_query(sim, a, SQL_QUERY(__VA_ARGS__))
 struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query);
-/* An empty one. */
-struct store *model_open_store(void);
+/* The process has one store, which each run empties. */
+struct store *model_empty_store(void);
 /* The user's model, if it is alive. */
 const struct row *model_current(struct sim *sim, struct arena *a);
 /* One line for each thing that the commands so far have asked for. */

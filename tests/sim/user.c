@@ -4,7 +4,7 @@
 
 #include "base/buf.h"
 #include "base/clock.h"
-#include "charms.h"
+#include "rollouts.h"
 #include "spec/names.h"
 #include "upgrades.h"
 
@@ -120,11 +120,24 @@ void user_meddle(struct sim *sim)
 		DICE_PICK(&sim->dice, meddlings)(sim, &a);
 }
 
+void user_meddle_with_rollouts(struct sim *sim)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (!model_current(sim, &a))
+		return;
+	bool starts = !dice_one_in(&sim->dice, 3);
+	if (starts)
+		user_roll(sim, &a);
+	if (!starts || dice_one_in(&sim->dice, 4))
+		user_steer(sim, &a);
+}
+
 void user_unblock(struct sim *sim)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	resolve_all(sim, &a, true);
 	retry_provisioning(sim, &a);
+	user_unblock_rollouts(sim, &a);
 	if (QUERY(sim, &a, "SELECT 1 FROM model_upgrade WHERE stopped IS NOT NULL").count > 0)
 		call(sim, &a, "Upgrades.Start", json_object());
 }

@@ -8,6 +8,7 @@ bool user_settle(struct sim *sim, int64_t limit);
 void user_unblock(struct sim *sim);
 /* One command that the second law does not cover, and that must not change the model. */
 void user_meddle(struct sim *sim);
+void user_meddle_with_rollouts(struct sim *sim);
 /* Everything that `geas why` says, on one line. */
 const char *user_ask_why(struct sim *sim, struct arena *a);
 

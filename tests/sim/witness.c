@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define PEER_ENDPOINT "peers"
-
 /* One hook, as its rule sees it. */
 struct sighting {
 	struct witness *w;
@@ -21,6 +19,11 @@ void witness_init(struct witness *w, struct sim *sim, const char *unit)
 		.unit = unit,
 		.relations = json_keep(&sim->arena, json_object()),
 	};
+}
+
+bool is_peer_endpoint(const char *endpoint)
+{
+	return str_eq(endpoint, PEER_ENDPOINT) || str_eq(endpoint, RING_ENDPOINT);
 }
 
 json_t *witness_relation(const struct witness *w, int64_t id)
@@ -56,10 +59,17 @@ static const char *leadership(struct sighting *s)
 	return NULL;
 }
 
+static const char *upgrade_charm(struct sighting *s)
+{
+	s->w->upgraded = true;
+	snprintf(s->w->owed, sizeof s->w->owed, "config-changed");
+	return NULL;
+}
+
 static const char *config_changed(struct sighting *s)
 {
 	s->w->configured = true;
-	return s->w->led_or_followed ? NULL : "no leadership hook has run";
+	return s->w->led_or_followed || s->w->upgraded ? NULL : "no leadership hook has run";
 }
 
 static const char *start(struct sighting *s)
@@ -81,7 +91,7 @@ static const char *loose_ends(const struct witness *w)
 		if (json_object_size(json_object_get(relation, "members")) > 0)
 			return "a relation still has members";
 		if (!json_get_bool(relation, "broken") &&
-		    !str_eq(json_get_text(relation, "endpoint"), PEER_ENDPOINT))
+		    !is_peer_endpoint(json_get_text(relation, "endpoint")))
 			return "a relation has not been broken";
 	}
 	return NULL;
@@ -140,7 +150,7 @@ static const char *departed(struct sighting *s)
 static const char *broken(struct sighting *s)
 {
 	json_put_bool(s->relation, "broken", true);
-	if (str_eq(s->facts->endpoint, PEER_ENDPOINT))
+	if (is_peer_endpoint(s->facts->endpoint))
 		return "a peer relation is never broken";
 	return json_object_size(s->members) ? "it still has members" : NULL;
 }
@@ -153,6 +163,7 @@ static const struct rule {
 	{ "install", install },
 	{ "leader-elected", leadership },
 	{ "leader-settings-changed", leadership },
+	{ "upgrade-charm", upgrade_charm },
 	{ "config-changed", config_changed },
 	{ "start", start },
 	{ "update-status", update_status },
@@ -175,7 +186,7 @@ static const char *check_new_hook(struct sighting *s, const char *name)
 	if (w->unfinished && !droppable && !w->sim->skipped)
 		return "the hook before it has not succeeded";
 	if (w->owed[0] && !str_eq(w->owed, name))
-		return "a relation-changed is owed";
+		return "another hook is owed";
 	w->owed[0] = '\0';
 
 	if (s->facts->storage)
@@ -226,6 +237,8 @@ void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot)
 
 	if (str_eq(name, "start"))
 		w->started_in_boot = boot;
+	if (str_eq(name, "install") || str_eq(name, "upgrade-charm"))
+		w->prepared_charm = w->charm;
 	memcpy(w->last, name, sizeof name);
 	w->unfinished = true;
 	w->may_repeat = false;

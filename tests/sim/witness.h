@@ -7,6 +7,9 @@
 #include "agent/context.h"
 #include "sim.h"
 
+#define PEER_ENDPOINT "peers"
+#define RING_ENDPOINT "ring" /* the peer endpoint of a later edition */
+
 struct witness {
 	struct sim *sim;
 	const char *unit;
@@ -15,10 +18,15 @@ struct witness {
 	/* {ID: {endpoint, broken, members: {UNIT: TEXT}, application: TEXT}}, as the charm read it.
 	 */
 	json_t *relations;
-	const char *config_text;
+	const char *config_text, *mood;
+	/* Hashes: of the charm on disk, at the last install or upgrade-charm, and config-changed.
+	 */
+	const char *charm, *prepared_charm, *configured_charm;
+	bool upgraded;
+	bool broken; /* its revision made the latest hook fail */
 
 	char last[128];  /* the latest hook, with its relation and remote unit */
-	char owed[128];  /* the relation-changed that a relation-joined has promised */
+	char owed[128];  /* the hook that a relation-joined or an upgrade-charm has promised */
 	bool unfinished; /* the latest hook did not succeed */
 	bool may_repeat; /* its success may not have been recorded */
 };
@@ -28,4 +36,5 @@ void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot)
 void witness_hook_ended(struct witness *w, bool succeeded);
 /* The unit's files have gone. */
 void witness_removed(struct witness *w);
+bool is_peer_endpoint(const char *endpoint);
 json_t *witness_relation(const struct witness *w, int64_t id);
