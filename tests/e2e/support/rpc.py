@@ -1,5 +1,6 @@
 """The least that speaks Juju's RPC, for what the command line cannot say."""
 
+import functools
 import itertools
 import json
 import os
@@ -26,15 +27,21 @@ def check_stays_here(address: str) -> None:
         raise AssertionError(f"{address} may be dialled only inside lab.network()")
 
 
+@functools.cache
+def trusting(ca_cert: str) -> ssl.SSLContext:
+    return ssl.create_default_context(cadata=ca_cert)
+
+
 class Rpc:
     def __init__(self, address: str, ca_cert: str, path: str = "/api") -> None:
         check_stays_here(address)
-        context = ssl.create_default_context(cadata=ca_cert)
         self.socket = websocket.create_connection(
             f"wss://{address}{path}",
             timeout=TIMEOUT,
             http_no_proxy=["*"],
-            sslopt={"context": context, "server_hostname": "juju-apiserver"},
+            sslopt={"context": trusting(ca_cert), "server_hostname": "juju-apiserver"},
+            # It checks a byte at a time in Python, and decoding the text checks again.
+            skip_utf8_validation=True,
         )
         self.unasked: list[dict[str, Any]] = []  # pushes and notices, oldest first
         self._ids = itertools.count(1)
