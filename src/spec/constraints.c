@@ -58,6 +58,26 @@ static bool is_cancelled(const json_t *value)
 	       json_string_length(value) == 0 && json_array_size(value) == 0;
 }
 
+/* Constraints are also stored, shown and exported as text, which has no way to spell these. */
+static bool check_spelling(const char *text, const char *separators, struct err *e)
+{
+	return (!strpbrk(text, separators) && !str_ends_with(text, "\\")) ||
+	       err_set(e, ERR_NOT_VALID, "\"%s\" holds a separator, or ends in a backslash", text);
+}
+
+static bool check_names(const json_t *names, struct err *e)
+{
+	if (!json_is_array(names))
+		return err_set(e, ERR_NOT_VALID, "must be a list of names");
+	JSON_EACH (name, names) {
+		if (json_string_length(name) == 0)
+			return err_set(e, ERR_NOT_VALID, "must be a list of names");
+		if (!check_spelling(json_string_value(name), "\t\r\n,", e))
+			return false;
+	}
+	return true;
+}
+
 static bool check_value(struct arena *a, const struct constraint *c, const json_t *value,
 			struct err *e)
 {
@@ -65,6 +85,8 @@ static bool check_value(struct arena *a, const struct constraint *c, const json_
 	case EXACT_TEXT:
 		if (!json_is_string(value))
 			return err_set(e, ERR_NOT_VALID, "must be text");
+		if (!check_spelling(json_string_value(value), "\t\r\n", e))
+			return false;
 		return !c->choices || is_cancelled(value) ||
 		       strings_contain(strings_split(a, c->choices, ", "),
 				       json_string_value(value)) ||
@@ -72,13 +94,13 @@ static bool check_value(struct arena *a, const struct constraint *c, const json_
 			       json_string_value(value), c->choices);
 	case LEAST_COUNT:
 	case LEAST_SIZE:
+		if (json_integer_value(value) > LARGEST_SIZE)
+			return err_set(e, ERR_NOT_VALID, "is too large");
 		return (json_is_integer(value) && json_integer_value(value) >= 0) ||
 		       err_set(e, ERR_NOT_VALID, "must be a whole number, 0 or more");
 	case ALL_OF:
 	case ANY_OF:
-		return (json_is_array(value) &&
-			json_to_strings(a, value).count == json_array_size(value)) ||
-		       err_set(e, ERR_NOT_VALID, "must be a list of names");
+		return check_names(value, e);
 	case FLAG:
 		return json_is_boolean(value) || str_eq(json_string_value(value), "") ||
 		       err_set(e, ERR_NOT_VALID, "must be true or false");

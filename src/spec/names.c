@@ -184,9 +184,11 @@ static const char *name_in_tag(struct arena *a, const char *tag, enum tag_kind k
 	if (!name || strchr(name, '/'))
 		return NULL;
 	translate(kind == TAG_UNIT ? strrchr(name, '-') : name, form->in_tag, form->in_name);
+	if (!form->valid(name))
+		return NULL;
 	if (kind == TAG_USER && str_ends_with(name, "@local"))
 		name[strlen(name) - strlen("@local")] = '\0';
-	return form->valid(name) ? name : NULL;
+	return name;
 }
 
 bool tag_parse(struct arena *a, const char *tag, enum tag_kind kind, const char **name,

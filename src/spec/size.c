@@ -4,8 +4,6 @@
 
 #include "base/str.h"
 
-#define LARGEST_SIZE 0x1p53 /* exact in a double, and so in any client's JSON */
-
 enum {
 	BITS_PER_STEP = 10,
 };
@@ -23,7 +21,7 @@ bool size_parse(const char *text, int64_t *mebibytes, struct err *e)
 		suffix++;
 	}
 	bool ends = !*suffix || (step && (str_eq(suffix, "B") || str_eq(suffix, "iB")));
-	if (!is_decimal || !ends || size > LARGEST_SIZE)
+	if (!is_decimal || !ends || size > (double)LARGEST_SIZE)
 		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a size, such as 512M or 1.5G",
 			       text);
 	*mebibytes = (int64_t)ceil(size);

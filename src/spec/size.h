@@ -3,5 +3,8 @@
 
 #include "base/err.h"
 
+/* Exact in a double, and so in any client's JSON. */
+#define LARGEST_SIZE ((int64_t)1 << 53)
+
 /* 512, 512M, 1.5G, 2GiB: in MiB by default and powers of 1024. Fractions round up. */
 MUST_USE bool size_parse(const char *text, int64_t *mebibytes, struct err *e);

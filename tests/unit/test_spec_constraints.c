@@ -25,6 +25,11 @@ TEST(mistakes_name_the_constraint)
 	expect_refused(constraints_parse(a, "arch=z80", e), "is not one of amd64");
 	expect_refused(constraints_parse(a, "cores=1 cpu-cores=2", e), "already set");
 	expect_refused(constraints_check(a, json("{'tags':[1]}"), e), "a list of names");
+	expect_refused(constraints_check(a, json("{'tags':['']}"), e), "a list of names");
+	expect_refused(constraints_check(a, json("{'tags':['a,b']}"), e), "holds a separator");
+	expect_refused(constraints_check(a, json("{'image-id':'a\\nb'}"), e), "holds a separator");
+	expect_refused(constraints_check(a, json("{'mem':9007199254740993}"), e), "too large");
+	expect_refused(constraints_parse(a, "image-id=a\\", e), "ends in a backslash");
 	expect_json(constraints_check(a, json("{'mem':null,'cores':2}"), e), "{'cores':2}");
 }
 
