@@ -85,7 +85,7 @@ e2e-lab: e2e-programs
 	GEAS=build/geas $(PYTEST) -m lab --numprocesses 0
 
 check-schema: venv all
-	PYTHONPATH=tests/e2e $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)
+	PYTHONPATH=tests/e2e:tests $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)
 
 build/tests/sim: all
 	@tools/build build tests/sim

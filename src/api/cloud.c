@@ -48,9 +48,9 @@ static bool cloud_info(struct call *c, struct err *e)
 	if (!cloud)
 		return false;
 
-	json_t *info = json_child_object(c->result, "result");
+	json_t *info = describe_cloud(c->tx, cloud);
 	json_t *users = json_child_array(info, "users");
-	json_put(info, "CloudDetails", describe_cloud(c->tx, cloud));
+	json_put(c->result, "result", info);
 	SQL_EACH (user, c->tx, "SELECT * FROM user ORDER BY name")
 		if (user_is_superuser(user))
 			json_push(users,

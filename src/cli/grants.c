@@ -36,10 +36,9 @@ static bool change_access(struct invocation *in, struct err *e)
 	if (!s)
 		return false;
 
-	json_t *params =
-		json_keep(a, json_pack("{s:s, s:s, s:s, s:b}", "user-tag", tag, "action",
-				       in->command->name, "access", level, "all-or-nothing", true));
-	json_t *change = json_keep(a, json_copy(params));
+	json_t *params = json_keep(a, json_pack("{s:b}", "all-or-nothing", true));
+	json_t *change = json_keep(a, json_pack("{s:s, s:s, s:s}", "user-tag", tag, "action",
+						in->command->name, "access", level));
 	json_t *changes = json_child_array(params, "changes");
 	if (in->args.count == 2) {
 		json_array_append(changes, change);

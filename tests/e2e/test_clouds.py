@@ -122,6 +122,8 @@ def test_a_controller_holds_models_on_several_clouds(private_controller):
     with controller.rpc() as rpc:
         whose = {"user-clouds": [{"user-tag": "user-admin", "cloud-tag": "cloud-metal"}]}
         assert rpc.call("Cloud.UserCredentials", whose)["results"] == [{"result": [tag]}]
+        (info,) = rpc.call("Cloud.CloudInfo", {"entities": [{"tag": "cloud-metal"}]})["results"]
+        assert info["result"]["type"] == "maas"
         (read,) = rpc.call("Cloud.Credential", {"entities": [{"tag": tag}]})["results"]
         assert read["result"] == {"auth-type": "oauth1", "attrs": {}, "redacted": ["maas-oauth"]}
         with pytest.raises(RpcError, match="already exists"):

@@ -1,0 +1,188 @@
+"""A day's work for check_schema.py, which calls the methods that Geas shares with Juju."""
+
+import json
+import shlex
+from pathlib import Path
+
+from sample import BUNDLE, write_charm
+
+from support import build_charm, pack_charm
+
+PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl me"
+# Nothing is put on this cloud, so nothing dials it.
+CLOUD = {"type": "maas", "auth-types": ["oauth1"], "endpoint": "http://127.0.0.1:1/MAAS"}
+CREDENTIAL = {"auth-type": "oauth1", "maas-oauth": "a:b:c"}
+
+LEFT_OUT = {
+    "MachineManager.ProvisioningScript": "a controller that other hosts can reach",
+    "ModelUpgrader.AbortModelUpgrade": "a second version",
+    "ModelUpgrader.UpgradeModel": "a second version",
+    "SSHClient.PublicKeys": "a machine with sshd",
+}
+
+COMMANDS = f"""\
+add-model other; models; show-model; show-controller; clouds -c local; switch default
+model-config test-mode=true; model-config --reset test-mode; model-config; model-defaults
+model-defaults test-mode=true; model-defaults --reset test-mode
+set-model-constraints mem=1G; model-constraints; deploy ./probe a -n 2 --to lxd; deploy ./probe b
+integrate a:out b:in; config a text=x; config a --reset text; config a; set-constraints a cores=1
+constraints a; add-unit a; add-machine; expose a; unexpose a; wait; status; show-unit a/0
+show-application a; show-status-log a/0; refresh a --path ./probe; actions a; resolved --all
+run a/0 greet who=you; exec --all -- true; exec -u a/leader -- true; operations; show-task 2
+show-operation 1; add-secret s k3y=v; secrets; grant-secret s a; update-secret s k3y=w
+show-secret s --reveal; revoke-secret s a; remove-secret s; export-bundle
+add-ssh-key "{PUBLIC_KEY}"; ssh-keys; remove-ssh-key me; retry-provisioning --all
+create-storage-pool memory tmpfs; update-storage-pool memory; storage-pools
+deploy ch:hubbed; attach-resource hubbed site=./site.txt; wait; resources hubbed; refresh hubbed
+charm-resources hubbed; add-storage hubbed/0 logs; wait; storage; show-storage logs/0; payloads
+status --storage; detach-storage logs/0; attach-storage hubbed/0 logs/0
+remove-storage logs/0 --force; remove-storage-pool memory
+add-user ana; users; show-user ana; grant ana read default; grant ana superuser; users default
+disable-user ana; enable-user ana; change-user-password ana --reset; remove-user ana -y
+disable-command all; disabled-commands; disabled-commands --all; enable-command all
+enable-destroy-controller; add-cloud far -f cloud.json -c local; show-cloud far -c local
+update-cloud far -f cloud.json -c local; add-credential far -f credential.json -c local
+credentials -c local; update-credential far -f credential.json -c local"""
+
+LAST_COMMANDS = """\
+remove-credential far key -c local; remove-cloud far -c local
+remove-relation a:out b:in; remove-unit a/0 -y; remove-application b -y; remove-machine 3 -y --force
+destroy-model other -y; destroy-controller local -y --destroy-all-models"""
+
+
+def entities(*tags):
+    return {"entities": [{"tag": tag} for tag in tags]}
+
+
+def model_calls():
+    """What Juju's Go clients call, and our command line does not."""
+    origin = {"source": "charm-hub", "risk": "stable", "architecture": "amd64"}
+    charm = {"charm-url": "ch:hubbed", "charm-origin": origin}
+    site = {"name": "site", "type": "file", "path": "site.txt", "origin": "upload"}
+    return {
+        "Annotations.Set": {
+            "annotations": [{"entity": "application-a", "annotations": {"x": "y"}}]
+        },
+        "Annotations.Get": entities("application-a"),
+        "Application.CharmConfig": {"args": [{"application": "a"}]},
+        "Application.DeployFromRepository": {
+            "Args": [
+                {"CharmName": "hubbed", "ApplicationName": "own", "resources": {"site": "./x"}}
+            ]
+        },
+        "Application.GetCharmURLOrigin": {"application": "hubbed"},
+        "Application.Leader": {"tag": "application-a"},
+        "Application.MergeBindings": {"args": [{"application-tag": "application-a"}]},
+        "Application.UnsetApplicationsConfig": {
+            "Args": [{"application": "a", "options": ["text"]}]
+        },
+        "Bundle.GetChangesMapArgs": {"yaml": BUNDLE},
+        "Charms.CharmInfo": {"url": "ch:amd64/hubbed-1"},
+        "Charms.GetDownloadInfos": {"entities": [charm]},
+        "Charms.IsMetered": {"url": "local:probe-0"},
+        "Charms.ListCharmResources": {"entities": [charm]},
+        "Charms.ResolveCharms": {"resolve": [{"reference": "ch:hubbed", "charm-origin": origin}]},
+        "ModelConfig.ModelUnset": {"keys": ["test-mode"]},
+        "Pinger.Ping": {},
+        "Resources.AddPendingResources": {
+            "tag": "application-later",
+            "url": "ch:amd64/hubbed-1",
+            "resources": [site],
+        },
+        "SSHClient.AllAddresses": entities("unit-a-0"),
+        "SSHClient.PrivateAddress": entities("unit-a-0"),
+        "SSHClient.Proxy": {},
+        "SSHClient.PublicAddress": entities("unit-a-0"),
+        "SSHClient.PublicKeys": entities("unit-a-0"),
+        "Spaces.ListSpaces": {},
+        "Storage.ListFilesystems": {"filters": [{}]},
+        "Storage.ListVolumes": {"filters": [{}]},
+    }
+
+
+def controller_calls(model):
+    this_model = entities(f"model-{model.uuid}")
+    credential = {"auth-type": "oauth1", "attrs": {"maas-oauth": "a:b:c"}}
+    return {
+        "Cloud.AddCredentials": {
+            "credentials": [{"tag": "cloudcred-far_admin_key", "credential": credential}]
+        },
+        "Cloud.Cloud": entities("cloud-local"),
+        "Cloud.CloudInfo": entities("cloud-far"),
+        "Cloud.Credential": entities("cloudcred-far_admin_key"),
+        "Cloud.UserCredentials": {
+            "user-clouds": [{"user-tag": "user-admin", "cloud-tag": "cloud-far"}]
+        },
+        "Controller.AllModels": {},
+        "Controller.ControllerAPIInfoForModels": this_model,
+        "Controller.ControllerConfig": {},
+        "Controller.ControllerVersion": {},
+        "Controller.GetControllerAccess": entities("user-admin"),
+        "Controller.ModelStatus": this_model,
+        "ModelManager.ListModels": {"tag": "user-admin"},
+        "ModelManager.ModelStatus": this_model,
+        "ModelManager.UnsetModelDefaults": {
+            "keys": [{"cloud-tag": "cloud-local", "keys": ["test-mode"]}]
+        },
+        "UserManager.AddUser": {"users": [{"username": "bo", "password": "the first one"}]},
+        "UserManager.SetPassword": {"changes": [{"tag": "user-bo", "password": "the second one"}]},
+    }
+
+
+def follow(rpc, facade, watcher):
+    rpc.call(f"{facade}.Next", id=watcher)
+    rpc.call(f"{facade}.Stop", id=watcher)
+
+
+def follow_an_action(model, rpc):
+    """It logs only once it is watched, and then runs until it is cancelled."""
+    model.probe.block("all", "greet")
+    model.probe.script("a", "greet", "action-log hello")
+    model.probe.block("a", "greet")
+    greet = {"actions": [{"receiver": "unit-a-0", "name": "greet"}]}
+    task = entities(rpc.call("Action.EnqueueOperation", greet)["actions"][0]["action"]["tag"])
+    (watcher,) = rpc.call("Action.WatchActionsProgress", task)["results"]
+    model.probe.release("all", "greet")
+    follow(rpc, "StringsWatcher", watcher["watcher-id"])
+    rpc.call("Action.Cancel", task)
+
+
+def write_files(hub):
+    write_charm()
+    Path("site.txt").write_text("mine")
+    Path("cloud.json").write_text(json.dumps({"clouds": {"far": CLOUD}}))
+    Path("credential.json").write_text(json.dumps({"credentials": {"far": {"key": CREDENTIAL}}}))
+    charm = build_charm(
+        Path(),
+        "hubbed",
+        hooks={"start": "payload-register process worker 1"},
+        resources={"site": {"filename": "site.txt"}},
+        storage={"logs": {"type": "filesystem", "multiple": {"range": "0-2"}}},
+        payloads={"worker": {"type": "process"}},
+    )
+    revision = hub.add_resource("hubbed", "site", b"theirs")
+    hub.publish(pack_charm(charm, Path("hubbed.charm")), resources={"site": revision})
+
+
+def run_commands(controller, commands):
+    for command in commands.replace("\n", ";").split(";"):
+        controller.run(*shlex.split(command))
+
+
+def run(controller, hub):
+    """In the current directory."""
+    model = controller.model()
+    write_files(hub)
+    model.run("model-config", f"charmhub-url={hub.url}")
+    controller.client.env["CHARMHUB_URL"] = hub.url
+    run_commands(controller, COMMANDS)
+    with model.rpc() as rpc:
+        for method, params in model_calls().items():
+            rpc.call(method, params)
+        follow(rpc, "AllWatcher", rpc.call("Client.WatchAll")["watcher-id"])
+        follow_an_action(model, rpc)
+    with controller.rpc() as rpc:
+        for method, params in controller_calls(model).items():
+            rpc.call(method, params)
+        follow(rpc, "AllModelWatcher", rpc.call("Controller.WatchAllModels")["watcher-id"])
+    run_commands(controller, LAST_COMMANDS)
