@@ -62,15 +62,47 @@ const struct tool tool_payload_unregister = {
 	.run = payload_unregister,
 };
 
-static bool add_metric(UNUSED struct tool_call *call, struct err *e)
+struct metric_options {
+	const char *labels;
+};
+
+/* Neither half may be empty, and no key may come twice. */
+static bool check_pairs(struct arena *a, struct strings pairs, struct err *e)
 {
-	return err_set(e, ERR_NOT_SUPPORTED,
-		       "metrics not allowed in this context: they belong to the collect-metrics"
-		       " hook, which Geas does not run");
+	struct strings keys = { 0 };
+
+	for (size_t i = 0; i < pairs.count; i++) {
+		const char *key = NULL;
+		const char *value = NULL;
+
+		if (!str_cut(a, pairs.items[i], '=', &key, &value) || !*key || !*value)
+			return err_set(e, ERR_USAGE, "expected \"key=value\", got \"%s\"",
+				       pairs.items[i]);
+		if (strings_contain(keys, key))
+			return err_set(e, ERR_USAGE, "key \"%s\" specified more than once", key);
+		strings_add(a, &keys, key);
+	}
+	return true;
+}
+
+static bool add_metric(struct tool_call *call, struct err *e)
+{
+	const struct metric_options *options = call->options;
+	struct arena *a = call->arena;
+
+	if (!check_pairs(a, call->args, e))
+		return err_wrap(e, "invalid metrics");
+	if (!str_empty(options->labels) &&
+	    !check_pairs(a, strings_split(a, options->labels, ","), e))
+		return err_wrap(e, "invalid labels");
+	return err_set(
+		e, ERR_NOT_SUPPORTED,
+		"cannot record metric: metrics not allowed in this context: they belong to the"
+		" collect-metrics hook, which Geas does not run");
 }
 
 static const struct flag metric_flags[] = {
-	{ "labels", 'l', .unbuilt = true },
+	{ "labels", 'l', "KEY=VALUE pairs, joined by commas", AT(struct metric_options, labels) },
 	{ 0 },
 };
 
@@ -79,6 +111,8 @@ const struct tool tool_add_metric = {
 	.usage = "<key>=<value> [...]",
 	.summary = "Fail, as it does in every hook but collect-metrics, which Geas does not run.",
 	.flags = metric_flags,
+	.options_size = sizeof(struct metric_options),
+	.if_no_args = "no metrics specified",
 	.max_args = ANY_NUMBER,
 	.run = add_metric,
 };
