@@ -14,34 +14,66 @@ static const char *const standing_names[] = {
 	[STANDING_OTHERS] = "others",
 };
 
-static const char *const columns[] = { "cloud", "instance-id", "hostname", "model", "machine" };
+struct section {
+	const char *headings;
+	const char *columns; /* the keys that follow the standing */
+	bool of_volumes;
+};
+
+static const struct section instance_section = {
+	.headings = "Standing|Cloud|Instance|Hostname|Model|Machine",
+	.columns = "cloud instance-id hostname model machine",
+};
+
+static const struct section volume_section = {
+	.headings = "Standing|Cloud|Volume|Model|Storage",
+	.columns = "cloud volume-id model storage",
+	.of_volumes = true,
+};
 
 static json_t *describe(const struct finding *finding)
 {
 	json_t *item = json_object();
 
 	json_put_text(item, "cloud", finding->cloud->spec.name);
-	json_put_nonempty(item, "instance-id", finding->id);
+	json_put_nonempty(item, finding->is_volume ? "volume-id" : "instance-id", finding->id);
 	json_put_nonempty(item, "hostname", finding->hostname);
 	json_put_nonempty(item, "model", finding->model);
 	json_put_nonempty(item, "model-uuid", finding->mark.model_uuid);
 	json_put_nonempty(item, "machine", finding->machine);
+	json_put_nonempty(item, "storage", finding->storage);
 	return item;
 }
 
-static void print_table(struct invocation *in, const json_t *report)
+static struct table tabulate(struct invocation *in, const json_t *report,
+			     const struct section *section)
 {
-	struct table t = table_new(in, "Standing|Cloud|Instance|Hostname|Model|Machine");
+	struct table t = table_new(in, section->headings);
+	struct strings columns = strings_split(in->arena, section->columns, " ");
 
 	JSON_EACH_KEY (standing, items, report) {
 		JSON_EACH (item, items) {
+			if ((json_object_get(item, "volume-id") != NULL) != section->of_volumes)
+				continue;
 			table_row(&t);
 			table_cell(&t, standing);
-			for (size_t i = 0; i < COUNT_OF(columns); i++)
-				table_cell(&t, json_get_text(item, columns[i]));
+			for (size_t i = 0; i < columns.count; i++)
+				table_cell(&t, json_get_text(item, columns.items[i]));
 		}
 	}
-	table_print(&t);
+	return t;
+}
+
+static void print_tables(struct invocation *in, const json_t *report)
+{
+	struct table instances = tabulate(in, report, &instance_section);
+	struct table volumes = tabulate(in, report, &volume_section);
+
+	table_print(&instances);
+	if (volumes.row_count > 1) { /* the first row is the headings */
+		output_printf(in, "\n");
+		table_print(&volumes);
+	}
 }
 
 /* Records that change during the listing would show as missing or unrecorded. */
@@ -86,7 +118,7 @@ static bool audit(struct invocation *in, struct err *e)
 	if (output_is_structured(in))
 		output_value(in, report);
 	else
-		print_table(in, report);
+		print_tables(in, report);
 	for (size_t i = 0; i < survey.cloud_count; i++)
 		if (survey.clouds[i].failure.code)
 			output_error(in, "%s", survey.clouds[i].failure.msg);
@@ -97,7 +129,7 @@ const struct command audit_commands[] = {
 	{
 		.name = "audit",
 		.summary = "Compare a controller's records with its clouds.",
-		.help = "It changes nothing, and needs a superuser. An instance is one of:\n"
+		.help = "It changes nothing, and needs a superuser. An instance or a volume is one of:\n"
 			"\n"
 			"    ours        recorded, and marked so in the cloud\n"
 			"    pending     recorded, and still being made or removed\n"

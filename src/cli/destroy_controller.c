@@ -185,8 +185,8 @@ const struct command destroy_controller_commands[] = {
 		.usage = "<controller>",
 		.summary = "Destroy a controller and its machines, even if it cannot run.",
 		.help = "A controller that answers first destroys its models by force. After the timeout,\n"
-			"or at once if it is down, the command itself destroys the instances that it\n"
-			"listed, if they still carry their marks. It leaves any other alone.\n"
+			"or at once if it is down, the command itself destroys the instances and volumes\n"
+			"that it listed, if they still carry their marks. It leaves any other alone.\n"
 			"\n"
 			"Examples:\n"
 			"    geas kill-controller local --dry-run\n"

@@ -4,6 +4,7 @@
 #include "cloud/job.h"
 #include "cloud/owned.h"
 #include "cloud/providers.h"
+#include "cloud/volume.h"
 
 static bool is_local(const struct known_controller *controller)
 {
@@ -42,6 +43,22 @@ static json_t *clouds_in_use(struct arena *a, const json_t *holdings)
 	return chosen;
 }
 
+/* Without records, only the controller's UUID on a volume says whose it is. */
+static bool list_marked_volumes(struct arena *a, struct kill_plan *plan, struct err *e)
+{
+	struct provider *provider = provider_open(a, &plan->controller->spec, NULL, e);
+	struct instances all;
+
+	if (!provider)
+		return e->code == ERR_NOT_SUPPORTED;
+	if (!volumes_list(provider, a, &all, e))
+		return err_wrap(e, "listing volumes");
+	for (size_t i = 0; i < all.count; i++)
+		if (carries_uuid(&all.items[i], plan->controller))
+			ARENA_PUSH(a, plan->volumes.items, plan->volumes.count, all.items[i]);
+	return true;
+}
+
 bool kill_plan_make(struct invocation *in, const struct known_controller *controller,
 		    struct kill_plan *plan, struct err *e)
 {
@@ -64,13 +81,14 @@ bool kill_plan_make(struct invocation *in, const struct known_controller *contro
 			"cannot read the controller's records, so any machines that it has on"
 			" other clouds will be left: %s",
 			e->msg);
-	return controller->cloud->list(a, controller, &plan->listed, e);
+	return controller->cloud->list(a, controller, &plan->listed, e) &&
+	       (holdings || is_local(controller) || list_marked_volumes(a, plan, e));
 }
 
 /* A local controller's sandboxes go with its directory. */
 static bool goes_by_record(const struct finding *finding)
 {
-	return finding->machine && !finding->is_controller && !finding->kept &&
+	return finding->is_recorded && !finding->kept &&
 	       !str_eq(finding->cloud->spec.type, CLOUD_LOCAL) &&
 	       !str_eq(finding->cloud->spec.type, CLOUD_MANUAL);
 }
@@ -95,7 +113,8 @@ static bool goes_by_listing(const struct kill_plan *plan, const struct instance 
 static const char *reason_to_keep(const struct finding *finding)
 {
 	if (finding->kept)
-		return "it was given up with --keep-instance";
+		return finding->is_volume ? "it was released"
+					  : "it was given up with --keep-instance";
 	if (str_eq(finding->cloud->spec.type, CLOUD_MANUAL))
 		return "it is a manual host; if Geas stays on it, run /sbin/remove-juju-services there";
 	if (finding->standing == STANDING_UNRECORDED &&
@@ -114,6 +133,8 @@ void kill_plan_print(struct invocation *in, const struct kill_plan *plan)
 	for (size_t i = 0; i < listed->count; i++)
 		if (goes_by_listing(plan, &listed->items[i]))
 			output_printf(in, "- will remove instance %s\n", listed->items[i].id);
+	for (size_t i = 0; i < plan->volumes.count; i++)
+		output_printf(in, "- will remove volume %s\n", plan->volumes.items[i].id);
 	for (size_t i = 0; i < survey->count; i++)
 		if (goes_by_record(&survey->findings[i]))
 			output_printf(in, "- will remove %s%s\n",
@@ -143,12 +164,13 @@ static bool finish_record(const struct finding *finding, struct err *e)
 		.request.mark = finding->mark,
 		.instance_id = finding->id,
 	};
+	struct provider *provider = finding->cloud->provider;
 
-	if (!finding->cloud->provider) {
+	if (!provider) {
 		*e = finding->cloud->failure;
 		return false;
 	}
-	cloud_job_run(&job, finding->cloud->provider);
+	cloud_job_run(&job, finding->is_volume ? provider->volumes : provider);
 	arena_free(&job.arena);
 	*e = job.error;
 	return job.ok;
@@ -220,6 +242,17 @@ static bool was_listed(const struct kill_plan *plan, const char *id)
 	return false;
 }
 
+static bool destroy_as_listed(struct invocation *in, struct provider *provider,
+			      const struct instance *listed, struct err *e)
+{
+	if (destroy_if_owned(provider, listed->id, &listed->mark, e))
+		return true;
+	if (e->code != ERR_NOT_OWNED)
+		return false;
+	output_warning(in, "%s no longer carries its mark, so it is left alone", listed->id);
+	return true;
+}
+
 static bool destroy_listed(struct invocation *in, const struct kill_plan *plan, struct err *e)
 {
 	const struct known_controller *controller = plan->controller;
@@ -234,11 +267,8 @@ static bool destroy_listed(struct invocation *in, const struct kill_plan *plan, 
 		if (!carries_uuid(instance, controller) ||
 		    mark_matches(&controller->mark, &instance->mark))
 			continue;
-		if (destroy_if_owned(provider, instance->id, &instance->mark, e))
-			continue;
-		if (e->code != ERR_NOT_OWNED)
+		if (!destroy_as_listed(in, provider, instance, e))
 			return false;
-		output_warning(in, "%s, so it is left alone", e->msg);
 	}
 	if (!controller->cloud->list(in->arena, controller, &now, e))
 		return false;
@@ -249,6 +279,9 @@ static bool destroy_listed(struct invocation *in, const struct kill_plan *plan, 
 				"instance %s has the controller's mark too, but was not in the"
 				" list above; run the command again",
 				now.items[i].id);
+	for (size_t i = 0; i < plan->volumes.count; i++)
+		if (!destroy_as_listed(in, provider->volumes, &plan->volumes.items[i], e))
+			return false;
 	return remove_marked_profiles(in, controller, provider->profiles, e);
 }
 

@@ -2,6 +2,11 @@
 
 #include "cloud/owned.h"
 #include "cloud/providers.h"
+#include "cloud/volume.h"
+
+struct listing {
+	struct instances instances, volumes;
+};
 
 static bool is_on_this_host(const struct cloud_spec *spec)
 {
@@ -10,10 +15,10 @@ static bool is_on_this_host(const struct cloud_spec *spec)
 }
 
 /* Manual hosts belong to no cloud that could be asked, so theirs is no failure. */
-static struct instances list_cloud(struct arena *a, const struct survey_subject *subject,
-				   const json_t *entry, struct survey_cloud *cloud)
+static struct listing list_cloud(struct arena *a, const struct survey_subject *subject,
+				 const json_t *entry, struct survey_cloud *cloud)
 {
-	struct instances listed = { 0 };
+	struct listing listed = { 0 };
 	struct err e = { 0 };
 
 	cloud->profiles = json_object_get(entry, "profiles");
@@ -33,11 +38,15 @@ static struct instances list_cloud(struct arena *a, const struct survey_subject 
 		err_set(&e, ERR_UNREACHABLE, "only the controller's own host can reach it");
 	else
 		cloud->provider = provider_open(a, &cloud->spec, subject->local_directory, &e);
-	if (cloud->provider && cloud->provider->ops->list(cloud->provider, a, &listed, &e))
+
+	struct provider *provider = cloud->provider;
+	bool has_instances = provider && provider->ops->list(provider, a, &listed.instances, &e);
+	if (has_instances && volumes_list(provider, a, &listed.volumes, &e))
 		return listed;
-	err_wrap(&e, "cannot list the instances of cloud \"%s\"", cloud->spec.name);
+	err_wrap(&e, "cannot list the %s of cloud \"%s\"", has_instances ? "volumes" : "instances",
+		 cloud->spec.name);
 	cloud->failure = e;
-	return (struct instances){ 0 };
+	return (struct listing){ 0 };
 }
 
 static struct finding from_record(const struct survey_subject *subject,
@@ -51,6 +60,8 @@ static struct finding from_record(const struct survey_subject *subject,
 			  json_get_text(record, "token") },
 		.model = json_get_text(record, "model"),
 		.machine = json_get_text(record, "machine"),
+		.storage = json_get_text(record, "storage"),
+		.is_recorded = true,
 		.kept = json_get_bool(record, "kept"),
 	};
 
@@ -66,21 +77,6 @@ static bool is_own_machine(const struct survey_subject *subject, const struct in
 	return str_eq(seen->id, json_get_text(subject->holdings, "own-instance")) &&
 	       str_eq(seen->mark.controller_uuid, subject->controller_uuid) &&
 	       str_eq(seen->mark.model_uuid, json_get_text(subject->holdings, "own-model-uuid"));
-}
-
-/* `records` gives each token's place among the findings. */
-static bool match_record(struct survey *survey, const json_t *records, const struct instance *seen)
-{
-	const json_t *place = json_object_get(records, str_or(seen->mark.token, ""));
-	struct finding *record = place ? &survey->findings[json_integer_value(place)] : NULL;
-
-	if (!record || !mark_matches(&record->mark, &seen->mark) ||
-	    (record->id && !str_eq(record->id, seen->id)))
-		return false;
-	record->standing = STANDING_OURS;
-	record->id = seen->id;
-	record->hostname = seen->hostname;
-	return true;
 }
 
 static struct finding from_listing(const struct survey_subject *subject,
@@ -99,41 +95,82 @@ static struct finding from_listing(const struct survey_subject *subject,
 	return finding;
 }
 
+struct surveyor {
+	struct arena *arena;
+	const struct survey_subject *subject;
+	struct survey survey;
+	json_t *records;  /* each token's place among the findings */
+	json_t *reported; /* several credentials may see one instance */
+};
+
+static bool match_record(struct surveyor *s, const struct instance *seen, bool is_volume)
+{
+	const json_t *place = json_object_get(s->records, str_or(seen->mark.token, ""));
+	struct finding *record = place ? &s->survey.findings[json_integer_value(place)] : NULL;
+
+	if (!record || record->is_volume != is_volume ||
+	    !mark_matches(&record->mark, &seen->mark) ||
+	    (record->id && !str_eq(record->id, seen->id)))
+		return false;
+	record->standing = STANDING_OURS;
+	record->id = seen->id;
+	record->hostname = seen->hostname;
+	return true;
+}
+
+static void add_records(struct surveyor *s, const struct survey_cloud *cloud, const json_t *records,
+			bool are_volumes)
+{
+	JSON_EACH (record, records) {
+		struct finding finding = from_record(s->subject, cloud, record);
+
+		finding.is_volume = are_volumes;
+		json_put_int(s->records, str_or(finding.mark.token, ""), (int64_t)s->survey.count);
+		ARENA_PUSH(s->arena, s->survey.findings, s->survey.count, finding);
+	}
+}
+
+static void add_listed(struct surveyor *s, const struct survey_cloud *cloud,
+		       struct instances listed, bool are_volumes)
+{
+	for (size_t i = 0; i < listed.count; i++) {
+		const struct instance *seen = &listed.items[i];
+		const char *key = arena_printf(s->arena, "%s %s", cloud->spec.name, seen->id);
+		struct finding finding = from_listing(s->subject, cloud, seen);
+
+		finding.is_volume = are_volumes;
+		if (!match_record(s, seen, are_volumes) && !json_object_get(s->reported, key))
+			ARENA_PUSH(s->arena, s->survey.findings, s->survey.count, finding);
+		json_put_bool(s->reported, key, true);
+	}
+}
+
 struct survey survey_take(struct arena *a, const struct survey_subject *subject)
 {
 	const json_t *clouds = json_object_get(subject->holdings, "clouds");
-	struct survey survey = { .cloud_count = json_array_size(clouds) };
-	struct instances *listings = arena_array(a, survey.cloud_count, sizeof *listings);
-	json_t *records = json_keep(a, json_object());
-	json_t *reported = json_keep(a, json_object());
+	size_t count = json_array_size(clouds);
+	struct listing *listings = arena_array(a, count, sizeof *listings);
+	struct survey_cloud *surveyed = arena_array(a, count, sizeof *surveyed);
+	struct surveyor s = {
+		.arena = a,
+		.subject = subject,
+		.survey = { surveyed, count },
+		.records = json_keep(a, json_object()),
+		.reported = json_keep(a, json_object()),
+	};
 
-	survey.clouds = arena_array(a, survey.cloud_count, sizeof *survey.clouds);
 	JSON_EACH (entry, clouds) {
-		struct survey_cloud *cloud = &survey.clouds[entry_index];
+		struct survey_cloud *cloud = &surveyed[entry_index];
 
 		listings[entry_index] = list_cloud(a, subject, entry, cloud);
-		JSON_EACH (record, json_object_get(entry, "instances")) {
-			json_put_int(records, json_get_or(record, "token", ""),
-				     (int64_t)survey.count);
-			ARENA_PUSH(a, survey.findings, survey.count,
-				   from_record(subject, cloud, record));
-		}
+		add_records(&s, cloud, json_object_get(entry, "instances"), false);
+		add_records(&s, cloud, json_object_get(entry, "volumes"), true);
 	}
-	for (size_t i = 0; i < survey.cloud_count; i++) {
-		for (size_t j = 0; j < listings[i].count; j++) {
-			const struct survey_cloud *cloud = &survey.clouds[i];
-			const struct instance *seen = &listings[i].items[j];
-			const char *key = arena_printf(a, "%s %s", cloud->spec.name, seen->id);
-
-			/* Several credentials may see one instance. */
-			if (!match_record(&survey, records, seen) &&
-			    !json_object_get(reported, key))
-				ARENA_PUSH(a, survey.findings, survey.count,
-					   from_listing(subject, cloud, seen));
-			json_put_bool(reported, key, true);
-		}
+	for (size_t i = 0; i < count; i++) {
+		add_listed(&s, &surveyed[i], listings[i].instances, false);
+		add_listed(&s, &surveyed[i], listings[i].volumes, true);
 	}
-	return survey;
+	return s.survey;
 }
 
 const char *finding_label(struct arena *a, const struct finding *finding)
@@ -141,8 +178,12 @@ const char *finding_label(struct arena *a, const struct finding *finding)
 	const char *cloud = finding->cloud->spec.name;
 	const char *model = str_or(finding->model, finding->mark.model_uuid);
 
+	if (finding->storage)
+		return arena_printf(a, "volume %s on %s (storage %s of model %s)", finding->id,
+				    cloud, finding->storage, model);
 	if (!finding->machine)
-		return arena_printf(a, "instance %s on %s", finding->id, cloud);
+		return arena_printf(a, "%s %s on %s", finding->is_volume ? "volume" : "instance",
+				    finding->id, cloud);
 	if (!finding->id)
 		return arena_printf(a, "whatever %s has made for machine %s of model %s", cloud,
 				    finding->machine, model);

@@ -22,20 +22,21 @@ struct survey_cloud {
 	struct err failure;        /* why there is no listing; ERR_NONE if there is one */
 };
 
+/* An instance or a volume. */
 struct finding {
 	enum standing standing;
 	const struct survey_cloud *cloud;
 	const char *id; /* NULL until a create is recorded */
 	const char *hostname;
 	struct mark mark;
-	const char *model, *machine; /* of the record, if there is one */
-	bool is_controller, kept;
+	const char *model, *machine, *storage; /* of the record, if there is one */
+	bool is_volume, is_recorded, is_controller, kept;
 };
 
 struct survey {
 	struct survey_cloud *clouds;
 	size_t cloud_count;
-	struct finding *findings;
+	struct finding *findings; /* a cloud's volumes follow the instances that may hold them */
 	size_t count;
 };
 

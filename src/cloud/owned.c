@@ -73,8 +73,7 @@ bool destroy_if_owned(struct provider *provider, const char *id, const struct ma
 	const struct owned *proof = prove_owned(&a, provider, id, mark, e);
 	if (!proof)
 		return e->code == ERR_NOT_FOUND;
-	return provider->ops->destroy(provider, proof, e) ||
-	       err_wrap(e, "destroying instance %s", id);
+	return provider->ops->destroy(provider, proof, e) || err_wrap(e, "destroying %s", id);
 }
 
 bool disown_if_owned(struct provider *provider, const char *id, const struct mark *mark,
@@ -86,5 +85,5 @@ bool disown_if_owned(struct provider *provider, const char *id, const struct mar
 
 	const struct owned *proof = prove_owned(&a, provider, id, mark, e);
 	return (proof && provider->ops->disown(provider, proof, e)) || e->code == ERR_NOT_FOUND ||
-	       e->code == ERR_NOT_OWNED || err_wrap(e, "taking our mark off instance %s", id);
+	       e->code == ERR_NOT_OWNED || err_wrap(e, "taking our mark off %s", id);
 }

@@ -37,6 +37,30 @@ static void describe_profiles(struct txn *tx, const struct row *place, json_t *p
 					      "token", row_text(profile, "token")));
 }
 
+/* A release is on the storage from the command on, and reaches the volume only once it is detached.
+ */
+static void describe_volumes(struct txn *tx, const struct row *place, json_t *volumes)
+{
+	SQL_EACH (volume, tx,
+		  "SELECT volume.*, model.name AS model, storage.name AS storage, made, released"
+		  " FROM volume LEFT JOIN storage USING (id)"
+		  " LEFT JOIN model ON model.uuid = model_uuid"
+		  " WHERE volume.cloud_id = ? AND volume.region IS ? AND volume.credential_id IS ?"
+		  " ORDER BY volume.id",
+		  row_int(place, "cloud_id"), row_text(place, "region"),
+		  sql_optional(row_int(place, "credential_id"))) {
+		json_t *item = json_push(volumes, json_object());
+
+		json_put_text(item, "id", row_text(volume, "name"));
+		json_put_text(item, "model-uuid", row_text(volume, "model_uuid"));
+		json_put_text(item, "token", row_text(volume, "token"));
+		json_put_nonempty(item, "model", row_text(volume, "model"));
+		json_put_nonempty(item, "storage", row_text(volume, "storage"));
+		json_put_bool(item, "wanted", row_int(volume, "wanted") && row_int(volume, "made"));
+		json_put_bool(item, "kept", row_int(volume, "kept") || row_int(volume, "released"));
+	}
+}
+
 /* No cloud knows them, so they appear under one of their own. */
 static void describe_manual_hosts(struct txn *tx, json_t *clouds)
 {
@@ -68,6 +92,7 @@ void holdings_describe(struct txn *tx, json_t *holdings)
 	SQL_EACH (place, tx,
 		  "WITH used AS (SELECT cloud_id, region, credential_id FROM model"
 		  "  UNION SELECT cloud_id, region, credential_id FROM profile"
+		  "  UNION SELECT cloud_id, region, credential_id FROM volume"
 		  "  UNION SELECT cloud_id, region, credential_id FROM instance)"
 		  " SELECT *, 1 AS in_use FROM used"
 		  " UNION ALL SELECT cloud.id, cloud.definition ->> '$.regions[0].name',"
@@ -85,6 +110,7 @@ void holdings_describe(struct txn *tx, json_t *holdings)
 		json_put_bool(cloud, "in-use", row_int(place, "in_use"));
 		describe_instances(tx, place, json_child_array(cloud, "instances"));
 		describe_profiles(tx, place, json_child_array(cloud, "profiles"));
+		describe_volumes(tx, place, json_child_array(cloud, "volumes"));
 	}
 	describe_manual_hosts(tx, json_child_array(holdings, "clouds"));
 }

@@ -5,6 +5,7 @@
  *   {controller-uuid, own-instance, own-model-uuid,
  *    clouds: [{name, region, definition, credential-name, credential, in-use,
  *              instances: [{id?, model-uuid, token, model, machine, wanted, kept}],
+ *              volumes: [{id, model-uuid, token, model, storage?, wanted, kept}],
  *              profiles: [{id, model-uuid, token}]}]}
  *
  * A cloud appears once for each region and credential that is used with it.
