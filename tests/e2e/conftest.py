@@ -5,10 +5,12 @@ import os
 import signal
 from collections.abc import Iterator
 
+import jubilant
 import pytest
 
 from support import Client, CommandFailed, Controller, Model, build_charm
 from support.lab import Lab, LabClient, why_no_lab
+from support.libraries import driven
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +32,13 @@ def model(controller: Controller) -> Iterator[Model]:
     model = controller.add_model()
     yield model
     model.destroy()
+
+
+@pytest.fixture
+def juju(model: Model) -> Iterator[jubilant.Juju]:
+    """jubilant, on that model."""
+    with driven(model) as juju:
+        yield juju
 
 
 @pytest.fixture

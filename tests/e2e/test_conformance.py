@@ -103,7 +103,7 @@ def test_instances_that_are_kept_taken_or_deleted(cloud):
 
 
 def audit_entry(controller, standing, instance):
-    (entry,) = [e for e in controller.json("audit")[standing] if e["instance-id"] == instance]
+    (entry,) = [e for e in controller.json("audit")[standing] if e.get("instance-id") == instance]
     return entry
 
 

@@ -1,15 +1,13 @@
 """How hooks run: their order and environment, what they commit, and what outlives them."""
 
 import hashlib
-import importlib.metadata
 import os
 import re
-import shutil
 import signal
 
 import pytest
 
-from support import REPO, eventually, is_running, vendor
+from support import eventually, is_running
 
 SETUP = ["install", "peers-relation-created", "leader-elected", "config-changed", "start"]
 CHARM_DIR = "/var/lib/juju/agents/unit-probe-0/charm"
@@ -313,20 +311,3 @@ def test_a_removed_unit_leaves_no_files(model, make_charm):
         "tools/unit-stays-0",
         "1",
     ]
-
-
-def test_a_charm_written_with_ops(model, tmp_path):
-    charm = shutil.copytree(REPO / "tests/charms/ops-notes", tmp_path / "ops-notes")
-    vendor("ops", charm / "venv")
-    model.deploy(charm, "-n", "2", "--config", "note=crab \U0001f980", "--config", "port=9090")
-    model.wait()
-
-    application = model.status()["applications"]["ops-notes"]
-    assert application["version"] == importlib.metadata.version("ops")
-    assert application["application-status"]["message"].startswith("was ")
-    first, second = application["units"].values()
-    for unit, peer in [(first, second), (second, first)]:
-        expected = f"crab \U0001f980; {[peer['public-address']]}; 1 install"
-        assert unit["workload-status"]["message"] == expected
-        assert unit["open-ports"] == ["9090/tcp"]
-    eventually(lambda: "juju-log installed on Juju 3.6." in model.debug_log())

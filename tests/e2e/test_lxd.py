@@ -16,6 +16,7 @@ postruncmd:
   - [sh, -c, 'echo "$0" >>/var/tmp/order', "it's $(after)"]
 timezone: UTC
 """
+STORAGE = {"data": {"type": "filesystem"}}
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +53,10 @@ def profile_of(model):
     return f"juju-{model.name}-{model.uuid[-6:]}"
 
 
+def volumes_of(lab, model):
+    return lab.volumes(f"juju-{model.uuid[-6:]}-")
+
+
 def test_a_machine_is_prepared_survives_a_reboot_and_goes_with_its_model(lab, model, make_charm):
     model.run(
         "model-config",
@@ -61,8 +66,8 @@ def test_a_machine_is_prepared_survives_a_reboot_and_goes_with_its_model(lab, mo
         "apt-http-proxy=http://proxy.invalid:3128",
     )
     hooks = {name: f"echo {name} >>/var/tmp/order" for name in ("install", "start")}
-    charm = make_charm("noter", hooks=hooks)
-    model.deploy(charm, "--constraints", "cores=1 mem=700M")
+    charm = make_charm("noter", hooks=hooks, storage=STORAGE)
+    model.deploy(charm, "--constraints", "cores=1 mem=700M", "--storage", "data=lxd")
     model.run("add-machine")
     model.wait(180)
 
@@ -93,7 +98,9 @@ def test_a_machine_is_prepared_survives_a_reboot_and_goes_with_its_model(lab, mo
     lab.lxc("init", "--empty", lookalike)
     lab.lxc("profile", "create", f"juju-{model.name}")
     instances, profiles = lab.names(), lab.names("profiles")
-    assert machine in model.run("destroy-model", model.name, "--no-prompt").stdout
+    assert len(volumes_of(lab, model)) == 1
+    assert machine in model.run("destroy-model", model.name, "-y", "--destroy-storage").stdout
+    assert volumes_of(lab, model) == {}
     assert instances - lab.names() == {machine}
     assert profiles - lab.names("profiles") == {profile_of(model)}
     lab.lxc("delete", "--force", kept, lookalike)
@@ -179,11 +186,14 @@ def test_containers_on_a_machine(lab, model, make_charm):
     assert host not in lab.names()
 
 
-def test_a_local_controller_uses_lxd_by_socket_and_by_certificate(lab, lab_client, tmp_path):
+def test_a_local_controller_uses_lxd_by_socket_and_by_certificate(
+    lab, lab_client, make_charm, tmp_path
+):
+    with_volume = (make_charm(storage=STORAGE), "--storage", "data=lxd")
     controller = Controller(lab_client)
     controller.run("add-cloud", "lxd", "--controller", "local")
     near = controller.add_model("near", "lxd")
-    near.run("add-machine", "--base", BASE)
+    near.deploy(*with_volume, "--base", BASE)
 
     key, cert = tmp_path / "client.key", tmp_path / "client.crt"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=geas"
@@ -215,15 +225,22 @@ def test_a_local_controller_uses_lxd_by_socket_and_by_certificate(lab, lab_clien
     far = Controller(lab_client, *bootstrap[2:], "--add-model", "work", cloud="far")
     try:
         work = far.model("work")
-        work.run("add-machine")
+        work.deploy(*with_volume)
         work.wait(180)
         assert work.status()["machines"]["0"]["base"] == {"name": "debian", "channel": "12"}
         assert key.read_text().splitlines()[1] not in work.debug_log("-m", "controller")
+        (volume,) = volumes_of(lab, work)
+        lab.shell(instance_of(far.model("controller"), "0"), "systemctl stop jujud-machine-0")
     finally:
-        far.run("kill-controller", "far", "--no-prompt", "--timeout", "0", timeout=300)
+        killed = far.run("kill-controller", "far", "--no-prompt", "--timeout", "0", timeout=300)
+    assert "cannot read the controller's records" in killed.stderr
+    assert f"will remove volume juju:{volume}" in killed.stdout and volumes_of(lab, work) == {}
     assert (lab.names(), lab.names("profiles")) == before
-    controller.run("destroy-controller", "local", "--no-prompt", "--destroy-all-models")
+
+    controller.run("destroy-controller", "local", "-y", "--destroy-all-models", "--release-storage")
     assert profile_of(near) not in lab.names("profiles")
+    (released,) = volumes_of(lab, near).values()
+    assert near.uuid not in released.values()
 
 
 def test_containers_leave_a_manual_host_before_geas_does(lab, lab_client):

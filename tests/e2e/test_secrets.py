@@ -3,14 +3,14 @@
 import base64
 import contextlib
 import json
-import shutil
 import sqlite3
 
 import pytest
 import yaml
 from jubilant.secrettypes import RevealedSecret, Secret
 
-from support import REPO, eventually, vendor
+from support import eventually
+from support.libraries import message_of, settled, with_ops
 
 
 def shown(model, name, *flags):
@@ -288,19 +288,20 @@ def test_values_stay_encrypted_and_rotation_survives_a_restart(private_model):
     assert (rotated.rotates - rotated.updated).total_seconds() == 3600
 
 
-def test_secrets_with_ops(model, tmp_path):
-    charm = shutil.copytree(REPO / "tests/charms/ops-keeper", tmp_path / "ops-keeper")
-    vendor("ops", charm / "venv")
-    uri = model.run("add-secret", "source", "password=eno").stdout.strip()
-    model.deploy(charm, "giver")
-    model.deploy(charm, "taker")
-    model.run("grant-secret", "source", "giver")
-    model.run("config", "giver", f"source={uri}")
-    model.run("integrate", "giver:out", "taker:in")
-    model.wait()
-    assert model.unit("taker/0")["workload-status"]["message"] == "one"
+def test_secrets_with_ops(juju, tmp_path):
+    charm = with_ops("tests/charms/ops-keeper", tmp_path)
+    uri = juju.add_secret("source", {"password": "eno"})
+    juju.deploy(charm, "giver")
+    juju.deploy(charm, "taker")
+    juju.grant_secret("source", "giver")
+    juju.config("giver", {"source": uri})
+    juju.integrate("giver:out", "taker:in")
+    assert message_of(settled(juju), "taker/0") == "one"
 
-    model.run("update-secret", "source", "password=owt", "--auto-prune")
-    model.wait()
-    assert model.unit("taker/0")["workload-status"]["message"] == "two"
-    assert revisions(model, "source") == revisions(model, "derived") == [2]
+    juju.update_secret("source", {"password": "owt"}, auto_prune=True)
+    assert message_of(settled(juju), "taker/0") == "two"
+    for name in ("source", "derived"):
+        assert [r.revision for r in juju.show_secret(name, revisions=True).revisions] == [2]
+    (derived,) = juju.secrets(owner="application-giver")
+    assert (derived.label, derived.rotation) == ("derived", "daily")
+    assert juju.show_secret(derived.uri, reveal=True).content == {"password": "two"}

@@ -1,12 +1,15 @@
 """Storage: its hooks, its commands, and what becomes of the data."""
 
+import re
 import shutil
 
 import jubilant
 import pytest
 import yaml
 
-from support import REPO, eventually, vendor
+from support import REPO, eventually
+from support.clouds import audit, crash
+from support.libraries import message_of, settled, with_ops
 
 DATA = {"type": "filesystem", "location": "/srv/my data", "minimum-size": "10M"}
 LOGS = {"type": "filesystem", "multiple": {"range": "0-2"}}
@@ -229,20 +232,22 @@ def test_a_refresh_adds_storage_only_if_the_charm_needs_more(model, tmp_path):
     assert holders(model) == {"logs/1": "probe/0", "logs/2": "probe/0"}
 
 
-def test_storage_with_ops(model, tmp_path):
-    charm = shutil.copytree(REPO / "tests/charms/ops-ledger", tmp_path / "ops-ledger")
-    vendor("ops", charm / "venv")
-    model.deploy(charm, "book")
-    model.wait()
-    model.run("remove-unit", "book/0", "--keep-machine", "--no-prompt")
-    model.run("add-unit", "book", "--to", "0", "--attach-storage", "data/0")
-    model.wait()
-    assert model.unit("book/1")["workload-status"]["message"].split("; ") == [
+def test_storage_with_ops(juju, tmp_path):
+    juju.cli("create-storage-pool", "memory", "tmpfs")
+    juju.deploy(
+        with_ops("tests/charms/ops-ledger", tmp_path), "book", storage={"data": "memory,1M"}
+    )
+    settled(juju)
+    juju.cli("remove-unit", "book/0", "--keep-machine", "--no-prompt")
+    juju.add_unit("book", to="0", attach_storage="data/0")
+    assert message_of(settled(juju), "book/1").split("; ") == [
         "scratch-space/2",
         "book/0 took data/0",
         "book/0 left data/0",
         "book/1 took data/0",
     ]
+    juju.remove_application("book", destroy_storage=True)
+    assert settled(juju).storage.storage == {}
 
 
 def test_lxd_volumes_move_and_go_only_with_our_mark(lab, lab_client, make_charm):
@@ -250,16 +255,16 @@ def test_lxd_volumes_move_and_go_only_with_our_mark(lab, lab_client, make_charm)
     controller.run("add-cloud", "localhost", "--controller", controller.name)
     model = controller.add_model("volumes", "lxd")
     charm = make_charm(
-        hooks={"data-storage-attached": 'echo "$JUJU_UNIT_NAME" >>"$JUJU_STORAGE_LOCATION/held"'},
+        hooks={
+            "data-storage-attached": 'echo "$JUJU_UNIT_NAME" >>"$JUJU_STORAGE_LOCATION/held"',
+            "logs-storage-detaching": "while [ -e /run/hold ]; do sleep 1; done",
+        },
         storage={"data": DATA, "logs": {"type": "filesystem", "multiple": {"range": "0+"}}},
     )
     prefix = f"juju-{model.uuid[-6:]}-filesystem-"
 
     def volumes():
-        listed = lab.query("/1.0/storage-pools/juju/volumes/custom?recursion=1")
-        return {
-            v["name"][len(prefix) :]: v["config"] for v in listed if v["name"].startswith(prefix)
-        }
+        return {name.removeprefix(prefix): config for name, config in lab.volumes(prefix).items()}
 
     model.deploy(charm, "--base", "debian@12", "--storage", "data=lxd")
     model.run("add-storage", "tiny/0", "logs=lxd,3")
@@ -286,13 +291,30 @@ def test_lxd_volumes_move_and_go_only_with_our_mark(lab, lab_client, make_charm)
     # One is destroyed, one released, and one has been replaced by a stranger's.
     lab.lxc("storage", "volume", "delete", "juju", f"{prefix}3")
     lab.lxc("storage", "volume", "create", "juju", f"{prefix}3")
+    report = audit(controller)
+    assert report["ours"] == {instance, *(f"juju:{prefix}{number}" for number in "012")}
+    assert report["missing"] == {f"juju:{prefix}3"} <= report["others"]
+    assert re.search(
+        rf"ours +localhost +juju:{prefix}0 +volumes +data/0", model.run("audit").stdout
+    )
     model.run("remove-storage", "logs/1", "logs/3")
     assert f"juju:{prefix}2" in model.run("remove-storage", "logs/2", "--no-destroy").stdout
     model.wait(200)
     assert sorted(volumes()) == ["0", "2", "3"]
     assert model.uuid not in volumes()["2"].values()
+    assert "--release-storage" in controller.fails("destroy-model", "volumes", "-y").stderr
 
-    destroy = ("destroy-model", "volumes", "--no-prompt")
-    assert "--release-storage" in controller.fails(*destroy).stderr
-    controller.run(*destroy, "--destroy-storage", timeout=200)
-    assert sorted(volumes()) == ["2", "3"]
+    # The controller dies with one volume attached, and with a release that a hook still holds up.
+    model.run("add-storage", "tiny/1", "logs=lxd")
+    model.wait(200)
+    model.exec("tiny/1", "touch /run/hold")
+    model.run("detach-storage", "logs/5")
+    model.run("remove-storage", "logs/5", "--no-destroy")
+    crash(controller)
+    assert model.uuid in volumes()["5"].values()
+    plan = controller.run("kill-controller", controller.name, "--no-prompt", timeout=200).stdout
+    assert f"will remove volume juju:{prefix}0 on localhost (storage data/0 of" in plan
+    assert f"will keep volume juju:{prefix}5" in plan
+    assert sorted(volumes()) == ["2", "3", "5"]
+    assert model.uuid not in volumes()["5"].values()
+    assert instance not in lab.names()

@@ -38,9 +38,13 @@ def add_cloud(controller: Controller, name: str, cloud: Any, credential: Any = N
 
 
 def audit(controller: Controller) -> dict[str, set[str]]:
-    """The instances of each standing that has any."""
+    """The instances and volumes of each standing that has any."""
     report = controller.json("audit", "-c", controller.name)
-    return {key: {i.get("instance-id") for i in items} for key, items in report.items() if items}
+    return {
+        standing: {item.get("instance-id") or item.get("volume-id") for item in items}
+        for standing, items in report.items()
+        if items
+    }
 
 
 def instance_of(model: Model, machine: str = "0") -> str:

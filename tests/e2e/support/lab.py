@@ -71,6 +71,11 @@ class Lab:
     def names(self, kind: str = "instances") -> set[str]:
         return {url.rpartition("/")[2] for url in self.query(f"/1.0/{kind}")}
 
+    def volumes(self, prefix: str) -> dict[str, dict[str, str]]:
+        """The config of each volume in Geas's default pool whose name begins so."""
+        listed = self.query("/1.0/storage-pools/juju/volumes/custom?recursion=1")
+        return {v["name"]: v["config"] for v in listed if v["name"].startswith(prefix)}
+
     def shell(self, container: str, script: str) -> str:
         return self.lxc("exec", container, "--", "sh", "-ec", script)
 

@@ -15,6 +15,7 @@ def survey() -> None:
         "doomed": hookenv.unit_doomed(),
         "address": hookenv.network_get("in")["ingress-addresses"][0],
         "modern": hookenv.has_juju_version("3.6"),
+        "founder": hookenv.leader_get("founder"),
     }
     hookenv.action_set({"found": json.dumps(found)})
     if reason := hookenv.action_get("fail"):
@@ -24,6 +25,8 @@ def survey() -> None:
 def start() -> None:
     hookenv.payload_register("process", "worker", "42")
     hookenv.payload_status_set("worker", "42", "starting")
+    if hookenv.is_leader():
+        hookenv.leader_set(founder=hookenv.local_unit())
     hookenv.status_set("active", "ready")
 
 

@@ -1,4 +1,4 @@
-"""Uses the parts of ops that rest on config, relations, leadership, network and status."""
+"""Uses the parts of ops that rest on config, relations, leadership, network and resources."""
 
 import logging
 
@@ -36,7 +36,9 @@ class NotesCharm(ops.CharmBase):
         if cluster := self.model.get_relation("cluster"):
             note = cluster.data[self.app].get("note")
             peers = [cluster.data[unit].get("address", "?") for unit in cluster.units]
-            event.add_status(ops.ActiveStatus(f"{note}; {peers}; {self.stored.installs} install"))
+            signature = self.model.resources.fetch("signature").read_text()
+            message = f"{note}; {peers}; {self.stored.installs} install; {signature}"
+            event.add_status(ops.ActiveStatus(message))
 
 
 if __name__ == "__main__":
