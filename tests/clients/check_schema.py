@@ -85,7 +85,7 @@ class Schema:
 
 
 def fields_of(shape, definitions):
-    """The schema lists an embedded struct under its type's name, but Go writes its fields inline."""
+    """The schema lists an embedded struct by its type's name. Go writes its fields inline."""
     listed = shape.get("properties", {})
     fields = {}
     for name, part in listed.items():
