@@ -12,7 +12,8 @@
 #endif
 
 enum {
-	FIRST_CAPACITY = 8
+	FIRST_CAPACITY = 8,
+	SPARES_MAX = 8,
 };
 
 struct arena_block {
@@ -27,11 +28,37 @@ struct arena_cleanup {
 	void *object;
 };
 
+/* Most arenas last microseconds, and a block is too large for malloc's own quick lists. */
+static _Thread_local struct arena_block *spares;
+static _Thread_local size_t spare_count;
+
+static struct arena_block *new_block(size_t capacity)
+{
+	struct arena_block *block = spares;
+
+	if (!block || capacity != BLOCK_SIZE)
+		return xrealloc(NULL, sizeof *block + capacity);
+	spares = block->next;
+	spare_count--;
+	return block;
+}
+
+static void release_block(struct arena_block *block)
+{
+	if (!block->size || block->size != BLOCK_SIZE || spare_count == SPARES_MAX) {
+		free(block);
+		return;
+	}
+	block->next = spares;
+	spares = block;
+	spare_count++;
+}
+
 static struct arena_block *add_block(struct arena *a, size_t size)
 {
 	bool oversized = size > BLOCK_SIZE;
 	size_t capacity = oversized ? size : BLOCK_SIZE;
-	struct arena_block *block = xrealloc(NULL, sizeof *block + capacity);
+	struct arena_block *block = new_block(capacity);
 	/* An oversized block is full at once, so the current one stays in front. */
 	struct arena_block **link = oversized && a->blocks ? &a->blocks->next : &a->blocks;
 	*block = (struct arena_block){ .next = *link, .size = capacity };
@@ -118,7 +145,7 @@ void arena_free(struct arena *a)
 		cleanup->release(cleanup->object);
 	while (a->blocks) {
 		struct arena_block *next = a->blocks->next;
-		free(a->blocks);
+		release_block(a->blocks);
 		a->blocks = next;
 	}
 	a->cleanups = NULL;

@@ -35,7 +35,8 @@ void buf_puts(struct buf *b, const char *text)
 
 void buf_putc(struct buf *b, char c)
 {
-	buf_append(b, &c, 1);
+	*buf_reserve(b, 1) = c;
+	buf_extend(b, 1);
 }
 
 void buf_printf(struct buf *b, const char *fmt, ...)

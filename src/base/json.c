@@ -1,7 +1,5 @@
 #include "base/json.h"
 
-#include <stdio.h>
-
 static void release(void *value)
 {
 	json_decref(value);
@@ -20,43 +18,6 @@ json_t *json_parse(struct arena *a, const char *text, size_t length, struct err 
 		err_set(e, ERR_BAD_REQUEST, "invalid JSON at line %d, column %d: %s", problem.line,
 			problem.column, problem.text);
 	return json_keep(a, value);
-}
-
-/* jansson has one precision for a whole document: the least that keeps every real exact. */
-static int exact_precision(const json_t *value, int precision)
-{
-	if (json_is_real(value)) {
-		for (; precision < 17; precision++) {
-			char text[40];
-			snprintf(text, sizeof text, "%.*g", precision, json_real_value(value));
-			if (strtod(text, NULL) == json_real_value(value))
-				break;
-		}
-	}
-	JSON_EACH (item, value)
-		precision = exact_precision(item, precision);
-	JSON_EACH_KEY (key, member, value)
-		precision = exact_precision(member, precision);
-	return precision;
-}
-
-static char *dump(struct arena *a, const json_t *value, size_t flags)
-{
-	flags |= JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(exact_precision(value, 15));
-	char *text = json_dumps(value ? value : json_null(), flags);
-	if (!text)
-		abort();
-	return arena_defer(a, free, text);
-}
-
-char *json_canonical(struct arena *a, const json_t *value)
-{
-	return dump(a, value, JSON_SORT_KEYS);
-}
-
-char *json_text(struct arena *a, const json_t *value)
-{
-	return dump(a, value, 0);
 }
 
 json_t *json_from_text(const char *text)

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "base/buf.h"
 #include "base/err.h"
 #include "base/str.h"
 
@@ -21,6 +22,9 @@ json_t *json_parse(struct arena *a, const char *text, size_t length, struct err 
 char *json_canonical(struct arena *a, const json_t *value);
 /* Compact, with keys in insertion order. Reals print in their shortest exact form. */
 char *json_text(struct arena *a, const json_t *value);
+void json_write(struct buf *out, const json_t *value);
+/* A new value that is written as this one is, but is far smaller. It can only be written. */
+json_t *json_freeze(const json_t *value);
 
 /* A new string from any bytes: NULL is "", and invalid UTF-8 is repaired. */
 json_t *json_from_text(const char *text);

@@ -67,6 +67,20 @@ int str_index(const char *const names[], size_t count, const char *name)
 	return -1;
 }
 
+size_t int_format(char text[INT_TEXT_SIZE], int64_t value)
+{
+	uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+	size_t length = 1 + (value < 0);
+
+	for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+		length++;
+	text[0] = '-';
+	text[length] = '\0';
+	for (size_t at = length; at > (value < 0); magnitude /= 10)
+		text[--at] = (char)('0' + magnitude % 10);
+	return length;
+}
+
 bool str_to_int(const char *text, int64_t *value)
 {
 	if (str_empty(text) || isspace((unsigned char)*text))

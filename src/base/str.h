@@ -25,6 +25,9 @@ int str_index(const char *const names[], size_t count, const char *name);
 
 /* Decimal, with an optional sign and nothing else around it. */
 MUST_USE bool str_to_int(const char *text, int64_t *value);
+/* In decimal, several times as fast as snprintf. Gives the length. */
+#define INT_TEXT_SIZE 24
+size_t int_format(char text[INT_TEXT_SIZE], int64_t value);
 /* Go's spellings: 1, t, T, true, True, TRUE, and their opposites. */
 MUST_USE bool str_to_bool(const char *text, bool *value);
 

@@ -122,6 +122,26 @@ TEST(json_prints_reals_exactly_and_briefly)
 	expect_refused(json_parse(a, "{\n,", 3, e), "line 2");
 }
 
+/* Stored rows were written by jansson, and equal values must still give equal text. */
+TEST(json_is_written_as_jansson_writes_it)
+{
+	json_t *value = json("{'z':[null,true,false,[],{}],'é':{'b':-7,'a':0},'':10}");
+	char ascii[128];
+	for (size_t i = 0; i < sizeof ascii; i++)
+		ascii[i] = (char)i;
+	json_put(value, "\"\n\x01", json_stringn(ascii, sizeof ascii));
+	json_put_int(value, "least", INT64_MIN);
+	json_put_int(value, "most", INT64_MAX);
+
+	assert_string_equal(json_text(a, value),
+			    arena_defer(a, free, json_dumps(value, JSON_COMPACT)));
+	assert_string_equal(json_canonical(a, value),
+			    arena_defer(a, free, json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS)));
+
+	json_t *holder = json_keep(a, json_pack("[o]", json_freeze(value)));
+	assert_string_equal(json_text(a, holder), arena_printf(a, "[%s]", json_text(a, value)));
+}
+
 TEST(json_loses_nothing_to_bad_utf8)
 {
 	json_t *object = json("{}");
@@ -222,6 +242,7 @@ int main(void)
 		CASE(errors_gain_context_and_keep_their_code),
 		CASE(a_long_error_stays_valid_text),
 		CASE(json_prints_reals_exactly_and_briefly),
+		CASE(json_is_written_as_jansson_writes_it),
 		CASE(json_loses_nothing_to_bad_utf8),
 		CASE(fields_decode_as_go_does),
 		CASE(a_bad_field_is_named),
