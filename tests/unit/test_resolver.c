@@ -81,7 +81,8 @@ static struct step begin(struct world *w)
 {
 	struct unit_view view;
 	assert_true(unit_view(&w->wanted, "web/0", &view));
-	struct step step = resolve_step(&w->a, w->record, &view, w->boot_id);
+	SCOPED(backlogs_forget) struct backlogs backlogs = { 0 };
+	struct step step = resolve_step(&w->a, w->record, &view, w->boot_id, &backlogs);
 	if (step.kind == STEP_RUN_HOOK)
 		record_hook_begun(w->record, &step.hook, &view, w->boot_id);
 	return step;

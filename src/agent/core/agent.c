@@ -91,7 +91,7 @@ static int64_t update_status_interval(const struct wanted *w)
 
 static void apply_push(struct agent *agent, const json_t *push)
 {
-	wanted_apply(&agent->wanted, push);
+	bool members_changed = wanted_apply(&agent->wanted, push);
 	agent->update_status_interval = update_status_interval(&agent->wanted);
 
 	JSON_EACH_KEY (name, doc, wanted_all(&agent->wanted, "unit"))
@@ -105,7 +105,9 @@ static void apply_push(struct agent *agent, const json_t *push)
 	}
 	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
 		unit_view(&agent->wanted, unit->name, &unit->view);
-		unit->caught_up = false;
+		unit->caught_up = unit->hook_due = false;
+		if (members_changed)
+			backlogs_forget(&unit->backlogs);
 	}
 	agent_tasks_follow_documents(agent);
 	agent_containers_follow_documents(agent);

@@ -44,8 +44,7 @@ void context_load_relations(struct hook_context *c, const struct hook *hook)
 			    json_get_bool(recorded, "peer"));
 		relation->breaking =
 			hook && hook->kind == HOOK_RELATION_BROKEN && hook->relation == id;
-		JSON_EACH_KEY (name, version, json_object_get(recorded, "members"))
-			strings_add(&c->arena, &relation->members, arena_strdup(&c->arena, name));
+		relation->members = context_hold(c, json_object_get(recorded, "members"));
 	}
 
 	/* Those whose relation-created is still to come, and juju-info, which has none. */
@@ -84,8 +83,8 @@ struct strings context_relation_units(const struct hook_context *c, struct arena
 {
 	const struct seen_relation *relation = find(c, id);
 	struct strings units = { 0 };
-	for (size_t i = 0; relation && i < relation->members.count; i++)
-		strings_add(a, &units, arena_strdup(a, relation->members.items[i]));
+	JSON_EACH_KEY (name, version, relation ? relation->members : NULL)
+		strings_add(a, &units, arena_strdup(a, name));
 	strings_sort(units);
 	return units;
 }
@@ -129,7 +128,7 @@ static bool may_read_unit(const struct hook_context *c, const struct seen_relati
 {
 	/* What the hooks were told of stays readable, if empty, after a forced removal. */
 	if (str_eq(unit, c->facts.unit) || json_object_get(relation->bags, unit) ||
-	    strings_contain(relation->members, unit) ||
+	    json_object_get(relation->members, unit) ||
 	    (relation->facts.id == c->facts.relation && str_eq(unit, c->facts.remote_unit)))
 		return true;
 	if (!is_unit_of(unit, relation->facts.remote_application))

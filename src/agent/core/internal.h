@@ -80,6 +80,8 @@ struct unit_runner {
 	json_t *record; /* NULL until loaded */
 	bool unsaved;
 	bool caught_up; /* the resolver had no step, and nothing has changed since */
+	bool hook_due;  /* it named a hook, likewise */
+	struct backlogs backlogs;
 	struct setback setback;
 
 	enum unit_phase phase;

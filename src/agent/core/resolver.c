@@ -3,19 +3,12 @@
 #include "agent/core/secret_hooks.h"
 #include "agent/core/storage_hooks.h"
 
-/* One relation: as the controller has it, as the hooks know it, or both. */
-struct tie {
-	struct relation_view wanted; /* empty but for its id if it has gone */
-	const json_t *recorded;      /* NULL before relation-created */
-	bool peer;
-	bool ending;
-};
-
 struct situation {
 	struct arena *a;
 	const json_t *record;
 	const struct unit_view *view;
 	const char *boot_id;
+	struct backlogs *backlogs;
 	struct tie *ties; /* by id, peers last */
 	size_t tie_count;
 };
@@ -79,17 +72,6 @@ static struct step run_in(const struct tie *tie, enum hook_kind kind, const char
 	return step;
 }
 
-static const char *earlier(const char *best, const char *name)
-{
-	return !best || strcmp(name, best) < 0 ? name : best;
-}
-
-static bool is_present(const struct situation *s, const struct tie *tie, const json_t *member)
-{
-	return !tie->ending && str_eq(json_get_text(member, "state"), "joined") &&
-	       relation_faces(s->view, &tie->wanted, member);
-}
-
 static bool is_leaving(const struct situation *s)
 {
 	return s->view->dying || str_eq(json_get_text(s->view->application, "life"), "dying");
@@ -97,11 +79,7 @@ static bool is_leaving(const struct situation *s)
 
 static struct step departure(const struct situation *s, const struct tie *tie)
 {
-	const json_t *members = wanted_members(s->view->wanted, tie->wanted.id);
-	const char *leaver = NULL;
-	JSON_EACH_KEY (name, version, json_object_get(tie->recorded, "members"))
-		if (!is_present(s, tie, json_object_get(members, name)))
-			leaver = earlier(leaver, name);
+	const char *leaver = backlog_first(s->backlogs, s->view, tie, MEMBER_DEPARTED);
 	if (!leaver)
 		return nothing;
 
@@ -131,19 +109,11 @@ static struct step news(const struct situation *s, const struct tie *tie)
 	if (json_get_int(bag, "version") != json_get_int(tie->recorded, "application-version"))
 		return run_in(tie, HOOK_RELATION_CHANGED, NULL);
 
-	const json_t *known = json_object_get(tie->recorded, "members");
-	const char *joiner = NULL, *changer = NULL;
-	JSON_EACH_KEY (name, member, wanted_members(w, tie->wanted.id)) {
-		if (!is_present(s, tie, member))
-			continue;
-		const json_t *seen = json_object_get(known, name);
-		if (!seen)
-			joiner = earlier(joiner, name);
-		else if (json_integer_value(seen) != json_get_int(member, "version"))
-			changer = earlier(changer, name);
-	}
+	const char *joiner = backlog_first(s->backlogs, s->view, tie, MEMBER_JOINED);
 	if (joiner)
 		return run_in(tie, HOOK_RELATION_JOINED, joiner);
+
+	const char *changer = backlog_first(s->backlogs, s->view, tie, MEMBER_CHANGED);
 	return changer ? run_in(tie, HOOK_RELATION_CHANGED, changer) : nothing;
 }
 
@@ -322,9 +292,9 @@ static struct step (*const rules[])(const struct situation *) = {
 };
 
 struct step resolve_step(struct arena *a, const json_t *record, const struct unit_view *view,
-			 const char *boot_id)
+			 const char *boot_id, struct backlogs *backlogs)
 {
-	struct situation s = { .a = a, .record = record, .view = view, .boot_id = boot_id };
+	struct situation s = { a, record, view, boot_id, backlogs };
 	if (is(&s, "failed"))
 		return is(&s, "unpacking") ? unfinished_unpack(&s) : forced_charm(&s);
 

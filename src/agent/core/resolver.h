@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "agent/core/backlog.h"
 #include "agent/core/record.h"
 
 enum step_kind {
@@ -29,4 +30,4 @@ struct step {
 
 /* The step's strings belong to the arena. */
 struct step resolve_step(struct arena *a, const json_t *record, const struct unit_view *view,
-			 const char *boot_id);
+			 const char *boot_id, struct backlogs *backlogs);

@@ -21,6 +21,7 @@ void runner_free(struct unit_runner *unit)
 	json_decref(unit->record);
 	json_decref(unit->reported);
 	json_decref(unit->workload);
+	backlogs_forget(&unit->backlogs);
 	free(unit->setback.message);
 	free(unit->name);
 	free(unit);
@@ -99,7 +100,7 @@ static bool load(struct unit_runner *unit)
 void runner_record_changed(struct unit_runner *unit)
 {
 	unit->unsaved = true;
-	unit->caught_up = false;
+	unit->caught_up = unit->hook_due = false;
 }
 
 bool runner_save(struct unit_runner *unit)
@@ -122,8 +123,10 @@ static struct step next_step(struct arena *a, struct unit_runner *unit)
 {
 	if (unit->caught_up)
 		return (struct step){ STEP_NONE };
-	struct step step = resolve_step(a, unit->record, &unit->view, unit->agent->host.boot_id);
+	struct step step = resolve_step(a, unit->record, &unit->view, unit->agent->host.boot_id,
+					&unit->backlogs);
 	unit->caught_up = step.kind == STEP_NONE;
+	unit->hook_due = step.kind == STEP_RUN_HOOK;
 	return step;
 }
 
@@ -253,6 +256,8 @@ static bool start_next_step(struct unit_runner *unit)
 		return lock_release(&agent->locks, &unit->claim);
 	if (runner_recover_hook(unit))
 		return true;
+	if (unit->hook_due && !unit->unsaved && lock_blocker(&agent->locks, &unit->claim))
+		return false;
 
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct step step = next_step(&a, unit);
@@ -311,6 +316,6 @@ bool runner_quiet(struct unit_runner *unit)
 	if (unit->phase == UNIT_DEAD)
 		return true;
 	SCOPED(arena_free) struct arena a = { 0 };
-	return (unit->phase == UNIT_READY || unit->routine) &&
+	return (unit->phase == UNIT_READY || unit->routine) && !unit->hook_due &&
 	       next_step(&a, unit).kind == STEP_NONE;
 }

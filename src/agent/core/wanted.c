@@ -1,8 +1,5 @@
 #include "agent/core/wanted.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "base/digest.h"
 
 #define IMPLICIT_ENDPOINT "juju-info"
@@ -10,7 +7,7 @@
 struct id_key id_key(int64_t id)
 {
 	struct id_key key;
-	snprintf(key.text, sizeof key.text, "%" PRId64, id);
+	int_format(key.text, id);
 	return key;
 }
 
@@ -56,10 +53,12 @@ static void put_document(struct arena *a, struct wanted *w, const char *key, jso
 		digest_revision(a, w, name, doc);
 }
 
-void wanted_apply(struct wanted *w, const json_t *push)
+bool wanted_apply(struct wanted *w, const json_t *push)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	if (!w->tree || json_get_bool(push, "full")) {
+	bool full = !w->tree || json_get_bool(push, "full");
+	bool members = full || json_array_size(json_object_get(push, "remove"));
+	if (full) {
 		wanted_free(w);
 		w->tree = json_object();
 		w->digests = json_object();
@@ -67,9 +66,12 @@ void wanted_apply(struct wanted *w, const json_t *push)
 	JSON_EACH (key, json_object_get(push, "remove"))
 		if (json_is_string(key))
 			put_document(&a, w, json_string_value(key), NULL);
-	JSON_EACH_KEY (key, doc, json_object_get(push, "set"))
+	JSON_EACH_KEY (key, doc, json_object_get(push, "set")) {
 		put_document(&a, w, key, doc);
+		members |= str_after(key, "member/") != NULL;
+	}
 	w->seq = json_get_int(push, "seq");
+	return members;
 }
 
 void wanted_free(struct wanted *w)

@@ -9,7 +9,8 @@ struct wanted {
 	int64_t seq;
 };
 
-void wanted_apply(struct wanted *w, const json_t *push);
+/* True if it may have changed a member document. */
+bool wanted_apply(struct wanted *w, const json_t *push);
 void wanted_free(struct wanted *w);
 
 const json_t *wanted_machine(const struct wanted *w);
@@ -23,7 +24,7 @@ const json_t *wanted_appdata(const struct wanted *w, int64_t relation, const cha
 
 /* A number as an object's key: json_object_get(object, id_key(7).text). */
 struct id_key {
-	char text[24];
+	char text[INT_TEXT_SIZE];
 };
 struct id_key id_key(int64_t id);
 
