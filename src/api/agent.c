@@ -1,5 +1,7 @@
 /* The Agent facade: a machine's connection, tasks and logs. */
 
+#include "api/agent.h"
+
 #include "api/facades.h"
 #include "model/container.h"
 #include "model/leadership.h"
@@ -7,6 +9,18 @@
 #include "model/task.h"
 #include "model/unit.h"
 #include "spec/names.h"
+
+/* Any longer, and the agent would ping in between. */
+#define KEEPALIVE_INTERVAL (19 * SECOND)
+/* Keepalives that arrive together cost a fraction of those that each wake the controller. */
+#define KEEPALIVE_BEAT (SECOND / 2)
+
+void agent_renew(struct presence *presence, int64_t machine_id, int64_t steady, json_t *response)
+{
+	presence_renew(presence, machine_id);
+	json_put_int(response, "lease-ms", LEASE_LENGTH);
+	json_put_int(response, "next-ms", KEEPALIVE_INTERVAL - steady % KEEPALIVE_BEAT);
+}
 
 struct hello_params {
 	const char *version, *hostname;
@@ -24,14 +38,13 @@ static bool hello(struct call *c, UNUSED struct err *e)
 
 	machine_called_in(c->tx, c->machine, p->version, p->hostname);
 	presence_greet(c->host->presence, row_id(c->machine));
-	json_put_int(c->result, "lease-ms", LEASE_LENGTH);
+	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);
 	return true;
 }
 
 static bool keepalive(struct call *c, UNUSED struct err *e)
 {
-	presence_renew(c->host->presence, row_id(c->machine));
-	json_put_int(c->result, "lease-ms", LEASE_LENGTH);
+	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);
 	return true;
 }
 

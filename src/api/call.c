@@ -38,6 +38,12 @@ json_t *error_to_json(const struct err *e)
 	return error;
 }
 
+bool call_yield(struct call *c, struct err *e)
+{
+	c->yielded = true;
+	return err_set(e, ERR_WAIT, "working");
+}
+
 bool permission_denied(struct err *e)
 {
 	return err_set(e, ERR_UNAUTHORIZED, "permission denied");

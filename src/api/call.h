@@ -49,6 +49,12 @@ struct hash_order {
 	const char *key, *setting, *password;
 };
 
+/* What a call that only reads may keep from one run to the next. */
+struct call_progress {
+	struct arena arena;
+	void *state;
+};
+
 struct call {
 	struct txn *tx;
 	struct arena *arena;
@@ -64,6 +70,9 @@ struct call {
 	int64_t retry_at; /* steady */
 	struct hash_order wanted_hash;
 	const json_t *hashes; /* NULL until one has been worked out */
+
+	struct call_progress *progress;
+	bool yielded;
 
 	/* Set by the dispatcher. Rows are read afresh for each call, so a revocation acts at once.
 	 */
@@ -129,6 +138,8 @@ const struct row *call_find_unit(struct call *c, struct err *e);
 
 /* An error as it appears in an item of a bulk result. A new reference. */
 json_t *error_to_json(const struct err *e);
+/* Gives ERR_WAIT: the call has more to do, and goes on once others have had their turn. */
+bool call_yield(struct call *c, struct err *e);
 bool permission_denied(struct err *e);
 /* The same answer whether or not the name exists. */
 bool login_refused(struct err *e);

@@ -2,7 +2,6 @@
 
 #include "api/facades.h"
 #include "api/full_status.h"
-#include "api/storage_views.h"
 #include "api/views.h"
 #include "base/clock.h"
 #include "model/application.h"
@@ -21,15 +20,11 @@ static const struct field status_fields[] = {
 	{ 0 },
 };
 
-static bool full_status(struct call *c, UNUSED struct err *e)
+static bool full_status(struct call *c, struct err *e)
 {
 	const struct status_params *p = c->params;
-	struct selection selection = select_for_status(c, p->patterns);
 
-	full_status_describe(c, &selection, c->result);
-	if (p->storage)
-		status_put_storage(c, p->patterns.count ? &selection : NULL, c->result);
-	return true;
+	return full_status_describe(c, p->patterns, p->storage, e);
 }
 
 struct history_kind {

@@ -198,7 +198,7 @@ bool api_dispatch(struct call *c, const struct api_request *request, struct err 
 	bool ok = run_method(c, method, request->params, e);
 	if (!txn_ok(c->tx, e))
 		return false;
-	if (!ok && e->code == ERR_WAIT && c->out_of_time && !c->question)
+	if (!ok && e->code == ERR_WAIT && c->out_of_time && !c->question && !c->yielded)
 		return err_set(e, ERR_TIMEOUT, "timed out %s; nothing was changed", e->msg);
 	return ok;
 }

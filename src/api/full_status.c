@@ -1,34 +1,54 @@
 #include "api/full_status.h"
 
+#include "api/selection.h"
+#include "api/storage_views.h"
 #include "api/views.h"
 #include "base/clock.h"
+#include "model/application.h"
+#include "model/machine.h"
 #include "model/open_ports.h"
 #include "model/relation.h"
+#include "model/unit.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
 
-/* An entity that has been described, for those that go inside it. */
-struct shown {
-	const struct row *row;
+/* Entities in one turn: a few milliseconds of work. */
+#define SLICE 200
+#define APPLICATION_WEIGHT 4
+
+/* What its units need to know of an application that has been described. */
+struct shown_application {
 	json_t *view;
+	const char *name, *charm_url;
+	int64_t revision_id, leader_id;
 };
 
+/* It lasts from the first slice to the last. */
 struct report {
+	struct selection selection;
+	bool selected;
+	size_t stage, done;
+	bool sliced;
+	json_t *status;
+	struct idmap applications, relations;
+
+	/* Of this slice. */
 	const struct call *call;
 	struct txn *tx;
 	struct arena *arena;
-	json_t *status;
-	struct idmap machines, applications, units, relations;
+	int64_t budget;
 };
 
-static json_t *show(struct report *r, struct idmap *shown, json_t *holder, const struct row *row)
+/* Takes the reference. Encoding and freeing a large tree would hold up the loop in its turn. */
+static json_t *finished(const struct report *r, json_t *view)
 {
-	struct shown *entry = arena_alloc(r->arena, sizeof *entry);
+	if (!r->sliced)
+		return view;
 
-	*entry = (struct shown){ row, json_child_object(holder, row_text(row, "name")) };
-	idmap_put(shown, row_id(row), entry);
-	return entry->view;
+	json_t *frozen = json_freeze(view);
+	json_decref(view);
+	return frozen;
 }
 
 static void describe_model(struct report *r)
@@ -46,12 +66,9 @@ static void describe_model(struct report *r)
 	json_put(view, "model-status", view_model_status(r->tx, model));
 }
 
-static void describe_machine(struct report *r, const struct row *machine)
+static void describe_machine(struct report *r, json_t *holder, const struct row *machine)
 {
-	const struct shown *host = idmap_get(&r->machines, row_int(machine, "parent_id"));
-	json_t *holder = host ? json_child_object(host->view, "containers")
-			      : json_child_object(r->status, "machines");
-	json_t *view = show(r, &r->machines, holder, machine);
+	json_t *view = json_object();
 	const char *address = row_text(machine, "address");
 	bool controller = row_int(machine, "is_controller");
 
@@ -70,12 +87,25 @@ static void describe_machine(struct report *r, const struct row *machine)
 	json_put(view, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
 	json_put_bool(view, "has-vote", controller);
 	json_put_bool(view, "wants-vote", controller);
-	json_child_object(view, "containers");
+
+	json_t *containers = json_child_object(view, "containers");
+	ROWS_EACH (container, machine_containers(r->tx, row_id(machine)))
+		if (idmap_get(&r->selection.machines.has, row_id(container)))
+			describe_machine(r, containers, container);
+	json_put(holder, row_text(machine, "name"), finished(r, view));
+}
+
+static void add_machine(struct report *r, int64_t id)
+{
+	const struct row *machine = machine_get(r->tx, id);
+
+	if (machine && !row_int(machine, "parent_id"))
+		describe_machine(r, json_object_get(r->status, "machines"), machine);
 }
 
 static void describe_relation(struct report *r, const struct row *relation, struct rows ends)
 {
-	json_t *view = json_push(json_child_array(r->status, "relations"), json_object());
+	json_t *view = json_object();
 
 	json_put_int(view, "id", row_int(relation, "number"));
 	json_put_text(view, "key", row_text(relation, "name"));
@@ -99,6 +129,7 @@ static void describe_relation(struct report *r, const struct row *relation, stru
 		json_put_text(status, "status", "broken");
 	json_put_text(status, "since", time_format(r->arena, row_int(relation, "created")));
 	json_put_text(status, "life", view_life(relation));
+	json_push(json_object_get(r->status, "relations"), finished(r, view));
 }
 
 static void push_once(json_t *list, const char *text)
@@ -132,10 +163,26 @@ static void describe_related(struct report *r, const struct row *application, js
 	}
 }
 
-static void describe_application(struct report *r, const struct row *application)
+static void add_application(struct report *r, int64_t id)
 {
-	json_t *view = show(r, &r->applications, json_child_object(r->status, "applications"),
-			    application);
+	const struct row *application = application_get(r->tx, id);
+	if (!application)
+		return;
+
+	struct arena *lasting = &r->selection.arena;
+	struct shown_application *shown = arena_alloc(lasting, sizeof *shown);
+	const char *name = row_text(application, "name");
+	json_t *view = json_child_object(json_object_get(r->status, "applications"), name);
+
+	*shown = (struct shown_application){
+		.view = view,
+		.name = arena_strdup(lasting, name),
+		.charm_url = arena_strdup(lasting, row_text(application, "charm_url")),
+		.revision_id = row_int(application, "revision_id"),
+		.leader_id = row_int(application, "leader_id"),
+	};
+	idmap_put(&r->applications, id, shown);
+	r->budget -= APPLICATION_WEIGHT;
 
 	json_put_text(view, "charm", row_text(application, "charm_url"));
 	json_put_nonempty(view, "charm-channel", row_text(application, "channel"));
@@ -153,67 +200,145 @@ static void describe_application(struct report *r, const struct row *application
 
 /* Empty unless it differs from its application's. */
 static const char *own_charm(struct report *r, const struct row *unit,
-			     const struct row *application)
+			     const struct shown_application *application)
 {
-	if (row_int(unit, "revision_id") == row_int(application, "revision_id"))
+	if (row_int(unit, "revision_id") == application->revision_id)
 		return "";
 
 	const char *url = view_charm_url(r->tx, unit);
-	return row_is(application, "charm_url", url) ? "" : url;
+	return str_eq(application->charm_url, url) ? "" : url;
 }
 
-static void describe_unit(struct report *r, const struct row *unit)
+/* `principal` is the view of a subordinate's, and otherwise NULL. */
+static void describe_unit(struct report *r, const struct row *unit, const struct row *machine,
+			  json_t *principal)
 {
-	const struct shown *application =
+	const struct shown_application *application =
 		idmap_get(&r->applications, row_int(unit, "application_id"));
-	const struct shown *machine = idmap_get(&r->machines, row_int(unit, "machine_id"));
-	const struct shown *principal = idmap_get(&r->units, row_int(unit, "principal_id"));
 
-	if (!application || !machine)
+	if (!application)
 		return;
 
-	json_t *holder = principal ? json_child_object(principal->view, "subordinates")
-				   : json_child_object(application->view, "units");
-	json_t *view = show(r, &r->units, holder, unit);
-	struct unit_statuses statuses = view_unit_statuses(r->call, unit, machine->row);
-	bool leader = row_int(application->row, "leader_id") == row_id(unit);
+	json_t *view = json_object();
+	struct unit_statuses statuses = view_unit_statuses(r->call, unit, machine);
+	bool leader = application->leader_id == row_id(unit);
 	const char *version = row_text(unit, "workload_version");
 
 	json_put(view, "agent-status", statuses.agent);
 	json_put(view, "workload-status", statuses.workload);
 	json_put_text(view, "workload-version", version);
-	json_put_text(view, "machine", principal ? "" : row_text(machine->row, "name"));
+	json_put_text(view, "machine", principal ? "" : row_text(machine, "name"));
 	json_put(view, "opened-ports", json_from_strings(open_ports_list(r->arena, unit)));
-	json_put_text(view, "public-address", row_text(machine->row, "address"));
-	json_put_text(view, "charm", own_charm(r, unit, application->row));
+	json_put_text(view, "public-address", row_text(machine, "address"));
+	json_put_text(view, "charm", own_charm(r, unit, application));
 	json_child_object(view, "subordinates");
 	if (leader)
 		json_put_bool(view, "leader", true);
 	if (leader || str_empty(json_get_text(application->view, "workload-version")))
 		json_put_nonempty(application->view, "workload-version", version);
+	if (principal) {
+		json_put(json_object_get(principal, "subordinates"), row_text(unit, "name"), view);
+		return;
+	}
+
+	ROWS_EACH (subordinate, unit_subordinates(r->tx, row_id(unit)))
+		if (idmap_get(&r->selection.units.has, row_id(subordinate)))
+			describe_unit(r, subordinate, machine, view);
+	json_put(json_object_get(application->view, "units"), row_text(unit, "name"),
+		 finished(r, view));
 }
 
-void full_status_describe(const struct call *c, const struct selection *selection, json_t *into)
+static void add_unit(struct report *r, int64_t id)
+{
+	const struct row *unit = unit_get(r->tx, id);
+
+	if (unit && !row_int(unit, "principal_id"))
+		describe_unit(r, unit, machine_get(r->tx, row_int(unit, "machine_id")), NULL);
+}
+
+static void finish_application(struct report *r, int64_t id)
+{
+	const struct shown_application *shown = idmap_get(&r->applications, id);
+
+	if (shown)
+		json_put(json_object_get(r->status, "applications"), shown->name,
+			 finished(r, json_incref(shown->view)));
+}
+
+/* Slices */
+
+/* True once it is whole. */
+static bool advance(struct report *r, struct strings patterns)
+{
+	const struct selection *selection = &r->selection;
+	const struct {
+		const struct id_set *ids;
+		void (*take)(struct report *r, int64_t id);
+	} stages[] = {
+		{ &selection->machines, add_machine },
+		{ &selection->applications, add_application },
+		{ &selection->units, add_unit },
+		{ &selection->applications, finish_application },
+	};
+
+	r->selected =
+		r->selected || selection_advance(&r->selection, r->call, patterns, &r->budget);
+	if (!r->selected)
+		return false;
+	for (; r->stage < COUNT_OF(stages); r->stage++, r->done = 0) {
+		const struct id_set *ids = stages[r->stage].ids;
+
+		for (; r->done < ids->count; r->budget--) {
+			if (r->budget <= 0)
+				return false;
+			stages[r->stage].take(r, ids->items[r->done++]);
+		}
+	}
+	return true;
+}
+
+static void report_free(void *report)
+{
+	struct report *r = report;
+
+	selection_free(&r->selection);
+	idmap_free(&r->applications);
+	idmap_free(&r->relations);
+	json_decref(r->status);
+}
+
+static struct report *report_new(struct arena *a, const struct call *c)
 {
 	static const char *const maps[] = { "machines", "applications", "remote-applications",
 					    "offers", "branches" };
-	struct report r = { .call = c, .tx = c->tx, .arena = c->arena, .status = into };
+	struct report *r = arena_defer(a, report_free, arena_alloc(a, sizeof *r));
 
+	r->status = json_object();
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
-		json_child_object(into, maps[i]);
-	json_child_array(into, "relations");
-	json_put_text(into, "controller-timestamp", time_format(c->arena, c->tx->now));
+		json_child_object(r->status, maps[i]);
+	json_child_array(r->status, "relations");
+	json_put_text(r->status, "controller-timestamp", time_format(c->arena, c->tx->now));
+	return r;
+}
 
-	describe_model(&r);
-	ROWS_EACH (machine, selection->machines)
-		describe_machine(&r, machine);
-	ROWS_EACH (application, selection->applications)
-		describe_application(&r, application);
-	ROWS_EACH (unit, selection->units)
-		describe_unit(&r, unit);
+bool full_status_describe(struct call *c, struct strings patterns, bool storage, struct err *e)
+{
+	if (!c->progress->state)
+		c->progress->state = report_new(&c->progress->arena, c);
 
-	idmap_free(&r.machines);
-	idmap_free(&r.applications);
-	idmap_free(&r.units);
-	idmap_free(&r.relations);
+	struct report *r = c->progress->state;
+	r->call = c;
+	r->tx = c->tx;
+	r->arena = c->arena;
+	r->budget = SLICE;
+	if (!advance(r, patterns)) {
+		r->sliced = true;
+		return call_yield(c, e);
+	}
+
+	describe_model(r);
+	json_object_update(c->result, r->status);
+	if (storage)
+		status_put_storage(c, patterns.count ? &r->selection : NULL, c->result);
+	return true;
 }

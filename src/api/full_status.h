@@ -1,6 +1,11 @@
 /* Juju's FullStatus. */
 #pragma once
 
-#include "api/selection.h"
+#include "api/call.h"
 
-void full_status_describe(const struct call *c, const struct selection *selection, json_t *into);
+/*
+ * A large one is built in slices: this gives ERR_WAIT, and goes on in the next turn. It then shows
+ * what existed when it began and still does when its slice comes, each entity as it was then.
+ */
+MUST_USE bool full_status_describe(struct call *c, struct strings patterns, bool storage,
+				   struct err *e);

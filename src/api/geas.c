@@ -13,13 +13,12 @@
 #include "model/wait.h"
 #include "spec/names.h"
 
-/* The count of machines comes last: it is the only part that grows with the model. */
 static bool is_settled(const struct call *c)
 {
 	struct agent_counts agents = presence_counts(c->host->presence, call_model_id(c));
 
-	return agents.current == agents.connected && !model_has_waits(c->tx, call_model_id(c)) &&
-	       agents.current == machine_count_hosted(c->tx, call_model_id(c));
+	return agents.current == agents.connected && agents.current == agents.expected &&
+	       !model_has_waits(c->tx, call_model_id(c));
 }
 
 static bool wait_until_settled(struct call *c, struct err *e)

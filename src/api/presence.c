@@ -200,7 +200,6 @@ void presence_greet(struct presence *presence, int64_t machine_id)
 	agent->greeted = true;
 	set_stale(presence, agent, true);
 	recount(presence, agent, before);
-	presence_renew(presence, machine_id);
 }
 
 void presence_renew(struct presence *presence, int64_t machine_id)
@@ -331,6 +330,11 @@ int64_t agent_lease_end(const struct presence *presence, int64_t machine_id)
 	int64_t until = max_i64(agent ? agent->lease_until : 0, presence->forgiven_until);
 
 	return presence->wall + (until - presence->steady);
+}
+
+void presence_expect(struct presence *presence, int64_t model_id, int64_t more)
+{
+	model_of(presence, model_id)->counts.expected += more;
 }
 
 struct agent_counts presence_counts(const struct presence *presence, int64_t model_id)

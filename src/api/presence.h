@@ -21,9 +21,10 @@ struct agent_presence {
 	int64_t log_source, log_serial; /* of its last batch of log records */
 
 	int64_t sent, acknowledged;
-	bool stale;      /* its wanted state may differ from what it was sent */
-	json_t *known;   /* {key: stamp} of what it was sent; NULL before the first push */
-	json_t *members; /* {key: document or null} to send next; may be NULL */
+	bool stale;       /* its wanted state may differ from what it was sent */
+	unsigned doubted; /* which parts of it; see controller/push */
+	json_t *known;    /* {key: stamp} of what it was sent; NULL before the first push */
+	json_t *members;  /* {key: document or null} to send next; may be NULL */
 
 	TAILQ_ENTRY(agent_presence) by_silence, by_staleness;
 };
@@ -86,7 +87,11 @@ bool presence_note_log_batch(struct presence *presence, int64_t machine_id, int6
 
 struct agent_counts {
 	int64_t connected, current;
+	int64_t expected; /* its machines, the controller's own aside */
 };
+
+/* The engine keeps `expected` in step with the store. */
+void presence_expect(struct presence *presence, int64_t model_id, int64_t more);
 
 struct agent_counts presence_counts(const struct presence *presence, int64_t model_id);
 

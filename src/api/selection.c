@@ -9,40 +9,39 @@
 #include "model/unit.h"
 #include "spec/names.h"
 
+#define PAGE 256
+/* Looking at a name costs this much less than describing an entity. */
+#define NAMES_PER_ENTITY 16
+
 struct selector {
 	const struct call *call;
 	struct txn *tx;
-	struct selection chosen;
-	struct idmap machines, applications, units;
+	struct selection *chosen;
+	int64_t *budget;
 };
 
-static bool choose(struct selector *s, struct idmap *seen, struct rows *list, const struct row *row)
+static bool choose(struct selector *s, struct id_set *set, int64_t id)
 {
-	if (!row || !idmap_add(seen, row_id(row)))
+	if (!id || !idmap_add(&set->has, id))
 		return false;
-	ARENA_PUSH(s->tx->arena, list->items, list->count, row);
+	ARENA_PUSH(&s->chosen->arena, set->items, set->count, id);
 	return true;
 }
 
 static void show_machine(struct selector *s, int64_t id)
 {
-	while (id && !idmap_get(&s->machines, id)) {
-		const struct row *machine = machine_get(s->tx, id);
-
-		choose(s, &s->machines, &s->chosen.machines, machine);
-		id = row_int(machine, "parent_id");
-	}
+	while (choose(s, &s->chosen->machines, id))
+		id = sql_int(s->tx, "SELECT parent_id FROM machine WHERE id = ?", id);
 }
 
 static void show_application(struct selector *s, int64_t id)
 {
-	if (!idmap_get(&s->applications, id))
-		choose(s, &s->applications, &s->chosen.applications, application_get(s->tx, id));
+	choose(s, &s->chosen->applications, id);
 }
 
 static void show_unit(struct selector *s, const struct row *unit)
 {
-	if (!choose(s, &s->units, &s->chosen.units, unit))
+	if (!choose(s, &s->chosen->units, row_id(unit)))
 		return;
 	show_application(s, row_int(unit, "application_id"));
 	show_machine(s, row_int(unit, "machine_id"));
@@ -50,6 +49,7 @@ static void show_unit(struct selector *s, const struct row *unit)
 
 static void match_unit(struct selector *s, const struct row *unit)
 {
+	--*s->budget;
 	show_unit(s, unit);
 	if (row_int(unit, "principal_id"))
 		show_unit(s, unit_get(s->tx, row_int(unit, "principal_id")));
@@ -99,23 +99,80 @@ static bool unit_matches(const struct selector *s, const struct row *unit, const
 	return shows_status(a, statuses.workload, pattern) || by_agent;
 }
 
-static void search(struct selector *s, int64_t model_id, const char *pattern)
+/* Each takes a row of its table's page, and a pattern: NULL for everything. */
+
+static void try_application(struct selector *s, const struct row *application, const char *pattern)
 {
-	SQL_EACH (application, s->tx, "SELECT id, name FROM application WHERE model_id = ?",
-		  model_id)
-		if (fnmatch(pattern, row_text(application, "name"), 0) == 0)
-			match_application(s, row_id(application));
-	SQL_EACH (unit, s->tx, "SELECT * FROM unit WHERE model_id = ?", model_id)
-		if (unit_matches(s, unit, pattern))
-			match_unit(s, unit);
-	SQL_EACH (machine, s->tx, "SELECT * FROM machine WHERE model_id = ?", model_id)
-		if (row_is(machine, "address", pattern) ||
-		    shows_status(s->tx->arena, view_machine_agent(s->call, machine), pattern))
-			match_machine(s, row_id(machine));
+	if (!pattern)
+		show_application(s, row_id(application));
+	else if (fnmatch(pattern, row_text(application, "name"), 0) == 0)
+		match_application(s, row_id(application));
+}
+
+static void try_unit(struct selector *s, const struct row *named, const char *pattern)
+{
+	if (!pattern) {
+		choose(s, &s->chosen->units, row_id(named));
+		return;
+	}
+
+	const struct row *unit = unit_get(s->tx, row_id(named));
+	--*s->budget;
+	if (unit_matches(s, unit, pattern))
+		match_unit(s, unit);
+}
+
+static void try_machine(struct selector *s, const struct row *named, const char *pattern)
+{
+	if (!pattern) {
+		choose(s, &s->chosen->machines, row_id(named));
+		return;
+	}
+
+	const struct row *machine = machine_get(s->tx, row_id(named));
+	--*s->budget;
+	if (row_is(machine, "address", pattern) ||
+	    shows_status(s->tx->arena, view_machine_agent(s->call, machine), pattern))
+		match_machine(s, row_id(machine));
+}
+
+#define PAGE_OF(table) \
+	"SELECT id, name FROM " table " WHERE model_id = ? AND name > ? ORDER BY name LIMIT ?"
+
+/* Units come first, so that what one needs is found even if both are added meanwhile. */
+static const struct {
+	const char *page;
+	void (*try)(struct selector *s, const struct row *row, const char *pattern);
+} tables[] = {
+	{ PAGE_OF("unit"), try_unit },
+	{ PAGE_OF("application"), try_application },
+	{ PAGE_OF("machine"), try_machine },
+};
+
+/* True once every table has been searched. */
+static bool search(struct selector *s, const char *pattern)
+{
+	struct selection *at = s->chosen;
+
+	while (*s->budget > 0 && at->table < COUNT_OF(tables)) {
+		struct rows page = sql_rows(s->tx, tables[at->table].page, call_model_id(s->call),
+					    str_or(at->after, ""), PAGE);
+
+		ROWS_EACH (row, page)
+			tables[at->table].try(s, row, pattern);
+		*s->budget -= (int64_t)page.count / NAMES_PER_ENTITY;
+		at->after = NULL;
+		if (page.count < PAGE)
+			at->table++;
+		else
+			at->after =
+				arena_strdup(&at->arena, row_text(page.items[PAGE - 1], "name"));
+	}
+	return at->table == COUNT_OF(tables);
 }
 
 /* A name is looked up, so that its cost does not grow with the model. */
-static void match(struct selector *s, const char *pattern)
+static bool match(struct selector *s, const char *pattern)
 {
 	int64_t model_id = call_model_id(s->call);
 	const struct row *application = application_lookup(s->tx, model_id, pattern);
@@ -131,45 +188,47 @@ static void match(struct selector *s, const char *pattern)
 		if (unit)
 			match_unit(s, unit);
 	} else {
-		search(s, model_id, pattern);
+		return search(s, pattern);
 	}
+	return true;
 }
 
 static int compare_ids(const void *left, const void *right)
 {
-	int64_t a = row_id(*(const struct row *const *)left);
-	int64_t b = row_id(*(const struct row *const *)right);
+	int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
 
 	return (a > b) - (a < b);
 }
 
-static void sort_by_id(struct rows list)
+static void sort(struct id_set *set)
 {
-	if (list.count)
-		qsort(list.items, list.count, sizeof(const struct row *), compare_ids);
+	if (set->count)
+		qsort(set->items, set->count, sizeof set->items[0], compare_ids);
 }
 
-struct selection select_for_status(const struct call *c, struct strings patterns)
+bool selection_advance(struct selection *selection, const struct call *c, struct strings patterns,
+		       int64_t *budget)
 {
-	struct selector s = { .call = c, .tx = c->tx };
-	int64_t model_id = call_model_id(c);
+	struct selector s = { c, c->tx, selection, budget };
 
-	if (patterns.count == 0) {
-		s.chosen.machines =
-			sql_rows(c->tx, "SELECT * FROM machine WHERE model_id = ?", model_id);
-		s.chosen.units = sql_rows(c->tx, "SELECT * FROM unit WHERE model_id = ?", model_id);
-		SQL_EACH (application, c->tx, "SELECT id FROM application WHERE model_id = ?",
-			  model_id)
-			show_application(&s, row_id(application));
+	if (patterns.count == 0 && !search(&s, NULL))
+		return false;
+	for (; selection->pattern < patterns.count; selection->pattern++) {
+		if (*budget <= 0 || !match(&s, patterns.items[selection->pattern]))
+			return false;
+		selection->table = 0;
+		selection->after = NULL;
 	}
-	for (size_t i = 0; i < patterns.count; i++)
-		match(&s, patterns.items[i]);
+	sort(&selection->machines);
+	sort(&selection->applications);
+	sort(&selection->units);
+	return true;
+}
 
-	sort_by_id(s.chosen.machines);
-	sort_by_id(s.chosen.applications);
-	sort_by_id(s.chosen.units);
-	idmap_free(&s.machines);
-	idmap_free(&s.applications);
-	idmap_free(&s.units);
-	return s.chosen;
+void selection_free(struct selection *selection)
+{
+	idmap_free(&selection->machines.has);
+	idmap_free(&selection->applications.has);
+	idmap_free(&selection->units.has);
+	arena_free(&selection->arena);
 }

@@ -70,13 +70,20 @@ void binaries_publish(struct engine *engine)
 static bool read_status(struct engine *engine, const struct row *model, int64_t user_id,
 			struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	struct txn tx = engine_txn(engine, &a);
+	struct api_request request = { "Client", .method = "FullStatus" };
 	struct caller caller = { .model_uuid = row_text(model, "uuid"), .user_id = user_id };
-	struct call call = { .tx = &tx, .arena = &a, .host = &engine->api, .caller = &caller };
+	struct call_progress progress = { 0 };
+	bool ok;
 
-	return api_dispatch(&call, &(struct api_request){ "Client", .method = "FullStatus" }, e) ||
-	       err_wrap(e, "reading model \"%s\"", row_text(model, "name"));
+	do {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct txn tx = engine_txn(engine, &a);
+		struct call call = { &tx, &a, &engine->api, &caller, .progress = &progress };
+
+		ok = api_dispatch(&call, &request, e);
+	} while (!ok && e->code == ERR_WAIT);
+	arena_free(&progress.arena);
+	return ok || err_wrap(e, "reading model \"%s\"", row_text(model, "name"));
 }
 
 bool engine_check(struct engine *engine, struct err *e)

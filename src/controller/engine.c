@@ -7,6 +7,7 @@
 #include "controller/push/push.h"
 #include "controller/reconcile/reconcilers.h"
 #include "controller/state.h"
+#include "model/machine.h"
 #include "model/resource.h"
 #include "model/volume.h"
 
@@ -68,6 +69,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host,
 	LIST_INIT(&engine->peers);
 	TAILQ_INIT(&engine->inbox);
 	TAILQ_INIT(&engine->parked);
+	TAILQ_INIT(&engine->yielded);
 	TAILQ_INIT(&engine->unhashed);
 	TAILQ_INIT(&engine->pushes);
 	TAILQ_INIT(&engine->replies);
@@ -107,6 +109,7 @@ void engine_free(struct engine *engine)
 	watchers_free(engine->api.watchers);
 	outbox_discard(engine);
 	TAILQ_CONCAT(&engine->inbox, &engine->parked, queue);
+	TAILQ_CONCAT(&engine->inbox, &engine->yielded, queue);
 	TAILQ_CONCAT(&engine->inbox, &engine->unhashed, queue);
 	for (struct request *request; (request = take_first(&engine->inbox));)
 		request_free(request);
@@ -146,6 +149,34 @@ bool engine_needs_file(struct engine *engine, const char *sha256)
 	return needed;
 }
 
+static bool has_agent(const struct row *machine)
+{
+	return machine && !row_int(machine, "is_controller");
+}
+
+static void note_machine(struct presence *presence, const struct change *change)
+{
+	const struct row *machine = change_row(change);
+
+	presence_expect(presence, row_int(machine, "model_id"),
+			has_agent(change->after) - has_agent(change->before));
+	if (!change->after)
+		presence_forget_machine(presence, row_id(machine));
+}
+
+/* What is counted in memory follows the feed, which a start or a failed commit interrupts. */
+static void recount(struct engine *engine, struct txn *tx)
+{
+	SQL_EACH (model, tx, "SELECT id FROM model") {
+		int64_t id = row_id(model);
+
+		presence_expect(engine->presence, id,
+				machine_count_hosted(tx, id) -
+					presence_counts(engine->presence, id).expected);
+	}
+	metrics_recount(&engine->metrics, tx);
+}
+
 static void note_change(struct engine *engine, struct txn *tx, const struct change *change)
 {
 	const struct row *row = change_row(change);
@@ -162,8 +193,8 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	access_note_change(engine, change);
 	metrics_note_change(&engine->metrics, change);
 
-	if (!change->after && str_eq(change->table, KIND_MACHINE))
-		presence_forget_machine(engine->presence, row_id(row));
+	if (str_eq(change->table, KIND_MACHINE))
+		note_machine(engine->presence, change);
 	if (!change->after && row_has_column(row, "sha256") && engine->host.file_released)
 		engine->host.file_released(engine->host.context, row_text(row, "sha256"));
 	if (!change->after && is_model)
@@ -187,7 +218,7 @@ static void spread_changes(struct engine *engine)
 	for (size_t i = 0; i < changes.count; i++)
 		note_change(engine, &tx, &changes.items[i]);
 	if (engine->must_recover)
-		metrics_recount(&engine->metrics, &tx);
+		recount(engine, &tx);
 	engine->must_recover = false;
 
 	for (size_t i = 0; i < engine->note_count; i++) {
@@ -320,6 +351,7 @@ void engine_turn(struct engine *engine)
 
 	record_cloud_jobs(engine);
 	reconcile(engine);
+	serve(engine, &engine->yielded, 1);
 	serve(engine, &engine->inbox, REQUESTS_PER_TURN);
 	while (push_to_stale_agents(engine) || publish_to_watchers(engine) || serve_parked(engine))
 		continue;
@@ -364,8 +396,8 @@ static void schedule_next(struct engine *engine)
 	int64_t due = earlier(earlier(queue_next_due(&engine->keys), serve_next_deadline(engine)),
 			      presence_next_silence(engine->presence));
 
-	if (!TAILQ_EMPTY(&engine->inbox) || engine->cloud.ended.count || engine->note_count ||
-	    engine->must_recover)
+	if (!TAILQ_EMPTY(&engine->inbox) || !TAILQ_EMPTY(&engine->yielded) ||
+	    engine->cloud.ended.count || engine->note_count || engine->must_recover)
 		schedule(engine, 0);
 	else if (due)
 		schedule(engine, due);

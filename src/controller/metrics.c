@@ -160,6 +160,7 @@ static void write_queues(const struct engine *engine, struct buf *out)
 	} queues[] = {
 		{ "requests", length_of(&engine->inbox) },
 		{ "parked", length_of(&engine->parked) },
+		{ "slices", length_of(&engine->yielded) },
 		{ "passwords", length_of(&engine->unhashed) },
 		{ "timers", engine->keys.earliest.count },
 		{ "cloud", engine->cloud.busy.count },

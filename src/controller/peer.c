@@ -79,6 +79,7 @@ void request_free(struct request *request)
 	json_decref(request->frame);
 	json_decref(request->wanted_hash);
 	json_decref(request->hashes);
+	arena_free(&request->progress.arena);
 	free(request->reason);
 	free(request);
 }

@@ -1,6 +1,7 @@
 /* Runs requests, and keeps those that must wait. */
 
 #include "api/access.h"
+#include "api/agent.h"
 #include "api/dispatch.h"
 #include "controller/state.h"
 
@@ -63,12 +64,44 @@ static void park(struct engine *engine, struct request *request, const struct ca
 		serve_notice(engine, request, reason);
 }
 
+static void answer(struct engine *engine, struct request *request, json_t *response)
+{
+	json_t *frame = json_object();
+
+	json_put_int(frame, "request-id",
+		     json_integer_value(fields_lookup(request->frame, "request-id")));
+	json_put(frame, "response", json_incref(response));
+	outbox_reply(engine, request->peer, frame, request);
+}
+
+/*
+ * These are all that a settled fleet sends, so they are spared the store. A machine that has gone
+ * has lost its connection, which leaves nothing to check.
+ */
+static bool serve_keepalive(struct engine *engine, struct request *request)
+{
+	const struct caller *caller = &request->peer->caller;
+
+	if (!caller->machine_id || caller->via_http ||
+	    !str_eq(json_get_text(request->frame, "request"), "Keepalive") ||
+	    !str_eq(json_get_text(request->frame, "type"), "Agent") ||
+	    json_get_int(request->frame, "version") != 1)
+		return false;
+
+	SCOPED(json_release) json_t *response = json_object();
+	agent_renew(engine->presence, caller->machine_id, engine->steady, response);
+	answer(engine, request, response);
+	return true;
+}
+
 void serve_request(struct engine *engine, struct request *request)
 {
 	if (request->peer->gone) {
 		request_free(request);
 		return;
 	}
+	if (serve_keepalive(engine, request))
+		return;
 
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = engine_txn(engine, &a);
@@ -82,14 +115,13 @@ void serve_request(struct engine *engine, struct request *request)
 		.answers = request->answers,
 		.steady = engine->steady,
 		.hashes = request->hashes,
+		.progress = &request->progress,
 	};
 
 	if (run(&call, request, &e)) {
-		json_int_t id = json_integer_value(fields_lookup(request->frame, "request-id"));
-
-		outbox_reply(engine, request->peer,
-			     json_pack("{s:I, s:O}", "request-id", id, "response", call.result),
-			     request);
+		answer(engine, request, call.result);
+	} else if (e.code == ERR_WAIT && call.yielded) {
+		TAILQ_INSERT_TAIL(&engine->yielded, request, queue);
 	} else if (e.code == ERR_WAIT && call.wanted_hash.key) {
 		hashing_queue(engine, request, call.wanted_hash);
 	} else if (e.code == ERR_WAIT) {

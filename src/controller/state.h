@@ -24,6 +24,7 @@ struct request {
 	int64_t received; /* steady */
 
 	bool was_parked;
+	struct call_progress progress;
 
 	/* While it is parked. */
 	int64_t model_id, serial; /* it is run again when that model's serial moves */
@@ -73,6 +74,7 @@ struct engine {
 
 	LIST_HEAD(, peer) peers;
 	struct request_list inbox, parked;
+	struct request_list yielded;  /* long ones, which take turns at one slice a turn */
 	struct request_list unhashed; /* they wait for a password's hash */
 	struct request *hashing;      /* the one of those that the host is working for */
 	struct outgoing_list pushes, replies;

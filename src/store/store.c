@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 
 #include "base/file.h"
 #include "store/internal.h"
@@ -10,6 +11,7 @@
 static const char settings[] = "PRAGMA journal_mode = WAL;"
 			       "PRAGMA synchronous = FULL;"
 			       "PRAGMA journal_size_limit = 16777216;"
+			       "PRAGMA cache_size = -65536;" /* KiB, taken as they are needed */
 			       "PRAGMA foreign_keys = ON;"
 			       "PRAGMA temp_store = MEMORY;"
 			       "PRAGMA busy_timeout = 5000;";
@@ -39,8 +41,17 @@ static bool create_private(const char *path, struct err *e)
 	return fd >= 0 || err_errno(e, "creating it");
 }
 
+/* Counting would take a lock for each allocation. */
+static void configure_sqlite(void)
+{
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static bool connect_to(struct store *store, const char *path, struct err *e)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, configure_sqlite);
+
 	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
 	return sqlite3_open_v2(path, &store->db, flags, NULL) == SQLITE_OK || store_fail(store, e);
 }

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 
-#define KEEPALIVE_INTERVAL (15 * SECOND)
+#define KEEPALIVE_INTERVAL (15 * SECOND) /* unless the controller names one */
 #define SILENCE_LIMIT (30 * SECOND)
 #define LEASE_MARGIN (30 * SECOND)
 
@@ -110,8 +110,11 @@ static void hang_up(struct link *link, const char *reason)
 
 static void renewed(struct link *link, const json_t *response)
 {
+	int64_t next = json_get_int(response, "next-ms");
+
 	link->renewal = 0;
 	link->lease_end = link->renewal_sent + json_get_int(response, "lease-ms");
+	link->renewal_due = link->renewal_sent + (next > 0 ? next : KEEPALIVE_INTERVAL);
 	if (link->state == LINK_UP)
 		return;
 	link->state = LINK_UP;
@@ -307,12 +310,12 @@ int64_t link_tick(struct link *link)
 		send_log_batch(link);
 
 	int64_t now = link_now(link);
-	if (!link->renewal && now >= link->renewal_sent + KEEPALIVE_INTERVAL) {
+	if (!link->renewal && now >= link->renewal_due) {
 		SCOPED(json_release) json_t *params = json_object();
 		renew(link, "Keepalive", params);
 	}
 	if (!link->renewal)
-		return link->renewal_sent + KEEPALIVE_INTERVAL;
+		return link->renewal_due;
 
 	int64_t deadline = max_i64(link->renewal_sent, link->heard) + SILENCE_LIMIT;
 	if (now < deadline)

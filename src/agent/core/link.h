@@ -22,7 +22,8 @@ struct link {
 
 	int64_t renewal;      /* the request-id of the unanswered Hello or Keepalive, or 0 */
 	int64_t renewal_sent; /* when the latest left */
-	int64_t heard;        /* when the last frame came */
+	int64_t renewal_due;
+	int64_t heard; /* when the last frame came */
 	int64_t lease_end;
 	int64_t acknowledged; /* seq, on this connection */
 

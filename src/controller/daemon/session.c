@@ -22,6 +22,12 @@ struct session {
 	size_t unanswered;
 	bool logged_in;
 	struct parsing *parsing; /* later messages wait for it, so that calls stay in order */
+
+	/* A turn's frames leave in one write, which costs much the same as one frame's. */
+	struct arena held_arena;
+	struct strings held;
+	size_t held_bytes;
+	LIST_ENTRY(session) holding;
 };
 
 struct parsing {
@@ -35,7 +41,9 @@ struct parsing {
 
 struct sessions {
 	struct daemon *daemon;
-	LIST_HEAD(, session) open, ended;
+	LIST_HEAD(, session) open, ended, holding;
+	uv_prepare_t before_poll; /* these two send what is held, after a turn or its commit */
+	uv_check_t after_poll;
 	struct pool *parsers;
 	uv_idle_t reaper; /* the engine cannot be told from inside its own callbacks */
 };
@@ -51,9 +59,48 @@ static void reap(uv_idle_t *handle)
 	uv_idle_stop(handle);
 }
 
+static void send_held(struct session *session)
+{
+	if (!session->held.count)
+		return;
+	if (session->socket)
+		websocket_send_all(session->socket, session->held);
+	LIST_REMOVE(session, holding);
+	arena_free(&session->held_arena);
+	session->held = (struct strings){ 0 };
+	session->held_bytes = 0;
+}
+
+static void send_all_held(struct sessions *all)
+{
+	while (!LIST_EMPTY(&all->holding))
+		send_held(LIST_FIRST(&all->holding));
+}
+
+static void on_before_poll(uv_prepare_t *handle)
+{
+	send_all_held(handle->data);
+}
+
+static void on_after_poll(uv_check_t *handle)
+{
+	send_all_held(handle->data);
+}
+
+static void hold(struct session *session, struct buf *text)
+{
+	if (!session->held.count)
+		LIST_INSERT_HEAD(&session->all->holding, session, holding);
+	session->held_bytes += text->len;
+	strings_add(&session->held_arena, &session->held, buf_finish(text, &session->held_arena));
+	if (session->held_bytes >= CHANNEL_RECORD)
+		send_held(session);
+}
+
 static void mark_ended(struct session *session)
 {
 	session->socket = NULL;
+	send_held(session);
 	if (session->parsing)
 		session->parsing->session = NULL;
 	LIST_REMOVE(session, entry);
@@ -65,6 +112,7 @@ static void end(struct session *session, enum ws_status status, const char *reas
 {
 	if (!session->socket)
 		return;
+	send_held(session);
 	websocket_close(session->socket, status, reason);
 	mark_ended(session);
 }
@@ -81,21 +129,22 @@ static void apply_limits(struct session *session)
 	websocket_pause(session->socket, session->unanswered >= most || session->parsing);
 }
 
-static const char *oversized_reply(struct arena *a, json_t *request_id)
+static void write_oversized_reply(struct buf *text, json_t *request_id)
 {
-	json_t *frame = json_keep(a, json_object());
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *frame = json_keep(&a, json_object());
 	json_put(frame, "request-id", json_incref(request_id));
 	json_put_text(frame, "error",
-		      arena_printf(a, "the reply is larger than the limit of %zu MiB",
+		      arena_printf(&a, "the reply is larger than the limit of %zu MiB",
 				   RPC_FRAME_LIMIT / MIB));
 	json_put_text(frame, "error-code", err_code_name(ERR_LIMIT));
 	json_child_object(frame, "response");
-	return json_text(a, frame);
+	json_write(text, frame);
 }
 
 static void send_frame(void *context, const json_t *frame)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
+	SCOPED(buf_free) struct buf text = { 0 };
 	struct session *session = context;
 	if (!session->socket)
 		return;
@@ -107,15 +156,16 @@ static void send_frame(void *context, const json_t *frame)
 	}
 
 	json_t *request_id = json_object_get(frame, "request-id");
-	const char *text = json_text(&a, frame);
-	if (strlen(text) > RPC_FRAME_LIMIT) {
+	json_write(&text, frame);
+	if (text.len > RPC_FRAME_LIMIT) {
 		if (!request_id) {
 			end(session, WS_TOO_LARGE, "a push is larger than the limit for messages");
 			return;
 		}
-		text = oversized_reply(&a, request_id);
+		buf_free(&text);
+		write_oversized_reply(&text, request_id);
 	}
-	websocket_send(session->socket, text);
+	hold(session, &text);
 	if (request_id && session->unanswered > 0)
 		session->unanswered--;
 	apply_limits(session);
@@ -208,7 +258,11 @@ struct sessions *sessions_new(struct daemon *daemon)
 	all->daemon = daemon;
 	all->parsers = pool_new(&daemon->loop, PARSER_THREADS);
 	uv_idle_init(&daemon->loop, &all->reaper);
-	all->reaper.data = all;
+	uv_prepare_init(&daemon->loop, &all->before_poll);
+	uv_check_init(&daemon->loop, &all->after_poll);
+	all->reaper.data = all->before_poll.data = all->after_poll.data = all;
+	uv_prepare_start(&all->before_poll, on_before_poll);
+	uv_check_start(&all->after_poll, on_after_poll);
 	return all;
 }
 
@@ -219,4 +273,6 @@ void sessions_close(struct sessions *all)
 	reap(&all->reaper);
 	pool_free(all->parsers);
 	uv_close((uv_handle_t *)&all->reaper, NULL);
+	uv_close((uv_handle_t *)&all->before_poll, NULL);
+	uv_close((uv_handle_t *)&all->after_poll, NULL);
 }

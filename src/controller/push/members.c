@@ -3,6 +3,8 @@
 #include "model/relation.h"
 #include "spec/names.h"
 
+#define RELATION_PREFIX "relation/"
+
 static const char *member_key(struct arena *a, const struct row *relation, const struct row *member)
 {
 	return arena_printf(a, "member/%lld/%s", (long long)row_int(relation, "number"),
@@ -88,9 +90,9 @@ void members_note_change(struct txn *tx, struct presence *presence, const struct
 void members_add_queued(struct draft *draft, const json_t *queued, json_t *removed)
 {
 	JSON_EACH_KEY (key, document, queued) {
-		const char *relation = draft_key(draft, "relation/%lld",
-						 (long long)json_get_int(document, "relation"));
+		char relation[sizeof RELATION_PREFIX + INT_TEXT_SIZE] = RELATION_PREFIX;
 
+		int_format(relation + strlen(RELATION_PREFIX), json_get_int(document, "relation"));
 		if (json_is_null(document))
 			json_push(removed, json_string(key));
 		else if (json_object_get(draft->stamps, relation) &&

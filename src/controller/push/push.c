@@ -9,32 +9,52 @@ static const struct source *const sources[] = {
 	&task_source,    &container_source, &unit_state_source, &upgrade_source,
 };
 
-static void mark_stale(void *presence, int64_t machine_id)
+#define EVERY_SOURCE ((1U << COUNT_OF(sources)) - 1)
+
+struct doubt {
+	struct presence *presence;
+	unsigned sources; /* a bit for each */
+};
+
+static void mark_stale(void *context, int64_t machine_id)
 {
-	presence_mark_stale(presence, machine_id);
+	const struct doubt *doubt = context;
+	struct agent_presence *agent = presence_mark_stale(doubt->presence, machine_id);
+
+	if (agent)
+		agent->doubted |= doubt->sources;
 }
 
 void push_note_change(struct txn *tx, struct presence *presence, const struct change *change)
 {
 	if (str_eq(change->table, "member"))
 		members_note_change(tx, presence, change);
-	for (size_t i = 0; i < COUNT_OF(sources); i++)
-		triggers_fire(tx, sources[i]->triggers, change, mark_stale, presence);
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		triggers_fire(tx, sources[i]->triggers, change, mark_stale,
+			      &(struct doubt){ presence, EVERY_SOURCE });
+		if (sources[i]->edits)
+			triggers_fire(tx, sources[i]->edits, change, mark_stale,
+				      &(struct doubt){ presence, 1U << i });
+	}
 }
 
-static struct draft make_draft(struct txn *tx, int64_t machine_id, const json_t *known)
+static struct draft make_draft(struct txn *tx, int64_t machine_id, const json_t *known,
+			       unsigned doubted)
 {
 	struct draft draft = {
 		.tx = tx,
-		.machine = machine_get(tx, machine_id),
-		.units = units_on_machine(tx, machine_id),
 		.known = known,
 		.stamps = json_keep(tx->arena, json_object()),
 		.set = json_keep(tx->arena, json_object()),
 	};
 
+	if (doubted) {
+		draft.machine = machine_get(tx, machine_id);
+		draft.units = units_on_machine(tx, machine_id);
+	}
 	for (size_t i = 0; i < COUNT_OF(sources); i++)
-		sources[i]->describe(&draft);
+		if (doubted & (1U << i))
+			sources[i]->describe(&draft);
 	return draft;
 }
 
@@ -54,11 +74,15 @@ static bool list_removed(const struct draft *draft, json_t *removed)
 json_t *push_take(struct txn *tx, struct presence *presence, struct agent_presence *agent)
 {
 	json_t *removed = json_keep(tx->arena, json_array());
-	struct draft draft = make_draft(tx, agent->machine_id, agent->known);
+	unsigned doubted = agent->known ? agent->doubted : EVERY_SOURCE;
+	struct draft draft = make_draft(tx, agent->machine_id, agent->known, doubted);
 
-	if (!list_removed(&draft, removed)) {
+	if (doubted != EVERY_SOURCE) {
+		json_object_update(agent->known, draft.stamps);
+		draft.stamps = json_keep(tx->arena, json_incref(agent->known));
+	} else if (!list_removed(&draft, removed)) {
 		json_array_clear(removed);
-		draft = make_draft(tx, agent->machine_id, NULL);
+		draft = make_draft(tx, agent->machine_id, NULL, EVERY_SOURCE);
 	}
 
 	bool full = !draft.known;
@@ -67,6 +91,7 @@ json_t *push_take(struct txn *tx, struct presence *presence, struct agent_presen
 	json_decref(agent->members);
 	json_decref(agent->known);
 	agent->members = NULL;
+	agent->doubted = 0;
 	agent->known = json_incref(draft.stamps);
 
 	bool differs = json_object_size(draft.set) || json_array_size(removed);

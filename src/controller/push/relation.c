@@ -77,10 +77,14 @@ static void describe(struct draft *draft)
 
 static const struct trigger triggers[] = {
 	{ "relation", "id", "life", .fan_out = MACHINES_OF_RELATION },
-	{ "relation_end", "relation_id", "version", .fan_out = MACHINES_OF_RELATION },
 	/* Once a relation has gone, only its ends can say whom it concerned. */
 	{ "relation_end", "application_id", "endpoint", .fan_out = MACHINES_OF_APPLICATION },
 	{ 0 },
 };
 
-const struct source relation_source = { describe, triggers };
+static const struct trigger edits[] = {
+	{ "relation_end", "relation_id", "version", .fan_out = MACHINES_OF_RELATION },
+	{ 0 },
+};
+
+const struct source relation_source = { describe, triggers, edits };

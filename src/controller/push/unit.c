@@ -148,11 +148,15 @@ static void describe(struct draft *draft)
 
 static const struct trigger triggers[] = {
 	{ "unit", "machine_id", "life revision_id force_charm resolved resolved_serial ports" },
-	{ "status", "entity_id", "status message", STATUS_OF_WORKLOAD,
-	  "SELECT machine_id AS id FROM unit WHERE id = ?" },
 	{ "application", "id", "life leader_id term leader_settings_version",
 	  .fan_out = MACHINES_OF_APPLICATION },
 	{ 0 },
 };
 
-const struct source unit_source = { describe, triggers };
+static const struct trigger edits[] = {
+	{ "status", "entity_id", "status message", STATUS_OF_WORKLOAD,
+	  "SELECT machine_id AS id FROM unit WHERE id = ?" },
+	{ 0 },
+};
+
+const struct source unit_source = { describe, triggers, edits };
