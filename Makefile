@@ -14,7 +14,7 @@ SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Dopti
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients install install-juju-link dist demo bench clean format
+.PHONY: all asan venv clients install install-juju-link dist demo bench bench-scale clean format
 .PHONY: check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
@@ -55,6 +55,10 @@ bench: venv all
 	@tools/build build tests/next/geas
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench $(BENCH_ARGS)
 
+bench-scale: venv all
+	@tools/build build bench/swarm
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.scale $(BENCH_ARGS)
+
 clean:
 	rm -rf build
 
@@ -76,6 +80,7 @@ unit: all
 	meson test -C build --suite unit --print-errorlogs
 
 e2e-programs: clients all
+	@tools/build build bench/swarm
 	@tools/build build tests/next/geas
 
 e2e: e2e-programs

@@ -2,14 +2,12 @@
 
 import argparse
 import os
-import platform
 import shutil
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 from . import charm_suite, connections, geas, isolation, lxd, nomad, report
-from .measure import Figures
+from .measure import Figures, describe_machine
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -25,16 +23,6 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"cannot run {arguments.nomad}")
     arguments.nomad = found
     return arguments
-
-
-def describe_machine() -> str:
-    lines = Path("/proc/cpuinfo").read_text().splitlines()
-    models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    processor = models[0] if models else platform.machine()
-    system = platform.freedesktop_os_release()["PRETTY_NAME"]
-    kernel = platform.release().partition("-")[0]
-    cores = len(os.sched_getaffinity(0))
-    return f"{cores} cores of {processor}; {system}, Linux {kernel}; load {os.getloadavg()[0]:.1f}"
 
 
 def main() -> None:

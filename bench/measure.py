@@ -1,6 +1,7 @@
 """What is measured, and the instruments that both products are measured with."""
 
 import os
+import platform
 import select
 import statistics
 import time
@@ -56,6 +57,16 @@ def median_seconds(action: Callable[[], object], runs: int) -> float:
 
 def anonymous_bytes(pids: Iterable[int]) -> int:
     return sum(int(status_field(pid, "RssAnon")[0]) * 1024 for pid in pids)
+
+
+def describe_machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    processor = models[0] if models else platform.machine()
+    system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    kernel = platform.release().partition("-")[0]
+    cores = len(os.sched_getaffinity(0))
+    return f"{cores} cores of {processor}; {system}, Linux {kernel}; load {os.getloadavg()[0]:.1f}"
 
 
 class FinishLine:

@@ -4,3 +4,7 @@ foreach name : ['empty', 'stopwatch']
                          build_by_default: false)
 endforeach
 alias_target('bench-programs', programs)
+
+executable('swarm', 'agents/charm.c', 'agents/connection.c', 'agents/machine.c', 'agents/main.c',
+           dependencies: testable, link_args: ['-Wl,--gc-sections', '-no-pie'],
+           build_by_default: false)

@@ -1,0 +1,1 @@
+"""One controller under thousands of agents."""
