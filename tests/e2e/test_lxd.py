@@ -66,7 +66,8 @@ def test_a_machine_is_prepared_survives_a_reboot_and_goes_with_its_model(lab, mo
         "apt-http-proxy=http://proxy.invalid:3128",
     )
     hooks = {name: f"echo {name} >>/var/tmp/order" for name in ("install", "start")}
-    charm = make_charm("noter", hooks=hooks, storage=STORAGE)
+    files = {"lxd-profile.yaml": "config: {environment.WORD: early}"}
+    charm = make_charm("noter", hooks=hooks, files=files, storage=STORAGE)
     model.deploy(charm, "--constraints", "cores=1 mem=700M", "--storage", "data=lxd")
     model.run("add-machine")
     model.wait(180)
@@ -75,6 +76,7 @@ def test_a_machine_is_prepared_survives_a_reboot_and_goes_with_its_model(lab, mo
     assert model.unit("noter/0")["public-address"] == lab.address(machine)
     config = lab.query(f"/1.0/instances/{machine}")["config"]
     assert (config["limits.cpu"], config["limits.memory"]) == ("1", "700MiB")
+    assert "WORD=early" in lab.shell(machine, "cat /proc/1/environ")
     order = ["before root", "it's $(after)", "install", "start"]
     assert lab.shell(machine, "cat /var/tmp/order").splitlines() == order
     assert lab.shell(machine, "su ubuntu -c 'sudo -n id -u'") == "0\n"

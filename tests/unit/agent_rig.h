@@ -13,7 +13,7 @@ static struct rig {
 	size_t answered;
 	json_t *states;
 	bool disk_full, hung_up;
-	struct strings unpacking, removed;
+	struct strings unpacking, removed, storage_steps;
 	struct process_request running[4];
 	size_t running_count;
 	int64_t killed;
@@ -63,6 +63,11 @@ static void rig_prepare(UNUSED void *context, const struct charm_request *reques
 	strings_add(a, &rig.unpacking, arena_strdup(a, request->unit));
 }
 
+static void rig_storage_step(UNUSED void *context, const json_t *document)
+{
+	strings_add(a, &rig.storage_steps, arena_strdup(a, json_get_text(document, "name")));
+}
+
 static struct strings rig_list(UNUSED void *context, struct arena *arena)
 {
 	return json_sorted_keys(arena, rig.states);
@@ -105,6 +110,7 @@ static inline void rig_start_agent(void)
 		.start_process = rig_start,
 		.kill_process = rig_kill,
 		.prepare_charm = rig_prepare,
+		.take_storage_step = rig_storage_step,
 		.list_units = rig_list,
 		.load_state = rig_load,
 		.save_state = rig_save,

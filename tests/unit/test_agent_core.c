@@ -298,6 +298,16 @@ TEST(a_task_that_was_cut_off_does_not_run_again)
 
 #define SETTLED(test) cmocka_unit_test_setup_teardown(test, settled, stop_agent)
 
+TEST(new_storage_waits_for_the_lxd_profile)
+{
+	push("{'set': {'machine': {'name': '0', 'awaiting-profile': true},"
+	     " 'storage/disk/0': {'name': 'disk/0', 'serial': 1, 'step': 'attach'}}}");
+	serve();
+	expect_strings(rig.storage_steps, "");
+	push("{'set': {" MACHINE("") "}}");
+	expect_strings(rig.storage_steps, "disk/0");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -318,6 +328,7 @@ int main(void)
 		SETTLED(a_forced_removal_kills_the_hook_before_it_deletes_the_files),
 		SETTLED(a_task_starts_after_the_controller_knows_and_keeps_its_bytes),
 		SETTLED(a_task_that_was_cut_off_does_not_run_again),
+		SETTLED(new_storage_waits_for_the_lxd_profile),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,6 +24,14 @@ static bool is_due(struct agent *agent, const json_t *progress)
 			     agent_reached(agent, json_get_int(progress, "retry-at")));
 }
 
+/* A charm's LXD profile may be what gives the machine its loop devices. */
+static bool awaits_profile(const struct agent *agent, const json_t *document)
+{
+	return json_get_bool(wanted_machine(&agent->wanted), "awaiting-profile") &&
+	       str_eq(json_get_text(document, "step"), "attach") &&
+	       !json_get_bool(document, "done");
+}
+
 static void forget_removed(struct agent *agent)
 {
 	json_t *kept = json_object();
@@ -39,7 +47,8 @@ void agent_storage_advance(struct agent *agent)
 	if (agent->storage.running || !link_current(&agent->link))
 		return;
 	JSON_EACH_KEY (name, document, wanted_all(&agent->wanted, "storage")) {
-		if (!is_due(agent, progress_of(agent, name, document)))
+		if (awaits_profile(agent, document) ||
+		    !is_due(agent, progress_of(agent, name, document)))
 			continue;
 		forget_removed(agent);
 		agent->storage.running = json_incref(document);

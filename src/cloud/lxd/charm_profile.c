@@ -41,10 +41,12 @@ bool lxd_configure(struct provider *provider, const struct owned *proof, const j
 	SCOPED(arena_free) struct arena a = { 0 };
 	const struct lxd *lxd = CONTAINER_OF(provider, struct lxd, instances);
 	const char *path = lxd_path(&a, "instances", owned_id(proof));
-	json_t *instance = lxd_call(&a, lxd, "GET", path, NULL, e);
 
-	if (!instance)
-		return false;
-	lxd_put_charm_profile(&a, instance, profile);
-	return lxd_call(&a, lxd, "PUT", path, json_incref(instance), e) != NULL;
+	pthread_mutex_lock(&lxd_editing);
+	json_t *instance = lxd_call(&a, lxd, "GET", path, NULL, e);
+	if (instance)
+		lxd_put_charm_profile(&a, instance, profile);
+	bool ok = instance && lxd_call(&a, lxd, "PUT", path, json_incref(instance), e);
+	pthread_mutex_unlock(&lxd_editing);
+	return ok;
 }

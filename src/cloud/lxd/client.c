@@ -21,6 +21,8 @@
 #define MODEL_KEY "user.juju-model-uuid"
 #define TOKEN_KEY "user.geas-token"
 
+pthread_mutex_t lxd_editing = PTHREAD_MUTEX_INITIALIZER;
+
 const char *lxd_local_socket(struct arena *a)
 {
 	const char *snap = "/var/snap/lxd/common/lxd";

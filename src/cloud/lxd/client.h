@@ -1,6 +1,8 @@
 /* Calls to one LXD server. They block, and results belong to the arena. */
 #pragma once
 
+#include <pthread.h>
+
 #include "cloud/lxd.h"
 #include "net/tls.h"
 
@@ -13,6 +15,9 @@ struct lxd {
 	struct tls_trust trust;
 	json_t *own_devices; /* set for containers on a machine */
 };
+
+/* Held while an instance is read and written back, which must not undo another thread's change. */
+extern pthread_mutex_t lxd_editing;
 
 MUST_USE bool lxd_address(struct arena *a, struct lxd *lxd, struct err *e);
 

@@ -2,14 +2,9 @@
 
 #include "cloud/volume.h"
 
-#include <pthread.h>
-
 #include "cloud/lxd/client.h"
 #include "cloud/owned.h"
 #include "net/url.h"
-
-/* Taking a device off rewrites the whole instance, which must not undo another thread's change. */
-static pthread_mutex_t editing_devices = PTHREAD_MUTEX_INITIALIZER;
 
 struct volume_name {
 	const char *pool, *name;
@@ -165,9 +160,9 @@ static bool put_device(struct arena *a, const struct lxd *lxd, const char *insta
 static bool set_device(struct arena *a, const struct lxd *lxd, const struct owned *instance,
 		       const char *name, json_t *device, struct err *e)
 {
-	pthread_mutex_lock(&editing_devices);
+	pthread_mutex_lock(&lxd_editing);
 	bool ok = put_device(a, lxd, owned_id(instance), name, device, e);
-	pthread_mutex_unlock(&editing_devices);
+	pthread_mutex_unlock(&lxd_editing);
 	return ok;
 }
 

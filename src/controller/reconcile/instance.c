@@ -170,6 +170,9 @@ static void run(struct pass *pass, int64_t id)
 	struct txn *tx = pass->tx;
 	if (row_text(container_get(tx, id), "result"))
 		cloud_work_record_container(pass, container_get(tx, id));
+	/* Some settings work only if a container starts with them, so the create must have them. */
+	if (!row_text(instance_get(tx, id), "provider_id"))
+		charm_profile_reconciler.run(pass, id);
 
 	const struct row *container = container_get(tx, id);
 	struct facts facts = {
