@@ -134,6 +134,8 @@ json_t *runner_params(const struct unit_runner *unit);
 bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool routine);
 bool runner_finish_hook(struct unit_runner *unit);
 bool runner_recover_hook(struct unit_runner *unit);
+/* A `resolved` has not been acted on, as while an upgrade holds hooks back. */
+bool runner_resolution_waits(const struct unit_runner *unit);
 void runner_hook_ended(struct unit_runner *unit, const struct process_result *result);
 bool runner_retries_hooks(const struct unit_runner *unit);
 bool runner_update_status_due(struct unit_runner *unit);

@@ -317,5 +317,5 @@ bool runner_quiet(struct unit_runner *unit)
 		return true;
 	SCOPED(arena_free) struct arena a = { 0 };
 	return (unit->phase == UNIT_READY || unit->routine) && !unit->hook_due &&
-	       next_step(&a, unit).kind == STEP_NONE;
+	       !runner_resolution_waits(unit) && next_step(&a, unit).kind == STEP_NONE;
 }

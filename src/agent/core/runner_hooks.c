@@ -216,12 +216,18 @@ static void skip(struct unit_runner *unit)
 	}
 }
 
+bool runner_resolution_waits(const struct unit_runner *unit)
+{
+	const json_t *request = json_object_get(unit->view.unit, "resolved");
+	return request && json_get_int(request, "serial") != json_get_int(unit->record, "resolved");
+}
+
 /* Acts on `resolved` and on the retry timer. */
 bool runner_recover_hook(struct unit_runner *unit)
 {
 	const json_t *request = json_object_get(unit->view.unit, "resolved");
 	int64_t serial = json_get_int(request, "serial");
-	bool requested = request && serial != json_get_int(unit->record, "resolved");
+	bool requested = runner_resolution_waits(unit);
 	if (!requested && !(json_get_bool(unit->record, "failed") && retry_due(unit)))
 		return false;
 
