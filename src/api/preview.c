@@ -5,6 +5,7 @@
 #include "model/manual_host.h"
 #include "model/resource.h"
 #include "model/revision.h"
+#include "model/rollout.h"
 #include "model/user.h"
 #include "spec/constraints.h"
 
@@ -179,6 +180,31 @@ static void describe_storage(struct item *item)
 	       row_text(storage, "pool"));
 }
 
+static void describe_rollout(struct item *item)
+{
+	const struct row *rollout = item->change->after;
+	long long size = row_int(rollout, "batch_size");
+
+	if (item->change->before || !rollout_is_active(rollout)) {
+		detail(item, "%s", row_text(rollout, "state"));
+		return;
+	}
+	detail(item, "%s%s", row_int(rollout, "canary") ? "one unit, then " : "",
+	       size ? arena_printf(item->tx->arena, "%lld at a time", size) : "the rest");
+	detail(item, "only the first batch is listed");
+}
+
+static void describe_defaults(struct item *item)
+{
+	const struct row *defaults = item->change->after;
+
+	item->name = sql_text(
+		item->tx,
+		"SELECT name || coalesce('/' || nullif(?, ''), '') FROM cloud WHERE id = ?",
+		row_text(defaults, "region"), row_int(defaults, "cloud_id"));
+	compare_settings(item, item->change->before, defaults);
+}
+
 /* These rows have no name, so they are known by the two things that they join. */
 static const struct {
 	const char *table, *query;
@@ -234,11 +260,17 @@ static const struct {
 	const char *table;
 	void (*describe)(struct item *item);
 } describers[] = {
-	{ "model", describe_model },        { "application", describe_application },
-	{ "unit", describe_unit },          { "machine", describe_machine },
-	{ "instance", describe_instance },  { "task", describe_task },
-	{ "storage", describe_storage },    { "user", describe_user },
+	{ "model", describe_model },
+	{ "application", describe_application },
+	{ "unit", describe_unit },
+	{ "machine", describe_machine },
+	{ "instance", describe_instance },
+	{ "task", describe_task },
+	{ "storage", describe_storage },
+	{ "user", describe_user },
 	{ "model_access", describe_grant },
+	{ "rollout", describe_rollout },
+	{ "model_default", describe_defaults },
 };
 
 /* These only follow from changes to other tables. */
@@ -279,7 +311,7 @@ static void describe_columns(struct item *item)
 
 static const char *name_of(struct txn *tx, const struct row *row)
 {
-	static const char *const columns[] = { "name", "tag", "label", "uri", "application" };
+	static const char *const columns[] = { "label", "name", "tag", "uri", "application" };
 
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
 		if (row_has_column(row, columns[i]) && !str_empty(row_text(row, columns[i])))
@@ -301,7 +333,8 @@ static void describe_destruction(struct item *item)
 {
 	const struct row *row = change_row(item->change);
 
-	item->action = "destroy";
+	/* The record of a rollout only makes way for the next one's. */
+	item->action = str_eq(item->change->table, KIND_ROLLOUT) ? NULL : "destroy";
 	if (!str_eq(item->change->table, KIND_MACHINE) || !row_text(row, "instance_id"))
 		return;
 	bool stays = row_int(row, "keep_instance") ||

@@ -12,8 +12,8 @@ struct rolling_options {
 /* Flag rows, for options of type T that have a `struct rolling_options rolling`. */
 /* clang-format off */
 #define ROLLING_FLAGS(T)                                                                       \
-	{ "rolling", 0, "Change one unit at a time, or N", AT(T, rolling.batch_size),          \
-	  .implied = "1" },                                                                    \
+	{ "rolling", 0, "Change one unit at a time; --rolling=N changes N",                    \
+	  AT(T, rolling.batch_size), .implied = "1" },                                         \
 	{ "canary", 0, "Change one unit first", AT(T, rolling.canary) },                       \
 	{ "batch-timeout", 0, "For a batch to be active (default 10m)", AT(T, rolling.timeout) }, \
 	{ "background", 0, "Return once the rollout has begun", AT(T, rolling.background) }

@@ -61,6 +61,20 @@ def test_a_preview_changes_nothing_and_names_what_the_act_then_does(model):
     ]
 
 
+def test_a_preview_names_things_as_users_know_them(model):
+    model.probe.script("probe", "config-changed", "status-set active")
+    model.deploy("probe", "-n", 2)
+    model.run("config", "probe", "text=first", "--rolling")
+    model.run("add-secret", "token", "key=value")
+
+    rolling = ("config", "probe", "text=second", "--canary", "--rolling=3")
+    assert [line for line in plan(model, *rolling) if "rollout" in line] == ["create rollout probe"]
+    assert "one unit, then 3 at a time" in model.run(*rolling, "--dry-run").stdout
+    assert plan(model, "remove-secret", "token") == ["destroy secret token"]
+    defaults = model.controller.run("model-defaults", "test-mode=true", "--dry-run").stdout
+    assert "model_default local\n    test-mode: default -> true" in defaults
+
+
 def test_exit_code_tells_whether_anything_would_change(model):
     model.deploy("probe-sub")
 
