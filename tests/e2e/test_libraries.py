@@ -62,13 +62,18 @@ def test_jubilant_tells_the_ways_that_an_action_fails(pair):
     with pytest.raises(TimeoutError):
         pair.run("ops-actions/0", "linger", wait=0.1)
     (operation,) = json.loads(pair.cli("operations", "--format=json", "--actions=linger")).values()
-    # A parallel action does not wait for the machine's lock, which that one holds.
-    pair.cli("wait-for", "unit", "ops-actions/0", '--query=agent-status=="executing"')
-    assert "found" in pair.run("helpers/0", "survey").results
     (task,) = operation["tasks"]
+
+    def status_of_task():
+        return json.loads(pair.cli("show-task", task, "--format=json"))["status"]
+
+    # A parallel action does not wait for the machine's lock, which that one holds.
+    eventually(lambda: status_of_task() == "running")
+    assert "found" in pair.run("helpers/0", "survey").results
+    pair.cli("wait-for", "unit", "ops-actions/0", '--query=agent-status=="executing"')
     pair.cli("cancel-task", task)
     settled(pair)
-    assert json.loads(pair.cli("show-task", task, "--format=json"))["status"] == "aborted"
+    assert status_of_task() == "aborted"
 
 
 def test_ops_reads_the_goal_state_and_the_cloud(pair):
