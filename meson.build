@@ -34,6 +34,10 @@ libraries = [
   cc.find_library(static ? 'uv_a' : 'uv', static: static),
   cc.find_library('http_parser', static: static),
 ]
+# Their pkg-config files ask for a shared libuv, and forget lz4.
+foreach name : ['dqlite', 'raft', 'lz4']
+  libraries += cc.find_library(name, static: static)
+endforeach
 foreach name : ['libssl', 'libcrypto', 'jansson', 'yaml-0.1', 'sqlite3', 'libarchive', 'zlib']
   libraries += dependency(name, static: static)
 endforeach
@@ -83,6 +87,12 @@ if static
   foreach extension : ['Fts3', 'Fts5', 'Rtree']
     link_args += f'-Wl,--defsym=sqlite3@extension@Init=store_skip_extension'
   endforeach
+  foreach function : ['sin', 'cos', 'tan']
+    foreach variant : [function, f'a@function@', f'@function@h', f'a@function@h']
+      link_args += f'-Wl,--defsym=@variant@=store_skip_function'
+    endforeach
+  endforeach
+  link_args += '-Wl,--defsym=atan2=store_skip_function'
 endif
 
 includes = include_directories('src', '.')
