@@ -126,16 +126,38 @@ bool socket_failure(struct err *e, int number)
 	return err_set(e, ERR_UNREACHABLE, "%s", strerror_r(number, text, sizeof text));
 }
 
-int socket_connect(const struct socket_address *address, struct err *e)
+static bool bind_source(int fd, const char *source, const struct socket_address *target)
+{
+	struct socket_address own;
+
+	if (!source || !parse_numeric(source, 0, &own) ||
+	    own.storage.ss_family != target->storage.ss_family)
+		return true;
+	set_option(fd, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, 1);
+	return bind(fd, (const struct sockaddr *)&own.storage, own.length) == 0;
+}
+
+int socket_connect_from(const char *source, const struct socket_address *address, struct err *e)
 {
 	int fd = open_socket(address);
 	const struct sockaddr *target = (const struct sockaddr *)&address->storage;
-	if (fd >= 0 && (connect(fd, target, address->length) == 0 || errno == EINPROGRESS))
+	if (fd >= 0 && bind_source(fd, source, address) &&
+	    (connect(fd, target, address->length) == 0 || errno == EINPROGRESS))
 		return fd;
 	socket_failure(e, errno);
 	if (fd >= 0)
 		close(fd);
 	return -1;
+}
+
+int socket_connect(const struct socket_address *address, struct err *e)
+{
+	return socket_connect_from(NULL, address, e);
+}
+
+void socket_limit_stall(int fd, int64_t limit)
+{
+	set_option(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, (int)limit);
 }
 
 bool socket_connected(int fd, struct err *e)

@@ -29,6 +29,10 @@ MUST_USE bool address_of_path(const char *path, struct socket_address *address, 
 
 /* Starts to connect; -1 on failure. Once it is writable, socket_connected gives the outcome. */
 int socket_connect(const struct socket_address *address, struct err *e);
+/* The same from one of this host's IP addresses. NULL leaves the choice to the system. */
+int socket_connect_from(const char *source, const struct socket_address *address, struct err *e);
+/* Breaks the connection if what was sent stays unacknowledged for this long. */
+void socket_limit_stall(int fd, int64_t limit);
 MUST_USE bool socket_connected(int fd, struct err *e);
 
 /* Port 0 picks a free one. -1 on failure: ERR_ALREADY_EXISTS if the port is taken. */

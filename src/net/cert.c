@@ -34,6 +34,13 @@ static const struct extension server_extensions[] = {
 	{ 0 },
 };
 
+static const struct extension member_extensions[] = {
+	{ NID_basic_constraints, "critical,CA:FALSE" },
+	{ NID_key_usage, "critical,digitalSignature" },
+	{ NID_ext_key_usage, "clientAuth" },
+	{ 0 },
+};
+
 struct signer {
 	X509 *cert;
 	EVP_PKEY *key;
@@ -118,17 +125,37 @@ static bool add_hosts(X509 *cert, struct strings hosts)
 	return ok;
 }
 
+static bool read_issuer(struct arena *a, const struct key_pair *authority, struct signer *issuer,
+			struct err *e)
+{
+	tls_prepare();
+	*issuer = (struct signer){ pem_to_cert(a, authority->cert), pem_to_key(a, authority->key) };
+	return (issuer->cert && issuer->key) ||
+	       tls_failure(e, ERR_NOT_VALID, "cannot read the certificate authority");
+}
+
 bool cert_make_server(struct arena *a, const struct key_pair *authority, struct strings hosts,
 		      int64_t now, struct key_pair *made, struct err *e)
 {
-	tls_prepare();
-	struct signer issuer = { pem_to_cert(a, authority->cert), pem_to_key(a, authority->key) };
-	if (!issuer.cert || !issuer.key)
-		return tls_failure(e, ERR_NOT_VALID, "cannot read the certificate authority");
+	struct signer issuer, server;
 
-	struct signer server;
+	if (!read_issuer(a, authority, &issuer, e))
+		return false;
 	if (!draft(a, API_SERVER_NAME, now, &server) || !add_hosts(server.cert, hosts) ||
 	    !sign(server.cert, server_extensions, &issuer) || !export(a, &server, made))
 		return tls_failure(e, ERR_INTERNAL, "cannot make the server's certificate");
+	return true;
+}
+
+bool cert_make_member(struct arena *a, const struct key_pair *authority, int64_t now,
+		      struct key_pair *made, struct err *e)
+{
+	struct signer issuer, member;
+
+	if (!read_issuer(a, authority, &issuer, e))
+		return false;
+	if (!draft(a, MEMBER_SERVER_NAME, now, &member) ||
+	    !sign(member.cert, member_extensions, &issuer) || !export(a, &member, made))
+		return tls_failure(e, ERR_INTERNAL, "cannot make the member's certificate");
 	return true;
 }

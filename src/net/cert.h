@@ -7,6 +7,9 @@
 /* The name that clients verify, whichever address they dial. */
 #define API_SERVER_NAME "juju-apiserver"
 
+/* A client that asks for this name must show a member's certificate. */
+#define MEMBER_SERVER_NAME "geas-member"
+
 struct key_pair {
 	const char *cert;
 	const char *key;
@@ -19,3 +22,7 @@ MUST_USE bool cert_make_authority(struct arena *a, const char *common_name, int6
 MUST_USE bool cert_make_server(struct arena *a, const struct key_pair *authority,
 			       struct strings hosts, int64_t now, struct key_pair *made,
 			       struct err *e);
+
+/* What the members of a cluster show each other. No other certificate is valid for a client. */
+MUST_USE bool cert_make_member(struct arena *a, const struct key_pair *authority, int64_t now,
+			       struct key_pair *made, struct err *e);

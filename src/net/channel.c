@@ -56,8 +56,9 @@ bool channel_start_client(struct channel *channel, SSL_CTX *context, const struc
 
 	/* SSL_set1_host takes IP addresses too, but the server is only ever told a name. */
 	const char *name = str_or(trust->name, host);
+	const char *asked = str_or(trust->asks_for, name);
 	if ((!trust->any_name && !SSL_set1_host(channel->tls, name)) ||
-	    (!host_is_numeric(name) && !SSL_set_tlsext_host_name(channel->tls, name)))
+	    (!host_is_numeric(asked) && !SSL_set_tlsext_host_name(channel->tls, asked)))
 		return tls_failure(e, ERR_NOT_VALID, name);
 	return true;
 }
@@ -149,6 +150,12 @@ enum io channel_write(struct channel *channel, const void *bytes, size_t length,
 bool channel_has_input(const struct channel *channel)
 {
 	return channel->tls && SSL_has_pending(channel->tls);
+}
+
+bool channel_peer_is_certified(const struct channel *channel)
+{
+	return channel->tls && SSL_get0_peer_certificate(channel->tls) &&
+	       SSL_get_verify_result(channel->tls) == X509_V_OK;
 }
 
 void channel_end_output(struct channel *channel)

@@ -32,6 +32,8 @@ enum io channel_write(struct channel *channel, const void *bytes, size_t length,
 /* Whether input has left the socket but has not been read, so that polling would miss it. */
 bool channel_has_input(const struct channel *channel);
 
+bool channel_peer_is_certified(const struct channel *channel);
+
 /* Tells the peer that nothing more will be written. */
 void channel_end_output(struct channel *channel);
 void channel_close(struct channel *channel);

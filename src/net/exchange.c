@@ -87,6 +87,11 @@ static void report_gone(struct exchange *x)
 
 void exchange_read(struct exchange *x, exchange_step *done)
 {
+	exchange_read_up_to(x, BODY_PIECE - 1, done);
+}
+
+void exchange_read_up_to(struct exchange *x, size_t limit, exchange_step *done)
+{
 	const char *expectation = str_or(http_header(x->head->headers, "Expect"), "");
 	if (!x->continued && strcasecmp(expectation, "100-continue") == 0)
 		send_head(x, &(struct http_head){ .status = HTTP_CONTINUE, .content_length = -1 },
@@ -94,6 +99,7 @@ void exchange_read(struct exchange *x, exchange_step *done)
 	x->continued = true;
 
 	buf_clear(&x->body);
+	x->piece_limit = limit;
 	x->waiting = done;
 	if (!x->stream)
 		report_gone(x);
@@ -136,6 +142,37 @@ struct websocket *exchange_upgrade(struct exchange *x, size_t limit,
 	return socket;
 }
 
+struct stream *exchange_take_stream(struct exchange *x)
+{
+	struct stream *stream = x->stream;
+
+	x->stream = NULL;
+	exchange_end(x);
+	return stream;
+}
+
+bool exchange_repeat_head(struct exchange *x, struct http_header first, struct buf *text,
+			  struct err *e)
+{
+	struct http_head head = { x->head->method, x->head->target, .content_length = -1 };
+
+	ARENA_PUSH(&x->arena, head.headers.items, head.headers.count, first);
+	for (size_t i = 0; i < x->head->headers.count; i++)
+		ARENA_PUSH(&x->arena, head.headers.items, head.headers.count,
+			   x->head->headers.items[i]);
+	if (!http_head_write(text, &head, e))
+		return false;
+	/* Where a body follows, the reader has left the head's last byte in the stream. */
+	if (!x->body_ended)
+		buf_truncate(text, text->len - 1);
+	return true;
+}
+
+bool exchange_is_certified(const struct exchange *x)
+{
+	return x->stream && stream_peer_is_certified(x->stream);
+}
+
 static void refuse_method(struct exchange *x, const char *path, struct strings allowed)
 {
 	struct err e;
@@ -146,13 +183,8 @@ static void refuse_method(struct exchange *x, const char *path, struct strings a
 	exchange_reply_json(x, head, http_error_body(&x->arena, &e));
 }
 
-static void route(struct exchange *x)
+void exchange_route(struct exchange *x, const struct route *routes)
 {
-	x->routed = true;
-	stream_pause(x->stream, true);
-	stream_limit_life(x->stream, 0);
-	stream_limit_silence(x->stream, SILENCE_LIMIT);
-
 	struct err e;
 	const char *path = x->head->target, *query = "";
 	str_cut(&x->arena, x->head->target, '?', &path, &query);
@@ -162,10 +194,10 @@ static void route(struct exchange *x)
 	}
 
 	struct strings allowed = { 0 };
-	for (const struct route *row = x->routes; row->serve; row++) {
-		if (!path_match(&x->arena, row->pattern, path, &x->captures))
+	for (const struct route *row = routes; row->serve; row++) {
+		if (row->pattern && !path_match(&x->arena, row->pattern, path, &x->captures))
 			continue;
-		if (str_eq(row->method, x->head->method)) {
+		if (!row->method || str_eq(row->method, x->head->method)) {
 			row->serve(x);
 			return;
 		}
@@ -177,6 +209,15 @@ static void route(struct exchange *x)
 	}
 	err_set(&e, ERR_NOT_FOUND, "nothing is served at %s", path);
 	exchange_fail(x, &e);
+}
+
+static void route(struct exchange *x)
+{
+	x->routed = true;
+	stream_pause(x->stream, true);
+	stream_limit_life(x->stream, 0);
+	stream_limit_silence(x->stream, SILENCE_LIMIT);
+	exchange_route(x, x->routes);
 }
 
 static void on_received(void *context, struct bytes *input)
@@ -200,7 +241,7 @@ static void on_received(void *context, struct bytes *input)
 		resume_route(x, &e);
 	else if (event != HTTP_NEED_MORE && !x->routed)
 		route(x);
-	else if (x->body_ended || x->body.len >= BODY_PIECE)
+	else if (x->body_ended || x->body.len > x->piece_limit)
 		resume_route(x, NULL);
 }
 

@@ -31,19 +31,30 @@ struct exchange {
 	struct stream *stream; /* NULL once the client has gone */
 	struct http_reader *reader;
 	exchange_step *waiting;
+	size_t piece_limit;
 	bool routed, continued, replying;
 };
 
 LIST_HEAD(exchanges, exchange);
 
-/* A table of these ends with a zero row. For the pattern, see path_match. */
+/*
+ * A table of these ends with a zero row. For the pattern, see path_match. A row that has only
+ * `serve` takes every request.
+ */
 struct route {
 	const char *method, *pattern;
 	void (*serve)(struct exchange *exchange);
 };
 
+/* Passes a request from the route that has it to those of another table. */
+void exchange_route(struct exchange *exchange, const struct route *routes);
+/* Whether the client has shown a certificate that the server admits. */
+bool exchange_is_certified(const struct exchange *exchange);
+
 /* Replaces `body` with the next piece of the request's body. The last sets `body_ended`. */
 void exchange_read(struct exchange *exchange, exchange_step *done);
+/* The same, with a piece that ends only with the body or beyond `limit` bytes. */
+void exchange_read_up_to(struct exchange *exchange, size_t limit, exchange_step *done);
 
 /* Cuts the client off after this long, for a route that reads from a stranger. */
 void exchange_limit_life(struct exchange *exchange, int64_t limit);
@@ -60,6 +71,16 @@ void exchange_fail(struct exchange *exchange, const struct err *failure);
 /* NULL if the client has gone, or asked for no WebSocket and has been told so. */
 struct websocket *exchange_upgrade(struct exchange *exchange, size_t limit,
 				   const struct websocket_events *events, void *context);
+
+/* Gives the connection, paused; or NULL if the client has gone. Hand it over or end it at once. */
+struct stream *exchange_take_stream(struct exchange *exchange);
+
+/*
+ * For a proxy, before any of the body has been read: the request's head with one header put first.
+ * The rest of the request is what the exchange's stream has still to deliver.
+ */
+MUST_USE bool exchange_repeat_head(struct exchange *exchange, struct http_header first,
+				   struct buf *text, struct err *e);
 
 /* For the server: serves a new connection. */
 void exchange_accept(struct exchanges *all, uv_loop_t *loop, struct channel channel,

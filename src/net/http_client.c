@@ -174,6 +174,7 @@ bool http_fetch(struct arena *a, const struct http_fetch *request, struct http_r
 	struct wire_dial dial = {
 		.host = url.host,
 		.port = url.port,
+		.source = request->source,
 		.unix_socket = request->unix_socket,
 		.trust = url.secure ? &request->trust : NULL,
 		.timeout = timeout_of(request),
@@ -195,16 +196,41 @@ bool http_fetch(struct arena *a, const struct http_fetch *request, struct http_r
 	return run(&t, reply, e) || err_wrap(e, "%s", server);
 }
 
+struct api_fetch {
+	struct transfer transfer;
+	struct http_reply *reply;
+	bool ok;
+};
+
+/* Once a request may have been acted on, it is not sent to another address. */
+static bool try_fetching(void *context, const char *address, const struct wire_dial *dial,
+			 struct err *e)
+{
+	SCOPED(arena_free) struct arena connection = { 0 };
+	struct api_fetch *fetch = context;
+	struct http_reply *reply = fetch->reply;
+	struct transfer t = fetch->transfer;
+
+	t.host = address;
+	t.wire = wire_open(&connection, dial, e);
+	if (!t.wire)
+		return false;
+	if (!run(&t, reply, e)) {
+		err_wrap(e, "the controller at %s", address);
+		return true;
+	}
+
+	struct http_head head = { .status = reply->status, .headers = reply->headers };
+	fetch->ok = is_success(reply->status) ||
+		    rpc_refusal_parse(&head, reply->body, reply->length, e);
+	return fetch->ok || e->code != ERR_UNREACHABLE;
+}
+
 bool http_fetch_api(struct arena *a, const struct api_endpoint *endpoint,
 		    const struct http_fetch *request, struct http_reply *reply, struct err *e)
 {
-	SCOPED(arena_free) struct arena connection = { 0 };
-	struct transfer t = { .arena = a, .request = request, .target = request->url };
-	t.wire = wire_open_api(&connection, endpoint, timeout_of(request), &t.host, e);
-	if (!t.wire)
-		return false;
-	if (!run(&t, reply, e))
-		return err_wrap(e, "the controller at %s", t.host);
-	return is_success(reply->status) ||
-	       http_error_parse(reply->status, reply->body, reply->length, e);
+	struct api_fetch fetch = { { .arena = a, .request = request, .target = request->url },
+				   reply };
+
+	return wire_roam(endpoint, timeout_of(request), try_fetching, &fetch, e) && fetch.ok;
 }

@@ -16,6 +16,7 @@ struct http_fetch {
 	const char *url;         /* http:// or https:// */
 	const char *unix_socket; /* dial this path, not the URL's host */
 	struct http_proxy proxy; /* or this */
+	const char *source;      /* this host's IP address to dial from, or NULL */
 	struct tls_trust trust;
 	struct http_headers headers;
 	const char *user, *password; /* Basic authentication, if there is a user */

@@ -57,3 +57,11 @@ json_t *rpc_decode(struct arena *a, const char *text, size_t length, struct err 
 	err_wrap(e, "bad RPC frame");
 	return NULL;
 }
+
+bool rpc_refusal_parse(const struct http_head *head, const char *body, size_t length, struct err *e)
+{
+	http_error_parse(head->status, body, length, e);
+	if (http_header(head->headers, STANDBY_HEADER))
+		e->code = ERR_UNREACHABLE;
+	return false;
+}

@@ -2,15 +2,20 @@
 #pragma once
 
 #include "base/json.h"
+#include "net/http.h"
 
 /* The largest message, in either direction. */
 #define RPC_FRAME_LIMIT (64 * MIB)
+
+/* On a refusal from a member that found no active controller: another address may do better. */
+#define STANDBY_HEADER "Geas-Standby"
 
 /* A controller, as its clients know it. */
 struct api_endpoint {
 	struct strings addresses; /* host:port; the first that answers is used */
 	const char *ca_cert;
 	const char *model_uuid; /* NULL for the controller's own API */
+	int64_t patience;       /* of ws_dialer, for each address; 0 is its longest */
 };
 
 struct rpc_request {
@@ -35,3 +40,7 @@ json_t *rpc_decode(struct arena *a, const char *text, size_t length, struct err 
 json_t *rpc_response(json_t *reply, struct err *e);
 /* False, with its text and code, if an item of a bulk result has an `error`. */
 MUST_USE bool rpc_item_ok(const json_t *item, struct err *e);
+
+/* A controller's HTTP error. ERR_UNREACHABLE if it has STANDBY_HEADER. Returns false. */
+bool rpc_refusal_parse(const struct http_head *head, const char *body, size_t length,
+		       struct err *e);

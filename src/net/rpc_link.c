@@ -7,6 +7,8 @@
 #include "net/ws_dialer.h"
 
 #define SILENCE_LIMIT MINUTE
+/* Short enough to reach another member before a leader's lease runs out there. */
+#define CLUSTER_SILENCE_LIMIT (30 * SECOND)
 
 struct call {
 	TAILQ_ENTRY(call) entry;
@@ -22,7 +24,7 @@ struct rpc_link {
 	struct ws_dialer *dialer;
 	struct websocket *socket;
 	char *address;
-	int64_t last_id;
+	int64_t last_id, silence_limit;
 	TAILQ_HEAD(, call) calls;
 };
 
@@ -83,7 +85,7 @@ static void on_dialed(void *context, struct stream *stream, const char *address,
 	}
 	link->address = xstrdup(address);
 	link->socket = websocket_adopt(stream, WS_CLIENT, RPC_FRAME_LIMIT, &socket_events, link);
-	stream_limit_silence(stream, SILENCE_LIMIT);
+	stream_limit_silence(stream, link->silence_limit);
 	link->events.opened(link->events.context);
 }
 
@@ -92,6 +94,7 @@ struct rpc_link *rpc_link_open(uv_loop_t *loop, const struct api_endpoint *endpo
 {
 	struct rpc_link *link = xalloc(sizeof *link);
 	link->events = *events;
+	link->silence_limit = endpoint->addresses.count > 1 ? CLUSTER_SILENCE_LIMIT : SILENCE_LIMIT;
 	TAILQ_INIT(&link->calls);
 	uv_timer_init(loop, &link->refusals);
 	link->refusals.data = link;

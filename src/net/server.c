@@ -79,8 +79,10 @@ static void on_listener_ready(uv_poll_t *handle, int status UNUSED, int events U
 struct server *server_start(uv_loop_t *loop, const struct server_options *options, struct err *e)
 {
 	SSL_CTX *tls = tls_server_context(&options->identity, e);
-	if (!tls)
+	if (!tls || (options->member_ca && !tls_admit_members(tls, options->member_ca, e))) {
+		tls_context_free(tls);
 		return NULL;
+	}
 
 	struct server *server = xalloc(sizeof *server);
 	int failure = uv_poll_init(loop, &server->poll, options->listener);

@@ -8,6 +8,7 @@ struct server;
 struct server_options {
 	int listener; /* borrowed */
 	struct key_pair identity;
+	const char *member_ca; /* see tls_admit_members; may be NULL */
 	const struct route *routes;
 	void *context;    /* for the routes */
 	int64_t patience; /* how long a client has for the handshake and its request's head */

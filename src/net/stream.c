@@ -103,6 +103,20 @@ void stream_abort(struct stream *s)
 	channel_close(&s->channel);
 }
 
+struct channel stream_release(struct stream *s)
+{
+	struct channel channel = s->channel;
+
+	s->channel = (struct channel){ .fd = -1 };
+	stream_abort(s);
+	return channel;
+}
+
+bool stream_peer_is_certified(const struct stream *s)
+{
+	return channel_peer_is_certified(&s->channel);
+}
+
 static void fail(struct stream *s, const struct err *why)
 {
 	const struct stream_events *events = s->events;

@@ -28,6 +28,10 @@ struct stream *stream_open(uv_loop_t *loop, struct channel channel,
 /* Gives the stream, and any input that is not yet consumed, to a new owner. */
 void stream_hand_over(struct stream *stream, const struct stream_events *events, void *context);
 
+/* Ends the stream, but not its connection, which has no input unread and no output queued. */
+struct channel stream_release(struct stream *stream);
+bool stream_peer_is_certified(const struct stream *stream);
+
 /* Takes the bytes, and leaves the buffer empty. */
 void stream_write(struct stream *stream, struct buf *bytes);
 size_t stream_queued(const struct stream *stream);

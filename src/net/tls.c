@@ -122,6 +122,20 @@ SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e)
 	return NULL;
 }
 
+/* Nobody else is asked for a certificate, which would make a browser ask its user. */
+static int on_server_name(SSL *tls, UNUSED int *alert, UNUSED void *argument)
+{
+	if (str_eq(SSL_get_servername(tls, TLSEXT_NAMETYPE_host_name), MEMBER_SERVER_NAME))
+		SSL_set_verify(tls, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);
+	return SSL_TLSEXT_ERR_OK;
+}
+
+bool tls_admit_members(SSL_CTX *server, const char *ca_cert, struct err *e)
+{
+	SSL_CTX_set_tlsext_servername_callback(server, on_server_name);
+	return trust_only(server, ca_cert, e);
+}
+
 void tls_context_free(SSL_CTX *context)
 {
 	SSL_CTX_free(context);

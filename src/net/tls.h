@@ -9,6 +9,7 @@ typedef struct ssl_ctx_st SSL_CTX;
 struct tls_trust {
 	const char *ca_cert;      /* the only anchors; NULL means the system's */
 	const char *name;         /* verified in place of the host that is dialled, if set */
+	const char *asks_for;     /* told to the server in place of that name, if set */
 	bool any_name;            /* for a pinned certificate, whose names mean nothing */
 	bool anyone;              /* no check at all, for messages that are sealed themselves */
 	struct key_pair identity; /* a client certificate, if set */
@@ -19,6 +20,8 @@ struct tls_trust tls_trust_controller(const char *ca_cert);
 /* Both give NULL on failure. A context may be shared between threads. */
 SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e);
 SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e);
+/* From now on, a client that asks for MEMBER_SERVER_NAME needs a certificate from that CA. */
+MUST_USE bool tls_admit_members(SSL_CTX *server, const char *ca_cert, struct err *e);
 void tls_context_free(SSL_CTX *context);
 
 /* For src/net. Call tls_prepare before anything else in OpenSSL. */

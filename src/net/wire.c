@@ -8,6 +8,8 @@
 #include "net/address.h"
 
 #define CANCEL_CHECK_INTERVAL 100
+/* A frozen controller's kernel still accepts connections, so only silence shows it. */
+#define FIRST_ROUND_PATIENCE 400
 
 static bool await(const struct wire *wire, enum io wanted, int64_t deadline, struct err *e)
 {
@@ -33,8 +35,8 @@ static bool must_wait(enum io outcome)
 	return outcome == IO_WANT_READ || outcome == IO_WANT_WRITE;
 }
 
-static bool connect_any(struct wire *wire, struct socket_addresses addresses, int64_t deadline,
-			struct err *e)
+static bool connect_any(struct wire *wire, const char *source, struct socket_addresses addresses,
+			int64_t deadline, struct err *e)
 {
 	struct channel *channel = &wire->channel;
 
@@ -42,7 +44,7 @@ static bool connect_any(struct wire *wire, struct socket_addresses addresses, in
 		/* One that drops packets must leave time for the others. */
 		int64_t now = clock_steady();
 		int64_t share = (deadline - now) / (int64_t)(addresses.count - i);
-		channel->fd = socket_connect(&addresses.items[i], e);
+		channel->fd = socket_connect_from(source, &addresses.items[i], e);
 		if (channel->fd >= 0 && await(wire, IO_WANT_WRITE, now + share, e) &&
 		    socket_connected(channel->fd, e))
 			return true;
@@ -120,7 +122,8 @@ struct wire *wire_open(struct arena *a, const struct wire_dial *dial, struct err
 	wire->cancelled = dial->cancelled;
 
 	struct socket_addresses addresses = { 0 };
-	if (find_addresses(a, dial, &addresses, e) && connect_any(wire, addresses, deadline, e) &&
+	if (find_addresses(a, dial, &addresses, e) &&
+	    connect_any(wire, dial->source, addresses, deadline, e) &&
 	    (!dial->trust || !dial->proxy.host || open_tunnel(a, wire, dial, e)) &&
 	    (!dial->trust || shake_hands(wire, dial, deadline, e)))
 		return arena_defer(a, release_wire, wire);
@@ -131,31 +134,89 @@ struct wire *wire_open(struct arena *a, const struct wire_dial *dial, struct err
 	return NULL;
 }
 
+struct wire *wire_adopt(struct arena *a, struct channel channel)
+{
+	struct wire *wire = arena_alloc(a, sizeof *wire);
+
+	wire->channel = channel;
+	return arena_defer(a, release_wire, wire);
+}
+
+struct roaming {
+	struct strings addresses;
+	struct tls_trust trust;
+	wire_attempt *attempt;
+	void *context;
+	int64_t deadline;
+	bool was_cut_short; /* an attempt of this round used up its time */
+};
+
+static bool try_round(struct roaming *r, int64_t patience, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings causes = { 0 };
+
+	r->was_cut_short = false;
+	for (size_t i = 0; i < r->addresses.count; i++) {
+		const char *address = r->addresses.items[i];
+		int64_t began = clock_steady();
+		int64_t share = (r->deadline - began) / (int64_t)(r->addresses.count - i);
+		struct wire_dial dial = { .trust = &r->trust, .timeout = min_i64(patience, share) };
+
+		if (address_split(&a, address, 0, &dial.host, &dial.port, e)) {
+			if (r->attempt(r->context, address, &dial, e))
+				return true;
+			if (e->code != ERR_UNREACHABLE)
+				return false;
+		}
+		r->was_cut_short |= patience < share && clock_steady() - began >= patience;
+		strings_add(&a, &causes, arena_printf(&a, "%s: %s", address, e->msg));
+	}
+	return err_set(e, ERR_UNREACHABLE, "cannot connect to %s", strings_join(&a, causes, "; "));
+}
+
+bool wire_roam(const struct api_endpoint *endpoint, int64_t timeout, wire_attempt *attempt,
+	       void *context, struct err *e)
+{
+	struct roaming r = { endpoint->addresses, tls_trust_controller(endpoint->ca_cert), attempt,
+			     context, clock_steady() + timeout };
+
+	if (r.addresses.count == 0)
+		return err_set(e, ERR_UNREACHABLE, "the controller has no known address");
+	for (int64_t patience = r.addresses.count > 1 ? FIRST_ROUND_PATIENCE : timeout;;
+	     patience *= 2) {
+		if (try_round(&r, patience, e))
+			return true;
+		if (e->code != ERR_UNREACHABLE || !r.was_cut_short)
+			return false;
+	}
+}
+
+struct opening {
+	struct arena *arena;
+	struct wire *wire;
+	const char *address;
+};
+
+static bool try_opening(void *context, const char *address, const struct wire_dial *dial,
+			struct err *e)
+{
+	struct opening *opening = context;
+
+	opening->address = address;
+	opening->wire = wire_open(opening->arena, dial, e);
+	return opening->wire != NULL;
+}
+
 struct wire *wire_open_api(struct arena *a, const struct api_endpoint *endpoint, int64_t timeout,
 			   const char **address, struct err *e)
 {
-	struct tls_trust trust = tls_trust_controller(endpoint->ca_cert);
-	struct strings addresses = endpoint->addresses, causes = { 0 };
-	int64_t deadline = clock_steady() + timeout;
+	struct opening opening = { a };
 
-	for (size_t i = 0; i < addresses.count; i++) {
-		struct wire_dial dial = {
-			.trust = &trust,
-			.timeout = (deadline - clock_steady()) / (int64_t)(addresses.count - i),
-		};
-		*address = arena_strdup(a, addresses.items[i]);
-		struct wire *wire = NULL;
-		if (address_split(a, *address, 0, &dial.host, &dial.port, e))
-			wire = wire_open(a, &dial, e);
-		if (wire)
-			return wire;
-		strings_add(a, &causes, arena_printf(a, "%s: %s", *address, e->msg));
-	}
-	if (causes.count == 0)
-		err_set(e, ERR_UNREACHABLE, "the controller has no known address");
-	else
-		err_set(e, ERR_UNREACHABLE, "cannot connect to %s", strings_join(a, causes, "; "));
-	return NULL;
+	if (!wire_roam(endpoint, timeout, try_opening, &opening, e))
+		return NULL;
+	*address = arena_strdup(a, opening.address);
+	return opening.wire;
 }
 
 bool wire_write(struct wire *wire, const void *bytes, size_t length, int64_t timeout, struct err *e)

@@ -17,6 +17,7 @@ struct wire {
 struct wire_dial {
 	const char *host;
 	int port;
+	const char *source;            /* this host's IP address to dial from, or NULL */
 	const char *unix_socket;       /* dial this path, not the host */
 	const struct tls_trust *trust; /* NULL for plain text */
 	int64_t timeout;
@@ -26,7 +27,19 @@ struct wire_dial {
 
 /* The wire belongs to the arena, which closes it. NULL on failure. */
 struct wire *wire_open(struct arena *a, const struct wire_dial *dial, struct err *e);
-/* Tries each address in turn, and gives the one that answered. */
+/* The same for a connection that has been made already. */
+struct wire *wire_adopt(struct arena *a, struct channel channel);
+
+/* One try at one of a controller's addresses. */
+typedef bool wire_attempt(void *context, const char *address, const struct wire_dial *dial,
+			  struct err *e);
+/*
+ * Tries the addresses in turn, until an attempt succeeds or fails with a code other than
+ * ERR_UNREACHABLE. Where there are several, one that is slow to answer is left for a later round.
+ */
+MUST_USE bool wire_roam(const struct api_endpoint *endpoint, int64_t timeout, wire_attempt *attempt,
+			void *context, struct err *e);
+/* Gives a wire to the first that answers, and its address. */
 struct wire *wire_open_api(struct arena *a, const struct api_endpoint *endpoint, int64_t timeout,
 			   const char **address, struct err *e);
 

@@ -39,13 +39,31 @@ static bool upgrade(struct ws_client *client, const struct ws_dial *dial, int64_
 			buf_append(&refusal, piece.data, piece.length);
 	}
 	if (event == HTTP_FAILED)
-		return err_set(e, ERR_UNREACHABLE, "cannot connect to %s: %s", client->address,
-			       e->msg);
+		return err_set(e, ERR_UNREACHABLE, "%s", e->msg);
 
 	const struct http_head *head = http_reader_head(reader);
 	if (refusal.len > 0)
-		return http_error_parse(head->status, refusal.data, refusal.len, e);
+		return rpc_refusal_parse(head, refusal.data, refusal.len, e);
 	return ws_check_response(head, accept, e);
+}
+
+struct opening {
+	struct ws_client *client;
+	const struct ws_dial *dial;
+};
+
+static bool try_opening(void *context, const char *address, const struct wire_dial *dial,
+			struct err *e)
+{
+	const struct opening *opening = context;
+	struct ws_client *client = opening->client;
+
+	client->address = arena_strdup(&client->arena, address);
+	client->wire = wire_open(&client->arena, dial, e);
+	if (client->wire && upgrade(client, opening->dial, dial->timeout, e))
+		return true;
+	arena_free(&client->arena);
+	return false;
 }
 
 static void release(struct ws_client *client)
@@ -60,8 +78,7 @@ struct ws_client *ws_client_open(const struct ws_dial *dial, struct err *e)
 	int64_t timeout = dial->timeout > 0 ? dial->timeout : SILENCE_LIMIT;
 	struct ws_client *client = xalloc(sizeof *client);
 	client->reader = (struct ws_reader){ .side = WS_CLIENT, .limit = RPC_FRAME_LIMIT };
-	client->wire = wire_open_api(&client->arena, dial->endpoint, timeout, &client->address, e);
-	if (client->wire && upgrade(client, dial, timeout, e))
+	if (wire_roam(dial->endpoint, timeout, try_opening, &(struct opening){ client, dial }, e))
 		return client;
 	release(client);
 	return NULL;

@@ -16,6 +16,7 @@ struct ws_dialer {
 
 	struct strings addresses, causes;
 	const char *target;
+	int64_t patience;
 	struct tls_trust trust;
 	SSL_CTX *tls;
 
@@ -97,7 +98,7 @@ static bool dial(struct ws_dialer *d, const struct socket_address *address, stru
 	}
 	d->response = http_reader_new(&d->arena, HTTP_READ_RESPONSE);
 	d->stream = stream_open(d->start.loop, channel, &events, d);
-	stream_limit_life(d->stream, ATTEMPT_LIMIT);
+	stream_limit_life(d->stream, d->patience);
 	stream_write(d->stream, &request);
 	return true;
 }
@@ -166,6 +167,8 @@ struct ws_dialer *ws_dialer_start(uv_loop_t *loop, const struct api_endpoint *en
 	d->done = done;
 	d->context = context;
 	d->target = rpc_path(a, endpoint);
+	d->patience =
+		endpoint->patience ? min_i64(endpoint->patience, ATTEMPT_LIMIT) : ATTEMPT_LIMIT;
 	d->trust = tls_trust_controller(arena_strdup(a, endpoint->ca_cert));
 	for (size_t i = 0; i < endpoint->addresses.count; i++)
 		strings_add(a, &d->addresses, arena_strdup(a, endpoint->addresses.items[i]));

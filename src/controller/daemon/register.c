@@ -15,11 +15,11 @@ static void on_registered(void *context, const json_t *response, const struct er
 				    json_text(&x->arena, response));
 }
 
-static void submit(struct exchange *x, const struct buf *body)
+static void submit(struct exchange *x)
 {
 	struct daemon *daemon = x->context;
 	struct err e;
-	const json_t *sent = json_parse(&x->arena, buf_text(body), body->len, &e);
+	const json_t *sent = json_parse(&x->arena, buf_text(&x->body), x->body.len, &e);
 
 	if (!sent) {
 		e.code = ERR_BAD_REQUEST;
@@ -40,35 +40,23 @@ static void submit(struct exchange *x, const struct buf *body)
 	engine_http_call(daemon->engine, &call);
 }
 
-static void on_piece(struct exchange *x, const struct err *failure)
+static void on_body(struct exchange *x, const struct err *failure)
 {
-	struct buf *body = x->state;
 	struct err e;
 
-	if (!failure && body->len + x->body.len > REGISTRATION_MAX) {
+	if (!failure && x->body.len > REGISTRATION_MAX) {
 		err_set(&e, ERR_LIMIT, "a registration has at most %zu KiB",
 			REGISTRATION_MAX / KIB);
 		failure = &e;
 	}
-	if (failure) {
+	if (failure)
 		exchange_fail(x, failure);
-		return;
-	}
-	buf_append(body, buf_text(&x->body), x->body.len);
-	if (x->body_ended)
-		submit(x, body);
 	else
-		exchange_read(x, on_piece);
-}
-
-static void release_body(void *body)
-{
-	buf_free(body);
+		submit(x);
 }
 
 void register_serve(struct exchange *x)
 {
-	x->state = arena_defer(&x->arena, release_body, arena_alloc(&x->arena, sizeof(struct buf)));
 	exchange_limit_life(x, NEWCOMER_PATIENCE);
-	exchange_read(x, on_piece);
+	exchange_read_up_to(x, REGISTRATION_MAX, on_body);
 }
