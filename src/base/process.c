@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +13,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 
+#define OUTPUT_LIMIT (16 * MIB)
+#define OUTPUT_TAIL 600
 #define STANDARD_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 #define SMALL_FILE (4 * KIB)
 /* A killed process may still have filesystems to flush. */
@@ -75,6 +78,29 @@ int process_reap(pid_t pid)
 		if (errno != EINTR)
 			return W_EXITCODE(EXIT_FAILURE, 0);
 	return status;
+}
+
+const char *process_run(struct arena *a, const char *const *argv, const char *name, struct err *e)
+{
+	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
+	pid_t pid = 0;
+	size_t length = 0;
+
+	if (output < 0) {
+		err_errno(e, "cannot run %s", name);
+		return NULL;
+	}
+	if (!process_spawn(&(struct spawn){ argv, .directory = "/", .output = output }, &pid, e))
+		return NULL;
+
+	int status = process_reap(pid);
+	lseek(output, 0, SEEK_SET);
+	const char *text = fd_read_all(a, output, OUTPUT_LIMIT, &length, e);
+	if (!text || status == 0)
+		return text ? str_trim(a, text) : NULL;
+	err_set(e, ERR_INTERNAL, "%s %s: %s", name, process_describe_end(a, status),
+		str_trim(a, text + max_i64(0, (int64_t)length - OUTPUT_TAIL)));
+	return NULL;
 }
 
 char *process_describe_end(struct arena *a, int wait_status)

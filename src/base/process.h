@@ -26,6 +26,11 @@ struct spawn {
 MUST_USE bool process_spawn(const struct spawn *spawn, pid_t *pid, struct err *e);
 /* Waits for a child, and gives its wait status. */
 int process_reap(pid_t pid);
+/*
+ * Runs a program from "/" to its end, and gives what it printed, trimmed. If it fails, this is
+ * NULL, and the error has `name` and the end of that output.
+ */
+const char *process_run(struct arena *a, const char *const *argv, const char *name, struct err *e);
 /* "exited with status 3", "was killed by SIGSEGV" */
 char *process_describe_end(struct arena *a, int wait_status);
 

@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "agent/container.h"
@@ -14,7 +13,6 @@
 #include "net/address.h"
 
 #define DOCUMENT_LIMIT (16 * MIB)
-#define OUTPUT_TAIL 600
 /* Containers take turns to change the host. */
 #define HOST_LOCK JUJU_RUN_DIR "/containers.lock"
 /* There from the start of an installation of LXD until its end. */
@@ -35,30 +33,10 @@ struct order {
 static const char *run_on_host(struct arena *a, const char *function, const char *first,
 			       const char *second, struct err *e)
 {
-	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
-	const struct spawn spawn = {
-		.argv = (const char *[]){ "/bin/sh", "-c", container_files[0].bytes, "sh", function,
-					  first, second, NULL },
-		.output = output,
-	};
-	pid_t pid = 0;
-	size_t length = 0;
+	const char *argv[] = { "/bin/sh", "-c", container_files[0].bytes, "sh", function, first,
+			       second,    NULL };
 
-	if (output < 0) {
-		err_errno(e, "cannot make a file in memory");
-		return NULL;
-	}
-	if (!process_spawn(&spawn, &pid, e))
-		return NULL;
-
-	int status = process_reap(pid);
-	lseek(output, 0, SEEK_SET);
-	const char *text = fd_read_all(a, output, DOCUMENT_LIMIT, &length, e);
-	if (!text || status == 0)
-		return text ? str_trim(a, text) : NULL;
-	err_set(e, ERR_INTERNAL, "%s %s: %s", function, process_describe_end(a, status),
-		str_trim(a, text + max_i64(0, (int64_t)length - OUTPUT_TAIL)));
-	return NULL;
+	return process_run(a, argv, function, e);
 }
 
 static int lock_host(struct err *e)
