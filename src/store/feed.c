@@ -77,8 +77,8 @@ void feed_reset(struct feed *feed)
 	*feed = (struct feed){ 0 };
 }
 
-/* Unique for a row: there are few tables, and rowids are counted from 1. */
-static int64_t row_key(const struct store *store, const struct change *change)
+/* There are few tables, and rowids are counted from 1. */
+int64_t row_key(const struct store *store, const struct change *change)
 {
 	int64_t table = table_named(store, change->table) - store->tables;
 	return change->rowid * (int64_t)store->table_count + table + 1;
@@ -121,6 +121,8 @@ struct changes feed_take(struct store *store, struct arena *a)
 
 	if (feed->length)
 		net = net_changes(store, 0, a);
+	if (store->replica)
+		journal_note(store, net);
 
 	struct arena *rows = arena_alloc(a, sizeof *rows);
 	*rows = feed->arena;

@@ -18,6 +18,12 @@ struct feed {
 	bool changed; /* in this transaction, by what was taken already */
 };
 
+/* What a replicated store's transaction has changed: each row once, as it is now. */
+struct journal {
+	struct arena arena;
+	struct idmap rows; /* of struct packed_row, by row_key */
+};
+
 struct store {
 	sqlite3 *db;
 	struct arena arena;      /* owns the names of tables and columns */
@@ -25,6 +31,8 @@ struct store {
 	struct table *tables;
 	size_t table_count;
 	struct feed feed;
+	struct replica *replica; /* NULL unless this is a cluster's working copy */
+	struct journal journal;
 };
 
 /* Sets the error from SQLite's last one, and returns false. */
@@ -33,13 +41,23 @@ bool store_fail(struct store *store, struct err *e);
 MUST_USE bool store_script(struct store *store, const char *script, struct err *e);
 /* Runs one literal statement that needs no transaction, such as BEGIN, and caches it. */
 bool store_control(struct store *store, const char *text, struct err *e);
-MUST_USE bool store_migrate(struct store *store, struct err *e);
+/* `only` may be NULL, for all of them. */
+MUST_USE bool store_migrate(struct store *store, const struct strings *only, struct err *e);
+/* As store_open, but with only those migrations. */
+struct store *store_open_at(const char *path, const struct strings *migrations, struct err *e);
 /* ERR_NOT_SUPPORTED if a newer release wrote the database. */
 MUST_USE bool store_check_migrations(struct txn *tx, struct err *e);
 
 /* Reads the tables' columns, and starts recording. */
 MUST_USE bool feed_start(struct store *store, struct err *e);
 void feed_reset(struct feed *feed);
+/* Unique for a row. */
+int64_t row_key(const struct store *store, const struct change *change);
+
+void journal_note(struct store *store, struct changes changes);
+void journal_reset(struct journal *journal);
+/* Blocks until a majority has the journal. After a failure, it may have it or not. */
+MUST_USE bool replica_commit(struct store *store, struct err *e);
 
 void statement_free(void *statement);
 struct row *row_new(struct arena *a, const struct strings *columns);

@@ -13,10 +13,8 @@ static bool is_known(const char *name)
 	return false;
 }
 
-bool store_check_migrations(struct txn *tx, struct err *e)
+static bool check_known(struct strings applied, struct err *e)
 {
-	struct strings applied = sql_strings(tx, "SELECT name FROM migration");
-
 	for (size_t i = 0; i < applied.count; i++)
 		if (!is_known(applied.items[i]))
 			return err_set(e, ERR_NOT_SUPPORTED,
@@ -25,15 +23,21 @@ bool store_check_migrations(struct txn *tx, struct err *e)
 	return true;
 }
 
-static bool apply_missing(struct txn *tx, struct err *e)
+bool store_check_migrations(struct txn *tx, struct err *e)
+{
+	return check_known(sql_strings(tx, "SELECT name FROM migration"), e);
+}
+
+static bool apply_missing(struct txn *tx, const struct strings *only, struct err *e)
 {
 	sql_exec(tx, "CREATE TABLE IF NOT EXISTS migration (name TEXT NOT NULL UNIQUE) STRICT");
 	struct strings applied = sql_strings(tx, "SELECT name FROM migration");
 
-	if (!store_check_migrations(tx, e))
+	if (!check_known(only ? *only : applied, e))
 		return false;
 	for (const struct embedded_file *file = schema_files; file->name; file++) {
-		if (strings_contain(applied, file->name))
+		if (strings_contain(applied, file->name) ||
+		    (only && !strings_contain(*only, file->name)))
 			continue;
 		if (!txn_ok(tx, e) || !store_script(tx->store, file->bytes, e))
 			return err_wrap(e, "applying migration %s", file->name);
@@ -42,14 +46,14 @@ static bool apply_missing(struct txn *tx, struct err *e)
 	return txn_ok(tx, e);
 }
 
-bool store_migrate(struct store *store, struct err *e)
+bool store_migrate(struct store *store, const struct strings *only, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = { .store = store, .arena = &a };
 
 	if (!store_begin(store, e))
 		return false;
-	if (apply_missing(&tx, e))
+	if (apply_missing(&tx, only, e))
 		return store_commit(store, e);
 	store_abandon(store);
 	return false;

@@ -56,16 +56,22 @@ static bool connect_to(struct store *store, const char *path, struct err *e)
 	return sqlite3_open_v2(path, &store->db, flags, NULL) == SQLITE_OK || store_fail(store, e);
 }
 
-struct store *store_open(const char *path, struct err *e)
+struct store *store_open_at(const char *path, const struct strings *migrations, struct err *e)
 {
 	struct store *store = xalloc(sizeof *store);
 
 	if (create_private(path, e) && connect_to(store, path, e) &&
-	    store_script(store, settings, e) && store_migrate(store, e) && feed_start(store, e))
+	    store_script(store, settings, e) && store_migrate(store, migrations, e) &&
+	    feed_start(store, e))
 		return store;
 	err_wrap(e, "opening %s", path);
 	store_close(store);
 	return NULL;
+}
+
+struct store *store_open(const char *path, struct err *e)
+{
+	return store_open_at(path, NULL, e);
 }
 
 struct store *store_peek(const char *path, struct err *e)
@@ -87,13 +93,28 @@ void store_close(struct store *store)
 	idmap_free_with(&store->statements, statement_free);
 	sqlite3_close(store->db);
 	feed_reset(&store->feed);
+	journal_reset(&store->journal);
 	arena_free(&store->arena);
 	free(store);
+}
+
+bool store_remove_journals(const char *path, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return tree_remove(arena_printf(&a, "%s-wal", path), e) &&
+	       tree_remove(arena_printf(&a, "%s-shm", path), e);
+}
+
+bool store_remove(const char *path, struct err *e)
+{
+	return store_remove_journals(path, e) && tree_remove(path, e);
 }
 
 bool store_begin(struct store *store, struct err *e)
 {
 	feed_reset(&store->feed);
+	journal_reset(&store->journal);
 	return store_control(store, "BEGIN", e);
 }
 
@@ -107,7 +128,7 @@ bool store_commit(struct store *store, struct err *e)
 {
 	if (sqlite3_get_autocommit(store->db))
 		return err_set(e, ERR_TRY_AGAIN, "the database abandoned its transaction");
-	if (store_control(store, "COMMIT", e))
+	if ((!store->replica || replica_commit(store, e)) && store_control(store, "COMMIT", e))
 		return true;
 	store_abandon(store);
 	return false;

@@ -15,6 +15,10 @@ struct store *store_peek(const char *path, struct err *e);
 void store_close(struct store *store);
 /* One consistent, durable copy, which replaces any earlier one. It holds up no writer. */
 MUST_USE bool store_copy(const char *from, const char *to, struct err *e);
+/* Of a database that is not open. Journals that stayed would be applied to the next of that name.
+ */
+MUST_USE bool store_remove_journals(const char *path, struct err *e);
+MUST_USE bool store_remove(const char *path, struct err *e);
 
 MUST_USE bool store_begin(struct store *store, struct err *e);
 /* Whether anything since store_begin changed a value. */

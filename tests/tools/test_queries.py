@@ -18,16 +18,19 @@ RARE = [
     r"^UPDATE (application SET term|(member|relation_end) SET version|unit SET resolved_serial)",
     # Changing or auditing a cloud
     r"cloud_id = |FROM (cloud|credential) WHERE|^WITH used |WHERE machine.is_controller",
+    # A member's takeover, and a change of members
+    r"^INSERT INTO late_create|^SELECT id FROM machine WHERE \? > 0$",
     # Listing agent binaries
     r"WHERE machine.agent_version IS NOT NULL",
 ]
 
 
 def statements():
-    """Every statement is a literal, so the binary has them all. Those with a % are SQLite's own."""
+    """Every statement is a literal, so the binary has them all. Those with a % are SQLite's own,
+    and those on `fence` are for dqlite."""
     binary = (REPO / "build/geas").read_bytes()
     found = re.findall(rb"(?<=\0)(?:SELECT|INSERT|UPDATE|DELETE|WITH) [ -~]+(?=\0)", binary)
-    return {text.decode() for text in found if not re.search(rb"%[sdQqw]|sqlite_", text)}
+    return {text.decode() for text in found if not re.search(rb"%[sdQqw]|sqlite_| fence", text)}
 
 
 def scanned(database, statement):
