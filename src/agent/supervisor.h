@@ -13,8 +13,6 @@
 
 #include "base/process.h"
 
-#define SUPERVISE_CONTROLLER "controller"
-
 /* A controller's supervisor is passed its listening socket, then the pipe for its first start. */
 #define SUPERVISOR_LISTEN_FD FIRST_PASSED_FD
 #define SUPERVISOR_READY_FD (FIRST_PASSED_FD + 1)

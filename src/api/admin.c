@@ -4,6 +4,7 @@
 #include "api/facades.h"
 #include "api/manual.h"
 #include "api/views.h"
+#include "model/cluster.h"
 #include "model/model.h"
 #include "net/address.h"
 #include "spec/names.h"
@@ -38,8 +39,7 @@ static void describe_facades(const struct call *c, json_t *list)
 
 static void describe_servers(const struct call *c, json_t *servers)
 {
-	struct strings addresses = c->host->api_addresses;
-	json_t *server = json_push(servers, json_array());
+	struct strings addresses = cluster_addresses(c->tx, c->host->api_addresses);
 
 	for (size_t i = 0; i < addresses.count; i++) {
 		const char *host;
@@ -47,7 +47,9 @@ static void describe_servers(const struct call *c, json_t *servers)
 		struct err invalid;
 
 		if (address_split(c->arena, addresses.items[i], 0, &host, &port, &invalid))
-			json_put_int(json_push(server, view_address(host)), "port", port);
+			json_put_int(
+				json_push(json_push(servers, json_array()), view_address(host)),
+				"port", port);
 	}
 }
 

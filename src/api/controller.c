@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "model/cluster.h"
 #include "model/model.h"
 #include "net/address.h"
 #include "spec/version.h"
@@ -35,7 +36,8 @@ static bool api_info(struct call *c, struct err *e)
 
 	if (!access_find_model(c, p->tag, MODEL_ACCESS_READ, e))
 		return false;
-	json_put(c->result, "addresses", json_from_strings(c->host->api_addresses));
+	json_put(c->result, "addresses",
+		 json_from_strings(cluster_addresses(c->tx, c->host->api_addresses)));
 	json_put_text(c->result, "cacert", c->host->ca_cert);
 	return true;
 }

@@ -43,6 +43,7 @@ extern const struct method controller_methods[];
 extern const struct method credential_methods[];
 extern const struct method exposure_methods[];
 extern const struct method geas_methods[];
+extern const struct method high_availability_methods[];
 extern const struct method machine_methods[];
 extern const struct method manual_methods[];
 extern const struct method model_config_methods[];

@@ -85,8 +85,7 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 		      constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
 	json_put_text(view, "hardware", row_text(machine, "hardware"));
 	json_put(view, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
-	json_put_bool(view, "has-vote", controller);
-	json_put_bool(view, "wants-vote", controller);
+	view_votes(r->tx, machine, view);
 
 	json_t *containers = json_child_object(view, "containers");
 	ROWS_EACH (container, machine_containers(r->tx, row_id(machine)))

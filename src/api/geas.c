@@ -164,10 +164,12 @@ static bool wait_for_all_models(struct call *c, struct err *e)
 	ROWS_EACH (model, model_list(c->tx))
 		if (!row_int(model, "is_controller") ||
 		    sql_int(c->tx,
-			    "SELECT 1 FROM instance WHERE model_id = ?1"
+			    "SELECT 1 FROM instance LEFT JOIN machine USING (id)"
+			    " WHERE instance.model_id = ?1 AND is_controller IS NOT 1"
 			    " UNION ALL SELECT 1 FROM volume WHERE model_id = ?1"
 			    " UNION ALL SELECT 1 FROM profile WHERE model_id = ?1"
-			    " UNION ALL SELECT 1 FROM machine WHERE model_id = ?1 AND NOT is_controller"
+			    " UNION ALL SELECT 1 FROM machine WHERE model_id = ?1"
+			    "  AND (NOT is_controller OR life != 'alive')"
 			    " UNION ALL SELECT 1 FROM application WHERE model_id = ?1",
 			    row_id(model)))
 			return wait_for_model(c, model, e);

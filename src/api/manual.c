@@ -3,6 +3,7 @@
 #include "api/facades.h"
 #include "cloud/manual.h"
 #include "model/agent_binary.h"
+#include "model/cluster.h"
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -114,7 +115,7 @@ static struct instance_request describe_install(struct call *c, const struct row
 			.machine = row_text(machine, "name"),
 			.password = password,
 			.ca_cert = c->host->ca_cert,
-			.api_addresses = c->host->api_addresses,
+			.api_addresses = cluster_addresses(c->tx, c->host->api_addresses),
 		},
 		.base = row_text(machine, "base"),
 		.model_config = model_config(c->tx, c->model),

@@ -85,7 +85,7 @@ static bool lacks(struct call *c, const struct row *machine, const char *what, s
 	const struct target_params *p = c->params;
 	const char *name = row_text(machine, "name");
 
-	if (p->wait && is_alive(machine) && !row_int(machine, "is_controller") &&
+	if (p->wait && is_alive(machine) && machine_has_agent(machine) &&
 	    !row_int(instance_get(c->tx, row_id(machine)), "gave_up"))
 		return err_set(e, ERR_WAIT, "waiting for the %s of machine %s", what, name);
 	return err_set(e, ERR_NOT_FOUND, "machine %s has no %s", name, what);
@@ -121,9 +121,9 @@ static bool public_keys(struct call *c, struct err *e)
 	if (!machine)
 		return false;
 
-	json_t *keys = row_int(machine, "is_controller")
-			       ? json_keep(c->arena, json_from_strings(c->host->ssh_host_keys))
-			       : row_json(c->arena, machine, "host_keys");
+	json_t *keys = row_json(c->arena, machine, "host_keys");
+	if (!machine_has_agent(machine) && json_array_size(keys) == 0)
+		keys = json_keep(c->arena, json_from_strings(c->host->ssh_host_keys));
 	json_object_set(c->result, "public-keys", keys);
 	return json_array_size(keys) || lacks(c, machine, "SSH host keys", e);
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/application.h"
+#include "model/cluster.h"
 #include "model/exposure.h"
 #include "model/machine.h"
 #include "model/relation.h"
@@ -85,7 +86,7 @@ json_t *view_application_status(struct txn *tx, const struct row *application)
 
 static bool is_down(const struct call *c, const struct row *machine)
 {
-	return !row_int(machine, "is_controller") && machine_has_called_in(machine) &&
+	return machine_has_agent(machine) && machine_has_called_in(machine) &&
 	       !agent_is_connected(c->host->presence, row_id(machine));
 }
 
@@ -193,6 +194,15 @@ json_t *view_relation_end(struct txn *tx, const struct row *relation, const stru
 	json_put_int(described, "limit", row_int(endpoint, "max_relations"));
 	json_put_text(described, "scope", row_text(relation, "scope"));
 	return described;
+}
+
+void view_votes(struct txn *tx, const struct row *machine, json_t *into)
+{
+	bool controller = row_int(machine, "is_controller");
+	const struct row *node = controller ? node_of_machine(tx, row_id(machine)) : NULL;
+
+	json_put_bool(into, "has-vote", node ? row_int(node, "voting") : controller);
+	json_put_bool(into, "wants-vote", node ? row_int(node, "wanted") : controller);
 }
 
 json_t *view_address(const char *host)

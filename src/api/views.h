@@ -30,3 +30,5 @@ json_t *view_relation_end(struct txn *tx, const struct row *relation, const stru
 json_t *view_address(const char *host);
 /* Adds `exposed` and `exposed-endpoints`. */
 void view_exposure(struct arena *a, const struct row *application, json_t *into);
+/* A machine's `has-vote` and `wants-vote`. */
+void view_votes(struct txn *tx, const struct row *machine, json_t *into);

@@ -1,6 +1,7 @@
 #include "api/why.h"
 
 #include "base/clock.h"
+#include "model/cluster.h"
 #include "model/machine.h"
 #include "model/relation.h"
 #include "model/rollout.h"
@@ -62,7 +63,7 @@ static struct link stored_link(struct explainer *x, struct entity entity)
 
 static bool is_away(const struct explainer *x, const struct row *machine)
 {
-	return machine && !row_int(machine, "is_controller") &&
+	return machine && machine_has_agent(machine) &&
 	       !agent_is_connected(x->presence, row_id(machine));
 }
 
@@ -203,6 +204,7 @@ static void explain_application(struct explainer *x, int64_t id)
 static void explain_one_machine(struct explainer *x, const struct row *machine)
 {
 	explain(x, NULL, (struct entity){ KIND_MACHINE, row_id(machine) });
+	explain(x, NULL, (struct entity){ KIND_MEMBER, row_id(machine) });
 	explain(x, NULL, (struct entity){ KIND_UPGRADE, row_id(machine) });
 	ROWS_EACH (unit, units_on_machine(x->tx, row_id(machine)))
 		explain(x, NULL, (struct entity){ KIND_UNIT, row_id(unit) });

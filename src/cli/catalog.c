@@ -63,7 +63,7 @@ static const struct {
 static const char unbuilt_commands[] =
 	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
 	"collect-metrics consume controller-config debug-code debug-hook debug-hooks "
-	"default-credential default-region documentation download-backup enable-ha find-offers "
+	"default-credential default-region documentation download-backup find-offers "
 	"firewall-rules grant-cloud help-tool import-filesystem metrics migrate move-to-space "
 	"offer offers regions reload-spaces remove-k8s remove-offer remove-saas "
 	"remove-secret-backend remove-space rename-space resume-relation revoke-cloud "

@@ -1,6 +1,7 @@
 #include "cli/controller_cloud.h"
 
 #include "base/file.h"
+#include "cli/endpoints.h"
 #include "cli/remote_controller.h"
 #include "cli/target.h"
 #include "cloud/local.h"
@@ -75,6 +76,7 @@ bool known_controller_find(struct invocation *in, const char *name,
 		return controller_name_valid(name) &&
 		       find_remote(a, controller, &(struct err){ 0 });
 	controller->uuid = json_get_or(entry, "uuid", "");
+	controller->hosts = endpoints_hosts(a, entry);
 	controller->cloud = controller_cloud_find(json_get_or(entry, "type", ""), e);
 	if (!controller->cloud)
 		return err_wrap(e, "controller \"%s\"", name);

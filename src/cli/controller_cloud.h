@@ -15,6 +15,7 @@ struct known_controller {
 	/* Unless it is local: its cloud, and the mark of its own machine. */
 	struct cloud_spec spec;
 	struct mark mark;
+	struct strings hosts; /* of its addresses in the client files */
 };
 
 /* What bootstrap's flags ask of the controller's machine. Each may be zero. */

@@ -151,14 +151,39 @@ struct show_options {
 	bool show_password;
 };
 
+/* `ha-status` is Juju's, which knows no active member. */
+static void add_members(json_t *shown, const json_t *members)
+{
+	static const struct key_copy keys[] = {
+		{ "instance-id" }, { "state" }, { "address" }, { "version" }, { "error" }, { 0 },
+	};
+
+	JSON_EACH (member, members) {
+		json_t *machine = json_child_object(json_child_object(shown, "controller-machines"),
+						    json_get_or(member, "machine", ""));
+		const char *state = json_get_text(member, "state");
+		bool enabled = str_eq(state, "active") || str_eq(state, "standby");
+
+		reshape_copy(machine, member, keys);
+		if (json_array_size(members) > 1)
+			json_put_text(machine, "ha-status",
+				      str_eq(state, "down") ? "down, lost connection"
+				      : enabled             ? "ha-enabled"
+							    : "ha-pending");
+	}
+}
+
 static bool add_live_details(struct invocation *in, const char *name, json_t *shown, struct err *e)
 {
 	struct session *s = session_open_controller(in, name, e);
 	const json_t *summaries = s ? model_summaries(s, s->target.user, false, e) : NULL;
+	const json_t *cluster = summaries ? session_call(s, "Geas.Members", NULL, e) : NULL;
 	json_t *details = json_object_get(shown, "details");
 
-	if (!summaries)
+	if (!cluster)
 		return false;
+	json_put(details, "api-endpoints", json_from_strings(s->target.endpoints));
+	add_members(shown, json_object_get(cluster, "members"));
 	json_put_nonempty(details, "agent-version", json_get_text(s->login, "server-version"));
 	JSON_EACH_KEY (full_name, summary, summaries) {
 		json_t *model =

@@ -74,6 +74,29 @@ static bool check_no_sandbox_left(struct arena *a, const struct known_controller
 		       strings_join(a, ids, ", "), controller->name);
 }
 
+/* A cluster could not remove its own machines, so the client does, by the cluster's records. */
+static bool remove_own_machines(struct session *s, const struct known_controller *controller,
+				struct err *e)
+{
+	struct invocation *in = s->in;
+	const json_t *cluster = session_call_through_restarts(s, "Geas.Members", NULL, e);
+	const json_t *last = NULL;
+	struct kill_plan plan;
+
+	session_close(s);
+	if (!cluster || !check_no_sandbox_left(in->arena, controller, e))
+		return false;
+	JSON_EACH (member, json_object_get(cluster, "members"))
+		last = member;
+	if (controller->cloud != &local_cloud && !str_eq(json_get_text(last, "machine"), "0"))
+		return kill_plan_make(in, controller, &plan, e) &&
+		       kill_plan_run(in, &plan, false, e);
+	if (!controller->cloud->remove(in, controller, e))
+		return false;
+	report_leftovers(in, controller);
+	return true;
+}
+
 static bool destroy_controller(struct invocation *in, struct err *e)
 {
 	const struct destroy_options *options = in->options;
@@ -96,12 +119,7 @@ static bool destroy_controller(struct invocation *in, struct err *e)
 	if (!session_call(s, "Geas.WaitModelsGone", json_pack("{s:b}", "all", true), e))
 		return err_wrap(e,
 				"the models are being destroyed; run the command again to finish");
-	session_close(s);
-	if (!check_no_sandbox_left(in->arena, &controller, e) ||
-	    !controller.cloud->remove(in, &controller, e))
-		return false;
-	report_leftovers(in, &controller);
-	return forget(in, &controller, e);
+	return remove_own_machines(s, &controller, e) && forget(in, &controller, e);
 }
 
 /* Gives charms the chance to run their last hooks. */

@@ -7,6 +7,7 @@ const struct command *const command_families[] = {
 	doctor_commands,
 	bootstrap_commands,
 	controller_power_commands,
+	enable_ha_commands,
 	destroy_controller_commands,
 	audit_commands,
 	controller_commands,

@@ -3,23 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "agent/supervisor.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "cli/endpoints.h"
 #include "cli/output.h"
 #include "cloud/local.h"
+#include "controller/cluster/member_directory.h"
 #include "spec/os_base.h"
 
 #define LOOPBACK "127.0.0.1"
 #define BIND_TRIES 5
-#define READY_TIMEOUT (2 * MINUTE)
-/* Longer than the supervisor gives its child. */
-#define STOP_GRACE (15 * SECOND)
 
 /* Closing the descriptor unlocks; -1 on failure. */
 static int lock_directory(const char *directory, struct err *e)
@@ -52,50 +49,29 @@ static int lock_controller(const struct known_controller *controller, struct err
 	return lock;
 }
 
-/* The supervisor goes first, or it would start the daemon again. */
-static bool stop_daemon(const char *directory, struct err *e)
+/* A second pass meets any member that the active one was starting during the first. */
+static bool stop_daemons(const char *directory, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	SCOPED(fd_close) int supervisor = -1;
-	if (!process_find(path_join(&a, directory, SUPERVISOR_RECORD), &supervisor, e) ||
-	    (supervisor >= 0 && !process_stop(supervisor, STOP_GRACE, e)))
-		return err_wrap(e, "stopping the controller's supervisor");
 
-	/* Ask again once it is open: a PID that still holds the lock has not been reused. */
-	pid_t pid = controller_running(directory);
-	SCOPED(fd_close) int daemon = pid > 0 ? process_open(pid) : -1;
-	if (daemon < 0 || controller_running(directory) != pid)
-		return true;
-	return process_stop(daemon, STOP_GRACE, e) || err_wrap(e, "stopping the controller");
+	for (int pass = 0; pass < 2; pass++) {
+		struct strings members = member_local_directories(&a, directory);
+
+		for (size_t i = 0; i < members.count; i++)
+			if (!controller_stop(members.items[i], e))
+				return false;
+	}
+	return true;
 }
 
-static bool start_daemon(const char *directory, int listener, struct err *e)
+bool local_controller_runs(const char *directory)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	int ends[2];
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		return err_errno(e, "cannot make a pipe");
-	SCOPED(fd_close) int ready = ends[0];
+	struct strings members = member_local_directories(&a, directory);
 
-	struct strings env = process_clean_environment(&a);
-	strings_add(&a, &env, NULL);
-	const struct spawn spawn = {
-		.argv = (const char *[]){ path_join(&a, directory, LOCAL_BINARY), ROLE_SUPERVISOR,
-					  SUPERVISE_CONTROLLER, directory, NULL },
-		.env = env.items,
-		.directory = "/",
-		.passed = { (const int[]){ listener, ends[1] }, 2 },
-		.new_session = true,
-	};
-	pid_t supervisor = 0;
-	bool spawned = process_spawn(&spawn, &supervisor, e);
-	close(ends[1]);
-	if (!spawned)
-		return false;
-	if (controller_await_ready(ready, READY_TIMEOUT, e))
-		return true;
-	kill(supervisor, SIGTERM);
-	process_reap(supervisor);
+	for (size_t i = 0; i < members.count; i++)
+		if (controller_running(members.items[i]))
+			return true;
 	return false;
 }
 
@@ -119,50 +95,98 @@ static bool redirect_client(struct invocation *in, const struct known_controller
 	if (!client_edit_begin(in->arena, &edit, e))
 		return false;
 	json_t *entry = client_entry(&edit.files, FILE_CONTROLLERS, controller->name);
-	json_t *endpoints = json_keep(in->arena, json_from_strings(addresses));
-	if (!entry || json_equal(json_object_get(entry, "api-endpoints"), endpoints))
+	struct strings known = json_to_strings(in->arena, json_object_get(entry, "api-endpoints"));
+	if (!entry || !client_set_endpoints(in->arena, entry, addresses, NULL))
 		return true;
-	json_object_set(entry, "api-endpoints", endpoints);
-	output_warning(in, "the port of controller \"%s\" was taken, so it has moved to %s",
-		       controller->name, strings_join(in->arena, addresses, ", "));
+	if (addresses.count == 1 && !strings_contain(known, addresses.items[0]))
+		output_warning(in, "the port of controller \"%s\" was taken, so it has moved to %s",
+			       controller->name, addresses.items[0]);
 	return client_edit_commit(&edit, e);
+}
+
+/* A single controller, or one member of a cluster. */
+struct starter {
+	const char *directory;
+	int listener; /* -1 if it is running, or cannot */
+	struct err failure;
+};
+
+static void close_listener(void *starter)
+{
+	fd_close(&((struct starter *)starter)->listener);
+}
+
+static struct starter *take_port(struct arena *a, const char *directory, bool is_member)
+{
+	struct starter *s = arena_defer(a, close_listener, arena_alloc(a, sizeof *s));
+	struct err e;
+
+	*s = (struct starter){ directory, -1 };
+	/* One that was killed a moment ago still looks alive, and others would answer for a member.
+	 */
+	if (controller_running(directory) && (!is_member || controller_is_supervised(directory)))
+		return s;
+	/* A supervisor may be waiting to try again; the user is not. */
+	if (controller_stop(directory, &e))
+		s->listener = listen_or_move(directory, &e);
+	if (s->listener < 0)
+		s->failure = e;
+	return s;
+}
+
+/* One member that cannot start must not keep the others down. */
+static bool start_all(struct starter *const *starters, size_t count, struct err *e)
+{
+	bool ok = true;
+
+	for (size_t i = 0; i < count; i++) {
+		struct starter *s = starters[i];
+
+		if (s->failure.code)
+			*e = s->failure;
+		ok &= !s->failure.code &&
+		      (s->listener < 0 || controller_start(s->directory, s->listener, e));
+	}
+	return ok;
 }
 
 bool local_controller_start(struct invocation *in, const struct known_controller *controller,
 			    struct err *e)
 {
+	SCOPED(arena_free) struct arena a = { 0 };
 	const char *directory = controller->directory;
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
-	SCOPED(fd_close) int listener = -1;
+	struct strings members = member_local_directories(&a, directory), addresses = { 0 };
+	struct starter **starters = arena_array(&a, members.count, sizeof(struct starter *));
+	bool was_down = !local_controller_runs(directory);
+
 	if (lock < 0)
 		return false;
-	if (!controller_running(directory)) {
-		/* A supervisor may be waiting to try again; the user is not. */
-		if (!stop_daemon(directory, e) || !local_refresh(directory, e))
+	for (size_t i = 0; i < members.count; i++) {
+		struct strings own;
+
+		starters[i] = take_port(&a, members.items[i], members.count > 1);
+		if (!controller_addresses(&a, members.items[i], &own, e))
 			return false;
-		listener = listen_or_move(directory, e);
-		if (listener < 0)
-			return false;
+		strings_add(&a, &addresses, own.items[0]);
 	}
-	struct strings addresses;
-	if (!controller_addresses(in->arena, directory, &addresses, e) ||
+	if ((was_down && !local_refresh(directory, e)) ||
 	    !redirect_client(in, controller, addresses, e))
 		return false;
 
 	/* Machines first, so the daemon never sees them stopped. Their agents queue at the port. */
 	struct err machines = { 0 };
 	bool machines_started = local_start_machines(directory, addresses, &machines);
-	if (listener >= 0 && !start_daemon(directory, listener, e))
-		return false;
-	return machines_started ||
-	       err_set(e, machines.code, "the controller runs, but %s", machines.msg);
+	return start_all(starters, members.count, e) &&
+	       (machines_started ||
+		err_set(e, machines.code, "the controller runs, but %s", machines.msg));
 }
 
 bool local_controller_stop(const struct known_controller *controller, struct err *e)
 {
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
 	/* The daemon first, so that it makes no machine behind our back. */
-	return lock >= 0 && stop_daemon(controller->directory, e) &&
+	return lock >= 0 && stop_daemons(controller->directory, e) &&
 	       local_stop_machines(controller->directory, e);
 }
 
@@ -171,7 +195,7 @@ bool local_controller_restore(const struct known_controller *controller,
 			      struct err *e)
 {
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
-	return lock >= 0 && stop_daemon(controller->directory, e) &&
+	return lock >= 0 && stop_daemons(controller->directory, e) &&
 	       backup_restore(backup, controller->directory, admin_password, e);
 }
 
@@ -202,7 +226,7 @@ static bool create_and_start(struct arena *a, const struct known_controller *con
 	if (lock < 0 || !local_prepare(directory, controller->uuid, controller->juju_data, e) ||
 	    !controller_create(a, directory, seed, &network, created, e))
 		return false;
-	bool started = start_daemon(directory, created->listener, e);
+	bool started = controller_start(directory, created->listener, e);
 	fd_close(&created->listener);
 	return started;
 }
@@ -236,7 +260,7 @@ static bool bootstrap(struct invocation *in, const struct known_controller *cont
 
 static bool may_answer(const struct known_controller *controller)
 {
-	return controller_running(controller->directory) != 0;
+	return local_controller_runs(controller->directory);
 }
 
 static bool list(struct arena *a, const struct known_controller *controller,
@@ -260,7 +284,7 @@ static bool remove_controller(struct invocation *in, const struct known_controll
 
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
 	struct strings strangers = { 0 };
-	if (lock < 0 || !stop_daemon(directory, e) ||
+	if (lock < 0 || !stop_daemons(directory, e) ||
 	    !local_remove(in->arena, directory, controller->uuid, &strangers, e))
 		return false;
 	if (strangers.count > 0)

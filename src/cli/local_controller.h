@@ -12,3 +12,6 @@ MUST_USE bool local_controller_stop(const struct known_controller *controller, s
 MUST_USE bool local_controller_restore(const struct known_controller *controller,
 				       const struct backup *backup, const char *admin_password,
 				       struct err *e);
+
+/* Whether it does, or any member of its cluster. */
+bool local_controller_runs(const char *directory);

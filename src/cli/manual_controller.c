@@ -17,9 +17,9 @@ static struct ssh_host *open_host(struct invocation *in, const struct known_cont
 }
 
 /* The script proves the mark again, on the host itself. */
-static bool release(struct ssh_host *host, const struct known_controller *controller, struct err *e)
+static bool release(struct ssh_host *host, const struct mark *mark, struct err *e)
 {
-	const char *script = manual_release_script(host->in->arena, &controller->mark);
+	const char *script = manual_release_script(host->in->arena, mark);
 
 	return host->shell.run(&host->shell, script, e) ||
 	       err_wrap(e, "taking Geas off %s", host->name);
@@ -51,7 +51,7 @@ static bool bootstrap(struct invocation *in, const struct known_controller *cont
 		return true;
 
 	struct err cleanup = { 0 };
-	if (!release(host, controller, &cleanup)) {
+	if (!release(host, &controller->mark, &cleanup)) {
 		output_warning(in, "%s; finish with \"geas kill-controller %s\"", cleanup.msg,
 			       controller->name);
 		created->left_behind = true;
@@ -70,14 +70,30 @@ static bool list(struct arena *a, const struct known_controller *controller,
 
 	struct ssh_host *host = open_host(in, controller, e);
 	if (!host || !ssh_host_describe(host, &facts, e))
-		return false;
+		return controller->hosts.count >
+		       1; /* a cluster outlives the host that it began on */
 	if (!str_empty(facts.occupant))
 		ARENA_PUSH(a, found->items, found->count, facts.instance);
 	return true;
 }
 
-static bool remove_controller(struct invocation *in, const struct known_controller *controller,
-			      struct err *e)
+/* Each has a token of its own, so the proof is that of the controller and its model. */
+static bool release_member(struct invocation *in, const struct known_controller *controller,
+			   const char *address, struct err *e)
+{
+	struct ssh_host *host = ssh_host_open(in, address, NULL, e);
+	struct host_facts facts;
+
+	if (!host || !ssh_host_describe(host, &facts, e))
+		return false;
+
+	struct mark ours = controller->mark;
+	ours.token = facts.instance.mark.token;
+	return !mark_matches(&ours, &facts.instance.mark) || release(host, &ours, e);
+}
+
+static bool release_first(struct invocation *in, const struct known_controller *controller,
+			  struct err *e)
 {
 	struct ssh_host *host = open_host(in, controller, e);
 	struct host_facts facts;
@@ -85,10 +101,26 @@ static bool remove_controller(struct invocation *in, const struct known_controll
 	if (!host || !ssh_host_describe(host, &facts, e))
 		return false;
 	if (mark_matches(&controller->mark, &facts.instance.mark))
-		return release(host, controller, e);
+		return release(host, &controller->mark, e);
 	if (!str_empty(facts.occupant))
 		output_warning(in, "%s does not carry the controller's mark, so it is left alone",
 			       host->name);
+	return true;
+}
+
+static bool remove_controller(struct invocation *in, const struct known_controller *controller,
+			      struct err *e)
+{
+	const char *advice = "if Geas stays on that host, run /sbin/remove-juju-services there";
+	bool released = release_first(in, controller, e);
+
+	if (controller->hosts.count <= 1)
+		return released;
+	if (!released)
+		output_warning(in, "%s; %s", e->msg, advice);
+	for (size_t i = 0; i < controller->hosts.count; i++)
+		if (!release_member(in, controller, controller->hosts.items[i], e))
+			output_warning(in, "%s; %s", e->msg, advice);
 	return true;
 }
 

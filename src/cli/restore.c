@@ -5,13 +5,14 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/random.h"
+#include "cli/endpoints.h"
 #include "cli/local_controller.h"
 #include "cli/output.h"
 #include "cli/session.h"
 #include "cli/ssh_host.h"
 #include "cloud/local.h"
 #include "controller/backup.h"
-#include "net/address.h"
+#include "controller/daemon/directory.h"
 #include "spec/names.h"
 
 #define OWN_BINARY "/proc/self/exe"
@@ -97,27 +98,53 @@ static const char *remote_script(struct arena *a)
 		arena_printf(a, "%s apply %s", program, paths));
 }
 
-/* Every controller's machine lets this client in as ubuntu. */
+/* The other members of a cluster would go on serving without the restored controller. */
+static void retire_member(struct invocation *in, const json_t *entry, const char *address)
+{
+	struct arena *a = in->arena;
+	const char *check =
+		arena_printf(a,
+			     "[ \"$(cat " INSTALL_CONTROLLER_DIR "/" CA_CERT_FILE
+			     " 2>/dev/null)\" = %s ] || exit 0",
+			     install_quote(a, str_trim(a, json_get_or(entry, "ca-cert", ""))));
+	const char *retire = "cd " INSTALL_CONTROLLER_DIR " && rm -rf " RETIRED_DIR " && "
+			     "{ [ ! -d " RAFT_DIR " ] || mv " RAFT_DIR " " RETIRED_DIR "; }";
+	struct err e;
+	struct ssh_host *host = ssh_host_open(in, address, NULL, &e);
+
+	if (!host ||
+	    !host->shell.run(&host->shell, install_stop_controller_script(a, check, retire), &e))
+		output_warning(
+			in,
+			"the controller on %s was not stopped, and must not run again: delete " INSTALL_CONTROLLER_DIR
+			" there. %s",
+			address, e.msg);
+}
+
+/* Every controller's machine lets this client in as ubuntu. The first that answers is chosen. */
 static bool restore_over_ssh(struct invocation *in, const json_t *entry, const char *archive,
 			     struct err *e)
 {
 	struct arena *a = in->arena;
-	const json_t *endpoint = json_array_get(json_object_get(entry, "api-endpoints"), 0);
-	const char *address;
-	int port;
+	struct strings hosts = endpoints_hosts(a, entry);
+	struct ssh_host *host = NULL;
 
-	if (!address_split(a, str_or(json_string_value(endpoint), ""), 0, &address, &port, e))
+	err_set(e, ERR_NOT_FOUND, "the controller has no known address");
+	for (size_t i = 0; i < hosts.count && !host; i++)
+		host = ssh_host_open(in, hosts.items[i], NULL, e);
+	if (!host)
 		return false;
-
-	struct ssh_host *host = ssh_host_open(in, address, NULL, e);
-	return host &&
-	       ((ssh_host_feed(host,
-			       "mkdir -p " JUJU_LIB_DIR " && install -d -m 700 " REMOTE_STAGE
-			       " && cd " REMOTE_STAGE " && cat >geas && chmod 700 geas",
-			       OWN_BINARY, e) &&
-		 ssh_host_feed(host, "cat >" REMOTE_STAGE "/archive", archive, e) &&
-		 host->shell.run(&host->shell, remote_script(a), e)) ||
-		err_wrap(e, "restoring on %s", address));
+	if (!ssh_host_feed(host,
+			   "mkdir -p " JUJU_LIB_DIR " && install -d -m 700 " REMOTE_STAGE
+			   " && cd " REMOTE_STAGE " && cat >geas && chmod 700 geas",
+			   OWN_BINARY, e) ||
+	    !ssh_host_feed(host, "cat >" REMOTE_STAGE "/archive", archive, e))
+		return err_wrap(e, "restoring on %s", host->name);
+	for (size_t i = 0; i < hosts.count; i++)
+		if (!str_eq(hosts.items[i], host->name))
+			retire_member(in, entry, hosts.items[i]);
+	return host->shell.run(&host->shell, remote_script(a), e) ||
+	       err_wrap(e, "restoring on %s", host->name);
 }
 
 static bool await_answer(struct invocation *in, const char *name, struct err *e)

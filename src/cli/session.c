@@ -5,15 +5,19 @@
 
 #include "api/facades.h"
 #include "base/clock.h"
+#include "cli/endpoints.h"
+#include "cli/local_controller.h"
 #include "cli/output.h"
 #include "cli/preview.h"
 #include "cli/target.h"
-#include "controller/daemon.h"
 #include "net/rpc_client.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
 #define DIAL_TIMEOUT (30 * SECOND)
+/* For a cluster to elect another member, after the one that we tried has gone. */
+#define FAILOVER_TIMEOUT (3 * SECOND)
+#define RESTART_TIMEOUT (5 * MINUTE)
 
 struct api_endpoint session_endpoint(const struct session *s)
 {
@@ -33,7 +37,7 @@ static void show_notice(void *context, const char *text)
 
 static bool explain_unreachable(const struct target *target, struct err *e)
 {
-	if (target->local_directory && !controller_running(target->local_directory))
+	if (target->local_directory && !local_controller_runs(target->local_directory))
 		return err_set(e, ERR_UNREACHABLE,
 			       "controller \"%s\" is not running; run \"geas start-controller %s\"",
 			       target->controller, target->controller);
@@ -44,7 +48,8 @@ static bool dial(struct session *s, struct err *e)
 {
 	struct api_endpoint endpoint = session_endpoint(s);
 	const char *directory = s->target.local_directory;
-	int64_t deadline = clock_steady() + DIAL_TIMEOUT;
+	bool is_cluster = endpoint.addresses.count > 1;
+	int64_t deadline = clock_steady() + (is_cluster ? FAILOVER_TIMEOUT : DIAL_TIMEOUT);
 
 	for (int64_t tries = 1;; tries++) {
 		s->rpc = rpc_client_open(&endpoint, DIAL_TIMEOUT, e);
@@ -52,7 +57,8 @@ static bool dial(struct session *s, struct err *e)
 			return true;
 		if (e->code != ERR_UNREACHABLE)
 			return false;
-		if (!directory || !controller_running(directory) || clock_steady() > deadline)
+		if (!(directory ? local_controller_runs(directory) : is_cluster) ||
+		    clock_steady() > deadline)
 			return explain_unreachable(&s->target, e);
 		usleep((useconds_t)backoff(tries, 5, 250) * 1000);
 	}
@@ -68,6 +74,8 @@ static bool log_in(struct session *s, struct err *e)
 	json_put_bool(params, "notices", true);
 	rpc_client_on_notice(s->rpc, show_notice, s);
 	s->login = session_call(s, "Admin.Login", params, e);
+	if (s->login)
+		endpoints_learn(s);
 	return s->login != NULL;
 }
 
@@ -170,6 +178,28 @@ json_t *session_call(struct session *s, const char *method, json_t *params, stru
 {
 	return call(s, method, (struct rpc_request){ .params = json_keep(s->in->arena, params) },
 		    e);
+}
+
+json_t *session_call_through_restarts(struct session *s, const char *method, json_t *params,
+				      struct err *e)
+{
+	int64_t deadline = 0;
+
+	json_keep(s->in->arena, params);
+	for (int64_t tries = 1;; tries++) {
+		if (s->rpc || session_reconnect(s, e)) {
+			json_t *response = session_call(s, method, json_incref(params), e);
+
+			if (response)
+				return response;
+		}
+		if (!deadline)
+			deadline = clock_steady() + RESTART_TIMEOUT;
+		if (e->code != ERR_UNREACHABLE || clock_steady() > deadline)
+			return NULL;
+		session_close(s);
+		usleep((useconds_t)backoff(tries, 1, SECOND) * 1000);
+	}
 }
 
 json_t *session_call_watcher(struct session *s, const char *method, const char *id, struct err *e)

@@ -50,6 +50,9 @@ struct api_endpoint session_endpoint(const struct session *s);
  * so that json_pack can stand in the call. Returns the response, or NULL.
  */
 json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e);
+/* For a call that is safe to repeat: it dials again if the controller goes away meanwhile. */
+json_t *session_call_through_restarts(struct session *s, const char *method, json_t *params,
+				      struct err *e);
 json_t *session_call_watcher(struct session *s, const char *method, const char *id, struct err *e);
 json_t *session_call_watcher_with(struct session *s, const char *method, const char *id,
 				  json_t *params, struct err *e);

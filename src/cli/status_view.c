@@ -88,7 +88,10 @@ static json_t *shape_machine(const struct shaper *s, UNUSED const char *name, co
 	reshape_put(machine, "containers", shape_all(s, wire, "containers", shape_machine));
 	reshape_copy(machine, wire, details);
 	if (json_get_bool(wire, "has-vote"))
-		json_put_text(machine, "controller-member-status", "has-vote");
+		json_put_text(machine, "controller-member-status",
+			      json_get_bool(wire, "wants-vote") ? "has-vote" : "removing-vote");
+	else if (json_get_bool(wire, "wants-vote"))
+		json_put_text(machine, "controller-member-status", "adding-vote");
 	return machine;
 }
 

@@ -11,7 +11,6 @@
 #include "model/upgrade.h"
 
 /* Longer than a supervisor takes to go back to the old controller. */
-#define RESTART_TIMEOUT (5 * MINUTE)
 
 struct upgrade_options {
 	const char *version, *stream;
@@ -33,28 +32,6 @@ struct upgrade {
 	const char *version;
 };
 
-/* The controller goes away in the middle of its own upgrade. Takes the params. */
-static json_t *call(struct upgrade *u, const char *method, json_t *params, struct err *e)
-{
-	int64_t deadline = 0;
-
-	json_keep(u->in->arena, params);
-	for (int64_t tries = 1;; tries++) {
-		if (u->session->rpc || session_reconnect(u->session, e)) {
-			json_t *response = session_call(u->session, method, json_incref(params), e);
-
-			if (response)
-				return response;
-		}
-		if (!deadline)
-			deadline = clock_steady() + RESTART_TIMEOUT;
-		if (e->code != ERR_UNREACHABLE || clock_steady() > deadline)
-			return NULL;
-		session_close(u->session);
-		usleep((useconds_t)backoff(tries, 1, SECOND) * 1000);
-	}
-}
-
 static json_t *start(struct upgrade *u, bool dry_run, struct err *e)
 {
 	json_t *params = json_object();
@@ -67,7 +44,7 @@ static json_t *start(struct upgrade *u, bool dry_run, struct err *e)
 		json_put(params, "binaries", agent_files_describe(u->files));
 		json_put_bool(params, "numbered", !u->files.items[0].stream);
 	}
-	return call(u, "Upgrades.Start", params, e);
+	return session_call_through_restarts(u->session, "Upgrades.Start", params, e);
 }
 
 static bool restarts_controller(const struct upgrade *u, const json_t *plan)
@@ -142,7 +119,8 @@ static json_t *follow(struct upgrade *u, struct err *e)
 		if (timeout.given)
 			json_put_int(params, "wait-timeout", left * NANOSECONDS_PER_MS);
 
-		json_t *progress = call(u, "Upgrades.Progress", params, e);
+		json_t *progress =
+			session_call_through_restarts(u->session, "Upgrades.Progress", params, e);
 		if (!progress || json_object_get(progress, "laggards"))
 			return progress;
 		seen = json_get_or(progress, "message", "");
@@ -181,7 +159,8 @@ static bool carry_out(struct upgrade *u, const json_t *plan, struct err *e)
 		output_info(u->in, "Upgraded model %s to %s.", u->session->target.model,
 			    u->version);
 	return !u->controller ||
-	       call(u, "Upgrades.Conclude", json_pack("{s:s}", "version", u->version), e);
+	       session_call_through_restarts(u->session, "Upgrades.Conclude",
+					     json_pack("{s:s}", "version", u->version), e);
 }
 
 static bool read_files(struct upgrade *u, struct err *e)

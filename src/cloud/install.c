@@ -11,6 +11,8 @@
 #include "spec/user_data.h"
 
 #define SCRIPT_PATH JUJU_LIB_DIR "/install.sh"
+/* On every member of a cluster too: no agent has this name. */
+#define CONTROLLER_SERVICE INSTALL_SERVICE_PREFIX "machine-0"
 #define CONTROLLER_FILE_LIMIT (64 * MIB)
 
 /* Just cloud/install/install.sh. */
@@ -238,7 +240,7 @@ const char *install_user_data(struct arena *a, const struct instance_request *re
 
 static void add_controller_service(struct script *s)
 {
-	CALL(s, "start_service", INSTALL_SERVICE_PREFIX "machine-0",
+	CALL(s, "start_service", CONTROLLER_SERVICE,
 	     INSTALL_CONTROLLER_DIR "/" LOCAL_BINARY " " ROLE_SUPERVISOR
 				    " controller " INSTALL_CONTROLLER_DIR);
 }
@@ -270,14 +272,28 @@ const char *install_controller_script(struct arena *a, const char *directory, co
 	return buf_finish(&s.text, a);
 }
 
+static void add_controller_stop(struct script *s, const char *before, const char *afterwards)
+{
+	buf_printf(&s->text, "%s%s\n", install_files[0].bytes, before);
+	CALL(s, "stop_service", CONTROLLER_SERVICE);
+	buf_printf(&s->text, "%s\n", afterwards);
+}
+
+const char *install_stop_controller_script(struct arena *a, const char *before,
+					   const char *afterwards)
+{
+	SCOPED(script_free) struct script s = { a };
+
+	add_controller_stop(&s, before, afterwards);
+	return buf_finish(&s.text, a);
+}
+
 const char *install_restart_controller_script(struct arena *a, const char *before,
 					      const char *while_stopped)
 {
 	SCOPED(script_free) struct script s = { a };
 
-	buf_printf(&s.text, "%s%s\n", install_files[0].bytes, before);
-	CALL(&s, "stop_service", INSTALL_SERVICE_PREFIX "machine-0");
-	buf_printf(&s.text, "%s\n", while_stopped);
+	add_controller_stop(&s, before, while_stopped);
 	add_controller_service(&s);
 	return buf_finish(&s.text, a);
 }

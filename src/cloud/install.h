@@ -38,7 +38,10 @@ MUST_USE bool install_check_reachable(const struct instance_request *request, st
 const char *install_controller_script(struct arena *a, const char *directory, const char *binary,
 				      struct err *e);
 
-/* Runs commands around a stop of the controller, and then starts it, even on a new machine. */
+/* Both run commands around a stop of the controller. The second then starts it, even if it is new.
+ */
+const char *install_stop_controller_script(struct arena *a, const char *before,
+					   const char *afterwards);
 const char *install_restart_controller_script(struct arena *a, const char *before,
 					      const char *while_stopped);
 

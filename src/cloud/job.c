@@ -33,6 +33,13 @@ static bool destroy_ours(struct cloud_job *job, struct provider *provider, struc
 	return true;
 }
 
+static bool sweep(struct cloud_job *job, struct provider *provider, const char *spared,
+		  struct err *e)
+{
+	struct strings ids = { 0 };
+	return find_marked(job, provider, &ids, e) && destroy_ours(job, provider, ids, spared, e);
+}
+
 static bool create(struct cloud_job *job, struct provider *provider, struct err *e)
 {
 	struct instance made = { 0 };
@@ -44,8 +51,7 @@ static bool create(struct cloud_job *job, struct provider *provider, struct err 
 			       made.id);
 
 	/* An earlier create whose reply was lost may have finished late. */
-	struct strings ids = { 0 };
-	if (!find_marked(job, provider, &ids, e) || !destroy_ours(job, provider, ids, made.id, e))
+	if (!sweep(job, provider, made.id, e))
 		return false;
 	job->instance = made;
 	return true;
@@ -70,10 +76,8 @@ static bool destroy(struct cloud_job *job, struct provider *provider, struct err
 /* The user keeps the recorded instance, and knows of no other. */
 static bool disown(struct cloud_job *job, struct provider *provider, struct err *e)
 {
-	struct strings ids = { 0 };
 	return disown_if_owned(provider, job->instance_id, &job->request.mark, e) &&
-	       find_marked(job, provider, &ids, e) &&
-	       destroy_ours(job, provider, ids, job->instance_id, e);
+	       sweep(job, provider, job->instance_id, e);
 }
 
 static bool configure(struct cloud_job *job, struct provider *provider, struct err *e)
@@ -96,6 +100,8 @@ static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 		return configure(job, provider, e);
 	case CLOUD_DISOWN:
 		return disown(job, provider, e);
+	case CLOUD_SWEEP:
+		return sweep(job, provider, job->instance_id, e);
 	}
 	abort();
 }

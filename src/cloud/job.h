@@ -10,6 +10,7 @@ enum cloud_action {
 	CLOUD_DESTROY,
 	CLOUD_DISOWN,
 	CLOUD_CONFIGURE, /* with the request's charm_profile */
+	CLOUD_SWEEP,     /* destroys all that carries the mark, but for the recorded instance */
 };
 
 struct cloud_job {

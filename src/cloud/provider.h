@@ -32,6 +32,7 @@ struct instance_request {
 	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
 	 */
 	bool is_controller;
+	bool joins_cluster; /* its agent will start a controller beside itself */
 	struct {
 		const char *name; /* NULL unless the model has one */
 		const char *token;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "api/facades.h"
+#include "controller/cluster/cluster.h"
 #include "controller/daemon/routes.h"
 
 static const char *const access_names[] = {
@@ -48,6 +49,12 @@ static json_t *describe_facade(const struct facade *facade)
 	return described;
 }
 
+static void describe_routes(const struct route *routes, json_t *list)
+{
+	for (const struct route *route = routes; route->method; route++)
+		json_push(list, json_pack("[s, s]", route->method, route->pattern));
+}
+
 int api_table_main(UNUSED int argc, UNUSED char **argv)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -56,8 +63,7 @@ int api_table_main(UNUSED int argc, UNUSED char **argv)
 	for (const struct facade *facade = facades; facade->name; facade++)
 		json_put(json_child_object(table, "facades"), facade->name,
 			 describe_facade(facade));
-	for (const struct route *route = daemon_routes; route->method; route++)
-		json_push(json_child_array(table, "routes"),
-			  json_pack("[s, s]", route->method, route->pattern));
+	describe_routes(daemon_routes, json_child_array(table, "routes"));
+	describe_routes(member_routes, json_child_array(table, "routes"));
 	return puts(json_text(&a, table)) < 0 || fflush(stdout) != 0;
 }

@@ -4,6 +4,8 @@
  *   controller.conf   where it listens, and the addresses that it gives to agents (JSON)
  *   controller.pid    locked for as long as it runs
  *   secrets.key       encrypts the secrets in state.db: a copy of one is useless without the other
+ *   raft/             a cluster's data, of which state.db is then only a working copy
+ *   members/          a local cluster's other members, each with a directory like this one
  *   ca.crt ca.key server.crt server.key state.db binaries/ blobs/ logs/ uploads/
  *
  * Whoever starts it may leave two descriptors open, and give their numbers in the environment.
@@ -15,6 +17,7 @@
 #include "controller/engine.h"
 
 #define CONTROLLER_ROLE "internal-controller"
+#define SUPERVISE_CONTROLLER "controller"
 #define CONTROLLER_DEFAULT_PORT 17070
 /* Within its directory: its supervisor, for process_find. */
 #define SUPERVISOR_RECORD "supervisor.id"
@@ -64,6 +67,11 @@ json_t *controller_holdings(struct arena *a, const char *dir, struct err *e);
 
 /* The process that holds the directory's lock, or 0. A stale controller.pid does not fool it. */
 pid_t controller_running(const char *dir);
+
+/* On this host. Starting takes the listener, and returns once the controller is ready. */
+MUST_USE bool controller_start(const char *dir, int listener, struct err *e);
+MUST_USE bool controller_stop(const char *dir, struct err *e);
+bool controller_is_supervised(const char *dir);
 
 /* Puts back the database from before an upgrade that has failed. Safe to repeat. */
 MUST_USE bool controller_restore_snapshot(const char *dir, struct err *e);

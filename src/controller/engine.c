@@ -55,8 +55,7 @@ static void evict(void *engine, void *peer)
 	peer_close(engine, peer);
 }
 
-struct engine *engine_start(struct store *store, const struct engine_host *host,
-			    UNUSED struct err *e)
+struct engine *engine_start(struct store *store, const struct engine_host *host)
 {
 	struct engine *engine = xalloc(sizeof *engine);
 
@@ -121,6 +120,7 @@ void engine_free(struct engine *engine)
 	arena_free(&engine->notes_arena);
 	json_decref(engine->removed_models);
 	json_decref(engine->lost_access);
+	json_decref(engine->node_reports);
 	json_decref(engine->metrics.census);
 	logins_free(engine->api.logins);
 	free(engine);
@@ -190,6 +190,7 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	reconcilers_note_change(&engine->keys, tx, change);
 	push_note_change(tx, engine->presence, change);
 	binaries_note_change(engine, change);
+	nodes_note_change(engine, change);
 	access_note_change(engine, change);
 	metrics_note_change(&engine->metrics, change);
 
@@ -211,6 +212,7 @@ static void spread_changes(struct engine *engine)
 
 	if (engine->must_recover)
 		binaries_record(engine, &tx);
+	nodes_record(engine, &tx);
 
 	struct changes changes = feed_take(engine->store, &a);
 	if (engine->must_recover)
@@ -358,7 +360,8 @@ void engine_turn(struct engine *engine)
 
 	int64_t ended = engine->host.steady_clock(engine->host.context);
 	histogram_add(&engine->metrics.turns, ended - engine->steady);
-	if (store_has_changes(engine->store)) {
+	if (store_has_changes(engine->store) ||
+	    (engine->host.doubts_store && engine->host.doubts_store(engine->host.context))) {
 		engine->commit_began = ended;
 		engine->host.commit(engine->host.context);
 		return;
@@ -397,7 +400,8 @@ static void schedule_next(struct engine *engine)
 			      presence_next_silence(engine->presence));
 
 	if (!TAILQ_EMPTY(&engine->inbox) || !TAILQ_EMPTY(&engine->yielded) ||
-	    engine->cloud.ended.count || engine->note_count || engine->must_recover)
+	    engine->cloud.ended.count || engine->note_count || engine->must_recover ||
+	    engine->node_reports)
 		schedule(engine, 0);
 	else if (due)
 		schedule(engine, due);
@@ -414,8 +418,10 @@ void engine_committed(struct engine *engine, const struct err *failure)
 	else
 		forget_removed_models(engine);
 	json_array_clear(engine->removed_models);
-	if (!failure)
+	if (!failure) {
 		binaries_publish(engine);
+		nodes_publish(engine);
+	}
 
 	cloud_work_release(&engine->cloud, &engine->host, !failure);
 	outbox_flush(engine, failure);

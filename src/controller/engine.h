@@ -64,6 +64,8 @@ struct engine_host {
 	int64_t (*steady_clock)(void *context);
 	/* Call engine_turn after this delay. It replaces any earlier request. */
 	void (*schedule_turn)(void *context, int64_t delay);
+	/* Optional: whether a turn that changed nothing must commit, to prove the store current. */
+	bool (*doubts_store)(void *context);
 	/* Call store_commit (on any thread) or store_abandon, then engine_committed. */
 	void (*commit)(void *context);
 	/* Call cloud_job_run (on any thread), then engine_cloud_done. */
@@ -82,6 +84,9 @@ struct engine_host {
 	void (*model_removed)(void *context, const char *model_uuid);
 	/* After the first commit, before anything has left, and after any that changes the plan. */
 	void (*binaries_changed)(void *context, const struct binary_plan *plan);
+	/* Optional, and likewise, once there are members. nodes.c gives the plan's form. Borrowed.
+	 */
+	void (*nodes_changed)(void *context, json_t *plan);
 	struct disk_room (*disk_room)(void *context);
 };
 
@@ -123,7 +128,7 @@ MUST_USE bool engine_seed(struct store *store, struct random *random, int64_t no
 			  struct err *e);
 
 /* Queues every entity, so that recovery from a crash is the ordinary path. */
-struct engine *engine_start(struct store *store, const struct engine_host *host, struct err *e);
+struct engine *engine_start(struct store *store, const struct engine_host *host);
 /* Drops whatever is queued, as a crash would. Running cloud jobs stay with the host. */
 void engine_free(struct engine *engine);
 
@@ -131,6 +136,9 @@ void engine_free(struct engine *engine);
 MUST_USE bool engine_check(struct engine *engine, struct err *e);
 /* The host cannot restart as it was told to. The reason must outlive the engine. */
 void engine_upgrade_failed(struct engine *engine, int64_t attempt, const char *reason);
+
+/* A list of what model/cluster.h's node_report takes, for the next turn. Borrowed. */
+void engine_report_nodes(struct engine *engine, json_t *reports);
 
 void engine_turn(struct engine *engine);
 /* `failure` is NULL if the commit is durable. */

@@ -89,6 +89,8 @@ struct engine {
 	json_t *removed_models; /* in this turn */
 	json_t *lost_access;    /* likewise */
 	bool binaries_changed;  /* since the host was last told */
+	bool nodes_changed;     /* likewise */
+	json_t *node_reports;   /* NULL if there are none */
 };
 
 static inline struct txn engine_txn(const struct engine *engine, struct arena *a)
@@ -107,6 +109,12 @@ void binaries_record(struct engine *engine, struct txn *tx);
 void binaries_note_change(struct engine *engine, const struct change *change);
 /* After a commit that is durable. */
 void binaries_publish(struct engine *engine);
+
+/* nodes.c. These go with those of binaries.c. */
+
+void nodes_record(struct engine *engine, struct txn *tx);
+void nodes_note_change(struct engine *engine, const struct change *change);
+void nodes_publish(struct engine *engine);
 
 /* people.c */
 

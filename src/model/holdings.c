@@ -1,6 +1,7 @@
 #include "model/holdings.h"
 
 #include "model/cloud.h"
+#include "model/machine.h"
 #include "model/model.h"
 
 /* No cloud knows the containers that an agent makes. They go with their hosts. */
@@ -82,9 +83,11 @@ static void describe_manual_hosts(struct txn *tx, json_t *clouds)
 
 void holdings_describe(struct txn *tx, json_t *holdings)
 {
-	const struct row *own = sql_row(tx, "SELECT instance_id, model.uuid FROM machine"
-					    " JOIN model ON model.id = model_id"
-					    " WHERE machine.is_controller ORDER BY machine.id");
+	const struct row *own =
+		sql_row(tx, "SELECT instance_id, model.uuid FROM machine"
+			    " JOIN model ON model.id = model_id"
+			    " WHERE machine.is_controller AND NOT " MACHINE_HAS_AGENT
+			    " ORDER BY machine.id");
 
 	json_put_text(holdings, "controller-uuid", row_text(controller_get(tx), "uuid"));
 	json_put_nonempty(holdings, "own-instance", row_text(own, "instance_id"));

@@ -68,7 +68,7 @@ struct rows machine_containers(struct txn *tx, int64_t id)
 
 int64_t machine_count_hosted(struct txn *tx, int64_t model_id)
 {
-	return sql_int(tx, "SELECT count(*) FROM machine WHERE model_id = ? AND NOT is_controller",
+	return sql_int(tx, "SELECT count(*) FROM machine WHERE model_id = ? AND " MACHINE_HAS_AGENT,
 		       model_id);
 }
 
@@ -165,7 +165,8 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 	abort();
 }
 
-void machine_add_controller(struct txn *tx, const struct row *model, struct controller_host host)
+const struct row *machine_add_controller(struct txn *tx, const struct row *model,
+					 struct controller_host host)
 {
 	const char *hardware = arena_printf(tx->arena, "arch=%s", version_architecture());
 	int64_t id = sql_insert(
@@ -179,6 +180,7 @@ void machine_add_controller(struct txn *tx, const struct row *model, struct cont
 
 	status_set(tx, machine, STATUS_OF_MACHINE_AGENT, (struct status){ "started" });
 	status_set(tx, machine, STATUS_OF_INSTANCE, (struct status){ "running", "Running" });
+	return machine;
 }
 
 void machine_called_in(struct txn *tx, const struct row *machine, const char *version,

@@ -13,7 +13,16 @@ const struct row *machine_find_host(struct txn *tx, int64_t model_id, const char
 bool machine_ever_existed(struct txn *tx, int64_t model_id, const char *name);
 
 struct rows machine_containers(struct txn *tx, int64_t id);
-/* Those that have an agent: all but the controller's own. */
+
+/* All have one but the controller's first machine, and a local cluster's others. */
+#define MACHINE_HAS_AGENT "(NOT machine.is_controller OR machine.password_hash IS NOT NULL)"
+
+static inline bool machine_has_agent(const struct row *machine)
+{
+	return !row_int(machine, "is_controller") || row_text(machine, "password_hash");
+}
+
+/* Those that have an agent. */
 int64_t machine_count_hosted(struct txn *tx, int64_t model_id);
 
 static inline bool machine_has_called_in(const struct row *machine)
@@ -39,7 +48,8 @@ struct controller_host {
 };
 
 /* The controller's own. It has no agent, and no instance that the model could destroy. */
-void machine_add_controller(struct txn *tx, const struct row *model, struct controller_host host);
+const struct row *machine_add_controller(struct txn *tx, const struct row *model,
+					 struct controller_host host);
 
 /* Its agent has connected. */
 void machine_called_in(struct txn *tx, const struct row *machine, const char *version,

@@ -1,6 +1,7 @@
 #include "model/removal.h"
 
 #include "model/application.h"
+#include "model/cluster.h"
 #include "model/condemn.h"
 #include "model/machine.h"
 #include "model/model.h"
@@ -168,9 +169,9 @@ bool remove_machine(struct txn *tx, int64_t model_id, const char *name,
 			       name);
 	if (!machine)
 		return true;
-	if (row_int(machine, "is_controller"))
-		return err_set(e, ERR_NOT_VALID,
-			       "machine %s is the only controller; use destroy-controller", name);
+	if (row_int(machine, "is_controller") && is_alive(machine) &&
+	    !cluster_release(tx, machine, e))
+		return false;
 
 	const char *contents = machine_contents(tx, machine);
 	if (contents && !request->force)
@@ -221,6 +222,12 @@ bool remove_controller(struct txn *tx, bool with_models, const struct removal_re
 
 	ROWS_EACH (model, models)
 		if (!storage_check_fate(tx, model, request, e))
+			return false;
+
+	/* The client removes only those that it knows as addresses. */
+	ROWS_EACH (node, cluster_nodes(tx))
+		if (!row_int(node, "voting") && !remove_machine(tx, row_int(node, "model_id"),
+								row_text(node, "name"), request, e))
 			return false;
 
 	sql_exec(tx, "UPDATE controller SET life = 'dying' WHERE id = 1");

@@ -1,6 +1,8 @@
 #include "model/upgrade.h"
 
 #include "base/clock.h"
+#include "model/cluster.h"
+#include "model/machine.h"
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/status.h"
@@ -23,7 +25,7 @@ struct rows machines_behind(struct txn *tx, int64_t model_id, const char *versio
 
 	SQL_EACH (machine, tx,
 		  "SELECT * FROM machine WHERE model_id = ? AND agent_version != ?"
-		  " AND NOT is_controller ORDER BY id",
+		  " AND " MACHINE_HAS_AGENT " ORDER BY id",
 		  model_id, version)
 		if (version_order(row_text(machine, "agent_version"), version) < 0)
 			ARENA_PUSH(tx->arena, behind.items, behind.count, machine);
@@ -157,8 +159,10 @@ static void show_on_controller(struct txn *tx, const char *message)
 {
 	SQL_EACH (machine, tx, "SELECT * FROM machine WHERE model_id = ? AND is_controller",
 		  controller_model_id(tx))
-		status_set(tx, machine, STATUS_OF_MACHINE_AGENT,
-			   (struct status){ "started", message });
+		if (row_is(status_get(tx, row_id(machine), STATUS_OF_MACHINE_AGENT), "status",
+			   "started"))
+			status_set(tx, machine, STATUS_OF_MACHINE_AGENT,
+				   (struct status){ "started", message });
 }
 
 bool controller_upgrade_start(struct txn *tx, const char *version, const struct row *then_model,
@@ -179,7 +183,8 @@ bool controller_upgrade_start(struct txn *tx, const char *version, const struct 
 		return err_set(e, ERR_NOT_FOUND,
 			       "no %s binary is stored for %s, the controller's architecture",
 			       version, version_architecture());
-	if (!model_upgrade_check(tx, own, version, e) ||
+	if ((!under_way && !cluster_check_whole(tx, e)) ||
+	    !model_upgrade_check(tx, own, version, e) ||
 	    !model_upgrade_check(tx, then_model, version, e))
 		return false;
 
@@ -221,8 +226,10 @@ void controller_runs(struct txn *tx, const char *version)
 	roll_out(tx, own, version, batch);
 	if (then_model && row_id(then_model) != row_id(own))
 		roll_out(tx, then_model, version, batch);
-	sql_exec(tx, "UPDATE machine SET agent_version = ? WHERE model_id = ? AND is_controller",
-		 version, row_id(own));
+	sql_exec(
+		tx,
+		"UPDATE machine SET agent_version = ? WHERE model_id = ? AND NOT " MACHINE_HAS_AGENT,
+		version, row_id(own));
 	sql_exec(tx, "DELETE FROM controller_upgrade");
 	show_on_controller(tx, NULL);
 }

@@ -18,8 +18,8 @@ int __real_agent_main(int argc, char **argv);
 int __wrap_agent_main(int argc, char **argv);
 void __real_agent_receive(struct agent *agent, json_t *frame);
 void __wrap_agent_receive(struct agent *agent, json_t *frame);
-struct engine *__real_engine_start(struct store *, const struct engine_host *, struct err *);
-struct engine *__wrap_engine_start(struct store *, const struct engine_host *, struct err *);
+struct engine *__real_engine_start(struct store *, const struct engine_host *);
+struct engine *__wrap_engine_start(struct store *, const struct engine_host *);
 
 static void crash_if(const char *path)
 {
@@ -50,8 +50,7 @@ void __wrap_agent_receive(struct agent *agent, json_t *frame)
 }
 
 /* The database has been migrated by now. */
-struct engine *__wrap_engine_start(struct store *store, const struct engine_host *host,
-				   struct err *e)
+struct engine *__wrap_engine_start(struct store *store, const struct engine_host *host)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	const char *binary = arena_defer(&a, free, realpath("/proc/self/exe", NULL));
@@ -59,6 +58,6 @@ struct engine *__wrap_engine_start(struct store *store, const struct engine_host
 
 	crash_if(path_join(&a, directory, "crash-at-start"));
 	hang_while(path_join(&a, directory, "hang-at-start"));
-	return __real_engine_start(store, host, e);
+	return __real_engine_start(store, host);
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */

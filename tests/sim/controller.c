@@ -171,9 +171,7 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 	struct err e;
 	TRACE(sim, "controller", "starts");
 	sim->controller->steady_origin = 1 + dice_below(&sim->dice, DAY);
-	sim->controller->engine = engine_start(sim->store, &host, &e);
-	if (!sim->controller->engine)
-		violation(sim, "no-errors", "the controller cannot start: %s", e.msg);
+	sim->controller->engine = engine_start(sim->store, &host);
 }
 
 void controller_install(struct sim *sim)

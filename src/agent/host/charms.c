@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "agent/host/addresses.h"
 #include "agent/host/charm_dir.h"
 #include "agent/host/layout.h"
 #include "base/clock.h"
@@ -48,11 +49,7 @@ static bool download(struct charm_job *job, struct err *e)
 	if (fd < 0)
 		return err_errno(e, "cannot write %s", DOWNLOAD_PATH);
 
-	struct api_endpoint endpoint = {
-		.addresses = identity->api_addresses,
-		.ca_cert = identity->ca_cert,
-		.model_uuid = identity->model_uuid,
-	};
+	struct api_endpoint endpoint = addresses_endpoint(identity);
 	struct http_fetch fetch = {
 		.url = arena_printf(a, "/model/%s/blobs/%s", identity->model_uuid,
 				    job->request.sha256),

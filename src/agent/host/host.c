@@ -244,12 +244,14 @@ static void connect_parts(struct host *h, const char *boot_id)
 		.loop = loop,
 		.core = h->core,
 		.outputs = &h->outputs,
-		.api_addresses = h->identity.api_addresses,
+		.api_addresses = &h->identity.api_addresses,
 	};
 	h->tools = (struct tool_server){ .runner = &h->runner,
 					 .logs = &h->logs,
 					 .charms = &h->charms };
-	h->uplink = (struct uplink){ .loop = loop, .core = h->core, .identity = &h->identity };
+	h->uplink = (struct uplink){
+		.loop = loop, .core = h->core, .identity = &h->identity, .arena = &h->arena
+	};
 	h->disks = (struct disk_worker){ .loop = loop, .core = h->core };
 	charms_init(&h->charms, loop, h->core, &h->identity);
 }

@@ -159,7 +159,7 @@ static const char *const *environment(struct run *run, const struct process_requ
 	struct environment_request unit = {
 		.facts = context_facts(request->context),
 		.context_id = run->context_id,
-		.api_addresses = run->runner->api_addresses,
+		.api_addresses = *run->runner->api_addresses,
 	};
 	return environment_for_unit(a, &unit);
 }

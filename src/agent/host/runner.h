@@ -7,7 +7,7 @@ struct runner {
 	uv_loop_t *loop;
 	struct agent *core;
 	struct outputs *outputs;
-	struct strings api_addresses;
+	const struct strings *api_addresses;
 	LIST_HEAD(, run) runs;
 };
 

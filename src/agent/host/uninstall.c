@@ -2,11 +2,10 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "agent/host/addresses.h"
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/process.h"
 #include "cloud/manual.h"
 #include "net/rpc_client.h"
@@ -17,38 +16,17 @@
 
 static bool remove_files(struct arena *a, const struct mark *mark, struct err *e)
 {
-	SCOPED(fd_close) int output = memfd_create("output", MFD_CLOEXEC);
 	const char *remover = MANUAL_REMOVER;
-	const struct spawn spawn = {
-		.argv = (const char *[]){ "/bin/sh", remover, manual_mark_format(a, mark),
-					  "keep-running", NULL },
-		.directory = "/",
-		.output = output,
-	};
-	pid_t pid = 0;
+	const char *argv[] = { "/bin/sh", remover, manual_mark_format(a, mark), "keep-running",
+			       NULL };
 
-	if (output < 0)
-		return err_errno(e, "cannot run " MANUAL_REMOVER);
-	if (!process_spawn(&spawn, &pid, e))
-		return false;
-
-	int status = process_reap(pid);
-	if (status == 0)
-		return true;
-	lseek(output, 0, SEEK_SET);
-	const char *said = str_or(fd_read_all(a, output, MIB, NULL, e), "");
-	return err_set(e, ERR_INTERNAL, MANUAL_REMOVER " %s: %s", process_describe_end(a, status),
-		       str_trim(a, said));
+	return process_run(a, argv, remover, e) != NULL;
 }
 
 static bool report(const struct agent_identity *identity, const struct err *failure, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const struct api_endpoint endpoint = {
-		.addresses = identity->api_addresses,
-		.ca_cert = identity->ca_cert,
-		.model_uuid = identity->model_uuid,
-	};
+	const struct api_endpoint endpoint = addresses_endpoint(identity);
 	json_t *params = json_keep(&a, json_object());
 	const struct rpc_request login = {
 		.facade = "Admin",

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "agent/host/addresses.h"
 #include "base/digest.h"
 #include "base/file.h"
 #include "net/http_client.h"
@@ -47,11 +48,7 @@ static bool download(struct fetch *job, struct err *e)
 	if (fd < 0)
 		return err_errno(e, "cannot write %s", job->path);
 
-	struct api_endpoint endpoint = {
-		.addresses = identity->api_addresses,
-		.ca_cert = identity->ca_cert,
-		.model_uuid = identity->model_uuid,
-	};
+	struct api_endpoint endpoint = addresses_endpoint(identity);
 	struct http_fetch request = {
 		.url = arena_printf(a, "/model/%s/agent?sha256=%s", identity->model_uuid,
 				    job->sha256),

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
+#include "agent/host/addresses.h"
 #include "agent/host/logs.h"
 #include "base/clock.h"
 #include "spec/names.h"
@@ -12,6 +13,8 @@
 #define LONGEST_DELAY (5 * SECOND)
 /* A connection that ends sooner counts as a failed attempt, so a fault cannot cause a storm. */
 #define HEALTHY_AFTER (2 * SECOND)
+/* With each member of a cluster. It grows, for a whole fleet that dials at once. */
+#define FIRST_PATIENCE (2 * SECOND)
 #define ADMIN_VERSION 3
 
 /* The link numbers requests itself; this remembers the core's number. */
@@ -101,6 +104,8 @@ static void on_opened(void *context)
 		.method = "Login",
 		.params = params,
 	};
+	free(u->last_address);
+	u->last_address = xstrdup(rpc_link_address(u->link));
 	rpc_link_call(u->link, &login, on_login, u);
 }
 
@@ -116,8 +121,11 @@ static void on_unasked(void *context, json_t *frame)
 		uplink_hang_up(u, "this machine has been removed");
 		return;
 	}
-	if (machine)
+	if (machine) {
 		ssh_access_follow(&u->ssh, machine);
+		addresses_follow(u->arena, u->identity, machine);
+		joiner_follow(&u->joiner, machine);
+	}
 	agent_receive(u->core, frame);
 }
 
@@ -127,14 +135,28 @@ static void on_closed(void *context, const struct err *why)
 	uplink_hang_up(context, copy.msg);
 }
 
+/* Any member of a cluster serves. The one that was lost comes last, in case it is frozen. */
+static struct api_endpoint choose_route(struct arena *a, const struct uplink *u)
+{
+	struct api_endpoint endpoint = addresses_endpoint(u->identity);
+	struct strings all = endpoint.addresses;
+	if (all.count < 2)
+		return endpoint;
+
+	int last = str_index(all.items, all.count, str_or(u->last_address, ""));
+	size_t first = last < 0 ? 0 : (size_t)last + 1;
+	endpoint.addresses = (struct strings){ 0 };
+	for (size_t i = 0; i < all.count; i++)
+		strings_add(a, &endpoint.addresses, all.items[(first + i) % all.count]);
+	endpoint.patience = backoff(u->failures + 1, FIRST_PATIENCE, MINUTE);
+	return endpoint;
+}
+
 static void dial(uv_timer_t *timer)
 {
 	struct uplink *u = timer->data;
-	struct api_endpoint endpoint = {
-		.addresses = u->identity->api_addresses,
-		.ca_cert = u->identity->ca_cert,
-		.model_uuid = u->identity->model_uuid,
-	};
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct api_endpoint endpoint = choose_route(&a, u);
 	struct rpc_link_events events = {
 		.context = u,
 		.opened = on_opened,
@@ -149,6 +171,7 @@ void uplink_start(struct uplink *u)
 	uv_timer_init(u->loop, &u->timer);
 	u->timer.data = u;
 	ssh_access_start(&u->ssh, u);
+	joiner_start(&u->joiner, u->loop, u->identity);
 	dial(&u->timer);
 }
 
@@ -190,7 +213,9 @@ void uplink_send(struct uplink *u, const json_t *frame)
 void uplink_stop(struct uplink *u)
 {
 	ssh_access_stop(&u->ssh);
+	joiner_stop(&u->joiner);
 	drop_link(u);
 	free(u->last_problem);
+	free(u->last_address);
 	uv_close((uv_handle_t *)&u->timer, NULL);
 }

@@ -4,6 +4,7 @@
 #include <sys/queue.h>
 
 #include "agent/core.h"
+#include "agent/host/joiner.h"
 #include "agent/host/ssh_access.h"
 #include "net/rpc_link.h"
 #include "spec/agent_conf.h"
@@ -11,7 +12,8 @@
 struct uplink {
 	uv_loop_t *loop;
 	struct agent *core;
-	const struct agent_identity *identity;
+	struct agent_identity *identity;
+	struct arena *arena; /* that owns the identity */
 
 	struct rpc_link *link; /* NULL between attempts */
 	bool core_connected;   /* as far as the core has been told */
@@ -20,7 +22,9 @@ struct uplink {
 	int64_t connected_at;
 	int64_t failures;
 	char *last_problem; /* logged once, however often it repeats */
+	char *last_address;
 	struct ssh_access ssh;
+	struct joiner joiner;
 	char *dismissal; /* the token of a manual host that is to be given up */
 };
 

@@ -111,8 +111,7 @@ static void describe_machine(const struct call *c, const struct row *machine, js
 	json_put(into, "supported-containers", container ? json_array() : json_pack("[s]", "lxd"));
 	json_put_bool(into, "supported-containers-known", true);
 	json_put(into, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
-	json_put_bool(into, "has-vote", controller);
-	json_put_bool(into, "wants-vote", controller);
+	view_votes(c->tx, machine, into);
 	if (!str_empty(address))
 		json_push(addresses, view_address(address));
 
@@ -218,6 +217,7 @@ static const struct trigger application_triggers[] = {
 
 static const struct trigger machine_triggers[] = {
 	{ "machine", "id", "life agent_version instance_id hostname address hardware" },
+	{ "controller_node", "machine_id", "voting wanted" },
 	{ "status", "entity_id", .kind = STATUS_OF_MACHINE_AGENT },
 	{ "status", "entity_id", .kind = STATUS_OF_INSTANCE },
 	{ "wait", "entity_id", .kind = KIND_MACHINE },

@@ -114,16 +114,19 @@ static bool add_proxies(struct arena *a, const struct lxd *lxd,
 {
 	if (!lxd->socket)
 		return install_check_reachable(request, e);
-	if (request->is_controller)
+	if (request->is_controller || request->joins_cluster)
 		json_put_text(json_put(devices, "geas-lxd",
 				       proxy_device("unix:" LXD_CONTROLLER_SOCKET,
 						    arena_printf(a, "unix:%s", lxd->socket))),
 			      "mode", "0600");
-	if (!install_check_reachable(request, e)) {
+	if (install_check_reachable(request, e))
+		return true;
+	for (size_t i = 0; i < request->agent.api_addresses.count; i++) {
 		const char *address =
-			arena_printf(a, "tcp:%s", request->agent.api_addresses.items[0]);
+			arena_printf(a, "tcp:%s", request->agent.api_addresses.items[i]);
 
-		json_put(devices, "geas-controller", proxy_device(address, address));
+		json_put(devices, i ? arena_printf(a, "geas-controller-%zu", i) : "geas-controller",
+			 proxy_device(address, address));
 	}
 	return true;
 }

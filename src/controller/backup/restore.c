@@ -10,6 +10,7 @@
 #include "controller/backup.h"
 #include "controller/backup/tarball.h"
 #include "controller/daemon/directory.h"
+#include "model/cluster.h"
 #include "model/password.h"
 #include "model/restore.h"
 #include "spec/names.h"
@@ -97,7 +98,8 @@ static struct rows read_later_counters(struct arena *a, const char *dir)
 	return counters;
 }
 
-static bool prepare_store(const struct backup *backup, const char *dir, const char *admin_password,
+static bool prepare_store(const struct backup *backup, const char *dir,
+			  const struct controller_conf *conf, const char *admin_password,
 			  struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -108,6 +110,8 @@ static bool prepare_store(const struct backup *backup, const char *dir, const ch
 	if (!store || !store_begin(store, e))
 		return false;
 	restore_move_on(&tx, read_later_counters(&a, dir));
+	if (sql_int(&tx, "SELECT 1 FROM sqlite_schema WHERE name = 'controller_node'"))
+		cluster_dissolve(&tx, conf->api_addresses.items[0]);
 	if (admin_password)
 		sql_exec(&tx, "UPDATE user SET password_hash = ? WHERE name = 'admin'",
 			 password_hash_generated(&a, admin_password));
@@ -135,7 +139,8 @@ static bool set_store_aside(struct arena *a, const char *dir, struct err *e)
 	if (!dir_list(a, dir, &names, e))
 		return false;
 	for (size_t i = 0; i < names.count; i++)
-		if (str_after(names.items[i], STORE_FILE) &&
+		if ((str_after(names.items[i], STORE_FILE) || str_eq(names.items[i], RAFT_DIR) ||
+		     str_eq(names.items[i], MEMBERS_DIR)) &&
 		    !move(a, dir, aside, names.items[i], e))
 			return false;
 	return true;
@@ -158,9 +163,6 @@ static bool forget_upgrades(struct arena *a, const char *dir, struct err *e)
 static bool move_files(struct arena *a, const char *stage, const char *dir, struct err *e)
 {
 	struct strings names, paths = { 0 };
-	struct controller_conf present;
-	/* The controller may have moved to another port, which its agents know. */
-	bool keeps_conf = controller_conf_read(a, dir, &present, e);
 
 	if (!forget_upgrades(a, dir, e) || !forget_upgrades(a, stage, e) ||
 	    !dir_list(a, stage, &names, e))
@@ -169,7 +171,7 @@ static bool move_files(struct arena *a, const char *stage, const char *dir, stru
 		const char *name = names.items[i];
 
 		if (str_after(name, STORE_FILE) || str_eq(name, BACKUP_METADATA) ||
-		    (keeps_conf && str_eq(name, CONF_FILE)))
+		    str_eq(name, CONF_FILE))
 			continue;
 		if (!files_below(a, stage, name, &paths, e))
 			return false;
@@ -177,6 +179,17 @@ static bool move_files(struct arena *a, const char *stage, const char *dir, stru
 	for (size_t i = 0; i < paths.count; i++)
 		if (!move(a, stage, dir, paths.items[i], e))
 			return false;
+	return true;
+}
+
+/* The controller may have moved to another port, which its agents know. */
+static bool choose_conf(struct arena *a, const struct backup *backup, const char *dir,
+			struct controller_conf *conf, struct err *e)
+{
+	if (!controller_conf_read(a, dir, conf, e) &&
+	    !controller_conf_read(a, backup->directory, conf, e))
+		return false;
+	conf->cluster = NULL;
 	return true;
 }
 
@@ -190,10 +203,16 @@ bool backup_restore(const struct backup *backup, const char *controller_dir,
 		return false;
 
 	SCOPED(fd_close) int lock = controller_lock(controller_dir, e);
-	return lock >= 0 && prepare_store(backup, controller_dir, admin_password, e) &&
+	struct controller_conf conf;
+
+	/* A member stays one until the last step, so its working copy never passes for the store.
+	 */
+	return lock >= 0 && choose_conf(&a, backup, controller_dir, &conf, e) &&
+	       prepare_store(backup, controller_dir, &conf, admin_password, e) &&
 	       move_files(&a, backup->directory, controller_dir, e) &&
 	       set_store_aside(&a, controller_dir, e) &&
-	       move(&a, backup->directory, controller_dir, STORE_FILE, e);
+	       move(&a, backup->directory, controller_dir, STORE_FILE, e) &&
+	       controller_conf_write(controller_dir, &conf, e);
 }
 
 int restore_role_main(int argc, char **argv)

@@ -16,6 +16,7 @@
 /* clang-format off */
 static const char *const left_out[] = {
 	"state.db*", /* it is copied through SQLite */
+	RAFT_DIR, RETIRED_DIR, MEMBERS_DIR, /* a cluster is restored as a single controller */
 	LOGS_DIR, UPLOADS_DIR, REPLACED_DIR, PID_FILE, "*.log*", "*.id", "*.lock", "*.tmp-*",
 	/* The local cloud's: machines are no part of a controller. */
 	"addresses", "layer*", "local.json", "machines", "storage",

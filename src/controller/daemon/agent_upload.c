@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "controller/cluster/cluster.h"
 #include "controller/daemon/routes.h"
 #include "controller/daemon/upgrade.h"
 #include "spec/executable.h"
@@ -42,6 +43,7 @@ static bool renumber(struct buf *bytes, struct executable *binary, const char *t
 static json_t *store(struct agent_upload *upload, struct err *e)
 {
 	struct exchange *x = upload->exchange;
+	const struct daemon *daemon = x->context;
 	struct arena *a = &x->arena;
 	struct buf *bytes = &upload->bytes;
 	const char *version = query_get(x->query, "version");
@@ -62,10 +64,11 @@ static json_t *store(struct agent_upload *upload, struct err *e)
 	json_put_text(params, "architecture", binary.architecture);
 	json_put_int(params, "size", (int64_t)bytes->len);
 	json_put_nonempty(params, "stream", query_get(x->query, "stream"));
-	return file_replace(stored_binary_path(a, x->context, sha256), bytes->data, bytes->len,
-			    0755, SURVIVES_POWER_LOSS, e)
-		       ? params
-		       : NULL;
+	if (!file_replace(stored_binary_path(a, daemon, sha256), bytes->data, bytes->len, 0755,
+			  SURVIVES_POWER_LOSS, e) ||
+	    !cluster_spread(daemon->cluster, BINARIES_DIR, sha256, e))
+		return NULL;
+	return params;
 }
 
 static void run_store(struct work *work)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "controller/cluster/cluster.h"
 #include "spec/charm.h"
 #include "spec/charm_archive.h"
 
@@ -84,13 +85,21 @@ void blobs_doubt(struct blobs *blobs, const char *sha256)
 	uv_timer_start(&blobs->soon, on_soon, 0, 0);
 }
 
-struct blobs *blobs_new(struct daemon *daemon)
+void blobs_doubt_all(struct blobs *blobs)
 {
-	SCOPED(arena_free) struct arena scratch = { 0 };
-	struct arena *a = &daemon->arena;
-	struct blobs *blobs = arena_alloc(a, sizeof *blobs);
+	SCOPED(arena_free) struct arena a = { 0 };
 	struct strings names;
 	struct err e;
+
+	if (dir_list(&a, blobs->stored, &names, &e))
+		for (size_t i = 0; i < names.count; i++)
+			blobs_doubt(blobs, names.items[i]);
+}
+
+struct blobs *blobs_new(struct daemon *daemon)
+{
+	struct arena *a = &daemon->arena;
+	struct blobs *blobs = arena_alloc(a, sizeof *blobs);
 
 	*blobs = (struct blobs){
 		.daemon = daemon,
@@ -101,9 +110,6 @@ struct blobs *blobs_new(struct daemon *daemon)
 	};
 	uv_timer_init(&daemon->loop, &blobs->soon);
 	blobs->soon.data = blobs;
-	if (dir_list(&scratch, blobs->stored, &names, &e))
-		for (size_t i = 0; i < names.count; i++)
-			blobs_doubt(blobs, names.items[i]);
 	return blobs;
 }
 
@@ -195,7 +201,8 @@ json_t *incoming_store(struct incoming *file, struct file_digest digest, json_t 
 	LIST_INSERT_HEAD(&blobs->holders, file, holders);
 	pthread_mutex_unlock(&blobs->lock);
 
-	if (!move_into_place(file, e))
+	if (!move_into_place(file, e) ||
+	    !cluster_spread(blobs->daemon->cluster, BLOBS_DIR, file->held, e))
 		return NULL;
 	return json_keep(file->arena,
 			 json_pack("{s:s, s:s, s:I, s:O*}", "sha256", digest.sha256, "sha384",

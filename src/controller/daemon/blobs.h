@@ -19,8 +19,9 @@ struct incoming {
 	LIST_ENTRY(incoming) holders;
 };
 
-/* Looks for files that a crash left behind. */
 struct blobs *blobs_new(struct daemon *daemon);
+/* Looks for files that a crash left behind. */
+void blobs_doubt_all(struct blobs *blobs);
 /* Deletes nothing more. The holders may outlast this. */
 void blobs_close(struct blobs *blobs);
 /* The file may have lost its last use. */
@@ -37,8 +38,8 @@ MUST_USE bool incoming_open(struct incoming *file, struct err *e);
 /* The checked charm that it holds, as spec/charm.h describes it; or NULL. */
 json_t *incoming_read_charm(struct incoming *file, struct err *e);
 /*
- * Makes it durable under its hash, and holds it until the arena is freed. Gives what the model is
- * to be told, {sha256, sha384, size, charm?}; or NULL.
+ * Makes it durable under its hash, in a cluster on a majority, and holds it until the arena is
+ * freed. Gives what the model is to be told, {sha256, sha384, size, charm?}; or NULL.
  */
 json_t *incoming_store(struct incoming *file, struct file_digest digest, json_t *charm,
 		       struct err *e);

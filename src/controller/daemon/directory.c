@@ -16,6 +16,10 @@ static const struct field conf_fields[] = {
 	{ "port", AT(struct controller_conf, port), .required = true },
 	{ "api-addresses", AT(struct controller_conf, api_addresses), .required = true },
 	{ "controller-model", AT(struct controller_conf, controller_model_uuid), .required = true },
+	{ "cluster", AT(struct controller_conf, cluster) },
+	{ "node", AT(struct controller_conf, node) },
+	{ "founding", AT(struct controller_conf, founding) },
+	{ "shares-host", AT(struct controller_conf, shares_host) },
 	{ 0 },
 };
 
@@ -54,6 +58,12 @@ bool controller_conf_write(const char *dir, const struct controller_conf *conf, 
 	json_put_int(object, "port", conf->port);
 	json_put(object, "api-addresses", json_from_strings(conf->api_addresses));
 	json_put_text(object, "controller-model", conf->controller_model_uuid);
+	if (conf->cluster) {
+		json_put_text(object, "cluster", conf->cluster);
+		json_put_int(object, "node", conf->node);
+		json_put_bool(object, "founding", conf->founding);
+		json_put_bool(object, "shares-host", conf->shares_host);
+	}
 	return controller_file_write(dir, CONF_FILE,
 				     arena_printf(&a, "%s\n", json_text(&a, object)), e);
 }

@@ -12,6 +12,9 @@
 #define STORE_FILE "state.db"
 #define SECRET_KEY_FILE "secrets.key"
 #define BLOBS_DIR "blobs"
+#define RAFT_DIR "raft"
+#define RETIRED_DIR "raft.retired"
+#define MEMBERS_DIR "members"
 #define LOGS_DIR "logs"
 #define UPLOADS_DIR "uploads"
 #define REPLACED_DIR "replaced" /* the databases that restores have set aside */
@@ -24,6 +27,12 @@ struct controller_conf {
 	int64_t port;
 	struct strings api_addresses;
 	const char *controller_model_uuid; /* whose log is the controller's own */
+
+	/* Of a cluster's member. */
+	const char *cluster; /* a UUID; NULL for a single controller */
+	int64_t node;
+	bool founding;    /* its store has still to be moved into dqlite */
+	bool shares_host; /* its directory is within the first member's */
 };
 
 MUST_USE bool controller_conf_read(struct arena *a, const char *dir, struct controller_conf *conf,

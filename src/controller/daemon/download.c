@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "cloud/local.h"
 #include "controller/backup.h"
+#include "controller/cluster/cluster.h"
 #include "controller/daemon/routes.h"
 #include "controller/daemon/upgrade.h"
 
@@ -16,6 +17,7 @@
 /* While `work` is out, a worker has this. */
 struct download {
 	struct exchange *exchange;
+	struct pool *readers;
 	struct work work;
 	const char *hash, *path;
 	json_t *backup; /* the metadata of a backup of the directory `path` */
@@ -79,8 +81,7 @@ static void on_piece_read(struct work *work);
 
 static void fetch_piece(struct download *download)
 {
-	struct daemon *daemon = download->exchange->context;
-	pool_submit(daemon->files, &download->work, run_piece, on_piece_read);
+	pool_submit(download->readers, &download->work, run_piece, on_piece_read);
 }
 
 static void on_piece_sent(struct exchange *x, const struct err *failure)
@@ -124,8 +125,21 @@ static void on_authorised(void *context, const json_t *response UNUSED, const st
 static void prepare(struct exchange *x, const char *name, const char *path)
 {
 	struct download *download = x->state = arena_alloc(&x->arena, sizeof *download);
-	*download = (struct download){ .exchange = x, .hash = name, .path = path, .fd = -1 };
+	const struct daemon *daemon = x->context;
+
+	*download = (struct download){ x, daemon->files, .hash = name, .path = path, .fd = -1 };
 	arena_defer(&x->arena, release_download, download);
+}
+
+void download_start(struct exchange *x, const char *name, struct pool *readers)
+{
+	const struct daemon *daemon = x->context;
+
+	prepare(x, name, path_join(&x->arena, daemon->dir, name));
+
+	struct download *download = x->state;
+	download->readers = readers;
+	fetch_piece(download);
 }
 
 static void on_agent_chosen(void *context, const json_t *response, const struct err *failure)
@@ -154,8 +168,12 @@ void download_serve_agent(struct exchange *x)
 static void on_backup_authorised(void *context, const json_t *response, const struct err *failure)
 {
 	struct exchange *x = context;
+	const struct daemon *daemon = x->context;
 	struct download *download = x->state;
+	struct err e;
 
+	if (!failure && !cluster_check_files(daemon->cluster, &e))
+		failure = &e;
 	download->backup = json_keep(&x->arena, json_deep_copy(response));
 	if (!failure)
 		json_put_text(download->backup, "notes", query_get(x->query, "notes"));

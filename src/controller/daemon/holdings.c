@@ -1,11 +1,38 @@
 #include "model/holdings.h"
 
+#include <sys/stat.h>
+
+#include "base/clock.h"
 #include "base/file.h"
-#include "controller/daemon/directory.h"
+#include "controller/cluster/member_directory.h"
+
+/* In a cluster, that is the working copy of the member that was active last. */
+static const char *newest_store(struct arena *a, const char *dir)
+{
+	struct strings members = member_local_directories(a, dir);
+	const char *newest = path_join(a, dir, STORE_FILE);
+	int64_t latest = 0;
+
+	for (size_t i = 0; i < members.count; i++) {
+		const char *path = path_join(a, members.items[i], STORE_FILE);
+		struct stat info;
+
+		if (stat(arena_printf(a, "%s-wal", path), &info) != 0 && stat(path, &info) != 0)
+			continue;
+
+		int64_t written =
+			info.st_mtim.tv_sec * SECOND + info.st_mtim.tv_nsec / NANOSECONDS_PER_MS;
+		if (written > latest) {
+			latest = written;
+			newest = path;
+		}
+	}
+	return newest;
+}
 
 json_t *controller_holdings(struct arena *a, const char *dir, struct err *e)
 {
-	struct txn tx = { store_peek(path_join(a, dir, STORE_FILE), e), a };
+	struct txn tx = { store_peek(newest_store(a, dir), e), a };
 	json_t *holdings = json_keep(a, json_object());
 	bool ok = tx.store && store_begin(tx.store, e);
 

@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "cloud/local.h"
 #include "cloud/providers.h"
+#include "controller/cluster/cluster.h"
+#include "controller/cluster/member_directory.h"
 #include "controller/daemon/blobs.h"
 #include "controller/daemon/hub_work.h"
 #include "controller/daemon/log_stream.h"
@@ -49,7 +51,7 @@ static void on_soon(uv_idle_t *handle)
 {
 	struct host *host = handle->data;
 	uv_idle_stop(handle);
-	if (!host->stopping)
+	if (!host->daemon->stopping && host->daemon->engine)
 		engine_turn(host->daemon->engine);
 }
 
@@ -81,6 +83,13 @@ static void run_commit(struct work *work)
 static void on_commit_done(struct work *work)
 {
 	struct host *host = CONTAINER_OF(work, struct host, commit);
+
+	/* The cluster may have the commit or not, so nobody can be told that it failed. */
+	if (!host->commit_ok && host->daemon->cluster) {
+		err_wrap(&host->commit_error, "no majority confirmed a commit");
+		cluster_step_down(host->daemon, &host->commit_error);
+		return;
+	}
 	engine_committed(host->daemon->engine, host->commit_ok ? NULL : &host->commit_error);
 	blobs_sweep(host->daemon->blobs);
 }
@@ -91,19 +100,27 @@ static void commit(void *context)
 	pool_submit(host->committer, &host->commit, run_commit, on_commit_done);
 }
 
+static bool doubts_store(void *context)
+{
+	struct host *host = context;
+	return cluster_in_doubt(host->daemon->cluster);
+}
+
 static void run_cloud_job(struct work *work)
 {
 	struct cloud_work *cloud = CONTAINER_OF(work, struct cloud_work, work);
 	struct cloud_job *job = cloud->job;
-	const char *dir = cloud->host->daemon->dir;
-	if (cloud->host->stopping)
+	const struct daemon *daemon = cloud->host->daemon;
+	const char *dir = member_root(&job->arena, daemon->dir, &daemon->conf);
+
+	/* A job may have queued for long, so its intent is fenced again just before the call. */
+	if (cloud->host->stopping || !cluster_confirm(daemon->cluster, &job->error))
 		return;
 
 	struct provider *provider = provider_open(&job->arena, &job->cloud, dir, &job->error);
-	job->request.binary =
-		job->binary_sha256
-			? stored_binary_path(&job->arena, cloud->host->daemon, job->binary_sha256)
-			: path_join(&job->arena, dir, LOCAL_BINARY);
+	job->request.binary = job->binary_sha256
+				      ? stored_binary_path(&job->arena, daemon, job->binary_sha256)
+				      : path_join(&job->arena, daemon->dir, LOCAL_BINARY);
 	if (provider)
 		cloud_job_run(job, provider);
 }
@@ -206,6 +223,12 @@ static void binaries_changed(void *context, const struct binary_plan *plan)
 	upgrades_follow(host->daemon, plan);
 }
 
+static void nodes_changed(void *context, json_t *plan)
+{
+	struct host *host = context;
+	cluster_follow(host->daemon, plan);
+}
+
 static struct disk_room disk_room(void *context)
 {
 	struct host *host = context;
@@ -233,6 +256,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.wall_clock = wall_clock,
 		.steady_clock = steady_clock,
 		.schedule_turn = schedule_turn,
+		.doubts_store = doubts_store,
 		.commit = commit,
 		.start_cloud_job = start_cloud_job,
 		.start_hub_job = start_hub_job,
@@ -242,21 +266,46 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.log = add_record,
 		.model_removed = model_removed,
 		.binaries_changed = binaries_changed,
+		.nodes_changed = nodes_changed,
 		.disk_room = disk_room,
 	};
 	if (!host->calls.ca_cert || !read_secret_key(a, daemon->dir, &host->calls.secret_key, e))
 		return false;
 
-	if (!upgrades_open(daemon, &host->calls.binary, e))
-		return false;
+	return upgrades_open(daemon, &host->calls.binary, e);
+}
+
+bool host_run(struct daemon *daemon, struct store *store, struct err *e)
+{
+	struct host *host = daemon->host;
+
+	host->store = store;
+	daemon->engine = engine_start(store, &host->calls);
+	blobs_doubt_all(daemon->blobs);
+	return upgrades_check_health(daemon, e);
+}
+
+bool host_run_alone(struct daemon *daemon, struct err *e)
+{
+	const char *path = path_join(&daemon->arena, daemon->dir, STORE_FILE);
 
 	/* Opening would create it, and an empty model must never pass for the real one. */
-	const char *path = path_join(a, daemon->dir, STORE_FILE);
 	if (!file_exists(path))
 		return err_set(e, ERR_NOT_FOUND, "the database %s is missing", path);
-	host->store = store_open(path, e);
-	daemon->engine = host->store ? engine_start(host->store, &host->calls, e) : NULL;
-	return daemon->engine && upgrades_check_health(daemon, e);
+
+	struct store *store = store_open(path, e);
+	return store && host_run(daemon, store, e);
+}
+
+bool host_rehearse(struct host *host, const char *path, struct err *e)
+{
+	struct store *store = store_open(path, e);
+	struct engine *engine = store ? engine_start(store, &host->calls) : NULL;
+	bool healthy = engine && engine_check(engine, e);
+
+	engine_free(engine);
+	store_close(store);
+	return healthy;
 }
 
 void host_stop(struct host *host)

@@ -34,6 +34,12 @@ int controller_move(const char *dir, struct err *e)
 	struct controller_conf conf;
 	if (!controller_conf_read(&a, dir, &conf, e))
 		return -1;
+	if (conf.cluster) {
+		err_set(e, ERR_ALREADY_EXISTS,
+			"%s is taken, and a member of a cluster cannot move; free it, or replace the member",
+			conf.api_addresses.items[0]);
+		return -1;
+	}
 	int listener = socket_listen(conf.listen_host, 0, e);
 	if (listener >= 0 && !store_port(&a, dir, &conf, socket_port(listener), e))
 		fd_close(&listener);

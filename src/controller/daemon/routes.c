@@ -17,6 +17,7 @@ const struct route daemon_routes[] = {
 	{ "GET", "/model/*/blobs/*", download_serve },
 	{ "POST", "/register", register_serve },
 	{ "POST", "/model/*/agent-binaries", agent_upload_serve },
+	{ "POST", "/model/*/invitation", invite_serve },
 	{ "POST", "/model/*/charms", upload_serve_post },
 	{ "PUT", "/model-*/charms/*", upload_serve_put },
 	{ "PUT", "/model/*/applications/*/resources/*", upload_serve_resource },

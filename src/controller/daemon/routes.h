@@ -15,6 +15,10 @@ typedef void route_answer(void *exchange, const json_t *response, const struct e
 void route_call(struct exchange *exchange, const char *method, json_t *params, route_answer *done);
 
 void metrics_serve(struct exchange *exchange);
+/* Sends a file of the controller's directory, with no check of who asks. */
+void download_start(struct exchange *exchange, const char *name, struct pool *readers);
+
+void invite_serve(struct exchange *exchange);
 void register_serve(struct exchange *exchange);
 void upload_serve_post(struct exchange *exchange);
 void upload_serve_put(struct exchange *exchange);

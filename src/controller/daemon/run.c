@@ -9,12 +9,13 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "controller/cluster/cluster.h"
+#include "controller/cluster/member_directory.h"
 #include "controller/daemon/blobs.h"
 #include "controller/daemon/host.h"
 #include "controller/daemon/hub_work.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
-#include "controller/daemon/routes.h"
 #include "controller/daemon/session.h"
 #include "controller/daemon/upgrade.h"
 #include "net/address.h"
@@ -67,10 +68,13 @@ static bool start_server(struct daemon *daemon, int listener, struct err *e)
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct server_options options = {
 		.listener = listener,
-		.routes = daemon_routes,
+		.routes = front_routes,
 		.context = daemon,
 		.patience = NEWCOMER_PATIENCE,
 	};
+	if (daemon->cluster &&
+	    !(options.member_ca = controller_file_read(&a, daemon->dir, CA_CERT_FILE, e)))
+		return false;
 	options.identity.cert = controller_file_read(&a, daemon->dir, SERVER_CERT_FILE, e);
 	if (options.identity.cert)
 		options.identity.key = controller_file_read(&a, daemon->dir, SERVER_KEY_FILE, e);
@@ -89,7 +93,9 @@ static bool start_parts(struct daemon *daemon, int listener, struct err *e)
 	daemon->files = pool_new(&daemon->loop, FILE_THREADS);
 	daemon->blobs = blobs_new(daemon);
 	daemon->hub_work = hub_work_new(daemon);
-	return host_start(daemon, e) && start_server(daemon, listener, e);
+	return host_start(daemon, e) &&
+	       (daemon->conf.cluster ? cluster_start(daemon, e) : host_run_alone(daemon, e)) &&
+	       start_server(daemon, listener, e);
 }
 
 /* The last commit's replies leave first. After that, each part stops before what it calls. */
@@ -124,6 +130,25 @@ static void announce(int *ready_fd, const char *line)
 	*ready_fd = -1;
 }
 
+static void report_failure(int *ready_fd, const struct err *e)
+{
+	fprintf(stderr, "ERROR the controller cannot start: %s\n", e->msg);
+	announce(ready_fd, e->msg);
+}
+
+/*
+ * A member waits for no cloud call or transfer: until it has gone it may hold the lead, and what it
+ * leaves unfinished is found as after a crash, which must be safe anyway.
+ */
+static _Noreturn void leave_cluster(struct daemon *daemon)
+{
+	daemon->stopping = true;
+	host_stop(daemon->host);
+	sessions_abandon(daemon->sessions, str_or(daemon->farewell, "the controller is stopping"));
+	logs_close(daemon->logs);
+	_exit(upgrades_hand_over(daemon) ? TRIAL_EXIT_STATUS : daemon->exit_status);
+}
+
 static bool serve(struct daemon *daemon, int listener, int *ready_fd, struct err *e)
 {
 	int failure = uv_loop_init(&daemon->loop);
@@ -143,7 +168,12 @@ static bool serve(struct daemon *daemon, int listener, int *ready_fd, struct err
 		announce(ready_fd, CONTROLLER_READY);
 		uv_run(&daemon->loop, UV_RUN_DEFAULT);
 		log_write(LOG_INFO, "geas.controller", "stopping");
+	} else if (daemon->cluster) {
+		report_failure(ready_fd, e);
+		daemon->exit_status = EXIT_FAILURE;
 	}
+	if (daemon->cluster)
+		leave_cluster(daemon);
 
 	stop_parts(daemon);
 	for (size_t i = 0; i < COUNT_OF(signals); i++)
@@ -166,6 +196,10 @@ static bool run(struct daemon *daemon, const char *dir, int *ready_fd, struct er
 		return err_errno(e, "%s", dir);
 	if (!controller_conf_read(&daemon->arena, daemon->dir, &daemon->conf, e))
 		return false;
+	if (member_is_retired(daemon->dir))
+		return err_set(e, ERR_NOT_FOUND,
+			       "it was removed from its cluster, or has lost %s/" RAFT_DIR,
+			       daemon->dir);
 	lock = controller_lock(daemon->dir, e);
 	if (lock < 0 || !prepare_directories(daemon, e))
 		return false;
@@ -189,9 +223,9 @@ int controller_main(const char *dir)
 	arena_free(&daemon.arena);
 	if (ok)
 		return daemon.exit_status;
-	fprintf(stderr, "ERROR the controller cannot start: %s\n", e.msg);
-	announce(&ready_fd, e.msg);
-	return EXIT_FAILURE;
+	report_failure(&ready_fd, &e);
+	/* That status keeps the supervisor from trying again. */
+	return member_is_retired(dir) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int controller_role_main(int argc, char **argv)

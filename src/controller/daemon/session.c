@@ -266,10 +266,15 @@ struct sessions *sessions_new(struct daemon *daemon)
 	return all;
 }
 
-void sessions_close(struct sessions *all)
+void sessions_abandon(struct sessions *all, const char *reason)
 {
 	while (!LIST_EMPTY(&all->open))
-		end(LIST_FIRST(&all->open), WS_GOING_AWAY, "the controller is stopping");
+		end(LIST_FIRST(&all->open), WS_GOING_AWAY, reason);
+}
+
+void sessions_close(struct sessions *all)
+{
+	sessions_abandon(all, "the controller is stopping");
 	reap(&all->reaper);
 	pool_free(all->parsers);
 	uv_close((uv_handle_t *)&all->reaper, NULL);

@@ -9,3 +9,5 @@ void sessions_close(struct sessions *sessions);
 
 /* The route for /api, and for /model/UUID/api. */
 void session_serve(struct exchange *exchange);
+/* Only hangs up, and tells the engine nothing. */
+void sessions_abandon(struct sessions *all, const char *reason);

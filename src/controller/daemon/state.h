@@ -14,7 +14,8 @@ struct daemon {
 	struct controller_conf conf;
 	uv_loop_t loop;
 
-	struct engine *engine;
+	struct cluster *cluster; /* NULL for a single controller */
+	struct engine *engine;   /* NULL for a standby */
 	struct host *host;
 	struct blobs *blobs;
 	struct hub_work *hub_work;
@@ -24,6 +25,7 @@ struct daemon {
 	struct server *server;
 	struct upgrades *upgrades;
 	bool stopping;
-	int exit_status;    /* after an orderly stop */
-	struct pool *files; /* for uploads and downloads */
+	const char *farewell; /* why, if clients should know */
+	int exit_status;      /* after an orderly stop */
+	struct pool *files;   /* for uploads and downloads */
 };

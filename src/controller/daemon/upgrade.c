@@ -8,16 +8,18 @@
 #include "base/process.h"
 #include "cloud/local.h"
 #include "cloud/local/paths.h"
-#include "spec/trial.h"
+#include "controller/daemon/host.h"
 #include "spec/version.h"
 
 #define MODULE "geas.upgrader"
 #define SNAPSHOT_FILE STORE_FILE ".previous"
+#define REHEARSAL_FILE STORE_FILE ".rehearsal"
 
 struct upgrades {
 	struct daemon *daemon;
 	const char *binary;
 	bool on_trial;
+	struct trial failed;
 
 	struct strings stored; /* in the daemon's arena, since the list rarely changes */
 	int uploads;
@@ -84,11 +86,11 @@ bool upgrades_open(struct daemon *daemon, struct own_binary *own, struct err *e)
 		return err_set(e, ERR_TRY_AGAIN,
 			       "an upgrade is under way, which needs the supervisor");
 
-	struct trial failed = trial_failed(a, u->binary);
+	u->failed = trial_failed(a, u->binary);
 	*own = (struct own_binary){
 		.version = version_current(),
-		.failed_attempt = failed.attempt,
-		.failure = failed.failure,
+		.failed_attempt = u->failed.attempt,
+		.failure = u->failed.failure,
 	};
 	return store_own(daemon, u->on_trial ? trial_path(a, u->binary, TRIAL_NEXT) : u->binary,
 			 own, e);
@@ -112,6 +114,32 @@ static void pass_trial(struct upgrades *u)
 	u->on_trial = false;
 	log_write(LOG_INFO, MODULE, "upgraded from %s to %s", trial_current(&a, u->binary).from,
 		  version_current());
+}
+
+bool upgrades_keep_rehearsal(const struct daemon *daemon, const char *path, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *kept = path_join(&a, daemon->dir, REHEARSAL_FILE);
+
+	return store_remove(kept, e) &&
+	       (rename(path, kept) == 0 || err_errno(e, "cannot make %s", kept));
+}
+
+bool upgrades_rehearse(struct daemon *daemon, struct err *e)
+{
+	const char *path = path_join(&daemon->arena, daemon->dir, REHEARSAL_FILE);
+
+	if (daemon->upgrades->on_trial) {
+		if (!host_rehearse(daemon->host, path, e))
+			return false;
+		pass_trial(daemon->upgrades);
+	}
+	return store_remove(path, e);
+}
+
+struct trial upgrades_last_failure(const struct daemon *daemon)
+{
+	return daemon->upgrades->failed;
 }
 
 static void prune(const struct upgrades *u)
@@ -176,8 +204,10 @@ static void on_staged(struct work *work)
 
 	u->staging = false;
 	if (u->error.code) {
-		engine_upgrade_failed(daemon->engine, u->trial.attempt,
-				      arena_strdup(&daemon->arena, u->error.msg));
+		u->failed = u->trial;
+		u->failed.failure = arena_strdup(&daemon->arena, u->error.msg);
+		if (daemon->engine)
+			engine_upgrade_failed(daemon->engine, u->failed.attempt, u->failed.failure);
 		return;
 	}
 	/* If it is stopping already, the next start takes the upgrade up again. */
@@ -186,6 +216,35 @@ static void on_staged(struct work *work)
 	log_write(LOG_INFO, MODULE, "upgrading from %s to %s", u->trial.from, u->trial.to);
 	u->staged = true;
 	uv_stop(&daemon->loop);
+}
+
+static void begin(struct upgrades *u, const struct binary_plan *plan)
+{
+	struct arena *a = &u->daemon->arena;
+
+	if (!plan->attempt || u->staging || plan->attempt == u->trial.attempt)
+		return;
+	u->trial = (struct trial){
+		.attempt = plan->attempt,
+		.from = version_current(),
+		.to = arena_strdup(a, plan->version),
+		.patience = plan->patience,
+	};
+	u->sha256 = arena_strdup(a, str_or(plan->sha256, ""));
+	u->staging = true;
+	pool_submit(u->daemon->files, &u->work, run_stage, on_staged);
+}
+
+void upgrades_begin_described(struct daemon *daemon, const json_t *binary)
+{
+	struct binary_plan plan = {
+		.attempt = json_get_int(binary, "attempt"),
+		.version = json_get_or(binary, "version", ""),
+		.sha256 = json_get_text(binary, "sha256"),
+		.patience = json_get_int(binary, "patience"),
+	};
+
+	begin(daemon->upgrades, &plan);
 }
 
 void upgrades_follow(struct daemon *daemon, const struct binary_plan *plan)
@@ -199,18 +258,8 @@ void upgrades_follow(struct daemon *daemon, const struct binary_plan *plan)
 	for (size_t i = 0; i < plan->stored.count; i++)
 		strings_add(a, &u->stored, arena_strdup(a, plan->stored.items[i]));
 	prune(u);
-
-	if (!plan->attempt || u->staging || plan->attempt == u->trial.attempt)
-		return;
-	u->trial = (struct trial){
-		.attempt = plan->attempt,
-		.from = version_current(),
-		.to = arena_strdup(a, plan->version),
-		.patience = plan->patience,
-	};
-	u->sha256 = arena_strdup(a, str_or(plan->sha256, ""));
-	u->staging = true;
-	pool_submit(daemon->files, &u->work, run_stage, on_staged);
+	if (!daemon->cluster)
+		begin(u, plan);
 }
 
 struct disk_room upgrades_disk_room(const struct daemon *daemon)
@@ -235,7 +284,9 @@ bool upgrades_hand_over(struct daemon *daemon)
 
 	if (!u || !u->staged)
 		return false;
-	if (store_copy(path_join(a, daemon->dir, STORE_FILE), snapshot, &e) &&
+	/* A member's trial never touches the store, so there is nothing to put back. */
+	if ((daemon->cluster ? tree_remove(snapshot, &e)
+			     : store_copy(path_join(a, daemon->dir, STORE_FILE), snapshot, &e)) &&
 	    trial_begin(u->binary, &e))
 		return true;
 	unlink(snapshot);
@@ -255,8 +306,7 @@ bool controller_restore_snapshot(const char *dir, struct err *e)
 		return false;
 	if (!file_exists(snapshot))
 		return true;
-	if (!tree_remove(path_join(&a, dir, STORE_FILE "-wal"), e) ||
-	    !tree_remove(path_join(&a, dir, STORE_FILE "-shm"), e) || !dir_sync(dir, e))
+	if (!store_remove_journals(path_join(&a, dir, STORE_FILE), e) || !dir_sync(dir, e))
 		return false;
 	if (rename(snapshot, path_join(&a, dir, STORE_FILE)) != 0)
 		return err_errno(e, "cannot put %s back", snapshot);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "controller/daemon/state.h"
+#include "spec/trial.h"
 
 #define BINARIES_DIR "binaries"
 
@@ -14,6 +15,16 @@ void upgrades_follow(struct daemon *daemon, const struct binary_plan *plan);
 struct disk_room upgrades_disk_room(const struct daemon *daemon);
 /* Once the database is closed. True if the process must exit with TRIAL_EXIT_STATUS. */
 bool upgrades_hand_over(struct daemon *daemon);
+
+/* A cluster's member upgrades when the steward says, and has its trial on a copy of the store. */
+
+/* Takes that copy. On any thread. */
+MUST_USE bool upgrades_keep_rehearsal(const struct daemon *daemon, const char *path, struct err *e);
+/* {attempt, version, sha256, patience} */
+void upgrades_begin_described(struct daemon *daemon, const json_t *binary);
+/* At the start. It passes the trial, if one is on. */
+MUST_USE bool upgrades_rehearse(struct daemon *daemon, struct err *e);
+struct trial upgrades_last_failure(const struct daemon *daemon);
 
 /* No file is deleted between these two, since an upload stores its file before its record. */
 void upgrades_begin_upload(struct daemon *daemon);

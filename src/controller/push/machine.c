@@ -2,11 +2,24 @@
 
 #include "base/clock.h"
 #include "controller/push/draft.h"
+#include "model/cluster.h"
 #include "model/instance.h"
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/task.h"
+
+static void describe_cluster(struct draft *draft, json_t *document)
+{
+	struct strings addresses = cluster_addresses(draft->tx, (struct strings){ 0 });
+	if (addresses.count == 0)
+		return;
+
+	const struct row *node = node_of_machine(draft->tx, row_id(draft->machine));
+	json_put(document, "api-addresses", json_from_strings(addresses));
+	if (row_int(node, "wanted") && !row_int(node, "voting"))
+		json_put_int(document, "join-as", row_id(node));
+}
 
 static void describe_machine(struct draft *draft)
 {
@@ -27,6 +40,7 @@ static void describe_machine(struct draft *draft)
 	json_object_set(document, "model-config", model_config_for_agents(draft->tx, model));
 	if (row_int(manual_host_get(draft->tx, row_id(machine)), "leaving"))
 		json_put_bool(document, "dismissed", true);
+	describe_cluster(draft, document);
 	draft_offer(draft, "machine", document);
 }
 
@@ -34,6 +48,8 @@ static const struct trigger machine_triggers[] = {
 	{ "instance", "id", "charm_profile applied_profile" },
 	{ "machine", "id", "life address hostname host_keys" },
 	{ "manual_host", "id", "leaving" },
+	{ "controller_node", "id", "voting wanted",
+	  .fan_out = "SELECT id FROM machine WHERE ? > 0" },
 	{ "model", "id", "config", .fan_out = "SELECT id FROM machine WHERE model_id = ?" },
 	{ 0 },
 };

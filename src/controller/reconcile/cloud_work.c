@@ -3,8 +3,10 @@
 #include "cloud/volume.h"
 #include "model/agent_binary.h"
 #include "model/cloud.h"
+#include "model/cluster.h"
 #include "model/container.h"
 #include "model/instance.h"
+#include "model/late_create.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -40,6 +42,7 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	struct instance_request *request = &job->request;
 	const struct row *machine = machine_get(pass->tx, row_id(instance));
 	const struct row *model = model_get(pass->tx, row_int(instance, "model_id"));
+	struct strings addresses = cluster_addresses(pass->tx, pass->host->api_addresses);
 
 	request->agent = (struct agent_identity){
 		.controller_uuid = request->mark.controller_uuid,
@@ -48,9 +51,9 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 		.password = arena_strdup(a, row_text(instance, "agent_password")),
 		.ca_cert = arena_strdup(a, pass->host->ca_cert),
 	};
-	for (size_t i = 0; i < pass->host->api_addresses.count; i++)
-		strings_add(a, &request->agent.api_addresses,
-			    arena_strdup(a, pass->host->api_addresses.items[i]));
+	for (size_t i = 0; i < addresses.count; i++)
+		strings_add(a, &request->agent.api_addresses, arena_strdup(a, addresses.items[i]));
+	request->joins_cluster = row_int(machine, "is_controller");
 	describe_profile(profile_get(pass->tx, row_id(model)), job);
 	job->binary_sha256 =
 		arena_strdup(a, row_text(agent_binary_for_new(pass->tx, machine), "sha256"));
@@ -115,6 +118,18 @@ void cloud_work_request(struct pass *pass, enum cloud_action action, const struc
 	job->request.charm_profile = row_json(&job->arena, instance, "charm_profile");
 	if (action == CLOUD_CREATE)
 		describe_create(pass, instance, job);
+	submit(pass, job);
+}
+
+void cloud_work_request_sweep(struct pass *pass, const struct row *late, const char *spared)
+{
+	if (idmap_get(&pass->cloud->busy,
+		      busy_key(&(struct cloud_job){ .machine_id = row_id(late) })))
+		return;
+
+	struct cloud_job *job = new_job(pass, CLOUD_SWEEP, late);
+	job->machine_id = row_id(late);
+	job->instance_id = arena_strdup(&job->arena, spared);
 	submit(pass, job);
 }
 
@@ -296,12 +311,14 @@ static void record(const struct pass *pass, const struct row *instance, const st
 		else
 			instance_failed(pass->tx, instance, job->error.msg, false);
 		break;
+	case CLOUD_SWEEP: /* its record is the late create's */
+		break;
 	}
 }
 
 static const char *const action_names[] = {
 	[CLOUD_CREATE] = "create", [CLOUD_INSPECT] = "inspect",     [CLOUD_DESTROY] = "destroy",
-	[CLOUD_DISOWN] = "disown", [CLOUD_CONFIGURE] = "configure",
+	[CLOUD_DISOWN] = "disown", [CLOUD_CONFIGURE] = "configure", [CLOUD_SWEEP] = "sweep",
 };
 
 const char *cloud_action_name(enum cloud_action action)
@@ -366,7 +383,9 @@ struct entity cloud_work_record(struct pass *pass)
 	const struct row *instance = instance_get(pass->tx, job->machine_id);
 	struct err e = { 0 };
 
-	if (instance)
+	if (job->action == CLOUD_SWEEP)
+		late_create_searched(pass->tx, late_create_get(pass->tx, job->machine_id), job->ok);
+	else if (instance)
 		record(pass, instance, job);
 	if (job->profile_id)
 		record_profile(pass->tx, job);

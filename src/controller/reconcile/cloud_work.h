@@ -16,6 +16,8 @@ struct cloud_work {
 
 /* Does nothing while the instance has a job. */
 void cloud_work_request(struct pass *pass, enum cloud_action action, const struct row *instance);
+/* Destroys all that carries the token of a row of late_create, but for one instance or NULL. */
+void cloud_work_request_sweep(struct pass *pass, const struct row *late, const char *spared);
 void cloud_work_request_profile(struct pass *pass, const struct row *profile);
 /* Takes the storage's step or, with a NULL storage, gives the volume up. */
 void cloud_work_request_volume(struct pass *pass, const struct row *volume,

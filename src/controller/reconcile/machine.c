@@ -3,6 +3,7 @@
 #include "model/machine.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/cluster.h"
 #include "model/instance.h"
 #include "model/manual_host.h"
 #include "model/storage.h"
@@ -11,7 +12,7 @@ struct facts {
 	const struct row *machine;
 	const struct row *instance; /* NULL once it has been seen gone */
 	const struct row *manual;   /* in its place, for an existing host */
-	struct entity dependent;    /* a unit or a container */
+	struct entity dependent;    /* a unit, a container or a controller */
 	int64_t now;
 };
 
@@ -100,12 +101,13 @@ static void run(struct pass *pass, int64_t id)
 	if (!machine || is_alive(machine))
 		return;
 
-	const struct row *first =
-		sql_row(tx,
-			"SELECT ?2 AS kind, id FROM unit WHERE machine_id = ?1"
-			" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1"
-			" UNION ALL SELECT ?4, id FROM storage WHERE machine_id = ?1",
-			id, KIND_UNIT, KIND_MACHINE, KIND_STORAGE);
+	const struct row *first = sql_row(
+		tx,
+		"SELECT ?2 AS kind, id FROM unit WHERE machine_id = ?1"
+		" UNION ALL SELECT ?5, machine_id FROM controller_node WHERE machine_id = ?1"
+		" UNION ALL SELECT ?3, id FROM machine WHERE parent_id = ?1"
+		" UNION ALL SELECT ?4, id FROM storage WHERE machine_id = ?1",
+		id, KIND_UNIT, KIND_MACHINE, KIND_STORAGE, KIND_MEMBER);
 	if (!first)
 		first = last_container(pass, machine);
 
@@ -135,10 +137,14 @@ static void run(struct pass *pass, int64_t id)
 }
 
 static const struct trigger triggers[] = {
-	{ "machine", "id", "life force_at" },  { "machine", "parent_id", "life" },
-	{ "unit", "machine_id", "life" },      { "storage", "machine_id", "machine_id" },
-	{ "manual_host", "id", "last_error" }, { "instance", "id", "provider_id last_error" },
-	{ "container", "host_id", "job" },     { 0 },
+	{ "machine", "id", "life force_at is_controller" },
+	{ "machine", "parent_id", "life" },
+	{ "unit", "machine_id", "life" },
+	{ "storage", "machine_id", "machine_id" },
+	{ "manual_host", "id", "last_error" },
+	{ "instance", "id", "provider_id last_error" },
+	{ "container", "host_id", "job" },
+	{ 0 },
 };
 
 const struct reconciler machine_reconciler = {

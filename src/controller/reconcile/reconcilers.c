@@ -10,7 +10,7 @@ static const struct reconciler *const reconcilers[] = {
 	&model_reconciler,         &secret_reconciler,   &storage_reconciler,
 	&volume_reconciler,        &profile_reconciler,  &rollout_reconciler,
 	&upgrade_reconciler,       &charm_reconciler,    &resource_reconciler,
-	&charm_profile_reconciler,
+	&charm_profile_reconciler, &member_reconciler,   &late_create_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

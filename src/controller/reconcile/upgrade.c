@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "controller/reconcile/reconciler.h"
+#include "model/machine.h"
 #include "model/model.h"
 
 /* An agent that has been gone this long is offline, and not merely restarting. */
@@ -136,7 +137,7 @@ static struct rows unfinished(const struct rollout *r)
 			"  error, reason, last_error FROM machine"
 			" LEFT JOIN machine_upgrade USING (id)"
 			" LEFT JOIN wait ON entity_id = machine.id AND kind = ?3"
-			" WHERE machine.model_id = ?1 AND NOT is_controller"
+			" WHERE machine.model_id = ?1 AND " MACHINE_HAS_AGENT
 			" AND (agent_version != ?2 OR state != ?4) ORDER BY machine.id",
 			row_id(r->model), r->version, KIND_UPGRADE, UPGRADE_DONE);
 }

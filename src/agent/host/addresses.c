@@ -1,0 +1,38 @@
+#include "agent/host/addresses.h"
+
+#include <pthread.h>
+
+#include "agent/host/logs.h"
+#include "base/file.h"
+#include "spec/names.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct api_endpoint addresses_endpoint(const struct agent_identity *identity)
+{
+	pthread_mutex_lock(&lock);
+	struct api_endpoint endpoint = { identity->api_addresses, identity->ca_cert,
+					 identity->model_uuid };
+	pthread_mutex_unlock(&lock);
+	return endpoint;
+}
+
+void addresses_follow(struct arena *keeper, struct agent_identity *identity, const json_t *machine)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings given = json_to_strings(&a, json_object_get(machine, "api-addresses"));
+	const char *text = strings_join(&a, given, " ");
+	struct err e;
+
+	if (given.count == 0 || str_eq(text, strings_join(&a, identity->api_addresses, " ")))
+		return;
+	pthread_mutex_lock(&lock);
+	identity->api_addresses = strings_split(keeper, text, " ");
+	pthread_mutex_unlock(&lock);
+
+	const char *conf = agent_conf_format(&a, identity);
+	if (!file_replace(agent_conf_path(&a, tag_format(&a, TAG_MACHINE, identity->machine)), conf,
+			  strlen(conf), 0600, SURVIVES_POWER_LOSS, &e))
+		log_write(LOG_WARNING, AGENT_MODULE, "saving the controller's addresses: %s",
+			  e.msg);
+}

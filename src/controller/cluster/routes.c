@@ -1,0 +1,231 @@
+/* Where a request goes first, and what members answer each other. */
+
+#include <stdio.h>
+
+#include "base/file.h"
+#include "controller/cluster/member_directory.h"
+#include "controller/cluster/state.h"
+#include "controller/daemon/routes.h"
+#include "controller/daemon/upgrade.h"
+#include "spec/version.h"
+
+#define MEMBER_PREFIX "/cluster/"
+#define PARAMS_LIMIT (64 * MIB)
+
+/* A member's call. While `work` is out, a worker has this and the exchange's arena. */
+struct errand {
+	struct exchange *exchange;
+	struct daemon *daemon;
+	struct work work;
+	const struct errand_kind *kind;
+	const json_t *params;
+	json_t *result;
+	bool ok;
+	struct err error;
+};
+
+/* Either may be NULL. */
+struct errand_kind {
+	bool (*on_worker)(struct errand *errand, struct err *e);
+	void (*then_on_loop)(struct errand *errand);
+};
+
+static void run_errand(struct work *work)
+{
+	struct errand *errand = CONTAINER_OF(work, struct errand, work);
+
+	errand->ok = errand->kind->on_worker(errand, &errand->error);
+}
+
+static void finish_errand(struct work *work)
+{
+	struct errand *errand = CONTAINER_OF(work, struct errand, work);
+	struct exchange *x = errand->exchange;
+
+	if (!errand->ok) {
+		exchange_fail(x, &errand->error);
+		return;
+	}
+	if (errand->kind->then_on_loop)
+		errand->kind->then_on_loop(errand);
+	exchange_reply_json(x, (struct http_head){ .status = HTTP_OK },
+			    json_text(&x->arena, errand->result));
+}
+
+static void on_params(struct exchange *x, const struct err *failure)
+{
+	struct errand *errand = x->state;
+
+	if (failure) {
+		exchange_fail(x, failure);
+		return;
+	}
+	errand->params = json_parse(&x->arena, buf_text(&x->body), x->body.len, &errand->error);
+	errand->ok = errand->params != NULL;
+	/* A bare question must not queue behind transfers. */
+	if (json_object_size(errand->params))
+		pool_submit(errand->daemon->cluster->transfers, &errand->work, run_errand,
+			    finish_errand);
+	else
+		finish_errand(&errand->work);
+}
+
+static void start_errand(struct exchange *x, const struct errand_kind *kind)
+{
+	struct errand *errand = x->state = arena_alloc(&x->arena, sizeof *errand);
+
+	*errand = (struct errand){ x, x->context, .kind = kind };
+	errand->result = json_keep(&x->arena, json_object());
+	exchange_read_up_to(x, PARAMS_LIMIT, on_params);
+}
+
+/* Params: {files}, all that the model records. */
+static bool compare_files(struct errand *errand, UNUSED struct err *e)
+{
+	struct arena *a = &errand->exchange->arena;
+	const struct cluster *cluster = errand->daemon->cluster;
+	struct strings names = json_to_strings(a, json_object_get(errand->params, "files"));
+
+	files_keep_only(cluster, names);
+	json_put(errand->result, "missing", json_from_strings(files_missing(cluster, a, names)));
+	return true;
+}
+
+static void describe_self(struct errand *errand)
+{
+	const struct daemon *daemon = errand->daemon;
+	struct trial failed = upgrades_last_failure(daemon);
+	json_t *result = errand->result;
+
+	json_put_text(result, "version", version_current());
+	json_put_bool(result, "active", daemon->engine != NULL);
+	json_put_int(result, "leader", daemon->cluster->known.leader);
+	json_put_int(result, "failed-attempt", failed.attempt);
+	json_put_nonempty(result, "failure", failed.failure);
+}
+
+static void serve_status(struct exchange *x)
+{
+	static const struct errand_kind kind = { compare_files, describe_self };
+
+	start_errand(x, &kind);
+}
+
+/* Params: {name, from} */
+static bool fetch_file(struct errand *errand, struct err *e)
+{
+	const char *name = json_get_or(errand->params, "name", "");
+
+	if (!file_name_valid(name))
+		return err_set(e, ERR_BAD_REQUEST, "\"%s\" is not a stored file's name", name);
+	return file_fetch(errand->daemon->cluster, name, json_get_or(errand->params, "from", ""),
+			  e);
+}
+
+static void serve_fetch(struct exchange *x)
+{
+	static const struct errand_kind kind = { fetch_file };
+
+	start_errand(x, &kind);
+}
+
+/* Params: those of a fetch, for a copy of the store; and {attempt, version, sha256, patience}. */
+static bool fetch_rehearsal(struct errand *errand, struct err *e)
+{
+	struct arena *a = &errand->exchange->arena;
+	const char *dir = errand->daemon->dir;
+
+	return fetch_file(errand, e) &&
+	       upgrades_keep_rehearsal(errand->daemon,
+				       path_join(a, dir, json_get_text(errand->params, "name")), e);
+}
+
+static void begin_upgrade(struct errand *errand)
+{
+	upgrades_begin_described(errand->daemon, errand->params);
+}
+
+static void serve_upgrade(struct exchange *x)
+{
+	static const struct errand_kind kind = { fetch_rehearsal, begin_upgrade };
+
+	start_errand(x, &kind);
+}
+
+/* Params: {node}, lest a new member have taken an old one's address. */
+static bool retire(struct errand *errand, struct err *e)
+{
+	if (json_get_int(errand->params, "node") != errand->daemon->cluster->id)
+		return err_set(e, ERR_NOT_FOUND, "this is another member");
+	return member_retire(errand->daemon->dir, e);
+}
+
+static void stop_if_retired(struct errand *errand)
+{
+	if (!member_is_retired(errand->daemon->dir))
+		return;
+	log_write(LOG_INFO, CLUSTER_MODULE, "this controller has been removed from the cluster");
+	uv_stop(&errand->daemon->loop);
+}
+
+static void serve_retire(struct exchange *x)
+{
+	static const struct errand_kind kind = { retire, stop_if_retired };
+
+	start_errand(x, &kind);
+}
+
+/* Its own threads, since an upload holds one of the daemon's until a member has the file. */
+static void serve_file(struct exchange *x)
+{
+	const struct daemon *daemon = x->context;
+	const char *name = path_join(&x->arena, x->captures.items[0], x->captures.items[1]);
+	struct err e;
+
+	if (file_name_valid(name)) {
+		download_start(x, name, daemon->cluster->transfers);
+		return;
+	}
+	err_set(&e, ERR_BAD_REQUEST, "\"%s\" is not a stored file's name", name);
+	exchange_fail(x, &e);
+}
+
+const struct route member_routes[] = {
+	{ "GET", MEMBER_PREFIX "raft", tunnel_serve },
+	{ "GET", MEMBER_PREFIX "files/*/*", serve_file },
+	{ "POST", MEMBER_PREFIX "status", serve_status },
+	{ "POST", MEMBER_PREFIX "fetch", serve_fetch },
+	{ "POST", MEMBER_PREFIX "upgrade", serve_upgrade },
+	{ "POST", MEMBER_PREFIX "retire", serve_retire },
+	{ 0 },
+};
+
+/* Members of a cluster that a restore has replaced still have good certificates. */
+static bool is_from_member(const struct exchange *x, const struct daemon *daemon)
+{
+	return daemon->cluster && exchange_is_certified(x) &&
+	       !http_header(x->head->headers, CLIENT_HEADER) &&
+	       str_eq(http_header(x->head->headers, CLUSTER_HEADER), daemon->conf.cluster);
+}
+
+static void serve_front(struct exchange *x)
+{
+	const struct daemon *daemon = x->context;
+	struct err e;
+
+	if (exchange_is_certified(x))
+		x->source = str_or(http_header(x->head->headers, CLIENT_HEADER), x->source);
+	if (!str_after(x->head->target, MEMBER_PREFIX)) {
+		if (daemon->engine)
+			exchange_route(x, daemon_routes);
+		else
+			relay_start(daemon->cluster->relays, x);
+	} else if (is_from_member(x, daemon)) {
+		exchange_route(x, member_routes);
+	} else {
+		err_set(&e, ERR_UNAUTHORIZED, "only a member of this cluster may ask that");
+		exchange_fail(x, &e);
+	}
+}
+
+const struct route front_routes[] = { { .serve = serve_front }, { 0 } };

@@ -1,0 +1,68 @@
+/* Says why a member of the cluster is not as it should be. The steward is what acts. */
+
+#include "controller/reconcile/reconciler.h"
+#include "model/cluster.h"
+#include "model/machine.h"
+#include "model/status.h"
+
+static struct wait decide(struct arena *a, const struct row *node, const struct row *machine)
+{
+	struct wait wait = {
+		.last_error = row_text(node, "last_error"),
+		.remedy = arena_printf(a, "geas remove-machine -m controller %s --force",
+				       row_text(node, "name")),
+	};
+
+	if (!row_int(node, "wanted"))
+		return (struct wait){ "is leaving the cluster", .last_error = wait.last_error };
+	if (machine_has_agent(machine) && !machine_has_called_in(machine))
+		return (struct wait){ "is waiting for its machine",
+				      { KIND_INSTANCE, row_id(machine) } };
+	if (!row_int(node, "voting"))
+		wait.reason = "is joining the cluster";
+	else if (!row_int(node, "reachable"))
+		wait.reason = "is not answering";
+	else if (wait.last_error)
+		wait.reason = "is behind the active controller";
+	return wait;
+}
+
+/* No agent speaks for such a machine. */
+static void show_status(struct txn *tx, const struct row *node, const struct row *machine)
+{
+	const char *status = row_int(node, "reachable") ? "started" : "down";
+
+	if (!row_int(node, "voting"))
+		status = "pending";
+	if (!row_is(status_get(tx, row_id(machine), STATUS_OF_MACHINE_AGENT), "status", status))
+		status_set(tx, machine, STATUS_OF_MACHINE_AGENT, (struct status){ status });
+}
+
+static void run(struct pass *pass, int64_t machine_id)
+{
+	struct txn *tx = pass->tx;
+	const struct row *node = node_of_machine(tx, machine_id);
+	if (!node)
+		return;
+
+	const struct row *machine = machine_get(tx, machine_id);
+	struct wait wait = decide(tx->arena, node, machine);
+
+	if (!machine_has_agent(machine))
+		show_status(tx, node, machine);
+	pass_record_wait(pass, KIND_MEMBER, machine, &wait);
+}
+
+static const struct trigger triggers[] = {
+	{ "controller_node", "machine_id" },
+	{ "machine", "id", "agent_version",
+	  .fan_out = "SELECT machine_id AS id FROM controller_node WHERE machine_id = ?" },
+	{ 0 },
+};
+
+const struct reconciler member_reconciler = {
+	.kind = KIND_MEMBER,
+	.run = run,
+	.at_start = "SELECT machine_id AS id FROM controller_node",
+	.triggers = triggers,
+};
