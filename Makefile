@@ -15,7 +15,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
 .PHONY: all asan venv clients install install-juju-link dist demo bench bench-scale clean format
-.PHONY: check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
+.PHONY: bench-failover check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -58,6 +58,9 @@ bench: venv all
 bench-scale: venv all
 	@tools/build build bench/swarm
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.scale $(BENCH_ARGS)
+
+bench-failover: venv all
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.failover $(BENCH_ARGS)
 
 clean:
 	rm -rf build

@@ -8,6 +8,7 @@ import pytest
 
 from support import eventually
 from support.lab import BASE
+from support.ssh import make_key
 
 KEYS = ".ssh/authorized_keys"
 # All that Geas could leave behind.
@@ -44,13 +45,6 @@ class Host:
         """The agent's last act is to tell the controller, so its exit comes a moment later."""
         eventually(lambda: not self.shell("pgrep 'jujud|geas' || :"), "the agent's exit")
         assert self.shell(FOOTPRINT) == expected
-
-
-def make_key(path):
-    subprocess.run(
-        ["ssh-keygen", "-q", "-ted25519", "-N", "", "-C", path.name, "-f", path], check=True
-    )
-    return path.with_suffix(".pub").read_text()
 
 
 @pytest.fixture(scope="module")

@@ -157,7 +157,10 @@ class Client(Commands):
     def controller_logs(self) -> str:
         """The end of each log file of the local controllers, for a failure's report."""
         tails = []
-        for path in sorted([*self.data.glob("local/*/*.log"), *self.data.glob("local/*/log*/*")]):
+        homes = [*self.data.glob("local/*"), *self.data.glob("local/*/members/*")]
+        for path in sorted(
+            p for home in homes for p in (*home.glob("*.log"), *home.glob("log*/*"))
+        ):
             if path.is_file():
                 lines = path.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:]
                 tails.append("\n".join([f"--- {path}", *lines]))

@@ -1,7 +1,6 @@
 """A private, real LXD: tests/lab/lxd-lab. Only its own network reaches its containers."""
 
 import contextlib
-import ctypes
 import json
 import os
 import shlex
@@ -14,6 +13,7 @@ from typing import Any
 
 from .client import BINARY, REPO, Client, CommandFailed
 from .controller import Controller
+from .namespace import inside
 from .waiting import eventually
 
 SCRIPT = REPO / "tests/lab/lxd-lab"
@@ -94,20 +94,9 @@ class Lab:
         self.lxc("launch", self.image, name, *args)
         return self.address(name)
 
-    @contextlib.contextmanager
-    def network(self) -> Iterator[None]:
+    def network(self) -> contextlib.AbstractContextManager[None]:
         """Sockets that this thread makes meanwhile are on the lab's network, for good."""
-
-        def join(namespace: int) -> None:
-            if ctypes.CDLL(None, use_errno=True).setns(namespace, 0) != 0:
-                raise OSError(ctypes.get_errno(), "setns")
-
-        with open("/proc/thread-self/ns/net") as ours, open(self.enter[1].split("=")[1]) as labs:
-            join(labs.fileno())
-            try:
-                yield
-            finally:
-                join(ours.fileno())
+        return inside(self.enter[1].split("=")[1])
 
     @contextlib.contextmanager
     def image_server(self) -> Iterator[str]:

@@ -33,11 +33,13 @@ def trusting(ca_cert: str) -> ssl.SSLContext:
 
 
 class Rpc:
-    def __init__(self, address: str, ca_cert: str, path: str = "/api") -> None:
+    def __init__(
+        self, address: str, ca_cert: str, path: str = "/api", timeout: float = TIMEOUT
+    ) -> None:
         check_stays_here(address)
         self.socket = websocket.create_connection(
             f"wss://{address}{path}",
-            timeout=TIMEOUT,
+            timeout=timeout,
             http_no_proxy=["*"],
             sslopt={"context": trusting(ca_cert), "server_hostname": "juju-apiserver"},
             # It checks a byte at a time in Python, and decoding the text checks again.
