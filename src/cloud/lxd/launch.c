@@ -4,6 +4,7 @@
 #include "cloud/lxd/client.h"
 #include "spec/version.h"
 
+#define SOCKET_DEVICE "geas-lxd"
 #define PRIVATE_BRIDGE "lxdbr0"
 
 char *lxd_container_mac(struct arena *a, const struct mark *mark)
@@ -108,17 +109,49 @@ static json_t *proxy_device(const char *inside, const char *outside)
 			 inside, "connect", outside);
 }
 
+/* A controller sees only what it was lent, so the host's own path is read from its device. */
+static const char *socket_on_host(struct arena *a, const struct lxd *lxd, const struct mark *mark,
+				  struct err *e)
+{
+	if (!str_eq(lxd->socket, LXD_CONTROLLER_SOCKET))
+		return arena_printf(a, "unix:%s", lxd->socket);
+
+	const json_t *all = lxd_call(a, lxd, "GET", "/instances?recursion=1", NULL, e);
+	JSON_EACH (instance, all) {
+		const json_t *device =
+			json_object_get(json_object_get(instance, "devices"), SOCKET_DEVICE);
+
+		if (device &&
+		    str_eq(lxd_read_mark(instance).controller_uuid, mark->controller_uuid))
+			return json_get_or(device, "connect", "");
+	}
+	if (all)
+		err_set(e, ERR_NOT_FOUND,
+			"no controller's container has the device " SOCKET_DEVICE);
+	return NULL;
+}
+
+static bool lend_socket(struct arena *a, const struct lxd *lxd,
+			const struct instance_request *request, json_t *devices, struct err *e)
+{
+	const char *outside = socket_on_host(a, lxd, &request->mark, e);
+	if (!outside)
+		return false;
+
+	json_t *device = proxy_device("unix:" LXD_CONTROLLER_SOCKET, outside);
+	json_put_text(json_put(devices, SOCKET_DEVICE, device), "mode", "0600");
+	return true;
+}
+
 /* An LXD on the controller's own host can lend a container its socket, or its loopback. */
 static bool add_proxies(struct arena *a, const struct lxd *lxd,
 			const struct instance_request *request, json_t *devices, struct err *e)
 {
 	if (!lxd->socket)
 		return install_check_reachable(request, e);
-	if (request->is_controller || request->joins_cluster)
-		json_put_text(json_put(devices, "geas-lxd",
-				       proxy_device("unix:" LXD_CONTROLLER_SOCKET,
-						    arena_printf(a, "unix:%s", lxd->socket))),
-			      "mode", "0600");
+	if ((request->is_controller || request->joins_cluster) &&
+	    !lend_socket(a, lxd, request, devices, e))
+		return false;
 	if (install_check_reachable(request, e))
 		return true;
 	for (size_t i = 0; i < request->agent.api_addresses.count; i++) {
