@@ -25,6 +25,8 @@ char *json_text(struct arena *a, const json_t *value);
 void json_write(struct buf *out, const json_t *value);
 /* A new value that is written as this one is, but is far smaller. It can only be written. */
 json_t *json_freeze(const json_t *value);
+/* The same from pieces of text, ending with NULL, that the caller knows to make JSON. */
+json_t *json_freeze_pieces(const char *const *pieces);
 
 /* A new string from any bytes: NULL is "", and invalid UTF-8 is repaired. */
 json_t *json_from_text(const char *text);

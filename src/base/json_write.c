@@ -168,3 +168,13 @@ json_t *json_freeze(const json_t *value)
 	json_write(&out, value);
 	return json_stringn_nocheck(out.data, out.len);
 }
+
+json_t *json_freeze_pieces(const char *const *pieces)
+{
+	SCOPED(buf_free) struct buf out = { 0 };
+
+	buf_putc(&out, FROZEN_MARK);
+	for (; *pieces; pieces++)
+		buf_puts(&out, *pieces);
+	return json_stringn_nocheck(out.data, out.len);
+}

@@ -76,8 +76,13 @@ static void send_down(void *context, const json_t *frame)
 	struct wire *wire = context;
 	struct sim *sim = wire->sim;
 	bool reply = json_object_get(frame, "request-id");
-	if (json_object_get(frame, "push"))
+	SCOPED(arena_free) struct arena a = { 0 };
+	if (json_object_get(frame, "push")) {
 		sim_noise(sim, wire->dialler.name, "its agent was woken by a push");
+		/* Parts of it are frozen, and can be read only from its text. */
+		const char *text = json_text(&a, frame);
+		frame = json_parse(&a, text, strlen(text), &(struct err){ 0 });
+	}
 	if (str_eq(json_get_text(json_object_get(frame, "response"), "outcome"), "settled"))
 		sim->controller->said_settled = true;
 

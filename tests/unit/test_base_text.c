@@ -140,6 +140,8 @@ TEST(json_is_written_as_jansson_writes_it)
 
 	json_t *holder = json_keep(a, json_pack("[o]", json_freeze(value)));
 	assert_string_equal(json_text(a, holder), arena_printf(a, "[%s]", json_text(a, value)));
+	json_array_set_new(holder, 0, json_freeze_pieces((const char *[]){ "{", "}", NULL }));
+	assert_string_equal(json_text(a, holder), "[{}]");
 }
 
 TEST(json_loses_nothing_to_bad_utf8)

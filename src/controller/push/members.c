@@ -3,28 +3,45 @@
 #include "model/relation.h"
 #include "spec/names.h"
 
+#define MEMBER_PREFIX "member/"
 #define RELATION_PREFIX "relation/"
 
-static const char *member_key(struct arena *a, const struct row *relation, const struct row *member)
+static const char *decimal(struct arena *a, int64_t value)
 {
-	return arena_printf(a, "member/%lld/%s", (long long)row_int(relation, "number"),
-			    row_text(member, "unit"));
+	char *text = arena_alloc(a, INT_TEXT_SIZE);
+
+	int_format(text, value);
+	return text;
 }
 
-/* Belongs to the arena. */
-static json_t *member_document(struct arena *a, const struct row *relation,
-			       const struct row *member)
+static const char *member_key(struct arena *a, const char *number, const struct row *member)
 {
-	json_t *document = json_keep(a, json_object());
+	const char *parts[] = { "member", number, row_text(member, "unit") };
 
-	json_put_int(document, "relation", row_int(relation, "number"));
-	json_put_text(document, "unit", row_text(member, "unit"));
-	json_put_text(document, "application", unit_application(a, row_text(member, "unit")));
-	json_put_text(document, "state", row_text(member, "state"));
-	json_put_nonempty(document, "principal", row_text(member, "principal"));
-	json_put_int(document, "version", row_int(member, "version"));
-	json_object_set(document, "data", row_json(a, member, "data"));
-	return document;
+	return strings_join(a, (struct strings){ parts, COUNT_OF(parts) }, "/");
+}
+
+/*
+ * Members are most of what is pushed, so the stored bag is not parsed, nor a tree built. Units'
+ * names and states need no escaping. It belongs to the arena.
+ */
+static json_t *member_document(struct arena *a, const char *number, const struct row *member)
+{
+	const char *unit = row_text(member, "unit");
+	const char *principal = str_or(row_text(member, "principal"), "");
+
+	/* clang-format off */
+	return json_keep(a, json_freeze_pieces((const char *[]){
+		"{\"relation\":", number,
+		",\"unit\":\"", unit,
+		"\",\"application\":\"", unit_application(a, unit),
+		"\",\"state\":\"", row_text(member, "state"),
+		*principal ? "\",\"principal\":\"" : "", principal,
+		"\",\"version\":", decimal(a, row_int(member, "version")),
+		",\"data\":", row_text(member, "data"),
+		"}", NULL,
+	}));
+	/* clang-format on */
 }
 
 static struct rows visible_members(const struct draft *draft, const struct row *relation,
@@ -49,9 +66,11 @@ void members_describe_view(struct draft *draft, const struct row *relation, int6
 
 	if (!draft_needs(draft, key, 0))
 		return;
+
+	const char *number = decimal(a, row_int(relation, "number"));
 	ROWS_EACH (member, visible_members(draft, relation, application_id))
-		json_object_set(draft->set, member_key(a, relation, member),
-				member_document(a, relation, member));
+		json_object_set(draft->set, member_key(a, number, member),
+				member_document(a, number, member));
 }
 
 static void enqueue(struct presence *presence, int64_t machine_id, const char *key,
@@ -73,9 +92,9 @@ void members_note_change(struct txn *tx, struct presence *presence, const struct
 	if (!relation)
 		return;
 
-	const char *key = member_key(tx->arena, relation, member);
-	json_t *document =
-		change->after ? member_document(tx->arena, relation, member) : json_null();
+	const char *number = decimal(tx->arena, row_int(relation, "number"));
+	const char *key = member_key(tx->arena, number, member);
+	json_t *document = change->after ? member_document(tx->arena, number, member) : json_null();
 
 	enqueue(presence, row_int(member, "machine_id"), key, document);
 	if (has_container_scope(relation))
@@ -87,16 +106,21 @@ void members_note_change(struct txn *tx, struct presence *presence, const struct
 		enqueue(presence, row_int(viewer, "machine_id"), key, document);
 }
 
+static bool has_relation_of(const struct draft *draft, const char *member_key)
+{
+	const char *number = str_after(member_key, MEMBER_PREFIX);
+	char key[sizeof RELATION_PREFIX + INT_TEXT_SIZE] = RELATION_PREFIX;
+
+	memcpy(key + strlen(RELATION_PREFIX), number, strcspn(number, "/"));
+	return json_object_get(draft->stamps, key) != NULL;
+}
+
 void members_add_queued(struct draft *draft, const json_t *queued, json_t *removed)
 {
 	JSON_EACH_KEY (key, document, queued) {
-		char relation[sizeof RELATION_PREFIX + INT_TEXT_SIZE] = RELATION_PREFIX;
-
-		int_format(relation + strlen(RELATION_PREFIX), json_get_int(document, "relation"));
 		if (json_is_null(document))
 			json_push(removed, json_string(key));
-		else if (json_object_get(draft->stamps, relation) &&
-			 !json_object_get(draft->set, key))
+		else if (has_relation_of(draft, key) && !json_object_get(draft->set, key))
 			json_object_set(draft->set, key, document);
 	}
 }
