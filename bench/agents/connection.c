@@ -8,6 +8,17 @@
 #define FIRST_DELAY ((int64_t)50)
 #define LONGEST_DELAY (5 * SECOND)
 #define SILENCE_LIMIT MINUTE
+/* One thread does the TLS of every machine. With no bound, all would time out waiting for it. */
+#define MOST_DIALING 256
+
+static void dial_those_waiting(struct swarm *swarm);
+
+static void end_dial(struct machine *machine)
+{
+	machine->swarm->dialing -= machine->dialing;
+	machine->dialing = false;
+	dial_those_waiting(machine->swarm);
+}
 
 void connection_send(void *context, const json_t *frame)
 {
@@ -43,6 +54,7 @@ void connection_hang_up(void *context, UNUSED const char *reason)
 	if (machine->socket)
 		websocket_abort(machine->socket);
 	machine->socket = NULL;
+	end_dial(machine);
 	/* By way of the loop, because the core may be the caller. */
 	uv_timer_start(&machine->redial, back_off, 0, 0);
 }
@@ -60,6 +72,7 @@ static void on_login(struct machine *machine, json_t *reply)
 	struct err e;
 	const json_t *response = rpc_response(reply, &e);
 
+	end_dial(machine);
 	if (!response) {
 		connection_hang_up(machine, e.msg);
 	} else if (machine->uninstalled) {
@@ -132,7 +145,7 @@ static void on_dialed(void *context, struct stream *stream, UNUSED const char *a
 	log_in(machine);
 }
 
-void connection_dial(struct machine *machine)
+static void dial(struct machine *machine)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct api_endpoint endpoint = {
@@ -142,4 +155,22 @@ void connection_dial(struct machine *machine)
 	};
 
 	ws_dialer_start(machine->swarm->loop, &endpoint, on_dialed, machine);
+	machine->dialing = true;
+	machine->swarm->dialing++;
+}
+
+static void dial_those_waiting(struct swarm *swarm)
+{
+	while (swarm->dialing < MOST_DIALING && !STAILQ_EMPTY(&swarm->waiting_to_dial)) {
+		struct machine *machine = STAILQ_FIRST(&swarm->waiting_to_dial);
+
+		STAILQ_REMOVE_HEAD(&swarm->waiting_to_dial, next_to_dial);
+		dial(machine);
+	}
+}
+
+void connection_dial(struct machine *machine)
+{
+	STAILQ_INSERT_TAIL(&machine->swarm->waiting_to_dial, machine, next_to_dial);
+	dial_those_waiting(machine->swarm);
 }

@@ -73,6 +73,7 @@ int main(void)
 	struct input input = { .swarm = &swarm };
 	struct rlimit files;
 
+	STAILQ_INIT(&swarm.waiting_to_dial);
 	signal(SIGPIPE, SIG_IGN);
 	if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
 		files.rlim_cur = files.rlim_max;

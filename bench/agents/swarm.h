@@ -11,6 +11,9 @@ struct swarm {
 	int64_t machines, connected;
 	int64_t hooks; /* update-status aside */
 	int64_t logins, warnings;
+
+	int dialing; /* machines between a dial and the answer to their login */
+	STAILQ_HEAD(, machine) waiting_to_dial;
 };
 
 struct machine {
@@ -22,6 +25,8 @@ struct machine {
 	struct websocket *socket; /* NULL between attempts */
 	bool logged_in;           /* as far as the core has been told */
 	bool uninstalled;
+	bool dialing;
+	STAILQ_ENTRY(machine) next_to_dial;
 	int64_t failed_dials;
 	uv_timer_t redial;
 

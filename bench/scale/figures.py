@@ -8,13 +8,13 @@ import ssl
 import statistics
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from support import eventually
 from support.metrics import scrape
 
-from ..measure import median_seconds, seconds
+from ..measure import seconds
 from .fleet import PATIENCE, Fleet, Site, Stack
 
 Figures = dict[str, float]
@@ -50,6 +50,11 @@ def configure(site: Site, application: str) -> None:
     site.settle()
 
 
+def time_and_cpu(fleet: Fleet, action: Callable[[], object]) -> tuple[float, float]:
+    cpu_before = fleet.cpu_seconds()
+    return seconds(action), fleet.cpu_seconds() - cpu_before
+
+
 def small_things(site: Site, rounds: int) -> Figures:
     application = site.stacks[0].name("db")
 
@@ -58,10 +63,11 @@ def small_things(site: Site, rounds: int) -> Figures:
         if len(shown["applications"][application]["units"]) != 3:
             raise RuntimeError(f"status does not show the units of {application}")
 
-    return {
-        "change": median_seconds(lambda: configure(site, application), rounds * SMALL_RUNS),
-        "one status": median_seconds(status, rounds * SMALL_RUNS),
-    }
+    found = {}
+    for key, action in ("change", lambda: configure(site, application)), ("one status", status):
+        runs = [time_and_cpu(site.fleet, action) for _ in range(rounds * SMALL_RUNS)]
+        found[key], found[f"{key} cpu"] = map(statistics.median, zip(*runs, strict=True))
+    return found
 
 
 def full_status_once(site: Site) -> Figures:
@@ -69,13 +75,13 @@ def full_status_once(site: Site) -> Figures:
     output = site.fleet.controller.client.home / "status.json"
     units = sum(stack.shape.units for stack in site.stacks)
     arguments = ["status", "--model", site.name, "--format", "json"]
-    waits = [0.0]
+    waits = [(0.0, 0.0)]
 
     began, cpu_before = time.perf_counter(), site.fleet.cpu_seconds()
     with output.open("w") as file:
         command = site.fleet.controller.start(*arguments, stdout=file, stderr=None, stdin=None)
     while command.poll() is None:
-        waits.append(seconds(lambda: site.rpc.call("Pinger.Ping")))
+        waits.append(time_and_cpu(site.fleet, lambda: site.rpc.call("Pinger.Ping")))
         time.sleep(0.005)
     took, cpu = time.perf_counter() - began, site.fleet.cpu_seconds() - cpu_before
 
@@ -83,7 +89,13 @@ def full_status_once(site: Site) -> Figures:
         raise subprocess.CalledProcessError(command.returncode, command.args)
     if output.read_text().count('"workload-status"') != units:
         raise RuntimeError(f"status does not show {units} units")
-    return {"status": took, "status cpu": cpu / units, "status wait": max(waits)}
+    wait, wait_cpu = map(max, zip(*waits, strict=True))
+    return {
+        "status": took,
+        "status cpu": cpu / units,
+        "status wait": wait,
+        "status wait cpu": wait_cpu,
+    }
 
 
 def full_status(site: Site, rounds: int) -> Figures:
@@ -128,6 +140,7 @@ def restart(fleet: Fleet, sites: Sequence[Site]) -> Figures:
     return {
         "restart": took,
         "restart cpu": cpu / agents,
+        "restart memory": fleet.memory(),
         "handshake cpu": fleet.cpu_of(lambda: bare_handshakes(fleet, sample)) / sample,
         "restart hooks": fleet.counts()["hooks"] - before["hooks"],
         "restart elections": scrape(fleet.controller)[ELECTIONS],

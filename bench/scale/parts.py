@@ -35,6 +35,7 @@ def measure(site: Site, sites: Sequence[Site], effort: Effort) -> Figures:
     found |= figures.full_status(site, effort.rounds)
     found |= figures.idle(fleet, effort.idle_seconds)
     found["memory"] = fleet.memory()
+    progress(str(found))
     found |= figures.restart(fleet, sites)
     progress(str(found))
     return found

@@ -2,6 +2,10 @@
 
 #include "model/leadership.h"
 
+/* A large fleet may need more than one lease to come back, so each return buys the rest time. */
+#define RETURN_GRACE (15 * SECOND)
+#define LONGEST_FORGIVENESS (5 * MINUTE)
+
 struct model_presence {
 	struct agent_counts counts;
 	int64_t serial;
@@ -12,10 +16,10 @@ TAILQ_HEAD(agent_list, agent_presence);
 struct presence {
 	struct presence_observer observer;
 	int64_t wall, steady;
-	int64_t started;        /* wall */
-	int64_t forgiven_until; /* steady */
-	int64_t serial;         /* the last one given */
-	int64_t shared_serial;  /* of the last change that concerned every model */
+	int64_t started;                     /* wall */
+	int64_t forgiven_at, forgiven_until; /* steady */
+	int64_t serial;                      /* the last one given */
+	int64_t shared_serial;               /* of the last change that concerned every model */
 
 	struct idmap agents, models;
 	struct agent_list attached; /* the longest silent first */
@@ -66,7 +70,17 @@ void presence_set_time(struct presence *presence, int64_t wall, int64_t steady)
 
 void presence_forgive(struct presence *presence)
 {
+	presence->forgiven_at = presence->steady;
 	presence->forgiven_until = presence->steady + LEASE_LENGTH;
+}
+
+static void prolong_forgiveness(struct presence *presence)
+{
+	int64_t until = min_i64(presence->steady + RETURN_GRACE,
+				presence->forgiven_at + LONGEST_FORGIVENESS);
+
+	if (presence->steady < presence->forgiven_until)
+		presence->forgiven_until = max_i64(presence->forgiven_until, until);
 }
 
 static struct model_presence *model_of(struct presence *presence, int64_t model_id)
@@ -181,6 +195,7 @@ void presence_attach(struct presence *presence, int64_t model_id, int64_t machin
 	}
 	evict(presence, agent);
 	agent->connection = connection;
+	prolong_forgiveness(presence);
 	hear_from(presence, agent);
 }
 
