@@ -27,6 +27,11 @@ void json_write(struct buf *out, const json_t *value);
 json_t *json_freeze(const json_t *value);
 /* The same from pieces of text, ending with NULL, that the caller knows to make JSON. */
 json_t *json_freeze_pieces(const char *const *pieces);
+/*
+ * As json_write, but once `most` bytes are written it copies no more frozen values. If it met any,
+ * it empties `out` and gives a new array, whose items make the text when written one by one.
+ */
+json_t *json_write_or_split(struct buf *out, const json_t *value, size_t most, size_t *length);
 
 /* A new string from any bytes: NULL is "", and invalid UTF-8 is repaired. */
 json_t *json_from_text(const char *text);

@@ -12,6 +12,9 @@ struct writer {
 	const json_t *document;
 	struct arena *keys; /* NULL unless they are to be sorted */
 	int precision;      /* 0 until a real needs it */
+
+	size_t most;   /* before it splits; 0 for never */
+	json_t *parts; /* once it has. `out` then starts with the mark. */
 };
 
 /* One precision serves a whole document: the least that keeps every real exact. */
@@ -76,6 +79,30 @@ static void write_string(struct buf *out, const char *text, size_t length)
 	buf_putc(out, '"');
 }
 
+static void end_part(struct writer *w)
+{
+	if (!w->parts) {
+		SCOPED(buf_free) struct buf start = *w->out;
+
+		w->parts = json_array();
+		*w->out = (struct buf){ 0 };
+		buf_putc(w->out, FROZEN_MARK);
+		buf_append(w->out, start.data, start.len);
+	}
+	json_push(w->parts, json_stringn_nocheck(w->out->data, w->out->len));
+	buf_truncate(w->out, 1);
+}
+
+static void write_frozen(struct writer *w, const json_t *frozen)
+{
+	if (w->parts || (w->most && w->out->len >= w->most)) {
+		end_part(w);
+		json_array_append(w->parts, (json_t *)frozen);
+	} else {
+		buf_append(w->out, json_string_value(frozen) + 1, json_string_length(frozen) - 1);
+	}
+}
+
 static void write_value(struct writer *w, const json_t *value);
 
 static void write_member(struct writer *w, size_t index, const char *key, const json_t *value)
@@ -121,7 +148,7 @@ static void write_value(struct writer *w, const json_t *value)
 	const char *text = json_string_value(value);
 
 	if (text && text[0] == FROZEN_MARK)
-		buf_append(w->out, text + 1, json_string_length(value) - 1);
+		write_frozen(w, value);
 	else if (text)
 		write_string(w->out, text, json_string_length(value));
 	else if (json_is_object(value))
@@ -141,6 +168,21 @@ static void write_value(struct writer *w, const json_t *value)
 void json_write(struct buf *out, const json_t *value)
 {
 	write_value(&(struct writer){ out, value }, value);
+}
+
+json_t *json_write_or_split(struct buf *out, const json_t *value, size_t most, size_t *length)
+{
+	struct writer w = { out, value, .most = most };
+
+	write_value(&w, value);
+	if (w.parts) {
+		end_part(&w);
+		buf_clear(out);
+	}
+	*length = out->len;
+	JSON_EACH (part, w.parts)
+		*length += json_string_length(part) - 1;
+	return w.parts;
 }
 
 char *json_text(struct arena *a, const json_t *value)

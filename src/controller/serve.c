@@ -6,6 +6,7 @@
 #include "controller/state.h"
 
 #define OPEN_REQUESTS_MAX 1000 /* on one connection, beyond which none is parked */
+#define LONG_CALLS_AT_ONCE 4
 
 static bool authenticate_route(struct call *call, const json_t *frame, struct err *e)
 {
@@ -64,6 +65,19 @@ static void park(struct engine *engine, struct request *request, const struct ca
 		serve_notice(engine, request, reason);
 }
 
+/* Only the first few take turns, since each holds its half-built reply. The rest queue. */
+static void yield(struct engine *engine, struct request *request, bool resumed)
+{
+	struct request *behind = resumed ? TAILQ_FIRST(&engine->yielded) : NULL;
+
+	for (size_t ahead = 1; behind && ahead < LONG_CALLS_AT_ONCE; ahead++)
+		behind = TAILQ_NEXT(behind, queue);
+	if (behind)
+		TAILQ_INSERT_BEFORE(behind, request, queue);
+	else
+		TAILQ_INSERT_TAIL(&engine->yielded, request, queue);
+}
+
 static void answer(struct engine *engine, struct request *request, json_t *response)
 {
 	json_t *frame = json_object();
@@ -106,6 +120,7 @@ void serve_request(struct engine *engine, struct request *request)
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = engine_txn(engine, &a);
 	struct err e = { 0 };
+	bool resumed = request->progress.state != NULL;
 	struct call call = {
 		.tx = &tx,
 		.arena = &a,
@@ -121,7 +136,7 @@ void serve_request(struct engine *engine, struct request *request)
 	if (run(&call, request, &e)) {
 		answer(engine, request, call.result);
 	} else if (e.code == ERR_WAIT && call.yielded) {
-		TAILQ_INSERT_TAIL(&engine->yielded, request, queue);
+		yield(engine, request, resumed);
 	} else if (e.code == ERR_WAIT && call.wanted_hash.key) {
 		hashing_queue(engine, request, call.wanted_hash);
 	} else if (e.code == ERR_WAIT) {

@@ -139,6 +139,13 @@ void websocket_send(struct websocket *socket, const char *text)
 	websocket_send_all(socket, (struct strings){ &text, 1 });
 }
 
+void websocket_send_fragment(struct websocket *socket, struct bytes text, bool first, bool last)
+{
+	struct buf frame = { 0 };
+	ws_write_fragment(&frame, socket->reader.side, text, first, last);
+	write_frames(socket, &frame);
+}
+
 void websocket_close(struct websocket *socket, enum ws_status status, const char *reason)
 {
 	struct buf frame = { 0 };

@@ -29,6 +29,8 @@ void websocket_pause(struct websocket *socket, bool paused);
 void websocket_send(struct websocket *socket, const char *text);
 /* One message for each text, in one write. */
 void websocket_send_all(struct websocket *socket, struct strings texts);
+/* A message in pieces. No other may be sent between its first and its last. */
+void websocket_send_fragment(struct websocket *socket, struct bytes text, bool first, bool last);
 
 /* Both end the caller's ownership, and the callbacks. This one lets queued output leave first. */
 void websocket_close(struct websocket *socket, enum ws_status status, const char *reason);

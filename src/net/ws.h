@@ -43,6 +43,8 @@ MUST_USE bool ws_write_response(struct buf *out, const struct http_head *request
 
 void ws_write(struct buf *out, enum ws_side side, enum ws_opcode opcode, struct bytes payload);
 /* A long reason is cut to fit. */
+void ws_write_fragment(struct buf *out, enum ws_side side, struct bytes text, bool first,
+		       bool last);
 void ws_write_close(struct buf *out, enum ws_side side, enum ws_status status, const char *reason);
 /* Describes a close frame's payload as an error, and gives its status. */
 int ws_describe_close(struct bytes payload, struct err *e);

@@ -54,13 +54,14 @@ static size_t extra_length_bytes(unsigned second_byte)
 	return length == LENGTH_IN_8_BYTES ? 8 : length == LENGTH_IN_2_BYTES ? 2 : 0;
 }
 
-void ws_write(struct buf *out, enum ws_side side, enum ws_opcode opcode, struct bytes payload)
+static void write_frame(struct buf *out, enum ws_side side, unsigned first_byte,
+			struct bytes payload)
 {
 	unsigned length = payload.length > UINT16_MAX           ? LENGTH_IN_8_BYTES
 			  : payload.length >= LENGTH_IN_2_BYTES ? LENGTH_IN_2_BYTES
 								: (unsigned)payload.length;
 	buf_reserve(out, WS_LONGEST_HEADER + payload.length);
-	buf_putc(out, (char)(FINAL | opcode));
+	buf_putc(out, (char)first_byte);
 	buf_putc(out, (char)(length | (side == WS_CLIENT ? MASKED : 0)));
 	put_big_endian(out, payload.length, extra_length_bytes(length));
 	if (side == WS_SERVER) {
@@ -73,6 +74,16 @@ void ws_write(struct buf *out, enum ws_side side, enum ws_opcode opcode, struct 
 	buf_append(out, mask, sizeof mask);
 	buf_append(out, payload.data, payload.length);
 	apply_mask(out->data + out->len - payload.length, payload.length, mask, 0);
+}
+
+void ws_write(struct buf *out, enum ws_side side, enum ws_opcode opcode, struct bytes payload)
+{
+	write_frame(out, side, FINAL | opcode, payload);
+}
+
+void ws_write_fragment(struct buf *out, enum ws_side side, struct bytes text, bool first, bool last)
+{
+	write_frame(out, side, (last ? FINAL : 0) | (first ? WS_TEXT : WS_CONTINUATION), text);
 }
 
 void ws_write_close(struct buf *out, enum ws_side side, enum ws_status status, const char *reason)

@@ -5,7 +5,7 @@ import json
 from support import eventually
 from support.raw import frame
 
-SEVERAL_SLICES = 600
+SEVERAL_SLICES = 1000  # and several fragments of a reply
 
 
 def add_idle_hosts(rpc, count):
@@ -46,6 +46,8 @@ def test_a_large_status_is_built_in_slices_between_other_calls(model):
         for name in hosts[:-1]:
             assert status["machines"].pop(name)["agent-status"]["status"] == "pending"
         assert without_time(status) == without_time(whole)
+
+        assert len(model.status()["machines"]) == len(whole["machines"]) + len(hosts) - 1
 
         searched = rpc.call("Client.FullStatus", {"patterns": ["pending", "probe/*"]})
         assert searched["applications"] == whole["applications"]

@@ -144,6 +144,26 @@ TEST(json_is_written_as_jansson_writes_it)
 	assert_string_equal(json_text(a, holder), "[{}]");
 }
 
+TEST(json_splits_at_frozen_values_wherever_the_bound_falls)
+{
+	json_t *value = json_keep(a, json_pack("{s:[o, i, o], s:s}", "a", json_freeze(json("[1]")),
+					       2, json_freeze(json("{'b':3}")), "c", "d"));
+	const char *whole = json_text(a, value);
+
+	for (size_t most = 1; most <= strlen(whole); most++) {
+		SCOPED(buf_free) struct buf text = { 0 };
+		size_t length;
+		const json_t *parts =
+			json_keep(a, json_write_or_split(&text, value, most, &length));
+
+		assert_int_equal(parts != NULL, most <= strlen("{'a':[[1],2,"));
+		JSON_EACH (part, parts)
+			json_write(&text, part);
+		assert_string_equal(buf_text(&text), whole);
+		assert_int_equal(length, strlen(whole));
+	}
+}
+
 TEST(json_loses_nothing_to_bad_utf8)
 {
 	json_t *object = json("{}");
@@ -245,6 +265,7 @@ int main(void)
 		CASE(a_long_error_stays_valid_text),
 		CASE(json_prints_reals_exactly_and_briefly),
 		CASE(json_is_written_as_jansson_writes_it),
+		CASE(json_splits_at_frozen_values_wherever_the_bound_falls),
 		CASE(json_loses_nothing_to_bad_utf8),
 		CASE(fields_decode_as_go_does),
 		CASE(a_bad_field_is_named),

@@ -1,6 +1,7 @@
 #include "controller/daemon/session.h"
 
 #include "base/clock.h"
+#include "controller/daemon/sender.h"
 #include "net/rpc.h"
 
 #define NEWCOMER_FRAME_LIMIT (64 * KIB)
@@ -23,11 +24,9 @@ struct session {
 	bool logged_in;
 	struct parsing *parsing; /* later messages wait for it, so that calls stay in order */
 
-	/* A turn's frames leave in one write, which costs much the same as one frame's. */
-	struct arena held_arena;
-	struct strings held;
-	size_t held_bytes;
-	LIST_ENTRY(session) holding;
+	struct sender sender;
+	bool sending; /* it is in that list */
+	LIST_ENTRY(session) next_to_send;
 };
 
 struct parsing {
@@ -41,9 +40,10 @@ struct parsing {
 
 struct sessions {
 	struct daemon *daemon;
-	LIST_HEAD(, session) open, ended, holding;
-	uv_prepare_t before_poll; /* these two send what is held, after a turn or its commit */
+	LIST_HEAD(, session) open, ended, sending;
+	uv_prepare_t before_poll; /* these two send, after a turn or its commit */
 	uv_check_t after_poll;
+	uv_idle_t awake;
 	struct pool *parsers;
 	uv_idle_t reaper; /* the engine cannot be told from inside its own callbacks */
 };
@@ -59,48 +59,54 @@ static void reap(uv_idle_t *handle)
 	uv_idle_stop(handle);
 }
 
-static void send_held(struct session *session)
+static void set_sending(struct session *session, bool sending)
 {
-	if (!session->held.count)
-		return;
-	if (session->socket)
-		websocket_send_all(session->socket, session->held);
-	LIST_REMOVE(session, holding);
-	arena_free(&session->held_arena);
-	session->held = (struct strings){ 0 };
-	session->held_bytes = 0;
+	if (sending && !session->sending)
+		LIST_INSERT_HEAD(&session->all->sending, session, next_to_send);
+	if (!sending && session->sending)
+		LIST_REMOVE(session, next_to_send);
+	session->sending = sending;
 }
 
-static void send_all_held(struct sessions *all)
+static void stay_awake(uv_idle_t *handle)
 {
-	while (!LIST_EMPTY(&all->holding))
-		send_held(LIST_FIRST(&all->holding));
+	uv_idle_stop(handle);
+}
+
+/* One whose socket is full goes on when that has drained. */
+static void send_some(struct sessions *all)
+{
+	for (struct session *session = LIST_FIRST(&all->sending), *next; session; session = next) {
+		next = LIST_NEXT(session, next_to_send);
+		sender_step(&session->sender, session->socket);
+		set_sending(session, session->sender.bytes > 0 &&
+					     !stream_queued(websocket_stream(session->socket)));
+	}
+	if (!LIST_EMPTY(&all->sending))
+		uv_idle_start(&all->awake, stay_awake);
 }
 
 static void on_before_poll(uv_prepare_t *handle)
 {
-	send_all_held(handle->data);
+	send_some(handle->data);
 }
 
 static void on_after_poll(uv_check_t *handle)
 {
-	send_all_held(handle->data);
+	send_some(handle->data);
 }
 
-static void hold(struct session *session, struct buf *text)
+static void on_drained(void *context)
 {
-	if (!session->held.count)
-		LIST_INSERT_HEAD(&session->all->holding, session, holding);
-	session->held_bytes += text->len;
-	strings_add(&session->held_arena, &session->held, buf_finish(text, &session->held_arena));
-	if (session->held_bytes >= CHANNEL_RECORD)
-		send_held(session);
+	struct session *session = context;
+	set_sending(session, session->sender.bytes > 0);
 }
 
 static void mark_ended(struct session *session)
 {
 	session->socket = NULL;
-	send_held(session);
+	set_sending(session, false);
+	sender_clear(&session->sender);
 	if (session->parsing)
 		session->parsing->session = NULL;
 	LIST_REMOVE(session, entry);
@@ -112,7 +118,8 @@ static void end(struct session *session, enum ws_status status, const char *reas
 {
 	if (!session->socket)
 		return;
-	send_held(session);
+	while (session->sender.bytes > 0)
+		sender_step(&session->sender, session->socket);
 	websocket_close(session->socket, status, reason);
 	mark_ended(session);
 }
@@ -129,7 +136,7 @@ static void apply_limits(struct session *session)
 	websocket_pause(session->socket, session->unanswered >= most || session->parsing);
 }
 
-static void write_oversized_reply(struct buf *text, json_t *request_id)
+static bool add_oversized_reply(struct sender *sender, json_t *request_id)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	json_t *frame = json_keep(&a, json_object());
@@ -139,16 +146,16 @@ static void write_oversized_reply(struct buf *text, json_t *request_id)
 				   RPC_FRAME_LIMIT / MIB));
 	json_put_text(frame, "error-code", err_code_name(ERR_LIMIT));
 	json_child_object(frame, "response");
-	json_write(text, frame);
+	return sender_add(sender, frame, RPC_FRAME_LIMIT);
 }
 
 static void send_frame(void *context, const json_t *frame)
 {
-	SCOPED(buf_free) struct buf text = { 0 };
 	struct session *session = context;
 	if (!session->socket)
 		return;
-	if (stream_queued(websocket_stream(session->socket)) > OUTPUT_LIMIT) {
+	if (stream_queued(websocket_stream(session->socket)) + session->sender.bytes >
+	    OUTPUT_LIMIT) {
 		log_write(LOG_WARNING, "geas.server", "dropped a client that reads too slowly");
 		websocket_abort(session->socket);
 		mark_ended(session);
@@ -156,16 +163,12 @@ static void send_frame(void *context, const json_t *frame)
 	}
 
 	json_t *request_id = json_object_get(frame, "request-id");
-	json_write(&text, frame);
-	if (text.len > RPC_FRAME_LIMIT) {
-		if (!request_id) {
-			end(session, WS_TOO_LARGE, "a push is larger than the limit for messages");
-			return;
-		}
-		buf_free(&text);
-		write_oversized_reply(&text, request_id);
+	if (!sender_add(&session->sender, frame, RPC_FRAME_LIMIT) &&
+	    !(request_id && add_oversized_reply(&session->sender, request_id))) {
+		end(session, WS_TOO_LARGE, "a push is larger than the limit for messages");
+		return;
 	}
-	hold(session, &text);
+	set_sending(session, true);
 	if (request_id && session->unanswered > 0)
 		session->unanswered--;
 	apply_limits(session);
@@ -227,7 +230,7 @@ static void on_closed(void *context, const struct err *why UNUSED)
 	mark_ended(context);
 }
 
-static const struct websocket_events events = { .message = on_message, .closed = on_closed };
+static const struct websocket_events events = { on_message, on_drained, on_closed };
 
 void session_serve(struct exchange *exchange)
 {
@@ -246,6 +249,7 @@ void session_serve(struct exchange *exchange)
 	stream_limit_life(websocket_stream(session->socket), NEWCOMER_PATIENCE);
 	stream_limit_silence(websocket_stream(session->socket), SILENCE_LIMIT);
 	session->all = daemon->sessions;
+	sender_init(&session->sender);
 	LIST_INSERT_HEAD(&session->all->open, session, entry);
 
 	struct peer_link link = { session, send_frame, close_link, source };
@@ -259,6 +263,7 @@ struct sessions *sessions_new(struct daemon *daemon)
 	all->parsers = pool_new(&daemon->loop, PARSER_THREADS);
 	uv_idle_init(&daemon->loop, &all->reaper);
 	uv_prepare_init(&daemon->loop, &all->before_poll);
+	uv_idle_init(&daemon->loop, &all->awake);
 	uv_check_init(&daemon->loop, &all->after_poll);
 	all->reaper.data = all->before_poll.data = all->after_poll.data = all;
 	uv_prepare_start(&all->before_poll, on_before_poll);
@@ -280,4 +285,5 @@ void sessions_close(struct sessions *all)
 	uv_close((uv_handle_t *)&all->reaper, NULL);
 	uv_close((uv_handle_t *)&all->before_poll, NULL);
 	uv_close((uv_handle_t *)&all->after_poll, NULL);
+	uv_close((uv_handle_t *)&all->awake, NULL);
 }
