@@ -99,7 +99,8 @@ static bool serve_keepalive(struct engine *engine, struct request *request)
 	if (!caller->machine_id || caller->via_http ||
 	    !str_eq(json_get_text(request->frame, "request"), "Keepalive") ||
 	    !str_eq(json_get_text(request->frame, "type"), "Agent") ||
-	    json_get_int(request->frame, "version") != 1)
+	    json_get_int(request->frame, "version") != 1 ||
+	    json_object_size(json_object_get(request->frame, "params")) > 0)
 		return false;
 
 	SCOPED(json_release) json_t *response = json_object();
