@@ -58,12 +58,10 @@ def test_a_cluster_on_existing_hosts_is_restored_and_leaves_nothing(lab_client, 
         archive = tmp_path / "backup.tar.gz"
         insist(controller, "create-backup", "--filename", archive)
         controller.run("restore-backup", archive, timeout=300)
-        (kept,) = await_states(controller, "active")
-        spare = ",".join(sorted({"1", "2"} - {kept}))
+        assert list(await_states(controller, "active")) == ["0"]
         insist(own, "wait")
-        if kept == "0":
-            controller.run("enable-ha", "--to", spare, timeout=300)
-            await_states(controller, *WHOLE)
+        controller.run("enable-ha", "--to", "1,2", timeout=300)
+        await_states(controller, *WHOLE)
 
         controller.run("destroy-controller", "held", "--no-prompt", timeout=300)
         for name in names:
