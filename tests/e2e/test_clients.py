@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from support import REPO
+from support.cluster import Cluster, insist, own_controller
 
 INSTALLED = Path(sys.prefix, "clients")
 CLIENTS = REPO / "tests/clients"
@@ -31,6 +32,26 @@ def run_client(controller, tmp_path, *argv):
 
 def test_libjuju_does_a_days_work(controller, tmp_path):
     assert "done" in run_client(controller, tmp_path, CLIENTS / "libjuju_day.py")
+
+
+def test_libjuju_follows_a_cluster_to_its_next_member(client):
+    model = own_controller(client).model()
+    model.deploy("probe")
+    cluster = Cluster(model.controller)
+    members = {member.address: member for member in cluster.await_whole()}
+    argv = [INSTALLED / "bin/python", CLIENTS / "libjuju_failover.py"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(argv, env=client.env, stdin=pipe, stdout=pipe, text=True) as script:
+        try:
+            members.pop(script.stdout.readline().strip()).crash()
+            cluster.await_whole(down=1)
+            model.run("add-unit", "probe")
+            print(file=script.stdin, flush=True)
+            assert script.stdout.readline().strip() in members
+            assert script.wait(30) == 0
+        finally:
+            script.kill()
+    assert insist(model, "config", "probe", "text").stdout.strip() == "after"
 
 
 def test_a_suite_passes_under_pytest_operator(controller, tmp_path):
