@@ -14,8 +14,9 @@ SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Dopti
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients install install-juju-link dist demo bench bench-scale clean format
-.PHONY: bench-failover check-schema test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
+.PHONY: all asan venv clients install install-juju-link dist demo check-schema clean format
+.PHONY: bench bench-scale bench-failover bench-dashboard
+.PHONY: test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -58,6 +59,10 @@ bench: venv all
 bench-scale: venv all
 	@tools/build build bench/swarm
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.scale $(BENCH_ARGS)
+
+bench-dashboard: venv all
+	@tools/build build bench/swarm
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.dashboard $(BENCH_ARGS)
 
 bench-failover: venv all
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.failover $(BENCH_ARGS)

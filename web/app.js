@@ -9,7 +9,7 @@ import { Model, tally } from "./model.js";
 import { drawPending, readPending } from "./pending.js";
 import { drawUnits } from "./units.js";
 
-const PAGE = 200;
+const PAGE = 100;
 // Pauses between requests, which let a busy model's changes gather.
 const PAUSE_MS = { deltas: 250, pending: 1000, models: 5000 };
 const VIEWS = new Map([
@@ -84,7 +84,7 @@ function draw() {
   byId("empty").hidden = count > 0 || !scene.model.info;
   byId("empty").textContent = scene.filter ? "Nothing matches." : `This model has no ${view} yet.`;
   byId("more").hidden = !VIEWS.get(view).paged || count <= scene.limit;
-  byId("more").textContent = `Show more (${count - scene.limit} left)`;
+  byId("more").textContent = `Show more (${(count - scene.limit).toLocaleString("en")} left)`;
   byId("pending").hidden = Boolean(scene.selected);
   byId("details").hidden = !scene.selected;
   if (scene.selected) drawDetails(scene);

@@ -94,13 +94,14 @@ export function openDetails(uuid, account, selected, signal) {
   const includeEntity = kind === "application" ? `unit-${name}-[0-9]*` : tag;
   const path = `/model/${uuid}/log?${new URLSearchParams({ includeEntity, backlog: LOG_LINES })}`;
   const log = byId("log");
+  const unitNumber = (source) => kind === "application" && `/${source.split("-").at(-1)} `;
   let queued = [];
 
   function flush() {
     if (signal.aborted) return;
     const following = log.scrollTop + log.clientHeight >= log.scrollHeight - 8;
-    log.append(...queued.splice(0).map(({ ts, sev, msg }) =>
-      h(`p.${LOG_TONES[sev] ?? "plain"}`, { title: sev }, clock(ts), " ", msg),
+    log.append(...queued.splice(0).map(({ ts, sev, msg, tag: source }) =>
+      h(`p.${LOG_TONES[sev] ?? "plain"}`, { title: sev }, clock(ts), " ", unitNumber(source), msg),
     ));
     while (log.childElementCount > LOG_LINES) log.firstChild.remove();
     if (following) log.scrollTop = log.scrollHeight;

@@ -5,12 +5,16 @@ import { matches, worstFirst } from "./model.js";
 
 const CARD = { width: 208, height: 112 };
 const MARGIN = 28;
-const ZOOM = { least: 0.05, most: 2.5, mostFitted: 1.5, leastFitted: 0.6, step: 1.3 };
+const ZOOM = { least: 0.05, most: 2.5, step: 1.3 };
+// The whole graph is shown if its names can still be read, and below `detailed` only they are.
+const FIT = { least: 0.15, detailed: 0.5, most: 1.5, otherwise: 0.3 };
 
 const policy = window.trustedTypes?.createPolicy("layout", {
   createScriptURL: () => "/dashboard/layout.js",
 });
-const worker = new Worker(policy?.createScriptURL("") ?? "/dashboard/layout.js");
+export const startLayoutWorker = () =>
+  new Worker(policy?.createScriptURL("") ?? "/dashboard/layout.js");
+const worker = startLayoutWorker();
 const viewport = byId("viewport");
 
 let layout = { nodes: new Map(), edges: [], width: 0, height: 0 };
@@ -19,6 +23,7 @@ let laying = false;
 let latest = null;
 let zoom = 1;
 let chosenZoom = null;
+let revealed = "";
 
 // Application names such as "constructor" would confuse dagre, which keeps them in objects.
 const nodeId = (name) => `:${name}`;
@@ -44,14 +49,16 @@ worker.onmessage = ({ data }) => {
 function fittingZoom() {
   const across = (viewport.offsetWidth - 2 * MARGIN - 4) / layout.width;
   const down = (viewport.offsetHeight - 2 * MARGIN - 4) / layout.height;
-  return Math.min(across, down, ZOOM.mostFitted);
+  return Math.min(across, down, FIT.most);
 }
 
 function applyZoom() {
+  if (viewport.offsetWidth === 0) return;
   const before = zoom;
   const middleX = viewport.scrollLeft + viewport.clientWidth / 2;
   const middleY = viewport.scrollTop + viewport.clientHeight / 2;
-  zoom = chosenZoom ?? Math.max(fittingZoom(), ZOOM.leastFitted);
+  zoom = chosenZoom ?? (fittingZoom() >= FIT.least ? fittingZoom() : FIT.otherwise);
+  byId("canvas").classList.toggle("distant", zoom < FIT.detailed);
   byId("canvas").style.transform = `scale(${zoom})`;
   byId("extent").style.width = `${layout.width * zoom}px`;
   byId("extent").style.height = `${layout.height * zoom}px`;
@@ -93,10 +100,10 @@ function curve({ from, to, bends }) {
   return `M${points[0].x},${points[0].y}${pieces.join("")}`;
 }
 
-function drawEdge({ path, tone, state }) {
+function drawEdge({ path, tone, state, long }) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", "path");
   element.setAttribute("d", path);
-  element.setAttribute("class", `${tone} ${state}`);
+  element.setAttribute("class", `${tone} ${state} ${long ? "long" : "short"}`);
   return element;
 }
 
@@ -107,12 +114,21 @@ function drawNode({ name, tone, status, message, charm, units, tally, at, state 
     width: `${CARD.width}px`,
     height: `${CARD.height}px`,
   };
-  return entityLink(`a.node.${tone}.${state}`, "application", name, { style, draggable: "false" },
-    h("strong", { title: `${name} (${charm})` }, name),
+  const attributes = { style, draggable: "false", title: `${name} (${charm}): ${status}` };
+  return entityLink(`a.node.${tone}.${state}`, "application", name, attributes,
+    h("strong", {}, name),
     h("span.line", {}, badge(status), h("span.quiet", {}, counted(units, "unit"))),
     h("span.message", { title: message }, message),
     bar(tally),
   );
+}
+
+// Once for each new choice, so that the user can then pan away.
+function reveal({ filter, selected }) {
+  const sought = JSON.stringify([filter, selected]);
+  const node = viewport.querySelector(".node.selected") ?? (filter && viewport.querySelector(".node.plain"));
+  if (node && sought !== revealed) node.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (layout.nodes.size > 0) revealed = sought;
 }
 
 // Gives the number of applications that match the filter.
@@ -132,9 +148,11 @@ export function drawGraph(scene) {
     const ends = [nodes.get(edge.from), nodes.get(edge.to)];
     if (ends.includes(undefined)) continue;
     const state = ["selected", "faded"].find((name) => ends.some((end) => end.state === name));
-    edges.push({ path: curve(edge), tone: worstFirst(ends)[0].tone, state: state ?? "plain" });
+    const { tone } = worstFirst(ends)[0];
+    edges.push({ path: curve(edge), tone, state: state ?? "plain", long: edge.long });
   }
   reconcile(byId("nodes"), [...nodes.values()], drawNode);
   reconcile(byId("edges"), edges, drawEdge);
+  reveal(scene);
   return model.applications.filter((application) => matches(application, filter)).length;
 }

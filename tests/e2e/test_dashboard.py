@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import http.client
+import json
 from urllib.parse import quote
 
 import pytest
@@ -66,6 +67,22 @@ def test_the_files_are_open_to_all_and_the_log_is_not(model):
         assert verdict(bad) == "unauthorized access"
 
 
+def check_layout_of_a_large_star(page):
+    """In one piece, it would be a column of 60 cards."""
+    names = [f"n{number}" for number in range(61)]
+    edges = [[name, "n0"] for name in names[1:]]
+    asked = {"names": names, "edges": edges, "size": {"width": 200, "height": 100}, "aspect": 1.5}
+    layout = page.evaluate(f"""import("/dashboard/graph.js").then(({{ startLayoutWorker }}) =>
+      new Promise((done) => {{
+        const worker = startLayoutWorker();
+        worker.onmessage = ({{ data }}) => done({{ ...data, nodes: [...data.nodes.values()] }});
+        worker.postMessage({json.dumps(asked)});
+      }}))""")
+    assert len({(node["x"], node["y"]) for node in layout["nodes"]}) == len(names)
+    assert len(layout["edges"]) == len(edges)
+    assert layout["height"] < 2 * layout["width"]
+
+
 @pytest.mark.skipif(BINARY.parent.name == "asan", reason="the page is the same in every build")
 @pytest.mark.timeout(300)
 def test_the_page_follows_a_readers_model_and_keeps_text_as_text(private_model):
@@ -108,6 +125,11 @@ def test_the_page_follows_a_readers_model_and_keeps_text_as_text(private_model):
         model.probe.block("front/0", "config-changed")
         model.run("config", "front", "text=next", "--rolling", "--background")
         page.wait_for("#pending .rollout", "Revision 1 → 2")
+
+        page.enter("#tabs a[href$=applications]")
+        page.enter(".node[data-show='application:front']")
+        page.wait_for("#log .bad", f"/0 {MARKUP}")
+        check_layout_of_a_large_star(page)
 
         page.resize(390, 800)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
