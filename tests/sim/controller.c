@@ -168,7 +168,6 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 	upgrades_equip_controller(sim, &host);
 	strings_add(&sim->arena, &host.api_addresses, "127.0.0.1:17070");
 
-	struct err e;
 	TRACE(sim, "controller", "starts");
 	sim->controller->steady_origin = 1 + dice_below(&sim->dice, DAY);
 	sim->controller->engine = engine_start(sim->store, &host);
