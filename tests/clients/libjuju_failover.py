@@ -1,4 +1,4 @@
-"""python-libjuju on a cluster. It says when it is connected, and waits for a member to be felled."""
+"""python-libjuju on a cluster: sets an option, and prints the address that served it."""
 
 import asyncio
 import sys
@@ -6,18 +6,13 @@ import sys
 from juju.model import Model
 
 
-async def main():
+async def main(text):
     model = Model()
-    await model.connect()
-    app = model.applications["probe"]
-    print(model.connection().endpoint, flush=True)
-    await asyncio.to_thread(sys.stdin.readline)
-
-    # Its watcher finds another member by itself, and sees what was added meanwhile.
-    await model.block_until(lambda: len(app.units) == 2, timeout=90, wait_period=0.1)
-    await app.set_config({"text": "after"})
-    print(model.connection().endpoint, flush=True)
+    # By default it spends a minute on a dead address before it tries the next.
+    await model.connect(retries=0)
+    await model.applications["probe"].set_config({"text": text})
+    print(model.connection().endpoint)
     await model.disconnect()
 
 
-asyncio.run(main())
+asyncio.run(main(sys.argv[1]))

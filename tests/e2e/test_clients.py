@@ -1,6 +1,7 @@
 """Juju's own Python and JavaScript clients, unmodified. Their scripts are in tests/clients."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,24 +35,26 @@ def test_libjuju_does_a_days_work(controller, tmp_path):
     assert "done" in run_client(controller, tmp_path, CLIENTS / "libjuju_day.py")
 
 
-def test_libjuju_follows_a_cluster_to_its_next_member(client):
+def test_libjuju_finds_the_active_member_past_a_dead_one(client, tmp_path):
     model = own_controller(client).model()
     model.deploy("probe")
     cluster = Cluster(model.controller)
     members = {member.address: member for member in cluster.await_whole()}
-    argv = [INSTALLED / "bin/python", CLIENTS / "libjuju_failover.py"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(argv, env=client.env, stdin=pipe, stdout=pipe, text=True) as script:
-        try:
-            members.pop(script.stdout.readline().strip()).crash()
-            cluster.await_whole(down=1)
-            model.run("add-unit", "probe")
-            print(file=script.stdin, flush=True)
-            assert script.stdout.readline().strip() in members
-            assert script.wait(30) == 0
-        finally:
-            script.kill()
-    assert insist(model, "config", "probe", "text").stdout.strip() == "after"
+    # Our own commands would move a working address to the front, so it reads a copy.
+    for file in client.data.glob("*.yaml"):
+        shutil.copy(file, tmp_path)
+    shutil.copytree(client.data / "cookies", tmp_path / "cookies")
+
+    def configure(text):
+        argv = [INSTALLED / "bin/python", CLIENTS / "libjuju_failover.py", text]
+        env = client.env | {"JUJU_DATA": str(tmp_path)}
+        address = subprocess.check_output(argv, env=env, text=True, timeout=60).strip()
+        assert insist(model, "config", "probe", "text").stdout.strip() == text
+        return members.pop(address)
+
+    configure("before").crash()
+    cluster.await_whole(down=1)
+    configure("after")
 
 
 def test_a_suite_passes_under_pytest_operator(controller, tmp_path):
