@@ -151,7 +151,7 @@ bool engine_needs_file(struct engine *engine, const char *sha256)
 
 static bool has_agent(const struct row *machine)
 {
-	return machine && !row_int(machine, "is_controller");
+	return machine && machine_has_agent(machine);
 }
 
 static void note_machine(struct presence *presence, const struct change *change)
