@@ -108,7 +108,7 @@ sim: build/tests/sim
 
 sim-fixed: build/tests/sim
 	$< --sequences 100 --schedules 10
-	$< --first 3 --sequences 1 --schedules 3 --commands 8 --month-every 1
+	$< --first 250 --sequences 1 --schedules 3 --month-every 1
 	@for patch in tests/sim/planted/*.patch; do patch --dry-run -sp1 <"$$patch" || exit; done
 
 sim-planted: all

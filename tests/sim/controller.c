@@ -4,7 +4,6 @@
 #include "upgrades.h"
 #include "wire.h"
 
-#define EPOCH ((int64_t)1767225600000) /* 2026-01-01 */
 #define BASE "ubuntu@24.04"
 
 struct running_job {

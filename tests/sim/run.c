@@ -137,6 +137,27 @@ static void await_tombstones(struct sim *sim)
 	}
 }
 
+/* An unused charm goes an hour later. That one write ends its removal, so silence begins after. */
+static void await_pruning(struct sim *sim, int64_t silence)
+{
+	for (; !sim->violated; sim_run(sim, NULL, MINUTE)) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct rows unused = QUERY(sim, &a,
+					   "SELECT unused_since FROM charm"
+					   " WHERE unused_since IS NOT NULL ORDER BY unused_since");
+		if (sim->controller->committing)
+			continue;
+		if (unused.count == 0)
+			return;
+
+		int64_t due = row_int(unused.items[0], "unused_since") + HOUR - EPOCH;
+		if (due > sim->now + silence)
+			return;
+		if (sim->now > due + RECOVERY)
+			violation(sim, "settles", "an unused charm has not been pruned");
+	}
+}
+
 /* Schedule 0: each command is invented for a settled model, and what comes of it is noted. */
 static void invent(struct sim *sim, struct sequence *sequence)
 {
@@ -219,6 +240,7 @@ static void finish(struct sim *sim, const struct sequence *sequence, int64_t sil
 	}
 	settle_or_fail(sim);
 	await_tombstones(sim);
+	await_pruning(sim, silence);
 	if (sim->violated)
 		return;
 	check_target(sim, sequence->entries[sequence->length - 1].target, "the last command");

@@ -11,6 +11,7 @@
 #define MODEL_NAME "default"
 #define ADMIN_TAG "user-admin"
 #define CONTROLLER_UUID "c0000000-0000-4000-8000-000000000000"
+#define EPOCH ((int64_t)1767225600000) /* 2026-01-01 */
 
 /* Chance */
 
