@@ -69,8 +69,7 @@ static bool find_machines(struct call *c, struct strings names, struct rows *mac
 			return false;
 		if (row_int(machine, "is_controller"))
 			return err_set(e, ERR_NOT_SUPPORTED,
-				       "machine %s runs the controller, and has no agent to run"
-				       " commands",
+				       "machine %s runs the controller, and takes no commands",
 				       names.items[i]);
 		add_once(c->arena, machines, machine);
 	}
