@@ -40,8 +40,9 @@ struct api_request {
 	const char *facade;
 	int64_t version; /* 0: the newest */
 	const char *method;
-	const char *id; /* of a watcher, or NULL */
-	json_t *params; /* may be NULL */
+	const char *id;  /* of a watcher, or NULL */
+	json_t *params;  /* may be NULL */
+	bool is_preview; /* it came inside Geas.Preview, so nothing that it does is kept */
 };
 
 /* A slow hash that a call needs. It is run again with the result under `key` in its `hashes`. */

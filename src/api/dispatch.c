@@ -37,7 +37,15 @@ bool api_decode(struct arena *a, const json_t *frame, struct api_request *reques
 	};
 
 	*request = (struct api_request){ 0 };
-	return fields_decode(a, frame, fields, request, e);
+	if (!fields_decode(a, frame, fields, request, e))
+		return false;
+	if (!str_eq(request->facade, "Geas") || !str_eq(request->method, "Preview"))
+		return true;
+
+	const json_t *inner = request->params;
+
+	*request = (struct api_request){ .is_preview = true };
+	return fields_decode(a, inner, fields, request, e);
 }
 
 static bool serves(const struct caller *caller, const struct api_request *request)
@@ -132,6 +140,7 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 
 		if (!fields_decode(c->arena, merged, common_fields, &own, e))
 			return false;
+		own.dry_run |= c->request->is_preview;
 		if (item_index > 0 && own.dry_run != common->dry_run)
 			return err_set(e, ERR_BAD_REQUEST,
 				       "dry-run must be the same for every item");
@@ -169,6 +178,7 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	c->timeout = method->patient ? -1 : DEFAULT_WAIT;
 	if (common.wait_timeout.given)
 		c->timeout = max_i64(common.wait_timeout.ms, 0);
+	common.dry_run |= c->request->is_preview;
 	c->dry_run = common.dry_run;
 	c->out_of_time = c->timeout >= 0 && c->waited >= c->timeout;
 	c->notes = json_keep(c->arena, json_object());

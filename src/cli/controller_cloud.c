@@ -1,6 +1,7 @@
 #include "cli/controller_cloud.h"
 
 #include "base/file.h"
+#include "cli/controller_check.h"
 #include "cli/endpoints.h"
 #include "cli/remote_controller.h"
 #include "cli/target.h"
@@ -75,6 +76,8 @@ bool known_controller_find(struct invocation *in, const char *name,
 	if (!entry)
 		return controller_name_valid(name) &&
 		       find_remote(a, controller, &(struct err){ 0 });
+	if (!controller_check_entry(name, entry, e))
+		return false;
 	controller->uuid = json_get_or(entry, "uuid", "");
 	controller->hosts = endpoints_hosts(a, entry);
 	controller->cloud = controller_cloud_find(json_get_or(entry, "type", ""), e);

@@ -2,6 +2,8 @@
 
 #include "cli/output.h"
 
+#define RELEASE_WITHOUT_PREVIEW 100
+
 static const struct {
 	const char *action, *sign;
 	enum color color;
@@ -32,6 +34,21 @@ json_t *preview_params(struct arena *a, const json_t *params)
 	json_put_bool(copy, "dry-run", true);
 	json_put_bool(copy, "preview", true);
 	return copy;
+}
+
+struct rpc_request preview_request(struct arena *a, struct rpc_request call, int release)
+{
+	/* To Geas, version 0 is a facade's newest. Juju has no facade of that version. */
+	if (release == RELEASE_WITHOUT_PREVIEW) {
+		call.version = 0;
+		return call;
+	}
+
+	json_t *params = json_keep(a, json_pack("{s:s, s:i, s:s, s:s*, s:O}", "type", call.facade,
+						"version", call.version, "request", call.method,
+						"id", call.id, "params", call.params));
+
+	return (struct rpc_request){ "Geas", 1, "Preview", .params = params };
 }
 
 void preview_collect(struct invocation *in, const json_t *response)

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "net/rpc.h"
 
 /* The exit status for --exit-code, when something would change. */
 #define EXIT_WOULD_CHANGE 3
@@ -17,6 +18,8 @@ void preview_end(struct invocation *in);
 
 /* The params to send for a dry run of a call, in the arena. */
 json_t *preview_params(struct arena *a, const json_t *params);
+/* A call with `dry-run`, in a form that only a controller that honours the key can run. */
+struct rpc_request preview_request(struct arena *a, struct rpc_request call, int release);
 /* Keeps what the response says would change. */
 void preview_collect(struct invocation *in, const json_t *response);
 

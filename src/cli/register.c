@@ -2,6 +2,7 @@
 #include "base/base64.h"
 #include "base/clock.h"
 #include "cli/account.h"
+#include "cli/controller_check.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
@@ -27,6 +28,27 @@ bool account_invite(struct session *s, const char *user, const json_t *result, s
 	return true;
 }
 
+/* There is no login to tell by yet, but every release serves this file to anyone. */
+static bool check_is_geas(struct arena *a, const struct registration *r, const char *address,
+			  struct err *e)
+{
+	struct http_fetch request = {
+		.url = arena_printf(a, "https://%s/dashboard/icon.svg", address),
+		.trust = { .anyone = true },
+		.reply_limit = REPLY_MAX,
+		.timeout = PATIENCE,
+	};
+	struct http_reply reply;
+
+	if (!http_fetch(a, &request, &reply, e))
+		return false;
+	if (http_header(reply.headers, STANDBY_HEADER))
+		return err_set(e, ERR_UNREACHABLE, "%s has no active controller", address);
+	return (reply.status == HTTP_OK &&
+		str_eq(http_header(reply.headers, "Content-Type"), "image/svg+xml")) ||
+	       controller_refuse(str_or(r->controller, address), NULL, e);
+}
+
 /* Only the controller has the key, so a reply that opens with it vouches for the CA within. */
 static json_t *ask_address(struct arena *a, const struct registration *r, const char *address,
 			   const char *body, struct err *e)
@@ -42,7 +64,7 @@ static json_t *ask_address(struct arena *a, const struct registration *r, const 
 	};
 	struct http_reply reply;
 
-	if (!http_fetch(a, &request, &reply, e))
+	if (!check_is_geas(a, r, address, e) || !http_fetch(a, &request, &reply, e))
 		return NULL;
 	if (reply.status != HTTP_OK) {
 		http_error_parse(reply.status, reply.body, reply.length, e);

@@ -36,6 +36,7 @@ static json_t *call_params(const struct removal *r, bool dry_run)
 		put_options(params, r->options, dry_run);
 		return params;
 	}
+	json_put_bool(params, "dry-run", dry_run);
 	JSON_EACH (item, json_object_get(params, r->items_key))
 		put_options(item, r->options, dry_run);
 	return params;

@@ -5,6 +5,7 @@
 
 #include "api/facades.h"
 #include "base/clock.h"
+#include "cli/controller_check.h"
 #include "cli/endpoints.h"
 #include "cli/local_controller.h"
 #include "cli/output.h"
@@ -73,10 +74,15 @@ static bool log_in(struct session *s, struct err *e)
 	json_put_text(params, "client-version", version_current());
 	json_put_bool(params, "notices", true);
 	rpc_client_on_notice(s->rpc, show_notice, s);
-	s->login = session_call(s, "Admin.Login", params, e);
-	if (s->login)
-		endpoints_learn(s);
-	return s->login != NULL;
+	s->login = NULL;
+
+	json_t *login = session_call(s, "Admin.Login", params, e);
+
+	if (!login || !controller_check_login(s->target.controller, login, e))
+		return false;
+	s->login = login;
+	endpoints_learn(s);
+	return true;
 }
 
 void session_close(struct session *s)
@@ -156,14 +162,19 @@ static json_t *call(struct session *s, const char *method, struct rpc_request re
 {
 	int64_t began = clock_steady();
 
-	if (!address_request(method, &request, e))
+	if (!address_request(method, &request, e) ||
+	    !controller_check_params(s->target.controller, s->login, method, request.params, e))
 		return NULL;
 
 	if (s->in->dry_run && s->login)
 		request.params = preview_params(s->in->arena, request.params);
+	if (json_get_bool(request.params, "dry-run"))
+		request = preview_request(s->in->arena, request, controller_release(s->login));
 
 	json_t *response = rpc_client_call(s->rpc, s->in->arena, &request, e);
 
+	if (!response)
+		controller_explain_failure(s->target.controller, s->login, method, e);
 	if (s->in->dry_run)
 		preview_collect(s->in, response);
 	if (s->showing_notice)

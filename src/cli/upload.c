@@ -29,6 +29,10 @@ json_t *upload_to_model(struct session *s, const char *label, struct http_fetch 
 	struct transfer_display display = { s->in, arena_printf(a, "Uploading %s", label) };
 	struct http_reply reply;
 
+	if (s->in->dry_run) {
+		err_set(e, ERR_INTERNAL, "a dry run may not upload %s", label);
+		return NULL;
+	}
 	request.url = arena_printf(a, "/model/%s/%s", s->target.model_uuid, request.url);
 	request.user = tag_format(a, TAG_USER, s->target.user);
 	request.password = s->target.password;
