@@ -4,6 +4,7 @@
 
 #include "api/facades.h"
 #include "model/model.h"
+#include "model/storage.h"
 
 struct config_params {
 	json_t *config, *constraints;
@@ -61,7 +62,45 @@ static bool set_constraints(struct call *c, struct err *e)
 	return model_set_constraints(c->tx, c->model, p->constraints, e);
 }
 
+/* Juju's name for one of our sequences, or NULL for one that it does not keep. */
+static const char *sequence_name(struct arena *a, const char *name)
+{
+	const char *application = str_after(name, "unit:");
+	const char *prefix = str_after(name, "machine:");
+
+	if (application)
+		return arena_printf(a, "application-%s", application);
+	if (str_eq(prefix, ""))
+		return "machine";
+	if (prefix) {
+		struct strings parts = strings_split(a, prefix, "/");
+		const char *type = parts.items[--parts.count];
+
+		return arena_printf(a, "machine%s%sContainer", strings_join(a, parts, "/"), type);
+	}
+	if (str_eq(name, KIND_STORAGE))
+		return "stores";
+	return str_eq(name, "relation") || str_eq(name, "task") ? name : NULL;
+}
+
+/* A client predicts the names of a bundle's machines and units from these. */
+static bool sequences(struct call *c, UNUSED struct err *e)
+{
+	json_t *all = json_child_object(c->result, "sequences");
+
+	SQL_EACH (sequence, c->tx, "SELECT name, next FROM sequence WHERE model_id = ? AND next",
+		  call_model_id(c)) {
+		const char *name = sequence_name(c->arena, row_text(sequence, "name"));
+
+		/* Tasks count from 1. */
+		if (name)
+			json_put_int(all, name, row_int(sequence, "next") + str_eq(name, "task"));
+	}
+	return true;
+}
+
 const struct method model_config_methods[] = {
+	{ "ModelConfig", "Sequences", ACCESS_READ, sequences },
 	{ "ModelConfig", "ModelGet", ACCESS_READ, get },
 	{ "ModelConfig", "ModelSet", ACCESS_WRITE, set, PARAMS(struct config_params, set_fields) },
 	{ "ModelConfig", "ModelUnset", ACCESS_WRITE, unset,

@@ -83,7 +83,12 @@ static void describe_users(struct call *c, const struct row *model, json_t *list
 
 static void describe_fully(struct call *c, const struct row *model, json_t *into)
 {
+	struct credential_id none = { row_text(model, "cloud"), row_text(model, "owner"),
+				      NO_CREDENTIAL };
+
 	describe_model(c, model, into);
+	if (!row_int(model, "credential_id"))
+		json_put_text(into, "cloud-credential-tag", credential_tag_format(c->arena, none));
 	describe_machines(c, model, json_child_array(into, "machines"));
 	describe_users(c, model, json_child_array(into, "users"));
 	json_child_array(into, "secret-backends");

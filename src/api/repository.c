@@ -122,6 +122,17 @@ static bool get_bundle(struct call *c, struct err *e)
 	return text != NULL;
 }
 
+/* To change channel, Terraform sends the new URL with the origin of the charm that it has. */
+static bool origin_describes(const json_t *origin, const struct row *charm)
+{
+	const json_t *revision = json_object_get(origin, "revision");
+	const char *id = json_get_text(origin, "id");
+
+	return (str_empty(id) || row_is(charm, "hub_id", id)) &&
+	       (!json_is_integer(revision) ||
+		json_integer_value(revision) == row_int(charm, "revision"));
+}
+
 static bool add_charm(struct call *c, struct err *e)
 {
 	const struct origin_params *p = c->params;
@@ -130,7 +141,8 @@ static bool add_charm(struct call *c, struct err *e)
 		return false;
 
 	const char *promised = json_get_text(p->origin, "hash");
-	if (!str_empty(promised) && !row_is(charm, "sha256", promised))
+	if (!str_empty(promised) && origin_describes(p->origin, charm) &&
+	    !row_is(charm, "sha256", promised))
 		return hub_refuse_changed(charm, e);
 
 	json_t *origin =

@@ -135,7 +135,8 @@ static void put_credential(struct arena *a, json_t *model, const json_t *wire)
 	struct credential_id id;
 	struct err none;
 
-	if (credential_tag_parse(a, json_get_text(wire, "cloud-credential-tag"), &id, &none))
+	if (credential_tag_parse(a, json_get_text(wire, "cloud-credential-tag"), &id, &none) &&
+	    !str_eq(id.name, NO_CREDENTIAL))
 		json_put(model, "credential",
 			 json_pack("{s:s, s:s, s:s}", "name", id.name, "owner", id.owner, "cloud",
 				   id.cloud));

@@ -9,6 +9,7 @@
 struct subject {
 	enum tag_kind kind;
 	const struct row *row;
+	const char *tag; /* as we spell it */
 };
 
 static struct subject find(struct txn *tx, const struct row *model, const char *tag, struct err *e)
@@ -18,16 +19,21 @@ static struct subject find(struct txn *tx, const struct row *model, const char *
 
 	if (!tag_parse_any(tx->arena, tag, &kind, &name, e))
 		return (struct subject){ 0 };
+
+	struct subject subject = { kind, .tag = tag_format(tx->arena, kind, name) };
 	if (kind == TAG_APPLICATION)
-		return (struct subject){ kind, application_find(tx, row_id(model), name, e) };
-	if (kind == TAG_MACHINE)
-		return (struct subject){ kind, machine_find(tx, row_id(model), name, e) };
-	if (kind == TAG_UNIT)
-		return (struct subject){ kind, unit_find(tx, row_id(model), name, e) };
-	if (kind == TAG_MODEL && row_is(model, "uuid", name))
-		return (struct subject){ kind, model };
-	err_set(e, ERR_NOT_SUPPORTED, "\"%s\" cannot be annotated in this model", tag);
-	return (struct subject){ 0 };
+		subject.row = application_find(tx, row_id(model), name, e);
+	else if (kind == TAG_MACHINE)
+		subject.row = machine_find(tx, row_id(model), name, e);
+	else if (kind == TAG_UNIT)
+		subject.row = unit_find(tx, row_id(model), name, e);
+	else if (kind == TAG_MODEL && row_is(model, "uuid", name))
+		subject.row = model;
+	else if (kind == TAG_MODEL)
+		err_set(e, ERR_NOT_FOUND, "model \"%s\" not found", name);
+	else
+		err_set(e, ERR_NOT_SUPPORTED, "entity \"%s\" does not support annotations", tag);
+	return subject;
 }
 
 static const struct row *stored(struct txn *tx, const struct row *model, const char *tag)
@@ -38,10 +44,11 @@ static const struct row *stored(struct txn *tx, const struct row *model, const c
 
 json_t *annotations_get(struct txn *tx, const struct row *model, const char *tag, struct err *e)
 {
-	if (!find(tx, model, tag, e).row)
+	struct subject subject = find(tx, model, tag, e);
+	if (!subject.row)
 		return NULL;
 
-	json_t *data = row_json(tx->arena, stored(tx, model, tag), "data");
+	json_t *data = row_json(tx->arena, stored(tx, model, subject.tag), "data");
 	return data ? data : json_keep(tx->arena, json_object());
 }
 
@@ -57,7 +64,7 @@ bool annotations_set(struct txn *tx, const struct row *model, const char *tag,
 	if (!entity_if_alive(subject.row, "entity", e))
 		return false;
 
-	const struct row *old = stored(tx, model, tag);
+	const struct row *old = stored(tx, model, subject.tag);
 	const char *merged = bag_merge(tx->arena, row_text(old, "data"), changes, e);
 	if (!merged)
 		return false;
@@ -71,7 +78,7 @@ bool annotations_set(struct txn *tx, const struct row *model, const char *tag,
 			tx,
 			"INSERT INTO annotation (model_id, tag, application_id, machine_id, unit_id,"
 			"  data) VALUES (?, ?, ?, ?, ?, ?)",
-			row_id(model), tag, id_if(subject, TAG_APPLICATION),
+			row_id(model), subject.tag, id_if(subject, TAG_APPLICATION),
 			id_if(subject, TAG_MACHINE), id_if(subject, TAG_UNIT), merged);
 	return true;
 }

@@ -182,7 +182,7 @@ bool credential_choose(struct txn *tx, const struct row *cloud, const struct row
 
 	if (name) {
 		*id = row_id(credential_find(tx, wanted, e));
-		return *id != 0;
+		return *id != 0 || str_eq(name, NO_CREDENTIAL);
 	}
 	*id = 0;
 	ROWS_EACH (credential, credentials_of(tx, owner)) {

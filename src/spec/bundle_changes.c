@@ -153,6 +153,31 @@ static void add_relation(struct planner *p, const json_t *relation)
 	add_step(p, "addRelation", args, inputs[0], inputs[1]);
 }
 
+static void add_offers(struct planner *p, const char *name, const json_t *application)
+{
+	JSON_EACH_KEY (offer_name, offer, json_object_get(application, "offers")) {
+		const char *reference = add_step(
+			p, "createOffer",
+			json_pack("{s:s, s:O, s:s}", "application", name, "endpoints",
+				  json_object_get(offer, "endpoints"), "offer-name", offer_name),
+			json_get_text(p->applications, name), NULL);
+
+		JSON_EACH_KEY (user, access, json_object_get(offer, "acl"))
+			add_step(p, "grantOfferAccess",
+				 json_pack("{s:s, s:O, s:s}", "user", user, "access", access,
+					   "offer", offer_name),
+				 reference, NULL);
+	}
+}
+
+static void consume(struct planner *p, const char *name, const json_t *saas)
+{
+	json_t *args = json_pack("{s:s, s:s}", "url", json_get_or(saas, "url", ""),
+				 "application-name", name);
+
+	json_put_text(p->applications, name, add_step(p, "consumeOffer", args, NULL, NULL));
+}
+
 json_t *bundle_changes(struct arena *a, const json_t *bundle)
 {
 	const json_t *applications = json_object_get(bundle, "applications");
@@ -181,6 +206,10 @@ json_t *bundle_changes(struct arena *a, const json_t *bundle)
 		json_put_text(p.machines, labels.items[i], reference);
 		annotate(&p, "machine", reference, machine);
 	}
+	JSON_EACH_KEY (name, saas, json_object_get(bundle, "saas"))
+		consume(&p, name, saas);
+	JSON_EACH_KEY (name, application, applications)
+		add_offers(&p, name, application);
 	JSON_EACH (relation, json_object_get(bundle, "relations"))
 		add_relation(&p, relation);
 	JSON_EACH (name, json_object_get(bundle, "order"))

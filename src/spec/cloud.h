@@ -54,6 +54,9 @@ json_t *credential_check(struct arena *a, const json_t *definition, const char *
 /* A copy without its secrets, whose keys are listed under `redacted`. */
 json_t *credential_redact(struct arena *a, const json_t *credential);
 
+/* What ModelInfo calls the credential of a model that has none, since Terraform needs a name. */
+#define NO_CREDENTIAL "none"
+
 struct credential_id {
 	const char *cloud, *owner, *name;
 };

@@ -181,7 +181,8 @@ static const char *name_in_tag(struct arena *a, const char *tag, enum tag_kind k
 {
 	const struct tag_form *form = &forms[kind];
 	char *name = arena_strdup(a, str_after(str_after(tag, form->word), "-"));
-	if (!name || strchr(name, '/'))
+	/* python-libjuju leaves the slashes in a container's, and Juju takes it. */
+	if (!name || (kind != TAG_MACHINE && strchr(name, '/')))
 		return NULL;
 	translate(kind == TAG_UNIT ? strrchr(name, '-') : name, form->in_tag, form->in_name);
 	if (!form->valid(name))

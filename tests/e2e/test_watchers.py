@@ -51,7 +51,7 @@ class Mirror:
 
 def annotate(rpc, tag, annotations):
     params = {"annotations": [{"entity": tag, "annotations": annotations}]}
-    return rpc.call("Annotations.Set", params)["results"][0]
+    return rpc.call("Annotations.Set", params)["results"]
 
 
 def snapshot(rpc):
@@ -131,9 +131,10 @@ def test_annotations_merge_and_go_with_their_entity(model):
         annotate(rpc, "application-probe", {"x": "1", "y": "2"})
         annotate(rpc, "application-probe", {"x": "", "z": "é"})
         assert read(rpc)["annotations"] == {"y": "2", "z": "é"}
-        assert annotate(rpc, "unit-probe-0", {"x": "1"})["error"]["code"] == "not found"
+        (refused,) = annotate(rpc, "unit-probe-0", {"x": "1"})
+        assert refused["error"]["code"] == "unauthorized access"
         model.run("remove-application", "probe", "--no-prompt")
-        assert read(rpc)["error"]["error"]["code"] == "not found"
+        assert read(rpc)["error"]["error"]["code"] == "unauthorized access"
         model.deploy("probe-sub", "probe")
         assert read(rpc)["annotations"] == {}
 

@@ -55,8 +55,8 @@ class Writer:
 
     def _set(self, rpc: Rpc, annotations: dict[str, str]) -> None:
         item = {"entity": self._tag, "annotations": annotations}
-        (result,) = rpc.call("Annotations.Set", {"annotations": [item]})["results"]
-        assert "error" not in result, result
+        failures = rpc.call("Annotations.Set", {"annotations": [item]})["results"]
+        assert not failures, failures
 
     def _write_to(self, rpc: Rpc) -> None:
         try:
