@@ -5,6 +5,7 @@
 #include "api/views.h"
 #include "model/application.h"
 #include "model/charm.h"
+#include "spec/names.h"
 #include "spec/os_base.h"
 
 struct config_params {
@@ -101,6 +102,30 @@ static bool get_charm_config(struct call *c, struct err *e)
 	return true;
 }
 
+static bool get_tagged_config(struct call *c, struct err *e)
+{
+	const struct entity_params *p = c->params;
+	struct config_params *named = arena_alloc(c->arena, sizeof *named);
+
+	c->params = named;
+	return tag_parse(c->arena, p->tag, TAG_APPLICATION, &named->application, e) &&
+	       get_charm_config(c, e);
+}
+
+static bool list_endpoints(struct call *c, struct err *e)
+{
+	const struct config_params *p = c->params;
+	const struct row *application =
+		application_find(c->tx, call_model_id(c), p->application, e);
+	struct strings names = { 0 };
+
+	ROWS_EACH (endpoint, application_endpoints(c->tx, row_id(application)))
+		strings_add(c->arena, &names, row_text(endpoint, "name"));
+	strings_sort(names);
+	json_put(c->result, "charm-relations", json_from_strings(names));
+	return application != NULL;
+}
+
 static bool set_config(struct call *c, struct err *e)
 {
 	const struct config_params *p = c->params;
@@ -138,6 +163,10 @@ const struct method application_config_methods[] = {
 	{ "Application", "Get", ACCESS_READ, get, PARAMS(struct config_params, get_fields) },
 	{ "Application", "CharmConfig", ACCESS_READ, get_charm_config,
 	  PARAMS(struct config_params, get_fields), .items = "args", .results = "Results" },
+	{ "Application", "GetConfig", ACCESS_READ, get_tagged_config, ENTITIES,
+	  .results = "Results" },
+	{ "Application", "CharmRelations", ACCESS_READ, list_endpoints,
+	  PARAMS(struct config_params, get_fields) },
 	{ "Application", "SetConfigs", ACCESS_WRITE, set_config,
 	  PARAMS(struct config_params, set_fields), .items = "Args" },
 	{ "Application", "UnsetApplicationsConfig", ACCESS_WRITE, set_config,

@@ -4,10 +4,36 @@
 #include "model/application.h"
 #include "spec/names.h"
 
+static json_t *view_space(void)
+{
+	return json_pack("{s:s, s:s, s:[]}", "id", "0", "name", DEFAULT_SPACE, "subnets");
+}
+
 static bool list_spaces(struct call *c, UNUSED struct err *e)
 {
-	json_put(c->result, "results",
-		 json_pack("[{s:s, s:s, s:[]}]", "id", "0", "name", DEFAULT_SPACE, "subnets"));
+	json_push(json_child_array(c->result, "results"), view_space());
+	return true;
+}
+
+static bool show_space(struct call *c, struct err *e)
+{
+	const struct entity_params *p = c->params;
+	const char *name = str_after(p->tag, "space-");
+	json_t *applications = json_child_array(c->result, "applications");
+
+	if (!name)
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid space tag", p->tag);
+	if (!str_eq(name, DEFAULT_SPACE))
+		return err_set(e, ERR_NOT_FOUND, "space \"%s\" not found", name);
+
+	json_put(c->result, "space", view_space());
+	json_put_int(c->result, "machine-count",
+		     sql_int(c->tx,
+			     "SELECT count(*) FROM machine WHERE model_id = ? AND address != ''",
+			     call_model_id(c)));
+	SQL_EACH (application, c->tx,
+		  "SELECT name FROM application WHERE model_id = ? ORDER BY name", call_model_id(c))
+		json_push(applications, json_from_text(row_text(application, "name")));
 	return true;
 }
 
@@ -34,6 +60,7 @@ static bool merge_bindings(struct call *c, struct err *e)
 
 const struct method space_methods[] = {
 	{ "Spaces", "ListSpaces", ACCESS_READ, list_spaces },
+	{ "Spaces", "ShowSpace", ACCESS_READ, show_space, ENTITIES },
 	{ "Application", "MergeBindings", ACCESS_WRITE, merge_bindings,
 	  PARAMS(struct binding_params, binding_fields), .items = "args" },
 	{ 0 },

@@ -5,6 +5,8 @@
 #include "api/agent_unit.h"
 #include "api/facades.h"
 #include "api/storage_views.h"
+#include "model/application.h"
+#include "model/charm.h"
 #include "model/machine.h"
 #include "model/storage_pool.h"
 #include "model/unit.h"
@@ -204,6 +206,45 @@ static bool list_volumes(struct call *c, UNUSED struct err *e)
 	return list(c, STORAGE_BLOCK);
 }
 
+/* An application's directives, which its new units follow */
+
+static bool get_directives(struct call *c, struct err *e)
+{
+	const struct row *application = call_find_application(c, e);
+	json_t *directives = json_child_object(c->result, "storage-constraints");
+
+	SQL_EACH (directive, c->tx, "SELECT * FROM storage_directive WHERE application_id = ?",
+		  row_id(application)) {
+		json_t *view = json_child_object(directives, row_text(directive, "store"));
+
+		json_put_text(view, "pool", row_text(directive, "pool"));
+		json_put_int(view, "size", row_int(directive, "size"));
+		json_put_int(view, "count", row_int(directive, "count"));
+	}
+	return application != NULL;
+}
+
+static const struct field directives_fields[] = {
+	FIELD("application-tag", tag, .required = true),
+	FIELD("storage-constraints", directive),
+	{ 0 },
+};
+
+static bool update_directives(struct call *c, struct err *e)
+{
+	const struct storage_params *p = c->params;
+	const char *name;
+
+	if (!tag_parse(c->arena, p->tag, TAG_APPLICATION, &name, e))
+		return false;
+
+	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
+	return application &&
+	       storage_follow_charm(c->tx, application,
+				    charm_get(c->tx, row_int(application, "charm_id")),
+				    p->directive, e);
+}
+
 /* Pools */
 
 static bool list_pools(struct call *c, UNUSED struct err *e)
@@ -298,6 +339,9 @@ static bool release(struct call *c, struct err *e)
 const struct method storage_methods[] = {
 	{ "Agent", "EndStorageStep", ACCESS_AGENT, end_step, WITH(step_fields) },
 	{ "Agent", "ReleaseStorage", ACCESS_AGENT, release, WITH(release_fields) },
+	{ "Application", "GetApplicationStorage", ACCESS_READ, get_directives, ENTITIES },
+	{ "Application", "UpdateApplicationStorage", ACCESS_WRITE, update_directives,
+	  WITH(directives_fields), .items = "storage-updates" },
 	{ "Storage", "AddToUnit", ACCESS_WRITE, add_to_unit, WITH(add_fields),
 	  .items = "storages" },
 	{ "Storage", "Attach", ACCESS_WRITE, attach, WITH(attach_fields), .items = "ids" },

@@ -102,3 +102,31 @@ def test_a_bundles_changes_include_offers_and_saas(model):
         "grantOfferAccess-4": {"user": "ana", "access": "consume", "offer": "shop"},
         "addRelation-5": {"endpoint1": "$deploy-1:db", "endpoint2": "$consumeOffer-2:db"},
     }
+
+
+def test_an_applications_new_units_follow_its_changed_storage(model, make_charm):
+    model.deploy(make_charm(storage={"data": {"type": "filesystem"}}), "--storage", "data=10M")
+    tag = "application-tiny"
+    with model.rpc() as rpc:
+        updates = [
+            {"application-tag": tag, "storage-constraints": {store: {"size": 20}}}
+            for store in ("data", "other")
+        ]
+        done = rpc.call("Application.UpdateApplicationStorage", {"storage-updates": updates})
+        assert ["error" in result for result in done["results"]] == [False, True]
+        read = rpc.call("Application.GetApplicationStorage", {"entities": [{"tag": tag}]})
+        directive = {"pool": "rootfs", "size": 20, "count": 1}
+        assert read["results"][0]["storage-constraints"] == {"data": directive}
+
+        model.run("add-unit", "tiny")
+        status = rpc.call("Client.FullStatus", {"patterns": ["tiny/1"], "include-storage": True})
+        assert [each["info"]["size"] for each in status["filesystems"]] == [20]
+
+
+def test_the_default_space_can_be_shown(model, make_charm):
+    model.deploy(make_charm())
+    with model.rpc() as rpc:
+        entities = [{"tag": "space-alpha"}, {"tag": "space-dmz"}]
+        alpha, dmz = rpc.call("Spaces.ShowSpace", {"entities": entities})["results"]
+    assert (alpha["space"]["name"], alpha["applications"]) == ("alpha", ["tiny"])
+    assert dmz["error"]["code"] == "not found"
