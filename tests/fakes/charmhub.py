@@ -12,7 +12,7 @@ import ssl
 import threading
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
@@ -35,13 +35,25 @@ class Release:
     texts: Json
     channel: str | None  # TRACK/RISK
     resources: dict[str, int] = field(default_factory=dict)
+    only_on: str | None = None
 
     def runs_on(self, base: Json) -> bool:
+        if self.only_on not in (None, f"{base['name']}@{base['channel']}"):
+            return False
         return not self.bases or any(
             (b["name"], b["channel"]) == (base["name"], base["channel"])
             and b["architecture"] in ("all", base["architecture"])
             for b in self.bases
         )
+
+
+@dataclass
+class Failure:
+    """Takes the place of one answer to a request whose path starts so."""
+
+    path: str
+    how: int | str  # a status; "hang up", "empty" for a 200 without a body, or "cut" half way
+    retry_after: str | None = None
 
 
 class Server:
@@ -81,10 +93,16 @@ class Handler(BaseHTTPRequestHandler):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(data)))
+        if not isinstance(body, bytes):
+            self.send_header("Content-Type", "application/json")
         if location:
             self.send_header("Location", location)
         self.end_headers()
         self.wfile.write(data)
+
+
+def refusal(code: str, message: str, extra: Json | None = None) -> Json:
+    return {"result": "error", "error": {"code": code, "message": message, "extra": extra or {}}}
 
 
 class Charmhub(Server):
@@ -97,6 +115,8 @@ class Charmhub(Server):
         self.storage = ""  # the origin that downloads are redirected to
         self.flowing = threading.Event()  # clear it to hold downloads half way
         self.flowing.set()
+        self.failures: list[Failure] = []
+        self.default_tracks: dict[str, str] = {}  # by name; otherwise latest
         self._resources: dict[tuple[str, str], list[Json]] = {}
 
     def publish(
@@ -106,6 +126,7 @@ class Charmhub(Server):
         *,
         name: str = "",
         bases: Sequence[str] = ("ubuntu@22.04",),
+        architecture: str = "all",
         resources: Mapping[str, int] | None = None,
     ) -> int:
         """Releases a charm or, given a name, a bundle. Returns its revision."""
@@ -118,15 +139,20 @@ class Charmhub(Server):
         kind = "bundle" if "bundle-yaml" in texts else "charm"
         name = name or yaml.safe_load(texts["metadata-yaml"])["name"]
         listed = [
-            {"name": system, "channel": version, "architecture": "all"}
+            {"name": system, "channel": version, "architecture": architecture}
             for system, version in (base.split("@") for base in bases)
             if kind == "charm"
         ]
-        revision = len(self._named(name)) + 1
+        revision = len({release.revision for release in self._named(name)}) + 1
         release = Release(name, revision, kind, archive.read_bytes(), listed, texts, channel)
         release.resources.update(resources or {})
         self.releases.append(release)
         return revision
+
+    def release_again(self, name: str, base: str, resources: Mapping[str, int]) -> None:
+        """On one base, the newest revision comes with other resources."""
+        newest = self._named(name)[-1]
+        self.releases.append(replace(newest, resources=dict(resources), only_on=base))
 
     def add_resource(self, charm: str, name: str, content: bytes, filename: str = "") -> int:
         revisions = self._resources.setdefault((charm, name), [])
@@ -171,52 +197,71 @@ class Charmhub(Server):
     def _in_channel(self, name: str, channel: str) -> list[Release]:
         """Newest first. A closed risk follows the next safer one."""
         track, _, risk = channel.rpartition("/")
+        track = track or self.default_tracks.get(name, "latest")
         for fallback in reversed(RISKS[: RISKS.index(risk) + 1]):
-            wanted = f"{track or 'latest'}/{fallback}"
+            wanted = f"{track}/{fallback}"
             if found := [r for r in reversed(self._named(name)) if r.channel == wanted]:
                 return found
         return []
 
     def refresh(self, action: Json, fields: list[str]) -> Json:
-        known = self._named(action["name"])
+        """An action names its charm by name or by id."""
+        name = action.get("name") or action["id"].removeprefix("id-")
+        named = {"instance-key": action["instance-key"], "id": f"id-{name}", "name": name}
+        return named | self._resolve(name, action, fields)
+
+    def _resolve(self, name: str, action: Json, fields: list[str]) -> Json:
+        known = self._named(name)
         if not known:
-            return {"error": {"code": "name-not-found", "message": "no such name"}}
+            return refusal("name-not-found", f"The Charm with the given name was not found: {name}")
         if "revision" in action:
             found = [r for r in known if r.revision == action["revision"]]
         else:
-            found = self._in_channel(action["name"], action["channel"])
+            found = self._in_channel(name, action["channel"])
             if found and found[0].bases and action["base"]["name"] == "NA":
-                extra = {"default-bases": found[0].bases}
-                return {"error": {"code": "invalid-charm-base", "extra": extra}}
+                asked = {"architecture": action["base"]["architecture"]}
+                bases = [b | asked if b["architecture"] == "all" else b for b in found[0].bases]
+                return refusal("invalid-charm-base", "Invalid base", {"default-bases": bases})
             found = [r for r in found if r.runs_on(action["base"])]
         if not found:
-            others = [{"channel": r.channel, "base": b} for r in known for b in r.bases]
-            return {"error": {"code": "revision-not-found", "extra": {"releases": others}}}
+            # Charmhub leaves the track "latest" out here.
+            others = [
+                {"channel": r.channel.removeprefix("latest/"), "base": base}
+                for r in known
+                for base in r.bases
+                if r.channel
+            ]
+            return refusal("revision-not-found", "No revision was found", {"releases": others})
 
         entity = self._entity(found[0])
         if "revision" in action:
-            entity["resources"] = []
+            entity["resources"] = [
+                self._resources[name, asked["name"]][asked["revision"] - 1]
+                for asked in action.get("resource-revisions", [])
+                if asked["revision"] <= len(self._resources.get((name, asked["name"]), []))
+            ]
         return {
-            "instance-key": action["instance-key"],
-            "result": "install",
+            "result": action.get("action", "install"),
             "effective-channel": None if "revision" in action else found[0].channel,
             "charm": {key: value for key, value in entity.items() if key in fields},
         }
 
-    def info(self, name: str) -> Json | None:
+    def info(self, name: str, channel: str = "") -> Json | None:
+        """The channel chooses the default release, and leaves the map whole."""
         latest = {r.channel: r for r in self._named(name) if r.channel}
         entries = [
             {
-                "channel": dict(zip(("track", "risk"), channel.split("/"), strict=True))
+                "channel": dict(zip(("track", "risk"), released.split("/"), strict=True))
                 | {"base": base, "released-at": "2024-05-01T12:00:00Z"},
                 "revision": self._entity(release),
             }
-            for channel, release in latest.items()
+            for released, release in latest.items()
             for base in release.bases or [{}]
         ]
-        if not entries:
+        chosen = self._in_channel(name, channel or "stable")
+        if not entries or (channel and not chosen):
             return None
-        default = self._entity(next(iter(latest.values())))
+        default = self._entity(chosen[0] if chosen else next(iter(latest.values())))
         return {
             "id": default["id"],
             "name": name,
@@ -234,19 +279,51 @@ class Charmhub(Server):
         return {"revisions": self._resources.get((charm, name), [])}
 
 
+def in_context(action: Json, context: list[Json]) -> Json:
+    """A refresh has its channel and base in the request's context."""
+    for installed in context:
+        if installed["instance-key"] == action["instance-key"]:
+            return action | {"channel": installed["tracking-channel"], "base": installed["base"]}
+    return action
+
+
 class HubHandler(Handler):
+    def fails(self) -> bool:
+        failure = next((f for f in self.owner.failures if self.path.startswith(f.path)), None)
+        if not failure:
+            return False
+        self.owner.failures.remove(failure)
+        if failure.how == "hang up":
+            return True
+        content = self.owner.files.get(self.path.removeprefix("/storage/"), b'{"results": []}')
+        self.send_response(failure.how if isinstance(failure.how, int) else 200)
+        self.send_header("Content-Length", str(len(content) if failure.how == "cut" else 0))
+        if failure.retry_after:
+            self.send_header("Retry-After", failure.retry_after)
+        self.end_headers()
+        if failure.how == "cut":
+            self.wfile.write(content[: len(content) // 2])
+        return True
+
     def do_POST(self) -> None:
         self.owner.requests.append(f"POST {self.path}")
         request = json.loads(self.body())
+        if self.fails():
+            return
         if self.path != "/v2/charms/refresh":
             self.answer(404)
             return
-        results = [self.owner.refresh(action, request["fields"]) for action in request["actions"]]
+        results = [
+            self.owner.refresh(in_context(action, request["context"]), request.get("fields", []))
+            for action in request["actions"]
+        ]
         self.answer(200, {"results": results, "error-list": []})
 
     def do_GET(self) -> None:
         hub: Charmhub = self.owner
         hub.requests.append(f"GET {self.path}")
+        if self.fails():
+            return
         url = urlsplit(self.path)
         query = {key: values[0] for key, values in parse_qs(url.query).items()}
         match url.path.split("/")[1:]:
@@ -254,7 +331,9 @@ class HubHandler(Handler):
                 self.answer(302, b"moved", f"{hub.storage}/storage/{sha256}")
             case ["storage", sha256]:
                 self.send_file(hub.files[sha256])
-            case ["v2", "charms", "info", name] if found := hub.info(name):
+            case ["v2", "charms", "info", name] if found := hub.info(
+                name, query.get("channel", "")
+            ):
                 self.answer(200, found)
             case ["v2", "charms", "find"]:
                 self.answer(200, hub.find(query.get("q", ""), query.get("type", "")))
