@@ -46,11 +46,10 @@ static bool fetch(struct session *s, struct strings patterns, struct status_view
 	struct arena *a = s->in->arena;
 	const struct status_options *options = s->in->options;
 	json_t *params = json_keep(a, json_pack("{s:o}", "patterns", json_from_strings(patterns)));
-	const char *utc_variable = getenv("JUJU_STATUS_ISO_TIME");
 	bool utc = options->utc;
 
-	if (!utc && !str_empty(utc_variable) && !str_to_bool(utc_variable, &utc))
-		return err_set(e, ERR_NOT_VALID, "JUJU_STATUS_ISO_TIME must be true or false");
+	if (!status_wants_utc(&utc, e))
+		return false;
 	if (options->storage || output_is_structured(s->in))
 		json_put_bool(params, "include-storage", true);
 

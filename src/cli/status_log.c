@@ -1,12 +1,12 @@
 /* show-status-log: the statuses that an entity has had. */
 
-#include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/reshape.h"
 #include "cli/session.h"
 #include "cli/status_view.h"
 #include "cli/table.h"
 #include "cli/times.h"
+#include "spec/names.h"
 
 #define DEFAULT_ENTRIES 20
 #define MOST_DAYS 36500
@@ -20,36 +20,51 @@ struct history_options {
 static const struct history_type {
 	const char *name;
 	enum tag_kind entity;
+	bool (*valid)(const char *name); /* NULL if it takes no name */
 } types[] = {
-	{ "unit", TAG_UNIT },         { "workload", TAG_UNIT },
-	{ "juju-unit", TAG_UNIT },    { "application", TAG_APPLICATION },
-	{ "machine", TAG_MACHINE },   { "juju-machine", TAG_MACHINE },
-	{ "container", TAG_MACHINE }, { "juju-container", TAG_MACHINE },
+	{ "unit", TAG_UNIT, unit_name_valid },
+	{ "workload", TAG_UNIT, unit_name_valid },
+	{ "juju-unit", TAG_UNIT, unit_name_valid },
+	{ "application", TAG_APPLICATION, application_name_valid },
+	{ "saas", TAG_APPLICATION, application_name_valid },
+	{ "machine", TAG_MACHINE, machine_name_valid },
+	{ "juju-machine", TAG_MACHINE, machine_name_valid },
+	{ "container", TAG_MACHINE, machine_name_valid },
+	{ "juju-container", TAG_MACHINE, machine_name_valid },
+	{ "model", TAG_MODEL },
 };
 
 static const char *natural_type(const char *entity)
 {
 	if (machine_name_valid(entity))
 		return strchr(entity, '/') ? "juju-container" : "juju-machine";
-	return strchr(entity, '/') ? "unit" : "application";
+	return application_name_valid(entity) ? "application" : "unit";
 }
 
-static const struct history_type *find_type(struct arena *a, const char *name, struct err *e)
+static const struct history_type *find_type(const char *name, struct err *e)
 {
-	struct strings known = { 0 };
-
-	for (size_t i = 0; i < COUNT_OF(types); i++) {
+	for (size_t i = 0; i < COUNT_OF(types); i++)
 		if (str_eq(types[i].name, name))
 			return &types[i];
-		strings_add(a, &known, types[i].name);
-	}
-	if (str_eq(name, "model") || str_eq(name, "saas")) {
-		err_set(e, ERR_NOT_IMPLEMENTED, "status type \"%s\" is not implemented", name);
-		return NULL;
-	}
-	err_set(e, ERR_USAGE, "unknown status type \"%s\"; expected one of: %s", name,
-		strings_join(a, known, ", "));
+	err_set(e, ERR_USAGE, "unexpected status type \"%s\"", name);
 	return NULL;
+}
+
+static bool check_name(const struct history_type *type, struct strings args, struct err *e)
+{
+	if (args.count > 1)
+		return err_set(e, ERR_USAGE, "unexpected arguments after entity name.");
+	if (!type->valid)
+		return true;
+	if (args.count == 0)
+		return err_set(e, ERR_USAGE, "entity name is missing.");
+	if (type->valid(args.items[0]))
+		return true;
+
+	bool is_application = type->entity == TAG_APPLICATION;
+
+	return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid name for %s %s", args.items[0],
+		       is_application ? "an" : "a", is_application ? "application" : type->name);
 }
 
 static bool put_filter(struct arena *a, const struct history_options *options, json_t *filter,
@@ -59,11 +74,14 @@ static bool put_filter(struct arena *a, const struct history_options *options, j
 	int64_t from;
 
 	if ((options->count != 0) + (options->days != 0) + (date != NULL) > 1)
-		return err_set(e, ERR_USAGE, "only one of -n, --days and --from-date can be given");
+		return err_set(
+			e, ERR_USAGE,
+			"backlog size, backlog date and backlog days back cannot be specified together");
 	if (options->count < 0 || options->days < 0)
 		return err_set(e, ERR_USAGE, "-n and --days cannot be negative");
 	if (date && !time_parse(arena_printf(a, "%sT00:00:00Z", date), &from))
-		return err_set(e, ERR_USAGE, "--from-date \"%s\" is not YYYY-MM-DD", date);
+		return err_set(e, ERR_USAGE, "parsing backlog date: \"%s\" is not YYYY-MM-DD",
+			       date);
 
 	if (date)
 		json_put_text(filter, "date", time_format(a, from));
@@ -107,14 +125,13 @@ static bool show_status_log(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
 	const struct history_options *options = in->options;
-	const char *name = in->args.items[0];
-	const struct history_type *type =
-		find_type(a, str_or(options->type, natural_type(name)), e);
+	const char *name = in->args.count ? in->args.items[0] : "";
+	const struct history_type *type = find_type(str_or(options->type, natural_type(name)), e);
 	json_t *request = json_keep(a, json_object());
+	bool utc = options->utc;
 
-	if (!type || !put_filter(a, options, json_child_object(request, "filter"), e))
-		return false;
-	if (!entity_check(type->entity, name, e))
+	if (!type || !put_filter(a, options, json_child_object(request, "filter"), e) ||
+	    !check_name(type, in->args, e) || !status_wants_utc(&utc, e))
 		return false;
 
 	struct session *s = session_open_model(in, e);
@@ -122,7 +139,8 @@ static bool show_status_log(struct invocation *in, struct err *e)
 	if (!s)
 		return false;
 	json_put_text(request, "historyKind", type->name);
-	json_put_text(request, "tag", tag_format(a, type->entity, name));
+	json_put_text(request, "tag",
+		      tag_format(a, type->entity, type->valid ? name : s->target.model_uuid));
 
 	json_t *params = json_pack("{s:[O]}", "requests", request);
 	const json_t *result = session_call_one(s, "Client.StatusHistory", params, e);
@@ -130,10 +148,12 @@ static bool show_status_log(struct invocation *in, struct err *e)
 
 	if (!result || (history && !result_check(history, e)))
 		return false;
+	if (json_array_size(json_object_get(history, "statuses")) == 0)
+		return err_set(e, ERR_NOT_FOUND, "no status history available");
 	if (output_is_structured(in))
 		print_structured(in, json_object_get(history, "statuses"));
 	else
-		print_table(in, json_object_get(history, "statuses"), options->utc);
+		print_table(in, json_object_get(history, "statuses"), utc);
 	return true;
 }
 
@@ -151,7 +171,7 @@ static const struct flag history_flags[] = {
 const struct command status_log_commands[] = {
 	{
 		.name = "show-status-log",
-		.usage = "<unit> | <application> | <machine>",
+		.usage = "<unit> | <application> | <machine> | --type model",
 		.summary = "Show the statuses that an entity has had, oldest first.",
 		.help = "A unit has the types workload (its charm's), juju-unit (its agent's) and unit\n"
 			"(both). A machine has juju-machine (its agent's) and machine (its instance's);\n"
@@ -161,10 +181,10 @@ const struct command status_log_commands[] = {
 			"Examples:\n"
 			"    geas show-status-log web/0\n"
 			"    geas show-status-log --type machine 3 -n 5\n",
-		.min_args = 1,
-		.max_args = 1,
+		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL,
 		.formats = "tabular json yaml",
+		.yaml = { .times = "since" },
 		.flags = history_flags,
 		OPTIONS(struct history_options),
 		.run = show_status_log,

@@ -253,6 +253,14 @@ struct status_view status_view_make(struct arena *a, const json_t *full_status,
 	return (struct status_view){ document, relations };
 }
 
+bool status_wants_utc(bool *utc, struct err *e)
+{
+	const char *variable = getenv("JUJU_STATUS_ISO_TIME");
+
+	return *utc || str_empty(variable) || str_to_bool(variable, utc) ||
+	       err_set(e, ERR_USAGE, "invalid JUJU_STATUS_ISO_TIME env var, expected true|false");
+}
+
 static void flatten(json_t *all, const json_t *entities, const char *children)
 {
 	JSON_EACH_KEY (name, entity, entities) {

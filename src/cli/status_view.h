@@ -14,6 +14,9 @@ struct status_view {
 struct status_view status_view_make(struct arena *a, const json_t *full_status,
 				    const char *controller, bool utc);
 
+/* Takes in $JUJU_STATUS_ISO_TIME, unless --utc has made it true already. */
+MUST_USE bool status_wants_utc(bool *utc, struct err *e);
+
 /* Every unit by name, subordinates included. */
 json_t *status_view_units(struct arena *a, const struct status_view *view);
 /* Every machine by name, each followed by its containers. */

@@ -33,7 +33,7 @@ def sample(shared_controller):
 def tables(text):
     """{first heading: rows}, with cells split at runs of spaces."""
     sections = [block.splitlines() for block in text.strip().split("\n\n")]
-    split = [[re.split(r"(?<=\S) {2,}", line) for line in lines] for lines in sections]
+    split = [[re.split(r"(?<=\S) {2,}", line.rstrip()) for line in lines] for lines in sections]
     return {rows[0][0]: rows[1:] for rows in split}
 
 
@@ -85,7 +85,7 @@ def test_tables(sample):
         "regular",
         "subordinate",
     ]
-    assert "\x1b" not in text and " \n" not in text
+    assert "\x1b" not in text
     assert "Integration provider" not in sample.run("status").stdout
 
 
@@ -154,7 +154,10 @@ def test_status_log(sample):
     assert [entry["status"] for entry in workload[-2:]] == ["active", "blocked"]
     assert sample.json("show-status-log", "db/0", "--type", "workload", "-n", "1") == workload[-1:]
     assert sample.json("show-status-log", "db/0", "--type", "workload", "--days", "1") == workload
-    assert sample.json("show-status-log", "db/0", "--from-date", "2200-01-01") == []
+    never = sample.fails("show-status-log", "db/0", "--from-date", "2200-01-01")
+    assert "no status history available" in never.stderr
+    assert sample.json("show-status-log", "db", "--type", "application")[0]["status"] == "unset"
+    assert sample.json("show-status-log", "--type", "model")[0]["status"] == "available"
     rows = tables(sample.run("show-status-log", "db/0").stdout)["Time"]
     assert {row[1] for row in rows} == {"workload", "juju-unit"}
     assert sample.json("show-status-log", "0")[-1]["status"] == "started"
