@@ -87,6 +87,17 @@ enum yaml_order {
 	YAML_SORTED, /* digits by value: web/2 before web/10 */
 };
 
-/* One document in block style, ending in a newline. Control characters are escaped. */
+/* What JSON values cannot say of themselves. Keys are separated by spaces; either may be NULL. */
+struct yaml_style {
+	enum yaml_order order;
+	const char *times;        /* keys whose RFC 3339 values are timestamps, and not quoted */
+	const char *inline_lists; /* keys whose lists are written [a, b] */
+};
+
+/*
+ * One document in block style, ending in a newline. Control characters are escaped, and long text
+ * is folded where Juju folds it.
+ */
+void yaml_write_styled(struct buf *out, const json_t *value, struct yaml_style style);
 void yaml_write(struct buf *out, const json_t *value, enum yaml_order order);
 char *yaml_format(struct arena *a, const json_t *value, enum yaml_order order);

@@ -95,8 +95,11 @@ static bool parse(struct invocation *in, int argc, char **argv, bool *wants_help
 
 static bool run(struct invocation *in, struct err *e)
 {
-	if (!preview_begin(in, e) || !in->command->run(in, e))
+	if (!preview_begin(in, e) || !in->command->run(in, e)) {
+		if (e->code != ERR_USAGE && e->msg[0])
+			output_empty_if_unanswered(in);
 		return false;
+	}
 	preview_end(in);
 	return true;
 }

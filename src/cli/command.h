@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/flags.h"
-#include "base/json.h"
+#include "base/yaml.h"
 
 /* Flags that many commands take. Their values land in struct invocation. */
 enum shared_flags {
@@ -35,6 +35,7 @@ struct command {
 	unsigned shared; /* enum shared_flags */
 	/* Separated by spaces, the default first: "tabular json yaml". Adds --format and -o. */
 	const char *formats;
+	struct yaml_style yaml; /* how output_value writes YAML */
 	const struct flag *flags;
 	size_t options_size;
 	const void *defaults; /* copied into the options; NULL means zeros */

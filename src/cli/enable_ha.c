@@ -99,6 +99,7 @@ const struct command enable_ha_commands[] = {
 			"    geas remove-machine -m controller 1 --force && geas enable-ha\n",
 		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.formats = "simple json yaml",
+		.yaml = { .inline_lists = "maintained removed added converted" },
 		.flags = enable_flags,
 		OPTIONS(struct enable_options),
 		.run = enable_ha,

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/yaml.h"
 #include "cli/text.h"
 
 #define FLUSH_AT (64 * KIB)
@@ -18,7 +17,7 @@ struct output {
 	struct buf pending;
 	int fd;      /* -1 until the file of -o is needed, so that a refused command leaves it be */
 	int failure; /* the errno of the first write that failed */
-	bool is_terminal, colored;
+	bool has_written, is_terminal, colored;
 	bool stderr_is_terminal, stderr_colored;
 	struct buf progress; /* the last message */
 	bool progress_visible;
@@ -95,6 +94,7 @@ static void write_pending(struct invocation *in)
 	open_file(in);
 	if (!out->failure && !fd_write_all(out->fd, out->pending.data, out->pending.len))
 		out->failure = errno;
+	out->has_written = true;
 	buf_clear(&out->pending);
 }
 
@@ -164,13 +164,26 @@ bool output_is_structured(const struct invocation *in)
 void output_value(struct invocation *in, const json_t *value)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	bool as_json = str_eq(in->format, "json");
-	const char *text =
-		as_json ? json_text(&a, value) : yaml_format(&a, value, YAML_AS_INSERTED);
+	SCOPED(buf_free) struct buf yaml = { 0 };
 
-	output_exact(in, text, strlen(text));
-	if (as_json)
+	if (str_eq(in->format, "json")) {
+		const char *text = json_text(&a, value);
+
+		output_exact(in, text, strlen(text));
 		output_exact(in, "\n", 1);
+		return;
+	}
+	yaml_write_styled(&yaml, value, in->command->yaml);
+	output_exact(in, yaml.data, yaml.len);
+}
+
+void output_empty_if_unanswered(struct invocation *in)
+{
+	struct output *out = in->output;
+
+	if (in->command->formats && output_is_structured(in) && out->fd == STDOUT_FILENO &&
+	    !out->has_written && out->pending.len == 0)
+		buf_puts(&out->pending, "{}\n");
 }
 
 bool output_is_terminal(const struct invocation *in)

@@ -28,6 +28,9 @@ bool output_is_structured(const struct invocation *in);
 /* As JSON if --format says so, and otherwise as YAML. */
 void output_value(struct invocation *in, const json_t *value);
 
+/* After a failure, a script that asked for JSON or YAML still gets a document, as from Juju. */
+void output_empty_if_unanswered(struct invocation *in);
+
 bool output_is_terminal(const struct invocation *in);
 /* For commands that stream. False once any write has failed. */
 MUST_USE bool output_flush(struct invocation *in, struct err *e);

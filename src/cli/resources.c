@@ -287,6 +287,7 @@ const struct command resource_commands[] = {
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "tabular json yaml",
+		.yaml = { .times = "timestamp" },
 		.flags = list_flags,
 		OPTIONS(struct resource_options),
 		.run = resources,

@@ -64,7 +64,7 @@ void table_cellf(struct table *t, const char *fmt, ...)
 	va_end(args);
 }
 
-/* Padding is owed until text follows it, so that no line ends in spaces. */
+/* As in Juju, a row whose last cell is empty ends in the padding of the cell before it. */
 static void print_row(const struct table *t, const struct table_row *row, const size_t *widths)
 {
 	size_t owed = 0;
@@ -75,7 +75,7 @@ static void print_row(const struct table *t, const struct table_row *row, const 
 		size_t before = t->right_aligned >> i & 1 ? slack : 0;
 
 		owed += before;
-		if (*cell->text) {
+		if (*cell->text || i + 1 == row->count) {
 			output_printf(t->in, "%*s", (int)owed, "");
 			output_colored(t->in, cell->color, "%s", cell->text);
 			owed = 0;

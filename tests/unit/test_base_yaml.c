@@ -114,6 +114,23 @@ TEST(output_has_jujus_layout)
 		"\"on\": \"\\e\"\nt: |\n  a\n  b\nv: \"22.04\"\nw/2: {}\nw/10:\n- 1\n- k: null\n");
 }
 
+TEST(long_text_is_folded_and_times_and_lists_take_their_style)
+{
+	const json_t *value = json(
+		"{'at':'2026-01-31T09:00:00.5Z','text':'2026-01-31T09:00:00+01:00','l':['a:1','b'],"
+		"'utc':'2026-01-31 09:00:00Z','Z':'1000-1010','_':'2026-01-31',"
+		"'m':'one two three four five six seven eight nine ten eleven twelve thirteen "
+		"fourteen fifteen'}");
+	struct buf out = { 0 };
+
+	yaml_write_styled(&out, value, (struct yaml_style){ YAML_SORTED, "at", "l" });
+	assert_string_equal(
+		buf_finish(&out, a),
+		"_: \"2026-01-31\"\nZ: 1000-1010\nat: 2026-01-31T09:00:00.5Z\nl: ['a:1', b]\n"
+		"m: one two three four five six seven eight nine ten eleven twelve thirteen fourteen\n"
+		"  fifteen\ntext: \"2026-01-31T09:00:00+01:00\"\nutc: 2026-01-31 09:00:00Z\n");
+}
+
 static const char *any_text(void)
 {
 	static const char *const pieces[] = {
@@ -180,6 +197,7 @@ int main(void)
 		CASE(nesting_and_aliases_are_bounded),
 		CASE(typed_reads_name_the_key),
 		CASE(output_has_jujus_layout),
+		CASE(long_text_is_folded_and_times_and_lists_take_their_style),
 		CASE(any_value_survives_writing),
 		CASE(any_text_is_read_or_refused_with_a_line),
 	};
