@@ -157,6 +157,14 @@ static bool address_request(const char *method, struct rpc_request *request, str
 	return err_set(e, ERR_INTERNAL, "the client knows no version of %s", method);
 }
 
+/* Juju's command ends the error of a whole call with its code, and scripts look for these two. */
+static void append_code(const char *method, struct err *e)
+{
+	if ((e->code == ERR_NOT_FOUND || e->code == ERR_UNAUTHORIZED) &&
+	    !str_after(method, "Geas."))
+		err_set(e, e->code, "%s (%s)", e->msg, err_code_name(e->code));
+}
+
 static json_t *call(struct session *s, const char *method, struct rpc_request request,
 		    struct err *e)
 {
@@ -173,8 +181,10 @@ static json_t *call(struct session *s, const char *method, struct rpc_request re
 
 	json_t *response = rpc_client_call(s->rpc, s->in->arena, &request, e);
 
-	if (!response)
+	if (!response) {
 		controller_explain_failure(s->target.controller, s->login, method, e);
+		append_code(method, e);
+	}
 	if (s->in->dry_run)
 		preview_collect(s->in, response);
 	if (s->showing_notice)
