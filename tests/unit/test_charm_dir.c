@@ -18,7 +18,7 @@ static void install(struct strings *paths, const char *version, const char *word
 	}
 	const char *archive = arena_printf(a, "%s.charm", version);
 	expect_ok(charm_pack(version, archive, e));
-	expect_ok(charm_dir_update(a, "charm", archive, paths, e));
+	expect_ok(charm_dir_update(a, "charm", archive, "local:tiny-7", paths, e));
 }
 
 static struct strings names_in(const char *directory)
@@ -36,7 +36,8 @@ TEST(only_what_the_old_archive_brought_is_deleted)
 	put_file("charm/shared/own", "state");
 	install(&paths, "new", "metadata.yaml added");
 
-	expect_strings(names_in("charm"), ".unit-state.db added metadata.yaml shared");
+	expect_strings(names_in("charm"),
+		       ".juju-charm .unit-state.db added metadata.yaml revision shared");
 	expect_strings(names_in("charm/shared"), "own");
 	assert_string_equal(content_of("charm/metadata.yaml"), "new");
 }

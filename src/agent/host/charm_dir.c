@@ -8,6 +8,9 @@
 #include "base/json.h"
 #include "spec/charm_archive.h"
 
+#define REVISION_FILE "revision"
+#define URL_FILE ".juju-charm"
+
 /* The directory that holds `path`, or -1 if the way there leads through a link or a file. */
 static int open_parent(int root, const char *path)
 {
@@ -73,7 +76,34 @@ static bool sync_paths(int root, struct strings paths, struct err *e)
 	return fsync(root) == 0 || err_errno(e, "cannot write the charm's directory");
 }
 
-bool charm_dir_update(struct arena *a, const char *directory, const char *archive,
+static bool write_text(struct arena *a, const char *directory, const char *name, const char *text,
+		       struct err *e)
+{
+	return file_replace(path_join(a, directory, name), text, strlen(text), 0644, SURVIVES_CRASH,
+			    e);
+}
+
+/* The URL goes last, so that it vouches for both. */
+static bool write_url(struct arena *a, const char *directory, const char *url,
+		      struct strings *written, struct err *e)
+{
+	const char *dash = strrchr(url, '-');
+
+	strings_add(a, written, REVISION_FILE);
+	strings_add(a, written, URL_FILE);
+	return write_text(a, directory, REVISION_FILE, dash ? dash + 1 : "0", e) &&
+	       write_text(a, directory, URL_FILE, arena_printf(a, "%s\n", url), e);
+}
+
+static int open_root(const char *directory, struct err *e)
+{
+	int root = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (root < 0)
+		err_errno(e, "cannot open %s", directory);
+	return root;
+}
+
+bool charm_dir_update(struct arena *a, const char *directory, const char *archive, const char *url,
 		      struct strings *paths, struct err *e)
 {
 	struct strings old_paths = *paths;
@@ -81,9 +111,25 @@ bool charm_dir_update(struct arena *a, const char *directory, const char *archiv
 	if (!charm_unpack(a, archive, directory, paths, e))
 		return false;
 
-	SCOPED(fd_close) int root = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (root < 0)
-		return err_errno(e, "cannot open %s", directory);
-	return remove_obsolete(root, old_paths, *paths, e) && sync_paths(root, *paths, e) &&
+	struct strings written = { 0 };
+	for (size_t i = 0; i < paths->count; i++)
+		strings_add(a, &written, paths->items[i]);
+
+	SCOPED(fd_close) int root = open_root(directory, e);
+	return root >= 0 && remove_obsolete(root, old_paths, *paths, e) &&
+	       write_url(a, directory, url, &written, e) && sync_paths(root, written, e) &&
 	       dir_sync(path_parent(a, directory), e);
+}
+
+bool charm_dir_ensure_url(const char *directory, const char *url, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *named = file_read(&a, path_join(&a, directory, URL_FILE), MIB, NULL, e);
+	if (named && str_eq(str_trim(&a, named), url))
+		return true;
+
+	struct strings written = { 0 };
+	SCOPED(fd_close) int root = open_root(directory, e);
+	return root >= 0 && write_url(&a, directory, url, &written, e) &&
+	       sync_paths(root, written, e);
 }

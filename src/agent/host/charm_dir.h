@@ -10,4 +10,10 @@
  * to repeat, and on any thread.
  */
 MUST_USE bool charm_dir_update(struct arena *a, const char *directory, const char *archive,
-			       struct strings *paths, struct err *e);
+			       const char *url, struct strings *paths, struct err *e);
+
+/*
+ * Writes `revision` and `.juju-charm` as an update does, unless they name this charm already.
+ * Charms take a new mtime of `.juju-charm` for a refresh.
+ */
+MUST_USE bool charm_dir_ensure_url(const char *directory, const char *url, struct err *e);

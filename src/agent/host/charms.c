@@ -9,6 +9,7 @@
 #include "agent/host/addresses.h"
 #include "agent/host/charm_dir.h"
 #include "agent/host/layout.h"
+#include "agent/host/logs.h"
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/file.h"
@@ -91,7 +92,8 @@ static bool install(struct charm_job *job, const char *archive, struct err *e)
 	if (!layout_prepare_unit(unit, e) || !unit_file_load(a, unit, UNIT_MANIFEST, &previous, e))
 		return false;
 	struct strings paths = json_to_strings(a, json_object_get(previous, "paths"));
-	if (!charm_dir_update(a, unit_path(a, unit, UNIT_CHARM), archive, &paths, e))
+	if (!charm_dir_update(a, unit_path(a, unit, UNIT_CHARM), archive, job->request.url, &paths,
+			      e))
 		return false;
 
 	json_t *manifest = json_keep(a, json_object());
@@ -245,6 +247,27 @@ void charms_prune(struct charms *charms)
 	for (size_t i = 0; i < cached.count; i++)
 		if (!strings_contain(installed, cached.items[i]))
 			unlink(path_join(&a, CHARM_CACHE_DIR, cached.items[i]));
+}
+
+void charms_name_installed(void)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings units = layout_units(&a);
+
+	for (size_t i = 0; i < units.count; i++) {
+		const char *unit = units.items[i];
+		json_t *state = NULL;
+		struct err e;
+
+		/* The core reports a state that cannot be read, and finishes an unpacking. */
+		if (!unit_file_load(&a, unit, UNIT_STATE, &state, &e) ||
+		    json_get_bool(state, "unpacking"))
+			continue;
+
+		const char *url = json_get_text(state, "charm-url");
+		if (url && !charm_dir_ensure_url(unit_path(&a, unit, UNIT_CHARM), url, &e))
+			log_write(LOG_ERROR, AGENT_MODULE, "the charm of %s: %s", unit, e.msg);
+	}
 }
 
 void charms_stop(struct charms *charms)
