@@ -23,6 +23,7 @@ struct hook_facts {
 	const char *machine;
 	const char *address;
 	const char *hostname;
+	const char *zone; /* NULL if the machine has none */
 	const char *model_name;
 	const char *model_uuid;
 	const json_t *model_config;

@@ -30,10 +30,12 @@ static const char *describe_hardware(struct arena *a, const json_t *hardware)
 {
 	long long cores = json_get_int(hardware, "cpu-cores");
 	long long memory = json_get_int(hardware, "mem");
+	const char *zone = json_get_text(hardware, "availability-zone");
 
-	return arena_printf(a, "arch=%s%s%s", version_architecture(),
+	return arena_printf(a, "arch=%s%s%s%s", version_architecture(),
 			    cores > 0 ? arena_printf(a, " cores=%lld", cores) : "",
-			    memory > 0 ? arena_printf(a, " mem=%lldM", memory) : "");
+			    memory > 0 ? arena_printf(a, " mem=%lldM", memory) : "",
+			    str_empty(zone) ? "" : arena_printf(a, " availability-zone=%s", zone));
 }
 
 bool manual_read_request(struct call *c, struct machine_request *request, struct err *e)

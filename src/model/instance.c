@@ -2,6 +2,7 @@
 
 #include "model/container.h"
 #include "model/machine.h"
+#include "model/machine_zone.h"
 #include "model/status.h"
 #include "model/wait.h"
 #include "spec/cloud.h"
@@ -55,7 +56,8 @@ void instance_created(struct txn *tx, int64_t id, struct instance_details detail
 	sql_exec(tx,
 		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?"
 		 " WHERE id = ?",
-		 details.id, details.hostname, details.address, details.hardware, id);
+		 details.id, details.hostname, details.address,
+		 machine_hardware_with_zone(tx, machine_get(tx, id), details.hardware), id);
 	show(tx, id, "running", "Running");
 }
 

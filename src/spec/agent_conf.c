@@ -1,6 +1,7 @@
 #include "spec/agent_conf.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #define FORMAT 1
 #define SIZE_LIMIT MIB
 #define LOG_READER "ubuntu"
+#define LOG_GROUP "adm"
 
 static const struct field identity_fields[] = {
 	{ "controller-uuid", AT(struct agent_identity, controller_uuid), .required = true },
@@ -38,8 +40,8 @@ char *agent_log_path(struct arena *a, const char *tag)
 	return arena_printf(a, JUJU_LOG_DIR "/%s.log", tag);
 }
 
-/* A static program has no name service, and Geas makes this user in the file. */
-static bool find_reader_group(gid_t *group)
+/* A static program has no name service, so these two read the files. */
+static bool find_reader(gid_t *own_group)
 {
 	FILE *users = fopen("/etc/passwd", "re");
 	if (!users)
@@ -49,9 +51,36 @@ static bool find_reader_group(gid_t *group)
 	while ((user = fgetpwent(users)) && !str_eq(user->pw_name, LOG_READER))
 		continue;
 	if (user)
-		*group = user->pw_gid;
+		*own_group = user->pw_gid;
 	fclose(users);
 	return user != NULL;
+}
+
+static bool find_log_group(gid_t *id, bool *has_reader)
+{
+	FILE *groups = fopen("/etc/group", "re");
+	if (!groups)
+		return false;
+
+	const struct group *group;
+	while ((group = fgetgrent(groups)) && !str_eq(group->gr_name, LOG_GROUP))
+		continue;
+	if (group) {
+		*id = group->gr_gid;
+		for (char **member = group->gr_mem; *member; member++)
+			*has_reader |= str_eq(*member, LOG_READER);
+	}
+	fclose(groups);
+	return group != NULL;
+}
+
+/* The user that 3.6.100 made is not in the logs' group, and must go on reading them. */
+static bool find_reader_group(gid_t *group)
+{
+	bool has_reader = false;
+	bool found = find_log_group(group, &has_reader);
+
+	return has_reader || find_reader(group) || found;
 }
 
 int agent_log_open(const char *path)

@@ -37,6 +37,7 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 		.machine = json_get_or(machine, "name", ""),
 		.address = json_get_or(machine, "address", ""),
 		.hostname = json_get_or(machine, "hostname", ""),
+		.zone = json_get_text(machine, "zone"),
 		.model_name = json_get_or(machine, "model-name", ""),
 		.model_uuid = json_get_or(machine, "model-uuid", ""),
 		.model_config = context_hold(c, json_object_get(machine, "model-config")),

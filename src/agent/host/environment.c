@@ -60,10 +60,10 @@ static void set_model(struct environment *env, const struct hook_facts *facts)
 	set(env, "JUJU_MODEL_NAME", facts->model_name);
 	set(env, "JUJU_MODEL_UUID", facts->model_uuid);
 	set(env, "JUJU_MACHINE_ID", facts->machine);
-	set(env, "JUJU_AVAILABILITY_ZONE", "");
+	set(env, "JUJU_AVAILABILITY_ZONE", facts->zone);
 	set(env, "JUJU_SLA", "unsupported");
-	set(env, "JUJU_METER_STATUS", "");
-	set(env, "JUJU_METER_INFO", "");
+	set(env, "JUJU_METER_STATUS", "AMBER");
+	set(env, "JUJU_METER_INFO", "not set");
 	set(env, "CLOUD_API_VERSION", "");
 	for (size_t i = 0; i < COUNT_OF(proxies); i++) {
 		const char *key = arena_printf(env->arena, "juju-%s", proxies[i].key);

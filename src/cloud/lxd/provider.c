@@ -29,6 +29,7 @@ static char *hardware_of(struct arena *a, const json_t *instance)
 {
 	const json_t *config = json_object_get(instance, "expanded_config");
 	const char *memory = json_get_or(config, "limits.memory", "");
+	const char *member = json_get_text(instance, "location");
 	SCOPED(buf_free) struct buf text = { 0 };
 	int64_t cores = 0;
 
@@ -37,6 +38,9 @@ static char *hardware_of(struct arena *a, const json_t *instance)
 		buf_printf(&text, " cores=%lld", (long long)cores);
 	if (str_ends_with(memory, "MiB") || str_ends_with(memory, "GiB"))
 		buf_printf(&text, " mem=%.*s", (int)(strlen(memory) - strlen("iB")), memory);
+	/* Outside a cluster, LXD calls the location "none". */
+	if (!str_empty(member) && !str_eq(member, "none"))
+		buf_printf(&text, " availability-zone=%s", member);
 	buf_puts(&text, " virt-type=container");
 	return buf_finish(&text, a);
 }

@@ -4,6 +4,7 @@
 #include "controller/push/draft.h"
 #include "model/cluster.h"
 #include "model/instance.h"
+#include "model/machine_zone.h"
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -31,6 +32,7 @@ static void describe_machine(struct draft *draft)
 	json_put_text(document, "life", row_text(machine, "life"));
 	json_put_text(document, "address", row_text(machine, "address"));
 	json_put_text(document, "hostname", row_text(machine, "hostname"));
+	json_put_nonempty(document, "zone", machine_zone(draft->tx, machine));
 	json_object_set(document, "host-keys", row_json(draft->tx->arena, machine, "host_keys"));
 	if (instance_awaits_profile(instance_get(draft->tx, row_id(draft->machine))))
 		json_put_bool(document, "awaiting-profile", true);
@@ -46,7 +48,7 @@ static void describe_machine(struct draft *draft)
 
 static const struct trigger machine_triggers[] = {
 	{ "instance", "id", "charm_profile applied_profile" },
-	{ "machine", "id", "life address hostname host_keys" },
+	{ "machine", "id", "life address hostname host_keys hardware" },
 	{ "manual_host", "id", "leaving" },
 	{ "controller_node", "id", "voting wanted",
 	  .fan_out = "SELECT id FROM machine WHERE ? > 0" },
