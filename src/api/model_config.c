@@ -3,6 +3,7 @@
 #include "model/model_config.h"
 
 #include "api/facades.h"
+#include "api/warnings.h"
 #include "model/model.h"
 #include "model/storage.h"
 
@@ -39,8 +40,7 @@ static bool set(struct call *c, struct err *e)
 
 	if (!model_config_set(c->tx, c->model, p->config, warnings, e))
 		return false;
-	if (json_array_size(warnings))
-		json_object_set(c->result, "warnings", warnings);
+	call_warn(c, c->model, warnings);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include "model/model_defaults.h"
 
 #include "api/facades.h"
+#include "api/warnings.h"
 #include "model/cloud.h"
 #include "model/model.h"
 #include "model/model_config.h"
@@ -73,8 +74,7 @@ static bool change_defaults(struct call *c, struct err *e)
 		json_put(values, p->keys.items[i], json_null());
 	if (!cloud || !model_defaults_set(c->tx, cloud, str_or(p->region, ""), values, warnings, e))
 		return false;
-	if (json_array_size(warnings))
-		json_object_set(c->result, "warnings", warnings);
+	call_warn(c, model_get(c->tx, controller_model_id(c->tx)), warnings);
 	return true;
 }
 

@@ -5,6 +5,7 @@
 #include "cli/model_settings.h"
 #include "cli/session.h"
 #include "cli/table.h"
+#include "spec/user_data.h"
 
 /* Juju capitalises the two keys in JSON, and clients rely on it. */
 static void print_structured(struct invocation *in, const json_t *config, struct strings keys)
@@ -24,33 +25,28 @@ static void print_structured(struct invocation *in, const json_t *config, struct
 	output_value(in, listing);
 }
 
+/* Juju's table has none of these. Each can still be asked for. */
+static const char *const unlisted[] = { "authorized-keys", "name", "type", "uuid" };
+
 static void print_table(struct invocation *in, const json_t *config, struct strings keys)
 {
 	struct table t = table_new(in, "Attribute|From|Value");
 
 	for (size_t i = 0; i < keys.count; i++) {
 		const json_t *setting = json_object_get(config, keys.items[i]);
+		const json_t *value = json_object_get(setting, "value");
 
+		if (str_index(unlisted, COUNT_OF(unlisted), keys.items[i]) >= 0)
+			continue;
 		table_row(&t);
 		table_cell(&t, keys.items[i]);
 		table_cell(&t, json_get_text(setting, "source"));
-		table_cell(&t,
-			   str_or(model_setting_text(in->arena, json_object_get(setting, "value")),
-				  "\"\""));
+		if (str_eq(keys.items[i], USER_DATA_KEY) && json_string_length(value))
+			table_cell(&t, "<value set, see geas model-config " USER_DATA_KEY ">");
+		else
+			table_cell(&t, setting_cell(in->arena, value));
 	}
 	table_print(&t);
-}
-
-static void print_bare(struct invocation *in, const json_t *value)
-{
-	const char *text = model_setting_text(in->arena, value);
-
-	/* As Juju spells them here, and only here. */
-	if (json_is_boolean(value))
-		text = json_is_true(value) ? "True" : "False";
-	output_exact(in, text, strlen(text));
-	if (*text)
-		output_exact(in, "\n", 1);
 }
 
 static bool show(struct invocation *in, struct strings wanted, struct err *e)
@@ -64,14 +60,15 @@ static bool show(struct invocation *in, struct strings wanted, struct err *e)
 	if (!response)
 		return false;
 	if (wanted.count && !setting)
-		return err_set(e, ERR_NOT_FOUND, "key \"%s\" not found in model \"%s\"%s",
+		return err_set(e, ERR_NOT_FOUND,
+			       "\"%s\" is not a key of the currently targeted model: \"%s\"%s",
 			       wanted.items[0], s->target.model,
 			       suggest_hint(in->arena, wanted.items[0], all));
 
 	if (output_is_structured(in))
 		print_structured(in, config, setting ? wanted : all);
 	else if (setting)
-		print_bare(in, json_object_get(setting, "value"));
+		setting_print(in, json_object_get(setting, "value"));
 	else
 		print_table(in, config, all);
 	return true;
@@ -88,6 +85,8 @@ static bool change(struct invocation *in, json_t *values, struct err *e)
 	const json_t *response =
 		session_call(s, "ModelConfig.ModelSet", json_pack("{s:O}", "config", values), e);
 
+	if (!response && str_after(e->msg, "agent-version"))
+		return model_settings_check_version(values, e);
 	result_warn(in, response);
 	return response != NULL;
 }
@@ -119,8 +118,8 @@ const struct command model_config_commands[] = {
 		.usage = "[<key> | <key>=<value> ...]",
 		.summary = "Show, set or reset a model's settings.",
 		.help = "With no key it lists every setting, and with one it prints that value alone.\n"
-			"A key that Geas does not know is kept, with a warning. All changes are made\n"
-			"together, or none is.\n"
+			"A key that Geas does not know or has not built is kept, with a warning. All\n"
+			"changes are made together, or none is.\n"
 			"\n"
 			"Examples:\n"
 			"    geas model-config update-status-hook-interval=30s\n"

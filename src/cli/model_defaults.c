@@ -1,11 +1,13 @@
 /* model-defaults: the settings that new models start with. */
 
 #include "base/suggest.h"
+#include "cli/cloud_scope.h"
 #include "cli/families.h"
 #include "cli/model_settings.h"
 #include "cli/session.h"
 #include "cli/table.h"
 #include "spec/names.h"
+#include "spec/setting.h"
 
 struct defaults_options {
 	struct model_settings_options settings;
@@ -28,23 +30,24 @@ static bool choose_place(struct session *s, struct place *place, struct err *e)
 	    options->cloud)
 		return err_set(e, ERR_USAGE,
 			       "give the cloud once: --cloud, or --region CLOUD/REGION");
-	if (cloud) {
-		place->cloud_tag = tag_format(a, TAG_CLOUD, cloud);
-		return true;
-	}
 
-	const json_t *response = session_call(s, "Cloud.Clouds", NULL, e);
-	struct strings tags = json_sorted_keys(a, json_object_get(response, "clouds"));
-	if (!response)
+	const json_t *clouds = controller_clouds_fetch(s, e);
+	struct strings names = json_sorted_keys(a, clouds);
+	if (!clouds)
 		return false;
-	if (tags.count == 1) {
-		place->cloud_tag = tags.items[0];
-		return true;
-	}
-	for (size_t i = 0; i < tags.count; i++)
-		tags.items[i] = str_or(str_after(tags.items[i], "cloud-"), tags.items[i]);
-	return err_set(e, ERR_USAGE, "the controller has several clouds; choose with --cloud: %s",
-		       strings_join(a, tags, ", "));
+	if (!cloud && names.count > 1)
+		return err_set(e, ERR_NOT_VALID,
+			       "the controller has several clouds; choose with --cloud: %s",
+			       strings_join(a, names, ", "));
+	cloud = str_or(cloud, names.count ? names.items[0] : "");
+	place->cloud_tag = tag_format(a, TAG_CLOUD, cloud);
+
+	const json_t *definition = json_object_get(clouds, cloud);
+	if (!definition)
+		return err_set(e, ERR_NOT_FOUND, "cloud \"%s\" not found%s", cloud,
+			       suggest_hint(a, cloud, names));
+	return !place->region || strings_contain(cloud_regions(a, definition), place->region) ||
+	       err_set(e, ERR_NOT_FOUND, "invalid region specified: \"%s\"", place->region);
 }
 
 /* {default?, controller?, regions?: [{name, value}]}, as Juju prints it. */
@@ -67,7 +70,7 @@ static json_t *describe(const json_t *levels, const char *only_region)
 
 static void value_cell(struct table *t, const json_t *value)
 {
-	table_cell(t, value ? str_or(model_setting_text(t->in->arena, value), "\"\"") : "-");
+	table_cell(t, value ? str_or(setting_text(t->in->arena, value), "\"\"") : "-");
 }
 
 static void print_table(struct invocation *in, const json_t *listing)
@@ -100,13 +103,23 @@ static bool show(struct session *s, struct place place, const char *wanted, stru
 
 	if (!result)
 		return false;
-	if (wanted && !json_object_get(config, wanted))
-		return err_set(e, ERR_NOT_FOUND, "there are no default model values for \"%s\"%s",
-			       wanted, suggest_hint(in->arena, wanted, keys));
-	for (size_t i = 0; i < keys.count; i++)
-		if (!wanted || str_eq(wanted, keys.items[i]))
-			json_put(listing, keys.items[i],
-				 describe(json_object_get(config, keys.items[i]), place.region));
+	for (size_t i = 0; i < keys.count; i++) {
+		json_t *entry = json_keep(
+			in->arena, describe(json_object_get(config, keys.items[i]), place.region));
+
+		if ((!wanted || str_eq(wanted, keys.items[i])) &&
+		    (!place.region || json_object_get(entry, "regions")))
+			json_object_set(listing, keys.items[i], entry);
+	}
+	if (json_object_size(listing) == 0)
+		return err_set(e, ERR_NOT_FOUND, "there are no default model values%s%s%s",
+			       wanted ? arena_printf(in->arena, " for \"%s\"", wanted) : "",
+			       place.region
+				       ? arena_printf(in->arena, " in region \"%s\"", place.region)
+				       : "",
+			       wanted && !json_object_get(config, wanted)
+				       ? suggest_hint(in->arena, wanted, keys)
+				       : "");
 	if (output_is_structured(in))
 		output_value(in, listing);
 	else
@@ -150,7 +163,8 @@ static bool model_defaults(struct invocation *in, struct err *e)
 	struct model_settings request;
 	struct place place = { 0 };
 
-	if (!model_settings_read(in, &options->settings, &request, e))
+	if (!model_settings_read(in, &options->settings, &request, e) ||
+	    !model_settings_check_version(request.values, e))
 		return false;
 
 	struct session *s = session_open_controller(in, NULL, e);

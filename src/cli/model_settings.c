@@ -1,15 +1,67 @@
 #include "cli/model_settings.h"
 
+#include "cli/output.h"
 #include "cli/settings.h"
+#include "spec/setting.h"
 
 static const char *const read_only_keys[] = { "agent-version", "charmhub-url", "name", "type",
 					      "uuid" };
 
-const char *model_setting_text(struct arena *a, const json_t *value)
+const char *setting_cell(struct arena *a, const json_t *value)
 {
-	if (!value || json_is_null(value))
-		return "";
-	return json_is_string(value) ? json_string_value(value) : json_text(a, value);
+	const char *text = str_trim(a, yaml_format(a, value, YAML_SORTED));
+
+	return strchr(text, '\n') || json_is_array(value) ? json_text(a, value) : text;
+}
+
+void setting_print(struct invocation *in, const json_t *value)
+{
+	const char *text = setting_text(in->arena, value);
+
+	if (json_is_object(value) || json_is_array(value)) {
+		output_value(in, value);
+		return;
+	}
+	/* As Juju spells them here, and only here. */
+	if (json_is_boolean(value))
+		text = json_is_true(value) ? "True" : "False";
+	output_exact(in, text, strlen(text));
+	if (*text)
+		output_exact(in, "\n", 1);
+}
+
+bool model_settings_check_version(const json_t *values, struct err *e)
+{
+	return !json_object_get(values, "agent-version") ||
+	       err_set(e, ERR_NOT_VALID, "\"agent-version\" must be set via \"upgrade-model\"");
+}
+
+static bool check_reset(const char *key, const json_t *given, struct err *e)
+{
+	if (strchr(key, '='))
+		return err_set(e, ERR_USAGE,
+			       "--reset accepts a comma delimited set of keys \"a,b,c\", received:"
+			       " \"%s\"",
+			       key);
+	if (str_eq(key, "agent-version"))
+		return err_set(e, ERR_USAGE, "\"%s\" cannot be reset", key);
+	return !json_object_get(given, key) ||
+	       err_set(e, ERR_USAGE, "cannot set and reset key \"%s\" simultaneously", key);
+}
+
+static bool refuse_mixture(struct arena *a, const struct model_settings_options *options, bool sets,
+			   struct err *e)
+{
+	struct strings actions = { 0 };
+
+	if (options->files.count)
+		strings_add(a, &actions, "use --file flag");
+	if (options->reset.count)
+		strings_add(a, &actions, "use --reset flag");
+	if (sets)
+		strings_add(a, &actions, "get value");
+	return err_set(e, ERR_USAGE, "cannot %s and %s simultaneously",
+		       strings_join(a, actions, ", "), sets ? "set key=value pairs" : "get value");
 }
 
 /* A file may be model-config's own listing, in either format. */
@@ -43,11 +95,8 @@ static json_t *gather_values(struct invocation *in, const struct model_settings_
 	}
 	json_object_update(values, given);
 	for (size_t i = 0; i < reset.count; i++) {
-		if (json_object_get(given, reset.items[i])) {
-			err_set(e, ERR_USAGE, "cannot set and reset key \"%s\" simultaneously",
-				reset.items[i]);
+		if (!check_reset(reset.items[i], given, e))
 			return NULL;
-		}
 		json_put(values, reset.items[i], json_null());
 	}
 	for (size_t i = 0; options->ignore_read_only && i < COUNT_OF(read_only_keys); i++)
@@ -70,9 +119,7 @@ bool model_settings_read(struct invocation *in, const struct model_settings_opti
 		return keys.count <= 1 ||
 		       err_set(e, ERR_USAGE, "cannot specify multiple keys to get");
 	if (request->key)
-		return err_set(
-			e, ERR_USAGE,
-			"cannot get and set values simultaneously: \"%s\" has no =", request->key);
+		return refuse_mixture(in->arena, options, pairs.count > 0, e);
 	request->values = gather_values(in, options, pairs, e);
 	return request->values != NULL;
 }

@@ -1,4 +1,4 @@
-/* The arguments that model-config and model-defaults share. */
+/* The arguments and output that model-config, model-defaults and controller-config share. */
 #pragma once
 
 #include "cli/command.h"
@@ -17,5 +17,10 @@ MUST_USE bool model_settings_read(struct invocation *in,
 				  const struct model_settings_options *options,
 				  struct model_settings *request, struct err *e);
 
-/* A value as people would type it; "" for none. */
-const char *model_setting_text(struct arena *a, const json_t *value);
+/* Refuses to set a key that only another command changes. */
+MUST_USE bool model_settings_check_version(const json_t *values, struct err *e);
+
+/* A value as Juju's tables show it. */
+const char *setting_cell(struct arena *a, const json_t *value);
+/* One value alone, for a script to read. */
+void setting_print(struct invocation *in, const json_t *value);

@@ -11,6 +11,7 @@
 #include "spec/user_data.h"
 
 #define SCRIPT_PATH JUJU_LIB_DIR "/install.sh"
+#define SNAP_ASSERTIONS JUJU_LIB_DIR "/snap.assertions"
 /* On every member of a cluster too: no agent has this name. */
 #define CONTROLLER_SERVICE INSTALL_SERVICE_PREFIX "machine-0"
 #define CONTROLLER_FILE_LIMIT (64 * MIB)
@@ -112,6 +113,30 @@ static void add_proxies(struct script *s, const json_t *config)
 	}
 }
 
+static void add_snap_settings(struct script *s, const json_t *config)
+{
+	static const struct {
+		const char *key, *option;
+	} options[] = {
+		{ "snap-http-proxy", "proxy.http" },
+		{ "snap-https-proxy", "proxy.https" },
+		{ "snap-store-proxy", "proxy.store" },
+	};
+	const char *assertions = json_get_text(config, "snap-store-assertions");
+
+	if (!str_empty(assertions)) {
+		add_file(s, SNAP_ASSERTIONS, "644", assertions);
+		CALL(s, "with_snap", "ack", SNAP_ASSERTIONS);
+	}
+	for (size_t i = 0; i < COUNT_OF(options); i++) {
+		const char *value = json_get_text(config, options[i].key);
+
+		if (!str_empty(value))
+			CALL(s, "with_snap", "set", "system",
+			     arena_printf(s->arena, "%s=%s", options[i].option, value));
+	}
+}
+
 static void add_commands(struct script *s, const json_t *commands)
 {
 	JSON_EACH (command, commands)
@@ -135,12 +160,17 @@ static void add_preparation(struct script *s, const json_t *config, const struct
 	add_proxies(s, config);
 	if (!str_empty(mirror))
 		CALL(s, "use_apt_mirror", mirror);
+	add_snap_settings(s, config);
 	if (json_object_size(data->others))
 		CALL(s, "warn_unapplied", strings_join(a, json_sorted_keys(a, data->others), ", "),
 		     cloud_init_has_config ? "true" : "false");
 	if (json_array_size(data->before) || data->packages.count || json_array_size(data->after))
 		buf_puts(&s->text, "await_network\n");
 	add_commands(s, data->before);
+	if (json_get_bool(config, "enable-os-refresh-update"))
+		CALL(s, "maintain_packages", "enable-os-refresh-update", "update");
+	if (json_get_bool(config, "enable-os-upgrade"))
+		CALL(s, "maintain_packages", "enable-os-upgrade", "upgrade");
 	if (data->packages.count)
 		add_call(s, "install_packages", data->packages);
 	add_commands(s, data->after);

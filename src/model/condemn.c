@@ -3,6 +3,8 @@
 #include "model/application.h"
 #include "model/machine.h"
 #include "model/manual_host.h"
+#include "model/model.h"
+#include "model/model_config.h"
 #include "model/scope.h"
 #include "model/storage.h"
 #include "model/subordinate.h"
@@ -92,11 +94,24 @@ void condemn_application(struct txn *tx, const struct row *application,
 			condemn_relation(tx, relation, request);
 }
 
+/* As in Juju, this does not outlive the model, nor reach manual hosts. */
+static bool is_spared_by_model(struct txn *tx, const struct row *machine)
+{
+	int64_t model_id = row_int(machine, "model_id");
+
+	return str_eq(model_setting(tx, model_id, "provisioner-harvest-mode"), "none") &&
+	       is_alive(model_get(tx, model_id)) && is_alive(controller_get(tx)) &&
+	       !manual_host_get(tx, row_id(machine));
+}
+
 void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 			     const struct removal_request *request, const char *reason)
 {
-	bool keep = request->keep_instance && is_alive(machine);
+	struct removal_request harvest = *request;
 
+	harvest.keep_instance |= is_spared_by_model(tx, machine);
+
+	bool keep = harvest.keep_instance && is_alive(machine);
 	if (keep)
 		sql_exec(tx, "UPDATE machine SET keep_instance = 1 WHERE id = ?", row_id(machine));
 	if (keep || row_int(machine, "keep_instance"))
@@ -104,7 +119,7 @@ void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 	else if (manual_host_get(tx, row_id(machine)))
 		reason = "Geas leaves the host, which keeps running";
 	mark(tx, &machines, machine, request, reason);
-	condemn_storage_on_machine(tx, machine, request);
+	condemn_storage_on_machine(tx, machine, &harvest);
 }
 
 static void condemn_with_units(struct txn *tx, const struct row *machine,

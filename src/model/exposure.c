@@ -1,9 +1,8 @@
 #include "model/exposure.h"
 
-#include <arpa/inet.h>
-
 #include "base/fields.h"
 #include "model/entity.h"
+#include "spec/cidr.h"
 
 #define ONLY_SPACE "alpha"
 #define SPACES_KEY "expose-to-spaces"
@@ -18,19 +17,6 @@ static const struct field audience_fields[] = {
 	{ CIDRS_KEY, AT(struct audience, cidrs) },
 	{ 0 },
 };
-
-static bool cidr_valid(struct arena *a, const char *cidr)
-{
-	const char *address, *length;
-	struct in6_addr parsed;
-	int64_t bits;
-
-	if (!str_cut(a, cidr, '/', &address, &length) || strpbrk(length, "+-") ||
-	    !str_to_int(length, &bits))
-		return false;
-	return (inet_pton(AF_INET, address, &parsed) == 1 && bits <= 32) ||
-	       (inet_pton(AF_INET6, address, &parsed) == 1 && bits <= 128);
-}
 
 static bool check_audience(struct arena *a, const struct audience *audience, struct err *e)
 {

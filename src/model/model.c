@@ -3,7 +3,6 @@
 #include "model/agent_binary.h"
 #include "model/cloud.h"
 #include "model/model_config.h"
-#include "model/model_defaults.h"
 #include "model/profile.h"
 #include "model/user.h"
 #include "model/wait.h"
@@ -51,9 +50,8 @@ bool model_is_local(const struct row *model)
 
 bool model_runs_any_base(struct txn *tx, const struct row *model)
 {
-	return model_is_local(model) ||
-	       (row_is(model, "cloud_type", "lxd") &&
-		!str_empty(json_get_text(model_config(tx, model), "lxd-image")));
+	return model_is_local(model) || (row_is(model, "cloud_type", "lxd") &&
+					 !str_empty(model_setting(tx, row_id(model), "lxd-image")));
 }
 
 bool model_check_alive(const struct row *model, struct err *e)
@@ -130,10 +128,8 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 
 	const struct row *model = model_get(tx, id);
 	struct cloud_spec cloud = cloud_spec_of(tx, tx->arena, model);
-	json_t *config = model_defaults_for(tx, model);
-	json_object_update(config, request->config);
 	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e) ||
-	    !model_config_set(tx, model, config, warnings, e))
+	    !model_config_begin(tx, model, request->config, warnings, e))
 		return NULL;
 	if (!request->is_controller)
 		profile_add(tx, model);
@@ -152,7 +148,7 @@ bool model_set_constraints(struct txn *tx, const struct row *model, const json_t
 
 const char *model_default_base(struct txn *tx, const struct row *model)
 {
-	const char *configured = json_get_text(model_config(tx, model), "default-base");
+	const char *configured = model_setting(tx, row_id(model), "default-base");
 	return str_or(configured, row_text(controller_get(tx), "base"));
 }
 

@@ -2,150 +2,97 @@
 
 #include "base/clock.h"
 #include "base/suggest.h"
-#include "model/model.h"
+#include "model/egress.h"
 #include "model/model_defaults.h"
-#include "spec/logging_config.h"
+#include "spec/controller_keys.h"
+#include "spec/model_keys.h"
 #include "spec/os_base.h"
-#include "spec/user_data.h"
-
-enum key_type {
-	KEY_TEXT,
-	KEY_BOOL,
-	KEY_INTERVAL,
-	KEY_BASE,
-	KEY_LOGGING,
-	KEY_NETWORKING,
-	KEY_USER_DATA,
-};
-
-struct key {
-	const char *name;
-	const char *fallback; /* as a user would type it */
-	enum key_type type;
-	bool for_agents;
-};
-
-#define NO_PROXY "127.0.0.1,localhost,::1"
-
-static const struct key keys[] = {
-	{ "agent-metadata-key", "" },
-	{ "agent-metadata-url", "" },
-	{ "agent-stream", "released" },
-	{ "agent-upgrade-timeout", "40s", KEY_INTERVAL },
-	{ "apt-ftp-proxy", "", .for_agents = true },
-	{ "apt-http-proxy", "", .for_agents = true },
-	{ "apt-https-proxy", "", .for_agents = true },
-	{ "apt-mirror", "", .for_agents = true },
-	{ "apt-no-proxy", "", .for_agents = true },
-	{ "authorized-keys", "", .for_agents = true },
-	{ "automatically-retry-hooks", "true", KEY_BOOL, .for_agents = true },
-	{ "charmhub-url", "https://api.charmhub.io" },
-	{ USER_DATA_KEY, "", KEY_USER_DATA },
-	{ "container-image-metadata-url", "" },
-	{ "container-networking-method", "provider", KEY_NETWORKING },
-	{ "default-base", "", KEY_BASE },
-	{ "disable-telemetry", "true", KEY_BOOL },
-	{ "extra-info", "" },
-	{ "ftp-proxy", "", .for_agents = true },
-	{ "http-proxy", "", .for_agents = true },
-	{ "https-proxy", "", .for_agents = true },
-	{ "image-metadata-url", "" },
-	{ "juju-ftp-proxy", "", .for_agents = true },
-	{ "juju-http-proxy", "", .for_agents = true },
-	{ "juju-https-proxy", "", .for_agents = true },
-	{ "juju-no-proxy", NO_PROXY, .for_agents = true },
-	{ "logging-config", "<root>=INFO", KEY_LOGGING, .for_agents = true },
-	{ "lxd-image", "" },
-	{ "maas-image", "" },
-	{ "mode", "requires-prompts" },
-	{ "max-unused-file-age", "1h", KEY_INTERVAL },
-	{ "no-proxy", NO_PROXY, .for_agents = true },
-	{ "storage-default-block-source", "" },
-	{ "storage-default-filesystem-source", "" },
-	{ "test-mode", "false", KEY_BOOL },
-	{ "update-status-hook-interval", "5m", KEY_INTERVAL, .for_agents = true },
-};
 
 /* Keys that show a column of the model's row, and cannot be set. */
 static const struct {
 	const char *name;
 	const char *column;
-} fixed_keys[] = {
+} row_keys[] = {
 	{ "name", "name" },
 	{ "uuid", "uuid" },
 	{ "type", "cloud_type" },
 	{ "agent-version", "agent_version" },
 };
 
-static const struct key *key_named(const char *name)
+static const char *column_of(const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		if (str_eq(keys[i].name, name))
-			return &keys[i];
+	for (size_t i = 0; i < COUNT_OF(row_keys); i++)
+		if (str_eq(row_keys[i].name, name))
+			return row_keys[i].column;
 	return NULL;
 }
 
-static const char *fixed_column(const char *name)
+static void put_row_keys(json_t *config, const struct row *model)
 {
-	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
-		if (str_eq(fixed_keys[i].name, name))
-			return fixed_keys[i].column;
-	return NULL;
-}
-
-static json_t *fallback_value(const struct key *key)
-{
-	if (key->type == KEY_BOOL)
-		return json_boolean(str_eq(key->fallback, "true"));
-	return json_string(key->fallback);
+	for (size_t i = 0; i < COUNT_OF(row_keys); i++)
+		json_put_text(config, row_keys[i].name, row_text(model, row_keys[i].column));
 }
 
 json_t *model_config_built_in(struct arena *a)
 {
 	json_t *config = json_keep(a, json_object());
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		json_put(config, keys[i].name, fallback_value(&keys[i]));
+	/* Juju lists an empty set of pairs as text here, and as a map on a model. */
+	for (const struct setting *key = model_keys; key->name; key++)
+		json_put(config, key->name,
+			 key->type == SETTING_PAIRS ? json_string(key->fallback)
+						    : setting_default(key));
 	return config;
 }
 
-static void put_sourced(json_t *config, const char *name, json_t *value, const char *source)
+static void series_to_base(json_t *config)
 {
-	json_put(config, name, json_pack("{s:o, s:s}", "value", value, "source", source));
+	const char *base = base_from_series(json_get_or(config, DEFAULT_SERIES_KEY, ""));
+
+	if (base && str_empty(json_get_text(config, DEFAULT_BASE_KEY)))
+		json_put(config, DEFAULT_BASE_KEY, json_sprintf("%s/stable", base));
+	json_object_del(config, DEFAULT_SERIES_KEY);
 }
 
-json_t *model_config_with_sources(struct txn *tx, const struct row *model)
+void model_config_modernise(struct arena *a, json_t *config)
 {
-	struct arena *a = tx->arena;
-	json_t *config = json_keep(a, json_object());
-	const json_t *of_cloud = model_defaults_at(tx, row_int(model, "cloud_id"), "");
-	const json_t *inherited = model_defaults_for(tx, model);
+	struct err kept_as_it_is;
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		put_sourced(config, keys[i].name, fallback_value(&keys[i]), "default");
-	JSON_EACH_KEY (name, value, row_json(a, model, "config")) {
-		const char *source = "model";
+	series_to_base(config);
+	JSON_EACH_KEY (name, value, config) {
+		const struct setting *key = setting_find(model_keys, name);
 
-		/* As in Juju, a value that equals a default is said to come from there. */
-		if (json_equal(value, json_object_get(of_cloud, name)))
-			source = "controller";
-		else if (json_equal(value, json_object_get(inherited, name)))
-			source = "region";
-		put_sourced(config, name, json_incref(value), source);
+		if (key && key->type != SETTING_TEXT)
+			json_put(config, name, setting_coerce(a, key, value, &kept_as_it_is));
 	}
-	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
-		put_sourced(config, fixed_keys[i].name,
-			    json_from_text(row_text(model, fixed_keys[i].column)), "model");
+}
+
+static json_t *own_config(struct arena *a, const struct row *model)
+{
+	json_t *config = row_json(a, model, "config");
+
+	model_config_modernise(a, config);
 	return config;
+}
+
+/* Without its risk, as every other base is held. */
+static const char *plain_base(struct arena *a, const char *base)
+{
+	struct err checked_when_set;
+
+	return str_empty(base) ? "" : str_or(base_parse(a, base, &checked_when_set), "");
 }
 
 json_t *model_config(struct txn *tx, const struct row *model)
 {
-	json_t *config = model_config_built_in(tx->arena);
+	json_t *config = own_config(tx->arena, model);
 
-	json_object_update(config, row_json(tx->arena, model, "config"));
-	for (size_t i = 0; i < COUNT_OF(fixed_keys); i++)
-		json_put_text(config, fixed_keys[i].name, row_text(model, fixed_keys[i].column));
+	for (const struct setting *key = model_keys; key->name; key++)
+		if (!key->unbuilt && !json_object_get(config, key->name))
+			json_put(config, key->name, setting_default(key));
+	json_put_text(config, DEFAULT_BASE_KEY,
+		      plain_base(tx->arena, json_get_text(config, DEFAULT_BASE_KEY)));
+	put_row_keys(config, model);
 	return config;
 }
 
@@ -154,135 +101,238 @@ json_t *model_config_for_agents(struct txn *tx, const struct row *model)
 	json_t *own = row_json(tx->arena, model, "config");
 	json_t *config = json_keep(tx->arena, json_object());
 
-	for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
-		if (!key->for_agents)
-			continue;
-
-		json_t *value = json_object_get(own, key->name);
-		json_put(config, key->name, value ? json_incref(value) : fallback_value(key));
-	}
+	for (const struct setting *key = model_keys; key->name; key++)
+		if (key->for_agents)
+			json_put(config, key->name,
+				 json_incref(json_object_get(own, key->name))
+					 ?: setting_default(key));
 	return config;
 }
 
-/* A new reference, or NULL. */
-static json_t *coerce(struct arena *a, enum key_type type, const json_t *value, struct err *e)
+const char *model_setting(struct txn *tx, int64_t model_id, const char *name)
 {
-	if (json_is_object(value) || json_is_array(value)) {
-		err_set(e, ERR_NOT_VALID, "expected a single value");
-		return NULL;
-	}
+	const struct row *model = sql_row(tx, "SELECT config FROM model WHERE id = ?", model_id);
+	json_t *own = row_json(tx->arena, model, "config");
 
-	const char *text = json_is_string(value) ? json_string_value(value) : json_text(a, value);
-	bool flag = false;
-	int64_t interval = 0;
-	struct user_data user_data;
+	series_to_base(own);
 
-	switch (type) {
-	case KEY_TEXT:
-		return json_string(text);
-	case KEY_BOOL:
-		if (str_to_bool(text, &flag))
-			return json_boolean(flag);
-		err_set(e, ERR_NOT_VALID, "expected true or false, got \"%s\"", text);
-		return NULL;
-	case KEY_INTERVAL:
-		if (!duration_parse(text, &interval, e))
-			return NULL;
-		if (interval > 0)
-			return json_string(text);
-		err_set(e, ERR_NOT_VALID, "expected a positive duration, got \"%s\"", text);
-		return NULL;
-	case KEY_NETWORKING:
-		if (str_empty(text) || str_eq(text, "provider") || str_eq(text, "local"))
-			return json_string(text);
-		err_set(e, ERR_NOT_VALID, "expected provider or local, got \"%s\"", text);
-		return NULL;
-	case KEY_USER_DATA:
-		return user_data_parse(a, text, &user_data, e) ? json_string(text) : NULL;
-	case KEY_LOGGING:
-		return logging_config_check(text, e) ? json_string(text) : NULL;
-	case KEY_BASE:
-		return json_string(str_empty(text) ? text : base_parse(a, text, e));
-	}
-	abort();
+	const char *text = json_get_text(own, name) ?: setting_find(model_keys, name)->fallback;
+	return str_eq(name, DEFAULT_BASE_KEY) ? plain_base(tx->arena, text) : text;
 }
 
-static void warn_unknown(struct arena *a, const char *name, json_t *warnings)
+int64_t model_setting_cutoff(struct txn *tx, int64_t model_id, const char *name)
 {
-	struct strings known = { 0 };
+	int64_t age = 0;
+	struct err no_limit;
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		strings_add(a, &known, keys[i].name);
-	json_push(warnings,
-		  json_sprintf("key \"%s\" is not defined in the current model configuration, so it"
-			       " is kept but has no effect%s",
-			       name, suggest_hint(a, name, known)));
+	return duration_parse(model_setting(tx, model_id, name), &age, &no_limit) && age > 0
+		       ? tx->now - age
+		       : 0;
 }
 
-static bool refuse_fixed(const char *name, struct err *e)
+/* Everything that the model shows, but for the default series. */
+static json_t *whole_config(struct arena *a, const struct row *model)
 {
-	return err_set(e, ERR_NOT_VALID, "\"%s\" cannot be changed with model-config", name);
+	json_t *config = own_config(a, model);
+
+	for (const struct setting *key = model_keys; key->name; key++)
+		if (!json_object_get(config, key->name))
+			json_put(config, key->name, setting_default(key));
+	put_row_keys(config, model);
+	return config;
+}
+
+static void put_sourced(json_t *config, const char *name, json_t *value, const char *source)
+{
+	json_put(config, name, json_pack("{s:O, s:s}", "value", value, "source", source));
+}
+
+json_t *model_config_with_sources(struct txn *tx, const struct row *model)
+{
+	struct arena *a = tx->arena;
+	int64_t cloud_id = row_int(model, "cloud_id");
+	const char *region = row_text(model, "region");
+	const json_t *values = whole_config(a, model);
+	json_t *config = json_keep(a, json_object());
+	const struct {
+		const char *source;
+		const json_t *values;
+	} levels[] = {
+		{ "default", model_config_built_in(a) },
+		{ "controller", model_defaults_at(tx, cloud_id, "") },
+		{ "region", str_empty(region) ? NULL : model_defaults_at(tx, cloud_id, region) },
+	};
+
+	/* As in Juju, a value that equals a default is said to come from there. */
+	JSON_EACH_KEY (name, value, values) {
+		const char *source = "model";
+
+		for (size_t i = 0; i < COUNT_OF(levels); i++)
+			if (json_equal(value, json_object_get(levels[i].values, name)))
+				source = levels[i].source;
+		put_sourced(config, name, value, source);
+	}
+
+	const char *series = base_to_series(plain_base(a, json_get_text(values, DEFAULT_BASE_KEY)));
+	put_sourced(config, DEFAULT_SERIES_KEY, json_keep(a, json_from_text(series)),
+		    series ? json_get_text(json_object_get(config, DEFAULT_BASE_KEY), "source")
+			   : "default");
+	return config;
+}
+
+static bool check_belongs(const char *name, struct err *e)
+{
+	if (column_of(name))
+		return err_set(e, ERR_NOT_VALID, "%s cannot be changed", name);
+	if (str_eq(name, "admin-secret") || str_eq(name, "ca-private-key"))
+		return err_set(e, ERR_NOT_VALID, "%s should never be written to the state", name);
+	return !setting_find(controller_keys, name) ||
+	       err_set(e, ERR_NOT_VALID, "cannot set controller attribute \"%s\" on a model", name);
+}
+
+static bool check_one(struct arena *a, const char *name, json_t *value, json_t *checked,
+		      json_t *warnings, struct err *e)
+{
+	const struct setting *key = setting_find(model_keys, name);
+
+	if (!key) {
+		if (!check_belongs(name, e))
+			return false;
+		json_push(warnings,
+			  json_sprintf("key \"%s\" is not defined in the current model"
+				       " configuration: possible misspelling%s",
+				       name, suggest_hint(a, name, setting_names(a, model_keys))));
+		json_object_set(checked, name, value);
+		return true;
+	}
+
+	const json_t *typed = json_put(checked, name, setting_coerce(a, key, value, e));
+	if (!typed && !(key->lenient && json_is_string(value)))
+		return false;
+	if (!typed)
+		json_object_set(checked, name, value);
+	if (!typed || !setting_check_built(a, key, typed, e))
+		json_push(warnings, json_sprintf("%s, so it is kept but has no effect", e->msg));
+	return true;
 }
 
 json_t *model_config_check(struct arena *a, const json_t *values, json_t *warnings, struct err *e)
 {
 	json_t *checked = json_keep(a, json_object());
 
-	JSON_EACH_KEY (name, value, values) {
-		const struct key *key = key_named(name);
+	JSON_EACH_KEY (name, value, values)
+		if (!json_is_null(value) && !check_one(a, name, value, checked, warnings, e))
+			return NULL;
 
-		if (fixed_column(name)) {
-			refuse_fixed(name, e);
-			return NULL;
-		}
-		if (json_is_null(value))
-			continue;
-		if (!key) {
-			warn_unknown(a, name, warnings);
-			json_object_set(checked, name, value);
-		} else if (!json_put(checked, name, coerce(a, key->type, value, e))) {
-			err_wrap(e, "%s", name);
-			return NULL;
-		}
+	const char *series = json_get_text(checked, DEFAULT_SERIES_KEY);
+	const char *base = json_get_text(checked, DEFAULT_BASE_KEY);
+	if (!str_empty(series) && base && !str_eq(base_from_series(series), plain_base(a, base))) {
+		err_set(e, ERR_NOT_VALID, "cannot set both default-series and default-base");
+		return NULL;
 	}
+	if (series && !base)
+		json_put_text(checked, DEFAULT_BASE_KEY, "");
+	series_to_base(checked);
 	return checked;
 }
 
-static bool save(struct txn *tx, const struct row *model, const json_t *config, struct err *e)
+const char *model_config_text(struct arena *a, const json_t *config, struct err *e)
 {
-	const char *text = json_canonical(tx->arena, config);
+	const char *text = json_canonical(a, config);
 
-	if (strlen(text) > MODEL_CONFIG_MAX)
-		return err_set(e, ERR_LIMIT, "a model's config is limited to %zu MiB",
-			       MODEL_CONFIG_MAX / MIB);
+	if (strlen(text) <= MODEL_CONFIG_MAX)
+		return text;
+	err_set(e, ERR_LIMIT, "a model's config is limited to %zu MiB", MODEL_CONFIG_MAX / MIB);
+	return NULL;
+}
+
+static bool save(struct txn *tx, const struct row *model, json_t *config, const json_t *changes,
+		 json_t *warnings, struct err *e)
+{
+	const char *egress = model_setting(tx, row_id(model), EGRESS_SUBNETS_KEY);
+	json_t *checked = model_config_check(tx->arena, changes, warnings, e);
+
+	if (!checked)
+		return false;
+	json_object_update(config, checked);
+
+	const char *text = model_config_text(tx->arena, config, e);
+	if (!text)
+		return false;
 	sql_exec(tx, "UPDATE model SET config = ? WHERE id = ?", text, row_id(model));
+	egress_replace(tx, row_id(model), egress, json_get_or(config, EGRESS_SUBNETS_KEY, ""));
 	return true;
+}
+
+/* Whether the value only repeats one that this release could not set. */
+static bool is_echo(const json_t *current, const char *name, const json_t *value)
+{
+	return (column_of(name) || setting_find(controller_keys, name)) &&
+	       json_equal(value, json_object_get(current, name));
+}
+
+bool model_config_begin(struct txn *tx, const struct row *model, const json_t *values,
+			json_t *warnings, struct err *e)
+{
+	struct arena *a = tx->arena;
+	json_t *config = model_defaults_for(tx, model);
+	json_t *changes = json_keep(a, json_object());
+	json_t *own = json_keep(a, json_object());
+
+	put_row_keys(own, model);
+	JSON_EACH_KEY (name, value, values)
+		if (!is_echo(own, name, value))
+			json_object_set(changes, name, value);
+
+	/* A cloud's definition is not checked when it is added, so a bad default is only left out.
+	 */
+	json_t *inherited = json_keep(a, json_object());
+	JSON_EACH_KEY (name, value, config)
+		if (!json_object_get(changes, name) &&
+		    !check_one(a, name, value, inherited, warnings, e))
+			json_push(warnings, json_sprintf("a default is left out: %s", e->msg));
+	return save(tx, model, inherited, changes, warnings, e);
+}
+
+static bool check_changeable(struct arena *a, const json_t *current, const char *name,
+			     const json_t *value, struct err *e)
+{
+	const struct setting *key = setting_find(model_keys, name);
+	const json_t *old = json_object_get(current, name);
+
+	if (!(key ? key->fixed : column_of(name) != NULL) || json_equal(old, value))
+		return true;
+	if (json_is_null(value) || str_eq(name, "agent-version"))
+		return err_set(e, ERR_NOT_VALID, "%s cannot be changed", name);
+	return err_set(e, ERR_NOT_VALID, "cannot change %s from %s to %s", name, json_text(a, old),
+		       json_text(a, value));
 }
 
 bool model_config_set(struct txn *tx, const struct row *model, const json_t *values,
 		      json_t *warnings, struct err *e)
 {
-	json_t *config = row_json(tx->arena, model, "config");
-	json_t *changes = json_keep(tx->arena, json_object());
+	struct arena *a = tx->arena;
+	json_t *config = own_config(a, model);
+	json_t *changes = json_keep(a, json_object());
+	const json_t *current = whole_config(a, model);
 	const json_t *inherited = model_defaults_for(tx, model);
 
-	/* The output of model-config can be fed back, fixed keys and all. */
-	JSON_EACH_KEY (name, value, values) {
-		const char *column = fixed_column(name);
+	JSON_EACH_KEY (given, value, values) {
+		bool resets = json_is_null(value);
+		const char *name =
+			resets && str_eq(given, DEFAULT_SERIES_KEY) ? DEFAULT_BASE_KEY : given;
 
-		if (json_is_null(value)) {
+		if (resets) {
 			json_object_del(config, name);
 			value = json_object_get(inherited, name) ?: value;
 		}
-		if (!column || !row_is(model, column, json_string_value(value)))
+		if (!check_changeable(a, current, name, value, e))
+			return false;
+		/* The output of model-config can be fed back, fixed keys and all. */
+		if (!is_echo(current, name, value))
 			json_object_set(changes, name, value);
 	}
-
-	json_t *checked = model_config_check(tx->arena, changes, warnings, e);
-	if (!checked)
-		return false;
-	json_object_update(config, checked);
-	return save(tx, model, config, e);
+	return save(tx, model, config, changes, warnings, e);
 }
 
 bool model_config_reset(struct txn *tx, const struct row *model, struct strings names,

@@ -2,6 +2,7 @@
 
 #include "model/model_config.h"
 #include "spec/cloud.h"
+#include "spec/model_keys.h"
 
 static json_t *stored(struct txn *tx, int64_t cloud_id, const char *region)
 {
@@ -23,6 +24,7 @@ json_t *model_defaults_at(struct txn *tx, int64_t cloud_id, const char *region)
 		config,
 		*region ? json_object_get(json_object_get(definition, "region-config"), region)
 			: json_object_get(definition, "config"));
+	model_config_modernise(tx->arena, config);
 	return config;
 }
 
@@ -53,12 +55,13 @@ bool model_defaults_set(struct txn *tx, const struct row *cloud, const char *reg
 		return false;
 	JSON_EACH_KEY (name, value, values)
 		json_object_del(config, name);
+	if (json_object_get(values, DEFAULT_SERIES_KEY))
+		json_object_del(config, DEFAULT_BASE_KEY);
 	json_object_update(config, checked);
 
-	const char *text = json_canonical(a, config);
-	if (strlen(text) > MODEL_CONFIG_MAX)
-		return err_set(e, ERR_LIMIT, "a model's config is limited to %zu MiB",
-			       MODEL_CONFIG_MAX / MIB);
+	const char *text = model_config_text(a, config, e);
+	if (!text)
+		return false;
 	sql_exec(tx,
 		 "INSERT INTO model_default (cloud_id, region, config) VALUES (?, ?, ?)"
 		 " ON CONFLICT DO UPDATE SET config = excluded.config",

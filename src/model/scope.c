@@ -1,9 +1,12 @@
 #include "model/scope.h"
 
 #include "model/bag.h"
+#include "model/egress.h"
 #include "model/machine.h"
+#include "model/model_config.h"
 #include "model/relation.h"
 #include "model/unit.h"
+#include "spec/model_keys.h"
 
 /* A subordinate joins a container-scoped relation only with what can be in its container. */
 static bool belongs(struct txn *tx, const struct row *unit, const struct row *principal,
@@ -33,8 +36,8 @@ static json_t *address_settings(struct txn *tx, const struct row *unit)
 		return settings;
 	json_put_text(settings, "ingress-address", address);
 	json_put_text(settings, "private-address", address);
-	json_put(settings, "egress-subnets",
-		 json_sprintf("%s/%d", address, strchr(address, ':') ? 128 : 32));
+	const char *egress = model_setting(tx, row_int(unit, "model_id"), EGRESS_SUBNETS_KEY);
+	json_put_text(settings, EGRESS_SUBNETS_KEY, egress_subnets(tx->arena, egress, address));
 	return settings;
 }
 

@@ -1,5 +1,7 @@
 #include "model/status.h"
 
+#include "model/model_config.h"
+
 static const char *bounded(struct arena *a, const char *message)
 {
 	if (!message || strlen(message) <= STATUS_MESSAGE_MAX)
@@ -57,10 +59,18 @@ const struct row *status_get(struct txn *tx, int64_t entity_id, const char *kind
 struct rows status_history(struct txn *tx, int64_t entity_id, const char *kind,
 			   const char *other_kind)
 {
-	return sql_rows(tx,
-			"SELECT * FROM status_history WHERE entity_id = ? AND kind IN (?, ?)"
-			" ORDER BY rowid",
+	int64_t model_id =
+		sql_int(tx, "SELECT model_id FROM status WHERE entity_id = ? AND kind IN (?, ?)",
 			entity_id, kind, other_kind);
+
+	/* What is current stays, however old it is. */
+	return sql_rows(tx,
+			"SELECT * FROM status_history AS past WHERE entity_id = ?1"
+			" AND kind IN (?2, ?3) AND (since >= ?4 OR serial ="
+			"  (SELECT serial FROM status WHERE entity_id = ?1 AND kind = past.kind))"
+			" ORDER BY rowid",
+			entity_id, kind, other_kind,
+			model_setting_cutoff(tx, model_id, "max-status-history-age"));
 }
 
 void status_forget(struct txn *tx, int64_t entity_id, const char *kind)

@@ -1,5 +1,6 @@
 #include "model/task.h"
 
+#include "model/model_config.h"
 #include "model/wait.h"
 
 #define SELECT_TASKS                                             \
@@ -15,11 +16,13 @@ static int64_t next_number(struct txn *tx, int64_t model_id)
 static void prune(struct txn *tx, int64_t model_id)
 {
 	sql_exec(tx,
-		 "DELETE FROM operation WHERE id IN (SELECT id FROM operation WHERE model_id = ?"
-		 "  ORDER BY number DESC LIMIT -1 OFFSET ?)"
+		 "DELETE FROM operation WHERE model_id = ?1 AND (enqueued < ?3 OR id IN"
+		 "  (SELECT id FROM operation WHERE model_id = ?1"
+		 "   ORDER BY number DESC LIMIT -1 OFFSET ?2))"
 		 " AND NOT EXISTS (SELECT 1 FROM task"
 		 "  WHERE operation_id = operation.id AND completed IS NULL)",
-		 model_id, OPERATIONS_KEPT);
+		 model_id, OPERATIONS_KEPT,
+		 model_setting_cutoff(tx, model_id, "max-action-results-age"));
 }
 
 const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary)

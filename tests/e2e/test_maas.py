@@ -287,6 +287,12 @@ def test_path_7_nothing_is_harvested(cloud, model, node):
     cloud.assert_holds()
 
 
+def test_harvest_mode_none_keeps_a_removed_node(cloud, model, node):
+    model.run("model-config", "provisioner-harvest-mode=none")
+    remove(model)
+    assert node.owner_data == {"geas-given-up": "true"} and node.agent_name
+
+
 @pytest.mark.parametrize("dropped", ["agent_name", "id"])
 def test_path_8_a_lost_filter(cloud, model, node, dropped):
     """Without the agent name, a node that was just allocated by hand looks like a half-made one."""

@@ -44,10 +44,10 @@ def test_defaults_reach_new_models_and_resets(private_controller):
 
     controller.run("model-defaults", "--file", "-", stdin=listing)
     for args, cause in [
-        ([f"{KEY}=lost", "test-mode=maybe"], "expected true or false"),
+        ([f"{KEY}=lost", "test-mode=maybe"], "expected bool"),
         (["--region", "mars", f"{KEY}=lost"], "mars"),
         (["--cloud", "nine"], 'cloud "nine" not found'),
-        (["agent-version=1.0.0"], "cannot be changed"),
+        (["agent-version=1.0.0"], 'must be set via "upgrade-model"'),
     ]:
         assert cause in controller.fails("model-defaults", *args).stderr
     assert controller.json("model-defaults", KEY) == {KEY: {"default": "", "controller": "cloud"}}

@@ -67,9 +67,9 @@ def test_second_client_follows_models_that_come_and_go(controller):
         for path in controller.client.data.glob("*.yaml"):
             shutil.copy(path, other.data)
 
-        for command in ("model-config", "show-model", "model-config"):
+        for command in ("model-config --format json", "show-model", "model-config uuid"):
             model = controller.add_model("phoenix")
-            assert model.uuid in other.run(command, "-m", "phoenix").stdout
+            assert model.uuid in other.run(*command.split(), "-m", "phoenix").stdout
             model.destroy()
 
         assert (

@@ -81,6 +81,20 @@ install_packages() {
     fi </dev/null
 }
 
+# maintain_packages SETTING ACTION
+maintain_packages() {
+    await_network
+    apt-get -qy -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold "$2" </dev/null ||
+        fail "$1: apt-get $2 failed"
+}
+
+# A machine without snapd has nothing to set.
+with_snap() {
+    if command -v snap >/dev/null; then
+        snap "$@" </dev/null || fail "snap $1 failed, for the model's snap settings"
+    fi
+}
+
 # warn_unapplied KEYS GIVEN: the agent reports this file when it starts.
 warn_unapplied() {
     if [ "$2" = false ] || ! command -v cloud-init >/dev/null; then

@@ -18,6 +18,10 @@ static struct origin origin_of(struct arena *a, const struct lxd *lxd,
 
 	if (lxd->own_devices)
 		server = str_or(json_get_text(config, "container-image-metadata-url"), server);
+	if (!server &&
+	    json_get_bool(config, lxd->own_devices ? "container-image-metadata-defaults-disabled"
+						   : "image-metadata-defaults-disabled"))
+		return (struct origin){ 0 };
 	if (named)
 		return (struct origin){ server, named };
 	if (ubuntu)
