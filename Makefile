@@ -14,7 +14,7 @@ SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Dopti
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients install install-juju-link dist demo check-schema clean format
+.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema clean format
 .PHONY: bench bench-scale bench-failover bench-dashboard
 .PHONY: test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
@@ -36,6 +36,11 @@ venv:
 clients: venv
 	@tools/make-venv $(VENV)/clients tests/clients/requirements.txt
 	@tools/make-node-modules $(VENV)/clients tests/clients
+
+# Past releases, from git's history, to upgrade from.
+releases:
+	@tools/need-packages build
+	@tools/build-releases
 
 install: all
 	packaging/install build/geas "$(DESTDIR)$(PREFIX)"
@@ -76,7 +81,7 @@ test: e2e-programs
 
 test-static: venv unit sim-fixed e2e
 
-test-asan: clients asan
+test-asan: clients releases asan
 	@tools/build build/asan tests/next/geas $(SANITIZE)
 	meson test -C build/asan --suite unit --print-errorlogs
 	@tools/build build/asan tests/sim $(SANITIZE)
@@ -87,7 +92,7 @@ unit: all
 	@tools/need-packages test
 	meson test -C build --suite unit --print-errorlogs
 
-e2e-programs: clients all
+e2e-programs: clients releases all
 	@tools/build build bench/swarm
 	@tools/build build tests/next/geas
 

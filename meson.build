@@ -4,6 +4,9 @@ project('geas', 'c',
                     'optimization=s'],
 )
 
+# Of the version 3.6.PATCH. An option would keep its old value in an existing build directory.
+patch = 101
+
 static = get_option('static')
 sanitized = get_option('b_sanitize') != 'none'
 cc = meson.get_compiler('c')
@@ -78,8 +81,7 @@ dashboard = files(
 sources += custom_target('dashboard_files', input: dashboard, output: 'dashboard_files.c',
                          command: [embed, '--gzip', 'dashboard_files', '@INPUT@'], capture: true)
 
-release = configure_file(output: 'release.h',
-                         configuration: {'GEAS_PATCH': get_option('patch')})
+release = configure_file(output: 'release.h', configuration: {'GEAS_PATCH': patch})
 
 link_args = ['-Wl,--gc-sections', '-no-pie']
 if static

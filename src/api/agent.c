@@ -3,6 +3,7 @@
 #include "api/agent.h"
 
 #include "api/facades.h"
+#include "model/capability.h"
 #include "model/container.h"
 #include "model/leadership.h"
 #include "model/machine.h"
@@ -24,11 +25,13 @@ void agent_renew(struct presence *presence, int64_t machine_id, int64_t steady, 
 
 struct hello_params {
 	const char *version, *hostname;
+	struct strings capabilities;
 };
 
 static const struct field hello_fields[] = {
 	{ "version", AT(struct hello_params, version), .required = true },
 	{ "hostname", AT(struct hello_params, hostname) },
+	{ "capabilities", AT(struct hello_params, capabilities) },
 	{ 0 },
 };
 
@@ -37,7 +40,8 @@ static bool hello(struct call *c, UNUSED struct err *e)
 	const struct hello_params *p = c->params;
 
 	machine_called_in(c->tx, c->machine, p->version, p->hostname);
-	presence_greet(c->host->presence, row_id(c->machine));
+	bool has_all = capabilities_record(c->tx, c->machine, p->capabilities);
+	presence_greet(c->host->presence, row_id(c->machine), !has_all);
 	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);
 	return true;
 }

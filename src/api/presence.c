@@ -205,7 +205,7 @@ static struct agent_presence *attached(const struct presence *presence, int64_t 
 	return agent && agent->connection ? agent : NULL;
 }
 
-void presence_greet(struct presence *presence, int64_t machine_id)
+void presence_greet(struct presence *presence, int64_t machine_id, bool outdated)
 {
 	struct agent_presence *agent = attached(presence, machine_id);
 	struct agent_counts before = counts_of(agent);
@@ -213,6 +213,7 @@ void presence_greet(struct presence *presence, int64_t machine_id)
 	if (!agent)
 		return;
 	agent->greeted = true;
+	agent->outdated = outdated;
 	set_stale(presence, agent, true);
 	recount(presence, agent, before);
 }

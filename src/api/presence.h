@@ -13,6 +13,7 @@ struct agent_presence {
 	int64_t machine_id, model_id;
 	void *connection; /* NULL while it is away */
 	bool greeted;     /* it has said Hello, so it gets pushes */
+	bool outdated;    /* its Hello lacked a capability */
 
 	int64_t lease_until; /* steady */
 	int64_t silent_at;   /* steady: when its connection counts as dead */
@@ -53,7 +54,7 @@ void presence_forgive(struct presence *presence);
 /* A connection's life. */
 void presence_attach(struct presence *presence, int64_t model_id, int64_t machine_id,
 		     void *connection);
-void presence_greet(struct presence *presence, int64_t machine_id);
+void presence_greet(struct presence *presence, int64_t machine_id, bool outdated);
 void presence_renew(struct presence *presence, int64_t machine_id);
 void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t seq);
 /* The agent has work that no push gave it, and will acknowledge again. */

@@ -30,9 +30,8 @@ json_t *view_status(struct arena *a, const struct row *status)
 			row_text(status, "message"), row_int(status, "since"));
 }
 
-static void add_wait(struct txn *tx, json_t *view, const char *kind, const struct row *entity)
+static void put_wait(struct txn *tx, json_t *view, const struct row *wait)
 {
-	const struct row *wait = wait_get(tx, (struct entity){ kind, row_id(entity) });
 	json_t *data = json_child_object(view, "data");
 	const char *reason = str_or(row_text(wait, "reason"), "");
 
@@ -41,6 +40,11 @@ static void add_wait(struct txn *tx, json_t *view, const char *kind, const struc
 	json_put_nonempty(data, "last-error", row_text(wait, "last_error"));
 	if (row_int(wait, "next_try"))
 		json_put_text(data, "next-try", time_format(tx->arena, row_int(wait, "next_try")));
+}
+
+static void add_wait(struct txn *tx, json_t *view, const char *kind, const struct row *entity)
+{
+	put_wait(tx, view, wait_get(tx, (struct entity){ kind, row_id(entity) }));
 }
 
 const char *view_life(const struct row *entity)
@@ -111,7 +115,10 @@ json_t *view_machine_agent(const struct call *c, const struct row *machine)
 
 	json_put_text(view, "version", row_text(machine, "agent_version"));
 	json_put_text(view, "life", view_life(machine));
-	add_wait(c->tx, view, is_alive(machine) ? KIND_UPGRADE : KIND_MACHINE, machine);
+	put_wait(c->tx, view,
+		 sql_row(c->tx,
+			 "SELECT * FROM wait WHERE entity_id = ? AND kind IN (?, ?) ORDER BY kind",
+			 row_id(machine), KIND_MACHINE, KIND_UPGRADE));
 	return view;
 }
 

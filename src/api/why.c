@@ -183,8 +183,13 @@ static void explain_lag(struct explainer *x, const struct row *machine)
 
 static void explain_unit(struct explainer *x, json_t *context, const struct row *unit)
 {
+	const struct row *machine = machine_get(x->tx, row_int(unit, "machine_id"));
+
 	if (!explain(x, context, (struct entity){ KIND_UNIT, row_id(unit) }))
-		explain_lag(x, machine_get(x->tx, row_int(unit, "machine_id")));
+		explain_lag(x, machine);
+	/* A dying machine waits for the unit, and not the unit for it. */
+	if (is_alive(machine))
+		explain(x, NULL, (struct entity){ KIND_MACHINE, row_id(machine) });
 	explain(x, NULL, (struct entity){ KIND_UPGRADE, row_int(unit, "machine_id") });
 }
 

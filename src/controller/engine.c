@@ -316,6 +316,8 @@ static bool push_to_stale_agents(struct engine *engine)
 			peer_close(engine, agent->connection);
 		else if (frame)
 			outbox_push(engine, agent->connection, json_incref(frame));
+		if (frame && agent->outdated)
+			reconcilers_queue(&engine->keys, &capability_reconciler, agent->machine_id);
 		any = true;
 	}
 	if (any)

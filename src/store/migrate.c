@@ -1,7 +1,7 @@
 /* Applies the files of store/schema in order. A released file is never edited. */
 
 #include "base/embedded.h"
-#include "store/internal.h"
+#include "store/replica/packing.h"
 
 extern const struct embedded_file schema_files[];
 
@@ -28,10 +28,61 @@ bool store_check_migrations(struct txn *tx, struct err *e)
 	return check_known(sql_strings(tx, "SELECT name FROM migration"), e);
 }
 
+/* Dropping a table drops its counter, and a rebuilt one would give a removed row's id again. */
+static void keep_counters(struct txn *tx, const char *counters)
+{
+	sql_exec(tx,
+		 "UPDATE sqlite_sequence SET seq = max(seq, old.value) FROM json_each(?) AS old"
+		 " WHERE old.key = name",
+		 counters);
+}
+
+/*
+ * ADD COLUMN leaves rows as they are, and the pre-update hook reads a column that a row lacks as
+ * NULL, whatever its default. Writing a row stores all of its columns.
+ */
+static bool rewrite_altered_tables(struct txn *tx, const char *old_definitions, struct err *e)
+{
+	SQL_EACH (table, tx,
+		  "SELECT t.name, c.name AS first FROM sqlite_schema AS t"
+		  " JOIN pragma_table_info(t.name) AS c ON c.cid = 0"
+		  " WHERE t.type = 'table' AND t.sql NOT IN (SELECT value FROM json_each(?))",
+		  old_definitions) {
+		const char *column = row_text(table, "first");
+		const char *update = arena_printf(tx->arena, "UPDATE \"%s\" SET \"%s\" = \"%s\"",
+						  row_text(table, "name"), column, column);
+
+		if (!store_script(tx->store, update, e))
+			return false;
+	}
+	return true;
+}
+
+static bool check_references(struct txn *tx, struct err *e)
+{
+	const struct row *orphan = sql_row(tx, "PRAGMA foreign_key_check");
+
+	return !orphan || err_set(e, ERR_INTERNAL, "a row of %s has lost its %s",
+				  row_text(orphan, "table"), row_text(orphan, "parent"));
+}
+
+static bool apply_keeping_rows(struct txn *tx, const struct embedded_file *file, struct err *e)
+{
+	const char *definitions = sql_text(
+		tx, "SELECT json_group_array(sql) FROM sqlite_schema WHERE type = 'table'");
+	const char *counters = counters_pack(tx);
+
+	if (!txn_ok(tx, e) || !store_script(tx->store, file->bytes, e))
+		return false;
+	keep_counters(tx, counters);
+	return rewrite_altered_tables(tx, definitions, e) && check_references(tx, e);
+}
+
 static bool apply_missing(struct txn *tx, const struct strings *only, struct err *e)
 {
 	sql_exec(tx, "CREATE TABLE IF NOT EXISTS migration (name TEXT NOT NULL UNIQUE) STRICT");
 	struct strings applied = sql_strings(tx, "SELECT name FROM migration");
+	bool is_new = applied.count == 0;
 
 	if (!check_known(only ? *only : applied, e))
 		return false;
@@ -39,7 +90,8 @@ static bool apply_missing(struct txn *tx, const struct strings *only, struct err
 		if (strings_contain(applied, file->name) ||
 		    (only && !strings_contain(*only, file->name)))
 			continue;
-		if (!txn_ok(tx, e) || !store_script(tx->store, file->bytes, e))
+		if (!txn_ok(tx, e) || !(is_new ? store_script(tx->store, file->bytes, e)
+					       : apply_keeping_rows(tx, file, e)))
 			return err_wrap(e, "applying migration %s", file->name);
 		sql_exec(tx, "INSERT INTO migration (name) VALUES (?)", file->name);
 	}
@@ -51,10 +103,11 @@ bool store_migrate(struct store *store, const struct strings *only, struct err *
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = { .store = store, .arena = &a };
 
-	if (!store_begin(store, e))
+	/* With foreign keys on, dropping a table to rebuild it would delete its children. */
+	if (!store_script(store, "PRAGMA foreign_keys = OFF", e) || !store_begin(store, e))
 		return false;
 	if (apply_missing(&tx, only, e))
-		return store_commit(store, e);
+		return store_commit(store, e) && store_script(store, "PRAGMA foreign_keys = ON", e);
 	store_abandon(store);
 	return false;
 }

@@ -1,6 +1,7 @@
 #include "agent/core/link.h"
 
 #include "base/clock.h"
+#include "model/capability.h"
 
 #define KEEPALIVE_INTERVAL (15 * SECOND) /* unless the controller names one */
 #define SILENCE_LIMIT (30 * SECOND)
@@ -90,6 +91,8 @@ void link_connected(struct link *link)
 	/* A binary on trial may yet be rolled back, so it does not count as running. */
 	json_put_text(params, "version", str_or(link->host->on_trial_from, link->host->version));
 	json_put_nonempty(params, "hostname", link->host->hostname);
+	for (const struct capability *known = capabilities_known(); known->name; known++)
+		json_push(json_child_array(params, "capabilities"), json_string(known->name));
 	renew(link, "Hello", params);
 }
 

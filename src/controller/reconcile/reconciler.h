@@ -33,6 +33,7 @@ struct reconciler {
 };
 
 extern const struct reconciler application_reconciler;
+extern const struct reconciler capability_reconciler;
 extern const struct reconciler charm_profile_reconciler;
 extern const struct reconciler charm_reconciler;
 extern const struct reconciler instance_reconciler;

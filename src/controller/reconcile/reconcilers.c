@@ -11,6 +11,7 @@ static const struct reconciler *const reconcilers[] = {
 	&volume_reconciler,        &profile_reconciler,  &rollout_reconciler,
 	&upgrade_reconciler,       &charm_reconciler,    &resource_reconciler,
 	&charm_profile_reconciler, &member_reconciler,   &late_create_reconciler,
+	&capability_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

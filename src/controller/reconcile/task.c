@@ -1,8 +1,25 @@
-/* An agent runs a task. This only stores what the task is waiting for. */
+/* An agent runs a task. This stores what the task waits for, or ends one that is beyond its agent.
+ */
 
 #include "model/task.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/capability.h"
+#include "model/machine.h"
+
+#define CANNOT_EXECUTE 126 /* as a shell has it */
+
+static void refuse(struct txn *tx, const struct row *task, const struct capability *missing)
+{
+	const struct row *machine = machine_get(tx, row_int(task, "machine_id"));
+	const char *why = arena_printf(
+		tx->arena, "the agent of machine %s (%s) cannot %s; run `geas upgrade-model`",
+		row_text(machine, "name"), row_text(machine, "agent_version"), missing->ability);
+
+	/* Only a return code makes `exec` fail. */
+	json_t *results = json_keep(tx->arena, json_pack("{s:i}", "return-code", CANNOT_EXECUTE));
+	task_finish(tx, row_id(task), (struct task_outcome){ "error", why, results });
+}
 
 static void run(struct pass *pass, int64_t id)
 {
@@ -10,6 +27,12 @@ static void run(struct pass *pass, int64_t id)
 	const struct row *task = task_get(tx, id);
 	if (!task || task_has_ended(task))
 		return;
+
+	const struct capability *missing = capability_missing_for_task(tx, task);
+	if (missing) {
+		refuse(tx, task, missing);
+		return;
+	}
 
 	struct wait wait = {
 		.reason = arena_printf(tx->arena, "is %s on %s", row_text(task, "state"),
@@ -22,6 +45,8 @@ static void run(struct pass *pass, int64_t id)
 
 static const struct trigger triggers[] = {
 	{ "task", "id", "state" },
+	{ "missing_capability", "machine_id",
+	  .fan_out = "SELECT id FROM task WHERE machine_id = ? AND completed IS NULL" },
 	{ 0 },
 };
 

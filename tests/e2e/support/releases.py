@@ -1,13 +1,20 @@
-"""Two releases to upgrade between: the binary under test, and tests/next."""
+"""What to upgrade between: past releases, the binary under test, and tests/next."""
 
 import functools
 import subprocess
 from pathlib import Path
 
-from .client import BINARY
+from .client import BINARY, REPO
 from .controller import Model
 
 NEXT_BINARY = BINARY.parent / "tests/next/geas"
+
+
+def released() -> dict[str, Path]:
+    """The binary of each past release, by version."""
+    lines = (REPO / "tests/releases.txt").read_text().splitlines()
+    rows = [line.split() for line in lines if not line.startswith("#")]
+    return {version: REPO / "build/releases" / commit / "geas" for version, commit in rows}
 
 
 @functools.cache

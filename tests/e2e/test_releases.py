@@ -1,0 +1,256 @@
+"""What each past release stored, and what was written against it, works with this one."""
+
+import contextlib
+import json
+import signal
+
+import pytest
+
+from support import eventually, is_running, processes
+from support.client import BINARY
+from support.clouds import MaasCloud
+from support.cluster import Cluster, insist, members_of, own_controller
+from support.database import last_write, read_tables
+from support.filling import EQUAL_WRITES, USER_PASSWORD, fill, keeper_charm
+from support.releases import NEXT_BINARY, released, version_of, versions
+
+pytestmark = [pytest.mark.parametrize("release", released()), pytest.mark.timeout(300)]
+
+JUJUD = "/var/lib/juju/tools/machine-0/jujud"
+CONTROLLER_MODEL_ID = 1
+CRASHES_TO_ROLL_BACK = 3
+
+ONLY_IN_A_CLUSTER = {"controller_node", "late_create"}
+# It has a row only from the start of an upgrade to its end, so each upgrade here carries one.
+ONLY_IN_AN_UPGRADE = {"controller_upgrade"}
+
+# What an upgrade, or a cloud that keeps failing, changes by itself.
+MOVING_COLUMNS = {
+    *("agent_version", "version", "attempts", "retry_at", "next_try", "last_error"),
+    *("due", "searches", "cleared", "suspects", "active", "reachable", "voting", "seq"),
+}
+# A restore moves these on, so that agents take nothing old for new, and that runs hooks.
+RESTORED_COLUMNS = {"next", "term", "leader_settings_version", "resolved_serial", "serial", "since"}
+
+READS = [
+    *("status", "machines", "show-machine 0", "show-application keeper", "show-unit keeper/0"),
+    *(
+        "config keeper",
+        "model-config",
+        "model-defaults --cloud local",
+        "model-constraints",
+        "history probe",
+    ),
+    *("controllers", "show-controller", "models", "show-model", "users", "show-user bob", "whoami"),
+    *("clouds -c local", "show-cloud metal -c local", "credentials -c local"),
+    *("storage", "storage --filesystem", "show-storage data/0", "storage-pools", "payloads"),
+    *("resources keeper", "secrets", "show-secret token --reveal", "disabled-commands"),
+    *("actions keeper", "operations", "show-operation 1", "show-task 2", "rollout status probe"),
+    *("show-status-log keeper/0", "audit-log"),
+]
+
+
+@contextlib.contextmanager
+def using(client, binary):
+    before, client.binary = client.binary, binary
+    try:
+        yield
+    finally:
+        client.binary = before
+
+
+@pytest.fixture
+def old_binary(release):
+    assert version_of(released()[release]) == release
+    return released()[release]
+
+
+@pytest.fixture
+def model(client, old_binary):
+    """On a full controller of the release. From here on, commands are this binary's."""
+    with contextlib.closing(MaasCloud(client)) as maas:
+        with using(client, old_binary):
+            model = fill(own_controller(client), maas)
+        model.probe.forget()
+        yield model
+
+
+def empty_tables(tables):
+    return {name for name, rows in tables.items() if not rows}
+
+
+def is_replaced_by_an_upgrade(table, row):
+    """The status of the controller's own machines, and the binary before the previous one."""
+    if table == "status":
+        return (row["model_id"], row["kind"]) == (CONTROLLER_MODEL_ID, "juju-machine")
+    return table == "agent_binary" and row["origin"] == "installed"
+
+
+def assert_rows_kept(before, directory, ignored=frozenset()):
+    """Columns and rows may have been added."""
+    after, lost = read_tables(directory), []
+    for table, rows in before.items():
+        for row in rows:
+            kept = {k: v for k, v in row.items() if k not in MOVING_COLUMNS | ignored}
+            found = any(kept.items() <= other.items() for other in after.get(table, []))
+            if not found and not is_replaced_by_an_upgrade(table, row):
+                lost.append(f"{table}: {row}")
+    assert not lost, "\n".join(lost)
+
+
+def keys_of(value, path=""):
+    """The path of every key that has a value, with that value's type."""
+    if isinstance(value, dict):
+        return {key for name, item in value.items() for key in keys_of(item, f"{path}/{name}")}
+    if isinstance(value, list):
+        return {key for item in value for key in keys_of(item, f"{path}[]")}
+    return set() if value in (None, "") else {f"{path}: {type(value).__name__}"}
+
+
+def printed_keys(model):
+    outputs = {read: model.run(*read.split(), "--format", "json").stdout for read in READS}
+    return keys_of({read: json.loads(output) for read, output in outputs.items()})
+
+
+def assert_silent(model, directory):
+    """Even while hooks write equal values. The cloud that is gone is tried less and less often."""
+    model.probe.script("keeper", "update-status", EQUAL_WRITES)
+    model.run("model-config", "update-status-hook-interval=100ms")
+    model.wait()
+    log = model.debug_log()
+
+    def two_hooks_write_nothing():
+        before = last_write(directory)
+        begun = len(model.probe.records("keeper/0", "update-status"))
+        model.probe.wait_for("keeper/0", "update-status", begun + 3)
+        return last_write(directory) == before
+
+    eventually(two_hooks_write_nothing)
+    assert model.debug_log() == log
+    model.run("model-config", "--reset", "update-status-hook-interval")
+    model.wait()
+    assert {hook.name for hook in model.probe.records()} == {"update-status"}
+    model.probe.forget()
+
+
+def assert_units_work(model, text):
+    """Their agents remember what they had done, and read what was stored."""
+    model.probe.forget()
+    model.run("config", "keeper", f"text={text}")
+    model.wait()
+    assert model.probe.hooks("keeper/0") == ["config-changed"]
+    script = """
+        config-get text; state-get kept; leader-get key; cat $(resource-get site); echo
+        secret-get $(secret-ids) own; storage-list
+        relation-get -r $(relation-ids peers) key keeper/0
+    """
+    expected = [text, "yes", "value", "site", "key", "data/0", "value"]
+    assert model.exec("keeper/0", script).split() == expected
+    assert model.json("run", "keeper/0", "report")["keeper/0"]["results"]["answer"] == "42"
+    assert "second" in model.run("show-secret", "token", "--reveal").stdout
+
+
+def assert_old_command_works(model):
+    home = model.client.home
+    model.run("refresh", "keeper", "--path", keeper_charm(home, edition="2"))
+    model.deploy("probe", "later", "--to", 0)
+    model.run("integrate", "later:in", "probe:out")
+    model.run("add-unit", "later")
+    model.wait()
+    assert model.exec("keeper/0", "cat edition") == "2"
+    assert "later/1" in model.run("status").stdout
+    assert "later" in model.run("remove-application", "later", "--dry-run").stdout
+    model.run("remove-application", "later", "--no-prompt")
+    model.wait()
+    assert set(model.status()["applications"]) == {"keeper", "probe", "probe-sub"}
+
+
+def roll_back_machine_0(model):
+    """A new agent that dies three times in its first minute gives way to the old one."""
+    exe = f"/proc/{model.supervisor_pid(0)}/exe"
+    eventually(lambda: model.machine_path(0, JUJUD).samefile(exe), "a new supervisor")
+    for _ in range(CRASHES_TO_ROLL_BACK):
+        agent = model.agent_pid(0)
+        processes.send_signal(agent, signal.SIGALRM)  # SIGKILL is not held against it
+        eventually(lambda: not is_running(agent))  # noqa: B023
+    eventually(lambda: "machine 0 has rolled back" in model.run("why", 0).stdout)
+    model.run("upgrade-model", "--abort")
+    model.wait()
+
+
+def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_binary):
+    client, directory = model.client, model.controller.directory
+    old, new = f"{release}.1", f"{version_of(BINARY)}.1"
+    with using(client, old_binary):
+        model.run("create-backup", "--filename", "old.tar.gz")
+        promised = printed_keys(model)
+    stored = read_tables(directory)
+    assert empty_tables(stored) == ONLY_IN_A_CLUSTER | ONLY_IN_AN_UPGRADE
+
+    model.run("upgrade-controller", "--build-agent")
+    model.wait()
+    assert_rows_kept(stored, directory)
+    assert model.probe.records() == []
+    assert promised - printed_keys(model) == set()
+    assert_silent(model, directory)
+
+    assert set(versions(model).values()) == {old}
+    assert_units_work(model, "old-agents")
+    with using(client, old_binary):
+        assert promised - printed_keys(model) == set()
+        assert_old_command_works(model)
+
+    model.probe.forget()
+    model.run("upgrade-model")
+    model.wait()
+    assert set(versions(model).values()) == {new}
+    assert model.probe.records() == []
+    assert_units_work(model, "new-agents")
+
+    roll_back_machine_0(model)
+    assert versions(model)["0"] == old
+    assert {hook.name for hook in model.probe.records()} <= {
+        *("config-changed", "report", "leader-settings-changed")
+    }
+    assert_units_work(model, "rolled-back")
+
+    # The backup brings its own binary back, and the container's agent stays ahead of it.
+    model.run("restore-backup", "old.tar.gz")
+    model.wait()
+    model.run("upgrade-controller", "--agent-binary", NEXT_BINARY)
+    model.wait()
+    assert_rows_kept(stored, directory, RESTORED_COLUMNS)
+    assert_units_work(model, "restored")
+
+    model.run("logout", "--force")
+    model.run("login", "-u", "bob", stdin=f"{USER_PASSWORD}\n")
+    assert "keeper/0" in client.run("status", "-m", "admin/default").stdout
+
+
+def test_a_cluster_is_upgraded_and_fails_over(model, old_binary):
+    controller = model.controller
+    with using(model.client, old_binary):
+        cluster = Cluster(controller)
+        # A takeover is what makes the records of creates that may yet finish.
+        cluster.await_whole()[0].crash()
+        cluster.await_whole(down=1)
+        insist(controller, "start-controller")
+        directory = cluster.await_whole()[0].directory
+        insist(model, "wait")
+    model.probe.forget()
+    stored = read_tables(directory)
+    assert empty_tables(stored) == ONLY_IN_AN_UPGRADE
+
+    # The next release has this one's migrations, and then rebuilds a table.
+    model.run("upgrade-controller", "--agent-binary", NEXT_BINARY, timeout=180)
+    new = f"{version_of(NEXT_BINARY)}.1"
+    eventually(lambda: {m.get("version") for m in members_of(controller).values()} == {new})
+
+    # The member that takes over has only the rows that were replicated.
+    cluster.await_whole()[0].crash()
+    directory = cluster.await_whole(down=1)[0].directory
+    insist(model, "wait")
+    assert_rows_kept(stored, directory)
+    assert model.probe.records() == []
+    assert_silent(model, directory)
+    assert_units_work(model, "clustered")

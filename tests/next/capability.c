@@ -1,0 +1,29 @@
+/* The next release's one new capability. A task or an application's config asks for it by name. */
+
+#include "model/capability.h"
+
+#define MOST_CAPABILITIES 64
+
+static const struct capability juggling = {
+	"juggling",
+	"juggle",
+	.needed_by_task = "SELECT 1 FROM task WHERE id = ? AND instr(parameters, 'juggling')",
+	.needed_by_machine = "SELECT 1 FROM unit JOIN revision ON revision.id = revision_id"
+			     " WHERE machine_id = ? AND instr(config, 'juggling')",
+};
+
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): the linker's --wrap chooses these names. */
+const struct capability *__real_capabilities_known(void);
+const struct capability *__wrap_capabilities_known(void);
+
+const struct capability *__wrap_capabilities_known(void)
+{
+	static struct capability all[MOST_CAPABILITIES];
+	size_t count = 0;
+
+	for (const struct capability *known = __real_capabilities_known(); known->name; known++)
+		all[count++] = *known;
+	all[count] = juggling;
+	return all;
+}
+/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
