@@ -31,19 +31,15 @@ static bool application_info(struct call *c, struct err *e)
 	return true;
 }
 
-/* The units that this one can see on that side, whether or not they have joined. */
-static void describe_members(struct call *c, const struct row *unit, const struct row *relation,
-			     const struct row *side, json_t *members)
+/* Every unit on that side, whether or not it has joined. */
+static void describe_members(struct call *c, const struct row *relation, const struct row *side,
+			     json_t *members)
 {
-	int64_t container = row_int(unit, "principal_id");
-
 	SQL_EACH (member, c->tx,
 		  "SELECT unit.name, state, data FROM unit"
-		  " LEFT JOIN member ON unit_id = unit.id AND relation_id = ?1"
-		  " WHERE unit.application_id = ?2"
-		  " AND (NOT ?3 OR coalesce(principal_id, unit.id) = ?4)",
-		  row_id(relation), row_int(side, "application_id"), has_container_scope(relation),
-		  container ? container : row_id(unit)) {
+		  " LEFT JOIN member ON unit_id = unit.id AND relation_id = ?"
+		  " WHERE unit.application_id = ?",
+		  row_id(relation), row_int(side, "application_id")) {
 		json_t *described = json_child_object(members, row_text(member, "name"));
 		bool in_scope = row_text(member, "state") && !row_is(member, "state", "left");
 
@@ -70,7 +66,7 @@ static json_t *describe_relation(struct call *c, const struct row *unit, const s
 			sql_row(c->tx, "SELECT data FROM relation_end WHERE id = ?", row_id(end));
 		json_put_text(described, "related-endpoint", row_text(end, "endpoint"));
 		json_object_set(described, "ApplicationData", row_json(c->arena, bag, "data"));
-		describe_members(c, unit, relation, end,
+		describe_members(c, relation, end,
 				 json_child_object(described, "unit-relation-data"));
 	}
 	return described;
@@ -85,16 +81,21 @@ static bool unit_info(struct call *c, struct err *e)
 	const struct row *application = application_get(c->tx, row_int(unit, "application_id"));
 	const struct row *machine = machine_get(c->tx, row_int(unit, "machine_id"));
 	json_t *info = json_child_object(c->result, "result");
+	struct strings ports = open_ports_list(c->arena, unit);
 
 	json_put_text(info, "tag", tag_format(c->arena, TAG_UNIT, row_text(unit, "name")));
 	json_put_text(info, "workload-version", row_text(unit, "workload_version"));
 	json_put_text(info, "machine", row_text(machine, "name"));
-	json_put(info, "opened-ports", json_from_strings(open_ports_list(c->arena, unit)));
+	json_put(info, "opened-ports", ports.count ? json_from_strings(ports) : json_null());
 	json_put_nonempty(info, "public-address", row_text(machine, "address"));
 	json_put_text(info, "charm", view_charm_url(c->tx, unit));
-	json_put_bool(info, "leader", row_int(application, "leader_id") == row_id(unit));
+	if (row_int(application, "leader_id") == row_id(unit))
+		json_put_bool(info, "leader", true);
 	json_put_text(info, "life", row_text(unit, "life"));
-	ROWS_EACH (relation, relations_of(c->tx, row_id(application)))
+	SQL_EACH (relation, c->tx,
+		  "SELECT relation.* FROM relation_end JOIN relation ON relation.id = relation_id"
+		  " WHERE application_id = ? ORDER BY relation.name",
+		  row_id(application))
 		json_push(json_child_array(info, "relation-data"),
 			  describe_relation(c, unit, relation));
 	return true;

@@ -27,10 +27,11 @@ struct shown_application {
 /* It lasts from the first slice to the last. */
 struct report {
 	struct selection selection;
-	bool selected;
+	bool filtered, selected;
 	size_t stage, done;
 	bool sliced;
 	json_t *status;
+	json_t *empty_text; /* shared by the many keys that have nothing to say */
 	struct idmap applications, relations;
 
 	/* Of this slice. */
@@ -38,6 +39,7 @@ struct report {
 	struct txn *tx;
 	struct arena *arena;
 	int64_t budget;
+	struct nesting nesting;
 };
 
 /* Takes the reference. Encoding and freeing a large tree would hold up the loop in its turn. */
@@ -49,6 +51,29 @@ static json_t *finished(const struct report *r, json_t *view)
 	json_t *frozen = json_freeze(view);
 	json_decref(view);
 	return frozen;
+}
+
+static void put_empty(const struct report *r, json_t *view, const char *key)
+{
+	json_object_set_nocheck(view, key, r->empty_text);
+}
+
+/* Takes the reference. Juju sends every key of a status, however empty. */
+static void put_status(const struct report *r, json_t *view, const char *key, json_t *status)
+{
+	put_empty(r, status, "kind");
+	if (!json_object_get(status, "life")) {
+		put_empty(r, status, "version");
+		put_empty(r, status, "life");
+	}
+	json_put(view, key, status);
+}
+
+static json_t *child_in_place_of_null(json_t *view, const char *key, json_t *(*make)(void))
+{
+	json_t *child = json_object_get(view, key);
+
+	return json_is_null(child) ? json_put(view, key, make()) : child;
 }
 
 static void describe_model(struct report *r)
@@ -63,7 +88,17 @@ static void describe_model(struct report *r)
 	json_put_text(view, "version", row_text(model, "agent_version"));
 	json_put_text(view, "available-version", "");
 	json_put_text(view, "sla", "unsupported");
-	json_put(view, "model-status", view_model_status(r->tx, model));
+	json_put(view, "meter-status", json_pack("{s:s, s:s}", "color", "", "message", ""));
+	put_status(r, view, "model-status", view_model_status(r->tx, model));
+}
+
+/* Nothing modifies a machine apart from its instance, whose status has any failure. */
+static json_t *modification_status(const json_t *instance_status)
+{
+	return json_freeze_pieces(
+		(const char *[]){ "{\"status\":\"idle\",\"info\":\"\",\"data\":{},\"since\":\"",
+				  json_get_or(instance_status, "since", "0001-01-01T00:00:00Z"),
+				  "\",\"kind\":\"\",\"version\":\"\",\"life\":\"\"}", NULL });
 }
 
 static void describe_machine(struct report *r, json_t *holder, const struct row *machine)
@@ -73,8 +108,11 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	bool controller = row_int(machine, "is_controller");
 
 	json_put_text(view, "id", row_text(machine, "name"));
-	json_put(view, "agent-status", view_machine_agent(r->call, machine));
-	json_put(view, "instance-status", view_machine_instance(r->tx, machine));
+	put_status(r, view, "agent-status", view_machine_agent(r->call, machine));
+	put_status(r, view, "instance-status", view_machine_instance(r->tx, machine));
+	json_put(view, "modification-status",
+		 modification_status(json_object_get(view, "instance-status")));
+	put_empty(r, view, "display-name");
 	json_put_text(view, "instance-id", str_or(row_text(machine, "instance_id"), "pending"));
 	json_put_nonempty(view, "hostname", row_text(machine, "hostname"));
 	json_put_text(view, "dns-name", address);
@@ -88,9 +126,10 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	view_votes(r->tx, machine, view);
 
 	json_t *containers = json_child_object(view, "containers");
-	ROWS_EACH (container, machine_containers(r->tx, row_id(machine)))
-		if (idmap_get(&r->selection.machines.has, row_id(container)))
-			describe_machine(r, containers, container);
+	if (r->nesting.containers)
+		ROWS_EACH (container, machine_containers(r->tx, row_id(machine)))
+			if (idmap_get(&r->selection.machines.has, row_id(container)))
+				describe_machine(r, containers, container);
 	json_put(holder, row_text(machine, "name"), finished(r, view));
 }
 
@@ -120,7 +159,7 @@ static void describe_relation(struct report *r, const struct row *relation, stru
 			      has_container_scope(relation) && row_int(end, "subordinate"));
 	}
 
-	json_t *status = json_put(view, "status", view_status(r->arena, NULL));
+	json_t *status = view_status(r->arena, NULL);
 	bool joined =
 		sql_int(r->tx, "SELECT 1 FROM member WHERE relation_id = ?", row_id(relation));
 	json_put_text(status, "status", joined ? "joined" : "joining");
@@ -128,15 +167,19 @@ static void describe_relation(struct report *r, const struct row *relation, stru
 		json_put_text(status, "status", "broken");
 	json_put_text(status, "since", time_format(r->arena, row_int(relation, "created")));
 	json_put_text(status, "life", view_life(relation));
-	json_push(json_object_get(r->status, "relations"), finished(r, view));
+	put_empty(r, status, "version");
+	put_status(r, view, "status", status);
+	json_push(child_in_place_of_null(r->status, "relations", json_array), finished(r, view));
 }
 
-static void push_once(json_t *list, const char *text)
+static void insert_in_order(json_t *names, const char *name)
 {
-	JSON_EACH (item, list)
-		if (str_eq(json_string_value(item), text))
-			return;
-	json_push(list, json_from_text(text));
+	size_t at = json_array_size(names);
+
+	while (at > 0 && strcmp(json_string_value(json_array_get(names, at - 1)), name) > 0)
+		at--;
+	if (at == 0 || !str_eq(json_string_value(json_array_get(names, at - 1)), name))
+		json_array_insert_new(names, at, json_from_text(name));
 }
 
 static void describe_related(struct report *r, const struct row *application, json_t *view)
@@ -144,6 +187,8 @@ static void describe_related(struct report *r, const struct row *application, js
 	json_t *related = json_child_object(view, "relations");
 	json_t *principals = json_child_array(view, "subordinate-to");
 
+	if (r->filtered && !idmap_get(&r->selection.matched_applications, row_id(application)))
+		return;
 	ROWS_EACH (relation, relations_of(r->tx, row_id(application))) {
 		struct rows ends = relation_ends(r->tx, row_id(relation));
 		if (ends.count == 0)
@@ -153,13 +198,31 @@ static void describe_related(struct report *r, const struct row *application, js
 		const struct row *own = ends.items[first ? 0 : ends.count - 1];
 		const struct row *other = ends.items[first ? ends.count - 1 : 0];
 
-		push_once(json_child_array(related, row_text(own, "endpoint")),
-			  row_text(other, "application"));
-		if (has_container_scope(relation) && !row_int(other, "subordinate"))
-			push_once(principals, row_text(other, "application"));
+		insert_in_order(json_child_array(related, row_text(own, "endpoint")),
+				row_text(other, "application"));
+		if (has_container_scope(relation) && row_int(own, "subordinate"))
+			insert_in_order(principals, row_text(other, "application"));
 		if (idmap_add(&r->relations, row_id(relation)))
 			describe_relation(r, relation, ends);
 	}
+}
+
+/* A subordinate has its version even where a filter hides its units. */
+static const char *unseen_version(struct report *r, const struct row *application)
+{
+	if (!r->filtered || !row_int(application, "subordinate"))
+		return "";
+	return sql_text(r->tx,
+			"SELECT workload_version FROM unit"
+			" WHERE application_id = ? AND workload_version != ''",
+			row_id(application));
+}
+
+static json_t *bindings_if_any(struct report *r, const struct row *application)
+{
+	SCOPED(json_release) json_t *bindings = view_bindings(r->tx, application);
+
+	return json_object_size(bindings) > 1 ? json_incref(bindings) : json_null();
 }
 
 static void add_application(struct report *r, int64_t id)
@@ -189,11 +252,14 @@ static void add_application(struct report *r, int64_t id)
 	json_put(view, "base", base_to_json(row_text(application, "base")));
 	view_exposure(r->tx->arena, application, view);
 	json_put_text(view, "life", view_life(application));
-	json_put_text(view, "can-upgrade-to", "");
-	json_put_text(view, "workload-version", "");
-	json_put(view, "status", view_application_status(r->tx, application));
-	json_put(view, "endpoint-bindings", view_bindings(r->tx, application));
-	json_child_object(view, "units");
+	put_empty(r, view, "charm-profile");
+	put_empty(r, view, "can-upgrade-to");
+	put_empty(r, view, "public-address");
+	json_put_text(view, "workload-version", unseen_version(r, application));
+	put_status(r, view, "status", view_application_status(r->tx, application));
+	json_put(view, "endpoint-bindings", bindings_if_any(r, application));
+	json_put(view, "meter-statuses", json_null());
+	json_put(view, "units", row_int(application, "subordinate") ? json_null() : json_object());
 	describe_related(r, application, view);
 }
 
@@ -222,27 +288,30 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 	struct unit_statuses statuses = view_unit_statuses(r->call, unit, machine);
 	bool leader = application->leader_id == row_id(unit);
 	const char *version = row_text(unit, "workload_version");
+	struct strings ports = open_ports_list(r->arena, unit);
 
-	json_put(view, "agent-status", statuses.agent);
-	json_put(view, "workload-status", statuses.workload);
+	put_status(r, view, "agent-status", statuses.agent);
+	put_status(r, view, "workload-status", statuses.workload);
 	json_put_text(view, "workload-version", version);
 	json_put_text(view, "machine", principal ? "" : row_text(machine, "name"));
-	json_put(view, "opened-ports", json_from_strings(open_ports_list(r->arena, unit)));
+	json_put(view, "opened-ports", ports.count ? json_from_strings(ports) : json_null());
 	json_put_text(view, "public-address", row_text(machine, "address"));
 	json_put_text(view, "charm", own_charm(r, unit, application));
-	json_child_object(view, "subordinates");
+	json_put(view, "subordinates", json_null());
 	if (leader)
 		json_put_bool(view, "leader", true);
 	if (leader || str_empty(json_get_text(application->view, "workload-version")))
 		json_put_nonempty(application->view, "workload-version", version);
 	if (principal) {
-		json_put(json_object_get(principal, "subordinates"), row_text(unit, "name"), view);
+		json_put(child_in_place_of_null(principal, "subordinates", json_object),
+			 row_text(unit, "name"), view);
 		return;
 	}
 
-	ROWS_EACH (subordinate, unit_subordinates(r->tx, row_id(unit)))
-		if (idmap_get(&r->selection.units.has, row_id(subordinate)))
-			describe_unit(r, subordinate, machine, view);
+	if (r->nesting.subordinates)
+		ROWS_EACH (subordinate, unit_subordinates(r->tx, row_id(unit)))
+			if (idmap_get(&r->selection.units.has, row_id(subordinate)))
+				describe_unit(r, subordinate, machine, view);
 	json_put(json_object_get(application->view, "units"), row_text(unit, "name"),
 		 finished(r, view));
 }
@@ -304,6 +373,7 @@ static void report_free(void *report)
 	idmap_free(&r->applications);
 	idmap_free(&r->relations);
 	json_decref(r->status);
+	json_decref(r->empty_text);
 }
 
 static struct report *report_new(struct arena *a, const struct call *c)
@@ -315,7 +385,8 @@ static struct report *report_new(struct arena *a, const struct call *c)
 	r->status = json_object();
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
 		json_child_object(r->status, maps[i]);
-	json_child_array(r->status, "relations");
+	json_put(r->status, "relations", json_null());
+	r->empty_text = json_string("");
 	json_put_text(r->status, "controller-timestamp", time_format(c->arena, c->tx->now));
 	return r;
 }
@@ -330,6 +401,8 @@ bool full_status_describe(struct call *c, struct strings patterns, bool storage,
 	r->tx = c->tx;
 	r->arena = c->arena;
 	r->budget = SLICE;
+	r->filtered = patterns.count > 0;
+	r->nesting = nesting_in_use(c->tx);
 	if (!advance(r, patterns)) {
 		r->sliced = true;
 		return call_yield(c, e);
@@ -338,6 +411,6 @@ bool full_status_describe(struct call *c, struct strings patterns, bool storage,
 	describe_model(r);
 	json_object_update(c->result, r->status);
 	if (storage)
-		status_put_storage(c, patterns.count ? &r->selection : NULL, c->result);
+		status_put_storage(c, r->filtered ? &r->selection : NULL, c->result);
 	return true;
 }

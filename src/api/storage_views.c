@@ -110,7 +110,7 @@ json_t *view_storage_backing(const struct call *c, const struct row *storage)
 static bool is_selected(struct txn *tx, const struct row *storage, const struct selection *only)
 {
 	ROWS_EACH (attachment, storage_attachments(tx, row_id(storage)))
-		if (idmap_get(&only->units.has, row_int(attachment, "unit_id")))
+		if (idmap_get(&only->matched_units, row_int(attachment, "unit_id")))
 			return true;
 	return false;
 }

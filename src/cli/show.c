@@ -2,7 +2,9 @@
 #include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/output.h"
+#include "cli/reshape.h"
 #include "cli/session.h"
+#include "spec/constraints.h"
 #include "spec/os_base.h"
 
 struct show_unit_options {
@@ -24,38 +26,53 @@ static void copy_bool(json_t *shown, const json_t *info, const char *key)
 	json_put_bool(shown, key, json_get_bool(info, key));
 }
 
-static void copy_object(json_t *shown, const json_t *info, const char *key)
+/* Takes the reference. Go's JSON keeps what its YAML leaves out, or writes as an empty list. */
+static void put_for_json(struct invocation *in, json_t *shown, const char *key, json_t *value)
 {
-	if (json_object_size(json_object_get(info, key)) > 0)
-		json_object_set(shown, key, json_object_get(info, key));
+	if (str_eq(in->format, "json"))
+		json_put(shown, key, value);
+	else
+		json_decref(value);
 }
 
-static void describe_member(json_t *shown, const json_t *member)
+/* A new object with the same members, in order. */
+static json_t *sorted(struct arena *a, const json_t *object)
 {
-	json_put_bool(shown, "in-scope", json_get_bool(member, "InScope"));
-	json_object_update(json_child_object(shown, "data"), json_object_get(member, "UnitData"));
+	struct strings keys = reshape_ordered_keys(a, object);
+	json_t *copy = json_object();
+
+	for (size_t i = 0; i < keys.count; i++)
+		json_object_set(copy, keys.items[i], json_object_get(object, keys.items[i]));
+	return copy;
+}
+
+static json_t *describe_member(struct arena *a, const json_t *member)
+{
+	return json_pack("{s:b, s:o}", "in-scope", json_get_bool(member, "InScope"), "data",
+			 sorted(a, json_object_get(member, "UnitData")));
 }
 
 static void describe_members(struct invocation *in, const char *unit, const json_t *members,
 			     json_t *shown)
 {
 	const struct show_unit_options *options = in->options;
-	struct strings names = json_sorted_keys(in->arena, members);
+	struct strings names = reshape_ordered_keys(in->arena, members);
+	json_t *others = json_object();
 
-	strings_sort_natural(names);
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
-		const json_t *member = json_object_get(members, name);
 
 		if (options->related_unit && !str_eq(name, options->related_unit))
 			continue;
+
+		json_t *member = describe_member(in->arena, json_object_get(members, name));
+
 		if (str_eq(name, unit))
-			describe_member(json_child_object(shown, "local-unit"), member);
+			json_put(shown, "local-unit", member);
 		else
-			describe_member(
-				json_child_object(json_child_object(shown, "related-units"), name),
-				member);
+			json_put(others, name, member);
 	}
+	reshape_put(shown, "related-units", others);
 }
 
 static bool has_data(const json_t *relation)
@@ -74,8 +91,9 @@ static json_t *describe_relation(struct invocation *in, const char *unit, const 
 	json_put_int(shown, "relation-id", json_get_int(relation, "relation-id"));
 	copy_text(shown, relation, "endpoint");
 	copy_text(shown, relation, "related-endpoint");
-	json_object_update(json_child_object(shown, "application-data"),
-			   json_object_get(relation, "ApplicationData"));
+	json_put(shown, "application-data",
+		 sorted(in->arena, json_object_get(relation, "ApplicationData")));
+	put_for_json(in, shown, "local-unit", json_pack("{s:b, s:n}", "in-scope", false, "data"));
 	if (!options->application_only)
 		describe_members(in, unit, json_object_get(relation, "unit-relation-data"), shown);
 	return shown;
@@ -85,11 +103,13 @@ static bool describe_unit(struct invocation *in, const char *name, const json_t 
 			  json_t *shown, struct err *e UNUSED)
 {
 	const struct show_unit_options *options = in->options;
+	const json_t *ports = json_object_get(info, "opened-ports");
 
 	copy_text(shown, info, "workload-version");
 	copy_text(shown, info, "machine");
-	json_array_extend(json_child_array(shown, "opened-ports"),
-			  json_object_get(info, "opened-ports"));
+	json_array_extend(json_child_array(shown, "opened-ports"), (json_t *)ports);
+	if (json_array_size(ports) == 0)
+		put_for_json(in, shown, "opened-ports", json_null());
 	copy_text(shown, info, "public-address");
 	copy_text(shown, info, "charm");
 	copy_bool(shown, info, "leader");
@@ -108,30 +128,64 @@ static bool describe_unit(struct invocation *in, const char *name, const json_t 
 	return true;
 }
 
+static json_t *describe_exposure(struct arena *a, const json_t *endpoints)
+{
+	static const struct key_copy keys[] = { { "expose-to-spaces" },
+						{ "expose-to-cidrs" },
+						{ 0 } };
+	struct strings names = reshape_ordered_keys(a, endpoints);
+	json_t *shown = json_object();
+
+	for (size_t i = 0; i < names.count; i++)
+		reshape_copy(json_child_object(shown, names.items[i]),
+			     json_object_get(endpoints, names.items[i]), keys);
+	return shown;
+}
+
 static bool describe_application(struct invocation *in, const char *name UNUSED, const json_t *info,
 				 json_t *shown, struct err *e)
 {
+	struct arena *a = in->arena;
+	json_t *constraints = constraints_check(a, json_object_get(info, "constraints"), e);
 	const char *base;
 
-	if (!base_from_json(in->arena, json_object_get(info, "base"), &base, e))
+	if (!constraints || !base_from_json(a, json_object_get(info, "base"), &base, e))
 		return false;
 	copy_text(shown, info, "charm");
 	json_put_nonempty(shown, "base", base);
 	copy_text(shown, info, "channel");
-	copy_object(shown, info, "constraints");
+	put_for_json(in, shown, "constraints", json_object());
+	reshape_put(shown, "constraints", json_incref(constraints));
 	copy_bool(shown, info, "principal");
 	copy_bool(shown, info, "exposed");
-	copy_object(shown, info, "exposed-endpoints");
+	reshape_put(shown, "exposed-endpoints",
+		    describe_exposure(a, json_object_get(info, "exposed-endpoints")));
 	copy_bool(shown, info, "remote");
 	copy_text(shown, info, "life");
-	copy_object(shown, info, "endpoint-bindings");
+	reshape_put(shown, "endpoint-bindings",
+		    sorted(a, json_object_get(info, "endpoint-bindings")));
 	return true;
+}
+
+static bool check_names(struct invocation *in, const char *noun, bool (*valid)(const char *name),
+			struct err *e)
+{
+	struct strings invalid = { 0 };
+
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "an %s name must be supplied", noun);
+	for (size_t i = 0; i < in->args.count; i++)
+		if (!valid(in->args.items[i]))
+			strings_add(in->arena, &invalid, in->args.items[i]);
+	return invalid.count == 0 ||
+	       err_set(e, ERR_USAGE, "%s name%s %s not valid", noun, invalid.count > 1 ? "s" : "",
+		       strings_join(in->arena, invalid, ", "));
 }
 
 static bool show(struct invocation *in, enum tag_kind kind, const char *method, describer *describe,
 		 struct err *e)
 {
-	struct session *s = entities_check(kind, in->args, e) ? session_open_model(in, e) : NULL;
+	struct session *s = session_open_model(in, e);
 
 	if (!s)
 		return false;
@@ -149,7 +203,7 @@ static bool show(struct invocation *in, enum tag_kind kind, const char *method, 
 			      json_put(shown, name, json_object()), e))
 			return false;
 	}
-	output_value(in, shown);
+	output_value(in, json_keep(in->arena, sorted(in->arena, shown)));
 	return true;
 }
 
@@ -157,14 +211,17 @@ static bool show_unit(struct invocation *in, struct err *e)
 {
 	const struct show_unit_options *options = in->options;
 
-	if (options->related_unit && !entity_check(TAG_UNIT, options->related_unit, e))
-		return false;
-	return show(in, TAG_UNIT, "Application.UnitsInfo", describe_unit, e);
+	if (options->related_unit && !unit_name_valid(options->related_unit))
+		return err_set(e, ERR_USAGE, "related unit name %s not valid",
+			       options->related_unit);
+	return check_names(in, "unit", unit_name_valid, e) &&
+	       show(in, TAG_UNIT, "Application.UnitsInfo", describe_unit, e);
 }
 
 static bool show_application(struct invocation *in, struct err *e)
 {
-	return show(in, TAG_APPLICATION, "Application.ApplicationsInfo", describe_application, e);
+	return check_names(in, "application", application_name_valid, e) &&
+	       show(in, TAG_APPLICATION, "Application.ApplicationsInfo", describe_application, e);
 }
 
 #define OPTION(member) AT(struct show_unit_options, member)

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/suggest.h"
-#include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/session.h"
 #include "cli/status_view.h"
@@ -14,7 +13,7 @@
 #define SHORTEST_REDRAW ((int64_t)100)
 
 struct status_options {
-	bool relations, storage, utc;
+	bool relations, integrations, storage, utc;
 	struct duration watch, retry_delay;
 	int64_t retry_count;
 };
@@ -68,7 +67,7 @@ static void print_status(struct invocation *in, const struct status_view *view)
 	if (output_is_structured(in))
 		output_value(in, view->document);
 	else if (str_eq(in->format, "tabular"))
-		status_print_tabular(in, view, options->relations);
+		status_print_tabular(in, view, options->relations || options->integrations);
 	else if (str_eq(in->format, "summary"))
 		status_print_summary(in, view);
 	else if (str_eq(in->format, "dot") || str_eq(in->format, "mermaid"))
@@ -88,25 +87,46 @@ static bool explain_if_empty(struct session *s, const struct status_view *view, 
 	struct invocation *in = s->in;
 	struct status_view whole;
 
-	if (output_is_structured(in) ||
-	    json_object_size(json_object_get(view->document, "machines")) ||
+	if (json_object_size(json_object_get(view->document, "machines")) ||
 	    json_object_size(json_object_get(view->document, "applications")))
 		return true;
 	if (in->args.count == 0) {
 		output_info(in, "\nModel \"%s\" is empty.", s->target.model);
 		return true;
 	}
-	if (!fetch(s, (struct strings){ 0 }, &whole, e))
-		return false;
 
-	json_t *known = status_view_units(in->arena, &whole);
+	const char *hint = "";
 
-	json_object_update(known, json_object_get(whole.document, "applications"));
-	output_info(in, "\nNothing matched specified filter%s%s", in->args.count > 1 ? "s" : "",
-		    str_or(suggest_hint(in->arena, in->args.items[0],
-					json_sorted_keys(in->arena, known)),
-			   "."));
+	if (!output_is_structured(in)) {
+		if (!fetch(s, (struct strings){ 0 }, &whole, e))
+			return false;
+
+		json_t *known = status_view_units(in->arena, &whole);
+
+		json_object_update(known, json_object_get(whole.document, "applications"));
+		hint = suggest_hint(in->arena, in->args.items[0],
+				    json_sorted_keys(in->arena, known));
+	}
+	output_info(in, "Nothing matched specified filter%s%s", in->args.count > 1 ? "s" : "",
+		    str_or(hint, "."));
 	return true;
+}
+
+static void mention_needless_flags(struct invocation *in)
+{
+	const struct status_options *options = in->options;
+	struct strings given = { 0 };
+
+	if (options->integrations)
+		strings_add(in->arena, &given, "integrations");
+	if (options->relations)
+		strings_add(in->arena, &given, "relations");
+	if (options->storage)
+		strings_add(in->arena, &given, "storage");
+	if (given.count && !str_eq(in->format, "tabular"))
+		output_info(in, "provided %s %s always enabled in non tabular formats",
+			    strings_join(in->arena, given, ", "),
+			    given.count > 1 ? "options are" : "option is");
 }
 
 struct watch {
@@ -178,6 +198,7 @@ static bool status(struct invocation *in, struct err *e)
 
 	if (!s)
 		return false;
+	mention_needless_flags(in);
 	if (options->watch.given)
 		return watch(s, e);
 	if (!fetch(s, in->args, &view, e))
@@ -186,32 +207,26 @@ static bool status(struct invocation *in, struct err *e)
 	return explain_if_empty(s, &view, e);
 }
 
-static bool select_machines(struct invocation *in, struct status_view *view, struct err *e)
+/* As in Juju, a name that no machine has selects nothing. */
+static void select_machines(struct invocation *in, struct status_view *view)
 {
 	const json_t *all = status_view_machines(in->arena, view);
 	json_t *chosen = json_put(view->document, "machines", json_object());
 
-	for (size_t i = 0; i < in->args.count; i++) {
-		json_t *machine = json_object_get(all, in->args.items[i]);
-
-		if (!machine)
-			return err_set(e, ERR_NOT_FOUND, "machine %s not found", in->args.items[i]);
-		json_object_set(chosen, in->args.items[i], machine);
-	}
-	return true;
+	JSON_EACH_KEY (name, machine, all)
+		if (strings_contain(in->args, name))
+			json_object_set(chosen, name, machine);
 }
 
 static bool machines(struct invocation *in, struct err *e)
 {
-	if (in->args.count && !entities_check(TAG_MACHINE, in->args, e))
-		return false;
-
 	struct session *s = session_open_model(in, e);
 	struct status_view view;
 
-	if (!s || !fetch(s, (struct strings){ 0 }, &view, e) ||
-	    (in->args.count && !select_machines(in, &view, e)))
+	if (!s || !fetch(s, (struct strings){ 0 }, &view, e))
 		return false;
+	if (in->args.count)
+		select_machines(in, &view);
 	if (!output_is_structured(in)) {
 		status_print_machines(in, &view);
 		return true;
@@ -230,7 +245,7 @@ static bool machines(struct invocation *in, struct err *e)
 
 static const struct flag status_flags[] = {
 	{ "relations", 0, "Add the table of relations", OPTION(relations) },
-	{ "integrations", 0, NULL, OPTION(relations) },
+	{ "integrations", 0, NULL, OPTION(integrations) },
 	{ "storage", 0, "Add the table of storage", OPTION(storage) },
 	{ "utc", 0, "Show times in UTC", OPTION(utc) },
 	{ "watch", 0, "Redraw on each change, at most this often", OPTION(watch),
@@ -252,7 +267,9 @@ const struct command status_commands[] = {
 		.usage = "[<filter> ...]",
 		.summary = "Show the model's applications, units and machines.",
 		.help = "A filter is the name of an application, unit or machine, in which * matches\n"
-			"anything; a status such as error; or a port such as 8080/tcp.\n"
+			"anything; a status such as error; a port such as 8080/tcp; an address or a\n"
+			"subnet; or \"exposed\" or \"not exposed\", which must come first. A unit brings\n"
+			"its machine, its subordinates, and the other applications on that machine.\n"
 			"\n"
 			"Whatever is waiting shows what for, its last error and its next try. In JSON\n"
 			"and YAML those are the keys waiting-for, last-error and next-try. \"geas why\"\n"

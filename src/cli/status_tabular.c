@@ -1,15 +1,17 @@
 /* Status as Juju's tables. */
 
+#include <ctype.h>
 #include <inttypes.h>
 
-#include "cli/reshape.h"
 #include "cli/status_view.h"
 #include "cli/table.h"
 #include "cli/text.h"
 #include "spec/names.h"
 
 /* `why` and the structured formats have the whole of it. */
-#define ERROR_COLUMNS 120
+#define MESSAGE_COLUMNS 120
+#define VERSION_COLUMNS 15
+#define ELLIPSIS "..."
 
 static void print_section(const struct table *t)
 {
@@ -26,14 +28,55 @@ static void status_cell(struct table *t, const json_t *entity, const char *key)
 	table_cell_colored(t, status_color(current), current);
 }
 
+static const char *shortened(struct arena *a, const char *text, size_t columns)
+{
+	if (strlen(text) <= columns)
+		return text;
+
+	const char *line = text_one_line(a, text);
+
+	if (text_width(line) <= columns)
+		return line;
+	return arena_printf(a, "%.*s" ELLIPSIS, (int)text_fitting(line, columns - strlen(ELLIPSIS)),
+			    line);
+}
+
 /* A hook's output ends with its cause. */
 static const char *last_line(struct arena *a, const char *text)
 {
 	struct strings lines = strings_split(a, str_trim(a, text), "\r\n");
-	const char *line = text_one_line(a, lines.count ? lines.items[lines.count - 1] : "");
-	size_t fitting = text_fitting(line, ERROR_COLUMNS);
 
-	return line[fitting] ? arena_printf(a, "%.*s...", (int)fitting, line) : line;
+	return shortened(a, lines.count ? lines.items[lines.count - 1] : "", MESSAGE_COLUMNS);
+}
+
+/* Where a number meets anything else, the number is first: web1 before web-db. */
+static int compare_names(const void *left, const void *right)
+{
+	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+	size_t same = 0;
+
+	while (a[same] && a[same] == b[same])
+		same++;
+
+	bool a_number = isdigit((unsigned char)a[same]), b_number = isdigit((unsigned char)b[same]);
+	bool within_number = same > 0 && isdigit((unsigned char)a[same - 1]);
+
+	if (a_number != b_number && a[same] && b[same] && !within_number)
+		return a_number ? -1 : 1;
+	return str_natural_compare(a, b);
+}
+
+/* Each application's name, with the suffix, in the order of the tables. */
+static struct strings application_order(struct arena *a, const json_t *applications,
+					const char *suffix)
+{
+	struct strings names = { 0 };
+
+	JSON_EACH_KEY (name, application, applications)
+		strings_add(a, &names, arena_printf(a, "%s%s", name, suffix));
+	if (names.count)
+		qsort(names.items, names.count, sizeof *names.items, compare_names);
+	return names;
 }
 
 /* A Message cell: parts that say something new, joined by semicolons. */
@@ -49,19 +92,24 @@ static void message_add(struct message *m, const char *label, const char *part)
 	m->text = arena_printf(m->arena, "%s%s%s%s", m->text, *m->text ? "; " : "", label, part);
 }
 
-static void message_add_wait(struct message *m, const json_t *status)
+static void message_add_failure(struct message *m, const json_t *status)
 {
 	const char *error = json_get_text(status, "last-error");
 
-	message_add(m, "", json_get_text(status, "waiting-for"));
 	if (error)
 		message_add(m, "last error: ", last_line(m->arena, error));
 	message_add(m, "next try: ", json_get_text(status, "next-try"));
 }
 
+static void message_add_wait(struct message *m, const json_t *status)
+{
+	message_add(m, "", json_get_text(status, "waiting-for"));
+	message_add_failure(m, status);
+}
+
 static struct message message_of(struct arena *a, const json_t *status)
 {
-	struct message m = { a, json_get_or(status, "message", "") };
+	struct message m = { a, shortened(a, json_get_or(status, "message", ""), MESSAGE_COLUMNS) };
 
 	message_add_wait(&m, status);
 	return m;
@@ -108,7 +156,8 @@ static json_t *count_units(struct arena *a, const struct status_view *view)
 
 	JSON_EACH_KEY (name, unit, status_view_units(a, view)) {
 		const char *agent = status_current(unit, "juju-status");
-		bool running = str_eq(agent, "idle") || str_eq(agent, "executing");
+		bool running = (str_eq(agent, "idle") || str_eq(agent, "executing")) &&
+			       !str_eq(status_current(unit, "workload-status"), "terminated");
 
 		if (!unit_name_valid(name))
 			continue;
@@ -139,17 +188,27 @@ static void print_applications(struct invocation *in, const struct status_view *
 	struct table t =
 		table_new(in, "App|Version|Status|>Scale|Charm|Channel|>Rev|Exposed|Message");
 	const json_t *counts = count_units(in->arena, view);
+	const json_t *applications = json_object_get(view->document, "applications");
+	struct strings names = application_order(in->arena, applications, "");
 
-	JSON_EACH_KEY (name, app, json_object_get(view->document, "applications")) {
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+		const json_t *app = json_object_get(applications, name);
+		const char *version = json_get_or(app, "version", "");
+		/* Juju counts a subordinate's units only where it shows the relation. */
+		bool counted =
+			json_object_get(app, "units") || json_object_get(app, "subordinate-to");
 		struct message m =
 			message_of(in->arena, json_object_get(app, "application-status"));
 
 		message_add(&m, "", json_get_text(app, "life"));
 		table_row(&t);
 		table_cell(&t, name);
-		table_cell(&t, json_get_text(app, "version"));
+		table_cell(&t, shortened(in->arena,
+					 arena_strndup(in->arena, version, strcspn(version, "\n")),
+					 VERSION_COLUMNS));
 		status_cell(&t, app, "application-status");
-		scale_cell(&t, json_object_get(counts, name));
+		scale_cell(&t, counted ? json_object_get(counts, name) : NULL);
 		table_cell(&t, json_get_text(app, "charm-name"));
 		table_cell(&t, json_get_text(app, "charm-channel"));
 		table_cellf(&t, "%" PRId64, json_get_int(app, "charm-rev"));
@@ -159,55 +218,46 @@ static void print_applications(struct invocation *in, const struct status_view *
 	print_section(&t);
 }
 
-/* "80,443/tcp 53/udp icmp" */
-static const char *group_ports(struct arena *a, const json_t *ports)
-{
-	json_t *by_protocol = json_keep(a, json_object());
-	struct strings groups = { 0 };
-
-	JSON_EACH (port, ports) {
-		const char *protocol = str_or(json_string_value(port), "");
-		const char *range = NULL;
-
-		str_cut(a, protocol, '/', &range, &protocol);
-
-		json_t *ranges = json_child_array(by_protocol, protocol);
-
-		if (range)
-			json_push(ranges, json_from_text(range));
-	}
-	JSON_EACH_KEY (protocol, ranges, by_protocol) {
-		const char *list = strings_join(a, json_to_strings(a, ranges), ",");
-
-		strings_add(a, &groups,
-			    *list ? arena_printf(a, "%s/%s", list, protocol) : protocol);
-	}
-	return strings_join(a, groups, " ");
-}
-
-/* The "install" of "running install hook", or the "backup" of "running action backup". */
+/*
+ * The "install" of "running install hook", or the "backup" of "running action backup". Juju names
+ * no hook of a relation, a store or a secret.
+ */
 static const char *activity(struct arena *a, const json_t *agent)
 {
-	struct strings words = strings_split(a, json_get_or(agent, "message", ""), " ");
+	static const char *const named_hooks[] = {
+		"config-changed",          "install",       "leader-deposed", "leader-elected",
+		"leader-settings-changed", "remove",        "start",          "stop",
+		"update-status",           "upgrade-charm",
+	};
+	const char *running = str_after(json_get_or(agent, "message", ""), "running ");
+	const char *first, *rest;
 
-	if (words.count < 3 || !str_eq(words.items[0], "running"))
+	if (!running || !str_cut(a, running, ' ', &first, &rest))
 		return NULL;
-	if (str_eq(words.items[1], "action"))
-		return words.items[2];
-	return str_eq(words.items[2], "hook") ? words.items[1] : NULL;
+	if (str_eq(first, "action"))
+		return rest;
+	return str_index(named_hooks, COUNT_OF(named_hooks), first) >= 0 ? first : NULL;
 }
 
 static const char *unit_message(struct arena *a, const json_t *unit)
 {
 	const json_t *agent = json_object_get(unit, "juju-status");
+	const char *text = json_get_or(json_object_get(unit, "workload-status"), "message", "");
 	const char *doing = activity(a, agent);
-	struct message m = message_of(a, json_object_get(unit, "workload-status"));
+	/* Such a message is the reason for the wait already. */
+	bool explained = str_eq(text, "waiting for machine") ||
+			 str_eq(status_current(unit, "workload-status"), "error");
 
 	if (doing)
-		m.text = str_trim(a, arena_printf(a, "(%s) %s", doing, m.text));
-	else if (!*m.text)
-		m.text = json_get_or(agent, "message", "");
-	message_add_wait(&m, agent);
+		text = arena_printf(a, "(%s) %s", doing, text);
+	else if (!*text && str_eq(status_current(unit, "juju-status"), "allocating"))
+		text = json_get_or(agent, "message", "");
+
+	struct message m = { a, shortened(a, text, MESSAGE_COLUMNS) };
+
+	if (!explained)
+		message_add(&m, "", json_get_text(agent, "waiting-for"));
+	message_add_failure(&m, agent);
 	message_add(&m, "", json_get_text(agent, "life"));
 	return m.text;
 }
@@ -224,7 +274,7 @@ static void add_units(struct table *t, const json_t *units, int indent)
 		status_cell(t, unit, "juju-status");
 		table_cell(t, json_get_text(unit, "machine"));
 		table_cell_colored(t, COLOR_CYAN, json_get_text(unit, "public-address"));
-		table_cell(t, group_ports(a, json_object_get(unit, "open-ports")));
+		table_cell(t, status_group_ports(a, json_object_get(unit, "open-ports")));
 		table_cell(t, unit_message(a, unit));
 		add_units(t, json_object_get(unit, "subordinates"), indent + 2);
 	}
@@ -233,9 +283,16 @@ static void add_units(struct table *t, const json_t *units, int indent)
 static void print_units(struct invocation *in, const struct status_view *view)
 {
 	struct table t = table_new(in, "Unit|Workload|Agent|Machine|Public address|Ports|Message");
+	const json_t *applications = json_object_get(view->document, "applications");
+	struct strings prefixes = application_order(in->arena, applications, "/");
 
-	JSON_EACH_KEY (name, application, json_object_get(view->document, "applications"))
+	for (size_t i = 0; i < prefixes.count; i++) {
+		const char *prefix = prefixes.items[i];
+		const json_t *application =
+			json_object_getn(applications, prefix, strlen(prefix) - 1);
+
 		add_units(&t, json_object_get(application, "units"), 0);
+	}
 	print_section(&t);
 }
 
@@ -259,7 +316,8 @@ static struct table machine_table(struct invocation *in, const struct status_vie
 		const json_t *agent = json_object_get(machine, "juju-status");
 		struct message m = message_of(a, json_object_get(machine, "machine-status"));
 
-		message_add(&m, "", json_get_text(agent, "message"));
+		if (!str_eq(status_current(machine, "juju-status"), "down"))
+			message_add(&m, "", json_get_text(agent, "message"));
 		message_add_wait(&m, agent);
 		message_add(&m, "", json_get_text(agent, "life"));
 		table_row(&t);
@@ -326,7 +384,7 @@ static void print_relations(struct invocation *in, const json_t *relations)
 		json_object_set(by_ends, ends, relation);
 	}
 
-	struct strings order = reshape_ordered_keys(a, by_ends);
+	struct strings order = json_sorted_keys(a, by_ends);
 
 	for (size_t i = 0; i < order.count; i++) {
 		const json_t *relation = json_object_get(by_ends, order.items[i]);

@@ -10,13 +10,17 @@ struct shaper {
 	json_t *relations; /* by relation_key */
 };
 
-/* These give a new reference. */
+/* These give a new reference, or NULL for what was not sent. */
 typedef json_t *shape_entity(const struct shaper *s, const char *name, const json_t *wire);
 
 static json_t *shape_all(const struct shaper *s, const json_t *wire, const char *key,
 			 shape_entity *shape)
 {
 	const json_t *entities = json_object_get(wire, key);
+
+	if (!json_is_object(entities))
+		return NULL;
+
 	struct strings names = reshape_ordered_keys(s->arena, entities);
 	json_t *shaped = json_object();
 
@@ -65,18 +69,28 @@ static void put_base(const struct shaper *s, json_t *entity, const json_t *wire)
 		json_put(entity, "base", json_pack("{s:s, s:s}", "name", name, "channel", channel));
 }
 
+static json_t *shape_interface(UNUSED const struct shaper *s, UNUSED const char *name,
+			       const json_t *wire)
+{
+	static const struct key_copy optional[] = {
+		{ "gateway" }, { "dns-nameservers" }, { "space" }, { 0 }
+	};
+	json_t *interface = json_object();
+
+	json_object_set(interface, "ip-addresses", json_object_get(wire, "ip-addresses"));
+	json_put_text(interface, "mac-address", json_get_text(wire, "mac-address"));
+	reshape_copy(interface, wire, optional);
+	json_put_bool(interface, "is-up", json_get_bool(wire, "is-up"));
+	return interface;
+}
+
 static json_t *shape_machine(const struct shaper *s, UNUSED const char *name, const json_t *wire)
 {
 	static const struct key_copy identity[] = {
 		{ "hostname" },    { "dns-name" },     { "ip-addresses" },
 		{ "instance-id" }, { "display-name" }, { 0 },
 	};
-	static const struct key_copy details[] = {
-		{ "constraints" },
-		{ "hardware" },
-		{ "ha-primary", "primary-controller-machine" },
-		{ 0 },
-	};
+	static const struct key_copy details[] = { { "constraints" }, { "hardware" }, { 0 } };
 	json_t *machine = json_object();
 
 	put_status(s, machine, "juju-status", json_object_get(wire, "agent-status"));
@@ -84,7 +98,8 @@ static json_t *shape_machine(const struct shaper *s, UNUSED const char *name, co
 	put_status(s, machine, "machine-status", json_object_get(wire, "instance-status"));
 	put_status(s, machine, "modification-status", json_object_get(wire, "modification-status"));
 	put_base(s, machine, wire);
-	reshape_copy(machine, wire, (struct key_copy[]){ { "network-interfaces" }, { 0 } });
+	reshape_put(machine, "network-interfaces",
+		    shape_all(s, wire, "network-interfaces", shape_interface));
 	reshape_put(machine, "containers", shape_all(s, wire, "containers", shape_machine));
 	reshape_copy(machine, wire, details);
 	if (json_get_bool(wire, "has-vote"))
@@ -92,6 +107,8 @@ static json_t *shape_machine(const struct shaper *s, UNUSED const char *name, co
 			      json_get_bool(wire, "wants-vote") ? "has-vote" : "removing-vote");
 	else if (json_get_bool(wire, "wants-vote"))
 		json_put_text(machine, "controller-member-status", "adding-vote");
+	if (json_get_bool(wire, "primary-controller-machine"))
+		json_put_bool(machine, "ha-primary", true);
 	return machine;
 }
 

@@ -29,6 +29,9 @@ enum color status_color(const char *current);
 /* "local/localhost", from an object with a `cloud` and perhaps a `region`. */
 const char *cloud_and_region(struct arena *a, const json_t *object);
 
+/* "80-81,443/tcp 53/udp icmp", from a list such as a unit's `open-ports`. */
+const char *status_group_ports(struct arena *a, const json_t *ports);
+
 void status_print_tabular(struct invocation *in, const struct status_view *view, bool relations);
 void status_print_machines(struct invocation *in, const struct status_view *view);
 void status_print_lines(struct invocation *in, const struct status_view *view);

@@ -1,9 +1,8 @@
 #include "net/web.h"
 
-#include <arpa/inet.h>
 #include <strings.h>
 
-#define IPV4_BITS 32
+#include "net/address.h"
 
 static const char *either_variable(const char *lower, const char *upper)
 {
@@ -17,19 +16,6 @@ struct proxies proxies_from_environment(void)
 		.https = either_variable("https_proxy", "HTTPS_PROXY"),
 		.except = either_variable("no_proxy", "NO_PROXY"),
 	};
-}
-
-static bool in_network(struct arena *a, const char *host, const char *network)
-{
-	const char *prefix, *length;
-	struct in_addr ours, theirs;
-	int64_t bits;
-
-	if (!str_cut(a, network, '/', &prefix, &length) || !str_to_int(length, &bits) || bits < 0 ||
-	    bits > IPV4_BITS || inet_pton(AF_INET, host, &ours) != 1 ||
-	    inet_pton(AF_INET, prefix, &theirs) != 1)
-		return false;
-	return (uint64_t)ntohl(ours.s_addr ^ theirs.s_addr) >> (IPV4_BITS - bits) == 0;
 }
 
 static bool in_domain(const char *host, const char *domain)
@@ -50,7 +36,7 @@ const char *proxies_choose(const struct proxies *proxies, const struct url *url)
 		const char *entry = exceptions.items[i];
 
 		if (str_eq(entry, "*") || str_eq(entry, url->authority) ||
-		    in_domain(url->host, entry) || in_network(&a, url->host, entry))
+		    in_domain(url->host, entry) || host_in_network(&a, url->host, entry))
 			return NULL;
 	}
 	return str_or(url->secure ? proxies->https : proxies->http, NULL);

@@ -94,7 +94,7 @@ def test_brief_formats(sample):
     assert [line.partition(":")[0] for line in lines] == ["- db/0", "- web/0", "  - sub/0"]
     assert lines[0].endswith("(agent:idle, workload:blocked)")
     summary = " ".join(sample.run("status", "--format", "summary").stdout.split())
-    assert "# Machines: (2) started: 2 # Units: (3) active: 2 blocked: 1" in summary
+    assert "# Machines: (1) started: 1 # Units: (3) active: 2 blocked: 1" in summary
 
 
 def test_color_on_a_terminal(sample):
@@ -124,6 +124,8 @@ def test_times(sample):
         ("808", []),
         ("8080/udp", []),
         ("8080/tcp", ["web/0"]),
+        ("127.0.0.0/8", ["db/0", "web/0"]),
+        ("10.0.0.0/8", []),
     ],
 )
 def test_filters(sample, pattern, units):
@@ -146,7 +148,7 @@ def test_machines(sample):
     assert list(yaml.safe_load(sample.run("show-machine", "0/lxd/0").stdout)["machines"]) == [
         "0/lxd/0"
     ]
-    assert "machine 7 not found" in sample.fails("show-machine", "0", "7").stderr
+    assert list(sample.json("show-machine", "0", "7")["machines"]) == ["0"]
 
 
 def test_status_log(sample):
