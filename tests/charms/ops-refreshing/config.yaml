@@ -1,0 +1,5 @@
+options:
+  pause-after-unit-refresh:
+    type: string
+    default: none
+    description: Read by charm-refresh.

@@ -1,0 +1,5 @@
+options:
+  broken:
+    type: boolean
+    default: false
+    description: Whether its handlers raise.
