@@ -40,7 +40,7 @@ struct process_result {
 	const char *start_error; /* why it could not be run at all, or NULL */
 	int exit_code;
 	int signal;                     /* that killed it, or 0 */
-	const char *last_lines;         /* of a hook's output, for its error status; may be NULL */
+	const char *last_lines;         /* of a failed hook, ending with the cause; may be NULL */
 	struct process_output out, err; /* of a command or an action */
 };
 

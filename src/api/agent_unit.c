@@ -24,6 +24,7 @@ struct unit_params {
 	bool application, only_if_unset;
 	const char *waiting_for, *hook, *last_error;
 	int64_t attempts, retry_in, resolved;
+	json_t *hook_relation;
 
 	struct json_list secrets;
 	json_t *add_storage;
@@ -59,6 +60,7 @@ static const struct field status_fields[] = {
 	{ "only-if-unset", AT(struct unit_params, only_if_unset) },
 	{ "waiting-for", AT(struct unit_params, waiting_for) },
 	{ "hook", AT(struct unit_params, hook) },
+	{ "hook-relation", AT(struct unit_params, hook_relation) },
 	{ "last-error", AT(struct unit_params, last_error) },
 	{ "attempts", AT(struct unit_params, attempts) },
 	{ "retry-in-ms", AT(struct unit_params, retry_in) },
@@ -98,6 +100,8 @@ static json_t *agent_status_data(const struct call *c, const struct unit_params 
 
 	json_put_nonempty(data, "waiting-for", p->waiting_for);
 	json_put_nonempty(data, "hook", p->hook);
+	if (p->hook_relation)
+		json_put_int(data, "relation-id", json_get_int(p->hook_relation, "id"));
 	json_put_nonempty(data, "last-error",
 			  length > LAST_ERROR_MAX ? error + length - LAST_ERROR_MAX : error);
 	if (p->attempts)

@@ -38,6 +38,12 @@ const char *str_skip_bom(const char *text)
 	return str_after(text, "\xef\xbb\xbf") ?: text;
 }
 
+const char *str_last_line(const char *text)
+{
+	const char *end = strrchr(text, '\n');
+	return end ? end + 1 : text;
+}
+
 char *str_trim(struct arena *a, const char *text)
 {
 	while (isspace((unsigned char)*text))

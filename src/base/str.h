@@ -15,6 +15,8 @@ const char *str_after(const char *text, const char *prefix);
 bool str_ends_with(const char *text, const char *suffix);
 /* Without the byte order mark that some editors put first. */
 const char *str_skip_bom(const char *text);
+/* What follows the last newline; all of a text that has none. */
+const char *str_last_line(const char *text);
 char *str_trim(struct arena *a, const char *text);
 /* Splits at the first separator. False, with nothing written, if there is none. */
 bool str_cut(struct arena *a, const char *text, char separator, const char **before,

@@ -95,7 +95,8 @@ static void fail(struct unit_runner *unit, const char *cause, const char *last_l
 {
 	const struct hook *hook = &unit->step.hook;
 	const char *error = str_or(last_lines, cause);
-	if (!str_eq(json_get_text(unit->record, "last-error"), error))
+	const char *before = json_get_text(unit->record, "last-error");
+	if (!before || !str_eq(str_last_line(before), str_last_line(error)))
 		agent_log(unit->agent, LOG_ERROR, unit->name, "hook \"%s\" failed: %s",
 			  hook_name(&unit->arena, hook), cause);
 	record_hook_failed(unit->record, hook, error);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "agent/core.h"
+#include "spec/agent_conf.h"
 
-#define AGENT_MODULE "geas.agent"
 /* A full file becomes NAME.1, in place of the one before. */
 #define LOG_FILE_LIMIT (10 * MIB)
 #define LOG_MESSAGE_LIMIT (64 * KIB)

@@ -25,16 +25,6 @@ struct output {
 	struct buf line;
 };
 
-static void keep_tail(struct buf *tail, const char *line)
-{
-	buf_printf(tail, "%s%s", tail->len ? "\n" : "", line);
-	if (tail->len <= TAIL_LIMIT)
-		return;
-	size_t excess = tail->len - TAIL_LIMIT;
-	const char *line_end = strchr(tail->data + excess, '\n');
-	buf_drop_front(tail, line_end ? (size_t)(line_end + 1 - tail->data) : excess);
-}
-
 static void log_line(struct output *o)
 {
 	if (o->line.len == 0)
@@ -42,8 +32,8 @@ static void log_line(struct output *o)
 	logs_write_charm(o->outputs->logs, o->request.unit,
 			 o->request.is_stderr ? LOG_WARNING : LOG_DEBUG, o->request.source,
 			 o->line.data);
-	if (o->request.tail)
-		keep_tail(o->request.tail, o->line.data);
+	if (o->request.hook)
+		hook_output_add_line(o->request.hook, o->request.is_stderr, o->line.data);
 	buf_clear(&o->line);
 }
 
@@ -155,18 +145,23 @@ struct output *output_open(struct outputs *outputs, const struct output_request 
 	return o;
 }
 
-void output_release(struct output *o)
+void output_catch_up(struct output *o)
 {
-	if (!o)
-		return;
 	/* Only what is there now: a daemon could keep the pipe full for ever. */
 	int waiting = 0;
 	ioctl(o->fd, FIONREAD, &waiting);
 	drain(o, (size_t)waiting);
+}
+
+void output_release(struct output *o)
+{
+	if (!o)
+		return;
+	output_catch_up(o);
 	log_line(o);
 
 	o->request.capture = NULL;
-	o->request.tail = NULL;
+	o->request.hook = NULL;
 	o->held = false;
 	read_on(o, READ_SIZE);
 }

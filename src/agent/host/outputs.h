@@ -9,12 +9,12 @@
 #include <sys/queue.h>
 #include <uv.h>
 
+#include "agent/host/hook_cause.h"
 #include "agent/host/logs.h"
 #include "base/buf.h"
 
 /* Both streams of a command fit one frame, even if every byte needs a JSON escape. */
 #define CAPTURE_LIMIT (5 * MIB)
-#define TAIL_LIMIT (2 * KIB)
 
 struct output;
 
@@ -34,13 +34,15 @@ struct output_request {
 	const char *source; /* the hook's name, for the log */
 	bool is_stderr;
 	/* Until the output is released, at most one of these is filled. */
-	struct capture *capture; /* takes the bytes in place of the log */
-	struct buf *tail;        /* the last lines that were logged */
+	struct capture *capture;  /* takes the bytes in place of the log */
+	struct hook_output *hook; /* takes each line that is logged */
 };
 
 /* Sets *writer to the process's end, which the caller closes. NULL on failure. */
 struct output *output_open(struct outputs *outputs, const struct output_request *request,
 			   int *writer, struct err *e);
+/* Takes in what has been written so far. */
+void output_catch_up(struct output *output);
 /* The process has ended: takes in what it wrote. Whatever comes later is logged. Takes NULL. */
 void output_release(struct output *output);
 

@@ -29,7 +29,7 @@ struct run {
 	const char *record, *script;
 	struct output *out, *err;
 	struct capture captured_out, captured_err;
-	struct buf tail;
+	struct hook_output said;
 	const char *start_error;
 };
 
@@ -54,7 +54,7 @@ static void on_closed(uv_handle_t *handle)
 	fd_close(&run->pidfd);
 	buf_free(&run->captured_out.bytes);
 	buf_free(&run->captured_err.bytes);
-	buf_free(&run->tail);
+	hook_output_free(&run->said);
 	arena_free(&run->arena);
 	free(run);
 }
@@ -92,7 +92,7 @@ static void report(struct run *run)
 		.start_error = run->start_error,
 		.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
 		.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-		.last_lines = run->tail.data,
+		.last_lines = status ? hook_cause(&run->arena, &run->said, status) : NULL,
 		.out = { run->captured_out.bytes.data, run->captured_out.bytes.len },
 		.err = { run->captured_err.bytes.data, run->captured_err.bytes.len },
 	};
@@ -139,7 +139,7 @@ static struct output *open_output(struct run *run, const struct process_request 
 		.is_stderr = is_stderr,
 	};
 	if (request->kind == PROCESS_HOOK)
-		output.tail = &run->tail;
+		output.hook = &run->said;
 	else
 		output.capture = is_stderr ? &run->captured_err : &run->captured_out;
 	return output_open(run->runner->outputs, &output, writer, e);
@@ -257,12 +257,27 @@ void runner_kill(struct runner *runner, int64_t id)
 			launch_kill(run->pid);
 }
 
-struct hook_context *runner_find_context(const struct runner *runner, const char *context_id)
+static struct run *find_run(const struct runner *runner, const char *context_id)
 {
 	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
 		if (run->context && str_eq(run->context_id, context_id))
-			return run->context;
+			return run;
 	return NULL;
+}
+
+struct hook_context *runner_find_context(const struct runner *runner, const char *context_id)
+{
+	const struct run *run = find_run(runner, context_id);
+	return run ? run->context : NULL;
+}
+
+void runner_note_error(const struct runner *runner, const char *context_id, const char *message)
+{
+	struct run *run = find_run(runner, context_id);
+	if (!run || run->kind != PROCESS_HOOK)
+		return;
+	output_catch_up(run->err);
+	hook_output_add_error(&run->said, message);
 }
 
 void runner_stop(struct runner *runner)

@@ -18,6 +18,8 @@ void runner_start(struct runner *runner, const struct process_request *request);
 void runner_kill(struct runner *runner, int64_t id);
 /* The context that $JUJU_CONTEXT_ID names, or NULL if its process has ended. */
 struct hook_context *runner_find_context(const struct runner *runner, const char *context_id);
+/* What that process logged as an error, which may be why it fails. */
+void runner_note_error(const struct runner *runner, const char *context_id, const char *message);
 
 /* Kills everything, and tells the core nothing: to the next agent it looks like a crash. */
 void runner_stop(struct runner *runner);

@@ -158,6 +158,8 @@ static void log_for_tool(struct tool_request *request, const char *unit, enum lo
 {
 	struct caller *c = CONTAINER_OF(request, struct caller, request);
 	logs_write_charm(c->server->logs, unit, level, request->words.items[0], message);
+	if (level >= LOG_ERROR)
+		runner_note_error(c->server->runner, c->context_id, message);
 }
 
 static void fetch_for_tool(struct tool_request *request, const char *unit, const char *name,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "controller/daemon/log_filter.h"
+#include "spec/agent_conf.h"
 
 static bool same_error(const json_t *a, const json_t *b)
 {
@@ -12,6 +13,13 @@ static bool same_error(const json_t *a, const json_t *b)
 			return false;
 	}
 	return true;
+}
+
+/* An agent logs a hook's failure only when it is a new one, and not at each retry. */
+static bool is_hook_failure(const json_t *record)
+{
+	return str_eq(json_get_text(record, "mod"), AGENT_MODULE) &&
+	       str_after(json_get_or(record, "msg", ""), "hook \"");
 }
 
 static void put_count(json_t *record, const struct repeat *repeat)
@@ -43,7 +51,7 @@ static void forget(struct log_repeats *repeats, size_t index)
 
 void log_repeats_add(struct log_repeats *repeats, json_t *record, int64_t now, json_t *lines)
 {
-	if (log_record_level(record) < LOG_ERROR) {
+	if (log_record_level(record) < LOG_ERROR || is_hook_failure(record)) {
 		json_array_append(lines, record);
 		return;
 	}

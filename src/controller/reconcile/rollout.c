@@ -22,13 +22,19 @@ static const char *unreadiness(const struct pass *pass, const struct row *unit)
 /* Of any unit that has the new revision, in an earlier batch too. */
 static const char *hook_failure(struct txn *tx, const struct row *rollout)
 {
-	return sql_text(tx,
-			"SELECT 'unit ' || wait.name || ' ' || reason FROM wait"
-			" CROSS JOIN unit ON unit.id = entity_id"
-			" WHERE wait.model_id = ? AND failed = 1 AND kind = ? AND revision_id = ?"
-			" AND life = 'alive'",
-			row_int(rollout, "model_id"), KIND_UNIT,
-			row_int(rollout, "to_revision_id"));
+	const struct row *wait = sql_row(
+		tx,
+		"SELECT wait.name, reason, last_error FROM wait"
+		" CROSS JOIN unit ON unit.id = entity_id"
+		" WHERE wait.model_id = ? AND failed = 1 AND kind = ? AND revision_id = ?"
+		" AND life = 'alive'",
+		row_int(rollout, "model_id"), KIND_UNIT, row_int(rollout, "to_revision_id"));
+	if (!wait)
+		return NULL;
+
+	const char *cause = str_last_line(str_or(row_text(wait, "last_error"), ""));
+	return arena_printf(tx->arena, "unit %s %s%s%s", row_text(wait, "name"),
+			    row_text(wait, "reason"), *cause ? ": " : "", cause);
 }
 
 static void await(struct pass *pass, const struct row *rollout, const struct row *unit,
