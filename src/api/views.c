@@ -80,9 +80,17 @@ const struct row *application_shown_status(struct txn *tx, const struct row *app
 	return worst;
 }
 
+static int64_t added_at(struct txn *tx, const struct row *application)
+{
+	return sql_int(tx, "SELECT created FROM revision WHERE application_id = ? ORDER BY number",
+		       row_id(application));
+}
+
 json_t *view_application_status(struct txn *tx, const struct row *application)
 {
-	json_t *view = view_status(tx->arena, application_shown_status(tx, application));
+	const struct row *status = application_shown_status(tx, application);
+	json_t *view = status ? view_status(tx->arena, status)
+			      : detailed(tx->arena, "unknown", "", added_at(tx, application));
 
 	add_wait(tx, view, KIND_APPLICATION, application);
 	return view;
@@ -180,10 +188,16 @@ json_t *view_bindings(struct txn *tx, const struct row *application)
 {
 	json_t *bindings = json_pack("{s:s}", "", DEFAULT_SPACE);
 
-	ROWS_EACH (endpoint, application_endpoints(tx, row_id(application)))
-		if (!row_is(endpoint, "name", IMPLICIT_ENDPOINT) ||
-		    !row_is(endpoint, "role", "provider"))
-			json_put_text(bindings, row_text(endpoint, "name"), DEFAULT_SPACE);
+	/* Few charms have extra bindings, and searching a document is far cheaper than parsing it.
+	 */
+	SQL_EACH (endpoint, tx,
+		  "SELECT name FROM endpoint"
+		  " WHERE application_id = ?1 AND NOT (name = ?3 AND role = 'provider')"
+		  " UNION SELECT key FROM charm, json_each("
+		  "  iif(instr(document, '\"extra-bindings\":{\"'), document, NULL),"
+		  "  '$.meta.\"extra-bindings\"') WHERE charm.id = ?2",
+		  row_id(application), row_int(application, "charm_id"), IMPLICIT_ENDPOINT)
+		json_put_text(bindings, row_text(endpoint, "name"), DEFAULT_SPACE);
 	return bindings;
 }
 

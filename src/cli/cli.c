@@ -62,10 +62,9 @@ static bool choose_format(struct invocation *in, struct err *e)
 		in->format = formats.items[0];
 	if (!in->format || strings_contain(formats, in->format))
 		return true;
-	return err_set(e, ERR_USAGE, "unknown format \"%s\"%s", in->format,
-		       str_or(suggest_hint(in->arena, in->format, formats),
-			      arena_printf(in->arena, "; expected one of: %s",
-					   strings_join(in->arena, formats, ", "))));
+	return err_set(e, ERR_USAGE,
+		       "invalid value \"%s\" for option --format: unknown format \"%s\"%s",
+		       in->format, in->format, suggest_hint(in->arena, in->format, formats));
 }
 
 static bool parse(struct invocation *in, int argc, char **argv, bool *wants_help, struct err *e)
@@ -89,7 +88,7 @@ static bool parse(struct invocation *in, int argc, char **argv, bool *wants_help
 	in->args = line.positionals;
 	*wants_help = line.help && name;
 	if (in->color && in->no_color)
-		return err_set(e, ERR_USAGE, "--color and --no-color cannot both be specified");
+		return err_set(e, ERR_USAGE, "cannot mix --no-color and --color");
 	return *wants_help || (check_arguments(in, e) && choose_format(in, e));
 }
 

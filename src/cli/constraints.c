@@ -24,7 +24,7 @@ static bool print_constraints(struct invocation *in, const json_t *reply, struct
 
 static bool get_for_application(struct invocation *in, struct err *e)
 {
-	if (!entities_check(TAG_APPLICATION, in->args, e))
+	if (!application_arg_check(in->args, e))
 		return false;
 
 	struct session *s = session_open_model(in, e);
@@ -50,7 +50,11 @@ static bool send_constraints(struct invocation *in, const char *method, const ch
 			     struct strings words, struct err *e)
 {
 	json_t *constraints = constraints_from_args(in->arena, words, e);
-	struct session *s = constraints ? session_open_model(in, e) : NULL;
+
+	if (!constraints)
+		return err_set(e, ERR_USAGE, "%s", e->msg);
+
+	struct session *s = session_open_model(in, e);
 
 	if (!s)
 		return false;
@@ -63,11 +67,12 @@ static bool send_constraints(struct invocation *in, const char *method, const ch
 
 static bool set_for_application(struct invocation *in, struct err *e)
 {
-	const char *application = in->args.items[0];
+	if (!application_arg_check(in->args, e))
+		return false;
+
 	struct strings words = { in->args.items + 1, in->args.count - 1 };
 
-	return entity_check(TAG_APPLICATION, application, e) &&
-	       send_constraints(in, "Application.SetConstraints", application, words, e);
+	return send_constraints(in, "Application.SetConstraints", in->args.items[0], words, e);
 }
 
 static bool set_for_model(struct invocation *in, struct err *e)
@@ -95,7 +100,6 @@ const struct command constraint_commands[] = {
 			"\n"
 			"Example:\n"
 			"    geas set-constraints db mem=8G cores=4\n",
-		.min_args = 1,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = set_for_application,

@@ -13,10 +13,6 @@ bool entity_check(enum tag_kind kind, const char *name, struct err *e)
 {
 	if (kinds[kind].valid(name))
 		return true;
-	if (kind == TAG_UNIT && application_name_valid(name))
-		return err_set(e, ERR_USAGE,
-			       "invalid unit name \"%s\": a unit has a number, as in %s/0", name,
-			       name);
 	return err_set(e, ERR_USAGE, "invalid %s %s \"%s\"", kinds[kind].noun,
 		       kinds[kind].identifier, name);
 }
@@ -30,6 +26,13 @@ bool entities_check(enum tag_kind kind, struct strings names, struct err *e)
 			return false;
 	}
 	return true;
+}
+
+bool application_arg_check(struct strings args, struct err *e)
+{
+	if (args.count == 0)
+		return err_set(e, ERR_USAGE, "no application name specified");
+	return entity_check(TAG_APPLICATION, args.items[0], e);
 }
 
 json_t *entity_tags(struct arena *a, enum tag_kind kind, struct strings names)
@@ -64,14 +67,16 @@ static bool endpoint_check(struct arena *a, const char *text, struct err *e)
 		return err_set(e, ERR_NOT_IMPLEMENTED,
 			       "\"%s\" names an offer; cross-model relations are not implemented",
 			       text);
-	if (str_cut(a, text, ':', &application, &endpoint) && !endpoint_name_valid(endpoint))
+	if (str_cut(a, text, ':', &application, &endpoint) &&
+	    (!*application || !endpoint_name_valid(endpoint)))
 		return err_set(e, ERR_USAGE, "endpoint \"%s\" not valid", text);
-	return entity_check(TAG_APPLICATION, application, e);
+	return application_name_valid(application) ||
+	       err_set(e, ERR_USAGE, "application name \"%s\" not valid", application);
 }
 
 bool endpoints_check(struct arena *a, struct strings endpoints, struct err *e)
 {
 	if (endpoints.count != 2)
-		return err_set(e, ERR_USAGE, "a relation must involve two applications");
+		return err_set(e, ERR_USAGE, "an integration must involve two applications");
 	return endpoint_check(a, endpoints.items[0], e) && endpoint_check(a, endpoints.items[1], e);
 }

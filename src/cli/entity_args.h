@@ -8,6 +8,8 @@
 MUST_USE bool entity_check(enum tag_kind kind, const char *name, struct err *e);
 /* The same for each name, and there must be one. */
 MUST_USE bool entities_check(enum tag_kind kind, struct strings names, struct err *e);
+/* The first argument, which must be there. */
+MUST_USE bool application_arg_check(struct strings args, struct err *e);
 
 /* These give new arrays: [TAG], and [{key: TAG}]. */
 json_t *entity_tags(struct arena *a, enum tag_kind kind, struct strings names);

@@ -16,17 +16,15 @@ static struct strings comma_list(struct invocation *in, const char *text)
 static bool send_exposure(struct invocation *in, const char *method, json_t *endpoints,
 			  struct err *e)
 {
-	const char *name = in->args.items[0];
-
 	json_keep(in->arena, endpoints);
-	if (!entity_check(TAG_APPLICATION, name, e))
+	if (!application_arg_check(in->args, e))
 		return false;
 
 	struct session *s = session_open_model(in, e);
 
 	return s && session_call(s, method,
-				 json_pack("{s:s, s:O}", "application", name, "exposed-endpoints",
-					   endpoints),
+				 json_pack("{s:s, s:O}", "application", in->args.items[0],
+					   "exposed-endpoints", endpoints),
 				 e);
 }
 
@@ -88,7 +86,6 @@ const struct command expose_commands[] = {
 			"Examples:\n"
 			"    geas expose web\n"
 			"    geas expose web --endpoints admin --to-cidrs 10.0.0.0/24\n",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = expose_flags,
@@ -101,7 +98,6 @@ const struct command expose_commands[] = {
 		.summary = "Undo expose.",
 		.help = "The application stays exposed while any endpoint has settings. This closes no\n"
 			"port: see `geas help expose`.\n",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = unexpose_flags,

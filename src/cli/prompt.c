@@ -43,7 +43,7 @@ bool prompt_confirm(struct invocation *in, struct err *e)
 	if (in->no_prompt)
 		return true;
 
-	const char *answer = ask(in, "Continue [y/N]? ", e);
+	const char *answer = ask(in, "\nContinue [y/N]? ", e);
 
 	if (!answer)
 		return false;

@@ -7,6 +7,18 @@ struct integrate_options {
 	const char *via;
 };
 
+static bool explain_refusal(struct arena *a, struct err *e)
+{
+	const char *cause = strstr(e->msg, ": ");
+
+	if (e->code != ERR_ALREADY_EXISTS || !cause)
+		return false;
+	return err_set(e, e->code,
+		       "%s\n%s (already exists): \n\n"
+		       "Use 'geas status --relations' to view the current relations.",
+		       arena_strndup(a, e->msg, (size_t)(cause - e->msg)), cause + strlen(": "));
+}
+
 static bool integrate(struct invocation *in, struct err *e)
 {
 	if (!endpoints_check(in->arena, in->args, e))
@@ -14,8 +26,11 @@ static bool integrate(struct invocation *in, struct err *e)
 
 	struct session *s = session_open_model(in, e);
 
-	return s && session_call(s, "Application.AddRelation",
-				 json_pack("{s:o}", "endpoints", json_from_strings(in->args)), e);
+	if (!s)
+		return false;
+	return session_call(s, "Application.AddRelation",
+			    json_pack("{s:o}", "endpoints", json_from_strings(in->args)), e) ||
+	       explain_refusal(in->arena, e);
 }
 
 static const struct flag integrate_flags[] = {

@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "cli/prompt.h"
+#include "cli/removal_plan.h"
 
 #define PROMPTING_MODE "requires-prompts"
 
@@ -53,6 +54,24 @@ static bool add_plan(json_t *plans, const json_t *result, struct err *e)
 	return true;
 }
 
+static bool check_results(const struct removal *r, const json_t *results, struct err *e)
+{
+	bool ok = true;
+
+	if (!r->listed_by_juju)
+		return results_check(results, e);
+	JSON_EACH (result, results) {
+		bool named = !str_eq(r->kind, "machine") && result_index < r->names.count;
+
+		if (result_check(result, e))
+			continue;
+		ok = false;
+		output_error(r->session->in, "removing %s%s%s failed: %s", r->kind,
+			     named ? " " : "", named ? r->names.items[result_index] : "", e->msg);
+	}
+	return ok || err_set(e, ERR_BAD_REQUEST, "%s", "");
+}
+
 /* One plan for each name, or NULL. */
 static json_t *call_for_plans(const struct removal *r, bool dry_run, struct err *e)
 {
@@ -64,7 +83,7 @@ static json_t *call_for_plans(const struct removal *r, bool dry_run, struct err 
 		return NULL;
 	if (!results)
 		return add_plan(plans, response, e) ? plans : NULL;
-	if (!results_check(results, e))
+	if (!check_results(r, results, e))
 		return NULL;
 	JSON_EACH (result, results) {
 		if (!add_plan(plans, result, e))
@@ -73,56 +92,10 @@ static json_t *call_for_plans(const struct removal *r, bool dry_run, struct err 
 	return plans;
 }
 
-/* "machine 3" */
-static const char *item_label(struct arena *a, const json_t *item)
+static void announce(const struct removal *r)
 {
-	return arena_printf(a, "%s %s", json_get_or(item, "kind", ""),
-			    json_get_or(item, "name", ""));
-}
-
-/* One list of every plan, by label. The last word on an entity stands. */
-static json_t *gather(struct arena *a, const json_t *plans, const char *list)
-{
-	json_t *items = json_keep(a, json_object());
-
-	JSON_EACH (plan, plans) {
-		JSON_EACH (item, json_object_get(plan, list))
-			json_object_set(items, item_label(a, item), item);
-	}
-	return items;
-}
-
-static void print_item(struct invocation *in, const char *opening, const json_t *item)
-{
-	const char *instance = json_get_text(item, "instance-id");
-	const char *reason = json_get_text(item, "reason");
-
-	output_printf(in, "%s %s", opening, item_label(in->arena, item));
-	if (!str_empty(instance))
-		output_printf(in, " (instance %s)", instance);
-	if (!str_empty(reason))
-		output_printf(in, ": %s", reason);
-	output_printf(in, "\n");
-}
-
-static void print_plans(const struct removal *r, const json_t *plans)
-{
-	struct invocation *in = r->session->in;
-	json_t *going = gather(in->arena, plans, "removes");
-
-	for (size_t i = 0; i < r->names.count; i++) {
-		json_t *removes = json_object_get(json_array_get(plans, i), "removes");
-
-		if (json_array_size(removes) == 0)
-			output_printf(in, "%s %s is already removed\n", r->kind, r->names.items[i]);
-		JSON_EACH (item, removes)
-			print_item(in, item_index == 0 ? "will remove" : "- will remove", item);
-	}
-	/* A machine that one unit leaves standing may go with the next. */
-	JSON_EACH_KEY (label, item, gather(in->arena, plans, "keeps")) {
-		if (!json_object_get(going, label))
-			print_item(in, "will keep", item);
-	}
+	if (r->listed_by_juju && !r->session->in->muted)
+		output_warning(r->session->in, "This command will perform the following actions:");
 }
 
 static bool must_ask(const struct removal *r, bool *ask, struct err *e)
@@ -145,12 +118,12 @@ static bool must_ask(const struct removal *r, bool *ask, struct err *e)
 static bool check_plans_stand(const struct removal *r, const json_t *agreed, struct err *e)
 {
 	struct arena *a = r->session->in->arena;
-	json_t *agreed_items = gather(a, agreed, "removes");
+	json_t *agreed_items = removal_plans_gather(a, agreed, "removes");
 	json_t *plans = call_for_plans(r, true, e);
 
 	if (!plans)
 		return false;
-	JSON_EACH_KEY (label, item, gather(a, plans, "removes")) {
+	JSON_EACH_KEY (label, item, removal_plans_gather(a, plans, "removes")) {
 		if (!json_object_get(agreed_items, label))
 			return err_set(e, ERR_TRY_AGAIN,
 				       "the model has changed, and %s would go too; "
@@ -167,17 +140,20 @@ static bool ask_then_remove(const struct removal *r, struct err *e)
 
 	if (!plans)
 		return false;
-	print_plans(r, plans);
-	if (json_object_size(gather(in->arena, plans, "removes")) == 0)
+	announce(r);
+	removal_plans_print(r, plans);
+	if (json_object_size(removal_plans_gather(in->arena, plans, "removes")) == 0)
 		return true;
 	if (!output_flush(in, e))
 		return false;
 
-	bool agreed = r->question == ASK_FOR_NAME
-			      ? prompt_confirm_name(in, r->kind, r->names.items[0], e)
-			      : prompt_confirm(in, e);
-
-	return agreed && check_plans_stand(r, plans, e) && call_for_plans(r, false, e);
+	if (r->question == ASK_FOR_NAME) {
+		if (!prompt_confirm_name(in, r->kind, r->names.items[0], e))
+			return false;
+	} else if (!prompt_confirm(in, e)) {
+		return err_wrap(e, "%s removal", r->kind);
+	}
+	return check_plans_stand(r, plans, e) && call_for_plans(r, false, e);
 }
 
 bool removal_run(const struct removal *r, struct err *e)
@@ -196,6 +172,11 @@ bool removal_run(const struct removal *r, struct err *e)
 
 	if (!plans)
 		return false;
-	print_plans(r, plans);
+	if (in->dry_run)
+		announce(r);
+	/* Juju says nothing of a relation, so only what goes with one is worth telling. */
+	if (in->dry_run || !str_eq(r->kind, "relation") ||
+	    json_object_size(removal_plans_gather(in->arena, plans, "removes")) != 1)
+		removal_plans_print(r, plans);
 	return output_flush(in, e);
 }

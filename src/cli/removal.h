@@ -35,6 +35,7 @@ struct removal {
 	struct session *session;
 	const struct removal_options *options;
 	enum removal_question question;
+	bool listed_by_juju; /* Juju prints a list too, whose lines and errors are kept */
 
 	const char *kind;     /* of what was asked for: "unit", "controller" */
 	struct strings names; /* one for each of the call's results */

@@ -37,6 +37,7 @@ static bool remove_with_machines(struct invocation *in, enum tag_kind kind, stru
 	JSON_EACH (item, items)
 		json_put_bool(item, "keep-machine", options->keep_machine);
 	removal->question = ASK_IF_MODE_REQUIRES;
+	removal->listed_by_juju = true;
 	removal->names = in->args;
 	removal->params = json_pack("{s:o}", removal->items_key, items);
 	return run_removal(in, removal, e);
@@ -52,8 +53,9 @@ static bool remove_unit(struct invocation *in, struct err *e)
 	};
 
 	if (options->unit_count != 0)
-		return err_set(e, ERR_USAGE,
-			       "--num-units for non k8s models not valid; name the units");
+		return err_set(e, ERR_USAGE, "--num-units for non k8s models not valid");
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no units specified");
 	return remove_with_machines(in, TAG_UNIT, &removal, e);
 }
 
@@ -86,12 +88,15 @@ static bool remove_machine(struct invocation *in, struct err *e)
 {
 	const struct remove_options *options = in->options;
 
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no machines specified");
 	if (!entities_check(TAG_MACHINE, in->args, e))
 		return false;
 
 	struct strings machines = containers_first(in->arena, in->args);
 	struct removal removal = {
 		.question = ASK_IF_MODE_REQUIRES,
+		.listed_by_juju = true,
 		.kind = "machine",
 		.names = machines,
 		.method = "MachineManager.DestroyMachineWithParams",
@@ -110,7 +115,11 @@ static json_t *relation_params(struct invocation *in, struct err *e)
 
 	if (in->args.count == 1 && str_to_int(in->args.items[0], &id) && id >= 0)
 		return json_pack("{s:I}", "relation-id", (json_int_t)id);
-	if (!endpoints_check(in->arena, in->args, e))
+	if (in->args.count == 1)
+		err_set(e, ERR_USAGE, "relation ID \"%s\" not valid", in->args.items[0]);
+	else if (in->args.count != 2)
+		err_set(e, ERR_USAGE, "a relation must involve two applications");
+	if (in->args.count != 2 || !endpoints_check(in->arena, in->args, e))
 		return NULL;
 	return json_pack("{s:o}", "endpoints", json_from_strings(in->args));
 }

@@ -7,13 +7,36 @@ struct retry_options {
 	bool all, no_retry;
 };
 
-static bool check_targets(struct invocation *in, enum tag_kind kind, struct err *e)
+/* Juju words these differently for each command. */
+struct target_errors {
+	bool (*valid)(const char *name);
+	const char *none, *both, *invalid_before, *invalid_after;
+};
+
+static const struct target_errors of_units = {
+	unit_name_valid, "no unit specified", "specifying unit names(s) with --all not supported",
+	"unit name",     " not valid",
+};
+
+static const struct target_errors of_machines = {
+	machine_name_valid,
+	"no machine specified",
+	"specify machines or --all but not both",
+	"invalid machine",
+	"",
+};
+
+static bool check_targets(struct invocation *in, const struct target_errors *errors, struct err *e)
 {
 	const struct retry_options *options = in->options;
 
-	if (!options->all)
-		return entities_check(kind, in->args, e);
-	return in->args.count == 0 || err_set(e, ERR_USAGE, "specify names or --all, but not both");
+	if (options->all == (in->args.count > 0))
+		return err_set(e, ERR_USAGE, "%s", options->all ? errors->both : errors->none);
+	for (size_t i = 0; i < in->args.count; i++)
+		if (!errors->valid(in->args.items[i]))
+			return err_set(e, ERR_USAGE, "%s \"%s\"%s", errors->invalid_before,
+				       in->args.items[i], errors->invalid_after);
+	return true;
 }
 
 /* Takes the caller's reference to `params`. */
@@ -35,7 +58,7 @@ static bool resolved(struct invocation *in, struct err *e)
 {
 	const struct retry_options *options = in->options;
 
-	if (!check_targets(in, TAG_UNIT, e))
+	if (!check_targets(in, &of_units, e))
 		return false;
 
 	json_t *params =
@@ -47,7 +70,7 @@ static bool resolved(struct invocation *in, struct err *e)
 
 static bool retry_provisioning(struct invocation *in, struct err *e)
 {
-	if (!check_targets(in, TAG_MACHINE, e))
+	if (!check_targets(in, &of_machines, e))
 		return false;
 
 	json_t *params =

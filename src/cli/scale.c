@@ -25,6 +25,9 @@ static bool add_unit(struct invocation *in, struct err *e)
 	if (!entities_check(TAG_APPLICATION, in->args, e))
 		return false;
 
+	if (options->attached.count && options->count > 1)
+		return err_set(e, ERR_USAGE, "--attach-storage cannot be used with -n");
+
 	json_t *placements = placements_from_args(in, options->count, options->to, e);
 	struct session *s = placements ? session_open_model(in, e) : NULL;
 
@@ -59,10 +62,8 @@ static bool read_machine_placement(struct invocation *in, json_t *item, struct e
 	if (!placement_parse(in->arena, text, &placement, e))
 		return false;
 	if (placement.kind == PLACE_ON_MACHINE)
-		return err_set(e, ERR_USAGE,
-			       "machine-id cannot be specified when adding machines; "
-			       "for a container on it, write lxd:%s",
-			       placement.machine);
+		return err_set(e, ERR_NOT_VALID,
+			       "machine-id cannot be specified when adding machines");
 	if (options->count > 1 && (placement.machine || placement.directive))
 		return err_set(e, ERR_USAGE, "cannot use -n when specifying a placement directive");
 	if (placement.kind != PLACE_ANYWHERE)
@@ -128,8 +129,14 @@ static bool add_machine(struct invocation *in, struct err *e)
 	json_t *response = session_call(s, "MachineManager.AddMachines", params, e);
 	json_t *results = json_object_get(response, "machines");
 
-	if (!response || !results_check(results, e))
+	if (!response)
 		return false;
+	/* They are alike, and made all or none. */
+	if (!results_check(results, e)) {
+		output_info(in, "failed to create %zu machine%s", json_array_size(results),
+			    json_array_size(results) == 1 ? "" : "s");
+		return false;
+	}
 	JSON_EACH (result, results) {
 		const char *name = json_get_or(result, "machine", "");
 

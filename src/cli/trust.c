@@ -11,17 +11,15 @@ struct trust_options {
 static bool trust(struct invocation *in, struct err *e)
 {
 	const struct trust_options *options = in->options;
-	const char *application = in->args.items[0];
 
 	if (!str_empty(options->scope) && !str_eq(options->scope, "cluster"))
 		return err_set(e, ERR_USAGE, "scope \"%s\" not valid; the only one is \"cluster\"",
 			       options->scope);
 
-	struct session *s =
-		entity_check(TAG_APPLICATION, application, e) ? session_open_model(in, e) : NULL;
+	struct session *s = application_arg_check(in->args, e) ? session_open_model(in, e) : NULL;
 	return s && session_call_one(s, "Application.SetConfigs",
 				     json_pack("{s:[{s:s, s:{s:s}}]}", "Args", "application",
-					       application, "config", "trust",
+					       in->args.items[0], "config", "trust",
 					       options->remove ? "false" : "true"),
 				     e);
 }
@@ -40,7 +38,6 @@ const struct command trust_commands[] = {
 		.summary = "Let an application read the model's cloud credential.",
 		.help = "Its units run config-changed, and credential-get then works for them. Whoever\n"
 			"has the credential can do on that cloud all that the controller can.\n",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = trust_flags,

@@ -2,12 +2,12 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/query.h"
 #include "cli/query_entities.h"
 #include "cli/target.h"
+#include "spec/names.h"
 
 #define REDIAL_FIRST_DELAY 100
 #define REDIAL_LONGEST_DELAY (5 * SECOND)
@@ -22,12 +22,17 @@ struct wait_for_options {
 static const struct subject {
 	const char *kind;
 	enum tag_kind tag;
+	const char *identifier;
+	bool (*valid)(const char *name);
 	const char *default_query;
 } subjects[] = {
-	{ "model", TAG_MODEL, "life==\"alive\" && status==\"available\"" },
-	{ "application", TAG_APPLICATION, "life==\"alive\" && status==\"active\"" },
-	{ "unit", TAG_UNIT, "life==\"alive\" && workload-status==\"active\"" },
-	{ "machine", TAG_MACHINE, "life==\"alive\" && status==\"started\"" },
+	{ "model", TAG_MODEL, "name", NULL, "life==\"alive\" && status==\"available\"" },
+	{ "application", TAG_APPLICATION, "name", application_name_valid,
+	  "life==\"alive\" && status==\"active\"" },
+	{ "unit", TAG_UNIT, "name", unit_name_valid,
+	  "life==\"alive\" && workload-status==\"active\"" },
+	{ "machine", TAG_MACHINE, "id", machine_name_valid,
+	  "life==\"alive\" && status==\"started\"" },
 };
 
 struct vigil {
@@ -108,7 +113,10 @@ static bool judge(struct vigil *v, struct err *e)
 		json_put_text(v->entity, "life", "dead");
 	if (!evaluate(v, e))
 		return false;
-	if (!v->reached && entity)
+	if (!v->reached && entity && v->subject->tag == TAG_APPLICATION)
+		output_progress(v->in, "application \"%s\" found with \"%s\", waiting...", v->name,
+				json_get_or(entity, "status", ""));
+	else if (!v->reached && entity)
 		output_progress(v->in, "%s \"%s\" found, waiting...", kind, v->name);
 	return v->reached || entity || err_set(e, ERR_INTERNAL, "%s %s removed", kind, v->name);
 }
@@ -168,6 +176,24 @@ static bool follow_through_outages(struct vigil *v, struct err *e)
 	return judge(v, e);
 }
 
+static bool read_name(struct vigil *v, struct err *e)
+{
+	const struct subject *subject = v->subject;
+	struct strings args = v->in->args;
+
+	if (args.count < 2)
+		return err_set(e, ERR_USAGE, "%s %s must be supplied when waiting for an %s",
+			       subject->kind, subject->identifier, subject->kind);
+	if (args.count > 2)
+		return err_set(e, ERR_USAGE,
+			       "only one %s %s can be supplied as an argument to this command",
+			       subject->kind, subject->identifier);
+	v->name = args.items[1];
+	return !subject->valid || subject->valid(v->name) ||
+	       err_set(e, ERR_USAGE, "\"%s\" is not valid %s %s", v->name, subject->kind,
+		       subject->identifier);
+}
+
 static bool prepare(struct vigil *v, struct err *e)
 {
 	struct invocation *in = v->in;
@@ -180,6 +206,8 @@ static bool prepare(struct vigil *v, struct err *e)
 		return err_set(e, ERR_USAGE,
 			       "cannot wait for \"%s\": use model, application, unit or machine",
 			       in->args.items[0]);
+	if (!read_name(v, e))
+		return false;
 
 	v->query = query_compile(in->arena, options->query ?: v->subject->default_query, e);
 	if (!v->query)
@@ -189,7 +217,7 @@ static bool prepare(struct vigil *v, struct err *e)
 			       "wait-for model names its model, and takes no --model");
 	if (v->subject->tag == TAG_MODEL)
 		v->session = open_named_model(v, e);
-	else if (entity_check(v->subject->tag, v->name, e))
+	else
 		v->session = session_open_model(in, e);
 	if (v->session)
 		v->session->hide_notices = true;
@@ -201,9 +229,22 @@ static void print_summary(const struct vigil *v)
 	const char *life = json_get_text(v->entity, "life");
 	const char *state = str_eq(life, "dying") ? "is being removed" : "is running";
 
-	output_info(v->in, "%s \"%s\" %s", v->subject->kind, v->name,
+	output_info(v->in, "%s \"%s\" %s",
+		    v->subject->tag == TAG_APPLICATION ? "Application" : v->subject->kind, v->name,
 		    str_eq(life, "dead") ? "has been removed" : state);
-	output_value(v->in, v->seen);
+	if (!str_eq(life, "alive"))
+		return;
+
+	static const char *const sections[] = { "properties", "applications", "units", "machines" };
+
+	json_child_object(v->seen, "properties");
+	for (size_t i = 0; i < COUNT_OF(sections); i++) {
+		json_t *section = json_object_get(v->seen, sections[i]);
+
+		if (section)
+			output_value(v->in, json_keep(v->in->arena,
+						      json_pack("{s:O}", sections[i], section)));
+	}
 }
 
 static bool wait_for(struct invocation *in, struct err *e)
@@ -211,7 +252,6 @@ static bool wait_for(struct invocation *in, struct err *e)
 	const struct wait_for_options *options = in->options;
 	struct vigil v = {
 		.in = in,
-		.name = in->args.items[1],
 		.deadline = clock_steady() + options->timeout.ms,
 		.known = json_keep(in->arena, json_object()),
 		.entity = json_keep(in->arena, json_object()),
@@ -255,8 +295,9 @@ const struct command wait_for_commands[] = {
 			"    geas wait-for application db\n"
 			"    geas wait-for unit web/0 --query 'workload-message == \"ready\"'\n"
 			"    geas wait-for model prod --query 'forEach(units, u => u.agent-status == \"idle\")'\n",
-		.min_args = 2,
-		.max_args = 2,
+		.min_args = 1,
+		.max_args = ANY_NUMBER,
+		.yaml = { YAML_SORTED },
 		.shared = WITH_MODEL,
 		.flags = wait_for_flags,
 		OPTIONS(struct wait_for_options),

@@ -93,7 +93,7 @@ def test_version(client):
         ("status --relatoins", 2, "did you mean --relations?"),
         ("status --format jsno", 2, 'did you mean "json"?'),
         ("status --format", 2, "option needs an argument: --format"),
-        ("status --color --no-color", 2, "cannot both"),
+        ("status --color --no-color", 2, "cannot mix"),
         ("wait --timeout soon", 2, 'invalid value "soon" for option --timeout'),
         ("models extra", 2, 'unrecognized args: ["extra"]'),
         ("add-model", 2, "usage: geas add-model <name>"),

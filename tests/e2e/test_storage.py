@@ -119,7 +119,7 @@ def test_a_units_storage_from_install_to_removal(model, tmp_path):
     assert "remove storage data/0: it cannot leave machine 0" in plan and "keep storage" not in plan
     model.probe.forget()
     plan = model.run("remove-unit", "probe/0", "--keep-machine", "--no-prompt").stdout
-    assert "will keep storage data/0" in plan
+    assert "will detach storage data/0" in plan
     assert (
         "cannot leave machine 0"
         in model.fails("add-unit", "probe", "--attach-storage", "data/0").stderr
