@@ -1,6 +1,7 @@
 #include "api/access.h"
 
 #include "api/logins.h"
+#include "api/macaroon_login.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/password.h"
@@ -14,7 +15,7 @@ static bool load_model(struct call *c, struct err *e)
 	return c->model || !uuid;
 }
 
-static bool check_standing(const struct row *user, struct err *e)
+bool access_check_standing(const struct row *user, struct err *e)
 {
 	if (row_int(user, "disabled"))
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied: user \"%s\" is disabled",
@@ -22,11 +23,19 @@ static bool check_standing(const struct row *user, struct err *e)
 	return user_may_log_in(user) || permission_denied(e);
 }
 
-static bool authenticate_user(struct call *c, const char *name, const char *password, struct err *e)
+static bool check_proof(struct call *c, const char *name, struct claim claim, struct err *e)
+{
+	if (!str_empty(claim.password))
+		return logins_check(c, name, c->user, claim.password, e);
+	return macaroon_login_check(c, c->user, claim.macaroons) ||
+	       err_set(e, ERR_NO_CREDENTIALS, LOGIN_REFUSAL);
+}
+
+static bool authenticate_user(struct call *c, const char *name, struct claim claim, struct err *e)
 {
 	c->user = user_lookup(c->tx, name);
-	if (!logins_check(c, name, c->user, str_or(password, ""), e) ||
-	    !check_standing(c->user, e) || !load_model(c, e))
+	if (!check_proof(c, name, claim, e) || !access_check_standing(c->user, e) ||
+	    !load_model(c, e))
 		return false;
 	if (c->model && user_model_access(c->tx, c->user, row_id(c->model)) < MODEL_ACCESS_READ)
 		return permission_denied(e);
@@ -49,17 +58,17 @@ static bool authenticate_agent(struct call *c, const char *name, const char *pas
 	return true;
 }
 
-bool access_authenticate(struct call *c, const char *tag, const char *password, struct err *e)
+bool access_authenticate(struct call *c, struct claim claim, struct err *e)
 {
 	enum tag_kind kind;
 	const char *name;
 
-	if (!tag_parse_any(c->arena, tag, &kind, &name, e))
+	if (!tag_parse_any(c->arena, claim.tag, &kind, &name, e))
 		return login_refused(e);
 	if (kind == TAG_USER)
-		return authenticate_user(c, name, password, e);
+		return authenticate_user(c, name, claim, e);
 	if (kind == TAG_MACHINE)
-		return authenticate_agent(c, name, password, e);
+		return authenticate_agent(c, name, claim.password, e);
 	return login_refused(e);
 }
 
@@ -103,9 +112,12 @@ bool access_check(struct call *c, enum access needed, struct err *e)
 		return err_set(e, ERR_UNAUTHORIZED, "not logged in");
 	if (!load_model(c, e))
 		return false;
+	/* Juju's command reads the controller's version and cloud from its model's config. */
+	if (!c->model && str_eq(c->request->facade, "ModelConfig"))
+		c->model = model_get(c->tx, controller_model_id(c->tx));
 	c->user = caller->user_id ? user_get(c->tx, caller->user_id) : NULL;
 	c->machine = caller->machine_id ? machine_get(c->tx, caller->machine_id) : NULL;
-	if (caller->user_id && !check_standing(c->user, e))
+	if (caller->user_id && !access_check_standing(c->user, e))
 		return false;
 	if (row_int(c->user, "password_serial") > caller->password_serial)
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied: the password has changed");

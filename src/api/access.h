@@ -4,9 +4,16 @@
 #include "api/call.h"
 #include "model/user.h"
 
-/* Checks the password, and records who it is in c->caller. */
-MUST_USE bool access_authenticate(struct call *c, const char *tag, const char *password,
-				  struct err *e);
+/* What a caller offers. A user's macaroons count only where there is no password. */
+struct claim {
+	const char *tag, *password;
+	json_t *macaroons;
+};
+
+/* Checks the claim, and records who it is in c->caller. */
+MUST_USE bool access_authenticate(struct call *c, struct claim claim, struct err *e);
+/* Fails for a user who is disabled, or has no access to the controller. */
+MUST_USE bool access_check_standing(const struct row *user, struct err *e);
 /* Loads the call's model, user and machine, and checks them against the level. */
 MUST_USE bool access_check(struct call *c, enum access needed, struct err *e);
 

@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/macaroon_login.h"
 #include "api/manual.h"
 #include "api/views.h"
 #include "model/cluster.h"
@@ -12,12 +13,14 @@
 
 struct login_params {
 	const char *tag, *password;
+	struct json_list macaroons;
 	bool notices;
 };
 
 static const struct field login_fields[] = {
 	{ "auth-tag", AT(struct login_params, tag) },
 	{ "credentials", AT(struct login_params, password) },
+	{ "macaroons", AT(struct login_params, macaroons) },
 	{ "notices", AT(struct login_params, notices) },
 	{ 0 },
 };
@@ -64,6 +67,19 @@ static void describe_user(const struct call *c, json_t *info)
 	json_put_text(info, "model-access", model_access_name(access));
 }
 
+/* Our own clients, which ask for notices, have no use for a macaroon. */
+static bool offer_macaroon(struct call *c, const char *tag, struct err *e)
+{
+	const char *name;
+
+	if (c->caller->wants_notices || !c->caller->host ||
+	    !tag_parse(c->arena, tag, TAG_USER, &name, e))
+		return login_refused(e);
+	c->user = NULL;
+	macaroon_login_challenge(c, name);
+	return true;
+}
+
 static bool login(struct call *c, struct err *e)
 {
 	const struct login_params *p = c->params;
@@ -71,11 +87,14 @@ static bool login(struct call *c, struct err *e)
 
 	if (caller->user_id || caller->machine_id)
 		return err_set(e, ERR_BAD_REQUEST, "already logged in");
+	/* Juju's command then asks for a name. */
+	if (str_empty(p->tag))
+		return err_set(e, ERR_NO_CREDENTIALS, "no credentials provided");
 	if (manual_answer_dismissed(c, p->tag, p->password))
 		return true;
 	caller->wants_notices = p->notices;
-	if (!access_authenticate(c, p->tag, p->password, e))
-		return false;
+	if (!access_authenticate(c, (struct claim){ p->tag, p->password, p->macaroons.items }, e))
+		return e->code == ERR_NO_CREDENTIALS && offer_macaroon(c, p->tag, e);
 
 	json_put_text(c->result, "server-version", version_current());
 	json_put_text(

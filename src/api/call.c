@@ -44,6 +44,21 @@ bool call_yield(struct call *c, struct err *e)
 	return err_set(e, ERR_WAIT, "working");
 }
 
+json_t *call_ask(struct call *c, const json_t *question, const char *awaited, struct err *e)
+{
+	const json_t *outcome = json_object_get(c->answers, json_canonical(c->arena, question));
+	const json_t *error = json_object_get(outcome, "error");
+
+	if (error) {
+		err_set(e, err_code_parse(json_get_text(error, "code")), "%s",
+			json_get_or(error, "message", ""));
+	} else if (!outcome) {
+		c->question = question;
+		err_set(e, ERR_WAIT, "waiting for %s", awaited);
+	}
+	return json_object_get(outcome, "answer");
+}
+
 bool permission_denied(struct err *e)
 {
 	return err_set(e, ERR_UNAUTHORIZED, "permission denied");
@@ -51,5 +66,5 @@ bool permission_denied(struct err *e)
 
 bool login_refused(struct err *e)
 {
-	return err_set(e, ERR_UNAUTHORIZED, "invalid entity name or password");
+	return err_set(e, ERR_UNAUTHORIZED, LOGIN_REFUSAL);
 }

@@ -28,6 +28,7 @@ struct api_host {
 struct caller {
 	const char *model_uuid; /* from the URL; NULL on /api */
 	const char *source;     /* its address, or NULL */
+	const char *host;       /* ours, as it dialled it, or NULL */
 	void *connection;
 	bool via_http;
 	bool wants_notices;
@@ -141,8 +142,11 @@ const struct row *call_find_unit(struct call *c, struct err *e);
 json_t *error_to_json(const struct err *e);
 /* Gives ERR_WAIT: the call has more to do, and goes on once others have had their turn. */
 bool call_yield(struct call *c, struct err *e);
+/* Has the host do work that blocks. NULL with ERR_WAIT at first; the call is then run again. */
+json_t *call_ask(struct call *c, const json_t *question, const char *awaited, struct err *e);
 bool permission_denied(struct err *e);
 /* The same answer whether or not the name exists. */
+#define LOGIN_REFUSAL "invalid entity name or password"
 bool login_refused(struct err *e);
 
 static inline int64_t call_model_id(const struct call *c)

@@ -32,17 +32,7 @@ static json_t *ask(struct call *c, json_t *question, struct err *e)
 	json_keep(c->arena, question);
 	json_put_text(question, "url", json_get_text(config, "charmhub-url"));
 	json_put(question, "proxies", proxies_of(config));
-
-	const json_t *outcome = json_object_get(c->answers, json_canonical(c->arena, question));
-	const json_t *error = json_object_get(outcome, "error");
-	if (error) {
-		err_set(e, err_code_parse(json_get_text(error, "code")), "%s",
-			json_get_or(error, "message", ""));
-	} else if (!outcome) {
-		c->question = question;
-		err_set(e, ERR_WAIT, "waiting for %s", json_get_or(question, "url", ""));
-	}
-	return json_object_get(outcome, "answer");
+	return call_ask(c, question, json_get_or(question, "url", ""), e);
 }
 
 /* *channel is NULL if the origin names none. */

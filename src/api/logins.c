@@ -154,9 +154,15 @@ bool logins_check(struct call *c, const char *name, const struct row *user, cons
 		}
 		json_object_del(logins->tallies, key);
 	}
-	json_put(logins->known, id,
-		 json_pack("{s:s, s:I}", "proof", proof, "seen", (json_int_t)c->tx->now));
+	json_put_text(json_child_object(logins->known, id), "proof", proof);
+	logins_note(c, user);
 	return true;
+}
+
+void logins_note(struct call *c, const struct row *user)
+{
+	json_put_int(json_child_object(c->host->logins->known, id_text(c->arena, row_id(user))),
+		     "seen", c->tx->now);
 }
 
 int64_t logins_last_seen(const struct logins *logins, const struct row *user)

@@ -12,6 +12,8 @@ void logins_free(struct logins *logins);
  */
 MUST_USE bool logins_check(struct call *c, const char *name, const struct row *user,
 			   const char *password, struct err *e);
+/* Records a login that needed no password. */
+void logins_note(struct call *c, const struct row *user);
 /* The hash to store for a new password, or NULL: ERR_WAIT until it is ready. */
 const char *logins_hash_new(struct call *c, const char *password, struct err *e);
 

@@ -247,6 +247,17 @@ static bool juju_upgrade_model(struct call *c, struct err *e)
 	p.controller = row_int(model, "is_controller");
 	if (str_eq(p.version, "0.0.0")) /* Go's way to name none */
 		p.version = NULL;
+
+	const char *version = choose_version(c, &p, e);
+	if (!version)
+		return false;
+	/* Juju's command takes this for success. */
+	if (row_is(model, "agent_version", version) && !p.version) {
+		err_set(e, ERR_ALREADY_EXISTS, "no upgrades available already exists");
+		json_put_text(c->result, "chosen-version", "0.0.0");
+		json_put(c->result, "error", error_to_json(e));
+		return true;
+	}
 	if (!start_on(c, model, &p, e))
 		return false;
 	json_put_text(c->result, "chosen-version", json_get_text(c->result, "version"));

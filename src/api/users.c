@@ -3,6 +3,7 @@
 #include "api/access.h"
 #include "api/facades.h"
 #include "api/logins.h"
+#include "api/macaroon_login.h"
 #include "base/base64.h"
 #include "base/clock.h"
 #include "base/seal.h"
@@ -296,6 +297,7 @@ static bool register_user(struct call *c, struct err *e)
 	json_put_text(reply, "ca-cert", c->host->ca_cert);
 	json_put_text(reply, "controller-uuid", row_text(controller_get(c->tx), "uuid"));
 	registration_seal(c->arena, key, c->tx->random, reply, c->result);
+	json_put(c->result, "macaroons", macaroon_login_welcome(c, user_get(c->tx, row_id(user))));
 	c->user = user; /* for the audit log */
 	return true;
 }

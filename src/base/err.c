@@ -15,6 +15,7 @@ static const char *const wire_names[] = {
 	[ERR_NOT_VALID] = "not valid",
 	[ERR_BAD_REQUEST] = "bad request",
 	[ERR_UNAUTHORIZED] = "unauthorized access",
+	[ERR_NO_CREDENTIALS] = "no credentials provided",
 	[ERR_NOT_SUPPORTED] = "not supported",
 	[ERR_NOT_IMPLEMENTED] = "not implemented",
 	[ERR_INCOMPATIBLE_BASE] = "incompatible base",

@@ -1,6 +1,7 @@
 /* login, logout, whoami and change-user-password. */
 #include "cli/account.h"
 
+#include "cli/cookies.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
@@ -152,7 +153,7 @@ static bool logout(struct invocation *in, struct err *e)
 		return false;
 	forget(&edit.files, FILE_ACCOUNTS, name);
 	forget(&edit.files, FILE_MODELS, name);
-	if (!client_edit_commit(&edit, e))
+	if (!cookies_clear(&edit.files, name, e) || !client_edit_commit(&edit, e))
 		return false;
 	output_info(in, "Logged out of \"%s\".", name);
 	return true;

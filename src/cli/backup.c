@@ -1,9 +1,8 @@
-/* create-backup and restore-backup. */
+/* create-backup, download-backup and restore-backup. */
 #include "controller/backup.h"
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -13,77 +12,147 @@
 #include "cli/output.h"
 #include "cli/restore.h"
 #include "cli/session.h"
-#include "net/http_client.h"
 #include "net/url.h"
-#include "spec/names.h"
 
 struct create_options {
 	const char *filename;
 	bool no_download;
 };
 
-static const char *default_name(struct arena *a)
-{
-	char stamp[sizeof "20260131-090000"];
-	time_t now = clock_wall() / SECOND;
-	struct tm parts;
-
-	strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&now, &parts));
-	return arena_printf(a, "juju-backup-%s.tar.gz", stamp);
-}
-
-static bool download(struct session *s, int fd, size_t *size, struct err *e)
+/* An earlier file of that name stays until this one is whole. Gives its checksum and size. */
+static bool save(struct session *s, struct http_fetch request, const char *path,
+		 struct file_digest *digest, struct err *e)
 {
 	struct arena *a = s->in->arena;
-	const char *notes = s->in->args.count ? s->in->args.items[0] : "";
-	struct api_endpoint endpoint = session_endpoint(s);
-	struct http_fetch request = {
-		.url = arena_printf(a, "/model/%s/backup?notes=%s", s->target.model_uuid,
-				    url_escape(a, notes)),
-		.user = tag_format(a, TAG_USER, s->target.user),
-		.password = s->target.password,
-		.reply_fd = &fd,
-		.timeout = HOUR, /* nothing comes until the archive is whole */
-	};
+	char *partial = arena_printf(a, "%s.part-XXXXXX", path);
+	SCOPED(fd_close) int fd = mkostemp(partial, O_CLOEXEC);
 	struct http_reply reply;
 
-	if (!http_fetch_api(a, &endpoint, &request, &reply, e))
+	if (fd < 0)
+		return err_errno(e, "cannot write %s", path);
+	request.reply_fd = &fd;
+	request.timeout = HOUR; /* of a new archive, nothing comes until it is whole */
+	if (session_fetch(s, request, &reply, e) && file_digest(a, fd, digest, e) &&
+	    ((fsync(fd) == 0 && rename(partial, path) == 0) ||
+	     err_errno(e, "cannot write %s", path)))
+		return dir_sync(path_parent(a, path), e);
+	unlink(partial);
+	return false;
+}
+
+static struct session *open_controller_model(struct invocation *in, struct err *e)
+{
+	return session_open_named_model(in, str_or(in->model, "admin/controller"), e);
+}
+
+static void print_description(struct invocation *in, const json_t *backup)
+{
+	/* clang-format off */
+	static const char *const lines[][2] = {
+		{ "format-version", "backup format version:" },
+		{ "version", "juju version:" },
+		{ "base", "base:" },
+		{ "controller-uuid", "controller UUID:" },
+		{ "model", "model UUID:" },
+		{ "machine", "machine ID:" },
+		{ "hostname", "created on host:" },
+		{ "checksum", "checksum:" },
+		{ "checksum-format", "checksum format:" },
+		{ "size", "size (B):" },
+		{ "stored", "stored:" },
+		{ "started", "started:" },
+		{ "finished", "finished:" },
+		{ "notes", "notes:" },
+	};
+	/* clang-format on */
+
+	for (size_t i = 0; i < COUNT_OF(lines); i++) {
+		const json_t *value = json_object_get(backup, lines[i][0]);
+
+		if (value)
+			output_printf(in, "%-23s%s\n", lines[i][1],
+				      json_is_string(value) ? json_string_value(value)
+							    : json_text(in->arena, value));
+	}
+}
+
+static bool keep_on_controller(struct session *s, const char *notes, struct err *e)
+{
+	json_t *backup = session_call(s, "Backups.Create",
+				      json_pack("{s:o}", "notes", json_from_text(notes)), e);
+
+	if (!backup)
 		return false;
-	*size = reply.length;
-	return fsync(fd) == 0 || err_errno(e, "cannot write the backup");
+	print_description(s->in, backup);
+	output_info(s->in, "Remote backup stored on the controller as %s",
+		    json_get_or(backup, "filename", ""));
+	return true;
+}
+
+/* This route leaves nothing on the controller, however the download ends. */
+static bool download_new(struct session *s, const char *notes, const char *path, struct err *e)
+{
+	struct arena *a = s->in->arena;
+	struct http_fetch request = { .url = arena_printf(a, "backup?notes=%s",
+							  url_escape(a, notes)) };
+	json_t *backup = json_keep(a, json_object());
+	struct file_digest digest;
+
+	json_put_text(backup, "started", time_format(a, clock_wall()));
+	if (!save(s, request, path, &digest, e))
+		return false;
+	json_put_int(backup, "format-version", BACKUP_FORMAT);
+	json_put_text(backup, "version", json_get_text(s->login, "server-version"));
+	json_put_text(backup, "controller-uuid",
+		      str_after(json_get_or(s->login, "controller-tag", ""), "controller-"));
+	json_put_text(backup, "model", s->target.model_uuid);
+	json_put_text(backup, "checksum", digest.sha256);
+	json_put_text(backup, "checksum-format", "SHA-256");
+	json_put_int(backup, "size", digest.size);
+	json_put_text(backup, "finished", time_format(a, clock_wall()));
+	json_put_text(backup, "notes", notes);
+	print_description(s->in, backup);
+	output_info(s->in, "Downloaded to %s", path);
+	return true;
 }
 
 static bool create_backup(struct invocation *in, struct err *e)
 {
-	struct arena *a = in->arena;
 	const struct create_options *options = in->options;
-	const char *path = str_or(options->filename, default_name(a));
-	struct session *s = session_open_named_model(in, str_or(in->model, "admin/controller"), e);
-	if (!s)
-		return false;
+	const char *notes = in->args.count ? in->args.items[0] : "";
+	const char *path = str_or(options->filename, backup_file_name(in->arena, clock_wall()));
 
-	/* An earlier backup of that name stays until this one is whole. */
-	char *partial = arena_printf(a, "%s.part-XXXXXX", path);
-	SCOPED(fd_close) int fd = mkostemp(partial, O_CLOEXEC);
-	size_t size = 0;
-	if (fd < 0)
-		return err_errno(e, "cannot write %s", path);
+	if (options->no_download && options->filename)
+		return err_set(e, ERR_USAGE, "cannot mix --no-download and --filename");
 
-	const char *checksum = download(s, fd, &size, e) ? sha256_file(a, partial, e) : NULL;
-	if (checksum && rename(partial, path) != 0) {
-		err_errno(e, "cannot write %s", path);
-		checksum = NULL;
-	}
-	if (!checksum) {
-		unlink(partial);
+	struct session *s = open_controller_model(in, e);
+	return s && (options->no_download ? keep_on_controller(s, notes, e)
+					  : download_new(s, notes, path, e));
+}
+
+static bool download_backup(struct invocation *in, struct err *e)
+{
+	const struct create_options *options = in->options;
+
+	if (in->args.count == 0 || str_empty(path_base(in->args.items[0])))
+		return err_set(e, ERR_USAGE, "missing filename");
+
+	const char *id = in->args.items[0];
+	const char *path = str_or(options->filename, path_base(id));
+	const char *body = json_text(
+		in->arena, json_keep(in->arena, json_pack("{s:o}", "id", json_from_text(id))));
+	struct http_fetch request = {
+		.url = "backups",
+		.content_type = "application/json",
+		.body = { body, strlen(body) },
+	};
+	struct session *s = open_controller_model(in, e);
+	struct file_digest digest;
+
+	if (!s || !save(s, request, path, &digest, e))
 		return false;
-	}
-	output_printf(in, "backup format version: %d\njuju version:          %s\n", BACKUP_FORMAT,
-		      json_get_or(s->login, "server-version", ""));
-	output_printf(in, "checksum:              %s\nchecksum format:       SHA-256\n", checksum);
-	output_printf(in, "size (B):              %zu\n", size);
-	output_info(in, "Downloaded to %s", path);
-	return dir_sync(path_parent(a, path), e);
+	output_printf(in, "%s\n", path);
+	return true;
 }
 
 struct restore_options {
@@ -102,8 +171,13 @@ static bool restore_backup(struct invocation *in, struct err *e)
 static const struct flag create_flags[] = {
 	{ "filename", 0, "Where to write it (juju-backup-DATE-TIME.tar.gz)",
 	  AT(struct create_options, filename) },
-	{ "no-download", 0, "Keep it on the controller", AT(struct create_options, no_download),
-	  .unbuilt = true },
+	{ "no-download", 0, "Keep it on the controller, for download-backup",
+	  AT(struct create_options, no_download) },
+	{ 0 },
+};
+
+static const struct flag download_flags[] = {
+	{ "filename", 0, "Where to write it (its own name)", AT(struct create_options, filename) },
 	{ 0 },
 };
 
@@ -124,6 +198,18 @@ const struct command backup_commands[] = {
 		.flags = create_flags,
 		OPTIONS(struct create_options),
 		.run = create_backup,
+	},
+	{
+		.name = "download-backup",
+		.usage = "<path on the controller>",
+		.summary =
+			"Fetch a backup that create-backup --no-download left on the controller.",
+		.help = "The controller deletes its copy once it has sent all of it.\n",
+		.max_args = 1,
+		.shared = WITH_MODEL | WITH_CONTROLLER,
+		.flags = download_flags,
+		OPTIONS(struct create_options),
+		.run = download_backup,
 	},
 	{
 		.name = "restore-backup",

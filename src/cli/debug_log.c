@@ -179,6 +179,7 @@ static bool debug_log(struct invocation *in, struct err *e)
 				       buf_text(&query)),
 		.auth_tag = tag_format(in->arena, TAG_USER, s->target.user),
 		.password = s->target.password,
+		.cookies = s->target.cookies,
 		.timeout = 30 * SECOND,
 	};
 	struct ws_client *stream = ws_client_open(&dial, e);

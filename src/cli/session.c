@@ -12,6 +12,7 @@
 #include "cli/preview.h"
 #include "cli/target.h"
 #include "net/rpc_client.h"
+#include "spec/macaroon.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
@@ -24,6 +25,20 @@ struct api_endpoint session_endpoint(const struct session *s)
 {
 	return (struct api_endpoint){ s->target.endpoints, s->target.ca_cert,
 				      s->target.model_uuid };
+}
+
+bool session_fetch(const struct session *s, struct http_fetch request, struct http_reply *reply,
+		   struct err *e)
+{
+	struct arena *a = s->in->arena;
+	struct api_endpoint endpoint = session_endpoint(s);
+
+	request.url = arena_printf(a, "/model/%s/%s", s->target.model_uuid, request.url);
+	request.user = tag_format(a, TAG_USER, s->target.user);
+	request.password = s->target.password;
+	if (s->target.cookies)
+		http_headers_add(a, &request.headers, "Cookie", s->target.cookies);
+	return http_fetch_api(a, &endpoint, &request, reply, e);
 }
 
 static void show_notice(void *context, const char *text)
@@ -73,11 +88,19 @@ static bool log_in(struct session *s, struct err *e)
 	json_put_text(params, "credentials", s->target.password);
 	json_put_text(params, "client-version", version_current());
 	json_put_bool(params, "notices", true);
+	if (s->target.cookies)
+		macaroons_add_cookies(s->in->arena, json_child_array(params, "macaroons"),
+				      s->target.cookies);
 	rpc_client_on_notice(s->rpc, show_notice, s);
 	s->login = NULL;
 
 	json_t *login = session_call(s, "Admin.Login", params, e);
 
+	if (!login && e->code == ERR_UNAUTHORIZED && str_empty(s->target.password) &&
+	    str_eq(e->msg, LOGIN_REFUSAL))
+		return err_set(e, e->code,
+			       "your login to controller \"%s\" has ended; run \"geas login\"",
+			       s->target.controller);
 	if (!login || !controller_check_login(s->target.controller, login, e))
 		return false;
 	s->login = login;

@@ -6,6 +6,7 @@
 
 #include "cli/client_files.h"
 #include "cli/command.h"
+#include "net/http_client.h"
 #include "net/rpc.h"
 
 /* Where a session goes, and as whom. */
@@ -14,6 +15,7 @@ struct target {
 	struct strings endpoints; /* host:port */
 	const char *ca_cert;
 	const char *user, *password;
+	const char *cookies; /* Juju's command leaves these in place of a password; or NULL */
 	const char *local_directory; /* NULL unless the controller runs on this host */
 	const char *model;           /* admin/default; NULL for the controller itself */
 	const char *model_uuid;
@@ -44,6 +46,9 @@ void session_close(struct session *s);
 MUST_USE bool session_reconnect(struct session *s, struct err *e);
 /* For a second connection to the same place. */
 struct api_endpoint session_endpoint(const struct session *s);
+/* A request to a route of the session's model, as its user. `url` follows /model/UUID/. */
+MUST_USE bool session_fetch(const struct session *s, struct http_fetch request,
+			    struct http_reply *reply, struct err *e);
 
 /*
  * `method` is "Application.Deploy". Takes the caller's reference to `params`, which may be NULL,

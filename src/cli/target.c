@@ -1,4 +1,5 @@
 #include "cli/target.h"
+#include "cli/cookies.h"
 
 #include "base/file.h"
 #include "base/suggest.h"
@@ -77,6 +78,8 @@ static bool describe_controller(struct invocation *in, const struct client_files
 		.password = json_get_or(account, "password", ""),
 		.local_directory = dir_exists(directory) ? directory : NULL,
 	};
+	if (str_empty(target->password))
+		target->cookies = cookies_read(files, name);
 	if (target->endpoints.count == 0)
 		return err_set(e, ERR_NOT_VALID,
 			       "%s/controllers.yaml has no api-endpoints for controller \"%s\"",

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "cli/output.h"
-#include "spec/names.h"
 
 /* The controller is silent while it checks and syncs a large file. */
 #define UPLOAD_PATIENCE (10 * MINUTE)
@@ -25,7 +24,6 @@ json_t *upload_to_model(struct session *s, const char *label, struct http_fetch 
 			struct err *e)
 {
 	struct arena *a = s->in->arena;
-	struct api_endpoint endpoint = session_endpoint(s);
 	struct transfer_display display = { s->in, arena_printf(a, "Uploading %s", label) };
 	struct http_reply reply;
 
@@ -33,14 +31,11 @@ json_t *upload_to_model(struct session *s, const char *label, struct http_fetch 
 		err_set(e, ERR_INTERNAL, "a dry run may not upload %s", label);
 		return NULL;
 	}
-	request.url = arena_printf(a, "/model/%s/%s", s->target.model_uuid, request.url);
-	request.user = tag_format(a, TAG_USER, s->target.user);
-	request.password = s->target.password;
 	request.timeout = UPLOAD_PATIENCE;
 	request.sending = transfer_show;
 	request.context = &display;
 
-	bool ok = http_fetch_api(a, &endpoint, &request, &reply, e);
+	bool ok = session_fetch(s, request, &reply, e);
 	output_progress_end(s->in);
 	return ok ? json_parse(a, reply.body, reply.length, e) : NULL;
 }

@@ -5,6 +5,11 @@
 
 #define BACKUP_FORMAT 1
 #define BACKUP_METADATA "metadata.json"
+#define BACKUP_PREFIX "juju-backup-"
+#define BACKUP_SUFFIX ".tar.gz"
+
+/* What an archive that was begun at that time is called. */
+const char *backup_file_name(struct arena *a, int64_t time);
 
 /*
  * Writes the archive while the controller runs. It blocks, and is safe on any thread. `metadata`

@@ -38,7 +38,7 @@ struct binary_plan {
 	int64_t patience;
 };
 
-/* A question for a hub; see charmhub/question.h. */
+/* A question for a hub (see charmhub/question.h), or the order for a backup. */
 struct hub_job {
 	struct arena arena; /* freed once the call that asked has been answered */
 	const json_t *question;
@@ -97,6 +97,7 @@ struct peer_link {
 	/* Close the connection once what was sent has left, then call engine_disconnect. */
 	void (*close)(void *context);
 	const char *source; /* the other end's address, or NULL. Borrowed. */
+	const char *host;   /* ours, as the other end dialled it. Likewise. */
 };
 
 /* What a new controller's empty store is filled with. */
@@ -174,6 +175,7 @@ struct http_call {
 	const char *source;
 	const char *auth_tag; /* NULL: nobody logs in */
 	const char *password;
+	json_t *macaroons; /* slices; borrowed; may be NULL */
 	const char *method;
 	json_t *params; /* borrowed; may be NULL */
 	void *context;

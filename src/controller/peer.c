@@ -10,6 +10,7 @@ static struct peer *peer_new(struct engine *engine, const char *model_uuid, stru
 	peer->link = link;
 	peer->caller.model_uuid = xstrdup(model_uuid);
 	peer->caller.source = xstrdup(link.source);
+	peer->caller.host = xstrdup(link.host);
 	peer->caller.connection = peer;
 	peer->references = 1;
 	LIST_INSERT_HEAD(&engine->peers, peer, siblings);
@@ -23,6 +24,7 @@ void peer_release(struct peer *peer)
 	LIST_REMOVE(peer, siblings);
 	free((char *)peer->caller.model_uuid);
 	free((char *)peer->caller.source);
+	free((char *)peer->caller.host);
 	free(peer);
 }
 
@@ -100,6 +102,7 @@ void engine_http_call(struct engine *engine, const struct http_call *call)
 	if (call->auth_tag)
 		json_put_text(frame, "auth-tag", call->auth_tag);
 	json_put_text(frame, "password", call->password);
+	json_object_set(frame, "macaroons", call->macaroons);
 	peer->caller.via_http = true;
 
 	struct request *request = enqueue(engine, peer, frame);

@@ -10,9 +10,12 @@
 
 static bool authenticate_route(struct call *call, const json_t *frame, struct err *e)
 {
-	bool ok = access_authenticate(call, json_get_text(frame, "auth-tag"),
-				      json_get_text(frame, "password"), e);
+	struct claim claim = { json_get_text(frame, "auth-tag"), json_get_text(frame, "password"),
+			       json_object_get(frame, "macaroons") };
+	bool ok = access_authenticate(call, claim, e);
 
+	if (!ok && e->code == ERR_NO_CREDENTIALS)
+		e->code = ERR_UNAUTHORIZED;
 	if (!ok && e->code == ERR_WAIT && call->machine)
 		e->code = ERR_TRY_AGAIN;
 	return txn_ok(call->tx, e) && ok;

@@ -77,6 +77,17 @@ static enum io ended(struct err *e)
 	return IO_END;
 }
 
+/* `juju dashboard` gives a browser an http:// address for its tunnel to this port. */
+static void redirect_browser(const struct channel *channel)
+{
+	static const char reply[] =
+		"HTTP/1.0 400 Bad Request\r\nContent-Type: text/html\r\n\r\n"
+		"<script>location.replace(`https://${location.host}/dashboard`)</script>"
+		"This port speaks only HTTPS.\n";
+
+	send(channel->fd, reply, sizeof reply - 1, MSG_NOSIGNAL);
+}
+
 static enum io tls_outcome(struct channel *channel, int result, struct err *e)
 {
 	int number = errno;
@@ -97,6 +108,8 @@ static enum io tls_outcome(struct channel *channel, int result, struct err *e)
 		break;
 	}
 
+	if (ERR_GET_REASON(ERR_peek_error()) == SSL_R_HTTP_REQUEST)
+		redirect_browser(channel);
 	tls_failure(e, ERR_UNREACHABLE, "TLS");
 	long verdict = SSL_get_verify_result(channel->tls);
 	if (verdict != X509_V_OK)

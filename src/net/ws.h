@@ -34,7 +34,7 @@ enum ws_side {
 
 /* Appends the request that opens a WebSocket, and gives the answer that it must get. */
 MUST_USE bool ws_write_request(struct arena *a, struct buf *out, const char *host,
-			       const char *target, const char *authorization, const char **accept,
+			       const char *target, struct http_headers extra, const char **accept,
 			       struct err *e);
 MUST_USE bool ws_check_response(const struct http_head *response, const char *accept,
 				struct err *e);

@@ -22,11 +22,14 @@ static bool upgrade(struct ws_client *client, const struct ws_dial *dial, int64_
 	SCOPED(arena_free) struct arena a = { 0 };
 	SCOPED(buf_free) struct buf request = { 0 };
 	SCOPED(buf_free) struct buf refusal = { 0 };
-	const char *accept, *authorization = NULL;
+	struct http_headers headers = { 0 };
+	const char *accept;
 	if (dial->auth_tag)
-		authorization = basic_auth_encode(&a, dial->auth_tag, dial->password);
-	if (!ws_write_request(&a, &request, client->address, dial->target, authorization, &accept,
-			      e))
+		http_headers_add(&a, &headers, "Authorization",
+				 basic_auth_encode(&a, dial->auth_tag, dial->password));
+	if (dial->cookies)
+		http_headers_add(&a, &headers, "Cookie", dial->cookies);
+	if (!ws_write_request(&a, &request, client->address, dial->target, headers, &accept, e))
 		return false;
 
 	struct http_reader *reader = http_reader_new(&a, HTTP_READ_RESPONSE);

@@ -11,6 +11,7 @@ struct ws_dial {
 	const char *target;   /* the path and query; see url_add_query in net/url.h */
 	const char *auth_tag; /* with the password, for Basic authentication; or NULL */
 	const char *password;
+	const char *cookies; /* or NULL */
 	int64_t timeout;
 };
 

@@ -87,8 +87,8 @@ static bool dial(struct ws_dialer *d, const struct socket_address *address, stru
 	SCOPED(buf_free) struct buf request = { 0 };
 	if (!d->tls)
 		d->tls = tls_client_context(&d->trust, e);
-	if (!d->tls ||
-	    !ws_write_request(&d->arena, &request, d->address, d->target, NULL, &d->accept, e))
+	if (!d->tls || !ws_write_request(&d->arena, &request, d->address, d->target,
+					 (struct http_headers){ 0 }, &d->accept, e))
 		return false;
 
 	struct channel channel = { .fd = socket_connect(address, e) };

@@ -32,7 +32,7 @@ static struct http_head upgrade_head(struct arena *a)
 }
 
 bool ws_write_request(struct arena *a, struct buf *out, const char *host, const char *target,
-		      const char *authorization, const char **accept, struct err *e)
+		      struct http_headers extra, const char **accept, struct err *e)
 {
 	unsigned char nonce[KEY_BYTES];
 	random_system()->fill(random_system(), nonce, sizeof nonce);
@@ -45,8 +45,8 @@ bool ws_write_request(struct arena *a, struct buf *out, const char *host, const 
 	http_headers_add(a, &head.headers, "Host", host);
 	http_headers_add(a, &head.headers, "Sec-WebSocket-Version", VERSION);
 	http_headers_add(a, &head.headers, "Sec-WebSocket-Key", key);
-	if (authorization)
-		http_headers_add(a, &head.headers, "Authorization", authorization);
+	for (size_t i = 0; i < extra.count; i++)
+		http_headers_add(a, &head.headers, extra.items[i].name, extra.items[i].value);
 	return http_head_write(out, &head, e);
 }
 

@@ -36,13 +36,6 @@ static void put_text(struct buf *out, const char *text)
 	put_value(out, DER_UTF8, text, strlen(text));
 }
 
-static char *replace_letters(char *text, const char *from, const char *to)
-{
-	for (char *c = text; (c = strpbrk(c, from)); c++)
-		*c = to[strchr(from, *c) - from];
-	return text;
-}
-
 char *registration_format(struct arena *a, const struct registration *r)
 {
 	SCOPED(buf_free) struct buf addresses = { 0 };
@@ -60,7 +53,7 @@ char *registration_format(struct arena *a, const struct registration *r)
 	/* Without "=", a double click selects all of it. */
 	while (whole.len % 3)
 		buf_putc(&whole, '\0');
-	return replace_letters(base64_encode(a, whole.data, whole.len), "+/", "-_");
+	return base64url_encode(a, whole.data, whole.len);
 }
 
 static bool take_value(struct der *in, enum der_tag tag, struct der *value)
@@ -116,8 +109,7 @@ bool registration_parse(struct arena *a, const char *text, struct registration *
 	struct der whole = { 0 }, members;
 
 	*r = (struct registration){ 0 };
-	whole.data = (const unsigned char *)base64_decode(
-		a, replace_letters(str_trim(a, text), "-_", "+/"), &whole.length);
+	whole.data = (const unsigned char *)base64url_decode(a, str_trim(a, text), &whole.length);
 	return (whole.data && take_value(&whole, DER_SEQUENCE, &members) &&
 		take_members(a, &members, r)) ||
 	       err_set(e, ERR_NOT_VALID,

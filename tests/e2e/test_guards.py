@@ -26,8 +26,9 @@ PASSES = {
     "superuser": {"superuser"},
     "agent": AGENTS,
 }
-OPEN_METHODS = {"Admin.Login", "Http.Register"}
+OPEN_METHODS = {"Admin.Login", "Http.Register", "Http.SubmitLoginForm", "Http.Discharge"}
 OPEN_ROUTES = {"/api", "/model/*/api", "/register", "/dashboard", "/dashboard/*"}
+OPEN_ROUTES |= {"/auth/discharge", "/auth/form"}
 # A route that is not here must still refuse everyone who has no business with the model.
 ROUTE_LEVELS = {
     "/metrics": "superuser",  # nobody else here can read the model `controller`
@@ -126,7 +127,9 @@ def check_methods(world):
             for name, version, method in world.methods(where):
                 level = method["access"]
                 passes = level == "anyone" or (logged_in and who in PASSES[level])
-                passes &= on_model or level not in ("read", "write", "admin")
+                if not on_model and level in ("read", "write", "admin"):
+                    # There, ModelConfig is the config of the controller's own model.
+                    passes &= name.startswith("ModelConfig.") and who in PASSES["superuser"]
                 # Params are read only after the access check, and these stop the call there.
                 code = code_of(rpc, name, {"dry-run": "malformed"}, version)
                 assert (code != "unauthorized access") == passes, (who, where, name, code)

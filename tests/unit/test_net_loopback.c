@@ -245,7 +245,8 @@ TEST(a_silent_peer_is_pinged_and_then_dropped)
 	const char *address, *accept;
 	struct wire *wire = wire_open_api(a, &endpoint, PATIENT, &address, e);
 	expect_ok(wire);
-	expect_ok(ws_write_request(a, &text, address, "/api?impatient", NULL, &accept, e));
+	expect_ok(ws_write_request(a, &text, address, "/api?impatient", (struct http_headers){ 0 },
+				   &accept, e));
 	expect_ok(wire_write(wire, text.data, text.len, PATIENT, e));
 
 	buf_clear(&text);

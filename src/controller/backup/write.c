@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -17,11 +18,21 @@
 static const char *const left_out[] = {
 	"state.db*", /* it is copied through SQLite */
 	RAFT_DIR, RETIRED_DIR, MEMBERS_DIR, /* a cluster is restored as a single controller */
-	LOGS_DIR, UPLOADS_DIR, REPLACED_DIR, PID_FILE, "*.log*", "*.id", "*.lock", "*.tmp-*",
+	BACKUPS_DIR, LOGS_DIR, UPLOADS_DIR, REPLACED_DIR, PID_FILE, "*.log*", "*.id", "*.lock", "*.tmp-*",
 	/* The local cloud's: machines are no part of a controller. */
 	"addresses", "layer*", "local.json", "machines", "storage",
 };
 /* clang-format on */
+
+const char *backup_file_name(struct arena *a, int64_t time)
+{
+	char stamp[sizeof "20260131-090000"];
+	time_t seconds = time / SECOND;
+	struct tm parts;
+
+	strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&seconds, &parts));
+	return arena_printf(a, BACKUP_PREFIX "%s" BACKUP_SUFFIX, stamp);
+}
 
 static bool is_left_out(const char *name)
 {

@@ -11,6 +11,7 @@
 #define SERVER_KEY_FILE "server.key"
 #define STORE_FILE "state.db"
 #define SECRET_KEY_FILE "secrets.key"
+#define BACKUPS_DIR "backups"
 #define BLOBS_DIR "blobs"
 #define RAFT_DIR "raft"
 #define RETIRED_DIR "raft.retired"

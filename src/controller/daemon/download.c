@@ -10,6 +10,7 @@
 #include "controller/backup.h"
 #include "controller/cluster/cluster.h"
 #include "controller/daemon/routes.h"
+#include "controller/daemon/stored_backups.h"
 #include "controller/daemon/upgrade.h"
 
 #define PIECE (256 * KIB)
@@ -21,6 +22,7 @@ struct download {
 	struct work work;
 	const char *hash, *path;
 	json_t *backup; /* the metadata of a backup of the directory `path` */
+	bool once;      /* the file goes when all of it has been sent */
 	int fd;
 	int64_t size, sent;
 	struct buf piece;
@@ -87,6 +89,8 @@ static void fetch_piece(struct download *download)
 static void on_piece_sent(struct exchange *x, const struct err *failure)
 {
 	struct download *download = x->state;
+	if (!failure && download->sent == download->size && download->once)
+		unlink(download->path);
 	if (failure || download->sent == download->size)
 		exchange_end(x);
 	else
@@ -185,6 +189,40 @@ void download_serve_backup(struct exchange *x)
 	struct daemon *daemon = x->context;
 	prepare(x, "backup", daemon->dir);
 	route_call(x, "OpenBackup", NULL, on_backup_authorised);
+}
+
+static void on_backup_named(struct exchange *x, const struct err *failure)
+{
+	struct err e;
+	const json_t *body = route_small_json(x, failure, &e);
+	const char *path =
+		body ? stored_backup_find(&x->arena, x->context, json_get_or(body, "id", ""), &e)
+		     : NULL;
+
+	if (!path) {
+		exchange_fail(x, &e);
+		return;
+	}
+	exchange_limit_life(x, 0);
+	prepare(x, path_base(path), path);
+
+	struct download *download = x->state;
+	download->once = true;
+	fetch_piece(download);
+}
+
+static void on_stored_backup_authorised(void *context, const json_t *response UNUSED,
+					const struct err *failure)
+{
+	if (failure)
+		exchange_fail(context, failure);
+	else
+		route_read_small(context, on_backup_named);
+}
+
+void download_serve_stored_backup(struct exchange *x)
+{
+	route_call(x, "OpenStoredBackup", NULL, on_stored_backup_authorised);
 }
 
 void download_serve(struct exchange *x)

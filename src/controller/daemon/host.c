@@ -12,6 +12,7 @@
 #include "controller/daemon/hub_work.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/logs.h"
+#include "controller/daemon/stored_backups.h"
 #include "controller/daemon/upgrade.h"
 #include "model/password.h"
 #include "spec/ssh_key.h"
@@ -147,7 +148,10 @@ static void start_cloud_job(void *context, struct cloud_job *job)
 static void start_hub_job(void *context, struct hub_job *job)
 {
 	struct host *host = context;
-	hub_work_start(host->daemon->hub_work, job);
+	if (str_eq(json_get_text(job->question, "ask"), "backup"))
+		stored_backup_start(host->daemon, job);
+	else
+		hub_work_start(host->daemon->hub_work, job);
 }
 
 static void file_released(void *context, const char *sha256)

@@ -14,6 +14,20 @@ typedef void route_answer(void *exchange, const json_t *response, const struct e
  */
 void route_call(struct exchange *exchange, const char *method, json_t *params, route_answer *done);
 
+/* The same for a method that needs no login. */
+void route_call_as_stranger(struct exchange *exchange, const char *method, json_t *params,
+			    route_answer *done);
+/* The slices in the request's cookies and Macaroons headers. */
+json_t *route_macaroons(struct exchange *exchange);
+/* Reads the body of a stranger's request, who gets little room and time for it. */
+void route_read_small(struct exchange *exchange, exchange_step *done);
+/* For that step, with its `failure`: whether the body came whole; the body as JSON, or NULL. */
+MUST_USE bool route_check_small(struct exchange *exchange, const struct err *failure,
+				struct err *e);
+json_t *route_small_json(struct exchange *exchange, const struct err *failure, struct err *e);
+
+void auth_serve_discharge(struct exchange *exchange);
+void auth_serve_form(struct exchange *exchange);
 void metrics_serve(struct exchange *exchange);
 /* Sends a file of the controller's directory, with no check of who asks. */
 void download_start(struct exchange *exchange, const char *name, struct pool *readers);
@@ -26,4 +40,5 @@ void agent_upload_serve(struct exchange *exchange);
 void upload_serve_resource(struct exchange *exchange);
 void download_serve_agent(struct exchange *exchange);
 void download_serve_backup(struct exchange *exchange);
+void download_serve_stored_backup(struct exchange *exchange);
 void download_serve(struct exchange *exchange);

@@ -239,6 +239,7 @@ void session_serve(struct exchange *exchange)
 	char *model_uuid = exchange->captures.count ? xstrdup(exchange->captures.items[0]) : NULL;
 
 	SCOPED(free_pointer) char *source = xstrdup(exchange->source);
+	SCOPED(free_pointer) char *host = xstrdup(http_header(exchange->head->headers, "Host"));
 
 	struct session *session = xalloc(sizeof *session);
 	session->socket = exchange_upgrade(exchange, NEWCOMER_FRAME_LIMIT, &events, session);
@@ -252,7 +253,7 @@ void session_serve(struct exchange *exchange)
 	sender_init(&session->sender);
 	LIST_INSERT_HEAD(&session->all->open, session, entry);
 
-	struct peer_link link = { session, send_frame, close_link, source };
+	struct peer_link link = { session, send_frame, close_link, source, host };
 	session->peer = engine_connect(daemon->engine, model_uuid, link);
 }
 

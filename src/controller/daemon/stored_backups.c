@@ -1,0 +1,122 @@
+#include "controller/daemon/stored_backups.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/file.h"
+#include "controller/backup.h"
+#include "controller/cluster/cluster.h"
+
+struct making {
+	struct work work;
+	struct daemon *daemon;
+	struct hub_job *job;
+	bool refused;
+};
+
+/* A second backup within one second takes the next second's name. */
+static const char *publish(struct arena *a, const char *dir, const char *partial, int64_t started,
+			   struct err *e)
+{
+	const char *shelf = path_join(a, dir, BACKUPS_DIR);
+
+	if (!dir_make(shelf, PRIVATE_DIR, e))
+		return NULL;
+	for (int64_t time = started;; time += SECOND) {
+		const char *path = path_join(a, shelf, backup_file_name(a, time));
+
+		if (link(partial, path) == 0)
+			return dir_sync(shelf, e) ? path : NULL;
+		if (errno != EEXIST) {
+			err_errno(e, "the controller cannot write %s", path);
+			return NULL;
+		}
+	}
+}
+
+static json_t *make(struct arena *a, const char *dir, json_t *metadata, struct err *e)
+{
+	int64_t started = clock_wall();
+	char *partial = arena_printf(a, "%s/" UPLOADS_DIR "/archive-XXXXXX", dir);
+	SCOPED(fd_close) int fd = mkostemp(partial, O_CLOEXEC);
+	struct file_digest digest;
+
+	if (fd < 0) {
+		err_errno(e, "the controller cannot write %s", partial);
+		return NULL;
+	}
+
+	bool written = backup_write(dir, metadata, fd, e) && file_digest(a, fd, &digest, e) &&
+		       (fsync(fd) == 0 || err_errno(e, "cannot write the backup"));
+	const char *path = written ? publish(a, dir, partial, started, e) : NULL;
+	unlink(partial);
+	if (!path)
+		return NULL;
+
+	json_t *answer = json_keep(a, json_object());
+	const char *finished = time_format(a, clock_wall());
+	json_put_text(answer, "id", path_base(path));
+	json_put_text(answer, "filename", path);
+	json_put_int(answer, "format-version", BACKUP_FORMAT);
+	json_put_text(answer, "checksum", digest.sha256);
+	json_put_text(answer, "checksum-format", "SHA-256");
+	json_put_int(answer, "size", digest.size);
+	json_put_text(answer, "started", time_format(a, started));
+	json_put_text(answer, "finished", finished);
+	json_put_text(answer, "stored", finished);
+	return answer;
+}
+
+static void run(struct work *work)
+{
+	struct making *making = CONTAINER_OF(work, struct making, work);
+	struct hub_job *job = making->job;
+	json_t *metadata = json_deep_copy(json_object_get(job->question, "metadata"));
+
+	json_keep(&job->arena, metadata);
+	if (!making->refused)
+		job->answer = make(&job->arena, making->daemon->dir, metadata, &job->error);
+}
+
+static void on_done(struct work *work)
+{
+	struct making *making = CONTAINER_OF(work, struct making, work);
+	struct hub_job *job = making->job;
+
+	/* Nobody would learn its name. */
+	if (job->answer && job->abandoned)
+		unlink(json_get_text(job->answer, "filename"));
+	engine_hub_done(making->daemon->engine, job);
+	free(making);
+}
+
+void stored_backup_start(struct daemon *daemon, struct hub_job *job)
+{
+	struct making *making = xalloc(sizeof *making);
+
+	*making = (struct making){
+		.daemon = daemon,
+		.job = job,
+		.refused = !cluster_check_files(daemon->cluster, &job->error),
+	};
+	pool_submit(daemon->files, &making->work, run, on_done);
+}
+
+const char *stored_backup_find(struct arena *a, const struct daemon *daemon, const char *id,
+			       struct err *e)
+{
+	const char *name = path_base(id);
+	const char *path = arena_printf(a, "%s/" BACKUPS_DIR "/%s", daemon->dir, name);
+
+	if (fnmatch(BACKUP_PREFIX "*" BACKUP_SUFFIX, name, 0) == 0 &&
+	    (str_eq(id, name) || str_eq(id, path)) && file_exists(path))
+		return path;
+	/* Juju's command takes "not found" for a controller that has no such route, and succeeds.
+	 */
+	err_set(e, ERR_NOT_VALID, "backup file \"%s\" not valid", id);
+	return NULL;
+}

@@ -1,0 +1,229 @@
+#include "spec/macaroon.h"
+
+#include <openssl/crypto.h>
+#include <openssl/hmac.h>
+
+#include "base/base64.h"
+#include "base/secretbox.h"
+
+/* A stranger sends these, so the work is bounded. A login's has two, with two caveats each. */
+#define SLICE_MAX 8
+#define CAVEATS_MAX 16
+
+#define KEY_SIZE sizeof(struct macaroon_key)
+#define SEALED_KEY_SIZE (SECRETBOX_NONCE_SIZE + SECRETBOX_OVERHEAD + KEY_SIZE)
+#define BAKERY_VERSION 3
+
+struct blob {
+	const void *data;
+	size_t length;
+};
+
+static struct blob blob_of_text(const char *text)
+{
+	return (struct blob){ text, strlen(text) };
+}
+
+static struct blob blob_of_key(const struct macaroon_key *key)
+{
+	return (struct blob){ key->bytes, KEY_SIZE };
+}
+
+static struct macaroon_key hmac(struct blob key, struct blob message)
+{
+	struct macaroon_key sum;
+
+	if (!HMAC(EVP_sha256(), key.data, (int)key.length, message.data, message.length, sum.bytes,
+		  NULL))
+		abort();
+	return sum;
+}
+
+static struct macaroon_key sign(struct macaroon_key key, struct blob message)
+{
+	return hmac(blob_of_key(&key), message);
+}
+
+static struct macaroon_key sign_pair(struct macaroon_key key, struct blob first, struct blob second)
+{
+	struct macaroon_key both[] = { sign(key, first), sign(key, second) };
+
+	return sign(key, (struct blob){ both, sizeof both });
+}
+
+/* The format passes every key through this before its first use. */
+static struct macaroon_key prepare_key(struct macaroon_key key)
+{
+	return hmac(blob_of_text("macaroons-key-generator"), blob_of_key(&key));
+}
+
+struct macaroon_key macaroon_key_derive(const void *secret, size_t length, const char *purpose)
+{
+	return hmac((struct blob){ secret, length }, blob_of_text(purpose));
+}
+
+static void set_signature(struct macaroon *m, struct macaroon_key signature)
+{
+	m->signature = signature;
+	json_put_text(m->json, "s64", base64url_encode(m->arena, signature.bytes, KEY_SIZE));
+}
+
+struct macaroon macaroon_new(struct arena *a, struct macaroon_key key, const char *id)
+{
+	struct macaroon m = { a, json_keep(a, json_object()) };
+
+	json_put_text(m.json, "i", id);
+	set_signature(&m, sign(prepare_key(key), blob_of_text(id)));
+	return m;
+}
+
+static json_t *add_caveat(struct macaroon *m, const char *id)
+{
+	json_t *caveat = json_push(json_child_array(m->json, "c"), json_object());
+
+	json_put_text(caveat, "i", id);
+	return caveat;
+}
+
+void macaroon_add_condition(struct macaroon *m, const char *condition)
+{
+	add_caveat(m, condition);
+	set_signature(m, sign(m->signature, blob_of_text(condition)));
+}
+
+void macaroon_add_demand(struct macaroon *m, struct macaroon_demand demand, struct random *random)
+{
+	struct macaroon_key key = prepare_key(demand.key);
+	json_t *caveat = add_caveat(m, demand.id);
+	unsigned char sealed[SEALED_KEY_SIZE];
+
+	random->fill(random, sealed, SECRETBOX_NONCE_SIZE);
+	memcpy(sealed + SECRETBOX_NONCE_SIZE,
+	       secretbox_seal(m->arena, m->signature.bytes, sealed, (const char *)key.bytes,
+			      KEY_SIZE),
+	       sizeof sealed - SECRETBOX_NONCE_SIZE);
+	json_put_text(caveat, "v64", base64url_encode(m->arena, sealed, sizeof sealed));
+	json_put_text(caveat, "l", demand.location);
+	set_signature(m, sign_pair(m->signature, (struct blob){ sealed, sizeof sealed },
+				   blob_of_text(demand.id)));
+}
+
+json_t *macaroon_for_bakery(const struct macaroon *m)
+{
+	return json_pack("{s:O, s:i, s:s}", "m", m->json, "v", BAKERY_VERSION, "ns", "std:");
+}
+
+/* Each writer chooses between KEY as text and KEY64. What cannot be read is empty. */
+static struct blob read_field(struct arena *a, const json_t *object, const char *key)
+{
+	const char *text = json_get_text(object, key);
+	const char *encoded = json_get_or(object, arena_printf(a, "%s64", key), "");
+	struct blob field = { 0 };
+
+	if (!str_empty(text))
+		return (struct blob){ text, json_string_length(json_object_get(object, key)) };
+	field.data = base64url_decode(a, encoded, &field.length);
+	return field.data ? field : blob_of_text("");
+}
+
+struct verification {
+	struct arena *arena;
+	const json_t *slice;
+	bool used[SLICE_MAX];
+	struct strings *conditions;
+};
+
+static bool verify_one(struct verification *v, size_t index, struct macaroon_key prepared);
+
+static bool verify_discharge(struct verification *v, struct macaroon_key signature, struct blob id,
+			     struct blob sealed)
+{
+	const unsigned char *nonce = sealed.data;
+	const char *opened = sealed.length == SEALED_KEY_SIZE
+				     ? secretbox_open(v->arena, signature.bytes, nonce,
+						      nonce + SECRETBOX_NONCE_SIZE,
+						      sealed.length - SECRETBOX_NONCE_SIZE)
+				     : NULL;
+	struct macaroon_key key;
+
+	if (!opened)
+		return false;
+	memcpy(key.bytes, opened, KEY_SIZE);
+	JSON_EACH (discharge, v->slice) {
+		struct blob own = read_field(v->arena, discharge, "i");
+
+		if (!v->used[discharge_index] && own.length == id.length &&
+		    memcmp(own.data, id.data, id.length) == 0)
+			return verify_one(v, discharge_index, key);
+	}
+	return false;
+}
+
+static bool verify_one(struct verification *v, size_t index, struct macaroon_key prepared)
+{
+	struct arena *a = v->arena;
+	const json_t *macaroon = json_array_get(v->slice, index);
+	const json_t *caveats = json_object_get(macaroon, "c");
+	struct macaroon_key signature = sign(prepared, read_field(a, macaroon, "i"));
+	struct blob claimed = read_field(a, macaroon, "s");
+
+	v->used[index] = true;
+	if (json_array_size(caveats) > CAVEATS_MAX || claimed.length != KEY_SIZE)
+		return false;
+	JSON_EACH (caveat, caveats) {
+		struct blob id = read_field(a, caveat, "i");
+		struct blob sealed = read_field(a, caveat, "v");
+
+		if (sealed.length) {
+			if (!verify_discharge(v, signature, id, sealed))
+				return false;
+			signature = sign_pair(signature, sealed, id);
+		} else {
+			if (memchr(id.data, '\0', id.length))
+				return false;
+			strings_add(a, v->conditions, arena_strndup(a, id.data, id.length));
+			signature = sign(signature, id);
+		}
+	}
+	/* Binding keeps a discharge from serving any other macaroon. */
+	if (index > 0)
+		signature = sign_pair((struct macaroon_key){ 0 },
+				      read_field(a, json_array_get(v->slice, 0), "s"),
+				      blob_of_key(&signature));
+	return CRYPTO_memcmp(claimed.data, signature.bytes, KEY_SIZE) == 0;
+}
+
+bool macaroon_verify(struct arena *a, const json_t *slice, struct macaroon_key key,
+		     struct strings *conditions)
+{
+	struct verification v = { a, slice, .conditions = conditions };
+
+	*conditions = (struct strings){ 0 };
+	return json_array_size(slice) <= SLICE_MAX && verify_one(&v, 0, prepare_key(key));
+}
+
+void macaroons_add_encoded(struct arena *a, json_t *slices, const char *text)
+{
+	size_t length;
+	struct err unreadable;
+	const char *bytes = base64url_decode(a, text, &length);
+	json_t *slice = bytes ? json_parse(a, bytes, length, &unreadable) : NULL;
+
+	if (json_is_array(slice))
+		json_array_append(slices, slice);
+}
+
+void macaroons_add_cookies(struct arena *a, json_t *slices, const char *cookie_header)
+{
+	struct strings cookies = strings_split(a, cookie_header, "; ");
+
+	for (size_t i = 0; i < cookies.count; i++) {
+		const char *name, *value;
+
+		/* Python puts quotes round a value that has base64's punctuation. */
+		if (str_cut(a, cookies.items[i], '=', &name, &value) &&
+		    str_after(name, MACAROON_COOKIE_PREFIX))
+			macaroons_add_encoded(a, slices,
+					      strings_join(a, strings_split(a, value, "\""), ""));
+	}
+}

@@ -1,0 +1,44 @@
+/* Macaroons in their second JSON form, as Juju's clients hold them. */
+#pragma once
+
+#include "base/json.h"
+#include "base/random.h"
+
+struct macaroon_key {
+	unsigned char bytes[32];
+};
+
+/* HMAC-SHA-256. Keys for different purposes say nothing of each other. */
+struct macaroon_key macaroon_key_derive(const void *secret, size_t length, const char *purpose);
+
+/* One that is being made. It belongs to the arena. */
+struct macaroon {
+	struct arena *arena;
+	json_t *json;
+	struct macaroon_key signature;
+};
+
+struct macaroon macaroon_new(struct arena *a, struct macaroon_key key, const char *id);
+void macaroon_add_condition(struct macaroon *m, const char *condition);
+
+/* Demands a discharge: a macaroon with this key and id, which the client gets at the location. */
+struct macaroon_demand {
+	struct macaroon_key key;
+	const char *id, *location;
+};
+
+void macaroon_add_demand(struct macaroon *m, struct macaroon_demand demand, struct random *random);
+/* A new reference, in the wrapping of the bakery's third version. */
+json_t *macaroon_for_bakery(const struct macaroon *m);
+
+/*
+ * `slice` is a list: a macaroon, then the discharges that are bound to it. True if it was made
+ * with the key and has every discharge. The caller must still judge the conditions.
+ */
+MUST_USE bool macaroon_verify(struct arena *a, const json_t *slice, struct macaroon_key key,
+			      struct strings *conditions);
+
+#define MACAROON_COOKIE_PREFIX "macaroon-"
+/* These add slices to a list, and pass over what holds none. `text` is base64 of one's JSON. */
+void macaroons_add_encoded(struct arena *a, json_t *slices, const char *text);
+void macaroons_add_cookies(struct arena *a, json_t *slices, const char *cookie_header);
