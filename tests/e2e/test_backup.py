@@ -1,12 +1,15 @@
 """create-backup and restore-backup. test_manual.py restores a controller on a real host."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
 
-from support import is_running
+import pytest
+
+from support import RpcError, is_running
 
 
 def altered(archive, directory, change):
@@ -96,3 +99,25 @@ def test_bad_archives_change_nothing_and_a_good_one_survives_total_loss(private_
     shutil.rmtree(client.data)
     client.run("restore-backup", archive)
     assert model.run("model-config", "extra-info").stdout == "kept\n"
+
+
+def test_a_backup_waits_on_the_controller_until_it_is_downloaded(model, tmp_path):
+    controller = model.controller
+    made = [controller.run("create-backup", "--no-download", "kept") for _ in range(2)]
+    first, second = (result.stderr.split()[-1] for result in made)
+    assert first != second
+
+    controller.run("download-backup", second, "--filename", tmp_path / "b.tgz")
+    assert hashlib.sha256((tmp_path / "b.tgz").read_bytes()).hexdigest() in made[1].stdout
+    with tarfile.open(tmp_path / "b.tgz") as tar:
+        assert json.load(tar.extractfile("geas-backup/metadata.json"))["notes"] == "kept"
+        assert not [name for name in tar.getnames() if "juju-backup" in name]
+
+    for gone in (second, controller.directory / "secrets.key", "../secrets.key"):
+        refusal = controller.fails("download-backup", gone, "--filename", tmp_path / "none")
+        assert "not valid" in refusal.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["b.tgz"]
+    controller.run("download-backup", first, "--filename", tmp_path / "a.tgz")
+    assert "cannot mix" in controller.fails("create-backup", "--no-download", "--filename=x").stderr
+    with model.rpc() as rpc, pytest.raises(RpcError, match="from the controller model"):
+        rpc.call("Backups.Create")

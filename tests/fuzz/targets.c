@@ -13,6 +13,7 @@
 #include "spec/charm_config.h"
 #include "spec/charm_parts.h"
 #include "spec/constraints.h"
+#include "spec/macaroon.h"
 #include "spec/names.h"
 #include "spec/placement.h"
 #include "spec/registration.h"
@@ -267,12 +268,29 @@ static void fuzz_registration(struct fuzz_input in)
 		       str_eq(r.user, again.user));
 }
 
+/* The seeds are signed with a key of zeros, so a changed one gets as far as its last check. */
+static void fuzz_macaroon(struct fuzz_input in)
+{
+	struct arena *a = in.arena;
+	json_t *slices = json_keep(a, json_array());
+	struct strings conditions;
+
+	macaroons_add_cookies(a, slices, in.text);
+	macaroons_add_encoded(a, slices, base64url_encode(a, in.bytes, in.length));
+	JSON_EACH (slice, slices) {
+		assert(!macaroon_verify(a, slice, (struct macaroon_key){ { 1 } }, &conditions));
+		if (macaroon_verify(a, slice, (struct macaroon_key){ 0 }, &conditions))
+			assert(str_eq(strings_join(a, conditions, ","), "first,second"));
+	}
+}
+
 const struct fuzz_target fuzz_targets[] = {
 	{ "bundle", fuzz_bundle },
 	{ "charm", fuzz_charm },
 	{ "constraints", fuzz_constraints },
 	{ "hook-tool", fuzz_hook_tool },
 	{ "http", fuzz_http },
+	{ "macaroon", fuzz_macaroon },
 	{ "names", fuzz_names },
 	{ "placement", fuzz_placement },
 	{ "query", fuzz_query },
