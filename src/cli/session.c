@@ -97,7 +97,7 @@ static bool log_in(struct session *s, struct err *e)
 	json_t *login = session_call(s, "Admin.Login", params, e);
 
 	if (!login && e->code == ERR_UNAUTHORIZED && str_empty(s->target.password) &&
-	    str_eq(e->msg, LOGIN_REFUSAL))
+	    str_after(e->msg, LOGIN_REFUSAL))
 		return err_set(e, e->code,
 			       "your login to controller \"%s\" has ended; run \"geas login\"",
 			       s->target.controller);
