@@ -40,6 +40,8 @@ static bool check_arguments(const struct invocation *in, struct err *e)
 	const struct command *command = in->command;
 	int given = (int)in->args.count;
 
+	if (given < command->min_args && command->missing)
+		return err_set(e, ERR_USAGE, "%s", command->missing);
 	if (given < command->min_args)
 		return err_set(e, ERR_USAGE, "missing arguments; usage: geas %s %s", command->name,
 			       command->usage);

@@ -30,6 +30,7 @@ struct command {
 	const char *help;    /* paragraphs and examples, wrapped at 80 columns */
 
 	int min_args, max_args; /* max_args may be ANY_NUMBER */
+	const char *missing;    /* Juju's error for too few; NULL gives the usage */
 	size_t flags_end_after; /* as in struct command_line */
 
 	unsigned shared; /* enum shared_flags */
