@@ -37,7 +37,7 @@ function drawRollout({ application, state, from, to, changed, units, waiting, fa
       h("strong", {}, application),
       h(`span.badge.${tone}`, {}, state),
     ),
-    h("p.quiet", {}, `Revision ${from} → ${to} · ${changed} of ${units} units`),
+    h("p.quiet", {}, `Change ${from} → ${to} · ${changed} of ${units} units`),
     bar([[tone, changed], ["rest", units - changed]]),
     h("p", {}, failure ?? (waiting && `It ${waiting}`)),
   );

@@ -8,6 +8,7 @@
 #include "api/resources.h"
 #include "api/revisions.h"
 #include "api/views.h"
+#include "model/application_base.h"
 #include "model/exposure.h"
 #include "model/relation.h"
 #include "model/storage.h"
@@ -60,6 +61,15 @@ static struct strings storage_names(struct arena *a, struct strings tags)
 	return names;
 }
 
+static void warn_of_mere_name(struct call *c, const char *base, json_t *warnings)
+{
+	const char *real = model_real_base(c->tx, c->model, base);
+
+	if (!str_eq(real, base))
+		json_push(warnings, json_sprintf("local machines run %s, though status will say %s",
+						 real, base));
+}
+
 static bool deploy(struct call *c, struct err *e)
 {
 	const struct deploy_params *p = c->params;
@@ -75,14 +85,19 @@ static bool deploy(struct call *c, struct err *e)
 		.force = p->force,
 	};
 
-	if (!charm || !application_check_bindings(p->bindings, e) ||
+	if (!charm || !application_check_bindings(c->tx, charm, p->bindings, e) ||
 	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
 		return false;
+	if (deployment.base)
+		warn_of_mere_name(c, deployment.base, warnings);
+	else
+		deployment.base =
+			application_default_base(c->tx, c->model, charm, p->placements.items);
 
 	struct revision software = { row_id(charm),
 				     .resources = json_keep(c->arena, json_object()) };
 	if (!call_follow_origin(c, &software, p->origin, e) ||
-	    !call_supply_resources(c, &software, p->resources, false, e))
+	    !call_supply_resources(c, &software, deployment.base, p->resources, false, e))
 		return false;
 	deployment.channel = software.channel;
 	deployment.resources = software.resources;

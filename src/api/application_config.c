@@ -1,9 +1,10 @@
-/* The Application facade: config and constraints. */
+/* The Application facade: config, constraints and base. */
 
 #include "api/facades.h"
 #include "api/revisions.h"
 #include "api/views.h"
 #include "model/application.h"
+#include "model/application_base.h"
 #include "model/charm.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
@@ -159,7 +160,51 @@ static bool set_constraints(struct call *c, struct err *e)
 	return application && application_set_constraints(c->tx, application, p->constraints, e);
 }
 
+struct base_params {
+	json_t *entity, *base;
+	const char *channel;
+	bool force;
+};
+
+static const struct field base_fields[] = {
+	{ "tag", AT(struct base_params, entity), .required = true },
+	{ "channel", AT(struct base_params, channel) },
+	{ "base", AT(struct base_params, base) },
+	{ "force", AT(struct base_params, force) },
+	{ 0 },
+};
+
+/* Juju's clients send only a `channel`, of the application's own system. Ours sends a `base`. */
+static bool update_base(struct call *c, struct err *e)
+{
+	const struct base_params *p = c->params;
+	json_t *warnings = json_keep(c->arena, json_array());
+	const char *name, *base;
+
+	if (!p->base && str_empty(p->channel))
+		return err_set(e, ERR_BAD_REQUEST, "base missing from args");
+	if (!tag_parse(c->arena, json_get_or(p->entity, "tag", ""), TAG_APPLICATION, &name, e))
+		return false;
+
+	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
+	if (!application)
+		return false;
+
+	const struct row *charm = charm_get(c->tx, row_int(application, "charm_id"));
+	const char *own = row_text(application, "base");
+	json_t *wanted = json_keep(
+		c->arena, base_to_json(str_or(charm_native_base(c->arena, charm, own), own)));
+	json_put_text(wanted, "channel", p->channel);
+	if (!base_from_json(c->arena, p->base ?: wanted, &base, e) ||
+	    !application_set_base(c->tx, application, str_or(base, own), p->force, warnings, e))
+		return false;
+	json_set_unless_empty(c->result, "warnings", warnings);
+	return true;
+}
+
 const struct method application_config_methods[] = {
+	{ "Application", "UpdateApplicationBase", ACCESS_WRITE, update_base,
+	  PARAMS(struct base_params, base_fields), .items = "args" },
 	{ "Application", "Get", ACCESS_READ, get, PARAMS(struct config_params, get_fields) },
 	{ "Application", "CharmConfig", ACCESS_READ, get_charm_config,
 	  PARAMS(struct config_params, get_fields), .items = "args", .results = "Results" },

@@ -11,12 +11,14 @@
 #include "model/bundle_apply.h"
 #include "model/bundle_export.h"
 #include "model/charm.h"
+#include "model/model_config.h"
 #include "model/refresh.h"
 #include "spec/bundle_changes.h"
 
 struct bundle_params {
 	json_t *bundle, *charms, *machine_names;
-	bool map_existing, trust, force, prune, with_defaults;
+	bool map_existing, trust, force, prune;
+	struct export_options export;
 	const char *yaml;
 };
 
@@ -32,7 +34,9 @@ static const struct field apply_fields[] = {
 };
 
 static const struct field export_fields[] = {
-	{ "include-charm-defaults", AT(struct bundle_params, with_defaults) },
+	{ "include-charm-defaults", AT(struct bundle_params, export.with_defaults) },
+	{ "include-series", AT(struct bundle_params, export.with_series) },
+	{ "for-diff", AT(struct bundle_params, export.for_diff) },
 	{ 0 },
 };
 
@@ -105,6 +109,17 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	return call_find_charm(c, NULL, named, e);
 }
 
+/* NULL leaves it to the charm. */
+static const char *base_asked_for(struct call *c, const char *application)
+{
+	const struct bundle_params *p = c->params;
+	const json_t *wanted =
+		json_object_get(json_object_get(p->bundle, "applications"), application);
+	const char *base = json_get_or(wanted, "base", json_get_text(p->bundle, "default-base"));
+
+	return str_or(base, json_get_text(model_config(c->tx, c->model), "default-base"));
+}
+
 /* A new item of a bundle_request's `software`, or NULL. `named` may also have charm-origin and
  * resources. */
 static json_t *choose_software(struct call *c, const char *application, const json_t *named,
@@ -116,10 +131,12 @@ static json_t *choose_software(struct call *c, const char *application, const js
 		return NULL;
 
 	struct revision draft = revision_draft(c->tx, is_alive(deployed) ? deployed : NULL, NULL);
+	const char *base =
+		is_alive(deployed) ? row_text(deployed, "base") : base_asked_for(c, application);
 	bool is_new = draft.charm_id != row_id(charm);
 	revision_use_charm(c->tx, &draft, charm);
 	if (!call_follow_origin(c, &draft, json_object_get(named, "charm-origin"), e) ||
-	    !call_supply_resources(c, &draft, json_object_get(named, "resources"), is_new, e))
+	    !call_supply_resources(c, &draft, base, json_object_get(named, "resources"), is_new, e))
 		return NULL;
 	return json_pack("{s:I, s:s*, s:O}", "charm", (json_int_t)draft.charm_id, "channel",
 			 draft.channel, "resources", draft.resources);
@@ -151,7 +168,7 @@ static bool apply(struct call *c, struct err *e)
 static bool export_bundle(struct call *c, struct err *e)
 {
 	const struct bundle_params *p = c->params;
-	const char *text = bundle_export(c->tx, c->model, p->with_defaults, e);
+	const char *text = bundle_export(c->tx, c->model, p->export, e);
 
 	json_put_text(c->result, "result", text);
 	return text != NULL;

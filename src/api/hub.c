@@ -1,11 +1,11 @@
 #include "api/hub.h"
 
 #include "charmhub/question.h"
+#include "model/application_base.h"
 #include "model/charm.h"
 #include "model/model.h"
 #include "model/model_config.h"
 #include "model/resource.h"
-#include "spec/charm.h"
 #include "spec/os_base.h"
 #include "spec/version.h"
 
@@ -215,9 +215,9 @@ const char *hub_bundle(struct call *c, const json_t *release, struct err *e)
 
 /* False on failure. *listed is NULL if the hub has released none. */
 static bool find_resource(struct call *c, const struct row *charm, const char *channel,
-			  const char *name, int64_t revision, json_t **listed, struct err *e)
+			  const char *base, const char *name, int64_t revision, json_t **listed,
+			  struct err *e)
 {
-	struct strings bases = charm_bases(c->arena, row_json(c->arena, charm, "document"));
 	struct charm_url url;
 
 	if (!charm_url_parse(c->arena, row_text(charm, "url"), &url, e))
@@ -231,7 +231,7 @@ static bool find_resource(struct call *c, const struct row *charm, const char *c
 	}
 
 	struct release_query query = { url.name, channel, url.revision, url.architecture,
-				       bases.count ? bases.items[0] : NULL };
+				       charm_native_base(c->arena, charm, base) };
 	json_t *all = hub_resources(c, query, e);
 	*listed = json_object_get(all, name);
 	return all != NULL;
@@ -269,7 +269,8 @@ static bool fetch_resource(struct call *c, const json_t *listed, struct new_reso
 }
 
 const struct row *hub_add_resource(struct call *c, const struct row *charm, const char *channel,
-				   const char *name, int64_t revision, struct err *e)
+				   const char *base, const char *name, int64_t revision,
+				   struct err *e)
 {
 	struct new_resource resource = { name, RESOURCE_FROM_HUB, revision,
 					 .author = row_text(c->user, "name") };
@@ -281,7 +282,7 @@ const struct row *hub_add_resource(struct call *c, const struct row *charm, cons
 			name);
 		return NULL;
 	}
-	if (!find_resource(c, charm, channel, name, revision, &listed, e) ||
+	if (!find_resource(c, charm, channel, base, name, revision, &listed, e) ||
 	    (listed && !fetch_resource(c, listed, &resource, e)))
 		return NULL;
 	return resource_add(c->tx, call_model_id(c), &resource);

@@ -36,7 +36,8 @@ bool hub_refuse_changed(const struct row *charm, struct err *e);
 
 /*
  * A pending resource of a hub's charm: that revision or, for ANY_REVISION, the one that was
- * released with the charm. It has no content if none was.
+ * released with the charm for that base. It has no content if none was.
  */
 const struct row *hub_add_resource(struct call *c, const struct row *charm, const char *channel,
-				   const char *name, int64_t revision, struct err *e);
+				   const char *base, const char *name, int64_t revision,
+				   struct err *e);

@@ -63,8 +63,13 @@ static void compare_settings(struct item *item, const struct row *before, const 
 static void compare_constraints(struct item *item)
 {
 	struct arena *a = item->tx->arena;
-	const char *text = constraints_format(a, row_json(a, item->change->after, "constraints"));
+	json_t *constraints = row_json(a, item->change->after, "constraints");
 
+	/* Everything new has the one architecture, so that is no news. */
+	if (!item->change->before)
+		json_object_del(constraints, "arch");
+
+	const char *text = constraints_format(a, constraints);
 	if (item->change->before ? differs(item->change, "constraints") : !str_empty(text))
 		detail(item, "constraints: %s", str_or(text, "none"));
 }
@@ -111,6 +116,8 @@ static void describe_application(struct item *item)
 		compare_supplies(item, old, new);
 		compare_settings(item, old, new);
 	}
+	if (change->before && differs(change, "base"))
+		detail(item, "base: %s", row_text(change->after, "base"));
 	compare_constraints(item);
 	if (!row_is(change->after, "exposed", str_or(row_text(change->before, "exposed"), "{}")))
 		detail(item, "exposed: %s",
@@ -133,7 +140,7 @@ static void describe_unit(struct item *item)
 		detail(item, "failed hook: %s",
 		       str_or(row_text(change->after, "resolved"), "as it is"));
 	else if (differs(change, "revision_id"))
-		detail(item, "revision: %lld",
+		detail(item, "change: %lld",
 		       (long long)row_int(
 			       revision_get(item->tx, row_int(change->after, "revision_id")),
 			       "number"));

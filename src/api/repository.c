@@ -4,8 +4,11 @@
 #include "api/facades.h"
 #include "api/hub.h"
 #include "api/resources.h"
+#include "api/views.h"
 #include "model/application.h"
+#include "model/application_base.h"
 #include "model/charm.h"
+#include "model/model.h"
 #include "model/resource.h"
 #include "spec/charm.h"
 #include "spec/os_base.h"
@@ -14,7 +17,7 @@
 struct origin_params {
 	const char *reference, *application;
 	json_t *origin;
-	struct json_list entities;
+	struct json_list entities, placements;
 	bool force, describe;
 };
 
@@ -22,6 +25,7 @@ static const struct field resolve_fields[] = {
 	{ "reference", AT(struct origin_params, reference), .required = true },
 	{ "charm-origin", AT(struct origin_params, origin) },
 	{ "force", AT(struct origin_params, force) },
+	{ "placement", AT(struct origin_params, placements) },
 	{ 0 },
 };
 
@@ -47,6 +51,16 @@ static const struct field application_fields[] = {
 	{ "application", AT(struct origin_params, application), .required = true },
 	{ 0 },
 };
+
+/* A unit that goes on an existing machine needs the release for that machine. */
+static void follow_placements(struct call *c, const json_t *placements, json_t *origin)
+{
+	const char *base = placements_base(c->tx, c->model, placements);
+
+	if (base && !json_is_object(json_object_get(origin, "base")) &&
+	    !(model_is_local(c->model) && row_is(controller_get(c->tx), "base", base)))
+		json_put(origin, "base", base_to_json(base));
+}
 
 /* A revision in the reference is ignored: to refresh, clients send the URL that they have. */
 static json_t *resolve(struct call *c, const json_t *origin, struct release_query *query,
@@ -80,9 +94,10 @@ static bool resolve_charm(struct call *c, struct err *e)
 	struct release_query query;
 
 	/* An origin with an ID is one that the client has, and wants the successor of. */
-	json_t *origin = json_keep(c->arena, json_copy(p->origin));
+	json_t *origin = json_keep(c->arena, json_copy(p->origin) ?: json_object());
 	if (!str_empty(json_get_text(origin, "id")))
 		json_object_del(origin, "revision");
+	follow_placements(c, p->placements.items, origin);
 
 	json_t *release = resolve(c, origin, &query, e);
 	if (!release)
@@ -198,7 +213,6 @@ static json_t *origin_of_application(struct call *c, const struct row *applicati
 {
 	struct arena *a = c->arena;
 	const struct row *charm = charm_get(c->tx, row_int(application, "charm_id"));
-	struct strings bases = charm_bases(a, row_json(a, charm, "document"));
 	const char *base = row_text(application, "base");
 	struct charm_url url;
 	struct err ignored;
@@ -210,13 +224,26 @@ static json_t *origin_of_application(struct call *c, const struct row *applicati
 				 (json_int_t)row_int(charm, "revision"), "architecture",
 				 version_architecture(), "base", base_to_json(base));
 
-	json_t *release = json_keep(
-		a, json_pack("{s:s, s:I, s:s?, s:s, s:{s:s}}", "id", row_text(charm, "hub_id"),
-			     "revision", (json_int_t)url.revision, "channel",
-			     row_text(application, "channel"), "base",
-			     bases.count && !strings_contain(bases, base) ? bases.items[0] : base,
-			     "download", "hash-sha-256", row_text(charm, "sha256")));
+	json_t *release = json_keep(a, json_pack("{s:s, s:I, s:s?, s:s, s:{s:s}}", "id",
+						 row_text(charm, "hub_id"), "revision",
+						 (json_int_t)url.revision, "channel",
+						 row_text(application, "channel"), "base",
+						 charm_native_base(a, charm, base), "download",
+						 "hash-sha-256", row_text(charm, "sha256")));
 	return origin_of_release(a, release, url.architecture);
+}
+
+/* What our own refresh and bundles need, and would otherwise ask for in further calls. */
+static void describe_for_geas(struct call *c, const struct row *application)
+{
+	const struct row *charm = charm_get(c->tx, row_int(application, "charm_id"));
+	const json_t *meta = json_object_get(row_json(c->arena, charm, "document"), "meta");
+
+	json_put_bool(c->result, "alive", is_alive(application));
+	json_put_text(c->result, "name", json_get_text(meta, "name"));
+	json_put_text(c->result, "version", row_text(charm, "version"));
+	json_put_text(c->result, "sha256", row_text(charm, "sha256"));
+	json_put(c->result, "endpoint-bindings", view_bindings(c->tx, application));
 }
 
 static bool get_charm_url_origin(struct call *c, struct err *e)
@@ -228,7 +255,7 @@ static bool get_charm_url_origin(struct call *c, struct err *e)
 	if (!application)
 		return false;
 	json_put_text(c->result, "url", row_text(application, "charm_url"));
-	json_put_bool(c->result, "alive", is_alive(application));
+	describe_for_geas(c, application);
 	json_put(c->result, "charm-origin", origin_of_application(c, application));
 	return true;
 }
@@ -259,6 +286,7 @@ static bool read_deploy_query(struct call *c, const json_t *item, struct release
 				    "revision", revision, "architecture",
 				    json_object_get(fields_lookup(item, "Cons"), "arch")));
 
+	follow_placements(c, fields_lookup(item, "Placement"), origin);
 	if (!hub_read_origin(c, reference, origin, json_is_true(fields_lookup(item, "force")),
 			     query, e))
 		return false;
@@ -321,8 +349,8 @@ static bool deploy_one(struct call *c, const json_t *item, json_t *result, struc
 		return false;
 
 	json_t *origin = origin_of_release(c->arena, release, query.architecture);
-	if (query.base)
-		json_put(origin, "base", base_to_json(query.base));
+	json_object_del(origin, "base");
+	json_object_set(origin, "base", fields_lookup(item, "base"));
 
 	json_t *deploy = deploy_item(c, item, charm, origin);
 	json_t *uploads = json_keep(c->arena, json_array());

@@ -11,6 +11,7 @@
 #include "model/model.h"
 #include "model/resource.h"
 #include "spec/names.h"
+#include "spec/os_base.h"
 
 #define NEVER "0001-01-01T00:00:00Z"
 
@@ -38,25 +39,26 @@ static const struct row *find_upload(struct call *c, const char *name, const jso
 	return NULL;
 }
 
-static const struct row *choose(struct call *c, const struct row *charm, const char *channel,
+static const struct row *choose(struct call *c, const struct revision *draft, const char *base,
 				const char *name, const json_t *choice, struct err *e)
 {
+	const struct row *charm = charm_get(c->tx, draft->charm_id);
+
 	if (!charm_resource(c->arena, charm, name, e))
 		return NULL;
 	if (json_is_integer(choice))
-		return hub_add_resource(c, charm, channel, name, json_integer_value(choice), e);
+		return hub_add_resource(c, charm, draft->channel, base, name,
+					json_integer_value(choice), e);
 	if (json_is_object(choice))
 		return find_upload(c, name, choice, e);
 	return resource_find_pending(c->tx, call_model_id(c), name, json_string_value(choice), e);
 }
 
-static bool supply_named(struct call *c, struct revision *draft, const json_t *choices,
-			 struct err *e)
+static bool supply_named(struct call *c, struct revision *draft, const char *base,
+			 const json_t *choices, struct err *e)
 {
-	const struct row *charm = charm_get(c->tx, draft->charm_id);
-
 	JSON_EACH_KEY (name, choice, choices) {
-		const struct row *resource = choose(c, charm, draft->channel, name, choice, e);
+		const struct row *resource = choose(c, draft, base, name, choice, e);
 		if (!resource)
 			return false;
 		revision_supply(c->tx, draft, resource);
@@ -64,8 +66,8 @@ static bool supply_named(struct call *c, struct revision *draft, const json_t *c
 	return true;
 }
 
-bool call_supply_resources(struct call *c, struct revision *draft, const json_t *choices,
-			   bool update, struct err *e)
+bool call_supply_resources(struct call *c, struct revision *draft, const char *base,
+			   const json_t *choices, bool update, struct err *e)
 {
 	const struct row *charm = charm_get(c->tx, draft->charm_id);
 	json_t *latest = json_keep(c->arena, json_object());
@@ -78,7 +80,7 @@ bool call_supply_resources(struct call *c, struct revision *draft, const json_t 
 		    (!current || (update && row_is(current, "origin", RESOURCE_FROM_HUB))))
 			json_put_int(latest, name, ANY_REVISION);
 	}
-	return supply_named(c, draft, choices, e) && supply_named(c, draft, latest, e);
+	return supply_named(c, draft, base, choices, e) && supply_named(c, draft, base, latest, e);
 }
 
 void view_put_fingerprint(struct arena *a, json_t *view, const char *sha384)
@@ -201,9 +203,11 @@ static const struct row *add_one_pending(struct call *c, const json_t *wanted, s
 
 	const struct row *charm = call_find_charm(c, p->url, NULL, e);
 	struct revision draft = { row_id(charm) };
-	if (!charm || !call_follow_origin(c, &draft, p->origin, e))
+	const char *base;
+	if (!charm || !call_follow_origin(c, &draft, p->origin, e) ||
+	    !base_from_json(c->arena, json_object_get(p->origin, "base"), &base, e))
 		return NULL;
-	return hub_add_resource(c, charm, draft.channel, empty.name,
+	return hub_add_resource(c, charm, draft.channel, base, empty.name,
 				json_get_int(wanted, "revision"), e);
 }
 
@@ -228,7 +232,7 @@ static bool attach_to(struct call *c, const char *name, const json_t *choices, s
 		return false;
 
 	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
-	return supply_named(c, &draft, choices, e) &&
+	return supply_named(c, &draft, row_text(application, "base"), choices, e) &&
 	       call_change_application(c, application, &draft, e);
 }
 

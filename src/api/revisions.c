@@ -50,7 +50,7 @@ bool call_change_application(struct call *c, const struct row *application,
 		return false;
 
 	struct change_options options = {
-		.force = p.force || p.force_base,
+		.fit = { p.force, p.force_base },
 		.force_units = p.force_units,
 		.pace = { p.batch_size, p.canary, p.timeout.ms },
 	};
@@ -84,7 +84,7 @@ const struct row *call_find_charm(struct call *c, const char *url, const json_t 
 }
 
 struct revision_params {
-	json_t *storage;
+	json_t *storage, *bindings;
 	const char *application, *unit, *charm_url;
 	json_t *origin, *resources;
 	bool update_resources;
@@ -108,6 +108,7 @@ static const struct field set_charm_fields[] = {
 	{ "charm-origin", AT(struct revision_params, origin) },
 	{ "resource-ids", AT(struct revision_params, resources) },
 	{ "update-resources", AT(struct revision_params, update_resources) },
+	{ "endpoint-bindings", AT(struct revision_params, bindings) },
 	{ "storage-constraints", AT(struct revision_params, storage) },
 	{ 0 },
 };
@@ -151,7 +152,9 @@ static bool set_charm(struct call *c, struct err *e)
 	revision_use_charm(c->tx, &draft, charm);
 	return call_follow_origin(c, &draft, p->origin, e) &&
 	       revision_configure(c->tx, &draft, p->application, &change, e) &&
-	       call_supply_resources(c, &draft, p->resources, p->update_resources, e) &&
+	       application_check_bindings(c->tx, charm, p->bindings, e) &&
+	       call_supply_resources(c, &draft, row_text(application, "base"), p->resources,
+				     p->update_resources, e) &&
 	       storage_follow_charm(c->tx, application, charm, p->storage, e) &&
 	       call_change_application(c, application, &draft, e);
 }

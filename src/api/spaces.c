@@ -2,6 +2,7 @@
 
 #include "api/facades.h"
 #include "model/application.h"
+#include "model/charm.h"
 #include "spec/names.h"
 
 static json_t *view_space(void)
@@ -53,9 +54,13 @@ static bool merge_bindings(struct call *c, struct err *e)
 	const struct binding_params *p = c->params;
 	const char *name;
 
-	return tag_parse(c->arena, p->tag, TAG_APPLICATION, &name, e) &&
-	       application_find_alive(c->tx, call_model_id(c), name, e) &&
-	       application_check_bindings(p->bindings, e);
+	if (!tag_parse(c->arena, p->tag, TAG_APPLICATION, &name, e))
+		return false;
+
+	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
+	return application &&
+	       application_check_bindings(c->tx, charm_get(c->tx, row_int(application, "charm_id")),
+					  p->bindings, e);
 }
 
 const struct method space_methods[] = {

@@ -3,8 +3,6 @@
 #include "charmhub/source.h"
 #include "spec/os_base.h"
 
-#define RELEASES_NAMED 12
-
 static const struct hub_source *source_of(const struct charmhub *hub)
 {
 	return hub_directory(hub) ? &directory_hub : &remote_hub;
@@ -39,22 +37,47 @@ static const json_t *error_detail(const json_t *result, const char *key)
 	return json_object_get(json_object_get(json_object_get(result, "error"), "extra"), key);
 }
 
-static const char *releases_hint(struct arena *a, const json_t *releases)
+/* In this list, Charmhub writes latest/edge as edge. As a user's channel, that is another track. */
+static const char *with_track(struct arena *a, const char *text)
 {
-	struct strings named = { 0 };
+	struct release_channel channel;
+	struct err ignored;
+
+	if (!release_channel_parse(a, text, &channel, &ignored))
+		return text;
+	channel.track = str_or(channel.track, "latest");
+	return release_channel_format(a, channel);
+}
+
+static const char *releases_hint(struct arena *a, const json_t *releases, const char *architecture)
+{
+	json_t *by_channel = json_keep(a, json_object());
+	struct buf hint = { 0 };
 
 	JSON_EACH (release, releases) {
-		const json_t *base = json_object_get(release, "base");
-		const char *channel = json_get_text(release, "channel");
-		const char *text =
-			arena_printf(a, "%s%s%s (%s)", str_or(channel, ""), channel ? " on " : "",
-				     str_or(base_text(a, base), "any base"),
-				     json_get_or(base, "architecture", "all"));
+		const char *channel = with_track(a, json_get_text(release, "channel"));
 
-		if (!strings_contain(named, text) && named.count < RELEASES_NAMED)
-			strings_add(a, &named, text);
+		json_array_append(json_child_array(by_channel, channel),
+				  json_object_get(release, "base"));
 	}
-	return named.count ? arena_printf(a, "; it has %s", strings_join(a, named, ", ")) : "";
+	JSON_EACH_KEY (channel, listed, by_channel) {
+		struct strings bases = bases_for(a, listed, architecture);
+
+		if (bases.count)
+			buf_printf(&hint, "%s\n  channel \"%s\": available bases are: %s",
+				   hint.len ? "" : "\navailable releases are:", channel,
+				   strings_join(a, bases, ", "));
+	}
+	return buf_finish(&hint, a);
+}
+
+const char *release_query_platform(struct arena *a, struct release_query query)
+{
+	const char *system, *version;
+
+	if (!str_cut(a, str_or(query.base, ""), '@', &system, &version))
+		return query.architecture;
+	return arena_printf(a, "%s/%s/%s", query.architecture, system, version);
 }
 
 static void explain(struct arena *a, struct release_query query, const json_t *result,
@@ -72,12 +95,13 @@ static void explain(struct arena *a, struct release_query query, const json_t *r
 		err_set(e, ERR_NOT_FOUND, "revision %lld of \"%s\" not found",
 			(long long)query.revision, query.name);
 	else
-		err_set(e, ERR_NOT_FOUND, "\"%s\" has no release in channel %s for %s (%s)%s",
-			query.name, query.channel, str_or(query.base, "any base"),
-			query.architecture, releases_hint(a, error_detail(result, "releases")));
+		err_set(e, ERR_NOT_FOUND,
+			"selecting releases: charm or bundle not found for channel \"%s\", base \"%s\"%s",
+			query.channel, release_query_platform(a, query),
+			releases_hint(a, error_detail(result, "releases"), query.architecture));
 }
 
-/* The one that was asked for, with the track that the hub took it to mean. */
+/* The one that was asked for. A bare risk is on the default track, which only the hub can name. */
 static const char *tracked_channel(struct arena *a, struct release_channel asked,
 				   const json_t *result)
 {
@@ -86,7 +110,7 @@ static const char *tracked_channel(struct arena *a, struct release_channel asked
 
 	if (!asked.track && release_channel_parse(a, json_get_text(result, "effective-channel"),
 						  &effective, &ignored))
-		asked.track = str_or(effective.track, "latest");
+		asked.track = effective.track;
 	return release_channel_format(a, asked);
 }
 
@@ -116,7 +140,7 @@ static json_t *read_release(struct arena *a, struct release_query query, const j
 	json_put_int(release, "revision", json_get_int(entity, "revision"));
 	json_put_nonempty(release, "base",
 			  bases.count && !strings_contain(bases, str_or(query.base, ""))
-				  ? bases.items[0]
+				  ? base_preferred(bases)
 				  : query.base);
 	json_put(release, "bases", json_from_strings(bases));
 	json_object_set(release, "download", download);
@@ -227,9 +251,10 @@ bool charmhub_download(struct arena *a, const struct charmhub *hub, const json_t
 	       check_hash("SHA-384", sha384, digest->sha384, e);
 }
 
-json_t *charmhub_info(struct arena *a, const struct charmhub *hub, const char *name, struct err *e)
+json_t *charmhub_info(struct arena *a, const struct charmhub *hub, const char *name,
+		      const char *channel, struct err *e)
 {
-	return source_of(hub)->info(a, hub, name, e);
+	return source_of(hub)->info(a, hub, name, channel, e);
 }
 
 json_t *charmhub_find(struct arena *a, const struct charmhub *hub, const char *text,

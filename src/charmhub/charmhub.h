@@ -33,6 +33,9 @@ struct release_query {
 	bool other_base;  /* will do, if there is no release for that one */
 };
 
+/* amd64/ubuntu/22.04 */
+const char *release_query_platform(struct arena *a, struct release_query query);
+
 json_t *charmhub_resolve(struct arena *a, const struct charmhub *hub, struct release_query query,
 			 struct err *e);
 /* The resources that go with a revision, when it is the channel's or not. */
@@ -46,7 +49,9 @@ json_t *charmhub_resource(struct arena *a, const struct charmhub *hub, const cha
 MUST_USE bool charmhub_download(struct arena *a, const struct charmhub *hub, const json_t *download,
 				int fd, struct file_digest *digest, struct err *e);
 
-/* These give Charmhub's own forms. `filters` is an object of texts, such as {type: "bundle"}. */
-json_t *charmhub_info(struct arena *a, const struct charmhub *hub, const char *name, struct err *e);
+/* These give Charmhub's own forms. `filters` is an object of texts, such as {type: "bundle"}. A
+ * channel, which may be NULL, chooses the default release. */
+json_t *charmhub_info(struct arena *a, const struct charmhub *hub, const char *name,
+		      const char *channel, struct err *e);
 json_t *charmhub_find(struct arena *a, const struct charmhub *hub, const char *text,
 		      const json_t *filters, struct err *e);

@@ -216,7 +216,10 @@ static json_t *release(struct arena *a, const struct charmhub *hub, struct relea
 	json_t *file = json_object_get(chosen, "download");
 	const char *sha256 = sha256_file(a, json_get_text(file, "url"), e);
 	json_put_text(file, "hash-sha-256", sha256);
-	return sha256 ? json_keep(a, json_pack("{s:O}", "charm", chosen)) : NULL;
+	if (!sha256)
+		return NULL;
+	return json_keep(
+		a, json_pack("{s:O, s:s}", "charm", chosen, "effective-channel", "latest/stable"));
 }
 
 static json_t *resource_revisions(struct arena *a, const struct charmhub *hub, const char *charm,
@@ -229,7 +232,8 @@ static json_t *resource_revisions(struct arena *a, const struct charmhub *hub, c
 	return json_keep(a, json_pack("{s:O}", "revisions", resource_files(a, paths, resource)));
 }
 
-static json_t *info(struct arena *a, const struct charmhub *hub, const char *name, struct err *e)
+static json_t *info(struct arena *a, const struct charmhub *hub, const char *name,
+		    UNUSED const char *channel, struct err *e)
 {
 	json_t *all = packages(a, hub, name, e);
 	json_t *latest = newest(all);
@@ -261,7 +265,7 @@ static json_t *find(struct arena *a, const struct charmhub *hub, const char *tex
 			continue;
 		strings_add(a, &seen, name);
 
-		json_t *found = info(a, hub, name, e);
+		json_t *found = info(a, hub, name, NULL, e);
 		if (!found && e->code != ERR_NOT_FOUND)
 			return NULL;
 

@@ -1,5 +1,6 @@
 /* A hub that speaks Charmhub's API. */
 
+#include "charmhub/retry.h"
 #include "charmhub/source.h"
 
 /* Charmhub sends only the fields that are asked for. */
@@ -37,14 +38,12 @@ static json_t *ask(struct arena *a, const struct charmhub *hub, const char *path
 		.url = arena_printf(a, "%.*s/v2/charms/%s", length, hub->url, path),
 		.content_type = body ? "application/json" : NULL,
 		.body = { text, strlen(text) },
-		.cancelled = hub->cancelled,
 	};
 	struct http_reply reply;
 
 	http_headers_add(a, &request.headers, "Accept", "application/json");
-	if (!web_fetch(a, &hub->proxies, request, &reply, e)) {
-		/* ERR_UNREACHABLE would tell a client that it had lost its controller. */
-		err_set(e, ERR_TRY_AGAIN, "cannot ask %s: %s", hub->url, e->msg);
+	if (!hub_fetch(a, hub, request, &reply, e)) {
+		err_wrap(e, "cannot ask %s", hub->url);
 		return NULL;
 	}
 
@@ -94,10 +93,15 @@ static json_t *resource_revisions(struct arena *a, const struct charmhub *hub, c
 		   NULL, e);
 }
 
-static json_t *info(struct arena *a, const struct charmhub *hub, const char *name, struct err *e)
+static json_t *info(struct arena *a, const struct charmhub *hub, const char *name,
+		    const char *channel, struct err *e)
 {
-	return ask(a, hub, arena_printf(a, "info/%s?fields=%s", url_escape(a, name), info_fields),
-		   NULL, e);
+	SCOPED(buf_free) struct buf path = { 0 };
+
+	buf_printf(&path, "info/%s?fields=%s", url_escape(a, name), info_fields);
+	if (channel)
+		url_add_query(&path, "channel", channel);
+	return ask(a, hub, path.data, NULL, e);
 }
 
 static json_t *find(struct arena *a, const struct charmhub *hub, const char *text,
@@ -119,16 +123,15 @@ static bool download(struct arena *a, const struct charmhub *hub, const char *ur
 	struct http_fetch request = {
 		.url = url,
 		.reply_fd = &fd,
-		.reply_limit = max_i64(size, 1),
-		.cancelled = hub->cancelled,
+		.reply_limit = size,
 		.receiving = hub->progress,
 		.context = hub->context,
 	};
 	struct http_reply reply;
 
-	if (!web_fetch(a, &hub->proxies, request, &reply, e))
-		return err_set(e, ERR_TRY_AGAIN, "%s", e->msg);
-	return reply.status == HTTP_OK || refusal(hub, reply.status, NULL, e);
+	/* An empty file needs no request, and a reply_limit of 0 would mean none. */
+	return size <= 0 || (hub_fetch(a, hub, request, &reply, e) &&
+			     (reply.status == HTTP_OK || refusal(hub, reply.status, NULL, e)));
 }
 
 const struct hub_source remote_hub = { release, resource_revisions, info, find, download };

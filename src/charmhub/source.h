@@ -10,7 +10,8 @@ struct hub_source {
 	/* {revisions: [RESOURCE]} */
 	json_t *(*resource_revisions)(struct arena *, const struct charmhub *, const char *charm,
 				      const char *resource, struct err *);
-	json_t *(*info)(struct arena *, const struct charmhub *, const char *name, struct err *);
+	json_t *(*info)(struct arena *, const struct charmhub *, const char *name,
+			const char *channel, struct err *);
 	/* {results: [PACKAGE]} */
 	json_t *(*find)(struct arena *, const struct charmhub *, const char *text,
 			const json_t *filters, struct err *);

@@ -127,6 +127,30 @@ static bool open_from_hub(struct job *job, const char *application, struct charm
 	return asked && charm_source_open(s, reference, &choice, source, e);
 }
 
+/*
+ * Each commit gives a charm's directory a new version, even one that touches other files. So if
+ * only that differs from what the application runs, it is the same charm. NULL on failure.
+ */
+static json_t *describe_local(struct job *job, const char *application,
+			      const struct charm_source *source, struct err *e)
+{
+	struct arena *a = job->in->arena;
+	struct charm_source earlier = *source;
+	json_t *deployed = source->version
+				   ? session_call(job->session, "Application.GetCharmURLOrigin",
+						  json_pack("{s:s}", "application", application), e)
+				   : NULL;
+
+	earlier.version = str_or(json_get_text(deployed, "version"), NULL);
+	if (json_get_bool(deployed, "alive") && !str_eq(earlier.version, source->version)) {
+		json_t *described = charm_source_describe(a, &earlier, e);
+
+		if (str_eq(json_get_text(described, "sha256"), json_get_text(deployed, "sha256")))
+			return described;
+	}
+	return charm_source_describe(a, source, e);
+}
+
 /* How Geas.ApplyBundle is told of the application's charm. NULL on failure. */
 static json_t *describe_charm(struct job *job, const char *application, struct err *e)
 {
@@ -148,7 +172,7 @@ static json_t *describe_charm(struct job *job, const char *application, struct e
 	if (!described) {
 		if (!charm_source_open(job->session, reference, NULL, &source, e))
 			return NULL;
-		described = charm_source_describe(a, &source, e);
+		described = describe_local(job, application, &source, e);
 		json_object_set(job->described, reference, described);
 	}
 	if (!described || !bundle_apply_charm(a, &job->bundle, application,
@@ -271,23 +295,27 @@ static bool carry_out(const struct job *job, const json_t *plan, bool ask, struc
 	return true;
 }
 
-static bool fetch_bundle(struct job *job, const char *name, const struct bundle_options *options,
-			 struct err *e)
+bool bundle_fetch(struct session *s, const char *name, json_t *origin, struct strings overlays,
+		  struct bundle *bundle, struct err *e)
 {
-	json_t *params =
-		json_pack("{s:s, s:O}", "reference", name, "charm-origin", options->hub_origin);
-	const char *text =
-		json_get_text(session_call(job->session, "Geas.GetBundle", params, e), "yaml");
+	json_t *params = json_pack("{s:s, s:O}", "reference", name, "charm-origin", origin);
+	const char *text = json_get_text(session_call(s, "Geas.GetBundle", params, e), "yaml");
 	if (!text)
 		return false;
 
+	bool ok = bundle_read_foreign(s->in->arena, (struct yaml_input){ name, text, strlen(text) },
+				      overlays, bundle, e);
+	print_warnings(s->in, bundle);
+	return ok;
+}
+
+static bool fetch_bundle(struct job *job, const char *name, const struct bundle_options *options,
+			 struct err *e)
+{
 	output_info(job->in, "Located bundle \"%s\" in charm-hub, revision %lld", name,
 		    (long long)json_get_int(options->hub_origin, "revision"));
-	bool ok =
-		bundle_read_foreign(job->in->arena, (struct yaml_input){ name, text, strlen(text) },
-				    options->overlays, &job->bundle, e);
-	print_warnings(job->in, &job->bundle);
-	return ok;
+	return bundle_fetch(job->session, name, options->hub_origin, options->overlays,
+			    &job->bundle, e);
 }
 
 bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_options *options,

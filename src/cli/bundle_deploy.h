@@ -17,6 +17,9 @@ bool is_bundle_path(struct arena *a, const char *reference);
 /* Reads it with its overlays, and prints its warnings. */
 MUST_USE bool bundle_open(struct invocation *in, const char *path, struct strings overlays,
 			  struct bundle *bundle, struct err *e);
+/* The same for a release on the hub, given its charm-origin. */
+MUST_USE bool bundle_fetch(struct session *s, const char *name, json_t *origin,
+			   struct strings overlays, struct bundle *bundle, struct err *e);
 
 /* Reads --map-machines into the params of Geas.ApplyBundle. */
 MUST_USE bool bundle_put_machine_map(struct arena *a, const char *text, json_t *params,

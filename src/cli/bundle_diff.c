@@ -1,6 +1,8 @@
 #include "cli/bundle_diff.h"
 
+#include "spec/charm_url.h"
 #include "spec/constraints.h"
+#include "spec/os_base.h"
 
 struct differ {
 	struct arena *arena;
@@ -53,17 +55,26 @@ static void compare_maps(struct arena *a, json_t *into, const char *key, const j
 	json_set_unless_empty(into, key, differences);
 }
 
+/* The model has none where the local cloud runs everything on its own. */
+static void compare_bases(const struct differ *d, json_t *into, const json_t *in_bundle,
+			  const json_t *in_model)
+{
+	const char *wanted =
+		json_get_or(in_bundle, "base", json_get_text(d->bundle, "default-base"));
+	const char *present = json_get_text(in_model, "base");
+
+	if (!wanted || !present)
+		return;
+	compare_texts(d->arena, into, "series", base_to_series(wanted), base_to_series(present));
+	compare_texts(d->arena, into, "base", wanted, present);
+}
+
 static void compare_machines(const struct differ *d, json_t *into, const json_t *in_bundle,
 			     const json_t *in_model)
 {
-	const char *base = json_get_or(in_bundle, "base", json_get_text(d->bundle, "default-base"));
-
-	if (base)
-		compare_texts(
-			d->arena, into, "base", base,
-			json_get_or(in_model, "base", json_get_text(d->model, "default-base")));
 	if (d->with_annotations)
 		compare_maps(d->arena, into, "annotations", in_bundle, in_model);
+	compare_bases(d, into, in_bundle, in_model);
 }
 
 /* local:jammy/web-3 and ch:web both give web. */
@@ -87,21 +98,81 @@ static json_t *unit_count(struct arena *a, const json_t *application)
 				    json_object_get(application, "units"))));
 }
 
+/* A bundle that names no revision, channel or track is content with any. */
+static void compare_releases(struct arena *a, json_t *into, const json_t *in_bundle,
+			     const json_t *in_model)
+{
+	const char *wanted = json_get_text(in_bundle, "channel");
+	const char *present = json_get_text(in_model, "channel");
+	struct release_channel ours = { 0 }, theirs = { 0 };
+	struct err shown_as_it_is;
+
+	if (wanted && present && release_channel_parse(a, wanted, &theirs, &shown_as_it_is) &&
+	    release_channel_parse(a, present, &ours, &shown_as_it_is)) {
+		theirs.track = str_or(theirs.track, ours.track);
+		if (str_eq(release_channel_format(a, theirs), present))
+			wanted = present;
+	}
+	if (wanted && present)
+		compare_texts(a, into, "channel", wanted, present);
+	if (json_object_get(in_bundle, "revision") && present)
+		compare(into, "revision", json_object_get(in_bundle, "revision"),
+			json_object_get(in_model, "revision"));
+}
+
+/* As Juju's diff spells them, where a plain `expose` is all endpoints, to everyone. */
+static json_t *exposure_of(struct arena *a, const json_t *application)
+{
+	json_t *endpoints = json_keep(a, json_object());
+
+	if (json_get_bool(application, "expose"))
+		json_put(endpoints, "",
+			 json_pack("{s:[s, s]}", "expose_to_cidrs", "0.0.0.0/0", "::/0"));
+	JSON_EACH_KEY (name, reach, json_object_get(application, "exposed-endpoints")) {
+		json_t *entry = json_child_object(endpoints, name);
+
+		json_set_unless_empty(entry, "expose_to_spaces",
+				      json_object_get(reach, "expose-to-spaces"));
+		json_set_unless_empty(entry, "expose_to_cidrs",
+				      json_object_get(reach, "expose-to-cidrs"));
+	}
+	return json_keep(a, json_pack("{s:b, s:O}", "expose", json_object_size(endpoints) > 0,
+				      "exposed_endpoints", endpoints));
+}
+
+/* An application is given its architecture, so a bundle need not name it. */
+static void compare_constraints(struct arena *a, json_t *into, const json_t *in_bundle,
+				const json_t *in_model)
+{
+	json_t *wanted = json_object_get(in_bundle, "constraints");
+	json_t *present = json_object_get(in_model, "constraints");
+	json_t *implied =
+		json_keep(a, json_pack("{s:O*}", "arch", json_object_get(present, "arch")));
+
+	json_object_update(implied, wanted);
+	if (!json_equal(implied, present))
+		compare_texts(a, into, "constraints", constraints_format(a, wanted),
+			      constraints_format(a, present));
+}
+
 static void compare_applications(const struct differ *d, json_t *into, const json_t *in_bundle,
 				 const json_t *in_model)
 {
 	struct arena *a = d->arena;
+	const json_t *wanted = exposure_of(a, in_bundle), *present = exposure_of(a, in_model);
 
 	compare_texts(a, into, "charm", charm_name(a, in_bundle), charm_name(a, in_model));
-	compare_machines(d, into, in_bundle, in_model);
+	compare_bases(d, into, in_bundle, in_model);
+	compare_releases(a, into, in_bundle, in_model);
 	compare(into, "num_units", unit_count(a, in_bundle), unit_count(a, in_model));
-	compare(into, "expose", json_object_get(in_bundle, "expose"),
-		json_object_get(in_model, "expose"));
+	compare(into, "expose", json_object_get(wanted, "expose"),
+		json_object_get(present, "expose"));
+	compare_maps(a, into, "exposed_endpoints", wanted, present);
 	compare_maps(a, into, "exposed-endpoints", in_bundle, in_model);
 	compare_maps(a, into, "options", in_bundle, in_model);
-	compare_texts(a, into, "constraints",
-		      constraints_format(a, json_object_get(in_bundle, "constraints")),
-		      constraints_format(a, json_object_get(in_model, "constraints")));
+	if (d->with_annotations)
+		compare_maps(a, into, "annotations", in_bundle, in_model);
+	compare_constraints(a, into, in_bundle, in_model);
 }
 
 typedef void comparison(const struct differ *, json_t *into, const json_t *in_bundle,
@@ -151,21 +222,30 @@ static bool is_listed(const json_t *relation, const json_t *relations)
 	return false;
 }
 
+/* Sorted, and so is each pair. */
 static json_t *additions(struct arena *a, const json_t *one, const json_t *other)
 {
 	json_t *added = json_keep(a, json_array());
+	struct strings pairs = { 0 };
 
 	JSON_EACH (relation, json_object_get(one, "relations")) {
+		struct strings sides = { 0 };
+
 		if (is_listed(relation, json_object_get(other, "relations")))
 			continue;
-
-		json_t *pair = json_push(added, json_array());
 		JSON_EACH (side, relation) {
 			const char *endpoint = json_get_or(side, "endpoint", "");
-			json_push(pair, json_sprintf("%s%s%s", json_get_or(side, "application", ""),
-						     *endpoint ? ":" : "", endpoint));
+
+			strings_add(a, &sides,
+				    arena_printf(a, "%s%s%s", json_get_or(side, "application", ""),
+						 *endpoint ? ":" : "", endpoint));
 		}
+		strings_sort(sides);
+		strings_add(a, &pairs, strings_join(a, sides, " "));
 	}
+	strings_sort(pairs);
+	for (size_t i = 0; i < pairs.count; i++)
+		json_push(added, json_from_strings(strings_split(a, pairs.items[i], " ")));
 	return added;
 }
 

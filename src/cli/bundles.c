@@ -3,7 +3,9 @@
 #include "base/file.h"
 #include "cli/bundle_deploy.h"
 #include "cli/bundle_diff.h"
+#include "cli/charm_source.h"
 #include "cli/families.h"
+#include "cli/machine_args.h"
 #include "cli/output.h"
 #include "spec/charm.h"
 
@@ -12,29 +14,22 @@ static bool apply(struct invocation *in, struct err *e)
 	return bundle_deploy(in, in->args.items[0], in->options, e);
 }
 
-static const char *fetch_export(struct invocation *in, bool with_defaults, struct err *e)
-{
-	struct session *s = session_open_model(in, e);
-
-	if (!s)
-		return NULL;
-	return json_get_text(
-		session_call(s, "Bundle.ExportBundle",
-			     json_pack("{s:b}", "include-charm-defaults", with_defaults), e),
-		"result");
-}
-
 struct export_options {
 	const char *filename;
-	bool with_defaults;
-	bool unbuilt;
+	bool with_defaults, with_series;
 };
 
 static bool export_bundle(struct invocation *in, struct err *e)
 {
 	const struct export_options *options = in->options;
-	const char *text = fetch_export(in, options->with_defaults, e);
+	struct session *s = session_open_model(in, e);
+	if (!s)
+		return false;
 
+	json_t *params = json_pack("{s:b, s:b}", "include-charm-defaults", options->with_defaults,
+				   "include-series", options->with_series);
+	const char *text =
+		json_get_text(session_call(s, "Bundle.ExportBundle", params, e), "result");
 	if (!text)
 		return false;
 	if (!options->filename) {
@@ -51,6 +46,7 @@ static bool export_bundle(struct invocation *in, struct err *e)
 struct diff_options {
 	struct strings overlays;
 	const char *map_machines;
+	const char *architecture, *base, *series, *channel; /* choose a bundle on the hub */
 	bool with_annotations;
 };
 
@@ -85,21 +81,43 @@ static bool rename_machines(struct arena *a, const char *map, json_t *bundle, st
 	return true;
 }
 
+static bool open_bundle(struct session *s, struct bundle *bundle, struct err *e)
+{
+	struct invocation *in = s->in;
+	const struct diff_options *o = in->options;
+	const char *name = in->args.items[0];
+	struct hub_choice choice = { o->channel, ANY_REVISION, .architecture = o->architecture,
+				     .or_bundle = true };
+	struct charm_source source;
+
+	if (!base_from_args(in, o->base, o->series, &choice.base, e))
+		return false;
+	if (charm_reference_is_local(name) || is_bundle_path(in->arena, name) || file_exists(name))
+		return bundle_open(in, name, o->overlays, bundle, e);
+	if (!charm_source_open(s, name, &choice, &source, e))
+		return false;
+	if (source.charm)
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is a charm, not a bundle", name);
+	return bundle_fetch(s, name, source.origin, o->overlays, bundle, e);
+}
+
 static bool diff_bundle(struct invocation *in, struct err *e)
 {
 	const struct diff_options *options = in->options;
 	struct arena *a = in->arena;
-	struct bundle bundle;
-	struct bundle model = { 0 };
+	struct bundle bundle, model;
 
-	if (!bundle_open(in, in->args.items[0], options->overlays, &bundle, e) ||
-	    !read_local_charms(a, &bundle, e) ||
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no bundle specified");
+
+	struct session *s = session_open_model(in, e);
+	if (!s || !open_bundle(s, &bundle, e) || !read_local_charms(a, &bundle, e) ||
 	    !rename_machines(a, options->map_machines, bundle.value, e))
 		return false;
 
-	const char *exported = fetch_export(in, false, e);
-	if (exported ? !bundle_parse(a, exported, &model, e)
-		     : !str_after(e->msg, "nothing to export"))
+	json_t *exported =
+		session_call(s, "Bundle.ExportBundle", json_pack("{s:b}", "for-diff", true), e);
+	if (!exported || !bundle_parse_model(a, json_get_or(exported, "result", ""), &model, e))
 		return false;
 	output_value(in, bundle_diff(a, bundle.value, model.value, options->with_annotations));
 	return true;
@@ -120,7 +138,8 @@ static const struct flag export_flags[] = {
 	{ "filename", 0, "Write it to this file", AT(struct export_options, filename) },
 	{ "include-charm-defaults", 0, "List options that were never set too",
 	  AT(struct export_options, with_defaults) },
-	{ "include-series", 0, NULL, AT(struct export_options, unbuilt), .unbuilt = true },
+	{ "include-series", 0, "Give the series beside each base",
+	  AT(struct export_options, with_series) },
 	{ 0 },
 };
 
@@ -129,10 +148,10 @@ static const struct flag diff_flags[] = {
 	{ "map-machines", 0, "Machines for its labels: 3=4",
 	  AT(struct diff_options, map_machines) },
 	{ "annotations", 0, "Compare annotations too", AT(struct diff_options, with_annotations) },
-	{ "arch", .unbuilt = true },
-	{ "base", .unbuilt = true },
-	{ "channel", .unbuilt = true },
-	{ "series", .unbuilt = true },
+	{ "channel", 0, "The channel of a bundle on Charmhub", AT(struct diff_options, channel) },
+	{ "arch", 0, "Its architecture", AT(struct diff_options, architecture) },
+	{ "base", 0, "Its base", AT(struct diff_options, base) },
+	{ "series", 0, NULL, AT(struct diff_options, series) },
 	{ 0 },
 };
 
@@ -173,7 +192,6 @@ const struct command bundle_commands[] = {
 		.summary = "Compare a bundle with the model.",
 		.help = "It compares by name, and takes the bundle's machine labels to be the model's\n"
 			"machines. `geas apply --dry-run` shows what deploying it would really do.\n",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "yaml json",

@@ -67,7 +67,7 @@ static const char unbuilt_commands[] =
 	"firewall-rules grant-cloud help-tool import-filesystem metrics migrate move-to-space "
 	"offer offers regions reload-spaces remove-k8s remove-offer remove-saas "
 	"remove-secret-backend remove-space rename-space resume-relation revoke-cloud "
-	"scale-application secret-backends set-application-base set-credential "
+	"scale-application secret-backends set-credential "
 	"set-default-credentials set-default-region set-firewall-rule set-meter-status "
 	"show-credential show-credentials show-offer show-secret-backend show-space spaces "
 	"subnets suspend-relation unregister update-k8s update-public-clouds "

@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "cli/charm_version.h"
 #include "cli/upload.h"
 #include "spec/charm.h"
 #include "spec/charm_archive.h"
@@ -20,6 +21,8 @@ static bool open_path(struct arena *a, const char *path, struct charm_source *so
 	if (!file_exists(path) && !dir_exists(path))
 		return err_set(e, ERR_NOT_FOUND, "no charm was found at \"%s\"", path);
 	*source = (struct charm_source){ .charm = charm_read(a, path, e), .path = path };
+	if (source->charm && dir_exists(path))
+		source->version = charm_directory_version(a, path);
 	return source->charm != NULL;
 }
 
@@ -95,8 +98,9 @@ static bool open_from_hub(struct session *s, const char *reference, const struct
 	if (!origin)
 		return false;
 
-	json_t *params = json_pack("{s:[{s:s, s:O, s:b}]}", "resolve", "reference", reference,
-				   "charm-origin", origin, "force", choice->force);
+	json_t *params = json_pack("{s:[{s:s, s:O, s:b, s:O*}]}", "resolve", "reference", reference,
+				   "charm-origin", origin, "force", choice->force, "placement",
+				   choice->placements);
 	json_t *response = session_call(s, "Charms.ResolveCharms", params, e);
 	json_t *resolved = json_array_get(json_object_get(response, "Results"), 0);
 	if (!response || !result_check(resolved, e) ||
@@ -120,15 +124,17 @@ bool charm_source_open(struct session *s, const char *reference, const struct hu
 	if (charm_url_is_local(reference))
 		return open_uploaded(s, reference, source, e);
 	if (!choice->unambiguous && (file_exists(reference) || dir_exists(reference)))
-		return err_set(e, ERR_NOT_VALID,
-			       "the charm \"%s\" is ambiguous: for the local one, write ./%s; "
-			       "for Charmhub's, write ch:%s",
-			       reference, reference, reference);
+		return err_set(
+			e, ERR_NOT_VALID,
+			"The charm or bundle \"%s\" is ambiguous.\n"
+			"To deploy a local charm or bundle, run `geas deploy ./%s`.\n"
+			"To deploy a charm or bundle from CharmHub, run `geas deploy ch:%s`.",
+			reference, reference, reference);
 	return open_from_hub(s, reference, choice, source, e);
 }
 
 /* The file has no name, so nothing is left behind however the command ends. */
-static int pack_to_temporary_file(struct arena *a, const char *directory, struct err *e)
+static int pack_to_temporary_file(struct arena *a, const struct charm_source *source, struct err *e)
 {
 	char *name = path_join(a, str_or(getenv("TMPDIR"), "/tmp"), "geas-charm-XXXXXX");
 	int fd = mkostemp(name, O_CLOEXEC);
@@ -138,15 +144,18 @@ static int pack_to_temporary_file(struct arena *a, const char *directory, struct
 		return -1;
 	}
 	unlink(name);
-	if (!charm_pack(directory, arena_printf(a, "/proc/self/fd/%d", fd), e))
+	if (!charm_pack_versioned(source->path, source->version,
+				  arena_printf(a, "/proc/self/fd/%d", fd), e))
 		fd_close(&fd);
 	return fd;
 }
 
-static int open_archive(struct arena *a, const char *path, struct err *e)
+static int open_archive(struct arena *a, const struct charm_source *source, struct err *e)
 {
+	const char *path = source->path;
+
 	if (dir_exists(path))
-		return pack_to_temporary_file(a, path, e);
+		return pack_to_temporary_file(a, source, e);
 	if (!charm_archive_check(path, e))
 		return -1;
 
@@ -162,7 +171,7 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	if (source->url)
 		return true;
 
-	SCOPED(fd_close) int fd = open_archive(s->in->arena, source->path, e);
+	SCOPED(fd_close) int fd = open_archive(s->in->arena, source, e);
 
 	if (fd < 0)
 		return false;
@@ -180,7 +189,7 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 
 json_t *charm_source_describe(struct arena *a, const struct charm_source *source, struct err *e)
 {
-	SCOPED(fd_close) int fd = open_archive(a, source->path, e);
+	SCOPED(fd_close) int fd = open_archive(a, source, e);
 	const char *sha256 =
 		fd < 0 ? NULL : sha256_file(a, arena_printf(a, "/proc/self/fd/%d", fd), e);
 

@@ -7,7 +7,8 @@
 struct charm_source {
 	json_t *charm;    /* as spec/charm.h describes it */
 	const char *path; /* of a directory or an archive; NULL if the controller has the charm */
-	const char *url;  /* NULL until the controller has it */
+	const char *version; /* of a directory under version control, else NULL */
+	const char *url;     /* NULL until the controller has it */
 	/* These are NULL for a local charm. */
 	const char *hub_name;
 	json_t *origin; /* a charm-origin, without a base */
@@ -18,6 +19,7 @@ struct hub_choice {
 	const char *channel;             /* NULL: stable */
 	int64_t revision;                /* or ANY_REVISION */
 	const char *base, *architecture; /* NULL: the model's */
+	const json_t *placements;        /* may be NULL; with no base, a machine here decides it */
 	bool force;                      /* one for another base will do */
 	bool or_bundle;   /* a bundle will do, and leaves the source without a `charm` */
 	bool unambiguous; /* the name is the hub's, even if a file has it too */
@@ -47,6 +49,7 @@ json_t *charm_source_describe(struct arena *a, const struct charm_source *source
 MUST_USE bool charm_source_put(struct session *s, struct charm_source *source, json_t *params,
 			       struct err *e);
 
+/* The hub's name for it, which its metadata may not share. */
 const char *charm_source_name(const struct charm_source *source);
 /* The one that the controller gave it, so only once it has a URL. */
 const char *charm_source_revision(const struct charm_source *source);

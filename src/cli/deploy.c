@@ -1,5 +1,6 @@
 /* deploy. Whatever the client can check, it checks before the charm is uploaded. */
 #include "cli/app_config.h"
+#include "cli/bindings.h"
 #include "cli/bundle_deploy.h"
 #include "cli/charm_source.h"
 #include "cli/entity_args.h"
@@ -13,7 +14,7 @@
 
 struct deploy_options {
 	int64_t units, revision;
-	const char *channel, *to, *base, *series;
+	const char *channel, *to, *base, *series, *bind;
 	struct strings config, constraints, resources, storage, attached;
 	bool trust, expose, force;
 	struct bundle_options bundle;
@@ -58,7 +59,9 @@ static bool read_machine_flags(struct deployment *d, struct err *e)
 
 static bool choose_name(struct deployment *d, struct err *e)
 {
-	d->name = d->in->args.count > 1 ? d->in->args.items[1] : charm_source_name(&d->source);
+	d->name = d->in->args.count > 1
+			  ? d->in->args.items[1]
+			  : json_get_or(json_object_get(d->source.charm, "meta"), "name", "");
 	json_put_text(d->item, "application", d->name);
 	return entity_check(TAG_APPLICATION, d->name, e);
 }
@@ -134,9 +137,7 @@ static bool open_source(struct deployment *d, struct err *e)
 	const struct deploy_options *o = d->options;
 	const char *reference = d->in->args.items[0];
 
-	if (charm_reference_is_local(reference) && (o->channel || o->revision >= 0))
-		return err_set(e, ERR_USAGE, "--channel and --revision are only for Charmhub");
-	if (!read_machine_flags(d, e))
+	if (!read_machine_flags(d, e) || !bindings_put(d->in->arena, o->bind, d->item, e))
 		return false;
 
 	struct hub_choice choice = {
@@ -144,6 +145,7 @@ static bool open_source(struct deployment *d, struct err *e)
 		.revision = o->revision,
 		.base = d->base,
 		.architecture = json_get_text(json_object_get(d->item, "constraints"), "arch"),
+		.placements = json_object_get(d->item, "placement"),
 		.force = o->force,
 		.or_bundle = true,
 	};
@@ -155,7 +157,7 @@ static bool prepare(struct deployment *d, struct err *e)
 {
 	const struct deploy_options *o = d->options;
 
-	if (o->revision >= 0 && !o->channel)
+	if (d->source.origin && o->revision >= 0 && !o->channel)
 		return err_set(
 			e, ERR_USAGE,
 			"specifying a revision requires a channel for future upgrades. Please use --channel");
@@ -172,7 +174,8 @@ static bool submit(struct deployment *d, struct err *e)
 
 	const char *title = charm_source_title(d->in->arena, &d->source);
 
-	output_info(d->in, "Located %s", title);
+	if (!d->source.origin)
+		output_info(d->in, "Located %s", title);
 
 	json_t *params = json_pack("{s:[O]}", "applications", d->item);
 	json_t *result = session_call_one(d->session, "Application.Deploy", params, e);
@@ -183,7 +186,12 @@ static bool submit(struct deployment *d, struct err *e)
 
 	const char *base = json_get_or(json_object_get(result, "info"), "base", "");
 
-	output_info(d->in, "Deploying \"%s\" from %s on %s/stable", d->name, title, base);
+	if (d->in->dry_run)
+		output_info(d->in, "\"%s\" from %s on %s/stable would be deployed", d->name, title,
+			    base);
+	else
+		output_info(d->in, "%s \"%s\" from %s on %s/stable",
+			    d->source.origin ? "Deployed" : "Deploying", d->name, title, base);
 	return true;
 }
 
@@ -195,7 +203,7 @@ static bool deploy_bundle(struct invocation *in, const struct charm_source *sour
 
 	if (in->args.count > 1 || o->units != 1 || o->to || o->base || o->series ||
 	    o->config.count || o->constraints.count || o->resources.count || o->expose ||
-	    o->storage.count || o->attached.count || (!source && (o->channel || o->revision >= 0)))
+	    o->storage.count || o->attached.count || o->bind)
 		return err_set(
 			e, ERR_USAGE,
 			"a bundle takes no application name, and no option that describes one; use --overlay");
@@ -208,9 +216,12 @@ static bool deploy_bundle(struct invocation *in, const struct charm_source *sour
 static bool deploy(struct invocation *in, struct err *e)
 {
 	struct deployment d = { in, in->options, .item = json_keep(in->arena, json_object()) };
+	struct release_channel channel;
 
 	if (in->args.count == 0)
 		return err_set(e, ERR_USAGE, "no charm or bundle specified");
+	if (!release_channel_parse(in->arena, d.options->channel, &channel, e))
+		return err_set(e, ERR_USAGE, "error in --channel: %s", e->msg);
 	if (is_bundle_path(in->arena, in->args.items[0]))
 		return deploy_bundle(in, NULL, e);
 	if (!open_source(&d, e))
@@ -219,6 +230,8 @@ static bool deploy(struct invocation *in, struct err *e)
 		return deploy_bundle(in, &d.source, e);
 	if (d.options->bundle.overlays.count || d.options->bundle.map_machines)
 		return err_set(e, ERR_USAGE, "--overlay and --map-machines are only for bundles");
+	if (!d.source.origin && d.options->revision >= 0)
+		output_warning(in, "--revision means nothing for a local charm");
 	return prepare(&d, e) && submit(&d, e);
 }
 
@@ -241,7 +254,7 @@ static const struct flag deploy_flags[] = {
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
 	{ "attach-storage", 0, "Existing storage for the unit", OPTION(attached) },
 	{ "device", 0, "Devices for each unit", UNBUILT },
-	{ "bind", 0, "Endpoint bindings", UNBUILT },
+	{ "bind", 0, "Endpoint bindings; the only space is alpha", OPTION(bind) },
 	{ "overlay", 0, "A bundle to lay over the bundle", OPTION(bundle.overlays) },
 	{ "map-machines", 0, "Machines for a bundle's labels: existing,3=4",
 	  OPTION(bundle.map_machines) },

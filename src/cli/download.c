@@ -10,6 +10,7 @@
 #include "cli/hub_access.h"
 #include "cli/output.h"
 #include "cli/upload.h"
+#include "spec/os_base.h"
 #include "spec/version.h"
 
 struct download_options {
@@ -108,17 +109,54 @@ static bool read_arguments(struct invocation *in, struct release_query *query, c
 	const struct download_options *o = in->options;
 
 	*path = in->args.count > 1 ? in->args.items[1] : o->path;
-	if (in->args.count > 1 && (o->path || !str_eq(*path, "-")))
+	if (in->args.count > 1 && !str_eq(*path, "-"))
+		return err_set(
+			e, ERR_USAGE,
+			"expected a charm or bundle name, followed by hyphen to pipe to stdout");
+	if (in->args.count > 1 && o->path)
 		return err_set(e, ERR_USAGE,
 			       "give either --filepath FILE, or - for standard output");
-	if (str_eq(*path, "-") && (o->resources || output_is_terminal(in)))
-		return err_set(e, ERR_USAGE, "- takes one archive, and needs a pipe or a file");
+	if (str_eq(*path, "-") && o->resources)
+		return err_set(
+			e, ERR_USAGE,
+			"cannot pipe to stdout and download resources: do not pass --resources to"
+			" download to stdout");
+	if (str_eq(*path, "-") && output_is_terminal(in))
+		return err_set(e, ERR_USAGE, "- needs a pipe or a file");
 	if (!hub_query_from_args(in, &o->hub, query, e))
 		return false;
 	if (o->revision >= 0)
 		query->revision = o->revision;
 	query->architecture = str_or(query->architecture, version_architecture());
 	return true;
+}
+
+/* As in Juju, the release for the default LTS is the first choice. */
+static json_t *resolve(struct invocation *in, const struct charmhub *hub,
+		       struct release_query *query, struct err *e)
+{
+	query->other_base = !query->base;
+	query->base = str_or(query->base, DEFAULT_LTS);
+
+	json_t *release = charmhub_resolve(in->arena, hub, *query, e);
+	const char *base = json_get_or(release, "base", query->base);
+	if (release && query->revision < 0 && !str_eq(base, query->base))
+		output_info(in, "Base \"%s\" is not supported for charm \"%s\", trying base \"%s\"",
+			    query->base, query->name, base);
+	query->base = base;
+	return release;
+}
+
+static const char *chosen_by(struct arena *a, struct release_query query)
+{
+	struct release_channel channel;
+	struct err checked_before;
+
+	if (query.revision >= 0 ||
+	    !release_channel_parse(a, query.channel, &channel, &checked_before))
+		return "";
+	return arena_printf(a, " using \"%s\" channel and base \"%s\"",
+			    release_channel_format(a, channel), release_query_platform(a, query));
 }
 
 static bool download(struct invocation *in, struct err *e)
@@ -133,22 +171,24 @@ static bool download(struct invocation *in, struct err *e)
 	if (!read_arguments(in, &query, &path, e) || !hub_open(in, &o->hub, &hub, e))
 		return false;
 
-	json_t *release = charmhub_resolve(a, &hub, query, e);
+	json_t *release = resolve(in, &hub, &query, e);
 	if (!release)
 		return false;
 
 	const char *type = str_eq(json_get_text(release, "type"), "bundle") ? "bundle" : "charm";
 	long long revision = json_get_int(release, "revision");
 	path = str_or(path, arena_printf(a, "%s_r%lld.%s", query.name, revision, type));
-	output_info(in, "Fetching %s \"%s\" revision %lld", type, query.name, revision);
+	output_info(in, "Fetching %s \"%s\" revision %lld%s", type, query.name, revision,
+		    chosen_by(a, query));
 	query.revision = revision;
-	query.base = json_get_text(release, "base");
 	if (!save(in, hub, release, path, e) ||
 	    (o->resources && !save_resources(in, &hub, query, path_parent(a, path), &hint, e)))
 		return false;
-	if (!str_eq(path, "-") && str_eq(type, "charm"))
-		output_info(in, "Install the \"%s\" charm with:\n    geas deploy %s%s", query.name,
-			    as_argument(a, path), buf_text(&hint));
+	if (str_eq(path, "-"))
+		output_info(in, "Downloading of %s complete", type);
+	else
+		output_info(in, "Install the \"%s\" %s with:\n    geas deploy %s%s", query.name,
+			    type, as_argument(a, path), buf_text(&hint));
 	return true;
 }
 
@@ -174,7 +214,6 @@ const struct command download_commands[] = {
 			"Examples:\n"
 			"    geas download postgresql --channel 14/stable --resources\n"
 			"    geas download ubuntu - >ubuntu.charm\n",
-		.min_args = 1,
 		.max_args = 2,
 		.shared = WITH_MODEL,
 		.flags = download_flags,

@@ -4,6 +4,8 @@
 #include "cli/session.h"
 #include "spec/os_base.h"
 
+#define CHOICES "all|amd64|arm64|ppc64el|riscv64|s390x"
+
 static const char *url_of_model(struct invocation *in, struct err *e)
 {
 	struct session *s = session_open_model(in, e);
@@ -34,8 +36,16 @@ bool hub_query_from_args(struct invocation *in, const struct hub_options *option
 {
 	struct charm_url url;
 
+	if (options->architecture &&
+	    !strings_contain(strings_split(in->arena, CHOICES, "|"), options->architecture))
+		return err_set(e, ERR_USAGE,
+			       "unexpected architecture flag value \"%s\", expected <" CHOICES ">",
+			       options->architecture);
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "expected a charm or bundle name");
 	if (!charm_url_parse(in->arena, in->args.items[0], &url, e))
-		return false;
+		return err_set(e, ERR_USAGE, "charm or bundle name, \"%s\", is not valid",
+			       in->args.items[0]);
 	*query = (struct release_query){ url.name, options->channel, url.revision,
 					 str_or(options->architecture, url.architecture) };
 	if (str_eq(query->architecture, "all"))

@@ -1,6 +1,7 @@
 /* refresh: another charm for a deployed application. */
 
 #include "cli/app_config.h"
+#include "cli/bindings.h"
 #include "cli/charm_source.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
@@ -12,30 +13,26 @@
 #include "spec/storage.h"
 
 struct refresh_options {
-	const char *path, *other_charm, *channel, *base;
+	const char *path, *other_charm, *channel, *base, *bind;
 	int64_t revision;
 	struct strings config, resources, storage;
 	bool force, force_base, force_units, trust;
 	struct rolling_options rolling;
-	const char *unbuilt;
 };
 
-static bool open_path(struct session *s, struct charm_source *source, struct err *e)
+static bool open_path(struct session *s, const json_t *current, struct charm_source *source,
+		      struct err *e)
 {
-	struct invocation *in = s->in;
-	const struct refresh_options *o = in->options;
-	const char *path = o->path[0] == '/' || o->path[0] == '.'
-				   ? o->path
-				   : arena_printf(in->arena, "./%s", o->path);
-	json_t *current = session_call(s, "Application.Get",
-				       json_pack("{s:s}", "application", in->args.items[0]), e);
+	struct arena *a = s->in->arena;
+	const struct refresh_options *o = s->in->options;
+	const char *path =
+		o->path[0] == '/' || o->path[0] == '.' ? o->path : arena_printf(a, "./%s", o->path);
+	const char *name = json_get_or(current, "name", "");
 
-	if (!current || !charm_source_open(s, path, NULL, source, e))
-		return false;
-	return str_eq(charm_source_name(source), json_get_text(current, "charm")) ||
-	       err_set(e, ERR_NOT_VALID,
-		       "cannot refresh \"%s\" to \"%s\"; use --switch for another charm",
-		       json_get_or(current, "charm", ""), charm_source_name(source));
+	return charm_source_open(s, path, NULL, source, e) &&
+	       (str_eq(charm_source_name(source), name) ||
+		err_set(e, ERR_NOT_VALID, "cannot refresh \"%s\" to \"%s\"", name,
+			charm_source_name(source)));
 }
 
 /* A risk alone stays on the application's track. NULL on failure. */
@@ -68,7 +65,7 @@ static bool open_charm(struct session *s, const json_t *current, struct charm_so
 	struct charm_url parts;
 
 	if (o->path)
-		return open_path(s, source, e);
+		return open_path(s, current, source, e);
 	if (!choice.channel || !base_from_args(in, o->base, NULL, &choice.base, e) ||
 	    (!choice.base &&
 	     !base_from_json(in->arena, json_object_get(origin, "base"), &choice.base, e)))
@@ -76,7 +73,7 @@ static bool open_charm(struct session *s, const json_t *current, struct charm_so
 	if (o->other_charm)
 		return charm_source_open(s, o->other_charm, &choice, source, e);
 	if (charm_url_is_local(url))
-		return err_set(e, ERR_USAGE,
+		return err_set(e, ERR_NOT_VALID,
 			       "refreshing a local charm requires either --path or --switch");
 	return charm_url_parse(in->arena, url, &parts, e) &&
 	       charm_source_open(s, parts.name, &choice, source, e);
@@ -101,9 +98,12 @@ static bool check_options(const struct refresh_options *o, struct err *e)
 
 	if (o->path && o->other_charm)
 		return err_set(e, ERR_USAGE, "--switch and --path are mutually exclusive");
-	if (is_local && (o->channel || o->base || o->revision >= 0))
-		return err_set(e, ERR_USAGE,
-			       "--channel, --revision and --base are only for Charmhub");
+	if (o->path && o->revision >= 0)
+		return err_set(e, ERR_USAGE, "--path and --revision are mutually exclusive");
+	if (is_local && o->revision >= 0)
+		return err_set(e, ERR_USAGE, "--switch and --revision are mutually exclusive");
+	if (is_local && o->base)
+		return err_set(e, ERR_USAGE, "--base is only for Charmhub");
 	return true;
 }
 
@@ -124,6 +124,34 @@ static bool put_config(struct invocation *in, const struct charm_source *source,
 	return true;
 }
 
+static void report(struct invocation *in, const json_t *before, const struct charm_source *source,
+		   const json_t *params)
+{
+	struct arena *a = in->arena;
+	const struct refresh_options *o = in->options;
+	const char *channel = release_channel_format(a, hub_origin_channel(source->origin));
+	const char *earlier = release_channel_format(
+		a, hub_origin_channel(json_object_get(before, "charm-origin")));
+
+	if (!source->origin || !str_eq(source->url, json_get_text(before, "url"))) {
+		output_info(in, "Added %s, to the model", charm_source_title(a, source));
+	} else {
+		output_info(in, "charm \"%s\"%s: already up-to-date", charm_source_name(source),
+			    o->revision >= 0
+				    ? arena_printf(a, ", revision %lld", (long long)o->revision)
+				    : "");
+		if (!str_eq(channel, earlier))
+			output_info(in, "Note: all future refreshes will now use channel \"%s\"",
+				    channel);
+		if (o->resources.count)
+			output_info(in, "resources to be upgraded");
+		else if (str_eq(channel, earlier))
+			return;
+	}
+	bindings_report(in, source->charm, json_object_get(before, "endpoint-bindings"),
+			json_object_get(params, "endpoint-bindings"));
+}
+
 static bool refresh(struct invocation *in, struct err *e)
 {
 	const struct refresh_options *o = in->options;
@@ -142,8 +170,8 @@ static bool refresh(struct invocation *in, struct err *e)
 					   json_pack("{s:s}", "application", application), e)
 			    : NULL;
 	if (!current || !open_charm(s, current, &source, e) ||
-	    !put_config(in, &source, params, e) || !put_resources(s, &source, params, e) ||
-	    !charm_source_put(s, &source, params, e))
+	    !bindings_put(in->arena, o->bind, params, e) || !put_config(in, &source, params, e) ||
+	    !put_resources(s, &source, params, e) || !charm_source_put(s, &source, params, e))
 		return false;
 
 	if (!json_put(params, "storage-constraints",
@@ -151,22 +179,21 @@ static bool refresh(struct invocation *in, struct err *e)
 		return false;
 
 	json_t *result = session_call(s, "Application.SetCharm", json_incref(params), e);
-	if (result && source.origin && str_eq(source.url, json_get_text(current, "url")))
-		output_info(in, "charm \"%s\": already up-to-date", charm_source_name(&source));
-	else if (result && source.url)
-		output_info(in, "Added %s, to the model", charm_source_title(in->arena, &source));
-	return result && rolling_follow(s, &o->rolling, application, result, e);
+	if (!result)
+		return false;
+	if (!in->dry_run)
+		report(in, current, &source, params);
+	return rolling_follow(s, &o->rolling, application, result, e);
 }
 
 #define OPTION(member) AT(struct refresh_options, member)
-#define UNBUILT OPTION(unbuilt), .unbuilt = true
 
 static const struct flag refresh_flags[] = {
 	{ "path", 0, "A newer copy of the same charm", OPTION(path) },
 	{ "switch", 0, "A different charm", OPTION(other_charm) },
 	{ "config", 0, "key=value, key=@FILE or a YAML file", OPTION(config) },
 	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
-	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
+	{ "force", 0, "Overlook the charm's bases, assumptions and limits", OPTION(force) },
 	{ "force-base", 0, "Overlook the charm's bases", OPTION(force_base) },
 	{ "force-series", 0, NULL, OPTION(force_base) },
 	{ "force-units", 0, "Reach units that are in error too", OPTION(force_units) },
@@ -176,7 +203,7 @@ static const struct flag refresh_flags[] = {
 	{ "revision", 0, "A Charmhub revision", OPTION(revision) },
 	{ "resource", 0, "name=FILE, or name=REVISION on Charmhub", OPTION(resources) },
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
-	{ "bind", 0, "Endpoint bindings", UNBUILT },
+	{ "bind", 0, "Endpoint bindings; the only space is alpha", OPTION(bind) },
 	{ 0 },
 };
 

@@ -61,7 +61,7 @@ static bool follow(struct session *s, const char *application, struct err *e)
 	if (!str_eq(json_get_text(status, "state"), "completed"))
 		return err_set(e, ERR_INTERNAL, "the rollout of %s was %s", application,
 			       rollout_summary(in->arena, status));
-	output_info(in, "All units of %s run revision %lld", application,
+	output_info(in, "All units of %s have change %lld", application,
 		    (long long)json_get_int(status, "to"));
 	return true;
 }

@@ -28,7 +28,7 @@ static bool print_status(struct invocation *in, const char *application, struct 
 		output_value(in, status);
 		return true;
 	}
-	output_printf(in, "Rollout of %s from revision %lld to %lld, started %s\n%s\n", application,
+	output_printf(in, "Rollout of %s from change %lld to %lld, started %s\n%s\n", application,
 		      (long long)json_get_int(status, "from"),
 		      (long long)json_get_int(status, "to"),
 		      time_display_age(in->arena, json_get_text(status, "started")),
@@ -82,7 +82,7 @@ static const char *config_changes(struct arena *a, const json_t *earlier, const 
 
 static void print_history(struct invocation *in, const json_t *revisions)
 {
-	struct table table = table_new(in, "Revision|When|Who|Charm|>Units|State|Config changes");
+	struct table table = table_new(in, "Change|When|Who|Charm|>Units|State|Config changes");
 	const json_t *earlier = NULL;
 
 	JSON_EACH (revision, revisions) {
@@ -127,7 +127,8 @@ static bool rollback(struct invocation *in, struct err *e)
 	int64_t number = 0;
 
 	if (in->args.count > 1 && (!str_to_int(in->args.items[1], &number) || number < 1))
-		return err_set(e, ERR_USAGE, "\"%s\" is not a revision; see geas history",
+		return err_set(e, ERR_USAGE,
+			       "\"%s\" is not the number of a change; see geas history",
 			       in->args.items[1]);
 	if (!entity_check(TAG_APPLICATION, application, e))
 		return false;
@@ -175,8 +176,8 @@ const struct command rollout_commands[] = {
 	{
 		.name = "history",
 		.usage = "<application>",
-		.summary = "List an application's recent revisions.",
-		.help = "A revision is the charm and the config that an application had at one time.\n",
+		.summary = "List an application's recent changes.",
+		.help = "Each has a number, and the charm and config that resulted.\n",
 		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL,
@@ -185,10 +186,10 @@ const struct command rollout_commands[] = {
 	},
 	{
 		.name = "rollback",
-		.usage = "<application> [<revision>]",
+		.usage = "<application> [<change>]",
 		.summary = "Return an application to an earlier charm and config.",
-		.help = "With no revision it takes the one before the current. The result is a new\n"
-			"revision in the history. Data that hooks wrote is not restored.\n"
+		.help = "With no number it takes the change before the current. The result is a new\n"
+			"change in the history. Data that hooks wrote is not restored.\n"
 			"\n"
 			"Examples:\n"
 			"    geas rollback web\n"

@@ -4,16 +4,16 @@
 #include "model/charm.h"
 #include "model/charm_fit.h"
 #include "model/model.h"
-#include "model/model_config.h"
 #include "model/relation.h"
 #include "model/status.h"
 #include "model/storage.h"
 #include "model/subordinate.h"
 #include "model/unit.h"
 #include "model/wait.h"
-#include "spec/charm.h"
+#include "spec/cloud_limits.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
+#include "spec/version.h"
 
 #define SELECT_APPLICATIONS                                                                 \
 	"SELECT application.*, charm_id, charm.url AS charm_url, charm.name AS charm_name," \
@@ -62,11 +62,18 @@ struct rows application_endpoints(struct txn *tx, int64_t application_id)
 			application_id);
 }
 
-bool application_check_bindings(const json_t *bindings, struct err *e)
+bool application_check_bindings(struct txn *tx, const struct row *charm, const json_t *bindings,
+				struct err *e)
 {
 	JSON_EACH_KEY (endpoint, value, bindings) {
 		const char *space = json_string_value(value);
 
+		if (*endpoint && !str_eq(endpoint, IMPLICIT_ENDPOINT) &&
+		    !strings_contain(charm_bindable_endpoints(
+					     tx->arena, row_json(tx->arena, charm, "document")),
+				     endpoint))
+			return err_set(e, ERR_NOT_VALID, "unknown endpoint \"%s\" not valid",
+				       endpoint);
 		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
 			return err_set(e, ERR_NOT_IMPLEMENTED,
 				       "cannot bind \"%s\" to \"%s\": spaces are not implemented",
@@ -93,37 +100,13 @@ static bool check_name(struct txn *tx, int64_t model_id, const char *name, struc
 	return true;
 }
 
-static const char *choose_base(struct txn *tx, const struct row *model, const json_t *charm,
-			       const struct deployment *deployment, json_t *warnings, struct err *e)
-{
-	struct strings supported = charm_bases(tx->arena, charm);
-	const char *configured = json_get_text(model_config(tx, model), "default-base");
-	const char *base = str_or(deployment->base, configured);
-
-	if (str_empty(base))
-		base = supported.count && !model_is_local(model) ? supported.items[0]
-								 : model_default_base(tx, model);
-	if (supported.count == 0 || strings_contain(supported, base))
-		return base;
-
-	const char *listed = strings_join(tx->arena, supported, ", ");
-	if (model_runs_any_base(tx, model) || deployment->force) {
-		json_push(warnings, json_sprintf("the charm was made for %s, and will run on %s",
-						 listed, base));
-		return base;
-	}
-	err_set(e, ERR_INCOMPATIBLE_BASE,
-		"base \"%s\" is not supported by the charm, which runs on %s; use --force to deploy"
-		" it anyway",
-		base, listed);
-	return NULL;
-}
-
 static json_t *check_constraints(struct arena *a, const json_t *sent, bool subordinate,
 				 struct err *e)
 {
 	json_t *constraints = constraints_check(a, sent, e);
 
+	if (!constraints_check_architecture(constraints, e))
+		return NULL;
 	if (!subordinate || json_object_size(constraints) == 0)
 		return constraints;
 	err_set(e, ERR_NOT_VALID, "constraints do not apply to subordinate applications");
@@ -139,10 +122,10 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	if (!charm || !model_check_alive(model, e))
 		return NULL;
 
-	json_t *document = row_json(a, charm, "document");
-	json_t *meta = json_object_get(document, "meta");
+	json_t *meta = json_object_get(row_json(a, charm, "document"), "meta");
 	bool subordinate = json_get_bool(meta, "subordinate");
-	const char *name = str_or(deployment->name, row_text(charm, "name"));
+	const char *name = str_or(deployment->name, json_get_text(meta, "name"));
+	struct fit_options fit = { .force = deployment->force, .warnings = warnings };
 	struct revision first = {
 		.charm_id = row_id(charm),
 		.channel = deployment->channel,
@@ -151,23 +134,22 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 		.author = deployment->author,
 	};
 
-	if (!charm_check_runs(a, model, charm, deployment->force, e))
-		return NULL;
-	const char *base = choose_base(tx, model, document, deployment, warnings, e);
-	if (!base)
-		return NULL;
 	json_t *constraints = check_constraints(a, deployment->constraints, subordinate, e);
 	if (!constraints || !revision_configure(tx, &first, name, &deployment->config, e) ||
 	    !check_name(tx, row_id(model), name, e))
 		return NULL;
+	/* As in Juju, an application starts with its architecture among its constraints. */
+	if (!subordinate)
+		json_put_text(constraints, "arch", version_architecture());
 
 	int64_t id = sql_insert(tx,
 				"INSERT INTO application (model_id, name, subordinate, base,"
 				"  constraints) VALUES (?, ?, ?, ?, ?)",
-				row_id(model), name, subordinate, base, constraints);
+				row_id(model), name, subordinate, deployment->base, constraints);
 	const struct row *application = application_get(tx, id);
 	int64_t revision_id = 0;
-	if (!revision_store(tx, application, &first, &revision_id, e) ||
+	if (!charm_check_fit(tx, application, charm, &fit, e) ||
+	    !revision_store(tx, application, &first, &revision_id, e) ||
 	    !storage_follow_charm(tx, application, charm, deployment->storage, e))
 		return NULL;
 	revision_move_all(tx, id, revision_id);

@@ -3,10 +3,9 @@
 
 #include "model/entity.h"
 #include "model/revision.h"
+#include "spec/charm.h"
 
 #define UNITS_PER_COMMAND_MAX 10000
-/* The only network space: every endpoint is bound to it. */
-#define DEFAULT_SPACE "alpha"
 
 /* Its row, with `charm_id`, `charm_url`, `charm_name`, `charm_version` and `channel`; or NULL. */
 const struct row *application_get(struct txn *tx, int64_t id);
@@ -19,8 +18,9 @@ const struct row *application_find_alive(struct txn *tx, int64_t model_id, const
 bool application_ever_existed(struct txn *tx, int64_t model_id, const char *name);
 
 struct rows application_endpoints(struct txn *tx, int64_t application_id);
-/* Refuses any space but the default. */
-MUST_USE bool application_check_bindings(const json_t *bindings, struct err *e);
+/* Refuses an endpoint that the charm lacks, and any space but the default. */
+MUST_USE bool application_check_bindings(struct txn *tx, const struct row *charm,
+					 const json_t *bindings, struct err *e);
 
 struct new_units {
 	int64_t count;
@@ -33,7 +33,7 @@ struct deployment {
 	const char *charm_url;
 	const char *channel; /* of a hub's charm */
 	json_t *resources;   /* as a revision has them; may be NULL */
-	const char *base;    /* may be NULL */
+	const char *base;    /* see model/application_base.h */
 	const json_t *constraints;
 	const json_t *storage; /* directives by store; may be NULL */
 	struct config_change config;

@@ -10,9 +10,11 @@
  */
 static int64_t find_clean(struct txn *tx, int64_t model_id, const struct machine_request *request)
 {
+	json_t *wanted = json_keep(tx->arena, json_deep_copy(request->constraints));
 	int64_t after = 0;
 	const struct row *machine;
 
+	json_object_del(wanted, "arch"); /* every machine has the only one that is allowed */
 	while ((machine = sql_row(
 			tx,
 			"SELECT id, constraints FROM machine INDEXED BY machine_clean"
@@ -23,8 +25,7 @@ static int64_t find_clean(struct txn *tx, int64_t model_id, const struct machine
 			model_id, after, request->base))) {
 		SCOPED(arena_free) struct arena scratch = { 0 };
 
-		if (constraints_satisfy(row_json(&scratch, machine, "constraints"),
-					request->constraints))
+		if (constraints_satisfy(row_json(&scratch, machine, "constraints"), wanted))
 			return row_id(machine);
 		after = row_id(machine);
 	}

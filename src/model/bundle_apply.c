@@ -2,6 +2,7 @@
 
 #include "model/annotation.h"
 #include "model/application.h"
+#include "model/application_base.h"
 #include "model/bundle_match.h"
 #include "model/bundle_prune.h"
 #include "model/charm.h"
@@ -39,14 +40,15 @@ static bool refuse_unbuilt(const json_t *holder, const char *key, struct err *e)
 	       err_set(e, ERR_NOT_IMPLEMENTED, "\"%s\" is not implemented", key);
 }
 
-static bool check_wishes(const struct applier *x, const json_t *wanted, struct err *e)
+static bool check_wishes(const struct applier *x, const json_t *wanted, const struct row *charm,
+			 struct err *e)
 {
 	if (json_get_bool(wanted, "trust") && !x->request->trust && !x->request->force)
 		return err_set(
 			e, ERR_NOT_VALID,
 			"it asks to be trusted with the cloud's credential; repeat the command"
 			" with --trust to allow that, or with --force to go on without");
-	return application_check_bindings(json_object_get(wanted, "bindings"), e) &&
+	return application_check_bindings(x->tx, charm, json_object_get(wanted, "bindings"), e) &&
 	       refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e);
 }
 
@@ -61,16 +63,51 @@ static struct config_change config_of(const struct applier *x, const json_t *wan
 	};
 }
 
+/* NULL if the bundle names none. */
+static const char *named_base(const struct applier *x, const json_t *wanted)
+{
+	return json_get_or(wanted, "base", json_get_text(x->request->bundle, "default-base"));
+}
+
+static const char *real_base(const struct applier *x, const char *base)
+{
+	const char *real = base ? model_real_base(x->tx, x->model, base) : NULL;
+	if (str_eq(real, base))
+		return base;
+
+	const char *warning = arena_printf(
+		x->tx->arena, "the bundle asks for %s, but local machines run %s", base, real);
+	if (!strings_contain(json_to_strings(x->tx->arena, x->request->warnings), warning))
+		json_push(x->request->warnings, json_from_text(warning));
+	return real;
+}
+
+/* A bundle that says nothing of the architecture leaves it as it is. */
+static bool update_constraints(struct applier *x, const struct row *application,
+			       const json_t *wanted, struct err *e)
+{
+	json_t *constraints = json_keep(x->tx->arena, json_object());
+
+	if (json_object_size(wanted) == 0 && !x->request->prune)
+		return true;
+	json_object_set(
+		constraints, "arch",
+		json_object_get(row_json(x->tx->arena, application, "constraints"), "arch"));
+	json_object_update(constraints, (json_t *)wanted);
+	return json_equal(constraints, row_json(x->tx->arena, application, "constraints")) ||
+	       application_set_constraints(x->tx, application, constraints, e);
+}
+
 static bool create_application(struct applier *x, const char *name, const json_t *wanted,
 			       const struct row *charm, struct err *e)
 {
+	const char *base = real_base(x, named_base(x, wanted));
 	struct deployment deployment = {
 		.name = name,
 		.charm_url = row_text(charm, "url"),
 		.channel = json_get_text(software_of(x, name), "channel"),
 		.resources = json_object_get(software_of(x, name), "resources"),
-		.base = json_get_or(wanted, "base",
-				    json_get_text(x->request->bundle, "default-base")),
+		.base = base ?: application_default_base(x->tx, x->model, charm, NULL),
 		.constraints = json_object_get(wanted, "constraints"),
 		.storage = json_object_get(wanted, "storage"),
 		.config = config_of(x, wanted),
@@ -87,8 +124,7 @@ static bool update_application(struct applier *x, const struct row *application,
 	struct txn *tx = x->tx;
 	struct revision draft = revision_draft(tx, application, x->request->author);
 	struct config_change config = config_of(x, wanted);
-	struct change_options options = { .force = x->request->force };
-	const json_t *constraints = json_object_get(wanted, "constraints");
+	struct change_options options = { .fit.force = x->request->force };
 	const json_t *software = software_of(x, row_text(application, "name"));
 
 	if (row_id(charm) != draft.charm_id)
@@ -99,8 +135,7 @@ static bool update_application(struct applier *x, const struct row *application,
 		json_object_clear(draft.config);
 		draft.trust = draft.trust && json_get_bool(wanted, "trust");
 	}
-	if ((json_object_size(constraints) || x->request->prune) &&
-	    !application_set_constraints(tx, application, constraints, e))
+	if (!update_constraints(x, application, json_object_get(wanted, "constraints"), e))
 		return false;
 	return storage_follow_charm(tx, application, charm, json_object_get(wanted, "storage"),
 				    e) &&
@@ -139,7 +174,7 @@ static bool apply_application(struct applier *x, const char *name, struct err *e
 
 	if (!wanted || !charm)
 		return err_set(e, ERR_BAD_REQUEST, "it is not described");
-	if (!check_wishes(x, wanted, e))
+	if (!check_wishes(x, wanted, charm, e))
 		return false;
 	if (is_alive(application) ? !update_application(x, application, wanted, charm, e)
 				  : !create_application(x, name, wanted, charm, e))
@@ -223,8 +258,9 @@ static bool add_machines(struct applier *x, struct err *e)
 		if (!machine && !base)
 			continue;
 		if (!machine)
-			machine = new_machine(x, json_get_or(wanted, "base", base),
-					      json_object_get(wanted, "constraints"), e);
+			machine = new_machine(
+				x, str_or(real_base(x, json_get_text(wanted, "base")), base),
+				json_object_get(wanted, "constraints"), e);
 		if (!machine || !annotate(x, TAG_MACHINE, row_text(machine, "name"), wanted, e))
 			return err_wrap(e, "machine %s", label);
 		json_put_int(x->match.machines, label, row_id(machine));

@@ -1,8 +1,14 @@
-/* A model's target state, as a bundle. */
+/* A model as a bundle, in Juju's layout. */
 #pragma once
 
 #include "store/sql.h"
 
-/* YAML, with a second document for what only an overlay may hold. NULL for an empty model. */
-const char *bundle_export(struct txn *tx, const struct row *model, bool with_defaults,
+struct export_options {
+	bool with_defaults; /* of the charms' options */
+	bool with_series;   /* beside each base */
+	bool for_diff; /* every machine, each with its own base, and even with no application */
+};
+
+/* YAML, followed by an overlay if one is needed. NULL on failure. */
+const char *bundle_export(struct txn *tx, const struct row *model, struct export_options options,
 			  struct err *e);

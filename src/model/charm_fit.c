@@ -2,20 +2,97 @@
 
 #include "model/application.h"
 #include "model/condemn.h"
+#include "model/model.h"
+#include "model/subordinate.h"
 #include "spec/charm.h"
 #include "spec/lxd_profile.h"
+#include "spec/os_base.h"
+#include "spec/version.h"
 
-bool charm_check_runs(struct arena *a, const struct row *model, const struct row *charm, bool force,
-		      struct err *e)
+struct strings charm_supported_bases(struct arena *a, const struct row *charm)
 {
-	json_t *document = row_json(a, charm, "document");
+	return charm_bases(a, row_json(a, charm, "document"));
+}
 
-	if (charm_is_for_kubernetes(document))
-		return err_set(e, ERR_NOT_SUPPORTED,
-			       "charm \"%s\" is for Kubernetes, and Geas deploys to machines",
-			       row_text(charm, "name"));
-	return force || (charm_check_assumes(document, row_text(model, "agent_version"), e) &&
-			 lxd_profile_check(json_object_get(document, "lxd-profile"), e));
+bool charm_lists_base(struct arena *a, const struct row *charm, const char *base)
+{
+	struct strings bases = charm_supported_bases(a, charm);
+
+	return bases.count == 0 || strings_contain(bases, base);
+}
+
+bool charm_check_base(struct txn *tx, const struct row *charm, const char *base,
+		      const struct fit_options *options, struct err *e)
+{
+	struct strings bases = charm_supported_bases(tx->arena, charm);
+	const char *listed = strings_join(tx->arena, bases, ", ");
+
+	if (bases.count == 0 || strings_contain(bases, base))
+		return true;
+	if (!options->force && !options->force_base &&
+	    !model_runs_any_base(tx, model_get(tx, row_int(charm, "model_id"))))
+		return err_set(e, ERR_INCOMPATIBLE_BASE,
+			       "base \"%s/stable\" is not supported, supported bases are: %s", base,
+			       listed);
+	if (options->warnings)
+		json_push(options->warnings,
+			  json_sprintf("the charm was made for %s, and will run on %s", listed,
+				       base));
+	return true;
+}
+
+/* A subordinate runs on its principals' machines. */
+static bool check_bases(struct txn *tx, const struct row *application, const struct row *charm,
+			const struct fit_options *options, struct err *e)
+{
+	if (!charm_check_base(tx, charm, row_text(application, "base"), options, e))
+		return false;
+	if (!row_int(application, "subordinate"))
+		return true;
+	ROWS_EACH (attached, applications_attached_to(tx, row_id(application))) {
+		const struct row *principal = application_get(tx, row_id(attached));
+
+		if (!charm_check_base(tx, charm, row_text(principal, "base"), options, e))
+			return err_wrap(e, "on \"%s\"", row_text(principal, "name"));
+	}
+	return true;
+}
+
+/* Those that it lists for the base, or if it does not list the base, for any. */
+static bool check_architecture(struct arena *a, const json_t *document, const char *base,
+			       struct err *e)
+{
+	bool has_base = strings_contain(charm_bases(a, document), base);
+	json_t *listed = json_keep(a, json_object());
+
+	JSON_EACH (entry, json_object_get(json_object_get(document, "manifest"), "bases")) {
+		const json_t *names = json_object_get(entry, "architectures");
+		const char *theirs;
+
+		if (has_base && (!base_from_json(a, entry, &theirs, e) || !str_eq(theirs, base)))
+			continue;
+		if (json_array_size(names) == 0)
+			return true;
+		JSON_EACH (name, names)
+			json_put_bool(listed, str_or(json_string_value(name), ""), true);
+	}
+	return json_object_size(listed) == 0 || json_object_get(listed, "all") ||
+	       json_object_get(listed, version_architecture()) ||
+	       err_set(e, ERR_NOT_SUPPORTED,
+		       "the charm is made for %s, and this controller's machines are %s",
+		       strings_join(a, json_sorted_keys(a, listed), ", "), version_architecture());
+}
+
+static bool check_minimum_version(const json_t *meta, const char *ours, struct err *e)
+{
+	const char *least = json_get_or(meta, "min-juju-version", "0.0.0");
+	struct version needed, present;
+
+	return version_parse(least, &needed, e) && version_parse(ours, &present, e) &&
+	       (version_compare(needed, present) <= 0 ||
+		err_set(e, ERR_NOT_SUPPORTED,
+			"charm's min version (%s) is higher than this juju model's version (%s)",
+			least, ours));
 }
 
 /* {NAME: {role, interface, scope?, limit?, optional?}}, with the implicit one. */
@@ -60,15 +137,15 @@ static struct rows orphaned_relations(struct txn *tx, const struct row *applicat
 	return orphaned;
 }
 
-bool charm_check_relations(struct txn *tx, const struct row *application, const struct row *charm,
-			   struct err *e)
+static bool check_relations(struct txn *tx, const struct row *application, const struct row *charm,
+			    struct err *e)
 {
 	json_t *endpoints = endpoints_of(tx->arena, charm);
 
 	ROWS_EACH (relation, orphaned_relations(tx, application, endpoints))
 		if (!row_int(relation, "is_peer"))
-			return err_set(e, ERR_NOT_VALID, "charm \"%s\" would break relation \"%s\"",
-				       row_text(charm, "url"), row_text(relation, "name"));
+			return err_set(e, ERR_NOT_VALID, "would break relation \"%s\"",
+				       row_text(relation, "name"));
 	ROWS_EACH (relation, relations_of(tx, row_id(application))) {
 		const char *endpoint = strchr(row_text(relation, "name"), ':') + 1;
 
@@ -79,6 +156,58 @@ bool charm_check_relations(struct txn *tx, const struct row *application, const 
 				       row_text(relation, "name"));
 	}
 	return true;
+}
+
+static bool check_limits(struct txn *tx, const struct row *application, const struct row *charm,
+			 struct err *e)
+{
+	json_t *endpoints = endpoints_of(tx->arena, charm);
+
+	SQL_EACH (used, tx,
+		  "SELECT endpoint, count(*) AS relations FROM relation_end"
+		  " JOIN relation ON relation.id = relation_id"
+		  " WHERE application_id = ? AND life = 'alive' GROUP BY endpoint",
+		  row_id(application)) {
+		const char *name = row_text(used, "endpoint");
+		long long limit = json_get_int(json_object_get(endpoints, name), "limit");
+		long long count = row_int(used, "relations");
+
+		if (limit > 0 && count > limit)
+			return err_set(
+				e, ERR_LIMIT,
+				"new charm version imposes a maximum relation limit of %lld for %s:%s"
+				" which cannot be satisfied by the number of already established"
+				" relations (%lld)",
+				limit, row_text(application, "name"), name, count);
+	}
+	return true;
+}
+
+bool charm_check_fit(struct txn *tx, const struct row *application, const struct row *charm,
+		     const struct fit_options *options, struct err *e)
+{
+	const struct row *model = model_get(tx, row_int(application, "model_id"));
+	const char *version = row_text(model, "agent_version");
+	json_t *document = row_json(tx->arena, charm, "document");
+	const json_t *meta = json_object_get(document, "meta");
+	bool is_deployed = row_int(application, "revision_id") != 0;
+
+	if (charm_is_for_kubernetes(document))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "charm \"%s\" is for Kubernetes, and Geas deploys to machines",
+			       row_text(charm, "name"));
+	if (json_get_bool(meta, "subordinate") != row_int(application, "subordinate"))
+		return err_set(e, ERR_NOT_VALID, "cannot change an application's subordinacy");
+	if (!check_minimum_version(meta, version, e) ||
+	    !check_bases(tx, application, charm, options, e))
+		return false;
+	if (!options->force &&
+	    (!check_architecture(tx->arena, document, row_text(application, "base"), e) ||
+	     !charm_check_assumes(document, version, e) ||
+	     !lxd_profile_check(json_object_get(document, "lxd-profile"), e) ||
+	     (is_deployed && !check_limits(tx, application, charm, e))))
+		return false;
+	return !is_deployed || check_relations(tx, application, charm, e);
 }
 
 void application_add_endpoints(struct txn *tx, const struct row *application,

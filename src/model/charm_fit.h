@@ -3,13 +3,25 @@
 
 #include "store/sql.h"
 
-/* Refuses a Kubernetes charm, and unless forced one that assumes what we lack or asks too much of
- * LXD. */
-MUST_USE bool charm_check_runs(struct arena *a, const struct row *model, const struct row *charm,
-			       bool force, struct err *e);
-/* Refuses a charm that lacks an endpoint of an alive relation. */
-MUST_USE bool charm_check_relations(struct txn *tx, const struct row *application,
-				    const struct row *charm, struct err *e);
+struct fit_options {
+	bool force;       /* overlook all that can be overlooked */
+	bool force_base;  /* only the bases */
+	json_t *warnings; /* gets a text for each thing that was; may be NULL */
+};
+
+struct strings charm_supported_bases(struct arena *a, const struct row *charm);
+/* True too if it lists none. */
+bool charm_lists_base(struct arena *a, const struct row *charm, const char *base);
+MUST_USE bool charm_check_base(struct txn *tx, const struct row *charm, const char *base,
+			       const struct fit_options *options, struct err *e);
+
+/*
+ * Every check of a charm against the application that is to run it, new or deployed: its kind,
+ * bases, architectures, assumptions and LXD profile, and the relations that it must carry.
+ */
+MUST_USE bool charm_check_fit(struct txn *tx, const struct row *application,
+			      const struct row *charm, const struct fit_options *options,
+			      struct err *e);
 
 /* Gives the application the charm's endpoints and peer relations, beside those that it has. */
 void application_add_endpoints(struct txn *tx, const struct row *application,

@@ -6,6 +6,7 @@
 #include "model/profile.h"
 #include "model/user.h"
 #include "model/wait.h"
+#include "spec/cloud_limits.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
 
@@ -140,7 +141,7 @@ bool model_set_constraints(struct txn *tx, const struct row *model, const json_t
 			   struct err *e)
 {
 	json_t *checked = constraints_check(tx->arena, constraints, e);
-	if (!checked)
+	if (!checked || !constraints_check_architecture(checked, e))
 		return false;
 	sql_exec(tx, "UPDATE model SET constraints = ? WHERE id = ?", checked, row_id(model));
 	return true;

@@ -1,11 +1,8 @@
 #include "model/refresh.h"
 
 #include "model/charm.h"
-#include "model/charm_fit.h"
-#include "model/model.h"
 #include "model/resource.h"
 #include "model/storage.h"
-#include "spec/charm.h"
 #include "spec/charm_config.h"
 
 void revision_use_charm(struct txn *tx, struct revision *draft, const struct row *charm)
@@ -36,33 +33,12 @@ bool revision_recall(struct txn *tx, const struct row *application, int64_t numb
 	if (earlier)
 		*draft = revision_draft(tx, earlier, draft->author);
 	else if (number)
-		err_set(e, ERR_NOT_FOUND, "revision %lld of \"%s\" not found; see geas history",
+		err_set(e, ERR_NOT_FOUND, "change %lld of \"%s\" not found; see geas history",
 			(long long)number, row_text(application, "name"));
 	else
-		err_set(e, ERR_NOT_FOUND, "\"%s\" has no earlier revision",
+		err_set(e, ERR_NOT_FOUND, "\"%s\" has no earlier change",
 			row_text(application, "name"));
 	return earlier != NULL;
-}
-
-static bool check_charm(struct txn *tx, const struct row *application, const struct row *charm,
-			bool force, struct err *e)
-{
-	const struct row *model = model_get(tx, row_int(application, "model_id"));
-	json_t *document = row_json(tx->arena, charm, "document");
-	struct strings bases = charm_bases(tx->arena, document);
-	const char *base = row_text(application, "base");
-
-	if (json_get_bool(json_object_get(document, "meta"), "subordinate") !=
-	    row_int(application, "subordinate"))
-		return err_set(e, ERR_NOT_VALID, "cannot change an application's subordinacy");
-	if (bases.count && !strings_contain(bases, base) && !force &&
-	    !model_runs_any_base(tx, model))
-		return err_set(e, ERR_INCOMPATIBLE_BASE,
-			       "base \"%s\" is not supported by the charm, which runs on %s; use"
-			       " --force-base to refresh anyway",
-			       base, strings_join(tx->arena, bases, ", "));
-	return charm_check_runs(tx->arena, model, charm, force, e) &&
-	       charm_check_relations(tx, application, charm, e);
 }
 
 bool application_change(struct txn *tx, const struct row *application, const struct revision *draft,
@@ -72,8 +48,11 @@ bool application_change(struct txn *tx, const struct row *application, const str
 	const struct row *charm = new_charm ? charm_get(tx, draft->charm_id) : NULL;
 	int64_t id = 0;
 
-	if ((charm && !check_charm(tx, application, charm, options->force, e)) ||
-	    !revision_store(tx, application, draft, &id, e))
+	if (charm && !charm_check_fit(tx, application, charm, &options->fit, e))
+		return e->code != ERR_WAIT &&
+		       err_wrap(e, "cannot upgrade application \"%s\" to charm \"%s\"",
+				row_text(application, "name"), row_text(charm, "url"));
+	if (!revision_store(tx, application, draft, &id, e))
 		return false;
 	if (id == row_int(application, "revision_id") && !options->force_units)
 		return true;

@@ -1,11 +1,12 @@
 /* Changing what a deployed application runs: its charm, its config, or both. */
 #pragma once
 
+#include "model/charm_fit.h"
 #include "model/revision.h"
 #include "model/rollout.h"
 
 struct change_options {
-	bool force;       /* overlook what the charm assumes, and its bases */
+	struct fit_options fit;
 	bool force_units; /* swap the charm under a failed hook too */
 	struct rollout_pace pace;
 };

@@ -2,10 +2,10 @@
 
 #include "model/application.h"
 #include "model/charm.h"
+#include "model/charm_fit.h"
 #include "model/model.h"
 #include "model/storage.h"
 #include "model/unit.h"
-#include "spec/charm.h"
 
 struct attachment {
 	const struct row *principal, *subordinate; /* applications */
@@ -26,8 +26,7 @@ static bool attachment_of(const struct pairing *pairing, struct attachment *atta
 	       pairing_has_container_scope(pairing);
 }
 
-/* The applications that an alive, container-scoped relation ties to this one. */
-static struct rows attached_to(struct txn *tx, int64_t application_id)
+struct rows applications_attached_to(struct txn *tx, int64_t application_id)
 {
 	return sql_rows(tx,
 			"SELECT other.application_id AS id FROM relation_end AS own"
@@ -51,7 +50,7 @@ static void ensure(struct txn *tx, const struct row *principal, const struct row
 
 void subordinates_add_to(struct txn *tx, const struct row *principal)
 {
-	ROWS_EACH (attached, attached_to(tx, row_int(principal, "application_id")))
+	ROWS_EACH (attached, applications_attached_to(tx, row_int(principal, "application_id")))
 		ensure(tx, principal, application_get(tx, row_id(attached)));
 }
 
@@ -88,7 +87,7 @@ struct rows subordinates_orphaned_by(struct txn *tx, const struct row *relation)
 		    application_get(tx, row_int(ends.items[1], "application_id")), &attachment))
 		return (struct rows){ 0 };
 
-	ROWS_EACH (attached, attached_to(tx, row_id(attachment.principal)))
+	ROWS_EACH (attached, applications_attached_to(tx, row_id(attachment.principal)))
 		if (row_id(attached) == row_id(attachment.subordinate))
 			return (struct rows){ 0 };
 	return attached_units(tx, attachment, true);
@@ -104,8 +103,7 @@ bool subordinate_check_base(struct txn *tx, const struct row *model, const struc
 
 	const char *base = row_text(attachment.principal, "base");
 	const struct row *charm = charm_get(tx, row_int(attachment.subordinate, "charm_id"));
-	struct strings supported = charm_bases(tx->arena, row_json(tx->arena, charm, "document"));
-	if (supported.count == 0 || strings_contain(supported, base) ||
+	if (charm_lists_base(tx->arena, charm, base) ||
 	    row_is(attachment.subordinate, "base", base))
 		return true;
 	return err_set(e, ERR_INCOMPATIBLE_BASE,

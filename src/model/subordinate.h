@@ -18,3 +18,6 @@ MUST_USE bool subordinate_check_base(struct txn *tx, const struct row *model,
 /* ERR_WAIT while a new subordinate would be installed beside a dying one of its application. */
 MUST_USE bool subordinates_await_earlier(struct txn *tx, const struct pairing *pairing,
 					 struct err *e);
+
+/* The ids of the applications that an alive, container-scoped relation ties to this one. */
+struct rows applications_attached_to(struct txn *tx, int64_t application_id);

@@ -191,9 +191,11 @@ bool http_fetch(struct arena *a, const struct http_fetch *request, struct http_r
 		t.proxy_authorization = dial.proxy.authorization;
 	}
 	t.wire = wire_open(&connection, &dial, e);
-	if (!t.wire)
-		return err_wrap(e, "cannot connect to %s", server);
-	return run(&t, reply, e) || err_wrap(e, "%s", server);
+
+	bool ok = t.wire ? run(&t, reply, e) || err_wrap(e, "%s", server)
+			 : err_wrap(e, "cannot connect to %s", server);
+	reply->connected = t.wire != NULL;
+	return ok;
 }
 
 struct api_fetch {

@@ -40,6 +40,7 @@ struct http_reply {
 	struct http_headers headers;
 	const char *body; /* NUL-terminated; empty if it went to a file */
 	size_t length;    /* wherever it went */
+	bool connected;   /* set by http_fetch, even if it then fails */
 };
 
 /* True once a whole reply has come, whatever its status. */

@@ -85,6 +85,9 @@ static bool add_document(struct bundle_reader *r, const struct yaml_node *docume
 	struct bundle *bundle = r->bundle;
 	if (!check_sections(document, r->error))
 		return false;
+	if (yaml_get(document, "services") && !yaml_get(document, "applications"))
+		return yaml_fail(yaml_get(document, "services"), r->error,
+				 "\"services\" is the old name of \"applications\"; rename it");
 	warn_of_misspellings(r, document);
 	if (bundle->root) {
 		bundle->root = bundle_overlay(r->arena, bundle->root, document);
@@ -145,7 +148,7 @@ static bool add_header(struct bundle_reader *r)
 			"\"bundle\" marks a bundle for Kubernetes; only machines are supported");
 		return yaml_locate(kind, r->error);
 	}
-	if (!applications || applications->count == 0)
+	if ((!applications || applications->count == 0) && !r->describes_model)
 		return yaml_fail(root, r->error,
 				 "a bundle needs at least one entry under \"applications\"");
 	if (!yaml_to_text(yaml_get(root, "description"), &description, r->error))
@@ -286,9 +289,19 @@ bool bundle_read_foreign(struct arena *a, struct yaml_input input, struct string
 	       add_overlays(&r, overlay_paths) && finish(&r);
 }
 
+static bool parse(struct bundle_reader r, const char *text)
+{
+	*r.bundle = (struct bundle){ .value = json_keep(r.arena, json_object()) };
+	r.without_files = true;
+	return add_text(&r, (struct yaml_input){ "bundle", text, strlen(text) }) && finish(&r);
+}
+
 bool bundle_parse(struct arena *a, const char *text, struct bundle *bundle, struct err *e)
 {
-	*bundle = (struct bundle){ .value = json_keep(a, json_object()) };
-	struct bundle_reader r = { a, e, bundle, .without_files = true };
-	return add_text(&r, (struct yaml_input){ "bundle", text, strlen(text) }) && finish(&r);
+	return parse((struct bundle_reader){ a, e, bundle }, text);
+}
+
+bool bundle_parse_model(struct arena *a, const char *text, struct bundle *bundle, struct err *e)
+{
+	return parse((struct bundle_reader){ a, e, bundle, .describes_model = true }, text);
 }

@@ -37,6 +37,9 @@ MUST_USE bool bundle_read(struct arena *a, const char *path, struct strings over
 			  struct bundle *bundle, struct err *e);
 /* The same from a text that someone else sent. It reads no file: an include stays as written. */
 MUST_USE bool bundle_parse(struct arena *a, const char *text, struct bundle *bundle, struct err *e);
+/* The same for a model's own description, which may have no application, or idle machines. */
+MUST_USE bool bundle_parse_model(struct arena *a, const char *text, struct bundle *bundle,
+				 struct err *e);
 /* A stranger's text, which may name no file of ours, under overlays that may. */
 MUST_USE bool bundle_read_foreign(struct arena *a, struct yaml_input input,
 				  struct strings overlay_paths, struct bundle *bundle,

@@ -7,7 +7,7 @@ struct bundle_reader {
 	struct arena *arena;
 	struct err *error;
 	struct bundle *bundle;
-	bool without_files;
+	bool without_files, describes_model;
 	size_t included_bytes;
 	int64_t units;
 };

@@ -129,7 +129,7 @@ bool bundle_place_units(struct bundle_reader *r)
 		if (!place_application(&p, names.items[i]))
 			return false;
 	YAML_EACH (machine, yaml_get(r->bundle->root, "machines"))
-		if (!json_object_get(p.used_machines, machine->key))
+		if (!json_object_get(p.used_machines, machine->key) && !r->describes_model)
 			return yaml_fail(machine, r->error, "machine %s is not named by any \"to\"",
 					 machine->key);
 	return true;

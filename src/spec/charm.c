@@ -11,6 +11,8 @@
 #include "spec/charm_project.h"
 #include "spec/os_base.h"
 
+#define VERSION_MAX 100
+
 enum part {
 	METADATA,
 	CONFIG,
@@ -128,6 +130,15 @@ static const char *trimmed(struct arena *a, const struct charm_file *file)
 	return str_trim(a, str_skip_bom(str_or(file->bytes, "")));
 }
 
+const char *charm_version_parse(struct arena *a, const char *text)
+{
+	text = str_skip_bom(text);
+	text = str_after(text, "revision-id: ") ?: text; /* as bzr writes it */
+
+	size_t length = strcspn(text, "\r\n");
+	return arena_strndup(a, text, length < VERSION_MAX ? length : VERSION_MAX);
+}
+
 static bool add_revision(struct arena *a, const struct sources *s, json_t *charm, struct err *e)
 {
 	const char *text = str_or(trimmed(a, &s->files[REVISION]), "0");
@@ -136,7 +147,8 @@ static bool add_revision(struct arena *a, const struct sources *s, json_t *charm
 		return err_set(e, ERR_NOT_VALID, "%s:1: expected a revision number, not \"%.60s\"",
 			       s->files[REVISION].path, text);
 	json_put_int(charm, "revision", revision);
-	json_put_nonempty(charm, "version", trimmed(a, &s->files[VERSION]));
+	json_put_nonempty(charm, "version",
+			  charm_version_parse(a, str_or(s->files[VERSION].bytes, "")));
 	return true;
 }
 
@@ -175,6 +187,17 @@ struct strings charm_bases(struct arena *a, const json_t *charm)
 			strings_add(a, &bases, base);
 	}
 	return bases;
+}
+
+struct strings charm_bindable_endpoints(struct arena *a, const json_t *charm)
+{
+	static const char *const sections[] = { "provides", "requires", "peers", "extra-bindings" };
+	json_t *all = json_keep(a, json_object());
+
+	for (size_t i = 0; i < COUNT_OF(sections); i++)
+		json_object_update(all,
+				   json_object_get(json_object_get(charm, "meta"), sections[i]));
+	return json_sorted_keys(a, all);
 }
 
 bool charm_is_for_kubernetes(const json_t *charm)

@@ -27,6 +27,14 @@ json_t *charm_read(struct arena *a, const char *path, struct err *e);
 /* The bases that it names, by manifest or series, in its order of preference. */
 struct strings charm_bases(struct arena *a, const json_t *charm);
 
+/* The only network space: every endpoint is bound to it. */
+#define DEFAULT_SPACE "alpha"
+
+/* Its endpoints and extra bindings, sorted. */
+struct strings charm_bindable_endpoints(struct arena *a, const json_t *charm);
+/* The version in the text of a `version` file: the start of its first line. */
+const char *charm_version_parse(struct arena *a, const char *text);
+
 /* Whether it has containers or a deployment, or names the series kubernetes. */
 bool charm_is_for_kubernetes(const json_t *charm);
 /* Whether this version of Geas meets meta.assumes-expr; ERR_NOT_SUPPORTED names what is lacking. */

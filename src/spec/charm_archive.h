@@ -15,6 +15,9 @@
  * files and links that lead outside. A charmcraft project gains the files of charm_project.h.
  */
 MUST_USE bool charm_pack(const char *directory, const char *archive, struct err *e);
+/* The same, and unless `version` is NULL, it becomes the content of the file `version`. */
+MUST_USE bool charm_pack_versioned(const char *directory, const char *version, const char *archive,
+				   struct err *e);
 
 /* Reads the whole archive, writing nothing, and refuses whatever charm_unpack would. */
 MUST_USE bool charm_archive_check(const char *archive, struct err *e);

@@ -21,7 +21,7 @@ enum {
 
 struct packer {
 	struct arena *arena;
-	const char *directory;
+	const char *directory, *version;
 	struct charm_ignore ignore;
 	struct charm_listing listing;
 	json_t *generated;  /* path: content */
@@ -40,7 +40,8 @@ static bool list_path(struct packer *p, const char *path, struct err *e)
 	if (lstat(source, &info) != 0)
 		return err_errno(e, "cannot read %s", path);
 	bool is_output = info.st_dev == p->output.st_dev && info.st_ino == p->output.st_ino;
-	if (is_output || charm_ignores(&p->ignore, path, S_ISDIR(info.st_mode)))
+	bool is_replaced = p->version && str_eq(path, "version");
+	if (is_output || is_replaced || charm_ignores(&p->ignore, path, S_ISDIR(info.st_mode)))
 		return true;
 
 	struct charm_entry entry = {
@@ -169,6 +170,8 @@ static bool list_generated(struct packer *p, struct err *e)
 	if (!charm_project_read(p->arena, p->directory, &project, e))
 		return false;
 	p->generated = charm_project_files(p->arena, &project, e);
+	if (p->generated && p->version)
+		json_put_text(p->generated, "version", p->version);
 	JSON_EACH_KEY (path, content, p->generated) {
 		struct charm_entry entry = {
 			.path = path,
@@ -192,8 +195,16 @@ static bool list_charm(struct packer *p, struct err *e)
 
 bool charm_pack(const char *directory, const char *archive, struct err *e)
 {
+	return charm_pack_versioned(directory, NULL, archive, e);
+}
+
+bool charm_pack_versioned(const char *directory, const char *version, const char *archive,
+			  struct err *e)
+{
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct packer p = { .arena = &a, .directory = directory, .listing = { &a } };
+	struct packer p = {
+		.arena = &a, .directory = directory, .version = version, .listing = { &a }
+	};
 	if (stat(archive, &p.output) != 0)
 		p.output = (struct stat){ 0 };
 	return (list_charm(&p, e) && write_archive(&p, archive, e)) ||

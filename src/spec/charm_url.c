@@ -17,6 +17,16 @@ static void read_name(struct arena *a, const char *text, struct charm_url *url)
 		url->revision = ANY_REVISION;
 }
 
+/* An owner's name could hold what a charm's cannot. */
+static const char *owner_in_name(struct arena *a, const char *owner)
+{
+	char *name = arena_strdup(a, owner);
+
+	for (char *c = name; (c = strpbrk(c, ".+_"));)
+		*c = '-';
+	return name;
+}
+
 bool charm_url_parse(struct arena *a, const char *text, struct charm_url *url, struct err *e)
 {
 	const char *old = str_after(text, "cs:");
@@ -36,7 +46,7 @@ bool charm_url_parse(struct arena *a, const char *text, struct charm_url *url, s
 	if (parts.count == next + 1)
 		read_name(a, parts.items[next], url);
 	if (url->name && owner)
-		url->name = arena_printf(a, "%s-%s", owner, url->name);
+		url->name = arena_printf(a, "%s-%s", owner_in_name(a, owner), url->name);
 	if (str_eq(url->series, "bundle"))
 		url->series = NULL;
 

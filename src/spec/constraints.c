@@ -218,6 +218,31 @@ char *constraints_format(struct arena *a, const json_t *constraints)
 	return buf_finish(&text, a);
 }
 
+char *constraints_format_for_bundle(struct arena *a, const json_t *constraints)
+{
+	static const char order[] =
+		"arch cores cpu-power mem root-disk instance-type image-id container"
+		" virt-type tags spaces zones root-disk-source instance-role"
+		" allocate-public-ip";
+	struct strings names = strings_split(a, order, " "), words = { 0 };
+
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+		json_t *value = json_object_get(constraints, name);
+
+		if (json_is_integer(value))
+			strings_add(a, &words,
+				    arena_printf(a, "%s=%lld",
+						 str_eq(name, "cores") ? "cpu-cores" : name,
+						 json_integer_value(value)));
+		else if (value)
+			strings_add(a, &words,
+				    constraints_format(
+					    a, json_keep(a, json_pack("{s:O}", name, value))));
+	}
+	return strings_join(a, words, " ");
+}
+
 json_t *constraints_merge(struct arena *a, const json_t *general, const json_t *specific)
 {
 	json_t *merged = json_keep(a, json_object());

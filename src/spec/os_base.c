@@ -66,6 +66,18 @@ const char *base_to_series(const char *base)
 	return NULL;
 }
 
+const char *base_preferred(struct strings bases)
+{
+	static const char *const current[] = { "ubuntu@20.04", DEFAULT_LTS, "ubuntu@24.04" };
+
+	if (strings_contain(bases, DEFAULT_LTS))
+		return DEFAULT_LTS;
+	for (size_t i = 0; i < bases.count; i++)
+		if (str_index(current, COUNT_OF(current), bases.items[i]) >= 0)
+			return bases.items[i];
+	return bases.count ? bases.items[0] : NULL;
+}
+
 json_t *base_to_json(const char *base)
 {
 	SCOPED(arena_free) struct arena a = { 0 };

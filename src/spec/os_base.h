@@ -3,11 +3,15 @@
 
 #include "base/json.h"
 
+#define DEFAULT_LTS "ubuntu@22.04"
+
 /* Normalises "ubuntu@24.04/stable" to "ubuntu@24.04". NULL on failure. */
 const char *base_parse(struct arena *a, const char *text, struct err *e);
 /* The base for a legacy series such as jammy or bookworm, and the reverse; NULL if unknown. */
 const char *base_from_series(const char *series);
 const char *base_to_series(const char *base);
+/* Of those that a charm lists: the default LTS, another one that Juju 3.6 runs on, or the first. */
+const char *base_preferred(struct strings bases);
 
 /* The API's form: {name, channel}. An absent or empty one gives *base = NULL. */
 json_t *base_to_json(const char *base);

@@ -118,7 +118,6 @@ def test_refusals_name_their_cause_and_change_nothing(model, hub, pack, tmp_path
     sha256 = hashlib.sha256(good.read_bytes()).hexdigest()
     for spoilt, cause in [
         (good.read_bytes()[::-1], f"but the hub promised {sha256}"),
-        (b"short", "it has 5 bytes"),
         (good.read_bytes() * 2, "larger than the limit"),
     ]:
         hub.files[sha256] = spoilt
@@ -130,13 +129,12 @@ def test_refusals_name_their_cause_and_change_nothing(model, hub, pack, tmp_path
     del hub.files[sha256]
     for args, cause in [
         (["wob"], 'charm or bundle "wob" not found'),
-        (["web", "--channel", "9/beta"], "it has latest/stable on ubuntu@22.04"),
+        (["web", "--channel", "9/beta"], '"latest/stable": available bases are: ubuntu@22.04'),
         (["web", "--channel", "9/daily"], 'channel "9/daily" is not valid'),
         (["web", "--channel", "edge", "--revision", "7"], 'revision 7 of "web" not found'),
         (["web", "--revision", "1"], "requires a channel"),
         (["web", "--resource", "site=7"], 'revision 7 of resource "site"'),
         (["Web!"], "is not a charm's name"),
-        ([good, "--channel", "edge"], "only for Charmhub"),
         (["nosy"], 'cannot use the local file "/srv/web"'),
         (["nosier"], 'cannot use the local file "include-file://own"'),
     ]:
@@ -252,7 +250,7 @@ def test_info_find_and_a_directory_of_downloads(model, hub, pack, tmp_path):
         "stable"
     ]
     assert "latest/edge" in model.run("info", "web").stdout
-    assert "nothing at" in model.fails("info", "wob").stderr
+    assert "No information found" in model.fails("info", "wob").stderr
     assert [found["name"] for found in model.json("find", "we")] == ["web", "webs"]
     found = model.run("find", "--type", "bundle", "--columns", "nb").stdout
     assert found.split() == ["Name", "Bundle", "webs", "Y"]

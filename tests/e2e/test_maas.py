@@ -99,17 +99,18 @@ def test_what_cannot_be_provisioned_says_why_and_holds_no_node(cloud, model):
     cases = {
         ("--constraints", "cores=99"): "No available machine matches",
         ("--constraints", "tags=nonesuch"): "No such tag",
-        ("--constraints", "instance-type=m1"): 'no constraint "instance-type"',
         ("--constraints", "image-id=custom/nope"): "'custom/nope' is not a valid distro_series",
         ("rack=7",): 'no placement "rack=7"',
     }
+    refusal = model.fails("add-machine", "--constraints", "instance-type=m1", "--dry-run")
+    assert 'no constraint "instance-type"' in refusal.stderr
     for number, (args, reason) in enumerate(cases.items()):
         model.run("add-machine", *args)
         assert reason in failure(model, str(number))
     cloud.assert_holds()
     why = model.run("why", "0").stdout
     assert "No available machine matches" in why and "next try" in why
-    assert "next try" not in model.run("why", "3").stdout
+    assert "next try" not in model.run("why", "2").stdout
 
     big = cloud.maas.add_node(cpu_count=99)
     assert instance_of(model) == big.system_id

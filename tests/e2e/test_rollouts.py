@@ -157,7 +157,7 @@ def test_history_and_rollback(model):
     assert model.run("config", "probe", "text").stdout == "two\n"
     model.run("rollback", "probe", 1)
     assert model.run("config", "probe", "text").stdout == "hello\n"
-    assert "revision 9" in model.fails("rollback", "probe", 9).stderr
+    assert "change 9" in model.fails("rollback", "probe", 9).stderr
     last = model.run("history", "probe").stdout.splitlines()[-1].split()
     assert (last[0], last[-3:]) == ("5", ["current", "reset", "text"]) and "admin" in last
 

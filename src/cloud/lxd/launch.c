@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "cloud/lxd/client.h"
+#include "spec/cloud_limits.h"
 #include "spec/version.h"
 
 #define SOCKET_DEVICE "geas-lxd"
@@ -76,18 +77,13 @@ static bool add_limits(struct arena *a, const struct lxd *lxd, const json_t *con
 {
 	json_t *config = json_child_object(body, "config");
 	json_t *devices = json_child_object(body, "devices");
-	const char *arch = str_or(json_get_text(constraints, "arch"), version_architecture());
-	const char *virt_type = str_or(json_get_text(constraints, "virt-type"), "container");
 	const char *pool = json_get_text(constraints, "root-disk-source");
 	long long cores = json_get_int(constraints, "cores");
 	long long memory = json_get_int(constraints, "mem");
 	long long disk = json_get_int(constraints, "root-disk");
 
-	if (!str_eq(arch, version_architecture()))
-		return err_set(e, ERR_NOT_SUPPORTED, "arch=%s: there is an agent only for %s", arch,
-			       version_architecture());
-	if (!str_eq(virt_type, "container"))
-		return err_set(e, ERR_NOT_SUPPORTED, "virt-type=%s is not built yet", virt_type);
+	if (!cloud_check_constraints(CLOUD_LXD, constraints, e))
+		return false;
 	json_put_nonempty(body, "instance_type", json_get_text(constraints, "instance-type"));
 	if (cores)
 		json_put(config, "limits.cpu", json_sprintf("%lld", cores));

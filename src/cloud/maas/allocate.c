@@ -2,30 +2,14 @@
 
 #include "cloud/maas/node.h"
 #include "net/http.h"
+#include "spec/cloud_limits.h"
 #include "spec/version.h"
 
 #define BYTES_PER_GB 1000000000
 
-static const char *const supported[] = {
-	"arch", "container", "cores", "image-id", "mem", "root-disk", "spaces", "tags", "zones",
-};
-
 static void add(struct arena *a, struct query *form, const char *key, const char *value)
 {
 	ARENA_PUSH(a, form->items, form->count, (struct query_pair){ key, value });
-}
-
-static bool check_constraints(const json_t *constraints, struct err *e)
-{
-	const char *arch = json_get_text(constraints, "arch");
-
-	JSON_EACH_KEY (key, value, constraints)
-		if (str_index(supported, COUNT_OF(supported), key) < 0)
-			return err_set(e, ERR_NOT_SUPPORTED, "MAAS has no constraint \"%s\"", key);
-	if (!str_empty(arch) && !str_eq(arch, version_architecture()))
-		return err_set(e, ERR_NOT_SUPPORTED, "this controller has no agent for arch=%s",
-			       arch);
-	return true;
 }
 
 static void add_sizes(struct arena *a, struct query *form, const json_t *constraints)
@@ -106,7 +90,7 @@ const json_t *maas_allocate(struct maas *m, const struct instance_request *reque
 	add(a, &form, "arch", version_architecture());
 	add_sizes(a, &form, request->constraints);
 	add_labels(a, &form, request->constraints);
-	if (!check_constraints(request->constraints, e) ||
+	if (!cloud_check_constraints(CLOUD_MAAS, request->constraints, e) ||
 	    !add_placement(a, &form, request->placement, &zones, e))
 		return NULL;
 	if (zones.count)
