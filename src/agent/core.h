@@ -64,6 +64,7 @@ struct agent_host {
 	struct random *random;
 	const char *version; /* for Hello */
 	const char *hostname;
+	json_t *(*interfaces)(struct arena *a); /* for Hello too; may be NULL */
 	/* Changes when the machine reboots, and not when only the agent restarts. */
 	const char *boot_id;
 	const char *on_trial_from; /* the version that this one replaces, until keep_binary */

@@ -5,6 +5,7 @@
 #include "api/facades.h"
 #include "model/capability.h"
 #include "model/container.h"
+#include "model/interfaces.h"
 #include "model/leadership.h"
 #include "model/machine.h"
 #include "model/task.h"
@@ -26,12 +27,14 @@ void agent_renew(struct presence *presence, int64_t machine_id, int64_t steady, 
 struct hello_params {
 	const char *version, *hostname;
 	struct strings capabilities;
+	json_t *interfaces;
 };
 
 static const struct field hello_fields[] = {
 	{ "version", AT(struct hello_params, version), .required = true },
 	{ "hostname", AT(struct hello_params, hostname) },
 	{ "capabilities", AT(struct hello_params, capabilities) },
+	{ "interfaces", AT(struct hello_params, interfaces) },
 	{ 0 },
 };
 
@@ -40,6 +43,7 @@ static bool hello(struct call *c, UNUSED struct err *e)
 	const struct hello_params *p = c->params;
 
 	machine_called_in(c->tx, c->machine, p->version, p->hostname);
+	interfaces_record(c->tx, c->machine, p->interfaces);
 	bool has_all = capabilities_record(c->tx, c->machine, p->capabilities);
 	presence_greet(c->host->presence, row_id(c->machine), !has_all);
 	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);

@@ -105,6 +105,7 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 {
 	json_t *view = json_object();
 	const char *address = row_text(machine, "address");
+	const char *interfaces = row_text(machine, "interfaces");
 	bool controller = row_int(machine, "is_controller");
 
 	json_put_text(view, "id", row_text(machine, "name"));
@@ -118,6 +119,9 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	json_put_text(view, "dns-name", address);
 	if (!str_empty(address))
 		json_put(view, "ip-addresses", json_pack("[s]", address));
+	if (interfaces)
+		json_put(view, "network-interfaces",
+			 json_freeze_pieces((const char *[]){ interfaces, NULL }));
 	json_put(view, "base", base_to_json(row_text(machine, "base")));
 	json_put_text(view, "constraints",
 		      constraints_format(r->arena, row_json(r->arena, machine, "constraints")));

@@ -9,14 +9,14 @@ struct integrate_options {
 
 static bool explain_refusal(struct arena *a, struct err *e)
 {
-	const char *cause = strstr(e->msg, ": ");
+	struct strings quoted = strings_split(a, e->msg, "\"");
 
-	if (e->code != ERR_ALREADY_EXISTS || !cause)
+	if (e->code != ERR_ALREADY_EXISTS || quoted.count < 2)
 		return false;
 	return err_set(e, e->code,
-		       "%s\n%s (already exists): \n\n"
+		       "cannot add relation \"%s\"\nrelation %s (already exists): \n\n"
 		       "Use 'geas status --relations' to view the current relations.",
-		       arena_strndup(a, e->msg, (size_t)(cause - e->msg)), cause + strlen(": "));
+		       quoted.items[1], quoted.items[1]);
 }
 
 static bool integrate(struct invocation *in, struct err *e)

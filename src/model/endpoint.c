@@ -31,6 +31,8 @@ static bool fits(const struct pairing *pairing)
 	const struct side *requirer = &pairing->sides[0];
 	const struct side *provider = &pairing->sides[1];
 
+	if (row_id(requirer->application) == row_id(provider->application))
+		return false;
 	if (pairing_has_container_scope(pairing) &&
 	    !row_int(requirer->application, "subordinate") &&
 	    !row_int(provider->application, "subordinate"))
@@ -56,7 +58,7 @@ static bool endpoints_meant(struct txn *tx, const struct row *application, const
 			return true;
 		strings_add(tx->arena, &others, row_text(all.items[i], "name"));
 	}
-	return err_set(e, ERR_NOT_FOUND, "application \"%s\" has no \"%s\" relation%s",
+	return err_set(e, ERR_NOT_VALID, "application \"%s\" has no \"%s\" relation%s",
 		       row_text(application, "name"), name, suggest_hint(tx->arena, name, others));
 }
 
@@ -75,10 +77,7 @@ static bool choose(struct arena *a, const struct endpoint_name names[2], struct 
 		   struct pairing *pairing, struct err *e)
 {
 	if (found.count == 0)
-		return err_set(e, ERR_NOT_FOUND,
-			       "no relations found between \"%s\" and \"%s\": one must provide an"
-			       " interface that the other requires",
-			       names[0].application, names[1].application);
+		return err_set(e, ERR_NOT_VALID, "no relations found");
 	if (found.count == 1) {
 		*pairing = found.items[0];
 		return true;
@@ -88,8 +87,8 @@ static bool choose(struct arena *a, const struct endpoint_name names[2], struct 
 	for (size_t i = 0; i < found.count; i++)
 		strings_add(a, &keys, pairing_name(a, &found.items[i]));
 	strings_sort(keys);
-	return err_set(e, ERR_NOT_VALID, "ambiguous relation: \"%s %s\" could refer to \"%s\"",
-		       names[0].application, names[1].application, strings_join(a, keys, "\"; \""));
+	return err_set(e, ERR_NOT_VALID, "ambiguous relation: \"%s\" could refer to \"%s\"",
+		       endpoint_names_format(a, names), strings_join(a, keys, "\"; \""));
 }
 
 bool pairing_infer(struct txn *tx, int64_t model_id, const struct endpoint_name names[2],
@@ -104,9 +103,6 @@ bool pairing_infer(struct txn *tx, int64_t model_id, const struct endpoint_name 
 		    !endpoints_meant(tx, applications[i], names[i].endpoint, &endpoints[i], e))
 			return false;
 	}
-	if (str_eq(names[0].application, names[1].application))
-		return err_set(e, ERR_NOT_VALID, "cannot relate application \"%s\" to itself",
-			       names[0].application);
 
 	struct candidates declared = { 0 };
 	struct candidates implicit = { 0 };

@@ -24,6 +24,13 @@ bool endpoint_names_parse(struct arena *a, struct strings texts, struct endpoint
 	return true;
 }
 
+const char *endpoint_names_format(struct arena *a, const struct endpoint_name names[2])
+{
+	return arena_printf(a, "%s%s%s %s%s%s", names[0].application, names[0].endpoint ? ":" : "",
+			    str_or(names[0].endpoint, ""), names[1].application,
+			    names[1].endpoint ? ":" : "", str_or(names[1].endpoint, ""));
+}
+
 const struct row *relation_get(struct txn *tx, int64_t id)
 {
 	return sql_row(tx, "SELECT * FROM relation WHERE id = ?", id);
@@ -141,10 +148,12 @@ static bool check_allowed(struct txn *tx, const struct row *model, const struct 
 			       "cannot add relation \"%s\": relation already exists", name);
 	for (const struct side *side = pairing->sides; side < pairing->sides + 2; side++)
 		if (!has_room(tx, side, false))
-			return err_set(e, ERR_LIMIT,
-				       "cannot add relation \"%s\": %s is limited to %lld", name,
-				       side_name(tx->arena, side),
-				       (long long)row_int(side->endpoint, "max_relations"));
+			return err_set(
+				e, ERR_LIMIT,
+				"cannot add relation \"%s\": establishing a new relation for %s"
+				" would exceed its maximum relation limit of %lld",
+				name, side_name(tx->arena, side),
+				(long long)row_int(side->endpoint, "max_relations"));
 	return subordinate_check_base(tx, model, pairing, e);
 }
 

@@ -15,6 +15,8 @@ struct endpoint_name {
 MUST_USE bool endpoint_names_parse(struct arena *a, struct strings texts,
 				   struct endpoint_name names[2], struct err *e);
 
+const char *endpoint_names_format(struct arena *a, const struct endpoint_name names[2]);
+
 const struct row *relation_get(struct txn *tx, int64_t id);
 const struct row *relation_lookup(struct txn *tx, int64_t model_id, int64_t number);
 struct rows relations_of(struct txn *tx, int64_t application_id);

@@ -7,6 +7,7 @@
 #include "model/model.h"
 #include "model/storage.h"
 #include "model/unit.h"
+#include "spec/names.h"
 
 /* What it holds in the target state, such as "unit web/0, container 0/lxd/0"; or NULL. */
 static const char *machine_contents(struct txn *tx, const struct row *machine)
@@ -79,9 +80,9 @@ bool remove_unit(struct txn *tx, int64_t model_id, const char *name,
 		return unit_ever_existed(tx, model_id, name);
 	if (is_alive(unit) && row_int(unit, "principal_id"))
 		return err_set(e, ERR_NOT_VALID,
-			       "unit \"%s\" is a subordinate; to remove it, remove its relation or"
-			       " its principal",
-			       name);
+			       "unit \"%s\" is a subordinate, to remove use remove-relation."
+			       " Note: this will remove all units of \"%s\"",
+			       name, unit_application(tx->arena, name));
 	condemn_unit(tx, unit, request, NULL);
 	decide_machine(tx, unit, request);
 	return true;
@@ -114,11 +115,10 @@ bool remove_relation(struct txn *tx, int64_t model_id, const struct endpoint_nam
 
 	ROWS_EACH (relation, matches) {
 		if (is_alive(relation) && chosen)
-			return err_set(
-				e, ERR_NOT_VALID,
-				"ambiguous relation: \"%s %s\" could refer to \"%s\"; \"%s\"",
-				names[0].application, names[1].application,
-				row_text(chosen, "name"), row_text(relation, "name"));
+			return err_set(e, ERR_NOT_VALID,
+				       "ambiguous relation: \"%s\" could refer to \"%s\"; \"%s\"",
+				       endpoint_names_format(tx->arena, names),
+				       row_text(chosen, "name"), row_text(relation, "name"));
 		if (is_alive(relation))
 			chosen = relation;
 	}
@@ -130,10 +130,8 @@ bool remove_relation(struct txn *tx, int64_t model_id, const struct endpoint_nam
 		condemn_relation(tx, dying, request);
 	if (relation_ever_existed(tx, model_id, names))
 		return true;
-	return application_find_alive(tx, model_id, names[0].application, e) &&
-	       application_find_alive(tx, model_id, names[1].application, e) &&
-	       err_set(e, ERR_NOT_FOUND, "relation \"%s %s\" not found", names[0].application,
-		       names[1].application);
+	return err_set(e, ERR_NOT_FOUND, "relation matching \"%s\" not found",
+		       endpoint_names_format(tx->arena, names));
 }
 
 bool remove_relation_by_number(struct txn *tx, int64_t model_id, int64_t number,
@@ -156,6 +154,23 @@ bool remove_relation_by_number(struct txn *tx, int64_t model_id, int64_t number,
 	return true;
 }
 
+static bool check_empty(struct txn *tx, const struct row *machine, struct err *e)
+{
+	struct strings containers = sql_strings(
+		tx, "SELECT name FROM machine WHERE parent_id = ? AND life = 'alive' ORDER BY id",
+		row_id(machine));
+	const char *unit = sql_text(tx,
+				    "SELECT name FROM unit WHERE machine_id = ? AND life = 'alive'"
+				    " AND +principal_id IS NULL ORDER BY id",
+				    row_id(machine));
+
+	if (containers.count)
+		return err_set(e, ERR_NOT_VALID, "machine %s is hosting containers \"%s\"",
+			       row_text(machine, "name"), strings_join(tx->arena, containers, ","));
+	return !unit || err_set(e, ERR_NOT_VALID, "machine %s has unit \"%s\" assigned",
+				row_text(machine, "name"), unit);
+}
+
 bool remove_machine(struct txn *tx, int64_t model_id, const char *name,
 		    const struct removal_request *request, struct err *e)
 {
@@ -173,11 +188,8 @@ bool remove_machine(struct txn *tx, int64_t model_id, const char *name,
 	    !cluster_release(tx, machine, e))
 		return false;
 
-	const char *contents = machine_contents(tx, machine);
-	if (contents && !request->force)
-		return err_set(e, ERR_NOT_VALID,
-			       "machine %s hosts %s; remove what it hosts first, or use --force",
-			       name, contents);
+	if (!request->force && !check_empty(tx, machine, e))
+		return false;
 	condemn_machine(tx, machine, request, NULL);
 	return true;
 }

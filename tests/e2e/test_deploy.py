@@ -140,7 +140,7 @@ def test_a_refused_command_changes_nothing(model, make_charm):
         (("add-unit", "probe-sub"), "subordinate"),
         (("add-unit", "c"), "not found"),
         (("add-machine", "lxd:9"), "9"),
-        (("add-machine", "0"), "lxd:0"),
+        (("add-machine", "0"), "machine-id cannot be specified"),
         (("integrate", "a:out", "b:in"), "already exists"),
         (("integrate", "a", "b"), "ambiguous"),
         (("integrate", "a:out", "b:out"), "no relations found"),

@@ -91,6 +91,11 @@ void link_connected(struct link *link)
 	/* A binary on trial may yet be rolled back, so it does not count as running. */
 	json_put_text(params, "version", str_or(link->host->on_trial_from, link->host->version));
 	json_put_nonempty(params, "hostname", link->host->hostname);
+	if (link->host->interfaces) {
+		SCOPED(arena_free) struct arena a = { 0 };
+
+		json_set_unless_empty(params, "interfaces", link->host->interfaces(&a));
+	}
 	for (const struct capability *known = capabilities_known(); known->name; known++)
 		json_push(json_child_array(params, "capabilities"), json_string(known->name));
 	renew(link, "Hello", params);

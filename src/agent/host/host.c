@@ -16,6 +16,7 @@
 #include "agent/host/upgrader.h"
 #include "agent/host/uplink.h"
 #include "agent/reboot.h"
+#include "agent/tools/interface.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "spec/trial.h"
@@ -185,6 +186,7 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.random = random_system(),
 		.version = version_current(),
 		.hostname = hostname,
+		.interfaces = interfaces_describe,
 		.boot_id = boot_id,
 		.on_trial_from = trial_is_on(binary) ? trial_current(&h->arena, binary).from : NULL,
 		.failed_attempt = failed.attempt,

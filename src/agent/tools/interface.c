@@ -3,7 +3,7 @@
 #include <arpa/inet.h>
 #include <uv.h>
 
-#include "base/str.h"
+#include "base/file.h"
 
 struct ip {
 	int family;
@@ -77,4 +77,55 @@ struct interface interface_holding(struct arena *a, const char *address)
 	}
 	uv_free_interface_addresses(entries, count);
 	return found;
+}
+
+/* A row of the kernel's table begins with an interface, a destination and a gateway, in hex. */
+static void add_gateways(struct arena *a, json_t *interfaces)
+{
+	struct err ignored;
+	const char *table = file_read(a, "/proc/net/route", MIB, NULL, &ignored);
+	struct strings routes = strings_split(a, str_or(table, ""), "\n");
+
+	for (size_t i = 0; i < routes.count; i++) {
+		struct strings cells = strings_split(a, routes.items[i], "\t");
+		char text[INET_ADDRSTRLEN];
+
+		if (cells.count < 3 || !str_eq(cells.items[1], "00000000"))
+			continue;
+
+		json_t *interface = json_object_get(interfaces, cells.items[0]);
+		struct in_addr gateway = { (in_addr_t)strtoul(cells.items[2], NULL, 16) };
+
+		if (interface && gateway.s_addr)
+			json_put_text(interface, "gateway",
+				      inet_ntop(AF_INET, &gateway, text, sizeof text));
+	}
+}
+
+json_t *interfaces_describe(struct arena *a)
+{
+	json_t *interfaces = json_keep(a, json_object());
+	uv_interface_address_t *entries = NULL;
+	int count = 0;
+
+	if (uv_interface_addresses(&entries, &count) != 0)
+		return interfaces;
+	for (int i = 0; i < count; i++) {
+		const uv_interface_address_t *entry = &entries[i];
+		const struct sockaddr_in6 *v6 = &entry->address.address6;
+		char text[INET6_ADDRSTRLEN];
+
+		if (entry->is_internal ||
+		    (v6->sin6_family == AF_INET6 && IN6_IS_ADDR_LINKLOCAL(&v6->sin6_addr)) ||
+		    uv_ip_name((const struct sockaddr *)v6, text, sizeof text) != 0)
+			continue;
+
+		json_t *interface = json_child_object(interfaces, entry->name);
+
+		json_push(json_child_array(interface, "ip-addresses"), json_from_text(text));
+		json_put_text(interface, "mac-address", format_mac(a, entry));
+	}
+	uv_free_interface_addresses(entries, count);
+	add_gateways(a, interfaces);
+	return interfaces;
 }

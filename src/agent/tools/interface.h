@@ -1,7 +1,7 @@
-/* Which of the machine's network interfaces holds an address. */
+/* The machine's network interfaces. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/json.h"
 
 /* A member that is not known, as for an address behind NAT, is "". */
 struct interface {
@@ -11,3 +11,5 @@ struct interface {
 };
 
 struct interface interface_holding(struct arena *a, const char *address);
+/* {NAME: {ip-addresses, mac-address, gateway?}}, without loopback and link-local addresses. */
+json_t *interfaces_describe(struct arena *a);
