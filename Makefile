@@ -5,6 +5,7 @@ VENV ?= build/venv
 PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 1) --durations 10
 BENCH_ARGS ?=
 SIM_ARGS ?=
+COMPARE_ARGS ?=
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?=
 
@@ -14,7 +15,7 @@ SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Dopti
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema clean format
+.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema compare clean format
 .PHONY: bench bench-scale bench-failover bench-dashboard
 .PHONY: test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
@@ -104,6 +105,10 @@ e2e-lab: e2e-programs
 
 check-schema: venv all
 	PYTHONPATH=tests/e2e:tests $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)
+
+compare: venv all
+	PYTHONPATH=tests/e2e:tests $(TOOLS)/python -m compare \
+		$(if $(JUJU),--juju $(JUJU)) $(if $(MONGOD),--mongod $(MONGOD)) $(COMPARE_ARGS)
 
 build/tests/sim: all
 	@tools/build build tests/sim

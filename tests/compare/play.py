@@ -1,0 +1,29 @@
+"""Plays one scenario on one side."""
+
+import contextlib
+import importlib
+import pkgutil
+from pathlib import Path
+
+from . import scenarios
+from .sides import CONTROLLER, Geas, Juju, running
+from .stage import Observation, Stage
+
+SCENARIOS = [module.name for module in pkgutil.iter_modules(scenarios.__path__)]
+
+
+def play(name: str, side: Geas, standing: Path | None = None) -> dict[str, Observation]:
+    """Closes the side. `standing` is the $JUJU_DATA of a Juju that may be borrowed."""
+    scenario = importlib.import_module(f"{scenarios.__name__}.{name}")
+    with running(side), contextlib.ExitStack() as cleanup:
+        borrowed = standing and not getattr(scenario, "OWN_CONTROLLER", False)
+        if standing and borrowed and isinstance(side, Juju):
+            side.borrow(standing)
+        else:
+            side.bootstrap()
+        stage = Stage(side, cleanup)
+        if borrowed:
+            destroy = f"destroy-model {CONTROLLER}:{stage.model} --no-prompt --destroy-storage"
+            cleanup.callback(stage.do, f"{destroy} --force --no-wait --timeout 1s", check=False)
+        scenario.play(stage)
+        return stage.observations

@@ -1,0 +1,1 @@
+"""Each module has `play(s: Stage)`, and may set OWN_CONTROLLER."""
