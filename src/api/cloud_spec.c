@@ -30,6 +30,15 @@ void cloud_spec_describe(struct call *c, const struct row *model, json_t *into)
 		json_put_bool(into, "is-controller-cloud", true);
 }
 
+/* Without an endpoint, Juju uses its host's socket. It needs no certificate, but wants the keys. */
+static void use_own_socket(json_t *spec)
+{
+	json_object_del(spec, "endpoint");
+	json_put(spec, "credential",
+		 json_pack("{s:s, s:{s:s, s:s, s:s}}", "auth-type", "certificate", "attrs",
+			   "client-cert", "", "client-key", "", "server-cert", ""));
+}
+
 /*
  * Juju's command asks for this before it destroys a controller, to remove the last machine itself.
  * It has no local provider, and its manual one stops only jujud: so it must fail here, while
@@ -47,9 +56,8 @@ static bool describe_for_client(struct call *c, const struct row *model, json_t 
 			       " \"geas destroy-controller\" or \"geas kill-controller\"",
 			       type);
 	cloud_spec_describe(c, model, into);
-	/* That socket is lent to our container. The client is on the host, which has its own. */
 	if (str_eq(json_get_text(into, "endpoint"), UNIX_ENDPOINT LXD_CONTROLLER_SOCKET))
-		json_object_del(into, "endpoint");
+		use_own_socket(into);
 	return true;
 }
 
