@@ -157,23 +157,31 @@ class Stage:
         for name in formats:
             self.run(f"{line} --format {name}", label)
 
+    def connect(self, name: str, model_uuid: str = "") -> None:
+        """Opens a connection that has not logged in, which `api` then knows by that name."""
+        path = f"/model/{model_uuid}/api" if model_uuid else "/api"
+        ca_cert = self._side.client_file("controllers.yaml")["ca-cert"]
+        rpc = Rpc(self._address, ca_cert, path, PATIENCE)
+        self._connections[name] = self._cleanup.enter_context(rpc)
+
+    def log_in(self, name: str, user: str, password: str) -> None:
+        self._connections[name].login(f"user-{user}", password, **{"client-version": "3.6.0"})
+
     def api(self, method: str, params: Any = None, *, on: str = "model", **frame: Any) -> Any:
         """The reply to "Facade.Method", as admin, `on` the model or the controller.
 
         It is called at the newest version that the controller has, unless `version` is given.
         """
         if on not in self._connections:
-            path = "/api" if on == "controller" else f"/model/{self.model_uuid}/api"
-            ca_cert = self._side.client_file("controllers.yaml")["ca-cert"]
-            rpc = self._cleanup.enter_context(Rpc(self._address, ca_cert, path, PATIENCE))
-            password = self._side.client_file("accounts.yaml")["password"]
-            rpc.login("user-admin", password, **{"client-version": "3.6.0"})
-            self._connections[on] = rpc
+            self.connect(on, "" if on == "controller" else self.model_uuid)
+            self.log_in(on, "admin", self._side.client_file("accounts.yaml")["password"])
         try:
             reply = self._connections[on].call(method, params, **frame)
         except RpcError as error:
             reply = {"call-error": error.message, "call-error-code": error.code}
         key = f"{method} {json.dumps(params)}" if params else method
+        if on not in ("model", "controller"):
+            key = f"{on}: {key}"
         self.note(key, reply=json.dumps(reply, sort_keys=True))
         return reply
 
