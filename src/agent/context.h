@@ -30,7 +30,7 @@ struct hook_facts {
 	const json_t *resources; /* {NAME: {sha256, size, filename}}, for those that have content */
 	struct strings bindings; /* the charm's endpoints and extra bindings */
 
-	const char *action; /* NULL unless it is one */
+	const char *action; /* NULL unless it is one; juju-exec for a command that is a task */
 	int64_t task;       /* the action's */
 
 	const char *hook; /* NULL in an action or a command */
@@ -124,6 +124,11 @@ struct context_waiter {
 	void (*done)(void *context, const json_t *response, const struct err *failure);
 };
 
+/* Outside a peer relation, only the controller has the bags of the application's other units. */
+bool context_must_fetch_unit_data(const struct hook_context *c, int64_t id, const char *unit);
+/* The response is {data}, which context_unit_data gives from then on. */
+void context_fetch_unit_data(struct hook_context *c, int64_t id, const char *unit,
+			     struct context_waiter waiter);
 /* Merges an object of strings; "" deletes. */
 MUST_USE bool context_leader_set(struct hook_context *c, const json_t *changes,
 				 struct context_waiter waiter, struct err *e);

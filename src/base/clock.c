@@ -37,6 +37,12 @@ char *time_format(struct arena *a, int64_t time)
 	return arena_printf(a, "%s.%03dZ", text, (int)fraction);
 }
 
+char *time_format_seconds(struct arena *a, int64_t time)
+{
+	const char *exact = time_format(a, time);
+	return arena_printf(a, "%.*sZ", (int)strcspn(exact, "."), exact);
+}
+
 bool time_parse(const char *text, int64_t *time)
 {
 	struct tm parts = { 0 };

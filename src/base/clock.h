@@ -18,6 +18,8 @@ int64_t clock_steady(void);
 
 /* 2026-01-31T09:00:00.250Z */
 char *time_format(struct arena *a, int64_t time);
+/* 2026-01-31T09:00:00Z, for what Juju keeps to the second */
+char *time_format_seconds(struct arena *a, int64_t time);
 /* Any RFC 3339 time. */
 MUST_USE bool time_parse(const char *text, int64_t *time);
 

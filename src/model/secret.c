@@ -136,13 +136,14 @@ bool secret_update(struct txn *tx, const struct seal_key *key, const struct row 
 		 "  description = coalesce(?2, description), updated = ?3"
 		 " WHERE id = ?4 AND (coalesce(?1, label) IS NOT label OR ?2 != description)",
 		 change->label, change->description, tx->now, id);
+	/* A new policy never puts off the rotation that is planned, unless it is "never". */
 	if (change->rotation)
-		sql_exec(tx,
-			 "UPDATE secret SET rotation = ?1, rotate_at = ?2, rotate_asked = NULL,"
-			 " updated = ?3 WHERE id = ?4 AND rotation IS NOT ?1",
-			 change->rotation,
-			 sql_optional(secret_next_rotation(change->rotation, tx->now)), tx->now,
-			 id);
+		sql_exec(
+			tx,
+			"UPDATE secret SET rotation = ?1, rotate_at = min(?2, coalesce(rotate_at, ?2)),"
+			" rotate_asked = iif(?2, rotate_asked, NULL), updated = ?3 WHERE id = ?4 AND rotation IS NOT ?1",
+			change->rotation,
+			sql_optional(secret_next_rotation(change->rotation, tx->now)), tx->now, id);
 	if (change->expire_at)
 		sql_exec(
 			tx,

@@ -32,7 +32,7 @@ struct batch {
 	struct txn *tx;
 	struct secret_user user;
 	int64_t model_id;
-	json_t *stored; /* by id, the latest revision of each secret before the batch wrote to it */
+	json_t *stored;       /* by id, each secret's `versioning` before the batch wrote to it */
 	struct strings added; /* the ids of the secrets that it made */
 
 	/* Of the last request. */
@@ -42,7 +42,8 @@ struct batch {
 
 static bool leads(const struct batch *b, struct err *e)
 {
-	return leadership_check(b->tx, b->user.unit, b->user.term, e) != NULL;
+	return leadership_check(b->tx, b->user.unit, b->user.term, e) ||
+	       err_set(e, e->code, "this unit is not the leader");
 }
 
 static bool manages(const struct batch *b, const struct row *secret, struct err *e)
@@ -52,12 +53,28 @@ static bool manages(const struct batch *b, const struct row *secret, struct err 
 	return row_int(secret, "unit_id") || leads(b, e);
 }
 
+/* {revision, expiry, rotates}: what changes only once the hook's writes are committed. */
+static const json_t *versioning(const struct batch *b, const struct row *secret)
+{
+	const json_t *stored = json_object_get(b->stored, row_text(secret, "name"));
+	if (stored)
+		return stored;
+
+	json_t *current = json_keep(b->tx->arena, json_object());
+	json_put_int(current, "revision", row_int(secret, "latest"));
+	json_put_int(current, "expiry", secret_expiry(b->tx, secret));
+	json_put_int(current, "rotates", row_int(secret, "rotate_at"));
+	return current;
+}
+
+static bool is_new(const struct batch *b, const struct row *secret)
+{
+	return strings_contain(b->added, row_text(secret, "name"));
+}
+
 static void note_write(struct batch *b, const struct row *secret)
 {
-	const char *id = row_text(secret, "name");
-
-	if (!json_object_get(b->stored, id))
-		json_put_int(b->stored, id, row_int(secret, "latest"));
+	json_object_set(b->stored, row_text(secret, "name"), (json_t *)versioning(b, secret));
 	json_put_bool(b->result, "as-leader", !row_int(secret, "unit_id"));
 }
 
@@ -73,14 +90,19 @@ static const struct row *find_to_write(struct batch *b, const struct request *r,
 
 static const struct row *find(const struct batch *b, const struct request *r, struct err *e)
 {
-	if (r->id)
-		return secret_find(b->tx, b->model_id, r->id, e);
+	return r->id ? secret_find(b->tx, b->model_id, r->id, e)
+		     : secret_labelled(b->tx, b->user.unit, r->label);
+}
 
-	const struct row *secret = secret_labelled(b->tx, b->user.unit, r->label);
-	if (!secret)
-		err_set(e, ERR_NOT_FOUND, "secret with label \"%s\" not found",
-			str_or(r->label, ""));
-	return secret;
+/* To a unit that does not manage it, a secret's metadata does not exist. */
+static const struct row *find_managed(const struct batch *b, const struct request *r, struct err *e)
+{
+	const struct row *secret = find(b, r, e);
+
+	if (secret && manages(b, secret, e))
+		return secret;
+	err_set(e, ERR_NOT_FOUND, "secret \"%s\" not found", str_or(r->id, str_or(r->label, "")));
+	return NULL;
 }
 
 /* Writing */
@@ -212,8 +234,11 @@ static bool get(struct batch *b, const struct request *r, struct err *e)
 	const struct row *unit = b->user.unit, *secret = find(b, r, e);
 	const char *label = r->id ? r->label : NULL;
 
+	if (!secret && r->id)
+		return err_set(e, ERR_NOT_FOUND, "secret \"secret:%s\" not found", r->id);
 	if (!secret)
-		return false;
+		return err_set(e, ERR_NOT_FOUND, "consumer label \"%s\" not found",
+			       str_or(r->label, ""));
 	if (!secret_readable_by(tx, secret, unit))
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
 
@@ -227,8 +252,10 @@ static bool get(struct batch *b, const struct request *r, struct err *e)
 	int64_t latest = row_int(secret, "latest");
 	int64_t tracked = r->refresh ? latest : secret_tracked(tx, secret, unit);
 	if (!tracked)
-		tracked = json_get_int(b->stored, row_text(secret, "name")) ?: latest;
-	secret_track(tx, secret, unit, tracked, own ? NULL : label);
+		tracked = json_get_int(versioning(b, secret), "revision");
+	/* Reading back what the hook has just added does not make the unit a consumer. */
+	if (!is_new(b, secret))
+		secret_track(tx, secret, unit, tracked, own ? NULL : label);
 
 	json_put_text(b->write, "id", row_text(secret, "name"));
 	if (!label)
@@ -240,32 +267,32 @@ static bool get(struct batch *b, const struct request *r, struct err *e)
 static void put_time(struct arena *a, json_t *object, const char *key, int64_t time)
 {
 	if (time)
-		json_put_text(object, key, time_format(a, time));
+		json_put_text(object, key, time_format_seconds(a, time));
 }
 
 static bool info(struct batch *b, const struct request *r, struct err *e)
 {
-	const struct row *secret = find(b, r, e);
+	const struct row *secret = find_managed(b, r, e);
 
 	if (!secret)
 		return false;
-	if (!manages(b, secret, e))
-		return err_set(e, ERR_NOT_FOUND, "secret \"%s\" not found among this unit's own",
-			       str_or(r->id, r->label));
 
+	const json_t *stored = versioning(b, secret);
+	const char *rotation = row_text(secret, "rotation");
 	json_t *all = json_child_object(b->result, "info");
 	json_t *details = json_child_object(all, row_text(secret, "name"));
 	json_t *grants = json_keep(b->tx->arena, secret_grants(b->tx, secret, "target", "scope"));
 
-	json_put_int(details, "revision", row_int(secret, "latest"));
+	json_put_int(details, "revision", json_get_int(stored, "revision"));
 	json_put_text(details, "label", row_text(secret, "label"));
 	json_put_text(details, "owner", row_int(secret, "unit_id") ? KIND_UNIT : KIND_APPLICATION);
 	json_put_nonempty(details, "description", row_text(secret, "description"));
-	json_put_nonempty(details, "rotation", row_text(secret, "rotation"));
-	put_time(b->tx->arena, details, "expiry", secret_expiry(b->tx, secret));
+	json_put_nonempty(details, "rotation", rotation || is_new(b, secret) ? rotation : "never");
+	put_time(b->tx->arena, details, "expiry",
+		 secret_expiry(b->tx, secret) ?: json_get_int(stored, "expiry"));
 	/* A new secret's first period begins only when the hook ends. */
-	if (!strings_contain(b->added, row_text(secret, "name")))
-		put_time(b->tx->arena, details, "rotates", row_int(secret, "rotate_at"));
+	if (!is_new(b, secret))
+		put_time(b->tx->arena, details, "rotates", json_get_int(stored, "rotates"));
 	if (json_array_size(grants))
 		json_object_set(details, "access", grants);
 	return true;

@@ -45,16 +45,22 @@ bool port_range_parse(const char *text, struct port_range *range, struct err *e)
 bool port_range_check(struct port_range range, struct err *e)
 {
 	if (str_index(protocols, COUNT_OF(protocols), range.protocol) < 0)
-		return err_set(e, ERR_NOT_VALID, "invalid protocol \"%s\"; use tcp, udp or icmp",
+		return err_set(e, ERR_NOT_VALID,
+			       "invalid protocol \"%s\", expected \"tcp\", \"udp\", or \"icmp\"",
 			       str_or(range.protocol, ""));
 	if (str_eq(range.protocol, "icmp"))
 		return (range.from == -1 && range.to == -1) ||
-		       err_set(e, ERR_NOT_VALID, "protocol \"icmp\" has no ports");
+		       err_set(e, ERR_NOT_VALID,
+			       "protocol \"icmp\" doesn't support any ports; got \"%" PRId64 "\"",
+			       range.from);
 	if (range.from > range.to)
 		return err_set(e, ERR_NOT_VALID, "invalid port range %" PRId64 "-%" PRId64 "/%s",
 			       range.from, range.to, range.protocol);
 	if (range.from < 1 || range.to > HIGHEST_PORT)
-		return err_set(e, ERR_NOT_VALID, "ports must be between 1 and %d", HIGHEST_PORT);
+		return err_set(e, ERR_NOT_VALID,
+			       "port range bounds must be between %d and %d, got %" PRId64
+			       "-%" PRId64,
+			       range.from < 1, HIGHEST_PORT, range.from, range.to);
 	return true;
 }
 

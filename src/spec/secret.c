@@ -52,7 +52,7 @@ static bool key_check(const char *key, struct err *e)
 	    !str_ends_with(key, "-"))
 		return true;
 	return err_set(e, ERR_NOT_VALID,
-		       "key \"%s\" not valid: use three or more lower-case letters and digits, a"
+		       "key \"%s\" not valid; use three or more lower-case letters and digits, a"
 		       " letter first, with single hyphens between them",
 		       key);
 }
@@ -213,7 +213,7 @@ bool secret_rotation_check(const char *policy, struct err *e)
 {
 	return find_rotation(policy) ||
 	       err_set(e, ERR_NOT_VALID,
-		       "rotate policy \"%s\" not valid: use never, hourly, daily, weekly, monthly,"
+		       "rotate policy \"%s\" not valid; use never, hourly, daily, weekly, monthly,"
 		       " quarterly or yearly",
 		       policy);
 }

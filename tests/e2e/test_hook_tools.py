@@ -116,7 +116,7 @@ def test_output(leader, script, expected):
         ("status-set error", 2, 'invalid status "error"'),
         ("network-get nowhere", 1, 'no network config found for binding "nowhere"'),
         ("unit-get name", 2, 'unknown setting "name"'),
-        ("open-port 70000", 2, "between 1 and 65535"),
+        ("open-port 70000", 2, "between 0 and 65535"),
         ("config-get a b", 2, 'unrecognized args: ["b"]'),
         ("config-get --all text", 2, "cannot use argument --all together with key"),
         ("config-get --format=xml", 2, 'unknown format "xml"'),

@@ -38,7 +38,8 @@ def test_a_resource_is_part_of_a_revision(model, charm, tmp_path):
     model.deploy(charm, "--resource", f"site={one}")
     assert hooks_since(model) == ["install one", "config-changed one"]
     path = model.exec("web/0", "resource-get site")
-    assert path == "/var/lib/juju/agents/unit-web-0/resources/site/site.txt"
+    assert path == "/var/lib/juju/agents/unit-web-0/resources/site.txt"
+    assert model.exec("web/0", "cat ../resources/site/site.txt") == "one"
     assert "resource#web/extra not found" in model.exec("web/0", "resource-get extra 2>&1 || :")
     assert model.exec("web/0", f'echo spoilt >{path}; cat "$(resource-get site)"') == "one"
 

@@ -229,9 +229,9 @@ def test_writes_are_committed_with_the_hook(model):
 
     for command, expected in [
         ("secret-add --label second token=4", '1 ERROR secret with label "second" already exists'),
-        ("secret-get --label first", '1 ERROR secret with label "first" not found'),
+        ("secret-get --label first", '1 ERROR consumer label "first" not found'),
         ("secret-get --label second other", '1 ERROR secret key value "other" not found'),
-        ("secret-get secret:" + "a" * 20, f'1 ERROR secret "{"a" * 20}" not found'),
+        ("secret-get secret:" + "a" * 20, f'1 ERROR secret "secret:{"a" * 20}" not found'),
         ("secret-set token=hunter2", '2 ERROR secret URI "token" not valid'),
         ("secret-add token=1 --expire soon", '2 ERROR expire time or duration "soon" not valid'),
     ]:

@@ -35,7 +35,7 @@ def test_state_is_committed_with_the_hook_and_outlives_the_agent(model):
         return attempt(model, "-u", "one/0", script)
 
     get = "state-get --format json"
-    assert run(f"{get}; {get} a; state-get --strict a") == (1, 'null\n""\nERROR "a" not found\n')
+    assert run(f"{get}; {get} a; state-get --strict a") == (1, '{}\n""\nERROR "a" not found\n')
     assert run("state-set lost=1; state-get lost; exit 1") == (1, "1\n")
     assert run("echo '{a: x, b: y}' | state-set --file - a=é empty=; state-delete b") == (0, "")
 

@@ -150,9 +150,9 @@ TEST(ports_are_ranges)
 		assert_string_equal(port_range_format(a, ports(row->given)), row->wanted);
 
 	static const struct pair bad[] = {
-		{ "0", "between 1 and 65535" },    { "65536", "between 1 and 65535" },
+		{ "0", "between 1 and 65535" },    { "65536", "between 0 and 65535" },
 		{ "90-80", "invalid port range" }, { "80/sctp", "invalid protocol \"sctp\"" },
-		{ "80/icmp", "has no ports" },     { "-80", "invalid port" },
+		{ "80/icmp", "any ports" },        { "-80", "invalid port" },
 	};
 	struct port_range range;
 	EACH_ROW (row, bad)

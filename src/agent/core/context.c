@@ -185,7 +185,9 @@ bool context_leader_set(struct hook_context *c, const json_t *changes, struct co
 			       CALL_MAX_BYTES / MIB);
 	json_t *params = leader_params(c, e);
 	if (!params)
-		return err_wrap(e, "cannot write leadership settings");
+		return err_set(
+			e, e->code,
+			"cannot write leadership settings: cannot write settings: not the leader");
 	json_put(params, "settings", json_deep_copy(changes));
 	context_call(c, "SetLeaderSettings", params, waiter);
 	return true;

@@ -1,17 +1,33 @@
 #include "agent/context_action.h"
 
 #include "agent/core/context_state.h"
+#include "agent/tools/frames.h"
+#include "base/clock.h"
 
 #define RESULTS_MAX (4 * MIB)
 #define RESULTS_DEPTH_MAX 50
 #define MESSAGE_MAX (16 * KIB) /* a longer one is cut */
 #define LOG_LINES_MAX 1000
 
+/* A command is the action juju-exec, which has these. */
+static json_t *command_parameters(const json_t *task)
+{
+	json_t *parameters = json_object();
+
+	json_put_text(parameters, "command", json_get_text(task, "command"));
+	json_put_int(parameters, "timeout", json_get_int(task, "timeout-ms") * NANOSECONDS_PER_MS);
+	json_put_bool(parameters, "workload-context", false);
+	return parameters;
+}
+
 void context_begin_action(struct hook_context *c, const json_t *task)
 {
-	c->action.task = context_hold(c, task);
+	const char *action = json_get_text(context_hold(c, task), "action");
+
+	c->action.parameters = action ? json_object_get(task, "parameters")
+				      : json_keep(&c->arena, command_parameters(task));
 	c->action.results = json_keep(&c->arena, json_object());
-	c->facts.action = json_get_text(task, "action");
+	c->facts.action = str_or(action, EXEC_TOOL);
 	c->facts.task = json_get_int(task, "id");
 }
 
@@ -23,7 +39,7 @@ const char *context_end_action(const struct hook_context *c, json_t *results)
 
 const json_t *context_action_parameters(const struct hook_context *c)
 {
-	return json_object_get(c->action.task, "parameters");
+	return c->action.parameters;
 }
 
 bool context_action_set(struct hook_context *c, struct strings path, const char *value,

@@ -90,11 +90,19 @@ static void drop(struct hook_context *c, struct port_range range, const char *en
 	c->ports.count = kept;
 }
 
-static bool conflict(struct port_range range, const char *unit, struct err *e)
+static bool is_committed(const struct hook_context *c, struct port_range range)
+{
+	JSON_EACH (item, json_object_get(c->unit->view.unit, "ports"))
+		if (same_range(decode(item).range, range))
+			return true;
+	return false;
+}
+
+static bool conflict(struct port_range range, const char *unit, bool pending, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	return err_set(e, ERR_NOT_VALID, "port range conflicts with %s (unit \"%s\")",
-		       port_range_format(&a, range), unit);
+	return err_set(e, ERR_NOT_VALID, "port range conflicts with %s (unit \"%s\")%s",
+		       port_range_format(&a, range), unit, pending ? " requested earlier" : "");
 }
 
 static bool check_own(const struct hook_context *c, struct port_range range,
@@ -108,7 +116,7 @@ static bool check_own(const struct hook_context *c, struct port_range range,
 	for (size_t i = 0; i < c->ports.count; i++) {
 		struct port_range open = c->ports.items[i].range;
 		if (!same_range(open, range) && port_ranges_overlap(open, range))
-			return conflict(open, c->facts.unit, e);
+			return conflict(open, c->facts.unit, !is_committed(c, open), e);
 	}
 	return port_range_check(range, e);
 }
@@ -120,7 +128,7 @@ static bool check_neighbours(const struct hook_context *c, struct port_range ran
 			continue;
 		JSON_EACH (item, json_object_get(unit, "ports"))
 			if (port_ranges_overlap(decode(item).range, range))
-				return conflict(decode(item).range, name, e);
+				return conflict(decode(item).range, name, false, e);
 	}
 	return true;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "agent/core/context_state.h"
+#include "spec/relation_data.h"
 
 static struct seen_relation *find(const struct hook_context *c, int64_t id)
 {
@@ -123,6 +124,18 @@ static bool is_unit_of(const char *unit, const char *application)
 	return rest && rest[0] == '/';
 }
 
+/* "b:backend a:db" */
+static const char *relation_key(struct arena *a, const struct hook_context *c, int64_t id)
+{
+	const json_t *doc = wanted_numbered(c->unit->view.wanted, "relation", id);
+	struct strings ends = { 0 };
+	JSON_EACH (end, json_object_get(doc, "endpoints"))
+		strings_add(a, &ends,
+			    arena_printf(a, "%s:%s", json_get_or(end, "application", ""),
+					 json_get_or(end, "name", "")));
+	return strings_join(a, ends, " ");
+}
+
 static bool may_read_unit(const struct hook_context *c, const struct seen_relation *relation,
 			  const char *unit, struct err *e)
 {
@@ -138,10 +151,45 @@ static bool may_read_unit(const struct hook_context *c, const struct seen_relati
 	if (!relation_view(&c->unit->view, relation->facts.id, &wanted) ||
 	    relation_faces(&c->unit->view, &wanted, member_doc(c, wanted.id, unit)))
 		return true;
-	return err_set(e, ERR_NOT_FOUND,
-		       "cannot read settings for unit \"%s\" in relation \"%s:%" PRId64
-		       "\": settings not found",
-		       unit, relation->facts.endpoint, relation->facts.id);
+
+	SCOPED(arena_free) struct arena a = { 0 };
+	return err_set(e, ERR_NOT_FOUND, SETTINGS_NOT_FOUND, unit, relation_key(&a, c, wanted.id),
+		       unit);
+}
+
+bool context_must_fetch_unit_data(const struct hook_context *c, int64_t id, const char *unit)
+{
+	const struct seen_relation *relation = find(c, id);
+	return relation && !relation->peer && is_unit_of(unit, c->facts.application) &&
+	       !str_eq(unit, c->facts.unit) && !json_object_get(relation->bags, unit);
+}
+
+struct bag_fetch {
+	struct hook_context *context;
+	int64_t relation;
+	const char *unit;
+	struct context_waiter waiter;
+};
+
+static void on_fetched(void *context, const json_t *response, const struct err *failure)
+{
+	struct bag_fetch *fetch = context;
+	if (response)
+		freeze(fetch->context, find(fetch->context, fetch->relation), fetch->unit,
+		       response);
+	fetch->waiter.done(fetch->waiter.context, response, failure);
+}
+
+void context_fetch_unit_data(struct hook_context *c, int64_t id, const char *unit,
+			     struct context_waiter waiter)
+{
+	struct bag_fetch *fetch = arena_alloc(&c->arena, sizeof *fetch);
+	*fetch = (struct bag_fetch){ c, id, arena_strdup(&c->arena, unit), waiter };
+
+	json_t *params = runner_params(c->unit);
+	json_put_int(params, "relation", id);
+	json_put_text(params, "of", unit);
+	context_call(c, "UnitRelationData", params, (struct context_waiter){ fetch, on_fetched });
 }
 
 const json_t *context_unit_data(struct hook_context *c, int64_t id, const char *unit, struct err *e)

@@ -1,8 +1,7 @@
 /* Actions and commands. Unlike a hook, a task runs at most once: the controller hears first. */
 #include "agent/core/task.h"
 
-#include <inttypes.h>
-
+#include "agent/tools/frames.h"
 #include "base/clock.h"
 
 const struct claim *task_claim(const struct task *task)
@@ -124,8 +123,7 @@ static bool begin(struct task *task)
 		return true;
 	}
 	task->claim.doing =
-		action_of(task) ? arena_printf(&task->arena, "running action %s", action_of(task))
-				: arena_printf(&task->arena, "running task %" PRId64, task->id);
+		arena_printf(&task->arena, "running action %s", str_or(action_of(task), EXEC_TOOL));
 	link_await(&agent->link, "BeginTask", task_params(task), &task->call);
 	return true;
 }
@@ -150,7 +148,7 @@ static void start(struct task *task)
 	task->phase = TASK_RUNNING;
 	task->process = ++agent->last_process;
 	task->context = task->unit ? context_new(task->unit, NULL) : NULL;
-	if (task->context && action_of(task))
+	if (task->context && !task->local)
 		context_begin_action(task->context, task->doc);
 	struct err e;
 	if (task->context && task->local &&
@@ -194,7 +192,7 @@ void task_process_ended(struct task *task, const struct process_result *result)
 	task->results = command_results(result);
 	if (task->local && task->local->context)
 		task->local->output(task->local->context, result);
-	if (task->context && action_of(task))
+	if (task->context && !task->local)
 		task->failure = arena_strdup(a, context_end_action(task->context, task->results));
 
 	if (context_grant_reboot(task->context, REBOOT_NOW)) {
@@ -207,7 +205,8 @@ void task_process_ended(struct task *task, const struct process_result *result)
 		task_end(task, "failed", arena_printf(a, "timed out after %s", limit));
 	} else if (result->signal) {
 		task_end(task, "failed", arena_printf(a, "killed by signal %d", result->signal));
-	} else if (result->exit_code == 0 && task->context && !task->killed) {
+	} else if ((result->exit_code == 0 || !action_of(task)) && task->context && !task->killed) {
+		/* As in Juju, what a command wrote is committed whatever its return code. */
 		context_commit(task->context, &task->call);
 		task->phase = TASK_COMMITTING;
 	} else if (action_of(task)) {
@@ -249,7 +248,7 @@ bool task_advance(struct task *task)
 		watch(task);
 		return false;
 	case TASK_COMMITTING:
-		if (!e->code)
+		if (!e->code && json_get_int(task->results, "return-code") == 0)
 			context_grant_reboot(task->context, REBOOT_AFTER);
 		task_end(task, e->code || task->failure ? "failed" : "completed",
 			 e->code ? e->msg : task->failure);

@@ -120,8 +120,24 @@ static bool make_resource_directory(struct charm_job *job, struct err *e)
 	const char *directory = path_parent(&job->arena, job->resource_path);
 
 	mkdir(path_parent(&job->arena, directory), 0755);
+	unlink(directory); /* a file of this name gives way */
 	return mkdir(directory, 0755) == 0 || errno == EEXIST ||
 	       err_errno(e, "cannot make %s", directory);
+}
+
+/*
+ * Juju keeps a resource one directory higher, without its name. Both paths are the same file, and
+ * the hook is told of Juju's, unless that is the directory of a resource.
+ */
+static void link_at_jujus_path(struct charm_job *job)
+{
+	struct arena *a = &job->arena;
+	const char *resources = path_parent(a, path_parent(a, job->resource_path));
+	const char *path = path_join(a, resources, path_base(job->resource_path));
+
+	unlink(path);
+	if (link(job->resource_path, path) == 0)
+		job->resource_path = path;
 }
 
 static bool fetch_resource(struct charm_job *job, struct err *e)
@@ -137,6 +153,7 @@ static bool fetch_resource(struct charm_job *job, struct err *e)
 			return err_wrap(e, "could not download resource \"%s\"", job->request.url);
 		sleep(RESOURCE_PAUSE_SECONDS);
 	}
+	link_at_jujus_path(job);
 	return true;
 }
 

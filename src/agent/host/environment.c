@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "agent/host/layout.h"
+#include "agent/tools/frames.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
@@ -98,8 +99,9 @@ static void set_hook(struct environment *env, const struct hook_facts *facts)
 		set(env, "JUJU_DISPATCH_PATH", arena_printf(env->arena, "hooks/%s", facts->hook));
 	if (facts->action) {
 		const char *id = arena_printf(env->arena, "%" PRId64, facts->task);
-		set(env, "JUJU_DISPATCH_PATH",
-		    arena_printf(env->arena, "actions/%s", facts->action));
+		if (!str_eq(facts->action, EXEC_TOOL))
+			set(env, "JUJU_DISPATCH_PATH",
+			    arena_printf(env->arena, "actions/%s", facts->action));
 		set(env, "JUJU_ACTION_NAME", facts->action);
 		set(env, "JUJU_ACTION_UUID", id);
 		set(env, "JUJU_ACTION_TAG", tag_format(env->arena, TAG_ACTION, id));
@@ -144,6 +146,8 @@ const char *const *environment_for_machine(struct arena *a, const json_t *model_
 	struct environment env = { .arena = a };
 	set(&env, "PATH", SYSTEM_PATH);
 	set(&env, "HOME", "/root");
+	set(&env, "USER", "root");
+	set(&env, "LOGNAME", "root");
 	set_common(&env, model_config);
 	return finish(&env);
 }

@@ -95,10 +95,9 @@ static bool add_metric(struct tool_call *call, struct err *e)
 	if (!str_empty(options->labels) &&
 	    !check_pairs(a, strings_split(a, options->labels, ","), e))
 		return err_wrap(e, "invalid labels");
-	return err_set(
-		e, ERR_NOT_SUPPORTED,
-		"cannot record metric: metrics not allowed in this context: they belong to the"
-		" collect-metrics hook, which Geas does not run");
+	return err_set(e, ERR_NOT_SUPPORTED,
+		       "cannot record metric: metrics not allowed in this context; they belong to"
+		       " the collect-metrics hook, which Geas does not run");
 }
 
 static const struct flag metric_flags[] = {

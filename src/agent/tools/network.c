@@ -88,10 +88,10 @@ static bool network_get(struct tool_call *call, struct err *e)
 	json_t *result = json_keep(call->arena, json_object());
 	if (options->bind || options->primary)
 		json_put_text(result, "bind-address", address);
-	if (options->ingress)
-		json_put_text(result, "ingress-address", address);
 	if (options->egress)
 		json_put(result, "egress-subnets", egress_subnets(call));
+	if (options->ingress)
+		json_put_text(result, "ingress-address", address);
 
 	if (json_object_size(result) == 1)
 		return tool_print(call, json_object_iter_value(json_object_iter(result)));
@@ -109,6 +109,7 @@ const struct tool tool_network_get = {
 	.if_no_args = "no arguments specified",
 	.max_args = 1,
 	.output = OUTPUT_SMART,
+	.ordered = true,
 	.relation = RELATION_OPTIONAL,
 	.run = network_get,
 };

@@ -37,6 +37,7 @@ const struct tool tool_open_port = {
 	.options_size = sizeof(struct change_options),
 	.if_no_args = "no port or range specified",
 	.max_args = 1,
+	.output = OUTPUT_NO_LONGER,
 	.run = open_port,
 };
 
@@ -56,6 +57,7 @@ const struct tool tool_close_port = {
 	.options_size = sizeof(struct change_options),
 	.if_no_args = "no port or range specified",
 	.max_args = 1,
+	.output = OUTPUT_NO_LONGER,
 	.run = close_port,
 };
 

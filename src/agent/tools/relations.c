@@ -77,6 +77,11 @@ static const char *bag_owner(const struct tool_call *call, bool app, struct err 
 	return NULL;
 }
 
+static void print_fetched(struct tool_call *call, const json_t *response)
+{
+	tool_print_member(call, json_object_get(response, "data"), tool_arg(call, 0));
+}
+
 static bool relation_get(struct tool_call *call, struct err *e)
 {
 	const struct relation_options *options = call->options;
@@ -84,6 +89,10 @@ static bool relation_get(struct tool_call *call, struct err *e)
 	if (!owner)
 		return false;
 	int64_t id = call->relation.id;
+	if (context_must_fetch_unit_data(call->context, id, owner)) {
+		context_fetch_unit_data(call->context, id, owner, tool_await(call, print_fetched));
+		return true;
+	}
 	const json_t *bag = unit_name_valid(owner)
 				    ? context_unit_data(call->context, id, owner, e)
 				    : context_application_data(call->context, id, owner, e);
@@ -125,6 +134,7 @@ const struct tool tool_relation_set = {
 	.flags = set_flags,
 	.options_size = sizeof(struct relation_options),
 	.max_args = ANY_NUMBER,
+	.output = OUTPUT_NO_LONGER,
 	.relation = RELATION_REQUIRED,
 	.run = relation_set,
 };

@@ -50,6 +50,8 @@ static void finish(struct tool_request *r, const struct err *failure)
 {
 	SCOPED(buf_free) struct buf frames = { 0 };
 	uint8_t status = EXIT_SUCCESS;
+	if (r->warning)
+		frame_put(&frames, FRAME_STDERR, r->warning, strlen(r->warning));
 	if (failure) {
 		const char *line = arena_printf(&r->arena, "ERROR %s\n", failure->msg);
 		frame_put(&frames, FRAME_STDERR, line, strlen(line));
@@ -117,12 +119,12 @@ static bool run(struct tool_request *r, struct err *e)
 		return false;
 
 	struct tool_call *call = &r->call;
-	struct common_options common = { .format = formats[0] };
+	struct common_options common = { 0 };
 	void *options = tool->flags ? arena_alloc(call->arena, tool->options_size) : NULL;
 	const struct flag_set sets[] = {
 		{ tool->flags, options },
 		{ tool->relation == RELATION_UNUSED ? NULL : relation_flags, &common },
-		{ tool->output == OUTPUT_NONE ? no_output_flags : output_flags, &common },
+		{ tool->output == OUTPUT_SMART ? output_flags : no_output_flags, &common },
 	};
 	struct command_line line = { .words = { r->words.items + 1, r->words.count - 1 } };
 	if (!flags_parse(call->arena, &line, sets, COUNT_OF(sets), e))
@@ -132,13 +134,19 @@ static bool run(struct tool_request *r, struct err *e)
 		return true;
 	}
 
+	call->tool = tool;
 	call->args = line.positionals;
 	call->options = options;
-	call->format = common.format;
+	call->format = common.format ? common.format : formats[0];
 	r->output_path = common.output;
 	if (tool->relation != RELATION_UNUSED && !choose_relation(call, tool, common.relation, e))
 		return false;
-	return check_arguments(call, tool, e) && tool->run(call, e);
+	if (!check_arguments(call, tool, e))
+		return false;
+	if (common.format && tool->output == OUTPUT_NO_LONGER)
+		r->warning = arena_printf(
+			call->arena, "--format flag deprecated for command \"%s\"", tool->name);
+	return tool->run(call, e);
 }
 
 void tool_request_run(struct tool_request *r, struct hook_context *context)
@@ -198,7 +206,9 @@ bool tool_print(struct tool_call *call, const json_t *value)
 	bool smart = str_eq(call->format, "smart");
 
 	if (str_eq(call->format, "json")) {
-		buf_puts(out, json_canonical(call->arena, value ? value : json_null()));
+		value = value ? value : json_null();
+		buf_puts(out,
+			 (call->tool->ordered ? json_text : json_canonical)(call->arena, value));
 		buf_putc(out, '\n');
 	} else if (smart && json_is_string(value)) {
 		put_line(out, value);
@@ -208,7 +218,8 @@ bool tool_print(struct tool_call *call, const json_t *value)
 		JSON_EACH (item, value)
 			put_line(out, item);
 	} else if (value && !json_is_null(value)) {
-		yaml_write(out, value, YAML_SORTED);
+		enum yaml_order order = call->tool->ordered ? YAML_AS_INSERTED : YAML_SORTED;
+		yaml_write_styled(out, value, (struct yaml_style){ order, call->tool->times });
 	}
 	return true;
 }

@@ -27,6 +27,7 @@ struct tool_request {
 	size_t input_count;
 	const char *output_path;
 	struct buf output;
+	const char *warning; /* for standard error */
 	tool_resume *resume;
 };
 

@@ -189,6 +189,8 @@ static bool change_access(struct tool_call *call, const char *verb, struct err *
 		return false;
 	if (unit && !unit_name_valid(unit))
 		return err_set(e, ERR_USAGE, "unit \"%s\" not valid", unit);
+	if (named && !application_name_valid(named))
+		return err_set(e, ERR_USAGE, "application \"%s\" not valid", named);
 	if (unit && named)
 		return err_set(e, ERR_USAGE, "specify only one of application or unit");
 	if (!unit && !named && !remote)
@@ -199,7 +201,7 @@ static bool change_access(struct tool_call *call, const char *verb, struct err *
 	/* In a relation hook, a revocation may still name somebody outside that relation. */
 	bool in_relation = str_eq(application, remote);
 	if (!in_relation && str_eq(verb, "grant"))
-		return err_set(e, ERR_NOT_VALID,
+		return err_set(e, ERR_USAGE,
 			       "cannot specify unit \"%s\" in relation to application \"%s\"", unit,
 			       remote);
 	if (in_relation)
@@ -342,6 +344,8 @@ const struct tool tool_secret_info_get = {
 	OPTIONS(info_flags),
 	.max_args = 1,
 	.output = OUTPUT_SMART,
+	.ordered = true,
+	.times = "expiry rotates",
 	.run = secret_info_get,
 };
 

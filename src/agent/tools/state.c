@@ -14,7 +14,7 @@ static bool state_get(struct tool_call *call, struct err *e)
 	const char *key = tool_arg(call, 0);
 
 	if (str_empty(key) || str_eq(key, "-"))
-		return tool_print(call, json_object_size(state) ? state : NULL);
+		return tool_print(call, state);
 	if (options->strict && !json_object_get(state, key))
 		return err_set(e, ERR_NOT_FOUND, "\"%s\" not found", key);
 	return tool_print_text(call, json_get_text(state, key));

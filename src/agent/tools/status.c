@@ -81,7 +81,9 @@ static bool status_get(struct tool_call *call, struct err *e)
 {
 	const struct status_options *options = call->options;
 	if (options->application)
-		return context_application_status(call->context, tool_await(call, print_status), e);
+		return context_application_status(call->context, tool_await(call, print_status),
+						  e) ||
+		       err_wrap(e, "finding application status");
 	print_status(call, context_unit_status(call->context));
 	return true;
 }
@@ -128,9 +130,9 @@ static bool juju_log(struct tool_call *call, UNUSED struct err *e)
 	enum log_level level = LOG_INFO;
 	if (options->debug)
 		level = LOG_DEBUG;
-	else if (options->level && !log_level_parse(options->level, &level))
+	else if (!str_empty(options->level) && !log_level_parse(options->level, &level))
 		tool_log(call, LOG_WARNING,
-			 arena_printf(call->arena, "\"%s\" is not a log level; using INFO",
+			 arena_printf(call->arena, "Specified log level of \"%s\" is not valid",
 				      options->level));
 
 	const char *message = strings_join(call->arena, call->args, " ");
@@ -149,5 +151,6 @@ const struct tool tool_juju_log = {
 	.options_size = sizeof(struct log_options),
 	.if_no_args = "no message specified",
 	.max_args = ANY_NUMBER,
+	.output = OUTPUT_NO_LONGER,
 	.run = juju_log,
 };

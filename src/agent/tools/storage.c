@@ -43,9 +43,15 @@ static bool storage_get(struct tool_call *call, struct err *e)
 		return err_set(e, ERR_USAGE, "no storage instance specified");
 
 	const json_t *storage = json_object_get(context_storage(call->context), name);
-	if (!storage)
+	if (!storage_name_valid(name))
 		return err_set(e, ERR_USAGE,
-			       "invalid value \"%s\" for option -s: storage not found", name);
+			       "invalid value \"%s\" for option -s: invalid storage ID \"%s\"",
+			       name, name);
+	if (!storage)
+		return err_set(
+			e, ERR_USAGE,
+			"invalid value \"%s\" for option -s: storage attachment %s:%s not found",
+			name, name, call->facts->unit);
 	if (!str_empty(key) && !json_object_get(storage, key))
 		return err_set(e, ERR_NOT_VALID, "invalid storage attribute \"%s\"", key);
 	return tool_print_member(call, storage, key);
@@ -71,7 +77,11 @@ static bool storage_add(struct tool_call *call, struct err *e)
 			return err_set(e, ERR_USAGE, "only count can be specified for \"%s\"",
 				       store);
 		if (json_object_size(directive) && json_get_int(directive, "count") < 1)
-			return err_set(e, ERR_USAGE, "the count for \"%s\" must be above 0", store);
+			return err_set(
+				e, ERR_USAGE,
+				"cannot parse constraints for storage \"%s\": cannot parse count:"
+				" count must be greater than zero, got \"0\"",
+				store);
 	}
 	JSON_EACH_KEY (store, directive, directives)
 		context_add_storage(call->context, store,

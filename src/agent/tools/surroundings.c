@@ -1,5 +1,6 @@
 /* The tools that concern what is around a unit: its model, its cloud and its machine. */
 #include "agent/context_unit.h"
+#include "agent/tools/frames.h"
 #include "agent/tools/table.h"
 
 static void print_response(struct tool_call *call, const json_t *response)
@@ -7,9 +8,35 @@ static void print_response(struct tool_call *call, const json_t *response)
 	tool_print(call, response);
 }
 
+/* A copy with its keys in the order that the format gives a map's, `depth` levels down. */
+static json_t *sorted(const struct tool_call *call, json_t *map, int depth)
+{
+	struct strings keys = json_sorted_keys(call->arena, map);
+	json_t *copy = json_object();
+
+	if (!str_eq(call->format, "json"))
+		strings_sort_natural(keys);
+	for (size_t i = 0; i < keys.count; i++) {
+		json_t *value = json_object_get(map, keys.items[i]);
+
+		json_put(copy, keys.items[i],
+			 depth > 1 ? sorted(call, value, depth - 1) : json_incref(value));
+	}
+	return copy;
+}
+
+static void print_goals(struct tool_call *call, const json_t *response)
+{
+	json_t *goals = json_keep(call->arena, json_object());
+
+	json_put(goals, "units", sorted(call, json_object_get(response, "units"), 1));
+	json_put(goals, "relations", sorted(call, json_object_get(response, "relations"), 2));
+	tool_print(call, goals);
+}
+
 static bool goal_state(struct tool_call *call, UNUSED struct err *e)
 {
-	context_ask(call->context, "GoalState", json_object(), tool_await(call, print_response));
+	context_ask(call->context, "GoalState", json_object(), tool_await(call, print_goals));
 	return true;
 }
 
@@ -17,6 +44,7 @@ const struct tool tool_goal_state = {
 	.name = "goal-state",
 	.summary = "Print the units that this application and those related to it are to have.",
 	.output = OUTPUT_SMART,
+	.ordered = true,
 	.run = goal_state,
 };
 
@@ -30,6 +58,7 @@ const struct tool tool_credential_get = {
 	.name = "credential-get",
 	.summary = "Print the model's cloud and credential, if the application is trusted.",
 	.output = OUTPUT_SMART,
+	.ordered = true,
 	.run = credential_get,
 };
 
@@ -41,9 +70,10 @@ static bool juju_reboot(struct tool_call *call, struct err *e)
 {
 	const struct reboot_options *options = call->options;
 
-	if (call->facts->action)
+	/* Juju refuses a command too, but released scripts reboot that way. */
+	if (call->facts->action && !str_eq(call->facts->action, EXEC_TOOL))
 		return err_set(e, ERR_NOT_SUPPORTED,
-			       "juju-reboot is not supported when running an action");
+			       "juju-reboot is not supported when running an action.");
 	context_request_reboot(call->context, options->now);
 	return true;
 }

@@ -9,7 +9,8 @@
 
 enum tool_output {
 	OUTPUT_NONE,
-	OUTPUT_SMART, /* --format smart, json or yaml, and --output */
+	OUTPUT_NO_LONGER, /* it prints nothing, and warns of --format */
+	OUTPUT_SMART,     /* --format smart, json or yaml, and --output */
 };
 
 enum tool_relation {
@@ -29,6 +30,8 @@ struct tool {
 	const char *if_no_args; /* the error; NULL if it needs none */
 	size_t max_args;
 	enum tool_output output;
+	bool ordered;      /* it chooses the order of its keys; otherwise they are sorted */
+	const char *times; /* as in struct yaml_style */
 	enum tool_relation relation;
 	/* ERR_USAGE exits with 2, and any other failure with 1. */
 	bool (*run)(struct tool_call *call, struct err *e);
@@ -37,6 +40,7 @@ struct tool {
 /* One run of a tool. */
 struct tool_call {
 	struct arena *arena;
+	const struct tool *tool;
 	struct hook_context *context;
 	const struct hook_facts *facts;
 	struct strings args;
