@@ -39,6 +39,13 @@ static void add_once(struct arena *a, struct rows *list, const struct row *targe
 	ARENA_PUSH(a, list->items, list->count, target);
 }
 
+static int by_name(const void *left, const void *right)
+{
+	const struct row *const *a = left, *const *b = right;
+
+	return strcmp(row_text(*a, "name"), row_text(*b, "name"));
+}
+
 static bool find_units(struct call *c, const struct run_params *p, struct rows *units,
 		       struct err *e)
 {
@@ -56,6 +63,8 @@ static bool find_units(struct call *c, const struct run_params *p, struct rows *
 			return false;
 		add_once(c->arena, units, unit);
 	}
+	if (units->count > 1)
+		qsort(units->items, units->count, sizeof *units->items, by_name);
 	return true;
 }
 
@@ -76,20 +85,33 @@ static bool find_machines(struct call *c, struct strings names, struct rows *mac
 	return true;
 }
 
+static const char *summarise(struct arena *a, struct targets targets)
+{
+	struct strings tags = { 0 };
+
+	ROWS_EACH (unit, targets.units)
+		strings_add(a, &tags, tag_format(a, TAG_UNIT, row_text(unit, "name")));
+	ROWS_EACH (machine, targets.machines)
+		strings_add(a, &tags, tag_format(a, TAG_MACHINE, row_text(machine, "name")));
+	return operation_summary(a, EXEC_TASK, tags);
+}
+
 static bool enqueue(struct call *c, struct targets targets, struct err *e)
 {
 	const struct run_params *p = c->params;
 	struct arena *a = c->arena;
 	json_t *parameters = json_keep(a, json_object());
-	struct task_request request = { EXEC_TASK, parameters, p->parallel, p->group };
+	bool parallel = !json_is_false(fields_lookup(c->sent, "parallel"));
+	struct task_request request = { EXEC_TASK, parameters, parallel, p->group };
 
 	if (targets.units.count + targets.machines.count == 0)
 		return err_set(e, ERR_NOT_FOUND,
 			       "there is no unit or machine to run the command on");
 	json_put_text(parameters, "command", p->commands);
 	json_put_int(parameters, "timeout", max_i64(p->timeout.ms, 0) * NANOSECONDS_PER_MS);
+	json_put_bool(parameters, "workload-context", false);
 
-	const struct row *operation = operation_add(c->tx, call_model_id(c), EXEC_TASK " run");
+	const struct row *operation = operation_add(c->tx, call_model_id(c), summarise(a, targets));
 	json_t *actions = json_child_array(c->result, "actions");
 	json_put_text(c->result, "operation",
 		      numbered_tag(a, TAG_OPERATION, row_int(operation, "number")));
@@ -131,9 +153,10 @@ static bool get_action(struct call *c, struct err *e)
 {
 	const struct row *task = call_find_task(c, e);
 
-	if (task)
-		view_task(c->tx, task, c->result);
-	return task != NULL;
+	if (!task)
+		return err_set(e, ERR_NOT_FOUND, "id not found");
+	view_task(c->tx, task, c->result);
+	return true;
 }
 
 const struct method action_methods[] = {

@@ -6,6 +6,8 @@
 #include "model/task.h"
 
 #define DEFAULT_PAGE 50
+/* Characters. Larger ones are left out of a list, which repeats them for every task. */
+#define LISTED_PARAMETERS_MAX 16384
 
 /* An operation's status and times follow from its tasks. */
 #define SELECT_OPERATIONS                                                                     \
@@ -29,6 +31,8 @@ static void describe_operation(struct arena *a, const struct row *operation, jso
 	json_put_text(into, "status", row_text(operation, "status"));
 	json_put_nonempty(into, "fail", row_text(operation, "refusal"));
 	view_task_times(a, operation, into);
+	if (row_text(operation, "refusal") && !row_int(operation, "started"))
+		json_object_del(into, "completed");
 }
 
 static bool get_operation(struct call *c, struct err *e)
@@ -46,7 +50,7 @@ static bool get_operation(struct call *c, struct err *e)
 				    " WHERE o.model_id = ? AND o.number = ? GROUP BY o.id",
 				    call_model_id(c), number);
 	if (!operation)
-		return err_set(e, ERR_NOT_FOUND, "operation \"%s\" not found", name);
+		return err_set(e, ERR_NOT_FOUND, "operation %s not found", name);
 
 	describe_operation(c->arena, operation, c->result);
 	SQL_EACH (task, c->tx, "SELECT * FROM task WHERE operation_id = ? ORDER BY id",
@@ -98,11 +102,13 @@ static bool select_tasks(struct call *c, const struct row *operation, struct row
 
 	if (p->statuses.count && !strings_contain(p->statuses, row_text(operation, "status")))
 		return false;
-	SQL_EACH (task, c->tx,
-		  "SELECT number, receiver, unit_id, name, parallel, execution_group, state,"
-		  "  message, enqueued, started, completed"
-		  " FROM task WHERE operation_id = ? ORDER BY id",
-		  row_id(operation))
+	SQL_EACH (
+		task, c->tx,
+		"SELECT number, receiver, unit_id, name, parallel, execution_group, state,"
+		"  message, enqueued, started, completed, iif(results IS NULL, NULL, '{}') AS results,"
+		"  iif(length(parameters) <= ?, parameters, NULL) AS parameters"
+		" FROM task WHERE operation_id = ? ORDER BY id",
+		LISTED_PARAMETERS_MAX, row_id(operation))
 		if (task_matches(c->arena, p, task))
 			ARENA_PUSH(c->arena, tasks->items, tasks->count, task);
 	return tasks->count || !(p->actions.count || names_receivers(p));

@@ -5,8 +5,6 @@
 #include "model/action.h"
 #include "model/unit.h"
 
-#define SUMMARY_RECEIVERS_MAX 20
-
 static bool list_specs(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
@@ -52,7 +50,14 @@ static const struct row *find_receiver(struct call *c, const char *receiver, str
 	if (!str_ends_with(receiver, "/leader") &&
 	    !tag_parse(c->arena, receiver, TAG_UNIT, &name, e))
 		return NULL;
-	return unit_find(c->tx, call_model_id(c), name, e);
+
+	const struct row *unit = unit_find(c->tx, call_model_id(c), name, e);
+	if (!unit && name != receiver)
+		err_set(e, ERR_NOT_FOUND, "\"%s\" not found", receiver);
+	else if (!unit)
+		err_set(e, ERR_NOT_FOUND, "could not determine leader for \"%.*s\"",
+			(int)strcspn(name, "/"), name);
+	return unit;
 }
 
 static bool check(struct enqueuing *q, const struct row *unit, struct wanted_action wanted,
@@ -73,6 +78,16 @@ static bool check(struct enqueuing *q, const struct row *unit, struct wanted_act
 	return e->code == ERR_NONE;
 }
 
+static void record_refusal(struct enqueuing *q, const struct row *unit, const char *action,
+			   const struct err *why)
+{
+	struct txn *tx = q->call->tx;
+	struct task_request request = { action, json_keep(tx->arena, json_object()) };
+	const struct row *task = task_add_for_unit(tx, q->operation, unit, &request);
+
+	task_finish(tx, row_id(task), (struct task_outcome){ "error", why->msg });
+}
+
 static bool enqueue_one(struct enqueuing *q, const json_t *item, json_t *result, struct err *e)
 {
 	struct call *c = q->call;
@@ -82,8 +97,12 @@ static bool enqueue_one(struct enqueuing *q, const json_t *item, json_t *result,
 		return false;
 
 	const struct row *unit = find_receiver(c, wanted.receiver, e);
-	if (!unit || !check(q, unit, wanted, e))
+	if (!unit)
 		return false;
+	if (!check(q, unit, wanted, e)) {
+		record_refusal(q, unit, wanted.name, e);
+		return false;
+	}
 
 	struct task_request request = q->request;
 	if (json_is_boolean(fields_lookup(item, "parallel")))
@@ -96,7 +115,6 @@ static bool enqueue_one(struct enqueuing *q, const json_t *item, json_t *result,
 	return true;
 }
 
-/* "backup run on unit-db-0,unit-db-1" */
 static const char *summarise(struct arena *a, const json_t *actions)
 {
 	const char *name = json_string_value(fields_lookup(json_array_get(actions, 0), "name"));
@@ -105,13 +123,10 @@ static const char *summarise(struct arena *a, const json_t *actions)
 	JSON_EACH (item, actions) {
 		if (!str_eq(name, json_string_value(fields_lookup(item, "name"))))
 			name = "multiple actions";
-		if (item_index < SUMMARY_RECEIVERS_MAX)
-			strings_add(a, &receivers,
-				    str_or(json_string_value(fields_lookup(item, "receiver")), ""));
+		strings_add(a, &receivers,
+			    str_or(json_string_value(fields_lookup(item, "receiver")), ""));
 	}
-	if (json_array_size(actions) > SUMMARY_RECEIVERS_MAX)
-		strings_add(a, &receivers, "...");
-	return arena_printf(a, "%s run on %s", str_or(name, ""), strings_join(a, receivers, ","));
+	return operation_summary(a, str_or(name, ""), receivers);
 }
 
 struct enqueue_params {

@@ -3,6 +3,17 @@
 #include "base/clock.h"
 #include "model/task.h"
 
+#define SUMMARY_RECEIVERS_MAX 20
+
+const char *operation_summary(struct arena *a, const char *action, struct strings receivers)
+{
+	struct strings named = { receivers.items,
+				 (size_t)min_i64(receivers.count, SUMMARY_RECEIVERS_MAX) };
+
+	return arena_printf(a, "%s run on %s%s", action, strings_join(a, named, ","),
+			    named.count < receivers.count ? ",..." : "");
+}
+
 const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number)
 {
 	return tag_format(a, kind, arena_printf(a, "%lld", (long long)number));
@@ -28,7 +39,8 @@ void view_task_times(struct arena *a, const struct row *row, json_t *into)
 
 	for (size_t i = 0; i < COUNT_OF(times); i++)
 		if (row_int(row, times[i]))
-			json_put_text(into, times[i], time_format(a, row_int(row, times[i])));
+			json_put_text(into, times[i],
+				      time_format_seconds(a, row_int(row, times[i])));
 }
 
 void view_task_summary(struct arena *a, const struct row *task, json_t *into)
@@ -40,20 +52,23 @@ void view_task_summary(struct arena *a, const struct row *task, json_t *into)
 	json_put_text(action, "receiver",
 		      tag_format(a, row_int(task, "unit_id") ? TAG_UNIT : TAG_MACHINE, receiver));
 	json_put_text(action, "name", row_text(task, "name"));
+	json_object_set(action, "parameters", row_json(a, task, "parameters"));
 	json_put_bool(action, "parallel", row_int(task, "parallel"));
-	json_put_nonempty(action, "execution-group", row_text(task, "execution_group"));
+	json_put_text(action, "execution-group", row_text(task, "execution_group"));
 
 	json_put_text(into, "receiver-name", receiver);
 	json_put_text(into, "status", row_text(task, "state"));
 	json_put_nonempty(into, "message", row_text(task, "message"));
 	view_task_times(a, task, into);
+	if (task_was_refused(task))
+		json_object_del(into, "completed");
 }
 
 json_t *view_task_message(struct arena *a, const struct row *line)
 {
 	json_t *message = json_object();
 
-	json_put_text(message, "timestamp", time_format(a, row_int(line, "time")));
+	json_put_text(message, "timestamp", time_format_seconds(a, row_int(line, "time")));
 	json_put_text(message, "message", row_text(line, "message"));
 	return message;
 }
@@ -63,8 +78,6 @@ void view_task(struct txn *tx, const struct row *task, json_t *into)
 	struct arena *a = tx->arena;
 
 	view_task_summary(a, task, into);
-	json_object_set(json_object_get(into, "action"), "parameters",
-			row_json(a, task, "parameters"));
 	json_object_set(into, "output", row_json(a, task, "results"));
 	ROWS_EACH (line, task_log_after(tx, row_id(task), 0))
 		json_push(json_child_array(into, "log"), view_task_message(a, line));

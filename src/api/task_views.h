@@ -4,6 +4,8 @@
 #include "api/call.h"
 #include "spec/names.h"
 
+/* "backup run on unit-db-0,unit-db-1" */
+const char *operation_summary(struct arena *a, const char *action, struct strings receivers);
 const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number);
 
 /* The task that the call's `tag` names. It says why it gives NULL. */

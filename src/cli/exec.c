@@ -1,6 +1,4 @@
 /* exec: a shell command on units and machines. */
-#include <unistd.h>
-
 #include "base/clock.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
@@ -8,7 +6,6 @@
 #include "cli/settings.h"
 #include "cli/task_output.h"
 #include "cli/tasks.h"
-#include "net/rpc_client.h"
 #include "spec/script.h"
 
 #define DEFAULT_WAIT (5 * MINUTE)
@@ -20,28 +17,30 @@ struct exec_options {
 	bool all, parallel, background, utc, in_operator;
 };
 
-static bool check_target(struct arena *a, enum tag_kind kind, const char *name, struct err *e)
+static bool unit_or_leader_valid(const char *name)
 {
+	SCOPED(arena_free) struct arena a = { 0 };
 	const char *application, *member;
 
-	if (kind == TAG_UNIT && str_cut(a, name, '/', &application, &member) &&
-	    str_eq(member, "leader"))
-		return entity_check(TAG_APPLICATION, application, e);
-	return entity_check(kind, name, e);
+	return unit_name_valid(name) ||
+	       (str_cut(&a, name, '/', &application, &member) && str_eq(member, "leader") &&
+		application_name_valid(application));
 }
 
 static bool put_targets(struct invocation *in, json_t *params, struct err *e)
 {
 	const struct exec_options *options = in->options;
 	const struct {
-		const char *key;
-		enum tag_kind kind;
+		const char *key, *what;
+		bool (*valid)(const char *name);
 		struct strings uses;
 	} groups[] = {
-		{ "machines", TAG_MACHINE, options->machines },
-		{ "applications", TAG_APPLICATION, options->applications },
-		{ "units", TAG_UNIT, options->units },
+		{ "machines", "machine id", machine_name_valid, options->machines },
+		{ "applications", "application name", application_name_valid,
+		  options->applications },
+		{ "units", "unit name", unit_or_leader_valid, options->units },
 	};
+	struct strings faults = { 0 };
 	size_t count = 0;
 
 	for (size_t g = 0; g < COUNT_OF(groups); g++) {
@@ -51,12 +50,17 @@ static bool put_targets(struct invocation *in, json_t *params, struct err *e)
 			return err_set(e, ERR_USAGE, "You cannot specify --all and individual %s",
 				       groups[g].key);
 		for (size_t i = 0; i < names.count; i++) {
-			if (!check_target(in->arena, groups[g].kind, names.items[i], e))
-				return false;
+			if (!groups[g].valid(names.items[i]))
+				strings_add(in->arena, &faults,
+					    arena_printf(in->arena, "  \"%s\" is not a valid %s",
+							 names.items[i], groups[g].what));
 		}
 		json_put(params, groups[g].key, json_from_strings(names));
 		count += names.count;
 	}
+	if (faults.count > 0)
+		return err_set(e, ERR_USAGE, "The following exec targets are not valid:\n%s",
+			       strings_join(in->arena, faults, "\n"));
 	return options->all || count > 0 ||
 	       err_set(e, ERR_USAGE,
 		       "You must specify a target, either through --all, --machine, "
@@ -72,7 +76,7 @@ static bool put_command(struct invocation *in, int64_t timeout, json_t *params, 
 	if (options->background && options->wait.ms > 0)
 		return err_set(e, ERR_USAGE, "cannot specify both --wait and --background");
 	if (options->in_operator)
-		return err_set(e, ERR_USAGE, "only k8s models support the --operator flag");
+		return err_set(e, ERR_NOT_SUPPORTED, "only k8s models support the --operator flag");
 
 	const char *script = script_from_words(in->arena, in->args);
 
@@ -85,11 +89,22 @@ static bool put_command(struct invocation *in, int64_t timeout, json_t *params, 
 	return true;
 }
 
+static bool has_output(const json_t *task)
+{
+	const json_t *results = json_object_get(task, "results");
+
+	return json_object_get(results, "stdout") || json_object_get(results, "stderr");
+}
+
 static void print_plain(struct invocation *in, const struct operation *op)
 {
 	struct strings names = json_sorted_keys(in->arena, op->ended);
-	bool labelled = op->tasks.count > 1;
+	size_t speakers = op->late.count;
 
+	JSON_EACH_KEY (name, task, op->ended)
+		speakers += has_output(task);
+
+	bool labelled = speakers > 1;
 	strings_sort_natural(names);
 	for (size_t i = 0; i < names.count; i++) {
 		const json_t *task = json_object_get(op->ended, names.items[i]);
@@ -113,9 +128,6 @@ static bool follow(struct operation *op, int64_t deadline, struct err *e)
 	struct invocation *in = op->session->in;
 	const struct exec_options *options = in->options;
 
-	/* Juju succeeds here with no output, and its clients tell the case by that. */
-	if (op->tasks.count == 0)
-		return true;
 	if (options->background) {
 		operation_announce(op);
 		return true;
@@ -153,10 +165,6 @@ static bool exec(struct invocation *in, struct err *e)
 	if (!s)
 		return false;
 
-	/* A script may take both streams for the command's own output. */
-	if (!in->verbose && !isatty(STDERR_FILENO))
-		rpc_client_on_notice(s->rpc, NULL, NULL);
-
 	int64_t deadline = clock_steady() + timeout;
 	const char *method = options->all ? "Action.RunOnAllMachines" : "Action.Run";
 	json_t *response = session_call(s, method, json_incref(params), e);
@@ -169,6 +177,8 @@ static bool exec(struct invocation *in, struct err *e)
 	if (!response || !operation_read(s, response, &op, e))
 		return false;
 	op.stops_at_deadline = true;
+	/* A script may take both streams for the command's own output. */
+	op.hides_progress = !in->verbose;
 	return in->dry_run || follow(&op, deadline, e);
 }
 

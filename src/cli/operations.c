@@ -10,23 +10,13 @@
 #define TASKS_PER_LINE 5
 #define STATUSES "pending running completed failed cancelled aborting aborted error"
 
-/* The name in a tag; "" if it is none. */
-static const char *name_in(struct arena *a, const json_t *object, const char *key)
-{
-	enum tag_kind kind;
-	const char *name;
-	struct err ignored;
-
-	return tag_parse_any(a, json_get_text(object, key), &kind, &name, &ignored) ? name : "";
-}
-
 static const char *task_id(struct arena *a, const json_t *result)
 {
-	return name_in(a, json_object_get(result, "action"), "tag");
+	return tag_name_in(a, json_object_get(result, "action"), "tag");
 }
 
 /* The action that every task runs, as {name, parameters}; NULL if they differ. */
-static json_t *common_action(const json_t *results)
+static json_t *common_action(struct arena *a, const json_t *results)
 {
 	const json_t *first = json_object_get(json_array_get(results, 0), "action");
 	json_t *parameters = json_object_get(first, "parameters");
@@ -39,7 +29,7 @@ static json_t *common_action(const json_t *results)
 			return NULL;
 	}
 	return json_pack("{s:s, s:o}", "name", json_get_text(first, "name"), "parameters",
-			 parameters ? json_incref(parameters) : json_object());
+			 parameters ? sorted_copy(a, parameters) : json_object());
 }
 
 static void describe_operation(struct arena *a, const json_t *operation, bool utc, json_t *into)
@@ -49,7 +39,7 @@ static void describe_operation(struct arena *a, const json_t *operation, bool ut
 	json_put_text(into, "summary", json_get_text(operation, "summary"));
 	json_put_text(into, "status", json_get_text(operation, "status"));
 	json_put_nonempty(into, "fail", json_get_text(operation, "fail"));
-	bool uniform = json_put(into, "action", common_action(results)) != NULL;
+	bool uniform = json_put(into, "action", common_action(a, results)) != NULL;
 	task_describe_timing(a, operation, utc, into);
 	JSON_EACH (result, results) {
 		const json_t *action = json_object_get(result, "action");
@@ -58,7 +48,7 @@ static void describe_operation(struct arena *a, const json_t *operation, bool ut
 
 		if (!uniform)
 			json_put_text(task, "name", json_get_text(action, "name"));
-		json_put_text(task, "host", name_in(a, action, "receiver"));
+		json_put_text(task, "host", tag_name_in(a, action, "receiver"));
 		task_describe(a, result, utc, task);
 	}
 }
@@ -95,7 +85,7 @@ static void print_operations(struct invocation *in, const json_t *operations)
 			if (result_index < TASKS_PER_LINE)
 				strings_add(a, &ids, task_id(a, result));
 		table_row(&table);
-		table_cell(&table, name_in(a, operation, "operation"));
+		table_cell(&table, tag_name_in(a, operation, "operation"));
 		table_cell(&table, json_get_text(operation, "status"));
 		time_cell(&table, operation, "started");
 		time_cell(&table, operation, "completed");
@@ -106,36 +96,67 @@ static void print_operations(struct invocation *in, const json_t *operations)
 	table_print(&table);
 }
 
-static bool put_names(struct arena *a, json_t *query, const char *key, enum tag_kind kind,
-		      struct strings uses, struct err *e)
-{
-	struct strings names = settings_keys(a, uses);
-
-	json_put(query, key, json_from_strings(names));
-	return names.count == 0 || entities_check(kind, names, e);
-}
-
 static bool build_query(struct invocation *in, json_t *query, struct err *e)
 {
 	const struct list_options *options = in->options;
 	struct arena *a = in->arena;
 	struct strings statuses = settings_keys(a, options->statuses);
+	const struct {
+		const char *key, *what;
+		bool (*valid)(const char *name);
+		struct strings uses;
+	} filters[] = {
+		{ "applications", "application name", application_name_valid,
+		  options->applications },
+		{ "units", "unit name", unit_name_valid, options->units },
+		{ "machines", "machine id", machine_name_valid, options->machines },
+	};
+	struct strings faults = { 0 };
 
+	for (size_t f = 0; f < COUNT_OF(filters); f++) {
+		struct strings names = settings_keys(a, filters[f].uses);
+
+		json_put(query, filters[f].key, json_from_strings(names));
+		for (size_t i = 0; i < names.count; i++)
+			if (!filters[f].valid(names.items[i]))
+				strings_add(a, &faults,
+					    arena_printf(a, "invalid %s \"%s\"", filters[f].what,
+							 names.items[i]));
+	}
 	for (size_t i = 0; i < statuses.count; i++)
 		if (!strings_contain(strings_split(a, STATUSES, " "), statuses.items[i]))
-			return err_set(e, ERR_USAGE,
-				       "\"%s\" is not a valid task status, want one of [" STATUSES
-				       "]",
-				       statuses.items[i]);
+			strings_add(
+				a, &faults,
+				arena_printf(
+					a,
+					"\"%s\" is not a valid task status, want one of [" STATUSES
+					"]",
+					statuses.items[i]));
+	if (faults.count > 0)
+		return err_set(e, ERR_USAGE, "%s", strings_join(a, faults, "\n"));
 	if (options->offset < 0 || options->limit < 0)
 		return err_set(e, ERR_USAGE, "--offset and --limit cannot be negative");
 	json_put(query, "status", json_from_strings(statuses));
 	json_put(query, "actions", json_from_strings(settings_keys(a, options->actions)));
 	json_put_int(query, "offset", options->offset);
 	json_put_int(query, "limit", options->limit);
-	return put_names(a, query, "applications", TAG_APPLICATION, options->applications, e) &&
-	       put_names(a, query, "units", TAG_UNIT, options->units, e) &&
-	       put_names(a, query, "machines", TAG_MACHINE, options->machines, e);
+	return true;
+}
+
+static void print_page(struct invocation *in, const json_t *operations, bool truncated)
+{
+	const struct list_options *options = in->options;
+	long long first = options->offset + 1, count = (long long)json_array_size(operations);
+
+	if (first > 1 || truncated)
+		output_printf(in, "Displaying operation results %lld to %lld.\n", first,
+			      first + count - 1);
+	if (truncated)
+		output_printf(
+			in,
+			"Run the command again with --offset=%lld --limit=%lld to see the next batch.\n\n",
+			first + count - 1, count);
+	print_operations(in, operations);
 }
 
 static bool list_operations(struct invocation *in, struct err *e)
@@ -150,22 +171,19 @@ static bool list_operations(struct invocation *in, struct err *e)
 
 	if (!response)
 		return false;
+	if (json_array_size(operations) == 0)
+		output_info(in, "no matching operations");
 	if (output_is_structured(in)) {
 		json_t *shown = json_keep(a, json_object());
 
 		JSON_EACH (operation, operations)
 			describe_operation(
 				a, operation, options->utc,
-				json_child_object(shown, name_in(a, operation, "operation")));
+				json_child_object(shown, tag_name_in(a, operation, "operation")));
 		output_value(in, shown);
-	} else if (json_array_size(operations) == 0) {
-		output_info(in, "no matching operations");
-	} else {
-		print_operations(in, operations);
+	} else if (json_array_size(operations) > 0) {
+		print_page(in, operations, json_get_bool(response, "truncated"));
 	}
-	if (json_get_bool(response, "truncated"))
-		output_info(in, "There are more. Run the command again with --offset=%zu.",
-			    (size_t)options->offset + json_array_size(operations));
 	return true;
 }
 
@@ -200,6 +218,8 @@ static bool check_ids(struct strings ids, const char *kind, struct err *e)
 {
 	int64_t number = 0;
 
+	if (ids.count == 0)
+		return err_set(e, ERR_USAGE, "no %s ID specified", kind);
 	for (size_t i = 0; i < ids.count; i++)
 		if (!str_to_int(ids.items[i], &number) || number < 0)
 			return err_set(e, ERR_USAGE, "%s ID \"%s\" not valid", kind, ids.items[i]);
@@ -228,19 +248,6 @@ static json_t *fetch(struct session *s, const char *method, enum tag_kind kind, 
 	return session_call_one(s, method, entity_params(s->in->arena, kind, s->in->args), e);
 }
 
-static bool has_ended(const json_t *result)
-{
-	return json_object_get(result, "completed") != NULL;
-}
-
-static bool check_ended(struct invocation *in, const json_t *result, struct err *e)
-{
-	if (!output_flush(in, e))
-		return false;
-	return has_ended(result) || err_set(e, ERR_TIMEOUT, "timed out: it is still %s",
-					    json_get_or(result, "status", ""));
-}
-
 static bool show_operation(struct invocation *in, struct err *e)
 {
 	const struct show_options *options = in->options;
@@ -248,7 +255,7 @@ static bool show_operation(struct invocation *in, struct err *e)
 	struct session *s = begin_showing(in, "operation", &deadline, e);
 	json_t *operation = s ? fetch(s, "Action.Operations", TAG_OPERATION, e) : NULL;
 
-	if (operation && deadline && !has_ended(operation)) {
+	if (operation && deadline && !result_has_ended(operation)) {
 		struct strings ids = { 0 };
 
 		JSON_EACH (result, json_object_get(operation, "actions"))
@@ -259,43 +266,46 @@ static bool show_operation(struct invocation *in, struct err *e)
 	}
 	if (!operation)
 		return false;
+	if (deadline && !result_has_ended(operation))
+		return err_set(e, ERR_TIMEOUT, "timeout reached");
 
 	json_t *shown = json_keep(in->arena, json_object());
 	describe_operation(in->arena, operation, options->utc, shown);
 	output_value(in, shown);
-	return !deadline || check_ended(in, operation, e);
+	return true;
 }
 
 static bool show_task(struct invocation *in, struct err *e)
 {
 	const struct show_options *options = in->options;
 	struct arena *a = in->arena;
-	const char *id = in->args.items[0];
 	int64_t deadline = 0;
 	struct session *s = begin_showing(in, "task", &deadline, e);
 	json_t *result = s ? fetch(s, "Action.Actions", TAG_ACTION, e) : NULL;
 
-	if (result && deadline && !has_ended(result)) {
+	if (result && deadline && !result_has_ended(result)) {
+		bool logged = false;
+
 		s->hide_notices = true;
-		if (!task_follow_log(s, id, deadline, options->utc, e))
+		if (!task_follow_log(s, in->args.items[0], deadline, options->utc, &logged, e))
 			return false;
+		if (logged)
+			output_info(in, "%s", "");
 		result = fetch(s, "Action.Actions", TAG_ACTION, e);
 	}
 	if (!result)
 		return false;
+	if (deadline && !result_has_ended(result))
+		return err_set(e, ERR_TIMEOUT, "maximum wait time reached");
 
-	const json_t *action = json_object_get(result, "action");
-	bool on_unit = str_after(json_get_or(action, "receiver", ""), "unit-") != NULL;
 	json_t *tasks = json_keep(a, json_object());
-	json_t *task = json_child_object(tasks, id);
-	json_put_text(task, "id", id);
-	task_describe(a, result, options->utc, task);
-	json_put_text(task, on_unit ? "unit" : "machine", name_in(a, action, "receiver"));
+	json_t *task =
+		json_put(tasks, in->args.items[0], task_describe_alone(a, result, options->utc));
 	if (output_is_structured(in))
 		output_value(in, task);
 	else
 		tasks_print_plain(in, tasks);
-	return !deadline || check_ended(in, result, e);
+	return true;
 }
 
 static json_t *describe_cancelled(struct arena *a, const json_t *result)
@@ -303,19 +313,25 @@ static json_t *describe_cancelled(struct arena *a, const json_t *result)
 	const json_t *action = json_object_get(result, "action");
 	const char *completed =
 		time_display(a, json_get_text(result, "completed"), true, TIME_DATE);
+	const char *receiver = json_get_or(action, "receiver", "");
 	json_t *shown = json_object();
 
 	json_put_text(shown, "action", json_get_text(action, "name"));
 	json_put_text(shown, "completed at", str_or(completed, "n/a"));
 	json_put_text(shown, "id", task_id(a, result));
 	json_put_text(shown, "status", json_get_text(result, "status"));
-	json_put_text(shown, "unit", name_in(a, action, "receiver"));
+	json_put_text(shown, "unit",
+		      str_after(receiver, "unit-") ? tag_name_in(a, action, "receiver") : receiver);
 	return shown;
 }
 
 static bool cancel_tasks(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
+
+	if (in->args.count == 0)
+		return err_set(e, ERR_NOT_VALID, "no task IDs specified");
+
 	struct session *s = check_ids(in->args, "task", e) ? session_open_model(in, e) : NULL;
 	json_t *results =
 		s ? session_call_bulk(s, "Action.Cancel", entity_params(a, TAG_ACTION, in->args),
@@ -352,7 +368,6 @@ const struct command operation_commands[] = {
 		.name = "show-operation",
 		.usage = "<operation id>",
 		.summary = "Show an operation and the results of its tasks.",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "yaml json",
@@ -364,7 +379,6 @@ const struct command operation_commands[] = {
 		.name = "show-task",
 		.usage = "<task id>",
 		.summary = "Show the result of a task.",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "plain json yaml",
@@ -376,7 +390,6 @@ const struct command operation_commands[] = {
 		.name = "cancel-task",
 		.usage = "<task id> [...]",
 		.summary = "Cancel pending tasks, and kill running ones.",
-		.min_args = 1,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "yaml json",

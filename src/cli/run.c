@@ -117,20 +117,11 @@ static bool follow(struct operation *op, struct err *e)
 	int64_t wait = options->wait.ms ? options->wait.ms : DEFAULT_WAIT;
 	int64_t deadline = wait < 0 ? NO_DEADLINE : clock_steady() + wait;
 
-	/* Juju succeeds here with no output, and its clients tell the case by that. */
-	if (op->tasks.count == 0)
-		return true;
 	if (options->background) {
 		operation_announce(op);
 		return true;
 	}
-	output_info(in, "Running operation %s with %zu task%s", op->id, op->tasks.count,
-		    op->tasks.count > 1 ? "s" : "");
-	for (size_t i = 0; i < op->tasks.count; i++)
-		output_info(in, "  - task %s on %s", op->tasks.items[i], op->receivers.items[i]);
-	if ((op->tasks.count == 1 &&
-	     !task_follow_log(op->session, op->tasks.items[0], deadline, options->utc, e)) ||
-	    !operation_wait(op, deadline, options->utc, e))
+	if (!operation_wait(op, deadline, options->utc, e))
 		return false;
 	if (!output_is_structured(in))
 		tasks_print_plain(in, op->ended);
@@ -162,7 +153,6 @@ static bool run(struct invocation *in, struct err *e)
 
 	json_t *response = session_call(s, "Action.EnqueueOperation", params, e);
 	struct operation op;
-	s->hide_notices = request.receivers.count == 1;
 	return response && operation_read(s, response, &op, e) && (in->dry_run || follow(&op, e));
 }
 
@@ -181,9 +171,13 @@ static const struct flag run_flags[] = {
 static json_t *fetch_specs(struct invocation *in, struct err *e)
 {
 	const char *name = in->args.items[0];
-	struct session *s =
-		entity_check(TAG_APPLICATION, name, e) ? session_open_model(in, e) : NULL;
 
+	if (!application_name_valid(name)) {
+		err_set(e, ERR_USAGE, "invalid application name \"%s\"", name);
+		return NULL;
+	}
+
+	struct session *s = session_open_model(in, e);
 	if (!s)
 		return NULL;
 
@@ -198,14 +192,17 @@ static void print_descriptions(struct invocation *in, const json_t *descriptions
 	struct strings names = json_sorted_keys(in->arena, descriptions);
 	struct table table = table_new(in, "Action|Description");
 
+	strings_sort_natural(names);
 	for (size_t i = 0; i < names.count; i++) {
-		struct strings lines = strings_split(
-			in->arena, json_get_text(descriptions, names.items[i]), "\r\n");
+		const char *name = names.items[i], *line;
+		const char *rest = str_trim(in->arena, json_get_or(descriptions, name, ""));
 
-		for (size_t line = 0; line == 0 || line < lines.count; line++) {
+		for (bool more = true; more; name = NULL) {
+			line = rest;
+			more = str_cut(in->arena, rest, '\n', &line, &rest);
 			table_row(&table);
-			table_cell(&table, line == 0 ? names.items[i] : NULL);
-			table_cell(&table, line < lines.count ? lines.items[line] : NULL);
+			table_cell(&table, name);
+			table_cell(&table, line);
 		}
 	}
 	table_print(&table);
@@ -221,6 +218,8 @@ static bool list_actions(struct invocation *in, struct err *e)
 
 	if (options->schema && str_eq(in->format, "tabular"))
 		return err_set(e, ERR_USAGE, "full schema not compatible with tabular output");
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no application name specified");
 
 	const json_t *specs = fetch_specs(in, e);
 	json_t *shown = json_keep(in->arena, json_object());
@@ -231,7 +230,7 @@ static bool list_actions(struct invocation *in, struct err *e)
 				json_object_get(spec, options->schema ? "params" : "description"));
 
 	if (options->schema || output_is_structured(in))
-		output_value(in, shown);
+		output_value(in, json_keep(in->arena, sorted_copy(in->arena, shown)));
 	else if (json_object_size(shown) == 0)
 		output_info(in, "No actions defined for %s.", in->args.items[0]);
 	else
@@ -246,23 +245,33 @@ static const struct flag actions_flags[] = {
 
 static bool show_action(struct invocation *in, struct err *e)
 {
-	static const char *const keys[] = { "type", "description", "default" };
 	struct arena *a = in->arena;
+
+	if (in->args.count < 2)
+		return err_set(e, ERR_USAGE, "no %s specified",
+			       in->args.count ? "action" : "application");
+
 	const char *name = in->args.items[1];
 	const json_t *specs = fetch_specs(in, e);
 	const json_t *spec = json_object_get(specs, name);
-	json_t *arguments = json_keep(a, json_object());
-
 	if (!specs)
 		return false;
-	if (!spec)
-		return err_set(e, ERR_NOT_FOUND, "unknown action \"%s\"%s", name,
-			       suggest_hint(a, name, json_sorted_keys(a, specs)));
-	JSON_EACH_KEY (key, property,
-		       json_object_get(json_object_get(spec, "params"), "properties"))
-		for (size_t i = 0; i < COUNT_OF(keys); i++)
-			json_object_set(json_child_object(arguments, key), keys[i],
-					json_object_get(property, keys[i]));
+	if (!spec) {
+		output_info(in, "unknown action \"%s\"%s", name,
+			    suggest_hint(a, name, json_sorted_keys(a, specs)));
+		return err_set(e, ERR_NOT_FOUND, "%s", "");
+	}
+
+	const json_t *properties = json_object_get(json_object_get(spec, "params"), "properties");
+	json_t *arguments = json_keep(a, json_object());
+	JSON_EACH_KEY (key, property, json_keep(a, sorted_copy(a, properties))) {
+		json_t *argument = json_child_object(arguments, key);
+
+		json_object_set(argument, "type", json_object_get(property, "type") ?: json_null());
+		json_object_set(argument, "description",
+				json_object_get(property, "description") ?: json_null());
+		json_object_set(argument, "default", json_object_get(property, "default"));
+	}
 	output_printf(in, "%s\n\nArguments\n%s\n", json_get_or(spec, "description", ""),
 		      yaml_format(a, arguments, YAML_AS_INSERTED));
 	return true;
@@ -292,7 +301,6 @@ const struct command run_commands[] = {
 		.aliases = "list-actions",
 		.usage = "<application>",
 		.summary = "List an application's actions.",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "default tabular json yaml",
@@ -304,7 +312,6 @@ const struct command run_commands[] = {
 		.name = "show-action",
 		.usage = "<application> <action>",
 		.summary = "Describe an action and its parameters.",
-		.min_args = 2,
 		.max_args = 2,
 		.shared = WITH_MODEL,
 		.run = show_action,

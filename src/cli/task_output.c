@@ -6,6 +6,31 @@
 #include "base/clock.h"
 #include "base/yaml.h"
 #include "cli/output.h"
+#include "spec/names.h"
+
+const char *tag_name_in(struct arena *a, const json_t *object, const char *key)
+{
+	enum tag_kind kind;
+	const char *name;
+	struct err ignored;
+
+	return tag_parse_any(a, json_get_text(object, key), &kind, &name, &ignored) ? name : "";
+}
+
+json_t *sorted_copy(struct arena *a, const json_t *value)
+{
+	if (!json_is_object(value))
+		return json_incref((json_t *)value);
+
+	struct strings keys = json_sorted_keys(a, value);
+	json_t *copy = json_object();
+
+	strings_sort_natural(keys);
+	for (size_t i = 0; i < keys.count; i++)
+		json_put(copy, keys.items[i],
+			 sorted_copy(a, json_object_get(value, keys.items[i])));
+	return copy;
+}
 
 /* 2026-01-31 09:00:00 +0000 UTC; NULL for no time. */
 static const char *timestamp_text(struct arena *a, const char *rfc3339, bool utc)
@@ -28,7 +53,7 @@ static const char *timestamp_text(struct arena *a, const char *rfc3339, bool utc
 
 void task_describe_timing(struct arena *a, const json_t *result, bool utc, json_t *into)
 {
-	static const char *const moments[] = { "completed", "enqueued", "started" };
+	static const char *const moments[] = { "enqueued", "started", "completed" };
 
 	for (size_t i = 0; i < COUNT_OF(moments); i++)
 		json_put_nonempty(json_child_object(into, "timing"), moments[i],
@@ -37,6 +62,10 @@ void task_describe_timing(struct arena *a, const json_t *result, bool utc, json_
 
 void task_describe(struct arena *a, const json_t *result, bool utc, json_t *task)
 {
+	const json_t *output = json_object_get(result, "output");
+
+	json_put_text(task, "status", json_get_text(result, "status"));
+	task_describe_timing(a, result, utc, task);
 	JSON_EACH (line, json_object_get(result, "log")) {
 		const char *time = timestamp_text(a, json_get_text(line, "timestamp"), utc);
 
@@ -45,10 +74,26 @@ void task_describe(struct arena *a, const json_t *result, bool utc, json_t *task
 			json_sprintf("%s %s", str_or(time, ""), json_get_or(line, "message", "")));
 	}
 	json_put_nonempty(task, "message", json_get_text(result, "message"));
-	if (json_object_size(json_object_get(result, "output")) > 0)
-		json_object_set(task, "results", json_object_get(result, "output"));
-	json_put_text(task, "status", json_get_text(result, "status"));
-	task_describe_timing(a, result, utc, task);
+	if (json_object_size(output) > 0)
+		json_put(task, "results", sorted_copy(a, output));
+}
+
+json_t *task_describe_alone(struct arena *a, const json_t *result, bool utc)
+{
+	const json_t *action = json_object_get(result, "action");
+	bool on_unit = str_after(json_get_or(action, "receiver", ""), "unit-") != NULL;
+	json_t *task = json_keep(a, json_object());
+
+	json_put_text(task, "id", tag_name_in(a, action, "tag"));
+	json_put_text(task, on_unit ? "unit" : "machine", tag_name_in(a, action, "receiver"));
+	task_describe(a, result, utc, task);
+
+	json_t *results = json_object_get(task, "results");
+	if (str_empty(json_get_text(results, "stdout")))
+		json_object_del(results, "stdout");
+	if (str_empty(json_get_text(results, "stderr")))
+		json_object_del(results, "stderr");
+	return sorted_copy(a, task);
 }
 
 void task_print_stream(struct invocation *in, const json_t *task, const char *stream)
@@ -94,7 +139,7 @@ static void print_one(struct invocation *in, const json_t *task)
 	const char *status = json_get_or(task, "status", "");
 	const char *message = json_get_or(task, "message", status);
 
-	if (str_eq(status, "failed") || str_eq(status, "error") || str_eq(status, "aborted"))
+	if (str_eq(status, "failed"))
 		output_colored(in, COLOR_RED, "Action id %s failed: %s\n",
 			       json_get_or(task, "id", ""), message);
 	output_printf(in, "%s\n", own_results(in->arena, task));
@@ -111,8 +156,8 @@ static void summarise(struct arena *a, const json_t *task, json_t *into)
 	json_put_nonempty(into, "message", json_get_text(task, "message"));
 	json_put_text(into, "output", own_results(a, task));
 	json_put_text(into, "status", json_get_text(task, "status"));
-	json_put_nonempty(into, "stdout", json_get_text(results, "stdout"));
 	json_put_nonempty(into, "stderr", json_get_text(results, "stderr"));
+	json_put_nonempty(into, "stdout", json_get_text(results, "stdout"));
 }
 
 void tasks_print_plain(struct invocation *in, const json_t *tasks)

@@ -1,6 +1,7 @@
 #include "cli/tasks.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "cli/entity_args.h"
@@ -43,13 +44,25 @@ bool operation_read(struct session *s, const json_t *response, struct operation 
 		strings_add(a, &op->tasks, task);
 		strings_add(a, &op->receivers, json_get_or(action, "receiver", ""));
 	}
-	if (op->tasks.count == 0)
-		output_warning(s->in, "Operation %s failed to schedule any tasks:\n%s", op->id,
-			       str_or(strings_join(a, refusals, "\n"), "there are no targets"));
-	else if (refusals.count > 0)
-		output_warning(s->in, "Some actions could not be scheduled:\n%s",
-			       strings_join(a, refusals, "\n"));
+	op->refusals = strings_join(a, refusals, "\n");
 	return true;
+}
+
+static void progress(const struct operation *op, const char *line)
+{
+	if (!op->hides_progress)
+		output_info(op->session->in, "%s", line);
+}
+
+static void report_refusals(const struct operation *op)
+{
+	struct invocation *in = op->session->in;
+
+	if (op->tasks.count == 0)
+		output_info(in, "Operation %s failed to schedule any tasks:\n%s", op->id,
+			    op->refusals);
+	else if (!str_empty(op->refusals))
+		output_info(in, "Some actions could not be scheduled:\n%s\n", op->refusals);
 }
 
 void operation_announce(const struct operation *op)
@@ -59,18 +72,29 @@ void operation_announce(const struct operation *op)
 	struct receiver receiver;
 	struct err ignored;
 
-	if (op->tasks.count == 1) {
-		output_info(in, "Scheduled operation %s with task %s", op->id, op->tasks.items[0]);
-		output_info(in, "Check task status with 'geas show-task %s'", op->tasks.items[0]);
+	report_refusals(op);
+	if (op->tasks.count == 0)
 		return;
-	}
-	output_info(in, "Scheduled operation %s with %zu tasks", op->id, op->tasks.count);
 	for (size_t i = 0; i < op->tasks.count; i++) {
 		if (receiver_parse(in->arena, op->receivers.items[i], &receiver, &ignored))
 			json_put_text(json_child_object(listing, receiver.name), "id",
 				      op->tasks.items[i]);
 	}
-	output_value(in, listing);
+	if (op->tasks.count == 1) {
+		output_info(in, "Scheduled operation %s with task %s", op->id, op->tasks.items[0]);
+	} else {
+		output_info(in, "Scheduled operation %s with %zu tasks", op->id, op->tasks.count);
+		output_value(in, listing);
+	}
+	output_info(in, "Check operation status with 'geas show-operation %s'", op->id);
+	output_info(in, "Check task status with 'geas show-task %s'",
+		    op->tasks.count == 1 ? op->tasks.items[0] : "<id>");
+}
+
+bool result_has_ended(const json_t *result)
+{
+	return json_object_get(result, "completed") ||
+	       str_eq(json_get_text(result, "status"), "error");
 }
 
 /*
@@ -81,7 +105,13 @@ static bool is_late(const json_t *result, bool overdue)
 {
 	const char *status = json_get_text(result, "status");
 
-	return !json_object_get(result, "completed") || (overdue && !str_eq(status, "completed"));
+	return !result_has_ended(result) || (overdue && !str_eq(status, "completed"));
+}
+
+static void announce_wait(const struct operation *op, size_t index)
+{
+	progress(op, arena_printf(op->session->in->arena, "Waiting for task %s...",
+				  op->tasks.items[index]));
 }
 
 static bool collect(struct operation *op, bool overdue, bool utc, struct err *e)
@@ -99,17 +129,15 @@ static bool collect(struct operation *op, bool overdue, bool utc, struct err *e)
 
 		if (!receiver_parse(a, op->receivers.items[result_index], &receiver, e))
 			return false;
+		if (result_index > 0 && op->late.count == 0)
+			announce_wait(op, result_index);
 		if (is_late(result, overdue)) {
 			strings_add(a, &op->late,
 				    arena_printf(a, "%s %s", receiver.kind, receiver.name));
 			continue;
 		}
 
-		json_t *task = json_child_object(op->ended, receiver.name);
-
-		json_put_text(task, "id", op->tasks.items[result_index]);
-		task_describe(a, result, utc, task);
-		json_put_text(task, receiver.kind, receiver.name);
+		json_put(op->ended, receiver.name, task_describe_alone(a, result, utc));
 	}
 	return true;
 }
@@ -131,7 +159,8 @@ bool tasks_wait(struct session *s, struct strings ids, int64_t deadline, struct 
 	return call_until(s, "Geas.WaitTasks", params, deadline, e) || e->code == ERR_TIMEOUT;
 }
 
-bool task_follow_log(struct session *s, const char *id, int64_t deadline, bool utc, struct err *e)
+bool task_follow_log(struct session *s, const char *id, int64_t deadline, bool utc, bool *logged,
+		     struct err *e)
 {
 	const json_t *news = NULL;
 
@@ -148,15 +177,43 @@ bool task_follow_log(struct session *s, const char *id, int64_t deadline, bool u
 
 			output_info(s->in, "%s %s", str_or(time, ""),
 				    json_get_or(line, "message", ""));
+			*logged = true;
 		}
 	} while (!json_get_bool(news, "ended") && clock_steady() < deadline);
 	return true;
 }
 
+static void introduce(const struct operation *op)
+{
+	struct arena *a = op->session->in->arena;
+
+	if (op->tasks.count > 0)
+		progress(op, arena_printf(a, "Running operation %s with %zu task%s", op->id,
+					  op->tasks.count, op->tasks.count > 1 ? "s" : ""));
+	for (size_t i = 0; i < op->tasks.count; i++)
+		progress(op, arena_printf(a, "  - task %s on %s", op->tasks.items[i],
+					  op->receivers.items[i]));
+	progress(op, "");
+	report_refusals(op);
+}
+
 bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err *e)
 {
-	return tasks_wait(op->session, op->tasks, deadline, e) &&
-	       collect(op, op->stops_at_deadline && clock_steady() >= deadline, utc, e);
+	struct session *s = op->session;
+	bool logged = false;
+
+	introduce(op);
+	if (op->tasks.count == 0)
+		return true;
+	announce_wait(op, 0);
+	s->hide_notices = !op->hides_progress || !isatty(STDERR_FILENO);
+	if (!(op->tasks.count == 1
+		      ? task_follow_log(s, op->tasks.items[0], deadline, utc, &logged, e)
+		      : tasks_wait(s, op->tasks, deadline, e)))
+		return false;
+	if (logged)
+		progress(op, "");
+	return collect(op, op->stops_at_deadline && clock_steady() >= deadline, utc, e);
 }
 
 bool operation_check(const struct operation *op, struct err *e)
@@ -172,12 +229,15 @@ bool operation_check(const struct operation *op, struct err *e)
 
 		if (code > 0)
 			strings_add(a, &failures,
-				    arena_printf(a,
-						 " - id \"%s\" with return code %" PRId64 " on %s",
-						 json_get_text(task, "id"), code, name));
+				    arena_printf(a, " - id \"%s\" with return code %" PRId64,
+						 json_get_text(task, "id"), code));
 	}
 	if (failures.count == 0)
 		return true;
-	return err_set(e, ERR_INTERNAL, "the following task%s failed:\n%s",
-		       failures.count > 1 ? "s" : "", strings_join(a, failures, "\n"));
+
+	const char *plural = failures.count > 1 ? "s" : "";
+	return err_set(
+		e, ERR_INTERNAL,
+		"the following task%s failed:\n%s\n\nuse 'geas show-task' to inspect the failure%s\n",
+		plural, strings_join(a, failures, "\n"), plural);
 }

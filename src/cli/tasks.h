@@ -10,25 +10,30 @@ struct operation {
 	const char *id;
 	struct strings tasks;     /* their IDs */
 	struct strings receivers; /* the tag of each one's unit or machine */
+	const char *refusals;     /* why others were not made, a line each */
 	bool stops_at_deadline;   /* its agents kill what is still running then */
+	bool hides_progress;
 
 	/* After operation_wait: the tasks that ended, by receiver, as Juju's clients print them. */
 	json_t *ended;
 	struct strings late; /* those that did not end in time: "unit web/0" */
 };
 
-/* From the response that enqueued it. Says which tasks were refused; there may be none left. */
+/* From the response that enqueued it. It may have no task. */
 MUST_USE bool operation_read(struct session *s, const json_t *response, struct operation *op,
 			     struct err *e);
 /* Prints the IDs, for a command that does not wait. */
 void operation_announce(const struct operation *op);
 
-/* Waits until every task has ended, or clock_steady() has reached `deadline`. */
+/* Says how it goes, until every task has ended, or clock_steady() has reached `deadline`. */
 MUST_USE bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err *e);
 /* False, in the words that Juju's clients look for, if a task was late or exited with an error. */
 MUST_USE bool operation_check(const struct operation *op, struct err *e);
 
+/* Of a task or an operation, as the API gives it. */
+bool result_has_ended(const json_t *result);
+
 /* These also succeed, early, at the deadline. The second prints the task's log as it grows. */
 MUST_USE bool tasks_wait(struct session *s, struct strings ids, int64_t deadline, struct err *e);
 MUST_USE bool task_follow_log(struct session *s, const char *id, int64_t deadline, bool utc,
-			      struct err *e);
+			      bool *logged, struct err *e);

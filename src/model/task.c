@@ -3,6 +3,8 @@
 #include "model/model_config.h"
 #include "model/wait.h"
 
+#define REFUSAL_MAX 4096 /* characters, after which no more reasons are added */
+
 #define SELECT_TASKS                                             \
 	"SELECT task.*, operation.number AS operation FROM task" \
 	" JOIN operation ON operation.id = operation_id"
@@ -38,7 +40,11 @@ const struct row *operation_add(struct txn *tx, int64_t model_id, const char *su
 
 void operation_note_refusal(struct txn *tx, int64_t id, const char *why)
 {
-	sql_exec(tx, "UPDATE operation SET refusal = ? WHERE id = ? AND refusal IS NULL", why, id);
+	sql_exec(tx,
+		 "UPDATE operation SET refusal ="
+		 "  coalesce(refusal || ', ', 'error(s) enqueueing action(s): ') || ?"
+		 " WHERE id = ? AND coalesce(length(refusal), 0) < ?",
+		 why, id, REFUSAL_MAX);
 }
 
 static const struct row *add(struct txn *tx, const struct row *operation, const char *receiver,
@@ -110,7 +116,8 @@ void task_finish(struct txn *tx, int64_t id, struct task_outcome outcome)
 void task_cancel(struct txn *tx, const struct row *task)
 {
 	if (row_is(task, "state", "pending"))
-		task_finish(tx, row_id(task), (struct task_outcome){ "cancelled", "cancelled" });
+		task_finish(tx, row_id(task),
+			    (struct task_outcome){ "cancelled", "action cancelled via the API" });
 	else if (!task_has_ended(task))
 		sql_exec(tx, "UPDATE task SET state = 'aborting' WHERE id = ?", row_id(task));
 }

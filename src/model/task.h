@@ -15,6 +15,7 @@ struct task_request {
 };
 
 const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary);
+/* Adds to the reasons why tasks could not be made. */
 void operation_note_refusal(struct txn *tx, int64_t id, const char *why);
 const struct row *task_add_for_unit(struct txn *tx, const struct row *operation,
 				    const struct row *unit, const struct task_request *request);
@@ -29,6 +30,13 @@ const struct row *task_find(struct txn *tx, int64_t model_id, int64_t number, st
 static inline bool task_has_ended(const struct row *task)
 {
 	return row_int(task, "completed") != 0;
+}
+
+/* Its action or parameters were wrong, so that it was recorded, but never enqueued. */
+static inline bool task_was_refused(const struct row *task)
+{
+	return row_is(task, "state", "error") && !row_int(task, "started") &&
+	       !row_text(task, "results");
 }
 
 struct task_outcome {

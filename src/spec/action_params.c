@@ -1,6 +1,6 @@
 /*
  * JSON Schema draft 4, without references or formats. A keyword of the wrong shape is ignored.
- * Errors name the parameter and never its value, which may be a secret.
+ * Errors are worded as Juju's, but never give the value, which may be a secret.
  */
 #include "spec/action_params.h"
 
@@ -12,6 +12,8 @@
 /* The check runs on the controller's loop. This much takes well under a second. */
 #define BUDGET_STEPS 30000000
 #define STEPS_PER_VALUE 100
+/* Below this, a whole double is an int64_t. */
+#define EXACT_INTEGERS 0x1p63
 
 /* A value under one schema. */
 struct check {
@@ -19,9 +21,11 @@ struct check {
 	struct err *error;
 	int64_t *budget;
 	const json_t *schema, *value;
-	const char *path; /* "" for the parameters as a whole */
+	const char *path;   /* (root).a.0 */
+	struct buf *faults; /* what does not fit, separated by "; " */
 };
 
+/* These give false only if the schema itself cannot be used. */
 static bool check_value(struct check c);
 
 static const json_t *keyword(struct check c, const char *name)
@@ -38,7 +42,7 @@ static struct check under(struct check c, const json_t *schema)
 static struct check member(struct check c, const char *key, const json_t *schema)
 {
 	c.value = json_object_get(c.value, key);
-	c.path = arena_printf(c.arena, "%s%s%s", c.path, *c.path ? "." : "", key);
+	c.path = arena_printf(c.arena, "%s.%s", c.path, key);
 	return under(c, schema);
 }
 
@@ -48,9 +52,14 @@ PRINTF(2, 3) static bool refuse(struct check c, const char *fmt, ...)
 	va_start(args, fmt);
 	const char *cause = arena_vprintf(c.arena, fmt, args);
 	va_end(args);
-	if (!*c.path)
-		return err_set(c.error, ERR_NOT_VALID, "the parameters %s", cause);
-	return err_set(c.error, ERR_NOT_VALID, "parameter \"%s\" %s", c.path, cause);
+	if (c.faults->len < sizeof c.error->msg)
+		buf_printf(c.faults, "%s%s : %s", c.faults->len ? "; " : "", c.path, cause);
+	return true;
+}
+
+static bool is_whole(const json_t *value)
+{
+	return json_is_real(value) && fmod(json_real_value(value), 1) == 0;
 }
 
 static const char *type_of(const json_t *value)
@@ -60,11 +69,10 @@ static const char *type_of(const json_t *value)
 		[JSON_INTEGER] = "integer", [JSON_REAL] = "number", [JSON_TRUE] = "boolean",
 		[JSON_FALSE] = "boolean",   [JSON_NULL] = "null",
 	};
-	bool is_whole = json_is_real(value) && fmod(json_real_value(value), 1) == 0;
-	return names[is_whole ? JSON_INTEGER : json_typeof(value)];
+	return names[is_whole(value) ? JSON_INTEGER : json_typeof(value)];
 }
 
-static bool check_type(struct check c)
+static bool has_type(struct check c)
 {
 	struct strings wanted = json_to_strings(c.arena, keyword(c, "type"));
 	if (json_is_string(keyword(c, "type")))
@@ -72,8 +80,9 @@ static bool check_type(struct check c)
 	if (wanted.count == 0 || strings_contain(wanted, type_of(c.value)) ||
 	    (json_is_number(c.value) && strings_contain(wanted, "number")))
 		return true;
-	return refuse(c, "must be of type %s, not %s", strings_join(c.arena, wanted, " or "),
-		      type_of(c.value));
+	refuse(c, wanted.count > 1 ? "must be of type [%s]" : "must be of type %s",
+	       strings_join(c.arena, wanted, ","));
+	return false;
 }
 
 static bool same(const json_t *a, const json_t *b)
@@ -89,7 +98,7 @@ static bool check_enum(struct check c)
 		if (same(choice, c.value))
 			return true;
 	return !json_is_array(choices) ||
-	       refuse(c, "must be one of %s", json_text(c.arena, choices));
+	       refuse(c, "must match one of the enum values %s", json_text(c.arena, choices));
 }
 
 /* `sign` is 1 where the value must be above the bound, and -1 where below. */
@@ -100,9 +109,8 @@ static bool check_bound(struct check c, const char *name, const char *exclusive,
 	double margin = sign * (json_number_value(c.value) - json_number_value(bound));
 	if (!json_is_number(bound) || margin > 0 || (margin == 0 && !strict))
 		return true;
-	const char *above = strict ? "more than" : "at least";
-	const char *below = strict ? "less than" : "at most";
-	return refuse(c, "must be %s %s", sign > 0 ? above : below, json_text(c.arena, bound));
+	return refuse(c, "must be %s than %s%s", sign > 0 ? "greater" : "lower",
+		      strict ? "" : "or equal to ", json_text(c.arena, bound));
 }
 
 static bool check_number(struct check c)
@@ -112,20 +120,33 @@ static bool check_number(struct check c)
 	double value = json_number_value(c.value);
 	/* The margin lets 0.3 be a multiple of 0.1, though neither is exact in binary. */
 	if (size > 0 && fabs(remainder(value, size)) > fabs(value) * 1e-15)
-		return refuse(c, "must be a multiple of %s", json_text(c.arena, step));
+		refuse(c, "must be a multiple of %s", json_text(c.arena, step));
 	return check_bound(c, "minimum", "exclusiveMinimum", 1) &&
 	       check_bound(c, "maximum", "exclusiveMaximum", -1);
 }
 
-/* minLength and maxLength, minItems and maxItems, and so on. */
-static bool check_count(struct check c, const char *suffix, size_t count, const char *things)
+/* A pair of keywords that bound a size, and the words around the bound in a fault. */
+struct size_rule {
+	const char *least, *most;
+	const char *too_few, *too_many, *things;
+};
+
+static const struct size_rule string_size = { "minLength", "maxLength",
+					      "string length must be greater or equal to",
+					      "string length must be lower or equal to", "" };
+static const struct size_rule array_size = { "minItems", "maxItems", "array must have at least",
+					     "array must have at the most", " items" };
+static const struct size_rule object_size = { "minProperties", "maxProperties",
+					      "must have at least", "must have at the most",
+					      " properties" };
+
+static bool check_size(struct check c, const struct size_rule *rule, size_t count)
 {
-	const json_t *least = keyword(c, arena_printf(c.arena, "min%s", suffix));
-	const json_t *most = keyword(c, arena_printf(c.arena, "max%s", suffix));
+	const json_t *least = keyword(c, rule->least), *most = keyword(c, rule->most);
 	if (json_is_number(least) && (double)count < json_number_value(least))
-		return refuse(c, "must have at least %s %s", json_text(c.arena, least), things);
+		return refuse(c, "%s %s%s", rule->too_few, json_text(c.arena, least), rule->things);
 	if (json_is_number(most) && (double)count > json_number_value(most))
-		return refuse(c, "must have at most %s %s", json_text(c.arena, most), things);
+		return refuse(c, "%s %s%s", rule->too_many, json_text(c.arena, most), rule->things);
 	return true;
 }
 
@@ -137,9 +158,9 @@ static bool check_string(struct check c)
 	for (const char *byte = text; *byte; byte++)
 		characters += (*byte & 0xc0) != 0x80;
 	bool found = true;
-	return check_count(c, "Length", characters, "characters") &&
+	return check_size(c, &string_size, characters) &&
 	       (!pattern || pattern_search(pattern, text, c.budget, &found, c.error)) &&
-	       (found || refuse(c, "must match %s", pattern));
+	       (found || refuse(c, "does not match pattern '%s'", pattern));
 }
 
 static bool check_unique(struct check c)
@@ -149,7 +170,7 @@ static bool check_unique(struct check c)
 	JSON_EACH (item, c.value)
 		json_put_bool(seen, json_canonical(c.arena, item), true);
 	return json_object_size(seen) == json_array_size(c.value) ||
-	       refuse(c, "must not repeat an item");
+	       refuse(c, "array items must be unique");
 }
 
 static bool check_array(struct check c)
@@ -158,25 +179,28 @@ static bool check_array(struct check c)
 	for (size_t i = 0; i < json_array_size(c.value); i++) {
 		struct check item = c;
 		item.value = json_array_get(c.value, i);
-		item.path = arena_printf(c.arena, "%s[%zu]", c.path, i);
+		item.path = arena_printf(c.arena, "%s.%zu", c.path, i);
 		item.schema = items;
 		if (json_is_array(items))
 			item.schema = json_array_get(items, i) ?: keyword(c, "additionalItems");
+		if (json_is_false(item.schema))
+			return refuse(c, "no additional item allowed on array");
 		if (!check_value(item))
 			return false;
 	}
-	return check_count(c, "Items", json_array_size(c.value), "items") &&
+	return check_size(c, &array_size, json_array_size(c.value)) &&
 	       (!json_is_true(keyword(c, "uniqueItems")) || check_unique(c));
 }
 
-static bool check_present(struct check c, const json_t *names)
+/* `before` and `after` surround the name of each that is absent. */
+static void check_present(struct check c, const json_t *names, const char *before,
+			  const char *after)
 {
 	JSON_EACH (name, names) {
 		const char *key = json_string_value(name);
 		if (key && !json_object_get(c.value, key))
-			return refuse(member(c, key, NULL), "is required");
+			refuse(c, "%s%s%s", before, key, after);
 	}
-	return true;
 }
 
 static bool check_member(struct check c, const char *key)
@@ -195,30 +219,35 @@ static bool check_member(struct check c, const char *key)
 	}
 	const json_t *others = keyword(c, "additionalProperties");
 	if (!known && json_is_false(others))
-		return refuse(member(c, key, NULL), "is unknown%s",
+		return refuse(c, "additional property \"%s\" is not allowed%s", key,
 			      suggest_hint(c.arena, key, json_sorted_keys(c.arena, properties)));
 	return known || check_value(member(c, key, others));
 }
 
 static bool check_object(struct check c)
 {
+	JSON_EACH_KEY (key, needs, keyword(c, "dependencies")) {
+		if (!json_object_get(c.value, key))
+			continue;
+		check_present(c, needs, "has a dependency on ", "");
+		if (!check_value(under(c, needs)))
+			return false;
+	}
+	check_size(c, &object_size, json_object_size(c.value));
+	check_present(c, keyword(c, "required"), "\"", "\" property is missing and required");
 	JSON_EACH_KEY (key, value, c.value)
 		if (!check_member(c, key))
 			return false;
-	JSON_EACH_KEY (key, needs, keyword(c, "dependencies"))
-		if (json_object_get(c.value, key) &&
-		    (!check_present(c, needs) || !check_value(under(c, needs))))
-			return err_wrap(c.error, "with \"%s\"", key);
-	return check_present(c, keyword(c, "required")) &&
-	       check_count(c, "Properties", json_object_size(c.value), "keys");
+	return true;
 }
 
-/* False only if the schema itself cannot be used. */
 static bool count_fit(struct check c, const json_t *schema, size_t *fits)
 {
-	bool fit = check_value(under(c, schema));
-	*fits += fit;
-	return fit || c.error->code == ERR_NOT_VALID;
+	SCOPED(buf_free) struct buf faults = { 0 };
+	c.faults = &faults;
+	bool usable = check_value(under(c, schema));
+	*fits += faults.len == 0;
+	return usable;
 }
 
 static bool check_alternatives(struct check c, const char *name, size_t most, const char *wanted)
@@ -228,7 +257,7 @@ static bool check_alternatives(struct check c, const char *name, size_t most, co
 		if (!count_fit(c, schema, &fits))
 			return false;
 	return !json_is_array(keyword(c, name)) || (fits >= 1 && fits <= most) ||
-	       refuse(c, "must fit %s of the schemas under \"%s\"", wanted, name);
+	       refuse(c, "must validate %s schema (%s)", wanted, name);
 }
 
 static bool check_combinations(struct check c)
@@ -240,9 +269,9 @@ static bool check_combinations(struct check c)
 	if (json_is_object(keyword(c, "not")) && !count_fit(c, keyword(c, "not"), &forbidden))
 		return false;
 	if (forbidden)
-		return refuse(c, "must not fit the schema under \"not\"");
-	return check_alternatives(c, "anyOf", SIZE_MAX, "one") &&
-	       check_alternatives(c, "oneOf", 1, "exactly one");
+		refuse(c, "must not validate the schema (not)");
+	return check_alternatives(c, "anyOf", SIZE_MAX, "at least one") &&
+	       check_alternatives(c, "oneOf", 1, "one and only one");
 }
 
 static bool check_value(struct check c)
@@ -257,10 +286,24 @@ static bool check_value(struct check c)
 		return err_set(c.error, ERR_LIMIT, "checking the parameters takes too many steps");
 	SCOPED(arena_free) struct arena scratch = { 0 };
 	c.arena = &scratch;
-	return check_type(c) && check_enum(c) && (!json_is_number(c.value) || check_number(c)) &&
+	if (!has_type(c))
+		return true;
+	return check_enum(c) && (!json_is_number(c.value) || check_number(c)) &&
 	       (!json_is_string(c.value) || check_string(c)) &&
 	       (!json_is_array(c.value) || check_array(c)) &&
 	       (!json_is_object(c.value) || check_object(c)) && check_combinations(c);
+}
+
+/* Juju has one kind of number, and gives a charm 2.0 as 2. A new reference. */
+static json_t *with_integers(json_t *value)
+{
+	if (is_whole(value) && fabs(json_real_value(value)) < EXACT_INTEGERS)
+		return json_integer((json_int_t)json_real_value(value));
+	JSON_EACH (item, value)
+		json_array_set_new(value, item_index, with_integers(item));
+	JSON_EACH_KEY (key, item, value)
+		json_object_set_new(value, key, with_integers(item));
+	return json_incref(value);
 }
 
 /* An absent object is made if something in it has a default. */
@@ -285,10 +328,12 @@ json_t *action_params_prepare(struct arena *a, const json_t *schema, const json_
 	bool none = !given || json_is_null(given);
 	json_t *params = json_keep(a, none ? json_object() : json_deep_copy(given));
 	int64_t budget = BUDGET_STEPS;
-	if (!check_value((struct check){ a, e, &budget, schema, params, "" })) {
+	SCOPED(buf_free) struct buf faults = { 0 };
+	if (!check_value((struct check){ a, e, &budget, schema, params, "(root)", &faults }) ||
+	    (faults.len && !err_set(e, ERR_NOT_VALID, "%s", buf_text(&faults)))) {
 		err_wrap(e, "validation failed");
 		return NULL;
 	}
 	fill_defaults(schema, params);
-	return params;
+	return json_keep(a, with_integers(params));
 }

@@ -93,17 +93,17 @@ def test_parameters_come_from_a_file_and_arguments_with_defaults(model, tmp_path
 
 def test_a_refused_action_prints_nothing_and_is_recorded(model):
     for args, cause in [
-        (["doer/0", "echo"], 'parameter "word" is required'),
+        (["doer/0", "echo"], '"word" property is missing and required'),
         (["doer/0", "echo", "word=12"], "must be of type string"),
-        (["doer/0", "echo", f"word={'a' * 5000}!"], "must match"),
+        (["doer/0", "echo", f"word={'a' * 5000}!"], "does not match"),
         (["doer/0", "echo", "word=a", "tims=1"], 'did you mean "times"'),
         (["doer/0", "ecoh"], 'action "ecoh" not defined on unit "doer/0"; did you mean "echo"'),
-        (["doer/9", "echo"], 'unit "doer/9" not found'),
+        (["doer/9", "echo"], '"unit-doer-9" not found'),
     ]:
         result = model.run("run", "--format", "json", *args)
         assert result.stdout == "" and cause in result.stderr
     *_, refused = model.json("operations", "--status", "error").values()
-    assert 'unit "doer/9" not found' in refused["fail"]
+    assert '"unit-doer-9" not found' in refused["fail"]
 
     for args, cause in [
         (["echo"], "no unit specified"),
@@ -132,7 +132,6 @@ def test_results_environment_and_plain_output(model):
     }
     assert show(model, task["id"]) == task
     assert model.run("run", *sh("action-set k=v; echo out")).stdout == "k: v\n\nout\n"
-    assert "not running an action" in model.fails("exec", "-u", "doer/0", "action-get").stdout
 
 
 def test_the_ways_to_fail(model):
@@ -156,7 +155,7 @@ def test_the_ways_to_fail(model):
 def test_the_log_is_live_for_the_command_and_for_a_watcher(model):
     gate = Gate(model, "live")
     with model.start("run", "doer/0", "sh", gate.script) as process, model.rpc() as api:
-        _, announced, logged = (process.stderr.readline() for _ in range(3))
+        _, announced, _, _, logged = (process.stderr.readline() for _ in range(5))
         assert logged.endswith(" waiting\n")
         entities = {"entities": [{"tag": f"action-{announced.split()[2]}"}]}
         (watch,) = api.call("Action.WatchActionsProgress", entities)["results"]
@@ -166,7 +165,7 @@ def test_the_log_is_live_for_the_command_and_for_a_watcher(model):
         gate.path.touch()
         assert json.loads(api.reply(following)["changes"][0])["message"] == "through"
         api.call("StringsWatcher.Stop", id=watch["watcher-id"])
-        assert process.communicate()[1].endswith(" through\n")
+        assert process.communicate()[1].endswith(" through\n\n")
 
 
 def test_locks_and_cancelling(model):
@@ -186,7 +185,7 @@ def test_locks_and_cancelling(model):
     first = gate.enter("doer/0", "grouped")
     assert model.json("run", "doer/1", "sh", "script=echo")["doer/1"]["status"] == "completed"
     second = background(model, "doer/1", "grouped")
-    assert "still pending" in model.fails("show-task", second, "--wait", "0.1s").stderr
+    assert "maximum wait time reached" in model.fails("show-task", second, "--wait", "0.1s").stderr
     gate.path.touch()
     operation = model.json("show-operation", int(second) - 1, "--watch")
     assert operation["status"] == show(model, first)["status"] == "completed"
@@ -222,4 +221,4 @@ def test_listing_actions_and_operations(model):
 
     model.exec(0, "true")
     page = model.run("operations", "--limit", 1)
-    assert len(page.stdout.splitlines()) == 2 and "--offset=1" in page.stderr
+    assert len(page.stdout.splitlines()) == 5 and "--offset=1 --limit=1" in page.stdout

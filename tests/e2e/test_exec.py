@@ -94,8 +94,8 @@ def test_bad_targets_are_named(model):
         (["true"], "must specify a target"),
         (["--all"], "no commands specified"),
         (["--all", "-u", "probe/0", "true"], "--all and individual units"),
-        (["-u", "probe", "true"], "probe/0"),
-        (["--machine", "x", "true"], 'invalid machine id "x"'),
+        (["-u", "probe", "true"], '"probe" is not a valid unit name'),
+        (["--machine", "x", "true"], '"x" is not a valid machine id'),
     ]:
         result = model.fails("exec", *args)
         assert (result.returncode, cause in result.stderr) == (2, True), args

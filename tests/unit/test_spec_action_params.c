@@ -18,30 +18,28 @@ TEST(each_keyword_takes_one_value_and_refuses_another)
 	static const struct {
 		const char *schema, *good, *bad, *error;
 	} rows[] = {
-		{ "{'type':'integer'}", "2.0", "2.5", "\"p\" must be of type integer, not number" },
-		{ "{'type':['number','null']}", "1", "'1'", "number or null, not string" },
-		{ "{'enum':['x',1]}", "1.0", "'y'", "must be one of [\"x\",1]" },
-		{ "{'minimum':1}", "1", "0", "must be at least 1" },
-		{ "{'maximum':1,'exclusiveMaximum':true}", "0.9", "1", "must be less than 1" },
+		{ "{'type':'integer'}", "2.0", "2.5", "(root).p : must be of type integer" },
+		{ "{'type':['number','null']}", "1", "'1'", "[number,null]" },
+		{ "{'enum':['x',1]}", "1.0", "'y'", "enum values [\"x\",1]" },
+		{ "{'minimum':1}", "1", "0", "greater than or equal to 1" },
+		{ "{'maximum':1,'exclusiveMaximum':true}", "0.9", "1", "lower than 1" },
 		{ "{'multipleOf':0.1}", "0.3", "0.35", "must be a multiple of 0.1" },
-		{ "{'maxLength':2}", "'日本'", "'abc'", "at most 2 characters" },
-		{ "{'pattern':'^v[0-9]$'}", "'v1'", "'v10'", "must match ^v[0-9]$" },
+		{ "{'maxLength':2}", "'日本'", "'abc'", "lower or equal to 2" },
+		{ "{'pattern':'^v[0-9]$'}", "'v1'", "'v10'", "pattern '^v[0-9]$'" },
 		{ "{'minItems':1}", "[1]", "[]", "at least 1 items" },
-		{ "{'uniqueItems':true}", "[1,'1']", "[[1],[1]]", "must not repeat" },
-		{ "{'items':{'type':'string'}}", "['x']", "['x',1]", "\"p[1]\" must be of type" },
-		{ "{'items':[{}],'additionalItems':false}", "[1]", "[1,2]",
-		  "\"p[1]\" is not allowed" },
-		{ "{'required':['q']}", "{'q':0}", "{}", "\"p.q\" is required" },
+		{ "{'uniqueItems':true}", "[1,'1']", "[[1],[1]]", "must be unique" },
+		{ "{'items':{'type':'string'}}", "['x']", "['x',1]", "p.1 : must be of type" },
+		{ "{'items':[{}],'additionalItems':false}", "[1]", "[1,2]", "no additional item" },
+		{ "{'required':['q']}", "{'q':0}", "{}", "p : \"q\" property is missing" },
 		{ "{'properties':{'size':{}},'additionalProperties':false}", "{'size':1}",
-		  "{'sise':1}", "\"p.sise\" is unknown; did you mean \"size\"?" },
+		  "{'sise':1}", "\"sise\" is not allowed; did you mean \"size\"?" },
 		{ "{'patternProperties':{'^x':{}},'additionalProperties':{'type':'null'}}",
-		  "{'x1':1}", "{'y':1}", "\"p.y\" must be of type null" },
-		{ "{'dependencies':{'k':['c']}}", "{}", "{'k':1}",
-		  "with \"k\": parameter \"p.c\"" },
-		{ "{'allOf':[{'minimum':1},{'maximum':2}]}", "2", "3", "at most 2" },
-		{ "{'anyOf':[{'type':'string'},{'minimum':1}]}", "1", "0", "\"anyOf\"" },
-		{ "{'oneOf':[{'minimum':1},{'minimum':2}]}", "1", "2", "exactly one" },
-		{ "{'not':{'enum':[1]}}", "2", "1", "must not fit" },
+		  "{'x1':1}", "{'y':1}", "p.y : must be of type null" },
+		{ "{'dependencies':{'k':['c']}}", "{}", "{'k':1}", "has a dependency on c" },
+		{ "{'allOf':[{'minimum':1},{'maximum':2}]}", "2", "3", "or equal to 2" },
+		{ "{'anyOf':[{'type':'string'},{'minimum':1}]}", "1", "0", "(anyOf)" },
+		{ "{'oneOf':[{'minimum':1},{'minimum':2}]}", "1", "2", "(oneOf)" },
+		{ "{'not':{'enum':[1]}}", "2", "1", "(not)" },
 	};
 	EACH_ROW (row, rows) {
 		expect_ok(prepare_one(row->schema, row->good));
@@ -57,12 +55,20 @@ TEST(defaults_fill_what_is_absent_at_any_depth)
 	expect_json(prepare(schema, "{'level':0,'zip':{'fast':true},'extra':1}"),
 		    "{'level':0,'zip':{'fast':true,'kind':'gz'},'extra':1}");
 	expect_refused(prepare("{'required':['p'],'properties':{'p':{'default':1}}}", "{}"),
-		       "validation failed: parameter \"p\" is required");
+		       "validation failed: (root) : \"p\" property is missing and required");
+}
+
+TEST(whole_numbers_become_integers)
+{
+	const json_t *params =
+		prepare("{'properties':{'d':{'default':3.0}}}", "{'n':2.0,'l':[1e3,0.5]}");
+
+	assert_true(json_equal(params, json("{'n':2,'l':[1000,0.5],'d':3}")));
 }
 
 TEST(errors_do_not_repeat_the_value)
 {
-	expect_refused(prepare_one("{'minLength':12}", "'hunter2'"), "at least 12");
+	expect_refused(prepare_one("{'minLength':12}", "'hunter2'"), "equal to 12");
 	assert_null(strstr(e->msg, "hunter2"));
 }
 
@@ -106,9 +112,10 @@ TEST(no_pattern_takes_long)
 	const char *few = arena_printf(a, "'%.5000s!'", text),
 		   *many = arena_printf(a, "'%s'", text);
 
-	expect_refused(prepare_one("{'pattern':'^(a+)+$'}", few), "must match");
+	expect_refused(prepare_one("{'pattern':'^(a+)+$'}", few), "does not match");
 	expect_refused(prepare_one("{'pattern':'((a{999}){999}){999}'}", "'a'"), "not supported");
-	expect_refused(prepare_one("{'pattern':'(((){999}){999}a){999}'}", "'a'"), "must match");
+	expect_refused(prepare_one("{'pattern':'(((){999}){999}a){999}'}", "'a'"),
+		       "does not match");
 	expect_refused(prepare_one("{'pattern':'a{999}b'}", many), "too many steps");
 	expect_ok(prepare_one("{'pattern':'^[a-z]+$'}", many));
 }
@@ -118,6 +125,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		CASE(each_keyword_takes_one_value_and_refuses_another),
 		CASE(defaults_fill_what_is_absent_at_any_depth),
+		CASE(whole_numbers_become_integers),
 		CASE(errors_do_not_repeat_the_value),
 		CASE(patterns_have_gos_syntax),
 		CASE(no_pattern_takes_long),
