@@ -10,6 +10,7 @@
 #include "model/upgrade.h"
 #include "model/wait.h"
 #include "spec/cloud.h"
+#include "spec/cloud_limits.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
@@ -126,6 +127,16 @@ static const struct row *add_container(struct txn *tx, const struct row *model,
 	return host ? insert(tx, model, host, request) : NULL;
 }
 
+/* A container is LXD's to make, wherever its host is. */
+static bool check_constraints(const struct row *model, const struct machine_request *request,
+			      struct err *e)
+{
+	bool by_lxd = request->placement.kind == PLACE_IN_CONTAINER && request->placement.machine;
+
+	return cloud_check_constraints(by_lxd ? CLOUD_LXD : row_text(model, "cloud_type"),
+				       request->constraints, e);
+}
+
 const struct row *machine_add(struct txn *tx, const struct row *model,
 			      const struct machine_request *request, struct err *e)
 {
@@ -142,6 +153,8 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 			"ssh:[USER@]HOST`, and name it with --to");
 		return NULL;
 	}
+	if (!check_constraints(model, request, e))
+		return NULL;
 	switch (request->placement.kind) {
 	case PLACE_ON_MACHINE:
 		err_set(e, ERR_NOT_VALID,

@@ -5,12 +5,13 @@ import hashlib
 import json
 import random
 import subprocess
+import time
 import zipfile
 
 import pytest
 import yaml
 
-from fakes.charmhub import Charmhub, Proxy
+from fakes.charmhub import Charmhub, Failure, Proxy
 from support import build_charm, eventually, pack_charm
 
 
@@ -142,6 +143,41 @@ def test_refusals_name_their_cause_and_change_nothing(model, hub, pack, tmp_path
     model.run("model-config", f"charmhub-url={hub.url}/elsewhere")
     assert "answered with status 404" in model.fails("deploy", "web").stderr
     assert model.status()["applications"] == {}
+
+
+def test_passing_failures_are_retried_and_lasting_ones_named(model, hub, pack):
+    publish(hub, pack(model.uuid), "latest/stable", "first")
+    for path in ("/v2/", "/storage/"):
+        hub.failures = [Failure(path, status, "0") for status in (429, 502, 503, 504, 503)]
+        assert "503 (Service Unavailable); gave up after 5" in model.fails("deploy", "web").stderr
+        assert hub.failures == [] and model.status()["applications"] == {}
+    hub.failures = [Failure("/v2/", 429, "Fri, 01 Jan 2100 00:00:00 GMT")]
+    assert "asks for a pause" in model.fails("info", "web").stderr
+
+    hub.failures = [Failure("/v2/", how, "0") for how in ("hang up", "empty", "cut")]
+    hub.failures += [Failure("/storage/", "cut", "0"), Failure("/storage/", 429, "2")]
+    began = time.monotonic()
+    model.run("deploy", "web")
+    assert time.monotonic() - began > 2 and hub.failures == []
+    assert running(model) == [model.uuid, "first"]
+
+
+def test_resources_are_those_of_the_applications_base(model, hub, pack):
+    bases = [{"name": "ubuntu", "channel": version} for version in ("22.04", "24.04")]
+    archive = pack("one", files={"manifest.yaml": yaml.safe_dump({"bases": bases})})
+    publish(hub, archive, "latest/stable", "jammy", bases=["ubuntu@22.04", "ubuntu@24.04"])
+    hub.release_again("web", "ubuntu@24.04", {"site": hub.add_resource("web", "site", b"noble")})
+
+    model.run("deploy", "web", "--base", "ubuntu@24.04")
+    model.run("refresh", "web")
+    assert running(model) == ["one", "noble"]
+
+
+def test_an_old_stores_owner_becomes_part_of_the_name(model, hub, pack, tmp_path):
+    hub.publish(pack("one"), name="first-last-web")
+    (tmp_path / "old.yaml").write_text("applications: {old: {charm: 'cs:~first.last/web'}}")
+    model.run("deploy", tmp_path / "old.yaml")
+    assert origin(model, "old") == ["charmhub", "latest/stable", 1]
 
 
 def test_a_slow_download_shows_progress_and_holds_up_nobody(private_model, hub, pack):

@@ -38,7 +38,7 @@ def test_deploy_flags_reach_the_application(model):
 
     shown = yaml.safe_load(model.run("show-application", "web").stdout)["web"]
     assert shown["charm"] == "probe"
-    assert shown["constraints"] == {"cores": 1, "mem": 1024}
+    assert shown["constraints"] == {"arch": "amd64", "cores": 1, "mem": 1024}
     assert (shown["principal"], shown["exposed"], shown["life"]) == (True, False, "alive")
     assert "@" in shown["base"]
 
@@ -100,12 +100,8 @@ def test_dry_run_deploys_nothing(model):
 
 
 def test_what_is_not_built_is_refused_by_name(model):
-    flags = [
-        "--bind",
-        "--device",
-    ]
     for args, name in [
-        *((("deploy", PROBE, flag, "x"), flag) for flag in flags),
+        (("deploy", PROBE, "--device", "x"), "--device"),
         (("add-machine", "--disks", "1G"), "--disks"),
         (("integrate", "web", "other.db"), "cross-model"),
     ]:

@@ -87,14 +87,14 @@ def test_constraints_are_merged_when_a_machine_is_made(model):
     assert model.run("model-constraints").stdout == "cores=1 mem=64M\n"
 
     model.deploy("probe", "--constraints", "mem=0.125G")
-    assert model.json("constraints", "probe") == {"mem": 128}
+    assert model.json("constraints", "probe") == {"arch": "amd64", "mem": 128}
     model.run("set-constraints", "probe", "cores=")
     assert model.run("constraints", "probe").stdout == "cores=\n"
     model.run("add-unit", "probe")
     model.run("add-machine", "-n", 2, "--constraints", "root-disk=1G")
 
     assert {name: machine["constraints"] for name, machine in machines(model).items()} == {
-        "0": "cores=1 mem=128M",
+        "0": "arch=amd64 cores=1 mem=128M",
         "1": "mem=64M",
         "2": "cores=1 mem=64M root-disk=1024M",
         "3": "cores=1 mem=64M root-disk=1024M",

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "spec/names.h"
+#include "spec/os_base.h"
 #include "spec/placement.h"
 #include "spec/storage.h"
 
@@ -313,6 +314,18 @@ static bool set_constraints(struct author *u)
 	return true;
 }
 
+static bool set_base(struct author *u)
+{
+	json_t *item = add_item(u, "args");
+	json_t *named = json_child_object(item, "tag");
+
+	if (!name_application(u, named, pick_principal(u)))
+		return false;
+	json_put(named, "tag", json_sprintf("application-%s", json_get_text(named, "application")));
+	json_put(item, "base", base_to_json(DEFAULT_LTS));
+	return true;
+}
+
 static bool only_application(struct author *u)
 {
 	return name_application(u, u->command.params, pick_principal(u));
@@ -424,6 +437,7 @@ static const struct kind {
 	{ "integrate", "Application.AddRelation", 70, integrate },
 	{ "config", "Application.SetConfigs", 10, config },
 	{ "set-constraints", "Application.SetConstraints", 3, set_constraints },
+	{ "set-application-base", "Application.UpdateApplicationBase", 2, set_base },
 	{ "expose", "Application.Expose", 2, only_application },
 	{ "unexpose", "Application.Unexpose", 1, only_application },
 	{ "set-model-constraints", "ModelConfig.SetModelConstraints", 2, set_model_constraints },
