@@ -8,11 +8,12 @@
 const struct flag global_flags[] = {
 	{ "color", 0, "Use colour even when not on a terminal", IN(color) },
 	{ "no-color", 0, "Use no colour", IN(no_color) },
-	{ "quiet", 0, "Show no progress or informational messages", IN(quiet) },
+	{ "quiet", 'q', "Show no progress or informational messages", IN(quiet) },
 	{ "debug", 0, "Show each call to the controller", IN(debug) },
-	{ "verbose", 0, NULL, IN(verbose) },
+	{ "verbose", 'v', NULL, IN(verbose) },
 	{ "show-log", 0, NULL, IN(verbose) },
 	{ "logging-config", .unbuilt = true },
+	{ "log-file", .unbuilt = true },
 	{ 0 },
 };
 
@@ -95,12 +96,14 @@ const struct command *catalog_find(struct arena *a, const char *name, struct err
 	}
 
 	const char *unlisted = str_or(str_after(name, "list-"), name);
+	const char *closest = suggest(name, known);
 
 	if (strings_contain(strings_split(a, unbuilt_commands, " "), unlisted))
 		err_set(e, ERR_NOT_IMPLEMENTED, "command \"%s\" is not implemented", name);
 	else
-		err_set(e, ERR_USAGE, "\"%s\" is not a geas command%s", name,
-			str_or(suggest_hint(a, name, known), "; see \"geas help commands\""));
+		err_set(e, ERR_NOT_FOUND,
+			"geas: \"%s\" is not a geas command. See \"geas --help\".%s%s", name,
+			closest ? "\n\nDid you mean:\n\t" : "", str_or(closest, ""));
 	return NULL;
 }
 

@@ -24,8 +24,10 @@ struct log_options {
 };
 
 /* The log knows tags. An application stands for all its units. */
-static const char *entity_pattern(struct arena *a, const char *entity)
+static const char *entity_pattern(struct invocation *in, const char *entity)
 {
+	struct arena *a = in->arena;
+
 	if (machine_name_valid(entity))
 		return tag_format(a, TAG_MACHINE, entity);
 	if (unit_name_valid(entity))
@@ -34,6 +36,11 @@ static const char *entity_pattern(struct arena *a, const char *entity)
 		return arena_printf(a, "unit-%s-*", entity);
 	if (str_ends_with(entity, "/*"))
 		return arena_printf(a, "unit-%.*s-*", (int)strlen(entity) - 2, entity);
+	if (!strchr(entity, '*') && !str_after(entity, "unit-") && !str_after(entity, "machine-"))
+		output_warning(
+			in,
+			"\"%s\" was not recognised as a valid application, machine or unit name",
+			entity);
 	return entity;
 }
 
@@ -42,12 +49,14 @@ static void add_number(struct arena *a, struct buf *url, const char *key, int64_
 	url_add_query(url, key, arena_printf(a, "%" PRId64, number));
 }
 
-static void add_filters(struct arena *a, struct buf *url, const struct log_options *options)
+static void add_filters(struct invocation *in, struct buf *url)
 {
+	const struct log_options *options = in->options;
+
 	for (size_t i = 0; i < options->include.count; i++)
-		url_add_query(url, "includeEntity", entity_pattern(a, options->include.items[i]));
+		url_add_query(url, "includeEntity", entity_pattern(in, options->include.items[i]));
 	for (size_t i = 0; i < options->exclude.count; i++)
-		url_add_query(url, "excludeEntity", entity_pattern(a, options->exclude.items[i]));
+		url_add_query(url, "excludeEntity", entity_pattern(in, options->exclude.items[i]));
 	for (size_t i = 0; i < options->include_module.count; i++)
 		url_add_query(url, "includeModule", options->include_module.items[i]);
 	for (size_t i = 0; i < options->exclude_module.count; i++)
@@ -69,13 +78,14 @@ static bool make_query(struct invocation *in, struct buf *query, struct err *e)
 	enum log_level level;
 
 	if (options->tail && options->no_tail)
-		return err_set(e, ERR_USAGE, "--tail and --no-tail cannot both be specified");
+		return err_set(e, ERR_USAGE, "setting --tail and --no-tail not valid");
 	if ((options->lines != NOT_GIVEN && options->lines < 0) ||
 	    (options->limit != NOT_GIVEN && options->limit < 0))
 		return err_set(e, ERR_USAGE, "--lines and --limit cannot be negative");
 	if (options->level && !log_level_parse(options->level, &level))
 		return err_set(e, ERR_USAGE,
-			       "level \"%s\" is not one of TRACE, DEBUG, INFO, WARNING, ERROR",
+			       "level value \"%s\" is not one of"
+			       " \"TRACE\", \"DEBUG\", \"INFO\", \"WARNING\", \"ERROR\"",
 			       options->level);
 
 	if (options->level)
@@ -89,7 +99,7 @@ static bool make_query(struct invocation *in, struct buf *query, struct err *e)
 		add_number(in->arena, query, "maxLines", options->limit);
 	if (!follows(in))
 		url_add_query(query, "noTail", "true");
-	add_filters(in->arena, query, options);
+	add_filters(in, query);
 	return true;
 }
 
@@ -115,8 +125,8 @@ static void print_text(struct invocation *in, struct arena *a, const json_t *rec
 	output_printf(in, "%s: %s ", json_get_or(record, "tag", ""), str_or(time, "-"));
 	output_colored(in, level_color(level), "%s", level);
 	output_printf(in, " %s ", json_get_or(record, "mod", ""));
-	if (options->location && !str_empty(location))
-		output_colored(in, COLOR_BLUE, "%s ", location);
+	if (options->location)
+		output_colored(in, COLOR_BLUE, "%s ", str_or(location, ""));
 	output_printf(in, "%s\n", json_get_or(record, "msg", ""));
 }
 

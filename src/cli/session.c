@@ -180,12 +180,19 @@ static bool address_request(const char *method, struct rpc_request *request, str
 	return err_set(e, ERR_INTERNAL, "the client knows no version of %s", method);
 }
 
-/* Juju's command ends the error of a whole call with its code, and scripts look for these two. */
+/*
+ * Juju's command ends the error of a whole call with its code, and scripts look for that. Our other
+ * codes are also given where Juju has none.
+ */
 static void append_code(const char *method, struct err *e)
 {
-	if ((e->code == ERR_NOT_FOUND || e->code == ERR_UNAUTHORIZED) &&
-	    !str_after(method, "Geas."))
-		err_set(e, e->code, "%s (%s)", e->msg, err_code_name(e->code));
+	const char *advice = strstr(e->msg, "; ") ?: strchr(e->msg, '\0');
+	bool as_in_juju = e->code == ERR_NOT_FOUND || e->code == ERR_UNAUTHORIZED ||
+			  e->code == ERR_LIMIT || e->code == ERR_BAD_REQUEST;
+
+	if (as_in_juju && !str_after(method, "Geas."))
+		err_set(e, e->code, "%.*s (%s)%s", (int)(advice - e->msg), e->msg,
+			err_code_name(e->code), advice);
 }
 
 static json_t *call(struct session *s, const char *method, struct rpc_request request,

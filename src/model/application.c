@@ -168,8 +168,9 @@ static bool check_new_units(const struct row *application, struct new_units unit
 	if (row_int(application, "subordinate") &&
 	    (units.count || json_array_size(units.placements)))
 		return err_set(e, ERR_NOT_VALID,
-			       "application \"%s\" is a subordinate: its units come from its"
-			       " relations, and take no count or placement",
+			       "cannot add unit 1/%lld to application \"%s\": cannot add unit to"
+			       " application \"%s\": application is a subordinate",
+			       (long long)max_i64(units.count, 1), row_text(application, "name"),
 			       row_text(application, "name"));
 	if (units.storage.count && units.count != 1)
 		return err_set(
@@ -179,6 +180,15 @@ static bool check_new_units(const struct row *application, struct new_units unit
 		return err_set(e, ERR_NOT_VALID, "%zu placements were given for %lld units",
 			       json_array_size(units.placements), (long long)units.count);
 	return true;
+}
+
+static const char *next_unit_name(struct txn *tx, const struct row *application)
+{
+	const char *name = row_text(application, "name");
+	int64_t number =
+		sequence_peek(tx, row_int(application, "model_id"), unit_sequence(tx->arena, name));
+
+	return arena_printf(tx->arena, "%s/%lld", name, (long long)number);
 }
 
 bool application_add_units(struct txn *tx, const struct row *model, const struct row *application,
@@ -195,7 +205,8 @@ bool application_add_units(struct txn *tx, const struct row *model, const struct
 
 		int64_t machine_id = assign_machine(tx, model, application, &placement, e);
 		if (!machine_id)
-			return false;
+			return err_wrap(e, "acquiring machine to host unit \"%s\"",
+					next_unit_name(tx, application));
 
 		const struct row *unit = unit_add(tx, application, machine_id, 0);
 		if (!storage_equip(tx, unit, units.storage, e))

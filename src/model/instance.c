@@ -126,8 +126,10 @@ bool instance_retry(struct txn *tx, const struct row *machine, struct err *e)
 			"installing machine %s again is not built yet; remove it, and add another",
 			row_text(machine, "name"));
 	if (provisioned || !row_text(instance, "last_error"))
-		return err_set(e, ERR_NOT_VALID, "machine %s is not in an error state",
-			       row_text(machine, "name"));
+		return err_set(
+			e, ERR_NOT_VALID, "machine %s is not in an error state (%s)",
+			row_text(machine, "name"),
+			row_text(status_get(tx, row_id(machine), STATUS_OF_INSTANCE), "status"));
 	instance_clear_attempts(tx, row_id(machine));
 	show(tx, row_id(machine), "pending", "trying again");
 	return true;

@@ -90,20 +90,20 @@ static bool check_value(struct arena *a, const struct constraint *c, const json_
 		return !c->choices || is_cancelled(value) ||
 		       strings_contain(strings_split(a, c->choices, ", "),
 				       json_string_value(value)) ||
-		       err_set(e, ERR_NOT_VALID, "\"%s\" is not one of %s",
+		       err_set(e, ERR_NOT_VALID, "\"%s\" not recognized; use one of %s",
 			       json_string_value(value), c->choices);
 	case LEAST_COUNT:
 	case LEAST_SIZE:
 		if (json_integer_value(value) > LARGEST_SIZE)
 			return err_set(e, ERR_NOT_VALID, "is too large");
 		return (json_is_integer(value) && json_integer_value(value) >= 0) ||
-		       err_set(e, ERR_NOT_VALID, "must be a whole number, 0 or more");
+		       err_set(e, ERR_NOT_VALID, "must be a non-negative integer");
 	case ALL_OF:
 	case ANY_OF:
 		return check_names(value, e);
 	case FLAG:
 		return json_is_boolean(value) || str_eq(json_string_value(value), "") ||
-		       err_set(e, ERR_NOT_VALID, "must be true or false");
+		       err_set(e, ERR_NOT_VALID, "must be 'true' or 'false'");
 	}
 	abort();
 }
@@ -113,8 +113,13 @@ static json_t *parse_value(struct arena *a, enum kind kind, const char *text, st
 {
 	int64_t number;
 	bool flag;
-	if (kind == LEAST_SIZE)
-		return size_parse(str_or(text, "0"), &number, e) ? json_integer(number) : NULL;
+	if (kind == LEAST_SIZE && size_parse(str_or(text, "0"), &number, e))
+		return json_integer(number);
+	if (kind == LEAST_SIZE) {
+		err_set(e, ERR_NOT_VALID,
+			"must be a non-negative float with optional M/G/T/P suffix");
+		return NULL;
+	}
 	if (kind == LEAST_COUNT && str_to_int(str_or(text, "0"), &number))
 		return json_integer(number);
 	if (kind == ALL_OF || kind == ANY_OF)

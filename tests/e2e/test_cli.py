@@ -89,7 +89,7 @@ def test_version(client):
 @pytest.mark.parametrize(
     ("args", "status", "message"),
     [
-        ("stauts", 2, 'did you mean "status"?'),
+        ("stauts", 1, "Did you mean:\n\tstatus"),
         ("status --relatoins", 2, "did you mean --relations?"),
         ("status --format jsno", 2, 'did you mean "json"?'),
         ("status --format", 2, "option needs an argument: --format"),
@@ -100,7 +100,7 @@ def test_version(client):
         ("add-model Bad_Name", 2, '"Bad_Name" is not a valid name'),
         ("model-config a=1 a=2", 2, 'key "a" specified more than once'),
         ("model-config a=1 --reset a", 2, 'cannot set and reset key "a"'),
-        ("debug-log --level loud", 2, 'level "loud" is not one of'),
+        ("debug-log --level loud", 2, 'level value "loud" is not one of'),
         ("show-status-log web/0 -n 1 --days 1", 2, "cannot be specified together"),
         ("add-k8s", 1, 'command "add-k8s" is not implemented'),
         ("debug-log --firehose", 1, "option --firehose is not implemented"),

@@ -22,7 +22,7 @@ TEST(mistakes_name_the_constraint)
 	expect_refused(constraints_parse(a, "core=2", e), "did you mean \"cores\"?");
 	expect_refused(constraints_parse(a, "mem=lots", e), "bad \"mem\" constraint");
 	expect_refused(constraints_parse(a, "cores=-1", e), "bad \"cores\" constraint");
-	expect_refused(constraints_parse(a, "arch=z80", e), "is not one of amd64");
+	expect_refused(constraints_parse(a, "arch=z80", e), "not recognized; use one of amd64");
 	expect_refused(constraints_parse(a, "cores=1 cpu-cores=2", e), "already set");
 	expect_refused(constraints_check(a, json("{'tags':[1]}"), e), "a list of names");
 	expect_refused(constraints_check(a, json("{'tags':['']}"), e), "a list of names");
