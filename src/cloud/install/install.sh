@@ -36,7 +36,7 @@ await_network() {
 
 # make_user KEYS. Keys that are there already stay.
 make_user() {
-    grep -q '^ubuntu:' /etc/passwd || useradd --create-home --shell /bin/bash ubuntu
+    grep -q '^ubuntu:' /etc/passwd || useradd --create-home --groups adm --shell /bin/bash ubuntu
     echo 'ubuntu ALL=(ALL) NOPASSWD:ALL' | put /etc/sudoers.d/90-juju-ubuntu 440
     # As the user, who may have put links in their home.
     # shellcheck disable=SC2016
