@@ -177,7 +177,7 @@ static int related_unit(void **state)
 	relate(w, 1, "global", "db", "requirer", "mysql");
 	member(w, 0, "web/1", NULL);
 	member(w, 1, "mysql/0", NULL);
-	expect(w, "enter enter db-relation-created peers-relation-created "
+	expect(w, "enter enter peers-relation-created db-relation-created "
 		  "db-relation-joined:mysql/0 db-relation-changed:mysql/0 "
 		  "peers-relation-joined:web/1 peers-relation-changed:web/1");
 	return 0;
@@ -294,7 +294,8 @@ static void a_new_charm_is_upgraded_before_it_sees_its_relations(void **state)
 	struct world *w = *state;
 	set(w, "revision/1", "{'charm-url': 'local:web-1'}");
 	relate(w, 0, "global", "peers", "peer", NULL);
-	expect(w, "unpack upgrade-charm config-changed enter peers-relation-created");
+	expect(w,
+	       "unpack upgrade-charm config-changed enter peers-relation-created leader-settings-changed");
 }
 
 static void a_half_unpacked_charm_is_finished_before_teardown(void **state)

@@ -125,6 +125,8 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 			      json_get_text(wanted_machine(view->wanted), "address"));
 	} else if (hook->kind == HOOK_UPGRADE_CHARM) {
 		json_object_del(record, "upgrade-owed");
+		/* As in Juju, a follower's new charm hears of the leader's settings. */
+		json_object_del(record, "leader-settings-version");
 		note_resources(record, view);
 	} else if (hook->kind == HOOK_INSTALL) {
 		note_resources(record, view);

@@ -140,12 +140,16 @@ static struct step new_relations(const struct situation *s)
 		if (tie->wanted.eligible && !tie->recorded)
 			return (struct step){ STEP_ENTER_SCOPE, .relation = tie->wanted.id };
 	}
+
+	/* The oldest goes first, which as a rule is a peer relation. */
+	const struct tie *oldest = NULL;
 	for (size_t i = 0; i < s->tie_count; i++) {
 		const struct tie *tie = &s->ties[i];
-		if (!tie->recorded && !tie->ending && !tie->wanted.implicit)
-			return run_in(tie, HOOK_RELATION_CREATED, NULL);
+		if (!tie->recorded && !tie->ending && !tie->wanted.implicit &&
+		    (!oldest || tie->wanted.id < oldest->wanted.id))
+			oldest = tie;
 	}
-	return nothing;
+	return oldest ? run_in(oldest, HOOK_RELATION_CREATED, NULL) : nothing;
 }
 
 /* The unit itself */
