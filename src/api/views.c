@@ -153,6 +153,8 @@ struct unit_statuses view_unit_statuses(const struct call *c, const struct row *
 		view.workload = view_status(a, agent);
 		json_put_nonempty(json_child_object(view.workload, "data"), "hook",
 				  json_get_text(data, "hook"));
+		json_object_set(json_child_object(view.workload, "data"), "relation-id",
+				json_object_get(data, "relation-id"));
 	} else if (lost) {
 		view.workload = since_agent_left(
 			c, machine, "unknown",

@@ -239,14 +239,18 @@ static const char *activity(struct arena *a, const json_t *agent)
 	return str_index(named_hooks, COUNT_OF(named_hooks), first) >= 0 ? first : NULL;
 }
 
+static bool in_error(const json_t *unit)
+{
+	return str_eq(status_current(unit, "workload-status"), "error");
+}
+
 static const char *unit_message(struct arena *a, const json_t *unit)
 {
 	const json_t *agent = json_object_get(unit, "juju-status");
 	const char *text = json_get_or(json_object_get(unit, "workload-status"), "message", "");
 	const char *doing = activity(a, agent);
 	/* Such a message is the reason for the wait already. */
-	bool explained = str_eq(text, "waiting for machine") ||
-			 str_eq(status_current(unit, "workload-status"), "error");
+	bool explained = str_eq(text, "waiting for machine") || in_error(unit);
 
 	if (doing)
 		text = arena_printf(a, "(%s) %s", doing, text);
@@ -257,7 +261,8 @@ static const char *unit_message(struct arena *a, const json_t *unit)
 
 	if (!explained)
 		message_add(&m, "", json_get_text(agent, "waiting-for"));
-	message_add_failure(&m, agent);
+	if (!in_error(unit))
+		message_add_failure(&m, agent);
 	message_add(&m, "", json_get_text(agent, "life"));
 	return m.text;
 }
@@ -399,6 +404,26 @@ static void print_relations(struct invocation *in, const json_t *relations)
 	print_section(&t);
 }
 
+/* Scripts match a failed hook's message, so its cause goes below the tables, where it has room. */
+static void print_hook_causes(struct invocation *in, const struct status_view *view)
+{
+	struct arena *a = in->arena;
+	const char *gap = "\n";
+
+	JSON_EACH_KEY (name, unit, status_view_units(a, view)) {
+		const json_t *agent = json_object_get(unit, "juju-status");
+		const char *error = json_get_text(agent, "last-error");
+
+		if (!error || !in_error(unit))
+			continue;
+
+		struct message m = { a, text_one_line(a, str_last_line(error)) };
+		message_add(&m, "next try: ", json_get_text(agent, "next-try"));
+		output_printf(in, "%sLast error of %s: %s\n", gap, name, m.text);
+		gap = "";
+	}
+}
+
 void status_print_tabular(struct invocation *in, const struct status_view *view, bool relations)
 {
 	struct table machines = machine_table(in, view);
@@ -409,4 +434,5 @@ void status_print_tabular(struct invocation *in, const struct status_view *view,
 	print_section(&machines);
 	if (relations)
 		print_relations(in, view->relations);
+	print_hook_causes(in, view);
 }

@@ -3,11 +3,13 @@
 #include "cli/reshape.h"
 #include "cli/storage_view.h"
 #include "cli/times.h"
+#include "spec/names.h"
 
 struct shaper {
 	struct arena *arena;
 	bool utc;
 	json_t *relations; /* by relation_key */
+	const json_t *relation_list;
 };
 
 /* These give a new reference, or NULL for what was not sent. */
@@ -112,7 +114,28 @@ static json_t *shape_machine(const struct shaper *s, UNUSED const char *name, co
 	return machine;
 }
 
-static json_t *shape_unit(const struct shaper *s, UNUSED const char *name, const json_t *wire)
+/* The endpoint across the relation whose hook has failed, such as db:server. NULL if none. */
+static const char *failed_for(const struct shaper *s, const char *unit, const json_t *status)
+{
+	const json_t *id = json_object_get(json_object_get(status, "data"), "relation-id");
+
+	if (!id)
+		return NULL;
+	JSON_EACH (relation, s->relation_list) {
+		if (!json_equal(json_object_get(relation, "id"), id))
+			continue;
+		JSON_EACH (end, json_object_get(relation, "endpoints")) {
+			const char *application = json_get_or(end, "application", "");
+
+			if (!str_eq(application, unit_application(s->arena, unit)))
+				return arena_printf(s->arena, "%s:%s", application,
+						    json_get_or(end, "name", ""));
+		}
+	}
+	return NULL;
+}
+
+static json_t *shape_unit(const struct shaper *s, const char *name, const json_t *wire)
 {
 	static const struct key_copy keys[] = {
 		{ "leader" },
@@ -123,9 +146,15 @@ static json_t *shape_unit(const struct shaper *s, UNUSED const char *name, const
 		{ "address" },
 		{ 0 },
 	};
+	const json_t *workload = json_object_get(wire, "workload-status");
+	const char *remote = failed_for(s, name, workload);
 	json_t *unit = json_object();
 
-	put_status(s, unit, "workload-status", json_object_get(wire, "workload-status"));
+	put_status(s, unit, "workload-status", workload);
+	if (remote)
+		json_put_text(json_object_get(unit, "workload-status"), "message",
+			      arena_printf(s->arena, "%s for %s", json_get_or(workload, "info", ""),
+					   remote));
 	put_status(s, unit, "juju-status", json_object_get(wire, "agent-status"));
 	reshape_copy(unit, wire, keys);
 	reshape_put(unit, "subordinates", shape_all(s, wire, "subordinates", shape_unit));
@@ -256,7 +285,7 @@ struct status_view status_view_make(struct arena *a, const json_t *full_status,
 {
 	const json_t *relations = json_object_get(full_status, "relations");
 	const char *now = json_get_text(full_status, "controller-timestamp");
-	struct shaper s = { a, utc, index_relations(a, relations) };
+	struct shaper s = { a, utc, index_relations(a, relations), relations };
 	json_t *document = json_keep(a, json_object());
 
 	json_put(document, "model",

@@ -103,3 +103,17 @@ def test_each_new_failure_is_logged_and_no_retry_is(model, make_charm):
 
     log = eventually(lambda: (log := model.debug_log()).count("tried") >= 7 and log)
     assert log.count('hook "config-changed" failed: exit status 1\n') == 2
+
+
+def test_status_has_jujus_message_and_the_cause_below_its_tables(model, make_charm):
+    hooks = {"db-relation-joined": "echo no password >&2; exit 1"}
+    model.deploy(make_charm("web", hooks=hooks, requires={"db": "sql"}))
+    model.deploy(make_charm("sql", dispatch=":", provides={"server": "sql"}), "--to", 0)
+    model.run("integrate", "web", "sql")
+    model.fails("wait")
+
+    message = 'hook failed: "db-relation-joined" for sql:server'
+    assert model.unit("web/0")["workload-status"]["message"] == message
+    lines = model.run("status").stdout.splitlines()
+    assert next(line for line in lines if line.startswith("web/0")).endswith(f"  {message}")
+    assert lines[-1].startswith("Last error of web/0: no password; next try: ")
