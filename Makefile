@@ -15,7 +15,7 @@ SANITIZE = -Dstatic=false -Db_sanitize=address,undefined -Db_lundef=false -Dopti
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema compare clean format
+.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
 .PHONY: bench bench-scale bench-failover bench-dashboard
 .PHONY: test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
@@ -109,6 +109,11 @@ check-schema: venv all
 compare: venv all
 	PYTHONPATH=tests/e2e:tests $(TOOLS)/python -m compare \
 		$(if $(JUJU),--juju $(JUJU)) $(if $(MONGOD),--mongod $(MONGOD)) $(COMPARE_ARGS)
+
+# Other people's programs, so they get a network with no way out.
+check-terraform: venv all
+	PYTHONPATH=tests/e2e:tests unshare --net sh -c 'ip link set lo up && exec "$$@"' - \
+		$(TOOLS)/python tests/clients/terraform_day.py $(TOFU) $(PROVIDER) $(PLAN)
 
 build/tests/sim: all
 	@tools/build build tests/sim

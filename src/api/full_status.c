@@ -229,6 +229,16 @@ static json_t *bindings_if_any(struct report *r, const struct row *application)
 	return json_object_size(bindings) > 1 ? json_incref(bindings) : json_null();
 }
 
+/* Juju's later releases send it, and Terraform asks the hub about that revision's actions. */
+static void put_charm_revision(json_t *view, const char *url)
+{
+	const char *dash = strrchr(str_or(url, ""), '-');
+	int64_t revision;
+
+	if (dash && str_to_int(dash + 1, &revision) && revision)
+		json_put_int(view, "charm-rev", revision);
+}
+
 static void add_application(struct report *r, int64_t id)
 {
 	const struct row *application = application_get(r->tx, id);
@@ -253,6 +263,7 @@ static void add_application(struct report *r, int64_t id)
 	json_put_text(view, "charm", row_text(application, "charm_url"));
 	json_put_nonempty(view, "charm-channel", row_text(application, "channel"));
 	json_put_text(view, "charm-version", row_text(application, "charm_version"));
+	put_charm_revision(view, shown->charm_url);
 	json_put(view, "base", base_to_json(row_text(application, "base")));
 	view_exposure(r->tx->arena, application, view);
 	json_put_text(view, "life", view_life(application));

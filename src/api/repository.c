@@ -57,7 +57,7 @@ static void follow_placements(struct call *c, const json_t *placements, json_t *
 {
 	const char *base = placements_base(c->tx, c->model, placements);
 
-	if (base && !json_is_object(json_object_get(origin, "base")) &&
+	if (base && str_empty(json_get_text(json_object_get(origin, "base"), "name")) &&
 	    !(model_is_local(c->model) && row_is(controller_get(c->tx), "base", base)))
 		json_put(origin, "base", base_to_json(base));
 }
@@ -351,6 +351,11 @@ static bool deploy_one(struct call *c, const json_t *item, json_t *result, struc
 	json_t *origin = origin_of_release(c->arena, release, query.architecture);
 	json_object_del(origin, "base");
 	json_object_set(origin, "base", fields_lookup(item, "base"));
+	/* Left to itself the local cloud gives the host's, and Go's clients can read only Ubuntu's.
+	 */
+	if (!query.base && model_is_local(c->model) &&
+	    !placements_base(c->tx, c->model, fields_lookup(item, "Placement")))
+		json_put(origin, "base", base_to_json(json_get_or(release, "base", DEFAULT_LTS)));
 
 	json_t *deploy = deploy_item(c, item, charm, origin);
 	json_t *uploads = json_keep(c->arena, json_array());

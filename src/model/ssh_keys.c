@@ -82,7 +82,5 @@ bool model_key_remove(struct txn *tx, int64_t model_id, const char *name, struct
 	}
 	if (kept.count == lines.count)
 		return err_set(e, ERR_NOT_FOUND, "key not found: %s", name);
-	if (ssh_keys_parse(a, strings_join(a, kept, "\n")).count == 0)
-		return err_set(e, ERR_NOT_VALID, "cannot delete all keys");
 	return save(tx, model_id, kept, e);
 }

@@ -130,3 +130,19 @@ def test_the_default_space_can_be_shown(model, make_charm):
         alpha, dmz = rpc.call("Spaces.ShowSpace", {"entities": entities})["results"]
     assert (alpha["space"]["name"], alpha["applications"]) == ("alpha", ["tiny"])
     assert dmz["error"]["code"] == "not found"
+
+
+def test_terraform_gets_a_base_and_a_revision_that_it_can_read(model, hub):
+    blank = {"base": {"name": "", "channel": ""}, "channel": "", "revision": -1}
+    with model.rpc() as rpc:
+        rpc.call("Application.DeployFromRepository", {"Args": [{"CharmName": "shop", **blank}]})
+        shop = rpc.call("Client.FullStatus")["applications"]["shop"]
+    assert (shop["base"], shop["charm-rev"]) == (JAMMY, 1)
+
+
+def test_a_models_only_key_can_be_deleted(model):
+    key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8g ana"
+    with model.rpc() as rpc:
+        rpc.call("ModelConfig.ModelSet", {"config": {"authorized-keys": key}})
+        assert rpc.call("KeyManager.DeleteKeys", {"ssh-keys": ["ana"]})["results"] == [{}]
+        assert rpc.call("ModelConfig.ModelGet")["config"]["authorized-keys"]["value"] == ""

@@ -133,7 +133,7 @@ class Charmhub(Server):
         with zipfile.ZipFile(archive) as packed:
             texts = {
                 path.replace(".", "-"): packed.read(path).decode()
-                for path in ("metadata.yaml", "config.yaml", "bundle.yaml")
+                for path in ("metadata.yaml", "config.yaml", "actions.yaml", "bundle.yaml")
                 if path in packed.namelist()
             }
         kind = "bundle" if "bundle-yaml" in texts else "charm"
