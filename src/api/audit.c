@@ -3,6 +3,7 @@
 #include "api/facades.h"
 #include "api/preview.h"
 #include "base/clock.h"
+#include "model/controller_config.h"
 #include "model/model.h"
 
 #define AUDIT_RECORDS_MAX 100000
@@ -42,6 +43,11 @@ static const struct row *changed_model(struct call *c, struct changes changes)
 void audit_record(struct call *c, struct changes changes)
 {
 	struct arena *a = c->arena;
+	const char *method = arena_printf(a, "%s.%s", c->request->facade, c->request->method);
+
+	if (!controller_audits(c->tx, method))
+		return;
+
 	const struct row *model = changed_model(c, changes);
 	json_t *lines = json_keep(a, json_array());
 	bool cut = changes.count > ROWS_EXAMINED_MAX;
@@ -60,12 +66,11 @@ void audit_record(struct call *c, struct changes changes)
 	const char *model_name =
 		model ? arena_printf(a, "%s/%s", row_text(model, "owner"), row_text(model, "name"))
 		      : "";
-	int64_t id = sql_insert(
-		c->tx,
-		"INSERT INTO audit (time, user, source, model, method, changes)"
-		" VALUES (?, ?, ?, ?, ?, ?)",
-		c->tx->now, row_text(c->user, "name"), str_or(c->caller->source, ""), model_name,
-		arena_printf(a, "%s.%s", c->request->facade, c->request->method), lines);
+	int64_t id = sql_insert(c->tx,
+				"INSERT INTO audit (time, user, source, model, method, changes)"
+				" VALUES (?, ?, ?, ?, ?, ?)",
+				c->tx->now, row_text(c->user, "name"),
+				str_or(c->caller->source, ""), model_name, method, lines);
 	sql_exec(c->tx, "DELETE FROM audit WHERE id <= ?", id - AUDIT_RECORDS_MAX);
 }
 

@@ -14,22 +14,6 @@ static bool controller_version(struct call *c, UNUSED struct err *e)
 	return true;
 }
 
-static bool controller_config(struct call *c, struct err *e)
-{
-	const struct row *controller = controller_get(c->tx);
-	struct strings addresses = c->host->api_addresses;
-	json_t *config = json_child_object(c->result, "config");
-	const char *host;
-	int port;
-
-	json_put_text(config, "controller-uuid", row_text(controller, "uuid"));
-	json_put_text(config, "controller-name", row_text(controller, "name"));
-	json_put_text(config, "ca-cert", c->host->ca_cert);
-	if (addresses.count && address_split(c->arena, addresses.items[0], 0, &host, &port, e))
-		json_put_int(config, "api-port", port);
-	return true;
-}
-
 static bool api_info(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
@@ -91,7 +75,6 @@ static bool dashboard_connection(struct call *c, struct err *e)
 
 const struct method controller_methods[] = {
 	{ "Controller", "ControllerVersion", ACCESS_USER, controller_version },
-	{ "Controller", "ControllerConfig", ACCESS_USER, controller_config },
 	{ "Controller", "ControllerAPIInfoForModels", ACCESS_USER, api_info, ENTITIES },
 	{ "Controller", "DashboardConnectionInfo", ACCESS_USER, dashboard_connection },
 	{ "Controller", "IdentityProviderURL", ACCESS_USER, give_empty_text },

@@ -130,6 +130,7 @@ static json_t *describe_contents(struct call *c, const struct row *credential)
 	json_object_del(content, "redacted");
 	json_put_text(content, "name", row_text(credential, "name"));
 	json_put_text(content, "cloud", row_text(credential, "cloud"));
+	json_put_bool(content, "valid", true);
 	ROWS_EACH (model, credential_models(c->tx, credential))
 		json_push(models,
 			  json_pack("{s:s, s:s}", "model", row_text(model, "name"), "access",

@@ -3,7 +3,9 @@
 #include "api/access.h"
 #include "api/facades.h"
 #include "api/views.h"
+#include "api/warnings.h"
 #include "model/cloud.h"
+#include "model/cloud_access.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "spec/constraints.h"
@@ -81,6 +83,18 @@ static void describe_users(struct call *c, const struct row *model, json_t *list
 	}
 }
 
+static void describe_backends(struct call *c, const struct row *model, json_t *list)
+{
+	int64_t count =
+		sql_int(c->tx, "SELECT count(*) FROM secret WHERE model_id = ?", row_id(model));
+
+	if (count && user_model_access(c->tx, c->user, row_id(model)) >= MODEL_ACCESS_WRITE)
+		json_push(list,
+			  json_pack("{s:{s:s, s:s, s:{}}, s:s, s:I, s:s}", "result", "name",
+				    "internal", "backend-type", "controller", "config", "id", "",
+				    "num-secrets", (json_int_t)count, "status", "active"));
+}
+
 static void describe_fully(struct call *c, const struct row *model, json_t *into)
 {
 	struct credential_id none = { row_text(model, "cloud"), row_text(model, "owner"),
@@ -91,7 +105,15 @@ static void describe_fully(struct call *c, const struct row *model, json_t *into
 		json_put_text(into, "cloud-credential-tag", credential_tag_format(c->arena, none));
 	describe_machines(c, model, json_child_array(into, "machines"));
 	describe_users(c, model, json_child_array(into, "users"));
-	json_child_array(into, "secret-backends");
+	describe_backends(c, model, json_child_array(into, "secret-backends"));
+	json_put(into, "supported-features",
+		 json_pack("[{s:s, s:s, s:s}]", "name", "juju", "description",
+			   "the version of Juju used by the model", "version",
+			   row_text(model, "agent_version")));
+	if (row_int(model, "credential_id"))
+		json_put_bool(into, "cloud-credential-validity",
+			      row_text(credential_get(c->tx, row_int(model, "credential_id")),
+				       "content"));
 	json_put_text(into, "default-base", model_default_base(c->tx, model));
 }
 
@@ -127,6 +149,15 @@ static bool read_credential(struct call *c, struct model_request *request, struc
 		       id.name);
 }
 
+static bool may_add_model(struct call *c, const char *cloud_name, struct err *e)
+{
+	const struct row *cloud =
+		cloud_lookup(c->tx, str_or(cloud_name, row_text(controller_get(c->tx), "cloud")));
+
+	return user_cloud_access(c->tx, c->user, row_id(cloud)) >= CLOUD_ACCESS_ADD_MODEL ||
+	       permission_denied(e);
+}
+
 static bool create_model(struct call *c, struct err *e)
 {
 	const struct create_params *p = c->params;
@@ -142,13 +173,14 @@ static bool create_model(struct call *c, struct err *e)
 			       !tag_parse(c->arena, p->cloud_tag, TAG_CLOUD, &request.cloud, e)))
 		return false;
 
-	const struct row *model =
-		read_credential(c, &request, e) ? model_add(c->tx, &request, warnings, e) : NULL;
+	if (!read_credential(c, &request, e) || !may_add_model(c, request.cloud, e))
+		return false;
+
+	const struct row *model = model_add(c->tx, &request, warnings, e);
 	if (!model)
 		return false;
 	describe_fully(c, model, c->result);
-	if (json_array_size(warnings))
-		json_object_set(c->result, "warnings", warnings);
+	call_warn(c, model, warnings);
 	return true;
 }
 
@@ -242,6 +274,7 @@ static bool list_summaries(struct call *c, struct err *e)
 		json_t *summary = json_child_object(json_push(results, json_object()), "result");
 		describe_model(c, model, summary);
 		describe_counts(c, model, json_child_array(summary, "counts"));
+		json_put_text(json_object_get(summary, "sla"), "owner", row_text(model, "owner"));
 		json_put_text(summary, "user-access", model_access_name(access));
 	}
 	return true;
@@ -273,7 +306,7 @@ static bool model_status(struct call *c, struct err *e)
 }
 
 const struct method model_methods[] = {
-	{ "ModelManager", "CreateModel", ACCESS_SUPERUSER, create_model,
+	{ "ModelManager", "CreateModel", ACCESS_USER, create_model,
 	  PARAMS(struct create_params, create_fields) },
 	{ "ModelManager", "ModelInfo", ACCESS_USER, model_info, ENTITIES },
 	{ "ModelManager", "ModelStatus", ACCESS_USER, model_status, ENTITIES, .results = "models" },

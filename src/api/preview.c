@@ -1,6 +1,7 @@
 #include "api/preview.h"
 
 #include "model/charm.h"
+#include "model/cloud.h"
 #include "model/machine.h"
 #include "model/manual_host.h"
 #include "model/resource.h"
@@ -74,8 +75,19 @@ static void compare_constraints(struct item *item)
 		detail(item, "constraints: %s", str_or(text, "none"));
 }
 
+static void describe_controller_config(struct item *item)
+{
+	compare_settings(item, item->change->before, item->change->after);
+	item->action = "change";
+}
+
 static void describe_model(struct item *item)
 {
+	if (item->change->before && differs(item->change, "credential_id"))
+		detail(item, "credential: %s",
+		       row_text(credential_get(item->tx,
+					       row_int(item->change->after, "credential_id")),
+				"name"));
 	compare_settings(item, item->change->before, item->change->after);
 	compare_constraints(item);
 }
@@ -217,6 +229,9 @@ static const struct {
 	const char *table, *query;
 	const char *first, *second;
 } joins[] = {
+	{ "cloud_access",
+	  "SELECT user.name || ' to ' || cloud.name FROM user, cloud WHERE user.id = ? AND cloud.id = ?",
+	  "user_id", "cloud_id" },
 	{ "secret_grant",
 	  "SELECT coalesce(label, secret.name) || ' to ' || application.name FROM secret, application"
 	  " WHERE secret.id = ? AND application.id = ?",
@@ -276,6 +291,8 @@ static const struct {
 	{ "storage", describe_storage },
 	{ "user", describe_user },
 	{ "model_access", describe_grant },
+	{ "cloud_access", describe_grant },
+	{ "controller_config", describe_controller_config },
 	{ "rollout", describe_rollout },
 	{ "model_default", describe_defaults },
 };

@@ -1,5 +1,6 @@
 /* bootstrap. */
 #include "base/random.h"
+#include "cli/bootstrap_config.h"
 #include "cli/client_clouds.h"
 #include "cli/client_keys.h"
 #include "cli/families.h"
@@ -15,18 +16,11 @@
 
 #define ADMIN "admin"
 #define ADDRESS_KEY "api-address"
-#define PORT_KEY "api-port"
 
 struct bootstrap_options {
 	const char *add_model, *credential, *base, *placement;
 	struct strings config, model_defaults, constraints, own_constraints;
 	bool no_switch, list_clouds, force;
-};
-
-/* Juju takes these through --config too. As model config they would be ignored. */
-static const char *const unbuilt_keys[] = {
-	"admin-secret",   "auditing-enabled", "autocert-dns-name", "ca-cert",
-	"ca-private-key", "identity-url",     "juju-mgmt-space",   "public-dns-address",
 };
 
 static bool check_name_free(const struct client_files *files, const char *name, struct err *e)
@@ -63,26 +57,6 @@ static bool name_controller(struct invocation *in, struct known_controller *cont
 	controller->juju_data = files.directory;
 	controller->directory = client_local_directory(&files, name);
 	return check_name_free(&files, name, e);
-}
-
-/* Removes the controller's own keys from --config, which leaves the models'. */
-static bool take_controller_config(json_t *config, int *port, struct err *e)
-{
-	for (size_t i = 0; i < COUNT_OF(unbuilt_keys); i++)
-		if (json_object_get(config, unbuilt_keys[i]))
-			return err_set(e, ERR_NOT_IMPLEMENTED, "--config %s is not built yet",
-				       unbuilt_keys[i]);
-
-	const json_t *value = json_object_get(config, PORT_KEY);
-	if (!value)
-		return true;
-	int64_t number = json_integer_value(value);
-	if ((json_is_string(value) && !str_to_int(json_string_value(value), &number)) ||
-	    number < 1 || number > UINT16_MAX)
-		return err_set(e, ERR_NOT_VALID, PORT_KEY " must be a number from 1 to 65535");
-	*port = (int)number;
-	json_object_del(config, PORT_KEY);
-	return true;
 }
 
 static bool fill_seed(struct invocation *in, const struct known_controller *controller,
@@ -196,7 +170,8 @@ static bool read_wishes(struct invocation *in, const struct known_controller *co
 	wishes->listen_address = address;
 	wishes->constraints = constraints_merge(a, seed->constraints, own);
 	wishes->placement = options->placement;
-	return take_controller_config(seed->model_config, &wishes->port, e);
+	seed->config = bootstrap_take_controller_config(in, seed->model_config, &wishes->port, e);
+	return seed->config != NULL;
 }
 
 static bool create(struct invocation *in, const struct known_controller *controller,
@@ -255,7 +230,7 @@ static bool bootstrap(struct invocation *in, struct err *e)
 
 static const struct flag bootstrap_flags[] = {
 	{ "add-model", 0, "Name of the first model", AT(struct bootstrap_options, add_model) },
-	{ "config", 0, "A YAML file or key=value: api-port, api-address, or model config",
+	{ "config", 0, "A YAML file or key=value: settings of the controller or its first models",
 	  AT(struct bootstrap_options, config) },
 	{ "model-default", 0, "A YAML file or key=value that every model inherits",
 	  AT(struct bootstrap_options, model_defaults) },

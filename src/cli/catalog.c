@@ -63,15 +63,12 @@ static const struct {
 /* Juju's commands that Geas lacks, as in docs/compatibility.md. */
 static const char unbuilt_commands[] =
 	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
-	"collect-metrics consume controller-config debug-code debug-hook debug-hooks "
-	"default-credential default-region documentation download-backup find-offers "
-	"firewall-rules grant-cloud help-tool import-filesystem metrics migrate move-to-space "
-	"offer offers regions reload-spaces remove-k8s remove-offer remove-saas "
-	"remove-secret-backend remove-space rename-space resume-relation revoke-cloud "
-	"scale-application secret-backends set-credential "
-	"set-default-credentials set-default-region set-firewall-rule set-meter-status "
-	"show-credential show-credentials show-offer show-secret-backend show-space spaces "
-	"subnets suspend-relation unregister update-k8s update-public-clouds "
+	"collect-metrics consume debug-code debug-hook debug-hooks documentation "
+	"download-backup find-offers firewall-rules import-filesystem metrics migrate "
+	"move-to-space offer offers reload-spaces remove-k8s remove-offer remove-saas "
+	"remove-secret-backend remove-space rename-space resume-relation scale-application "
+	"secret-backends set-firewall-rule set-meter-status show-offer show-secret-backend "
+	"show-space spaces subnets suspend-relation update-k8s update-public-clouds "
 	"update-secret-backend upgrade-machine";
 
 static struct strings aliases(struct arena *a, const struct command *command)

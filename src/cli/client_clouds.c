@@ -124,6 +124,14 @@ json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *nam
 	return NULL;
 }
 
+const json_t *client_cloud_find_for_credentials(struct arena *a, const json_t *clouds,
+						const char *name, struct err *e)
+{
+	if (cloud_is_unbuilt(name) && !json_object_get(clouds, name))
+		return json_keep(a, json_pack("{s:s}", "type", name));
+	return client_cloud_find(a, clouds, name, e);
+}
+
 json_t *clouds_read_file(struct arena *a, const char *path, const char *name, struct err *e)
 {
 	struct yaml_input input = settings_yaml_input(a, path, e);

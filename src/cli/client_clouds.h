@@ -17,6 +17,10 @@ bool cloud_is_unbuilt(const char *name);
 /* One of `clouds`, or NULL with a suggestion. */
 json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *name, struct err *e);
 
+/* The same, but one that only Juju can use will do, since the two may share their files. */
+const json_t *client_cloud_find_for_credentials(struct arena *a, const json_t *clouds,
+						const char *name, struct err *e);
+
 /* The clouds in a file that the user named. It may hold one cloud's keys, taken to be `name`'s. */
 json_t *clouds_read_file(struct arena *a, const char *path, const char *name, struct err *e);
 /* As clouds.yaml writes it. */
@@ -27,11 +31,13 @@ MUST_USE bool client_cloud_put(struct arena *a, const char *name, const json_t *
 
 /* {CLOUD: {default-credential?, default-region?, credentials: {NAME: CREDENTIAL}}}, or NULL. */
 json_t *client_credentials(struct arena *a, struct err *e);
+/* Its default-credential or default-region; NULL if it has none, or the file is unreadable. */
+const char *client_cloud_default(struct arena *a, const char *cloud, const char *key);
 json_t *credentials_read_file(struct arena *a, const char *path, struct err *e);
 /* Checked, with certificates that are given as paths read in; or NULL. */
 json_t *credential_complete(struct arena *a, const json_t *cloud, const char *name,
 			    const json_t *credential, struct err *e);
-/* Merges in an entry of the form above, in which a null credential removes one. */
+/* Merges in an entry of the form above, in which null removes a credential or a default. */
 MUST_USE bool client_credentials_merge(struct arena *a, const char *cloud, const json_t *entry,
 				       struct err *e);
 

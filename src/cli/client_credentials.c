@@ -60,6 +60,13 @@ json_t *client_credentials(struct arena *a, struct err *e)
 	return read_all(a, client_document_read(a, CREDENTIALS_FILE, e), e);
 }
 
+const char *client_cloud_default(struct arena *a, const char *cloud, const char *key)
+{
+	struct err unreadable;
+
+	return json_get_text(json_object_get(client_credentials(a, &unreadable), cloud), key);
+}
+
 json_t *credentials_read_file(struct arena *a, const char *path, struct err *e)
 {
 	struct yaml_input input = settings_yaml_input(a, path, e);
@@ -126,8 +133,11 @@ static void merge_entry(json_t *into, const json_t *entry)
 {
 	json_t *credentials = json_child_object(into, "credentials");
 
-	for (size_t i = 0; i < COUNT_OF(defaults); i++)
+	for (size_t i = 0; i < COUNT_OF(defaults); i++) {
 		json_put_nonempty(into, defaults[i], json_get_text(entry, defaults[i]));
+		if (json_is_null(json_object_get(entry, defaults[i])))
+			json_object_del(into, defaults[i]);
+	}
 	JSON_EACH_KEY (name, credential, json_object_get(entry, "credentials")) {
 		if (!json_is_null(credential)) {
 			json_object_set(credentials, name, credential);

@@ -62,6 +62,37 @@ bool cloud_scope_for_listing(struct invocation *in, struct cloud_scope *scope, s
 	return true;
 }
 
+static json_t *fetch_credentials(struct session *s, bool with_secrets, struct err *e)
+{
+	const json_t *reply = session_call(s, "Cloud.CredentialContents",
+					   json_pack("{s:b}", "include-secrets", with_secrets), e);
+	json_t *all = json_keep(s->in->arena, json_object());
+
+	JSON_EACH (item, json_object_get(reply, "results")) {
+		const json_t *result = json_object_get(item, "result");
+		json_t *content = json_object_get(result, "content");
+		json_t *entry = json_child_object(all, json_get_or(content, "cloud", ""));
+
+		json_object_set(content, "models", json_object_get(result, "models"));
+		json_object_set(json_child_object(entry, "credentials"),
+				json_get_or(content, "name", ""), content);
+	}
+	return reply ? all : NULL;
+}
+
+bool cloud_scope_credentials(struct invocation *in, const struct cloud_scope *scope,
+			     struct scope_credentials *held, struct err *e)
+{
+	const struct cloud_options *options = in->options;
+
+	*held = (struct scope_credentials){ 0 };
+	if (scope->client && !(held->client = client_credentials(in->arena, e)))
+		return false;
+	if (scope->controller)
+		held->controller = fetch_credentials(scope->controller, options->show_secrets, e);
+	return !scope->controller || held->controller;
+}
+
 bool credential_upload(struct session *s, struct credential_id id, const json_t *credential,
 		       struct err *e)
 {
@@ -95,7 +126,8 @@ bool credential_provide(struct session *s, struct credential_id wanted, const js
 	*tag = NULL;
 	if (!held)
 		return false;
-	if (!asked && json_array_size(held) == 1)
+	if (!asked && json_array_size(held) == 1 &&
+	    !client_cloud_default(a, wanted.cloud, "default-credential"))
 		return true;
 	if (!client_credential_choose(a, wanted.cloud, cloud, asked, &wanted.name, &credential, e))
 		return false;
@@ -103,6 +135,9 @@ bool credential_provide(struct session *s, struct credential_id wanted, const js
 	if (!wanted.name)
 		return true;
 	*tag = credential_tag_format(a, wanted);
-	return !credential || strings_contain(json_to_strings(a, held), *tag) ||
-	       credential_upload(s, wanted, credential, e);
+	if (!credential || strings_contain(json_to_strings(a, held), *tag))
+		return true;
+	output_info(s->in, "Uploading credential '%s/%s/%s' to controller", wanted.cloud,
+		    wanted.owner, wanted.name);
+	return credential_upload(s, wanted, credential, e);
 }

@@ -27,6 +27,15 @@ MUST_USE bool cloud_scope_for_change(struct invocation *in, struct cloud_scope *
 MUST_USE bool cloud_scope_for_listing(struct invocation *in, struct cloud_scope *scope,
 				      struct err *e);
 
+/* Each is in the form of client_credentials, or NULL if it is out of scope. */
+struct scope_credentials {
+	const json_t *client;
+	const json_t *controller; /* these also have `valid` and `models` */
+};
+
+MUST_USE bool cloud_scope_credentials(struct invocation *in, const struct cloud_scope *scope,
+				      struct scope_credentials *held, struct err *e);
+
 /* {NAME: CLOUD}, or NULL. */
 json_t *controller_clouds_fetch(struct session *s, struct err *e);
 /* One of those, or NULL with the command that would add it. */

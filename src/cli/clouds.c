@@ -1,8 +1,8 @@
-/* add-cloud, update-cloud, remove-cloud, clouds and show-cloud. */
+/* add-cloud, update-cloud and remove-cloud. */
 
 #include "cli/cloud_scope.h"
 #include "cli/families.h"
-#include "cli/table.h"
+#include "cli/output.h"
 #include "spec/names.h"
 
 /* From the file if one was given, and otherwise the client's own. NULL on failure. */
@@ -67,7 +67,7 @@ static bool add_to_controller(struct invocation *in, struct session *s, const ch
 		return true;
 	if (!credential_upload(s, id, credential, e))
 		return false;
-	output_info(in, "Credential \"%s\" added to controller \"%s\".", id.name,
+	output_info(in, "Credential for cloud \"%s\" added to controller \"%s\".", name,
 		    s->target.controller);
 	return true;
 }
@@ -88,15 +88,15 @@ static bool add_cloud(struct invocation *in, struct err *e)
 		if (namesake)
 			return err_set(
 				e, ERR_ALREADY_EXISTS,
-				"cloud \"%s\" already exists on this client; use update-cloud",
-				name);
+				"use `update-cloud %s --client` to replace this cloud locally: \"%s\" already exists",
+				name, name);
 	}
 	if (scope.controller && !add_to_controller(in, scope.controller, name, cloud, e))
 		return false;
 	if (scope.client && !namesake && !client_cloud_put(in->arena, name, cloud, e))
 		return false;
 	if (scope.client)
-		output_info(in, "Cloud \"%s\" added to this client.", name);
+		output_info(in, "Cloud \"%s\" successfully added to your local client.", name);
 	if (!cloud_type_check(json_get_text(cloud, "type"), e))
 		output_warning(in, "it is stored, but %s", e->msg);
 	return true;
@@ -104,6 +104,7 @@ static bool add_cloud(struct invocation *in, struct err *e)
 
 static bool update_cloud(struct invocation *in, struct err *e)
 {
+	const struct cloud_options *options = in->options;
 	struct cloud_scope scope;
 	const char *name;
 	json_t *cloud =
@@ -119,170 +120,58 @@ static bool update_cloud(struct invocation *in, struct err *e)
 
 		if (!session_call_one(scope.controller, "Cloud.UpdateCloud", params, e))
 			return false;
-		output_info(in, "Cloud \"%s\" updated on controller \"%s\".", name,
-			    scope.controller->target.controller);
+		output_info(in, "Cloud \"%s\" updated on controller \"%s\" using %s.", name,
+			    scope.controller->target.controller,
+			    options->file ? "provided file" : "client cloud definition");
 	}
 	if (scope.client && !client_cloud_put(in->arena, name, cloud, e))
 		return false;
 	if (scope.client)
-		output_info(in, "Cloud \"%s\" updated on this client.", name);
+		output_info(in, "Cloud \"%s\" updated on this client using provided file.", name);
 	return true;
 }
 
+static bool remove_from_client(struct invocation *in, const struct cloud_scope *scope,
+			       const char *name, struct err *e)
+{
+	if (cloud_is_built_in(name))
+		output_info(in, "Cannot remove built-in cloud \"%s\" from client", name);
+	else if (!json_object_get(scope->client_clouds, name))
+		output_info(in, "No cloud called \"%s\" exists on this client", name);
+	else if (client_cloud_put(in->arena, name, NULL, e))
+		output_info(in, "Removed details of cloud \"%s\" from this client", name);
+	else
+		return false;
+	return true;
+}
+
+static bool remove_from_controller(struct session *s, const char *name, struct err *e)
+{
+	struct invocation *in = s->in;
+
+	if (session_call_one(s, "Cloud.RemoveClouds",
+			     params_entity(tag_format(in->arena, TAG_CLOUD, name)), e))
+		output_info(in, "Removed details of cloud \"%s\" from controller \"%s\"", name,
+			    s->target.controller);
+	else if (e->code == ERR_NOT_FOUND)
+		output_info(in, "No cloud called \"%s\" exists on controller \"%s\"", name,
+			    s->target.controller);
+	else
+		return false;
+	return true;
+}
+
+/* The controller goes first, so that its refusal leaves the client's copy too. */
 static bool remove_cloud(struct invocation *in, struct err *e)
 {
 	const char *name = in->args.items[0];
 	struct cloud_scope scope;
 
-	if (!cloud_scope_for_change(in, &scope, e) ||
-	    (scope.client && (!check_not_built_in(name, e) ||
-			      !client_cloud_find(in->arena, scope.client_clouds, name, e))))
-		return false;
-	if (scope.controller) {
-		name = cloud_canonical_name(scope.controller_clouds, name);
-		if (!session_call_one(scope.controller, "Cloud.RemoveClouds",
-				      params_entity(tag_format(in->arena, TAG_CLOUD, name)), e))
-			return false;
-		output_info(in, "Cloud \"%s\" removed from controller \"%s\".", name,
-			    scope.controller->target.controller);
-	}
-	if (scope.client && !client_cloud_put(in->arena, name, NULL, e))
-		return false;
-	if (scope.client)
-		output_info(in, "Cloud \"%s\" removed from this client.", name);
-	return true;
-}
-
-/* `credentials` is the client's, or NULL for a controller's cloud. */
-static json_t *shape_cloud(struct arena *a, const char *name, const json_t *cloud,
-			   const json_t *credentials)
-{
-	const json_t *own = json_object_get(credentials, name);
-	size_t count = json_object_size(json_object_get(own, "credentials"));
-	json_t *shaped = json_keep(a, json_object());
-
-	json_put_text(shaped, "defined",
-		      !credentials              ? "public"
-		      : cloud_is_built_in(name) ? "built-in"
-						: "local");
-	json_object_update(shaped, cloud_to_yaml(a, cloud));
-	json_put_nonempty(shaped, "default-region", json_get_text(own, "default-region"));
-	if (count)
-		json_put_int(shaped, "credential-count", (int64_t)count);
-	return shaped;
-}
-
-static void print_clouds(struct invocation *in, const json_t *clouds, const json_t *credentials)
-{
-	struct arena *a = in->arena;
-	struct strings names = json_sorted_keys(a, clouds);
-	struct table t =
-		table_new(in, credentials ? "Cloud|Regions|Default|Type|Credentials|Source|"
-					    "Description"
-					  : "Cloud|Regions|Default|Type");
-
-	output_printf(in, "\nClouds available on the %s:\n", credentials ? "client" : "controller");
-	for (size_t i = 0; i < names.count; i++) {
-		const json_t *cloud = json_object_get(clouds, names.items[i]);
-		const json_t *shaped = shape_cloud(a, names.items[i], cloud, credentials);
-		struct strings regions = cloud_regions(a, cloud);
-
-		table_row(&t);
-		table_cell(&t, names.items[i]);
-		table_cellf(&t, "%zu", regions.count);
-		table_cell(&t, json_get_or(shaped, "default-region",
-					   regions.count ? regions.items[0] : ""));
-		table_cell(&t, json_get_text(cloud, "type"));
-		if (!credentials)
-			continue;
-		table_cellf(&t, "%lld", (long long)json_get_int(shaped, "credential-count"));
-		table_cell(&t, json_get_text(shaped, "defined"));
-		table_cell(&t, json_get_text(cloud, "description"));
-	}
-	table_print(&t);
-}
-
-static bool list_clouds(struct invocation *in, struct err *e)
-{
-	struct arena *a = in->arena;
-	struct cloud_scope scope;
-	const json_t *credentials =
-		cloud_scope_for_listing(in, &scope, e) ? client_credentials(a, e) : NULL;
-	json_t *all = json_keep(a, json_object());
-
-	if (!credentials)
-		return false;
-	if (!output_is_structured(in)) {
-		if (scope.controller)
-			print_clouds(in, scope.controller_clouds, NULL);
-		if (scope.client)
-			print_clouds(in, scope.client_clouds, credentials);
-		return true;
-	}
-	JSON_EACH_KEY (name, cloud, scope.client ? scope.client_clouds : NULL)
-		json_object_set(all, name, shape_cloud(a, name, cloud, credentials));
-	JSON_EACH_KEY (name, cloud, scope.controller_clouds)
-		json_object_set(all, name, shape_cloud(a, name, cloud, NULL));
-	output_value(in, all);
-	return true;
-}
-
-static void add_view(struct arena *a, json_t *views, const char *name, const char *summary,
-		     json_t *shaped)
-{
-	json_t *view = json_push(views, json_object());
-
-	json_put_text(view, "name", name);
-	json_put_text(view, "summary", arena_printf(a, "Cloud \"%s\" %s", name, summary));
-	json_object_update(view, shaped);
-}
-
-static void print_views(struct invocation *in, json_t *views)
-{
-	if (str_eq(in->format, "json")) {
-		output_value(in, views);
-		return;
-	}
-	JSON_EACH (view, views) {
-		if (view_index > 0)
-			output_printf(in, "%s\n", str_eq(in->format, "yaml") ? "---" : "");
-		if (!str_eq(in->format, "yaml")) {
-			output_printf(in, "%s:\n\n", json_get_text(view, "summary"));
-			json_object_del(view, "name");
-			json_object_del(view, "summary");
-		}
-		output_value(in, view);
-	}
-}
-
-static bool show_cloud(struct invocation *in, struct err *e)
-{
-	struct arena *a = in->arena;
-	struct cloud_scope scope;
-	const json_t *credentials =
-		cloud_scope_for_listing(in, &scope, e) ? client_credentials(a, e) : NULL;
-	if (!credentials)
-		return false;
-
-	const char *name = cloud_canonical_name(scope.client_clouds, in->args.items[0]);
-	const json_t *theirs = json_object_get(scope.controller_clouds, name);
-	const json_t *ours = scope.client ? json_object_get(scope.client_clouds, name) : NULL;
-	json_t *views = json_keep(a, json_array());
-
-	if (!theirs && !ours)
-		return scope.client ? client_cloud_find(a, scope.client_clouds, name, e)
-				    : controller_cloud_named(scope.controller,
-							     scope.controller_clouds, name, e);
-	if (theirs)
-		add_view(a, views, name,
-			 arena_printf(a, "from controller \"%s\"",
-				      scope.controller->target.controller),
-			 shape_cloud(a, name, theirs, NULL));
-	if (ours)
-		add_view(a, views, name, "from this client",
-			 shape_cloud(a, name, ours, credentials));
-	print_views(in, views);
-	return true;
+	return cloud_scope_for_change(in, &scope, e) &&
+	       (!scope.controller ||
+		remove_from_controller(scope.controller,
+				       cloud_canonical_name(scope.controller_clouds, name), e)) &&
+	       (!scope.client || remove_from_client(in, &scope, name, e));
 }
 
 /* clang-format off */
@@ -302,16 +191,6 @@ static const struct flag add_flags[] = {
 
 static const struct flag update_flags[] = { CLIENT_FLAG, FILE_FLAG, { 0 } };
 static const struct flag remove_flags[] = { CLIENT_FLAG, { 0 } };
-static const struct flag show_flags[] = { CLIENT_FLAG,
-					  { "include-config", .unbuilt = true },
-					  { 0 } };
-
-static const struct flag list_flags[] = {
-	CLIENT_FLAG,
-	{ "all", 0, "Include clouds without credentials; none is hidden",
-	  AT(struct cloud_options, all) },
-	{ 0 },
-};
 
 const struct command cloud_commands[] = {
 	{
@@ -360,30 +239,6 @@ const struct command cloud_commands[] = {
 		.flags = remove_flags,
 		OPTIONS(struct cloud_options),
 		.run = remove_cloud,
-	},
-	{
-		.name = "clouds",
-		.aliases = "list-clouds",
-		.summary = "List the clouds of this client and of the current controller.",
-		.shared = WITH_CONTROLLER,
-		.formats = "tabular json yaml",
-		.yaml = { .inline_lists = "auth-types" },
-		.flags = list_flags,
-		OPTIONS(struct cloud_options),
-		.run = list_clouds,
-	},
-	{
-		.name = "show-cloud",
-		.usage = "<cloud>",
-		.summary = "Show a cloud in detail.",
-		.min_args = 1,
-		.max_args = 1,
-		.shared = WITH_CONTROLLER,
-		.formats = "display json yaml",
-		.yaml = { .inline_lists = "auth-types" },
-		.flags = show_flags,
-		OPTIONS(struct cloud_options),
-		.run = show_cloud,
 	},
 	{ 0 },
 };

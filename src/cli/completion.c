@@ -2,10 +2,14 @@
 
 #include <unistd.h>
 
+#include "agent/tools/help.h"
 #include "cli/catalog.h"
+#include "cli/client_clouds.h"
 #include "cli/families.h"
 #include "cli/session.h"
 #include "cli/status_view.h"
+#include "spec/controller_keys.h"
+#include "spec/model_keys.h"
 
 /* A prompt must not hang on a controller that is down. */
 #define PATIENCE_SECONDS 2
@@ -137,6 +141,10 @@ static void offer_values(const struct completer *c, const char *wanted)
 		offer_from_files(c, true);
 	if (strstr(wanted, "<controller"))
 		offer_from_files(c, false);
+	if (strstr(wanted, "<cloud"))
+		offer_keys(c, client_clouds(c->in->arena, &(struct err){ 0 }));
+	if (strstr(wanted, "<tool>"))
+		offer_all(c, tool_names(c->in->arena));
 	offer_from_model(c, any_entity || strstr(wanted, "<app"),
 			 any_entity || strstr(wanted, "<unit"),
 			 any_entity || strstr(wanted, "<machine") || strstr(wanted, "<to>"));
@@ -178,6 +186,10 @@ static void complete(struct invocation *in, struct strings words)
 		offer_values(&c, arena_printf(in->arena, "<%s>", str_or(flag->name, "")));
 	else if (c.typed[0] == '-')
 		offer_flags(&c, command);
+	else if (str_eq(command->name, "controller-config"))
+		offer_all(&c, setting_names(in->arena, controller_keys));
+	else if (str_eq(command->name, "model-config") || str_eq(command->name, "model-defaults"))
+		offer_all(&c, setting_names(in->arena, model_keys));
 	else if (!str_after(str_or(command->usage, ""), "<charm>"))
 		offer_values(&c, str_or(command->usage, ""));
 }

@@ -8,19 +8,38 @@
 #include "cli/status_view.h"
 #include "cli/table.h"
 #include "cli/target.h"
+#include "net/cert.h"
 
 struct list_options {
 	bool refresh;
 };
+
+static bool is_serving(const json_t *member)
+{
+	const char *state = json_get_text(member, "state");
+
+	return str_eq(state, "active") || str_eq(state, "standby");
+}
+
+static void count_members(json_t *entry, const json_t *members)
+{
+	int64_t serving = 0;
+
+	JSON_EACH (member, members)
+		serving += is_serving(member);
+	json_put_int(entry, "controller-machine-count", (int64_t)json_array_size(members));
+	json_put_int(entry, "active-controller-machine-count", serving);
+}
 
 static bool refresh_controller(struct invocation *in, const char *name, struct err *e)
 {
 	SCOPED(client_edit_end) struct client_edit edit = { 0 };
 	struct session *s = session_open_controller(in, name, e);
 	const json_t *summaries = s ? model_summaries(s, s->target.user, false, e) : NULL;
+	const json_t *cluster = summaries ? session_call(s, "Geas.Members", NULL, e) : NULL;
 	int64_t machines = 0;
 
-	if (!summaries || !target_refresh_models(s, e) || !client_edit_begin(in->arena, &edit, e))
+	if (!cluster || !target_refresh_models(s, e) || !client_edit_begin(in->arena, &edit, e))
 		return false;
 
 	json_t *entry = client_controller_find(&edit.files, name, e);
@@ -31,12 +50,30 @@ static bool refresh_controller(struct invocation *in, const char *name, struct e
 		machines += model_summary_count(summary, "machines");
 	json_put_int(entry, "machine-count", machines);
 	json_put_nonempty(entry, "agent-version", json_get_text(s->login, "server-version"));
+	count_members(entry, json_object_get(cluster, "members"));
 	return client_edit_commit(&edit, e);
 }
 
+/* Juju's YAML has its own names for these. Ours, which are JSON's, stay beside them. */
+static bool is_yaml(const struct invocation *in)
+{
+	return str_eq(in->format, "yaml");
+}
+
+static void put_uuid(const struct invocation *in, json_t *into, const char *yaml_key,
+		     const char *uuid)
+{
+	if (is_yaml(in))
+		json_put_text(into, yaml_key, uuid);
+	json_put_text(into, "uuid", uuid);
+}
+
+static const struct key_copy listed_keys[] = {
+	{ "api-endpoints" }, { "ca-cert" }, { "cloud" }, { "region" }, { "agent-version" }, { 0 },
+};
+
 static const struct key_copy detail_keys[] = {
-	{ "uuid" },          { "api-endpoints" }, { "cloud" }, { "region" },
-	{ "agent-version" }, { "ca-cert" },       { 0 },
+	{ "api-endpoints" }, { "cloud" }, { "region" }, { "agent-version" }, { 0 },
 };
 
 static const struct key_copy account_keys[] = {
@@ -45,7 +82,8 @@ static const struct key_copy account_keys[] = {
 	{ 0 },
 };
 
-static json_t *shape_listed(const struct client_files *files, const char *name)
+static json_t *shape_listed(const struct invocation *in, const struct client_files *files,
+			    const char *name)
 {
 	const json_t *entry = client_entry(files, FILE_CONTROLLERS, name);
 	const json_t *account = client_entry(files, FILE_ACCOUNTS, name);
@@ -61,35 +99,50 @@ static json_t *shape_listed(const struct client_files *files, const char *name)
 	json_put_nonempty(
 		item, "recent-server",
 		json_string_value(json_array_get(json_object_get(entry, "api-endpoints"), 0)));
-	reshape_copy(item, entry, detail_keys);
+	put_uuid(in, item, "controller-uuid", json_get_text(entry, "uuid"));
+	reshape_copy(item, entry, listed_keys);
 	json_put_int(item, "model-count", (int64_t)json_object_size(client_models(files, name)));
 	reshape_copy(item, entry, (struct key_copy[]){ { "machine-count" }, { 0 } });
 	if (nodes > 0) {
 		json_t *machines = json_child_object(item, "controller-machines");
+		int64_t active = json_get_int(entry, "active-controller-machine-count");
 
-		json_put_int(machines, "Active",
-			     json_get_int(entry, "active-controller-machine-count"));
+		if (is_yaml(in)) {
+			json_put_int(machines, "active", active);
+			json_put_int(machines, "total", nodes);
+		}
+		json_put_int(machines, "Active", active);
 		json_put_int(machines, "Total", nodes);
 	}
 	return item;
 }
 
-static void count_cell(struct table *t, int64_t count, const char *for_none)
+static void count_cell(struct table *t, int64_t count)
 {
 	if (count > 0)
 		table_cellf(t, "%" PRId64, count);
 	else
-		table_cell(t, for_none);
+		table_cell(t, "-");
+}
+
+static const char *availability(struct arena *a, const json_t *machines)
+{
+	int64_t active = json_get_int(machines, "Active");
+	int64_t total = json_get_int(machines, "Total");
+
+	if (total <= 1)
+		return total ? "none" : "-";
+	return active < total ? arena_printf(a, "%" PRId64 "/%" PRId64, active, total)
+			      : arena_printf(a, "%" PRId64, total);
 }
 
 static void print_table(struct invocation *in, const json_t *controllers, const char *current)
 {
+	const struct list_options *options = in->options;
 	struct table t = table_new(
 		in, "Controller|Model|User|Access|Cloud/Region|>Models|>Nodes|>HA|Version");
 
 	JSON_EACH_KEY (name, item, controllers) {
-		int64_t nodes = json_get_int(json_object_get(item, "controller-machines"), "Total");
-
 		table_row(&t);
 		if (str_eq(name, current))
 			table_cell_colored(&t, COLOR_GREEN, arena_printf(in->arena, "%s*", name));
@@ -97,13 +150,18 @@ static void print_table(struct invocation *in, const json_t *controllers, const 
 			table_cell(&t, name);
 		table_cell(&t, json_get_or(item, "current-model", "-"));
 		table_cell(&t, json_get_or(item, "user", "-"));
-		table_cell(&t, json_get_or(item, "access", "-"));
+		table_cell(&t, json_get_or(item, "access",
+					   json_get_text(item, "user") ? "(unknown)" : "-"));
 		table_cell(&t, cloud_and_region(in->arena, item));
-		count_cell(&t, json_get_int(item, "model-count"), "-");
-		count_cell(&t, json_get_int(item, "machine-count"), "-");
-		count_cell(&t, nodes > 1 ? nodes : 0, "none");
-		table_cell(&t, json_get_or(item, "agent-version", "-"));
+		count_cell(&t, json_get_int(item, "model-count"));
+		count_cell(&t, json_get_int(item, "machine-count"));
+		table_cell(&t,
+			   availability(in->arena, json_object_get(item, "controller-machines")));
+		table_cell(&t, json_get_or(item, "agent-version", "(unknown)"));
 	}
+	if (!options->refresh)
+		output_printf(in, "Use --refresh option with this command to see the latest"
+				  " information.\n\n");
 	table_print(&t);
 }
 
@@ -134,14 +192,15 @@ static bool list_controllers(struct invocation *in, struct err *e)
 	const char *current = target_controller_name(in, &files, NULL, &none_selected);
 
 	for (size_t i = 0; i < names.count; i++)
-		json_put(controllers, names.items[i], shape_listed(&files, names.items[i]));
+		json_put(controllers, names.items[i], shape_listed(in, &files, names.items[i]));
 	json_put_text(listing, "current-controller", current);
 
 	if (output_is_structured(in))
 		output_value(in, listing);
 	else if (names.count == 0)
-		return err_set(e, ERR_NOT_FOUND,
-			       "no controllers registered; run \"geas bootstrap\"");
+		return err_set(
+			e, ERR_NOT_FOUND,
+			"No controllers registered.\n\nStart one with \"geas bootstrap\", or join one with \"geas register\".");
 	else
 		print_table(in, controllers, current);
 	return true;
@@ -162,7 +221,7 @@ static void add_members(json_t *shown, const json_t *members)
 		json_t *machine = json_child_object(json_child_object(shown, "controller-machines"),
 						    json_get_or(member, "machine", ""));
 		const char *state = json_get_text(member, "state");
-		bool enabled = str_eq(state, "active") || str_eq(state, "standby");
+		bool enabled = is_serving(member);
 
 		reshape_copy(machine, member, keys);
 		if (json_array_size(members) > 1)
@@ -190,8 +249,10 @@ static bool add_live_details(struct invocation *in, const char *name, json_t *sh
 			json_child_object(json_child_object(shown, "models"),
 					  model_short_name(in->arena, full_name, s->target.user));
 
-		json_put_text(model, "uuid", json_get_text(summary, "uuid"));
+		put_uuid(in, model, "model-uuid", json_get_text(summary, "uuid"));
 		json_put_int(model, "machine-count", model_summary_count(summary, "machines"));
+		if (model_summary_count(summary, "cores"))
+			json_put_int(model, "core-count", model_summary_count(summary, "cores"));
 		json_put_int(model, "unit-count", model_summary_count(summary, "units"));
 		if (json_get_bool(summary, "is-controller"))
 			json_put_nonempty(details, "controller-model-version",
@@ -206,15 +267,20 @@ static json_t *shape_shown(struct invocation *in, const struct client_files *fil
 {
 	const struct show_options *options = in->options;
 	const json_t *stored_account = client_entry(files, FILE_ACCOUNTS, name);
+	const json_t *entry = client_entry(files, FILE_CONTROLLERS, name);
+	const char *ca_cert = json_get_or(entry, "ca-cert", "");
 	json_t *shown = json_object();
+	json_t *details = json_child_object(shown, "details");
 	json_t *account = json_object();
 	struct err failure;
 
-	reshape_copy(json_child_object(shown, "details"),
-		     client_entry(files, FILE_CONTROLLERS, name), detail_keys);
+	put_uuid(in, details, "controller-uuid", json_get_text(entry, "uuid"));
+	reshape_copy(details, entry, detail_keys);
 
 	bool answered = add_live_details(in, name, shown, &failure);
 
+	json_put_nonempty(details, "ca-fingerprint", cert_fingerprint(in->arena, ca_cert));
+	json_put_text(details, "ca-cert", ca_cert);
 	json_put_nonempty(shown, "current-model", client_current_model(files, name));
 	reshape_copy(account, stored_account, account_keys);
 	if (options->show_password)

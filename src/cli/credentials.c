@@ -2,6 +2,7 @@
 
 #include "cli/cloud_scope.h"
 #include "cli/families.h"
+#include "cli/reshape.h"
 #include "cli/table.h"
 
 struct change {
@@ -26,10 +27,7 @@ static const json_t *find_cloud(const struct change *c, const char *name, struct
 		return NULL;
 	if (scope->controller)
 		return json_object_get(scope->controller_clouds, name);
-	/* A client may share its files with Juju, so it keeps what only Juju can use. */
-	if (cloud_is_unbuilt(name) && !json_object_get(scope->client_clouds, name))
-		return json_keep(c->in->arena, json_pack("{s:s}", "type", name));
-	return client_cloud_find(c->in->arena, scope->client_clouds, name, e);
+	return client_cloud_find_for_credentials(c->in->arena, scope->client_clouds, name, e);
 }
 
 static bool check_on_client(const struct change *c, const char *cloud, const char *name,
@@ -38,10 +36,11 @@ static bool check_on_client(const struct change *c, const char *cloud, const cha
 	const json_t *namesake = credential_in(c->held, cloud, name);
 
 	if (!c->replaces && namesake && !json_equal(namesake, credential))
-		return err_set(e, ERR_ALREADY_EXISTS,
-			       "credential \"%s\" for cloud \"%s\" already exists on this client;"
-			       " use update-credential",
-			       name, cloud);
+		return err_set(
+			e, ERR_ALREADY_EXISTS,
+			"credential \"%s\" for cloud \"%s\" already exists locally, use"
+			" 'geas update-credential %s %s -f FILE' to update this local client copy",
+			name, cloud, cloud, name);
 	return true;
 }
 
@@ -89,21 +88,30 @@ static bool store_entry(const struct change *c, const char *cloud, const json_t 
 			struct err *e)
 {
 	struct session *s = c->scope.controller;
-	const char *verb = c->replaces ? "updated" : "added";
+	const json_t *credentials = json_object_get(entry, "credentials");
+	struct strings names = json_sorted_keys(c->in->arena, credentials);
 
 	if (c->scope.client && !client_credentials_merge(c->in->arena, cloud, entry, e))
 		return false;
-	JSON_EACH_KEY (name, credential, json_object_get(entry, "credentials")) {
-		if (c->scope.client)
-			output_info(c->in, "Credential \"%s\" for cloud \"%s\" %s on this client.",
-				    name, cloud, verb);
-		if (!s)
-			continue;
+	if (c->scope.client && c->replaces)
+		output_info(c->in, "Local client was updated successfully with provided credential"
+				   " information.");
+	else if (c->scope.client)
+		output_printf(c->in, "Credential%s \"%s\" added locally for cloud \"%s\".\n\n",
+			      names.count > 1 ? "s" : "", strings_join(c->in->arena, names, ", "),
+			      cloud);
+	for (size_t i = 0; s && i < names.count; i++) {
+		const char *name = names.items[i];
+
 		if (!credential_upload(s, (struct credential_id){ cloud, s->target.user, name },
-				       credential, e))
+				       json_object_get(credentials, name), e))
 			return false;
-		output_info(c->in, "Credential \"%s\" for cloud \"%s\" %s on controller \"%s\".",
-			    name, cloud, verb, s->target.controller);
+		output_info(c->in,
+			    "Controller credential \"%s\" for user \"%s\" for cloud \"%s\" on"
+			    " controller \"%s\" %s.\n"
+			    "For more information, see ‘geas show-credential %s %s’.",
+			    name, s->target.user, cloud, s->target.controller,
+			    c->replaces ? "updated" : "added", cloud, name);
 	}
 	return true;
 }
@@ -167,10 +175,6 @@ static bool remove_credential(struct invocation *in, struct err *e)
 
 	if (!held)
 		return false;
-	if (scope.client && !credential_in(held, cloud, name))
-		return err_set(e, ERR_NOT_FOUND,
-			       "credential \"%s\" not found for cloud \"%s\" on this client", name,
-			       cloud);
 	if (scope.controller) {
 		const struct target *target = &scope.controller->target;
 		struct credential_id id = { cloud, target->user, name };
@@ -180,35 +184,25 @@ static bool remove_credential(struct invocation *in, struct err *e)
 		if (!session_call_one(scope.controller, "Cloud.RevokeCredentialsCheckModels",
 				      params, e))
 			return false;
-		output_info(in,
-			    "Credential \"%s\" for cloud \"%s\" removed from controller \"%s\".",
-			    name, cloud, target->controller);
+		output_info(
+			in,
+			"Credential \"%s\" for cloud \"%s\" removed from the controller \"%s\".",
+			name, cloud, target->controller);
 	}
 	if (!scope.client)
 		return true;
+	if (!credential_in(held, cloud, name)) {
+		output_info(in,
+			    "No credential called \"%s\" exists for cloud \"%s\" on this client",
+			    name, cloud);
+		return true;
+	}
 	if (!client_credentials_merge(a, cloud,
 				      json_keep(a, json_pack("{s:{s:n}}", "credentials", name)), e))
 		return false;
 	output_info(in, "Credential \"%s\" for cloud \"%s\" removed from this client.", name,
 		    cloud);
 	return true;
-}
-
-/* In the form of client_credentials. */
-static json_t *fetch_credentials(struct session *s, bool with_secrets, struct err *e)
-{
-	const json_t *reply = session_call(s, "Cloud.CredentialContents",
-					   json_pack("{s:b}", "include-secrets", with_secrets), e);
-	json_t *all = json_keep(s->in->arena, json_object());
-
-	JSON_EACH (item, json_object_get(reply, "results")) {
-		json_t *content = json_object_get(json_object_get(item, "result"), "content");
-		json_t *entry = json_child_object(all, json_get_or(content, "cloud", ""));
-
-		json_object_set(json_child_object(entry, "credentials"),
-				json_get_or(content, "name", ""), content);
-	}
-	return reply ? all : NULL;
 }
 
 /* Juju's JSON nests what its YAML writes flat. */
@@ -220,81 +214,99 @@ static json_t *shape_entry(struct invocation *in, const json_t *entry)
 
 	json_put_nonempty(shaped, "default-credential", json_get_text(entry, "default-credential"));
 	json_put_nonempty(shaped, "default-region", json_get_text(entry, "default-region"));
-	JSON_EACH_KEY (name, whole, json_object_get(entry, "credentials")) {
+	JSON_EACH_KEY (name, whole,
+		       reshape_sorted(in->arena, json_object_get(entry, "credentials"))) {
 		json_t *credential =
 			options->show_secrets ? whole : credential_redact(in->arena, whole);
 		json_t *item = json_child_object(
 			nested ? json_child_object(shaped, "cloud-credentials") : shaped, name);
 
 		json_put_text(item, "auth-type", json_get_text(credential, "auth-type"));
-		json_object_update(nested ? json_child_object(item, "details") : item,
-				   json_object_get(credential, "attrs"));
+
+		json_t *details = reshape_sorted(in->arena, json_object_get(credential, "attrs"));
+		if (nested)
+			json_object_set(item, "details", details);
+		else
+			json_object_update(item, details);
 	}
 	return shaped;
 }
 
-static bool is_wanted(const struct invocation *in, const char *cloud)
+/* The clouds that the command asks about, in order. */
+static json_t *wanted_clouds(const struct invocation *in, const json_t *all)
 {
-	return in->args.count == 0 || str_eq(in->args.items[0], cloud);
+	json_t *wanted = json_keep(in->arena, json_object());
+
+	JSON_EACH_KEY (cloud, entry, reshape_sorted(in->arena, all))
+		if (in->args.count == 0 || str_eq(in->args.items[0], cloud))
+			json_object_set(wanted, cloud, entry);
+	return wanted;
+}
+
+/* The default comes first. */
+static const char *names_cell(struct arena *a, const json_t *entry)
+{
+	const char *chosen = json_get_text(entry, "default-credential");
+	const json_t *credentials = json_object_get(entry, "credentials");
+	struct strings sorted = json_sorted_keys(a, credentials);
+	struct strings names = { 0 };
+
+	if (chosen && json_object_get(credentials, chosen))
+		strings_add(a, &names, arena_printf(a, "%s*", chosen));
+	for (size_t i = 0; i < sorted.count; i++)
+		if (!str_eq(sorted.items[i], chosen))
+			strings_add(a, &names, sorted.items[i]);
+	return strings_join(a, names, ", ");
 }
 
 static void print_credentials(struct invocation *in, const char *place, const json_t *all)
 {
-	struct arena *a = in->arena;
-	struct strings clouds = json_sorted_keys(a, all);
 	struct table t = table_new(in, "Cloud|Credentials");
 
-	for (size_t i = 0; i < clouds.count; i++) {
-		const json_t *entry = json_object_get(all, clouds.items[i]);
-		struct strings names = json_sorted_keys(a, json_object_get(entry, "credentials"));
-
-		if (!is_wanted(in, clouds.items[i]))
-			continue;
-		for (size_t j = 0; j < names.count; j++)
-			if (str_eq(names.items[j], json_get_text(entry, "default-credential")))
-				names.items[j] = arena_printf(a, "%s*", names.items[j]);
+	if (json_object_size(all) == 0)
+		return;
+	JSON_EACH_KEY (cloud, entry, all) {
 		table_row(&t);
-		table_cell(&t, clouds.items[i]);
-		table_cell(&t, strings_join(a, names, ", "));
+		table_cell(&t, cloud);
+		table_cell(&t, names_cell(in->arena, entry));
 	}
 	output_printf(in, "\n%s Credentials:\n", place);
 	table_print(&t);
 }
 
-static void show(struct invocation *in, const char *place, const char *key, const json_t *all,
-		 json_t *structured)
+static void add_structured(struct invocation *in, json_t *listing, const char *key,
+			   const json_t *all)
 {
-	if (!output_is_structured(in)) {
-		print_credentials(in, place, all);
-		return;
-	}
 	JSON_EACH_KEY (cloud, entry, all)
-		if (is_wanted(in, cloud))
-			json_put(json_child_object(structured, key), cloud, shape_entry(in, entry));
+		json_put(json_child_object(listing, key), cloud, shape_entry(in, entry));
 }
 
 static bool list_credentials(struct invocation *in, struct err *e)
 {
 	const struct cloud_options *options = in->options;
+	json_t *listing = json_keep(in->arena, json_object());
 	struct cloud_scope scope;
-	const json_t *ours =
-		cloud_scope_for_listing(in, &scope, e) ? client_credentials(in->arena, e) : NULL;
-	json_t *structured = json_keep(in->arena, json_object());
+	struct scope_credentials held;
 
-	if (!ours)
+	if (!cloud_scope_for_listing(in, &scope, e) ||
+	    !cloud_scope_credentials(in, &scope, &held, e))
 		return false;
-	if (scope.controller) {
-		const json_t *theirs =
-			fetch_credentials(scope.controller, options->show_secrets, e);
 
-		if (!theirs)
-			return false;
-		show(in, "Controller", "controller-credentials", theirs, structured);
+	const json_t *theirs = wanted_clouds(in, held.controller);
+	const json_t *ours = wanted_clouds(in, held.client);
+	if (output_is_structured(in)) {
+		add_structured(in, listing, "controller-credentials", theirs);
+		add_structured(in, listing, "client-credentials", ours);
+		output_value(in, listing);
+		return true;
 	}
-	if (scope.client)
-		show(in, "Client", "client-credentials", ours, structured);
-	if (output_is_structured(in))
-		output_value(in, structured);
+	if (options->show_secrets)
+		output_info(in, "secrets are not shown in tabular format");
+	if (json_object_size(options->client ? ours : theirs) == 0)
+		output_printf(in, "No credentials from %s to display.\n",
+			      options->client ? "this client" : "any controller");
+	print_credentials(in, "Controller", theirs);
+	print_credentials(in, "Client", ours);
 	return true;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 
 extern const struct command help_commands[];
+extern const struct command help_tool_commands[];
 extern const struct command controller_commands[];
 extern const struct command switch_commands[];
 extern const struct command model_commands[];
@@ -35,7 +36,14 @@ extern const struct command block_commands[];
 extern const struct command grant_commands[];
 extern const struct command register_commands[];
 extern const struct command user_commands[];
+extern const struct command unregister_commands[];
+extern const struct command grant_cloud_commands[];
 extern const struct command cloud_commands[];
+extern const struct command cloud_default_commands[];
+extern const struct command show_cloud_commands[];
+extern const struct command show_credential_commands[];
+extern const struct command set_credential_commands[];
+extern const struct command controller_config_commands[];
 extern const struct command config_commands[];
 extern const struct command credential_commands[];
 extern const struct command scale_commands[];

@@ -13,7 +13,11 @@ static bool check_level(struct invocation *in, const char *level, struct err *e)
 	static const char *const of_model[] = { "read", "write", "admin" };
 	bool has_models = in->args.count > 2;
 
-	if (str_eq(level, "add-model") || str_eq(level, "consume"))
+	if (str_eq(level, "add-model"))
+		return err_set(e, ERR_USAGE,
+			       "\"add-model\" access is to a cloud; use \"geas %s-cloud\"",
+			       in->command->name);
+	if (str_eq(level, "consume"))
 		return err_set(e, ERR_NOT_IMPLEMENTED, "\"%s\" access is not implemented", level);
 	if (str_index(of_model, COUNT_OF(of_model), level) >= 0)
 		return has_models ||

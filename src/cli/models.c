@@ -44,6 +44,9 @@ static bool put_cloud(struct session *s, const char *word, const char *owner, js
 		}
 		name = str_or(name, own);
 	}
+	/* A user who was granted one other cloud means that one. */
+	if (!name && json_object_size(clouds) == 1)
+		name = json_object_iter_key(json_object_iter((json_t *)clouds));
 	if (!name)
 		return true;
 	name = cloud_canonical_name(clouds, name);
@@ -55,6 +58,11 @@ static bool put_cloud(struct session *s, const char *word, const char *owner, js
 	    !credential_provide(s, wanted, cloud, &credential, e))
 		return false;
 	json_put_text(params, "cloud-tag", tag_format(a, TAG_CLOUD, name));
+
+	/* The controller's cloud of this name may have other regions than the client's. */
+	const char *usual = client_cloud_default(a, name, "default-region");
+	if (!region && usual && strings_contain(cloud_regions(a, cloud), usual))
+		region = usual;
 	json_put_nonempty(params, "region", region);
 	json_put_nonempty(params, "credential", credential);
 	return true;
@@ -71,6 +79,21 @@ static bool remember_model(struct session *s, const char *name, const char *uuid
 	if (!options->no_switch)
 		client_switch(&edit.files, s->target.controller, name);
 	return client_edit_commit(&edit, e);
+}
+
+static bool credential_of(struct arena *a, const json_t *wire, struct credential_id *id)
+{
+	struct err none;
+
+	return credential_tag_parse(a, json_get_text(wire, "cloud-credential-tag"), id, &none) &&
+	       !str_eq(id->name, NO_CREDENTIAL);
+}
+
+static const char *credential_phrase(struct arena *a, const json_t *wire)
+{
+	struct credential_id id;
+
+	return credential_of(a, wire, &id) ? arena_printf(a, " with credential '%s'", id.name) : "";
 }
 
 static bool add_model(struct invocation *in, struct err *e)
@@ -110,8 +133,9 @@ static bool add_model(struct invocation *in, struct err *e)
 		return true;
 	if (!remember_model(s, model_full_name(a, name, owner), json_get_text(model, "uuid"), e))
 		return err_wrap(e, "model \"%s\" was added, but not recorded", name);
-	output_info(in, "Added '%s' model on %s%s%s for user '%s'", name,
-		    reshape_untag(model, "cloud-tag"), *region ? "/" : "", region, owner);
+	output_info(in, "Added '%s' model on %s%s%s%s for user '%s'", name,
+		    reshape_untag(model, "cloud-tag"), *region ? "/" : "", region,
+		    credential_phrase(a, model), owner);
 	return true;
 }
 
@@ -124,8 +148,6 @@ static const char *last_connection(struct arena *a, const json_t *wire, bool exa
 {
 	const char *time = json_get_text(wire, "last-connection");
 
-	if (!json_object_get(wire, "last-connection"))
-		return "not recorded";
 	return str_or(exact ? time_display_status(a, time, true) : time_display_age(a, time),
 		      "never connected");
 }
@@ -133,23 +155,16 @@ static const char *last_connection(struct arena *a, const json_t *wire, bool exa
 static void put_credential(struct arena *a, json_t *model, const json_t *wire)
 {
 	struct credential_id id;
-	struct err none;
 
-	if (credential_tag_parse(a, json_get_text(wire, "cloud-credential-tag"), &id, &none) &&
-	    !str_eq(id.name, NO_CREDENTIAL))
+	if (credential_of(a, wire, &id))
 		json_put(model, "credential",
 			 json_pack("{s:s, s:s, s:s}", "name", id.name, "owner", id.owner, "cloud",
 				   id.cloud));
 }
 
 /* What a ModelInfo and a ModelSummary have in common. The result belongs to the arena. */
-static json_t *shape_model(struct session *s, const json_t *wire)
+static json_t *shape_model(struct session *s, const json_t *wire, bool is_summary)
 {
-	static const struct key_copy place[] = {
-		{ "region", "cloud-region" },
-		{ "type", "provider-type" },
-		{ 0 },
-	};
 	struct arena *a = s->in->arena;
 	const json_t *wire_status = json_object_get(wire, "status");
 	json_t *model = json_keep(a, json_object());
@@ -164,17 +179,26 @@ static json_t *shape_model(struct session *s, const json_t *wire)
 	json_put_bool(model, "is-controller", json_get_bool(wire, "is-controller"));
 	json_put_text(model, "owner", reshape_untag(wire, "owner-tag"));
 	json_put_text(model, "cloud", reshape_untag(wire, "cloud-tag"));
-	reshape_copy(model, wire, place);
-	put_credential(a, model, wire);
+	json_put_nonempty(model, "region", json_get_text(wire, "cloud-region"));
+	if (is_summary)
+		put_credential(a, model, wire);
+	json_put_nonempty(model, "type", json_get_text(wire, "provider-type"));
 	json_put_text(model, "life", json_get_text(wire, "life"));
 	json_put_nonempty(status, "current", json_get_text(wire_status, "status"));
 	json_put_nonempty(status, "message", json_get_text(wire_status, "info"));
 	json_put_nonempty(status, "since",
 			  time_display_age(a, json_get_text(wire_status, "since")));
 	reshape_put(model, "status", status);
-	json_put_nonempty(model, "sla", json_get_text(json_object_get(wire, "sla"), "level"));
-	json_put_nonempty(model, "agent-version", json_get_text(wire, "agent-version"));
 	return model;
+}
+
+static void put_level_and_version(json_t *model, const json_t *wire)
+{
+	const json_t *sla = json_object_get(wire, "sla");
+
+	json_put_nonempty(model, "sla", json_get_text(sla, "level"));
+	json_put_nonempty(model, "sla-owner", json_get_text(sla, "owner"));
+	json_put_nonempty(model, "agent-version", json_get_text(wire, "agent-version"));
 }
 
 json_t *model_summaries(struct session *controller, const char *user, bool all, struct err *e)
@@ -225,11 +249,12 @@ static void print_models_structured(struct session *s, const json_t *summaries, 
 	json_t *list = json_child_array(listing, "models");
 
 	JSON_EACH_KEY (name, summary, summaries) {
-		json_t *model = shape_model(s, summary);
+		json_t *model = shape_model(s, summary, true);
 
 		json_put_text(model, "access", json_get_text(summary, "user-access"));
 		json_put_text(model, "last-connection",
 			      last_connection(a, summary, options->exact_time));
+		put_level_and_version(model, summary);
 		json_array_append(list, model);
 	}
 	if (current)
@@ -238,21 +263,45 @@ static void print_models_structured(struct session *s, const json_t *summaries, 
 	output_value(s->in, listing);
 }
 
+/* As in Juju, each has a column only if some model has any. */
+static const struct {
+	const char *entity, *heading, *none;
+} counted[] = {
+	{ "machines", "Machines", "0" },
+	{ "cores", "Cores", "-" },
+	{ "units", "Units", "-" },
+};
+
+static bool any_has(const json_t *summaries, const char *entity)
+{
+	JSON_EACH_KEY (name, summary, summaries)
+		if (model_summary_count(summary, entity))
+			return true;
+	return false;
+}
+
 static void print_models_table(struct session *s, const json_t *summaries, const char *current)
 {
 	struct arena *a = s->in->arena;
 	const struct list_options *options = s->in->options;
-	struct table t = table_new(
-		s->in,
-		arena_printf(
-			a,
-			"Model|%sCloud/Region|Type|Status|>Machines|>Units|Access|Last connection",
-			options->uuid ? "UUID|" : ""));
+	const char *user = str_or(options->user, s->target.user);
+	const char *headings = options->uuid ? "Model|UUID|Cloud/Region|Type|Status"
+					     : "Model|Cloud/Region|Type|Status";
+	bool shows[COUNT_OF(counted)];
+	int column = 0;
+
+	/* Juju aligns the first two of these to the right, and the third to the left. */
+	for (size_t i = 0; i < COUNT_OF(counted); i++)
+		if ((shows[i] = any_has(summaries, counted[i].entity)))
+			headings = arena_printf(a, "%s|%s%s", headings, column++ < 2 ? ">" : "",
+						counted[i].heading);
+
+	struct table t = table_new(s->in, arena_printf(a, "%s|Access|Last connection", headings));
 
 	JSON_EACH_KEY (name, summary, summaries) {
-		const json_t *model = shape_model(s, summary);
+		const json_t *model = shape_model(s, summary, true);
 		const char *status = status_current(model, "status");
-		const char *shown = model_short_name(a, name, s->target.user);
+		const char *shown = model_short_name(a, name, user);
 
 		table_row(&t);
 		if (str_eq(name, current))
@@ -264,8 +313,13 @@ static void print_models_table(struct session *s, const json_t *summaries, const
 		table_cell(&t, cloud_and_region(a, model));
 		table_cell(&t, json_get_text(model, "type"));
 		table_cell_colored(&t, status_color(status), status);
-		table_cellf(&t, "%" PRId64, model_summary_count(summary, "machines"));
-		table_cellf(&t, "%" PRId64, model_summary_count(summary, "units"));
+		for (size_t i = 0; i < COUNT_OF(counted); i++) {
+			int64_t count = model_summary_count(summary, counted[i].entity);
+
+			if (shows[i])
+				table_cell(&t, count ? arena_printf(a, "%" PRId64, count)
+						     : counted[i].none);
+		}
 		table_cell(&t, str_or(json_get_text(summary, "user-access"), "-"));
 		table_cell(&t, last_connection(a, summary, options->exact_time));
 	}
@@ -292,6 +346,10 @@ static bool list_models(struct invocation *in, struct err *e)
 		print_models_structured(s, summaries, current);
 	else
 		print_models_table(s, summaries, current);
+	if (json_object_size(summaries) == 0 && !output_is_structured(in))
+		output_info(in,
+			    "There are no models available. Add one with \"geas add-model\", or ask"
+			    " for access with \"geas grant\".");
 	return true;
 }
 
@@ -300,6 +358,26 @@ static const json_t *fetch_info(struct session *s, const char *uuid, struct err 
 	json_t *params = params_entity(tag_format(s->in->arena, TAG_MODEL, uuid));
 
 	return json_object_get(session_call_one(s, "ModelManager.ModelInfo", params, e), "result");
+}
+
+static void add_particulars(struct arena *a, json_t *model, const json_t *info)
+{
+	static const struct key_copy backend_keys[] = {
+		{ "num-secrets" }, { "status" }, { "message" }, { 0 }
+	};
+	const json_t *valid = json_object_get(info, "cloud-credential-validity");
+
+	JSON_EACH (backend, json_object_get(info, "secret-backends"))
+		reshape_copy(json_child_object(
+				     json_child_object(model, "secret-backends"),
+				     json_get_or(json_object_get(backend, "result"), "name", "")),
+			     backend, backend_keys);
+	put_level_and_version(model, info);
+	put_credential(a, model, info);
+	if (valid)
+		json_put_text(json_object_get(model, "credential"), "validity-check",
+			      json_is_true(valid) ? "valid" : "invalid");
+	json_object_set(model, "supported-features", json_object_get(info, "supported-features"));
 }
 
 static bool show_model(struct invocation *in, struct err *e)
@@ -329,7 +407,7 @@ static bool show_model(struct invocation *in, struct err *e)
 	if (!info)
 		return false;
 
-	json_t *model = shape_model(s, info);
+	json_t *model = shape_model(s, info, false);
 
 	JSON_EACH (user, json_object_get(info, "users")) {
 		json_t *entry = json_child_object(json_child_object(model, "users"),
@@ -346,6 +424,7 @@ static bool show_model(struct invocation *in, struct err *e)
 		json_put_int(entry, "cores",
 			     json_get_int(json_object_get(machine, "hardware"), "cores"));
 	}
+	add_particulars(a, model, info);
 	output_value(in, json_keep(a, json_pack("{s:O}", json_get_or(info, "name", ""), model)));
 	return true;
 }

@@ -34,6 +34,16 @@ struct strings reshape_ordered_keys(struct arena *a, const json_t *object)
 	return keys;
 }
 
+json_t *reshape_sorted(struct arena *a, const json_t *object)
+{
+	struct strings keys = reshape_ordered_keys(a, object);
+	json_t *sorted = json_keep(a, json_object());
+
+	for (size_t i = 0; i < keys.count; i++)
+		json_object_set(sorted, keys.items[i], json_object_get(object, keys.items[i]));
+	return sorted;
+}
+
 const char *reshape_untag(const json_t *object, const char *key)
 {
 	const char *dash = strchr(json_get_or(object, key, ""), '-');

@@ -14,5 +14,7 @@ void reshape_copy(json_t *to, const json_t *from, const struct key_copy *keys);
 void reshape_put(json_t *object, const char *key, json_t *value);
 /* Digits go by value: web/2 before web/10. */
 struct strings reshape_ordered_keys(struct arena *a, const json_t *object);
+/* A shallow copy, in the arena, with its keys in that order. */
+json_t *reshape_sorted(struct arena *a, const json_t *object);
 /* What follows the kind in a tag such as cloud-local or user-admin; "" if it is absent. */
 const char *reshape_untag(const json_t *object, const char *key);

@@ -71,9 +71,9 @@ static bool find_place(struct invocation *in, const struct client_files *files, 
 
 	const char *hint = suggest_hint(a, name, client_controller_names(files));
 
-	if (*hint && !strchr(name, ':'))
+	if (e->code == ERR_MODEL_NOT_FOUND || (*hint && !strchr(name, ':')))
 		err_set(e, ERR_NOT_FOUND, "\"%s\" is not the name of a model or controller%s", name,
-			hint);
+			str_or(hint, str_or(strstr(e->msg, "; did you mean"), "")));
 	return false;
 }
 
@@ -96,13 +96,13 @@ static bool move_to(struct invocation *in, struct place place, struct err *e)
 	if (str_eq(before, after))
 		output_info(in, "%s (no change)", after);
 	else
-		output_info(in, "%s -> %s", str_or(before, "(none)"), after);
+		output_info(in, "%s -> %s", str_or(before, ""), after);
 	return true;
 }
 
 static bool switch_run(struct invocation *in, struct err *e)
 {
-	static const char *const overrides[] = { "JUJU_MODEL", "JUJU_CONTROLLER" };
+	static const char *const overrides[] = { "JUJU_CONTROLLER", "JUJU_MODEL" };
 	size_t given = in->args.count + (in->model != NULL) + (in->controller != NULL);
 	struct place place = { in->controller };
 	struct client_files files;
@@ -118,8 +118,8 @@ static bool switch_run(struct invocation *in, struct err *e)
 
 		if (!str_empty(value))
 			return err_set(e, ERR_BAD_REQUEST,
-				       "cannot switch while %s is set (to \"%s\")", overrides[i],
-				       value);
+				       "cannot switch when %s is overriding the %s (set to \"%s\")",
+				       overrides[i], i == 0 ? "controller" : "model", value);
 	}
 	if (in->model && !find_model(in, in->model, &place, e))
 		return false;

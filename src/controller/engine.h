@@ -120,6 +120,7 @@ struct controller_seed {
 	json_t *constraints;     /* for both models, or NULL */
 	const char *first_model; /* or NULL */
 	json_t *model_config;    /* for both models, or NULL */
+	json_t *config;          /* the controller's own, checked; or NULL */
 	json_t *model_defaults;  /* inherited by every model, or NULL */
 };
 

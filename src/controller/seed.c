@@ -2,6 +2,7 @@
 
 #include "controller/engine.h"
 #include "model/cloud.h"
+#include "model/controller_config.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/model_defaults.h"
@@ -37,6 +38,7 @@ static bool fill(struct txn *tx, const struct controller_seed *seed, json_t *mod
 		 "INSERT INTO controller (id, uuid, name, cloud_id, base)"
 		 " VALUES (1, ?, ?, ?, ?)",
 		 seed->uuid, seed->name, row_id(cloud), seed->base);
+	controller_config_begin(tx, seed->config);
 
 	struct model_request request = {
 		.name = CONTROLLER_MODEL,

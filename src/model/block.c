@@ -68,7 +68,7 @@ static bool ends_a_life(const struct change *change)
 static int forbidden_by(const struct change *change)
 {
 	/* Blocks must be able to go, and so must an intruder's access. */
-	static const char *const exempt[] = { "block", "model_access", "user" };
+	static const char *const exempt[] = { "block", "cloud_access", "model_access", "user" };
 
 	if (str_index(exempt, COUNT_OF(exempt), change->table) >= 0)
 		return BLOCK_NONE;

@@ -212,7 +212,7 @@ static bool check_one(struct arena *a, const char *name, json_t *value, json_t *
 	if (!typed)
 		json_object_set(checked, name, value);
 	if (!typed || !setting_check_built(a, key, typed, e))
-		json_push(warnings, json_sprintf("%s, so it is kept but has no effect", e->msg));
+		json_push(warnings, setting_kept_warning(e));
 	return true;
 }
 

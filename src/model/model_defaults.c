@@ -43,10 +43,9 @@ bool model_defaults_set(struct txn *tx, const struct row *cloud, const char *reg
 			const json_t *values, json_t *warnings, struct err *e)
 {
 	struct arena *a = tx->arena;
-	const char *known;
 
 	if (*region && !cloud_choose_region(a, row_text(cloud, "name"),
-					    row_json(a, cloud, "definition"), region, &known, e))
+					    row_json(a, cloud, "definition"), region, &region, e))
 		return false;
 
 	json_t *checked = model_config_check(a, values, warnings, e);

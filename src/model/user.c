@@ -127,6 +127,18 @@ bool user_remove(struct txn *tx, const struct row *user, struct err *e)
 		return err_set(e, ERR_NOT_VALID,
 			       "user \"%s\" owns models; disable the user, or first destroy: %s",
 			       row_text(user, "name"), strings_join(tx->arena, models, ", "));
+
+	const char *borrowed =
+		sql_text(tx,
+			 "SELECT model.name FROM model JOIN credential"
+			 " ON credential.id = credential_id WHERE credential.owner_id = ?",
+			 row_id(user));
+	if (borrowed)
+		return err_set(
+			e, ERR_NOT_VALID,
+			"model \"%s\" uses a credential of user \"%s\"; first give it another"
+			" with \"geas set-credential\"",
+			borrowed, row_text(user, "name"));
 	sql_exec(tx, "DELETE FROM credential WHERE owner_id = ?", row_id(user));
 	sql_exec(tx, "DELETE FROM model_access WHERE user_id = ?", row_id(user));
 	sql_exec(tx, "DELETE FROM user WHERE id = ?", row_id(user));

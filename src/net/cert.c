@@ -93,6 +93,20 @@ static bool export(struct arena *a, const struct signer *subject, struct key_pai
 	return made->cert && made->key;
 }
 
+char *cert_fingerprint(struct arena *a, const char *pem)
+{
+	const X509 *cert = pem_to_cert(a, pem);
+	unsigned char digest[EVP_MAX_MD_SIZE];
+	unsigned length = 0;
+	size_t size = 3 * sizeof digest;
+	char *text = arena_alloc(a, size);
+
+	return cert && X509_digest(cert, EVP_sha256(), digest, &length) &&
+			       OPENSSL_buf2hexstr_ex(text, size, NULL, digest, length, ':')
+		       ? text
+		       : NULL;
+}
+
 bool cert_make_authority(struct arena *a, const char *common_name, int64_t now,
 			 struct key_pair *made, struct err *e)
 {

@@ -23,6 +23,9 @@ MUST_USE bool cert_make_server(struct arena *a, const struct key_pair *authority
 			       struct strings hosts, int64_t now, struct key_pair *made,
 			       struct err *e);
 
+/* Its SHA-256, as 0A:1B:...; NULL if the text holds no certificate. */
+char *cert_fingerprint(struct arena *a, const char *pem);
+
 /* What the members of a cluster show each other. No other certificate is valid for a client. */
 MUST_USE bool cert_make_member(struct arena *a, const struct key_pair *authority, int64_t now,
 			       struct key_pair *made, struct err *e);

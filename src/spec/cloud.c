@@ -176,10 +176,20 @@ bool cloud_choose_region(struct arena *a, const char *name, const json_t *defini
 {
 	struct strings regions = cloud_regions(a, definition);
 
-	*region = str_or(wanted, regions.count ? regions.items[0] : NULL);
-	return !*region || strings_contain(regions, *region) ||
-	       err_set(e, ERR_NOT_FOUND, "cloud \"%s\" has no region \"%s\", only \"%s\"", name,
-		       wanted, strings_join(a, regions, "\", \""));
+	*region = regions.count ? regions.items[0] : NULL;
+	if (str_empty(wanted))
+		return true;
+	*region = strings_contain(regions, wanted) ? wanted : NULL;
+	for (size_t i = 0; !*region && i < regions.count; i++)
+		if (strcasecmp(regions.items[i], wanted) == 0)
+			*region = regions.items[i];
+	if (*region)
+		return true;
+	if (regions.count == 0)
+		return err_set(e, ERR_NOT_FOUND,
+			       "region \"%s\" not found (cloud %s has no regions)", wanted, name);
+	return err_set(e, ERR_NOT_FOUND, "region \"%s\" not found (expected one of [\"%s\"])",
+		       wanted, strings_join(a, regions, "\" \""));
 }
 
 static bool credential_name_valid(const char *name)

@@ -178,6 +178,11 @@ static bool is_default(struct arena *a, const struct setting *setting, const jso
 	return json_equal(value, json_keep(a, setting_default(setting)));
 }
 
+json_t *setting_kept_warning(const struct err *e)
+{
+	return json_sprintf("%s, so it is kept but has no effect", e->msg);
+}
+
 bool setting_check_built(struct arena *a, const struct setting *setting, const json_t *value,
 			 struct err *e)
 {

@@ -44,5 +44,8 @@ json_t *setting_coerce(struct arena *a, const struct setting *setting, const jso
 MUST_USE bool setting_check_built(struct arena *a, const struct setting *setting,
 				  const json_t *value, struct err *e);
 
+/* A new text: that error, for a value that is kept all the same. */
+json_t *setting_kept_warning(const struct err *e);
+
 /* A value as people would type it; "" for none. */
 const char *setting_text(struct arena *a, const json_t *value);

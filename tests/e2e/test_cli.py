@@ -140,10 +140,10 @@ def test_closed_pipe_ends_the_command_quietly(client):
 
 
 def test_columns_line_up_with_wide_characters(known):
-    assert known.run("controllers").stdout.splitlines() == [
-        "Controller  Model  User   Access     Cloud/Region      Models  Nodes    HA  Version",
-        "east*       one    admin  superuser  nuage-é/one            2      -  none  -",
-        "west        -      ann    -          雲雲雲雲雲雲雲雲       -      -  none  -",
+    assert known.run("controllers").stdout.splitlines()[2:] == [
+        "Controller  Model  User   Access     Cloud/Region      Models  Nodes  HA  Version",
+        "east*       one    admin  superuser  nuage-é/one            2      -   -  (unknown)",
+        "west        -      ann    (unknown)  雲雲雲雲雲雲雲雲       -      -   -  (unknown)",
     ]
 
 
@@ -179,7 +179,9 @@ def test_switch(known):
 def test_environment_chooses_the_model(known):
     assert known.run("switch", env={"JUJU_MODEL": "west:x"}).stdout == "west:x\n"
     assert known.run("switch", env={"JUJU_CONTROLLER": "west"}).stdout == "west\n"
-    assert "JUJU_MODEL is set" in known.fails("switch", "two", env={"JUJU_MODEL": "one"}).stderr
+    assert (
+        "JUJU_MODEL is overriding" in known.fails("switch", "two", env={"JUJU_MODEL": "one"}).stderr
+    )
     both = {"JUJU_MODEL": "east:one", "JUJU_CONTROLLER": "west"}
     assert 'but JUJU_CONTROLLER is "west"' in known.fails("status", env=both).stderr
 

@@ -110,12 +110,17 @@ def test_a_controller_holds_models_on_several_clouds(private_controller):
     add(controller, "stack", *on_it)
     assert not (controller.client.data / "credentials.yaml").exists()
     assert '"openstack" are not built' in controller.fails("add-model", "m", "stack").stderr
-    assert 'no region "north"' in controller.fails("add-model", "m", "metal/north").stderr
+    assert 'region "north" not found' in controller.fails("add-model", "m", "metal/north").stderr
 
     model = controller.add_model("m", "metal/east")
     shown = model.json("show-model")["m"]
     assert (shown["cloud"], shown["region"], shown["type"]) == ("metal", "east", "maas")
-    assert shown["credential"] == {"name": "my_key", "owner": "admin", "cloud": "metal"}
+    assert shown["credential"] == {
+        "name": "my_key",
+        "owner": "admin",
+        "cloud": "metal",
+        "validity-check": "valid",
+    }
     assert model.run("model-config", "extra-info").stdout == "from the cloud\n"
 
     tag = "cloudcred-metal_admin_my%5fkey"

@@ -106,7 +106,7 @@ def test_bootstrap_options(client):
     [
         (["locl"], 'did you mean "local"'),
         (["aws"], 'cloud "aws" is not built'),
-        (["local/east"], 'no region "east"'),
+        (["local/east"], 'region "east" not found'),
         (["local", "../up"], "not a valid controller name"),
         (["--add-model", "Web"], "not a valid model name"),
         (["--add-model", "controller"], "controller"),

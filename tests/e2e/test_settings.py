@@ -61,3 +61,29 @@ def test_old_history_and_operations_go(model):
     model.run("model-config", "max-status-history-age=1ms", "max-action-results-age=1ms")
     model.exec("probe/0", "true")
     assert history() == ["second"] and len(model.json("operations")) == 1
+
+
+def test_controller_settings_from_bootstrap_on(client):
+    given = ["auditing-enabled=false", "audit-log-max-backups=3", "bootstrap-timeout=9"]
+    warned = client.run("bootstrap", *(f"--config={pair}" for pair in given)).stderr
+    assert '"audit-log-max-backups" is not built' in warned and '"bootstrap-timeout"' in warned
+    assert "auditing-enabled" not in client.json("model-config")
+    listing = client.run("controller-config", "--format", "yaml").stdout
+    client.run("controller-config", "--file", "-", "--ignore-read-only-fields", stdin=listing)
+    assert client.json("controller-config", "audit-log-max-backups") == 3
+
+    refused = client.fails("controller-config", "auditing-enabled=true", "features=[x]").stderr
+    assert 'setting "features" is not built' in refused
+    preview = client.run("controller-config", "auditing-enabled=true", "--dry-run").stdout
+    assert "auditing-enabled: false -> default" in preview
+    client.run("add-model", "unheard")
+    excluded = "audit-log-exclude-methods=[ModelConfig.ModelSet]"
+    client.run("controller-config", "auditing-enabled=true", excluded)
+    client.run("model-config", "extra-info=unheard")
+    client.run("add-model", "heard")
+    client.run("controller-config", "auditing-enabled=false")
+    assert [record["method"] for record in client.json("audit-log")] == [
+        "Controller.ConfigSet",
+        "ModelManager.CreateModel",
+        "Controller.ConfigSet",
+    ]

@@ -64,17 +64,51 @@ static void finish(struct tool_request *r, const struct err *failure)
 	r->send(r, &frames);
 }
 
-static void print_help(struct buf *out, const struct tool *tool, const struct flag_set *sets,
-		       size_t set_count)
+enum {
+	FLAG_SETS = 3
+};
+
+static void gather_flags(struct flag_set sets[FLAG_SETS], const struct tool *tool, void *options,
+			 struct common_options *common)
 {
+	sets[0] = (struct flag_set){ tool->flags, options };
+	sets[1] = (struct flag_set){ tool->relation == RELATION_UNUSED ? NULL : relation_flags,
+				     common };
+	sets[2] = (struct flag_set){ tool->output == OUTPUT_SMART ? output_flags : no_output_flags,
+				     common };
+}
+
+static void print_help(struct buf *out, const struct tool *tool)
+{
+	struct flag_set sets[FLAG_SETS];
 	SCOPED(buf_free) struct buf options = { 0 };
-	for (size_t i = 0; i < set_count; i++)
+
+	gather_flags(sets, tool, NULL, NULL);
+	for (size_t i = 0; i < FLAG_SETS; i++)
 		flags_describe(&options, sets[i].flags);
 
 	buf_printf(out, "Usage: %s%s%s%s\n\n%s\n", tool->name, options.len ? " [options]" : "",
 		   tool->usage ? " " : "", str_or(tool->usage, ""), tool->summary);
 	if (options.len)
 		buf_printf(out, "\nOptions:\n%s", options.data);
+}
+
+const char *tool_summary(const char *name)
+{
+	const struct tool *tool = tool_find(name, &(struct err){ 0 });
+
+	return tool ? tool->summary : NULL;
+}
+
+const char *tool_help(struct arena *a, const char *name)
+{
+	const struct tool *tool = tool_find(name, &(struct err){ 0 });
+	struct buf text = { 0 };
+
+	if (!tool)
+		return NULL;
+	print_help(&text, tool);
+	return buf_finish(&text, a);
 }
 
 static bool choose_relation(struct tool_call *call, const struct tool *tool, const char *given,
@@ -121,16 +155,13 @@ static bool run(struct tool_request *r, struct err *e)
 	struct tool_call *call = &r->call;
 	struct common_options common = { 0 };
 	void *options = tool->flags ? arena_alloc(call->arena, tool->options_size) : NULL;
-	const struct flag_set sets[] = {
-		{ tool->flags, options },
-		{ tool->relation == RELATION_UNUSED ? NULL : relation_flags, &common },
-		{ tool->output == OUTPUT_SMART ? output_flags : no_output_flags, &common },
-	};
+	struct flag_set sets[FLAG_SETS];
+	gather_flags(sets, tool, options, &common);
 	struct command_line line = { .words = { r->words.items + 1, r->words.count - 1 } };
 	if (!flags_parse(call->arena, &line, sets, COUNT_OF(sets), e))
 		return false;
 	if (line.help) {
-		print_help(&r->output, tool, sets, COUNT_OF(sets));
+		print_help(&r->output, tool);
 		return true;
 	}
 

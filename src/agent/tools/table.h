@@ -1,10 +1,10 @@
 /* Every hook tool of Juju's. */
 #pragma once
 
+#include "agent/tools/help.h"
 #include "agent/tools/tool.h"
 
 bool tool_is_known(const char *name);
-struct strings tool_names(struct arena *a);
 
 /* NULL for a tool that is unknown. */
 const struct tool *tool_find(const char *name, struct err *e);

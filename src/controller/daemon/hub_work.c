@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "charmhub/question.h"
+#include "cloud/sight.h"
 #include "controller/daemon/blobs.h"
 #include "spec/charm_archive.h"
 
@@ -85,6 +86,8 @@ static void run_errand(struct work *work)
 
 	if (job->abandoned)
 		err_set(&job->error, ERR_TRY_AGAIN, "the controller is stopping");
+	else if (str_eq(json_get_text(job->question, "ask"), SIGHT_QUESTION))
+		job->answer = sight_answer(&job->arena, job->question, &job->error);
 	else if (errand->file)
 		job->answer = store_file(errand, hub, &job->error);
 	else
