@@ -26,6 +26,7 @@ struct process_request {
 	const char *unit;    /* NULL for a command on the machine itself */
 	const char *hook;    /* such as db-relation-joined; or the action's name */
 	const char *command; /* its script */
+	const char *user;    /* of a command on the machine; NULL for root, with no login */
 	/* NULL without a unit. It lives until agent_process_ended. */
 	struct hook_context *context;
 };

@@ -10,10 +10,10 @@
 #include "spec/names.h"
 
 struct run_params {
-	const char *commands, *group;
+	const char *commands, *group, *user;
 	struct strings applications, machines, units;
 	struct duration timeout;
-	bool parallel;
+	bool parallel, all;
 };
 
 static const struct field run_fields[] = {
@@ -21,6 +21,17 @@ static const struct field run_fields[] = {
 	{ "applications", AT(struct run_params, applications) },
 	{ "machines", AT(struct run_params, machines) },
 	{ "units", AT(struct run_params, units) },
+	{ "timeout", AT(struct run_params, timeout) },
+	{ "parallel", AT(struct run_params, parallel) },
+	{ "execution-group", AT(struct run_params, group) },
+	{ 0 },
+};
+
+static const struct field user_fields[] = {
+	{ "user", AT(struct run_params, user), .required = true },
+	{ "commands", AT(struct run_params, commands), .required = true },
+	{ "machines", AT(struct run_params, machines) },
+	{ "all", AT(struct run_params, all) },
 	{ "timeout", AT(struct run_params, timeout) },
 	{ "parallel", AT(struct run_params, parallel) },
 	{ "execution-group", AT(struct run_params, group) },
@@ -110,6 +121,7 @@ static bool enqueue(struct call *c, struct targets targets, struct err *e)
 	json_put_text(parameters, "command", p->commands);
 	json_put_int(parameters, "timeout", max_i64(p->timeout.ms, 0) * NANOSECONDS_PER_MS);
 	json_put_bool(parameters, "workload-context", false);
+	json_put_nonempty(parameters, "user", p->user);
 
 	const struct row *operation = operation_add(c->tx, call_model_id(c), summarise(a, targets));
 	json_t *actions = json_child_array(c->result, "actions");
@@ -149,6 +161,16 @@ static bool run_on_all_machines(struct call *c, struct err *e)
 	return enqueue(c, targets, e);
 }
 
+/* A method of its own, since an older controller would ignore one more key, and run it as root. */
+static bool run_as_user(struct call *c, struct err *e)
+{
+	const struct run_params *p = c->params;
+
+	if (str_empty(p->user))
+		return err_set(e, ERR_NOT_VALID, "the user's name is empty");
+	return p->all ? run_on_all_machines(c, e) : run(c, e);
+}
+
 static bool get_action(struct call *c, struct err *e)
 {
 	const struct row *task = call_find_task(c, e);
@@ -163,6 +185,7 @@ const struct method action_methods[] = {
 	{ "Action", "Run", ACCESS_ADMIN, run, PARAMS(struct run_params, run_fields) },
 	{ "Action", "RunOnAllMachines", ACCESS_ADMIN, run_on_all_machines,
 	  PARAMS(struct run_params, run_fields) },
+	{ "Geas", "RunAsUser", ACCESS_ADMIN, run_as_user, PARAMS(struct run_params, user_fields) },
 	{ "Action", "Actions", ACCESS_READ, get_action, ENTITIES },
 	{ 0 },
 };

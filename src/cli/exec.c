@@ -13,7 +13,7 @@
 struct exec_options {
 	struct strings units, applications, machines;
 	struct duration wait;
-	const char *group;
+	const char *group, *user;
 	bool all, parallel, background, utc, in_operator;
 };
 
@@ -77,6 +77,10 @@ static bool put_command(struct invocation *in, int64_t timeout, json_t *params, 
 		return err_set(e, ERR_USAGE, "cannot specify both --wait and --background");
 	if (options->in_operator)
 		return err_set(e, ERR_NOT_SUPPORTED, "only k8s models support the --operator flag");
+	if (options->user && options->units.count + options->applications.count > 0)
+		return err_set(
+			e, ERR_USAGE,
+			"--user is for --machine and --all; on a unit, commands run as root, like hooks");
 
 	const char *script = script_from_words(in->arena, in->args);
 
@@ -167,6 +171,13 @@ static bool exec(struct invocation *in, struct err *e)
 
 	int64_t deadline = clock_steady() + timeout;
 	const char *method = options->all ? "Action.RunOnAllMachines" : "Action.Run";
+
+	if (options->user) {
+		method = "Geas.RunAsUser";
+		json_put_text(params, "user", options->user);
+		json_put_bool(params, "all", options->all);
+	}
+
 	json_t *response = session_call(s, method, json_incref(params), e);
 	struct operation op;
 
@@ -190,6 +201,7 @@ static const struct flag exec_flags[] = {
 	{ "app", 0, NULL, OPTION(applications) },
 	{ "machine", 0, "Machines: 0,1/lxd/0", OPTION(machines) },
 	{ "all", 0, "Every machine", OPTION(all) },
+	{ "user", 0, "On machines, log in as this user (default root, in /)", OPTION(user) },
 	{ "wait", 0, "Give up after this long (default 5m)", OPTION(wait) },
 	{ "background", 0, "Do not wait for the result", OPTION(background) },
 	{ "parallel", 0, "If false, take the machine lock (default true)", OPTION(parallel) },
@@ -211,7 +223,7 @@ const struct command exec_commands[] = {
 			"Examples:\n"
 			"    geas exec --unit db/leader -- config-get --format json\n"
 			"    geas exec --application web 'ps ax | wc -l'\n"
-			"    geas exec --all uptime\n",
+			"    geas exec --all --user ubuntu uptime\n",
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "plain json yaml",

@@ -3,6 +3,9 @@
 #include "model/capability.h"
 
 static const struct capability capabilities[] = {
+	{ "exec-user", "run a command as another user",
+	  .needed_by_task = "SELECT 1 FROM task WHERE id = ? AND unit_id IS NULL"
+			    " AND parameters ->> 'user' IS NOT NULL" },
 	{ 0 },
 };
 

@@ -89,6 +89,19 @@ def test_background_returns_before_the_command_ends(model):
     eventually(lambda: not gate.exists(), "the command to end")
 
 
+def test_a_machine_runs_commands_as_root_or_as_the_user_asked_for(model):
+    script = 'echo "$USER $HOME $PWD"; [ "$(id -u)" = "$(id -u "$USER")" ]'
+    assert model.exec(0, script) == "root /root /\n"
+    tasks = model.json("exec", "--all", "--user", "ubuntu", script)
+    outputs = [task["results"]["stdout"] for task in tasks.values()]
+    assert outputs == ["ubuntu /home/ubuntu /home/ubuntu\n"] * 2
+
+    absent = model.fails("exec", "--machine", 0, "--user", "absent", "echo ran")
+    assert absent.stdout == "" and "this machine has no user absent" in absent.stderr
+    assert "--user is for" in model.fails("exec", "-u", "probe/0", "--user", "root", "id").stderr
+    assert "is empty" in model.fails("exec", "--machine", 0, "--user", "", "id").stderr
+
+
 def test_bad_targets_are_named(model):
     for args, cause in [
         (["true"], "must specify a target"),

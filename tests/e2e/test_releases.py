@@ -196,6 +196,9 @@ def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_b
 
     assert set(versions(model).values()) == {old}
     assert_units_work(model, "old-agents")
+    as_ubuntu = ("exec", "--machine", 0, "--user", "ubuntu", "echo $USER")
+    refused = model.fails(*as_ubuntu)
+    assert refused.stdout == "" and "cannot run a command as another user" in refused.stderr
     with using(client, old_binary):
         assert promised - printed_keys(model) == set()
         assert_old_command_works(model)
@@ -206,6 +209,7 @@ def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_b
     assert set(versions(model).values()) == {new}
     assert model.probe.records() == []
     assert_units_work(model, "new-agents")
+    assert model.run(*as_ubuntu).stdout == "ubuntu\n"
 
     roll_back_machine_0(model)
     assert versions(model)["0"] == old

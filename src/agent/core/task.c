@@ -3,6 +3,7 @@
 
 #include "agent/tools/frames.h"
 #include "base/clock.h"
+#include "spec/script.h"
 
 const struct claim *task_claim(const struct task *task)
 {
@@ -164,6 +165,7 @@ static void start(struct task *task)
 		.hook = action_of(task),
 		.command =
 			task->local ? task->local->command : json_get_or(task->doc, "command", ""),
+		.user = json_get_text(task->doc, "user"),
 		.context = task->context,
 	};
 	agent->host.start_process(agent->host.context, &request);
@@ -185,6 +187,9 @@ void task_process_ended(struct task *task, const struct process_result *result)
 	if (task->context)
 		context_close(task->context);
 	if (result->start_error) {
+		/* Only a return code makes `exec` fail. */
+		if (!action_of(task))
+			task->results = json_pack("{s:i}", "return-code", CANNOT_EXECUTE);
 		task_end(task, action_of(task) ? "failed" : "error", result->start_error);
 		return;
 	}

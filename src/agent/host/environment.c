@@ -141,13 +141,14 @@ const char *const *environment_for_unit(struct arena *a, const struct environmen
 	return finish(&env);
 }
 
-const char *const *environment_for_machine(struct arena *a, const json_t *model_config)
+const char *const *environment_for_machine(struct arena *a, const json_t *model_config,
+					   const char *user, const char *home)
 {
 	struct environment env = { .arena = a };
 	set(&env, "PATH", SYSTEM_PATH);
-	set(&env, "HOME", "/root");
-	set(&env, "USER", "root");
-	set(&env, "LOGNAME", "root");
+	set(&env, "HOME", home);
+	set(&env, "USER", user);
+	set(&env, "LOGNAME", user);
 	set_common(&env, model_config);
 	return finish(&env);
 }

@@ -11,4 +11,5 @@ struct environment_request {
 
 /* Both end with NULL. */
 const char *const *environment_for_unit(struct arena *a, const struct environment_request *request);
-const char *const *environment_for_machine(struct arena *a, const json_t *model_config);
+const char *const *environment_for_machine(struct arena *a, const json_t *model_config,
+					   const char *user, const char *home);

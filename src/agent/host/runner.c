@@ -9,6 +9,7 @@
 #include "agent/host/layout.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "spec/account.h"
 
 struct run {
 	union {
@@ -27,6 +28,7 @@ struct run {
 	pid_t pid; /* 0 unless it has started and is not reaped yet */
 	int pidfd;
 	const char *record, *script;
+	const char *home; /* of the user that a command asked for */
 	struct output *out, *err;
 	struct capture captured_out, captured_err;
 	struct hook_output said;
@@ -150,7 +152,8 @@ static const char *const *environment(struct run *run, const struct process_requ
 	struct arena *a = &run->arena;
 	if (!request->context)
 		return environment_for_machine(
-			a, json_object_get(agent_machine(run->runner->core), "model-config"));
+			a, json_object_get(agent_machine(run->runner->core), "model-config"),
+			str_or(request->user, "root"), str_or(run->home, "/root"));
 
 	/* Whoever knows it can act as the unit, so it cannot be guessed. */
 	run->context_id = arena_printf(a, "%s-%s-%s", request->unit, str_or(request->hook, "exec"),
@@ -162,6 +165,13 @@ static const char *const *environment(struct run *run, const struct process_requ
 		.api_addresses = *run->runner->api_addresses,
 	};
 	return environment_for_unit(a, &unit);
+}
+
+static const char *directory(struct run *run, const struct process_request *request)
+{
+	if (request->unit)
+		return unit_path(&run->arena, request->unit, UNIT_CHARM);
+	return run->home && dir_exists(run->home) ? run->home : "/";
 }
 
 static bool execute(struct run *run, const struct process_request *request, const char *const *argv,
@@ -182,8 +192,7 @@ static bool execute(struct run *run, const struct process_request *request, cons
 	struct launch launch = {
 		.argv = argv,
 		.env = env,
-		.directory =
-			request->unit ? unit_path(&run->arena, request->unit, UNIT_CHARM) : "/",
+		.directory = directory(run, request),
 		.out = out,
 		.err = err,
 		.record = run->record,
@@ -209,14 +218,46 @@ static bool start_charm(struct run *run, const struct process_request *request, 
 	return execute(run, request, (const char *[]){ program, NULL }, e);
 }
 
+/* Unlike su, setpriv leaves the command in the session that the agent kills. */
+static bool execute_as_user(struct run *run, const struct process_request *request,
+			    const char *shell, struct err *e)
+{
+	struct arena *a = &run->arena;
+	struct account account;
+	if (!account_find(a, "/etc/passwd", request->user, &account, e))
+		return false;
+	run->home = account.home;
+
+	const char *login[] = { shell, "-l", run->script, NULL };
+	if (account.uid == getuid())
+		return execute(run, request, login, e);
+	if (chown(run->script, account.uid, account.gid) != 0)
+		return err_errno(e, "cannot become %s", request->user);
+
+	const char *argv[] = {
+		"/usr/bin/setpriv",
+		arena_printf(a, "--reuid=%u", account.uid),
+		arena_printf(a, "--regid=%u", account.gid),
+		"--init-groups",
+		shell,
+		"-l",
+		run->script,
+		NULL,
+	};
+	return execute(run, request, argv, e);
+}
+
 static bool start_command(struct run *run, const struct process_request *request, struct err *e)
 {
 	/* In a file, the script is neither bounded by the size of argv nor shown by ps. */
 	run->script = arena_printf(&run->arena, PROCESSES_DIR "/%" PRId64 ".sh", run->id);
 	const char *shell = file_exists("/bin/bash") ? "/bin/bash" : "/bin/sh";
-	return file_replace(run->script, request->command, strlen(request->command), 0600,
-			    SURVIVES_CRASH, e) &&
-	       execute(run, request, (const char *[]){ shell, run->script, NULL }, e);
+	if (!file_replace(run->script, request->command, strlen(request->command), 0600,
+			  SURVIVES_CRASH, e))
+		return false;
+	return request->user
+		       ? execute_as_user(run, request, shell, e)
+		       : execute(run, request, (const char *[]){ shell, run->script, NULL }, e);
 }
 
 static bool start(struct run *run, const struct process_request *request, struct err *e)

@@ -69,6 +69,7 @@ static json_t *task_document(struct arena *a, const struct row *task)
 		json_put_text(document, "unit", row_text(task, "receiver"));
 	if (row_is(task, "name", EXEC_TASK)) {
 		json_put_text(document, "command", json_get_text(parameters, "command"));
+		json_put_nonempty(document, "user", json_get_text(parameters, "user"));
 		json_put_int(document, "timeout-ms",
 			     json_get_int(parameters, "timeout") / NANOSECONDS_PER_MS);
 	} else {

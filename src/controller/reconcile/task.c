@@ -6,8 +6,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/capability.h"
 #include "model/machine.h"
-
-#define CANNOT_EXECUTE 126 /* as a shell has it */
+#include "spec/script.h"
 
 static void refuse(struct txn *tx, const struct row *task, const struct capability *missing)
 {
