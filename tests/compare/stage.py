@@ -167,16 +167,20 @@ class Stage:
     def log_in(self, name: str, user: str, password: str) -> None:
         self._connections[name].login(f"user-{user}", password, **{"client-version": "3.6.0"})
 
+    def rpc(self, on: str = "model") -> Rpc:
+        """The connection that `api` uses. What is called on it directly makes no observation."""
+        if on not in self._connections:
+            self.connect(on, "" if on == "controller" else self.model_uuid)
+            self.log_in(on, "admin", self._side.client_file("accounts.yaml")["password"])
+        return self._connections[on]
+
     def api(self, method: str, params: Any = None, *, on: str = "model", **frame: Any) -> Any:
         """The reply to "Facade.Method", as admin, `on` the model or the controller.
 
         It is called at the newest version that the controller has, unless `version` is given.
         """
-        if on not in self._connections:
-            self.connect(on, "" if on == "controller" else self.model_uuid)
-            self.log_in(on, "admin", self._side.client_file("accounts.yaml")["password"])
         try:
-            reply = self._connections[on].call(method, params, **frame)
+            reply = self.rpc(on).call(method, params, **frame)
         except RpcError as error:
             reply = {"call-error": error.message, "call-error-code": error.code}
         key = f"{method} {json.dumps(params)}" if params else method
