@@ -12,13 +12,13 @@ static bool load_model(struct call *c, struct err *e)
 	const char *uuid = c->caller->model_uuid;
 
 	c->model = uuid ? model_find(c->tx, uuid, e) : NULL;
-	return c->model || !uuid;
+	return c->model || !uuid || err_set(e, e->code, "unknown model: \"%s\"", uuid);
 }
 
 bool access_check_standing(const struct row *user, struct err *e)
 {
 	if (row_int(user, "disabled"))
-		return err_set(e, ERR_UNAUTHORIZED, "permission denied: user \"%s\" is disabled",
+		return err_set(e, ERR_UNAUTHORIZED, "user \"%s\" is disabled",
 			       row_text(user, "name"));
 	return user_may_log_in(user) || permission_denied(e);
 }
@@ -64,7 +64,7 @@ bool access_authenticate(struct call *c, struct claim claim, struct err *e)
 	const char *name;
 
 	if (!tag_parse_any(c->arena, claim.tag, &kind, &name, e))
-		return login_refused(e);
+		return false;
 	if (kind == TAG_USER)
 		return authenticate_user(c, name, claim, e);
 	if (kind == TAG_MACHINE)
@@ -136,11 +136,17 @@ const struct row *access_find_model(struct call *c, const char *tag, enum model_
 		model ? user_model_access(c->tx, c->user, row_id(model)) : MODEL_ACCESS_NONE;
 	if (access >= needed)
 		return model;
-	if (access == MODEL_ACCESS_NONE)
+	if (!model)
 		err_set(e, ERR_NOT_FOUND, "model \"%s\" not found", uuid);
 	else
 		permission_denied(e);
 	return NULL;
+}
+
+bool access_deny_unknown(struct err *e)
+{
+	return e->code == ERR_NOT_FOUND &&
+	       err_set(e, ERR_UNAUTHORIZED, "permission denied; %s", e->msg);
 }
 
 const struct row *access_find_user(struct call *c, const char *tag, struct err *e)

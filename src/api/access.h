@@ -17,8 +17,10 @@ MUST_USE bool access_check_standing(const struct row *user, struct err *e);
 /* Loads the call's model, user and machine, and checks them against the level. */
 MUST_USE bool access_check(struct call *c, enum access needed, struct err *e);
 
-/* A model that a call names by tag. One that the user cannot read is not found. */
+/* A model that a call names by tag. */
 const struct row *access_find_model(struct call *c, const char *tag, enum model_access needed,
 				    struct err *e);
 /* A user that a call names by tag: the caller, or anyone for a superuser. */
 const struct row *access_find_user(struct call *c, const char *tag, struct err *e);
+/* Some of Juju's methods deny a name that they do not find. Rewords such an error; gives false. */
+bool access_deny_unknown(struct err *e);

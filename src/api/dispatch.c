@@ -4,6 +4,7 @@
 #include "api/audit.h"
 #include "api/facades.h"
 #include "api/preview.h"
+#include "api/reply_forms.h"
 #include "base/clock.h"
 #include "model/block.h"
 
@@ -48,17 +49,25 @@ bool api_decode(struct arena *a, const json_t *frame, struct api_request *reques
 	return fields_decode(a, inner, fields, request, e);
 }
 
-static bool serves(const struct caller *caller, const struct api_request *request)
+static bool check_served(const struct caller *caller, const struct api_request *request,
+			 struct err *e)
 {
-	for (const struct facade *facade = facades; facade->name; facade++) {
-		if (!str_eq(facade->name, request->facade))
-			continue;
+	const struct facade *facade = facades;
 
-		int64_t version = request->version ? request->version : facade->newest_version;
-		return facade_is_served(facade, caller) && version >= facade->oldest_version &&
-		       version <= facade->newest_version;
-	}
-	return false;
+	while (facade->name && !str_eq(facade->name, request->facade))
+		facade++;
+	if (!facade->name && caller->model_uuid)
+		return err_set(e, ERR_NOT_IMPLEMENTED, "unknown object type \"%s\"",
+			       request->facade);
+	if (!facade_is_served(facade, caller))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "facade \"%s\" not supported for %s API connection", request->facade,
+			       caller->model_uuid ? "model" : "controller");
+
+	int64_t version = request->version ? request->version : facade->newest_version;
+	return (version >= facade->oldest_version && version <= facade->newest_version) ||
+	       err_set(e, ERR_NOT_IMPLEMENTED, "unknown version (%lld) of interface \"%s\"",
+		       (long long)version, request->facade);
 }
 
 static const struct method *find_method(const struct api_request *request)
@@ -110,7 +119,7 @@ static bool run_item(struct call *c, const struct method *method, const json_t *
 		return txn_keep(c->tx, savepoint, e);
 	}
 	txn_undo(c->tx, savepoint);
-	json_push(results, json_pack("{s:o}", "error", error_to_json(e)));
+	json_push(results, reply_failed_item(c, params, e));
 	return txn_ok(c->tx, e) && e->code != ERR_WAIT;
 }
 
@@ -148,7 +157,26 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 		if (!run_item(c, method, merged, results, e))
 			return false;
 	}
+	if (json_array_size(results) == 0)
+		reply_shape_empty(response, str_or(method->results, "results"),
+				  reply_form_of(c->request).no_results);
 	c->result = response;
+	return true;
+}
+
+/* For a user who lacks the access. No handler runs. */
+static bool deny_items(struct call *c, const struct method *method, const json_t *params,
+		       const struct err *denial)
+{
+	const json_t *items = method->items ? fields_lookup(params, method->items) : NULL;
+	size_t count = json_array_size(items);
+
+	if (!c->user || !reply_form_of(c->request).denies_items || !count || count > BULK_ITEMS_MAX)
+		return false;
+	c->result = json_keep(c->arena, json_object());
+	JSON_EACH (item, items)
+		json_push(json_child_array(c->result, "results"),
+			  reply_failed_item(c, item, denial));
 	return true;
 }
 
@@ -171,8 +199,9 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 {
 	struct common_params common = { 0 };
 
-	if (!access_check(c, method->access, e) ||
-	    !fields_decode(c->arena, params, common_fields, &common, e))
+	if (!access_check(c, method->access, e))
+		return deny_items(c, method, params, e);
+	if (!fields_decode(c->arena, params, common_fields, &common, e))
 		return false;
 
 	c->timeout = method->patient ? -1 : DEFAULT_WAIT;
@@ -197,8 +226,10 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 
 bool api_dispatch(struct call *c, const struct api_request *request, struct err *e)
 {
-	const struct method *method = serves(c->caller, request) ? find_method(request) : NULL;
+	if (!check_served(c->caller, request, e))
+		return false;
 
+	const struct method *method = find_method(request);
 	if (!method)
 		return err_set(e, ERR_NOT_IMPLEMENTED,
 			       "no such request - method %s(%lld).%s is not implemented",

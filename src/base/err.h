@@ -10,6 +10,7 @@ enum err_code {
 	ERR_MODEL_NOT_FOUND,
 	ERR_ALREADY_EXISTS,
 	ERR_NOT_VALID,
+	ERR_REFUSED, /* the caller's fault, where Juju gives no code */
 	ERR_BAD_REQUEST,
 	ERR_UNAUTHORIZED,
 	ERR_NO_CREDENTIALS, /* a login that names nobody */

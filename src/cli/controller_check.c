@@ -91,7 +91,8 @@ bool controller_check_params(const char *controller, const json_t *login, const 
 void controller_explain_failure(const char *controller, const json_t *login, const char *method,
 				struct err *e)
 {
-	if (e->code == ERR_NOT_IMPLEMENTED && str_after(e->msg, "no such request") &&
+	if (e->code == ERR_NOT_IMPLEMENTED &&
+	    (str_after(e->msg, "no such request") || str_after(e->msg, "unknown ")) &&
 	    controller_release(login) < release_of(version_current()))
 		refuse_as_old(controller, login, method, e);
 }

@@ -14,7 +14,7 @@ static bool authenticate_route(struct call *call, const json_t *frame, struct er
 			       json_object_get(frame, "macaroons") };
 	bool ok = access_authenticate(call, claim, e);
 
-	if (!ok && e->code == ERR_NO_CREDENTIALS)
+	if (!ok && (e->code == ERR_NO_CREDENTIALS || e->code == ERR_REFUSED))
 		e->code = ERR_UNAUTHORIZED;
 	if (!ok && e->code == ERR_WAIT && call->machine)
 		e->code = ERR_TRY_AGAIN;

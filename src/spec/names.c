@@ -192,25 +192,36 @@ static const char *name_in_tag(struct arena *a, const char *tag, enum tag_kind k
 	return name;
 }
 
+static bool kind_of_tag(const char *tag, enum tag_kind *kind, struct err *e)
+{
+	for (size_t i = 0; i < COUNT_OF(forms); i++) {
+		if (str_after(str_after(str_or(tag, ""), forms[i].word), "-")) {
+			*kind = (enum tag_kind)i;
+			return true;
+		}
+	}
+	return err_set(e, ERR_REFUSED, "\"%s\" is not a valid tag", str_or(tag, ""));
+}
+
 bool tag_parse(struct arena *a, const char *tag, enum tag_kind kind, const char **name,
 	       struct err *e)
 {
 	const char *found = name_in_tag(a, tag, kind);
-	if (!found)
-		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid %s tag", str_or(tag, ""),
-			       forms[kind].word);
-	*name = found;
-	return true;
+	enum tag_kind other;
+
+	if (found) {
+		*name = found;
+		return true;
+	}
+	if (!kind_of_tag(tag, &other, e))
+		return false;
+	/* As in Juju, a tag that is no good as its own kind is refused as that. */
+	return err_set(e, ERR_REFUSED, "\"%s\" is not a valid %s tag", tag,
+		       forms[name_in_tag(a, tag, other) ? kind : other].word);
 }
 
 bool tag_parse_any(struct arena *a, const char *tag, enum tag_kind *kind, const char **name,
 		   struct err *e)
 {
-	for (size_t i = 0; i < COUNT_OF(forms); i++) {
-		if (str_after(str_after(tag, forms[i].word), "-")) {
-			*kind = (enum tag_kind)i;
-			return tag_parse(a, tag, *kind, name, e);
-		}
-	}
-	return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid tag", str_or(tag, ""));
+	return kind_of_tag(tag, kind, e) && tag_parse(a, tag, *kind, name, e);
 }

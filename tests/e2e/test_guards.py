@@ -134,7 +134,7 @@ def check_methods(world):
                 code = code_of(rpc, name, {"dry-run": "malformed"}, version)
                 assert (code != "unauthorized access") == passes, (who, where, name, code)
                 assert code not in (None, "not implemented"), (who, where, name)
-            assert code_of(rpc, "Http.OpenBackup", {}) == "not implemented"
+            assert code_of(rpc, "Http.OpenBackup", {}) == "not supported"
             rpc.close()
 
 

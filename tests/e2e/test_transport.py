@@ -94,10 +94,10 @@ def test_keys_and_state_are_private(controller):
         assert (controller.directory / name).stat().st_mode & 0o077 == 0, name
 
 
-def test_plain_text_gets_no_answer(controller):
+def test_plain_text_is_sent_to_https(controller):
     with raw.dial(controller) as plain, contextlib.suppress(ConnectionResetError):
         plain.sendall(b"GET /api HTTP/1.1\r\n\r\n")
-        assert b"HTTP" not in plain.recv(1000)
+        assert b"This port speaks only HTTPS" in plain.recv(1000)
     assert_serving(controller)
 
 

@@ -115,7 +115,7 @@ def test_open_connections_lose_their_access(model, user, command):
         rpc.call("Pinger.Ping")
 
         model.run(*command.format(user=user, model=model.name).split())
-        with pytest.raises(RpcError, match="permission denied"):
+        with pytest.raises(RpcError, match="permission denied|is disabled"):
             rpc.reply(parked)
         with pytest.raises(RpcError, match="permission denied"):
             rpc.call("Client.FullStatus")

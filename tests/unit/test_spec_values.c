@@ -71,7 +71,7 @@ TEST(tags_carry_names_both_ways)
 	}
 	static const char *const bad[] = { NULL, "unit-", "unit-web", "unit-web/0", "machine-0" };
 	EACH_ROW (tag, bad)
-		expect_refused(tag_parse(a, *tag, TAG_UNIT, &name, e), "not a valid unit tag");
+		expect_refused(tag_parse(a, *tag, TAG_UNIT, &name, e), "is not a valid ");
 }
 
 TEST(versions_have_an_order)
