@@ -16,7 +16,7 @@ static bool print_constraints(struct invocation *in, const json_t *reply, struct
 	if (!constraints)
 		return false;
 	if (output_is_structured(in))
-		output_value(in, constraints);
+		output_value(in, json_keep(in->arena, constraints_in_order(constraints)));
 	else
 		output_printf(in, "%s\n", constraints_format(in->arena, constraints));
 	return true;

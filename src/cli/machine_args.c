@@ -26,6 +26,10 @@ bool base_from_args(struct invocation *in, const char *base, const char *series,
 	if (str_empty(base))
 		return true;
 	*result = base_parse(in->arena, base, e);
+	if (!*result && !strchr(base, '@'))
+		err_set(e, e->code,
+			"expected base string to contain os and channel separated by '@'; %s",
+			e->msg);
 	return *result != NULL;
 }
 
@@ -36,7 +40,7 @@ static bool add_placement(struct arena *a, json_t *placements, const char *text,
 	if (!utf8_valid(text, strlen(text)))
 		return err_set(e, ERR_USAGE, "invalid --to parameter: it is not UTF-8 text");
 	if (!placement_parse(a, text, &placement, e))
-		return err_set(e, ERR_USAGE, "invalid --to parameter: %s", e->msg);
+		return err_set(e, ERR_USAGE, "invalid --to parameter \"%s\"; %s", text, e->msg);
 	json_push(placements, placement_to_json(&placement, NULL));
 	return true;
 }

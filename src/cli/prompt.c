@@ -18,10 +18,10 @@ static const char *read_line(struct invocation *in, const char *question, struct
 	output_question(in, question);
 	while (answer.len < LONGEST_ANSWER && read(STDIN_FILENO, &c, 1) == 1 && c != '\n')
 		buf_putc(&answer, c);
-	if (*question && (c != '\n' || !isatty(STDIN_FILENO)))
+	if (*question && c != '\n' && isatty(STDIN_FILENO))
 		output_question(in, "\n");
 	if (c != '\n' && answer.len == 0) {
-		err_set(e, ERR_BAD_REQUEST, "aborted: no answer was given");
+		err_set(e, ERR_BAD_REQUEST, "aborted; no answer was given");
 		return NULL;
 	}
 	if (str_ends_with(buf_text(&answer), "\r"))
@@ -34,7 +34,7 @@ static const char *ask(struct invocation *in, const char *question, struct err *
 	const char *answer = prompt_text(in, question, e);
 
 	if (!answer)
-		err_set(e, e->code, "%s; --no-prompt needs none", e->msg);
+		err_set(e, e->code, "%s, and --no-prompt needs none", e->msg);
 	return answer;
 }
 

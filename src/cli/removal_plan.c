@@ -1,6 +1,7 @@
 #include "cli/removal_plan.h"
 
 #include "cli/output.h"
+#include "cli/reshape.h"
 
 static const char *item_label(struct arena *a, const json_t *item)
 {
@@ -55,9 +56,16 @@ static enum line_group group_of(const json_t *item)
 
 static void print_group(struct invocation *in, const json_t *items, enum line_group group)
 {
+	json_t *members = json_keep(in->arena, json_object());
+
 	JSON_EACH (item, items)
 		if (item_index > 0 && group_of(item) == group)
-			print_item(in, "- will remove", item);
+			json_object_set(members, item_label(in->arena, item), item);
+
+	struct strings labels = reshape_ordered_keys(in->arena, members);
+
+	for (size_t i = 0; i < labels.count; i++)
+		print_item(in, "- will remove", json_object_get(members, labels.items[i]));
 }
 
 /* `items` begins with what the others go with. */

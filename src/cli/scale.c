@@ -54,11 +54,15 @@ static bool read_machine_placement(struct invocation *in, json_t *item, struct e
 {
 	const struct add_machine_options *options = in->options;
 	const char *text = in->args.count > 0 ? in->args.items[0] : "";
+	const char *host = str_after(text, "lxd:");
 	struct placement placement;
 
 	if (options->private_key || options->public_key)
 		return err_set(e, ERR_USAGE,
 			       "--private-key and --public-key are for ssh:[USER@]HOST");
+	if (host && !machine_name_valid(host))
+		return err_set(e, ERR_USAGE,
+			       "invalid value \"%s\" for \"lxd\" scope: expected machine-id", host);
 	if (!placement_parse(in->arena, text, &placement, e))
 		return false;
 	if (placement.kind == PLACE_ON_MACHINE)

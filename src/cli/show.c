@@ -146,16 +146,16 @@ static bool describe_application(struct invocation *in, const char *name UNUSED,
 				 json_t *shown, struct err *e)
 {
 	struct arena *a = in->arena;
-	json_t *constraints = constraints_check(a, json_object_get(info, "constraints"), e);
+	const json_t *constraints = json_object_get(info, "constraints");
 	const char *base;
 
-	if (!constraints || !base_from_json(a, json_object_get(info, "base"), &base, e))
+	if (!base_from_json(a, json_object_get(info, "base"), &base, e))
 		return false;
 	copy_text(shown, info, "charm");
 	json_put_nonempty(shown, "base", base);
 	copy_text(shown, info, "channel");
 	put_for_json(in, shown, "constraints", json_object());
-	reshape_put(shown, "constraints", json_incref(constraints));
+	reshape_put(shown, "constraints", constraints_in_order(constraints));
 	copy_bool(shown, info, "principal");
 	copy_bool(shown, info, "exposed");
 	reshape_put(shown, "exposed-endpoints",

@@ -124,7 +124,10 @@ static const struct row *add_container(struct txn *tx, const struct row *model,
 			placement->machine);
 		return NULL;
 	}
-	return host ? insert(tx, model, host, request) : NULL;
+	if (host)
+		return insert(tx, model, host, request);
+	err_wrap(e, "cannot add a new machine");
+	return NULL;
 }
 
 /* A container is LXD's to make, wherever its host is. */

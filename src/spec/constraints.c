@@ -195,6 +195,21 @@ json_t *constraints_check(struct arena *a, const json_t *sent, struct err *e)
 	return constraints;
 }
 
+json_t *constraints_in_order(const json_t *constraints)
+{
+	static const char *const order[] = {
+		"arch",      "container",        "cores", "cpu-power",          "mem",
+		"root-disk", "root-disk-source", "tags",  "instance-role",      "instance-type",
+		"spaces",    "virt-type",        "zones", "allocate-public-ip", "image-id",
+	};
+	json_t *ordered = json_object();
+
+	for (size_t i = 0; i < COUNT_OF(order); i++)
+		json_object_set(ordered, order[i], json_object_get(constraints, order[i]));
+	json_object_update_missing(ordered, (json_t *)constraints);
+	return ordered;
+}
+
 static const char *format_value(struct arena *a, enum kind kind, const json_t *value)
 {
 	if (is_cancelled(value))

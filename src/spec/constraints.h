@@ -12,6 +12,8 @@ json_t *constraints_parse(struct arena *a, const char *text, struct err *e);
 /* Checks what a client sent, and drops nulls. NULL on failure. */
 json_t *constraints_check(struct arena *a, const json_t *sent, struct err *e);
 char *constraints_format(struct arena *a, const json_t *constraints);
+/* A new object, with the keys in the order of Juju's YAML. */
+json_t *constraints_in_order(const json_t *constraints);
 /* As Juju exports them: in another order, with cpu-cores, and with sizes as bare MiB. */
 char *constraints_format_for_bundle(struct arena *a, const json_t *constraints);
 
