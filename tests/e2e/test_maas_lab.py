@@ -27,9 +27,9 @@ def test_a_controller_and_its_machines_on_maas(lab, cloud, make_charm):
     controller = bootstrap(cloud, "--to", "node3")
     model = controller.add_model("work")
     strangers = cloud.add_strangers(model)
-    model.deploy(make_charm("hello", hooks={"start": "status-set active up"}))
+    model.deploy(make_charm("hello", hooks={"start": "status-set active $JUJU_AVAILABILITY_ZONE"}))
     model.wait(180)
-    assert model.unit("hello/0")["workload-status"]["message"] == "up"
+    assert model.unit("hello/0")["workload-status"]["message"] == "default"
     node = cloud.maas.nodes[instance_of(model)]
     machine = model.status()["machines"]["0"]
     assert (machine["dns-name"], machine["machine-status"]["current"]) == (node.address, "running")
