@@ -59,11 +59,19 @@ def test_a_charm_that_an_older_agent_unpacked_is_named_when_the_agent_starts(mod
     model.wait()
     right = names(model)
 
-    model.exec("tiny/0", "rm revision .juju-charm")
+    model.exec("tiny/0", "rm revision .juju-charm ../agent.socket")
     restart_agent(model)
     assert names(model) == right
+    assert model.exec("tiny/0", "is-leader") == "True\n"
 
     # As when it was refreshed while its machine was rolled back.
     model.exec("tiny/0", "echo 5 >revision; echo local:tiny-5 >.juju-charm")
     restart_agent(model)
     assert names(model) == right
+
+
+def test_tools_work_for_a_name_too_long_for_a_sockets_path(model, make_charm):
+    name = "long" * 20
+    model.deploy(make_charm(hooks={"install": "status-set active reached"}), name)
+    model.wait()
+    assert model.unit(f"{name}/0")["workload-status"]["message"] == "reached"

@@ -266,7 +266,7 @@ void charms_prune(struct charms *charms)
 			unlink(path_join(&a, CHARM_CACHE_DIR, cached.items[i]));
 }
 
-void charms_name_installed(void)
+void charms_complete_installed(void)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct strings units = layout_units(&a);
@@ -276,6 +276,8 @@ void charms_name_installed(void)
 		json_t *state = NULL;
 		struct err e;
 
+		if (!layout_prepare_unit(unit, &e))
+			log_write(LOG_ERROR, AGENT_MODULE, "the files of %s: %s", unit, e.msg);
 		/* The core reports a state that cannot be read, and finishes an unpacking. */
 		if (!unit_file_load(&a, unit, UNIT_STATE, &state, &e) ||
 		    json_get_bool(state, "unpacking"))

@@ -30,7 +30,7 @@ void charms_fetch_resource(struct charms *charms, const char *unit, const char *
 			   const json_t *resource, struct context_waiter waiter);
 /* Deletes the archives that no unit has installed, now or after the last job. */
 void charms_prune(struct charms *charms);
-/* Gives `revision` and `.juju-charm` to charms that 3.6.100 unpacked. Call it before any hook. */
-void charms_name_installed(void);
+/* Adds the files that units installed by 3.6.100 lack. Call it before any hook. */
+void charms_complete_installed(void);
 /* The core hears nothing more. */
 void charms_stop(struct charms *charms);

@@ -1,6 +1,7 @@
 #include "agent/host/environment.h"
 
 #include <inttypes.h>
+#include <sys/un.h>
 
 #include "agent/host/layout.h"
 #include "agent/tools/frames.h"
@@ -118,6 +119,14 @@ static void set_hook(struct environment *env, const struct hook_facts *facts)
 		set(env, "JUJU_DEPARTING_UNIT", facts->departing_unit);
 }
 
+/* Juju's path, unless the unit's name makes that too long for a socket. */
+static const char *socket_address(struct arena *a, const char *unit)
+{
+	const char *path = unit_path(a, unit, UNIT_SOCKET);
+	return strlen(path) < sizeof(((struct sockaddr_un *)0)->sun_path) ? path
+									  : AGENT_SOCKET_PATH;
+}
+
 const char *const *environment_for_unit(struct arena *a, const struct environment_request *request)
 {
 	const struct hook_facts *facts = request->facts;
@@ -130,7 +139,7 @@ const char *const *environment_for_unit(struct arena *a, const struct environmen
 	set(&env, "JUJU_UNIT_NAME", facts->unit);
 	set(&env, "JUJU_PRINCIPAL_UNIT", facts->principal);
 	set(&env, "JUJU_CONTEXT_ID", request->context_id);
-	set(&env, "JUJU_AGENT_SOCKET_ADDRESS", AGENT_SOCKET_PATH);
+	set(&env, "JUJU_AGENT_SOCKET_ADDRESS", socket_address(a, facts->unit));
 	set(&env, "JUJU_AGENT_SOCKET_NETWORK", "unix");
 	set(&env, "JUJU_API_ADDRESSES", strings_join(a, request->api_addresses, " "));
 	set_common(&env, facts->model_config);

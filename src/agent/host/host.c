@@ -295,7 +295,7 @@ static bool start(struct host *h, const char *tag, struct err *e)
 	if (!trial_is_on(h->upgrader.binary))
 		log_write(LOG_INFO, AGENT_MODULE, "agent %s started", version_current());
 	report_install_warning(h);
-	charms_name_installed();
+	charms_complete_installed();
 	uplink_start(&h->uplink);
 	return true;
 }

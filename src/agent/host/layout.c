@@ -81,7 +81,8 @@ bool layout_prepare_unit(const char *unit, struct err *e)
 	if (!dir_exists(state) && !(dir_make(directory, 0755, e) && dir_make(state, 0700, e) &&
 				    dir_sync(directory, e) && dir_sync(JUJU_AGENTS_DIR, e)))
 		return false;
-	return ensure_link(unit_tools_dir(&a, unit), HOOK_TOOLS_DIR, e);
+	return ensure_link(unit_tools_dir(&a, unit), HOOK_TOOLS_DIR, e) &&
+	       ensure_link(unit_path(&a, unit, UNIT_SOCKET), AGENT_SOCKET_PATH, e);
 }
 
 bool layout_remove_unit(const char *unit, struct err *e)

@@ -19,6 +19,7 @@
 
 /* Within a unit's directory. */
 #define UNIT_CHARM "charm"
+#define UNIT_SOCKET "agent.socket" /* a link to AGENT_SOCKET_PATH */
 #define UNIT_RESOURCES "resources"
 #define UNIT_STATE_DIR "state"
 #define UNIT_STATE UNIT_STATE_DIR "/unit.json"
