@@ -87,7 +87,7 @@ static void explain(struct arena *a, struct release_query query, const json_t *r
 	const char *code = json_get_or(error, "code", "");
 
 	if (str_eq(code, "name-not-found"))
-		err_set(e, ERR_NOT_FOUND, "charm or bundle \"%s\" not found", query.name);
+		err_set(e, ERR_NOT_FOUND, NO_SUCH_NAME "%s", json_get_or(error, "message", code));
 	else if (!str_ends_with(code, "-not-found") && !str_after(code, "invalid-charm-"))
 		err_set(e, ERR_BAD_REQUEST, "the hub refuses \"%s\": %s", query.name,
 			json_get_or(error, "message", code));
@@ -96,7 +96,8 @@ static void explain(struct arena *a, struct release_query query, const json_t *r
 			(long long)query.revision, query.name);
 	else
 		err_set(e, ERR_NOT_FOUND,
-			"selecting releases: charm or bundle not found for channel \"%s\", base \"%s\"%s",
+			NO_SUCH_RELEASE
+			"charm or bundle not found for channel \"%s\", base \"%s\"%s",
 			query.channel, release_query_platform(a, query),
 			releases_hint(a, error_detail(result, "releases"), query.architecture));
 }
@@ -217,8 +218,8 @@ json_t *charmhub_resource(struct arena *a, const struct charmhub *hub, const cha
 		if (json_get_int(resource, "revision") == revision)
 			return resource;
 	if (answer)
-		err_set(e, ERR_NOT_FOUND, "revision %lld of resource \"%s\" of \"%s\" not found",
-			(long long)revision, name, charm);
+		err_set(e, ERR_NOT_FOUND, "charm resource \"%s\" at revision %lld not found", name,
+			(long long)revision);
 	return NULL;
 }
 

@@ -15,6 +15,9 @@
 
 #define CHARMHUB_DEFAULT_URL "https://api.charmhub.io"
 #define CHARMHUB_MAX_FILE_BYTES ((int64_t)4 * 1024 * 1024 * 1024)
+/* How two of charmhub_resolve's errors begin. */
+#define NO_SUCH_NAME "resolving error: "
+#define NO_SUCH_RELEASE "selecting releases: "
 
 struct charmhub {
 	const char *url; /* http://, https://, file:// or an absolute path */

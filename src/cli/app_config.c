@@ -8,7 +8,7 @@
 
 struct reader {
 	struct arena *arena;
-	const char *application;
+	const char *application, *context;
 	json_t *options;
 	json_t *values;
 };
@@ -40,6 +40,11 @@ struct config_changes config_changes_from_options(struct arena *a, struct string
 	return changes;
 }
 
+static bool refuse(const struct reader *r, struct err *e)
+{
+	return r->context && err_wrap(e, "%s", r->context);
+}
+
 static bool read_files(struct reader *r, struct strings paths, struct err *e)
 {
 	for (size_t i = 0; i < paths.count; i++) {
@@ -52,7 +57,7 @@ static bool read_files(struct reader *r, struct strings paths, struct err *e)
 			config_from_yaml_typed(r->arena, input, r->application, r->options, e);
 
 		if (!values)
-			return false;
+			return refuse(r, e);
 		json_object_update(r->values, values);
 	}
 	return true;
@@ -76,17 +81,19 @@ static bool read_words(struct reader *r, const struct config_changes *changes, s
 		const char *key = changes->reset.items[i];
 
 		if (strchr(key, '='))
-			return err_set(e, ERR_USAGE,
-				       "--reset takes keys, such as a,b,c, but got \"%s\"", key);
+			return err_set(
+				e, ERR_USAGE,
+				"--reset accepts a comma delimited set of keys \"a,b,c\", received: \"%s\"",
+				key);
 		if (json_object_get(pairs, key))
 			return err_set(e, ERR_USAGE,
 				       "cannot set and reset key \"%s\" simultaneously", key);
 		if (!set(r, key, NULL, e))
-			return false;
+			return err_wrap(e, "updating application charm settings");
 	}
 	JSON_EACH_KEY (key, value, pairs) {
 		if (!set(r, key, value, e))
-			return false;
+			return refuse(r, e);
 	}
 	return true;
 }
@@ -97,6 +104,7 @@ bool config_changes_put(struct arena *a, const struct config_changes *changes,
 	struct reader r = {
 		.arena = a,
 		.application = json_get_text(item, "application"),
+		.context = changes->context,
 		.options = json_keep(a, json_pack("{s:{s:s}}", TRUST, "type", "boolean")),
 		.values = json_child_object(item, "config-values"),
 	};

@@ -8,6 +8,7 @@ struct config_changes {
 	struct strings files; /* YAML; "-" is standard input */
 	struct strings reset; /* keys */
 	struct strings pairs; /* key=value and key=@FILE */
+	const char *context;  /* Juju's words before a refused value; may be NULL */
 };
 
 /* Uses of --config, each a file or a pair. Of two pairs with one key, the later stands. */

@@ -1,6 +1,9 @@
 #include "cli/bundle_deploy.h"
 
+#include <unistd.h>
+
 #include "base/file.h"
+#include "cli/bundle_report.h"
 #include "cli/charm_source.h"
 #include "cli/output.h"
 #include "cli/preview.h"
@@ -34,7 +37,19 @@ static void print_warnings(struct invocation *in, const struct bundle *bundle)
 bool bundle_open(struct invocation *in, const char *path, struct strings overlays,
 		 struct bundle *bundle, struct err *e)
 {
-	bool ok = bundle_read(in->arena, path, overlays, bundle, e);
+	if (access(path, F_OK) != 0)
+		return err_set(e, ERR_NOT_FOUND, "no charm was found at \"%s\"", path);
+	for (size_t i = 0; i < overlays.count; i++)
+		if (access(overlays.items[i], F_OK) != 0)
+			return err_set(
+				e, ERR_NOT_FOUND,
+				"cannot deploy bundle: unable to process overlays: \"%s\" not found",
+				overlays.items[i]);
+
+	bool ok = bundle_read(in->arena, path, overlays, bundle, e) ||
+		  err_set(e, e->code,
+			  "cannot deploy bundle: the provided bundle has the following errors:\n%s",
+			  e->msg);
 
 	print_warnings(in, bundle);
 	return ok;
@@ -54,7 +69,7 @@ bool bundle_put_machine_map(struct arena *a, const char *text, json_t *params, s
 		else
 			return err_set(
 				e, ERR_USAGE,
-				"--map-machines takes \"existing\" or LABEL=MACHINE, not \"%s\"",
+				"error in --map-machines: expected \"existing\" or \"<bundle-id>=<machine-id>\", got \"%s\"",
 				items.items[i]);
 	}
 	return true;
@@ -163,8 +178,11 @@ static json_t *describe_charm(struct job *job, const char *application, struct e
 	if (charm_url_is_local(reference))
 		return json_keep(a, json_pack("{s:s}", "charm-url", reference));
 	if (!charm_reference_is_local(reference)) {
-		if (!open_from_hub(job, application, &source, e) ||
-		    !bundle_apply_charm(a, &job->bundle, application, source.charm, e))
+		if (!open_from_hub(job, application, &source, e)) {
+			err_wrap(e, "cannot resolve charm or bundle \"%s\"", reference);
+			return NULL;
+		}
+		if (!bundle_apply_charm(a, &job->bundle, application, source.charm, e))
 			return NULL;
 		return json_keep(a, json_pack("{s:s, s:O}", "charm-url", source.url, "charm-origin",
 					      source.origin));
@@ -196,7 +214,10 @@ static bool describe_charms(struct job *job, struct err *e)
 					    : NULL;
 
 		if (!choices)
-			return err_wrap(e, "application \"%s\"", name);
+			return str_after(e->msg, "cannot resolve")
+				       ? err_wrap(e, "cannot deploy bundle")
+				       : err_wrap(e, "cannot deploy bundle: application \"%s\"",
+						  name);
 		json_object_set(json_put(json_child_object(job->params, "charms"), name,
 					 json_copy(described)),
 				"resources", choices);
@@ -290,7 +311,8 @@ static bool carry_out(const struct job *job, const json_t *plan, bool ask, struc
 	if (!done)
 		return false;
 	if (!ask)
-		preview_print(job->in, json_object_get(done, "preview"));
+		bundle_report(job->in, "Executing changes:", job->params,
+			      json_object_get(done, "preview"));
 	output_info(job->in, "Deploy of bundle completed.");
 	return true;
 }
@@ -318,6 +340,23 @@ static bool fetch_bundle(struct job *job, const char *name, const struct bundle_
 			    &job->bundle, e);
 }
 
+static bool check_trust(const struct job *job, const struct bundle_options *options, struct err *e)
+{
+	struct arena *a = job->in->arena;
+	struct strings asking = { 0 };
+
+	JSON_EACH_KEY (name, wanted, json_object_get(job->bundle.value, "applications"))
+		if (json_get_bool(wanted, "trust"))
+			strings_add(a, &asking, name);
+	strings_sort(asking);
+	return asking.count == 0 || options->trust || options->force ||
+	       err_set(e, ERR_NOT_VALID,
+		       "Bundle cannot be deployed without trusting applications with your cloud credentials.\n"
+		       "Please repeat the deploy command with the --trust argument if you consent to trust"
+		       " the following application(s):\n  - %s",
+		       strings_join(a, asking, "\n  - "));
+}
+
 bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_options *options,
 		   struct err *e)
 {
@@ -337,9 +376,21 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 		return false;
 	json_object_set(job.params, "bundle", job.bundle.value);
 
-	json_t *plan = describe_charms(&job, e) ? submit(&job, true, e) : NULL;
+	json_t *plan = check_trust(&job, options, e) && describe_charms(&job, e)
+			       ? submit(&job, true, e)
+			       : NULL;
 	if (!plan)
 		return false;
 	result_warn(in, plan);
-	return in->dry_run || carry_out(&job, plan, options->ask, e);
+	if (!in->dry_run)
+		return carry_out(&job, plan, options->ask, e);
+	if (options->ask || in->format)
+		return true;
+	in->muted = false;
+	if (json_array_size(json_object_get(plan, "preview")))
+		bundle_report(in, "Changes to deploy bundle:", job.params,
+			      json_object_get(plan, "preview"));
+	else
+		output_info(in, "No changes to apply.");
+	return true;
 }

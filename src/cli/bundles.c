@@ -29,7 +29,7 @@ static bool export_bundle(struct invocation *in, struct err *e)
 	json_t *params = json_pack("{s:b, s:b}", "include-charm-defaults", options->with_defaults,
 				   "include-series", options->with_series);
 	const char *text =
-		json_get_text(session_call(s, "Bundle.ExportBundle", params, e), "result");
+		json_get_text(session_call_plain(s, "Bundle.ExportBundle", params, e), "result");
 	if (!text)
 		return false;
 	if (!options->filename) {

@@ -20,6 +20,12 @@ static bool open_path(struct arena *a, const char *path, struct charm_source *so
 {
 	if (!file_exists(path) && !dir_exists(path))
 		return err_set(e, ERR_NOT_FOUND, "no charm was found at \"%s\"", path);
+	if (dir_exists(path) && !file_exists(path_join(a, path, "metadata.yaml")) &&
+	    !file_exists(path_join(a, path, "charmcraft.yaml")))
+		return err_set(
+			e, ERR_NOT_FOUND,
+			"charm or bundle at \"%s\" not found; it has no metadata.yaml or charmcraft.yaml",
+			path);
 	*source = (struct charm_source){ .charm = charm_read(a, path, e), .path = path };
 	if (source->charm && dir_exists(path))
 		source->version = charm_directory_version(a, path);

@@ -3,12 +3,12 @@
 
 #include "base/suggest.h"
 #include "cli/app_config.h"
-#include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/rolling.h"
 #include "cli/session.h"
 #include "cli/settings.h"
+#include "spec/names.h"
 
 struct config_options {
 	struct strings files, reset;
@@ -55,7 +55,7 @@ static bool print_one(struct invocation *in, const json_t *current, const char *
 	if (!setting)
 		return err_set(
 			e, ERR_NOT_FOUND,
-			"key \"%s\" not found in \"%s\" application config or charm settings%s",
+			"key \"%s\" not found in \"%s\" application config or charm settings.%s",
 			key, in->args.items[0],
 			suggest_hint(in->arena, key, json_sorted_keys(in->arena, settings)));
 
@@ -86,14 +86,15 @@ static bool change(struct session *s, const json_t *current, const struct config
 static bool config(struct invocation *in, struct err *e)
 {
 	const struct config_options *options = in->options;
-	struct config_changes changes = { options->files,
-					  settings_keys(in->arena, options->reset) };
+	struct config_changes changes = { options->files, settings_keys(in->arena, options->reset),
+					  .context = "parsing settings for application" };
 	struct strings keys = { 0 };
 
 	if (in->args.count == 0 || strchr(in->args.items[0], '='))
 		return err_set(e, ERR_USAGE, "no application name specified");
-	if (!entity_check(TAG_APPLICATION, in->args.items[0], e))
-		return false;
+	if (!application_name_valid(in->args.items[0]))
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid application name",
+			       in->args.items[0]);
 	for (size_t i = 1; i < in->args.count; i++) {
 		const char *word = in->args.items[i];
 
@@ -102,10 +103,14 @@ static bool config(struct invocation *in, struct err *e)
 
 	bool changing = changes.files.count || options->reset.count || changes.pairs.count;
 
-	if (keys.count > 0 && changing)
+	if (keys.count > 0 && changes.pairs.count)
 		return err_set(
 			e, ERR_USAGE,
-			"cannot get and set values simultaneously: \"%s\" has no =", keys.items[0]);
+			"cannot get value and set key=value pairs simultaneously; \"%s\" has no =",
+			keys.items[0]);
+	if (keys.count > 0 && changing)
+		return err_set(e, ERR_USAGE, "cannot use --%s flag and get value simultaneously",
+			       changes.files.count ? "file" : "reset");
 	if (keys.count > 1)
 		return err_set(e, ERR_USAGE, "cannot specify multiple keys to get");
 
@@ -115,7 +120,8 @@ static bool config(struct invocation *in, struct err *e)
 		return false;
 
 	json_t *params = json_pack("{s:s}", "application", in->args.items[0]);
-	json_t *current = session_call(s, "Application.Get", params, e);
+	json_t *current =
+		(changing ? session_call_plain : session_call)(s, "Application.Get", params, e);
 
 	if (!current)
 		return false;
@@ -155,6 +161,7 @@ const struct command config_commands[] = {
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.formats = "yaml json",
+		.yaml = { YAML_SORTED },
 		.flags = config_flags,
 		OPTIONS(struct config_options),
 		.run = config,

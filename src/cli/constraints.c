@@ -34,8 +34,11 @@ static bool get_for_application(struct invocation *in, struct err *e)
 
 	json_t *params = entity_params(in->arena, TAG_APPLICATION, in->args);
 
-	return print_constraints(in, session_call_one(s, "Application.GetConstraints", params, e),
-				 e);
+	json_t *reply = session_call_one(s, "Application.GetConstraints", params, e);
+
+	if (!reply && e->code != ERR_UNAUTHORIZED)
+		return err_wrap(e, "unable to get constraints for \"%s\"", in->args.items[0]);
+	return print_constraints(in, reply, e);
 }
 
 static bool get_for_model(struct invocation *in, struct err *e)

@@ -1,4 +1,6 @@
 /* deploy. Whatever the client can check, it checks before the charm is uploaded. */
+#include <ctype.h>
+
 #include "cli/app_config.h"
 #include "cli/bindings.h"
 #include "cli/bundle_deploy.h"
@@ -57,13 +59,30 @@ static bool read_machine_flags(struct deployment *d, struct err *e)
 	return true;
 }
 
+static bool check_name(const char *name, struct err *e)
+{
+	const char *stray = name + strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
+	const char *last = strrchr(name, '-');
+
+	if (entity_check(TAG_APPLICATION, name, e))
+		return true;
+	if (isupper((unsigned char)*stray))
+		return err_set(e, ERR_USAGE, "%s, unexpected uppercase character", e->msg);
+	if (isgraph((unsigned char)*stray))
+		return err_set(e, ERR_USAGE, "%s, unexpected character %c", e->msg, *stray);
+	if (last && last[1] && !last[1 + strspn(last + 1, "0123456789")])
+		return err_set(e, ERR_USAGE, "%s, unexpected number(s) found after last hyphen",
+			       e->msg);
+	return false;
+}
+
 static bool choose_name(struct deployment *d, struct err *e)
 {
 	d->name = d->in->args.count > 1
 			  ? d->in->args.items[1]
 			  : json_get_or(json_object_get(d->source.charm, "meta"), "name", "");
 	json_put_text(d->item, "application", d->name);
-	return entity_check(TAG_APPLICATION, d->name, e);
+	return check_name(d->name, e);
 }
 
 static bool count_units(struct deployment *d, struct err *e)
@@ -126,10 +145,14 @@ static bool check_name_free(const struct deployment *d, struct err *e)
 		return e->code == ERR_NOT_FOUND;
 	if (!str_eq(json_get_text(json_object_get(found, "result"), "life"), "alive"))
 		return true;
-	return err_set(e, ERR_ALREADY_EXISTS,
-		       "cannot add application \"%s\": application already exists; "
-		       "give the new one another name, or use add-unit",
-		       d->name);
+	return err_set(
+		e, ERR_ALREADY_EXISTS,
+		"cannot add application \"%s\": application already exists%s", d->name,
+		d->source.origin
+			? ""
+			: ": \ndeploy application using an alias name:\n"
+			  "    geas deploy <application> <alias>\n"
+			  "or use remove-application to remove the existing one and try again.");
 }
 
 static bool open_source(struct deployment *d, struct err *e)
@@ -155,14 +178,27 @@ static bool open_source(struct deployment *d, struct err *e)
 
 static bool prepare(struct deployment *d, struct err *e)
 {
-	const struct deploy_options *o = d->options;
-
-	if (d->source.origin && o->revision >= 0 && !o->channel)
-		return err_set(
-			e, ERR_USAGE,
-			"specifying a revision requires a channel for future upgrades. Please use --channel");
 	return check_charm_can_run(d, e) && choose_name(d, e) && count_units(d, e) &&
 	       read_config(d, e) && read_resources(d, e) && check_name_free(d, e);
+}
+
+static void report(const struct deployment *d, const char *base)
+{
+	struct invocation *in = d->in;
+	const char *title = charm_source_title(in->arena, &d->source);
+	bool muted = in->muted;
+
+	if (!d->source.origin) {
+		output_info(in, "Located %s", title);
+		output_info(in, "Deploying \"%s\" from %s on %s/stable", d->name, title, base);
+	} else if (!in->dry_run) {
+		output_info(in, "Deployed \"%s\" from %s on %s/stable", d->name, title, base);
+	} else {
+		in->muted = false;
+		output_info(in, "\"%s\" from %s on %s/stable would be deployed", d->name, title,
+			    base);
+		in->muted = muted;
+	}
 }
 
 static bool submit(struct deployment *d, struct err *e)
@@ -172,27 +208,47 @@ static bool submit(struct deployment *d, struct err *e)
 			      json_object_get(d->item, "resources"), e))
 		return false;
 
-	const char *title = charm_source_title(d->in->arena, &d->source);
-
-	if (!d->source.origin)
-		output_info(d->in, "Located %s", title);
-
 	json_t *params = json_pack("{s:[O]}", "applications", d->item);
 	json_t *result = session_call_one(d->session, "Application.Deploy", params, e);
 
 	if (!result)
 		return false;
+	report(d, json_get_or(json_object_get(result, "info"), "base", ""));
 	result_warn(d->in, result);
-
-	const char *base = json_get_or(json_object_get(result, "info"), "base", "");
-
-	if (d->in->dry_run)
-		output_info(d->in, "\"%s\" from %s on %s/stable would be deployed", d->name, title,
-			    base);
-	else
-		output_info(d->in, "%s \"%s\" from %s on %s/stable",
-			    d->source.origin ? "Deployed" : "Deploying", d->name, title, base);
 	return true;
+}
+
+/* Refuses, by name, those of the flags that were given. */
+static bool refuse_flags(struct invocation *in, bool for_bundle, struct err *e)
+{
+	const struct deploy_options *o = in->options;
+	const struct {
+		const char *name;
+		bool given, for_bundle;
+	} flags[] = {
+		{ "--attach-storage", o->attached.count },
+		{ "--base", o->base },
+		{ "--bind", o->bind },
+		{ "--config", o->config.count },
+		{ "--constraints", o->constraints.count },
+		{ "--expose", o->expose },
+		{ "--map-machines", o->bundle.map_machines, true },
+		{ "-n", o->units != 1 },
+		{ "--overlay", o->bundle.overlays.count, true },
+		{ "--resource", o->resources.count },
+		{ "--series", o->series },
+		{ "--storage", o->storage.count },
+		{ "--to", o->to },
+	};
+	struct strings refused = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(flags); i++)
+		if (flags[i].given && flags[i].for_bundle != for_bundle)
+			strings_add(in->arena, &refused, flags[i].name);
+	return refused.count == 0 ||
+	       err_set(e, ERR_NOT_VALID,
+		       "options provided but not supported when deploying a %s: %s",
+		       for_bundle ? "bundle" : "charm", strings_join(in->arena, refused, ", "));
 }
 
 /* `source` is NULL for a local one. */
@@ -201,12 +257,10 @@ static bool deploy_bundle(struct invocation *in, const struct charm_source *sour
 	const struct deploy_options *o = in->options;
 	struct bundle_options options = o->bundle;
 
-	if (in->args.count > 1 || o->units != 1 || o->to || o->base || o->series ||
-	    o->config.count || o->constraints.count || o->resources.count || o->expose ||
-	    o->storage.count || o->attached.count || o->bind)
-		return err_set(
-			e, ERR_USAGE,
-			"a bundle takes no application name, and no option that describes one; use --overlay");
+	if (in->args.count > 1)
+		return err_set(e, ERR_USAGE, "a bundle takes no application name; use --overlay");
+	if (!refuse_flags(in, true, e))
+		return false;
 	options.trust = o->trust;
 	options.force = o->force;
 	options.hub_origin = source ? source->origin : NULL;
@@ -222,17 +276,28 @@ static bool deploy(struct invocation *in, struct err *e)
 		return err_set(e, ERR_USAGE, "no charm or bundle specified");
 	if (!release_channel_parse(in->arena, d.options->channel, &channel, e))
 		return err_set(e, ERR_USAGE, "error in --channel: %s", e->msg);
+	if (in->args.count > 1 && !check_name(in->args.items[1], e))
+		return false;
 	if (is_bundle_path(in->arena, in->args.items[0]))
 		return deploy_bundle(in, NULL, e);
 	if (!open_source(&d, e))
 		return false;
 	if (!d.source.charm)
 		return deploy_bundle(in, &d.source, e);
-	if (d.options->bundle.overlays.count || d.options->bundle.map_machines)
-		return err_set(e, ERR_USAGE, "--overlay and --map-machines are only for bundles");
+	if (!refuse_flags(in, false, e))
+		return false;
+	if (d.source.origin && d.options->revision >= 0 && !d.options->channel)
+		return err_set(
+			e, ERR_NOT_VALID,
+			"specifying a revision requires a channel for future upgrades. Please use --channel");
 	if (!d.source.origin && d.options->revision >= 0)
 		output_warning(in, "--revision means nothing for a local charm");
-	return prepare(&d, e) && submit(&d, e);
+	if (prepare(&d, e) && submit(&d, e))
+		return true;
+	if (!d.source.origin || e->code == ERR_USAGE)
+		return false;
+	output_error(in, "%s", e->msg);
+	return err_set(e, e->code, "failed to deploy charm \"%s\"", d.source.hub_name);
 }
 
 #define OPTION(member) AT(struct deploy_options, member)

@@ -131,6 +131,17 @@ static bool read_arguments(struct invocation *in, struct release_query *query, c
 	return true;
 }
 
+static void reword(const struct release_query *query, struct err *e)
+{
+	if (str_after(e->msg, NO_SUCH_NAME))
+		err_set(e, e->code, "unable to locate %s: %s", query->name,
+			str_after(e->msg, NO_SUCH_NAME));
+	else if (str_after(e->msg, NO_SUCH_RELEASE) && query->other_base)
+		err_set(e, e->code,
+			"\"%s\" has no releases in channel \"%s\". Type\n    geas info %s\nfor a list of supported channels.",
+			query->name, str_or(query->channel, "stable"), query->name);
+}
+
 /* As in Juju, the release for the default LTS is the first choice. */
 static json_t *resolve(struct invocation *in, const struct charmhub *hub,
 		       struct release_query *query, struct err *e)
@@ -139,8 +150,13 @@ static json_t *resolve(struct invocation *in, const struct charmhub *hub,
 	query->base = str_or(query->base, DEFAULT_LTS);
 
 	json_t *release = charmhub_resolve(in->arena, hub, *query, e);
+	if (!release) {
+		reword(query, e);
+		return NULL;
+	}
+
 	const char *base = json_get_or(release, "base", query->base);
-	if (release && query->revision < 0 && !str_eq(base, query->base))
+	if (query->revision < 0 && !str_eq(base, query->base))
 		output_info(in, "Base \"%s\" is not supported for charm \"%s\", trying base \"%s\"",
 			    query->base, query->name, base);
 	query->base = base;

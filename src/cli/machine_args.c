@@ -21,7 +21,10 @@ bool base_from_args(struct invocation *in, const char *base, const char *series,
 	if (!str_empty(series)) {
 		output_warning(in, "series flag is deprecated, use --base instead");
 		*result = base_from_series(series);
-		return *result || err_set(e, ERR_NOT_VALID, "unknown series \"%s\"", series);
+		return *result ||
+		       err_set(e, ERR_NOT_VALID,
+			       "attempting to convert \"%s\" to a base: series \"%s\" not valid",
+			       series, series);
 	}
 	if (str_empty(base))
 		return true;

@@ -1,5 +1,6 @@
 /* refresh: another charm for a deployed application. */
 
+#include "base/file.h"
 #include "cli/app_config.h"
 #include "cli/bindings.h"
 #include "cli/charm_source.h"
@@ -9,6 +10,7 @@
 #include "cli/output.h"
 #include "cli/resource_args.h"
 #include "cli/rolling.h"
+#include "spec/charm.h"
 #include "spec/os_base.h"
 #include "spec/storage.h"
 
@@ -16,7 +18,8 @@ struct refresh_options {
 	const char *path, *other_charm, *channel, *base, *bind;
 	int64_t revision;
 	struct strings config, resources, storage;
-	bool force, force_base, force_units, trust;
+	bool force, force_base, force_units;
+	const char *trust; /* NULL leaves it as it is */
 	struct rolling_options rolling;
 };
 
@@ -29,6 +32,8 @@ static bool open_path(struct session *s, const json_t *current, struct charm_sou
 		o->path[0] == '/' || o->path[0] == '.' ? o->path : arena_printf(a, "./%s", o->path);
 	const char *name = json_get_or(current, "name", "");
 
+	if (!file_exists(path) && !dir_exists(path))
+		return err_set(e, ERR_NOT_FOUND, "\"%s\": file does not exist", o->path);
 	return charm_source_open(s, path, NULL, source, e) &&
 	       (str_eq(charm_source_name(source), name) ||
 		err_set(e, ERR_NOT_VALID, "cannot refresh \"%s\" to \"%s\"", name,
@@ -92,6 +97,16 @@ static bool put_resources(struct session *s, const struct charm_source *source, 
 	return choices && resources_upload(s, in->args.items[0], named, choices, e);
 }
 
+static bool check_bindings(struct arena *a, const struct charm_source *source, const json_t *params,
+			   struct err *e)
+{
+	JSON_EACH_KEY (endpoint, space, json_object_get(params, "endpoint-bindings"))
+		if (*endpoint &&
+		    !strings_contain(charm_bindable_endpoints(a, source->charm), endpoint))
+			return err_set(e, ERR_NOT_FOUND, "endpoint \"%s\" not found", endpoint);
+	return true;
+}
+
 static bool check_options(const struct refresh_options *o, struct err *e)
 {
 	bool is_local = o->path || (o->other_charm && charm_reference_is_local(o->other_charm));
@@ -114,11 +129,12 @@ static bool put_config(struct invocation *in, const struct charm_source *source,
 	const struct refresh_options *o = in->options;
 	struct config_changes changes = config_changes_from_options(in->arena, o->config);
 
+	changes.context = "parsing config settings";
 	if (!config_changes_put(in->arena, &changes, json_object_get(source->charm, "config"),
 				params, e))
 		return false;
 	if (o->trust)
-		json_put_text(json_child_object(params, "config"), "trust", "true");
+		json_put_text(json_child_object(params, "config"), "trust", o->trust);
 	json_object_set(params, "config-settings", json_object_get(params, "config"));
 	json_object_del(params, "config");
 	return true;
@@ -166,11 +182,12 @@ static bool refresh(struct invocation *in, struct err *e)
 					       "force", o->force, "force-base", o->force_base,
 					       "force-units", o->force_units));
 	struct session *s = rolling_put(&o->rolling, params, e) ? session_open_model(in, e) : NULL;
-	json_t *current = s ? session_call(s, "Application.GetCharmURLOrigin",
-					   json_pack("{s:s}", "application", application), e)
+	json_t *current = s ? session_call_plain(s, "Application.GetCharmURLOrigin",
+						 json_pack("{s:s}", "application", application), e)
 			    : NULL;
 	if (!current || !open_charm(s, current, &source, e) ||
-	    !bindings_put(in->arena, o->bind, params, e) || !put_config(in, &source, params, e) ||
+	    !bindings_put(in->arena, o->bind, params, e) ||
+	    !check_bindings(in->arena, &source, params, e) || !put_config(in, &source, params, e) ||
 	    !put_resources(s, &source, params, e) || !charm_source_put(s, &source, params, e))
 		return false;
 
@@ -192,7 +209,7 @@ static const struct flag refresh_flags[] = {
 	{ "path", 0, "A newer copy of the same charm", OPTION(path) },
 	{ "switch", 0, "A different charm", OPTION(other_charm) },
 	{ "config", 0, "key=value, key=@FILE or a YAML file", OPTION(config) },
-	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
+	{ "trust", 0, "Mark the application as trusted", OPTION(trust), .implied = "true" },
 	{ "force", 0, "Overlook the charm's bases, assumptions and limits", OPTION(force) },
 	{ "force-base", 0, "Overlook the charm's bases", OPTION(force_base) },
 	{ "force-series", 0, NULL, OPTION(force_base) },
@@ -228,6 +245,7 @@ const struct command refresh_commands[] = {
 			"    geas refresh web --path ./web\n"
 			"    geas refresh web --path ./web --canary --rolling=5\n",
 		.min_args = 1,
+		.missing = "no application specified",
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = refresh_flags,

@@ -55,6 +55,8 @@ MUST_USE bool session_fetch(const struct session *s, struct http_fetch request,
  * so that json_pack can stand in the call. Returns the response, or NULL.
  */
 json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e);
+/* The same for a method whose error Juju gives inside the response, and so prints with no code. */
+json_t *session_call_plain(struct session *s, const char *method, json_t *params, struct err *e);
 /* For a call that is safe to repeat: it dials again if the controller goes away meanwhile. */
 json_t *session_call_through_restarts(struct session *s, const char *method, json_t *params,
 				      struct err *e);

@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -19,6 +20,13 @@ static char *read_bytes(struct arena *a, const char *path, size_t *length, struc
 
 	if (under_home && !str_empty(home))
 		path = path_join(a, home, under_home);
+	if (!str_eq(path, "-") && access(path, F_OK) != 0 && errno == ENOENT) {
+		const char *here = arena_defer(a, free, getcwd(NULL, 0));
+
+		err_set(e, ERR_NOT_FOUND, "open %s: no such file or directory",
+			here && *path != '/' ? path_join(a, here, path) : path);
+		return NULL;
+	}
 	if (!str_eq(path, "-"))
 		return file_read(a, path, FILE_LIMIT, length, e);
 

@@ -26,6 +26,7 @@ struct new_units {
 	int64_t count;
 	const json_t *placements; /* in the API's form, one for each of the first units */
 	struct strings storage;   /* that exists, for a single unit */
+	bool are_first;           /* they come with the application */
 };
 
 struct deployment {

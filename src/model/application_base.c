@@ -29,8 +29,7 @@ const char *application_default_base(struct txn *tx, const struct row *model,
 	const char *placed = placements_base(tx, model, placements);
 	const char *configured = json_get_text(model_config(tx, model), "default-base");
 
-	if (placed && (!model_is_local(model) || charm_lists_base(tx->arena, charm, placed) ||
-		       !str_eq(placed, row_text(controller_get(tx), "base"))))
+	if (placed && charm_lists_base(tx->arena, charm, placed))
 		return placed;
 	if (!str_empty(configured) || model_is_local(model))
 		return model_default_base(tx, model);
@@ -62,11 +61,12 @@ static bool set_one(struct txn *tx, const struct row *application, const char *b
 	if (row_is(application, "base", base))
 		return true;
 	if (!charm_check_base(tx, charm, base, &options, e))
-		return err_set(
-			e, e->code,
-			"base \"%s\" not supported by charm \"%s\", supported bases are: %s", base,
-			row_text(charm, "name"),
-			strings_join(tx->arena, charm_supported_bases(tx->arena, charm), ", "));
+		return !row_int(application, "subordinate") &&
+		       err_set(e, e->code,
+			       "base \"%s\" not supported by charm \"%s\", supported bases are: %s",
+			       base, row_text(charm, "name"),
+			       strings_join(tx->arena, charm_supported_bases(tx->arena, charm),
+					    ", "));
 	sql_exec(tx, "UPDATE application SET base = ? WHERE id = ?", base, row_id(application));
 	return true;
 }
@@ -82,6 +82,9 @@ bool application_set_base(struct txn *tx, const struct row *application, const c
 		return false;
 	ROWS_EACH (attached, applications_attached_to(tx, row_id(application)))
 		if (!set_one(tx, application_get(tx, row_id(attached)), base, force, warnings, e))
-			return err_wrap(e, "updating application base");
+			return err_set(
+				e, e->code,
+				"updating application base: %s; that is the subordinate \"%s\"",
+				e->msg, row_text(application_get(tx, row_id(attached)), "name"));
 	return true;
 }

@@ -42,9 +42,8 @@ static int64_t use_named(struct txn *tx, const struct row *model, const char *na
 
 	if (machine && !fits_all && !row_is(machine, "base", base)) {
 		err_set(e, ERR_INCOMPATIBLE_BASE,
-			"cannot place a unit on machine %s: its base is %s, and the application's"
-			" is %s",
-			name, row_text(machine, "base"), base);
+			"base does not match: unit has \"%s\", machine has \"%s\"", base,
+			row_text(machine, "base"));
 		return 0;
 	}
 	return row_id(machine);

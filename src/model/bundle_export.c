@@ -206,10 +206,14 @@ static json_t *describe_relations(const struct exporter *x)
 
 	SQL_EACH (
 		relation, x->tx,
-		"SELECT name FROM relation WHERE model_id = ? AND life = 'alive' AND NOT is_peer ORDER BY id",
+		"SELECT id FROM relation WHERE model_id = ? AND life = 'alive' AND NOT is_peer ORDER BY id",
 		x->model_id)
-		json_push(relations, json_from_strings(strings_split(
-					     x->arena, row_text(relation, "name"), " ")));
+		json_push(relations, json_from_strings(sql_strings(
+					     x->tx,
+					     "SELECT name || ':' || endpoint FROM relation_end"
+					     " JOIN application ON application.id = application_id"
+					     " WHERE relation_id = ? ORDER BY relation_end.id",
+					     row_id(relation))));
 	return relations;
 }
 

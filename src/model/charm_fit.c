@@ -31,9 +31,12 @@ bool charm_check_base(struct txn *tx, const struct row *charm, const char *base,
 		return true;
 	if (!options->force && !options->force_base &&
 	    !model_runs_any_base(tx, model_get(tx, row_int(charm, "model_id"))))
-		return err_set(e, ERR_INCOMPATIBLE_BASE,
-			       "base \"%s/stable\" is not supported, supported bases are: %s", base,
-			       listed);
+		return err_set(
+			e, ERR_INCOMPATIBLE_BASE,
+			options->is_new
+				? "base \"%s/stable\" is not supported, supported bases are: %s; use --force to deploy it anyway"
+				: "base \"%s\" not supported by charm, the charm supported bases are: %s",
+			base, listed);
 	if (options->warnings)
 		json_push(options->warnings,
 			  json_sprintf("the charm was made for %s, and will run on %s", listed,
@@ -190,7 +193,6 @@ bool charm_check_fit(struct txn *tx, const struct row *application, const struct
 	const char *version = row_text(model, "agent_version");
 	json_t *document = row_json(tx->arena, charm, "document");
 	const json_t *meta = json_object_get(document, "meta");
-	bool is_deployed = row_int(application, "revision_id") != 0;
 
 	if (charm_is_for_kubernetes(document))
 		return err_set(e, ERR_NOT_SUPPORTED,
@@ -205,9 +207,9 @@ bool charm_check_fit(struct txn *tx, const struct row *application, const struct
 	    (!check_architecture(tx->arena, document, row_text(application, "base"), e) ||
 	     !charm_check_assumes(document, version, e) ||
 	     !lxd_profile_check(json_object_get(document, "lxd-profile"), e) ||
-	     (is_deployed && !check_limits(tx, application, charm, e))))
+	     (!options->is_new && !check_limits(tx, application, charm, e))))
 		return false;
-	return !is_deployed || check_relations(tx, application, charm, e);
+	return options->is_new || check_relations(tx, application, charm, e);
 }
 
 void application_add_endpoints(struct txn *tx, const struct row *application,

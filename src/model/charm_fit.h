@@ -6,6 +6,7 @@
 struct fit_options {
 	bool force;       /* overlook all that can be overlooked */
 	bool force_base;  /* only the bases */
+	bool is_new;      /* the application has no charm yet, and so no relation */
 	json_t *warnings; /* gets a text for each thing that was; may be NULL */
 };
 

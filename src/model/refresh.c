@@ -49,9 +49,11 @@ bool application_change(struct txn *tx, const struct row *application, const str
 	int64_t id = 0;
 
 	if (charm && !charm_check_fit(tx, application, charm, &options->fit, e))
-		return e->code != ERR_WAIT &&
-		       err_wrap(e, "cannot upgrade application \"%s\" to charm \"%s\"",
-				row_text(application, "name"), row_text(charm, "url"));
+		return e->code != ERR_WAIT && e->code != ERR_NOT_SUPPORTED &&
+		       err_wrap(
+			       e,
+			       "updating charm config: cannot upgrade application \"%s\" to charm \"%s\"",
+			       row_text(application, "name"), row_text(charm, "url"));
 	if (!revision_store(tx, application, draft, &id, e))
 		return false;
 	if (id == row_int(application, "revision_id") && !options->force_units)

@@ -1,5 +1,6 @@
 #include "model/storage.h"
 
+#include "base/suggest.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/storage_pool.h"
@@ -420,7 +421,10 @@ bool storage_follow_charm(struct txn *tx, const struct row *application, const s
 
 	JSON_EACH_KEY (store, directive, given)
 		if (!json_object_get(stores, store))
-			return entity_not_found(tx, "charm storage", store, names, e) != NULL;
+			return err_set(e, ERR_NOT_FOUND,
+				       "charm \"%s\" has no store called \"%s\"%s",
+				       row_text(charm, "name"), store,
+				       suggest_hint(tx->arena, store, names));
 	ROWS_EACH (old, directives_of(tx, row_id(application))) {
 		const json_t *declared = json_object_get(stores, row_text(old, "store"));
 

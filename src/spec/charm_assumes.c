@@ -79,42 +79,45 @@ bool charm_add_assumes(struct arena *a, const struct yaml_node *root, json_t *me
 /* These give what is lacking, in words, or NULL if nothing is. */
 static const char *lacking(struct arena *a, const json_t *expression, struct version version);
 
-static const char *lacking_all(struct arena *a, const json_t *list, struct version version)
+/* A heading, and under it a line for each item that is lacking. NULL if the list is met. */
+static const char *lacking_of(struct arena *a, const char *heading, const json_t *list,
+			      bool one_will_do, struct version version)
 {
-	struct strings unmet = { 0 };
-	JSON_EACH (item, list) {
-		const char *what = lacking(a, item, version);
-		if (what)
-			strings_add(a, &unmet, what);
-	}
-	return unmet.count ? strings_join(a, unmet, " and ") : NULL;
-}
+	struct strings lines = { 0 };
 
-static const char *lacking_any(struct arena *a, const json_t *list, struct version version)
-{
-	struct strings unmet = { 0 };
+	strings_add(a, &lines, heading);
 	JSON_EACH (item, list) {
-		const char *what = lacking(a, item, version);
-		if (!what)
+		struct strings what = strings_split(a, lacking(a, item, version), "\n");
+
+		if (what.count == 0 && one_will_do)
 			return NULL;
-		strings_add(a, &unmet, what);
+		if (what.count)
+			strings_add(a, &lines, strings_join(a, what, "\n  "));
 	}
-	return unmet.count ? arena_printf(a, "(%s)", strings_join(a, unmet, " or ")) : NULL;
+	return lines.count > 1 ? strings_join(a, lines, "\n  - ") : NULL;
 }
 
 static const char *lacking(struct arena *a, const json_t *expression, struct version version)
 {
 	if (json_object_get(expression, "any-of"))
-		return lacking_any(a, json_object_get(expression, "any-of"), version);
+		return lacking_of(a, "charm requires at least one of the following:",
+				  json_object_get(expression, "any-of"), true, version);
 	if (!json_is_string(expression))
-		return lacking_all(a, json_object_get(expression, "all-of"), version);
+		return lacking_of(a, "charm requires all of the following:",
+				  json_object_get(expression, "all-of"), false, version);
 
 	const char *text = json_string_value(expression);
 	struct feature f;
+	if (str_after(text, "k8s-api"))
+		return "charm must be deployed on a Kubernetes cloud";
 	if (!parse_feature(a, text, &f) || !str_eq(f.name, "juju"))
-		return text;
+		return arena_printf(
+			a, "charm requires feature \"%s\" but model does not support it", text);
 	bool older = version_compare(version, f.version) < 0;
-	return !f.relation || older == str_eq(f.relation, "<") ? NULL : text;
+	if (!f.relation || older == str_eq(f.relation, "<"))
+		return NULL;
+	return arena_printf(a, "charm requires Juju version %s %s, model has version %s",
+			    f.relation, version_format(a, f.version), version_format(a, version));
 }
 
 bool charm_check_assumes(const json_t *charm, const char *version, struct err *e)
@@ -124,8 +127,7 @@ bool charm_check_assumes(const json_t *charm, const char *version, struct err *e
 	struct version parsed;
 	if (!version_parse(version, &parsed, e))
 		return false;
-	const char *what = lacking_all(&a, json_object_get(meta, "assumes-expr"), parsed);
-	return !what || err_set(e, ERR_NOT_SUPPORTED,
-				"charm \"%s\" assumes %s, but this is juju %s, for machines",
-				json_get_or(meta, "name", ""), what, version);
+	const char *what = lacking_of(&a, "Charm cannot be deployed because:",
+				      json_object_get(meta, "assumes-expr"), false, parsed);
+	return !what || err_set(e, ERR_NOT_SUPPORTED, "%s", what);
 }

@@ -2,6 +2,8 @@
 
 #include "spec/names.h"
 
+#define MOST_CHANNEL_PARTS 3
+
 static const char *const architectures[] = { "amd64",   "arm64",   "armhf", "i386",
 					     "ppc64el", "riscv64", "s390x" };
 static const char *const risks[] = { "stable", "candidate", "beta", "edge" };
@@ -53,8 +55,10 @@ bool charm_url_parse(struct arena *a, const char *text, struct charm_url *url, s
 	if (url->name && application_name_valid(url->name) &&
 	    (!url->series || application_name_valid(url->series)))
 		return true;
-	return err_set(e, ERR_NOT_VALID, "\"%s\" is not a charm's name; a path starts with ./ or /",
-		       text);
+	return err_set(
+		e, ERR_NOT_VALID,
+		"cannot parse name and/or revision in URL \"%s%s\": name \"%s\" not valid; a path starts with ./ or /",
+		strchr(text, ':') ? "" : "ch:", text, str_or(url->name, text));
 }
 
 char *charm_url_format(struct arena *a, struct charm_url url)
@@ -91,10 +95,15 @@ bool release_channel_parse(struct arena *a, const char *text, struct release_cha
 		channel->branch = parts.items[next++];
 	if (next > 0 && next == parts.count && is_risk(channel->risk))
 		return true;
-	return err_set(e, ERR_NOT_VALID,
-		       "channel \"%s\" is not valid: write [TRACK/]RISK[/BRANCH], where the risk is"
-		       " stable, candidate, beta or edge",
-		       text);
+
+	const char *fault = arena_printf(a, "risk in channel \"%s\" not valid", text);
+	if (parts.count > MOST_CHANNEL_PARTS)
+		fault = arena_printf(a, "channel is malformed and has too many components \"%s\"",
+				     text);
+	return err_set(
+		e, ERR_NOT_VALID,
+		"%s; write [TRACK/]RISK[/BRANCH], where the risk is stable, candidate, beta or edge",
+		fault);
 }
 
 char *release_channel_format(struct arena *a, struct release_channel channel)

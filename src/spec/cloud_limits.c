@@ -19,7 +19,7 @@ bool constraints_check_architecture(const json_t *constraints, struct err *e)
 
 	return str_empty(wanted) || str_eq(wanted, version_architecture()) ||
 	       err_set(e, ERR_NOT_SUPPORTED,
-		       "invalid constraint value: arch=%s\nvalid values are: %s", wanted,
+		       "invalid constraint value: arch=%s\nvalid values are: [%s]", wanted,
 		       version_architecture());
 }
 

@@ -45,7 +45,12 @@ const char *base_parse(struct arena *a, const char *text, struct err *e)
 		str_cut(a, track, '/', &track, &risk);
 	if (word_valid(name) && word_valid(track) && str_index(risks, COUNT_OF(risks), risk) >= 0)
 		return arena_printf(a, "%s@%s", name, track);
-	err_set(e, ERR_NOT_VALID, "invalid base \"%s\"; write it like %s", str_or(text, ""),
+	const char *fault = arena_printf(a, "invalid base \"%s\"", str_or(text, ""));
+	if (!strchr(lower, '@'))
+		fault = "expected base string to contain os and channel separated by '@'";
+	else if (str_ends_with(lower, "@"))
+		fault = "empty channel not valid";
+	err_set(e, ERR_NOT_VALID, "%s; write it like %s", fault,
 		str_or(base_from_series(lower), "ubuntu@24.04"));
 	return NULL;
 }

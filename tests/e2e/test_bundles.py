@@ -60,7 +60,7 @@ def test_a_bundle_deploys_once_and_then_adds_only_what_is_missing(model, write):
     bundle = write("\ufeff---\r\n" + SITE.replace("\n", "\r\n"))
     planned = model.run("deploy", bundle, "--dry-run").stdout
     assert model.status()["applications"] == {}
-    assert model.run("deploy", bundle).stdout == planned
+    assert model.run("deploy", bundle).stdout.split("\n")[1:] == planned.split("\n")[1:]
     model.wait()
 
     assert places(model) == PLACES

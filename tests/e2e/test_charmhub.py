@@ -129,13 +129,13 @@ def test_refusals_name_their_cause_and_change_nothing(model, hub, pack, tmp_path
 
     del hub.files[sha256]
     for args, cause in [
-        (["wob"], 'charm or bundle "wob" not found'),
+        (["wob"], "was not found: wob"),
         (["web", "--channel", "9/beta"], '"latest/stable": available bases are: ubuntu@22.04'),
-        (["web", "--channel", "9/daily"], 'channel "9/daily" is not valid'),
+        (["web", "--channel", "9/daily"], 'channel "9/daily" not valid'),
         (["web", "--channel", "edge", "--revision", "7"], 'revision 7 of "web" not found'),
         (["web", "--revision", "1"], "requires a channel"),
-        (["web", "--resource", "site=7"], 'revision 7 of resource "site"'),
-        (["Web!"], "is not a charm's name"),
+        (["web", "--resource", "site=7"], 'resource "site" at revision 7'),
+        (["Web!"], "a path starts with"),
         (["nosy"], 'cannot use the local file "/srv/web"'),
         (["nosier"], 'cannot use the local file "include-file://own"'),
     ]:

@@ -94,7 +94,7 @@ TEST(mistakes_give_their_line)
 		{ WEB("num_units: -1"), ":4: \"num_units\" cannot be negative" },
 		{ WEB("num_units: 99999"), ":4: more than the limit of 100000 units" },
 		{ WEB("revision: 3"), ":4: \"revision\" needs a \"channel\"" },
-		{ WEB("base: 22.04"), ":4: invalid base" },
+		{ WEB("base: 22.04"), ":4: expected base string" },
 		{ WEB("series: focal, base: ubuntu@22.04"),
 		  ":4: series focal is ubuntu@20.04, but" },
 		{ WEB("constraints: mem=lots"), ":4: bad \"mem\" constraint" },

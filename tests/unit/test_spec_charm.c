@@ -127,8 +127,10 @@ TEST(assumptions_are_kept_and_checked)
 	expect_json(at(charm, "meta/assumes-expr"),
 		    "['juju >= 3.1',{'any-of':['k8s-api','juju < 4']}]");
 	expect_ok(charm_check_assumes(charm, "3.1.0", e));
-	expect_refused(charm_check_assumes(charm, "3.0.9", e), "assumes juju >= 3.1, but");
-	expect_refused(charm_check_assumes(charm, "4.0.0", e), "assumes (k8s-api or juju < 4)");
+	expect_refused(charm_check_assumes(charm, "3.0.9", e),
+		       "requires Juju version >= 3.1.0, model has");
+	expect_refused(charm_check_assumes(charm, "4.0.0", e),
+		       "one of the following:\n    - charm must be deployed on a Kubernetes cloud");
 }
 
 TEST(kubernetes_charms_can_be_told_apart)
