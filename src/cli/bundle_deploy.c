@@ -9,6 +9,7 @@
 #include "cli/preview.h"
 #include "cli/prompt.h"
 #include "cli/resource_args.h"
+#include "spec/charm_archive.h"
 #include "spec/names.h"
 
 struct job {
@@ -19,13 +20,29 @@ struct job {
 	json_t *described; /* {PATH: its pending charm}, so that each is read and packed once */
 };
 
+static bool has_extension(const char *path, const char *extension)
+{
+	return strcasecmp(str_or(strrchr(path, '.'), ""), extension) == 0;
+}
+
+/* The bundle.yaml in an archive such as `download` saves. Its bytes are NULL if there is none. */
+static struct yaml_input archived_bundle(struct arena *a, const char *path)
+{
+	struct charm_file file = { "bundle.yaml" };
+	struct err no_archive;
+
+	if (!(has_extension(path, ".bundle") || has_extension(path, ".zip")) ||
+	    !charm_archive_read(a, path, &file, 1, CHARM_MAX_FILE_BYTES, &no_archive))
+		return (struct yaml_input){ 0 };
+	return (struct yaml_input){ path, file.bytes, file.length };
+}
+
 bool is_bundle_path(struct arena *a, const char *reference)
 {
 	if (dir_exists(reference))
 		return file_exists(path_join(a, reference, "bundle.yaml"));
-
-	const char *extension = str_or(strrchr(reference, '.'), "");
-	return strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0;
+	return has_extension(reference, ".yaml") || has_extension(reference, ".yml") ||
+	       has_extension(reference, ".bundle") || archived_bundle(a, reference).bytes;
 }
 
 static void print_warnings(struct invocation *in, const struct bundle *bundle)
@@ -46,7 +63,9 @@ bool bundle_open(struct invocation *in, const char *path, struct strings overlay
 				"cannot deploy bundle: unable to process overlays: \"%s\" not found",
 				overlays.items[i]);
 
-	bool ok = bundle_read(in->arena, path, overlays, bundle, e) ||
+	struct yaml_input archived = archived_bundle(in->arena, path);
+	bool ok = (archived.bytes ? bundle_read_foreign(in->arena, archived, overlays, bundle, e)
+				  : bundle_read(in->arena, path, overlays, bundle, e)) ||
 		  err_set(e, e->code,
 			  "cannot deploy bundle: the provided bundle has the following errors:\n%s",
 			  e->msg);
@@ -311,7 +330,7 @@ static bool carry_out(const struct job *job, const json_t *plan, bool ask, struc
 	if (!done)
 		return false;
 	if (!ask)
-		bundle_report(job->in, "Executing changes:", job->params,
+		bundle_report(job->in, "Executing changes:", &job->bundle, job->params,
 			      json_object_get(done, "preview"));
 	output_info(job->in, "Deploy of bundle completed.");
 	return true;
@@ -388,7 +407,7 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 		return true;
 	in->muted = false;
 	if (json_array_size(json_object_get(plan, "preview")))
-		bundle_report(in, "Changes to deploy bundle:", job.params,
+		bundle_report(in, "Changes to deploy bundle:", &job.bundle, job.params,
 			      json_object_get(plan, "preview"));
 	else
 		output_info(in, "No changes to apply.");

@@ -69,11 +69,22 @@ static void compare_bases(const struct differ *d, json_t *into, const json_t *in
 	compare_texts(d->arena, into, "base", wanted, present);
 }
 
-static void compare_machines(const struct differ *d, json_t *into, const json_t *in_bundle,
-			     const json_t *in_model)
+/* An annotation that one side lacks is empty there. */
+static void compare_annotations(const struct differ *d, json_t *into, const json_t *in_bundle,
+				const json_t *in_model)
 {
 	if (d->with_annotations)
 		compare_maps(d->arena, into, "annotations", in_bundle, in_model);
+	JSON_EACH_KEY (name, sides, json_object_get(into, "annotations"))
+		JSON_EACH_KEY (side, value, sides)
+			if (json_is_null(value))
+				json_put_text(sides, side, "");
+}
+
+static void compare_machines(const struct differ *d, json_t *into, const json_t *in_bundle,
+			     const json_t *in_model)
+{
+	compare_annotations(d, into, in_bundle, in_model);
 	compare_bases(d, into, in_bundle, in_model);
 }
 
@@ -170,8 +181,7 @@ static void compare_applications(const struct differ *d, json_t *into, const jso
 	compare_maps(a, into, "exposed_endpoints", wanted, present);
 	compare_maps(a, into, "exposed-endpoints", in_bundle, in_model);
 	compare_maps(a, into, "options", in_bundle, in_model);
-	if (d->with_annotations)
-		compare_maps(a, into, "annotations", in_bundle, in_model);
+	compare_annotations(d, into, in_bundle, in_model);
 	compare_constraints(a, into, in_bundle, in_model);
 }
 

@@ -2,13 +2,13 @@
 
 #include "cli/charm_source.h"
 #include "cli/output.h"
-#include "spec/constraints.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
 struct report {
 	struct invocation *in;
 	struct arena *arena;
+	const struct yaml_node *written; /* the applications, as the user spelt them */
 	const json_t *bundle, *charms;
 	json_t *changes; /* {KIND: {NAME: CHANGE}} */
 	json_t *said;    /* a set of the steps so far */
@@ -129,7 +129,7 @@ static bool changes_an_option(const struct report *r, const char *name, const js
 static void report_application(struct report *r, const char *name)
 {
 	const json_t *change = change_of(r, "application", name);
-	const json_t *constraints = json_object_get(wanted_of(r, name), "constraints");
+	const struct yaml_node *constraints = yaml_get(yaml_get(r->written, name), "constraints");
 
 	if (detail(change, "charm: ") || detail(change, "channel: ") || detail(change, "resource "))
 		report_charm(r, name, change);
@@ -137,7 +137,7 @@ static void report_application(struct report *r, const char *name)
 		step(r, "set application options for %s", name);
 	if (!is_creation(change) && detail(change, "constraints: "))
 		step(r, "set constraints for %s to \"%s\"", name,
-		     constraints_format(r->arena, constraints));
+		     constraints ? str_or(constraints->text, "") : "");
 	if (detail(change, "exposed: "))
 		report_exposure(r, name);
 	if (change_of(r, "annotation", tag_format(r->arena, TAG_APPLICATION, name)))
@@ -211,13 +211,14 @@ static void report_located(struct report *r, const char *name)
 			    release_channel_format(r->arena, hub_origin_channel(origin)));
 }
 
-void bundle_report(struct invocation *in, const char *heading, const json_t *request,
-		   const json_t *preview)
+void bundle_report(struct invocation *in, const char *heading, const struct bundle *bundle,
+		   const json_t *request, const json_t *preview)
 {
 	struct arena *a = in->arena;
 	struct report r = { in,
 			    a,
-			    json_object_get(request, "bundle"),
+			    yaml_get(bundle->root, "applications"),
+			    bundle->value,
 			    json_object_get(request, "charms"),
 			    json_keep(a, json_object()),
 			    json_keep(a, json_object()) };

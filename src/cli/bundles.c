@@ -97,7 +97,9 @@ static bool open_bundle(struct session *s, struct bundle *bundle, struct err *e)
 	if (!charm_source_open(s, name, &choice, &source, e))
 		return false;
 	if (source.charm)
-		return err_set(e, ERR_NOT_VALID, "\"%s\" is a charm, not a bundle", name);
+		return err_set(e, ERR_NOT_VALID,
+			       "charmstore bundle \"ch:%s\" not valid; it is a charm",
+			       source.hub_name);
 	return bundle_fetch(s, name, source.origin, o->overlays, bundle, e);
 }
 
@@ -194,7 +196,8 @@ const struct command bundle_commands[] = {
 			"machines. `geas apply --dry-run` shows what deploying it would really do.\n",
 		.max_args = 1,
 		.shared = WITH_MODEL,
-		.formats = "yaml json",
+		/* Not yaml by default: after an error that prints {}, which here means "equal". */
+		.formats = "text yaml json",
 		.flags = diff_flags,
 		OPTIONS(struct diff_options),
 		.run = diff_bundle,

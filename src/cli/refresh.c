@@ -36,7 +36,8 @@ static bool open_path(struct session *s, const json_t *current, struct charm_sou
 		return err_set(e, ERR_NOT_FOUND, "\"%s\": file does not exist", o->path);
 	return charm_source_open(s, path, NULL, source, e) &&
 	       (str_eq(charm_source_name(source), name) ||
-		err_set(e, ERR_NOT_VALID, "cannot refresh \"%s\" to \"%s\"", name,
+		err_set(e, ERR_NOT_VALID,
+			"cannot refresh \"%s\" to \"%s\"; use --switch for another charm", name,
 			charm_source_name(source)));
 }
 

@@ -26,7 +26,8 @@ static bool place_on_machine(struct placer *p, const struct cursor *c, const cha
 			     json_t *place)
 {
 	if (!json_object_get(p->machines, label))
-		return yaml_fail(c->entry, p->error, "machine %s is not listed under \"machines\"",
+		return yaml_fail(c->entry, p->error,
+				 "placement \"%s\" refers to a machine not defined in this bundle",
 				 label);
 	json_put_bool(p->used_machines, label, true);
 	json_put_text(place, "machine", label);

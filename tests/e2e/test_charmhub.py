@@ -308,6 +308,7 @@ def test_info_find_and_a_directory_of_downloads(model, hub, pack, tmp_path):
     model.run("deploy", "web", "--base", "ubuntu@22.04", "--resource", "site=1")
     assert running(model) == ["one", "first"]
     model.run("deploy", "webs")
+    assert "No changes" in model.run("deploy", mirror / "webs_r1.bundle").stderr
     assert origin(model, "other") == ["charmhub", "latest/stable", 2]
     assert [found["name"] for found in model.json("find")] == ["web", "webs"]
     assert len(model.json("info", "web")["channels"]["latest"]["stable"]) == 2

@@ -87,7 +87,7 @@ TEST(mistakes_give_their_line)
 		{ "", "b/bundle.yaml:1: the bundle is empty" },
 		{ "- web", ":1: expected a mapping" },
 		{ "applications:\n\tweb:", ":2: found a tab" },
-		{ "services: {web: {charm: web}}", "at least one entry under \"applications\"" },
+		{ "services: {web: {charm: web}}", "is the old name of \"applications\"" },
 		{ WEB("") "bundle: kubernetes", ":5: \"bundle\" marks a bundle for Kubernetes" },
 		{ TWO_APPLICATIONS, ":3: \"web\" needs \"charm\"" },
 		{ "applications: {Web: {charm: web}}", ":1: invalid application name" },
