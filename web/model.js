@@ -44,7 +44,7 @@ const READERS = {
     charm: charmOf(unit["charm-url"]),
     machine: unit["machine-id"],
     address: unit["public-address"],
-    ports: unit["port-ranges"].map(portRange).join(", "),
+    ports: (unit["port-ranges"] ?? []).map(portRange).join(", "),
     agent: unit["agent-status"].current,
     since: [unit["agent-status"].since, unit["workload-status"].since],
     ...shown(isBad(unit["agent-status"]) ? unit["agent-status"] : unit["workload-status"]),

@@ -1,15 +1,16 @@
 /* The Annotations facade. */
 
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "model/annotation.h"
 
 /* Juju does not say whether such an entity exists. */
-static json_t *failure(const char *doing, const char *tag, struct err *e)
+static json_t *failure(struct call *c, const char *doing, const char *tag, struct err *e)
 {
 	if (e->code == ERR_NOT_FOUND)
 		permission_denied(e);
 	err_wrap(e, "while %s annotations to \"%s\"", doing, tag);
-	return json_pack("{s:o}", "error", error_to_json(e));
+	return json_pack("{s:o}", "error", reply_error(c, e));
 }
 
 static const struct field get_fields[] = {
@@ -26,7 +27,7 @@ static bool get(struct call *c, struct err *e)
 
 	json_put_text(c->result, "entity", tag);
 	json_object_set(c->result, "annotations", annotations ? annotations : json_null());
-	json_put(c->result, "error", annotations ? json_object() : failure("getting", tag, e));
+	json_put(c->result, "error", annotations ? json_object() : failure(c, "getting", tag, e));
 	return true;
 }
 
@@ -49,7 +50,7 @@ static bool set(struct call *c, struct err *e)
 		const char *tag = str_or(json_string_value(fields_lookup(entity, "entity")), "");
 
 		if (!annotations_set(c->tx, c->model, tag, fields_lookup(entity, "annotations"), e))
-			json_push(results, failure("setting", tag, e));
+			json_push(results, failure(c, "setting", tag, e));
 	}
 	return true;
 }

@@ -5,6 +5,7 @@
 #include "api/deploy.h"
 #include "api/facades.h"
 #include "api/hub.h"
+#include "api/reply_forms.h"
 #include "api/resources.h"
 #include "api/revisions.h"
 #include "api/views.h"
@@ -236,12 +237,19 @@ static bool resolve_unit_errors(struct call *c, struct err *e)
 
 		if (!resolve_tagged(c, json_string_value(fields_lookup(entity, "tag")), p->retry,
 				    e))
-			json_put(result, "error", error_to_json(e));
+			json_put(result, "error", reply_error(c, e));
 	}
 	return true;
 }
 
+static bool scale(UNUSED struct call *c, struct err *e)
+{
+	return err_set(e, ERR_NOT_SUPPORTED,
+		       "scaling applications on a non-container model not supported");
+}
+
 const struct method application_methods[] = {
+	{ "Application", "ScaleApplications", ACCESS_WRITE, scale },
 	{ "Application", "Deploy", ACCESS_WRITE, deploy,
 	  PARAMS(struct deploy_params, deploy_fields), .items = "applications" },
 	{ "Application", "AddUnits", ACCESS_WRITE, add_units,

@@ -103,13 +103,23 @@ static bool get_charm_config(struct call *c, struct err *e)
 	return true;
 }
 
+static bool read_application_tag(struct arena *a, const char *tag, const char **name, struct err *e)
+{
+	enum tag_kind kind;
+
+	return tag_parse_any(a, tag, &kind, name, e) &&
+	       (kind == TAG_APPLICATION ||
+		err_set(e, ERR_REFUSED, "unexpected tag type, expected application, got %.*s",
+			(int)strcspn(tag, "-"), tag));
+}
+
 static bool get_tagged_config(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
 	struct config_params *named = arena_alloc(c->arena, sizeof *named);
 
 	c->params = named;
-	return tag_parse(c->arena, p->tag, TAG_APPLICATION, &named->application, e) &&
+	return read_application_tag(c->arena, p->tag, &named->application, e) &&
 	       get_charm_config(c, e);
 }
 
@@ -137,16 +147,28 @@ static bool set_config(struct call *c, struct err *e)
 
 	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
 	struct config_change change = { p->yaml, p->values, p->texts, p->reset };
-	return revision_configure(c->tx, &draft, p->application, &change, e) &&
-	       call_change_application(c, application, &draft, e);
+	if (!revision_configure(c->tx, &draft, p->application, &change, e))
+		return err_wrap(e, p->reset.count && !json_object_size(p->texts) &&
+						   !json_object_size(p->values)
+					   ? "updating application charm settings"
+					   : "parsing settings for application");
+	return call_change_application(c, application, &draft, e);
 }
 
 static bool get_constraints(struct call *c, struct err *e)
 {
-	const struct row *application = call_find_application(c, e);
+	const struct entity_params *p = c->params;
+	const char *name;
 
+	if (!read_application_tag(c->arena, p->tag, &name, e))
+		return false;
+
+	const struct row *application = application_find(c->tx, call_model_id(c), name, e);
 	if (!application)
 		return false;
+	if (row_int(application, "subordinate"))
+		return err_set(e, ERR_REFUSED,
+			       "constraints do not apply to subordinate applications");
 	json_object_set(c->result, "constraints", row_json(c->arena, application, "constraints"));
 	return true;
 }

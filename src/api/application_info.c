@@ -1,6 +1,7 @@
 /* The Application facade: what show-application and show-unit print. */
 
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "api/views.h"
 #include "model/application.h"
 #include "model/machine.h"
@@ -72,15 +73,10 @@ static json_t *describe_relation(struct call *c, const struct row *unit, const s
 	return described;
 }
 
-static bool unit_info(struct call *c, struct err *e)
+static void describe_unit(struct call *c, const struct row *unit, json_t *info)
 {
-	const struct row *unit = call_find_unit(c, e);
-	if (!unit)
-		return false;
-
 	const struct row *application = application_get(c->tx, row_int(unit, "application_id"));
 	const struct row *machine = machine_get(c->tx, row_int(unit, "machine_id"));
-	json_t *info = json_child_object(c->result, "result");
 	struct strings ports = open_ports_list(c->arena, unit);
 
 	json_put_text(info, "tag", tag_format(c->arena, TAG_UNIT, row_text(unit, "name")));
@@ -98,26 +94,80 @@ static bool unit_info(struct call *c, struct err *e)
 		  row_id(application))
 		json_push(json_child_array(info, "relation-data"),
 			  describe_relation(c, unit, relation));
+}
+
+/* An application's tag stands for all its units. */
+static bool find_units(struct call *c, const char *tag, struct rows *units, struct err *e)
+{
+	enum tag_kind kind;
+	const char *name;
+
+	if (!tag_parse_any(c->arena, tag, &kind, &name, e) ||
+	    (kind != TAG_UNIT && kind != TAG_APPLICATION))
+		return err_set(e, ERR_REFUSED, "tag \"%s\" is neither unit nor application tag",
+			       tag);
+
+	const struct row *found =
+		(kind == TAG_UNIT ? unit_find : application_find)(c->tx, call_model_id(c), name, e);
+	if (found && kind == TAG_UNIT)
+		ARENA_PUSH(c->arena, units->items, units->count, found);
+	else if (found)
+		*units = units_of_application(c->tx, row_id(found));
+	return found != NULL;
+}
+
+struct units_params {
+	struct json_list entities;
+};
+
+static const struct field units_fields[] = {
+	{ "entities", AT(struct units_params, entities) },
+	{ 0 },
+};
+
+/* One entity may have many results, so this is no bulk method. */
+static bool units_info(struct call *c, struct err *e)
+{
+	const struct units_params *p = c->params;
+	json_t *results = json_child_array(c->result, "results");
+
+	JSON_EACH (entity, p->entities.items) {
+		const char *tag = str_or(json_string_value(fields_lookup(entity, "tag")), "");
+		struct rows units = { 0 };
+
+		if (!find_units(c, tag, &units, e))
+			json_push(results, reply_failed_item(c, entity, e));
+		ROWS_EACH (unit, units)
+			describe_unit(
+				c, unit,
+				json_child_object(json_push(results, json_object()), "result"));
+	}
+	reply_shape_empty(c->result, "results", NO_RESULTS_NULL);
 	return true;
 }
 
 static bool leader(struct call *c, struct err *e)
 {
-	const struct row *application = call_find_application(c, e);
-	if (!application)
+	const struct entity_params *p = c->params;
+	const char *name;
+
+	if (!tag_parse(c->arena, p->tag, TAG_APPLICATION, &name, e))
 		return false;
 
-	const char *name = arena_printf(c->arena, "%s/leader", row_text(application, "name"));
-	const struct row *unit = unit_find(c->tx, call_model_id(c), name, e);
+	const struct row *unit =
+		unit_find(c->tx, call_model_id(c), arena_printf(c->arena, "%s/leader", name), e);
 	json_put_text(c->result, "result", row_text(unit, "name"));
-	if (!unit)
+	if (!unit) {
+		err_set(e, ERR_NOT_FOUND, "leader for %s not found", p->tag);
 		json_put(c->result, "error", error_to_json(e));
+	}
 	return true;
 }
 
 const struct method application_info_methods[] = {
 	{ "Application", "ApplicationsInfo", ACCESS_READ, application_info, ENTITIES },
-	{ "Application", "UnitsInfo", ACCESS_READ, unit_info, ENTITIES },
+	{ "Application", "UnitsInfo", ACCESS_READ, units_info,
+	  PARAMS(struct units_params, units_fields) },
 	{ "Application", "Leader", ACCESS_READ, leader,
 	  PARAMS(struct entity_params, entity_fields) },
 	{ 0 },

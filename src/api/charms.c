@@ -80,6 +80,12 @@ static bool charm_info(struct call *c, struct err *e)
 	if (!json_array_size(json_object_get(json_object_get(c->result, "manifest"), "bases")))
 		json_object_del(c->result, "manifest");
 
+	if (!json_object_size(json_object_get(json_object_get(c->result, "actions"), "specs")))
+		json_put(c->result, "actions", json_object());
+	JSON_EACH_KEY (name, option, json_object_get(c->result, "config"))
+		if (str_empty(json_get_text(option, "description")))
+			json_object_del(option, "description");
+
 	json_t *meta = json_child_object(c->result, "meta");
 	if (!json_object_get(meta, "min-juju-version"))
 		json_put_text(meta, "min-juju-version", "0.0.0");

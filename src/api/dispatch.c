@@ -241,5 +241,7 @@ bool api_dispatch(struct call *c, const struct api_request *request, struct err 
 		return false;
 	if (!ok && e->code == ERR_WAIT && c->out_of_time && !c->question && !c->yielded)
 		return err_set(e, ERR_TIMEOUT, "timed out %s; nothing was changed", e->msg);
+	if (!ok)
+		reply_choose_code(c, e);
 	return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "api/facades.h"
 #include "api/manual.h"
+#include "api/reply_forms.h"
 #include "model/instance.h"
 #include "model/machine.h"
 #include "model/model.h"
@@ -28,7 +29,7 @@ static bool read_placement(struct arena *a, const struct add_params *p, struct p
 			   struct err *e)
 {
 	if (str_empty(p->container_type) && !str_empty(p->parent))
-		return err_set(e, ERR_NOT_VALID, "a parent machine needs a container type");
+		return err_set(e, ERR_NOT_VALID, "parent machine specified without container type");
 	if (str_empty(p->container_type))
 		return placement_from_json(a, p->placement, placement, e);
 	*placement = (struct placement){
@@ -95,8 +96,9 @@ static bool retry_provisioning(struct call *c, struct err *e)
 		json_t *result = json_push(results, json_object());
 
 		if (!retry_tagged(c, p->tags.items[i], e))
-			json_put(result, "error", error_to_json(e));
+			json_put(result, "error", reply_error(c, e));
 	}
+	reply_shape_empty(c->result, "results", NO_RESULTS_NULL);
 	return true;
 }
 

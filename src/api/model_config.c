@@ -99,7 +99,15 @@ static bool sequences(struct call *c, UNUSED struct err *e)
 	return true;
 }
 
+/* What status and ModelInfo say too. */
+static bool sla_level(struct call *c, UNUSED struct err *e)
+{
+	json_put_text(c->result, "result", "unsupported");
+	return true;
+}
+
 const struct method model_config_methods[] = {
+	{ "ModelConfig", "SLALevel", ACCESS_READ, sla_level },
 	{ "ModelConfig", "Sequences", ACCESS_READ, sequences },
 	{ "ModelConfig", "ModelGet", ACCESS_READ, get },
 	{ "ModelConfig", "ModelSet", ACCESS_WRITE, set, PARAMS(struct config_params, set_fields) },

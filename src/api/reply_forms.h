@@ -19,6 +19,10 @@ struct reply_form {
 };
 
 struct reply_form reply_form_of(const struct api_request *request);
+/* A model's facades in Juju give the code "not valid" only with those words, and otherwise none. */
+void reply_choose_code(const struct call *c, struct err *e);
+/* As error_to_json, with that code. */
+json_t *reply_error(const struct call *c, const struct err *e);
 /* A new result for an item that failed. */
 json_t *reply_failed_item(struct call *c, const json_t *item, const struct err *e);
 /* Gives a list that is empty the form that Juju has for it. */

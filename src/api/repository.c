@@ -3,6 +3,7 @@
 #include "api/deploy.h"
 #include "api/facades.h"
 #include "api/hub.h"
+#include "api/reply_forms.h"
 #include "api/resources.h"
 #include "api/views.h"
 #include "model/application.h"
@@ -88,6 +89,16 @@ static const char *url_of_release(struct arena *a, const json_t *release, const 
 				    .revision = json_get_int(release, "revision") });
 }
 
+/* Where Juju speaks of what a charm runs on, a base has no risk. A new reference. */
+static json_t *view_platform(const char *base)
+{
+	json_t *view = base_to_json(base);
+	const char *channel = json_get_text(view, "channel");
+
+	json_put(view, "channel", json_stringn(channel, strcspn(channel, "/")));
+	return view;
+}
+
 static bool resolve_charm(struct call *c, struct err *e)
 {
 	const struct origin_params *p = c->params;
@@ -109,7 +120,7 @@ static bool resolve_charm(struct call *c, struct err *e)
 	JSON_EACH (base, json_object_get(release, "bases")) {
 		const char *series = base_to_series(json_string_value(base));
 
-		json_push(bases, base_to_json(json_string_value(base)));
+		json_push(bases, view_platform(json_string_value(base)));
 		if (series)
 			json_push(all_series, json_string(series));
 	}
@@ -179,7 +190,7 @@ static json_t *view_listed_resource(struct arena *a, const json_t *listed)
 	json_put_text(view, "name", json_get_text(listed, "name"));
 	json_put_text(view, "type", json_get_text(listed, "type"));
 	json_put_text(view, "path", json_get_text(listed, "filename"));
-	json_put_text(view, "description", json_get_text(listed, "description"));
+	json_put_nonempty(view, "description", json_get_text(listed, "description"));
 	json_put_int(view, "revision", json_get_int(listed, "revision"));
 	json_put_int(view, "size", json_get_int(download, "size"));
 	view_put_fingerprint(a, view, json_get_text(download, "hash-sha-384"));
@@ -252,11 +263,21 @@ static bool get_charm_url_origin(struct call *c, struct err *e)
 	const struct row *application =
 		application_find(c->tx, call_model_id(c), p->application, e);
 
-	if (!application)
+	/* Our own command, at that version, has always taken it as the failure of the call. */
+	if (!application && c->request->version <= 19)
 		return false;
+	if (!application) {
+		c->result = json_keep(c->arena, reply_failed_item(c, NULL, e));
+		return true;
+	}
 	json_put_text(c->result, "url", row_text(application, "charm_url"));
 	describe_for_geas(c, application);
-	json_put(c->result, "charm-origin", origin_of_application(c, application));
+
+	json_t *origin = json_put(c->result, "charm-origin", origin_of_application(c, application));
+	const char *base;
+	if (!base_from_json(c->arena, json_object_get(origin, "base"), &base, e))
+		return false;
+	json_put(origin, "base", view_platform(base));
 	return true;
 }
 
@@ -365,15 +386,19 @@ static bool deploy_one(struct call *c, const json_t *item, json_t *result, struc
 	const json_t *deployed = json_object_get(call_deploy(c, deploy, e), "info");
 	if (!deployed)
 		return false;
-	json_object_set(result, "PendingResourceUploads", uploads);
+	json_set_unless_empty(result, "PendingResourceUploads", uploads);
 	json_put(result, "Info",
 		 json_pack("{s:s, s:o, s:O, s:O, s:O}", "architecture", query.architecture, "base",
-			   base_to_json(json_get_text(deployed, "base")), "channel",
+			   view_platform(json_get_text(deployed, "base")), "channel",
 			   json_object_get(release, "channel"), "name",
 			   json_object_get(deployed, "name"), "revision",
 			   json_object_get(release, "revision")));
 	return true;
 }
+
+#define NOTHING_DEPLOYED                                                                    \
+	"{\"Errors\":null,\"PendingResourceUploads\":null,\"Info\":{\"architecture\":\"\"," \
+	"\"base\":{\"name\":\"\",\"channel\":\"\"},\"channel\":\"\",\"name\":\"\",\"revision\":0}}"
 
 /* Its results hold errors, and its items ask for dry runs, in ways of their own. */
 static bool deploy_from_repository(struct call *c, struct err *e)
@@ -381,8 +406,7 @@ static bool deploy_from_repository(struct call *c, struct err *e)
 	json_t *results = json_child_array(c->result, "Results");
 
 	JSON_EACH (item, fields_lookup(c->sent, "Args")) {
-		json_t *result = json_push(results, json_pack("{s:[], s:{}, s:[]}", "Errors",
-							      "Info", "PendingResourceUploads"));
+		json_t *result = json_push(results, json_loads(NOTHING_DEPLOYED, 0, NULL));
 		struct savepoint savepoint = txn_savepoint(c->tx);
 		bool ok = deploy_one(c, item, result, e);
 
@@ -393,7 +417,7 @@ static bool deploy_from_repository(struct call *c, struct err *e)
 		if (!ok && e->code == ERR_WAIT)
 			return false;
 		if (!ok)
-			json_push(json_object_get(result, "Errors"), error_to_json(e));
+			json_put(result, "Errors", json_pack("[o]", reply_error(c, e)));
 	}
 	return true;
 }

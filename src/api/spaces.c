@@ -58,9 +58,10 @@ static bool merge_bindings(struct call *c, struct err *e)
 		return false;
 
 	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
-	return application &&
-	       application_check_bindings(c->tx, charm_get(c->tx, row_int(application, "charm_id")),
-					  p->bindings, e);
+	return application && (application_check_bindings(
+				       c->tx, charm_get(c->tx, row_int(application, "charm_id")),
+				       p->bindings, e) ||
+			       err_wrap(e, "merging application bindings"));
 }
 
 const struct method space_methods[] = {

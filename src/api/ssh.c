@@ -76,7 +76,10 @@ static const struct row *find_machine(struct call *c, struct err *e)
 		return NULL;
 	if (kind == TAG_MACHINE)
 		return machine_find(c->tx, call_model_id(c), name, e);
-	return machine_get(c->tx, row_int(call_find_unit(c, e), "machine_id"));
+	if (kind == TAG_UNIT)
+		return machine_get(c->tx, row_int(call_find_unit(c, e), "machine_id"));
+	err_set(e, ERR_REFUSED, "unsupported entity: \"%s\"", p->tag);
+	return NULL;
 }
 
 /* Says that the machine lacks something, or parks the call if it may yet get it. */

@@ -17,6 +17,8 @@ enum err_code {
 	ERR_NOT_SUPPORTED,
 	ERR_NOT_IMPLEMENTED,
 	ERR_INCOMPATIBLE_BASE,
+	ERR_HAS_UNITS,
+	ERR_HAS_CONTAINERS,
 	ERR_HAS_STORAGE, /* a removal must say what becomes of it */
 	ERR_LIMIT,       /* a documented limit was passed */
 	ERR_TRY_AGAIN,   /* nothing changed, and the same request may succeed later */

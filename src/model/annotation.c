@@ -32,7 +32,7 @@ static struct subject find(struct txn *tx, const struct row *model, const char *
 	else if (kind == TAG_MODEL)
 		err_set(e, ERR_NOT_FOUND, "model \"%s\" not found", name);
 	else
-		err_set(e, ERR_NOT_SUPPORTED, "entity \"%s\" does not support annotations", tag);
+		err_set(e, ERR_REFUSED, "entity \"%s\" does not support annotations", tag);
 	return subject;
 }
 

@@ -1,5 +1,6 @@
 #include "model/application.h"
 
+#include "base/suggest.h"
 #include "model/assignment.h"
 #include "model/charm.h"
 #include "model/charm_fit.h"
@@ -42,7 +43,11 @@ const struct row *application_find(struct txn *tx, int64_t model_id, const char 
 
 	struct strings others = sql_strings(
 		tx, "SELECT name FROM application WHERE model_id = ? AND life = 'alive'", model_id);
-	return entity_not_found(tx, KIND_APPLICATION, name, others, e);
+	if (application_name_valid(name))
+		return entity_not_found(tx, KIND_APPLICATION, name, others, e);
+	err_set(e, ERR_REFUSED, "\"%s\" is not a valid application name%s", name,
+		suggest_hint(tx->arena, name, others));
+	return NULL;
 }
 
 const struct row *application_find_alive(struct txn *tx, int64_t model_id, const char *name,
@@ -85,10 +90,12 @@ bool application_check_bindings(struct txn *tx, const struct row *charm, const j
 static bool check_name(struct txn *tx, int64_t model_id, const char *name, struct err *e)
 {
 	if (!application_name_valid(name))
-		return err_set(e, ERR_NOT_VALID,
-			       "invalid application name \"%s\": use lower-case letters, digits and"
-			       " hyphens, start with a letter, and have a letter after each hyphen",
-			       name);
+		return err_set(
+			e, ERR_NOT_VALID,
+			"cannot add application \"%s\": invalid name; use lower-case letters,"
+			" digits and hyphens, start with a letter, and have a letter after each"
+			" hyphen",
+			name);
 
 	const struct row *namesake = application_lookup(tx, model_id, name);
 	if (is_alive(namesake))

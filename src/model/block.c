@@ -82,10 +82,8 @@ static bool refuse(struct txn *tx, const struct row *block, struct err *e)
 	const char *message = row_text(block, "message");
 	const struct row *model = model_get(tx, row_int(block, "model_id"));
 
-	return err_set(e, ERR_BLOCKED,
-		       "the operation has been blocked%s%s; to allow it, run"
-		       " \"geas enable-command %s -m %s/%s\"",
-		       *message ? ": " : "", message, row_text(block, "name"),
+	return err_set(e, ERR_BLOCKED, "%s; to allow it, run \"geas enable-command %s -m %s/%s\"",
+		       str_or(message, "the operation has been blocked"), row_text(block, "name"),
 		       row_text(model, "owner"), row_text(model, "name"));
 }
 

@@ -27,8 +27,9 @@ static bool check_audience(struct arena *a, const struct audience *audience, str
 				       audience->spaces.items[i]);
 	for (size_t i = 0; i < audience->cidrs.count; i++)
 		if (!cidr_valid(a, audience->cidrs.items[i]))
-			return err_set(e, ERR_NOT_VALID, "unable to parse \"%s\" as a CIDR",
-				       audience->cidrs.items[i]);
+			return err_set(e, ERR_NOT_VALID,
+				       "unable to parse \"%s\" as a CIDR: invalid CIDR address: %s",
+				       audience->cidrs.items[i], audience->cidrs.items[i]);
 	return true;
 }
 

@@ -10,7 +10,10 @@ bool endpoint_names_parse(struct arena *a, struct strings texts, struct endpoint
 			  struct err *e)
 {
 	if (texts.count != 2)
-		return err_set(e, ERR_NOT_VALID, "a relation must involve two applications");
+		return err_set(
+			e, ERR_NOT_VALID,
+			"cannot relate %zu endpoints; a relation must involve two applications",
+			texts.count);
 
 	for (size_t i = 0; i < 2; i++) {
 		struct endpoint_name *name = &names[i];

@@ -165,9 +165,9 @@ static bool check_empty(struct txn *tx, const struct row *machine, struct err *e
 				    row_id(machine));
 
 	if (containers.count)
-		return err_set(e, ERR_NOT_VALID, "machine %s is hosting containers \"%s\"",
+		return err_set(e, ERR_HAS_CONTAINERS, "machine %s is hosting containers \"%s\"",
 			       row_text(machine, "name"), strings_join(tx->arena, containers, ","));
-	return !unit || err_set(e, ERR_NOT_VALID, "machine %s has unit \"%s\" assigned",
+	return !unit || err_set(e, ERR_HAS_UNITS, "machine %s has unit \"%s\" assigned",
 				row_text(machine, "name"), unit);
 }
 

@@ -18,13 +18,16 @@ static const char *add_step(struct planner *p, const char *method, json_t *args,
 {
 	const char *reference =
 		arena_printf(p->arena, "$%s-%zu", method, json_array_size(p->changes));
-	json_t *step = json_push(p->changes, json_pack("{s:s, s:s, s:o, s:[]}", "id", reference + 1,
-						       "method", method, "args", args, "requires"));
+	struct strings required = { 0 };
 
 	if (input)
-		json_push(json_object_get(step, "requires"), json_string(input + 1));
+		strings_add(p->arena, &required, input + 1);
 	if (other_input)
-		json_push(json_object_get(step, "requires"), json_string(other_input + 1));
+		strings_add(p->arena, &required, other_input + 1);
+	strings_sort(required);
+	json_push(p->changes,
+		  json_pack("{s:s, s:s, s:o, s:o}", "id", reference + 1, "method", method, "args",
+			    args, "requires", json_from_strings(required)));
 	return reference;
 }
 
@@ -32,7 +35,8 @@ static json_t *with_base(const struct planner *p, const json_t *entity, json_t *
 {
 	const char *base = json_get_or(entity, "base", json_get_text(p->bundle, "default-base"));
 
-	json_put_nonempty(args, "base", base);
+	if (base)
+		json_put(args, "base", json_sprintf("%s/stable", base));
 	json_put_nonempty(args, "series", base ? base_to_series(base) : NULL);
 	return args;
 }
@@ -84,7 +88,7 @@ static void add_application(struct planner *p, const char *name, const json_t *a
 	json_put_text(args, "charm", charm);
 	json_put_text(args, "application", name);
 	json_object_set(args, "channel", json_object_get(application, "channel"));
-	json_object_set(args, "endpoint-bindings", json_object_get(application, "bindings"));
+	json_set_unless_empty(args, "endpoint-bindings", json_object_get(application, "bindings"));
 	for (size_t i = 0; i < COUNT_OF(copied); i++)
 		if (json_object_size(json_object_get(application, copied[i])))
 			json_object_set(args, copied[i], json_object_get(application, copied[i]));

@@ -1,5 +1,6 @@
 #include "api/watch/entities.h"
 
+#include "api/reply_forms.h"
 #include "api/views.h"
 #include "base/clock.h"
 #include "model/application.h"
@@ -27,7 +28,7 @@ static json_t *brief(json_t *detailed)
 	json_put_text(status, "version", json_get_text(detailed, "version"));
 	if (json_is_string(since))
 		json_object_set(status, "since", since);
-	json_object_set(status, "data", json_object_get(detailed, "data"));
+	json_set_unless_empty(status, "data", json_object_get(detailed, "data"));
 	json_decref(detailed);
 	return status;
 }
@@ -66,8 +67,7 @@ static void describe_charm(const struct call *c, const struct row *charm, json_t
 	json_put(into, "profile", json_null());
 	JSON_EACH_KEY (name, value,
 		       config_effective(c->arena, charm_options(c->arena, charm), NULL))
-		if (!json_is_null(value))
-			json_object_set(defaults, name, value);
+		json_object_set(defaults, name, value);
 }
 
 static void describe_application(const struct call *c, const struct row *application, json_t *into)
@@ -139,6 +139,8 @@ static void describe_ports(struct arena *a, const struct row *unit, json_t *into
 			json_push(singles,
 				  json_pack("{s:s, s:I}", "protocol", protocol, "number", from));
 	}
+	reply_shape_empty(into, "ports", NO_RESULTS_NULL);
+	reply_shape_empty(into, "port-ranges", NO_RESULTS_NULL);
 }
 
 static void describe_unit(const struct call *c, const struct row *unit, json_t *into)

@@ -88,7 +88,10 @@ struct watcher *watcher_find(const struct call *c, struct err *e)
 
 	if (watcher && watcher->caller == c->caller && str_eq(watcher->facade, c->request->facade))
 		return watcher;
-	err_set(e, ERR_STOPPED, "watcher was stopped");
+	if (id <= 0 || id > c->host->watchers->last_id)
+		err_set(e, ERR_NOT_FOUND, "unknown watcher id");
+	else
+		err_set(e, ERR_STOPPED, "watcher was stopped");
 	return NULL;
 }
 
