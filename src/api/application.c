@@ -86,9 +86,12 @@ static bool deploy(struct call *c, struct err *e)
 		.force = p->force,
 	};
 
-	if (!charm || !application_check_bindings(c->tx, charm, p->bindings, e) ||
+	if (!charm ||
 	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
 		return false;
+	if (!application_check_bindings(c->tx, charm, p->bindings, e))
+		return err_wrap(e, "cannot add application \"%s\"",
+				str_or(p->name, row_text(charm, "name")));
 	if (deployment.base)
 		warn_of_mere_name(c, deployment.base, warnings);
 	else
@@ -108,7 +111,7 @@ static bool deploy(struct call *c, struct err *e)
 		return false;
 
 	struct new_units units = { p->unit_count, p->placements.items,
-				   storage_names(c->arena, p->attached) };
+				   storage_names(c->arena, p->attached), .are_first = true };
 	struct strings names = { 0 };
 	/* A null is 0, as in Juju: python-libjuju sends one for a bundle. */
 	if (!json_object_get(c->sent, "num-units") && !p->unit_count)

@@ -220,7 +220,8 @@ static bool update_base(struct call *c, struct err *e)
 	if (!base_from_json(c->arena, p->base ?: wanted, &base, e) ||
 	    !application_set_base(c->tx, application, str_or(base, own), p->force, warnings, e))
 		return false;
-	json_set_unless_empty(c->result, "warnings", warnings);
+	if (p->base)
+		json_set_unless_empty(c->result, "warnings", warnings);
 	return true;
 }
 

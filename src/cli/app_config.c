@@ -103,7 +103,7 @@ bool config_changes_put(struct arena *a, const struct config_changes *changes,
 {
 	struct reader r = {
 		.arena = a,
-		.application = json_get_text(item, "application"),
+		.application = str_or(changes->section, json_get_text(item, "application")),
 		.context = changes->context,
 		.options = json_keep(a, json_pack("{s:{s:s}}", TRUST, "type", "boolean")),
 		.values = json_child_object(item, "config-values"),

@@ -8,6 +8,7 @@ struct config_changes {
 	struct strings files; /* YAML; "-" is standard input */
 	struct strings reset; /* keys */
 	struct strings pairs; /* key=value and key=@FILE */
+	const char *section;  /* the key in the files, if not the application's name */
 	const char *context;  /* Juju's words before a refused value; may be NULL */
 };
 

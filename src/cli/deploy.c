@@ -127,6 +127,8 @@ static bool read_config(struct deployment *d, struct err *e)
 	struct arena *a = d->in->arena;
 	struct config_changes changes = config_changes_from_options(a, d->options->config);
 
+	if (d->in->args.count == 1)
+		changes.section = d->source.hub_name;
 	if (!config_changes_put(a, &changes, json_object_get(d->source.charm, "config"), d->item,
 				e))
 		return false;

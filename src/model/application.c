@@ -132,7 +132,11 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	json_t *meta = json_object_get(row_json(a, charm, "document"), "meta");
 	bool subordinate = json_get_bool(meta, "subordinate");
 	const char *name = str_or(deployment->name, json_get_text(meta, "name"));
-	struct fit_options fit = { .force = deployment->force, .warnings = warnings };
+	/* A client that gives no name knows only the hub's, and files the config under that. */
+	const char *config_section = str_or(deployment->name, row_text(charm, "name"));
+	struct fit_options fit = { .force = deployment->force,
+				   .is_new = true,
+				   .warnings = warnings };
 	struct revision first = {
 		.charm_id = row_id(charm),
 		.channel = deployment->channel,
@@ -142,7 +146,10 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	};
 
 	json_t *constraints = check_constraints(a, deployment->constraints, subordinate, e);
-	if (!constraints || !revision_configure(tx, &first, name, &deployment->config, e) ||
+	if (!constraints)
+		err_wrap(e, "cannot add application \"%s\"", name);
+	if (!constraints ||
+	    !revision_configure(tx, &first, config_section, &deployment->config, e) ||
 	    !check_name(tx, row_id(model), name, e))
 		return NULL;
 	/* As in Juju, an application starts with its architecture among its constraints. */
@@ -156,9 +163,12 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	const struct row *application = application_get(tx, id);
 	int64_t revision_id = 0;
 	if (!charm_check_fit(tx, application, charm, &fit, e) ||
-	    !revision_store(tx, application, &first, &revision_id, e) ||
-	    !storage_follow_charm(tx, application, charm, deployment->storage, e))
+	    !revision_store(tx, application, &first, &revision_id, e))
 		return NULL;
+	if (!storage_follow_charm(tx, application, charm, deployment->storage, e)) {
+		err_wrap(e, "cannot add application \"%s\"", name);
+		return NULL;
+	}
 	revision_move_all(tx, id, revision_id);
 	sequence_declare(tx, row_id(model), unit_sequence(a, name));
 	application_add_endpoints(tx, application, charm);
@@ -198,6 +208,21 @@ static const char *next_unit_name(struct txn *tx, const struct row *application)
 	return arena_printf(tx->arena, "%s/%lld", name, (long long)number);
 }
 
+static bool refuse_placement(struct txn *tx, const struct row *application, struct new_units units,
+			     const struct placement *placement, struct err *e)
+{
+	const char *name = row_text(application, "name");
+
+	if (!units.are_first)
+		return err_wrap(e, "acquiring machine to host unit \"%s\"",
+				next_unit_name(tx, application));
+	if (placement->machine && e->code == ERR_NOT_FOUND)
+		return err_wrap(e, "cannot deploy \"%s\" to machine %s", name, placement->machine);
+	if (placement->machine)
+		err_wrap(e, "cannot deploy to machine %s", placement->machine);
+	return err_wrap(e, "cannot add application \"%s\"", name);
+}
+
 bool application_add_units(struct txn *tx, const struct row *model, const struct row *application,
 			   struct new_units units, struct strings *names, struct err *e)
 {
@@ -212,8 +237,7 @@ bool application_add_units(struct txn *tx, const struct row *model, const struct
 
 		int64_t machine_id = assign_machine(tx, model, application, &placement, e);
 		if (!machine_id)
-			return err_wrap(e, "acquiring machine to host unit \"%s\"",
-					next_unit_name(tx, application));
+			return refuse_placement(tx, application, units, &placement, e);
 
 		const struct row *unit = unit_add(tx, application, machine_id, 0);
 		if (!storage_equip(tx, unit, units.storage, e))

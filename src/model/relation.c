@@ -188,8 +188,10 @@ const struct row *relation_add(struct txn *tx, const struct row *model,
 
 	int64_t id = insert(tx, pairing_name(tx->arena, &pairing), pairing.sides[0].endpoint,
 			    pairing_has_container_scope(&pairing));
+	/* An export lists the ends in the order that they were named. */
+	size_t first = !row_is(pairing.sides[0].application, "name", names[0].application);
 	for (size_t i = 0; i < 2; i++) {
-		insert_end(tx, id, pairing.sides[i].endpoint);
+		insert_end(tx, id, pairing.sides[i ^ first].endpoint);
 		record(tx, &pairing.sides[i], &pairing.sides[1 - i]);
 	}
 	subordinates_add_for(tx, &pairing);

@@ -149,8 +149,7 @@ static bool add_header(struct bundle_reader *r)
 		return yaml_locate(kind, r->error);
 	}
 	if ((!applications || applications->count == 0) && !r->describes_model)
-		return yaml_fail(root, r->error,
-				 "a bundle needs at least one entry under \"applications\"");
+		return yaml_fail(root, r->error, "at least one application must be specified");
 	if (!yaml_to_text(yaml_get(root, "description"), &description, r->error))
 		return false;
 	json_put_nonempty(r->bundle->value, "description", description);

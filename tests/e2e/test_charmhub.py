@@ -180,6 +180,16 @@ def test_an_old_stores_owner_becomes_part_of_the_name(model, hub, pack, tmp_path
     assert origin(model, "old") == ["charmhub", "latest/stable", 1]
 
 
+def test_an_application_takes_the_name_in_the_metadata(model, hub, pack):
+    hub.publish(pack("one"), name="ada-web")
+    # As Juju's command sends it, with no name and the settings under the hub's.
+    item = {"CharmName": "ada-web", "ConfigYAML": "ada-web: {release: x}"}
+    with model.rpc() as rpc:
+        (result,) = rpc.call("Application.DeployFromRepository", {"Args": [item]})["Results"]
+    assert result["Info"]["name"] == "web"
+    assert model.run("config", "web", "release").stdout == "x\n"
+
+
 def test_a_slow_download_shows_progress_and_holds_up_nobody(private_model, hub, pack):
     model, controller = private_model, private_model.controller
     model.run("model-config", f"charmhub-url={hub.url}")
