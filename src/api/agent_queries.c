@@ -148,7 +148,8 @@ static bool cloud_spec(struct call *c, struct err *e)
 	json_put_text(c->result, "name", cloud.name);
 	json_put_nonempty(c->result, "region", cloud.region);
 	json_put_nonempty(c->result, "endpoint", cloud.endpoint);
-	json_object_set(c->result, "credential", cloud.credential);
+	json_put(c->result, "credential",
+		 json_incref(cloud.credential) ?: json_pack("{s:s}", "auth-type", "empty"));
 	for (size_t i = 0; i < COUNT_OF(copied); i++)
 		json_object_set(c->result, copied[i][1],
 				json_object_get(cloud.definition, copied[i][0]));

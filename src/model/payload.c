@@ -42,8 +42,8 @@ bool payload_set_status(struct txn *tx, const struct row *unit, const struct pay
 
 	if (str_index(known, COUNT_OF(known), payload->status) < 0)
 		return err_set(e, ERR_NOT_VALID,
-			       "status \"%s\" not supported; expected one of starting, running,"
-			       " stopping or stopped",
+			       "status \"%s\" not supported; expected one of"
+			       " [\"running\", \"starting\", \"stopped\", \"stopping\"]",
 			       str_or(payload->status, ""));
 	return sql_exec(
 		       tx,

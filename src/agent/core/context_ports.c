@@ -186,7 +186,8 @@ bool context_close_port(struct hook_context *c, struct port_range range, struct 
 	if (is_open(c, range, ALL_ENDPOINTS)) {
 		drop(c, range, NULL);
 		for (size_t i = 0; i < c->facts.bindings.count; i++)
-			open_once(c, range, c->facts.bindings.items[i]);
+			if (!str_eq(c->facts.bindings.items[i], "juju-info"))
+				open_once(c, range, c->facts.bindings.items[i]);
 	}
 	for (size_t i = 0; i < endpoints.count; i++)
 		drop(c, range, endpoints.items[i]);

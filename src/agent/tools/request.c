@@ -9,7 +9,7 @@
 struct common_options {
 	const char *format;
 	const char *output;
-	const char *relation;
+	const char *relation, *long_relation;
 };
 
 static const struct flag output_flags[] = {
@@ -25,8 +25,9 @@ static const struct flag no_output_flags[] = {
 };
 
 static const struct flag relation_flags[] = {
-	{ "relation", 'r', "The relation, as 7 or db:7; by default the hook's",
+	{ NULL, 'r', "The relation, as 7 or db:7; by default the hook's",
 	  AT(struct common_options, relation) },
+	{ "relation", 0, "The same as -r", AT(struct common_options, long_relation) },
 	{ 0 },
 };
 
@@ -111,9 +112,10 @@ const char *tool_help(struct arena *a, const char *name)
 	return buf_finish(&text, a);
 }
 
-static bool choose_relation(struct tool_call *call, const struct tool *tool, const char *given,
-			    struct err *e)
+static bool choose_relation(struct tool_call *call, const struct tool *tool,
+			    const struct common_options *common, struct err *e)
 {
+	const char *given = common->relation ? common->relation : common->long_relation;
 	int64_t id = call->facts->relation;
 	if (!given && id == NO_RELATION)
 		return tool->relation != RELATION_REQUIRED ||
@@ -126,7 +128,8 @@ static bool choose_relation(struct tool_call *call, const struct tool *tool, con
 		err_set(e, ERR_USAGE, "invalid relation id");
 	else if (context_relation(call->context, id, &call->relation, e))
 		return true;
-	return err_set(e, ERR_USAGE, "invalid value \"%s\" for option -r: %s", given, e->msg);
+	return err_set(e, ERR_USAGE, "invalid value \"%s\" for option %s: %s", given,
+		       common->relation ? "-r" : "--relation", e->msg);
 }
 
 static bool check_arguments(const struct tool_call *call, const struct tool *tool, struct err *e)
@@ -170,7 +173,7 @@ static bool run(struct tool_request *r, struct err *e)
 	call->options = options;
 	call->format = common.format ? common.format : formats[0];
 	r->output_path = common.output;
-	if (tool->relation != RELATION_UNUSED && !choose_relation(call, tool, common.relation, e))
+	if (tool->relation != RELATION_UNUSED && !choose_relation(call, tool, &common, e))
 		return false;
 	if (!check_arguments(call, tool, e))
 		return false;

@@ -3,11 +3,6 @@
 #include "agent/tools/frames.h"
 #include "agent/tools/table.h"
 
-static void print_response(struct tool_call *call, const json_t *response)
-{
-	tool_print(call, response);
-}
-
 /* A copy with its keys in the order that the format gives a map's, `depth` levels down. */
 static json_t *sorted(const struct tool_call *call, json_t *map, int depth)
 {
@@ -48,9 +43,61 @@ const struct tool tool_goal_state = {
 	.run = goal_state,
 };
 
+/* Juju's YAML has other keys than its JSON, and leaves none out. */
+struct yaml_key {
+	const char *json, *yaml, *absent;
+};
+
+static const struct yaml_key cloud_keys[] = {
+	{ "type", "type", "\"\"" },
+	{ "name", "name", "\"\"" },
+	{ "region", "region", "\"\"" },
+	{ "endpoint", "endpoint", "\"\"" },
+	{ "identity-endpoint", "identityendpoint", "\"\"" },
+	{ "storage-endpoint", "storageendpoint", "\"\"" },
+	{ "credential", "credential", "null" },
+	{ "cacertificates", "cacertificates", "[]" },
+	{ "skip-tls-verify", "skiptlsverify", "false" },
+	{ "is-controller-cloud", "iscontrollercloud", "false" },
+	{ 0 },
+};
+
+static const struct yaml_key credential_keys[] = {
+	{ "auth-type", "authtype", "\"\"" },
+	{ "attrs", "attributes", "{}" },
+	{ "redacted", "redacted", "[]" },
+	{ 0 },
+};
+
+/* A new object. The JSON's keys follow, since released scripts read them in YAML too. */
+static json_t *with_yaml_keys(json_t *object, const struct yaml_key *keys)
+{
+	json_t *result = json_object();
+
+	for (; keys->json; keys++)
+		json_put(result, keys->yaml,
+			 json_incref(json_object_get(object, keys->json))
+				 ?: json_loads(keys->absent, JSON_DECODE_ANY, NULL));
+	json_object_update_missing(result, object);
+	return result;
+}
+
+static void print_cloud(struct tool_call *call, const json_t *response)
+{
+	if (str_eq(call->format, "json")) {
+		tool_print(call, response);
+		return;
+	}
+
+	json_t *cloud = json_keep(call->arena, with_yaml_keys((json_t *)response, cloud_keys));
+	json_put(cloud, "credential",
+		 with_yaml_keys(json_object_get(cloud, "credential"), credential_keys));
+	tool_print(call, cloud);
+}
+
 static bool credential_get(struct tool_call *call, UNUSED struct err *e)
 {
-	context_ask(call->context, "CloudSpec", json_object(), tool_await(call, print_response));
+	context_ask(call->context, "CloudSpec", json_object(), tool_await(call, print_cloud));
 	return true;
 }
 
