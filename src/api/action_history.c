@@ -1,8 +1,10 @@
 /* The Action facade: reading operations, and following what a task logs. */
 
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "api/task_views.h"
 #include "api/watch/watchers.h"
+#include "model/application.h"
 #include "model/task.h"
 
 #define DEFAULT_PAGE 50
@@ -114,11 +116,16 @@ static bool select_tasks(struct call *c, const struct row *operation, struct row
 	return tasks->count || !(p->actions.count || names_receivers(p));
 }
 
-static bool list_operations(struct call *c, UNUSED struct err *e)
+static bool list_operations(struct call *c, struct err *e)
 {
 	const struct query_params *p = c->params;
 	int64_t to_skip = p->offset, room = p->limit > 0 ? p->limit : DEFAULT_PAGE;
-	json_t *results = json_child_array(c->result, "results");
+
+	/* One that was removed still has its history. */
+	for (size_t i = 0; i < p->applications.count; i++)
+		if (!application_ever_existed(c->tx, call_model_id(c), p->applications.items[i]))
+			return application_find(c->tx, call_model_id(c), p->applications.items[i],
+						e) != NULL;
 
 	SQL_EACH (operation, c->tx,
 		  SELECT_OPERATIONS " WHERE o.model_id = ? GROUP BY o.id ORDER BY o.number",
@@ -132,7 +139,7 @@ static bool list_operations(struct call *c, UNUSED struct err *e)
 			return true;
 		}
 
-		json_t *result = json_push(results, json_object());
+		json_t *result = json_push(json_child_array(c->result, "results"), json_object());
 		describe_operation(c->arena, operation, result);
 		ROWS_EACH (task, tasks)
 			view_task_summary(
@@ -153,7 +160,7 @@ static bool take_changes(struct call *c, struct watcher *watcher)
 		SCOPED(json_release) json_t *message = view_task_message(c->arena, line);
 
 		json_push(json_child_array(c->result, "changes"),
-			  json_from_text(json_text(c->arena, message)));
+			  json_from_text(json_canonical(c->arena, message)));
 		json_put_int(watcher->state, "serial", row_int(line, "serial"));
 	}
 	return lines.count > 0;

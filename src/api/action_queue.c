@@ -1,20 +1,34 @@
 /* The Action facade: which actions there are, and starting and cancelling them. */
 
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "api/task_views.h"
 #include "model/action.h"
 #include "model/unit.h"
 
+/* What these two methods say of any tag that is not of their kind. */
+static bool check_tag(struct call *c, enum tag_kind kind, struct err *e)
+{
+	const struct entity_params *p = c->params;
+	const char *name;
+
+	return tag_parse(c->arena, p->tag, kind, &name, e) ||
+	       err_set(e, ERR_NOT_FOUND, "id not found; %s", e->msg);
+}
+
 static bool list_specs(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
-	const struct row *application = call_find_application(c, e);
-	json_t *actions = json_child_object(c->result, "actions");
 
-	if (!application)
+	if (!check_tag(c, TAG_APPLICATION, e))
 		return false;
+
+	const struct row *application = call_find_application(c, e);
 	json_put_text(c->result, "application-tag", p->tag);
-	json_object_update(actions, action_specs(c->tx, application));
+	if (application)
+		json_set_unless_empty(c->result, "actions", action_specs(c->tx, application));
+	else
+		json_put(c->result, "error", reply_error(c, e));
 	return true;
 }
 
@@ -48,8 +62,10 @@ static const struct row *find_receiver(struct call *c, const char *receiver, str
 	const char *name = receiver;
 
 	if (!str_ends_with(receiver, "/leader") &&
-	    !tag_parse(c->arena, receiver, TAG_UNIT, &name, e))
+	    !tag_parse(c->arena, receiver, TAG_UNIT, &name, e)) {
+		err_set(e, ERR_NOT_VALID, "\"%s\" not valid", receiver);
 		return NULL;
+	}
 
 	const struct row *unit = unit_find(c->tx, call_model_id(c), name, e);
 	if (!unit && name != receiver)
@@ -158,7 +174,7 @@ static bool enqueue_operation(struct call *c, struct err *e)
 		struct err refusal;
 
 		if (!enqueue_one(&q, item, result, &refusal)) {
-			json_put(result, "error", error_to_json(&refusal));
+			json_put(result, "error", reply_error(c, &refusal));
 			operation_note_refusal(c->tx, row_id(q.operation), refusal.msg);
 		}
 	}
@@ -167,10 +183,19 @@ static bool enqueue_operation(struct call *c, struct err *e)
 
 static bool cancel(struct call *c, struct err *e)
 {
-	const struct row *task = call_find_task(c, e);
+	const struct entity_params *p = c->params;
+	bool is_action = check_tag(c, TAG_ACTION, e);
+	const struct row *task = is_action ? call_find_task(c, e) : NULL;
 
-	if (!task)
-		return false;
+	if (!task) {
+		if (is_action)
+			err_set(e, ERR_NOT_FOUND, "action \"%s\" not found",
+				str_after(p->tag, "action-"));
+		json_put(c->result, "error", reply_error(c, e));
+		json_put(c->result, "action",
+			 json_pack("{s:s, s:s, s:s}", "tag", p->tag, "name", "", "receiver", ""));
+		return true;
+	}
 	task_cancel(c->tx, task);
 	task = task_get(c->tx, row_id(task));
 	if (task)

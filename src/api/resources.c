@@ -4,6 +4,7 @@
 
 #include "api/facades.h"
 #include "api/hub.h"
+#include "api/reply_forms.h"
 #include "api/revisions.h"
 #include "base/base64.h"
 #include "model/application.h"
@@ -132,19 +133,41 @@ static json_t *view_resources(struct txn *tx, const char *application, const str
 	return views;
 }
 
+static bool check_application_tag(struct arena *a, const char *tag, struct err *e)
+{
+	const char *name;
+
+	return tag_parse(a, tag, TAG_APPLICATION, &name, e) ||
+	       err_set(e, ERR_BAD_REQUEST, "%s", e->msg);
+}
+
+/* The hub is not polled, so the newest that we know of are the ones in use. */
+static json_t *view_hub_resources(const json_t *in_use)
+{
+	static const char *const of_application[] = { "id", "pending-id", "application", "username",
+						      "timestamp" };
+	json_t *views = json_deep_copy(in_use);
+
+	JSON_EACH (view, views)
+		for (size_t i = 0; i < COUNT_OF(of_application); i++)
+			json_object_del(view, of_application[i]);
+	return views;
+}
+
 static bool list_resources(struct call *c, struct err *e)
 {
-	const struct row *application = call_find_application(c, e);
+	const struct entity_params *p = c->params;
+	const struct row *application =
+		check_application_tag(c->arena, p->tag, e) ? call_find_application(c, e) : NULL;
 	if (!application)
 		return false;
 
 	const char *name = row_text(application, "name");
 	json_t *by_revision = json_keep(c->arena, json_object());
 	json_t *units = json_child_array(c->result, "unit-resources");
+	json_t *in_use = json_put(c->result, "resources", view_resources(c->tx, name, application));
 
-	/* The hub is not polled, so the newest that we know of are the ones in use. */
-	json_object_set(c->result, "charm-store-resources",
-			json_put(c->result, "resources", view_resources(c->tx, name, application)));
+	json_put(c->result, "charm-store-resources", view_hub_resources(in_use));
 	SQL_EACH (unit, c->tx,
 		  "SELECT name, revision_id FROM unit WHERE application_id = ? ORDER BY id",
 		  row_id(application)) {
@@ -154,10 +177,13 @@ static bool list_resources(struct call *c, struct err *e)
 			json_object_get(by_revision, key)
 				?: json_put(by_revision, key, view_resources(c->tx, name, unit));
 
-		json_push(units, json_pack("{s:s, s:O, s:{}}", "tag",
+		json_push(units, json_pack("{s:s, s:O?, s:n}", "tag",
 					   tag_format(c->arena, TAG_UNIT, row_text(unit, "name")),
-					   "resources", views, "download-progress"));
+					   "resources", json_array_size(views) ? views : NULL,
+					   "download-progress"));
 	}
+	reply_shape_empty(c->result, "resources", NO_RESULTS_NULL);
+	reply_shape_empty(c->result, "unit-resources", NO_RESULTS_NULL);
 	return true;
 }
 
@@ -169,6 +195,7 @@ struct resource_params {
 };
 
 static const struct field pending_fields[] = {
+	{ "tag", AT(struct resource_params, application) },
 	{ "url", AT(struct resource_params, url) },
 	{ "charm-origin", AT(struct resource_params, origin) },
 	{ "resources", AT(struct resource_params, resources) },
@@ -216,6 +243,11 @@ static bool add_pending(struct call *c, struct err *e)
 	const struct resource_params *p = c->params;
 	json_t *ids = json_child_array(c->result, "pending-ids");
 
+	if (p->application && !check_application_tag(c->arena, p->application, e)) {
+		json_put(c->result, "error", reply_error(c, e));
+		reply_shape_empty(c->result, "pending-ids", NO_RESULTS_NULL);
+		return true;
+	}
 	JSON_EACH (wanted, p->resources.items) {
 		const struct row *resource = add_one_pending(c, wanted, e);
 		if (!resource)

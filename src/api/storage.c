@@ -4,6 +4,7 @@
 
 #include "api/agent_unit.h"
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "api/storage_views.h"
 #include "model/application.h"
 #include "model/charm.h"
@@ -31,9 +32,11 @@ struct storage_params {
 static const char *name_of(const struct call *c, const char *tag, struct err *e)
 {
 	const char *name = storage_untag(c->arena, KIND_STORAGE, tag);
+	enum tag_kind kind;
+	const char *other;
 
-	if (!name)
-		err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid storage tag", str_or(tag, ""));
+	if (!name && (str_after(tag, "storage-") || tag_parse_any(c->arena, tag, &kind, &other, e)))
+		err_set(e, ERR_REFUSED, "\"%s\" is not a valid storage tag", tag);
 	return name;
 }
 
@@ -124,7 +127,7 @@ static bool detach(struct call *c, struct err *e)
 		json_t *result = json_push(results, json_object());
 
 		if (!detach_one(c, id, e))
-			json_put(result, "error", error_to_json(e));
+			json_put(result, "error", reply_error(c, e));
 	}
 	return true;
 }
@@ -172,11 +175,18 @@ static bool passes(struct strings filter, const char *text)
 }
 
 /* A NULL kind lists the storage itself. */
-static bool list(struct call *c, const char *kind)
+static bool list(struct call *c, const char *kind, struct err *e)
 {
 	const struct storage_params *p = c->params;
-	json_t *result = json_child_array(c->result, "result");
+	struct strings machines = { 0 };
 
+	for (size_t i = 0; i < p->machines.count; i++) {
+		const char *name;
+
+		if (!tag_parse(c->arena, p->machines.items[i], TAG_MACHINE, &name, e))
+			return false;
+		strings_add(c->arena, &machines, name);
+	}
 	SQL_EACH (
 		storage, c->tx,
 		"SELECT * FROM storage WHERE model_id = ? AND kind = coalesce(?, kind) ORDER BY id",
@@ -184,26 +194,27 @@ static bool list(struct call *c, const char *kind)
 		const char *machine =
 			row_text(machine_get(c->tx, row_int(storage, "machine_id")), "name");
 
-		if (passes(p->machines, tag_format(c->arena, TAG_MACHINE, str_or(machine, ""))))
-			json_push(result, kind ? view_storage_backing(c, storage)
-					       : view_storage(c, storage));
+		if (passes(machines, str_or(machine, "")))
+			json_push(json_child_array(c->result, "result"),
+				  kind ? view_storage_backing(c, storage)
+				       : view_storage(c, storage));
 	}
 	return true;
 }
 
-static bool list_storage(struct call *c, UNUSED struct err *e)
+static bool list_storage(struct call *c, struct err *e)
 {
-	return list(c, NULL);
+	return list(c, NULL, e);
 }
 
-static bool list_filesystems(struct call *c, UNUSED struct err *e)
+static bool list_filesystems(struct call *c, struct err *e)
 {
-	return list(c, STORAGE_FILESYSTEM);
+	return list(c, STORAGE_FILESYSTEM, e);
 }
 
-static bool list_volumes(struct call *c, UNUSED struct err *e)
+static bool list_volumes(struct call *c, struct err *e)
 {
-	return list(c, STORAGE_BLOCK);
+	return list(c, STORAGE_BLOCK, e);
 }
 
 /* An application's directives, which its new units follow */
@@ -247,19 +258,32 @@ static bool update_directives(struct call *c, struct err *e)
 
 /* Pools */
 
-static bool list_pools(struct call *c, UNUSED struct err *e)
+static bool has_provider(struct storage_pools pools, const char *provider)
+{
+	for (size_t i = 0; i < pools.count; i++)
+		if (str_eq(pools.items[i].provider, provider))
+			return true;
+	return false;
+}
+
+static bool list_pools(struct call *c, struct err *e)
 {
 	const struct storage_params *p = c->params;
 	struct storage_pools pools = storage_pools_list(c->tx, c->model);
-	json_t *result = json_child_array(c->result, "storage-pools");
 
+	for (size_t i = 0; i < p->providers.count; i++)
+		if (!has_provider(pools, p->providers.items[i]))
+			return err_set(e, ERR_NOT_FOUND, "storage provider \"%s\" not found",
+				       p->providers.items[i]);
 	for (size_t i = 0; i < pools.count; i++) {
 		struct storage_pool pool = pools.items[i];
 
 		if (passes(p->names, pool.name) && passes(p->providers, pool.provider))
-			json_push(result,
-				  json_pack("{s:s, s:s, s:O}", "name", pool.name, "provider",
-					    pool.provider, "attrs", pool.attributes));
+			json_push(json_child_array(c->result, "storage-pools"),
+				  json_pack("{s:s, s:s, s:O?}", "name", pool.name, "provider",
+					    pool.provider, "attrs",
+					    json_object_size(pool.attributes) ? pool.attributes
+									      : NULL));
 	}
 	return true;
 }

@@ -340,7 +340,7 @@ static bool cancel_tasks(struct invocation *in, struct err *e)
 	json_t *shown = json_keep(a, json_object());
 
 	JSON_EACH (result, results)
-		if (json_object_get(result, "action"))
+		if (!json_object_get(result, "error"))
 			json_push(json_child_array(shown, "actions"),
 				  describe_cancelled(a, result));
 	if (json_object_size(shown))

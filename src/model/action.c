@@ -5,11 +5,16 @@
 #include "model/revision.h"
 #include "spec/action_params.h"
 
-json_t *action_specs(struct txn *tx, const struct row *unit_or_application)
+static const struct row *charm_of(struct txn *tx, const struct row *unit_or_application)
 {
 	const struct row *revision = revision_get(tx, row_int(unit_or_application, "revision_id"));
-	json_t *charm =
-		row_json(tx->arena, charm_get(tx, row_int(revision, "charm_id")), "document");
+
+	return charm_get(tx, row_int(revision, "charm_id"));
+}
+
+json_t *action_specs(struct txn *tx, const struct row *unit_or_application)
+{
+	json_t *charm = row_json(tx->arena, charm_of(tx, unit_or_application), "document");
 
 	return json_object_get(json_object_get(charm, "actions"), "specs");
 }
@@ -21,6 +26,9 @@ bool action_prepare(struct txn *tx, const struct row *unit, const char *name,
 	const json_t *specs = action_specs(tx, unit);
 	const json_t *spec = json_object_get(specs, name);
 
+	if (!json_object_size(specs))
+		return err_set(e, ERR_NOT_VALID, "no actions defined on charm \"%s\"",
+			       row_text(charm_of(tx, unit), "url"));
 	if (!spec)
 		return err_set(e, ERR_NOT_VALID, "action \"%s\" not defined on unit \"%s\"%s", name,
 			       row_text(unit, "name"),
