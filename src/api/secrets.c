@@ -18,7 +18,7 @@ struct secret_params {
 	bool auto_prune;
 	const char *rotate_policy, *expire_time;
 	struct json_list revisions;
-	const char *application;
+	struct strings applications;
 };
 
 static const struct field secret_fields[] = {
@@ -31,7 +31,7 @@ static const struct field secret_fields[] = {
 	{ "rotate-policy", AT(struct secret_params, rotate_policy), .unbuilt = true },
 	{ "expire-time", AT(struct secret_params, expire_time), .unbuilt = true },
 	{ "revisions", AT(struct secret_params, revisions) },
-	{ "tag", AT(struct secret_params, application) },
+	{ "applications", AT(struct secret_params, applications) },
 	{ 0 },
 };
 
@@ -104,6 +104,14 @@ static bool update(struct call *c, struct err *e)
 	return secret_update(c->tx, c->host->secret_key, secret, &change, e);
 }
 
+static bool check_revision(const struct row *secret, int64_t number, struct err *e)
+{
+	/* The spelling is Juju's, which scripts may match. */
+	return (number >= 1 && number <= row_int(secret, "latest")) ||
+	       err_set(e, ERR_NOT_FOUND, "revison %lld for secret \"secret:%s\" not found",
+		       (long long)number, row_text(secret, "name"));
+}
+
 static bool remove_secret(struct call *c, struct err *e)
 {
 	const struct secret_params *p = c->params;
@@ -114,38 +122,61 @@ static bool remove_secret(struct call *c, struct err *e)
 	if (json_array_size(p->revisions.items) == 0)
 		secret_delete(c->tx, secret);
 	JSON_EACH (number, p->revisions.items)
-		if (!secret_remove_revision(c->tx, secret, json_integer_value(number), e))
+		if (!check_revision(secret, json_integer_value(number), e) ||
+		    !secret_remove_revision(c->tx, secret, json_integer_value(number), e))
 			return false;
 	return true;
 }
 
-static bool grant(struct call *c, struct err *e)
+static bool grant_to(struct call *c, const struct row *secret, const char *name, struct err *e)
 {
-	const struct secret_params *p = c->params;
-	const struct row *secret = find_users(c, p->label, e);
-	const struct row *application =
-		secret ? application_find_alive(c->tx, call_model_id(c), str_or(p->application, ""),
-						e)
-		       : NULL;
+	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
 
 	if (application)
 		secret_grant(c->tx, secret, (struct secret_grantee){ row_id(application) });
+	else if (e->code == ERR_NOT_FOUND)
+		err_set(e, e->code, "invalid subject reference: saas %s", e->msg);
 	return application != NULL;
 }
 
-static bool revoke(struct call *c, struct err *e)
+static bool revoke_from(struct call *c, const struct row *secret, const char *name, struct err *e)
 {
-	const struct secret_params *p = c->params;
-	const struct row *secret = find_users(c, p->label, e);
-	const char *name = str_or(p->application, "");
-	if (!secret)
-		return false;
-
 	const struct row *application = application_find(c->tx, call_model_id(c), name, e);
+
 	if (!application)
 		return application_ever_existed(c->tx, call_model_id(c), name);
 	secret_revoke(c->tx, secret, (struct secret_grantee){ row_id(application) });
 	return true;
+}
+
+/* An unknown secret fails the call, and an unknown application only its own result. */
+static bool change_access(struct call *c, typeof(grant_to) *change, struct err *e)
+{
+	const struct secret_params *p = c->params;
+	const struct row *secret = find_users(c, p->label, e);
+	json_t *results = json_child_array(c->result, "results");
+
+	for (size_t i = 0; secret && i < p->applications.count; i++) {
+		const char *name = p->applications.items[i];
+		json_t *result = json_push(results, json_object());
+
+		if (change(c, secret, name, e))
+			continue;
+		err_wrap(e, "cannot change access to \"secret:%s\" for \"%s\"",
+			 row_text(secret, "name"), name);
+		json_put(result, "error", error_to_json(e));
+	}
+	return secret != NULL;
+}
+
+static bool grant(struct call *c, struct err *e)
+{
+	return change_access(c, grant_to, e);
+}
+
+static bool revoke(struct call *c, struct err *e)
+{
+	return change_access(c, revoke_from, e);
 }
 
 /* Listing */
@@ -272,6 +303,8 @@ static bool list(struct call *c, struct err *e)
 		  call_model_id(c), secret_id_of(f.uri), str_or(f.label, NULL)) {
 		if (!str_empty(f.owner) && !str_eq(f.owner, owner_tag(c, secret)))
 			continue;
+		if (f.revision && !check_revision(secret, f.revision, e))
+			return false;
 
 		json_t *item = json_push(results, describe(c, secret, f.revision));
 		if (p->reveal)
@@ -314,7 +347,7 @@ const struct method secret_methods[] = {
 	{ "Secrets", "CreateSecrets", ACCESS_WRITE, create, SECRET_PARAMS, .items = "args" },
 	{ "Secrets", "UpdateSecrets", ACCESS_WRITE, update, SECRET_PARAMS, .items = "args" },
 	{ "Secrets", "RemoveSecrets", ACCESS_WRITE, remove_secret, SECRET_PARAMS, .items = "args" },
-	{ "Secrets", "GrantSecret", ACCESS_WRITE, grant, SECRET_PARAMS, .items = "applications" },
-	{ "Secrets", "RevokeSecret", ACCESS_WRITE, revoke, SECRET_PARAMS, .items = "applications" },
+	{ "Secrets", "GrantSecret", ACCESS_WRITE, grant, SECRET_PARAMS },
+	{ "Secrets", "RevokeSecret", ACCESS_WRITE, revoke, SECRET_PARAMS },
 	{ 0 },
 };

@@ -54,6 +54,7 @@ const struct command *const command_families[] = {
 	relation_commands,
 	secret_commands,
 	storage_commands,
+	storage_pool_commands,
 	expose_commands,
 	ssh_commands,
 	ssh_key_commands,

@@ -50,6 +50,7 @@ extern const struct command scale_commands[];
 extern const struct command relation_commands[];
 extern const struct command secret_commands[];
 extern const struct command storage_commands[];
+extern const struct command storage_pool_commands[];
 extern const struct command expose_commands[];
 extern const struct command ssh_commands[];
 extern const struct command ssh_key_commands[];

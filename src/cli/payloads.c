@@ -36,6 +36,7 @@ static void print_table(struct invocation *in, const json_t *payloads)
 			table_cell(&table, json_get_text(payload, keys[i]));
 		table_cell(&table, strings_join(in->arena, tags, " "));
 	}
+	output_printf(in, "[Unit Payloads]\n");
 	table_print(&table);
 }
 
@@ -55,11 +56,11 @@ static bool list_payloads(struct invocation *in, struct err *e)
 		if (!describe(in->arena, payload, json_push(shown, json_object()), e))
 			return false;
 
+	if (json_array_size(shown) == 0)
+		output_info(in, "No payloads to display.");
 	if (output_is_structured(in))
 		output_value(in, shown);
-	else if (json_array_size(shown) == 0)
-		output_info(in, "No payloads to display.");
-	else
+	else if (json_array_size(shown))
 		print_table(in, shown);
 	return true;
 }

@@ -290,6 +290,7 @@ const struct command resource_commands[] = {
 		.yaml = { .times = "timestamp" },
 		.flags = list_flags,
 		OPTIONS(struct resource_options),
+		.missing = "missing application or unit name",
 		.run = resources,
 	},
 	{

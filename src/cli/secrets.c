@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
+#include "cli/named_file.h"
 #include "cli/reshape.h"
 #include "cli/session.h"
 #include "cli/settings.h"
@@ -34,8 +35,8 @@ static bool is_uri(const char *word)
 {
 	const char *id = secret_id_of(word);
 
-	return str_after(word, "secret:") ||
-	       (id && !strpbrk(id, "wxyz") && (str_ends_with(id, "0") || str_ends_with(id, "g")));
+	return id && (str_after(word, "secret:") ||
+		      (!strpbrk(id, "wxyz") && (str_ends_with(id, "0") || str_ends_with(id, "g"))));
 }
 
 /* Params that name the first argument, which belong to the arena. */
@@ -59,10 +60,11 @@ static json_t *send_one(struct invocation *in, const char *method, json_t *item,
 
 static const char *read_file(void *arena, const char *path, size_t *length, struct err *e)
 {
-	return file_read(arena, path, 2 * SECRET_CONTENT_MAX, length, e);
+	return named_file_check(path, e) ? file_read(arena, path, 2 * SECRET_CONTENT_MAX, length, e)
+					 : NULL;
 }
 
-static bool put_change(struct invocation *in, json_t *item, bool needs_content, struct err *e)
+static bool read_change(struct invocation *in, json_t *item, bool needs_content, struct err *e)
 {
 	const struct secret_options *options = in->options;
 	struct strings pairs = { in->args.items + 1, in->args.count - 1 };
@@ -75,12 +77,22 @@ static bool put_change(struct invocation *in, json_t *item, bool needs_content, 
 				       (struct secret_file_reader){ in->arena, read_file }, e))
 		return false;
 	if (options->file) {
-		struct yaml_input file = settings_yaml_input(in->arena, options->file, e);
+		if (!str_eq(options->file, "-") && !named_file_check(options->file, e))
+			return false;
 
+		struct yaml_input file = settings_yaml_input(in->arena, options->file, e);
 		if (!file.bytes || !secret_content_from_file(in->arena, content, file, e))
 			return false;
 	}
 	return !(needs_content || options->file || pairs.count) || secret_content_check(content, e);
+}
+
+static bool put_change(struct invocation *in, json_t *item, bool needs_content, struct err *e)
+{
+	if (read_change(in, item, needs_content, e))
+		return true;
+	e->code = ERR_USAGE;
+	return false;
 }
 
 static bool name_check(const char *name, struct err *e)
@@ -141,7 +153,14 @@ static bool change_access(struct invocation *in, const char *method, struct err 
 	json_put_bool(params, "all-or-nothing", true);
 
 	json_t *results = session_call_bulk(s, method, json_incref(params), applications.count, e);
-	return results && results_check(results, e);
+	struct strings failures = { 0 };
+	JSON_EACH (result, results)
+		if (!result_check(result, e))
+			strings_add(in->arena, &failures, arena_strdup(in->arena, e->msg));
+	if (failures.count)
+		return err_set(e, e->code, "failed to grant/revoke secret: %s",
+			       strings_join(in->arena, failures, ", "));
+	return results != NULL;
 }
 
 static bool grant_secret(struct invocation *in, struct err *e)
@@ -208,13 +227,30 @@ static json_t *list(struct invocation *in, json_t *filter, struct err *e)
 	return response ? json_child_array(response, "results") : NULL;
 }
 
+/* Then the most revised first, and then the oldest. */
+static int by_owner(const void *left, const void *right, void *views)
+{
+	const json_t *a = json_object_get(views, *(const char *const *)left);
+	const json_t *b = json_object_get(views, *(const char *const *)right);
+	int64_t ahead = json_get_int(a, "revision") - json_get_int(b, "revision");
+
+	return strcmp(json_get_or(a, "owner", ""), json_get_or(b, "owner", ""))
+		       ?: (ahead < 0) - (ahead > 0)
+		       ?: strcmp(json_get_or(a, "created", ""), json_get_or(b, "created", ""));
+}
+
 static void print_table(struct invocation *in, const json_t *views)
 {
 	struct table t = table_new(in, "ID|Name|Owner|Rotation|>Revision|Last updated");
+	struct strings ids = json_sorted_keys(in->arena, views);
 
-	JSON_EACH_KEY (id, view, views) {
+	if (ids.count)
+		qsort_r(ids.items, ids.count, sizeof *ids.items, by_owner, (void *)views);
+	for (size_t i = 0; i < ids.count; i++) {
+		const json_t *view = json_object_get(views, ids.items[i]);
+
 		table_row(&t);
-		table_cell(&t, id);
+		table_cell(&t, ids.items[i]);
 		table_cell(&t, json_get_or(view, "name", "-"));
 		table_cell(&t, json_get_text(view, "owner"));
 		table_cell(&t, json_get_or(view, "rotation", "never"));
@@ -386,6 +422,7 @@ const struct command secret_commands[] = {
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		SECRET_OPTIONS(add_flags),
+		.missing = "secret name needs to be supplied as the first argument",
 		.run = add_secret,
 	},
 	{
@@ -398,6 +435,7 @@ const struct command secret_commands[] = {
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		SECRET_OPTIONS(update_flags),
+		.missing = "missing secret URI",
 		.run = update_secret,
 	},
 	{
@@ -409,6 +447,7 @@ const struct command secret_commands[] = {
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		SECRET_OPTIONS(remove_flags),
+		.missing = "missing secret URI",
 		.run = remove_secret,
 	},
 	{
@@ -419,6 +458,7 @@ const struct command secret_commands[] = {
 		.min_args = 2,
 		.max_args = 2,
 		.shared = WITH_MODEL | WITH_PREVIEW,
+		.missing = "missing secret URI or application name",
 		.run = grant_secret,
 	},
 	{
@@ -429,6 +469,7 @@ const struct command secret_commands[] = {
 		.min_args = 2,
 		.max_args = 2,
 		.shared = WITH_MODEL | WITH_PREVIEW,
+		.missing = "missing secret URI or application name",
 		.run = revoke_secret,
 	},
 	{
@@ -455,6 +496,7 @@ const struct command secret_commands[] = {
 		.formats = "yaml json",
 		.yaml = { .times = "created updated expires rotates" },
 		SECRET_OPTIONS(show_flags),
+		.missing = "secret ID is required",
 		.run = show_secret,
 	},
 	{ 0 },

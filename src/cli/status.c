@@ -7,6 +7,7 @@
 #include "cli/families.h"
 #include "cli/session.h"
 #include "cli/status_view.h"
+#include "cli/storage_table.h"
 #include "cli/storage_view.h"
 
 /* A busy model changes faster than anyone reads. */
@@ -63,7 +64,9 @@ static bool fetch(struct session *s, struct strings patterns, struct status_view
 static void print_status(struct invocation *in, const struct status_view *view)
 {
 	const struct status_options *options = in->options;
+	const json_t *storage = json_object_get(view->document, "storage");
 
+	storage_view_spell(in, storage);
 	if (output_is_structured(in))
 		output_value(in, view->document);
 	else if (str_eq(in->format, "tabular"))
@@ -75,10 +78,9 @@ static void print_status(struct invocation *in, const struct status_view *view)
 	else
 		status_print_lines(in, view);
 
-	const json_t *storage = json_object_get(view->document, "storage");
 	if (str_eq(in->format, "tabular") && json_object_size(storage)) {
 		output_printf(in, "\n");
-		storage_view_print(in, storage);
+		storage_table_print_for_status(in, storage);
 	}
 }
 

@@ -1,4 +1,4 @@
-/* Storage and its pools. */
+/* Adding, attaching, removing and listing storage. */
 #include "spec/storage.h"
 
 #include "cli/entity_args.h"
@@ -6,13 +6,12 @@
 #include "cli/removal.h"
 #include "cli/reshape.h"
 #include "cli/settings.h"
+#include "cli/storage_table.h"
 #include "cli/storage_view.h"
-#include "cli/table.h"
 
 struct storage_options {
 	struct removal_options removal;
 	bool no_destroy, filesystems, volumes;
-	struct strings names, providers;
 };
 
 static struct strings args_from(const struct invocation *in, size_t first)
@@ -20,18 +19,43 @@ static struct strings args_from(const struct invocation *in, size_t first)
 	return (struct strings){ in->args.items + first, in->args.count - first };
 }
 
-/* Sends the items under `key` as one transaction. Gives the results, or NULL if any failed. */
+/* Sends the items under `key` as one transaction. Gives the results, which may hold errors. */
 static json_t *send_items(struct invocation *in, const char *method, const char *key, json_t *items,
 			  struct err *e)
 {
 	json_t *params =
 		json_keep(in->arena, json_pack("{s:o, s:b}", key, items, "all-or-nothing", true));
 	struct session *s = session_open_model(in, e);
-	json_t *results =
-		s ? session_call_bulk(s, method, json_incref(params), json_array_size(items), e)
-		  : NULL;
 
-	return results && results_check(results, e) ? results : NULL;
+	return s ? session_call_bulk(s, method, json_incref(params), json_array_size(items), e)
+		 : NULL;
+}
+
+/* What a command does to each of several things, for its messages. */
+struct deed {
+	const char *verb;      /* attach */
+	const char *doing;     /* attaching; NULL if success is told otherwise */
+	struct strings names;  /* one for each result */
+	const char *unit;      /* may be NULL */
+};
+
+/* One failure undoes the whole call, so no success is told beside it. */
+static bool report(struct invocation *in, const json_t *results, struct deed deed, struct err *e)
+{
+	const char *to = deed.unit ? arena_printf(in->arena, " to %s", deed.unit) : "";
+	bool ok = results && results_check(results, e);
+
+	if (!results || in->muted || in->quiet)
+		return ok;
+	JSON_EACH (result, results) {
+		const char *name = deed.names.items[result_index];
+
+		if (!result_check(result, e))
+			output_info(in, "failed to %s %s%s: %s", deed.verb, name, to, e->msg);
+		else if (ok && deed.doing)
+			output_info(in, "%s %s%s", deed.doing, name, to);
+	}
+	return ok || err_set(e, ERR_NOT_VALID, "%s", "");
 }
 
 /* A new array of {key: TAG}, with the unit's tag too if there is one. */
@@ -50,46 +74,59 @@ static json_t *items_of(struct arena *a, const json_t *tags, const char *key, co
 
 static bool add_storage(struct invocation *in, struct err *e)
 {
-	const char *unit = in->args.items[0];
-	const json_t *directives = storage_directives_parse(in->arena, args_from(in, 1), e);
-	if (!directives || !entity_check(TAG_UNIT, unit, e))
+	struct arena *a = in->arena;
+	struct deed deed = { "add storage", .unit = in->args.items[0] };
+
+	if (!unit_name_valid(deed.unit))
+		return err_set(e, ERR_USAGE, "unit name \"%s\" not valid", deed.unit);
+
+	const json_t *directives = storage_directives_parse(a, args_from(in, 1), e);
+	if (!directives)
 		return false;
 
+	struct strings stores = json_sorted_keys(a, directives);
 	json_t *items = json_array();
-	JSON_EACH_KEY (store, directive, directives)
-		json_push(items, json_pack("{s:s, s:s, s:O}", "unit",
-					   tag_format(in->arena, TAG_UNIT, unit), "name", store,
-					   "storage", directive));
+	for (size_t i = 0; i < stores.count; i++) {
+		strings_add(a, &deed.names, arena_printf(a, "\"%s\"", stores.items[i]));
+		json_push(items, json_pack("{s:s, s:s, s:O}", "unit", tag_format(a, TAG_UNIT, deed.unit),
+					   "name", stores.items[i], "storage",
+					   json_object_get(directives, stores.items[i])));
+	}
 
 	const json_t *results = send_items(in, "Storage.AddToUnit", "storages", items, e);
+	if (!report(in, results, deed, e))
+		return false;
 	JSON_EACH (result, results)
 		JSON_EACH (tag, json_object_get(json_object_get(result, "result"), "storage-tags"))
-			output_info(
-				in, "added storage %s to %s",
-				str_or(storage_untag(in->arena, "storage", json_string_value(tag)),
-				       ""),
-				unit);
-	return results != NULL;
+			output_info(in, "added storage %s to %s",
+				    str_or(storage_untag(a, "storage", json_string_value(tag)), ""),
+				    deed.unit);
+	return true;
 }
 
 static bool attach_storage(struct invocation *in, struct err *e)
 {
-	const char *unit = in->args.items[0];
-	const json_t *tags = storage_tags(in->arena, args_from(in, 1), e);
+	struct arena *a = in->arena;
+	struct deed deed = { "attach", "attaching", settings_keys(a, args_from(in, 1)),
+			     in->args.items[0] };
+	const json_t *tags =
+		unit_name_valid(deed.unit) ||
+				err_set(e, ERR_NOT_VALID, "unit ID \"%s\" not valid", deed.unit)
+			? storage_tags(a, deed.names, e)
+			: NULL;
 
-	if (!tags || !entity_check(TAG_UNIT, unit, e) ||
-	    !send_items(in, "Storage.Attach", "ids", items_of(in->arena, tags, "storage-tag", unit),
-			e))
-		return false;
-	for (size_t i = 1; i < in->args.count; i++)
-		output_info(in, "attaching %s to %s", in->args.items[i], unit);
-	return true;
+	if (!tags)
+		return err_wrap(e, "could not attach storage [%s]", strings_join(a, deed.names, " "));
+
+	json_t *items = items_of(a, tags, "storage-tag", deed.unit);
+	return report(in, send_items(in, "Storage.Attach", "ids", items, e), deed, e);
 }
 
 static bool detach_storage(struct invocation *in, struct err *e)
 {
 	const struct storage_options *options = in->options;
-	const json_t *tags = storage_tags(in->arena, in->args, e);
+	struct deed deed = { "detach", "detaching", settings_keys(in->arena, in->args) };
+	const json_t *tags = storage_tags(in->arena, deed.names, e);
 	struct session *s = tags && removal_options_check(&options->removal, e)
 				    ? session_open_model(in, e)
 				    : NULL;
@@ -101,47 +138,78 @@ static bool detach_storage(struct invocation *in, struct err *e)
 				   options->removal.force, "all-or-nothing", true);
 	if (options->removal.no_wait)
 		json_put_int(params, "max-wait", 0);
+	return report(in, session_call_bulk(s, "Storage.DetachStorage", params, deed.names.count, e),
+		      deed, e);
+}
 
-	const json_t *results =
-		session_call_bulk(s, "Storage.DetachStorage", params, json_array_size(tags), e);
-	if (!results || !results_check(results, e))
-		return false;
-	for (size_t i = 0; i < in->args.count; i++)
-		output_info(in, "detaching %s", in->args.items[i]);
-	return true;
+static bool show_removal_plan(struct invocation *in, struct strings names, json_t *items,
+			      struct err *e)
+{
+	const struct storage_options *options = in->options;
+	struct removal removal = {
+		.options = &options->removal,
+		.question = ASK_NOTHING,
+		.kind = "storage",
+		.names = names,
+		.method = "Storage.Remove",
+		.params = json_keep(in->arena, json_pack("{s:o}", "storage", items)),
+		.items_key = "storage",
+		.session = session_open_model(in, e),
+	};
+
+	return removal.session && removal_run(&removal, e);
 }
 
 static bool remove_storage(struct invocation *in, struct err *e)
 {
 	struct storage_options *options = in->options;
-	const json_t *tags = storage_tags(in->arena, in->args, e);
-	if (!tags)
+	struct deed deed = { "remove", "removing", settings_keys(in->arena, in->args) };
+	const json_t *tags = storage_tags(in->arena, deed.names, e);
+
+	options->removal.destroy_storage = !options->no_destroy;
+	if (!tags || !removal_options_check(&options->removal, e))
 		return false;
 
-	struct removal removal = {
-		.options = &options->removal,
-		.question = ASK_NOTHING, /* Juju does not ask, so no script says --no-prompt */
-		.kind = "storage",
-		.names = settings_keys(in->arena, in->args),
-		.method = "Storage.Remove",
-		.params = json_keep(in->arena, json_pack("{s:o}", "storage",
-							 items_of(in->arena, tags, "tag", NULL))),
-		.items_key = "storage",
-	};
-	options->removal.destroy_storage = !options->no_destroy;
-	if (!removal_options_check(&options->removal, e))
-		return false;
-	removal.session = session_open_model(in, e);
-	return removal.session && removal_run(&removal, e);
+	json_t *items = items_of(in->arena, tags, "tag", NULL);
+	if (in->dry_run)
+		return show_removal_plan(in, deed.names, items, e);
+	JSON_EACH (item, items) {
+		json_put_bool(item, "destroy-storage", !options->no_destroy);
+		json_put_bool(item, "force", options->removal.force);
+		if (options->removal.no_wait)
+			json_put_int(item, "max-wait", 0);
+	}
+
+	const json_t *results = send_items(in, "Storage.Remove", "storage", items, e);
+	bool removed = report(in, results, deed, e), any_attached = false;
+	JSON_EACH (result, results) {
+		const json_t *plan = json_object_get(result, "plan");
+		const char *reason =
+			json_get_text(json_array_get(json_object_get(plan, "removes"), 0), "reason");
+		const char *error = json_get_or(json_object_get(result, "error"), "message", "");
+
+		any_attached |= str_ends_with(error, STORAGE_IS_ATTACHED);
+		if (removed && options->no_destroy && reason)
+			output_info(in, "%s: %s", deed.names.items[result_index], reason);
+	}
+	if (any_attached)
+		output_info(in, "\nUse the --force option to remove attached storage, or use\n"
+				"\"geas detach-storage\" to explicitly detach the storage\n"
+				"before removing.");
+	return removed;
 }
 
 /* Listing */
 
+/* The arguments are machines. */
 static bool fetch(struct session *s, const char *method, json_t *lists, const char *key,
 		  struct err *e)
 {
-	const json_t *listing = session_call_one(s, method, json_pack("{s:[{}]}", "filters"), e);
+	json_t *filter = json_object();
 
+	reshape_put(filter, "machines", entity_tags(s->in->arena, TAG_MACHINE, s->in->args));
+
+	const json_t *listing = session_call_one(s, method, json_pack("{s:[o]}", "filters", filter), e);
 	json_put(lists, key, json_incref(json_object_get(listing, "result")));
 	return listing != NULL;
 }
@@ -151,109 +219,56 @@ static bool list_storage(struct invocation *in, struct err *e)
 	const struct storage_options *options = in->options;
 	json_t *lists = json_keep(in->arena, json_object());
 	bool all = !options->filesystems && !options->volumes;
-	struct session *s = session_open_model(in, e);
 
+	if (options->filesystems && options->volumes)
+		return err_set(e, ERR_USAGE, "--filesystem and --volume can not be used together");
+	if (all && in->args.count)
+		return err_set(e, ERR_USAGE,
+			       "specifying IDs only supported with --filesystem and --volume options");
+	if (in->args.count && !entities_check(TAG_MACHINE, in->args, e))
+		return false;
+
+	struct session *s = session_open_model(in, e);
 	if (!s || (all && !fetch(s, "Storage.ListStorageDetails", lists, "storage", e)) ||
-	    ((all || options->filesystems) &&
-	     !fetch(s, "Storage.ListFilesystems", lists, "filesystems", e)) ||
-	    ((all || options->volumes) && !fetch(s, "Storage.ListVolumes", lists, "volumes", e)))
+	    (!options->volumes && !fetch(s, "Storage.ListFilesystems", lists, "filesystems", e)) ||
+	    (!options->filesystems && !fetch(s, "Storage.ListVolumes", lists, "volumes", e)))
 		return false;
 
 	const json_t *view = json_keep(in->arena, storage_view_make(in->arena, lists, false));
+	storage_view_spell(in, view);
 	if (output_is_structured(in))
 		output_value(in, view);
-	else if (json_object_size(view))
-		storage_view_print(in, view);
-	else
+	else if (json_object_size(view) == 0)
 		output_info(in, "No storage to display.");
+	else if (options->filesystems)
+		storage_table_print_filesystems(in, view);
+	else if (options->volumes)
+		storage_table_print_volumes(in, view);
+	else
+		storage_table_print(in, view);
 	return true;
 }
 
 static bool show_storage(struct invocation *in, struct err *e)
 {
-	const json_t *tags = storage_tags(in->arena, in->args, e);
-	const json_t *results = tags ? send_items(in, "Storage.StorageDetails", "entities",
-						  items_of(in->arena, tags, "tag", NULL), e)
-				     : NULL;
+	struct strings names = settings_keys(in->arena, in->args);
+
+	for (size_t i = 0; i < names.count; i++)
+		if (!storage_name_valid(names.items[i]))
+			return err_set(e, ERR_NOT_VALID, "invalid storage ID %s", names.items[i]);
+
+	json_t *items = items_of(in->arena, storage_tags(in->arena, names, e), "tag", NULL);
+	const json_t *results = send_items(in, "Storage.StorageDetails", "entities", items, e);
 	json_t *lists = json_keep(in->arena, json_object());
 
-	if (!results)
+	if (!results || !results_check(results, e))
 		return false;
 	JSON_EACH (result, results)
 		json_array_append(json_child_array(lists, "storage"),
 				  json_object_get(result, "result"));
 
-	const json_t *view = json_keep(in->arena, storage_view_make(in->arena, lists, false));
-	output_value(in, json_object_get(view, "storage"));
-	return true;
-}
-
-/* Pools */
-
-static bool send_pool(struct invocation *in, const char *method, bool with_provider, struct err *e)
-{
-	json_t *attributes =
-		settings_from_pairs(in->arena, args_from(in, with_provider ? 2 : 1), e);
-	if (!attributes)
-		return false;
-
-	json_t *pool = json_pack("{s:O}", "attrs", attributes);
-	json_put_text(pool, "name", in->args.items[0]);
-	json_put_text(pool, "provider", with_provider ? in->args.items[1] : "");
-	return send_items(in, method, "pools", json_pack("[o]", pool), e) != NULL;
-}
-
-static bool create_pool(struct invocation *in, struct err *e)
-{
-	return send_pool(in, "Storage.CreatePool", true, e);
-}
-
-static bool update_pool(struct invocation *in, struct err *e)
-{
-	return send_pool(in, "Storage.UpdatePool", false, e);
-}
-
-static bool remove_pool(struct invocation *in, struct err *e)
-{
-	return send_pool(in, "Storage.RemovePool", false, e);
-}
-
-static void print_pools(struct invocation *in, const json_t *pools)
-{
-	struct table t = table_new(in, "Name|Provider|Attributes");
-
-	JSON_EACH_KEY (name, pool, pools) {
-		struct strings pairs = { 0 };
-
-		JSON_EACH_KEY (key, value, json_object_get(pool, "attrs"))
-			strings_add(in->arena, &pairs,
-				    arena_printf(in->arena, "%s=%s", key,
-						 str_or(json_string_value(value), "")));
-		table_row(&t);
-		table_cell(&t, name);
-		table_cell(&t, json_get_text(pool, "provider"));
-		table_cell(&t, strings_join(in->arena, pairs, " "));
-	}
-	table_print(&t);
-}
-
-static bool list_pools(struct invocation *in, struct err *e)
-{
-	static const struct key_copy keys[] = { { "provider" }, { "attrs" }, { 0 } };
-	const struct storage_options *options = in->options;
-	json_t *filters = json_pack("[{s:o, s:o}]", "names", json_from_strings(options->names),
-				    "providers", json_from_strings(options->providers));
-	const json_t *results = send_items(in, "Storage.ListPools", "filters", filters, e);
-	json_t *pools = json_keep(in->arena, json_object());
-
-	if (!results)
-		return false;
-	JSON_EACH (pool, json_object_get(json_array_get(results, 0), "storage-pools"))
-		reshape_copy(json_child_object(pools, json_get_or(pool, "name", "")), pool, keys);
-	if (output_is_structured(in))
-		output_value(in, pools);
-	else
-		print_pools(in, pools);
+	json_t *view = json_keep(in->arena, storage_view_make(in->arena, lists, false));
+	output_value(in, json_child_object(view, "storage"));
 	return true;
 }
 
@@ -279,12 +294,6 @@ static const struct flag list_flags[] = {
 	{ 0 },
 };
 
-static const struct flag pool_flags[] = {
-	{ "name", 0, "Only the pool of this name", OPTION(names) },
-	{ "provider", 0, "Only this provider's pools", OPTION(providers) },
-	{ 0 },
-};
-
 const struct command storage_commands[] = {
 	{
 		.name = "add-storage",
@@ -297,6 +306,7 @@ const struct command storage_commands[] = {
 		.min_args = 2,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
+		.missing = "add-storage requires a unit and a storage directive",
 		.run = add_storage,
 	},
 	{
@@ -307,6 +317,7 @@ const struct command storage_commands[] = {
 		.min_args = 2,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
+		.missing = "attach-storage requires a unit ID and at least one storage ID",
 		.run = attach_storage,
 	},
 	{
@@ -318,6 +329,7 @@ const struct command storage_commands[] = {
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		STORAGE_OPTIONS(detach_flags),
+		.missing = "detach-storage requires at least one storage ID",
 		.run = detach_storage,
 	},
 	{
@@ -329,12 +341,16 @@ const struct command storage_commands[] = {
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		STORAGE_OPTIONS(remove_flags),
+		.missing = "remove-storage requires at least one storage ID",
 		.run = remove_storage,
 	},
 	{
 		.name = "storage",
 		.aliases = "list-storage",
+		.usage = "[<machine> ...]",
 		.summary = "List the model's storage.",
+		.help = "With --filesystem or --volume, machines narrow the list.\n",
+		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL,
 		.formats = "tabular json yaml",
 		STORAGE_OPTIONS(list_flags),
@@ -348,45 +364,8 @@ const struct command storage_commands[] = {
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL,
 		.formats = "yaml json",
+		.missing = "must specify storage ID(s)",
 		.run = show_storage,
-	},
-	{
-		.name = "storage-pools",
-		.aliases = "list-storage-pools",
-		.summary = "List the pools that storage can come from.",
-		.shared = WITH_MODEL,
-		.formats = "tabular json yaml",
-		STORAGE_OPTIONS(pool_flags),
-		.run = list_pools,
-	},
-	{
-		.name = "create-storage-pool",
-		.usage = "<name> <provider> [<key>=<value> ...]",
-		.summary = "Name a storage provider with its settings.",
-		.help = "Example:\n"
-			"    geas create-storage-pool fast lxd lxd-pool=nvme driver=zfs\n",
-		.min_args = 2,
-		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL | WITH_PREVIEW,
-		.run = create_pool,
-	},
-	{
-		.name = "update-storage-pool",
-		.usage = "<name> [<key>=<value> ...]",
-		.summary = "Replace a pool's settings, for storage that is added afterwards.",
-		.min_args = 1,
-		.max_args = ANY_NUMBER,
-		.shared = WITH_MODEL | WITH_PREVIEW,
-		.run = update_pool,
-	},
-	{
-		.name = "remove-storage-pool",
-		.usage = "<name>",
-		.summary = "Remove a pool that nothing uses.",
-		.min_args = 1,
-		.max_args = 1,
-		.shared = WITH_MODEL | WITH_PREVIEW,
-		.run = remove_pool,
 	},
 	{ 0 },
 };

@@ -2,8 +2,6 @@
 
 #include "cli/reshape.h"
 #include "cli/settings.h"
-#include "cli/status_view.h"
-#include "cli/table.h"
 #include "cli/times.h"
 #include "spec/names.h"
 #include "spec/storage.h"
@@ -49,6 +47,24 @@ static void put_units(struct arena *a, json_t *view, const json_t *storage)
 	}
 }
 
+static void put_machines(struct arena *a, json_t *view, const json_t *details, const char *kind)
+{
+	static const struct key_copy device_keys[] = {
+		{ "device", "device-name" }, { "device-link" }, { 0 },
+	};
+
+	JSON_EACH_KEY (tag, attachment, json_object_get(details, "machine-attachments")) {
+		json_t *all = json_child_object(json_child_object(view, "attachments"), "machines");
+		json_t *shown = json_child_object(all, name_in(a, tag));
+
+		if (str_eq(kind, STORAGE_FILESYSTEM))
+			json_put_text(shown, "mount-point", json_get_text(attachment, "mount-point"));
+		reshape_copy(shown, attachment, device_keys);
+		json_put_bool(shown, "read-only", json_get_bool(attachment, "read-only"));
+		json_put_nonempty(shown, "life", json_get_text(attachment, "life"));
+	}
+}
+
 static json_t *shape_storage(struct arena *a, const json_t *storage, bool utc)
 {
 	json_t *view = json_object();
@@ -77,16 +93,24 @@ static void add_backings(struct arena *a, json_t *all, const json_t *lists, cons
 		json_put_nonempty(view, "provider-id",
 				  json_get_text(info, arena_printf(a, "%s-id", kind)));
 		json_put_text(view, "storage", storage_name(a, storage));
-		JSON_EACH_KEY (machine, attachment, json_object_get(details, "machine-attachments"))
-			json_object_set(json_child_object(json_child_object(view, "attachments"),
-							  "machines"),
-					name_in(a, machine), attachment);
+		put_machines(a, view, details, kind);
 		put_units(a, view, storage);
 		json_put_text(view, "pool", json_get_text(info, "pool"));
 		json_put_int(view, "size", json_get_int(info, "size"));
 		json_put(view, "persistent", json_incref(json_object_get(info, "persistent")));
 		put_life_and_status(a, view, details, utc);
 	}
+}
+
+static void sort_section(struct arena *a, json_t *all, const char *key)
+{
+	const json_t *section = json_object_get(all, key);
+	struct strings names = reshape_ordered_keys(a, section);
+	json_t *sorted = json_object();
+
+	for (size_t i = 0; i < names.count; i++)
+		json_object_set(sorted, names.items[i], json_object_get(section, names.items[i]));
+	reshape_put(all, key, sorted);
 }
 
 json_t *storage_view_make(struct arena *a, const json_t *lists, bool utc)
@@ -98,44 +122,32 @@ json_t *storage_view_make(struct arena *a, const json_t *lists, bool utc)
 			 shape_storage(a, storage, utc));
 	add_backings(a, all, lists, STORAGE_FILESYSTEM, utc);
 	add_backings(a, all, lists, "volume", utc);
+	sort_section(a, all, "storage");
+	sort_section(a, all, "filesystems");
+	sort_section(a, all, "volumes");
 	return all;
 }
 
-static void add_rows(struct table *t, const json_t *backings, const char *type)
+/* Juju's JSON capitalises this one key, and both formats have it even when it is null. */
+static json_t *spell_filesystem(const json_t *filesystem, bool as_json)
 {
-	JSON_EACH_KEY (id, backing, backings) {
-		const json_t *units =
-			json_object_get(json_object_get(backing, "attachments"), "units");
-		const json_t *status = json_object_get(backing, "status");
-		const char *unit = NULL, *current = json_get_or(status, "current", "");
-		double size = (double)json_get_int(backing, "size");
+	json_t *attachments = json_object_get(filesystem, "attachments") ?: json_null();
+	json_t *spelt = json_object();
 
-		JSON_EACH_KEY (name, attachment, units)
-			unit = name;
-		table_row(t);
-		table_cell(t, unit);
-		table_cell(t, json_get_text(backing, "storage"));
-		table_cell(t, type);
-		table_cell(t, json_get_text(backing, "pool"));
-		table_cell(t, json_get_text(json_object_get(units, str_or(unit, "")), "location"));
-		if (size < KIB)
-			table_cellf(t, "%.0f MiB", size);
-		else
-			table_cellf(t, "%.1f GiB", size / KIB);
-		table_cell_colored(t, status_color(current), current);
-		table_cell(t, json_get_text(status, "message"));
+	JSON_EACH_KEY (key, value, filesystem) {
+		if (str_eq(key, "pool"))
+			json_object_set(spelt, as_json ? "Attachments" : "attachments", attachments);
+		json_object_set(spelt, key, value);
 	}
+	return spelt;
 }
 
-void storage_view_print(struct invocation *in, const json_t *view)
+void storage_view_spell(const struct invocation *in, const json_t *view)
 {
-	struct table t =
-		table_new(in, "Storage Unit|Storage ID|Type|Pool|Mountpoint|Size|Status|Message");
+	json_t *filesystems = json_object_get(view, "filesystems");
 
-	add_rows(&t, json_object_get(view, "filesystems"), STORAGE_FILESYSTEM);
-	add_rows(&t, json_object_get(view, "volumes"), STORAGE_BLOCK);
-	if (json_object_size(view))
-		table_print(&t);
+	JSON_EACH_KEY (id, filesystem, filesystems)
+		json_put(filesystems, id, spell_filesystem(filesystem, str_eq(in->format, "json")));
 }
 
 json_t *storage_tags(struct arena *a, struct strings names, struct err *e)
@@ -145,8 +157,7 @@ json_t *storage_tags(struct arena *a, struct strings names, struct err *e)
 	names = settings_keys(a, names);
 	for (size_t i = 0; i < names.count; i++) {
 		if (!storage_name_valid(names.items[i])) {
-			err_set(e, ERR_USAGE, "storage ID \"%s\" not valid: it looks like data/0",
-				names.items[i]);
+			err_set(e, ERR_NOT_VALID, "storage ID \"%s\" not valid", names.items[i]);
 			return NULL;
 		}
 		json_push(tags, json_from_text(storage_tag(a, "storage", names.items[i])));

@@ -5,8 +5,8 @@
 
 /* From the API's lists under those three keys, as Client.FullStatus has them. A new reference. */
 json_t *storage_view_make(struct arena *a, const json_t *lists, bool utc);
-/* Prints nothing if there is no storage. */
-void storage_view_print(struct invocation *in, const json_t *view);
+/* Gives the view the keys of the invocation's format, before it is printed as JSON or YAML. */
+void storage_view_spell(const struct invocation *in, const json_t *view);
 
 /* Adds --storage and --attach-storage, where they were given, to the params of a call. */
 MUST_USE bool storage_put_options(struct arena *a, json_t *params, struct strings directives,

@@ -104,7 +104,9 @@ bool secret_content_from_words(struct arena *a, json_t *content, struct strings 
 		size_t length = strlen(value);
 		if (file_key)
 			value = reader.read_file(reader.context, value, &length, e);
-		if (!value || !put_value(a, content, file_key ? file_key : key, value, length, e))
+		if (!value)
+			return err_wrap(e, "reading content for secret key \"%s\"", file_key);
+		if (!put_value(a, content, file_key ? file_key : key, value, length, e))
 			return false;
 	}
 	return true;

@@ -8,9 +8,10 @@ enum {
 	BITS_PER_STEP = 10,
 };
 
+static const char steps[] = "MGTPE";
+
 bool size_parse(const char *text, int64_t *mebibytes, struct err *e)
 {
-	static const char steps[] = "MGTPE";
 	char *suffix;
 	double size = strtod(text, &suffix);
 	bool is_decimal = suffix != text && suffix == text + strspn(text, "0123456789.");
@@ -26,4 +27,17 @@ bool size_parse(const char *text, int64_t *mebibytes, struct err *e)
 			       text);
 	*mebibytes = (int64_t)ceil(size);
 	return true;
+}
+
+const char *size_display(struct arena *a, int64_t mebibytes)
+{
+	double size = (double)mebibytes;
+	const char *step = steps;
+
+	if (mebibytes <= 0)
+		return "";
+	for (; size >= KIB && step[1]; step++)
+		size /= KIB;
+	size = round(size * 10) / 10;
+	return arena_printf(a, "%.*f %ciB", size < 10, size, *step);
 }

@@ -1,6 +1,7 @@
 /* Sizes of memory and disks. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/err.h"
 
 /* Exact in a double, and so in any client's JSON. */
@@ -8,3 +9,5 @@
 
 /* 512, 512M, 1.5G, 2GiB: in MiB by default and powers of 1024. Fractions round up. */
 MUST_USE bool size_parse(const char *text, int64_t *mebibytes, struct err *e);
+/* 10 MiB, 1.5 GiB; "" for 0. */
+const char *size_display(struct arena *a, int64_t mebibytes);
