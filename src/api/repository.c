@@ -376,7 +376,9 @@ static bool deploy_one(struct call *c, const json_t *item, json_t *result, struc
 	 */
 	if (!query.base && model_is_local(c->model) &&
 	    !placements_base(c->tx, c->model, fields_lookup(item, "Placement")))
-		json_put(origin, "base", base_to_json(json_get_or(release, "base", DEFAULT_LTS)));
+		json_put(origin, "base",
+			 base_to_json(
+				 str_or(charm_native_base(c->arena, charm, NULL), DEFAULT_LTS)));
 
 	json_t *deploy = deploy_item(c, item, charm, origin);
 	json_t *uploads = json_keep(c->arena, json_array());

@@ -68,6 +68,9 @@ static bool set(struct reader *r, const char *key, const json_t *value, struct e
 {
 	json_t *typed = config_coerce(r->arena, r->options, key, value, e);
 
+	if (!typed && str_eq(key, TRUST))
+		return err_set(e, e->code, TRUST ": expected bool, got string(%s)",
+			       json_text(r->arena, value));
 	return json_put(r->values, key, json_incref(typed)) != NULL;
 }
 

@@ -359,6 +359,16 @@ static bool fetch_bundle(struct job *job, const char *name, const struct bundle_
 			    &job->bundle, e);
 }
 
+/* Many applications may earn the same one. */
+static void warn_once_each(struct invocation *in, const json_t *plan)
+{
+	struct strings all = json_to_strings(in->arena, json_object_get(plan, "warnings"));
+
+	for (size_t i = 0; i < all.count; i++)
+		if (!strings_contain((struct strings){ all.items, i }, all.items[i]))
+			output_warning(in, "%s", all.items[i]);
+}
+
 static bool check_trust(const struct job *job, const struct bundle_options *options, struct err *e)
 {
 	struct arena *a = job->in->arena;
@@ -400,7 +410,7 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 			       : NULL;
 	if (!plan)
 		return false;
-	result_warn(in, plan);
+	warn_once_each(in, plan);
 	if (!in->dry_run)
 		return carry_out(&job, plan, options->ask, e);
 	if (options->ask || in->format)

@@ -85,7 +85,9 @@ static bool add_pair(struct arena *a, json_t *settings, const char *word, struct
 	if (value[0] == '@' && value[1])
 		value = settings_read_file(a, value + 1, NULL, e);
 	if (!value)
-		return err_wrap(e, "the value of \"%s\"", key);
+		return err_set(e, e->code, "cannot read option from file \"%s\": %s%s",
+			       strchr(word, '=') + 2, str_after(e->msg, "open ") ? "stat " : "",
+			       str_after(e->msg, "open ") ?: e->msg);
 	json_put_text(settings, key, value);
 	return true;
 }

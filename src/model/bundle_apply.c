@@ -75,11 +75,31 @@ static const char *real_base(const struct applier *x, const char *base)
 	if (str_eq(real, base))
 		return base;
 
-	const char *warning = arena_printf(
-		x->tx->arena, "the bundle asks for %s, but local machines run %s", base, real);
-	if (!strings_contain(json_to_strings(x->tx->arena, x->request->warnings), warning))
-		json_push(x->request->warnings, json_from_text(warning));
+	json_push(x->request->warnings,
+		  json_sprintf("the bundle asks for %s, but local machines run %s", base, real));
 	return real;
+}
+
+/* As with --to, the machine of its first unit decides, if the charm runs there. */
+static const char *unnamed_base(const struct applier *x, const json_t *wanted,
+				const struct row *charm)
+{
+	const json_t *place = json_array_get(json_object_get(wanted, "units"), 0);
+	const char *label =
+		json_get_text(place, "container") ? "" : json_get_or(place, "machine", "");
+	const char *mapped = json_get_or(x->request->machine_names, label,
+					 x->request->map_existing ? label : "");
+	const struct row *machine =
+		*mapped ? machine_lookup(x->tx, row_id(x->model), mapped) : NULL;
+	const char *base =
+		row_text(machine, "base")
+			?: real_base(x,
+				     json_get_text(json_object_get(section(x, "machines"), label),
+						   "base"));
+
+	if (base && charm_lists_base(x->tx->arena, charm, base))
+		return base;
+	return application_default_base(x->tx, x->model, charm, NULL);
 }
 
 /* A bundle that says nothing of the architecture leaves it as it is. */
@@ -107,7 +127,7 @@ static bool create_application(struct applier *x, const char *name, const json_t
 		.charm_url = row_text(charm, "url"),
 		.channel = json_get_text(software_of(x, name), "channel"),
 		.resources = json_object_get(software_of(x, name), "resources"),
-		.base = base ?: application_default_base(x->tx, x->model, charm, NULL),
+		.base = base ?: unnamed_base(x, wanted, charm),
 		.constraints = json_object_get(wanted, "constraints"),
 		.storage = json_object_get(wanted, "storage"),
 		.config = config_of(x, wanted),

@@ -152,8 +152,8 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 		return insert(tx, model, NULL, request);
 	if (row_is(model, "cloud_type", CLOUD_MANUAL) && !request->placement.machine) {
 		err_set(e, ERR_NOT_SUPPORTED,
-			"the manual cloud makes no machines; add a host with `geas add-machine "
-			"ssh:[USER@]HOST`, and name it with --to");
+			"use \"geas add-machine ssh:[user@]<host>\" to provision machines; the manual cloud"
+			" makes no machines, so name one with --to");
 		return NULL;
 	}
 	if (!check_constraints(model, request, e))

@@ -92,6 +92,18 @@ def test_the_base_follows_the_machine_and_can_be_changed(model, make_charm):
     assert [base_of(m) for m in status["machines"].values()] == ["ubuntu@24.04", "ubuntu@22.04"]
 
 
+def test_a_bundles_base_follows_its_machine(model, make_charm, tmp_path):
+    model.run("add-machine", "--base", "ubuntu@24.04")
+    wanted = {
+        "charm": str(make_charm(files=manifest("22.04", "24.04"))),
+        "num_units": 1,
+        "to": ["7"],
+    }
+    bundle = write_bundle(tmp_path, applications={"web": wanted}, machines={"7": {}})
+    model.run("deploy", bundle, "--map-machines", "7=0")
+    assert base_of(model.status()["applications"]["web"]) == "ubuntu@24.04"
+
+
 def test_a_bundle_gets_the_local_clouds_true_base(model, make_charm, tmp_path):
     wanted = {"charm": str(make_charm(files=manifest("24.04"))), "num_units": 1, "to": ["0"]}
     bundle = write_bundle(

@@ -267,7 +267,7 @@ def test_the_methods_of_jujus_clients(model, hub, pack):
         trial, web, own, wob = rpc.call("Application.DeployFromRepository", {"Args": items})[
             "Results"
         ]
-        assert (trial["Info"]["name"], web["Info"]["revision"], web["Errors"]) == ("trial", 1, [])
+        assert (trial["Info"]["name"], web["Info"]["revision"], web["Errors"]) == ("trial", 1, None)
         assert own["PendingResourceUploads"] == [
             {"Name": "site", "Filename": "./own", "Type": "file"}
         ]
