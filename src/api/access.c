@@ -39,6 +39,8 @@ static bool authenticate_user(struct call *c, const char *name, struct claim cla
 		return false;
 	if (c->model && user_model_access(c->tx, c->user, row_id(c->model)) < MODEL_ACCESS_READ)
 		return permission_denied(e);
+	if (c->model)
+		logins_note_model(c);
 	c->caller->user_id = row_id(c->user);
 	c->caller->password_serial = row_int(c->user, "password_serial");
 	return true;

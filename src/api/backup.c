@@ -25,7 +25,7 @@ static bool open_backup(struct call *c, UNUSED struct err *e)
 static bool check_model(struct call *c, struct err *e)
 {
 	return row_int(c->model, "is_controller") ||
-	       err_set(e, ERR_BAD_REQUEST,
+	       err_set(e, ERR_REFUSED,
 		       "backups are only supported from the controller model\n"
 		       "Use geas switch to select the controller model");
 }

@@ -1,6 +1,7 @@
 /* The Block facade, and the Controller's view of every model's blocks. */
 
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "model/block.h"
 #include "model/model.h"
 #include "spec/names.h"
@@ -76,6 +77,7 @@ static bool list_blocked_models(struct call *c, UNUSED struct err *e)
 		ROWS_EACH (block, blocks)
 			json_push(json_child_array(entry, "blocks"), json_string(wire_name(block)));
 	}
+	reply_shape_empty(c->result, "models", NO_RESULTS_ABSENT);
 	return true;
 }
 
@@ -93,7 +95,8 @@ static bool remove_blocks(struct call *c, struct err *e)
 	const struct remove_params *p = c->params;
 
 	if (!p->all)
-		return err_set(e, ERR_NOT_SUPPORTED, "blocks can only be removed all together");
+		return err_set(e, ERR_REFUSED,
+			       "not supported; blocks can only be removed all together");
 	sql_exec(c->tx, "DELETE FROM block WHERE true");
 	return true;
 }

@@ -66,7 +66,9 @@ static bool get_cloud_spec(struct call *c, struct err *e)
 	const struct entity_params *p = c->params;
 	const struct row *model = access_find_model(c, p->tag, MODEL_ACCESS_ADMIN, e);
 
-	return model && describe_for_client(c, model, json_child_object(c->result, "result"), e);
+	if (!model)
+		return access_deny_unknown(e);
+	return describe_for_client(c, model, json_child_object(c->result, "result"), e);
 }
 
 static bool hosted_model_configs(struct call *c, struct err *e)

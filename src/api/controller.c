@@ -5,6 +5,7 @@
 #include "model/cluster.h"
 #include "model/model.h"
 #include "net/address.h"
+#include "spec/names.h"
 #include "spec/version.h"
 
 static bool controller_version(struct call *c, UNUSED struct err *e)
@@ -17,8 +18,10 @@ static bool controller_version(struct call *c, UNUSED struct err *e)
 static bool api_info(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
+	const char *uuid;
 
-	if (!access_find_model(c, p->tag, MODEL_ACCESS_READ, e))
+	/* Every model has the same answer, and each user was given it at login. */
+	if (!tag_parse(c->arena, p->tag, TAG_MODEL, &uuid, e))
 		return false;
 	json_put(c->result, "addresses",
 		 json_from_strings(cluster_addresses(c->tx, c->host->api_addresses)));

@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/reply_forms.h"
 #include "model/cloud.h"
 #include "spec/names.h"
 
@@ -53,7 +54,13 @@ static const struct row *find_tagged(struct call *c, struct err *e)
 {
 	struct credential_id id;
 
-	return find_owner(c, &id, e) ? credential_find(c->tx, id, e) : NULL;
+	if (!find_owner(c, &id, e))
+		return NULL;
+
+	const struct row *credential = credential_find(c->tx, id, e);
+	if (!credential)
+		err_set(e, e->code, "credential \"%s\" not found", id.name);
+	return credential;
 }
 
 static const struct row *put_tagged(struct call *c, struct err *e)
@@ -116,6 +123,7 @@ static bool user_credentials(struct call *c, struct err *e)
 		if (row_is(credential, "cloud", cloud))
 			json_push(tags, json_from_text(credential_tag_format(
 						c->arena, credential_id_of(credential))));
+	reply_shape_empty(c->result, "result", NO_RESULTS_ABSENT);
 	return true;
 }
 
@@ -156,6 +164,9 @@ static bool credential_contents(struct call *c, struct err *e)
 		};
 		const struct row *credential = credential_find(c->tx, id, e);
 
+		if (!credential)
+			err_set(e, e->code, "cloud credential \"%s/%s/%s\" not found", id.cloud,
+				id.owner, id.name);
 		json_push(results, credential ? describe_contents(c, credential)
 					      : json_pack("{s:o}", "error", error_to_json(e)));
 	}

@@ -56,16 +56,14 @@ static bool check_served(const struct caller *caller, const struct api_request *
 
 	while (facade->name && !str_eq(facade->name, request->facade))
 		facade++;
-	if (!facade->name && caller->model_uuid)
-		return err_set(e, ERR_NOT_IMPLEMENTED, "unknown object type \"%s\"",
-			       request->facade);
-	if (!facade_is_served(facade, caller))
+	if (!facade_is_served(facade, caller) && (facade->name || !caller->model_uuid))
 		return err_set(e, ERR_NOT_SUPPORTED,
 			       "facade \"%s\" not supported for %s API connection", request->facade,
 			       caller->model_uuid ? "model" : "controller");
 
 	int64_t version = request->version ? request->version : facade->newest_version;
-	return (version >= facade->oldest_version && version <= facade->newest_version) ||
+	return (facade->name && version >= facade->oldest_version &&
+		version <= facade->newest_version) ||
 	       err_set(e, ERR_NOT_IMPLEMENTED, "unknown version (%lld) of interface \"%s\"",
 		       (long long)version, request->facade);
 }

@@ -15,7 +15,7 @@
 
 struct logins {
 	json_t *tallies; /* {key: {count, last}}, the least recently used first */
-	json_t *known;   /* {user's id: {proof, seen}} */
+	json_t *known;   /* {user's id: {proof, seen, added, models: {id: seen}}} */
 };
 
 struct logins *logins_new(void)
@@ -103,7 +103,11 @@ static const char *ask_for_hash(struct call *c, const char *key, const char *set
 
 const char *logins_hash_new(struct call *c, const char *password, struct err *e)
 {
-	if (str_empty(password) || strlen(password) > PASSWORD_MAX) {
+	if (str_empty(password)) {
+		err_set(e, ERR_REFUSED, "cannot use an empty password");
+		return NULL;
+	}
+	if (strlen(password) > PASSWORD_MAX) {
 		err_set(e, ERR_NOT_VALID, "a password has 1 to %d bytes", PASSWORD_MAX);
 		return NULL;
 	}
@@ -159,16 +163,51 @@ bool logins_check(struct call *c, const char *name, const struct row *user, cons
 	return true;
 }
 
+static json_t *record_of(struct call *c, const struct row *user)
+{
+	return json_child_object(c->host->logins->known, id_text(c->arena, row_id(user)));
+}
+
+static const json_t *find_record(const struct logins *logins, int64_t user_id)
+{
+	char id[INT_TEXT_SIZE];
+
+	int_format(id, user_id);
+	return json_object_get(logins->known, id);
+}
+
 void logins_note(struct call *c, const struct row *user)
 {
-	json_put_int(json_child_object(c->host->logins->known, id_text(c->arena, row_id(user))),
-		     "seen", c->tx->now);
+	json_put_int(record_of(c, user), "seen", c->tx->now);
+}
+
+void logins_note_model(struct call *c)
+{
+	json_put_int(json_child_object(record_of(c, c->user), "models"),
+		     id_text(c->arena, call_model_id(c)), c->tx->now);
+}
+
+void logins_note_added(struct call *c, const struct row *user)
+{
+	json_put_bool(record_of(c, user), "added", true);
+}
+
+bool logins_are_all_known(const struct logins *logins, const struct row *user)
+{
+	return json_get_bool(find_record(logins, row_id(user)), "added");
+}
+
+json_t *logins_last_connection(struct call *c, int64_t user_id, int64_t model_id)
+{
+	const json_t *models = json_object_get(find_record(c->host->logins, user_id), "models");
+	int64_t seen = json_get_int(models, id_text(c->arena, model_id));
+
+	return seen ? json_string(time_format(c->arena, seen)) : json_null();
 }
 
 int64_t logins_last_seen(const struct logins *logins, const struct row *user)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	return json_get_int(json_object_get(logins->known, id_text(&a, row_id(user))), "seen");
+	return json_get_int(find_record(logins, row_id(user)), "seen");
 }
 
 void logins_forget(struct logins *logins, int64_t user_id)

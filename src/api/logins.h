@@ -21,4 +21,10 @@ const char *logins_hash_new(struct call *c, const char *password, struct err *e)
 int64_t logins_effort_for(const struct logins *logins, const char *source, int64_t steady);
 /* The wall time of a user's last login since the controller started, or 0. */
 int64_t logins_last_seen(const struct logins *logins, const struct row *user);
+/* The same in one model, for a reply: a time, or null. A new reference. */
+json_t *logins_last_connection(struct call *c, int64_t user_id, int64_t model_id);
+void logins_note_model(struct call *c);
+/* Of a user who was added since the controller started, it knows every login. */
+void logins_note_added(struct call *c, const struct row *user);
+bool logins_are_all_known(const struct logins *logins, const struct row *user);
 void logins_forget(struct logins *logins, int64_t user_id);

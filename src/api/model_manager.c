@@ -2,10 +2,13 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/logins.h"
+#include "api/reply_forms.h"
 #include "api/views.h"
 #include "api/warnings.h"
 #include "model/cloud.h"
 #include "model/cloud_access.h"
+#include "model/cluster.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "spec/constraints.h"
@@ -40,13 +43,26 @@ static void describe_model(struct call *c, const struct row *model, json_t *into
 	json_put_text(into, "life", row_text(model, "life"));
 	json_put_text(into, "agent-version", row_text(model, "agent_version"));
 	json_put(into, "sla", json_pack("{s:s, s:s}", "level", "unsupported", "owner", ""));
-	json_put(into, "status", view_model_status(c->tx, model));
+	json_object_del(json_put(into, "status", view_model_status(c->tx, model)), "data");
 }
 
 static json_t *hardware_of(struct arena *a, const struct row *machine)
 {
 	struct err unreadable;
 	return constraints_parse(a, str_or(row_text(machine, "hardware"), ""), &unreadable);
+}
+
+/* A single controller is a cluster of one. */
+static void describe_vote(struct call *c, const struct row *machine, json_t *into)
+{
+	const struct row *node = node_of_machine(c->tx, row_id(machine));
+
+	if (!node || row_int(node, "voting"))
+		json_put_bool(into, "has-vote", true);
+	if (!node || row_int(node, "wanted"))
+		json_put_bool(into, "wants-vote", true);
+	if (row_int(node, "active"))
+		json_put_bool(into, "ha-primary", true);
 }
 
 static void describe_machines(struct call *c, const struct row *model, json_t *list)
@@ -61,6 +77,8 @@ static void describe_machines(struct call *c, const struct row *model, json_t *l
 		json_put_text(entry, "status", json_get_text(status, "status"));
 		json_put_nonempty(entry, "message", json_get_text(status, "info"));
 		json_object_set(entry, "hardware", hardware_of(c->arena, machine));
+		if (row_int(machine, "is_controller"))
+			describe_vote(c, machine, entry);
 	}
 }
 
@@ -70,7 +88,7 @@ static void describe_users(struct call *c, const struct row *model, json_t *list
 	bool admin = user_model_access(c->tx, c->user, row_id(model)) == MODEL_ACCESS_ADMIN;
 
 	SQL_EACH (grant, c->tx,
-		  "SELECT name, display_name, model_access.access FROM model_access"
+		  "SELECT user_id, name, display_name, model_access.access FROM model_access"
 		  " JOIN user ON user.id = user_id WHERE model_id = ? AND (? OR user_id = ?)",
 		  row_id(model), admin, row_id(c->user)) {
 		json_t *entry = json_push(list, json_object());
@@ -80,6 +98,8 @@ static void describe_users(struct call *c, const struct row *model, json_t *list
 		json_put_text(entry, "user", row_text(grant, "name"));
 		json_put_text(entry, "display-name", row_text(grant, "display_name"));
 		json_put_text(entry, "access", row_text(grant, "access"));
+		json_put(entry, "last-connection",
+			 logins_last_connection(c, row_int(grant, "user_id"), row_id(model)));
 	}
 }
 
@@ -106,6 +126,8 @@ static void describe_fully(struct call *c, const struct row *model, json_t *into
 	describe_machines(c, model, json_child_array(into, "machines"));
 	describe_users(c, model, json_child_array(into, "users"));
 	describe_backends(c, model, json_child_array(into, "secret-backends"));
+	reply_shape_empty(into, "machines", NO_RESULTS_NULL);
+	reply_shape_empty(into, "secret-backends", NO_RESULTS_NULL);
 	json_put(into, "supported-features",
 		 json_pack("[{s:s, s:s, s:s}]", "name", "juju", "description",
 			   "the version of Juju used by the model", "version",
@@ -189,9 +211,10 @@ static bool model_info(struct call *c, struct err *e)
 	const struct entity_params *p = c->params;
 	const struct row *model = access_find_model(c, p->tag, MODEL_ACCESS_READ, e);
 
-	if (model)
-		describe_fully(c, model, json_child_object(c->result, "result"));
-	return model != NULL;
+	if (!model)
+		return access_deny_unknown(e);
+	describe_fully(c, model, json_child_object(c->result, "result"));
+	return true;
 }
 
 static void list_for(struct call *c, const struct row *user)
@@ -204,7 +227,10 @@ static void list_for(struct call *c, const struct row *user)
 
 		json_t *entry = json_push(list, json_object());
 		describe_identity(c->arena, model, json_child_object(entry, "model"));
+		json_put(entry, "last-connection",
+			 logins_last_connection(c, row_id(user), row_id(model)));
 	}
+	reply_shape_empty(c->result, "user-models", NO_RESULTS_NULL);
 }
 
 static bool list_models(struct call *c, struct err *e)
@@ -276,8 +302,27 @@ static bool list_summaries(struct call *c, struct err *e)
 		describe_counts(c, model, json_child_array(summary, "counts"));
 		json_put_text(json_object_get(summary, "sla"), "owner", row_text(model, "owner"));
 		json_put_text(summary, "user-access", model_access_name(access));
+		json_put(summary, "last-connection",
+			 logins_last_connection(c, row_id(user), row_id(model)));
 	}
+	reply_shape_empty(c->result, "results", NO_RESULTS_NULL);
 	return true;
+}
+
+/* Juju's command retries a refused destruction for ever, unless it finds the storage here. */
+static void describe_storage(struct call *c, const struct row *model, json_t *into)
+{
+	SQL_EACH (storage, c->tx, "SELECT * FROM storage WHERE model_id = ? ORDER BY id",
+		  row_id(model)) {
+		const char *list = row_is(storage, "kind", "block") ? "volumes" : "filesystems";
+		json_t *entry = json_push(json_child_array(into, list), json_object());
+
+		json_put_text(
+			entry, "id",
+			arena_printf(c->arena, "%lld", (long long)row_int(storage, "number")));
+		if (row_int(storage, "persistent"))
+			json_put_bool(entry, "detachable", true);
+	}
 }
 
 static bool model_status(struct call *c, struct err *e)
@@ -293,6 +338,7 @@ static bool model_status(struct call *c, struct err *e)
 		json_put_text(json_push(applications, json_object()), "name",
 			      row_text(application, "name"));
 	describe_machines(c, model, json_child_array(c->result, "machines"));
+	describe_storage(c, model, c->result);
 
 	json_put_text(c->result, "model-tag", p->tag);
 	json_put_text(c->result, "life", row_text(model, "life"));
@@ -302,6 +348,8 @@ static bool model_status(struct call *c, struct err *e)
 	json_put_int(c->result, "application-count", (int64_t)json_array_size(applications));
 	json_put_int(c->result, "unit-count", count_units(c->tx, model));
 	json_put_int(c->result, "hosted-machine-count", machine_count_hosted(c->tx, row_id(model)));
+	reply_shape_empty(c->result, "applications", NO_RESULTS_ABSENT);
+	reply_shape_empty(c->result, "machines", NO_RESULTS_ABSENT);
 	return true;
 }
 

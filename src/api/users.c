@@ -4,6 +4,7 @@
 #include "api/facades.h"
 #include "api/logins.h"
 #include "api/macaroon_login.h"
+#include "api/reply_forms.h"
 #include "base/base64.h"
 #include "base/clock.h"
 #include "base/seal.h"
@@ -61,7 +62,8 @@ static bool add_user(struct call *c, struct err *e)
 	const struct row *user = user_add(c->tx, p->name, str_or(p->display_name, ""), c->user, e);
 
 	if (!user)
-		return false;
+		return err_wrap(e, "failed to create user");
+	logins_note_added(c, user);
 	json_put_text(c->result, "tag", tag_format(c->arena, TAG_USER, p->name));
 	return str_empty(p->password) ? issue_key(c, user, e)
 				      : store_password(c, user, p->password, e);
@@ -73,10 +75,19 @@ static const struct field password_fields[] = {
 	{ 0 },
 };
 
+static const struct row *find_user(struct call *c, const char *tag, struct err *e)
+{
+	const struct row *user = access_find_user(c, tag, e);
+
+	if (!user)
+		access_deny_unknown(e);
+	return user;
+}
+
 static bool set_password(struct call *c, struct err *e)
 {
 	const struct user_params *p = c->params;
-	const struct row *user = access_find_user(c, p->tag, e);
+	const struct row *user = find_user(c, p->tag, e);
 
 	if (!user || !store_password(c, user, p->password, e))
 		return false;
@@ -90,7 +101,7 @@ static bool set_password(struct call *c, struct err *e)
 static const struct row *named_user(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
-	return access_find_user(c, p->tag, e);
+	return find_user(c, p->tag, e);
 }
 
 static bool reset_password(struct call *c, struct err *e)
@@ -98,15 +109,20 @@ static bool reset_password(struct call *c, struct err *e)
 	const struct row *user = named_user(c, e);
 
 	if (user == c->user)
-		return err_set(e, ERR_NOT_VALID,
-			       "you cannot reset your own password; change it instead");
+		return err_set(
+			e, ERR_UNAUTHORIZED,
+			"permission denied; you cannot reset your own password, only change it");
 	json_put_text(c->result, "tag", json_get_text(c->sent, "tag"));
 	return user && issue_key(c, user, e);
 }
 
 static bool remove_user(struct call *c, struct err *e)
 {
-	const struct row *user = named_user(c, e);
+	const struct entity_params *p = c->params;
+	const struct row *user = access_find_user(c, p->tag, e);
+
+	if (!user && e->code == ERR_NOT_FOUND)
+		return err_wrap(e, "failed to delete user \"%s\"", str_after(p->tag, "user-"));
 	return user && user_remove(c->tx, user, e);
 }
 
@@ -125,19 +141,23 @@ static bool enable_user(struct call *c, struct err *e)
 static json_t *push_user(struct call *c, json_t *results, const struct row *user)
 {
 	json_t *result = json_child_object(json_push(results, json_object()), "result");
-	int64_t seen = logins_last_seen(c->host->logins, user);
 
 	json_put_text(result, "display-name", row_text(user, "display_name"));
 	json_put_text(result, "access", row_text(user, "access"));
-	if (seen)
-		json_put_text(result, "last-connection", time_format(c->arena, seen));
+	if (logins_are_all_known(c->host->logins, user))
+		json_put_bool(result, "connections-known", true);
 	return result;
 }
 
 static void describe_user(struct call *c, json_t *results, const struct row *user)
 {
 	json_t *result = push_user(c, results, user);
+	int64_t seen = logins_last_seen(c->host->logins, user);
 
+	if (seen)
+		json_put_text(result, "last-connection", time_format(c->arena, seen));
+	if (row_int(user, "disabled"))
+		json_put_text(result, "access", "");
 	json_put_text(result, "username", row_text(user, "name"));
 	json_put_text(result, "created-by", row_text(user, "creator"));
 	json_put_text(result, "date-created", time_format(c->arena, row_int(user, "created")));
@@ -169,7 +189,7 @@ static bool user_info(struct call *c, struct err *e)
 	json_t *results = json_child_array(c->result, "results");
 
 	JSON_EACH (entity, p->entities.items) {
-		const struct row *user = access_find_user(c, json_get_text(entity, "tag"), e);
+		const struct row *user = find_user(c, json_get_text(entity, "tag"), e);
 
 		if (user)
 			describe_user(c, results, user);
@@ -196,19 +216,20 @@ static bool model_user_info(struct call *c, struct err *e)
 		if (!model)
 			return false;
 
-		bool admin = user_model_access(c->tx, c->user, row_id(model)) == MODEL_ACCESS_ADMIN;
 		SQL_EACH (
 			user, c->tx,
 			"SELECT user.id, name, display_name, model_access.access FROM model_access"
-			" JOIN user ON user.id = user_id WHERE model_id = ? AND (? OR user_id = ?)"
-			" ORDER BY name",
-			row_id(model), admin, row_id(c->user)) {
+			" JOIN user ON user.id = user_id WHERE model_id = ? ORDER BY name",
+			row_id(model)) {
 			json_t *result = push_user(c, results, user);
 
 			json_put_text(result, "model-tag", tag);
 			json_put_text(result, "user", row_text(user, "name"));
+			json_put(result, "last-connection",
+				 logins_last_connection(c, row_id(user), row_id(model)));
 		}
 	}
+	reply_shape_empty(c->result, "results", NO_RESULTS_NULL);
 	return true;
 }
 
@@ -224,7 +245,23 @@ static const struct field access_fields[] = {
 	{ 0 },
 };
 
-static bool read_change(struct call *c, struct access_change *change, struct err *e)
+static bool refuse_unknown(const char *name, bool revoke, const char *place, struct err *e)
+{
+	if (!revoke)
+		return err_set(e, ERR_NOT_FOUND,
+			       "could not grant %s access: user \"%s\" does not exist locally:"
+			       " user \"%s\" not found",
+			       place, name, name);
+	if (str_eq(place, "model"))
+		return err_set(e, ERR_NOT_FOUND,
+			       "could not revoke model access: model user \"%s\" does not exist",
+			       name);
+	return err_set(e, ERR_NOT_FOUND,
+		       "could not look up controller access for user: user \"%s\" not found", name);
+}
+
+static bool read_change(struct call *c, const char *place, struct access_change *change,
+			struct err *e)
 {
 	const struct access_params *p = c->params;
 	const char *name;
@@ -234,24 +271,33 @@ static bool read_change(struct call *c, struct access_change *change, struct err
 	*change = (struct access_change){ user_lookup(c->tx, name), p->access,
 					  str_eq(p->action, "revoke") };
 	if (!change->revoke && !str_eq(p->action, "grant"))
-		return err_set(e, ERR_NOT_VALID, "unknown action \"%s\"", p->action);
-	return change->user || err_set(e, ERR_NOT_FOUND, "user \"%s\" not found", name);
+		return err_set(e, ERR_REFUSED, "unknown action \"%s\"", p->action);
+	return change->user || refuse_unknown(name, change->revoke, place, e);
 }
 
 static bool modify_model_access(struct call *c, struct err *e)
 {
 	const struct access_params *p = c->params;
-	const struct row *model = access_find_model(c, p->model_tag, MODEL_ACCESS_ADMIN, e);
 	struct access_change change;
+	enum model_access level;
 
-	return model && read_change(c, &change, e) &&
+	if (!model_access_parse(p->access, &level, e))
+		return err_wrap(e, "could not modify model access");
+
+	const struct row *model = access_find_model(c, p->model_tag, MODEL_ACCESS_ADMIN, e);
+	if (!model && e->code == ERR_NOT_FOUND)
+		return user_is_superuser(c->user) ? err_wrap(e, "could not lookup model")
+						  : permission_denied(e);
+	return model && read_change(c, "model", &change, e) &&
 	       user_change_model_access(c->tx, change, row_id(model), e);
 }
 
 static bool modify_controller_access(struct call *c, struct err *e)
 {
 	struct access_change change;
-	return read_change(c, &change, e) && user_change_controller_access(c->tx, change, e);
+
+	return read_change(c, "controller", &change, e) &&
+	       user_change_controller_access(c->tx, change, e);
 }
 
 static const unsigned char *registration_key(struct call *c, const struct row *user)

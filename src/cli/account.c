@@ -1,6 +1,7 @@
 /* login, logout, whoami and change-user-password. */
 #include "cli/account.h"
 
+#include "api/call.h"
 #include "cli/cookies.h"
 #include "cli/families.h"
 #include "cli/output.h"
@@ -13,7 +14,7 @@ const char *user_tag(struct invocation *in, const char *name, struct err *e)
 {
 	if (user_name_valid(name))
 		return tag_format(in->arena, TAG_USER, name);
-	err_set(e, ERR_NOT_VALID, "invalid user name \"%s\"", name);
+	err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid username", name);
 	return NULL;
 }
 
@@ -40,6 +41,27 @@ bool account_save(struct session *s, struct err *e)
 	return client_edit_commit(&edit, e);
 }
 
+static void offer_models(struct session *s, struct strings models)
+{
+	struct invocation *in = s->in;
+
+	if (models.count == 0) {
+		output_info(in, "\nThere are no models available. A model's admin shares one with"
+				" \"geas grant\".");
+		return;
+	}
+	if (models.count == 1) {
+		output_info(in, "\nCurrent model set to \"%s\".", models.items[0]);
+		return;
+	}
+	output_info(in,
+		    "\nThere are %zu models available. Use \"geas switch\" to select\none of them:",
+		    models.count);
+	for (size_t i = 0; i < models.count; i++)
+		output_info(in, "  - geas switch %s",
+			    model_short_name(in->arena, models.items[i], s->target.user));
+}
+
 bool account_welcome(struct session *s, struct err *e)
 {
 	SCOPED(client_edit_end) struct client_edit edit = { 0 };
@@ -57,17 +79,8 @@ bool account_welcome(struct session *s, struct err *e)
 	if (!client_edit_commit(&edit, e))
 		return false;
 
-	const char *current = client_current_model(&edit.files, controller);
 	output_info(in, "Welcome, %s. You are now logged into \"%s\".", s->target.user, controller);
-	if (current)
-		output_info(in, "Current model set to \"%s\".", current);
-	else if (models.count)
-		output_info(in, "Choose a model with \"geas switch\": %s",
-			    strings_join(in->arena, models, ", "));
-	else
-		output_info(
-			in,
-			"You have no models yet. A model's admin shares one with \"geas grant\".");
+	offer_models(s, models);
 	return true;
 }
 
@@ -76,21 +89,12 @@ struct account_options {
 	bool force, reset, no_prompt, trust;
 };
 
-static bool login(struct invocation *in, struct err *e)
+static bool log_in_to(struct invocation *in, const struct client_files *files, const char *name,
+		      struct err *e)
 {
 	const struct account_options *options = in->options;
-	struct client_files files;
-
-	if (!client_files_read(in->arena, &files, e))
-		return false;
-
-	const char *name =
-		target_controller_name(in, &files, in->args.count ? in->args.items[0] : NULL, e);
-	if (!name)
-		return false;
-
-	const json_t *entry = client_entry(&files, FILE_CONTROLLERS, name);
-	const char *current = json_get_text(client_entry(&files, FILE_ACCOUNTS, name), "user");
+	const json_t *entry = client_entry(files, FILE_CONTROLLERS, name);
+	const char *current = json_get_text(client_entry(files, FILE_ACCOUNTS, name), "user");
 	struct target target = {
 		.controller = name,
 		.endpoints = json_to_strings(in->arena, json_object_get(entry, "api-endpoints")),
@@ -98,22 +102,49 @@ static bool login(struct invocation *in, struct err *e)
 		.user = str_or(options->user, current),
 	};
 	if (current && !str_eq(current, target.user))
+		return err_set(
+			e, ERR_BAD_REQUEST,
+			"already logged in as %s.\n\nRun \"geas logout\" first before attempting to log in as a different user.",
+			current);
+	if (!target.user && options->no_prompt)
 		return err_set(e, ERR_BAD_REQUEST,
-			       "already logged in as %s; run \"geas logout\" first", current);
+			       "cannot deduce user, please pass --user with --no-prompt");
 	if (!target.user)
 		target.user = prompt_text(in, "Enter username: ", e);
 	if (!target.user || !user_tag(in, target.user, e))
 		return false;
 	target.password = prompt_password(
 		in,
-		options->no_prompt
-			? ""
-			: arena_printf(in->arena, "Enter the password for %s on %s: ", target.user,
-				       name),
+		arena_printf(in->arena, "please enter password for %s on %s: ", target.user, name),
 		e);
 
 	struct session *s = target.password ? session_open(in, &target, e) : NULL;
+	if (!s && str_after(e->msg, LOGIN_REFUSAL))
+		return login_refused(e);
 	return s && account_welcome(s, e);
+}
+
+static bool login(struct invocation *in, struct err *e)
+{
+	const char *given = in->args.count ? in->args.items[0] : in->controller;
+	struct client_files files;
+
+	if (!client_files_read(in->arena, &files, e))
+		return false;
+	if (!str_empty(given) && !client_entry(&files, FILE_CONTROLLERS, given))
+		return err_set(
+			e, ERR_NOT_FOUND,
+			"controller \"%s\" does not exist; to reach one for the first time, use"
+			" \"geas register\"",
+			given);
+
+	const char *name = target_controller_name(in, &files, given, e);
+	if (!name)
+		return e->code == ERR_NOT_FOUND &&
+		       err_set(e, e->code,
+			       "no current controller; name one, or join one with \"geas register\"");
+	return log_in_to(in, &files, name, e) ||
+	       err_wrap(e, "cannot log into controller \"%s\"", name);
 }
 
 /* Nobody has seen the password that bootstrap made, and accounts.yaml has the only copy. */
@@ -130,8 +161,8 @@ static bool check_password_is_known(struct invocation *in, struct err *e)
 				"cannot tell whether you could log in again (--force skips this)");
 	return !json_get_bool(json_object_get(item, "result"), "password-generated") ||
 	       err_set(e, ERR_BAD_REQUEST,
-		       "preventing account loss: your password was generated, and you could not log in"
-		       " again; run \"geas change-user-password\" first, or use --force");
+		       "preventing account loss; your password was generated, and you could not log in"
+		       " again, so run \"geas change-user-password\" first, or use --force");
 }
 
 static bool logout(struct invocation *in, struct err *e)
@@ -155,7 +186,14 @@ static bool logout(struct invocation *in, struct err *e)
 	forget(&edit.files, FILE_MODELS, name);
 	if (!cookies_clear(&edit.files, name, e) || !client_edit_commit(&edit, e))
 		return false;
-	output_info(in, "Logged out of \"%s\".", name);
+
+	size_t others = json_object_size(
+		json_object_get(edit.files.documents[FILE_ACCOUNTS], "controllers"));
+	if (others)
+		output_info(in, "Logged out. You are still logged into %zu controller%s.", others,
+			    others == 1 ? "" : "s");
+	else
+		output_info(in, "Logged out. You are no longer logged into any controllers.");
 	return true;
 }
 
@@ -164,8 +202,19 @@ static bool whoami(struct invocation *in, struct err *e)
 	struct target target;
 	struct client_files files;
 
-	if (!target_controller(in, NULL, &target, e) || !client_files_read(in->arena, &files, e))
+	if (!client_files_read(in->arena, &files, e))
 		return false;
+
+	const char *name = target_controller_name(in, &files, NULL, e);
+	if (!name)
+		return e->code == ERR_NOT_FOUND &&
+		       err_set(e, e->code,
+			       "There is no current controller.\nRun geas controllers to see available controllers.");
+	if (!target_controller(in, name, &target, e))
+		return e->code == ERR_UNAUTHORIZED &&
+		       err_set(e, e->code,
+			       "You are not logged in to controller \"%s\" and model \"%s\".\nRun geas login if you want to login.",
+			       name, str_or(client_current_model(&files, name), ""));
 
 	const char *model = str_or(getenv("JUJU_MODEL"), "");
 	const char *prefix;
@@ -190,11 +239,23 @@ static bool whoami(struct invocation *in, struct err *e)
 static bool reset_password(struct session *s, const char *user, const char *tag, struct err *e)
 {
 	json_t *result = session_call_one(s, "UserManager.ResetPassword", params_entity(tag), e);
+	const char *invitation = result ? account_invitation(s, user, result, e) : NULL;
 
-	if (!result)
+	if (!invitation)
 		return false;
 	output_info(s->in, "Password for \"%s\" has been reset.", user);
-	return account_invite(s, user, result, e);
+	output_printf(s->in, "Ask the user to run:\n     geas register %s\n", invitation);
+	return true;
+}
+
+static const char *read_new_password(struct invocation *in, struct err *e)
+{
+	const struct account_options *options = in->options;
+
+	if (!options->no_prompt)
+		return prompt_new_password(in, "new password: ", "type new password again: ", e);
+	output_info(in, "reading password from stdin...");
+	return prompt_password(in, "", e);
 }
 
 static bool change_password(struct invocation *in, struct err *e)
@@ -207,12 +268,15 @@ static bool change_password(struct invocation *in, struct err *e)
 	const char *user = in->args.count ? in->args.items[0] : s->target.user;
 	const char *tag = user_tag(in, user, e);
 	if (!tag)
-		return false;
+		return err_set(e, e->code, "user name \"%s\" not valid", user);
+	if (options->reset && str_eq(user, s->target.user))
+		return err_set(
+			e, ERR_NOT_VALID,
+			"You cannot reset your own password.\nIf you want to change it, please call `geas change-user-password` without --reset option.");
 	if (options->reset)
 		return reset_password(s, user, tag, e);
 
-	const char *password =
-		options->no_prompt ? prompt_password(in, "", e) : prompt_new_password(in, e);
+	const char *password = read_new_password(in, e);
 	if (!password ||
 	    !session_call_one(
 		    s, "UserManager.SetPassword",
@@ -231,8 +295,7 @@ static bool change_password(struct invocation *in, struct err *e)
 
 static const struct flag login_flags[] = {
 	{ "user", 'u', "Log in as this user", AT(struct account_options, user) },
-	{ "no-prompt", 0, "Read the password from standard input, without asking",
-	  AT(struct account_options, no_prompt) },
+	{ "no-prompt", 0, "Never ask for the user's name", AT(struct account_options, no_prompt) },
 	{ "trust", 0, "Trust an unknown controller's certificate",
 	  AT(struct account_options, trust), .unbuilt = true },
 	{ 0 },

@@ -7,8 +7,8 @@
 MUST_USE bool account_save(struct session *s, struct err *e);
 /* Also lists the user's models, and selects the only one. */
 MUST_USE bool account_welcome(struct session *s, struct err *e);
-/* Prints the command that a new user must run. `result` has the secret-key. */
-MUST_USE bool account_invite(struct session *s, const char *user, const json_t *result,
-			     struct err *e);
+/* The string that a new user must give to register, or NULL. `result` has the secret-key. */
+const char *account_invitation(struct session *s, const char *user, const json_t *result,
+			       struct err *e);
 /* The user's tag, or NULL for a name that is not valid. */
 const char *user_tag(struct invocation *in, const char *name, struct err *e);

@@ -7,9 +7,15 @@
 
 static bool switch_block(struct invocation *in, const char *method, struct err *e)
 {
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "missing command set (" BLOCK_SETS ")");
+
 	const struct block_kind *kind = block_kind_find(in->args.items[0], e);
+	if (!kind)
+		return err_set(e, ERR_USAGE, "%s", e->msg);
+
 	struct strings words = { in->args.items + 1, in->args.count - 1 };
-	struct session *s = kind ? session_open_model(in, e) : NULL;
+	struct session *s = session_open_model(in, e);
 
 	return s && session_call(s, method,
 				 json_pack("{s:s, s:o}", "type", kind->wire_name, "message",
@@ -76,6 +82,7 @@ static bool list_for_controller(struct invocation *in, json_t *list, struct tabl
 			return false;
 		JSON_EACH (block, json_object_get(model, "blocks"))
 			strings_add(in->arena, &sets, set_name(json_string_value(block)));
+		strings_sort(sets);
 		json_put_text(entry, "name", json_get_text(model, "name"));
 		json_put_text(entry, "model-uuid", json_get_text(model, "model-uuid"));
 		json_put_text(entry, "owner", owner);
@@ -127,7 +134,6 @@ const struct command block_commands[] = {
 			"    all            every change, except to users and their access\n"
 			"\n"
 			"Whoever is stopped sees the message. --force does not pass a block.\n",
-		.min_args = 1,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = disable_command,
@@ -136,7 +142,6 @@ const struct command block_commands[] = {
 		.name = "enable-command",
 		.usage = "<set>",
 		.summary = "Undo disable-command.",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.run = enable_command,

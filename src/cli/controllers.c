@@ -198,9 +198,7 @@ static bool list_controllers(struct invocation *in, struct err *e)
 	if (output_is_structured(in))
 		output_value(in, listing);
 	else if (names.count == 0)
-		return err_set(
-			e, ERR_NOT_FOUND,
-			"No controllers registered.\n\nStart one with \"geas bootstrap\", or join one with \"geas register\".");
+		return err_set(e, ERR_NOT_FOUND, NO_CONTROLLERS);
 	else
 		print_table(in, controllers, current);
 	return true;

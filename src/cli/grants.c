@@ -1,17 +1,32 @@
 /* grant, revoke and audit-log. */
-#include "cli/account.h"
+#include "base/file.h"
 #include "cli/families.h"
 #include "cli/table.h"
 #include "cli/target.h"
 #include "cli/times.h"
+#include "model/user.h"
 #include "spec/names.h"
 
 #define DEFAULT_RECORDS 50
 
+static bool check_model_names(struct invocation *in, struct err *e)
+{
+	for (size_t i = 2; i < in->args.count; i++) {
+		const char *name = in->args.items[i];
+		const char *prefix;
+
+		str_cut(in->arena, name, ':', &prefix, &name);
+		if (!model_name_valid(path_base(name)))
+			return err_set(e, ERR_USAGE, "model name \"%s\" not valid",
+				       path_base(name));
+	}
+	return true;
+}
+
 static bool check_level(struct invocation *in, const char *level, struct err *e)
 {
-	static const char *const of_model[] = { "read", "write", "admin" };
-	bool has_models = in->args.count > 2;
+	enum model_access to_model;
+	enum controller_access to_controller;
 
 	if (str_eq(level, "add-model"))
 		return err_set(e, ERR_USAGE,
@@ -19,27 +34,41 @@ static bool check_level(struct invocation *in, const char *level, struct err *e)
 			       in->command->name);
 	if (str_eq(level, "consume"))
 		return err_set(e, ERR_NOT_IMPLEMENTED, "\"%s\" access is not implemented", level);
-	if (str_index(of_model, COUNT_OF(of_model), level) >= 0)
-		return has_models ||
-		       err_set(e, ERR_USAGE, "\"%s\" access needs one or more models", level);
-	if (str_eq(level, "login") || str_eq(level, "superuser"))
-		return !has_models ||
-		       err_set(e, ERR_USAGE, "\"%s\" access is to the controller, so name no model",
+	if (in->args.count == 2 && model_access_parse(level, &to_model, e))
+		return err_set(e, ERR_USAGE,
+			       "You have specified a model access permission \"%s\".\n"
+			       "Name one or more models.",
 			       level);
-	return err_set(e, ERR_USAGE, "\"%s\" is not one of read, write, admin, login and superuser",
-		       level);
+	if (in->args.count == 2)
+		return controller_access_parse(level, &to_controller, e);
+	if (controller_access_parse(level, &to_controller, e))
+		return err_set(e, ERR_USAGE,
+			       "You have specified a controller access permission \"%s\".\n"
+			       "Name no model.",
+			       level);
+	return model_access_parse(level, &to_model, e) || err_set(e, ERR_USAGE, "%s", e->msg);
+}
+
+static bool check_arguments(struct invocation *in, struct err *e)
+{
+	if (in->args.count < 2)
+		return err_set(e, ERR_USAGE, "no %s specified",
+			       in->args.count ? "permission level" : "user");
+	return check_model_names(in, e) && check_level(in, in->args.items[1], e) &&
+	       (user_name_valid(in->args.items[0]) ||
+		err_set(e, ERR_NOT_VALID, "invalid username: \"%s\"", in->args.items[0]));
 }
 
 /* The command's name is the API's word for the action. */
 static bool change_access(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
-	const char *level = in->args.items[1];
-	const char *tag = check_level(in, level, e) ? user_tag(in, in->args.items[0], e) : NULL;
-	struct session *s = tag ? session_open_controller(in, NULL, e) : NULL;
+	struct session *s = check_arguments(in, e) ? session_open_controller(in, NULL, e) : NULL;
 	if (!s)
 		return false;
 
+	const char *tag = tag_format(a, TAG_USER, in->args.items[0]);
+	const char *level = in->args.items[1];
 	json_t *params = json_keep(a, json_pack("{s:b}", "all-or-nothing", true));
 	json_t *change = json_keep(a, json_pack("{s:s, s:s, s:s}", "user-tag", tag, "action",
 						in->command->name, "access", level));
@@ -148,7 +177,6 @@ const struct command grant_commands[] = {
 			"\n"
 			"    geas grant ana write staging production\n"
 			"    geas grant ana superuser\n",
-		.min_args = 2,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.run = change_access,
@@ -159,7 +187,6 @@ const struct command grant_commands[] = {
 		.summary = "Take a level of access from a user.",
 		.help = "The user keeps the level below it: revoking write leaves read, and revoking read\n"
 			"leaves nothing. Connections that are open lose the access too.\n",
-		.min_args = 2,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.run = change_access,

@@ -87,8 +87,13 @@ static const char *read_unseen(struct invocation *in, const char *question, stru
 				       .sa_flags = SA_RESETHAND };
 	struct sigaction usual;
 
-	if (tcgetattr(STDIN_FILENO, &usual_terminal) != 0)
-		return read_line(in, question, e);
+	if (tcgetattr(STDIN_FILENO, &usual_terminal) != 0) {
+		const char *piped = read_line(in, question, e);
+
+		if (*question)
+			output_question(in, "\n");
+		return piped;
+	}
 
 	struct termios silent = usual_terminal;
 	silent.c_lflag = (silent.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
@@ -108,17 +113,20 @@ const char *prompt_password(struct invocation *in, const char *question, struct 
 	if (!password || (*password && utf8_valid(password, strlen(password))))
 		return password;
 	err_set(e, ERR_NOT_VALID,
-		*password ? "the password is not UTF-8" : "you must enter a password");
+		*password   ? "the password is not UTF-8"
+		: *question ? "you must enter a password"
+			    : "password cannot be empty");
 	return NULL;
 }
 
-const char *prompt_new_password(struct invocation *in, struct err *e)
+const char *prompt_new_password(struct invocation *in, const char *question,
+				const char *confirmation, struct err *e)
 {
-	const char *password = prompt_password(in, "Enter a new password: ", e);
-	const char *again = password ? prompt_password(in, "Confirm password: ", e) : NULL;
+	const char *password = prompt_password(in, question, e);
+	const char *again = password ? prompt_password(in, confirmation, e) : NULL;
 
 	if (!again || str_eq(password, again))
 		return again;
-	err_set(e, ERR_NOT_VALID, "the passwords do not match");
+	err_set(e, ERR_NOT_VALID, "Passwords do not match");
 	return NULL;
 }

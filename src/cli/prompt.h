@@ -16,4 +16,5 @@ const char *prompt_text(struct invocation *in, const char *question, struct err 
 /* A terminal does not show it. Spaces count. */
 const char *prompt_password(struct invocation *in, const char *question, struct err *e);
 /* Asks twice. */
-const char *prompt_new_password(struct invocation *in, struct err *e);
+const char *prompt_new_password(struct invocation *in, const char *question,
+				const char *confirmation, struct err *e);

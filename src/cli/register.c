@@ -13,19 +13,20 @@
 #define REPLY_MAX (64 * KIB)
 #define PATIENCE (30 * SECOND)
 
-bool account_invite(struct session *s, const char *user, const json_t *result, struct err *e)
+const char *account_invitation(struct session *s, const char *user, const json_t *result,
+			       struct err *e)
 {
 	struct arena *a = s->in->arena;
 	struct registration r = { user, s->target.endpoints, .controller = s->target.controller };
 	size_t size = 0;
 	const char *key = base64_decode(a, json_get_or(result, "secret-key", ""), &size);
 
-	if (!key || size != sizeof r.key)
-		return err_set(e, ERR_INTERNAL, "the controller sent no registration key");
+	if (!key || size != sizeof r.key) {
+		err_set(e, ERR_INTERNAL, "the controller sent no registration key");
+		return NULL;
+	}
 	memcpy(r.key, key, size);
-	output_printf(s->in, "Please send this command to %s:\n    geas register %s\n", user,
-		      registration_format(a, &r));
-	return true;
+	return registration_format(a, &r);
 }
 
 /* There is no login to tell by yet, but every release serves this file to anyone. */
@@ -147,11 +148,13 @@ static bool register_controller(struct invocation *in, struct err *e)
 	if (!registration_parse(in->arena, in->args.items[0], &r, e) || !user_tag(in, r.user, e))
 		return false;
 
-	const char *password = prompt_new_password(in, e);
+	const char *password =
+		prompt_new_password(in, "Enter a new password: ", "Confirm password: ", e);
 	const char *name = password ? choose_name(in, r.controller, e) : NULL;
 	const json_t *reply = name ? claim_account(in->arena, &r, password, e) : NULL;
 	if (!reply)
 		return false;
+	output_info(in, "Initial password successfully set for %s.\n", r.user);
 
 	struct target target = { name, r.addresses, json_get_text(reply, "ca-cert"), r.user,
 				 password };

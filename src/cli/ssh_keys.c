@@ -2,21 +2,38 @@
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/session.h"
+#include "spec/ssh_key.h"
 
-static bool change_keys(struct invocation *in, const char *method, struct strings keys,
-			struct err *e)
+static json_t *change_keys(struct invocation *in, const char *method, struct strings keys,
+			   bool all_or_nothing, struct err *e)
 {
-	if (keys.count == 0)
-		return err_set(e, ERR_USAGE, "no ssh key specified");
-
 	struct session *s = session_open_model(in, e);
 	if (!s)
-		return false;
+		return NULL;
 
 	json_t *params = json_pack("{s:s, s:o, s:b}", "user", s->target.user, "ssh-keys",
-				   json_from_strings(keys), "all-or-nothing", true);
-	json_t *results = session_call_bulk(s, method, params, keys.count, e);
-	return results && results_check(results, e);
+				   json_from_strings(keys), "all-or-nothing", all_or_nothing);
+	return session_call_bulk(s, method, params, keys.count, e);
+}
+
+/* A key that is there already is no failure, so that a script can be run again. */
+static bool send_keys(struct invocation *in, struct strings keys, struct err *e)
+{
+	struct ssh_key key;
+
+	for (size_t i = 0; i < keys.count; i++)
+		if (!ssh_key_parse(in->arena, keys.items[i], &key, e))
+			return err_wrap(e, "cannot add key \"%.200s\"", keys.items[i]);
+
+	json_t *results = change_keys(in, "KeyManager.AddKeys", keys, false, e);
+	JSON_EACH (result, results) {
+		if (result_check(result, e))
+			continue;
+		if (!str_after(e->msg, "duplicate ssh key"))
+			return err_wrap(e, "cannot add key \"%.200s\"", keys.items[result_index]);
+		output_info(in, "cannot add key \"%s\": %s", keys.items[result_index], e->msg);
+	}
+	return results != NULL;
 }
 
 static bool add_keys(struct invocation *in, struct err *e)
@@ -35,12 +52,20 @@ static bool add_keys(struct invocation *in, struct err *e)
 		if (line[0] && line[0] != '#')
 			strings_add(a, &keys, line);
 	}
-	return change_keys(in, "KeyManager.AddKeys", keys, e);
+	return keys.count ? send_keys(in, keys, e) : err_set(e, ERR_USAGE, "no ssh key specified");
 }
 
 static bool remove_keys(struct invocation *in, struct err *e)
 {
-	return change_keys(in, "KeyManager.DeleteKeys", in->args, e);
+	if (in->args.count == 0)
+		return err_set(e, ERR_USAGE, "no ssh key id specified");
+
+	json_t *results = change_keys(in, "KeyManager.DeleteKeys", in->args, true, e);
+	JSON_EACH (result, results)
+		if (!result_check(result, e))
+			return err_wrap(e, "cannot remove key id \"%s\"",
+					in->args.items[result_index]);
+	return results != NULL;
 }
 
 struct list_options {

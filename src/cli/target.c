@@ -50,7 +50,7 @@ const char *target_controller_name(struct invocation *in, const struct client_fi
 	struct strings known = client_controller_names(files);
 
 	if (known.count == 0)
-		err_set(e, ERR_NOT_FOUND, "no controllers registered; run \"geas bootstrap\"");
+		err_set(e, ERR_NOT_FOUND, NO_CONTROLLERS);
 	else
 		err_set(e, ERR_NOT_FOUND,
 			"no controller is selected; run \"geas switch\" with one of: %s",
@@ -86,7 +86,8 @@ static bool describe_controller(struct invocation *in, const struct client_files
 			       files->directory, name);
 	if (str_empty(target->user))
 		return err_set(e, ERR_UNAUTHORIZED,
-			       "not logged in to controller \"%s\"; run \"geas login\"", name);
+			       "account details for controller %s not found; run \"geas login\"",
+			       name);
 	return true;
 }
 

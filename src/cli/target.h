@@ -3,6 +3,9 @@
 
 #include "cli/session.h"
 
+#define NO_CONTROLLERS \
+	"No controllers registered.\n\nStart one with \"geas bootstrap\", or join one with \"geas register\"."
+
 /* `name`, else -c, the controller in $JUJU_MODEL, $JUJU_CONTROLLER or the current one; or NULL. */
 const char *target_controller_name(struct invocation *in, const struct client_files *files,
 				   const char *name, struct err *e);

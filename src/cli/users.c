@@ -7,61 +7,85 @@
 #include "cli/times.h"
 #include "spec/names.h"
 
+/* The first argument's tag, or NULL. */
+static const char *named_user(struct invocation *in, struct err *e)
+{
+	if (in->args.count)
+		return user_tag(in, in->args.items[0], e);
+	err_set(e, ERR_USAGE, "no username supplied");
+	return NULL;
+}
+
 static bool add_user(struct invocation *in, struct err *e)
 {
+	if (!named_user(in, e))
+		return in->args.count &&
+		       err_set(e, e->code, "invalid user name \"%s\"", in->args.items[0]);
+
 	const char *name = in->args.items[0];
 	const char *display_name = in->args.count > 1 ? in->args.items[1] : "";
-	struct session *s = user_tag(in, name, e) ? session_open_controller(in, NULL, e) : NULL;
+	struct session *s = session_open_controller(in, NULL, e);
 	json_t *result =
 		s ? session_call_one(s, "UserManager.AddUser",
 				     json_pack("{s:[{s:s, s:o}]}", "users", "username", name,
 					       "display-name", json_from_text(display_name)),
 				     e)
 		  : NULL;
+	const char *invitation = result ? account_invitation(s, name, result, e) : NULL;
+	const char *shown =
+		*display_name ? arena_printf(in->arena, "%s (%s)", display_name, name) : name;
 
-	if (!result)
-		return false;
-	output_printf(in, "User \"%s\" added\n", name);
-	if (!account_invite(s, name, result, e))
+	if (!invitation)
 		return false;
 	output_printf(in,
-		      "\n\"%s\" has no access to any model yet. Give some with \"geas grant\".\n",
-		      name);
+		      "User \"%s\" added\nPlease send this command to %s:\n    geas register %s\n",
+		      shown, name, invitation);
+	output_printf(
+		in,
+		"\n\"%s\" has not been granted access to any models. You can use \"geas grant\" to grant access.\n",
+		shown);
 	return true;
 }
 
-static bool change_user(struct invocation *in, const char *method, const char *outcome,
-			struct err *e)
+static bool change_user(struct invocation *in, const char *method, struct err *e)
 {
-	const char *tag = user_tag(in, in->args.items[0], e);
+	const char *tag = named_user(in, e);
 	struct session *s = tag ? session_open_controller(in, NULL, e) : NULL;
 
-	if (!s || !session_call_one(s, method, params_entity(tag), e))
-		return false;
-	output_info(in, "User \"%s\" %s", in->args.items[0], outcome);
-	return true;
+	return s && session_call_one(s, method, params_entity(tag), e);
 }
 
 static bool remove_user(struct invocation *in, struct err *e)
 {
+	if (!named_user(in, e))
+		return false;
 	if (!in->no_prompt && !in->dry_run) {
 		output_warning(in,
 			       "This removes user \"%s\", with their access and cloud credentials.",
 			       in->args.items[0]);
 		if (!prompt_confirm(in, e))
-			return false;
+			return err_set(e, e->code, "user deletion %s", e->msg);
 	}
-	return change_user(in, "UserManager.RemoveUser", "removed", e);
+	if (!change_user(in, "UserManager.RemoveUser", e))
+		return false;
+	output_printf(in, "User \"%s\" removed\n", in->args.items[0]);
+	return true;
 }
 
 static bool disable_user(struct invocation *in, struct err *e)
 {
-	return change_user(in, "UserManager.DisableUser", "disabled", e);
+	if (!change_user(in, "UserManager.DisableUser", e))
+		return false;
+	output_info(in, "User \"%s\" disabled", in->args.items[0]);
+	return true;
 }
 
 static bool enable_user(struct invocation *in, struct err *e)
 {
-	return change_user(in, "UserManager.EnableUser", "enabled", e);
+	if (!change_user(in, "UserManager.EnableUser", e))
+		return false;
+	output_info(in, "User \"%s\" enabled", in->args.items[0]);
+	return true;
 }
 
 struct list_options {
@@ -71,7 +95,11 @@ struct list_options {
 static const char *shown_time(struct invocation *in, const char *time)
 {
 	const struct list_options *options = in->options;
-	return options->exact_time ? time : time_display_age(in->arena, time);
+
+	if (!options->exact_time || !time)
+		return time_display_age(in->arena, time);
+	return arena_printf(in->arena, "%.10s %.8s +0000 UTC", time,
+			    str_or(strchr(time, 'T'), "T") + 1);
 }
 
 static json_t *describe(struct invocation *in, const json_t *item)
@@ -87,7 +115,9 @@ static json_t *describe(struct invocation *in, const json_t *item)
 			  shown_time(in, json_get_text(info, "date-created")));
 	json_put_text(user, "last-connection",
 		      str_or(shown_time(in, json_get_text(info, "last-connection")),
-			     "not since the controller started"));
+			     json_get_bool(info, "connections-known")
+				     ? "never connected"
+				     : "not since the controller started"));
 	if (json_get_bool(info, "disabled"))
 		json_put_bool(user, "disabled", true);
 	return user;
@@ -162,14 +192,19 @@ static bool list_users(struct invocation *in, struct err *e)
 static bool show_user(struct invocation *in, struct err *e)
 {
 	struct session *s = session_open_controller(in, NULL, e);
-	const char *tag =
-		s ? user_tag(in, in->args.count ? in->args.items[0] : s->target.user, e) : NULL;
-	json_t *item =
-		tag ? session_call_one(s, "UserManager.UserInfo", params_entity(tag), e) : NULL;
+	if (!s)
+		return false;
 
-	if (item)
-		output_value(in, json_keep(in->arena, describe(in, item)));
-	return item != NULL;
+	const char *name = in->args.count ? in->args.items[0] : s->target.user;
+	const char *tag = user_tag(in, name, e);
+	if (!tag)
+		return false;
+
+	json_t *item = session_call_one(s, "UserManager.UserInfo", params_entity(tag), e);
+	if (!item)
+		return err_wrap(e, "%s", name);
+	output_value(in, json_keep(in->arena, describe(in, item)));
+	return true;
 }
 
 static const struct flag list_flags[] = {
@@ -190,7 +225,6 @@ const struct command user_commands[] = {
 		.summary = "Add a user to the controller.",
 		.help = "It prints a register command. Send that privately: whoever runs it first chooses\n"
 			"the user's password. The user can log in, and sees no model until granted one.\n",
-		.min_args = 1,
 		.max_args = 2,
 		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.run = add_user,
@@ -199,7 +233,6 @@ const struct command user_commands[] = {
 		.name = "remove-user",
 		.usage = "<user>",
 		.summary = "Remove a user who owns no model.",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_CONTROLLER | WITH_PROMPT | WITH_PREVIEW,
 		.run = remove_user,
@@ -209,7 +242,6 @@ const struct command user_commands[] = {
 		.usage = "<user>",
 		.summary = "Shut a user out, but keep the account and its grants.",
 		.help = "Connections that are open lose their access too.\n",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.run = disable_user,
@@ -218,7 +250,6 @@ const struct command user_commands[] = {
 		.name = "enable-user",
 		.usage = "<user>",
 		.summary = "Let a disabled user in again.",
-		.min_args = 1,
 		.max_args = 1,
 		.shared = WITH_CONTROLLER | WITH_PREVIEW,
 		.run = enable_user,
@@ -228,7 +259,7 @@ const struct command user_commands[] = {
 		.aliases = "list-users",
 		.usage = "[<model>]",
 		.summary = "List the users of the controller, or of a model.",
-		.help = "Only a superuser, or the model's admin, sees the others.\n",
+		.help = "Only a superuser sees the controller's other users.\n",
 		.max_args = 1,
 		.shared = WITH_CONTROLLER,
 		.formats = "tabular json yaml",

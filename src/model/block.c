@@ -23,15 +23,13 @@ const struct block_kind *block_kind_find(const char *name, struct err *e)
 	for (const struct block_kind *kind = block_kinds; kind->name; kind++)
 		if (str_eq(name, kind->name) || str_eq(name, kind->wire_name))
 			return kind;
-	err_set(e, ERR_NOT_VALID,
-		"\"%s\" is no set of commands; the sets are destroy-model, remove-object and all",
-		name);
+	err_set(e, ERR_NOT_VALID, "bad command set, valid options: " BLOCK_SETS);
 	return NULL;
 }
 
 struct rows blocks_of(struct txn *tx, int64_t model_id)
 {
-	return sql_rows(tx, "SELECT * FROM block WHERE model_id = ? ORDER BY name", model_id);
+	return sql_rows(tx, "SELECT * FROM block WHERE model_id = ? ORDER BY id", model_id);
 }
 
 bool block_set(struct txn *tx, int64_t model_id, const struct block_kind *kind, const char *message,

@@ -7,6 +7,8 @@
 #include "store/feed.h"
 
 /* Each forbids all that those before it do. */
+#define BLOCK_SETS "all, destroy-model, remove-object"
+
 struct block_kind {
 	const char *name;      /* on the command line */
 	const char *wire_name; /* in Juju's API */

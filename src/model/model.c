@@ -64,19 +64,22 @@ bool model_check_alive(const struct row *model, struct err *e)
 static bool check_name(struct txn *tx, const struct model_request *request, struct err *e)
 {
 	const char *name = request->name;
+	if (str_empty(name))
+		return err_set(e, ERR_NOT_VALID, "failed to create config: Name must be specified");
 	if (!model_name_valid(name))
 		return err_set(
-			e, ERR_NOT_VALID,
-			"\"%s\" is not a valid model name: use lower-case letters, digits and"
-			" hyphens, and do not start with a hyphen",
+			e, ERR_REFUSED,
+			"failed to create config: creating config from values failed: \"%s\" is not a"
+			" valid name: model names may only contain lowercase letters, digits and hyphens",
 			name);
 
 	const struct row *namesake =
 		sql_row(tx, "SELECT life FROM model WHERE owner_id = ? AND name = ?",
 			row_id(request->owner), name);
 	if (is_alive(namesake))
-		return err_set(e, ERR_ALREADY_EXISTS, "model \"%s\" for %s already exists", name,
-			       row_text(request->owner, "name"));
+		return err_set(e, ERR_ALREADY_EXISTS,
+			       "failed to create new model: model \"%s\" for %s already exists",
+			       name, row_text(request->owner, "name"));
 	if (namesake)
 		return err_set(e, ERR_WAIT, "waiting for the earlier model \"%s\" to be destroyed",
 			       name);
@@ -99,10 +102,17 @@ static bool choose_place(struct txn *tx, const struct model_request *request, st
 				    row_is(own, "cloud", name) ? row_text(own, "region") : NULL);
 
 	place->cloud = cloud_find(tx, name, e);
-	return place->cloud && cloud_type_check(row_text(place->cloud, "type"), e) &&
-	       cloud_choose_region(tx->arena, name, row_json(tx->arena, place->cloud, "definition"),
-				   region, &place->region, e) &&
-	       credential_choose(tx, place->cloud, request->owner, request->credential,
+	if (!place->cloud)
+		return err_set(e, e->code, "%s, expected one of [\"%s\"]", e->msg,
+			       strings_join(tx->arena,
+					    sql_strings(tx, "SELECT name FROM cloud ORDER BY name"),
+					    "\" \""));
+	if (!cloud_type_check(row_text(place->cloud, "type"), e))
+		return false;
+	if (!cloud_choose_region(tx->arena, name, row_json(tx->arena, place->cloud, "definition"),
+				 region, &place->region, e))
+		return err_wrap(e, "getting cloud region definition");
+	return credential_choose(tx, place->cloud, request->owner, request->credential,
 				 &place->credential_id, e);
 }
 

@@ -45,8 +45,7 @@ bool model_key_add(struct txn *tx, int64_t model_id, const char *line, struct er
 		return false;
 	for (size_t i = 0; i < present.count; i++)
 		if (str_eq(present.items[i].data, key.data))
-			return err_set(e, ERR_ALREADY_EXISTS, "duplicate ssh key: %s",
-				       ssh_key_md5(a, &key));
+			return err_set(e, ERR_ALREADY_EXISTS, "duplicate ssh key: %s", key.line);
 	strings_add(a, &lines, key.line);
 	return save(tx, model_id, lines, e);
 }

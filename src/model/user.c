@@ -85,11 +85,11 @@ bool user_may_log_in(const struct row *user)
 static bool check_new_name(struct txn *tx, const char *name, struct err *e)
 {
 	if (!user_name_valid(name) || strchr(name, '@'))
-		return err_set(e, ERR_NOT_VALID, "invalid user name \"%s\"", name);
+		return err_set(e, ERR_REFUSED, "invalid user name \"%s\"", name);
 
 	const char *taken =
 		sql_text(tx, "SELECT name FROM user WHERE name = ? COLLATE NOCASE", name);
-	return !taken || err_set(e, ERR_ALREADY_EXISTS, "user \"%s\" already exists", taken);
+	return !taken || err_set(e, ERR_ALREADY_EXISTS, "user %s already exists", name);
 }
 
 const struct row *user_add(struct txn *tx, const char *name, const char *display_name,
@@ -109,11 +109,9 @@ const struct row *user_add(struct txn *tx, const char *name, const char *display
 }
 
 /* So that somebody can always undo what was done to the others. */
-static bool spare_owner(const struct row *user, const char *verb, struct err *e)
+static bool spare_owner(const struct row *user, const char *refusal, struct err *e)
 {
-	return !row_is(user, "name", ADMIN_USER) ||
-	       err_set(e, ERR_NOT_VALID, "cannot %s the controller's owner \"" ADMIN_USER "\"",
-		       verb);
+	return !row_is(user, "name", ADMIN_USER) || err_set(e, ERR_REFUSED, "%s", refusal);
 }
 
 bool user_remove(struct txn *tx, const struct row *user, struct err *e)
@@ -121,7 +119,7 @@ bool user_remove(struct txn *tx, const struct row *user, struct err *e)
 	struct strings models = sql_strings(
 		tx, "SELECT name FROM model WHERE owner_id = ? ORDER BY name", row_id(user));
 
-	if (!spare_owner(user, "remove", e))
+	if (!spare_owner(user, "cannot delete controller owner \"" ADMIN_USER "\"", e))
 		return false;
 	if (models.count)
 		return err_set(e, ERR_NOT_VALID,
@@ -147,7 +145,8 @@ bool user_remove(struct txn *tx, const struct row *user, struct err *e)
 
 bool user_set_disabled(struct txn *tx, const struct row *user, bool disabled, struct err *e)
 {
-	if (disabled && !spare_owner(user, "disable", e))
+	if (disabled &&
+	    !spare_owner(user, "failed to disable user: cannot disable controller model owner", e))
 		return false;
 	sql_exec(tx, "UPDATE user SET disabled = ? WHERE id = ?", disabled, row_id(user));
 	return true;
@@ -162,24 +161,36 @@ void user_set_credentials(struct txn *tx, const struct row *user, const char *pa
 		 password_hash, sealed_key, row_id(user));
 }
 
-/* The level that the change leaves, as an index into `names`; or -1. */
-static int changed_level(struct access_change change, const char *const names[], size_t count,
-			 int held, struct err *e)
+bool model_access_parse(const char *name, enum model_access *access, struct err *e)
 {
-	const char *name = row_text(change.user, "name");
-	int level = str_index(names, count, change.level);
+	int level = str_index(access_names, COUNT_OF(access_names), name);
 
-	if (level <= 0)
-		err_set(e, ERR_NOT_VALID, "\"%s\" is no level of access to a %s", change.level,
-			names == access_names ? "model" : "controller");
-	else if (change.revoke && held < level)
-		err_set(e, ERR_NOT_FOUND, "user \"%s\" does not have \"%s\" access", name,
-			change.level);
-	else if (!change.revoke && held >= level)
-		err_set(e, ERR_ALREADY_EXISTS, "user already has \"%s\" access or greater",
-			change.level);
+	*access = level > 0 ? (enum model_access)level : MODEL_ACCESS_NONE;
+	return level > 0 || err_set(e, ERR_NOT_VALID, "\"%s\" model access not valid", name);
+}
+
+bool controller_access_parse(const char *name, enum controller_access *access, struct err *e)
+{
+	int level = str_index(controller_access_names, COUNT_OF(controller_access_names), name);
+
+	*access = level > 0 ? (enum controller_access)level : CONTROLLER_ACCESS_NONE;
+	return level > 0 || err_set(e, ERR_NOT_VALID, "\"%s\" controller access not valid", name);
+}
+
+/* The level that the change leaves, or -1. Revoking never raises it. */
+static int changed_level(struct access_change change, const char *place, int level, int held,
+			 struct err *e)
+{
+	if (change.revoke && held == 0)
+		err_set(e, ERR_NOT_FOUND,
+			"could not revoke %s access: %s user \"%s\" does not exist", place, place,
+			row_text(change.user, "name"));
+	else if (change.revoke)
+		return held < level ? held : level - 1;
+	else if (held >= level)
+		err_set(e, ERR_REFUSED, "user already has \"%s\" access or greater", change.level);
 	else
-		return change.revoke ? level - 1 : level;
+		return level;
 	return -1;
 }
 
@@ -187,7 +198,12 @@ bool user_change_model_access(struct txn *tx, struct access_change change, int64
 			      struct err *e)
 {
 	int64_t user_id = row_id(change.user);
-	int level = changed_level(change, access_names, COUNT_OF(access_names),
+	enum model_access named;
+
+	if (!model_access_parse(change.level, &named, e))
+		return false;
+
+	int level = changed_level(change, "model", (int)named,
 				  (int)granted_access(tx, user_id, model_id), e);
 
 	if (level == MODEL_ACCESS_NONE)
@@ -200,11 +216,16 @@ bool user_change_model_access(struct txn *tx, struct access_change change, int64
 
 bool user_change_controller_access(struct txn *tx, struct access_change change, struct err *e)
 {
-	int level =
-		changed_level(change, controller_access_names, COUNT_OF(controller_access_names),
-			      (int)controller_access_of(change.user), e);
+	enum controller_access named;
 
-	if (level < 0 || !spare_owner(change.user, "take access from", e))
+	if (!controller_access_parse(change.level, &named, e))
+		return false;
+
+	int level = changed_level(change, "controller", (int)named,
+				  (int)controller_access_of(change.user), e);
+	if (level < 0)
+		return change.revoke ? false : err_wrap(e, "could not grant controller access");
+	if (!spare_owner(change.user, "cannot take access from the controller's owner", e))
 		return false;
 	sql_exec(tx, "UPDATE user SET access = ? WHERE id = ?", controller_access_names[level],
 		 row_id(change.user));

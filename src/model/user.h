@@ -31,6 +31,10 @@ enum controller_access {
 	CONTROLLER_ACCESS_SUPERUSER,
 };
 
+MUST_USE bool model_access_parse(const char *name, enum model_access *access, struct err *e);
+MUST_USE bool controller_access_parse(const char *name, enum controller_access *access,
+				      struct err *e);
+
 /* Neither disabled nor without access to the controller. False for NULL. */
 bool user_may_log_in(const struct row *user);
 

@@ -289,7 +289,7 @@ bool credential_tag_parse(struct arena *a, const char *tag, struct credential_id
 	const char *rest = str_after(tag, TAG_PREFIX);
 
 	if (!rest || !str_cut(a, rest, '_', &cloud, &rest) || !str_cut(a, rest, '_', &owner, &name))
-		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid cloudcred tag",
+		return err_set(e, ERR_REFUSED, "\"%s\" is not a valid cloudcred tag",
 			       str_or(tag, ""));
 	*id = (struct credential_id){
 		.cloud = replace_all(a, cloud, ESCAPED_UNDERSCORE, "_"),

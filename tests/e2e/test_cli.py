@@ -104,7 +104,7 @@ def test_version(client):
         ("show-status-log web/0 -n 1 --days 1", 2, "cannot be specified together"),
         ("add-k8s", 1, 'command "add-k8s" is not implemented'),
         ("debug-log --firehose", 1, "option --firehose is not implemented"),
-        ("status", 1, 'no controllers registered; run "geas bootstrap"'),
+        ("status", 1, "No controllers registered."),
     ],
 )
 def test_mistakes_are_named(client, args, status, message):

@@ -36,8 +36,8 @@ def test_keys_reach_machines_and_leave_others_alone(model, tmp_path):
     model.exec(0, f"printf '# by hand\\n{stranger}' >>{KEYS_FILE}")
     model.run("add-ssh-key", f"\ufeff{ann}\r\n# comment\r\n{bob}\r\n")
 
+    assert "duplicate ssh key" in model.run("add-ssh-key", ann).stderr
     for args, complaint in [
-        (("add-ssh-key", cy, ann), "duplicate ssh key"),
         (("add-ssh-key", cy, cy[:52]), "invalid ssh key"),
         (("add-ssh-key", "--", (tmp_path / "cy").read_text()), "private key"),
         (("remove-ssh-key", "ann", "nobody"), "key not found: nobody"),

@@ -66,7 +66,7 @@ def test_a_colleague_joins_works_and_leaves(model):
         assert "invalid entity" in ana.fails("login", "-u", "ana", stdin=PASSWORD).stderr
         keyboard, terminal = pty.openpty()
         login = ana.start("login", "-u", "ana", stdin=terminal)
-        assert login.stderr.read(5) == "Enter"
+        assert login.stderr.read(5) == "pleas"
         os.write(keyboard, b"second\n")
         assert login.wait(60) == 0
         assert os.read(keyboard, 100) == b"\r\n"
@@ -85,7 +85,7 @@ def test_a_colleague_joins_works_and_leaves(model):
         admin.run("grant", "ana", "superuser")
         assert ana.json("show-user")["display-name"] == "Ana Ñ"
         for command in ["disable-user admin", "remove-user -y admin", "revoke admin superuser"]:
-            assert "controller's owner" in ana.fails(*command.split()).stderr
+            assert "controller model owner" in ana.fails(*command.split()).stderr
         admin.run("remove-user", "ana", stdin="y\n")
         assert "invalid entity" in ana.fails("status").stderr
     assert "preventing account loss" in admin.fails("logout").stderr
@@ -117,7 +117,7 @@ def test_open_connections_lose_their_access(model, user, command):
         model.run(*command.format(user=user, model=model.name).split())
         with pytest.raises(RpcError, match="permission denied|is disabled"):
             rpc.reply(parked)
-        with pytest.raises(RpcError, match="permission denied"):
+        with pytest.raises(RpcError, match="permission denied|is disabled"):
             rpc.call("Client.FullStatus")
         assert "permission denied" in log.read_to_close()[2]
 
@@ -153,8 +153,9 @@ def test_blocks_judge_what_a_command_would_do(model):
         model.run("disable-command", name, "ask", "Ana")
         assert model.json("disabled-commands") == [{"command-set": name, "message": "ask Ana"}]
         for command in stopped:
-            assert f'ask Ana; to allow it, run "geas enable-command {name}' in (
-                model.fails(*command).stderr
+            assert (
+                f'ask Ana (operation is blocked); to allow it, run "geas enable-command {name}'
+                in (model.fails(*command).stderr)
             )
         with model.controller.rpc() as rpc, pytest.raises(RpcError, match="operation is blocked"):
             rpc.call(
