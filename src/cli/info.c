@@ -4,13 +4,12 @@
 #include "cli/families.h"
 #include "cli/hub_access.h"
 #include "cli/hub_package.h"
+#include "cli/info_channels.h"
 #include "cli/output.h"
-#include "cli/text.h"
 #include "spec/charm_config.h"
 #include "spec/os_base.h"
 
 #define ALL_ARCHITECTURES "amd64 arm64 ppc64el riscv64 s390x"
-#define GAP 2
 
 struct info_options {
 	struct hub_options hub;
@@ -187,134 +186,15 @@ static json_t *describe_info(struct invocation *in, const json_t *package,
 	return shown;
 }
 
-/* The table of channels, which is text inside the page. */
-struct grid {
-	struct strings *rows;
-	size_t count;
-};
-
-static bool is_padded(struct grid grid, size_t row, size_t column)
-{
-	return row < grid.count && column + 1 < grid.rows[row].count;
-}
-
-/* A column lines up only among neighbouring rows that go on after it. */
-static size_t column_width(struct grid grid, size_t row, size_t column)
-{
-	size_t width = 0;
-
-	while (row > 0 && is_padded(grid, row - 1, column))
-		row--;
-	for (; is_padded(grid, row, column); row++)
-		width = (size_t)max_i64((int64_t)width,
-					(int64_t)text_width(grid.rows[row].items[column]));
-	return width;
-}
-
-static const char *grid_text(struct arena *a, struct grid grid)
-{
-	struct buf text = { 0 };
-
-	for (size_t row = 0; row < grid.count; row++) {
-		for (size_t column = 0; column < grid.rows[row].count; column++) {
-			const char *cell = grid.rows[row].items[column];
-
-			buf_puts(&text, cell);
-			if (is_padded(grid, row, column))
-				buf_printf(&text, "%*s",
-					   (int)(column_width(grid, row, column) -
-						 text_width(cell) + GAP),
-					   "");
-		}
-		buf_putc(&text, '\n');
-	}
-	return buf_finish(&text, a);
-}
-
-static const char *size_text(struct arena *a, long long size)
-{
-	static const char *const units[] = { "B", "kB", "MB", "GB", "TB" };
-	size_t unit = 0;
-
-	for (; size >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-		size /= 1000;
-	return arena_printf(a, "%lld%s", size, units[unit]);
-}
-
-/* What the flags have chosen goes without saying. */
-static struct strings release_row(struct arena *a, const char *label, const json_t *release,
-				  struct release_query query)
-{
-	const char *time = json_get_or(release, "released-at", "");
-	struct strings architectures =
-		json_to_strings(a, json_object_get(release, "architectures"));
-	const char *bases = bases_text(a, json_object_get(release, "bases"), ", ");
-	struct strings row = { 0 };
-
-	strings_add(a, &row, label);
-	strings_add(a, &row, text_one_line(a, json_get_or(release, "version", "")));
-	strings_add(a, &row, arena_strndup(a, time, strcspn(time, "T")));
-	strings_add(a, &row,
-		    arena_printf(a, "(%lld)", (long long)json_get_int(release, "revision")));
-	strings_add(a, &row, size_text(a, json_get_int(release, "size")));
-	if (!query.architecture && architectures.count)
-		strings_add(a, &row, strings_join(a, architectures, ", "));
-	if (!query.base && *bases)
-		strings_add(a, &row, bases);
-	return row;
-}
-
-static bool uses_unicode(const struct invocation *in)
-{
-	const struct info_options *o = in->options;
-	const char *locale =
-		str_or(getenv("LC_MESSAGES"), str_or(getenv("LC_ALL"), getenv("LANG")));
-
-	if (!str_eq(str_or(o->unicode, "auto"), "auto"))
-		return str_eq(o->unicode, "always");
-	return output_is_terminal(in) && locale &&
-	       (strcasestr(locale, "UTF-8") || strcasestr(locale, "UTF8"));
-}
-
-/* A closed channel points up at the one that it follows, or has a dash. */
-static void add_track(struct invocation *in, const char *track, const json_t *risks,
-		      struct release_query query, struct grid *grid)
-{
-	struct arena *a = in->arena;
-	struct strings names = strings_split(a, "stable candidate beta edge", " ");
-	const char *closed = uses_unicode(in) ? "–" : "--";
-
-	for (size_t i = 0; i < names.count; i++) {
-		const char *label = arena_printf(a, "%s/%s:", track, names.items[i]);
-		const json_t *releases = json_object_get(risks, names.items[i]);
-		struct strings row = { 0 };
-
-		JSON_EACH (release, releases)
-			if (release_index == 0 || (query.base && !query.architecture))
-				ARENA_PUSH(
-					a, grid->rows, grid->count,
-					release_row(a, release_index ? "" : label, release, query));
-		if (releases) {
-			closed = uses_unicode(in) ? "↑" : "^";
-			continue;
-		}
-		strings_add(a, &row, label);
-		strings_add(a, &row, closed);
-		ARENA_PUSH(a, grid->rows, grid->count, row);
-	}
-}
-
 static void print_info(struct invocation *in, const json_t *shown, struct release_query query)
 {
 	static const char *const plain[] = { "name", "publisher", "summary", "description" };
 	struct arena *a = in->arena;
 	const struct info_options *o = in->options;
 	const json_t *charm = json_object_get(shown, "charm");
-	const json_t *channels = json_object_get(shown, "channels");
 	const json_t *relations = json_object_get(charm, "relations");
 	json_t *options = json_object_get(json_object_get(charm, "config"), "options");
 	json_t *page = json_keep(a, json_object());
-	struct grid grid = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(plain); i++)
 		json_put_nonempty(page, plain[i], json_get_text(shown, plain[i]));
@@ -330,10 +210,7 @@ static void print_info(struct invocation *in, const json_t *shown, struct releas
 		json_object_update(json_put(page, "relations",
 					    json_pack("{s:{}, s:{}}", "provides", "requires")),
 				   (json_t *)relations);
-	JSON_EACH (track, json_object_size(channels) ? json_object_get(shown, "tracks") : NULL)
-		add_track(in, json_string_value(track),
-			  json_object_get(channels, json_string_value(track)), query, &grid);
-	json_put_nonempty(page, "channels", grid_text(a, grid));
+	json_put_nonempty(page, "channels", info_channels_text(in, shown, query, o->unicode));
 	if (o->config && options)
 		json_object_set(json_child_object(page, "config"), "settings", options);
 	output_printf(in, "%s", yaml_format(a, page, YAML_AS_INSERTED));
