@@ -116,6 +116,9 @@ static bool deploy(struct call *c, struct err *e)
 	/* A null is 0, as in Juju: python-libjuju sends one for a bundle. */
 	if (!json_object_get(c->sent, "num-units") && !p->unit_count)
 		units.count = row_int(application, "subordinate") ? 0 : 1;
+	if (units.count && row_int(application, "subordinate"))
+		return err_set(e, ERR_REFUSED,
+			       "subordinate application must be deployed without units");
 	if (!application_add_units(c->tx, c->model, application, units, &names, e))
 		return false;
 

@@ -141,9 +141,14 @@ static bool destroy_unit(struct call *c, struct err *e)
 	struct removal_request request = request_of(c, json_child_object(c->result, "info"));
 	const char *name;
 
-	if (!tag_parse(c->arena, p->tag, TAG_UNIT, &name, e) ||
-	    !remove_unit(c->tx, call_model_id(c), name, &request, e))
+	if (!tag_parse(c->arena, p->tag, TAG_UNIT, &name, e))
 		return false;
+	if (!remove_unit(c->tx, call_model_id(c), name, &request, e)) {
+		if (e->code == ERR_NOT_FOUND)
+			err_set(e, ERR_REFUSED, "unit \"%s\" does not exist%s", name,
+				str_or(strchr(e->msg, ';'), ""));
+		return false;
+	}
 	list_storage(c->arena, json_object_get(c->result, "info"));
 	return true;
 }

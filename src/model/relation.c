@@ -148,7 +148,8 @@ static bool check_allowed(struct txn *tx, const struct row *model, const struct 
 
 	if (is_alive(named(tx, row_id(model), name)))
 		return err_set(e, ERR_ALREADY_EXISTS,
-			       "cannot add relation \"%s\": relation already exists", name);
+			       "cannot add relation \"%s\": relation %s; it already exists", name,
+			       name);
 	for (const struct side *side = pairing->sides; side < pairing->sides + 2; side++)
 		if (!has_room(tx, side, false))
 			return err_set(

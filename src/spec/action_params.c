@@ -80,8 +80,10 @@ static bool has_type(struct check c)
 	if (wanted.count == 0 || strings_contain(wanted, type_of(c.value)) ||
 	    (json_is_number(c.value) && strings_contain(wanted, "number")))
 		return true;
-	refuse(c, wanted.count > 1 ? "must be of type [%s]" : "must be of type %s",
-	       strings_join(c.arena, wanted, ","));
+	refuse(c,
+	       wanted.count > 1 ? "must be of type [%s], given %.80s"
+				: "must be of type %s, given %.80s",
+	       strings_join(c.arena, wanted, ","), json_text(c.arena, c.value));
 	return false;
 }
 

@@ -73,8 +73,9 @@ bool ssh_key_parse(struct arena *a, const char *line, struct ssh_key *key, struc
 	take_word(a, &rest);
 	return (key->line[0] != '#' && read_from_type(a, rest, key)) ||
 	       err_set(e, ERR_NOT_VALID,
-		       "invalid ssh key: expected the whole text of a .pub file, such as "
-		       "\"ssh-ed25519 AAAA... comment\"");
+		       "invalid ssh key: %.200s; expected the whole text of a .pub file, such as "
+		       "\"ssh-ed25519 AAAA... comment\"",
+		       key->line);
 }
 
 struct ssh_keys ssh_keys_parse(struct arena *a, const char *text)

@@ -14,7 +14,10 @@ CLOUD = {"type": "maas", "auth-types": ["oauth1"], "endpoint": "http://127.0.0.1
 CREDENTIAL = {"auth-type": "oauth1", "maas-oauth": "a:b:c"}
 
 LEFT_OUT = {
+    "Application.ScaleApplications": "Kubernetes",
+    "HighAvailability.EnableHA": "a cluster",
     "MachineManager.ProvisioningScript": "a controller that other hosts can reach",
+    "ModelManager.ChangeModelCredential": "a model on a cloud with credentials",
     "ModelUpgrader.AbortModelUpgrade": "a second version",
     "ModelUpgrader.UpgradeModel": "a second version",
     "SSHClient.PublicKeys": "a machine with sshd",
@@ -42,7 +45,9 @@ disable-user ana; enable-user ana; change-user-password ana --reset; remove-user
 disable-command all; disabled-commands; disabled-commands --all; enable-command all
 enable-destroy-controller; add-cloud far -f cloud.json -c local; show-cloud far -c local
 update-cloud far -f cloud.json -c local; add-credential far -f credential.json -c local
-credentials -c local; update-credential far -f credential.json -c local"""
+credentials -c local; update-credential far -f credential.json -c local
+add-user cy; grant-cloud cy add-model far; set-application-base b ubuntu@24.04 --force
+controller-config auditing-enabled=true"""
 
 LAST_COMMANDS = """\
 remove-credential far key -c local; remove-cloud far -c local
@@ -65,6 +70,8 @@ def model_calls():
         },
         "Annotations.Get": entities("application-a"),
         "Application.CharmConfig": {"args": [{"application": "a"}]},
+        "Application.CharmRelations": {"application": "a"},
+        "Application.GetConfig": entities("application-a"),
         "Application.DeployFromRepository": {
             "Args": [
                 {"CharmName": "hubbed", "ApplicationName": "own", "resources": {"site": "./x"}}
@@ -78,11 +85,17 @@ def model_calls():
         },
         "Bundle.GetChangesMapArgs": {"yaml": BUNDLE},
         "Charms.CharmInfo": {"url": "ch:amd64/hubbed-1"},
+        "Charms.CheckCharmPlacement": {
+            "placements": [{"application": "hubbed", "charm-url": "ch:amd64/hubbed-1"}]
+        },
+        "Charms.List": {},
         "Charms.GetDownloadInfos": {"entities": [charm]},
         "Charms.IsMetered": {"url": "local:probe-0"},
         "Charms.ListCharmResources": {"entities": [charm]},
         "Charms.ResolveCharms": {"resolve": [{"reference": "ch:hubbed", "charm-origin": origin}]},
         "ModelConfig.ModelUnset": {"keys": ["test-mode"]},
+        "ModelConfig.SLALevel": {},
+        "ModelConfig.Sequences": {},
         "Pinger.Ping": {},
         "Resources.AddPendingResources": {
             "tag": "application-later",
@@ -95,6 +108,7 @@ def model_calls():
         "SSHClient.PublicAddress": entities("unit-a-0"),
         "SSHClient.PublicKeys": entities("unit-a-0"),
         "Spaces.ListSpaces": {},
+        "Spaces.ShowSpace": entities("space-alpha"),
         "Storage.ListFilesystems": {"filters": [{}]},
         "Storage.ListVolumes": {"filters": [{}]},
     }
@@ -110,15 +124,21 @@ def controller_calls(model):
         "Cloud.Cloud": entities("cloud-local"),
         "Cloud.CloudInfo": entities("cloud-far"),
         "Cloud.Credential": entities("cloudcred-far_admin_key"),
+        "Cloud.ListCloudInfo": {"user-tag": "user-admin", "all": True},
         "Cloud.UserCredentials": {
             "user-clouds": [{"user-tag": "user-admin", "cloud-tag": "cloud-far"}]
         },
         "Controller.AllModels": {},
+        "Controller.CloudSpec": this_model,
         "Controller.ControllerAPIInfoForModels": this_model,
         "Controller.ControllerConfig": {},
         "Controller.ControllerVersion": {},
+        "Controller.DashboardConnectionInfo": {},
         "Controller.GetControllerAccess": entities("user-admin"),
+        "Controller.HostedModelConfigs": {},
+        "Controller.IdentityProviderURL": {},
         "Controller.ModelStatus": this_model,
+        "Controller.MongoVersion": {},
         "ModelManager.ListModels": {"tag": "user-admin"},
         "ModelManager.ModelStatus": this_model,
         "ModelManager.UnsetModelDefaults": {
@@ -181,6 +201,8 @@ def run(controller, hub):
             rpc.call(method, params)
         follow(rpc, "AllWatcher", rpc.call("Client.WatchAll")["watcher-id"])
         follow_an_action(model, rpc)
+    with controller.model("controller").rpc() as rpc:
+        rpc.call("Backups.Create")
     with controller.rpc() as rpc:
         for method, params in controller_calls(model).items():
             rpc.call(method, params)

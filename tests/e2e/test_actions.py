@@ -179,7 +179,7 @@ def test_locks_and_cancelling(model):
     assert [task["status"] for task in cancelled] == ["cancelled", "aborting"]
     assert show(model, holder, "--watch")["status"] == "aborted"
     assert "started" not in show(model, waiter)["timing"]
-    assert 'task "9999" not found' in model.fails("cancel-task", 9999).stderr
+    assert 'action "9999" not found' in model.fails("cancel-task", 9999).stderr
 
     gate = Gate(model, "group")
     first = gate.enter("doer/0", "grouped")
