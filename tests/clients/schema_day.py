@@ -15,6 +15,7 @@ CREDENTIAL = {"auth-type": "oauth1", "maas-oauth": "a:b:c"}
 
 LEFT_OUT = {
     "Application.ScaleApplications": "Kubernetes",
+    "Controller.DashboardConnectionInfo": "a controller with sshd",
     "HighAvailability.EnableHA": "a cluster",
     "MachineManager.ProvisioningScript": "a controller that other hosts can reach",
     "ModelManager.ChangeModelCredential": "a model on a cloud with credentials",
@@ -133,7 +134,6 @@ def controller_calls(model):
         "Controller.ControllerAPIInfoForModels": this_model,
         "Controller.ControllerConfig": {},
         "Controller.ControllerVersion": {},
-        "Controller.DashboardConnectionInfo": {},
         "Controller.GetControllerAccess": entities("user-admin"),
         "Controller.HostedModelConfigs": {},
         "Controller.IdentityProviderURL": {},
