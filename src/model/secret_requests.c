@@ -5,6 +5,7 @@
 #include "model/leadership.h"
 #include "model/relation.h"
 #include "model/unit.h"
+#include "spec/names.h"
 #include "spec/secret.h"
 #include "store/feed.h"
 
@@ -14,6 +15,7 @@ struct request {
 	bool refresh, peek;
 	int64_t revision, relation;
 	const char *application, *unit;
+	const char *uri; /* as the hook spelt it, if that names the model */
 };
 
 #define FIELD(member)                               \
@@ -22,9 +24,10 @@ struct request {
 	}
 
 static const struct field request_fields[] = {
-	FIELD(verb),     FIELD(id),       FIELD(label),       FIELD(description), FIELD(rotation),
-	FIELD(expire),   FIELD(owner),    FIELD(content),     FIELD(refresh),     FIELD(peek),
-	FIELD(revision), FIELD(relation), FIELD(application), FIELD(unit),        { 0 },
+	FIELD(verb),        FIELD(id),     FIELD(label),    FIELD(description),
+	FIELD(rotation),    FIELD(expire), FIELD(owner),    FIELD(content),
+	FIELD(refresh),     FIELD(peek),   FIELD(revision), FIELD(relation),
+	FIELD(application), FIELD(unit),   FIELD(uri),      { 0 },
 };
 
 /* One hook's requests, as they are run. */
@@ -193,11 +196,12 @@ static struct secret_grantee find_grantee(const struct batch *b, const struct re
 
 static bool grant(struct batch *b, const struct request *r, struct err *e)
 {
-	const struct row *secret = find_to_write(b, r, e);
+	const struct row *secret = find_managed(b, r, e);
 	struct secret_grantee grantee = find_grantee(b, r);
 
 	if (!secret)
 		return false;
+	note_write(b, secret);
 	if (r->unit && !unit_ever_existed(b->tx, b->model_id, r->unit))
 		return err_set(e, ERR_NOT_VALID, "there is no unit \"%s\"", r->unit);
 	if (grantee.relation_id)
@@ -228,6 +232,20 @@ static bool relabel_own(struct batch *b, const struct row *secret, const char *l
 			     e);
 }
 
+static bool check_consumer_label(struct batch *b, const struct row *secret, const char *label,
+				 struct err *e)
+{
+	const struct row *unit = b->user.unit;
+	struct secret_owner reader = { b->model_id, row_int(unit, "application_id"), row_id(unit) };
+
+	if (secret_label_check(b->tx, reader, row_id(secret), label, e))
+		return true;
+	if (e->code == ERR_ALREADY_EXISTS)
+		err_set(e, e->code, "secret label \"%s\" for consumer \"%s\" already exists", label,
+			tag_format(b->tx->arena, TAG_UNIT, row_text(unit, "name")));
+	return err_wrap(e, "getting latest secret revision");
+}
+
 static bool get(struct batch *b, const struct request *r, struct err *e)
 {
 	struct txn *tx = b->tx;
@@ -235,17 +253,17 @@ static bool get(struct batch *b, const struct request *r, struct err *e)
 	const char *label = r->id ? r->label : NULL;
 
 	if (!secret && r->id)
-		return err_set(e, ERR_NOT_FOUND, "secret \"secret:%s\" not found", r->id);
+		return err_set(e, ERR_NOT_FOUND, "secret \"%s\" not found",
+			       str_or(r->uri, arena_printf(tx->arena, "secret:%s", r->id)));
 	if (!secret)
 		return err_set(e, ERR_NOT_FOUND, "consumer label \"%s\" not found",
 			       str_or(r->label, ""));
 	if (!secret_readable_by(tx, secret, unit))
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
 
-	struct secret_owner reader = { b->model_id, row_int(unit, "application_id"), row_id(unit) };
 	bool own = secret_belongs_to(secret, unit);
-	if (label && !(own ? relabel_own(b, secret, label, e)
-			   : secret_label_check(tx, reader, row_id(secret), label, e)))
+	if (label &&
+	    !(own ? relabel_own(b, secret, label, e) : check_consumer_label(b, secret, label, e)))
 		return false;
 
 	/* A first read starts at what is stored, even if this hook has set a newer value. */

@@ -152,7 +152,9 @@ def test_a_charms_secret_from_grant_to_removal(pair):
     model.wait()
     assert secret_hooks(model, "web/0") == [("secret-changed", "theirs", None)]
     assert secret_hooks(model, "db/1") == [("secret-changed", "pw", None)]
-    assert secret_hooks(model, "web/1") == secret_hooks(model, "db/0") == []
+    assert secret_hooks(model, "web/1") == []
+    assert secret_hooks(model, "db/0") == [("secret-changed", "pw", None)]
+    model.probe.forget()
 
     # The owner hears once the last reader has moved on, or lost access.
     reads = "for flag in '' --peek '' --refresh ''; do secret-get --label {} password $flag; done"

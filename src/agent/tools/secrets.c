@@ -187,6 +187,8 @@ static bool change_access(struct tool_call *call, const char *verb, struct err *
 
 	if (!request)
 		return false;
+	if (!remote && str_eq(verb, "grant"))
+		return err_set(e, ERR_USAGE, "no relation id specified");
 	if (unit && !unit_name_valid(unit))
 		return err_set(e, ERR_USAGE, "unit \"%s\" not valid", unit);
 	if (named && !application_name_valid(named))
@@ -228,7 +230,7 @@ const struct tool tool_secret_grant = {
 	OPTIONS(grant_flags),
 	.if_no_args = NO_URI,
 	.max_args = 1,
-	.relation = RELATION_REQUIRED,
+	.relation = RELATION_OPTIONAL,
 	.run = secret_grant,
 };
 
@@ -301,6 +303,8 @@ static bool secret_get(struct tool_call *call, struct err *e)
 		return err_set(e, ERR_USAGE, "require either a secret URI or label");
 	if (options->peek && options->refresh)
 		return err_set(e, ERR_USAGE, "specify one of --peek or --refresh but not both");
+	if (call->args.count && str_after(tool_arg(call, 0), "secret://"))
+		json_put_text(request, "uri", tool_arg(call, 0));
 	json_put_bool(request, "peek", options->peek);
 	json_put_bool(request, "refresh", options->refresh);
 	return send_request(call, request, print_content, e);
@@ -353,7 +357,7 @@ static void print_ids(struct tool_call *call, const json_t *response)
 {
 	const json_t *ids = json_object_get(response, "ids");
 
-	tool_print(call, json_array_size(ids) ? ids : NULL);
+	tool_print(call, json_array_size(ids) || !str_eq(call->format, "json") ? ids : NULL);
 }
 
 static bool secret_ids(struct tool_call *call, struct err *e)

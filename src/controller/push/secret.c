@@ -8,6 +8,7 @@
 	"  JOIN application ON application.id = application_id" \
 	"  WHERE application_id = ?2 AND coalesce(unit_id, leader_id) = ?1)"
 
+/* As in Juju, a reader hears of a new revision even if it has already moved to it. */
 static struct rows hooks_due(struct txn *tx, const struct row *unit)
 {
 	return sql_rows(
@@ -21,7 +22,7 @@ static struct rows hooks_due(struct txn *tx, const struct row *unit)
 		"   iif(application_id = ?2 AND coalesce(secret.unit_id, ?1) = ?1,"
 		"    secret.label, reader.label), 0, latest"
 		"  FROM secret_reader reader JOIN secret ON secret.id = secret_id"
-		"  WHERE reader.unit_id = ?1 AND tracks != latest"
+		"  WHERE reader.unit_id = ?1 AND tracks AND latest > coalesce(news_after, 1)"
 		" UNION ALL SELECT 'secret-remove', name, label, number, 1"
 		"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE unused",
 		row_id(unit), row_int(unit, "application_id"));
