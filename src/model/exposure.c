@@ -1,7 +1,9 @@
 #include "model/exposure.h"
 
 #include "base/fields.h"
-#include "model/entity.h"
+#include "model/charm.h"
+#include "model/relation.h"
+#include "spec/charm.h"
 #include "spec/cidr.h"
 
 #define ONLY_SPACE "alpha"
@@ -44,11 +46,14 @@ static void put_set(json_t *object, const char *key, struct strings members)
 static bool check_endpoint(struct txn *tx, const struct row *application, const char *name,
 			   struct err *e)
 {
-	struct strings known = sql_strings(tx, "SELECT name FROM endpoint WHERE application_id = ?",
-					   row_id(application));
+	if (str_empty(name) || str_eq(name, IMPLICIT_ENDPOINT))
+		return true;
 
-	return str_empty(name) || strings_contain(known, name) ||
-	       entity_not_found(tx, "endpoint", name, known, e);
+	const struct row *charm = charm_get(tx, row_int(application, "charm_id"));
+	struct strings known =
+		charm_bindable_endpoints(tx->arena, row_json(tx->arena, charm, "document"));
+
+	return strings_contain(known, name) || entity_not_found(tx, "endpoint", name, known, e);
 }
 
 static void save(struct txn *tx, const struct row *application, const json_t *exposed)

@@ -77,7 +77,9 @@ bool remove_unit(struct txn *tx, int64_t model_id, const char *name,
 	const struct row *unit = unit_find(tx, model_id, name, e);
 
 	if (!unit)
-		return unit_ever_existed(tx, model_id, name);
+		return unit_ever_existed(tx, model_id, name) ||
+		       err_set(e, ERR_REFUSED, "unit \"%s\" does not exist%s", name,
+			       str_or(strstr(e->msg, "; "), ""));
 	if (is_alive(unit) && row_int(unit, "principal_id"))
 		return err_set(e, ERR_NOT_VALID,
 			       "unit \"%s\" is a subordinate, to remove use remove-relation."
@@ -149,7 +151,7 @@ bool remove_relation_by_number(struct txn *tx, int64_t model_id, int64_t number,
 	ROWS_EACH (end, relation_ends(tx, row_id(relation)))
 		if (is_alive(application_get(tx, row_int(end, "application_id"))))
 			return err_set(e, ERR_NOT_VALID,
-				       "\"%s\" is a peer relation, and goes with its application",
+				       "cannot destroy relation \"%s\": is a peer relation",
 				       row_text(relation, "name"));
 	return true;
 }
