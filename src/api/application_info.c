@@ -90,7 +90,7 @@ static void describe_unit(struct call *c, const struct row *unit, json_t *info)
 	json_put_text(info, "life", row_text(unit, "life"));
 	SQL_EACH (relation, c->tx,
 		  "SELECT relation.* FROM relation_end JOIN relation ON relation.id = relation_id"
-		  " WHERE application_id = ? ORDER BY relation.name",
+		  " WHERE application_id = ? ORDER BY endpoint, relation.name",
 		  row_id(application))
 		json_push(json_child_array(info, "relation-data"),
 			  describe_relation(c, unit, relation));

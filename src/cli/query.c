@@ -39,13 +39,15 @@ static bool is_truthy(const json_t *value)
 static void note_seen(const struct scope *s, const json_t *entity, const char *name, json_t *value)
 {
 	const char *collection = json_get_text(entity, ENTITY_COLLECTION);
+	bool of_entities = json_is_array(value) && !json_is_string(json_array_get(value, 0));
 
-	if (!collection || json_is_array(value))
+	/* Juju notes that a collection was read, except a model's, and lists its members apart. */
+	if (!collection || (of_entities && (entity != s->root || str_eq(collection, "models"))))
 		return;
 	json_t *into = entity == s->root ? json_child_object(s->seen, "properties")
 					 : json_child_object(json_child_object(s->seen, collection),
 							     json_get_or(entity, ENTITY_NAME, ""));
-	json_object_set(into, name, value);
+	json_put(into, name, of_entities ? json_object() : json_incref(value));
 }
 
 static const json_t *member(const struct scope *s, const json_t *object, const char *name)

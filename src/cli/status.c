@@ -53,10 +53,13 @@ static bool fetch(struct session *s, struct strings patterns, struct status_view
 	if (options->storage || output_is_structured(s->in))
 		json_put_bool(params, "include-storage", true);
 
-	const json_t *status = call_with_retries(s, "Client.FullStatus", params, e);
+	json_t *status = call_with_retries(s, "Client.FullStatus", params, e);
 
 	if (!status)
 		return false;
+	/* Without them, as in Juju, a failed hook's message does not name the other endpoint. */
+	if (str_eq(s->in->format, "tabular") && !options->relations && !options->integrations)
+		json_object_del(status, "relations");
 	*view = status_view_make(a, status, s->target.controller, utc);
 	return true;
 }
@@ -103,9 +106,8 @@ static bool explain_if_empty(struct session *s, const struct status_view *view, 
 		if (!fetch(s, (struct strings){ 0 }, &whole, e))
 			return false;
 
-		json_t *known = status_view_units(in->arena, &whole);
+		const json_t *known = json_object_get(whole.document, "applications");
 
-		json_object_update(known, json_object_get(whole.document, "applications"));
 		hint = suggest_hint(in->arena, in->args.items[0],
 				    json_sorted_keys(in->arena, known));
 	}

@@ -64,10 +64,17 @@ static void print_networking(struct invocation *in, const json_t *machines, cons
 		status_group_ports(a, json_keep(a, json_from_strings(json_sorted_keys(a, ports)))));
 }
 
-static void add_total(struct table *t, const char *title, const json_t *entities)
+/* Begins a row, after an empty column that indents it. */
+static void add_label(struct table *t, enum color color, const char *label)
 {
 	table_row(t);
-	table_cell_colored(t, COLOR_BOLD, title);
+	table_cell(t, "");
+	table_cell_colored(t, color, label);
+}
+
+static void add_total(struct table *t, const char *title, const json_t *entities)
+{
+	add_label(t, COLOR_BOLD, title);
 	table_cellf(t, "(%zu)", json_object_size(entities));
 }
 
@@ -86,9 +93,7 @@ static void add_counts(struct table *t, const char *title, const json_t *entitie
 
 	add_total(t, title, entities);
 	for (size_t i = 0; i < words.count; i++) {
-		table_row(t);
-		table_cell_colored(t, status_color(words.items[i]),
-				   arena_printf(a, "%s:", words.items[i]));
+		add_label(t, status_color(words.items[i]), arena_printf(a, "%s:", words.items[i]));
 		table_cellf(t, "%" PRId64 " ", json_get_int(counts, words.items[i]));
 	}
 	table_row(t);
@@ -99,15 +104,14 @@ void status_print_summary(struct invocation *in, const struct status_view *view)
 	const json_t *machines = json_object_get(view->document, "machines");
 	const json_t *applications = json_object_get(view->document, "applications");
 	const json_t *units = status_view_units(in->arena, view);
-	struct table t = { .in = in, .right_aligned = 3 };
+	struct table t = { .in = in, .right_aligned = 1 << 1 | 1 << 2 };
 
 	print_networking(in, machines, units);
 	add_counts(&t, "# Machines:", machines, "juju-status");
 	add_counts(&t, "# Units:", units, "workload-status");
 	add_total(&t, "# Applications:", applications);
 	JSON_EACH_KEY (name, application, applications) {
-		table_row(&t);
-		table_cell(&t, name);
+		add_label(&t, COLOR_NONE, name);
 		table_cellf(&t, "%d/1", json_get_bool(application, "exposed"));
 		table_cell(&t, "exposed");
 	}

@@ -114,6 +114,6 @@ def test_status_has_jujus_message_and_the_cause_below_its_tables(model, make_cha
 
     message = 'hook failed: "db-relation-joined" for sql:server'
     assert model.unit("web/0")["workload-status"]["message"] == message
-    lines = model.run("status").stdout.splitlines()
+    lines = model.run("status", "--relations").stdout.splitlines()
     assert next(line for line in lines if line.startswith("web/0")).endswith(f"  {message}")
     assert lines[-1].startswith("Last error of web/0: no password; next try: ")

@@ -54,7 +54,7 @@ def test_the_summary_has_what_the_query_read(pair):
     assert yaml.safe_load(
         pair.run("wait-for", "application", "probe", "--query", query).stdout
     ) == {
-        "properties": {"life": "alive"},
+        "properties": {"life": "alive", "units": {}},
         "units": {name: {"workload-status": "active"} for name in ("probe/0", "probe/1")},
     }
     printed = pair.run("wait-for", "unit", "probe/1", "--summary=false", "--query", "print(name)")
