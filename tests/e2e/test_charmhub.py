@@ -277,7 +277,8 @@ def test_the_methods_of_jujus_clients(model, hub, pack):
 
         current = rpc.call("Application.GetCharmURLOrigin", {"application": "web"})
         assert current["url"] == resolved["url"]
-        assert current["charm-origin"] == resolved["charm-origin"]
+        platform = {"base": {"name": "ubuntu", "channel": "22.04"}}
+        assert current["charm-origin"] == resolved["charm-origin"] | platform
         publish(hub, pack("two"), "latest/stable", "second")
         asked = {"reference": current["url"], "charm-origin": current["charm-origin"]}
         (resolved,) = rpc.call("Charms.ResolveCharms", {"resolve": [asked]})["Results"]

@@ -57,7 +57,7 @@ class World:
         other.wait()
         self.relation = int(model.exec("owner/0", "relation-ids peers").split(":")[1])
         value = "''".join(SECRET)  # a reader may see the command itself
-        script = f"relation-set -r {self.relation} key={value}; secret-add key={value}"
+        script = f"relation-set -r {self.relation} key={value}; secret-add key={value}-kept"
         self.secret = model.exec("owner/0", script).strip()
         model.wait()
 
@@ -168,7 +168,9 @@ def check_methods_that_judge_for_themselves(world):
                 ):
                     with contextlib.suppress(RpcError):
                         reply = json.dumps(rpc.call(name, params, version=version))
-                        assert SECRET not in reply, (who, name)
+                        # As with show-unit, a reader sees relation data, but never a secret.
+                        hidden = f"{SECRET}-kept" if name == "Application.UnitsInfo" else SECRET
+                        assert hidden not in reply, (who, name)
                         assert who == "reader" or world.model.name not in reply, name
         assert world.controller.json("audit-log", "--user", f"the-{who}") == []
 
