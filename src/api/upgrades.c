@@ -269,7 +269,8 @@ static bool juju_abort(struct call *c, struct err *e)
 	const struct upgrade_params *p = c->params;
 	const struct row *model = access_find_model(c, p->model_tag, MODEL_ACCESS_ADMIN, e);
 
-	return model && model_upgrade_abort(c->tx, model, e);
+	/* --reset-previous-upgrade asks for this whether or not there is one. */
+	return model && (model_upgrade_abort(c->tx, model, e) || e->code == ERR_NOT_FOUND);
 }
 
 /* Agents */

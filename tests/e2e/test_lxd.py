@@ -57,6 +57,15 @@ def volumes_of(lab, model):
     return lab.volumes(f"juju-{model.uuid[-6:]}-")
 
 
+def test_jujus_command_is_told_how_to_reach_lxd_and_the_dashboard(lab, lxd):
+    with lab.network(), lxd.rpc() as rpc:
+        own = {"entities": [{"tag": f"model-{lxd.model('controller').uuid}"}]}
+        spec = rpc.call("Controller.CloudSpec", own)["results"][0]["result"]
+        tunnel = rpc.call("Controller.DashboardConnectionInfo")["ssh-connection"]
+    assert "endpoint" not in spec and spec["credential"]["auth-type"] == "certificate"
+    assert (tunnel["entity"], f"{tunnel['host']}:{tunnel['port']}") == ("0", lxd.address)
+
+
 def test_a_machine_is_prepared_survives_a_reboot_and_goes_with_its_model(lab, model, make_charm):
     model.run(
         "model-config",

@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import time
+import urllib.parse
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -16,6 +17,13 @@ from support import REPO, Client, RpcError, eventually, raw
 from support.cluster import Cluster, insist, own_controller
 
 PASSWORD = "correct horse é"
+SEAL = """
+import base64, json, sys, nacl.secret
+box = nacl.secret.SecretBox(base64.b64decode(sys.argv[1])).encrypt(b'{"password": "chosen"}')
+parts = {"nonce": box.nonce, "cipher-text": box.ciphertext}
+print(json.dumps({key: base64.b64encode(part).decode() for key, part in parts.items()}))
+"""
+CLIENT_PYTHON = Path(sys.prefix, "clients/bin/python")
 serials = itertools.count(1)
 
 
@@ -43,7 +51,7 @@ def run_bakery(controller, name, password=PASSWORD, conditions=([],), asker=None
     macaroon = log_in(controller, name)["bakery-discharge-required"]
     order = {"macaroon": macaroon, "user": asker or name, "password": password}
     return subprocess.run(
-        [Path(sys.prefix, "clients/bin/python"), REPO / "tests/clients/bakery_login.py"],
+        [CLIENT_PYTHON, REPO / "tests/clients/bakery_login.py"],
         input=json.dumps(order | {"conditions": conditions}),
         env={"REQUESTS_CA_BUNDLE": str(ca)},
         capture_output=True,
@@ -127,6 +135,29 @@ def test_a_macaroon_ends_with_the_password_or_the_account(controller):
     with controller.rpc() as rpc:
         rpc.call("UserManager.AddUser", {"users": [{"username": name, "password": PASSWORD}]})
     assert not admits(controller, name, second)
+
+
+def test_registering_gives_a_cookie_that_stands_for_the_password(controller):
+    with controller.rpc() as rpc:
+        (added,) = rpc.call("UserManager.AddUser", {"users": [{"username": "newcomer"}]})["results"]
+    sealed = json.loads(subprocess.check_output([CLIENT_PYTHON, "-c", SEAL, added["secret-key"]]))
+    body = json.dumps(sealed | {"user": "user-newcomer"}).encode()
+    from_juju = {"Bakery-Protocol-Version": "3"}
+    registered = raw.fetch(controller, "POST", "/register", from_juju, body)
+    cookie = {"Cookie": registered.headers["Set-Cookie"].split(";")[0]}
+
+    def discharge(name, headers):
+        caveat = log_in(controller, name)["discharge-required"]["c"][1]["i"]
+        form = urllib.parse.urlencode({"id": caveat}).encode()
+        return raw.fetch(controller, "POST", "/auth/discharge", headers, form).json
+
+    assert "Macaroon" in discharge("newcomer", cookie)
+    assert discharge("newcomer", {})["Code"] == "interaction required"
+    assert discharge("admin", cookie)["Code"] == "interaction required"
+    as_login = raw.basic_auth("user-newcomer", "") | cookie
+    assert "invalid entity" in raw.fetch(controller, "GET", "/metrics", as_login).json["error"]
+    again = raw.fetch(controller, "POST", "/register", from_juju, body)
+    assert "has been used" in again.json["error"]["message"]
 
 
 def test_the_form_is_paced_with_other_logins(controller):
