@@ -102,6 +102,7 @@ static json_t *agent_status_data(const struct call *c, const struct unit_params 
 	json_put_nonempty(data, "hook", p->hook);
 	if (p->hook_relation)
 		json_put_int(data, "relation-id", json_get_int(p->hook_relation, "id"));
+	json_put_nonempty(data, "remote-unit", json_get_text(p->hook_relation, "unit"));
 	json_put_nonempty(data, "last-error",
 			  length > LAST_ERROR_MAX ? error + length - LAST_ERROR_MAX : error);
 	if (p->attempts)

@@ -33,12 +33,13 @@ static const struct field filter_fields[] = {
 /* An application is "unset" from its start until its leader first sets a status. */
 static struct rows application_history(struct txn *tx, const struct row *application)
 {
-	return sql_rows(tx,
-			"SELECT 'unset' AS status, '' AS message, min(created) AS since,"
-			"  ?2 AS kind, 0 AS serial FROM revision WHERE application_id = ?1"
-			" UNION ALL SELECT status, message, since, kind, serial FROM status_history"
-			" WHERE entity_id = ?1 AND kind = ?2 ORDER BY serial",
-			row_id(application), STATUS_OF_APPLICATION);
+	return sql_rows(
+		tx,
+		"SELECT 'unset' AS status, '' AS message, min(created) AS since,"
+		"  ?2 AS kind, 0 AS serial, NULL AS data FROM revision WHERE application_id = ?1"
+		" UNION ALL SELECT status, message, since, kind, serial, data"
+		" FROM status_history WHERE entity_id = ?1 AND kind = ?2 ORDER BY serial",
+		row_id(application), STATUS_OF_APPLICATION);
 }
 
 static struct rows model_history(struct txn *tx, const struct row *model)
@@ -106,6 +107,22 @@ static bool read_filter(struct call *c, struct history_filter *filter, int64_t *
 	return true;
 }
 
+static json_t *describe_entry(struct arena *a, const struct row *entry, const char *kind)
+{
+	static const char *const data_keys[] = { "hook", "relation-id", "remote-unit" };
+	json_t *view = view_status(a, entry);
+	bool has_data = row_is(entry, "status", "error") && row_text(entry, "data");
+	const json_t *data = has_data ? row_json(a, entry, "data") : NULL;
+
+	for (size_t i = 0; i < COUNT_OF(data_keys); i++)
+		json_object_set(json_object_get(view, "data"), data_keys[i],
+				json_object_get(data, data_keys[i]));
+	json_put_text(view, "kind", kind);
+	json_put_text(view, "version", "");
+	json_put_text(view, "life", "");
+	return view;
+}
+
 static bool list_history(struct call *c, const struct history_kind *kind, struct err *e)
 {
 	const struct history_params *p = c->params;
@@ -128,8 +145,9 @@ static bool list_history(struct call *c, const struct history_kind *kind, struct
 		if (row_int(entry, "since") < from ||
 		    strings_contain(filter.exclude, row_text(entry, "message")))
 			continue;
-		json_put_text(json_push(statuses, view_status(c->arena, entry)), "kind",
-			      kind->stored[1] ? row_text(entry, "kind") : kind->name);
+		json_push(statuses,
+			  describe_entry(c->arena, entry,
+					 kind->stored[1] ? row_text(entry, "kind") : kind->name));
 		if (filter.size > 0 && json_array_size(statuses) > (size_t)filter.size)
 			json_array_remove(statuses, 0);
 	}

@@ -9,6 +9,7 @@
 #include "cli/status_view.h"
 #include "cli/storage_table.h"
 #include "cli/storage_view.h"
+#include "spec/names.h"
 
 /* A busy model changes faster than anyone reads. */
 #define SHORTEST_REDRAW ((int64_t)100)
@@ -102,7 +103,7 @@ static bool explain_if_empty(struct session *s, const struct status_view *view, 
 
 	const char *hint = "";
 
-	if (!output_is_structured(in)) {
+	if (!output_is_structured(in) && application_name_valid(in->args.items[0])) {
 		if (!fetch(s, (struct strings){ 0 }, &whole, e))
 			return false;
 

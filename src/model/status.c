@@ -16,8 +16,9 @@ static void add_to_history(struct txn *tx, int64_t entity_id, const char *kind, 
 {
 	sql_exec(tx,
 		 "INSERT INTO status_history"
-		 " SELECT model_id, kind, entity_id, serial, status, message, since FROM status"
-		 " WHERE entity_id = ? AND kind = ?",
+		 " SELECT model_id, kind, entity_id, serial, status, message, since,"
+		 "  iif(status = 'error', json_remove(data, '$.\"last-error\"'), NULL)"
+		 " FROM status WHERE entity_id = ? AND kind = ?",
 		 entity_id, kind);
 	if (serial > STATUS_HISTORY_LENGTH)
 		sql_exec(tx,

@@ -30,8 +30,12 @@ static json_t *error_status(const struct unit_runner *unit)
 
 	json_t *status = status_of(unit, "error", arena_printf(&a, "hook failed: \"%s\"", name));
 	json_put_text(status, "hook", name);
-	if (*name && hook_of_relation(&hook))
-		json_put_int(json_child_object(status, "hook-relation"), "id", hook.relation);
+	if (*name && hook_of_relation(&hook)) {
+		json_t *relation = json_child_object(status, "hook-relation");
+
+		json_put_int(relation, "id", hook.relation);
+		json_put_nonempty(relation, "unit", hook.remote_unit);
+	}
 	json_put_text(status, "last-error", json_get_text(unit->record, "last-error"));
 	json_put_int(status, "attempts", json_get_int(unit->record, "failures"));
 	if (runner_retries_hooks(unit) && unit->retry_delay)
