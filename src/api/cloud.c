@@ -12,6 +12,7 @@ static json_t *describe_cloud(struct txn *tx, const struct row *cloud)
 {
 	json_t *described = json_incref(row_json(tx->arena, cloud, "definition"));
 
+	json_put(described, "regions", cloud_regions_in_full(described));
 	json_put_bool(described, "is-controller-cloud",
 		      row_id(cloud) == row_int(controller_get(tx), "cloud_id"));
 	return described;
@@ -81,7 +82,7 @@ static bool cloud_info(struct call *c, struct err *e)
 {
 	const struct row *cloud = find_tagged(c, e);
 	if (!cloud)
-		return false;
+		return user_is_superuser(c->user) ? false : permission_denied(e);
 
 	json_t *info = json_put(c->result, "result", describe_cloud(c->tx, cloud));
 	json_t *users = json_child_array(info, "users");
@@ -113,7 +114,7 @@ static bool list_for_user(struct call *c, struct err *e)
 {
 	const struct access_params *p = c->params;
 	const struct row *user = access_find_user(c, p->user, e);
-	json_t *results = json_child_array(c->result, "results");
+	json_t *results = json_keep(c->arena, json_array());
 
 	if (!user)
 		return false;
@@ -127,6 +128,7 @@ static bool list_for_user(struct call *c, struct err *e)
 		json_put_text(info, "user-access", cloud_access_name(access));
 		json_push(results, json_pack("{s:o}", "result", info));
 	}
+	json_object_set(c->result, "results", json_array_size(results) ? results : json_null());
 	return true;
 }
 

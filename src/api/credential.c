@@ -94,9 +94,13 @@ static bool update_credential(struct call *c, struct err *e)
 static bool revoke_credential(struct call *c, struct err *e)
 {
 	const struct credential_params *p = c->params;
-	const struct row *credential = find_tagged(c, e);
+	struct credential_id id;
 
-	return credential && credential_remove(c->tx, credential, p->force, e);
+	if (!find_owner(c, &id, e))
+		return false;
+
+	const struct row *credential = credential_find(c->tx, id, e);
+	return !credential || credential_remove(c->tx, credential, p->force, e);
 }
 
 static bool get_credential(struct call *c, struct err *e)

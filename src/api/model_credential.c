@@ -29,8 +29,8 @@ static const struct row *find_credential(struct call *c, const struct row *model
 	if (!row_is(c->user, "name", id.owner) && !user_is_superuser(c->user))
 		permission_denied(e);
 	else if (!row_is(model, "cloud", id.cloud))
-		err_set(e, ERR_NOT_VALID, "credential \"%s\" is for cloud \"%s\", not \"%s\"",
-			id.name, id.cloud, row_text(model, "cloud"));
+		err_set(e, ERR_NOT_VALID, "cloud \"%s\" not valid; the model is on \"%s\"",
+			id.cloud, row_text(model, "cloud"));
 	else
 		return credential_find(c->tx, id, e);
 	return NULL;

@@ -191,6 +191,9 @@ static bool create_model(struct call *c, struct err *e)
 		.config = p->config,
 	};
 
+	if (!request.owner && e->code == ERR_UNAUTHORIZED)
+		return err_wrap(e, "\"add-model\" permission does not permit creation of models for"
+				   " different owners");
 	if (!request.owner || (!str_empty(p->cloud_tag) &&
 			       !tag_parse(c->arena, p->cloud_tag, TAG_CLOUD, &request.cloud, e)))
 		return false;

@@ -97,7 +97,7 @@ json_t *client_clouds(struct arena *a, struct err *e)
 {
 	const struct yaml_node *root = client_document_read(a, CLOUDS_FILE, e);
 	json_t *clouds = json_keep(a, json_object());
-	json_t *lxd = built_in(CLOUD_LXD, "certificate", "LXD containers on this host");
+	json_t *lxd = built_in(CLOUD_LXD, "certificate", cloud_type_title(CLOUD_LXD));
 
 	json_put_text(lxd, "endpoint", local_lxd_endpoint(a));
 	json_put(clouds, CLOUD_LOCAL, built_in(CLOUD_LOCAL, "empty", "Sandboxes on this host"));
@@ -129,7 +129,11 @@ const json_t *client_cloud_find_for_credentials(struct arena *a, const json_t *c
 {
 	if (cloud_is_unbuilt(name) && !json_object_get(clouds, name))
 		return json_keep(a, json_pack("{s:s}", "type", name));
-	return client_cloud_find(a, clouds, name, e);
+	if (!json_object_get(clouds, name))
+		err_set(e, ERR_NOT_VALID, "cloud %s not valid%s", name,
+			str_or(suggest_hint(a, name, json_sorted_keys(a, clouds)),
+			       "; define it with \"geas add-cloud\""));
+	return json_object_get(clouds, name);
 }
 
 json_t *clouds_read_file(struct arena *a, const char *path, const char *name, struct err *e)

@@ -35,7 +35,7 @@ json_t *client_credentials(struct arena *a, struct err *e);
 const char *client_cloud_default(struct arena *a, const char *cloud, const char *key);
 json_t *credentials_read_file(struct arena *a, const char *path, struct err *e);
 /* Checked, with certificates that are given as paths read in; or NULL. */
-json_t *credential_complete(struct arena *a, const json_t *cloud, const char *name,
+json_t *credential_complete(struct arena *a, const json_t *cloud, struct credential_id id,
 			    const json_t *credential, struct err *e);
 /* Merges in an entry of the form above, in which null removes a credential or a default. */
 MUST_USE bool client_credentials_merge(struct arena *a, const char *cloud, const json_t *entry,

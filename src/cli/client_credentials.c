@@ -97,17 +97,17 @@ static bool read_if_path(struct arena *a, json_t *attributes, const char *key, s
 	return text != NULL;
 }
 
-json_t *credential_complete(struct arena *a, const json_t *cloud, const char *name,
+json_t *credential_complete(struct arena *a, const json_t *cloud, struct credential_id id,
 			    const json_t *credential, struct err *e)
 {
 	static const char *const pem_keys[] = { "client-cert", "client-key", "server-cert" };
-	json_t *checked = credential_check(a, cloud, name, credential, e);
+	json_t *checked = credential_check(a, cloud, id, credential, e);
 
 	if (!checked || !str_eq(json_get_text(cloud, "type"), CLOUD_LXD))
 		return checked;
 	for (size_t i = 0; i < COUNT_OF(pem_keys); i++) {
 		if (!read_if_path(a, json_object_get(checked, "attrs"), pem_keys[i], e)) {
-			err_wrap(e, "credential \"%s\"", name);
+			err_wrap(e, "credential \"%s\"", id.name);
 			return NULL;
 		}
 	}
@@ -196,6 +196,7 @@ bool client_credential_choose(struct arena *a, const char *cloud_name, const jso
 		return true;
 	*name = wanted;
 	*credential =
-		credential_complete(a, cloud, wanted, json_object_get(credentials, wanted), e);
+		credential_complete(a, cloud, (struct credential_id){ cloud_name, .name = wanted },
+				    json_object_get(credentials, wanted), e);
 	return *credential != NULL;
 }

@@ -33,8 +33,14 @@ static json_t *wanted_cloud(struct invocation *in, const struct cloud_scope *sco
 		*name = names.items[0];
 	if (*name && json_object_get(clouds, *name))
 		return json_object_get(clouds, *name);
-	err_set(e, ERR_NOT_FOUND, "name one of the clouds in %s: %s", path,
-		strings_join(a, names, ", "));
+	if (*name)
+		err_set(e, ERR_NOT_FOUND, "cloud \"%s\" not found in file \"%s\"; it has %s", *name,
+			path, strings_join(a, names, ", "));
+	else
+		err_set(e, ERR_NOT_FOUND,
+			"there is more than one cloud defined in file \"%s\", specify a cloud name to"
+			" select one; it has %s",
+			path, strings_join(a, names, ", "));
 	return NULL;
 }
 
@@ -44,9 +50,10 @@ static bool check_not_built_in(const char *name, struct err *e)
 	       err_set(e, ERR_NOT_VALID, "\"%s\" is the name of a built-in cloud", name);
 }
 
-static bool add_to_controller(struct invocation *in, struct session *s, const char *name,
-			      json_t *cloud, struct err *e)
+static bool add_to_controller(struct invocation *in, const struct cloud_scope *scope,
+			      const char *name, json_t *cloud, struct err *e)
 {
+	struct session *s = scope->controller;
 	const struct cloud_options *options = in->options;
 	struct credential_id id = { name, s->target.user };
 	json_t *credential = NULL;
@@ -62,8 +69,11 @@ static bool add_to_controller(struct invocation *in, struct session *s, const ch
 	if (!session_call(s, "Cloud.AddCloud",
 			  json_pack("{s:s, s:O}", "name", name, "cloud", cloud), e))
 		return false;
-	output_info(in, "Cloud \"%s\" added to controller \"%s\".", name, s->target.controller);
-	if (!credential)
+
+	bool had_it = json_object_get(scope->controller_clouds, name);
+	output_info(in, "Cloud \"%s\" %s controller \"%s\".", name,
+		    had_it ? "already exists on the" : "added to", s->target.controller);
+	if (!credential || (had_it && !options->credential))
 		return true;
 	if (!credential_upload(s, id, credential, e))
 		return false;
@@ -88,10 +98,10 @@ static bool add_cloud(struct invocation *in, struct err *e)
 		if (namesake)
 			return err_set(
 				e, ERR_ALREADY_EXISTS,
-				"use `update-cloud %s --client` to replace this cloud locally: \"%s\" already exists",
+				"use `update-cloud %s --client` to override known definition: local cloud \"%s\" already exists",
 				name, name);
 	}
-	if (scope.controller && !add_to_controller(in, scope.controller, name, cloud, e))
+	if (scope.controller && !add_to_controller(in, &scope, name, cloud, e))
 		return false;
 	if (scope.client && !namesake && !client_cloud_put(in->arena, name, cloud, e))
 		return false;
@@ -107,6 +117,15 @@ static bool update_cloud(struct invocation *in, struct err *e)
 	const struct cloud_options *options = in->options;
 	struct cloud_scope scope;
 	const char *name;
+
+	if (!options->file && !in->controller) {
+		output_info(
+			in,
+			"To update cloud \"%s\" on this client, a cloud definition file is required.",
+			in->args.items[0]);
+		return err_set(e, ERR_REFUSED, "%s", "");
+	}
+
 	json_t *cloud =
 		cloud_scope_for_change(in, &scope, e) ? wanted_cloud(in, &scope, &name, e) : NULL;
 

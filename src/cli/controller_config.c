@@ -13,14 +13,7 @@ struct config_options {
 	bool ignore_read_only;
 };
 
-static void add_row(struct table *t, const char *name, const char *text)
-{
-	table_row(t);
-	table_cell(t, name);
-	table_cell(t, text);
-}
-
-/* As in Juju, a value of several lines goes on below its row, so it ends the columns. */
+/* As in Juju, a text of several lines goes on below its row, and the columns start afresh. */
 static void print_table(struct invocation *in, const json_t *config)
 {
 	struct arena *a = in->arena;
@@ -28,13 +21,23 @@ static void print_table(struct invocation *in, const json_t *config)
 
 	JSON_EACH_KEY (name, value, config) {
 		const char *text = json_string_value(value);
+		bool is_block = text && strchr(text, '\n');
 
-		if (json_array_size(value) == 1)
-			add_row(&t, name, setting_cell(a, json_array_get(value, 0)));
-		else if (text && strchr(text, '\n'))
-			add_row(&t, name, arena_printf(a, "<see geas controller-config %s>", name));
-		else
-			add_row(&t, name, setting_cell(a, value));
+		table_row(&t);
+		table_cell(&t, name);
+		if (!is_block) {
+			table_cell(&t, setting_cell(a, json_array_size(value) == 1
+							       ? json_array_get(value, 0)
+							       : value));
+			continue;
+		}
+
+		const char *marker, *lines;
+		if (str_cut(a, yaml_format(a, value, YAML_SORTED), '\n', &marker, &lines))
+			table_cell(&t, marker);
+		table_print(&t);
+		output_printf(in, "%s", lines);
+		t = (struct table){ in };
 	}
 	table_print(&t);
 }
@@ -88,13 +91,23 @@ static bool drop_read_only(struct invocation *in, json_t *values, struct err *e)
 	return true;
 }
 
+/* Here as well as on the controller, since Juju's command words these without a code. */
+static bool check_values(struct arena *a, const json_t *values, struct err *e)
+{
+	JSON_EACH_KEY (name, value, values)
+		if (!json_is_null(value) &&
+		    !json_keep(a, setting_coerce(a, setting_find(controller_keys, name), value, e)))
+			return false;
+	return true;
+}
+
 static bool controller_config(struct invocation *in, struct err *e)
 {
 	const struct config_options *options = in->options;
 	struct model_settings request;
 
 	if (!model_settings_read(in, &options->settings, &request, e) ||
-	    !drop_read_only(in, request.values, e))
+	    !drop_read_only(in, request.values, e) || !check_values(in->arena, request.values, e))
 		return false;
 
 	struct session *s = session_open_controller(in, NULL, e);

@@ -68,7 +68,9 @@ static json_t *check_entry(const struct change *c, const char *cloud_name, const
 		if (only && !str_eq(name, only))
 			continue;
 
-		json_t *complete = credential_complete(a, cloud, name, credential, e);
+		json_t *complete = credential_complete(
+			a, cloud, (struct credential_id){ cloud_name, .name = name }, credential,
+			e);
 		if (!complete ||
 		    (c->scope.client && !check_on_client(c, cloud_name, name, complete, e)))
 			return NULL;
@@ -76,9 +78,16 @@ static json_t *check_entry(const struct change *c, const char *cloud_name, const
 	}
 	if (json_object_size(credentials))
 		return checked;
-	if (only)
-		err_set(e, ERR_NOT_FOUND, "credential \"%s\" not found for cloud \"%s\"", only,
-			cloud_name);
+	if (only && options->file)
+		err_set(e, ERR_NOT_FOUND,
+			"could not get credentials from file: credential \"%s\" for cloud \"%s\" in"
+			" file %s not found",
+			only, cloud_name, options->file);
+	else if (only)
+		err_set(e, ERR_NOT_FOUND,
+			"could not get credentials from local client: credential \"%s\" for cloud"
+			" \"%s\" in local client not found",
+			only, cloud_name);
 	else
 		err_set(e, ERR_NOT_FOUND, "there are no credentials for cloud \"%s\"", cloud_name);
 	return NULL;
@@ -133,11 +142,15 @@ static bool put_credentials(struct invocation *in, bool replaces, struct err *e)
 
 	const json_t *source =
 		c.held && options->file ? credentials_read_file(a, options->file, e) : c.held;
-	if (!source)
+	if (!source || (wanted && !find_cloud(&c, wanted, e)))
 		return false;
+	if (c.scope.controller && !replaces)
+		output_info(in, "Using cloud \"%s\" from the controller to verify credentials.",
+			    wanted);
 	if (wanted && !json_object_get(source, wanted))
-		return err_set(e, ERR_NOT_FOUND, "%s has no credentials for cloud \"%s\"",
-			       str_or(options->file, "this client"), wanted);
+		return err_set(e, ERR_NOT_FOUND, "no credentials for cloud %s exist %s%s", wanted,
+			       options->file ? "in file " : "on this client",
+			       str_or(options->file, ""));
 
 	/* Everything is checked before anything is stored. */
 	json_t *checked = json_keep(a, json_object());
@@ -175,15 +188,28 @@ static bool remove_credential(struct invocation *in, struct err *e)
 
 	if (!held)
 		return false;
+	/* A credential can outlive its cloud on the client. */
+	if (scope.client && !json_object_get(held, cloud) &&
+	    !client_cloud_find_for_credentials(a, scope.client_clouds, cloud, e)) {
+		output_error(in, "%s", e->msg);
+		output_info(in, "No cloud \"%s\" is found.", cloud);
+		return true;
+	}
+	if (scope.client && json_object_get(scope.client_clouds, cloud))
+		output_info(in, "Found local cloud \"%s\" on this client.", cloud);
+	if (scope.controller &&
+	    !controller_cloud_named(scope.controller, scope.controller_clouds, cloud, e))
+		return false;
 	if (scope.controller) {
 		const struct target *target = &scope.controller->target;
 		struct credential_id id = { cloud, target->user, name };
 		json_t *params = json_pack("{s:[{s:s, s:b}]}", "credentials", "tag",
 					   credential_tag_format(a, id), "force", options->force);
 
+		output_info(in, "Found remote cloud \"%s\" from the controller.", cloud);
 		if (!session_call_one(scope.controller, "Cloud.RevokeCredentialsCheckModels",
 				      params, e))
-			return false;
+			return err_wrap(e, "could not remove remote credential");
 		output_info(
 			in,
 			"Credential \"%s\" for cloud \"%s\" removed from the controller \"%s\".",

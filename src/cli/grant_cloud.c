@@ -10,7 +10,7 @@ static const char *read_level(const struct invocation *in, struct err *e)
 	static const char *const missing[] = {
 		"no user specified",
 		"no permission level specified",
-		"You need to specify one or more cloud names.",
+		"You need to specify one or more cloud names.\nSee 'geas help grant-cloud'.",
 	};
 
 	if (in->args.count < COUNT_OF(missing)) {

@@ -5,6 +5,7 @@
 #include "cli/model_settings.h"
 #include "cli/session.h"
 #include "cli/table.h"
+#include "spec/model_keys.h"
 #include "spec/user_data.h"
 
 /* Juju capitalises the two keys in JSON, and clients rely on it. */
@@ -28,6 +29,14 @@ static void print_structured(struct invocation *in, const json_t *config, struct
 /* Juju's table has none of these. Each can still be asked for. */
 static const char *const unlisted[] = { "authorized-keys", "name", "type", "uuid" };
 
+static bool is_listed(const char *name, const json_t *setting)
+{
+	const struct setting *key = setting_find(model_keys, name);
+
+	return str_index(unlisted, COUNT_OF(unlisted), name) < 0 &&
+	       !(key && key->unlisted && str_eq(json_get_text(setting, "source"), "default"));
+}
+
 static void print_table(struct invocation *in, const json_t *config, struct strings keys)
 {
 	struct table t = table_new(in, "Attribute|From|Value");
@@ -36,7 +45,7 @@ static void print_table(struct invocation *in, const json_t *config, struct stri
 		const json_t *setting = json_object_get(config, keys.items[i]);
 		const json_t *value = json_object_get(setting, "value");
 
-		if (str_index(unlisted, COUNT_OF(unlisted), keys.items[i]) >= 0)
+		if (!is_listed(keys.items[i], setting))
 			continue;
 		table_row(&t);
 		table_cell(&t, keys.items[i]);

@@ -6,8 +6,8 @@
 #include "cli/model_settings.h"
 #include "cli/session.h"
 #include "cli/table.h"
+#include "spec/model_keys.h"
 #include "spec/names.h"
-#include "spec/setting.h"
 
 struct defaults_options {
 	struct model_settings_options settings;
@@ -28,8 +28,11 @@ static bool choose_place(struct session *s, struct place *place, struct err *e)
 	place->region = options->region;
 	if (options->region && str_cut(a, options->region, '/', &cloud, &place->region) &&
 	    options->cloud)
-		return err_set(e, ERR_USAGE,
-			       "give the cloud once: --cloud, or --region CLOUD/REGION");
+		return err_set(
+			e, ERR_USAGE,
+			"cannot specify cloud using both --cloud and --region flags; use either\n"
+			"    --cloud=<cloud> --region=<region>\n"
+			"    --region=<cloud>/<region>");
 
 	const json_t *clouds = controller_clouds_fetch(s, e);
 	struct strings names = json_sorted_keys(a, clouds);
@@ -44,7 +47,7 @@ static bool choose_place(struct session *s, struct place *place, struct err *e)
 
 	const json_t *definition = json_object_get(clouds, cloud);
 	if (!definition)
-		return err_set(e, ERR_NOT_FOUND, "cloud \"%s\" not found%s", cloud,
+		return err_set(e, ERR_NOT_FOUND, "cloud %s not found%s", cloud,
 			       suggest_hint(a, cloud, names));
 	return !place->region || strings_contain(cloud_regions(a, definition), place->region) ||
 	       err_set(e, ERR_NOT_FOUND, "invalid region specified: \"%s\"", place->region);
@@ -78,6 +81,11 @@ static void print_table(struct invocation *in, const json_t *listing)
 	struct table t = table_new(in, "Attribute|Default|Controller");
 
 	JSON_EACH_KEY (key, entry, listing) {
+		const struct setting *setting = setting_find(model_keys, key);
+
+		if (setting && setting->unlisted && json_object_size(entry) == 1 &&
+		    json_object_size(listing) > 1)
+			continue;
 		table_row(&t);
 		table_cell(&t, key);
 		value_cell(&t, json_object_get(entry, "default"));

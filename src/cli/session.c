@@ -189,7 +189,8 @@ static void append_code(const char *method, struct err *e)
 	const char *advice = strstr(e->msg, "; ") ?: strchr(e->msg, '\0');
 	bool as_in_juju = e->code == ERR_NOT_FOUND || e->code == ERR_UNAUTHORIZED ||
 			  e->code == ERR_LIMIT || e->code == ERR_BLOCKED ||
-			  e->code == ERR_BAD_REQUEST;
+			  e->code == ERR_BAD_REQUEST ||
+			  (e->code == ERR_NOT_VALID && strstr(e->msg, " not valid"));
 
 	if (as_in_juju && !str_after(method, "Geas."))
 		err_set(e, e->code, "%.*s (%s)%s", (int)(advice - e->msg), e->msg,

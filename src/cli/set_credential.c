@@ -50,8 +50,12 @@ static bool set_credential(struct invocation *in, struct err *e)
 
 	struct credential_id id = { in->args.items[0], model.user, in->args.items[1] };
 	struct session *s = session_open_controller(in, model.controller, e);
-	if (!s || !provide(s, id, e))
+	if (!s)
 		return false;
+	if (!provide(s, id, e)) {
+		output_info(in, "Failed to change model credential: %s", e->msg);
+		return false;
+	}
 
 	json_t *change = json_object();
 	json_put_text(change, "model-tag", tag_format(a, TAG_MODEL, model.model_uuid));
@@ -59,8 +63,8 @@ static bool set_credential(struct invocation *in, struct err *e)
 	if (!session_call_one(s, "ModelManager.ChangeModelCredential",
 			      json_pack("{s:[o]}", "model-credentials", change), e))
 		return err_wrap(e, "could not set model credential");
-	output_info(in, "Changed cloud credential on model \"%s\" to \"%s\".", model.model,
-		    id.name);
+	output_info(in, "Changed cloud credential on model \"%s\" to \"%s\".",
+		    str_or(in->model, model.model), id.name);
 	return true;
 }
 

@@ -8,21 +8,24 @@
 
 #define DESCRIPTION_MAX 40
 
-static json_t *shape_regions(const json_t *cloud)
+/* With the endpoints that each inherits, or without. As in Juju, a controller's are sorted. */
+static json_t *shape_regions(struct arena *a, const json_t *cloud, bool in_full, bool sorted)
 {
-	static const struct key_copy keys[] = {
-		{ "endpoint" }, { "identity-endpoint" }, { "storage-endpoint" }, { 0 }
-	};
-	json_t *regions = json_object();
+	json_t *regions = json_keep(a, json_object());
 
-	JSON_EACH (region, json_object_get(cloud, "regions"))
-		reshape_copy(json_child_object(regions, json_get_or(region, "name", "")), region,
-			     keys);
-	return regions;
+	JSON_EACH (region, json_keep(a, cloud_regions_in_full(cloud))) {
+		json_t *shaped = json_child_object(regions, json_get_or(region, "name", ""));
+
+		JSON_EACH_KEY (key, value, region)
+			if (!str_eq(key, "name") &&
+			    (in_full || !json_equal(value, json_object_get(cloud, key))))
+				json_object_set(shaped, key, value);
+	}
+	return sorted ? reshape_sorted(a, regions) : regions;
 }
 
 /* `own` is the cloud's entry in credentials.yaml. The result belongs to the arena. */
-static json_t *shape_cloud(struct arena *a, const char *source, const json_t *cloud,
+static json_t *shape_cloud(struct invocation *in, const char *source, const json_t *cloud,
 			   const json_t *own)
 {
 	static const struct key_copy first[] = {
@@ -33,14 +36,23 @@ static json_t *shape_cloud(struct arena *a, const char *source, const json_t *cl
 	static const struct key_copy last[] = {
 		{ "config" }, { "region-config" }, { "ca-credentials", "ca-certificates" }, { 0 }
 	};
+	struct arena *a = in->arena;
 	size_t count = json_object_size(json_object_get(own, "credentials"));
 	json_t *shaped = json_keep(a, json_pack("{s:s}", "defined", source));
 
+	json_put_text(shaped, "type", json_get_text(cloud, "type"));
+	if (str_eq(source, "local"))
+		json_put_nonempty(shaped, "description",
+				  cloud_type_title(json_get_text(cloud, "type")));
 	reshape_copy(shaped, cloud, first);
 	json_put_nonempty(shaped, "default-region", json_get_text(own, "default-region"));
 	if (count)
 		json_put_int(shaped, "credential-count", (int64_t)count);
-	reshape_put(shaped, "regions", shape_regions(cloud));
+	/* A table names the region that is really the first. */
+	json_set_unless_empty(shaped, "regions",
+			      shape_regions(a, cloud, str_eq(in->command->name, "regions"),
+					    str_eq(source, "public") &&
+						    (output_is_structured(in) || in->args.count)));
 	reshape_copy(shaped, cloud, last);
 	json_object_update_missing(shaped, cloud_to_yaml(a, cloud));
 	return shaped;
@@ -81,7 +93,7 @@ static bool gather(struct invocation *in, struct cloud_scope *scope, struct list
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 		json_t *shaped =
-			shape_cloud(a, "public", json_object_get(scope->controller_clouds, name),
+			shape_cloud(in, "public", json_object_get(scope->controller_clouds, name),
 				    json_object_get(credentials, name));
 
 		json_object_set(listing->controller, name, shaped);
@@ -94,7 +106,7 @@ static bool gather(struct invocation *in, struct cloud_scope *scope, struct list
 		const char *name = names.items[i];
 
 		json_object_set(listing->client, name,
-				shape_cloud(a, cloud_is_built_in(name) ? "built-in" : "local",
+				shape_cloud(in, cloud_is_built_in(name) ? "built-in" : "local",
 					    json_object_get(scope->client_clouds, name),
 					    json_object_get(credentials, name)));
 	}
@@ -222,9 +234,14 @@ static bool find_cloud(struct invocation *in, struct found_cloud *found, struct 
 	};
 	if (found->controller || found->client)
 		return true;
-	return scope.client
-		       ? client_cloud_find(in->arena, scope.client_clouds, name, e)
-		       : controller_cloud_named(scope.controller, scope.controller_clouds, name, e);
+	if (scope.client && cloud_is_unbuilt(name))
+		return client_cloud_find(in->arena, scope.client_clouds, name, e);
+	json_object_update(listing.client, listing.controller);
+	err_set(e, ERR_NOT_FOUND, "cloud %s not found; the clouds are: %s", name,
+		strings_join(in->arena, json_sorted_keys(in->arena, listing.client), ", "));
+	if (!scope.client && str_eq(in->command->name, "regions"))
+		err_wrap(e, "on controller \"%s\"", found->controller_name);
+	return false;
 }
 
 static bool show_cloud(struct invocation *in, struct err *e)

@@ -70,19 +70,25 @@ bool cloud_update(struct txn *tx, const struct row *cloud, const json_t *definit
 	return true;
 }
 
-static bool check_unused(const struct row *first_user, const char *kind, const struct row *entity,
-			 struct err *e)
+/* `refusal` is Juju's, and a count of models ends it. */
+static bool check_unused(struct txn *tx, struct rows users, const char *refusal, struct err *e)
 {
-	if (is_alive(first_user))
-		return err_set(e, ERR_NOT_VALID, "%s \"%s\" is used by %s", kind,
-			       row_text(entity, "name"), row_text(first_user, "name"));
-	return !first_user ||
-	       err_set(e, ERR_WAIT, "waiting for %s to be destroyed", row_text(first_user, "name"));
+	struct strings alive = { 0 };
+
+	ROWS_EACH (user, users)
+		if (is_alive(user))
+			strings_add(tx->arena, &alive, row_text(user, "name"));
+	if (alive.count)
+		return err_set(e, ERR_REFUSED, "%s used by %zu model%s; that is %s", refusal,
+			       alive.count, alive.count == 1 ? "" : "s",
+			       strings_join(tx->arena, alive, ", "));
+	return users.count == 0 || err_set(e, ERR_WAIT, "waiting for %s to be destroyed",
+					   row_text(users.items[0], "name"));
 }
 
 bool cloud_remove(struct txn *tx, const struct row *cloud, struct err *e)
 {
-	if (!check_unused(sql_row(tx, SELECT_USERS, row_id(cloud), 0), "cloud", cloud, e))
+	if (!check_unused(tx, sql_rows(tx, SELECT_USERS, row_id(cloud), 0), "cloud is", e))
 		return false;
 	sql_exec(tx, "DELETE FROM cloud WHERE id = ?", row_id(cloud));
 	return true;
@@ -143,12 +149,12 @@ struct rows credential_models(struct txn *tx, const struct row *credential)
 const struct row *credential_put(struct txn *tx, const struct row *cloud, const struct row *owner,
 				 const char *name, const json_t *content, struct err *e)
 {
+	struct credential_id id = { row_text(cloud, "name"), row_text(owner, "name"), name };
 	const json_t *checked = credential_check(
-		tx->arena, row_json(tx->arena, cloud, "definition"), name, content, e);
+		tx->arena, row_json(tx->arena, cloud, "definition"), id, content, e);
 	if (!checked)
 		return NULL;
 
-	struct credential_id id = { row_text(cloud, "name"), row_text(owner, "name"), name };
 	const struct row *same = credential_find(tx, id, e);
 	if (row_is(same, "content", json_canonical(tx->arena, checked)))
 		return same;
@@ -162,11 +168,14 @@ const struct row *credential_put(struct txn *tx, const struct row *cloud, const 
 
 bool credential_remove(struct txn *tx, const struct row *credential, bool force, struct err *e)
 {
-	const struct row *user = sql_row(tx, SELECT_USERS, 0, row_id(credential));
+	struct rows users = sql_rows(tx, SELECT_USERS, 0, row_id(credential));
+	const char *refusal =
+		arena_printf(tx->arena, "cannot revoke credential %s: it is still",
+			     credential_tag_format(tx->arena, credential_id_of(credential)));
 
-	if (!force && !check_unused(user, "credential", credential, e))
+	if (!force && !check_unused(tx, users, refusal, e))
 		return false;
-	if (user)
+	if (users.count)
 		sql_exec(tx, "UPDATE credential SET content = NULL WHERE id = ?",
 			 row_id(credential));
 	else

@@ -45,7 +45,8 @@ bool user_change_cloud_access(struct txn *tx, struct access_change change, const
 		return err_set(e, ERR_ALREADY_EXISTS, "user already has \"%s\" access or greater",
 			       change.level);
 	if (change.revoke && held == CLOUD_ACCESS_NONE)
-		return err_set(e, ERR_NOT_FOUND, "user \"%s\" has no access to cloud \"%s\"",
+		return err_set(e, ERR_NOT_FOUND,
+			       "user permission for \"us#%s\" on \"cloud#%s\" not found",
 			       row_text(change.user, "name"), row_text(cloud, "name"));
 	if (change.revoke && --level == CLOUD_ACCESS_NONE)
 		sql_exec(tx, "DELETE FROM cloud_access WHERE user_id = ? AND cloud_id = ?", user_id,

@@ -31,7 +31,7 @@ static const struct setting *find_key(struct arena *a, const char *name, struct 
 	const struct setting *key = setting_find(controller_keys, name);
 
 	if (!key)
-		err_set(e, ERR_NOT_VALID, "unknown controller config setting \"%s\"%s", name,
+		err_set(e, ERR_REFUSED, "unknown controller config setting \"%s\"%s", name,
 			suggest_hint(a, name, setting_names(a, controller_keys)));
 	return key;
 }
@@ -66,7 +66,7 @@ static bool change_one(struct arena *a, json_t *config, const char *name, const 
 	if (!key)
 		return false;
 	if (key->fixed)
-		return err_set(e, ERR_NOT_VALID, "can't change \"%s\" after bootstrap", name);
+		return err_set(e, ERR_REFUSED, "can't change \"%s\" after bootstrap", name);
 	if (json_is_null(value)) {
 		json_object_del(config, name);
 		return true;

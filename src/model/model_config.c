@@ -183,11 +183,11 @@ json_t *model_config_with_sources(struct txn *tx, const struct row *model)
 static bool check_belongs(const char *name, struct err *e)
 {
 	if (column_of(name))
-		return err_set(e, ERR_NOT_VALID, "%s cannot be changed", name);
+		return err_set(e, ERR_REFUSED, "%s cannot be changed", name);
 	if (str_eq(name, "admin-secret") || str_eq(name, "ca-private-key"))
-		return err_set(e, ERR_NOT_VALID, "%s should never be written to the state", name);
+		return err_set(e, ERR_REFUSED, "%s should never be written to the state", name);
 	return !setting_find(controller_keys, name) ||
-	       err_set(e, ERR_NOT_VALID, "cannot set controller attribute \"%s\" on a model", name);
+	       err_set(e, ERR_REFUSED, "cannot set controller attribute \"%s\" on a model", name);
 }
 
 static bool check_one(struct arena *a, const char *name, json_t *value, json_t *checked,
@@ -227,7 +227,7 @@ json_t *model_config_check(struct arena *a, const json_t *values, json_t *warnin
 	const char *series = json_get_text(checked, DEFAULT_SERIES_KEY);
 	const char *base = json_get_text(checked, DEFAULT_BASE_KEY);
 	if (!str_empty(series) && base && !str_eq(base_from_series(series), plain_base(a, base))) {
-		err_set(e, ERR_NOT_VALID, "cannot set both default-series and default-base");
+		err_set(e, ERR_REFUSED, "cannot set both default-series and default-base");
 		return NULL;
 	}
 	if (series && !base)
@@ -302,9 +302,11 @@ static bool check_changeable(struct arena *a, const json_t *current, const char 
 
 	if (!(key ? key->fixed : column_of(name) != NULL) || json_equal(old, value))
 		return true;
+	if (key && !json_is_null(value) && !json_keep(a, setting_coerce(a, key, value, e)))
+		return false;
 	if (json_is_null(value) || str_eq(name, "agent-version"))
-		return err_set(e, ERR_NOT_VALID, "%s cannot be changed", name);
-	return err_set(e, ERR_NOT_VALID, "cannot change %s from %s to %s", name, json_text(a, old),
+		return err_set(e, ERR_REFUSED, "%s cannot be changed", name);
+	return err_set(e, ERR_REFUSED, "cannot change %s from %s to %s", name, json_text(a, old),
 		       json_text(a, value));
 }
 

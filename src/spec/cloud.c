@@ -14,13 +14,16 @@ struct cloud_type {
 	const char *auth_type;
 	const char *attributes; /* that a credential must have, separated by spaces */
 	const char *region;     /* if the definition names none */
+	const char *title;
 	bool needs_endpoint;
 };
 
 static const struct cloud_type types[] = {
 	{ CLOUD_LOCAL, "empty", "", "localhost" },
-	{ CLOUD_LXD, "certificate", "client-cert client-key server-cert", "default" },
-	{ CLOUD_MAAS, "oauth1", "maas-oauth", "default", .needs_endpoint = true },
+	{ CLOUD_LXD, "certificate", "client-cert client-key server-cert", "default",
+	  "LXD Container Hypervisor" },
+	{ CLOUD_MAAS, "oauth1", "maas-oauth", "default", "Metal As A Service",
+	  .needs_endpoint = true },
 	{ CLOUD_MANUAL, "empty", "", "default" },
 };
 
@@ -37,6 +40,11 @@ static const struct cloud_type *type_named(const char *name)
 		if (str_eq(types[i].name, name))
 			return &types[i];
 	return NULL;
+}
+
+const char *cloud_type_title(const char *type)
+{
+	return type_named(type) ? type_named(type)->title : NULL;
 }
 
 bool cloud_type_check(const char *type, struct err *e)
@@ -162,6 +170,19 @@ json_t *cloud_check(struct arena *a, const char *name, const json_t *definition,
 	return NULL;
 }
 
+json_t *cloud_regions_in_full(const json_t *definition)
+{
+	static const char *const keys[] = { "endpoint", "identity-endpoint", "storage-endpoint" };
+	json_t *regions = json_deep_copy(json_object_get(definition, "regions"));
+
+	JSON_EACH (region, regions)
+		for (size_t i = 0; i < COUNT_OF(keys); i++)
+			if (str_empty(json_get_text(region, keys[i])))
+				json_put_nonempty(region, keys[i],
+						  json_get_text(definition, keys[i]));
+	return regions;
+}
+
 struct strings cloud_regions(struct arena *a, const json_t *definition)
 {
 	struct strings names = { 0 };
@@ -185,6 +206,7 @@ bool cloud_choose_region(struct arena *a, const char *name, const json_t *defini
 			*region = regions.items[i];
 	if (*region)
 		return true;
+	strings_sort(regions);
 	if (regions.count == 0)
 		return err_set(e, ERR_NOT_FOUND,
 			       "region \"%s\" not found (cloud %s has no regions)", wanted, name);
@@ -206,7 +228,6 @@ static bool check_attributes(struct arena *a, const json_t *definition, const ch
 			     const json_t *attributes, struct err *e)
 {
 	const struct cloud_type *type = type_named(json_get_text(definition, "type"));
-	struct strings allowed = json_to_strings(a, json_object_get(definition, "auth-types"));
 
 	if (str_empty(auth_type))
 		return err_set(e, ERR_NOT_VALID, "it has no auth-type");
@@ -214,12 +235,7 @@ static bool check_attributes(struct arena *a, const json_t *definition, const ch
 		if (!json_is_string(value))
 			return err_set(e, ERR_NOT_VALID, "%s must be text", key);
 	if (!type)
-		return allowed.count == 0 || strings_contain(allowed, auth_type) ||
-		       err_set(e, ERR_NOT_VALID, "the cloud takes auth-type %s, not \"%s\"",
-			       strings_join(a, allowed, " or "), auth_type);
-	if (!str_eq(auth_type, type->auth_type))
-		return err_set(e, ERR_NOT_VALID, "a %s cloud takes auth-type %s, not \"%s\"",
-			       type->name, type->auth_type, auth_type);
+		return true;
 
 	struct strings needed = strings_split(a, type->attributes, " ");
 	for (size_t i = 0; i < needed.count; i++)
@@ -228,9 +244,25 @@ static bool check_attributes(struct arena *a, const json_t *definition, const ch
 	return true;
 }
 
-json_t *credential_check(struct arena *a, const json_t *definition, const char *name,
+static bool check_auth_type(struct arena *a, const json_t *definition, struct credential_id id,
+			    const char *auth_type, struct err *e)
+{
+	const struct cloud_type *type = type_named(json_get_text(definition, "type"));
+	struct strings allowed =
+		type ? strings_split(a, type->auth_type, " ")
+		     : json_to_strings(a, json_object_get(definition, "auth-types"));
+
+	return str_empty(auth_type) || allowed.count == 0 || strings_contain(allowed, auth_type) ||
+	       err_set(e, ERR_REFUSED,
+		       "credential \"%s\" contains invalid auth type \"%s\", valid auth types for"
+		       " cloud \"%s\" are [%s]",
+		       id.name, auth_type, id.cloud, strings_join(a, allowed, " "));
+}
+
+json_t *credential_check(struct arena *a, const json_t *definition, struct credential_id id,
 			 const json_t *credential, struct err *e)
 {
+	const char *name = id.name;
 	const char *auth_type = json_get_text(credential, "auth-type");
 	const json_t *attributes = json_object_get(credential, "attrs");
 
@@ -238,6 +270,8 @@ json_t *credential_check(struct arena *a, const json_t *definition, const char *
 		err_set(e, ERR_NOT_VALID, "\"%s\" is not a valid credential name", name);
 		return NULL;
 	}
+	if (!check_auth_type(a, definition, id, auth_type, e))
+		return NULL;
 	if (!check_attributes(a, definition, auth_type, attributes, e)) {
 		err_wrap(e, "credential \"%s\"", name);
 		return NULL;

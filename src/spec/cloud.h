@@ -41,25 +41,30 @@ MUST_USE bool cloud_spec_check_credential(const struct cloud_spec *cloud, struct
 /* A cloud of any type can be stored. This refuses one that cannot be used. */
 MUST_USE bool cloud_type_check(const char *type, struct err *e);
 
+/* The name that Juju gives a type in full, or NULL. */
+const char *cloud_type_title(const char *type);
+
 /* A copy with defaults filled in, or NULL. */
 json_t *cloud_check(struct arena *a, const char *name, const json_t *definition, struct err *e);
 struct strings cloud_regions(struct arena *a, const json_t *definition);
+/* A new list, in which each has the endpoints that it inherits; NULL if there are none. */
+json_t *cloud_regions_in_full(const json_t *definition);
 /* `wanted` may be empty, for the first. *region is NULL if the cloud has none. */
 MUST_USE bool cloud_choose_region(struct arena *a, const char *name, const json_t *definition,
 				  const char *wanted, const char **region, struct err *e);
 
+struct credential_id {
+	const char *cloud, *owner, *name;
+};
+
 /* A copy, or NULL. Errors never quote a value. */
-json_t *credential_check(struct arena *a, const json_t *definition, const char *name,
+json_t *credential_check(struct arena *a, const json_t *definition, struct credential_id id,
 			 const json_t *credential, struct err *e);
 /* A copy without its secrets, whose keys are listed under `redacted`. */
 json_t *credential_redact(struct arena *a, const json_t *credential);
 
 /* What ModelInfo calls the credential of a model that has none, since Terraform needs a name. */
 #define NO_CREDENTIAL "none"
-
-struct credential_id {
-	const char *cloud, *owner, *name;
-};
 
 /* cloudcred-CLOUD_OWNER_NAME */
 char *credential_tag_format(struct arena *a, struct credential_id id);

@@ -23,8 +23,10 @@ static bool parse_entry(struct arena *a, const char *text, struct entry *entry, 
 	if (!*str_trim(a, text) || strcasecmp(level, "UNSPECIFIED") == 0)
 		return true;
 	if (!log_level_parse(level, &entry->level))
-		return err_set(e, ERR_NOT_VALID,
-			       "unknown level \"%s\"; write it like <root>=INFO;unit=DEBUG", level);
+		return err_set(
+			e, ERR_NOT_VALID,
+			"unknown severity level \"%s\"; write it like <root>=INFO;unit=DEBUG",
+			level);
 	entry->module = str_eq(module, "<root>") ? "" : module;
 	return true;
 }

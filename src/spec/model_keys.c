@@ -29,7 +29,7 @@ static const char *unknown_items(struct arena *a, const json_t *value, const cha
 	return strings_join(a, unknown, ", ");
 }
 
-static bool check_modes(struct arena *a, UNUSED const char *name, const json_t *value,
+static bool check_modes(struct arena *a, UNUSED const struct setting *setting, const json_t *value,
 			struct err *e)
 {
 	const char *unknown = unknown_items(a, value, "requires-prompts strict");
@@ -37,22 +37,25 @@ static bool check_modes(struct arena *a, UNUSED const char *name, const json_t *
 	return !*unknown || err_set(e, ERR_NOT_VALID, "mode(s) \"%s\" not valid", unknown);
 }
 
-static bool check_log_outputs(struct arena *a, const char *name, const json_t *value, struct err *e)
+static bool check_log_outputs(struct arena *a, const struct setting *setting, const json_t *value,
+			      struct err *e)
 {
 	const char *unknown = unknown_items(a, value, "database syslog");
 
-	return !*unknown || err_set(e, ERR_NOT_VALID, "%s \"%s\" not valid", name, unknown);
+	return !*unknown ||
+	       err_set(e, ERR_NOT_VALID, "%s \"%s\" not valid", setting->name, unknown);
 }
 
-static bool check_inherited(struct arena *a, const char *name, const json_t *value, struct err *e)
+static bool check_inherited(struct arena *a, const struct setting *setting, const json_t *value,
+			    struct err *e)
 {
 	const char *unknown =
 		unknown_items(a, value, "apt-primary apt-security apt-sources ca-certs");
 
-	return !*unknown || err_set(e, ERR_NOT_VALID, "%s: %s not allowed", name, unknown);
+	return !*unknown || err_set(e, ERR_REFUSED, "%s: %s not allowed", setting->name, unknown);
 }
 
-static bool check_cidrs(struct arena *a, UNUSED const char *name, const json_t *value,
+static bool check_cidrs(struct arena *a, UNUSED const struct setting *setting, const json_t *value,
 			struct err *e)
 {
 	struct strings cidrs = items_of(a, value);
@@ -63,27 +66,29 @@ static bool check_cidrs(struct arena *a, UNUSED const char *name, const json_t *
 	return true;
 }
 
-static bool check_some_cidrs(struct arena *a, const char *name, const json_t *value, struct err *e)
+static bool check_some_cidrs(struct arena *a, const struct setting *setting, const json_t *value,
+			     struct err *e)
 {
-	return items_of(a, value).count ? check_cidrs(a, name, value, e)
+	return items_of(a, value).count ? check_cidrs(a, setting, value, e)
 					: err_set(e, ERR_NOT_VALID, "empty cidrs not valid");
 }
 
-static bool check_egress(struct arena *a, UNUSED const char *name, const json_t *value,
+static bool check_egress(struct arena *a, UNUSED const struct setting *setting, const json_t *value,
 			 struct err *e)
 {
 	struct strings cidrs = items_of(a, value);
 
 	for (size_t i = 0; i < cidrs.count; i++)
 		if (!cidr_valid(a, cidrs.items[i]))
-			return err_set(e, ERR_NOT_VALID,
+			return err_set(e, ERR_REFUSED,
 				       "invalid egress subnet: %s: invalid CIDR address: %s",
 				       cidrs.items[i], cidrs.items[i]);
 	return !strings_contain(cidrs, "0.0.0.0/0") ||
-	       err_set(e, ERR_NOT_VALID, "CIDR \"0.0.0.0/0\" not allowed");
+	       err_set(e, ERR_REFUSED, "CIDR \"0.0.0.0/0\" not allowed");
 }
 
-static bool check_fan(struct arena *a, UNUSED const char *name, const json_t *value, struct err *e)
+static bool check_fan(struct arena *a, UNUSED const struct setting *setting, const json_t *value,
+		      struct err *e)
 {
 	struct strings entries = strings_split(a, json_string_value(value), " ");
 	const char *underlay, *overlay;
@@ -91,64 +96,76 @@ static bool check_fan(struct arena *a, UNUSED const char *name, const json_t *va
 	for (size_t i = 0; i < entries.count; i++)
 		if (!str_cut(a, entries.items[i], '=', &underlay, &overlay) ||
 		    !cidr_valid(a, underlay) || !cidr_valid(a, overlay))
-			return err_set(e, ERR_NOT_VALID, "invalid FAN config entry: %s",
+			return err_set(e, ERR_REFUSED, "invalid FAN config entry: %s",
 				       entries.items[i]);
 	return true;
 }
 
-static bool check_networking(UNUSED struct arena *a, const char *name, const json_t *value,
-			     struct err *e)
+static bool check_networking(UNUSED struct arena *a, const struct setting *setting,
+			     const json_t *value, struct err *e)
 {
 	const char *method = json_string_value(value);
 
 	if (str_eq(method, "fan"))
-		return err_set(e, ERR_NOT_IMPLEMENTED, "%s=fan is not built; use provider or local",
-			       name);
+		return err_set(
+			e, ERR_REFUSED,
+			"%s cannot be set to 'fan' without fan-config set; Geas has not built the"
+			" fan, so use provider or local",
+			setting->name);
 	return !*method || str_eq(method, "provider") || str_eq(method, "local") ||
-	       err_set(e, ERR_NOT_VALID, "Invalid value for %s - %s", name, method);
+	       err_set(e, ERR_REFUSED, "Invalid value for %s - %s", setting->name, method);
 }
 
-static bool check_positive(UNUSED struct arena *a, const char *name, const json_t *value,
-			   struct err *e)
+static bool check_positive(UNUSED struct arena *a, const struct setting *setting,
+			   const json_t *value, struct err *e)
 {
 	const char *text = json_string_value(value);
 	int64_t interval = 0;
 
 	return (duration_parse(text, &interval, e) && interval > 0) ||
-	       err_set(e, ERR_NOT_VALID, "%s: expected a positive duration, got \"%s\"", name,
-		       text);
+	       err_set(e, ERR_REFUSED, "%s: expected a positive duration, got \"%s\"",
+		       setting->name, text);
 }
 
-static bool check_workers(UNUSED struct arena *a, const char *name, const json_t *value,
-			  struct err *e)
+static bool check_workers(UNUSED struct arena *a, const struct setting *setting,
+			  const json_t *value, struct err *e)
 {
-	int most = strstr(name, "container") ? CONTAINER_WORKERS_MAX : PROVISION_WORKERS_MAX;
+	int most =
+		strstr(setting->name, "container") ? CONTAINER_WORKERS_MAX : PROVISION_WORKERS_MAX;
 
 	return json_integer_value(value) <= most ||
-	       err_set(e, ERR_NOT_VALID, "%s: must be less than %d", name, most);
+	       err_set(e, ERR_REFUSED, "%s: must be less than %d", setting->name, most);
 }
 
-static bool check_tags(UNUSED struct arena *a, UNUSED const char *name, const json_t *value,
-		       struct err *e)
+static bool check_tags(UNUSED struct arena *a, UNUSED const struct setting *setting,
+		       const json_t *value, struct err *e)
 {
 	JSON_EACH_KEY (tag, text, value)
 		if (str_after(tag, "juju-"))
 			return err_set(
-				e, ERR_NOT_VALID,
+				e, ERR_REFUSED,
 				"validating resource tags: tag \"%s\" uses reserved prefix \"juju-\"",
 				tag);
 	return true;
 }
 
-static bool check_base(struct arena *a, UNUSED const char *name, const json_t *value, struct err *e)
+static bool check_base(struct arena *a, UNUSED const struct setting *setting, const json_t *value,
+		       struct err *e)
 {
 	const char *text = json_string_value(value);
 
-	return !*text || base_parse(a, text, e) || err_wrap(e, "invalid default base \"%s\"", text);
+	if (!*text || base_parse(a, text, e))
+		return true;
+	if (!strchr(text, '@'))
+		err_set(e, ERR_REFUSED,
+			"expected base string to contain os and channel separated by '@'; write it"
+			" like %s",
+			str_or(base_from_series(text), "ubuntu@24.04"));
+	return err_wrap(e, "invalid default base \"%s\"", text);
 }
 
-static bool check_series(UNUSED struct arena *a, UNUSED const char *name, const json_t *value,
-			 struct err *e)
+static bool check_series(UNUSED struct arena *a, UNUSED const struct setting *setting,
+			 const json_t *value, struct err *e)
 {
 	const char *text = json_string_value(value);
 
@@ -156,39 +173,49 @@ static bool check_series(UNUSED struct arena *a, UNUSED const char *name, const 
 	       err_set(e, ERR_NOT_VALID, "series \"%s\" not valid", text);
 }
 
-static bool check_hub_url(UNUSED struct arena *a, UNUSED const char *name, const json_t *value,
-			  struct err *e)
+static bool check_hub_url(UNUSED struct arena *a, UNUSED const struct setting *setting,
+			  const json_t *value, struct err *e)
 {
 	return json_string_length(value) || err_set(e, ERR_NOT_VALID, "charm-hub url not valid");
 }
 
-static bool check_logging(UNUSED struct arena *a, const char *name, const json_t *value,
-			  struct err *e)
+static bool check_backend(UNUSED struct arena *a, const struct setting *setting,
+			  const json_t *value, struct err *e)
 {
-	return logging_config_check(json_string_value(value), e) || err_wrap(e, "%s", name);
+	return json_string_length(value) ||
+	       err_set(e, ERR_NOT_VALID, "empty \"%s\" config value not valid", setting->name);
 }
 
-static bool check_user_data(struct arena *a, const char *name, const json_t *value, struct err *e)
+static bool check_logging(UNUSED struct arena *a, UNUSED const struct setting *setting,
+			  const json_t *value, struct err *e)
+{
+	return logging_config_check(json_string_value(value), e);
+}
+
+static bool check_user_data(struct arena *a, const struct setting *setting, const json_t *value,
+			    struct err *e)
 {
 	struct user_data data;
 
-	return user_data_parse(a, json_string_value(value), &data, e) || err_wrap(e, "%s", name);
+	return user_data_parse(a, json_string_value(value), &data, e) ||
+	       err_wrap(e, "%s", setting->name);
 }
 
 #define UNBUILT .unbuilt = true
+#define UNLISTED .unlisted = true
 #define FOR_AGENTS .for_agents = true
 
 const struct setting model_keys[] = {
-	{ "agent-metadata-key", "" },
+	{ "agent-metadata-key", "", UNLISTED },
 	{ "agent-metadata-url", "" },
 	{ "agent-stream", "released" },
-	{ "agent-upgrade-timeout", "40s", SETTING_DURATION, .check = check_positive },
+	{ "agent-upgrade-timeout", "40s", SETTING_DURATION, .check = check_positive, UNLISTED },
 	{ "apt-ftp-proxy", "", FOR_AGENTS },
 	{ "apt-http-proxy", "", FOR_AGENTS },
 	{ "apt-https-proxy", "", FOR_AGENTS },
 	{ "apt-mirror", "", FOR_AGENTS },
 	{ "apt-no-proxy", "", FOR_AGENTS },
-	{ "authorized-keys", "", FOR_AGENTS },
+	{ "authorized-keys", "", UNLISTED, FOR_AGENTS },
 	{ "automatically-retry-hooks", "true", SETTING_BOOL, FOR_AGENTS },
 	{ "backup-dir", "", UNBUILT },
 	{ "charmhub-url", "https://api.charmhub.io", .check = check_hub_url },
@@ -207,7 +234,7 @@ const struct setting model_keys[] = {
 	{ EGRESS_SUBNETS_KEY, "", .check = check_egress, FOR_AGENTS },
 	{ "enable-os-refresh-update", "false", SETTING_BOOL },
 	{ "enable-os-upgrade", "false", SETTING_BOOL },
-	{ "extra-info", "" },
+	{ "extra-info", "", UNLISTED },
 	{ "fan-config", "", .check = check_fan, UNBUILT },
 	{ "firewall-mode", "instance", .choices = "instance global none", UNBUILT, .also = "none",
 	  .fixed = true },
@@ -225,9 +252,9 @@ const struct setting model_keys[] = {
 	{ "logforward-enabled", "false", SETTING_BOOL, UNBUILT },
 	{ "logging-config", "<root>=INFO", .check = check_logging, FOR_AGENTS },
 	{ "logging-output", "", .check = check_log_outputs, UNBUILT, .also = "database" },
-	{ "lxd-image", "" },
+	{ "lxd-image", "", UNLISTED },
 	{ "lxd-snap-channel", "5.0/stable", UNBUILT },
-	{ "maas-image", "" },
+	{ "maas-image", "", UNLISTED },
 	{ "max-action-results-age", "336h", SETTING_DURATION,
 	  .context = "invalid max action age in model configuration" },
 	{ "max-action-results-size", "5G", SETTING_SIZE,
@@ -236,7 +263,7 @@ const struct setting model_keys[] = {
 	  .context = "invalid max status history age in model configuration" },
 	{ "max-status-history-size", "5G", SETTING_SIZE,
 	  .context = "invalid max status history size in model configuration", UNBUILT },
-	{ "max-unused-file-age", "1h", SETTING_DURATION, .check = check_positive },
+	{ "max-unused-file-age", "1h", SETTING_DURATION, .check = check_positive, UNLISTED },
 	{ "mode", "requires-prompts", .check = check_modes, .lenient = true },
 	{ "net-bond-reconfigure-delay", "17", SETTING_INT, UNBUILT },
 	{ "no-proxy", NO_PROXY, FOR_AGENTS },
@@ -248,7 +275,7 @@ const struct setting model_keys[] = {
 	{ "proxy-ssh", "false", SETTING_BOOL, UNBUILT },
 	{ "resource-tags", "", SETTING_PAIRS, .check = check_tags, UNBUILT },
 	{ "saas-ingress-allow", EVERYWHERE, .check = check_some_cidrs, UNBUILT },
-	{ "secret-backend", "auto", UNBUILT, .also = "internal" },
+	{ "secret-backend", "auto", .check = check_backend, UNBUILT, .also = "internal" },
 	{ "snap-http-proxy", "" },
 	{ "snap-https-proxy", "" },
 	{ "snap-store-assertions", "" },
@@ -256,8 +283,8 @@ const struct setting model_keys[] = {
 	{ "snap-store-proxy-url", "", UNBUILT },
 	{ "ssh-allow", EVERYWHERE, .check = check_cidrs, UNBUILT },
 	{ "ssl-hostname-verification", "true", SETTING_BOOL, UNBUILT },
-	{ "storage-default-block-source", "" },
-	{ "storage-default-filesystem-source", "" },
+	{ "storage-default-block-source", "", UNLISTED },
+	{ "storage-default-filesystem-source", "", UNLISTED },
 	{ "syslog-ca-cert", UNBUILT },
 	{ "syslog-client-cert", UNBUILT },
 	{ "syslog-client-key", UNBUILT },

@@ -38,7 +38,7 @@ static json_t *mismatch(struct arena *a, const char *name, const char *wanted, c
 			   : json_is_array(value)   ? "list"
 						    : "map";
 
-	err_set(e, ERR_NOT_VALID, "%s: expected %s, got %s(%s)", name, wanted, type,
+	err_set(e, ERR_REFUSED, "%s: expected %s, got %s(%s)", name, wanted, type,
 		json_text(a, value));
 	return NULL;
 }
@@ -79,7 +79,7 @@ static json_t *to_pairs(struct arena *a, const char *name, const json_t *value, 
 		const char *key, *text;
 
 		if (!str_cut(a, words.items[i], '=', &key, &text) || !*key) {
-			err_set(e, ERR_NOT_VALID, "%s: expected \"key=value\", got \"%s\"", name,
+			err_set(e, ERR_REFUSED, "%s: expected \"key=value\", got \"%s\"", name,
 				words.items[i]);
 			return NULL;
 		}
@@ -136,19 +136,40 @@ static bool is_among(struct arena *a, const char *words, const char *text)
 	return words && strings_contain(strings_split(a, words, " "), text);
 }
 
+/* Juju's words, with our own as advice. */
+static bool check_amount(const struct setting *setting, const char *text, struct err *e)
+{
+	int64_t amount;
+	bool is_size = setting->type == SETTING_SIZE;
+
+	if (is_size ? size_parse(text, &amount, e) : duration_parse(text, &amount, e))
+		return true;
+	if (is_size)
+		err_set(e, ERR_REFUSED,
+			"expected a non-negative number, got \"%s\"; write it like 512M or 5G",
+			text);
+	else
+		err_set(e, ERR_REFUSED, "time: %s duration \"%s\"; write it like 30s or 1h15m",
+			str_to_int(text, &amount) ? "missing unit in" : "invalid", text);
+	if (setting->context)
+		return err_wrap(e, "%s", setting->context);
+	if (is_size)
+		return err_wrap(e, "invalid %s in configuration", setting->name);
+	return err_wrap(e, "%s: conversion to duration", setting->name);
+}
+
 static bool check_value(struct arena *a, const struct setting *setting, const json_t *value,
 			struct err *e)
 {
 	const char *text = setting_text(a, value);
-	int64_t amount;
 
 	if (setting->choices && !is_among(a, setting->choices, text))
-		return err_set(e, ERR_NOT_VALID, "%s: expected one of [%s], got \"%s\"",
+		return err_set(e, ERR_REFUSED, "%s: expected one of [%s], got \"%s\"",
 			       setting->name, setting->choices, text);
-	if ((setting->type == SETTING_DURATION && !duration_parse(text, &amount, e)) ||
-	    (setting->type == SETTING_SIZE && !size_parse(text, &amount, e)))
-		return err_wrap(e, "%s", str_or(setting->context, setting->name));
-	return !setting->check || setting->check(a, setting->name, value, e);
+	if ((setting->type == SETTING_DURATION || setting->type == SETTING_SIZE) &&
+	    !check_amount(setting, text, e))
+		return false;
+	return !setting->check || setting->check(a, setting, value, e);
 }
 
 json_t *setting_coerce(struct arena *a, const struct setting *setting, const json_t *value,

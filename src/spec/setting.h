@@ -20,8 +20,9 @@ struct setting {
 
 	const char *choices; /* the valid values, separated by spaces */
 	/* Any further rule. It gets a value of the right type. */
-	bool (*check)(struct arena *a, const char *name, const json_t *value, struct err *e);
-	const char *context; /* what Juju puts before the cause of a bad value */
+	bool (*check)(struct arena *a, const struct setting *setting, const json_t *value,
+		      struct err *e);
+	const char *context; /* Juju's words for a bad value, which its cause follows */
 
 	/* Geas behaves as the default says, and as the values in `also` do, but as no other. */
 	bool unbuilt;
@@ -29,6 +30,7 @@ struct setting {
 
 	bool lenient;    /* a released Geas took any text, so a bad one only draws a warning */
 	bool fixed;      /* once its owner exists */
+	bool unlisted;   /* Juju's tables lack it, so ours show it only once it is set */
 	bool for_agents; /* they are sent it */
 };
 

@@ -43,7 +43,7 @@ bool user_data_parse(struct arena *a, const char *text, struct user_data *data, 
 		return false;
 	for (size_t i = 0; i < COUNT_OF(refused); i++)
 		if (yaml_get(root, refused[i].key))
-			return err_set(e, ERR_NOT_VALID, "%s is not allowed: %s", refused[i].key,
+			return err_set(e, ERR_NOT_VALID, "%s not allowed; %s", refused[i].key,
 				       refused[i].advice);
 	json_object_update(data->others, root->value);
 	json_object_del(data->others, "preruncmd");

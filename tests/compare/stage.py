@@ -40,6 +40,7 @@ class Stage:
     def __init__(self, side: Geas, cleanup: contextlib.ExitStack) -> None:
         self.observations: dict[str, Observation] = {}
         self.home = side.client.home  # where commands run
+        self.data = side.client.data  # $JUJU_DATA
         self.hosts: list[Host] = []
         self.hub = cleanup.enter_context(Charmhub())
         # Of one length with what it is scrubbed to, so that tables keep their columns.

@@ -84,9 +84,9 @@ def test_a_credential_for_a_public_cloud_is_kept_and_refused_only_on_use(client)
     [
         ("add-cloud", "clouds:\n  metal: {type: maas}", '2: cloud "metal": a cloud of type maas'),
         ("add-cloud", "cloud: {}", 'top-level key "clouds"'),
-        ("add-cloud", "clouds: {other: {type: lxd}}", "name one of the clouds"),
+        ("add-cloud", "clouds: {other: {type: lxd}}", "not found in file"),
         ("add-credential", "credentials: {metal: {k: {auth-type: oauth1}}}", "has no maas-oauth"),
-        ("add-credential", "credentials: {metal: {k: {auth-type: x}}}", "takes auth-type oauth1"),
+        ("add-credential", "credentials: {metal: {k: {auth-type: x}}}", "are [oauth1]"),
         ("add-credential", f"credentials: {{metal: {{maas-oauth: '{SECRET}'}}}}", "name above"),
     ],
 )
@@ -135,7 +135,7 @@ def test_a_controller_holds_models_on_several_clouds(private_controller):
             rpc.call("Cloud.AddCloud", {"name": "metal", "cloud": {"type": "manual"}})
 
     for removal in (("remove-cloud", "metal"), ("remove-credential", "metal", "my_key")):
-        assert 'used by model "m"' in controller.fails(*removal, *on_it).stderr
+        assert 'that is model "m"' in controller.fails(*removal, *on_it).stderr
     controller.run("remove-credential", "metal", "my_key", "--force", *on_it)
     assert "metal" not in controller.json("credentials", *on_it)["controller-credentials"]
     model.run("add-machine")

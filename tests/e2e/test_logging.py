@@ -32,7 +32,10 @@ def test_logging_config_chooses_by_module(model):
         "WARNING",
         "DEBUG INFO WARNING",
     ]
-    assert 'unknown level "LOUD"' in model.fails("model-config", "logging-config=unit=LOUD").stderr
+    assert (
+        'unknown severity level "LOUD"'
+        in model.fails("model-config", "logging-config=unit=LOUD").stderr
+    )
 
 
 def test_line_whose_answer_is_lost_arrives_once(private_model):

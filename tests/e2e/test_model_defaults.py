@@ -46,7 +46,7 @@ def test_defaults_reach_new_models_and_resets(private_controller):
     for args, cause in [
         ([f"{KEY}=lost", "test-mode=maybe"], "expected bool"),
         (["--region", "mars", f"{KEY}=lost"], "mars"),
-        (["--cloud", "nine"], 'cloud "nine" not found'),
+        (["--cloud", "nine"], "cloud nine not found"),
         (["agent-version=1.0.0"], 'must be set via "upgrade-model"'),
     ]:
         assert cause in controller.fails("model-defaults", *args).stderr
