@@ -3,10 +3,10 @@
 #include <time.h>
 
 #include "api/agent_unit.h"
+#include "api/cloud_spec.h"
 #include "api/facades.h"
 #include "base/clock.h"
 #include "model/application.h"
-#include "model/cloud.h"
 #include "model/relation.h"
 #include "model/revision.h"
 #include "model/status.h"
@@ -124,12 +124,6 @@ static bool unit_relation_data(struct call *c, struct err *e)
 /* The application's newest revision decides, so that taking trust away acts at once. */
 static bool cloud_spec(struct call *c, struct err *e)
 {
-	static const char *const copied[][2] = {
-		{ "identity-endpoint", "identity-endpoint" },
-		{ "storage-endpoint", "storage-endpoint" },
-		{ "ca-certificates", "cacertificates" },
-		{ "skip-tls-verify", "skip-tls-verify" },
-	};
 	const struct query_params *p = c->params;
 	const struct row *unit = agent_find_unit(c, p->unit, e);
 
@@ -143,18 +137,7 @@ static bool cloud_spec(struct call *c, struct err *e)
 			       " grant it with \"geas trust %s\"",
 			       row_text(application, "name"));
 
-	struct cloud_spec cloud = cloud_spec_of(c->tx, c->arena, c->model);
-	json_put_text(c->result, "type", cloud.type);
-	json_put_text(c->result, "name", cloud.name);
-	json_put_nonempty(c->result, "region", cloud.region);
-	json_put_nonempty(c->result, "endpoint", cloud.endpoint);
-	json_put(c->result, "credential",
-		 json_incref(cloud.credential) ?: json_pack("{s:s}", "auth-type", "empty"));
-	for (size_t i = 0; i < COUNT_OF(copied); i++)
-		json_object_set(c->result, copied[i][1],
-				json_object_get(cloud.definition, copied[i][0]));
-	if (sql_int(c->tx, "SELECT cloud_id FROM controller") == row_int(c->model, "cloud_id"))
-		json_put_bool(c->result, "is-controller-cloud", true);
+	cloud_spec_describe(c, c->model, c->result);
 	return true;
 }
 

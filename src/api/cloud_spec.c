@@ -22,7 +22,8 @@ void cloud_spec_describe(struct call *c, const struct row *model, json_t *into)
 	json_put_text(into, "name", cloud.name);
 	json_put_nonempty(into, "region", cloud.region);
 	json_put_nonempty(into, "endpoint", cloud.endpoint);
-	json_object_set(into, "credential", cloud.credential);
+	json_put(into, "credential",
+		 json_incref(cloud.credential) ?: json_pack("{s:s}", "auth-type", "empty"));
 	for (size_t i = 0; i < COUNT_OF(copied); i++)
 		json_object_set(into, copied[i][1],
 				json_object_get(cloud.definition, copied[i][0]));
