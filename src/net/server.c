@@ -79,10 +79,12 @@ static void on_listener_ready(uv_poll_t *handle, int status UNUSED, int events U
 struct server *server_start(uv_loop_t *loop, const struct server_options *options, struct err *e)
 {
 	SSL_CTX *tls = tls_server_context(&options->identity, e);
-	if (!tls || (options->member_ca && !tls_admit_members(tls, options->member_ca, e))) {
+	if (!tls || (options->ca_cert && !tls_show_ca(tls, options->ca_cert, e))) {
 		tls_context_free(tls);
 		return NULL;
 	}
+	if (options->admits_members)
+		tls_admit_members(tls);
 
 	struct server *server = xalloc(sizeof *server);
 	int failure = uv_poll_init(loop, &server->poll, options->listener);

@@ -8,7 +8,8 @@ struct server;
 struct server_options {
 	int listener; /* borrowed */
 	struct key_pair identity;
-	const char *member_ca; /* see tls_admit_members; may be NULL */
+	const char *ca_cert; /* that signed it; may be NULL */
+	bool admits_members; /* see tls_admit_members */
 	const struct route *routes;
 	void *context;    /* for the routes */
 	int64_t patience; /* how long a client has for the handshake and its request's head */

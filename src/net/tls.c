@@ -130,9 +130,22 @@ static int on_server_name(SSL *tls, UNUSED int *alert, UNUSED void *argument)
 	return SSL_TLSEXT_ERR_OK;
 }
 
-bool tls_admit_members(SSL_CTX *server, const char *ca_cert, struct err *e)
+void tls_admit_members(SSL_CTX *server)
 {
 	SSL_CTX_set_tlsext_servername_callback(server, on_server_name);
+}
+
+/* Those who know the CA ask for a name, and are spared the cost of reading it again. */
+static int on_certificate(SSL *tls, UNUSED void *argument)
+{
+	if (!SSL_get_servername(tls, TLSEXT_NAMETYPE_host_name))
+		SSL_clear_mode(tls, SSL_MODE_NO_AUTO_CHAIN);
+	return 1;
+}
+
+bool tls_show_ca(SSL_CTX *server, const char *ca_cert, struct err *e)
+{
+	SSL_CTX_set_cert_cb(server, on_certificate, NULL);
 	return trust_only(server, ca_cert, e);
 }
 

@@ -20,8 +20,10 @@ struct tls_trust tls_trust_controller(const char *ca_cert);
 /* Both give NULL on failure. A context may be shared between threads. */
 SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e);
 SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e);
+/* A client that names no server is sent the CA too, which `juju login ADDRESS` offers to trust. */
+MUST_USE bool tls_show_ca(SSL_CTX *server, const char *ca_cert, struct err *e);
 /* From now on, a client that asks for MEMBER_SERVER_NAME needs a certificate from that CA. */
-MUST_USE bool tls_admit_members(SSL_CTX *server, const char *ca_cert, struct err *e);
+void tls_admit_members(SSL_CTX *server);
 void tls_context_free(SSL_CTX *context);
 
 /* For src/net. Call tls_prepare before anything else in OpenSSL. */

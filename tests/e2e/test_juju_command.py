@@ -1,5 +1,7 @@
 """What Juju's command asks of a controller, before it upgrades or destroys one."""
 
+import subprocess
+
 import pytest
 
 from support import RpcError
@@ -48,3 +50,13 @@ def test_a_models_status_has_its_storage_and_the_controllers_votes(model, make_c
         own = entities(model.controller.model("controller"))
         (machine,) = rpc.call("Controller.ModelStatus", own)["models"][0]["machines"]
         assert machine["has-vote"] and machine["wants-vote"]
+
+
+def test_only_a_client_that_names_no_server_is_shown_the_ca(controller):
+    def shown(*naming):
+        argv = ["openssl", "s_client", "-showcerts", "-connect", controller.address, *naming]
+        return subprocess.run(argv, input="", capture_output=True, text=True, timeout=30).stdout
+
+    assert controller.ca_cert in shown("-noservername")
+    named = shown("-servername", "juju-apiserver")
+    assert "BEGIN CERTIFICATE" in named and controller.ca_cert not in named

@@ -68,12 +68,13 @@ static bool start_server(struct daemon *daemon, int listener, struct err *e)
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct server_options options = {
 		.listener = listener,
+		.admits_members = daemon->cluster != NULL,
 		.routes = front_routes,
 		.context = daemon,
 		.patience = NEWCOMER_PATIENCE,
 	};
-	if (daemon->cluster &&
-	    !(options.member_ca = controller_file_read(&a, daemon->dir, CA_CERT_FILE, e)))
+	options.ca_cert = controller_file_read(&a, daemon->dir, CA_CERT_FILE, e);
+	if (!options.ca_cert)
 		return false;
 	options.identity.cert = controller_file_read(&a, daemon->dir, SERVER_CERT_FILE, e);
 	if (options.identity.cert)
