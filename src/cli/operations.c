@@ -260,6 +260,7 @@ static bool show_operation(struct invocation *in, struct err *e)
 
 		JSON_EACH (result, json_object_get(operation, "actions"))
 			strings_add(in->arena, &ids, task_id(in->arena, result));
+		s->hide_notices = true;
 		if (!tasks_wait(s, ids, deadline, e))
 			return false;
 		operation = fetch(s, "Action.Operations", TAG_OPERATION, e);

@@ -139,6 +139,7 @@ static bool collect(struct operation *op, bool overdue, bool utc, struct err *e)
 
 		json_put(op->ended, receiver.name, task_describe_alone(a, result, utc));
 	}
+	op->ended = json_keep(a, sorted_copy(a, op->ended));
 	return true;
 }
 

@@ -243,8 +243,10 @@ bool secret_expiry_parse(const char *text, int64_t now, int64_t *time, struct er
 	if ((time_parse(text, time) || time_parse(arena_printf(&a, "%sZ", text), time)) &&
 	    *time > 0)
 		return true;
-	if (!duration_parse(text, &delay, e) || delay <= 0)
+	if (!duration_parse(text, &delay, e))
 		return err_set(e, ERR_NOT_VALID, "expire time or duration \"%s\" not valid", text);
+	if (delay <= 0)
+		return err_set(e, ERR_NOT_VALID, "negative expire duration \"%s\" not valid", text);
 	*time = now + delay;
 	return true;
 }

@@ -285,7 +285,7 @@ TEST(a_task_starts_after_the_controller_knows_and_keeps_its_bytes)
 	expect_json(last_call("FinishTask"),
 		    "{'id': 5, 'status': 'failed', 'message': 'timed out after 900ms', 'results':"
 		    " {'return-code': 137, 'stdout': 'YQBi', 'stdout-encoding': 'base64',"
-		    " 'stderr': 'é'}}");
+		    " 'stdoutEncoding': 'base64', 'stderr': 'é'}}");
 }
 
 TEST(a_task_that_was_cut_off_does_not_run_again)

@@ -1,6 +1,8 @@
 /* Actions and commands. Unlike a hook, a task runs at most once: the controller hears first. */
 #include "agent/core/task.h"
 
+#include <signal.h>
+
 #include "agent/tools/frames.h"
 #include "base/clock.h"
 #include "spec/script.h"
@@ -195,6 +197,8 @@ void task_process_ended(struct task *task, const struct process_result *result)
 	}
 
 	task->results = command_results(result);
+	if (!task->unit)
+		results_as_machines(task->results);
 	if (task->local && task->local->context)
 		task->local->output(task->local->context, result);
 	if (task->context && !task->local)
@@ -204,10 +208,12 @@ void task_process_ended(struct task *task, const struct process_result *result)
 		json_put_int(task->results, "return-code", 0);
 		task_end(task, "completed", NULL);
 	} else if (task->killed && task->aborting) {
-		task_end(task, "aborted", "aborted");
+		task_end(task, "aborted", "terminated");
 	} else if (task->timed_out) {
 		const char *limit = duration_format(a, json_get_int(task->doc, "timeout-ms"));
 		task_end(task, "failed", arena_printf(a, "timed out after %s", limit));
+	} else if (action_of(task) && (result->signal == SIGKILL || result->signal == SIGTERM)) {
+		task_end(task, "failed", "terminated");
 	} else if (result->signal) {
 		task_end(task, "failed", arena_printf(a, "killed by signal %d", result->signal));
 	} else if ((result->exit_code == 0 || !action_of(task)) && task->context && !task->killed) {
@@ -215,12 +221,25 @@ void task_process_ended(struct task *task, const struct process_result *result)
 		context_commit(task->context, &task->call);
 		task->phase = TASK_COMMITTING;
 	} else if (action_of(task)) {
-		task_end(task, "failed",
-			 str_or(task->failure,
-				arena_printf(a, "exit status %d", result->exit_code)));
+		task_end(task, "failed", arena_printf(a, "exit status %d", result->exit_code));
 	} else {
 		/* As in Juju, a command that exits has completed, whatever its return code. */
 		task_end(task, "completed", NULL);
+	}
+}
+
+static void committed(struct task *task)
+{
+	const struct err *e = &task->call.failure;
+	if (!e->code) {
+		if (json_get_int(task->results, "return-code") == 0)
+			context_grant_reboot(task->context, REBOOT_AFTER);
+		task_end(task, task->failure ? "failed" : "completed", task->failure);
+	} else if (task->local || !results_add_error(task->results, e->msg)) {
+		task_end(task, "failed", e->msg);
+	} else {
+		task_end(task, "failed",
+			 str_or(task->failure, "committing requested changes failed"));
 	}
 }
 
@@ -239,7 +258,6 @@ static void finished(struct task *task)
 
 bool task_advance(struct task *task)
 {
-	struct err *e = &task->call.failure;
 	if (task->call.waiting)
 		return false;
 
@@ -253,10 +271,7 @@ bool task_advance(struct task *task)
 		watch(task);
 		return false;
 	case TASK_COMMITTING:
-		if (!e->code && json_get_int(task->results, "return-code") == 0)
-			context_grant_reboot(task->context, REBOOT_AFTER);
-		task_end(task, e->code || task->failure ? "failed" : "completed",
-			 e->code ? e->msg : task->failure);
+		committed(task);
 		return true;
 	case TASK_FINISHING:
 		finished(task);

@@ -41,3 +41,8 @@ bool task_advance(struct task *task);
 void task_process_ended(struct task *task, const struct process_result *result);
 /* `message` may be NULL. */
 void task_end(struct task *task, const char *status, const char *message);
+
+/* Juju gives a machine's results both streams, even if empty, and other names for encodings. */
+void results_as_machines(json_t *results);
+/* Appends a line to stderr. False if that is not text. */
+bool results_add_error(json_t *results, const char *error);

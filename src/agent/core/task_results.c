@@ -1,7 +1,7 @@
 /* A command's exit and output, in the form of Juju's action results. */
 #include <openssl/evp.h>
 
-#include "agent/core/internal.h"
+#include "agent/core/task.h"
 
 #define SIGNAL_EXIT_BASE 128
 
@@ -20,6 +20,27 @@ static void put_output(json_t *results, const char *key, struct process_output o
 	EVP_EncodeBlock(encoded, (const unsigned char *)output.bytes, (int)output.length);
 	json_put_text(results, key, (const char *)encoded);
 	json_put_text(results, arena_printf(&a, "%s-encoding", key), "base64");
+}
+
+void results_as_machines(json_t *results)
+{
+	SCOPED(json_release) json_t *empty = json_pack("{s:s, s:s}", "stdout", "", "stderr", "");
+
+	json_object_update_missing(results, empty);
+	json_put_nonempty(results, "stdoutEncoding", json_get_text(results, "stdout-encoding"));
+	json_put_nonempty(results, "stderrEncoding", json_get_text(results, "stderr-encoding"));
+}
+
+bool results_add_error(json_t *results, const char *error)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *before = json_get_text(results, "stderr");
+
+	if (json_object_get(results, "stderr-encoding"))
+		return false;
+	json_put_text(results, "stderr",
+		      before ? arena_printf(&a, "%s\n%s", before, error) : error);
+	return true;
 }
 
 json_t *command_results(const struct process_result *result)
