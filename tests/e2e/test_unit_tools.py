@@ -36,15 +36,15 @@ def test_state_is_committed_with_the_hook_and_outlives_the_agent(model):
 
     get = "state-get --format json"
     assert run(f"{get}; {get} a; state-get --strict a") == (1, '{}\n""\nERROR "a" not found\n')
-    assert run("state-set lost=1; state-get lost; exit 1") == (1, "1\n")
+    assert run("state-set lost=1; state-get lost; kill -9 $$") == (137, "1\n")
     assert run("echo '{a: x, b: y}' | state-set --file - a=é empty=; state-delete b") == (0, "")
 
     kill(model.agent_pid(0))
     assert json.loads(run(get)[1]) == {"a": "é", "empty": ""}
-    assert model.exec("two/0", get) == "null\n"
+    assert model.exec("two/0", get) == "{}\n"
     assert "over 64 KiB" in run("state-set big=$(printf %070000d 0)")[1]
     assert run("state-delete a; state-delete empty") == (0, "")
-    assert run(get) == (0, "null\n")
+    assert run(get) == (0, "{}\n")
 
 
 def test_goal_state_lists_units_that_have_not_started_or_are_leaving(model):
