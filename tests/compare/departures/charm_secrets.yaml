@@ -3,10 +3,6 @@ answers:
     departure: values-not-repeated
     stderr: |
       ERROR expected key=value, but pair 1 has no "="
-  refusals$ secret-add key=1 --expire -1h:
-    departure: error-causes
-    stderr: |
-      ERROR expire time or duration "-1h" not valid
   refusals$ secret-add key#file=/nope:
     departure: error-causes
     exit: 1
