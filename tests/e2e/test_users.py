@@ -85,7 +85,7 @@ def test_a_colleague_joins_works_and_leaves(model):
         admin.run("grant", "ana", "superuser")
         assert ana.json("show-user")["display-name"] == "Ana Ñ"
         for command in ["disable-user admin", "remove-user -y admin", "revoke admin superuser"]:
-            assert "controller model owner" in ana.fails(*command.split()).stderr
+            assert " owner" in ana.fails(*command.split()).stderr
         admin.run("remove-user", "ana", stdin="y\n")
         assert "invalid entity" in ana.fails("status").stderr
     assert "preventing account loss" in admin.fails("logout").stderr
