@@ -169,7 +169,8 @@ static bool list_operations(struct invocation *in, struct err *e)
 		s ? session_call(s, "Action.ListOperations", json_incref(query), e) : NULL;
 	const json_t *operations = json_object_get(response, "results");
 
-	if (!response)
+	/* An application that does not exist has no operations. */
+	if (!response && (!s || e->code != ERR_NOT_FOUND))
 		return false;
 	if (json_array_size(operations) == 0)
 		output_info(in, "no matching operations");

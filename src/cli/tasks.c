@@ -236,6 +236,8 @@ bool operation_check(const struct operation *op, struct err *e)
 	if (failures.count == 0)
 		return true;
 
+	strings_sort_natural(failures);
+
 	const char *plural = failures.count > 1 ? "s" : "";
 	return err_set(
 		e, ERR_INTERNAL,
