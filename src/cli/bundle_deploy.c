@@ -325,6 +325,9 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 		.described = json_keep(in->arena, json_object()),
 	};
 
+	/* The dry run of deploy lists Juju's steps, and not the usual preview. */
+	if (!options->ask && !in->format)
+		in->muted = false;
 	if (!bundle_put_machine_map(in->arena, options->map_machines, job.params, e) ||
 	    (!options->hub_origin && !bundle_open(in, path, options->overlays, &job.bundle, e)))
 		return false;
@@ -341,9 +344,8 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 	warn_once_each(in, plan);
 	if (!in->dry_run)
 		return carry_out(&job, plan, options->ask, e);
-	if (options->ask || in->format)
+	if (in->muted)
 		return true;
-	in->muted = false;
 	if (json_array_size(json_object_get(plan, "preview")))
 		bundle_report(in, "Changes to deploy bundle:", &job.bundle, job.params,
 			      json_object_get(plan, "preview"));

@@ -126,6 +126,17 @@ static bool changes_an_option(const struct report *r, const char *name, const js
 	return detail(change, "trust: ");
 }
 
+static void report_resources(struct report *r, const json_t *change)
+{
+	JSON_EACH (line, is_creation(change) && !r->in->dry_run ? json_object_get(change, "details")
+								: NULL) {
+		const char *name = str_after(json_string_value(line), "resource ");
+
+		if (name)
+			output_info(r->in, "  added resource %.*s", (int)strcspn(name, ":"), name);
+	}
+}
+
 static void report_application(struct report *r, const char *name)
 {
 	const json_t *change = change_of(r, "application", name);
@@ -133,6 +144,7 @@ static void report_application(struct report *r, const char *name)
 
 	if (detail(change, "charm: ") || detail(change, "channel: ") || detail(change, "resource "))
 		report_charm(r, name, change);
+	report_resources(r, change);
 	if (!is_creation(change) && changes_an_option(r, name, change))
 		step(r, "set application options for %s", name);
 	if (!is_creation(change) && detail(change, "constraints: "))
