@@ -27,7 +27,7 @@ struct shown_application {
 /* It lasts from the first slice to the last. */
 struct report {
 	struct selection selection;
-	bool filtered, selected;
+	bool filtered, omit_empty, selected;
 	size_t stage, done;
 	bool sliced;
 	json_t *status;
@@ -55,12 +55,29 @@ static json_t *finished(const struct report *r, json_t *view)
 
 static void put_empty(const struct report *r, json_t *view, const char *key)
 {
-	json_object_set_nocheck(view, key, r->empty_text);
+	if (!r->omit_empty)
+		json_object_set_nocheck(view, key, r->empty_text);
+}
+
+static void put_text(const struct report *r, json_t *view, const char *key, const char *text)
+{
+	if (str_empty(text))
+		put_empty(r, view, key);
+	else
+		json_put_text(view, key, text);
+}
+
+static void put_null(const struct report *r, json_t *view, const char *key)
+{
+	if (!r->omit_empty)
+		json_object_set_nocheck(view, key, json_null());
 }
 
 /* Takes the reference. Juju sends every key of a status, however empty. */
 static void put_status(const struct report *r, json_t *view, const char *key, json_t *status)
 {
+	if (r->omit_empty && json_object_size(json_object_get(status, "data")) == 0)
+		json_object_del(status, "data");
 	put_empty(r, status, "kind");
 	if (!json_object_get(status, "life")) {
 		put_empty(r, status, "version");
@@ -73,7 +90,7 @@ static json_t *child_in_place_of_null(json_t *view, const char *key, json_t *(*m
 {
 	json_t *child = json_object_get(view, key);
 
-	return json_is_null(child) ? json_put(view, key, make()) : child;
+	return !child || json_is_null(child) ? json_put(view, key, make()) : child;
 }
 
 static void describe_model(struct report *r)
@@ -93,12 +110,15 @@ static void describe_model(struct report *r)
 }
 
 /* Nothing modifies a machine apart from its instance, whose status has any failure. */
-static json_t *modification_status(const json_t *instance_status)
+static json_t *modification_status(const struct report *r, const json_t *instance_status)
 {
-	return json_freeze_pieces(
-		(const char *[]){ "{\"status\":\"idle\",\"info\":\"\",\"data\":{},\"since\":\"",
-				  json_get_or(instance_status, "since", "0001-01-01T00:00:00Z"),
-				  "\",\"kind\":\"\",\"version\":\"\",\"life\":\"\"}", NULL });
+	static const char empty_keys[] =
+		",\"info\":\"\",\"data\":{},\"kind\":\"\",\"version\":\"\",\"life\":\"\"";
+	const char *since = json_get_or(instance_status, "since", "0001-01-01T00:00:00Z");
+
+	return json_freeze_pieces((const char *[]){ "{\"status\":\"idle\",\"since\":\"", since,
+						    "\"", r->omit_empty ? "" : empty_keys, "}",
+						    NULL });
 }
 
 static void describe_machine(struct report *r, json_t *holder, const struct row *machine)
@@ -112,7 +132,7 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	put_status(r, view, "agent-status", view_machine_agent(r->call, machine));
 	put_status(r, view, "instance-status", view_machine_instance(r->tx, machine));
 	json_put(view, "modification-status",
-		 modification_status(json_object_get(view, "instance-status")));
+		 modification_status(r, json_object_get(view, "instance-status")));
 	put_empty(r, view, "display-name");
 	json_put_text(view, "instance-id", str_or(row_text(machine, "instance_id"), "pending"));
 	json_put_nonempty(view, "hostname", row_text(machine, "hostname"));
@@ -123,8 +143,8 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 		json_put(view, "network-interfaces",
 			 json_freeze_pieces((const char *[]){ interfaces, NULL }));
 	json_put(view, "base", base_to_json(row_text(machine, "base")));
-	json_put_text(view, "constraints",
-		      constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
+	put_text(r, view, "constraints",
+		 constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
 	json_put_text(view, "hardware", row_text(machine, "hardware"));
 	json_put(view, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
 	view_votes(r->tx, machine, view);
@@ -307,12 +327,15 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 
 	put_status(r, view, "agent-status", statuses.agent);
 	put_status(r, view, "workload-status", statuses.workload);
-	json_put_text(view, "workload-version", version);
+	put_text(r, view, "workload-version", version);
 	json_put_text(view, "machine", principal ? "" : row_text(machine, "name"));
-	json_put(view, "opened-ports", ports.count ? json_from_strings(ports) : json_null());
+	if (ports.count)
+		json_put(view, "opened-ports", json_from_strings(ports));
+	else
+		put_null(r, view, "opened-ports");
 	json_put_text(view, "public-address", row_text(machine, "address"));
-	json_put_text(view, "charm", own_charm(r, unit, application));
-	json_put(view, "subordinates", json_null());
+	put_text(r, view, "charm", own_charm(r, unit, application));
+	put_null(r, view, "subordinates");
 	if (leader)
 		json_put_bool(view, "leader", true);
 	if (leader || str_empty(json_get_text(application->view, "workload-version")))
@@ -406,8 +429,10 @@ static struct report *report_new(struct arena *a, const struct call *c)
 	return r;
 }
 
-bool full_status_describe(struct call *c, struct strings patterns, bool storage, struct err *e)
+bool full_status_describe(struct call *c, struct err *e)
 {
+	const struct status_params *p = c->params;
+
 	if (!c->progress->state)
 		c->progress->state = report_new(&c->progress->arena, c);
 
@@ -416,16 +441,17 @@ bool full_status_describe(struct call *c, struct strings patterns, bool storage,
 	r->tx = c->tx;
 	r->arena = c->arena;
 	r->budget = SLICE;
-	r->filtered = patterns.count > 0;
+	r->filtered = p->patterns.count > 0;
+	r->omit_empty = p->omit_empty;
 	r->nesting = nesting_in_use(c->tx);
-	if (!advance(r, patterns)) {
+	if (!advance(r, p->patterns)) {
 		r->sliced = true;
 		return call_yield(c, e);
 	}
 
 	describe_model(r);
 	json_object_update(c->result, r->status);
-	if (storage)
+	if (p->storage)
 		status_put_storage(c, r->filtered ? &r->selection : NULL, c->result);
 	return true;
 }

@@ -51,6 +51,7 @@ static bool fetch(struct session *s, struct strings patterns, struct status_view
 
 	if (!status_wants_utc(&utc, e))
 		return false;
+	json_put_bool(params, "omit-empty", true);
 	if (options->storage || output_is_structured(s->in))
 		json_put_bool(params, "include-storage", true);
 
