@@ -26,7 +26,7 @@ def follow(command: "subprocess.Popen[str]") -> int:
         peak = max(peak, kilobytes(command.pid, "VmHWM"))
         time.sleep(SAMPLE_SECONDS)
     _, said = command.communicate()
-    if command.returncode != 0 or said.count(": 100% of") != 2:
+    if command.returncode != 0 or said.count("Uploading ") != 2:
         raise RuntimeError(f"the deploy failed, or showed no progress:\n{said}")
     return peak * 1024
 

@@ -7,6 +7,7 @@
 #include "api/reply_forms.h"
 #include "api/revisions.h"
 #include "base/base64.h"
+#include "base/suggest.h"
 #include "model/application.h"
 #include "model/charm.h"
 #include "model/model.h"
@@ -121,15 +122,20 @@ static json_t *view_resource(struct arena *a, const char *application, const jso
 	return view;
 }
 
-/* Of the revision that an application or a unit points at. */
-static json_t *view_resources(struct txn *tx, const char *application, const struct row *holder)
+/* Of the revision that an application or a unit points at. A unit has only those with content. */
+static json_t *view_resources(struct txn *tx, const char *application, const struct row *holder,
+			      bool of_unit)
 {
 	struct revision revision = revision_draft(tx, holder, NULL);
 	json_t *views = json_array();
 
-	JSON_EACH_KEY (name, declared, charm_resources(tx->arena, charm_get(tx, revision.charm_id)))
-		json_push(views, view_resource(tx->arena, application, declared,
-					       revision_resource(tx, &revision, name)));
+	JSON_EACH_KEY (name, declared,
+		       charm_resources(tx->arena, charm_get(tx, revision.charm_id))) {
+		const struct row *resource = revision_resource(tx, &revision, name);
+
+		if (resource || !of_unit)
+			json_push(views, view_resource(tx->arena, application, declared, resource));
+	}
 	return views;
 }
 
@@ -165,7 +171,8 @@ static bool list_resources(struct call *c, struct err *e)
 	const char *name = row_text(application, "name");
 	json_t *by_revision = json_keep(c->arena, json_object());
 	json_t *units = json_child_array(c->result, "unit-resources");
-	json_t *in_use = json_put(c->result, "resources", view_resources(c->tx, name, application));
+	json_t *in_use =
+		json_put(c->result, "resources", view_resources(c->tx, name, application, false));
 
 	json_put(c->result, "charm-store-resources", view_hub_resources(in_use));
 	SQL_EACH (unit, c->tx,
@@ -173,9 +180,9 @@ static bool list_resources(struct call *c, struct err *e)
 		  row_id(application)) {
 		const char *key =
 			arena_printf(c->arena, "%lld", (long long)row_int(unit, "revision_id"));
-		json_t *views =
-			json_object_get(by_revision, key)
-				?: json_put(by_revision, key, view_resources(c->tx, name, unit));
+		json_t *views = json_object_get(by_revision, key)
+					?: json_put(by_revision, key,
+						    view_resources(c->tx, name, unit, true));
 
 		json_push(units, json_pack("{s:s, s:O?, s:n}", "tag",
 					   tag_format(c->arena, TAG_UNIT, row_text(unit, "name")),
@@ -257,11 +264,28 @@ static bool add_pending(struct call *c, struct err *e)
 	return model_check_alive(c->model, e);
 }
 
+/* What the application's charm says of a resource, or NULL. */
+static json_t *declared_by(struct call *c, const struct row *application, const char *name,
+			   struct err *e)
+{
+	json_t *all = charm_resources(c->arena, charm_get(c->tx, row_int(application, "charm_id")));
+
+	if (!json_object_get(all, name))
+		err_set(e, ERR_NOT_FOUND, "resource#%s/%s not found%s",
+			row_text(application, "name"), name,
+			suggest_hint(c->arena, name, json_sorted_keys(c->arena, all)));
+	return json_object_get(all, name);
+}
+
 static bool attach_to(struct call *c, const char *name, const json_t *choices, struct err *e)
 {
 	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
 	if (!application)
 		return false;
+
+	JSON_EACH_KEY (resource, choice, choices)
+		if (!declared_by(c, application, resource, e))
+			return false;
 
 	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
 	return supply_named(c, &draft, row_text(application, "base"), choices, e) &&
@@ -274,17 +298,13 @@ static bool attach(struct call *c, struct err *e)
 	return attach_to(c, p->application, p->choices, e);
 }
 
-/* What the application's charm says of the upload's resource, or NULL. */
 static json_t *find_declared(struct call *c, struct err *e)
 {
 	const struct resource_params *p = c->params;
 	const struct row *application =
 		application_find_alive(c->tx, call_model_id(c), p->application, e);
 
-	if (!application)
-		return NULL;
-	return charm_resource(c->arena, charm_get(c->tx, row_int(application, "charm_id")), p->name,
-			      e);
+	return application ? declared_by(c, application, p->name, e) : NULL;
 }
 
 static bool begin_upload(struct call *c, struct err *e)

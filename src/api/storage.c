@@ -66,9 +66,10 @@ static bool add_to_unit(struct call *c, struct err *e)
 	struct storage_directive directive;
 	struct strings names = { 0 };
 
-	if (!unit || !storage_directive_from_json(c->arena, p->directive, &directive, e) ||
-	    !storage_add(c->tx, unit, p->name, directive, &names, e))
+	if (!unit || !storage_directive_from_json(c->arena, p->directive, &directive, e))
 		return false;
+	if (!storage_add(c->tx, unit, p->name, directive, &names, e))
+		return err_wrap(e, "adding \"%s\" storage to %s", p->name, row_text(unit, "name"));
 	for (size_t i = 0; i < names.count; i++)
 		json_push(tags,
 			  json_from_text(storage_tag(c->arena, KIND_STORAGE, names.items[i])));
@@ -85,9 +86,14 @@ static bool attach(struct call *c, struct err *e)
 {
 	const struct storage_params *p = c->params;
 	const char *name = name_of(c, p->tag, e);
-	const struct row *unit = name ? find_unit(c, p->unit, e) : NULL;
+	const char *unit_name;
 
-	return unit && storage_attach(c->tx, unit, name, e);
+	if (!name || !tag_parse(c->arena, p->unit, TAG_UNIT, &unit_name, e))
+		return false;
+
+	const struct row *unit = unit_find(c->tx, call_model_id(c), unit_name, e);
+	return (unit && storage_attach(c->tx, unit, name, e)) ||
+	       err_wrap(e, "cannot attach storage %s to unit %s", name, unit_name);
 }
 
 static struct removal_request request_of(const struct call *c)
@@ -147,8 +153,11 @@ static bool remove_storage(struct call *c, struct err *e)
 	const char *name = name_of(c, p->tag, e);
 
 	request.plan = json_put(c->result, "plan", json_pack("{s:[], s:[]}", "removes", "keeps"));
-	return name && storage_remove(c->tx, call_model_id(c), name, p->even_attached || p->force,
-				      &request, e);
+	if (!name)
+		return false;
+	return storage_remove(c->tx, call_model_id(c), name, p->even_attached || p->force, &request,
+			      e) ||
+	       err_wrap(e, "cannot %s storage \"%s\"", p->destroy ? "destroy" : "release", name);
 }
 
 /* Reading */
@@ -258,23 +267,18 @@ static bool update_directives(struct call *c, struct err *e)
 
 /* Pools */
 
-static bool has_provider(struct storage_pools pools, const char *provider)
-{
-	for (size_t i = 0; i < pools.count; i++)
-		if (str_eq(pools.items[i].provider, provider))
-			return true;
-	return false;
-}
-
 static bool list_pools(struct call *c, struct err *e)
 {
 	const struct storage_params *p = c->params;
 	struct storage_pools pools = storage_pools_list(c->tx, c->model);
 
 	for (size_t i = 0; i < p->providers.count; i++)
-		if (!has_provider(pools, p->providers.items[i]))
-			return err_set(e, ERR_NOT_FOUND, "storage provider \"%s\" not found",
-				       p->providers.items[i]);
+		if (!storage_provider_check(c->tx, c->model, p->providers.items[i], e))
+			return false;
+	for (size_t i = 0; i < p->names.count; i++)
+		if (!pool_name_valid(p->names.items[i]))
+			return err_set(e, ERR_NOT_VALID, "pool name \"%s\" not valid",
+				       p->names.items[i]);
 	for (size_t i = 0; i < pools.count; i++) {
 		struct storage_pool pool = pools.items[i];
 
@@ -282,8 +286,8 @@ static bool list_pools(struct call *c, struct err *e)
 			json_push(json_child_array(c->result, "storage-pools"),
 				  json_pack("{s:s, s:s, s:O?}", "name", pool.name, "provider",
 					    pool.provider, "attrs",
-					    json_object_size(pool.attributes) ? pool.attributes
-									      : NULL));
+					    str_eq(pool.name, pool.provider) ? NULL
+									     : pool.attributes));
 	}
 	return true;
 }

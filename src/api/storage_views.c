@@ -73,19 +73,28 @@ json_t *view_storage(const struct call *c, const struct row *storage)
 	return view;
 }
 
+static const char *provider_id(const struct call *c, const struct row *storage, const char *kind,
+			       const char *name)
+{
+	if (row_int(storage, "persistent"))
+		return row_text(volume_get(c->tx, row_id(storage)), "name");
+	return row_is(storage, "provider", PROVIDER_ROOTFS) ? name
+							    : storage_tag(c->arena, kind, name);
+}
+
 json_t *view_storage_backing(const struct call *c, const struct row *storage)
 {
 	struct arena *a = c->arena;
 	const char *kind = is_block(storage) ? KIND_VOLUME : STORAGE_FILESYSTEM;
 	const char *machine = row_text(machine_get(c->tx, row_int(storage, "machine_id")), "name");
 	const char *name = arena_printf(a, "%lld", (long long)row_int(storage, "number"));
-	const char *id = str_or(row_text(volume_get(c->tx, row_id(storage)), "name"),
-				row_text(storage, "token"));
 	json_t *view = json_object();
 	json_t *info = json_child_object(view, "info");
 
 	if (!row_int(storage, "persistent"))
 		name = arena_printf(a, "%s/%s", machine, name);
+
+	const char *id = provider_id(c, storage, kind, name);
 	json_put_text(view, arena_printf(a, "%s-tag", kind), storage_tag(a, kind, name));
 	json_put_text(view, "life", row_text(storage, "life"));
 	json_put(view, "status", status_of(c, storage));
@@ -95,13 +104,13 @@ json_t *view_storage_backing(const struct call *c, const struct row *storage)
 	json_put_int(info, "size", row_int(storage, "size"));
 	if (is_block(storage))
 		json_put_bool(info, "persistent", row_int(storage, "persistent"));
-	if (!row_is(storage, "step", STORAGE_ATTACH) || !row_int(storage, "done"))
+	if (!row_is(storage, "step", STORAGE_ATTACH))
 		return view;
 
 	json_t *attachment = json_child_object(json_child_object(view, "machine-attachments"),
 					       tag_format(a, TAG_MACHINE, machine));
 	json_put_text(attachment, is_block(storage) ? "device-link" : "mount-point",
-		      row_text(storage, "location"));
+		      row_int(storage, "done") ? row_text(storage, "location") : "");
 	json_put_bool(attachment, "read-only", row_int(storage, "read_only"));
 	json_put_text(attachment, "life", "alive");
 	return view;

@@ -21,6 +21,7 @@ static const char *const wire_names[] = {
 	[ERR_INCOMPATIBLE_BASE] = "incompatible base",
 	[ERR_HAS_UNITS] = "machine has assigned units",
 	[ERR_HAS_CONTAINERS] = "machine is hosting containers",
+	[ERR_STORAGE_ATTACHED] = "storage is attached",
 	[ERR_HAS_STORAGE] = "controller/model has persistent storage",
 	[ERR_LIMIT] = "quota limit exceeded",
 	[ERR_TRY_AGAIN] = "try again",

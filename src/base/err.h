@@ -20,6 +20,7 @@ enum err_code {
 	ERR_HAS_UNITS,
 	ERR_HAS_CONTAINERS,
 	ERR_HAS_STORAGE, /* a removal must say what becomes of it */
+	ERR_STORAGE_ATTACHED,
 	ERR_LIMIT,       /* a documented limit was passed */
 	ERR_TRY_AGAIN,   /* nothing changed, and the same request may succeed later */
 	ERR_TIMEOUT,     /* a wait ran out */

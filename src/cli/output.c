@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/progress.h"
 #include "cli/text.h"
 
 #define FLUSH_AT (64 * KIB)
@@ -297,6 +298,8 @@ void output_progress(struct invocation *in, const char *fmt, ...)
 
 	if (in->quiet)
 		return;
+	if (!out->stderr_is_terminal)
+		text = progress_without_percentage(&a, text);
 	write_pending(in);
 	if (out->stderr_is_terminal) {
 		int length = (int)text_fitting(text, progress_columns());

@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "cli/named_file.h"
 #include "cli/upload.h"
 #include "net/url.h"
 #include "spec/names.h"
@@ -17,10 +18,13 @@ json_t *resources_from_args(struct arena *a, struct strings args, struct err *e)
 	for (size_t i = 0; i < args.count; i++) {
 		const char *name, *value;
 		int64_t revision;
+		bool is_pair = str_cut(a, args.items[i], '=', &name, &value);
 
-		if (!str_cut(a, args.items[i], '=', &name, &value) || !*name || !*value) {
-			err_set(e, ERR_USAGE, "expected NAME=FILE or NAME=REVISION, got \"%s\"",
-				args.items[i]);
+		if (!is_pair || !*name || !*value) {
+			err_set(e, ERR_USAGE, "bad resource arg \"%s\": %s", args.items[i],
+				!is_pair ? "expected name=path format"
+				: !*name ? "missing resource name"
+					 : "missing resource value");
 			return NULL;
 		}
 		if (json_object_get(named, name)) {
@@ -72,9 +76,13 @@ json_t *resources_describe(struct arena *a, const json_t *named, const json_t *c
 		const char *path = json_string_value(value);
 
 		if (charm && !json_object_get(declared, name)) {
-			err_set(e, ERR_NOT_FOUND, "charm \"%s\" has no resource \"%s\"%s",
-				json_get_or(meta, "name", ""), name,
+			err_set(e, ERR_NOT_FOUND, "unrecognized resource \"%s\"%s", name,
 				suggest_hint(a, name, json_sorted_keys(a, declared)));
+			return NULL;
+		}
+		if (path && !named_file_check(charm ? "stat" : "open", path, e)) {
+			if (charm)
+				err_wrap(e, "file for resource \"%s\"", name);
 			return NULL;
 		}
 		if (!json_put(choices, name,

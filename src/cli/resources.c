@@ -1,11 +1,11 @@
 /* attach-resource, resources and charm-resources. */
 
-#include "base/base64.h"
 #include "cli/charm_source.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/machine_args.h"
 #include "cli/resource_args.h"
+#include "cli/resource_view.h"
 #include "cli/rolling.h"
 #include "cli/table.h"
 
@@ -31,146 +31,43 @@ static bool check_attachable(struct session *s, const json_t *params, struct err
 	return session_call(s, "Geas.AttachResources", trial, e) != NULL;
 }
 
+/* Gives the controller's answer, or NULL. */
+static json_t *send_resources(struct session *s, const char *application, const json_t *named,
+			      json_t *params, struct err *e)
+{
+	json_t *choices = resources_describe(s->in->arena, named, NULL, e);
+
+	json_object_set(params, "resource-ids", choices);
+	if (!choices || (!s->in->dry_run && !check_attachable(s, params, e)) ||
+	    !resources_upload(s, application, named, choices, e))
+		return NULL;
+	return session_call(s, "Geas.AttachResources", json_incref(params), e);
+}
+
 static bool attach_resource(struct invocation *in, struct err *e)
 {
 	const struct resource_options *o = in->options;
 	const char *application = in->args.items[0];
 	struct strings pairs = { in->args.items + 1, in->args.count - 1 };
 
-	if (!entity_check(TAG_APPLICATION, application, e))
-		return false;
+	if (pairs.count == 0)
+		return err_set(e, ERR_USAGE, "no resource specified");
+	if (!application_name_valid(application))
+		return err_set(e, ERR_USAGE, "application \"%s\" not valid", application);
 
 	json_t *named = resources_from_args(in->arena, pairs, e);
-	json_t *choices = named ? resources_describe(in->arena, named, NULL, e) : NULL;
-	if (!choices)
+	json_t *params = json_keep(in->arena, json_pack("{s:s}", "application", application));
+	struct session *s =
+		named && rolling_put(&o->rolling, params, e) ? session_open_model(in, e) : NULL;
+	if (!s)
 		return false;
 
-	json_t *params = json_keep(in->arena, json_pack("{s:s, s:O}", "application", application,
-							"resource-ids", choices));
-	struct session *s = rolling_put(&o->rolling, params, e) ? session_open_model(in, e) : NULL;
-	if (!s || (!in->dry_run && !check_attachable(s, params, e)) ||
-	    !resources_upload(s, application, named, choices, e))
-		return false;
-
-	json_t *result = session_call(s, "Geas.AttachResources", json_incref(params), e);
-	return result && rolling_follow(s, &o->rolling, application, result, e);
-}
-
-static bool is_supplied(const json_t *wire)
-{
-	return !str_empty(json_get_text(wire, "username"));
-}
-
-static bool is_from_hub(const json_t *wire)
-{
-	return str_eq(json_get_text(wire, "origin"), "store");
-}
-
-/* The hub's number, or the minute of the upload. */
-static const char *revision_text(struct arena *a, const json_t *wire)
-{
-	if (is_from_hub(wire))
-		return arena_printf(a, "%lld", (long long)json_get_int(wire, "revision"));
-	if (!is_supplied(wire))
-		return "-";
-	return arena_printf(a, "%.*s", (int)strlen("2006-01-02T15:04"),
-			    json_get_or(wire, "timestamp", ""));
-}
-
-/* A new reference. */
-static json_t *format_charm_resource(struct arena *a, const json_t *wire)
-{
-	size_t length = 0;
-	const char *fingerprint = base64_decode(a, json_get_or(wire, "fingerprint", ""), &length);
-	json_t *shown = json_object();
-
-	json_put_text(shown, "name", json_get_text(wire, "name"));
-	json_put_text(shown, "type", json_get_text(wire, "type"));
-	json_put_text(shown, "path", json_get_text(wire, "path"));
-	json_put_nonempty(shown, "description", json_get_text(wire, "description"));
-	json_put_int(shown, "revision", json_get_int(wire, "revision"));
-	json_put_text(shown, "fingerprint", fingerprint ? str_hex(a, fingerprint, length) : "");
-	json_put_int(shown, "size", json_get_int(wire, "size"));
-	json_put_text(shown, "origin", json_get_text(wire, "origin"));
-	return shown;
-}
-
-static json_t *format_resource(struct arena *a, const json_t *wire)
-{
-	json_t *shown = format_charm_resource(a, wire);
-
-	json_put_text(shown, "resourceid", json_get_text(wire, "id"));
-	json_put_text(shown, "applicationId", json_get_text(wire, "application"));
-	json_put_text(shown, "revision", is_from_hub(wire) ? revision_text(a, wire) : "-");
-	json_put_bool(shown, "used", is_supplied(wire));
-	json_put_text(shown, "timestamp", json_get_text(wire, "timestamp"));
-	json_put_nonempty(shown, "username", json_get_text(wire, "username"));
-	return shown;
-}
-
-static const json_t *named_like(const json_t *wire, const json_t *list)
-{
-	JSON_EACH (other, list)
-		if (json_equal(json_object_get(other, "name"), json_object_get(wire, "name")))
-			return other;
-	return NULL;
-}
-
-static void show_plain(struct invocation *in, const json_t *resources, bool of_unit)
-{
-	struct arena *a = in->arena;
-	struct table t =
-		table_new(in, of_unit ? "Resource|Revision" : "Resource|Supplied by|Revision");
-	json_t *list = json_keep(a, json_array());
-
-	JSON_EACH (wire, resources) {
-		bool uploaded = is_supplied(wire) && !is_from_hub(wire);
-
-		json_push(list, format_resource(a, wire));
-		table_row(&t);
-		table_cell(&t, json_get_text(wire, "name"));
-		if (!of_unit)
-			table_cell(&t, json_get_text(wire, uploaded ? "username" : "origin"));
-		table_cell(&t, revision_text(a, wire));
-	}
-	if (output_is_structured(in))
-		output_value(in,
-			     of_unit ? list : json_keep(a, json_pack("{s:O}", "resources", list)));
-	else
-		table_print(&t);
-}
-
-/* `only` is a unit's tag, or NULL. */
-static void show_details(struct invocation *in, const json_t *listed, const char *only)
-{
-	struct arena *a = in->arena;
-	struct table t = table_new(in, "Unit|Resource|Revision|Expected");
-	json_t *list = json_keep(a, json_array());
-
-	JSON_EACH (unit, json_object_get(listed, "unit-resources")) {
-		const char *tag = json_get_text(unit, "tag"), *name;
-		struct err ignored;
-
-		if ((only && !str_eq(only, tag)) || !tag_parse(a, tag, TAG_UNIT, &name, &ignored))
-			continue;
-		JSON_EACH (expected, json_object_get(listed, "resources")) {
-			const json_t *own =
-				named_like(expected, json_object_get(unit, "resources"));
-
-			json_push(list, json_pack("{s:s, s:o, s:o}", "unitID", name, "unit",
-						  format_resource(a, own), "expected",
-						  format_resource(a, expected)));
-			table_row(&t);
-			table_cell(&t, name);
-			table_cell(&t, json_get_text(expected, "name"));
-			table_cell(&t, revision_text(a, own));
-			table_cell(&t, revision_text(a, expected));
-		}
-	}
-	if (output_is_structured(in))
-		output_value(in, only ? list : json_keep(a, json_pack("{s:O}", "resources", list)));
-	else
-		table_print(&t);
+	json_t *result = send_resources(s, application, named, params, e);
+	if (!result)
+		return err_wrap(
+			e, "failed to upload resource \"%s\"",
+			strings_join(in->arena, json_sorted_keys(in->arena, named), "\", \""));
+	return rolling_follow(s, &o->rolling, application, result, e);
 }
 
 static const json_t *find_unit(const json_t *listed, const char *tag)
@@ -187,24 +84,23 @@ static bool resources(struct invocation *in, struct err *e)
 	const char *name = in->args.items[0];
 	const char *unit = unit_name_valid(name) ? tag_format(in->arena, TAG_UNIT, name) : NULL;
 	const char *application = unit ? unit_application(in->arena, name) : name;
-	struct session *s =
-		entity_check(TAG_APPLICATION, application, e) ? session_open_model(in, e) : NULL;
-	const json_t *listed = s ? list_resources(s, application, e) : NULL;
 
+	if (!application_name_valid(application))
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is neither an application nor a unit",
+			       name);
+
+	struct session *s = session_open_model(in, e);
+	const json_t *listed = s ? list_resources(s, application, e) : NULL;
 	if (!listed)
 		return false;
 
-	const json_t *holder = unit ? find_unit(listed, unit) : listed;
-	if (!holder)
+	const json_t *holder = unit ? find_unit(listed, unit) : NULL;
+	if (unit && !holder)
 		return err_set(e, ERR_NOT_FOUND, "unit \"%s\" not found", name);
-
-	const json_t *own = json_object_get(holder, "resources");
-	if (json_array_size(own) == 0 && !output_is_structured(in))
-		output_info(in, "No resources to display.");
-	else if (o->details)
-		show_details(in, listed, unit);
+	if (o->details)
+		resource_view_print_details(in, listed, holder);
 	else
-		show_plain(in, own, unit != NULL);
+		resource_view_print(in, listed, holder);
 	return true;
 }
 
@@ -228,10 +124,10 @@ static bool charm_resources(struct invocation *in, struct err *e)
 	struct table t = table_new(in, "Resource|Revision");
 	json_t *list = json_keep(in->arena, json_array());
 	JSON_EACH (wire, json_array_get(results, 0)) {
-		json_push(list, format_charm_resource(in->arena, wire));
+		json_push(list, resource_view_of_charm(in->arena, wire));
 		table_row(&t);
 		table_cell(&t, json_get_text(wire, "name"));
-		table_cell(&t, revision_text(in->arena, wire));
+		table_cellf(&t, "%lld", (long long)json_get_int(wire, "revision"));
 	}
 	if (output_is_structured(in))
 		output_value(in, list);
@@ -269,7 +165,8 @@ const struct command resource_commands[] = {
 			"Examples:\n"
 			"    geas attach-resource web site=./site.tar.gz\n"
 			"    geas attach-resource web site=12 --rolling\n",
-		.min_args = 2,
+		.min_args = 1,
+		.missing = "missing application name",
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
 		.flags = attach_flags,

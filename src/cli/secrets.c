@@ -60,8 +60,9 @@ static json_t *send_one(struct invocation *in, const char *method, json_t *item,
 
 static const char *read_file(void *arena, const char *path, size_t *length, struct err *e)
 {
-	return named_file_check(path, e) ? file_read(arena, path, 2 * SECRET_CONTENT_MAX, length, e)
-					 : NULL;
+	return named_file_check("open", path, e)
+		       ? file_read(arena, path, 2 * SECRET_CONTENT_MAX, length, e)
+		       : NULL;
 }
 
 static bool read_change(struct invocation *in, json_t *item, bool needs_content, struct err *e)
@@ -77,7 +78,7 @@ static bool read_change(struct invocation *in, json_t *item, bool needs_content,
 				       (struct secret_file_reader){ in->arena, read_file }, e))
 		return false;
 	if (options->file) {
-		if (!str_eq(options->file, "-") && !named_file_check(options->file, e))
+		if (!str_eq(options->file, "-") && !named_file_check("open", options->file, e))
 			return false;
 
 		struct yaml_input file = settings_yaml_input(in->arena, options->file, e);

@@ -33,10 +33,10 @@ static json_t *send_items(struct invocation *in, const char *method, const char 
 
 /* What a command does to each of several things, for its messages. */
 struct deed {
-	const char *verb;      /* attach */
-	const char *doing;     /* attaching; NULL if success is told otherwise */
-	struct strings names;  /* one for each result */
-	const char *unit;      /* may be NULL */
+	const char *verb;     /* attach */
+	const char *doing;    /* attaching; NULL if success is told otherwise */
+	struct strings names; /* one for each result */
+	const char *unit;     /* may be NULL */
 };
 
 /* One failure undoes the whole call, so no success is told beside it. */
@@ -88,9 +88,10 @@ static bool add_storage(struct invocation *in, struct err *e)
 	json_t *items = json_array();
 	for (size_t i = 0; i < stores.count; i++) {
 		strings_add(a, &deed.names, arena_printf(a, "\"%s\"", stores.items[i]));
-		json_push(items, json_pack("{s:s, s:s, s:O}", "unit", tag_format(a, TAG_UNIT, deed.unit),
-					   "name", stores.items[i], "storage",
-					   json_object_get(directives, stores.items[i])));
+		json_push(items,
+			  json_pack("{s:s, s:s, s:O}", "unit", tag_format(a, TAG_UNIT, deed.unit),
+				    "name", stores.items[i], "storage",
+				    json_object_get(directives, stores.items[i])));
 	}
 
 	const json_t *results = send_items(in, "Storage.AddToUnit", "storages", items, e);
@@ -116,7 +117,8 @@ static bool attach_storage(struct invocation *in, struct err *e)
 			: NULL;
 
 	if (!tags)
-		return err_wrap(e, "could not attach storage [%s]", strings_join(a, deed.names, " "));
+		return err_wrap(e, "could not attach storage [%s]",
+				strings_join(a, deed.names, " "));
 
 	json_t *items = items_of(a, tags, "storage-tag", deed.unit);
 	return report(in, send_items(in, "Storage.Attach", "ids", items, e), deed, e);
@@ -138,7 +140,8 @@ static bool detach_storage(struct invocation *in, struct err *e)
 				   options->removal.force, "all-or-nothing", true);
 	if (options->removal.no_wait)
 		json_put_int(params, "max-wait", 0);
-	return report(in, session_call_bulk(s, "Storage.DetachStorage", params, deed.names.count, e),
+	return report(in,
+		      session_call_bulk(s, "Storage.DetachStorage", params, deed.names.count, e),
 		      deed, e);
 }
 
@@ -183,14 +186,17 @@ static bool remove_storage(struct invocation *in, struct err *e)
 	const json_t *results = send_items(in, "Storage.Remove", "storage", items, e);
 	bool removed = report(in, results, deed, e), any_attached = false;
 	JSON_EACH (result, results) {
-		const json_t *plan = json_object_get(result, "plan");
-		const char *reason =
-			json_get_text(json_array_get(json_object_get(plan, "removes"), 0), "reason");
-		const char *error = json_get_or(json_object_get(result, "error"), "message", "");
+		const char *name = deed.names.items[result_index];
+		const json_t *removes = json_object_get(json_object_get(result, "plan"), "removes");
+		const char *reason = json_get_text(json_array_get(removes, 0), "reason");
+		struct err failure;
 
-		any_attached |= str_ends_with(error, STORAGE_IS_ATTACHED);
+		any_attached |=
+			!result_check(result, &failure) && failure.code == ERR_STORAGE_ATTACHED;
 		if (removed && options->no_destroy && reason)
-			output_info(in, "%s: %s", deed.names.items[result_index], reason);
+			output_printf(in, "%s: %s\n", name, reason);
+		if (removed && json_array_size(removes) == 0)
+			output_printf(in, "storage %s is already removed\n", name);
 	}
 	if (any_attached)
 		output_info(in, "\nUse the --force option to remove attached storage, or use\n"
@@ -209,7 +215,8 @@ static bool fetch(struct session *s, const char *method, json_t *lists, const ch
 
 	reshape_put(filter, "machines", entity_tags(s->in->arena, TAG_MACHINE, s->in->args));
 
-	const json_t *listing = session_call_one(s, method, json_pack("{s:[o]}", "filters", filter), e);
+	const json_t *listing =
+		session_call_one(s, method, json_pack("{s:[o]}", "filters", filter), e);
 	json_put(lists, key, json_incref(json_object_get(listing, "result")));
 	return listing != NULL;
 }
@@ -223,8 +230,9 @@ static bool list_storage(struct invocation *in, struct err *e)
 	if (options->filesystems && options->volumes)
 		return err_set(e, ERR_USAGE, "--filesystem and --volume can not be used together");
 	if (all && in->args.count)
-		return err_set(e, ERR_USAGE,
-			       "specifying IDs only supported with --filesystem and --volume options");
+		return err_set(
+			e, ERR_USAGE,
+			"specifying IDs only supported with --filesystem and --volume options");
 	if (in->args.count && !entities_check(TAG_MACHINE, in->args, e))
 		return false;
 

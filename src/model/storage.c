@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "model/machine.h"
 #include "model/model.h"
+#include "model/storage_limits.h"
 #include "model/storage_pool.h"
 #include "model/unit.h"
 #include "model/volume.h"
@@ -21,7 +22,7 @@ const struct row *storage_find(struct txn *tx, int64_t model_id, const char *nam
 		tx, "SELECT * FROM storage WHERE model_id = ? AND name = ?", model_id, name);
 
 	return storage ? storage
-		       : entity_not_found(tx, KIND_STORAGE, name, (struct strings){ 0 }, e);
+		       : entity_not_found(tx, "storage instance", name, (struct strings){ 0 }, e);
 }
 
 struct rows storage_attachments(struct txn *tx, int64_t storage_id)
@@ -95,43 +96,24 @@ static int64_t slot_count(const struct slot *slot)
 		row_id(slot->unit), slot->store);
 }
 
-static bool check_count(const json_t *declared, int64_t count, struct err *e)
-{
-	long long least = json_get_int(declared, "count-min"),
-		  most = json_get_int(declared, "count-max");
-	const char *store = json_get_text(declared, "name");
-
-	if (count < least)
-		return err_set(e, ERR_NOT_VALID, "storage \"%s\": %lld required, %lld specified",
-			       store, least, (long long)count);
-	if (most >= 0 && count > most)
-		return err_set(e, ERR_NOT_VALID, "storage \"%s\": the charm takes at most %lld",
-			       store, most);
-	if (count > STORAGE_PER_STORE_MAX)
-		return err_set(e, ERR_LIMIT, "storage \"%s\": a unit can have at most %d", store,
-			       STORAGE_PER_STORE_MAX);
-	return !count || !json_get_bool(declared, "shared") ||
-	       err_set(e, ERR_NOT_IMPLEMENTED, "storage \"%s\": shared storage is not implemented",
-		       store);
-}
-
 static bool check_room(const struct slot *slot, int64_t more, struct err *e)
 {
-	int64_t count = slot_count(slot) + min_i64(more, STORAGE_PER_STORE_MAX + 1);
-
-	return check_count(slot->declared,
-			   max_i64(count, json_get_int(slot->declared, "count-min")), e);
+	return storage_check_change(slot->declared, slot_count(slot), more, e);
 }
 
-static bool check_size(const json_t *declared, int64_t size, struct err *e)
+static bool blame_store(const char *charm, const char *store, struct err *e)
 {
-	long long least = json_get_int(declared, "minimum-size");
+	return err_wrap(e, "charm \"%s\" store \"%s\"", charm, store);
+}
 
-	if (size > STORAGE_SIZE_MAX)
-		return err_set(e, ERR_LIMIT, "storage is limited to 1 EiB");
-	return size >= least ||
-	       err_set(e, ERR_NOT_VALID, "storage \"%s\": minimum size is %lldM, %lldM specified",
-		       json_get_text(declared, "name"), least, (long long)size);
+static bool check_size(const struct slot *slot, int64_t size, struct err *e)
+{
+	return storage_check_size(slot->declared, size, e) ||
+	       blame_store(sql_text(slot->tx,
+				    "SELECT name FROM revision JOIN charm ON charm.id = charm_id"
+				    " WHERE revision.id = ?",
+				    row_int(slot->unit, "revision_id")),
+			   slot->store, e);
 }
 
 /* Attaching */
@@ -203,13 +185,14 @@ bool storage_attach(struct txn *tx, const struct row *unit, const char *name, st
 	const struct row *holder = storage_holder(tx, storage);
 	if (holder)
 		return row_int(holder, "unit_id") == row_id(unit) ||
-		       err_set(e, ERR_NOT_VALID, "storage %s is attached to %s; detach it first",
-			       name, row_text(holder, "unit"));
+		       err_set(e, ERR_NOT_VALID,
+			       "cannot attach storage owned by unit %s to unit %s; detach it first",
+			       row_text(holder, "unit"), row_text(unit, "name"));
 	if (!row_is(storage, "kind", json_get_text(slot.declared, "type")))
 		return err_set(e, ERR_NOT_VALID, "storage %s is %s storage, and the charm wants %s",
 			       name, row_text(storage, "kind"),
 			       json_get_text(slot.declared, "type"));
-	if (!check_size(slot.declared, row_int(storage, "size"), e) || !check_room(&slot, 1, e))
+	if (!check_size(&slot, row_int(storage, "size"), e) || !check_room(&slot, 1, e))
 		return false;
 	add_attachment(&slot, storage);
 	return check_machine(tx, unit, e);
@@ -225,7 +208,7 @@ static bool create(const struct slot *slot, struct storage_directive wanted, str
 	int64_t size = wanted.size ? wanted.size : row_int(slot->directive, "size");
 	struct storage_pool pool;
 
-	if (!check_size(slot->declared, size, e) ||
+	if (!check_size(slot, size, e) ||
 	    !storage_pool_choose(tx, slot->model,
 				 str_or(wanted.pool, row_text(slot->directive, "pool")), kind,
 				 &pool, e))
@@ -263,8 +246,8 @@ bool storage_add(struct txn *tx, const struct row *unit, const char *store,
 	struct slot slot;
 
 	if (directive.count == 0)
-		return err_set(e, ERR_NOT_VALID, "storage \"%s\": the count must be above 0",
-			       store);
+		return err_set(e, ERR_NOT_VALID,
+			       "adding storage where instance count is 0 not valid");
 	directive.count = max_i64(directive.count, 1);
 	return slot_find(tx, unit, store, &slot, e) && check_room(&slot, directive.count, e) &&
 	       create(&slot, directive, names, e) && check_machine(tx, unit, e);
@@ -358,8 +341,8 @@ static bool check_location(const json_t *declared, struct err *e)
 		       json_get_text(declared, "name"));
 }
 
-static bool set_directive(struct txn *tx, const struct row *application, const json_t *declared,
-			  const json_t *given, struct err *e)
+static bool set_directive(struct txn *tx, const struct row *application, const char *charm,
+			  const json_t *declared, const json_t *given, struct err *e)
 {
 	const char *store = json_get_text(declared, "name");
 	const struct row *old = directive_lookup(tx, row_id(application), store);
@@ -375,8 +358,9 @@ static bool set_directive(struct txn *tx, const struct row *application, const j
 		d.size = max_i64(json_get_int(declared, "minimum-size"), row_int(old, "size"));
 	if (!d.size)
 		d.size = STORAGE_DEFAULT_SIZE;
-	if (!check_location(declared, e) || !check_count(declared, d.count, e) ||
-	    !check_size(declared, d.size, e) ||
+	if (!storage_check_count(declared, d.count, e) || !storage_check_size(declared, d.size, e))
+		return blame_store(charm, store, e);
+	if (!check_location(declared, e) ||
 	    !storage_pool_choose(tx, model_get(tx, row_int(application, "model_id")),
 				 str_or(d.pool, row_text(old, "pool")),
 				 json_get_text(declared, "type"), &pool, e))
@@ -434,7 +418,8 @@ bool storage_follow_charm(struct txn *tx, const struct row *application, const s
 			sql_exec(tx, "DELETE FROM storage_directive WHERE id = ?", row_id(old));
 	}
 	for (size_t i = 0; i < names.count; i++)
-		if (!set_directive(tx, application, json_object_get(stores, names.items[i]),
+		if (!set_directive(tx, application, row_text(charm, "name"),
+				   json_object_get(stores, names.items[i]),
 				   json_object_get(given, names.items[i]), e))
 			return false;
 	return true;

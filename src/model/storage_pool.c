@@ -54,7 +54,7 @@ static bool find(struct txn *tx, const struct row *model, const char *name,
 			return true;
 		strings_add(tx->arena, &names, pool->name);
 	}
-	return err_set(e, ERR_NOT_FOUND, "storage pool \"%s\" not found; this model has %s", name,
+	return err_set(e, ERR_NOT_FOUND, "pool \"%s\" not found; this model has %s", name,
 		       strings_join(tx->arena, names, ", "));
 }
 
@@ -73,21 +73,26 @@ bool storage_pool_choose(struct txn *tx, const struct row *model, const char *na
 		       pool->provider);
 }
 
-static bool check_settings(struct txn *tx, const struct row *model, struct storage_pool pool,
-			   struct err *e)
+bool storage_provider_check(struct txn *tx, const struct row *model, const char *provider,
+			    struct err *e)
 {
 	struct storage_pool own;
 
-	if (!find(tx, model, str_or(pool.provider, ""), &own, e) || !str_eq(own.provider, own.name))
-		return err_set(e, ERR_NOT_FOUND, "storage provider \"%s\" not found on this cloud",
-			       str_or(pool.provider, ""));
-	JSON_EACH_KEY (key, value, pool.attributes) {
-		if (!str_eq(pool.provider, PROVIDER_LXD))
-			return err_set(e, ERR_NOT_VALID, "provider \"%s\" has no attribute \"%s\"",
-				       pool.provider, key);
+	return (find(tx, model, provider, &own, e) && str_eq(own.provider, own.name)) ||
+	       err_set(e, ERR_NOT_FOUND, "storage provider \"%s\" not found", provider);
+}
+
+static bool check_settings(struct txn *tx, const struct row *model, struct storage_pool pool,
+			   struct err *e)
+{
+	if (!storage_provider_check(tx, model, str_or(pool.provider, ""), e))
+		return false;
+	/* As in Juju, the others keep whatever they are given, and need none of it. */
+	if (!str_eq(pool.provider, PROVIDER_LXD))
+		return true;
+	JSON_EACH_KEY (key, value, pool.attributes)
 		if (!json_is_string(value))
 			return err_set(e, ERR_NOT_VALID, "attribute \"%s\" must be a string", key);
-	}
 	return !strpbrk(json_get_or(pool.attributes, "lxd-pool", ""), ":/") ||
 	       err_set(e, ERR_NOT_VALID, "an LXD pool's name cannot have \":\" or \"/\"");
 }
@@ -105,12 +110,14 @@ bool storage_pool_create(struct txn *tx, const struct row *model, struct storage
 	if (!pool_name_valid(pool.name))
 		return err_set(
 			e, ERR_NOT_VALID,
-			"pool name \"%s\" not valid: use letters, digits and hyphens, a letter"
+			"pool name \"%s\" not valid; use letters, digits and hyphens, a letter"
 			" first",
 			pool.name);
 	if (find(tx, model, pool.name, &namesake, e))
-		return err_set(e, ERR_ALREADY_EXISTS, "storage pool \"%s\" already exists",
-			       pool.name);
+		return err_set(
+			e, ERR_ALREADY_EXISTS,
+			"creating pool \"%s\": cannot overwrite existing settings; use update-storage-pool",
+			pool.name);
 	if (!check_settings(tx, model, pool, e))
 		return false;
 	sql_exec(
@@ -120,12 +127,6 @@ bool storage_pool_create(struct txn *tx, const struct row *model, struct storage
 	return true;
 }
 
-static bool refuse_built_in(const char *name, struct err *e)
-{
-	return err_set(e, ERR_NOT_VALID, "storage pool \"%s\" is built in, and cannot be changed",
-		       name);
-}
-
 bool storage_pool_update(struct txn *tx, const struct row *model, struct storage_pool pool,
 			 struct err *e)
 {
@@ -133,20 +134,19 @@ bool storage_pool_update(struct txn *tx, const struct row *model, struct storage
 
 	if (!find(tx, model, pool.name, &old, e))
 		return false;
-	if (!str_empty(pool.provider) && !str_eq(pool.provider, old.provider))
-		return err_set(e, ERR_NOT_SUPPORTED, "a pool's provider cannot be changed");
-	pool.provider = old.provider;
+	pool.provider = str_or(pool.provider, old.provider);
 	if (!check_settings(tx, model, pool, e))
 		return false;
 	return sql_exec(tx,
-			"UPDATE storage_pool SET attributes = ? WHERE model_id = ? AND name = ?",
-			attributes_of(tx, pool), row_id(model), pool.name) ||
-	       refuse_built_in(pool.name, e);
+			"UPDATE storage_pool SET provider = ?, attributes = ?"
+			" WHERE model_id = ? AND name = ?",
+			pool.provider, attributes_of(tx, pool), row_id(model), pool.name) ||
+	       err_set(e, ERR_NOT_FOUND, "pool \"%s\" not found; a built-in one cannot be changed",
+		       pool.name);
 }
 
 bool storage_pool_remove(struct txn *tx, const struct row *model, const char *name, struct err *e)
 {
-	struct storage_pool pool;
 	const char *user =
 		sql_text(tx,
 			 "SELECT 'storage ' || name FROM storage"
@@ -156,11 +156,10 @@ bool storage_pool_remove(struct txn *tx, const struct row *model, const char *na
 			 " WHERE application.model_id = ?1 AND pool = ?2 AND life = 'alive'",
 			 row_id(model), name);
 
-	if (!find(tx, model, name, &pool, e))
-		return false;
 	if (user)
-		return err_set(e, ERR_NOT_VALID, "storage pool \"%s\" in use by %s", name, user);
+		return err_set(e, ERR_NOT_VALID, "storage pool \"%s\" in use; %s has it", name,
+			       user);
 	return sql_exec(tx, "DELETE FROM storage_pool WHERE model_id = ? AND name = ?",
 			row_id(model), name) ||
-	       refuse_built_in(name, e);
+	       err_set(e, ERR_NOT_FOUND, "storage pool \"%s\" not found", name);
 }

@@ -20,6 +20,9 @@ MUST_USE bool storage_pool_choose(struct txn *tx, const struct row *model, const
 				  const char *kind, struct storage_pool *pool, struct err *e);
 bool provider_is_persistent(const char *provider);
 
+MUST_USE bool storage_provider_check(struct txn *tx, const struct row *model, const char *provider,
+				     struct err *e);
+
 MUST_USE bool storage_pool_create(struct txn *tx, const struct row *model, struct storage_pool pool,
 				  struct err *e);
 /* Replaces its attributes. Storage that exists keeps those it was made with. */

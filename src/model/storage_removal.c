@@ -1,6 +1,7 @@
 /* Decides what becomes of storage, and says so in the removal's plan. */
 
 #include "model/storage.h"
+#include "model/storage_limits.h"
 #include "model/volume.h"
 
 static void plan(const struct removal_request *request, const char *list, const struct row *storage,
@@ -68,11 +69,8 @@ static bool check_can_spare(struct txn *tx, const struct row *storage, const str
 	if (!directive || request->force)
 		return true;
 
-	long long least = json_get_int(row_json(tx->arena, directive, "declared"), "count-min");
-	return row_int(directive, "attached") > least ||
-	       err_set(e, ERR_NOT_VALID, "cannot detach %s: %s needs at least %lld of \"%s\"",
-		       row_text(storage, "name"), row_text(holder, "unit"), least,
-		       row_text(storage, "store"));
+	return storage_check_change(row_json(tx->arena, directive, "declared"),
+				    row_int(directive, "attached"), -1, e);
 }
 
 bool storage_detach(struct txn *tx, int64_t model_id, const char *name, const char *unit,
@@ -86,7 +84,8 @@ bool storage_detach(struct txn *tx, int64_t model_id, const char *name, const ch
 	if (holder && unit && !row_is(holder, "unit", unit))
 		return err_set(e, ERR_NOT_FOUND, "storage %s is not attached to %s", name, unit);
 	if (!check_can_spare(tx, storage, holder, request, e))
-		return false;
+		return err_wrap(e, "cannot destroy storage attachment %s:%s", name,
+				row_text(holder, "unit"));
 	end_attachments(tx, storage, request);
 	return true;
 }
@@ -107,11 +106,10 @@ bool storage_remove(struct txn *tx, int64_t model_id, const char *name, bool eve
 		return true;
 	if (release && !row_int(storage, "persistent"))
 		return err_set(e, ERR_NOT_SUPPORTED,
-			       "storage %s is part of its machine, so it cannot be released", name);
+			       "storage provider \"%s\" does not support releasing storage",
+			       row_text(storage, "provider"));
 	if (holder && !even_attached)
-		return err_set(e, ERR_NOT_VALID,
-			       "storage %s is attached to %s; use detach-storage first, or --force",
-			       name, row_text(holder, "unit"));
+		return err_set(e, ERR_STORAGE_ATTACHED, "storage is attached");
 	if (!check_can_spare(tx, storage, holder, request, e))
 		return false;
 	if (!is_alive(storage))

@@ -29,15 +29,22 @@ bool size_parse(const char *text, int64_t *mebibytes, struct err *e)
 	return true;
 }
 
-const char *size_display(struct arena *a, int64_t mebibytes)
+static const char *display(struct arena *a, double size, double base, const char *unit)
 {
-	double size = (double)mebibytes;
 	const char *step = steps;
 
-	if (mebibytes <= 0)
-		return "";
-	for (; size >= KIB && step[1]; step++)
-		size /= KIB;
+	for (; size >= base && step[1]; step++)
+		size /= base;
 	size = round(size * 10) / 10;
-	return arena_printf(a, "%.*f %ciB", size < 10, size, *step);
+	return arena_printf(a, "%.*f %c%s", size < 10, size, *step, unit);
+}
+
+const char *size_display(struct arena *a, int64_t mebibytes)
+{
+	return mebibytes > 0 ? display(a, (double)mebibytes, KIB, "iB") : "";
+}
+
+const char *size_display_decimal(struct arena *a, int64_t megabytes)
+{
+	return display(a, (double)megabytes, 1000, "B");
 }

@@ -11,3 +11,5 @@
 MUST_USE bool size_parse(const char *text, int64_t *mebibytes, struct err *e);
 /* 10 MiB, 1.5 GiB; "" for 0. */
 const char *size_display(struct arena *a, int64_t mebibytes);
+/* 10 MB, 1.5 GB. */
+const char *size_display_decimal(struct arena *a, int64_t megabytes);

@@ -53,23 +53,44 @@ const char *storage_untag(struct arena *a, const char *kind, const char *tag)
 	return !is_storage || storage_name_valid(name) ? name : NULL;
 }
 
+static bool set_once(int64_t *slot, int64_t unset, int64_t value, const char *what, struct err *e)
+{
+	if (*slot != unset)
+		return err_set(e, ERR_NOT_VALID,
+			       "%s is already set to %lld, new value %lld not valid", what,
+			       (long long)*slot, (long long)value);
+	*slot = value;
+	return true;
+}
+
 static bool read_part(const char *part, struct storage_directive *directive, struct err *e)
 {
-	const char *repeated = NULL;
+	int64_t number;
 
+	if (pool_name_valid(part) && directive->pool)
+		return err_set(e, ERR_NOT_VALID,
+			       "pool name is already set to \"%s\", new value \"%s\" not valid",
+			       directive->pool, part);
 	if (pool_name_valid(part)) {
-		repeated = directive->pool ? "pool" : NULL;
 		directive->pool = part;
-	} else if (is_number(part)) {
-		repeated = directive->count >= 0 ? "count" : NULL;
-		if (!str_to_int(part, &directive->count))
-			return err_set(e, ERR_NOT_VALID, "count %s is too large", part);
-	} else {
-		repeated = directive->size ? "size" : NULL;
-		if (!size_parse(part, &directive->size, e))
-			return err_set(e, ERR_NOT_VALID, "\"%s\" is no pool, count or size", part);
+		return true;
 	}
-	return !repeated || err_set(e, ERR_NOT_VALID, "the %s is given twice", repeated);
+	if (*part == '-' && is_number(part + 1))
+		return err_set(e, ERR_NOT_VALID,
+			       "cannot parse count: count must be greater than zero, got \"%s\"",
+			       part);
+	if (is_number(part))
+		return str_to_int(part, &number)
+			       ? set_once(&directive->count, -1, number, "storage instance count",
+					  e)
+			       : err_set(e, ERR_NOT_VALID, "count %s is too large", part);
+	if (!size_parse(part, &number, e))
+		return err_set(
+			e, ERR_NOT_VALID,
+			"unrecognized storage constraint \"%s\" not valid; give a pool, a count"
+			" or a size",
+			part);
+	return set_once(&directive->size, 0, number, "storage size", e);
 }
 
 bool storage_directive_parse(struct arena *a, const char *text, struct storage_directive *directive,
@@ -80,7 +101,7 @@ bool storage_directive_parse(struct arena *a, const char *text, struct storage_d
 	*directive = (struct storage_directive){ .count = -1 };
 	for (size_t i = 0; i < parts.count; i++)
 		if (!read_part(parts.items[i], directive, e))
-			return err_wrap(e, "cannot parse storage directive \"%s\"", text);
+			return false;
 	return true;
 }
 
@@ -126,7 +147,7 @@ json_t *storage_directives_parse(struct arena *a, struct strings words, struct e
 		str_cut(a, store, '=', &store, &text);
 		if (!endpoint_name_valid(store)) {
 			err_set(e, ERR_USAGE,
-				"expected <store>[=<pool>,<count>,<size>], got \"%s\"",
+				"expected \"name=constraints\" or \"name\", got \"%s\"",
 				words.items[i]);
 			return NULL;
 		}
@@ -135,6 +156,7 @@ json_t *storage_directives_parse(struct arena *a, struct strings words, struct e
 			return NULL;
 		}
 		if (!storage_directive_parse(a, text, &directive, e)) {
+			err_wrap(e, "cannot parse constraints for storage \"%s\"", store);
 			e->code = ERR_USAGE;
 			return NULL;
 		}

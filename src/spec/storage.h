@@ -11,9 +11,6 @@
 #define PROVIDER_LOOP "loop"
 #define PROVIDER_LXD "lxd"
 
-/* How the refusal to remove it ends. */
-#define STORAGE_IS_ATTACHED "storage is attached"
-
 /* As the API numbers them. */
 enum {
 	STORAGE_KIND_BLOCK = 1,

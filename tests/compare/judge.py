@@ -121,7 +121,7 @@ def as_lines(juju: str, geas: str, added: list[str]) -> tuple[list[str], list[st
         juju, geas = (re.sub(r"(?<=\S)  +", "  ", text) for text in (juju, geas))
     expected, found = juju.split("\n"), geas.split("\n")
     for number, (line, our_line) in enumerate(zip(expected, found, strict=False)):
-        if line.startswith("ERROR"):
+        if line.startswith(("ERROR", "failed to ")):
             found[number] = without_advice(line, our_line)
     return expected, found
 

@@ -199,7 +199,7 @@ def test_a_slow_download_shows_progress_and_holds_up_nobody(private_model, hub, 
     def start_download():
         hub.flowing.clear()
         deploy = model.start("deploy", "web")
-        assert any("Downloading web: 50% of 9 MiB" in line for line in deploy.stderr)
+        assert any("Downloading web: 9 MiB" in line for line in deploy.stderr)
         return deploy
 
     abandoned = start_download()

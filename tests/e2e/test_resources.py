@@ -47,7 +47,7 @@ def test_a_resource_is_part_of_a_revision(model, charm, tmp_path):
     assert listed["site"]["fingerprint"] == hashlib.sha384(b"one").hexdigest()
     assert [listed["site"][key] for key in ("size", "origin", "username")] == [3, "upload", "admin"]
     assert not listed["extra"]["used"]
-    assert "web/0  site" in model.run("resources", "web/0", "--details").stdout
+    assert "web/0  site" in model.run("resources", "web", "--details").stdout
 
     preview = model.run("attach-resource", "web", f"site={two}", "--dry-run").stdout
     assert "resource site: a file of 3 bytes" in preview and not stored(model, b"two")
@@ -65,11 +65,11 @@ def test_a_resource_is_part_of_a_revision(model, charm, tmp_path):
 
     unsent = write(tmp_path, "unsent")
     for argument, cause in [
-        (f"sight={unsent}", 'no resource "sight"'),
-        ("site=./missing", "cannot open ./missing"),
+        (f"sight={unsent}", "sight"),
+        ("site=./missing", "./missing: no such file"),
         (f"site={tmp_path}", "not a regular file"),
         ("site=3", "local charm has no revisions"),
-        ("site", "expected NAME=FILE"),
+        ("site", "expected name=path format"),
     ]:
         assert cause in model.fails("attach-resource", "web", argument).stderr
         assert cause in model.fails("deploy", charm, "other", "--resource", argument).stderr
@@ -131,7 +131,9 @@ def test_files_go_once_nothing_uses_them(controller, model, make_charm, tmp_path
     other = controller.add_model()
     other.deploy(archive)
     progress = model.deploy(archive, "--resource", f"site={large}").stderr
-    assert "Uploading resource site: 100% of 8 MiB" in progress
+    assert [line for line in progress.splitlines() if "resource site" in line] == [
+        "Uploading resource site: 8 MiB"
+    ]
     model.run("model-config", "max-unused-file-age=1ms")
     other.destroy()
     model.wait()

@@ -80,7 +80,7 @@ def test_user_secrets(model, tmp_path):
         (["update-secret", "pin"], "at least one attribute"),
         (["remove-secret", "pin", "--revision", "3"], "not found"),
         (["grant-secret", "pin", "nobody"], 'application "nobody" not found'),
-        (["show-secret", "secret:nonsense"], "not valid"),
+        (["show-secret", "secret:nonsense"], "not found"),
     ]:
         error = model.fails(*arguments).stderr
         assert message in error and "hunter2" not in error

@@ -75,16 +75,19 @@ def test_a_units_storage_from_install_to_removal(model, tmp_path):
     assert exported["storage"] == {"data": "rootfs,1,10M", "logs": "tmpfs,1,1M"}
 
     for arguments, message in [
-        (["detach-storage", "data/0"], "probe/0 needs at least 1"),
-        (["remove-storage", "logs/1"], "use detach-storage first"),
-        (["remove-storage", "logs/1", "--force", "--no-destroy"], "cannot be released"),
-        (["remove-storage", "data/1"], 'storage "data/1" not found'),
-        (["add-storage", "probe/0", "logs=2"], "takes at most 2"),
+        (["detach-storage", "data/0"], "cannot detach, storage is singular"),
+        (["remove-storage", "logs/1"], "storage is attached"),
+        (["remove-storage", "logs/1", "--force", "--no-destroy"], "does not support releasing"),
+        (["remove-storage", "data/1"], 'instance "data/1" not found'),
+        (["add-storage", "probe/0", "logs=2"], "exceeding the maximum of 2"),
         (["add-storage", "probe/0", "logs=lxd"], 'pool "lxd" not found'),
-        (["add-storage", "probe/0", "logs=1G,2G"], "size is given twice"),
+        (["add-storage", "probe/0", "logs=1G,2G"], "size is already set"),
         (["add-storage", "probe/0", "other"], 'charm storage "other" not found'),
         (["add-unit", "probe", "--to", "0"], "has storage data/0 at /srv/my data already"),
-        (["deploy", tmp_path / "probe", "small", "--storage", "data=1M"], "minimum size is 10M"),
+        (
+            ["deploy", tmp_path / "probe", "small", "--storage", "data=1M"],
+            "minimum storage size is 10 MB",
+        ),
         (
             ["refresh", "probe", "--path", probe_with(tmp_path / "less", data=DATA)],
             "which is in use",
@@ -180,18 +183,18 @@ def test_storage_that_cannot_be_attached_says_why(model, tmp_path):
 def test_pools(model, tmp_path):
     model.run("create-storage-pool", "memory", "tmpfs")
     model.run("model-config", "storage-default-filesystem-source=memory")
-    assert list(model.json("storage-pools", "--provider", "tmpfs")) == ["tmpfs", "memory"]
+    assert list(model.json("storage-pools", "--provider", "tmpfs")) == ["memory", "tmpfs"]
     bundle = {"applications": {"probe": {"charm": "./probe", "storage": {"data": "20M"}}}}
     (tmp_path / "bundle.yaml").write_text(yaml.safe_dump(bundle))
     probe_with(tmp_path, data=DATA)
     model.deploy(tmp_path / "bundle.yaml")
     assert "data: memory,1,20M" in model.run("export-bundle").stdout
     for arguments, message in [
-        (["remove-storage-pool", "memory"], "in use by application probe"),
-        (["remove-storage-pool", "rootfs"], "is built in"),
-        (["create-storage-pool", "memory", "loop"], "already exists"),
+        (["remove-storage-pool", "memory"], "in use; application probe has it"),
+        (["remove-storage-pool", "rootfs"], "not found"),
+        (["create-storage-pool", "memory", "loop"], "cannot overwrite"),
         (["create-storage-pool", "cloudy", "ebs"], 'provider "ebs" not found'),
-        (["update-storage-pool", "memory", "size=1"], 'has no attribute "size"'),
+        (["update-storage-pool", "rootfs", "size=1"], "a built-in one cannot be changed"),
     ]:
         assert message in model.fails(*arguments).stderr
     model.run("remove-application", "probe", "--no-prompt")
