@@ -37,8 +37,13 @@ static const struct field secret_fields[] = {
 
 static const struct row *find(struct call *c, const char *uri, const char *name, struct err *e)
 {
-	if (!str_empty(uri))
-		return secret_find(c->tx, call_model_id(c), uri, e);
+	if (!str_empty(uri)) {
+		const struct row *secret = secret_find(c->tx, call_model_id(c), uri, e);
+
+		if (!secret && e->code == ERR_NOT_FOUND)
+			err_set(e, e->code, "secret \"secret:%s\" not found", secret_id_of(uri));
+		return secret;
+	}
 	if (!str_empty(name))
 		return secret_find_named(c->tx, call_model_id(c), name, e);
 	err_set(e, ERR_NOT_VALID, "must specify either URI or label");
@@ -149,24 +154,27 @@ static bool revoke_from(struct call *c, const struct row *secret, const char *na
 	return true;
 }
 
-/* An unknown secret fails the call, and an unknown application only its own result. */
+/* An unknown name fails the call. An unknown URI, like an application, fails results. */
 static bool change_access(struct call *c, typeof(grant_to) *change, struct err *e)
 {
 	const struct secret_params *p = c->params;
 	const struct row *secret = find_users(c, p->label, e);
-	json_t *results = json_child_array(c->result, "results");
+	if (!secret && (e->code != ERR_NOT_FOUND || str_empty(p->uri)))
+		return false;
 
-	for (size_t i = 0; secret && i < p->applications.count; i++) {
+	const char *id = secret ? row_text(secret, "name") : secret_id_of(p->uri);
+	json_t *results = json_child_array(c->result, "results");
+	for (size_t i = 0; i < p->applications.count; i++) {
+		struct err failure = secret ? (struct err){ 0 } : *e;
 		const char *name = p->applications.items[i];
 		json_t *result = json_push(results, json_object());
 
-		if (change(c, secret, name, e))
+		if (secret && change(c, secret, name, &failure))
 			continue;
-		err_wrap(e, "cannot change access to \"secret:%s\" for \"%s\"",
-			 row_text(secret, "name"), name);
-		json_put(result, "error", error_to_json(e));
+		err_wrap(&failure, "cannot change access to \"secret:%s\" for \"%s\"", id, name);
+		json_put(result, "error", error_to_json(&failure));
 	}
-	return secret != NULL;
+	return true;
 }
 
 static bool grant(struct call *c, struct err *e)

@@ -369,7 +369,8 @@ static bool show_secret(struct invocation *in, struct err *e)
 		return err_set(e, ERR_NOT_VALID,
 			       "several secrets have the label \"%s\"; give an ID",
 			       in->args.items[0]);
-	return err_set(e, ERR_NOT_FOUND, "secret \"%s\" not found", in->args.items[0]);
+	return err_set(e, ERR_NOT_FOUND, "secret \"%s\" not found",
+		       secret_id_of(json_get_text(filter, "uri")) ?: in->args.items[0]);
 }
 
 static const struct flag add_flags[] = {

@@ -1,0 +1,22 @@
+added_keys:
+- revisions
+answers:
+  add-secret bad word:
+    departure: values-not-repeated
+    stderr: |
+      ERROR expected key=value, but pair 1 has no "="
+  add-secret bad =value:
+    departure: values-not-repeated
+    stderr: |
+      ERROR key "" not valid; use three or more lower-case letters and digits, a letter first, with single hyphens between them
+  add-secret bad key=:
+    departure: accepts-more
+    exit: 0
+    stderr: ''
+    stdout: |
+      secret:<secret6>
+  revoke-secret token nope:
+    departure: unknown-names
+    exit: 1
+    stderr: |
+      ERROR failed to grant/revoke secret: cannot change access to "secret:<secret1>" for "nope": application "nope" not found
