@@ -117,7 +117,8 @@ static bool charm_resources(struct invocation *in, struct err *e)
 
 	json_t *params = json_pack("{s:[{s:s, s:O}]}", "entities", "charm-url", in->args.items[0],
 				   "charm-origin", origin);
-	json_t *results = session_call_bulk(s, "Charms.ListCharmResources", params, 1, e);
+	json_t *results = json_object_get(
+		session_call_plain(s, "Charms.ListCharmResources", params, e), "results");
 	if (!results)
 		return false;
 
@@ -198,6 +199,7 @@ const struct command resource_commands[] = {
 		.help = "Example:\n"
 			"    geas charm-resources postgresql --channel 14/stable\n",
 		.min_args = 1,
+		.missing = "missing charm",
 		.max_args = 1,
 		.shared = WITH_MODEL,
 		.formats = "tabular json yaml",
