@@ -85,7 +85,7 @@ static bool choose_unit(struct arena *a, const struct exec_options *options, str
 
 	struct strings units = layout_units(a);
 	if (str_empty(given) && units.count != 1)
-		return err_set(e, ERR_USAGE, "missing unit-name: this machine has %zu units",
+		return err_set(e, ERR_USAGE, "missing unit-name; this machine has %zu units",
 			       units.count);
 	*unit = str_empty(given) ? units.items[0] : unit_named(a, given);
 	return (*unit && strings_contain(units, *unit)) ||
@@ -94,13 +94,17 @@ static bool choose_unit(struct arena *a, const struct exec_options *options, str
 
 static bool choose_relation(const struct exec_options *options, int64_t *id, struct err *e)
 {
-	if (!options->relation)
-		return (!options->remote_unit && !options->remote_application) ||
-		       err_set(e, ERR_USAGE, "a remote unit or application needs a relation");
+	if (!options->relation) {
+		const char *remote = str_or(options->remote_unit, options->remote_application);
+
+		return !remote ||
+		       err_set(e, ERR_NOT_VALID, "remote %s: %s, provided without a relation",
+			       options->remote_unit ? "unit" : "app", remote);
+	}
 
 	const char *colon = strrchr(options->relation, ':');
 	return (str_to_int(colon ? colon + 1 : options->relation, id) && *id >= 0) ||
-	       err_set(e, ERR_USAGE, "invalid relation id");
+	       err_set(e, ERR_NOT_VALID, "invalid relation id");
 }
 
 static void print_help(struct tool_request *request)
