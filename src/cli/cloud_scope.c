@@ -21,7 +21,7 @@ json_t *controller_cloud_named(struct session *s, const json_t *clouds, const ch
 
 	if (!cloud)
 		err_set(e, ERR_NOT_FOUND,
-			"cloud \"%s\" not found on controller \"%s\", which has %s; add it with"
+			"cloud %s not found; controller \"%s\" has %s, so add it with"
 			" \"geas add-cloud %s --controller %s\"",
 			name, s->target.controller,
 			strings_join(s->in->arena, json_sorted_keys(s->in->arena, clouds), ", "),
@@ -135,8 +135,12 @@ bool credential_provide(struct session *s, struct credential_id wanted, const js
 	if (!wanted.name)
 		return true;
 	*tag = credential_tag_format(a, wanted);
-	if (!credential || strings_contain(json_to_strings(a, held), *tag))
+	if (strings_contain(json_to_strings(a, held), *tag))
 		return true;
+	if (!credential)
+		return err_set(e, ERR_NOT_FOUND,
+			       "credential '%s' not found; \"geas credentials\" lists yours",
+			       wanted.name);
 	output_info(s->in, "Uploading credential '%s/%s/%s' to controller", wanted.cloud,
 		    wanted.owner, wanted.name);
 	return credential_upload(s, wanted, credential, e);

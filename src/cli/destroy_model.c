@@ -62,6 +62,8 @@ static bool destroy(struct invocation *in, const char *name, struct target *mode
 
 	if (options->timeout.given && !options->removal.force)
 		return err_set(e, ERR_USAGE, "--timeout can only be used with --force (dangerous)");
+	if (options->removal.no_wait && !options->removal.force)
+		return err_set(e, ERR_REFUSED, "--no-wait without --force not valid");
 	if (!removal_options_check(&options->removal, e) || !target_model(in, name, model, e))
 		return false;
 

@@ -13,6 +13,7 @@
 #include "cli/table.h"
 #include "cli/target.h"
 #include "cli/times.h"
+#include "spec/model_keys.h"
 #include "spec/names.h"
 
 struct add_options {
@@ -55,6 +56,7 @@ static bool put_cloud(struct session *s, const char *word, const char *owner, js
 	struct credential_id wanted = { name, owner, options->credential };
 	const char *credential;
 	if (!cloud || !cloud_type_check(json_get_text(cloud, "type"), e) ||
+	    (region && !cloud_choose_region(a, name, cloud, region, &region, e)) ||
 	    !credential_provide(s, wanted, cloud, &credential, e))
 		return false;
 	json_put_text(params, "cloud-tag", tag_format(a, TAG_CLOUD, name));
@@ -109,7 +111,15 @@ static bool add_model(struct invocation *in, struct err *e)
 			       name);
 
 	json_t *config = settings_from_options(a, options->config, e);
-	struct session *s = config && client_keys_authorize(a, config, NULL, e)
+
+	if (!config)
+		return err_wrap(e, "unable to parse config");
+	if (json_string_length(json_object_get(config, DEFAULT_SERIES_KEY)) &&
+	    json_object_get(config, DEFAULT_BASE_KEY))
+		return err_set(e, ERR_REFUSED,
+			       "cannot specify both default-series and default-base");
+
+	struct session *s = client_keys_authorize(a, config, NULL, e)
 				    ? session_open_controller(in, NULL, e)
 				    : NULL;
 
@@ -126,6 +136,8 @@ static bool add_model(struct invocation *in, struct err *e)
 	const json_t *model = session_call(s, "ModelManager.CreateModel", json_incref(params), e);
 	const char *region = json_get_or(model, "cloud-region", "");
 
+	if (!model && e->code == ERR_ALREADY_EXISTS)
+		return err_set(e, e->code, "%s (%s)", e->msg, err_code_name(e->code));
 	if (!model)
 		return false;
 	result_warn(in, model);
@@ -259,7 +271,7 @@ static void print_models_structured(struct session *s, const json_t *summaries, 
 	}
 	if (current)
 		json_put_text(listing, "current-model",
-			      model_short_name(a, current, s->target.user));
+			      model_short_name(a, current, str_or(options->user, s->target.user)));
 	output_value(s->in, listing);
 }
 

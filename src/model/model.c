@@ -139,9 +139,12 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 
 	const struct row *model = model_get(tx, id);
 	struct cloud_spec cloud = cloud_spec_of(tx, tx->arena, model);
-	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e) ||
-	    !model_config_begin(tx, model, request->config, warnings, e))
+	if (!txn_ok(tx, e) || !cloud_spec_check_credential(&cloud, e))
 		return NULL;
+	if (!model_config_begin(tx, model, request->config, warnings, e)) {
+		err_wrap(e, "failed to create config: creating config from values failed");
+		return NULL;
+	}
 	if (!request->is_controller)
 		profile_add(tx, model);
 	return model_get(tx, id);
