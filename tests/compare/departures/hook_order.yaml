@@ -1,0 +1,4 @@
+rewrites:
+- departure: not-built
+  juju: meter-status-changed\n
+  geas: ''
