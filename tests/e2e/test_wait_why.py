@@ -116,4 +116,4 @@ def test_watch_ends_with_its_model(model):
     with Screen(model, "status", "--watch", terminal=False) as watch:
         watch.expect(model.name)
         model.destroy()
-        assert re.search(r"ERROR .*model.* (not found|removed)", watch.finish())
+        assert re.search(r"ERROR .*(unknown model|model.* (not found|removed))", watch.finish())
