@@ -81,8 +81,12 @@ static bool get_cloud(struct call *c, struct err *e)
 static bool cloud_info(struct call *c, struct err *e)
 {
 	const struct row *cloud = find_tagged(c, e);
-	if (!cloud)
-		return user_is_superuser(c->user) ? false : permission_denied(e);
+	if (!cloud) {
+		const char *name = str_after(json_get_or(c->sent, "tag", ""), "cloud-");
+
+		/* Here Juju does not hide a cloud from a user who has no access to it. */
+		return name && cloud_lookup(c->tx, name) && permission_denied(e);
+	}
 
 	json_t *info = json_put(c->result, "result", describe_cloud(c->tx, cloud));
 	json_t *users = json_child_array(info, "users");

@@ -186,19 +186,21 @@ static bool create_model(struct call *c, struct err *e)
 	json_t *warnings = json_keep(c->arena, json_array());
 	struct model_request request = {
 		.name = p->name,
-		.owner = str_empty(p->owner_tag) ? c->user : access_find_user(c, p->owner_tag, e),
 		.region = p->region,
 		.config = p->config,
 	};
 
-	if (!request.owner && e->code == ERR_UNAUTHORIZED)
-		return err_wrap(e, "\"add-model\" permission does not permit creation of models for"
-				   " different owners");
-	if (!request.owner || (!str_empty(p->cloud_tag) &&
-			       !tag_parse(c->arena, p->cloud_tag, TAG_CLOUD, &request.cloud, e)))
+	if (!str_empty(p->cloud_tag) &&
+	    !tag_parse(c->arena, p->cloud_tag, TAG_CLOUD, &request.cloud, e))
 		return false;
 
-	if (!read_credential(c, &request, e) || !may_add_model(c, request.cloud, e))
+	request.owner = str_empty(p->owner_tag) ? c->user : access_find_user(c, p->owner_tag, e);
+	/* One who may add no model there at all is told only that. */
+	if (!request.owner && e->code == ERR_UNAUTHORIZED && may_add_model(c, request.cloud, e))
+		return err_wrap(e, "\"add-model\" permission does not permit creation of models for"
+				   " different owners");
+	if (!request.owner || !read_credential(c, &request, e) ||
+	    !may_add_model(c, request.cloud, e))
 		return false;
 
 	const struct row *model = model_add(c->tx, &request, warnings, e);

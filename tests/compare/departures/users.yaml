@@ -7,7 +7,7 @@ answers:
     departure: failure-exit
     exit: 1
     stderr: |
-      ERROR cannot add key "nonsense": invalid ssh key: expected the whole text of a .pub file, such as "ssh-ed25519 AAAA... comment"
+      ERROR cannot add key "nonsense": invalid ssh key: nonsense; expected the whole text of a .pub file, such as "ssh-ed25519 AAAA... comment"
   remove-ssh-key nobody:
     departure: failure-exit
     exit: 1
