@@ -210,6 +210,6 @@ bool setting_check_built(struct arena *a, const struct setting *setting, const j
 	if (!setting->unbuilt || is_default(a, setting, value) ||
 	    is_among(a, setting->also, setting_text(a, value)))
 		return true;
-	return err_set(e, ERR_NOT_IMPLEMENTED, "setting \"%s\" is not built%s", setting->name,
+	return err_set(e, ERR_NOT_SUPPORTED, "setting \"%s\" is not built%s", setting->name,
 		       setting->also ? " for that value" : "");
 }

@@ -42,7 +42,7 @@ json_t *setting_default(const struct setting *setting);
 json_t *setting_coerce(struct arena *a, const struct setting *setting, const json_t *value,
 		       struct err *e);
 
-/* Whether Geas behaves as a coerced value says. If not, ERR_NOT_IMPLEMENTED names the setting. */
+/* Whether Geas behaves as a coerced value says. If not, ERR_NOT_SUPPORTED names the setting. */
 MUST_USE bool setting_check_built(struct arena *a, const struct setting *setting,
 				  const json_t *value, struct err *e);
 
