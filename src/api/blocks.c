@@ -45,10 +45,9 @@ static const char *wire_name(const struct row *block)
 
 static bool list(struct call *c, UNUSED struct err *e)
 {
-	json_t *results = json_child_array(c->result, "results");
-
 	ROWS_EACH (block, blocks_of(c->tx, call_model_id(c))) {
-		json_t *result = json_child_object(json_push(results, json_object()), "result");
+		json_t *result = json_child_object(
+			json_push(json_child_array(c->result, "results"), json_object()), "result");
 
 		json_put_text(result, "id",
 			      arena_printf(c->arena, "%lld", (long long)row_id(block)));

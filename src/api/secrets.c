@@ -84,6 +84,8 @@ static bool create(struct call *c, struct err *e)
 
 	if (!id)
 		return err_set(e, ERR_NOT_VALID, "secret URI \"%s\" not valid", p->uri);
+	if (!change.content)
+		return err_set(e, ERR_NOT_VALID, "empty secret value not valid");
 	if (!model_check_alive(c->model, e) ||
 	    !secret_add(c->tx, c->host->secret_key, (struct secret_owner){ call_model_id(c) }, id,
 			&change, e))
@@ -254,7 +256,9 @@ static json_t *describe(const struct call *c, const struct row *secret, int64_t 
 	put_time(c, item, "latest-expire-time", secret_expiry(c->tx, secret));
 	put_time(c, item, "create-time", row_int(secret, "created"));
 	put_time(c, item, "update-time", row_int(secret, "updated"));
-	json_put(item, "access", secret_grants(c->tx, secret, "target-tag", "scope-tag"));
+	json_set_unless_empty(
+		item, "access",
+		json_keep(c->arena, secret_grants(c->tx, secret, "target-tag", "scope-tag")));
 
 	ROWS_EACH (revision, secret_revisions(c->tx, secret)) {
 		if (only_revision && only_revision != row_int(revision, "number"))

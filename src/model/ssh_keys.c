@@ -45,7 +45,7 @@ bool model_key_add(struct txn *tx, int64_t model_id, const char *line, struct er
 		return false;
 	for (size_t i = 0; i < present.count; i++)
 		if (str_eq(present.items[i].data, key.data))
-			return err_set(e, ERR_ALREADY_EXISTS, "duplicate ssh key: %s", key.line);
+			return err_set(e, ERR_REFUSED, "duplicate ssh key: %s", key.line);
 	strings_add(a, &lines, key.line);
 	return save(tx, model_id, lines, e);
 }
@@ -80,6 +80,6 @@ bool model_key_remove(struct txn *tx, int64_t model_id, const char *name, struct
 			return err_set(e, ERR_NOT_VALID, "may not delete internal key: %s", name);
 	}
 	if (kept.count == lines.count)
-		return err_set(e, ERR_NOT_FOUND, "key not found: %s", name);
+		return err_set(e, ERR_REFUSED, "key not found: %s", name);
 	return save(tx, model_id, kept, e);
 }

@@ -115,7 +115,7 @@ bool storage_pool_create(struct txn *tx, const struct row *model, struct storage
 			pool.name);
 	if (find(tx, model, pool.name, &namesake, e))
 		return err_set(
-			e, ERR_ALREADY_EXISTS,
+			e, ERR_REFUSED,
 			"creating pool \"%s\": cannot overwrite existing settings; use update-storage-pool",
 			pool.name);
 	if (!check_settings(tx, model, pool, e))

@@ -124,6 +124,7 @@ static const char *place_unit(struct planner *p, const json_t *application, cons
 static void add_units(struct planner *p, const char *name, const json_t *application)
 {
 	const char *deployed = json_get_text(p->applications, name);
+	const char *previous = NULL;
 
 	JSON_EACH (place, json_object_get(application, "units")) {
 		const char *unit = arena_printf(p->arena, "%s/%zu", name, place_index);
@@ -134,6 +135,15 @@ static void add_units(struct planner *p, const char *name, const json_t *applica
 				 deployed, target);
 		const char *host = json_get_text(p->machines, json_get_or(place, "machine", ""));
 
+		/* Each unit follows the one before it, so that their numbers are the bundle's. */
+		if (previous)
+			json_array_insert_new(
+				json_object_get(
+					json_array_get(p->changes, json_array_size(p->changes) - 1),
+					"requires"),
+				target && !str_after(target, "$addUnit") ? 1 : 0,
+				json_string(previous + 1));
+		previous = reference;
 		json_put_text(p->units, unit, reference);
 		json_put_text(p->hosts, unit, str_or(host, reference));
 	}

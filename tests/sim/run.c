@@ -69,7 +69,7 @@ static void check_target(struct sim *sim, struct strings expected, const char *w
 /* Such a refusal depends on progress, by design. The user waits, as it advises. */
 static bool meets_rollout(const struct err *e)
 {
-	return e->code == ERR_NOT_VALID && strstr(e->msg, "geas rollout abort");
+	return e->code != ERR_NONE && strstr(e->msg, "geas rollout abort");
 }
 
 /* Gives the command exactly once, whatever is lost on the way. NULL if it was accepted. */
