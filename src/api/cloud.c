@@ -12,7 +12,6 @@ static json_t *describe_cloud(struct txn *tx, const struct row *cloud)
 {
 	json_t *described = json_incref(row_json(tx->arena, cloud, "definition"));
 
-	json_put(described, "regions", cloud_regions_in_full(described));
 	json_put_bool(described, "is-controller-cloud",
 		      row_id(cloud) == row_int(controller_get(tx), "cloud_id"));
 	return described;

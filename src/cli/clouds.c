@@ -50,6 +50,15 @@ static bool check_not_built_in(const char *name, struct err *e)
 	       err_set(e, ERR_NOT_VALID, "\"%s\" is the name of a built-in cloud", name);
 }
 
+/* The controller keeps what it is sent, so regions get the cloud's endpoints here. A new copy. */
+static json_t *in_full(const json_t *cloud)
+{
+	json_t *copy = json_deep_copy(cloud);
+
+	json_put(copy, "regions", cloud_regions_in_full(cloud));
+	return copy;
+}
+
 static bool add_to_controller(struct invocation *in, const struct cloud_scope *scope,
 			      const char *name, json_t *cloud, struct err *e)
 {
@@ -67,7 +76,7 @@ static bool add_to_controller(struct invocation *in, const struct cloud_scope *s
 		return err_set(e, ERR_NOT_FOUND, "credential \"%s\" not found for cloud \"%s\"",
 			       options->credential, name);
 	if (!session_call(s, "Cloud.AddCloud",
-			  json_pack("{s:s, s:O}", "name", name, "cloud", cloud), e))
+			  json_pack("{s:s, s:o}", "name", name, "cloud", in_full(cloud)), e))
 		return false;
 
 	bool had_it = json_object_get(scope->controller_clouds, name);
@@ -134,8 +143,8 @@ static bool update_cloud(struct invocation *in, struct err *e)
 			      !client_cloud_find(in->arena, scope.client_clouds, name, e))))
 		return false;
 	if (scope.controller) {
-		json_t *params =
-			json_pack("{s:[{s:s, s:O}]}", "clouds", "name", name, "cloud", cloud);
+		json_t *params = json_pack("{s:[{s:s, s:o}]}", "clouds", "name", name, "cloud",
+					   in_full(cloud));
 
 		if (!session_call_one(scope.controller, "Cloud.UpdateCloud", params, e))
 			return false;

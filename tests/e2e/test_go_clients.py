@@ -146,3 +146,14 @@ def test_a_models_only_key_can_be_deleted(model):
         rpc.call("ModelConfig.ModelSet", {"config": {"authorized-keys": key}})
         assert rpc.call("KeyManager.DeleteKeys", {"ssh-keys": ["ana"]})["results"] == [{}]
         assert rpc.call("ModelConfig.ModelGet")["config"]["authorized-keys"]["value"] == ""
+
+
+def test_a_clouds_regions_read_back_as_they_were_sent(controller):
+    cloud = {"type": "maas", "auth-types": ["oauth1"], "endpoint": "http://127.0.0.1:1/MAAS"}
+    cloud["regions"] = [{"name": "default"}]
+    entities = {"entities": [{"tag": "cloud-as-sent"}]}
+    with controller.rpc() as rpc:
+        rpc.call("Cloud.AddCloud", {"name": "as-sent", "cloud": cloud})
+        (found,) = rpc.call("Cloud.Cloud", entities)["results"]
+        rpc.call("Cloud.RemoveClouds", entities)
+    assert found["cloud"]["regions"] == cloud["regions"]
