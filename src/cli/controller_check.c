@@ -10,6 +10,9 @@ static const struct late_param {
 	int release;
 	const char *feature;
 } late_params[] = {
+	{ "Application.SetCharm", "endpoint-bindings", 101, "refresh --bind" },
+	{ "Bundle.ExportBundle", "include-series", 101, "export-bundle --include-series" },
+	{ "Bundle.ExportBundle", "for-diff", 101, "what diff-bundle reads" },
 	{ 0 },
 };
 

@@ -87,7 +87,7 @@ def last_line(node: yaml.Node) -> int:
     return int(node.end_mark.line - (node.end_mark.column == 0))
 
 
-def added_lines(juju: yaml.Node | None, geas: yaml.Node, added: list[str]) -> set[int]:
+def added_lines(juju: yaml.Node | None, geas: yaml.Node | None, added: list[str]) -> set[int]:
     lines: set[int] = set()
     if isinstance(juju, yaml.MappingNode) and isinstance(geas, yaml.MappingNode):
         theirs = {str(key.value): value for key, value in juju.value}

@@ -110,3 +110,17 @@ def test_geas_preview_keeps_nothing_whatever_its_params_say(model):
     with model.rpc() as rpc:
         assert rpc.call("Geas.Preview", call)["machines"][0]["machine"] == "0"
     assert model.status()["machines"] == {}
+
+
+def test_an_older_geas_is_not_sent_what_it_would_ignore(client):
+    with Impostor(client.data, "3.6.100", ["Geas"]) as old:
+        refusal = client.fails("export-bundle", "--include-series").stderr
+        assert "runs Geas 3.6.100, which lacks export-bundle --include-series" in refusal
+        assert old.calls == []
+
+        old.replies["Controller.ConfigSet"] = {
+            "error": "no such request - method Controller(11).ConfigSet is not implemented",
+            "error-code": "not implemented",
+        }
+        refusal = client.fails("controller-config", "auditing-enabled=false").stderr
+        assert "runs Geas 3.6.100, which lacks Controller.ConfigSet" in refusal

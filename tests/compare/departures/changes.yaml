@@ -1,6 +1,6 @@
 answers:
   add-unit web -n many:
-    departure: go-errors
+    departure: error-causes
     stderr: |
       ERROR invalid value "many" for option -n: expected a whole number
   add-machine:

@@ -45,7 +45,7 @@ answers:
     stderr: |
       ERROR revision 9 of "shop" not found
   info stack --format json:
-    departure: released-keys
+    departure: added-keys
     stdout: |
       {"type":"bundle","id":"id-stack","name":"stack","description":"","publisher":"Tests","summary":"All about stack","store-url":"","bundle":{},"channels":{"latest":{"stable":[{"track":"latest","risk":"stable","version":"1","revision":1,"released-at":"<date>T<time>Z","size":1000,"architectures":[],"bases":[]}]}},"tracks":["latest"]}
   deploy shop a --to 0 --dry-run:
