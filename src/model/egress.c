@@ -18,7 +18,7 @@ void egress_replace(struct txn *tx, int64_t model_id, const char *before, const 
 	SQL_EACH (
 		member, tx,
 		"SELECT member.id, data, address FROM member JOIN machine ON machine.id = machine_id"
-		" WHERE member.model_id = ? AND state != 'left' AND address IS NOT NULL",
+		" WHERE machine.model_id = ? AND state != 'left' AND address IS NOT NULL",
 		model_id) {
 		const char *address = row_text(member, "address");
 		json_t *data = row_json(a, member, "data");

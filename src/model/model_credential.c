@@ -3,9 +3,12 @@
 #include "model/instance.h"
 #include "model/model.h"
 
+/* The controller's model also holds what is left of other models. */
+#define OF_MODEL "model_id = ? AND model_uuid = ?"
 /* No cloud knows the containers that an agent makes. */
-#define SELECT_INSTANCES \
-	"SELECT * FROM instance WHERE model_uuid = ? AND id NOT IN (SELECT id FROM container) ORDER BY id"
+#define SELECT_INSTANCES                         \
+	"SELECT * FROM instance WHERE " OF_MODEL \
+	" AND id NOT IN (SELECT id FROM container) ORDER BY id"
 
 json_t *model_credential_question(struct txn *tx, const struct row *model,
 				  const struct row *credential, struct err *e)
@@ -23,7 +26,7 @@ json_t *model_credential_question(struct txn *tx, const struct row *model,
 	json_object_set(question, "credential", row_json(a, credential, "content"));
 	json_put_text(question, "controller-uuid", row_text(controller_get(tx), "uuid"));
 	json_put_text(question, "model-uuid", row_text(model, "uuid"));
-	SQL_EACH (instance, tx, SELECT_INSTANCES, row_text(model, "uuid")) {
+	SQL_EACH (instance, tx, SELECT_INSTANCES, row_id(model), row_text(model, "uuid")) {
 		const char *id = row_text(instance, "provider_id");
 
 		if (id) {
@@ -44,7 +47,7 @@ bool model_set_credential(struct txn *tx, const struct row *model, const struct 
 	const char *uuid = row_text(model, "uuid");
 	int64_t id = row_id(credential);
 
-	SQL_EACH (instance, tx, SELECT_INSTANCES, uuid) {
+	SQL_EACH (instance, tx, SELECT_INSTANCES, row_id(model), uuid) {
 		const char *name = row_text(instance, "provider_id");
 
 		/* The instance of a removed machine stays with the credential that made it. */
@@ -60,11 +63,13 @@ bool model_set_credential(struct txn *tx, const struct row *model, const struct 
 				row_text(instance, "machine"));
 	}
 	sql_exec(tx,
-		 "UPDATE instance SET credential_id = ? WHERE model_uuid = ?"
+		 "UPDATE instance SET credential_id = ? WHERE " OF_MODEL
 		 " AND id IN (SELECT id FROM container)",
-		 id, uuid);
-	sql_exec(tx, "UPDATE profile SET credential_id = ? WHERE model_uuid = ?", id, uuid);
-	sql_exec(tx, "UPDATE volume SET credential_id = ? WHERE model_uuid = ?", id, uuid);
+		 id, row_id(model), uuid);
+	sql_exec(tx, "UPDATE profile SET credential_id = ? WHERE " OF_MODEL, id, row_id(model),
+		 uuid);
+	sql_exec(tx, "UPDATE volume SET credential_id = ? WHERE " OF_MODEL, id, row_id(model),
+		 uuid);
 	sql_exec(tx, "UPDATE model SET credential_id = ? WHERE id = ?", id, row_id(model));
 	instances_retry_on_cloud(tx, row_int(model, "cloud_id"));
 	return true;

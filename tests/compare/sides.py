@@ -68,6 +68,12 @@ class Geas:
         done = self.client.run("wait", "-m", model, "--timeout", "80s", check=False)
         assert "timed out" not in done.stderr, str(done)
 
+        def others_are_done() -> bool:
+            pending = self.client.run("why", "-m", model).stdout
+            return "is busy" not in pending and "still acting" not in pending
+
+        eventually(others_are_done, "the units that have not failed", 80)
+
     def close(self) -> None:
         with self.client:
             self.hosts.close()
