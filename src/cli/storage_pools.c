@@ -141,7 +141,8 @@ const struct command storage_pool_commands[] = {
 		.min_args = 2,
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,
-		.missing = "pool creation requires names, provider type and optional attributes for configuration",
+		.missing =
+			"pool creation requires names, provider type and optional attributes for configuration",
 		.run = create_pool,
 	},
 	{

@@ -50,7 +50,9 @@ static void put_units(struct arena *a, json_t *view, const json_t *storage)
 static void put_machines(struct arena *a, json_t *view, const json_t *details, const char *kind)
 {
 	static const struct key_copy device_keys[] = {
-		{ "device", "device-name" }, { "device-link" }, { 0 },
+		{ "device", "device-name" },
+		{ "device-link" },
+		{ 0 },
 	};
 
 	JSON_EACH_KEY (tag, attachment, json_object_get(details, "machine-attachments")) {
@@ -58,7 +60,8 @@ static void put_machines(struct arena *a, json_t *view, const json_t *details, c
 		json_t *shown = json_child_object(all, name_in(a, tag));
 
 		if (str_eq(kind, STORAGE_FILESYSTEM))
-			json_put_text(shown, "mount-point", json_get_text(attachment, "mount-point"));
+			json_put_text(shown, "mount-point",
+				      json_get_text(attachment, "mount-point"));
 		reshape_copy(shown, attachment, device_keys);
 		json_put_bool(shown, "read-only", json_get_bool(attachment, "read-only"));
 		json_put_nonempty(shown, "life", json_get_text(attachment, "life"));
@@ -136,7 +139,8 @@ static json_t *spell_filesystem(const json_t *filesystem, bool as_json)
 
 	JSON_EACH_KEY (key, value, filesystem) {
 		if (str_eq(key, "pool"))
-			json_object_set(spelt, as_json ? "Attachments" : "attachments", attachments);
+			json_object_set(spelt, as_json ? "Attachments" : "attachments",
+					attachments);
 		json_object_set(spelt, key, value);
 	}
 	return spelt;
