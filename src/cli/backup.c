@@ -1,8 +1,6 @@
 /* create-backup, download-backup and restore-backup. */
 #include "controller/backup.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -11,6 +9,7 @@
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/restore.h"
+#include "cli/saved_file.h"
 #include "cli/session.h"
 #include "net/url.h"
 
@@ -24,20 +23,13 @@ static bool save(struct session *s, struct http_fetch request, const char *path,
 		 struct file_digest *digest, struct err *e)
 {
 	struct arena *a = s->in->arena;
-	char *partial = arena_printf(a, "%s.part-XXXXXX", path);
-	SCOPED(fd_close) int fd = mkostemp(partial, O_CLOEXEC);
+	SCOPED(saved_file_close) struct saved_file file = { 0 };
 	struct http_reply reply;
 
-	if (fd < 0)
-		return err_errno(e, "cannot write %s", path);
-	request.reply_fd = &fd;
+	request.reply_fd = &file.fd;
 	request.timeout = HOUR; /* of a new archive, nothing comes until it is whole */
-	if (session_fetch(s, request, &reply, e) && file_digest(a, fd, digest, e) &&
-	    ((fsync(fd) == 0 && rename(partial, path) == 0) ||
-	     err_errno(e, "cannot write %s", path)))
-		return dir_sync(path_parent(a, path), e);
-	unlink(partial);
-	return false;
+	return saved_file_begin(a, &file, path, e) && session_fetch(s, request, &reply, e) &&
+	       file_digest(a, file.fd, digest, e) && saved_file_finish(&file, 0600, e);
 }
 
 static struct session *open_controller_model(struct invocation *in, struct err *e)

@@ -7,6 +7,7 @@
 #include "cli/families.h"
 #include "cli/machine_args.h"
 #include "cli/output.h"
+#include "cli/saved_file.h"
 #include "spec/charm.h"
 
 static bool apply(struct invocation *in, struct err *e)
@@ -36,8 +37,14 @@ static bool export_bundle(struct invocation *in, struct err *e)
 		output_exact(in, text, strlen(text));
 		return true;
 	}
+
+	SCOPED(saved_file_close) struct saved_file file = { 0 };
+	if (!saved_file_begin(in->arena, &file, options->filename, e))
+		return false;
+	if (!fd_write_all(file.fd, text, strlen(text)))
+		return err_errno(e, "cannot write %s", options->filename);
 	/* Options may hold passwords. */
-	if (!file_replace(options->filename, text, strlen(text), 0600, SURVIVES_POWER_LOSS, e))
+	if (!saved_file_finish(&file, 0600, e))
 		return false;
 	output_printf(in, "Bundle successfully exported to %s\n", options->filename);
 	return true;

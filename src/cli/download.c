@@ -1,14 +1,12 @@
 /* download: a charm or a bundle, as a file. */
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "cli/families.h"
 #include "cli/hub_access.h"
 #include "cli/output.h"
+#include "cli/saved_file.h"
 #include "cli/upload.h"
 #include "spec/os_base.h"
 #include "spec/version.h"
@@ -20,30 +18,6 @@ struct download_options {
 	bool no_progress, resources;
 };
 
-static bool copy_to_output(struct invocation *in, int fd, struct err *e)
-{
-	char chunk[64 * KIB];
-	off_t offset = 0;
-
-	for (ssize_t got; (got = pread(fd, chunk, sizeof chunk, offset)) != 0; offset += got) {
-		if (got < 0)
-			return err_errno(e, "cannot read the download");
-		output_exact(in, chunk, (size_t)got);
-		if (!output_flush(in, e))
-			return false;
-	}
-	return true;
-}
-
-static bool put_in_place(int fd, const char *partial, const char *path, struct err *e)
-{
-	mode_t mask = umask(0);
-
-	umask(mask);
-	return (fchmod(fd, DEFFILEMODE & ~mask) == 0 && rename(partial, path) == 0) ||
-	       err_errno(e, "cannot write %s", path);
-}
-
 /* Nothing appears at `path`, or for "-" on standard output, until it has been checked. */
 static bool save(struct invocation *in, struct charmhub hub, const json_t *item, const char *path,
 		 struct err *e)
@@ -51,26 +25,20 @@ static bool save(struct invocation *in, struct charmhub hub, const json_t *item,
 	struct arena *a = in->arena;
 	const struct download_options *o = in->options;
 	const char *name = json_get_or(item, "name", "");
-	bool to_output = str_eq(path, "-");
-	char *partial =
-		path_join(a, to_output ? str_or(getenv("TMPDIR"), "/tmp") : path_parent(a, path),
-			  ".geas-download-XXXXXX");
 	struct transfer_display display = { in, arena_printf(a, "Downloading %s", name) };
+	SCOPED(saved_file_close) struct saved_file file = { 0 };
 	struct file_digest digest;
 
-	SCOPED(fd_close) int fd = mkostemp(partial, O_CLOEXEC);
-	if (fd < 0)
-		return err_errno(e, "cannot write in %s", path_parent(a, partial));
+	if (!saved_file_begin(a, &file, str_eq(path, "-") ? NULL : path, e))
+		return false;
 
 	hub.progress = o->no_progress ? NULL : transfer_show;
 	hub.context = &display;
-	bool ok = charmhub_download(a, &hub, json_object_get(item, "download"), fd, &digest, e) ||
+	bool ok = charmhub_download(a, &hub, json_object_get(item, "download"), file.fd, &digest,
+				    e) ||
 		  err_wrap(e, "downloading %s", name);
 	output_progress_end(in);
-	ok = ok && (to_output ? copy_to_output(in, fd, e) : put_in_place(fd, partial, path, e));
-	if (!ok || to_output)
-		unlink(partial);
-	return ok;
+	return ok && output_flush(in, e) && saved_file_finish(&file, DEFFILEMODE, e);
 }
 
 static const char *as_argument(struct arena *a, const char *path)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import os
 import random
 import subprocess
 import time
@@ -367,3 +368,28 @@ def test_https_through_a_tunnel(client, hub, pack, tmp_path):
         assert json.loads(found)[0]["name"] == "web" and proxy.requests == []
         secure.storage = hub.url
         assert "from https to http" in client.fails("download", "web", env=env).stderr
+
+
+@pytest.mark.parametrize("command", ["download", "export-bundle", "create-backup"])
+def test_a_saved_file_replaces_no_pipe_or_link(model, hub, pack, tmp_path, command):
+    publish(hub, pack("one"), "latest/stable", "first")
+    model.run("deploy", "web")
+    user, args, start = {
+        "download": (model, ["download", "web", "--filepath"], b"PK"),
+        "export-bundle": (model, ["export-bundle", "--filename"], b"default-base"),
+        "create-backup": (model.controller, ["create-backup", "--filename"], b"\x1f\x8b"),
+    }[command]
+    folder = tmp_path / "saved"
+    folder.mkdir()
+    pipe, link, target = folder / "pipe", folder / "link", folder / "target"
+    os.mkfifo(pipe)
+    link.symlink_to(target)
+
+    saving = user.start(*args, pipe)
+    assert pipe.read_bytes().startswith(start)
+    assert saving.communicate() and saving.returncode == 0 and pipe.is_fifo()
+
+    user.run(*args, link)
+    assert link.is_symlink() and target.read_bytes().startswith(start)
+    assert "it is a directory" in user.fails(*args, folder).stderr
+    assert sorted(folder.iterdir()) == [link, pipe, target]
