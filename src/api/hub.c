@@ -230,8 +230,13 @@ static bool find_resource(struct call *c, const struct row *charm, const char *c
 		return *listed != NULL;
 	}
 
-	struct release_query query = { url.name, channel, url.revision, url.architecture,
-				       charm_native_base(c->arena, charm, base) };
+	/* The charm is chosen already, and may run on a base that it was not released for. */
+	struct release_query query = { url.name,
+				       channel,
+				       url.revision,
+				       url.architecture,
+				       charm_native_base(c->arena, charm, base),
+				       .other_base = true };
 	json_t *all = hub_resources(c, query, e);
 	*listed = json_object_get(all, name);
 	return all != NULL;

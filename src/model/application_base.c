@@ -47,7 +47,7 @@ const char *model_real_base(struct txn *tx, const struct row *model, const char 
 
 const char *charm_native_base(struct arena *a, const struct row *charm, const char *base)
 {
-	return base && charm_lists_base(a, charm, base)
+	return !str_empty(base) && charm_lists_base(a, charm, base)
 		       ? base
 		       : base_preferred(charm_supported_bases(a, charm));
 }
