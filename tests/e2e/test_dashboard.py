@@ -124,7 +124,7 @@ def test_the_page_follows_a_readers_model_and_keeps_text_as_text(private_model):
 
         model.probe.block("front/0", "config-changed")
         model.run("config", "front", "text=next", "--rolling", "--background")
-        page.wait_for("#pending .rollout", "Revision 1 → 2")
+        page.wait_for("#pending .rollout", "Change 1 → 2")
 
         page.enter("#tabs a[href$=applications]")
         page.enter(".node[data-show='application:front']")
