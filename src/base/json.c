@@ -51,7 +51,7 @@ struct strings json_sorted_keys(struct arena *a, const json_t *object)
 {
 	struct strings keys = { 0 };
 	JSON_EACH_KEY (key, value, object)
-		strings_add(a, &keys, key);
+		strings_add(a, &keys, arena_strdup(a, key));
 	strings_sort(keys);
 	return keys;
 }

@@ -37,6 +37,7 @@ json_t *json_write_or_split(struct buf *out, const json_t *value, size_t most, s
 json_t *json_from_text(const char *text);
 json_t *json_from_strings(struct strings list);
 struct strings json_to_strings(struct arena *a, const json_t *array);
+/* Copies, so the caller may delete as it goes. */
 struct strings json_sorted_keys(struct arena *a, const json_t *object);
 
 const char *json_get_text(const json_t *object, const char *key); /* NULL if absent */
