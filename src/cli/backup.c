@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/file.h"
+#include "cli/controller_check.h"
 #include "cli/families.h"
 #include "cli/output.h"
 #include "cli/restore.h"
@@ -141,7 +142,9 @@ static bool download_backup(struct invocation *in, struct err *e)
 	struct session *s = open_controller_model(in, e);
 	struct file_digest digest;
 
-	if (!s || !save(s, request, path, &digest, e))
+	if (!s ||
+	    !controller_check_release(s->target.controller, s->login, 101, "download-backup", e) ||
+	    !save(s, request, path, &digest, e))
 		return false;
 	output_printf(in, "%s\n", path);
 	return true;

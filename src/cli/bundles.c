@@ -124,6 +124,7 @@ static bool diff_bundle(struct invocation *in, struct err *e)
 	    !rename_machines(a, options->map_machines, bundle.value, e))
 		return false;
 
+	/* 3.6.100 ignores the key, and its plain export is what its own command compared with. */
 	json_t *exported =
 		session_call(s, "Bundle.ExportBundle", json_pack("{s:b}", "for-diff", true), e);
 	if (!exported || !bundle_parse_model(a, json_get_or(exported, "result", ""), &model, e))

@@ -12,7 +12,6 @@ static const struct late_param {
 } late_params[] = {
 	{ "Application.SetCharm", "endpoint-bindings", 101, "refresh --bind" },
 	{ "Bundle.ExportBundle", "include-series", 101, "export-bundle --include-series" },
-	{ "Bundle.ExportBundle", "for-diff", 101, "what diff-bundle reads" },
 	{ 0 },
 };
 
@@ -65,6 +64,12 @@ static bool refuse_as_old(const char *controller, const json_t *login, const cha
 		       controller, json_get_or(login, "server-version", ""), feature);
 }
 
+bool controller_check_release(const char *controller, const json_t *login, int release,
+			      const char *feature, struct err *e)
+{
+	return controller_release(login) >= release || refuse_as_old(controller, login, feature, e);
+}
+
 static bool asks_for_something(const json_t *value)
 {
 	return json_is_true(value) || json_is_number(value) || json_string_length(value) ||
@@ -85,9 +90,9 @@ bool controller_check_params(const char *controller, const json_t *login, const 
 			     const json_t *params, struct err *e)
 {
 	for (const struct late_param *late = late_params; late->method; late++)
-		if (str_eq(late->method, method) && controller_release(login) < late->release &&
-		    uses_key(params, late->key))
-			return refuse_as_old(controller, login, late->feature, e);
+		if (str_eq(late->method, method) && uses_key(params, late->key) &&
+		    !controller_check_release(controller, login, late->release, late->feature, e))
+			return false;
 	return true;
 }
 

@@ -15,6 +15,9 @@ bool controller_refuse(const char *controller, const char *version, struct err *
 
 /* PATCH of the controller's version, which counts Geas's releases; 0 if it is not one of them. */
 int controller_release(const json_t *login);
+/* False if the controller is older than the release that brought the feature. */
+MUST_USE bool controller_check_release(const char *controller, const json_t *login, int release,
+				       const char *feature, struct err *e);
 /* False if the call has a param that this controller is too old to know. */
 MUST_USE bool controller_check_params(const char *controller, const json_t *login,
 				      const char *method, const json_t *params, struct err *e);

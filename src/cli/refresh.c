@@ -23,6 +23,17 @@ struct refresh_options {
 	struct rolling_options rolling;
 };
 
+/* 3.6.100 does not give it with the origin. NULL on failure. */
+static const char *charm_name_of(struct session *s, const json_t *current, struct err *e)
+{
+	const char *name = json_get_text(current, "name");
+	if (name)
+		return name;
+
+	json_t *params = json_pack("{s:s}", "application", s->in->args.items[0]);
+	return json_get_text(session_call(s, "Application.Get", params, e), "charm");
+}
+
 static bool open_path(struct session *s, const json_t *current, struct charm_source *source,
 		      struct err *e)
 {
@@ -30,11 +41,12 @@ static bool open_path(struct session *s, const json_t *current, struct charm_sou
 	const struct refresh_options *o = s->in->options;
 	const char *path =
 		o->path[0] == '/' || o->path[0] == '.' ? o->path : arena_printf(a, "./%s", o->path);
-	const char *name = json_get_or(current, "name", "");
 
 	if (!file_exists(path) && !dir_exists(path))
 		return err_set(e, ERR_NOT_FOUND, "\"%s\": file does not exist", o->path);
-	return charm_source_open(s, path, NULL, source, e) &&
+
+	const char *name = charm_name_of(s, current, e);
+	return name && charm_source_open(s, path, NULL, source, e) &&
 	       (str_eq(charm_source_name(source), name) ||
 		err_set(e, ERR_NOT_VALID,
 			"cannot refresh \"%s\" to \"%s\"; use --switch for another charm", name,
@@ -165,8 +177,12 @@ static void report(struct invocation *in, const json_t *before, const struct cha
 		else if (str_eq(channel, earlier))
 			return;
 	}
-	bindings_report(in, source->charm, json_object_get(before, "endpoint-bindings"),
-			json_object_get(params, "endpoint-bindings"));
+
+	/* 3.6.100 does not say what was bound. */
+	const json_t *bound = json_object_get(before, "endpoint-bindings");
+	if (bound)
+		bindings_report(in, source->charm, bound,
+				json_object_get(params, "endpoint-bindings"));
 }
 
 static bool refresh(struct invocation *in, struct err *e)
