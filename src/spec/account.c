@@ -1,5 +1,6 @@
 #include "spec/account.h"
 
+#include <grp.h>
 #include <pwd.h>
 #include <stdio.h>
 
@@ -23,4 +24,22 @@ bool account_find(struct arena *a, const char *path, const char *name, struct ac
 	*account = (struct account){ found->pw_uid, found->pw_gid, found->pw_dir,
 				     str_or(found->pw_shell, "/bin/sh") };
 	return true;
+}
+
+bool account_log_group(const char *user, gid_t *id, bool *is_member)
+{
+	FILE *groups = fopen("/etc/group", "re");
+	if (!groups)
+		return false;
+
+	const struct group *group;
+	while ((group = fgetgrent(groups)) && !str_eq(group->gr_name, LOG_GROUP))
+		continue;
+	if (group) {
+		*id = group->gr_gid;
+		for (char **member = group->gr_mem; *member; member++)
+			*is_member |= str_eq(*member, user);
+	}
+	fclose(groups);
+	return group != NULL;
 }

@@ -1,19 +1,17 @@
 #include "spec/agent_conf.h"
 
 #include <fcntl.h>
-#include <grp.h>
-#include <pwd.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/fields.h"
 #include "base/file.h"
+#include "spec/account.h"
+#include "spec/ssh_key.h"
 
 /* Rises only when an older agent would misread the file; new keys alone do not count. */
 #define FORMAT 1
 #define SIZE_LIMIT MIB
-#define LOG_READER "ubuntu"
-#define LOG_GROUP "adm"
 
 static const struct field identity_fields[] = {
 	{ "controller-uuid", AT(struct agent_identity, controller_uuid), .required = true },
@@ -40,47 +38,19 @@ char *agent_log_path(struct arena *a, const char *tag)
 	return arena_printf(a, JUJU_LOG_DIR "/%s.log", tag);
 }
 
-/* A static program has no name service, so these two read the files. */
-static bool find_reader(gid_t *own_group)
-{
-	FILE *users = fopen("/etc/passwd", "re");
-	if (!users)
-		return false;
-
-	const struct passwd *user;
-	while ((user = fgetpwent(users)) && !str_eq(user->pw_name, LOG_READER))
-		continue;
-	if (user)
-		*own_group = user->pw_gid;
-	fclose(users);
-	return user != NULL;
-}
-
-static bool find_log_group(gid_t *id, bool *has_reader)
-{
-	FILE *groups = fopen("/etc/group", "re");
-	if (!groups)
-		return false;
-
-	const struct group *group;
-	while ((group = fgetgrent(groups)) && !str_eq(group->gr_name, LOG_GROUP))
-		continue;
-	if (group) {
-		*id = group->gr_gid;
-		for (char **member = group->gr_mem; *member; member++)
-			*has_reader |= str_eq(*member, LOG_READER);
-	}
-	fclose(groups);
-	return group != NULL;
-}
-
 /* The user that 3.6.100 made is not in the logs' group, and must go on reading them. */
 static bool find_reader_group(gid_t *group)
 {
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct account reader;
+	struct err absent;
 	bool has_reader = false;
-	bool found = find_log_group(group, &has_reader);
+	bool found = account_log_group(SSH_USER, group, &has_reader);
 
-	return has_reader || find_reader(group) || found;
+	if (has_reader || !account_find(&a, "/etc/passwd", SSH_USER, &reader, &absent))
+		return found;
+	*group = reader.gid;
+	return true;
 }
 
 int agent_log_open(const char *path)

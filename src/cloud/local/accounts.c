@@ -5,6 +5,7 @@
 #include "base/buf.h"
 #include "base/embedded.h"
 #include "base/file.h"
+#include "spec/account.h"
 #include "spec/ssh_key.h"
 
 #define ACCOUNTS_LIMIT (64 * MIB)
@@ -48,6 +49,17 @@ static bool has_id(struct arena *a, const struct database *database, int id)
 	return false;
 }
 
+static void join_log_group(struct arena *a, struct database *groups)
+{
+	for (size_t i = 0; i < groups->entries.count; i++) {
+		const char *entry = groups->entries.items[i];
+
+		if (str_after(entry, LOG_GROUP ":"))
+			groups->entries.items[i] = arena_printf(
+				a, "%s%s" SSH_USER, entry, str_ends_with(entry, ":") ? "" : ",");
+	}
+}
+
 static bool write_entries(struct arena *a, const char *root, struct database *database,
 			  const char *added, struct err *e)
 {
@@ -88,6 +100,7 @@ bool accounts_write(struct arena *a, const char *root, bool rootless, struct err
 		return false;
 	while (id && (has_id(a, &users, id) || has_id(a, &groups, id)))
 		id++;
+	join_log_group(a, &groups);
 	return write_entries(
 		       a, root, &users,
 		       arena_printf(a, SSH_USER ":x:%d:%d::" LOCAL_USER_HOME ":%s", id, id, shell),

@@ -23,18 +23,21 @@
 #define EXIT_NO_LOGIN 255
 
 /* The user keeps the capabilities that sudo.sh needs. They count only within the sandbox. */
-static bool become(const struct account *account)
+static bool become(const char *user, const struct account *account)
 {
 	static const int kept[] = { CAP_SETUID, CAP_SETGID };
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
+	gid_t groups[2] = { account->gid };
+	bool reads_logs = false;
 
 	if (account->uid == getuid())
 		return true;
 	for (size_t i = 0; i < COUNT_OF(kept); i++)
 		sets[0].permitted |= CAP_TO_MASK(kept[i]);
 	sets[0].effective = sets[0].inheritable = sets[0].permitted;
-	if (prctl(PR_SET_KEEPCAPS, 1) != 0 || setgroups(1, &account->gid) != 0 ||
+	account_log_group(user, &groups[1], &reads_logs);
+	if (prctl(PR_SET_KEEPCAPS, 1) != 0 || setgroups(reads_logs ? 2 : 1, groups) != 0 ||
 	    setgid(account->gid) != 0 || setuid(account->uid) != 0 ||
 	    syscall(SYS_capset, &header, sets) != 0)
 		return false;
@@ -50,7 +53,7 @@ static bool run_shell(struct arena *a, const char *user, const char *command, st
 	struct account account;
 	if (!account_find(a, "/etc/passwd", user, &account, e))
 		return false;
-	if (!become(&account))
+	if (!become(user, &account))
 		return err_errno(e, "cannot become %s", user);
 	if (chdir(account.home) != 0 && chdir("/") != 0)
 		return err_errno(e, "cannot enter the machine");
