@@ -5,6 +5,7 @@ import json
 import signal
 
 import pytest
+import yaml
 
 from support import eventually, is_running, processes
 from support.client import BINARY
@@ -150,9 +151,10 @@ def assert_units_work(model, text):
     assert "second" in model.run("show-secret", "token", "--reveal").stdout
 
 
-def assert_old_command_works(model):
+def assert_commands_work(model):
     home = model.client.home
-    model.run("refresh", "keeper", "--path", keeper_charm(home, edition="2"))
+    refreshed = model.run("refresh", "keeper", "--path", keeper_charm(home, edition="2"))
+    assert "adding endpoint" not in refreshed.stderr
     model.deploy("probe", "later", "--to", 0)
     model.run("integrate", "later:in", "probe:out")
     model.run("add-unit", "later")
@@ -201,7 +203,7 @@ def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_b
     assert refused.stdout == "" and "cannot run a command as another user" in refused.stderr
     with using(client, old_binary):
         assert promised - printed_keys(model) == set()
-        assert_old_command_works(model)
+        assert_commands_work(model)
 
     model.probe.forget()
     model.run("upgrade-model")
@@ -209,6 +211,7 @@ def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_b
     assert set(versions(model).values()) == {new}
     assert model.probe.records() == []
     assert_units_work(model, "new-agents")
+    assert model.exec("keeper/0", "network-get peers --egress-subnets").strip().endswith("/32")
     assert model.run(*as_ubuntu).stdout == "ubuntu\n"
 
     roll_back_machine_0(model)
@@ -229,6 +232,14 @@ def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_b
     model.run("logout", "--force")
     model.run("login", "-u", "bob", stdin=f"{USER_PASSWORD}\n")
     assert "keeper/0" in client.run("status", "-m", "admin/default").stdout
+
+
+def test_this_command_works_with_the_releases_controller(model):
+    assert_commands_work(model)
+    (model.client.home / "site.yaml").write_text("applications: {probe: {charm: probe}}")
+    differences = yaml.safe_load(model.run("diff-bundle", "./site.yaml").stdout)
+    assert differences["applications"]["keeper"] == {"missing": "bundle"}
+    assert "upgrade-controller" in model.controller.fails("download-backup", "any").stderr
 
 
 def test_a_cluster_is_upgraded_and_fails_over(model, old_binary):

@@ -73,7 +73,7 @@ def _fill_with_settings(model: Model) -> None:
     model.run("change-user-password", "bob", stdin=f"{USER_PASSWORD}\n{USER_PASSWORD}\n")
     model.run("grant", "bob", "read", model.name)
     model.run("add-ssh-key", make_key(model.client.home / "key"))
-    model.run("model-config", "extra-info=kept")
+    model.run("model-config", "extra-info=kept", "egress-subnets=junk")
     model.run("set-model-constraints", "cores=1")
     model.run("disable-command", "destroy-model", "it is precious")
     with model.rpc() as rpc:
