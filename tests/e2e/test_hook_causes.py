@@ -37,6 +37,7 @@ CAUSES = {
     "logged": ("echo slow >&2; juju-log -l ERROR no key; juju-log bye; exit 1", "no key"),
     "later": ("juju-log -l ERROR retrying; cd /absent", "can't cd to /absent"),
     "traced": ("set -x; juju-log -l CRITICAL no key; exit 1", "no key"),
+    "trapped": ("set -ex; trap 'echo bye; rm -f x' EXIT; cd /absent", "can't cd to /absent"),
     "printed": ("echo one; echo two; exit 4", "exit status 4, after printing: two"),
     "silent": ("false", "exit status 1"),
     "signal": ("echo warning >&2; kill -SEGV $$", "killed by signal 11"),

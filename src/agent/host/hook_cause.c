@@ -59,7 +59,18 @@ static bool is_frame(const char *line)
 	return str_after(line, "  File \"") != NULL;
 }
 
-/* Drops what Python says as it shuts down, and the `exit` that `sh -x` echoes. */
+/* Under `sh -x`, a hook that ends with one of these has failed earlier, and is in its EXIT trap. */
+static bool is_traced_cleanup(const char *line)
+{
+	static const char *const harmless[] = { "+ echo", "+ printf ", "+ rm -f ", "+ rm -rf " };
+
+	for (size_t i = 0; i < COUNT_OF(harmless); i++)
+		if (str_after(line, harmless[i]))
+			return true;
+	return false;
+}
+
+/* Drops what Python says as it shuts down, and what `sh -x` echoes on its way out. */
 static struct strings without_epilogue(struct strings lines)
 {
 	bool after_frame = false;
@@ -70,6 +81,8 @@ static struct strings without_epilogue(struct strings lines)
 		after_frame |= is_frame(lines.items[i]);
 	}
 	if (lines.count && str_after(lines.items[lines.count - 1], "+ exit"))
+		return slice(lines, 0, lines.count - 1);
+	while (lines.count > 1 && is_traced_cleanup(lines.items[lines.count - 1]))
 		lines.count--;
 	return lines;
 }
