@@ -19,6 +19,7 @@ struct choice {
 static bool read_choice(struct invocation *in, struct choice *choice, struct err *e)
 {
 	struct arena *a = in->arena;
+	const struct default_options *options = in->options;
 	const json_t *clouds = client_clouds(a, e);
 	const json_t *credentials = clouds ? client_credentials(a, e) : NULL;
 
@@ -28,6 +29,8 @@ static bool read_choice(struct invocation *in, struct choice *choice, struct err
 	choice->cloud = client_cloud_find_for_credentials(a, clouds, choice->cloud_name, e);
 	choice->entry = json_object_get(credentials, choice->cloud_name);
 	choice->wanted = in->args.count > 1 ? str_or(in->args.items[1], NULL) : NULL;
+	if (choice->wanted && options->reset)
+		return err_set(e, ERR_USAGE, "give either a %s or --reset", choice->kind);
 	return choice->cloud != NULL;
 }
 

@@ -19,7 +19,12 @@ json_t *controller_cloud_named(struct session *s, const json_t *clouds, const ch
 {
 	json_t *cloud = json_object_get(clouds, name);
 
-	if (!cloud)
+	if (!cloud && json_object_size(clouds) == 0)
+		err_set(e, ERR_NOT_FOUND,
+			"cloud %s not found; you may use no cloud of controller \"%s\", until a"
+			" superuser runs \"geas grant-cloud %s add-model %s\"",
+			name, s->target.controller, s->target.user, name);
+	else if (!cloud)
 		err_set(e, ERR_NOT_FOUND,
 			"cloud %s not found; controller \"%s\" has %s, so add it with"
 			" \"geas add-cloud %s --controller %s\"",

@@ -19,8 +19,11 @@ static bool start_controller(struct invocation *in, struct err *e)
 	if (!find_local(in, &controller, e) || !local_controller_start(in, &controller, e))
 		return false;
 
-	/* A daemon that was killed a moment ago still looks alive. Only an answer is proof. */
-	if (!session_open_controller(in, controller.name, e) &&
+	/*
+	 * A daemon that was killed a moment ago still looks alive. Only an answer is proof, though
+	 * one that was unregistered cannot be asked.
+	 */
+	if (controller.hosts.count && !session_open_controller(in, controller.name, e) &&
 	    (e->code != ERR_UNREACHABLE || !local_controller_start(in, &controller, e) ||
 	     !session_open_controller(in, controller.name, e)))
 		return false;

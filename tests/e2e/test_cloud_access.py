@@ -109,6 +109,7 @@ def test_the_clients_defaults_choose_for_add_model(private_controller):
     client.run("default-region", "m", "E")
     assert "on m/e with credential 'two'" in controller.run("add-model", "x", "m").stderr
     client.run("default-credential", "m", "one")
+    assert "or --reset" in client.fails("default-region", "m", "w", "--reset").stderr
     client.run("default-region", "m", "--reset")
     assert "on m/w with credential 'one'" in controller.run("add-model", "y", "m").stderr
 
@@ -124,5 +125,7 @@ def test_unregister_forgets_a_controller_and_leaves_it_running(private_controlle
         assert f"geas kill-controller {controller.name}" in said
         assert client.json("controllers")["controllers"] == {} and not cookies.exists()
         assert rpc.call("Controller.AllModels")["user-models"]
+    client.run("stop-controller", controller.name)
+    assert "is running" in client.run("start-controller", controller.name).stderr
     client.run("kill-controller", controller.name, "--no-prompt")
     assert not (client.data / "local" / controller.name).exists()
