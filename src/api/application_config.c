@@ -166,9 +166,6 @@ static bool get_constraints(struct call *c, struct err *e)
 	const struct row *application = application_find(c->tx, call_model_id(c), name, e);
 	if (!application)
 		return false;
-	if (row_int(application, "subordinate"))
-		return err_set(e, ERR_REFUSED,
-			       "constraints do not apply to subordinate applications");
 	json_object_set(c->result, "constraints", row_json(c->arena, application, "constraints"));
 	return true;
 }

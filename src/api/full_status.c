@@ -210,9 +210,9 @@ static void describe_related(struct report *r, const struct row *application, js
 {
 	json_t *related = json_child_object(view, "relations");
 	json_t *principals = json_child_array(view, "subordinate-to");
+	bool matched =
+		!r->filtered || idmap_get(&r->selection.matched_applications, row_id(application));
 
-	if (r->filtered && !idmap_get(&r->selection.matched_applications, row_id(application)))
-		return;
 	ROWS_EACH (relation, relations_of(r->tx, row_id(application))) {
 		struct rows ends = relation_ends(r->tx, row_id(relation));
 		if (ends.count == 0)
@@ -226,7 +226,7 @@ static void describe_related(struct report *r, const struct row *application, js
 				row_text(other, "application"));
 		if (has_container_scope(relation) && row_int(own, "subordinate"))
 			insert_in_order(principals, row_text(other, "application"));
-		if (idmap_add(&r->relations, row_id(relation)))
+		if (matched && idmap_add(&r->relations, row_id(relation)))
 			describe_relation(r, relation, ends);
 	}
 }

@@ -60,6 +60,7 @@ static bool choose_format(struct invocation *in, struct err *e)
 	struct strings formats =
 		strings_split(in->arena, str_or(in->command->formats, "text json"), " ");
 
+	in->format_asked_for = in->format != NULL;
 	if (in->command->formats && !in->format)
 		in->format = formats.items[0];
 	if (!in->format || strings_contain(formats, in->format))

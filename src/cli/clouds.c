@@ -163,9 +163,9 @@ static bool remove_from_client(struct invocation *in, const struct cloud_scope *
 			       const char *name, struct err *e)
 {
 	if (cloud_is_built_in(name))
-		output_info(in, "Cannot remove built-in cloud \"%s\" from client", name);
+		output_error(in, "Cannot remove built-in cloud \"%s\" from client", name);
 	else if (!json_object_get(scope->client_clouds, name))
-		output_info(in, "No cloud called \"%s\" exists on this client", name);
+		output_error(in, "No cloud called \"%s\" exists on this client", name);
 	else if (client_cloud_put(in->arena, name, NULL, e))
 		output_info(in, "Removed details of cloud \"%s\" from this client", name);
 	else
@@ -182,8 +182,8 @@ static bool remove_from_controller(struct session *s, const char *name, struct e
 		output_info(in, "Removed details of cloud \"%s\" from controller \"%s\"", name,
 			    s->target.controller);
 	else if (e->code == ERR_NOT_FOUND)
-		output_info(in, "No cloud called \"%s\" exists on controller \"%s\"", name,
-			    s->target.controller);
+		output_error(in, "No cloud called \"%s\" exists on controller \"%s\"", name,
+			     s->target.controller);
 	else
 		return false;
 	return true;

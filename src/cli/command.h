@@ -58,6 +58,7 @@ struct invocation {
 	const char *model;      /* -m, or NULL */
 	const char *controller; /* -c, or NULL */
 	const char *format;     /* one of the command's formats */
+	bool format_asked_for;
 	const char *output_path;
 	bool no_prompt;
 	bool dry_run, exit_code;

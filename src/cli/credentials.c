@@ -203,12 +203,16 @@ static bool remove_credential(struct invocation *in, struct err *e)
 	if (scope.controller) {
 		const struct target *target = &scope.controller->target;
 		struct credential_id id = { cloud, target->user, name };
-		json_t *params = json_pack("{s:[{s:s, s:b}]}", "credentials", "tag",
-					   credential_tag_format(a, id), "force", options->force);
+		const char *tag = credential_tag_format(a, id);
 
 		output_info(in, "Found remote cloud \"%s\" from the controller.", cloud);
-		if (!session_call_one(scope.controller, "Cloud.RevokeCredentialsCheckModels",
-				      params, e))
+		/* Revoking one that does not exist succeeds. */
+		if (!session_call_one(scope.controller, "Cloud.Credential", params_entity(tag),
+				      e) ||
+		    !session_call_one(scope.controller, "Cloud.RevokeCredentialsCheckModels",
+				      json_pack("{s:[{s:s, s:b}]}", "credentials", "tag", tag,
+						"force", options->force),
+				      e))
 			return err_wrap(e, "could not remove remote credential");
 		output_info(
 			in,
@@ -218,9 +222,9 @@ static bool remove_credential(struct invocation *in, struct err *e)
 	if (!scope.client)
 		return true;
 	if (!credential_in(held, cloud, name)) {
-		output_info(in,
-			    "No credential called \"%s\" exists for cloud \"%s\" on this client",
-			    name, cloud);
+		output_error(in,
+			     "No credential called \"%s\" exists for cloud \"%s\" on this client",
+			     name, cloud);
 		return true;
 	}
 	if (!client_credentials_merge(a, cloud,

@@ -261,10 +261,6 @@ static bool deploy_bundle(struct invocation *in, const struct charm_source *sour
 
 	if (in->args.count > 1)
 		return err_set(e, ERR_USAGE, "a bundle takes no application name; use --overlay");
-	if (source && o->revision >= 0 && o->channel)
-		return err_set(
-			e, ERR_NOT_VALID,
-			"revision and channel are mutually exclusive when deploying a bundle. Please choose one.");
 	if (!refuse_flags(in, true, e))
 		return false;
 	options.trust = o->trust;

@@ -171,6 +171,8 @@ static json_t *describe_info(struct invocation *in, const json_t *package,
 	package_put(a, package, "type id name description publisher summary", shown);
 	json_set_unless_empty(shown, "supports",
 			      revision_bases(a, package_default_revision(package)));
+	if (str_eq(in->format, "json"))
+		json_child_array(shown, "supports");
 	package_put(a, package, "store-url", shown);
 	JSON_EACH (category, json_object_get(about, "categories"))
 		json_push(json_child_array(shown, "tags"),

@@ -182,8 +182,8 @@ void output_empty_if_unanswered(struct invocation *in)
 {
 	struct output *out = in->output;
 
-	if (in->command->formats && output_is_structured(in) && out->fd == STDOUT_FILENO &&
-	    !out->has_written && out->pending.len == 0)
+	if (in->command->formats && in->format_asked_for && output_is_structured(in) &&
+	    out->fd == STDOUT_FILENO && !out->has_written && out->pending.len == 0)
 		buf_puts(&out->pending, "{}\n");
 }
 

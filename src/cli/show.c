@@ -108,8 +108,6 @@ static bool describe_unit(struct invocation *in, const char *name, const json_t 
 	copy_text(shown, info, "workload-version");
 	copy_text(shown, info, "machine");
 	json_array_extend(json_child_array(shown, "opened-ports"), (json_t *)ports);
-	if (json_array_size(ports) == 0)
-		put_for_json(in, shown, "opened-ports", json_null());
 	copy_text(shown, info, "public-address");
 	copy_text(shown, info, "charm");
 	copy_bool(shown, info, "leader");

@@ -26,13 +26,9 @@ static bool send_keys(struct invocation *in, struct strings keys, struct err *e)
 			return err_wrap(e, "cannot add key \"%.200s\"", keys.items[i]);
 
 	json_t *results = change_keys(in, "KeyManager.AddKeys", keys, false, e);
-	JSON_EACH (result, results) {
-		if (result_check(result, e))
-			continue;
-		if (!str_after(e->msg, "duplicate ssh key"))
+	JSON_EACH (result, results)
+		if (!result_check(result, e))
 			return err_wrap(e, "cannot add key \"%.200s\"", keys.items[result_index]);
-		output_info(in, "cannot add key \"%s\": %s", keys.items[result_index], e->msg);
-	}
 	return results != NULL;
 }
 

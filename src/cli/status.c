@@ -213,15 +213,18 @@ static bool status(struct invocation *in, struct err *e)
 	return explain_if_empty(s, &view, e);
 }
 
-/* As in Juju, a name that no machine has selects nothing. */
-static void select_machines(struct invocation *in, struct status_view *view)
+static bool select_machines(struct invocation *in, struct status_view *view, struct err *e)
 {
 	const json_t *all = status_view_machines(in->arena, view);
 	json_t *chosen = json_put(view->document, "machines", json_object());
 
+	for (size_t i = 0; i < in->args.count; i++)
+		if (!json_object_get(all, in->args.items[i]))
+			return err_set(e, ERR_NOT_FOUND, "machine %s not found", in->args.items[i]);
 	JSON_EACH_KEY (name, machine, all)
 		if (strings_contain(in->args, name))
 			json_object_set(chosen, name, machine);
+	return true;
 }
 
 static bool machines(struct invocation *in, struct err *e)
@@ -231,8 +234,8 @@ static bool machines(struct invocation *in, struct err *e)
 
 	if (!s || !fetch(s, (struct strings){ 0 }, &view, e))
 		return false;
-	if (in->args.count)
-		select_machines(in, &view);
+	if (in->args.count && !select_machines(in, &view, e))
+		return false;
 	if (!output_is_structured(in)) {
 		status_print_machines(in, &view);
 		return true;

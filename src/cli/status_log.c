@@ -149,7 +149,7 @@ static bool show_status_log(struct invocation *in, struct err *e)
 	if (!result || (history && !result_check(history, e)))
 		return e->code == ERR_NOT_FOUND && err_wrap(e, "while processing the request");
 	if (json_array_size(json_object_get(history, "statuses")) == 0)
-		return err_set(e, ERR_NOT_FOUND, "no status history available");
+		output_info(in, "no status history available");
 	if (output_is_structured(in))
 		print_structured(in, json_object_get(history, "statuses"));
 	else

@@ -227,8 +227,6 @@ static bool list_storage(struct invocation *in, struct err *e)
 	json_t *lists = json_keep(in->arena, json_object());
 	bool all = !options->filesystems && !options->volumes;
 
-	if (options->filesystems && options->volumes)
-		return err_set(e, ERR_USAGE, "--filesystem and --volume can not be used together");
 	if (all && in->args.count)
 		return err_set(
 			e, ERR_USAGE,
@@ -238,22 +236,25 @@ static bool list_storage(struct invocation *in, struct err *e)
 
 	struct session *s = session_open_model(in, e);
 	if (!s || (all && !fetch(s, "Storage.ListStorageDetails", lists, "storage", e)) ||
-	    (!options->volumes && !fetch(s, "Storage.ListFilesystems", lists, "filesystems", e)) ||
-	    (!options->filesystems && !fetch(s, "Storage.ListVolumes", lists, "volumes", e)))
+	    ((all || options->filesystems) &&
+	     !fetch(s, "Storage.ListFilesystems", lists, "filesystems", e)) ||
+	    ((all || options->volumes) && !fetch(s, "Storage.ListVolumes", lists, "volumes", e)))
 		return false;
 
 	const json_t *view = json_keep(in->arena, storage_view_make(in->arena, lists, false));
 	storage_view_spell(in, view);
-	if (output_is_structured(in))
+	if (output_is_structured(in)) {
 		output_value(in, view);
-	else if (json_object_size(view) == 0)
+	} else if (json_object_size(view) == 0) {
 		output_info(in, "No storage to display.");
-	else if (options->filesystems)
-		storage_table_print_filesystems(in, view);
-	else if (options->volumes)
-		storage_table_print_volumes(in, view);
-	else
+	} else if (all) {
 		storage_table_print(in, view);
+	} else {
+		if (json_object_get(view, "filesystems"))
+			storage_table_print_filesystems(in, view);
+		if (json_object_get(view, "volumes"))
+			storage_table_print_volumes(in, view);
+	}
 	return true;
 }
 

@@ -57,12 +57,13 @@ static void progress(const struct operation *op, const char *line)
 static void report_refusals(const struct operation *op)
 {
 	struct invocation *in = op->session->in;
+	/* The exit status is 0, so these must be said even under --quiet. */
+	typeof(output_info) *say = in->quiet ? output_warning : output_info;
 
 	if (op->tasks.count == 0)
-		output_info(in, "Operation %s failed to schedule any tasks:\n%s", op->id,
-			    op->refusals);
+		say(in, "Operation %s failed to schedule any tasks:\n%s", op->id, op->refusals);
 	else if (!str_empty(op->refusals))
-		output_info(in, "Some actions could not be scheduled:\n%s\n", op->refusals);
+		say(in, "Some actions could not be scheduled:\n%s\n", op->refusals);
 }
 
 void operation_announce(const struct operation *op)

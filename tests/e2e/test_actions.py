@@ -104,6 +104,7 @@ def test_a_refused_action_prints_nothing_and_is_recorded(model):
         assert result.stdout == "" and cause in result.stderr
     *_, refused = model.json("operations", "--status", "error").values()
     assert '"unit-doer-9" not found' in refused["fail"]
+    assert "missing and required" in model.run("run", "--quiet", "doer/0", "echo").stderr
 
     for args, cause in [
         (["echo"], "no unit specified"),

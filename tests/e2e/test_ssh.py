@@ -36,7 +36,7 @@ def test_keys_reach_machines_and_leave_others_alone(model, tmp_path):
     model.exec(0, f"printf '# by hand\\n{stranger}' >>{KEYS_FILE}")
     model.run("add-ssh-key", f"\ufeff{ann}\r\n# comment\r\n{bob}\r\n")
 
-    assert "duplicate ssh key" in model.run("add-ssh-key", ann).stderr
+    assert "duplicate ssh key" in model.fails("add-ssh-key", ann).stderr
     for args, complaint in [
         (("add-ssh-key", cy, cy[:52]), "invalid ssh key"),
         (("add-ssh-key", "--", (tmp_path / "cy").read_text()), "private key"),
@@ -76,6 +76,8 @@ def test_ssh_and_scp_enter_a_sandbox(private_model, make_charm):
     as_root = os.geteuid() == 0 and not model.client.user
     assert ssh("0", "id -un; pwd") == f"{'ubuntu' if as_root else 'root'}\n/home/ubuntu\n"
     assert ssh("app/leader", "sudo -n sh -c 'touch /etc/mine && id -u'") == "0\n"
+    log = ssh("0", "cd /var/log/juju; stat -c %G machine-0.log; grep -c started machine-0.log")
+    assert log.split() == ["adm" if as_root else "root", "1"]
     assert ssh("0", "sudo -i pwd") == "/root\n"
     assert ssh("root@0", "echo $HOME $JUJU_DATA") == "/root\n"
     assert (

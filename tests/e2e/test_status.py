@@ -148,7 +148,7 @@ def test_machines(sample):
     assert list(yaml.safe_load(sample.run("show-machine", "0/lxd/0").stdout)["machines"]) == [
         "0/lxd/0"
     ]
-    assert list(sample.json("show-machine", "0", "7")["machines"]) == ["0"]
+    assert "machine 7 not found" in sample.fails("show-machine", "0", "7").stderr
 
 
 def test_status_log(sample):
@@ -156,8 +156,7 @@ def test_status_log(sample):
     assert [entry["status"] for entry in workload[-2:]] == ["active", "blocked"]
     assert sample.json("show-status-log", "db/0", "--type", "workload", "-n", "1") == workload[-1:]
     assert sample.json("show-status-log", "db/0", "--type", "workload", "--days", "1") == workload
-    never = sample.fails("show-status-log", "db/0", "--from-date", "2200-01-01")
-    assert "no status history available" in never.stderr
+    assert sample.json("show-status-log", "db/0", "--from-date", "2200-01-01") == []
     assert sample.json("show-status-log", "db", "--type", "application")[0]["status"] == "unset"
     assert sample.json("show-status-log", "--type", "model")[0]["status"] == "available"
     rows = tables(sample.run("show-status-log", "db/0").stdout)["Time"]

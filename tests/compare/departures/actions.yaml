@@ -255,13 +255,6 @@ answers:
               enqueued: <date> <time> +0000 UTC
               started: <date> <time> +0000 UTC
               completed: <date> <time> +0000 UTC
-  cancel-task 999:
-    departure: exec-unknown-target
-    exit: 1
-    stdout: |
-      {}
-    stderr: |
-      ERROR action "999" not found
   exec -u a/9 true:
     departure: exec-unknown-target
     exit: 1
@@ -311,3 +304,18 @@ answers:
               root
               /
               root /root
+  show-operation 105 --wait 0.1s:
+    departure: failed-output
+    stdout: ''
+  cancel-task 999:
+    departure: exec-unknown-target
+    exit: 1
+    stdout: ''
+    stderr: |
+      ERROR action "999" not found
+  'cancel-task ':
+    departure: failed-output
+    stdout: ''
+  show-operation 999:
+    departure: failed-output
+    stdout: ''

@@ -110,3 +110,10 @@ answers:
       will remove machine 1 (but retaining cloud instance)
       - will remove unit other/0
       - its instance keeps running
+  constraints sub:
+    departure: released-forms
+    exit: 0
+    stderr: ''
+    stdout: |2+
+
+...

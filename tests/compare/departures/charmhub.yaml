@@ -114,3 +114,13 @@ answers:
       machines:
         "0":
           missing: bundle
+  deploy stack --revision 1 --channel stable --dry-run:
+    departure: released-forms
+    exit: 0
+    stderr: |
+      Located bundle "stack" in charm-hub, revision 1
+      Located charm "shop" in charm-hub, channel 2/edge
+    stdout: |
+      Changes to deploy bundle:
+      - upload charm shop from charm-hub from channel 2/edge with architecture=amd64
+      - deploy application idle from charm-hub with 2/edge using shop

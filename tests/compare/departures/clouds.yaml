@@ -149,3 +149,30 @@ answers:
       config:
         extra-info: racked
       ---
+  'remove-credential metal one -c site #2':
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      Found remote cloud "metal" from the controller.
+      ERROR could not remove remote credential: credential "one" not found
+  'remove-cloud metal -c site #2':
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      ERROR No cloud called "metal" exists on controller "site"
+  'remove-credential metal one --client #2':
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      Found local cloud "metal" on this client.
+      ERROR No credential called "one" exists for cloud "metal" on this client
+  'remove-cloud metal --client #2':
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      ERROR No cloud called "metal" exists on this client
+  remove-cloud localhost --client:
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      ERROR Cannot remove built-in cloud "localhost" from client

@@ -3,18 +3,6 @@ rewrites:
   juju: (?m)^((Located|Added) local charm.*\n)(Deploying.*\n)?(?=ERROR)
   geas: ''
 answers:
-  config web key=plain:
-    departure: secret-option
-    stderr: |
-      ERROR parsing settings for application: option "key" expected a URI that starts with secret:
-  config web --file flat.yaml:
-    departure: file-errors
-    stderr: |
-      ERROR parsing settings for application: flat.yaml:1: no settings found for "web"; put them under "web:"
-  config web --file wrong.yaml:
-    departure: file-errors
-    stderr: |
-      ERROR parsing settings for application: wrong.yaml:2: option "count" expected int, got "many"
   deploy ./junk.charm:
     departure: file-errors
     stderr: |
@@ -76,3 +64,66 @@ answers:
     exit: 1
     stderr: |
       ERROR unrecognized resource "nope"
+  constraints side:
+    departure: released-forms
+    exit: 0
+    stderr: ''
+    stdout: |2+
+
+  config web count=:
+    departure: failed-output
+    stdout: ''
+  config nope:
+    departure: failed-output
+    stdout: ''
+  config nope a=1:
+    departure: failed-output
+    stdout: ''
+  config Bad:
+    departure: failed-output
+    stdout: ''
+  config web nope:
+    departure: failed-output
+    stdout: ''
+  config web nope=1:
+    departure: failed-output
+    stdout: ''
+  config web count=x:
+    departure: failed-output
+    stdout: ''
+  config web count=1.5:
+    departure: failed-output
+    stdout: ''
+  config web ratio=x:
+    departure: failed-output
+    stdout: ''
+  config web flag=maybe:
+    departure: failed-output
+    stdout: ''
+  config web trust=maybe:
+    departure: failed-output
+    stdout: ''
+  config web key=plain:
+    departure: secret-option
+    stdout: ''
+    stderr: |
+      ERROR parsing settings for application: option "key" expected a URI that starts with secret:
+  config web --reset nope:
+    departure: failed-output
+    stdout: ''
+  config web text=@missing:
+    departure: failed-output
+    stdout: ''
+  config web --file missing.yaml:
+    departure: failed-output
+    stdout: ''
+  config web --file flat.yaml:
+    departure: file-errors
+    stdout: ''
+    stderr: |
+      ERROR parsing settings for application: flat.yaml:1: no settings found for "web"; put them under "web:"
+  config web --file wrong.yaml:
+    departure: file-errors
+    stdout: ''
+    stderr: |
+      ERROR parsing settings for application: wrong.yaml:2: option "count" expected int, got "many"

@@ -153,3 +153,6 @@ answers:
   'Application.DestroyApplication {"applications": [{"application-tag": "application-a"}]}':
     departure: detached-storage
     reply: '{"results": [{"info": {"destroyed-units": [{"tag": "unit-a-0"}], "detached-storage": [{"tag": "storage-data-0"}, {"tag": "storage-data-1"}], "plan": {"keeps": [{"kind": "storage", "name": "data/0", "reason": "it is only detached"}, {"kind": "storage", "name": "data/1", "reason": "it is only detached"}, {"instance-id": "manual:<address0>", "kind": "machine", "name": "0", "reason": "it still hosts unit b/0"}], "removes": [{"kind": "application", "name": "a"}, {"kind": "unit", "name": "a/0"}]}}}]}'
+  'Application.GetConstraints {"entities": [{"tag": "application-sub"}]}':
+    departure: released-forms
+    reply: '{"results": [{"constraints": {}}]}'

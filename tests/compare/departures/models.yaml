@@ -358,10 +358,6 @@ answers:
     departure: current-model
     stdout: |
       site
-  'with no model: show-model':
-    departure: current-model
-    stderr: |
-      ERROR no model is selected on controller "site"; list them with "juju models", and choose one with "juju switch" or -m
   'switch #2':
     departure: current-model
     stderr: |
@@ -379,3 +375,14 @@ answers:
     departure: removal-plan
     stdout: |
       will remove model b
+  show-model nowhere:
+    departure: failed-output
+    stdout: ''
+  show-controller nowhere:
+    departure: failed-output
+    stdout: ''
+  'with no model: show-model':
+    departure: current-model
+    stdout: ''
+    stderr: |
+      ERROR no model is selected on controller "site"; list them with "juju models", and choose one with "juju switch" or -m

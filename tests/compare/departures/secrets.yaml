@@ -20,3 +20,21 @@ answers:
     exit: 1
     stderr: |
       ERROR failed to grant/revoke secret: cannot change access to "secret:<secret1>" for "nope": application "nope" not found
+  show-secret nope:
+    departure: failed-output
+    stdout: ''
+  show-secret secret:<secret5>:
+    departure: failed-output
+    stdout: ''
+  show-secret <secret5>:
+    departure: failed-output
+    stdout: ''
+  show-secret secret:short:
+    departure: failed-output
+    stdout: ''
+  show-secret token --revision 9:
+    departure: failed-output
+    stdout: ''
+  show-secret token --revision 9 --reveal:
+    departure: failed-output
+    stdout: ''

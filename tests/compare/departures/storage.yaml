@@ -342,3 +342,23 @@ answers:
       - will remove storage logs/2
       - will remove storage logs/4
       - will remove machine 0 (instance manual:<address0>): Geas leaves the host, which keeps running
+  storage --filesystem --volume:
+    departure: released-forms
+    exit: 0
+    stderr: ''
+    stdout: |
+      Machine  Unit   Storage ID  ID   Volume  Provider ID     Mountpoint                    Size     State     Message
+      0        box/0  data/0      0/0          0/0             /var/lib/juju/storage/data/0  10 MiB   attached
+      0        box/0  logs/2      0/2          0/2             /var/lib/juju/storage/logs/2  1.5 GiB  attached
+      0        box/0  logs/3      0/3          0/3             /var/lib/juju/storage/logs/3  1.5 GiB  attached
+      0        box/1  data/1      0/1          0/1             /var/lib/juju/storage/data/1  10 MiB   attached
+      0        box/1  logs/4      0/4          filesystem-0-4  /var/lib/juju/storage/logs/4  5.0 MiB  attached
+  show-storage data:
+    departure: failed-output
+    stdout: ''
+  show-storage data/9:
+    departure: failed-output
+    stdout: ''
+  show-storage data/0 data/8 data/9:
+    departure: failed-output
+    stdout: ''

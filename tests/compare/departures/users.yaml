@@ -85,3 +85,20 @@ answers:
     departure: call-error
     stderr: |
       ERROR permission denied (unauthorized access)
+  add-ssh-key 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl twice':
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      ERROR cannot add key "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl twice": duplicate ssh key: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl twice
+  show-user nobody:
+    departure: failed-output
+    stdout: ''
+  show-user b/ad:
+    departure: failed-output
+    stdout: ''
+  'show-user cy #3':
+    departure: failed-output
+    stdout: ''
+  'ana: show-user bob':
+    departure: failed-output
+    stdout: ''

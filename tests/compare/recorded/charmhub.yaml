@@ -559,9 +559,9 @@ deploy shop a --to 0 --revision 9 --channel stable:
   stderr: |
     ERROR selecting releases: charm or bundle not found for channel "stable", base "amd64"
     available releases are:
+      channel "latest/stable": available bases are: ubuntu@22.04, ubuntu@24.04
       channel "2/stable": available bases are: ubuntu@22.04, ubuntu@24.04
       channel "2/edge": available bases are: ubuntu@22.04, ubuntu@24.04
-      channel "latest/stable": available bases are: ubuntu@22.04, ubuntu@24.04
 deploy owner-inner a --to 0 --channel 9/edge:
   exit: 1
   stderr: |
@@ -593,7 +593,7 @@ deploy shop a --to 0 --dry-run:
   exit: 0
   stderr: |
     "a" from charm-hub charm "shop", revision 2 in channel 2/stable on ubuntu@22.04/stable would be deployed
-deploy stack --revision 1 --channel stable:
+deploy stack --revision 1 --channel stable --dry-run:
   exit: 1
   stderr: |
     ERROR revision and channel are mutually exclusive when deploying a bundle. Please choose one.

@@ -121,7 +121,7 @@ def deploy(s):
         "shop a --to 0 --resource blob=9",
         "stack -n 2",
         "shop a --to 0 --dry-run",
-        "stack --revision 1 --channel stable",
+        "stack --revision 1 --channel stable --dry-run",
         "stack --dry-run",
         "stack",
     ):
