@@ -6,6 +6,8 @@ PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 1) --durations 10
 BENCH_ARGS ?=
 SIM_ARGS ?=
 COMPARE_ARGS ?=
+# A sanitized program takes 40 ms to start, and Python's charms start hundreds of hook tools.
+ASAN_TESTS ?= not (libraries or with_ops or demo or rootless)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?=
 
@@ -17,7 +19,7 @@ SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench
 
 .PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
 .PHONY: bench bench-scale bench-failover bench-dashboard
-.PHONY: test test-static test-asan unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
+.PHONY: test test-static test-asan test-asan-all unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -87,7 +89,10 @@ test-asan: clients releases asan
 	meson test -C build/asan --suite unit --print-errorlogs
 	@tools/build build/asan tests/sim $(SANITIZE)
 	build/asan/tests/sim --sequences 8 --schedules 6
-	GEAS=build/asan/geas $(PYTEST) -m 'not lab' tests/e2e
+	GEAS=build/asan/geas $(PYTEST) -m 'not lab' -k '$(ASAN_TESTS)' tests/e2e
+
+test-asan-all:
+	@$(MAKE) test-asan ASAN_TESTS=
 
 unit: all
 	@tools/need-packages test
