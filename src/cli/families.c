@@ -26,6 +26,7 @@ const struct command *const command_families[] = {
 	credential_commands,
 	show_credential_commands,
 	switch_commands,
+	add_model_commands,
 	model_commands,
 	model_config_commands,
 	set_credential_commands,

@@ -7,6 +7,7 @@ extern const struct command help_commands[];
 extern const struct command help_tool_commands[];
 extern const struct command controller_commands[];
 extern const struct command switch_commands[];
+extern const struct command add_model_commands[];
 extern const struct command model_commands[];
 extern const struct command model_config_commands[];
 extern const struct command model_defaults_commands[];
