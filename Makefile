@@ -7,7 +7,7 @@ BENCH_ARGS ?=
 SIM_ARGS ?=
 COMPARE_ARGS ?=
 # A sanitized program takes 40 ms to start, and Python's charms start hundreds of hook tools.
-ASAN_TESTS ?= not (libraries or with_ops or demo or rootless)
+ASAN_TESTS ?= not (libraries or with_ops or demo or rootless or test_releases or test_story)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?=
 
@@ -19,7 +19,7 @@ SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench
 
 .PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
 .PHONY: bench bench-scale bench-failover bench-dashboard
-.PHONY: test test-static test-asan test-asan-all unit e2e e2e-lab e2e-programs sim sim-fixed sim-planted fuzz
+.PHONY: test test-static test-asan test-slow unit e2e e2e-lab e2e-lab-slow e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -91,8 +91,9 @@ test-asan: clients releases asan
 	build/asan/tests/sim --sequences 8 --schedules 6
 	GEAS=build/asan/geas $(PYTEST) -m 'not lab' -k '$(ASAN_TESTS)' tests/e2e
 
-test-asan-all:
-	@$(MAKE) test-asan ASAN_TESTS=
+# What CI has no time for.
+test-slow: e2e-lab-slow
+	@$(MAKE) test-asan ASAN_TESTS='not ($(ASAN_TESTS))'
 
 unit: all
 	@tools/need-packages test
@@ -106,7 +107,10 @@ e2e: e2e-programs
 	GEAS=build/geas $(PYTEST) -m 'not lab'
 
 e2e-lab: e2e-programs
-	GEAS=build/geas $(PYTEST) -m lab --numprocesses 0
+	GEAS=build/geas $(PYTEST) -m 'lab and not slow' --numprocesses 0
+
+e2e-lab-slow: e2e-programs
+	GEAS=build/geas $(PYTEST) -m slow --numprocesses 0
 
 check-schema: venv all
 	PYTHONPATH=tests/e2e:tests $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)

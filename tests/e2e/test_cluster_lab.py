@@ -2,6 +2,8 @@
 
 import shlex
 
+import pytest
+
 from support import Controller, eventually
 from support.cluster import await_states, insist
 from support.lab import BASE
@@ -34,6 +36,7 @@ def test_a_cluster_on_lxd_outlives_and_replaces_its_first_machine(lab_client):
     assert uuid not in lab.lxc("query", "/1.0/instances?recursion=1")
 
 
+@pytest.mark.slow
 def test_a_cluster_on_existing_hosts_is_restored_and_leaves_nothing(lab_client, tmp_path):
     lab, names = lab_client.lab, ["host-a", "host-b", "host-c"]
     (lab_client.home / ".ssh").mkdir()

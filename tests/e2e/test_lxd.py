@@ -150,6 +150,7 @@ def test_status_says_why_a_machine_does_not_start(lab, lxd, model):
     eventually(lambda: profile_of(model) not in lab.names("profiles"), "the old profile to go")
 
 
+@pytest.mark.slow
 def test_containers_on_a_machine(lab, model, make_charm):
     """Field cases 3 and 1."""
     joined = "relation-get private-address >>/var/tmp/peers"
@@ -254,6 +255,7 @@ def test_a_local_controller_uses_lxd_by_socket_and_by_certificate(
     assert near.uuid not in released.values()
 
 
+@pytest.mark.slow
 def test_containers_leave_a_manual_host_before_geas_does(lab, lab_client):
     address = lab.launch("owned-by-user", "-c", "security.nesting=true")
     try:
