@@ -6,8 +6,9 @@ PYTEST_ARGS ?= --numprocesses $(shell expr $$(nproc) + 1) --durations 10
 BENCH_ARGS ?=
 SIM_ARGS ?=
 COMPARE_ARGS ?=
-# A sanitized program takes 40 ms to start, and Python's charms start hundreds of hook tools.
-ASAN_TESTS ?= not (libraries or with_ops or demo or rootless or test_releases or test_story)
+# A sanitized program takes 40 ms to start, so the tests that start the most wait for test-slow.
+ASAN_TESTS ?= not (libraries or with_ops or demo or rootless or faults or test_cluster or test_maas \
+	or test_placement or test_releases or test_removal or test_rollouts or test_scale or test_story)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?=
 
