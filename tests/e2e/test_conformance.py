@@ -150,8 +150,41 @@ def test_a_controller_killed_between_create_and_record(cloud):
 
     # This time it never comes back.
     kill_between_create_and_record(cloud, model, crash)
-    assert set(cloud.snapshot()) - strangers > {first}
+    eventually(lambda: set(cloud.snapshot()) - strangers > {first}, "the second instance")
     controller.run("kill-controller", "local", "--no-prompt")
+    cloud.assert_holds()
+
+
+def busy(request, backend):
+    """LXD's words. Its own refusal lasts only while an image is unpacked."""
+    error = 'Failed to create instance operation: Instance is busy running a "create" operation'
+    return Reply(500, json.dumps({"type": "error", "error_code": 500, "error": error}).encode())
+
+
+@pytest.mark.parametrize("cloud", [LXD], indirect=True)
+def test_a_busy_instance_is_waited_for_and_proved_again(cloud):
+    controller = cloud.controller()
+    model = cloud.model(controller)
+    start = cloud.gateway.inject(r"PUT .*/state$", busy, 2)
+    model.run("add-machine", "-n", 3)
+    kept, taken, destroyed = (instance_of(model, machine) for machine in "012")
+    assert start.hits == 2 and len(cloud.gateway.seen(cloud.create_request)) == 3
+
+    release = cloud.gateway.inject(f"PATCH /1.0/instances/{kept}$", busy)
+    remove(model, "0", "--keep-instance")
+    model.wait_for(lambda status: "0" not in status["machines"])
+    assert release.hits == 1 and "Instance is busy" not in model.debug_log()
+    cloud.protect(kept)
+
+    def taken_while_busy(request, backend):
+        cloud.take_over(taken)
+        return busy(request, backend)
+
+    crash(controller)
+    cloud.gateway.inject(f"DELETE /1.0/instances/{taken}$", taken_while_busy)
+    delete = cloud.gateway.inject(f"DELETE /1.0/instances/{destroyed}$", busy, 2)
+    controller.run("kill-controller", "local", "--no-prompt")
+    assert delete.hits == 2
     cloud.assert_holds()
 
 

@@ -14,6 +14,7 @@
 #define STATUS_RUNNING 103
 #define SHORT_ID_LENGTH 6
 #define ADDRESS_TIMEOUT MINUTE
+#define BUSY_TIMEOUT (5 * MINUTE)
 
 static const struct lxd *lxd_of(struct provider *provider)
 {
@@ -130,6 +131,42 @@ static bool change_state(struct arena *a, const struct lxd *lxd, const char *id,
 	return lxd_call(a, lxd, "PUT", state_path(a, id), body, e) != NULL;
 }
 
+typedef bool instance_change(struct arena *a, struct provider *provider, const struct owned *proof,
+			     struct err *e);
+
+/*
+ * LXD refuses to change a busy instance, such as one that a dead controller asked for and that is
+ * still being unpacked. Its name may pass to another meanwhile, so each try has a new proof.
+ */
+static bool when_idle(instance_change *change, struct provider *provider, const struct owned *proof,
+		      struct err *e)
+{
+	int64_t deadline = clock_steady() + BUSY_TIMEOUT;
+
+	for (int64_t tries = 1;; tries++) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		const struct owned *fresh = tries == 1 ? proof
+						       : prove_owned(&a, provider, owned_id(proof),
+								     owned_mark(proof), e);
+
+		if (fresh && change(&a, provider, fresh, e))
+			return true;
+		if (!strstr(e->msg, "Instance is busy") || clock_steady() > deadline)
+			return false;
+		usleep((useconds_t)backoff(tries, 20, SECOND) * 1000);
+	}
+}
+
+static bool start(struct arena *a, struct provider *provider, const struct owned *proof,
+		  struct err *e)
+{
+	struct instance seen;
+
+	return inspect(provider, a, owned_id(proof), &seen, e) &&
+	       (seen.power == INSTANCE_RUNNING ||
+		change_state(a, lxd_of(provider), owned_id(proof), "start", e));
+}
+
 /* A zone is a member of an LXD cluster. */
 static const char *launch_path(struct arena *a, const struct instance_request *request,
 			       struct err *e)
@@ -168,9 +205,10 @@ static bool furnish(struct provider *provider, struct arena *a,
 {
 	struct remote_shell *shell = lxd_shell(a, provider, made->id);
 	const char *script = install_script(a, request, true, e);
+	const struct owned *proof =
+		script ? prove_owned(a, provider, made->id, &request->mark, e) : NULL;
 
-	if (!script || (made->power == INSTANCE_STOPPED &&
-			!change_state(a, lxd_of(provider), made->id, "start", e)))
+	if (!proof || !when_idle(start, provider, proof, e))
 		return false;
 	made->power = INSTANCE_RUNNING;
 	if ((!request->is_controller && !shell->stage_binary(shell, request->binary, e)) ||
@@ -203,31 +241,41 @@ static bool create(struct provider *provider, struct arena *a,
 	return err_wrap(e, "container %s", name);
 }
 
+static bool stop_and_delete(struct arena *a, struct provider *provider, const struct owned *proof,
+			    struct err *e)
+{
+	const struct lxd *lxd = lxd_of(provider);
+	const char *id = owned_id(proof), *path = lxd_path(a, "instances", id);
+	const json_t *instance = lxd_call(a, lxd, "GET", path, NULL, e);
+	if (!instance)
+		return false;
+
+	/* Stopping takes time, in which the name could pass to another instance. */
+	if (json_get_int(instance, "status_code") != STATUS_STOPPED &&
+	    (!change_state(a, lxd, id, "stop", e) ||
+	     !prove_owned(a, provider, id, owned_mark(proof), e)))
+		return false;
+	return lxd_call(a, lxd, "DELETE", path, NULL, e) != NULL;
+}
+
 static bool destroy(struct provider *provider, const struct owned *proof, struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	const struct lxd *lxd = lxd_of(provider);
-	const char *path = lxd_path(&a, "instances", owned_id(proof));
-	const json_t *instance = lxd_call(&a, lxd, "GET", path, NULL, e);
+	return when_idle(stop_and_delete, provider, proof, e) || e->code == ERR_NOT_FOUND;
+}
 
-	if (instance && json_get_int(instance, "status_code") != STATUS_STOPPED) {
-		/* Stopping takes time, in which the name could pass to another instance. */
-		struct mark mark = *owned_mark(proof);
-		if (!change_state(&a, lxd, owned_id(proof), "stop", e) ||
-		    !prove_owned(&a, provider, owned_id(proof), &mark, e))
-			return e->code == ERR_NOT_FOUND;
-	}
-	return (instance && lxd_call(&a, lxd, "DELETE", path, NULL, e)) || e->code == ERR_NOT_FOUND;
+static bool clear_mark(struct arena *a, struct provider *provider, const struct owned *proof,
+		       struct err *e)
+{
+	json_t *body = json_object();
+
+	lxd_put_mark(json_child_object(body, "config"), &(struct mark){ "", "", "" });
+	return lxd_call(a, lxd_of(provider), "PATCH", lxd_path(a, "instances", owned_id(proof)),
+			body, e) != NULL;
 }
 
 static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	json_t *body = json_object();
-
-	lxd_put_mark(json_child_object(body, "config"), &(struct mark){ "", "", "" });
-	return lxd_call(&a, lxd_of(provider), "PATCH", lxd_path(&a, "instances", owned_id(proof)),
-			body, e) != NULL;
+	return when_idle(clear_mark, provider, proof, e);
 }
 
 struct provider *lxd_open(struct arena *a, const struct cloud_spec *cloud, struct err *e)
