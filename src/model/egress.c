@@ -2,9 +2,18 @@
 
 #include "spec/model_keys.h"
 
+const char *egress_usable(struct arena *a, const char *setting)
+{
+	const struct setting *key = setting_find(model_keys, EGRESS_SUBNETS_KEY);
+	const json_t *value = json_keep(a, json_from_text(setting));
+	struct err ignored;
+
+	return setting && json_keep(a, setting_coerce(a, key, value, &ignored)) ? setting : "";
+}
+
 const char *egress_subnets(struct arena *a, const char *setting, const char *address)
 {
-	if (!str_empty(setting))
+	if (!str_empty(setting) && !str_empty(egress_usable(a, setting)))
 		return strings_join(a, strings_split(a, setting, ", "), ",");
 	return arena_printf(a, "%s/%d", address, strchr(address, ':') ? 128 : 32);
 }

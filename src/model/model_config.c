@@ -96,22 +96,9 @@ json_t *model_config(struct txn *tx, const struct row *model)
 	return config;
 }
 
-/* 3.6.100 stored any egress-subnets, and ignored it. One that is not valid stays ignored. */
-static json_t *usable_config(struct arena *a, const struct row *model)
-{
-	json_t *own = row_json(a, model, "config");
-	const json_t *egress = json_object_get(own, EGRESS_SUBNETS_KEY);
-	struct err ignored;
-
-	if (egress && !json_keep(a, setting_coerce(a, setting_find(model_keys, EGRESS_SUBNETS_KEY),
-						   egress, &ignored)))
-		json_object_del(own, EGRESS_SUBNETS_KEY);
-	return own;
-}
-
 json_t *model_config_for_agents(struct txn *tx, const struct row *model)
 {
-	json_t *own = usable_config(tx->arena, model);
+	json_t *own = row_json(tx->arena, model, "config");
 	json_t *config = json_keep(tx->arena, json_object());
 
 	for (const struct setting *key = model_keys; key->name; key++)
@@ -119,13 +106,15 @@ json_t *model_config_for_agents(struct txn *tx, const struct row *model)
 			json_put(config, key->name,
 				 json_incref(json_object_get(own, key->name))
 					 ?: setting_default(key));
+	json_put_text(config, EGRESS_SUBNETS_KEY,
+		      egress_usable(tx->arena, json_get_text(own, EGRESS_SUBNETS_KEY)));
 	return config;
 }
 
 const char *model_setting(struct txn *tx, int64_t model_id, const char *name)
 {
 	const struct row *model = sql_row(tx, "SELECT config FROM model WHERE id = ?", model_id);
-	json_t *own = usable_config(tx->arena, model);
+	json_t *own = row_json(tx->arena, model, "config");
 
 	series_to_base(own);
 
@@ -273,8 +262,7 @@ static bool save(struct txn *tx, const struct row *model, json_t *config, const 
 	if (!text)
 		return false;
 	sql_exec(tx, "UPDATE model SET config = ? WHERE id = ?", text, row_id(model));
-	egress_replace(tx, row_id(model), egress,
-		       model_setting(tx, row_id(model), EGRESS_SUBNETS_KEY));
+	egress_replace(tx, row_id(model), egress, json_get_or(config, EGRESS_SUBNETS_KEY, ""));
 	return true;
 }
 
