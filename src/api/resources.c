@@ -147,19 +147,6 @@ static bool check_application_tag(struct arena *a, const char *tag, struct err *
 	       err_set(e, ERR_BAD_REQUEST, "%s", e->msg);
 }
 
-/* The hub is not polled, so the newest that we know of are the ones in use. */
-static json_t *view_hub_resources(const json_t *in_use)
-{
-	static const char *const of_application[] = { "id", "pending-id", "application", "username",
-						      "timestamp" };
-	json_t *views = json_deep_copy(in_use);
-
-	JSON_EACH (view, views)
-		for (size_t i = 0; i < COUNT_OF(of_application); i++)
-			json_object_del(view, of_application[i]);
-	return views;
-}
-
 static bool list_resources(struct call *c, struct err *e)
 {
 	const struct entity_params *p = c->params;
@@ -174,7 +161,8 @@ static bool list_resources(struct call *c, struct err *e)
 	json_t *in_use =
 		json_put(c->result, "resources", view_resources(c->tx, name, application, false));
 
-	json_put(c->result, "charm-store-resources", view_hub_resources(in_use));
+	/* The hub is not polled, so the newest that we know of are the ones in use. */
+	json_object_set(c->result, "charm-store-resources", in_use);
 	SQL_EACH (unit, c->tx,
 		  "SELECT name, revision_id FROM unit WHERE application_id = ? ORDER BY id",
 		  row_id(application)) {

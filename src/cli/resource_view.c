@@ -1,7 +1,6 @@
 #include "cli/resource_view.h"
 
 #include "base/base64.h"
-#include "cli/reshape.h"
 #include "cli/table.h"
 #include "spec/names.h"
 
@@ -78,15 +77,11 @@ static bool wants_cells(const struct invocation *in)
 /* A new reference. NULL gives empty values. */
 static json_t *describe(const struct invocation *in, const json_t *wire)
 {
-	static const struct key_copy names[] = {
-		{ "resourceid", "id" },
-		{ "applicationId", "application" },
-		{ 0 },
-	};
 	struct arena *a = in->arena;
 	json_t *shown = json_object();
 
-	reshape_copy(shown, wire, names);
+	json_put_text(shown, "resourceid", json_get_text(wire, "id"));
+	json_put_text(shown, "applicationId", json_get_text(wire, "application"));
 	json_object_update_new(shown, resource_view_of_charm(a, wire));
 	json_put_text(shown, "revision", number_text(a, wire));
 	json_put_bool(shown, "used", is_supplied(wire));
@@ -162,6 +157,10 @@ static json_t *describe_pair(const struct invocation *in, const char *unit, cons
 	json_t *pair = json_pack("{s:s, s:o, s:o, s:i}", "unitID", unit, "unit", describe(in, own),
 				 "expected", describe(in, expected), "progress", NOT_DOWNLOADING);
 
+	/* As released, the unit's side names a resource that was never supplied. */
+	json_t *of_unit = json_object_get(pair, "unit");
+	json_put_text(of_unit, "resourceid", json_get_text(expected, "id"));
+	json_put_text(of_unit, "applicationId", json_get_text(expected, "application"));
 	if (wants_cells(in)) {
 		json_put_int(pair, "unitnumber", strtoll(strchr(unit, '/') + 1, NULL, 10));
 		json_put_text(pair, "revprogress", revision_text(in->arena, expected));

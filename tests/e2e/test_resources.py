@@ -49,6 +49,15 @@ def test_a_resource_is_part_of_a_revision(model, charm, tmp_path):
     assert not listed["extra"]["used"]
     assert "web/0  site" in model.run("resources", "web", "--details").stdout
 
+    # Keys that 3.6.100 gave, and Juju does not.
+    pairs = model.json("resources", "web", "--details")["resources"]
+    named = [(pair["unit"]["resourceid"], pair["unit"]["applicationId"]) for pair in pairs]
+    assert named == [("web/extra", "web"), ("web/site", "web")]
+    with model.rpc() as rpc:
+        reply = rpc.call("Resources.ListResources", {"entities": [{"tag": "application-web"}]})
+    (result,) = reply["results"]
+    assert result["charm-store-resources"] == result["resources"]
+
     preview = model.run("attach-resource", "web", f"site={two}", "--dry-run").stdout
     assert "resource site: a file of 3 bytes" in preview and not stored(model, b"two")
     model.run("attach-resource", "web", f"site={two}")

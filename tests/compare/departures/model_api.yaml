@@ -44,9 +44,6 @@ answers:
   'Application.GetCharmURLOrigin {"application": "sub"}':
     departure: fuller-replies
     reply: '{"alive": true, "charm-origin": {"architecture": "amd64", "base": {"channel": "22.04", "name": "ubuntu"}, "id": "", "revision": 0, "source": "local", "type": "charm"}, "endpoint-bindings": {"": "alpha", "host": "alpha"}, "name": "sub", "sha256": "<hex>", "url": "local:sub-0", "version": ""}'
-  'Resources.ListResources {"entities": [{"tag": "application-a"}]}':
-    departure: resources-at-deploy
-    reply: '{"results": [{"charm-store-resources": [{"description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "name": "blob", "origin": "upload", "path": "blob.txt", "revision": 0, "size": 4, "type": "file"}], "resources": [{"application": "a", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "a/blob", "name": "blob", "origin": "upload", "path": "blob.txt", "pending-id": "", "revision": 0, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "unit-resources": [{"download-progress": null, "resources": [{"application": "a", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "a/blob", "name": "blob", "origin": "upload", "path": "blob.txt", "pending-id": "", "revision": 0, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "tag": "unit-a-0"}]}]}'
   'Resources.ListResources {"entities": [{"tag": "application-nope"}]}':
     departure: unknown-names
     reply: '{"results": [{"charm-store-resources": null, "error": {"code": "not found", "message": "application \"nope\" not found"}, "resources": null, "unit-resources": null}]}'
@@ -62,9 +59,6 @@ answers:
   'Application.GetCharmURLOrigin {"application": "shop"}':
     departure: fuller-replies
     reply: '{"alive": true, "charm-origin": {"architecture": "amd64", "base": {"channel": "22.04", "name": "ubuntu"}, "hash": "<hex>", "id": "id-shop", "revision": 1, "risk": "stable", "source": "charm-hub", "track": "latest", "type": "charm"}, "endpoint-bindings": {"": "alpha"}, "name": "shop", "sha256": "<hex>", "url": "ch:amd64/shop-1", "version": ""}'
-  'Resources.ListResources {"entities": [{"tag": "application-shop"}]}':
-    departure: resources-at-deploy
-    reply: '{"results": [{"charm-store-resources": [{"description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "name": "blob", "origin": "store", "path": "blob.txt", "revision": 1, "size": 4, "type": "file"}], "resources": [{"application": "shop", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "shop/blob", "name": "blob", "origin": "store", "path": "blob.txt", "pending-id": "", "revision": 1, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "unit-resources": null}]}'
   ? 'Resources.AddPendingResources {"tag": "application-a", "url": "local:a-0", "charm-origin": {"source": "local", "architecture": "amd64", "base": {"name": "ubuntu", "channel": "22.04/stable"}}, "resources": [{"name": "x"}]}'
   : departure: accepts-more
     reply: '{"pending-ids": ["<id>"]}'
@@ -156,3 +150,10 @@ answers:
   'Application.GetConstraints {"entities": [{"tag": "application-sub"}]}':
     departure: released-forms
     reply: '{"results": [{"constraints": {}}]}'
+  'Resources.ListResources {"entities": [{"tag": "application-a"}]}':
+    departure: resources-at-deploy
+    reply: '{"results": [{"charm-store-resources": [{"application": "a", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "a/blob", "name": "blob", "origin": "upload", "path": "blob.txt", "pending-id": "", "revision": 0, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "resources": [{"application": "a", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "a/blob", "name": "blob", "origin": "upload", "path": "blob.txt", "pending-id": "", "revision": 0, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "unit-resources": [{"download-progress": null, "resources": [{"application": "a", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "a/blob", "name": "blob", "origin": "upload", "path": "blob.txt", "pending-id": "", "revision": 0, "size": 4,
+      "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "tag": "unit-a-0"}]}]}'
+  'Resources.ListResources {"entities": [{"tag": "application-shop"}]}':
+    departure: resources-at-deploy
+    reply: '{"results": [{"charm-store-resources": [{"application": "shop", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "shop/blob", "name": "blob", "origin": "store", "path": "blob.txt", "pending-id": "", "revision": 1, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "resources": [{"application": "shop", "description": "a blob", "fingerprint": "hTolSUtiExbROC5aNJPS9ixpfI7OnboXKM41jhX8zk7PMAX7XtcpbL/8DlqTD2or", "id": "shop/blob", "name": "blob", "origin": "store", "path": "blob.txt", "pending-id": "", "revision": 1, "size": 4, "timestamp": "<date>T<time>Z", "type": "file", "username": "admin"}], "unit-resources": null}]}'
