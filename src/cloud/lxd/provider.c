@@ -131,40 +131,48 @@ static bool change_state(struct arena *a, const struct lxd *lxd, const char *id,
 	return lxd_call(a, lxd, "PUT", state_path(a, id), body, e) != NULL;
 }
 
+/*
+ * LXD refuses to change a busy instance, such as one that a dead controller asked for and that is
+ * still being unpacked. Its name may pass to another in the pause, so check the mark again after.
+ */
+static bool pause_if_busy(const struct err *e, int64_t tries, int64_t deadline)
+{
+	if (!strstr(e->msg, "Instance is busy") || clock_steady() > deadline)
+		return false;
+	usleep((useconds_t)backoff(tries, 20, SECOND) * 1000);
+	return true;
+}
+
 typedef bool instance_change(struct arena *a, struct provider *provider, const struct owned *proof,
 			     struct err *e);
 
-/*
- * LXD refuses to change a busy instance, such as one that a dead controller asked for and that is
- * still being unpacked. Its name may pass to another meanwhile, so each try has a new proof.
- */
 static bool when_idle(instance_change *change, struct provider *provider, const struct owned *proof,
 		      struct err *e)
 {
+	SCOPED(arena_free) struct arena a = { 0 };
 	int64_t deadline = clock_steady() + BUSY_TIMEOUT;
 
-	for (int64_t tries = 1;; tries++) {
-		SCOPED(arena_free) struct arena a = { 0 };
-		const struct owned *fresh = tries == 1 ? proof
-						       : prove_owned(&a, provider, owned_id(proof),
-								     owned_mark(proof), e);
-
-		if (fresh && change(&a, provider, fresh, e))
-			return true;
-		if (!strstr(e->msg, "Instance is busy") || clock_steady() > deadline)
+	for (int64_t tries = 1; proof && !change(&a, provider, proof, e); tries++) {
+		if (!pause_if_busy(e, tries, deadline))
 			return false;
-		usleep((useconds_t)backoff(tries, 20, SECOND) * 1000);
+		proof = prove_owned(&a, provider, owned_id(proof), owned_mark(proof), e);
 	}
+	return proof != NULL;
 }
 
-static bool start(struct arena *a, struct provider *provider, const struct owned *proof,
-		  struct err *e)
+static bool start(struct arena *a, struct provider *provider, const struct mark *mark,
+		  struct instance *made, struct err *e)
 {
-	struct instance seen;
+	int64_t deadline = clock_steady() + BUSY_TIMEOUT;
 
-	return inspect(provider, a, owned_id(proof), &seen, e) &&
-	       (seen.power == INSTANCE_RUNNING ||
-		change_state(a, lxd_of(provider), owned_id(proof), "start", e));
+	for (int64_t tries = 1; made->power == INSTANCE_STOPPED; tries++) {
+		if (change_state(a, lxd_of(provider), made->id, "start", e))
+			made->power = INSTANCE_RUNNING;
+		else if (!pause_if_busy(e, tries, deadline) ||
+			 !inspect_owned(a, provider, made->id, mark, made, e))
+			return false;
+	}
+	return true;
 }
 
 /* A zone is a member of an LXD cluster. */
@@ -205,12 +213,9 @@ static bool furnish(struct provider *provider, struct arena *a,
 {
 	struct remote_shell *shell = lxd_shell(a, provider, made->id);
 	const char *script = install_script(a, request, true, e);
-	const struct owned *proof =
-		script ? prove_owned(a, provider, made->id, &request->mark, e) : NULL;
 
-	if (!proof || !when_idle(start, provider, proof, e))
+	if (!script || !start(a, provider, &request->mark, made, e))
 		return false;
-	made->power = INSTANCE_RUNNING;
 	if ((!request->is_controller && !shell->stage_binary(shell, request->binary, e)) ||
 	    !shell->run(shell, script, e))
 		return false;
