@@ -74,14 +74,14 @@ static bool wants_cells(const struct invocation *in)
 	return str_eq(in->format, "yaml");
 }
 
-/* A new reference. NULL gives empty values. */
-static json_t *describe(const struct invocation *in, const json_t *wire)
+/* A new reference. A NULL `wire` gives empty values, but for the names, which `named` has. */
+static json_t *describe(const struct invocation *in, const json_t *wire, const json_t *named)
 {
 	struct arena *a = in->arena;
 	json_t *shown = json_object();
 
-	json_put_text(shown, "resourceid", json_get_text(wire, "id"));
-	json_put_text(shown, "applicationId", json_get_text(wire, "application"));
+	json_put_text(shown, "resourceid", json_get_text(named, "id"));
+	json_put_text(shown, "applicationId", json_get_text(named, "application"));
 	json_object_update_new(shown, resource_view_of_charm(a, wire));
 	json_put_text(shown, "revision", number_text(a, wire));
 	json_put_bool(shown, "used", is_supplied(wire));
@@ -138,7 +138,7 @@ void resource_view_print(struct invocation *in, const json_t *listed, const json
 	for (size_t i = 0; i < names.count; i++) {
 		const json_t *own = find(unit ?: listed, names.items[i]);
 		const json_t *wire = own ?: find(listed, names.items[i]);
-		json_t *shown = json_push(list, describe(in, wire));
+		json_t *shown = json_push(list, describe(in, wire, wire));
 
 		if (!own)
 			json_put_text(shown, "revision", "-");
@@ -154,13 +154,10 @@ void resource_view_print(struct invocation *in, const json_t *listed, const json
 static json_t *describe_pair(const struct invocation *in, const char *unit, const json_t *own,
 			     const json_t *expected)
 {
-	json_t *pair = json_pack("{s:s, s:o, s:o, s:i}", "unitID", unit, "unit", describe(in, own),
-				 "expected", describe(in, expected), "progress", NOT_DOWNLOADING);
+	json_t *pair = json_pack("{s:s, s:o, s:o, s:i}", "unitID", unit, "unit",
+				 describe(in, own, expected), "expected",
+				 describe(in, expected, expected), "progress", NOT_DOWNLOADING);
 
-	/* As released, the unit's side names a resource that was never supplied. */
-	json_t *of_unit = json_object_get(pair, "unit");
-	json_put_text(of_unit, "resourceid", json_get_text(expected, "id"));
-	json_put_text(of_unit, "applicationId", json_get_text(expected, "application"));
 	if (wants_cells(in)) {
 		json_put_int(pair, "unitnumber", strtoll(strchr(unit, '/') + 1, NULL, 10));
 		json_put_text(pair, "revprogress", revision_text(in->arena, expected));
