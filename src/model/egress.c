@@ -13,7 +13,7 @@ const char *egress_usable(struct arena *a, const char *setting)
 
 const char *egress_subnets(struct arena *a, const char *setting, const char *address)
 {
-	if (!str_empty(setting) && !str_empty(egress_usable(a, setting)))
+	if (!str_empty(setting))
 		return strings_join(a, strings_split(a, setting, ", "), ",");
 	return arena_printf(a, "%s/%d", address, strchr(address, ':') ? 128 : 32);
 }
@@ -22,6 +22,8 @@ void egress_replace(struct txn *tx, int64_t model_id, const char *before, const 
 {
 	struct arena *a = tx->arena;
 
+	before = egress_usable(a, before);
+	after = egress_usable(a, after);
 	if (str_eq(before, after))
 		return;
 	SQL_EACH (

@@ -36,7 +36,8 @@ static json_t *address_settings(struct txn *tx, const struct row *unit)
 		return settings;
 	json_put_text(settings, "ingress-address", address);
 	json_put_text(settings, "private-address", address);
-	const char *egress = model_setting(tx, row_int(unit, "model_id"), EGRESS_SUBNETS_KEY);
+	const char *egress = egress_usable(
+		tx->arena, model_setting(tx, row_int(unit, "model_id"), EGRESS_SUBNETS_KEY));
 	json_put_text(settings, EGRESS_SUBNETS_KEY, egress_subnets(tx->arena, egress, address));
 	return settings;
 }
