@@ -20,7 +20,7 @@ SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench
 
 .PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
 .PHONY: bench bench-scale bench-failover bench-dashboard
-.PHONY: test test-static test-asan test-slow unit e2e e2e-lab e2e-lab-slow e2e-programs sim sim-fixed sim-planted fuzz
+.PHONY: test test-static test-asan test-slow unit e2e e2e-lab e2e-slow e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
 
@@ -90,10 +90,10 @@ test-asan: clients releases asan
 	meson test -C build/asan --suite unit --print-errorlogs
 	@tools/build build/asan tests/sim $(SANITIZE)
 	build/asan/tests/sim --sequences 8 --schedules 6
-	GEAS=build/asan/geas $(PYTEST) -m 'not lab' -k '$(ASAN_TESTS)' tests/e2e
+	GEAS=build/asan/geas $(PYTEST) -m 'not lab and not slow' -k '$(ASAN_TESTS)' tests/e2e
 
 # What CI has no time for.
-test-slow: e2e-lab-slow
+test-slow: e2e-slow
 	@$(MAKE) test-asan ASAN_TESTS='not ($(ASAN_TESTS))'
 
 unit: all
@@ -105,12 +105,12 @@ e2e-programs: clients releases all
 	@tools/build build tests/next/geas
 
 e2e: e2e-programs
-	GEAS=build/geas $(PYTEST) -m 'not lab'
+	GEAS=build/geas $(PYTEST) -m 'not lab and not slow'
 
 e2e-lab: e2e-programs
 	GEAS=build/geas $(PYTEST) -m 'lab and not slow' --numprocesses 0
 
-e2e-lab-slow: e2e-programs
+e2e-slow: e2e-programs
 	GEAS=build/geas $(PYTEST) -m slow --numprocesses 0
 
 check-schema: venv all
