@@ -58,23 +58,47 @@ static json_t *option(const char *fallback)
 	return json_pack("{ss ss ss}", "type", "string", "description", "", "default", fallback);
 }
 
+static void put_endpoint(json_t *meta, struct sim_endpoint end)
+{
+	json_put(json_child_object(meta, section_of(end.role)), end.name,
+		 json_pack("{ss ss ss sb si ss}", "name", end.name, "role", end.role, "interface",
+			   end.interface, "optional", false, "limit", end.limit, "scope",
+			   end.scope));
+}
+
+static void put_endpoints(json_t *meta, const struct sim_charm *charm, int variants)
+{
+	for (size_t i = 0; i < COUNT_OF(charm->endpoints) && charm->endpoints[i].name; i++) {
+		struct sim_endpoint end = charm->endpoints[i];
+		if (variants & VARIANT_RINGED && str_eq(end.name, PEER_ENDPOINT))
+			end.name = RING_ENDPOINT;
+		if (i != 1 || !(variants & VARIANT_FEWER_ENDPOINTS))
+			put_endpoint(meta, end);
+	}
+	if (variants & VARIANT_MORE_ENDPOINTS)
+		put_endpoint(meta,
+			     (struct sim_endpoint){ EXTRA_ENDPOINT, "provider", "http", "global" });
+}
+
+static void put_store(json_t *meta, const char *name, int least, int most)
+{
+	json_put(json_child_object(meta, "storage"), name,
+		 json_pack("{ss ss si si}", "name", name, "type", "filesystem", "count-min", least,
+			   "count-max", most));
+}
+
 json_t *charm_document(const struct sim_charm *charm, struct edition edition)
 {
 	json_t *meta = json_pack("{ss ss ss sb}", "name", charm->name, "summary", "", "description",
 				 "", "subordinate", charm->subordinate);
-	for (size_t i = 0; i < COUNT_OF(charm->endpoints) && charm->endpoints[i].name; i++) {
-		const struct sim_endpoint *end = &charm->endpoints[i];
-		bool renamed = edition.ringed && str_eq(end->name, PEER_ENDPOINT);
-		const char *name = renamed ? RING_ENDPOINT : end->name;
-		json_put(json_child_object(meta, section_of(end->role)), name,
-			 json_pack("{ss ss ss sb si ss}", "name", name, "role", end->role,
-				   "interface", end->interface, "optional", false, "limit",
-				   end->limit, "scope", end->scope));
-	}
+	put_endpoints(meta, charm, edition.variants);
 	if (charm->has_storage)
-		json_put(meta, "storage",
-			 json_pack("{s{ss ss si si}}", SIM_STORE, "name", SIM_STORE, "type",
-				   "filesystem", "count-min", 1, "count-max", 3));
+		put_store(meta, SIM_STORE, edition.variants & VARIANT_MORE_DATA ? 2 : 1, 3);
+	if (edition.variants & VARIANT_OPTIONAL_STORE)
+		put_store(meta, OPTIONAL_STORE, 0, 2);
+	if (edition.variants & VARIANT_REQUIRED_STORE)
+		put_store(meta, REQUIRED_STORE, 1, 1);
+
 	json_t *config = json_pack("{so so}", TEXT_KEY, option(DEFAULT_TEXT), MOOD_KEY,
 				   option(DEFAULT_MOOD));
 	return json_pack("{so so s{s{s{}}} s{s[]} si}", "meta", meta, "config", config, "actions",
@@ -83,8 +107,16 @@ json_t *charm_document(const struct sim_charm *charm, struct edition edition)
 
 const char *charm_hash(struct arena *a, const struct sim_charm *charm, struct edition edition)
 {
-	return arena_printf(a, "%s%d%060" PRId64, edition.broken ? BROKEN_HASH_PREFIX : "000",
-			    (int)(charm - charms), edition.serial);
+	return arena_printf(a, "%s%d%02d%058" PRId64, edition.broken ? BROKEN_HASH_PREFIX : "000",
+			    (int)(charm - charms), edition.variants, edition.serial);
+}
+
+int charm_pick_variants(struct dice *dice)
+{
+	int variants = 0;
+	while (dice_one_in(dice, 2))
+		variants |= 1 << dice_below(dice, VARIANT_KINDS);
+	return variants;
 }
 
 /* Behaviour. Like most real charms, it writes everything in every hook. */

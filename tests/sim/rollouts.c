@@ -8,6 +8,7 @@
 
 static const char sound_applications[] =
 	"SELECT a.id, a.name, a.leader_id, a.term, c.name AS charm, r.config, r.number,"
+	"  " CHARM_VARIANTS " AS variants,"
 	"  (SELECT count(*) FROM unit WHERE application_id = a.id AND life = 'alive') AS units"
 	" FROM application a JOIN revision r ON r.id = a.revision_id"
 	" JOIN charm c ON c.id = r.charm_id"
@@ -33,10 +34,12 @@ static void put_mood(json_t *params, const char *mood)
 	json_put_text(json_child_object(params, "config-values"), MOOD_KEY, mood);
 }
 
+/* The edition's variants are those in which it is to differ from the application's charm. */
 static void put_charm(struct sim *sim, struct arena *a, json_t *params,
 		      const struct row *application, struct edition edition)
 {
 	edition.serial = ++sim->editions;
+	edition.variants ^= (int)row_int(application, "variants");
 	json_put_text(params, "charm-url",
 		      client_upload(sim, a, charm_named(row_text(application, "charm")), edition));
 }
@@ -59,7 +62,8 @@ static void refresh(struct sim *sim, struct arena *a, const struct row *applicat
 {
 	struct edition edition = {
 		.broken = broken,
-		.ringed = sim->peers_may_change && !dice_one_in(&sim->dice, 4),
+		.variants =
+			sim->peers_may_change && !dice_one_in(&sim->dice, 4) ? VARIANT_RINGED : 0,
 	};
 	put_charm(sim, a, params, application, edition);
 	client_call(sim, a, "Application.SetCharm", with_timeout(params, PATIENCE));
@@ -70,13 +74,14 @@ static void rollback(struct sim *sim, struct arena *a, const struct row *applica
 		     json_t *params, bool broken)
 {
 	const struct row *earlier = pick_row(
-		sim, QUERY(sim, a,
-			   "SELECT r.number FROM revision r JOIN charm c ON c.id = r.charm_id"
-			   " WHERE application_id = ? AND r.number != ?"
-			   " AND r.config ->> 'text' IS ? ->> 'text' AND " REVISION_IS_BROKEN " = ?"
-			   " ORDER BY r.number DESC",
-			   row_id(application), row_int(application, "number"),
-			   row_text(application, "config"), broken));
+		sim,
+		QUERY(sim, a,
+		      "SELECT r.number FROM revision r JOIN charm c ON c.id = r.charm_id"
+		      " WHERE application_id = ? AND r.number != ? AND " CHARM_VARIANTS " = ?"
+		      " AND r.config ->> 'text' IS ? ->> 'text' AND " REVISION_IS_BROKEN " = ?"
+		      " ORDER BY r.number DESC",
+		      row_id(application), row_int(application, "number"),
+		      row_int(application, "variants"), row_text(application, "config"), broken));
 	if (!earlier) {
 		refresh(sim, a, application, params, broken);
 		return;
@@ -178,7 +183,8 @@ void user_unblock_rollouts(struct sim *sim, struct arena *a)
 	ROWS_EACH (
 		application,
 		QUERY(sim, a,
-		      "SELECT a.name, c.name AS charm FROM application a"
+		      "SELECT a.name, c.name AS charm, " CHARM_VARIANTS " AS variants"
+		      " FROM application a"
 		      " JOIN revision r ON r.id = a.revision_id JOIN charm c ON c.id = r.charm_id"
 		      " WHERE a.model_id = ? AND a.life = 'alive' AND " REVISION_IS_BROKEN
 		      " AND NOT EXISTS ("
