@@ -135,9 +135,10 @@ sim-fixed: build/tests/sim
 	$< --sequences 100 --schedules 10
 	$< --first 250 --sequences 1 --schedules 3 --month-every 1
 	@for patch in tests/sim/planted/*.patch; do patch --dry-run -sp1 <"$$patch" || exit; done
+	tests/sim/planted/run wake-on-equal-write
 
-sim-planted: all
-	@tests/sim/planted/run
+sim-planted: build/tests/sim
+	@tests/sim/planted/run $(PLANTED)
 
 fuzz:
 	@tools/need-packages build fuzz
