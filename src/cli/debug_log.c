@@ -33,9 +33,9 @@ static const char *entity_pattern(struct invocation *in, const char *entity)
 	if (unit_name_valid(entity))
 		return tag_format(a, TAG_UNIT, entity);
 	if (application_name_valid(entity))
-		return arena_printf(a, "unit-%s-*", entity);
+		return arena_printf(a, "unit-%s-[0-9]*", entity);
 	if (str_ends_with(entity, "/*"))
-		return arena_printf(a, "unit-%.*s-*", (int)strlen(entity) - 2, entity);
+		return arena_printf(a, "unit-%.*s-[0-9]*", (int)strlen(entity) - 2, entity);
 	if (!strchr(entity, '*') && !str_after(entity, "unit-") && !str_after(entity, "machine-"))
 		output_warning(
 			in,

@@ -66,9 +66,22 @@ enum log_level log_record_level(const json_t *record)
 
 typedef bool matcher(const char *pattern, const json_t *record);
 
+/* A final [0-9]* is a number. As a glob, web's units would include unit-web-2nd-0. */
 static bool matches_entity(const char *pattern, const json_t *record)
 {
-	return fnmatch(pattern, json_get_or(record, "tag", ""), FNM_NOESCAPE) == 0;
+	const char *tag = json_get_or(record, "tag", "");
+
+	if (!str_ends_with(pattern, "-[0-9]*"))
+		return fnmatch(pattern, tag, FNM_NOESCAPE) == 0;
+
+	const char *tag_dash = strrchr(tag, '-');
+	int64_t number;
+	if (!tag_dash || !str_to_int(tag_dash + 1, &number))
+		return false;
+
+	SCOPED(arena_free) struct arena a = { 0 };
+	return fnmatch(arena_strndup(&a, pattern, strlen(pattern) - strlen("-[0-9]*")),
+		       arena_strndup(&a, tag, (size_t)(tag_dash - tag)), FNM_NOESCAPE) == 0;
 }
 
 /* A module stands for those below it too. */

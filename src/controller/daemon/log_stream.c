@@ -4,7 +4,7 @@
 #include "controller/daemon/logs.h"
 #include "controller/daemon/routes.h"
 
-/* A reader has nothing to say. */
+/* A reader says nothing but "ping". */
 #define INPUT_LIMIT KIB
 
 struct log_stream {
@@ -115,7 +115,17 @@ static void advance(void *context)
 	}
 }
 
-static const struct websocket_events events = { .drained = advance, .closed = on_closed };
+/* A browser can neither send nor see the WebSocket's own pings. Queued records answer too. */
+static void on_message(void *context, struct bytes text)
+{
+	struct log_stream *stream = context;
+	bool is_ping = text.length == strlen("ping") && memcmp(text.data, "ping", text.length) == 0;
+
+	if (is_ping && !stream_queued(websocket_stream(stream->socket)))
+		websocket_send(stream->socket, "{}");
+}
+
+static const struct websocket_events events = { on_message, advance, on_closed };
 
 static void on_growth(void *context, const char *model_uuid)
 {
