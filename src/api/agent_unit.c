@@ -92,7 +92,22 @@ static const struct row *led_application(struct call *c, struct err *e)
 	return unit ? leadership_check(c->tx, unit, p->term, e) : NULL;
 }
 
-static json_t *agent_status_data(const struct call *c, const struct unit_params *p)
+/* When the hook first failed. Its retries change the status, and with it `since`. */
+static int64_t failing_since(const struct call *c, const struct row *unit,
+			     const struct unit_params *p)
+{
+	const struct row *old = status_get(c->tx, row_id(unit), STATUS_OF_UNIT_AGENT);
+	const json_t *data = old ? row_json(c->arena, old, "data") : NULL;
+	int64_t since = json_get_int(data, "failing-since");
+
+	if (!str_eq(json_get_text(data, "hook"), p->hook) ||
+	    json_get_int(data, "attempts") > p->attempts)
+		return c->tx->now;
+	return since ? since : row_int(old, "since");
+}
+
+static json_t *agent_status_data(const struct call *c, const struct row *unit,
+				 const struct unit_params *p)
 {
 	json_t *data = json_keep(c->arena, json_object());
 	const char *error = str_or(p->last_error, "");
@@ -107,6 +122,8 @@ static json_t *agent_status_data(const struct call *c, const struct unit_params 
 			  length > LAST_ERROR_MAX ? error + length - LAST_ERROR_MAX : error);
 	if (p->attempts)
 		json_put_int(data, "attempts", p->attempts);
+	if (p->attempts && !str_empty(p->hook))
+		json_put_int(data, "failing-since", failing_since(c, unit, p));
 	if (p->retry_in > 0 && p->retry_in <= DAY)
 		json_put_int(data, "next-try", c->tx->now + p->retry_in);
 	return data;
@@ -124,7 +141,7 @@ static bool set_agent_status(struct call *c, struct err *e)
 	if (str_index(known, COUNT_OF(known), p->status) < 0)
 		return err_set(e, ERR_NOT_VALID, "invalid agent status \"%s\"", p->status);
 	status_set(c->tx, unit, STATUS_OF_UNIT_AGENT,
-		   (struct status){ p->status, p->message, agent_status_data(c, p) });
+		   (struct status){ p->status, p->message, agent_status_data(c, unit, p) });
 	if (p->resolved)
 		unit_resolution_answered(c->tx, unit, p->resolved);
 	/* A retry ends the unit's error, which was all that kept the model unsettled. */

@@ -175,6 +175,9 @@ struct unit_statuses view_unit_statuses(const struct call *c, const struct row *
 	add_wait(c->tx, view.agent, KIND_UNIT, unit);
 	json_put_nonempty(json_child_object(view.agent, "data"), "waiting-for",
 			  json_get_text(data, "waiting-for"));
+	if (!failed && json_get_int(data, "failing-since"))
+		json_put_text(json_child_object(view.agent, "data"), "retrying",
+			      json_get_text(data, "hook"));
 	return view;
 }
 

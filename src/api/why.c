@@ -41,6 +41,13 @@ static json_t *new_link(struct explainer *x, const char *kind, const char *name,
 	return link;
 }
 
+/* With no attempt to repeat, the time is when the wait runs out. An instance's is a check-up. */
+static bool ends_at_next_try(const struct row *wait)
+{
+	return !row_int(wait, "attempts") && !row_text(wait, "last_error") &&
+	       !row_is(wait, "kind", KIND_INSTANCE);
+}
+
 static struct link stored_link(struct explainer *x, struct entity entity)
 {
 	const struct row *wait = wait_get(x->tx, entity);
@@ -56,6 +63,8 @@ static struct link stored_link(struct explainer *x, struct entity entity)
 	if (row_int(wait, "attempts"))
 		json_put_int(json, "attempts", row_int(wait, "attempts"));
 	put_time(x->tx->arena, json, "next-try", row_int(wait, "next_try"));
+	if (ends_at_next_try(wait))
+		put_time(x->tx->arena, json, "deadline", row_int(wait, "next_try"));
 	json_put_nonempty(json, "remedy", row_text(wait, "remedy"));
 	return (struct link){ json,
 			      { row_text(wait, "blocker_kind"), row_int(wait, "blocker_id") } };
@@ -88,6 +97,10 @@ static struct link unit_link(struct explainer *x, struct entity entity)
 
 	if (link.next.kind || !unit)
 		return link;
+	/* Each retry changes the stored reason, but the failure is the same. */
+	if (status && json_get_int(link.json, "attempts"))
+		put_time(a, link.json, "since",
+			 json_get_int(row_json(a, status, "data"), "failing-since"));
 	if (is_away(x, machine_get(x->tx, agent.id))) {
 		if (!link.json)
 			link.json =

@@ -41,7 +41,8 @@ static void describe_link(struct buf *out, struct arena *a, const json_t *link, 
 	buf_putc(out, '\n');
 	describe_error(out, a, link, indent);
 	if (next_try)
-		buf_printf(out, "%*snext try: in %s\n", indent, "", next_try);
+		buf_printf(out, "%*s%s: in %s\n", indent, "",
+			   json_get_text(link, "deadline") ? "times out" : "next try", next_try);
 	if (!str_empty(remedy))
 		buf_printf(out, "%*sto unblock it: %s\n", indent, "", remedy);
 }

@@ -106,6 +106,34 @@ def test_each_new_failure_is_logged_and_no_retry_is(model, make_charm):
     assert log.count('hook "config-changed" failed: exit status 1\n') == 2
 
 
+def test_a_failure_keeps_its_cause_and_its_age_through_retries(model):
+    def link():
+        return model.json("why", "probe/0")["chains"][0][0]
+
+    model.probe.fail("probe", "start")
+    model.deploy("probe")
+    model.fails("wait")
+    first = link()
+    model.probe.block("probe", "start")
+    eventually(lambda: "(for 0s)" not in model.run("why").stdout, "a second to pass")
+    model.run("resolved", "probe/0")
+    retry = eventually(
+        lambda: "is retrying its failed start hook" in (now := link())["reason"] and now
+    )
+    assert (retry["since"], retry["last-error"]) == (first["since"], first["last-error"])
+
+    model.probe.release("probe", "start")
+    model.wait()
+    model.probe.fail("probe", "config-changed")
+    model.run("config", "probe", "text=next")
+    model.fails("wait")
+    second = link()
+    assert second["since"] != first["since"]
+    model.run("resolved", "probe/0")
+    model.fails("wait")
+    assert link()["attempts"] > second["attempts"] and link()["since"] == second["since"]
+
+
 def test_status_has_jujus_message_and_the_cause_below_its_tables(model, make_charm):
     hooks = {"db-relation-joined": "echo no password >&2; exit 1"}
     model.deploy(make_charm("web", hooks=hooks, requires={"db": "sql"}))

@@ -22,13 +22,12 @@ static json_t *setback_status(const struct unit_runner *unit)
 	return status;
 }
 
-static json_t *error_status(const struct unit_runner *unit)
+static void put_failure(const struct unit_runner *unit, json_t *status)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct hook hook;
 	const char *name = record_owed_hook(&a, unit->record, &hook) ? hook_name(&a, &hook) : "";
 
-	json_t *status = status_of(unit, "error", arena_printf(&a, "hook failed: \"%s\"", name));
 	json_put_text(status, "hook", name);
 	if (*name && hook_of_relation(&hook)) {
 		json_t *relation = json_child_object(status, "hook-relation");
@@ -38,6 +37,15 @@ static json_t *error_status(const struct unit_runner *unit)
 	}
 	json_put_text(status, "last-error", json_get_text(unit->record, "last-error"));
 	json_put_int(status, "attempts", json_get_int(unit->record, "failures"));
+}
+
+static json_t *error_status(const struct unit_runner *unit)
+{
+	json_t *status = status_of(unit, "error", "");
+
+	put_failure(unit, status);
+	json_put(status, "message",
+		 json_sprintf("hook failed: \"%s\"", json_get_text(status, "hook")));
 	if (runner_retries_hooks(unit) && unit->retry_delay)
 		json_put_int(status, "retry-in-ms", unit->retry_delay);
 	return status;
@@ -111,6 +119,10 @@ void runner_report(struct unit_runner *unit)
 	SCOPED(json_release) json_t *status = unit->view.unit ? current_status(unit) : NULL;
 	if (!status)
 		return;
+	/* A retry shows as any hook does, as in Juju, but the unit is not well until it passes. */
+	if (str_eq(json_get_text(status, "status"), "executing") &&
+	    json_get_int(unit->record, "failures") > 0)
+		put_failure(unit, status);
 
 	const json_t *request = json_object_get(unit->view.unit, "resolved");
 	int64_t serial = json_get_int(unit->record, "resolved");

@@ -46,6 +46,18 @@ static struct wait hook_failure(struct arena *a, const struct facts *f)
 	};
 }
 
+/* It may pass this time, so it needs nobody yet. */
+static struct wait hook_retry(struct arena *a, const struct facts *f)
+{
+	return (struct wait){
+		.reason = arena_printf(a, "is %sretrying its failed %s hook",
+				       is_alive(f->unit) ? "" : "dying, and ",
+				       json_get_text(f->agent_data, "hook")),
+		.last_error = json_get_text(f->agent_data, "last-error"),
+		.attempts = json_get_int(f->agent_data, "attempts"),
+	};
+}
+
 /* The agent itself cannot go on, as when the disk is full. It keeps trying. */
 static struct wait agent_failure(struct arena *a, const struct facts *f)
 {
@@ -82,6 +94,8 @@ static struct step decide(struct arena *a, const struct facts *f)
 		step.wait = hook_failure(a, f);
 	else if (row_is(f->agent_status, "status", "failed"))
 		step.wait = agent_failure(a, f);
+	else if (json_get_int(f->agent_data, "failing-since"))
+		step.wait = hook_retry(a, f);
 	else if (!is_alive(f->unit))
 		step.wait = (struct wait){ "is dying, and has hooks left to run",
 					   .next_try = step.wake_at };
