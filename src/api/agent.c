@@ -45,7 +45,8 @@ static bool hello(struct call *c, UNUSED struct err *e)
 	machine_called_in(c->tx, c->machine, p->version, p->hostname);
 	interfaces_record(c->tx, c->machine, p->interfaces);
 	bool has_all = capabilities_record(c->tx, c->machine, p->capabilities);
-	presence_greet(c->host->presence, row_id(c->machine), !has_all);
+	presence_greet(c->host->presence, row_id(c->machine), !has_all,
+		       strings_contain(p->capabilities, CAPABILITY_PUSH_PARTS));
 	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);
 	return true;
 }
@@ -53,6 +54,12 @@ static bool hello(struct call *c, UNUSED struct err *e)
 static bool keepalive(struct call *c, UNUSED struct err *e)
 {
 	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);
+	return true;
+}
+
+static bool next_part(struct call *c, UNUSED struct err *e)
+{
+	presence_resume(c->host->presence, row_id(c->machine));
 	return true;
 }
 
@@ -205,6 +212,7 @@ static bool write_log(struct call *c, UNUSED struct err *e)
 const struct method agent_methods[] = {
 	{ "Agent", "Hello", ACCESS_AGENT, hello, PARAMS(struct hello_params, hello_fields) },
 	{ "Agent", "Keepalive", ACCESS_AGENT, keepalive },
+	{ "Agent", "NextPart", ACCESS_AGENT, next_part },
 	{ "Agent", "Acknowledge", ACCESS_AGENT, acknowledge,
 	  PARAMS(struct acknowledge_params, acknowledge_fields) },
 	{ "Agent", "BeginTask", ACCESS_AGENT, begin_task, PARAMS(struct task_params, task_fields) },

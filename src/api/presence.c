@@ -47,6 +47,7 @@ static void forget_pushes(struct agent_presence *agent)
 	json_decref(agent->members);
 	agent->known = agent->members = NULL;
 	agent->sent = agent->acknowledged = 0;
+	agent->flow = (struct push_flow){ 0 };
 }
 
 static void agent_free(void *agent)
@@ -205,7 +206,7 @@ static struct agent_presence *attached(const struct presence *presence, int64_t 
 	return agent && agent->connection ? agent : NULL;
 }
 
-void presence_greet(struct presence *presence, int64_t machine_id, bool outdated)
+void presence_greet(struct presence *presence, int64_t machine_id, bool outdated, bool takes_parts)
 {
 	struct agent_presence *agent = attached(presence, machine_id);
 	struct agent_counts before = counts_of(agent);
@@ -214,6 +215,7 @@ void presence_greet(struct presence *presence, int64_t machine_id, bool outdated
 		return;
 	agent->greeted = true;
 	agent->outdated = outdated;
+	agent->flow.takes_parts = takes_parts;
 	set_stale(presence, agent, true);
 	recount(presence, agent, before);
 }
@@ -227,6 +229,19 @@ void presence_renew(struct presence *presence, int64_t machine_id)
 	agent->lease_until = presence->steady + LEASE_LENGTH;
 	TAILQ_REMOVE(&presence->attached, agent, by_silence);
 	hear_from(presence, agent);
+}
+
+void presence_resume(struct presence *presence, int64_t machine_id)
+{
+	struct agent_presence *agent = attached(presence, machine_id);
+
+	if (!agent || !agent->flow.paused)
+		return;
+	agent->flow.paused = false;
+	agent->flow.unconfirmed = 0;
+	/* It holds the reply to its keepalive, so it sends no other. */
+	presence_renew(presence, machine_id);
+	presence_mark_stale(presence, machine_id);
 }
 
 void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t seq)

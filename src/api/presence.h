@@ -9,6 +9,14 @@
 #include "base/idmap.h"
 #include "base/json.h"
 
+/* How far a connection's pushes have run ahead of the agent. See controller/push. */
+struct push_flow {
+	bool takes_parts;
+	bool unfinished;    /* the last push was a part, and more must follow */
+	bool paused;        /* until the agent asks for it */
+	size_t unconfirmed; /* bytes, since it last asked */
+};
+
 struct agent_presence {
 	int64_t machine_id, model_id;
 	void *connection; /* NULL while it is away */
@@ -26,6 +34,7 @@ struct agent_presence {
 	unsigned doubted; /* which parts of it; see controller/push */
 	json_t *known;    /* {key: stamp} of what it was sent; NULL before the first push */
 	json_t *members;  /* {key: document or null} to send next; may be NULL */
+	struct push_flow flow;
 
 	TAILQ_ENTRY(agent_presence) by_silence, by_staleness;
 };
@@ -54,7 +63,9 @@ void presence_forgive(struct presence *presence);
 /* A connection's life. */
 void presence_attach(struct presence *presence, int64_t model_id, int64_t machine_id,
 		     void *connection);
-void presence_greet(struct presence *presence, int64_t machine_id, bool outdated);
+void presence_greet(struct presence *presence, int64_t machine_id, bool outdated, bool takes_parts);
+/* The agent has read all that it was sent, and wants the next part. */
+void presence_resume(struct presence *presence, int64_t machine_id);
 void presence_renew(struct presence *presence, int64_t machine_id);
 void presence_acknowledge(struct presence *presence, int64_t machine_id, int64_t seq);
 /* The agent has work that no push gave it, and will acknowledge again. */

@@ -305,12 +305,17 @@ static bool serve_parked(struct engine *engine)
 
 static bool push_to_stale_agents(struct engine *engine)
 {
+	struct agent_presence *next = presence_next_stale(engine->presence);
 	bool any = false;
 
-	for (struct agent_presence *agent; (agent = presence_next_stale(engine->presence));) {
+	for (struct agent_presence *agent = next; agent; agent = next) {
+		next = TAILQ_NEXT(agent, by_staleness);
+		if (push_must_wait(agent, &engine->push_budget))
+			continue;
+
 		SCOPED(arena_free) struct arena a = { 0 };
 		struct txn tx = engine_txn(engine, &a);
-		json_t *frame = push_take(&tx, engine->presence, agent);
+		json_t *frame = push_take(&tx, engine->presence, agent, &engine->push_budget);
 
 		if (tx.failure.code)
 			peer_close(engine, agent->connection);
@@ -347,6 +352,7 @@ void engine_turn(struct engine *engine)
 	if (engine->turn_due && engine->steady > engine->turn_due + STALL)
 		presence_forgive(engine->presence);
 	engine->turn_due = 0;
+	engine->push_budget = (struct push_budget){ engine->host.push_window ?: PUSH_WINDOW };
 	presence_evict_silent(engine->presence);
 
 	/* If it cannot begin, every statement fails, and so does the commit. */
@@ -403,7 +409,7 @@ static void schedule_next(struct engine *engine)
 
 	if (!TAILQ_EMPTY(&engine->inbox) || !TAILQ_EMPTY(&engine->yielded) ||
 	    engine->cloud.ended.count || engine->note_count || engine->must_recover ||
-	    engine->node_reports)
+	    engine->node_reports || presence_next_stale(engine->presence))
 		schedule(engine, 0);
 	else if (due)
 		schedule(engine, due);

@@ -59,6 +59,7 @@ struct engine_host {
 	struct seal_key secret_key;   /* encrypts secrets, and is kept outside the store */
 	struct strings ssh_host_keys; /* of the controller's own machine */
 	struct own_binary binary;
+	size_t push_window; /* in bytes; 0 for the usual one */
 
 	int64_t (*wall_clock)(void *context);
 	int64_t (*steady_clock)(void *context);

@@ -4,6 +4,7 @@
 #include "api/call.h"
 #include "controller/engine.h"
 #include "controller/metrics.h"
+#include "controller/push/push.h"
 #include "controller/reconcile/cloud_work.h"
 #include "controller/reconcile/queue.h"
 #include "store/feed.h"
@@ -78,6 +79,7 @@ struct engine {
 	struct request_list unhashed; /* they wait for a password's hash */
 	struct request *hashing;      /* the one of those that the host is working for */
 	struct outgoing_list pushes, replies;
+	struct push_budget push_budget;
 
 	struct key_queue keys;
 	struct cloud_work cloud;

@@ -6,6 +6,8 @@
 
 #include "model/entity.h"
 
+#define CAPABILITY_PUSH_PARTS "push-parts"
+
 struct capability {
 	const char *name;    /* a released one never changes its meaning */
 	const char *ability; /* follows "cannot" */

@@ -30,7 +30,7 @@ static struct row *capture(struct store *store, const struct table *table,
 	for (size_t i = 0; i < table->columns.count; i++) {
 		sqlite3_value *value = NULL;
 		if (read(store->db, (int)i, &value) == SQLITE_OK)
-			row->values[i] = value_copy(&store->feed.arena, value);
+			row->values[i] = value_copy(store, &store->feed.arena, value);
 	}
 	return row;
 }

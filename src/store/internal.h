@@ -33,6 +33,7 @@ struct store {
 	struct feed feed;
 	struct replica *replica; /* NULL unless this is a cluster's working copy */
 	struct journal journal;
+	size_t traffic; /* see sql_traffic */
 };
 
 /* Sets the error from SQLite's last one, and returns false. */
@@ -61,4 +62,4 @@ MUST_USE bool replica_commit(struct store *store, struct err *e);
 
 void statement_free(void *statement);
 struct row *row_new(struct arena *a, const struct strings *columns);
-struct sql_value value_copy(struct arena *a, sqlite3_value *value);
+struct sql_value value_copy(struct store *store, struct arena *a, sqlite3_value *value);

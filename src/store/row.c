@@ -47,6 +47,13 @@ json_t *row_json(struct arena *a, const struct row *row, const char *column)
 	return text ? json_parse(a, text, strlen(text), &unused) : NULL;
 }
 
+json_t *row_frozen(const struct row *row, const char *column)
+{
+	const char *text = row_text(row, column);
+
+	return text ? json_freeze_pieces((const char *[]){ text, NULL }) : NULL;
+}
+
 bool row_is(const struct row *row, const char *column, const char *text)
 {
 	return str_eq(row_text(row, column), text);

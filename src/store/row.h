@@ -34,6 +34,8 @@ int64_t row_int(const struct row *row, const char *column);
 const char *row_text(const struct row *row, const char *column);
 /* Parsed afresh, so the caller may change it. */
 json_t *row_json(struct arena *a, const struct row *row, const char *column);
+/* The same without parsing: it can only be written (see json_freeze). A new reference, or NULL. */
+json_t *row_frozen(const struct row *row, const char *column);
 
 static inline int64_t row_id(const struct row *row)
 {

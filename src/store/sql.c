@@ -21,7 +21,7 @@ struct row *row_new(struct arena *a, const struct strings *columns)
 	return row;
 }
 
-struct sql_value value_copy(struct arena *a, sqlite3_value *value)
+struct sql_value value_copy(struct store *store, struct arena *a, sqlite3_value *value)
 {
 	switch (sqlite3_value_type(value)) {
 	case SQLITE_NULL:
@@ -30,7 +30,10 @@ struct sql_value value_copy(struct arena *a, sqlite3_value *value)
 		return sql_from_integer(sqlite3_value_int64(value));
 	default: {
 		const char *text = (const char *)sqlite3_value_text(value);
-		return sql_from_text(arena_strndup(a, text, (size_t)sqlite3_value_bytes(value)));
+		size_t length = (size_t)sqlite3_value_bytes(value);
+
+		store->traffic += length;
+		return sql_from_text(arena_strndup(a, text, length));
 	}
 	}
 }
@@ -85,16 +88,24 @@ static int bind(struct arena *a, sqlite3_stmt *compiled, int at, const struct sq
 	abort();
 }
 
-static struct row *read_row(struct arena *a, const struct statement *statement)
+static struct row *read_row(struct txn *tx, const struct statement *statement)
 {
-	struct row *row = row_new(a, &statement->columns);
+	struct row *row = row_new(tx->arena, &statement->columns);
 
 	for (size_t i = 0; i < statement->columns.count; i++)
-		row->values[i] = value_copy(a, sqlite3_column_value(statement->compiled, (int)i));
+		row->values[i] = value_copy(tx->store, tx->arena,
+					    sqlite3_column_value(statement->compiled, (int)i));
 	return row;
 }
 
-static bool execute(struct txn *tx, struct sql_query query, size_t limit, struct rows *rows,
+/* Reading stops once either is reached. */
+struct extent {
+	size_t rows, bytes;
+};
+
+#define EVERYTHING ((struct extent){ SIZE_MAX, SIZE_MAX })
+
+static bool execute(struct txn *tx, struct sql_query query, struct extent most, struct rows *rows,
 		    struct err *e)
 {
 	/* A full disk can end the transaction. Nothing may then commit on its own. */
@@ -112,11 +123,13 @@ static bool execute(struct txn *tx, struct sql_query query, size_t limit, struct
 		status = bind(tx->arena, compiled, (int)i, &query.values[i]);
 	if (status == SQLITE_OK)
 		status = SQLITE_ROW;
-	while (status == SQLITE_ROW && rows->count < limit) {
+
+	size_t before = tx->store->traffic;
+	while (status == SQLITE_ROW && rows->count < most.rows &&
+	       tx->store->traffic - before < most.bytes) {
 		status = sqlite3_step(compiled);
 		if (status == SQLITE_ROW)
-			ARENA_PUSH(tx->arena, rows->items, rows->count,
-				   read_row(tx->arena, statement));
+			ARENA_PUSH(tx->arena, rows->items, rows->count, read_row(tx, statement));
 	}
 
 	bool ok = status == SQLITE_ROW || status == SQLITE_DONE || store_fail(tx->store, e);
@@ -124,12 +137,26 @@ static bool execute(struct txn *tx, struct sql_query query, size_t limit, struct
 	return ok;
 }
 
-struct rows sql_run(struct txn *tx, struct sql_query query, size_t limit)
+static struct rows run_to(struct txn *tx, struct sql_query query, struct extent most)
 {
 	struct rows rows = { 0 };
 
-	if (tx->failure.code || !execute(tx, query, limit, &rows, &tx->failure))
+	if (tx->failure.code || !execute(tx, query, most, &rows, &tx->failure))
 		return (struct rows){ 0 };
+	return rows;
+}
+
+struct rows sql_run(struct txn *tx, struct sql_query query, size_t limit)
+{
+	return run_to(tx, query, (struct extent){ limit, SIZE_MAX });
+}
+
+struct rows sql_run_within(struct txn *tx, struct sql_query query, size_t bytes, bool *cut)
+{
+	size_t before = tx->store->traffic;
+	struct rows rows = run_to(tx, query, (struct extent){ SIZE_MAX, bytes });
+
+	*cut = tx->store->traffic - before >= bytes;
 	return rows;
 }
 
@@ -171,6 +198,11 @@ struct strings sql_run_strings(struct txn *tx, struct sql_query query)
 	return list;
 }
 
+size_t sql_traffic(const struct store *store)
+{
+	return store->traffic;
+}
+
 bool txn_ok(const struct txn *tx, struct err *e)
 {
 	if (tx->failure.code)
@@ -184,7 +216,7 @@ static void control(struct txn *tx, struct sql_query query)
 	struct rows none = { 0 };
 	struct err e = { 0 };
 
-	if (execute(tx, query, SIZE_MAX, &none, &e))
+	if (execute(tx, query, EVERYTHING, &none, &e))
 		return;
 	if (!tx->failure.code)
 		tx->failure = e;

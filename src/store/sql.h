@@ -35,10 +35,15 @@ void txn_undo(struct txn *tx, struct savepoint savepoint);
 /* False, with the cause, if a statement has failed. That outranks what a rule made of it. */
 MUST_USE bool txn_ok(const struct txn *tx, struct err *e);
 
+/* The bytes of text that have been read or written so far. Work on large values shows in this. */
+size_t sql_traffic(const struct store *store);
+
 #define sql_exec(tx, ...) sql_run_exec(tx, SQL_QUERY(__VA_ARGS__))     /* rows matched */
 #define sql_insert(tx, ...) sql_run_insert(tx, SQL_QUERY(__VA_ARGS__)) /* the new id */
 #define sql_rows(tx, ...) sql_run(tx, SQL_QUERY(__VA_ARGS__), SIZE_MAX)
 #define sql_row(tx, ...) sql_run_row(tx, SQL_QUERY(__VA_ARGS__)) /* the first, or NULL */
+/* The first rows, until their texts come to `bytes`. Sets `*cut` if there may be more. */
+#define sql_rows_within(tx, bytes, cut, ...) sql_run_within(tx, SQL_QUERY(__VA_ARGS__), bytes, cut)
 /* The first column of the first row; 0 or NULL if there is none. */
 #define sql_int(tx, ...) sql_run_int(tx, SQL_QUERY(__VA_ARGS__))
 #define sql_text(tx, ...) sql_run_text(tx, SQL_QUERY(__VA_ARGS__))
@@ -62,6 +67,7 @@ struct sql_query {
 };
 
 struct rows sql_run(struct txn *tx, struct sql_query query, size_t limit);
+struct rows sql_run_within(struct txn *tx, struct sql_query query, size_t bytes, bool *cut);
 int64_t sql_run_exec(struct txn *tx, struct sql_query query);
 int64_t sql_run_insert(struct txn *tx, struct sql_query query);
 const struct row *sql_run_row(struct txn *tx, struct sql_query query);

@@ -156,6 +156,8 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 		.context = sim,
 		.random = &sim->dice.random,
 		.ca_cert = "a certificate",
+		/* Room for a few documents, so that most pushes go in parts. */
+		.push_window = dice_one_in(&sim->dice, 3) ? KIB : 0,
 		.wall_clock = wall_clock,
 		.steady_clock = steady_clock,
 		.schedule_turn = schedule_turn,

@@ -89,8 +89,9 @@ static int64_t update_status_interval(const struct wanted *w)
 	return interval;
 }
 
-static void apply_push(struct agent *agent, const json_t *push)
+static void apply_push(void *context, const json_t *push)
 {
+	struct agent *agent = context;
 	bool members_changed = wanted_apply(&agent->wanted, push);
 	agent->update_status_interval = update_status_interval(&agent->wanted);
 
@@ -208,9 +209,7 @@ void agent_disconnected(struct agent *agent)
 void agent_receive(struct agent *agent, json_t *frame)
 {
 	begin_event(agent);
-	const json_t *push = json_object_get(frame, "push");
-	if (link_receive(&agent->link, frame) && push)
-		apply_push(agent, push);
+	link_receive(&agent->link, frame, apply_push, agent);
 	end_event(agent);
 }
 

@@ -53,6 +53,7 @@ void link_free(struct link *link)
 	while (link->calls)
 		call_free(take_call(link, &link->calls));
 	json_decref(link->log_records);
+	parts_free(&link->parts);
 }
 
 int64_t link_now(const struct link *link)
@@ -106,6 +107,7 @@ void link_disconnected(struct link *link)
 	link->state = LINK_DOWN;
 	link->renewal = 0;
 	link->acknowledged = 0;
+	parts_free(&link->parts);
 	for (struct call *call = link->calls; call; call = call->next)
 		call->request = 0;
 }
@@ -152,14 +154,11 @@ static void answer(struct link *link, int64_t request, const json_t *response,
 	call_free(call);
 }
 
-bool link_receive(struct link *link, const json_t *frame)
+static void receive_reply(struct link *link, const json_t *frame)
 {
-	if (link->state == LINK_DOWN)
-		return false;
-	link->heard = link_now(link);
 	int64_t request = json_get_int(frame, "request-id");
-	if (request < AGENT_FIRST_REQUEST_ID)
-		return true;
+	if (link->state == LINK_DOWN || request < AGENT_FIRST_REQUEST_ID)
+		return;
 
 	const char *error = json_get_text(frame, "error");
 	if (str_empty(error)) {
@@ -171,7 +170,7 @@ bool link_receive(struct link *link, const json_t *frame)
 			renewed(link, response);
 		else
 			answer(link, request, response, NULL);
-		return true;
+		return;
 	}
 
 	struct err failure;
@@ -181,7 +180,32 @@ bool link_receive(struct link *link, const json_t *frame)
 		hang_up(link, failure.msg);
 	else
 		answer(link, request, NULL, &failure);
-	return true;
+}
+
+void link_receive(struct link *link, json_t *frame, push_handler *apply, void *context)
+{
+	const json_t *push = json_object_get(frame, "push");
+
+	if (link->state == LINK_DOWN)
+		return;
+	link->heard = link_now(link);
+	if (!parts_want(&link->parts, frame)) {
+		if (push)
+			apply(context, push);
+		else
+			receive_reply(link, frame);
+	} else if (parts_add(&link->parts, frame)) {
+		SCOPED(parts_free) struct parts whole = link->parts;
+
+		link->parts = (struct parts){ 0 };
+		apply(context, whole.push);
+		JSON_EACH (reply, whole.replies)
+			receive_reply(link, reply);
+	} else if (push) {
+		SCOPED(json_release) json_t *params = json_object();
+
+		send_request(link, "NextPart", params);
+	}
 }
 
 bool link_holds_lease(const struct link *link)

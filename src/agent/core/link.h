@@ -3,6 +3,7 @@
 
 #include "agent/context.h"
 #include "agent/core.h"
+#include "agent/core/parts.h"
 
 /* The text in one call. JSON's escapes can make it six times larger, and it must fit a frame. */
 #define CALL_MAX_BYTES (8 * MIB)
@@ -26,6 +27,7 @@ struct link {
 	int64_t heard; /* when the last frame came */
 	int64_t lease_end;
 	int64_t acknowledged; /* seq, on this connection */
+	struct parts parts;
 
 	json_t *log_records; /* that wait for a batch */
 	size_t log_bytes;
@@ -46,8 +48,10 @@ int64_t link_now(const struct link *link);
 
 void link_connected(struct link *link);
 void link_disconnected(struct link *link);
-/* Takes any frame. False if it must be ignored, because the connection was given up. */
-bool link_receive(struct link *link, const json_t *frame);
+typedef void push_handler(void *context, const json_t *push);
+/* Takes any frame. A push goes to `apply` once it is whole, and before any reply that followed it.
+ */
+void link_receive(struct link *link, json_t *frame, push_handler *apply, void *context);
 /* Sends what is due, and returns when to call it next; INT64_MAX for never. */
 int64_t link_tick(struct link *link);
 

@@ -10,21 +10,43 @@ int64_t stamp_of(const char *text)
 	return (int64_t)hash;
 }
 
+bool draft_has_room(struct draft *draft)
+{
+	draft->unfinished |= draft->size >= draft->room;
+	return !draft->unfinished;
+}
+
 bool draft_needs(struct draft *draft, const char *key, int64_t stamp)
 {
-	const json_t *known = json_object_get(draft->known, key);
+	json_t *known = json_object_get(draft->known, key);
 
 	if (json_object_get(draft->stamps, key))
 		return false;
-	json_put_int(draft->stamps, key, stamp);
-	return !known || json_integer_value(known) != stamp;
+
+	bool differs = !known || json_integer_value(known) != stamp;
+	if (differs && draft_has_room(draft)) {
+		json_put_int(draft->stamps, key, stamp);
+		return true;
+	}
+	json_put(draft->stamps, key, json_incref(known));
+	return false;
+}
+
+void draft_put(struct draft *draft, const char *key, json_t *document)
+{
+	json_t *frozen = json_is_object(document) ? json_freeze(document) : json_incref(document);
+
+	draft->size += json_string_length(json_put(draft->set, key, frozen));
+	json_decref(document);
 }
 
 void draft_offer(struct draft *draft, const char *key, json_t *document)
 {
-	if (draft_needs(draft, key, stamp_of(json_text(draft->tx->arena, document))))
-		json_object_set(draft->set, key, document);
+	SCOPED(json_release) json_t *frozen = json_freeze(document);
+
 	json_decref(document);
+	if (draft_needs(draft, key, stamp_of(json_string_value(frozen))))
+		draft_put(draft, key, json_incref(frozen));
 }
 
 const char *draft_key(const struct draft *draft, const char *fmt, ...)

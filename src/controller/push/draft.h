@@ -12,14 +12,20 @@ struct draft {
 	struct rows units;   /* on it */
 	const json_t *known; /* {key: stamp} of what was sent */
 	json_t *stamps;      /* the same, for what is wanted now */
-	json_t *set;         /* {key: document} */
+	json_t *set;         /* {key: frozen document} */
+	size_t size, room;   /* in bytes. The document that fills the room is the last. */
+	bool unfinished;     /* something was left for the next part */
 };
 
 /*
  * Names a document by a stamp that changes whenever it does. If that gives true, put the document
- * in `set`. This spares building large ones.
+ * in with draft_put. This spares building large ones.
  */
 bool draft_needs(struct draft *draft, const char *key, int64_t stamp);
+/* Takes the reference. */
+void draft_put(struct draft *draft, const char *key, json_t *document);
+/* For something that must be sent. If it gives false, the draft is unfinished. */
+bool draft_has_room(struct draft *draft);
 /* Names a small document by its content. Takes the reference. */
 void draft_offer(struct draft *draft, const char *key, json_t *document);
 

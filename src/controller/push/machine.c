@@ -60,7 +60,6 @@ const struct source machine_source = { describe_machine, machine_triggers };
 
 static json_t *task_document(struct arena *a, const struct row *task)
 {
-	json_t *parameters = row_json(a, task, "parameters");
 	json_t *document = json_object();
 
 	json_put_int(document, "id", row_int(task, "number"));
@@ -68,13 +67,15 @@ static json_t *task_document(struct arena *a, const struct row *task)
 	if (row_int(task, "unit_id"))
 		json_put_text(document, "unit", row_text(task, "receiver"));
 	if (row_is(task, "name", EXEC_TASK)) {
+		const json_t *parameters = row_json(a, task, "parameters");
+
 		json_put_text(document, "command", json_get_text(parameters, "command"));
 		json_put_nonempty(document, "user", json_get_text(parameters, "user"));
 		json_put_int(document, "timeout-ms",
 			     json_get_int(parameters, "timeout") / NANOSECONDS_PER_MS);
 	} else {
 		json_put_text(document, "action", row_text(task, "name"));
-		json_object_set(document, "parameters", parameters);
+		json_put(document, "parameters", row_frozen(task, "parameters"));
 	}
 	json_put_bool(document, "parallel", row_int(task, "parallel"));
 	json_put_text(document, "group", row_text(task, "execution_group"));
@@ -90,8 +91,8 @@ static void describe_tasks(struct draft *draft)
 		const char *key = draft_key(draft, "task/%lld", (long long)row_int(task, "number"));
 
 		if (draft_needs(draft, key, stamp_of(row_text(task, "state"))))
-			json_put(
-				draft->set, key,
+			draft_put(
+				draft, key,
 				task_document(draft->tx->arena, task_get(draft->tx, row_id(task))));
 	}
 }

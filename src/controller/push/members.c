@@ -5,6 +5,8 @@
 
 #define MEMBER_PREFIX "member/"
 #define RELATION_PREFIX "relation/"
+/* A view's stamp. Until then, that is the id of the last member that was sent. */
+#define WHOLE_VIEW (-1)
 
 static const char *decimal(struct arena *a, int64_t value)
 {
@@ -44,18 +46,25 @@ static json_t *member_document(struct arena *a, const char *number, const struct
 	/* clang-format on */
 }
 
+/* The subqueries put them in order from an index, so that no bag is read only to be sorted. */
 static struct rows visible_members(const struct draft *draft, const struct row *relation,
-				   int64_t application_id)
+				   int64_t application_id, int64_t after, bool *cut)
 {
+	size_t room = draft->room - draft->size;
+
 	if (has_container_scope(relation))
-		return sql_rows(draft->tx,
-				"SELECT * FROM member WHERE machine_id = ? AND relation_id = ?",
-				row_id(draft->machine), row_id(relation));
-	return sql_rows(draft->tx,
-			"SELECT * FROM member WHERE relation_id = ?"
-			" AND (? OR application_id != ? OR machine_id = ?)",
-			row_id(relation), row_int(relation, "is_peer"), application_id,
-			row_id(draft->machine));
+		return sql_rows_within(
+			draft->tx, room, cut,
+			"SELECT * FROM member WHERE id IN (SELECT id FROM member"
+			"  WHERE machine_id = ? AND relation_id = ? AND id > ?) ORDER BY id",
+			row_id(draft->machine), row_id(relation), after);
+	return sql_rows_within(
+		draft->tx, room, cut,
+		"SELECT * FROM member"
+		" WHERE id IN (SELECT id FROM member WHERE relation_id = ? AND id > ?)"
+		" AND (? OR application_id != ? OR machine_id = ?) ORDER BY id",
+		row_id(relation), after, row_int(relation, "is_peer"), application_id,
+		row_id(draft->machine));
 }
 
 void members_describe_view(struct draft *draft, const struct row *relation, int64_t application_id)
@@ -64,13 +73,21 @@ void members_describe_view(struct draft *draft, const struct row *relation, int6
 	const char *key = draft_key(draft, VIEW_PREFIX "%lld/%lld", (long long)row_id(relation),
 				    (long long)application_id);
 
-	if (!draft_needs(draft, key, 0))
+	if (!draft_needs(draft, key, WHOLE_VIEW))
 		return;
 
 	const char *number = decimal(a, row_int(relation, "number"));
-	ROWS_EACH (member, visible_members(draft, relation, application_id))
-		json_object_set(draft->set, member_key(a, number, member),
-				member_document(a, number, member));
+	int64_t last = json_get_int(draft->known, key);
+	bool cut = false;
+
+	ROWS_EACH (member, visible_members(draft, relation, application_id, last, &cut)) {
+		draft_put(draft, member_key(a, number, member),
+			  json_incref(member_document(a, number, member)));
+		last = row_id(member);
+	}
+	if (cut)
+		json_put_int(draft->stamps, key, last);
+	draft->unfinished |= cut;
 }
 
 static void enqueue(struct presence *presence, int64_t machine_id, const char *key,
@@ -115,12 +132,21 @@ static bool has_relation_of(const struct draft *draft, const char *member_key)
 	return json_object_get(draft->stamps, key) != NULL;
 }
 
-void members_add_queued(struct draft *draft, const json_t *queued, json_t *removed)
+json_t *members_add_queued(struct draft *draft, const json_t *queued, json_t *removed)
 {
+	json_t *rest = NULL;
+
 	JSON_EACH_KEY (key, document, queued) {
-		if (json_is_null(document))
+		if (json_is_null(document)) {
 			json_push(removed, json_string(key));
-		else if (has_relation_of(draft, key) && !json_object_get(draft->set, key))
-			json_object_set(draft->set, key, document);
+		} else if (!has_relation_of(draft, key) || json_object_get(draft->set, key)) {
+			continue;
+		} else if (draft_has_room(draft)) {
+			draft_put(draft, key, json_incref(document));
+		} else {
+			rest = rest ?: json_object();
+			json_object_set(rest, key, document);
+		}
 	}
+	return rest;
 }

@@ -14,5 +14,6 @@
 void members_describe_view(struct draft *draft, const struct row *relation, int64_t application_id);
 
 void members_note_change(struct txn *tx, struct presence *presence, const struct change *change);
-/* Adds what was queued for the agent, once the sources have run. */
-void members_add_queued(struct draft *draft, const json_t *queued, json_t *removed);
+/* Adds what was queued for the agent, once the sources have run. Gives what did not fit, or NULL.
+ */
+json_t *members_add_queued(struct draft *draft, const json_t *queued, json_t *removed);

@@ -10,6 +10,8 @@ static const struct source *const sources[] = {
 };
 
 #define EVERY_SOURCE ((1U << COUNT_OF(sources)) - 1)
+/* What one turn pushes, to all agents together. */
+#define WINDOWS_PER_TURN 2
 
 struct doubt {
 	struct presence *presence;
@@ -39,13 +41,14 @@ void push_note_change(struct txn *tx, struct presence *presence, const struct ch
 }
 
 static struct draft make_draft(struct txn *tx, int64_t machine_id, const json_t *known,
-			       unsigned doubted)
+			       unsigned doubted, size_t room)
 {
 	struct draft draft = {
 		.tx = tx,
 		.known = known,
 		.stamps = json_keep(tx->arena, json_object()),
 		.set = json_keep(tx->arena, json_object()),
+		.room = room,
 	};
 
 	if (doubted) {
@@ -71,34 +74,84 @@ static bool list_removed(const struct draft *draft, json_t *removed)
 	return true;
 }
 
-json_t *push_take(struct txn *tx, struct presence *presence, struct agent_presence *agent)
+static json_t *make_frame(struct txn *tx, const struct agent_presence *agent, json_t *push)
+{
+	json_put_int(push, "seq", agent->sent);
+	if (agent->flow.unfinished)
+		json_put_bool(push, "more", true);
+	return json_keep(tx->arena, json_pack("{s:o}", "push", push));
+}
+
+/* An agent that takes no parts must have everything at once. */
+static size_t room_of(const struct agent_presence *agent, const struct push_budget *budget)
+{
+	if (!agent->flow.takes_parts)
+		return SIZE_MAX;
+	return agent->flow.unconfirmed < budget->window ? budget->window - agent->flow.unconfirmed
+							: 0;
+}
+
+static json_t *take_part(struct txn *tx, struct presence *presence, struct agent_presence *agent,
+			 struct push_budget *budget)
 {
 	json_t *removed = json_keep(tx->arena, json_array());
 	unsigned doubted = agent->known ? agent->doubted : EVERY_SOURCE;
-	struct draft draft = make_draft(tx, agent->machine_id, agent->known, doubted);
+	size_t room = room_of(agent, budget);
+	struct draft draft = make_draft(tx, agent->machine_id, agent->known, doubted, room);
 
 	if (doubted != EVERY_SOURCE) {
 		json_object_update(agent->known, draft.stamps);
 		draft.stamps = json_keep(tx->arena, json_incref(agent->known));
 	} else if (!list_removed(&draft, removed)) {
 		json_array_clear(removed);
-		draft = make_draft(tx, agent->machine_id, NULL, EVERY_SOURCE);
+		draft = make_draft(tx, agent->machine_id, NULL, doubted, room);
 	}
 
 	bool full = !draft.known;
-	if (!full)
-		members_add_queued(&draft, agent->members, removed);
+	agent->doubted = draft.unfinished ? doubted : 0;
+
+	json_t *rest = full ? NULL : members_add_queued(&draft, agent->members, removed);
 	json_decref(agent->members);
 	json_decref(agent->known);
-	agent->members = NULL;
-	agent->doubted = 0;
+	agent->members = rest;
 	agent->known = json_incref(draft.stamps);
 
-	bool differs = json_object_size(draft.set) || json_array_size(removed);
+	bool differs = json_object_size(draft.set) || json_array_size(removed) ||
+		       draft.unfinished || agent->flow.unfinished;
+	budget->spent += draft.size;
+	agent->flow.unconfirmed += draft.size;
+	agent->flow.unfinished = agent->flow.paused = draft.unfinished;
 	presence_refreshed(presence, agent, differs);
 	if (!differs)
 		return NULL;
-	return json_keep(tx->arena, json_pack("{s:{s:I, s:b, s:O, s:O}}", "push", "seq",
-					      (json_int_t)agent->sent, "full", full, "set",
-					      draft.set, "remove", removed));
+	return make_frame(
+		tx, agent,
+		json_pack("{s:b, s:O, s:O}", "full", full, "set", draft.set, "remove", removed));
+}
+
+static bool is_spent(const struct agent_presence *agent, const struct push_budget *budget)
+{
+	return agent->flow.takes_parts && budget->spent >= WINDOWS_PER_TURN * budget->window;
+}
+
+bool push_must_wait(const struct agent_presence *agent, const struct push_budget *budget)
+{
+	return agent->flow.unfinished && !agent->flow.paused && is_spent(agent, budget);
+}
+
+json_t *push_take(struct txn *tx, struct presence *presence, struct agent_presence *agent,
+		  struct push_budget *budget)
+{
+	if (agent->flow.paused) {
+		presence_refreshed(presence, agent, false);
+		return NULL;
+	}
+	if (!is_spent(agent, budget))
+		return take_part(tx, presence, agent, budget);
+
+	/* An empty first part, so that the agent holds this turn's replies until it has the rest.
+	 */
+	agent->flow.unfinished = agent->flow.paused = true;
+	presence_refreshed(presence, agent, true);
+	return make_frame(tx, agent, json_object());
 }

@@ -11,7 +11,7 @@ static void describe_relation(struct draft *draft, const struct row *relation, s
 	if (!draft_needs(draft, key, is_alive(relation)))
 		return;
 
-	json_t *document = json_child_object(draft->set, key);
+	json_t *document = json_object();
 	json_put_int(document, "id", row_int(relation, "number"));
 	json_put_text(document, "life", row_text(relation, "life"));
 	json_put_text(document, "scope", row_text(relation, "scope"));
@@ -24,6 +24,7 @@ static void describe_relation(struct draft *draft, const struct row *relation, s
 		json_put_text(endpoint, "name", row_text(end, "endpoint"));
 		json_put_text(endpoint, "role", row_text(end, "role"));
 	}
+	draft_put(draft, key, document);
 }
 
 static void describe_bag(struct draft *draft, const struct row *relation, const struct row *end)
@@ -37,11 +38,12 @@ static void describe_bag(struct draft *draft, const struct row *relation, const 
 
 	const struct row *bag =
 		sql_row(draft->tx, "SELECT data FROM relation_end WHERE id = ?", row_id(end));
-	json_t *document = json_child_object(draft->set, key);
+	json_t *document = json_object();
 	json_put_int(document, "relation", row_int(relation, "number"));
 	json_put_text(document, "application", row_text(end, "application"));
 	json_put_int(document, "version", row_int(end, "version"));
-	json_object_set(document, "data", row_json(draft->tx->arena, bag, "data"));
+	json_put(document, "data", row_frozen(bag, "data"));
+	draft_put(draft, key, document);
 }
 
 static bool may_read(const struct row *unit, const struct row *end)

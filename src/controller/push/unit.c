@@ -66,14 +66,17 @@ static void describe_application(struct draft *draft, const struct row *applicat
 	if (!draft_needs(draft, key, stamp_of(summary)))
 		return;
 
-	json_t *document = json_child_object(draft->set, key);
+	const struct row *settings =
+		sql_row(draft->tx, "SELECT leader_settings FROM application WHERE id = ?",
+			row_id(application));
+	json_t *document = json_object();
 	json_put_text(document, "name", row_text(application, "name"));
 	json_put_text(document, "life", life_of(application));
 	json_put_nonempty(document, "leader", leader);
 	json_put_int(document, "term", term);
-	json_object_set(document, "leader-settings",
-			row_json(draft->tx->arena, application, "leader_settings"));
+	json_put(document, "leader-settings", row_frozen(settings, "leader_settings"));
 	json_put_int(document, "leader-settings-version", version);
+	draft_put(draft, key, document);
 }
 
 static json_t *binding_names(struct arena *a, const json_t *meta)
@@ -122,7 +125,7 @@ static void describe_revision(struct draft *draft, int64_t id)
 	const struct row *revision = revision_get(draft->tx, id);
 	const struct row *charm = charm_get(draft->tx, row_int(revision, "charm_id"));
 	json_t *described = row_json(a, charm, "document");
-	json_t *document = json_child_object(draft->set, key);
+	json_t *document = json_object();
 
 	json_put_int(document, "id", id);
 	json_put_text(document, "charm-url", row_text(charm, "url"));
@@ -134,6 +137,7 @@ static void describe_revision(struct draft *draft, int64_t id)
 	json_put_bool(document, "trust", row_int(revision, "trust"));
 	json_put(document, "endpoints", binding_names(a, json_object_get(described, "meta")));
 	describe_resources(draft->tx, id, json_object_get(described, "meta"), document);
+	draft_put(draft, key, document);
 }
 
 static void describe(struct draft *draft)

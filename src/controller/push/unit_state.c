@@ -17,8 +17,7 @@ static void describe(struct draft *draft)
 
 		const struct row *stored =
 			sql_row(tx, "SELECT data FROM unit_state WHERE id = ?", row_id(state));
-		json_object_set(json_child_object(draft->set, key), "data",
-				row_json(tx->arena, stored, "data"));
+		draft_put(draft, key, json_pack("{s:o}", "data", row_frozen(stored, "data")));
 	}
 }
 

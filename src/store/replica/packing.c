@@ -57,8 +57,8 @@ static bool pack_table(struct store *store, const struct table *table, packed_ro
 		struct row *row = row_new(&scratch, &table->columns);
 
 		for (size_t i = 0; i < table->columns.count; i++)
-			row->values[i] =
-				value_copy(&scratch, sqlite3_column_value(select, (int)i + 1));
+			row->values[i] = value_copy(store, &scratch,
+						    sqlite3_column_value(select, (int)i + 1));
 		if (!reader(context,
 			    row_pack(&scratch, table->name, sqlite3_column_int64(select, 0), row),
 			    e))
