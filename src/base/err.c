@@ -30,19 +30,25 @@ static const char *const wire_names[] = {
 	[ERR_TIMEOUT] = "deadline exceeded",
 };
 
-/* Writes "formatted: cause". A long message is cut between characters, so it stays valid JSON. */
+#define ELISION " [...] "
+
+/*
+ * Writes "formatted: cause". A long message loses its middle, since the first cause comes last. It
+ * is cut between characters, so it stays valid JSON.
+ */
 PRINTF(3, 0) static void compose(struct err *e, const char *cause, const char *fmt, va_list args)
 {
-	char text[sizeof e->msg];
-	vsnprintf(text, sizeof text, fmt, args);
-	if (cause) {
-		size_t used = strlen(text);
-		size_t room = sizeof text - used;
-		if (snprintf(text + used, room, ": %s", cause) < 0)
-			text[used] = '\0';
-	}
-	utf8_repair(text, strlen(text));
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *text = arena_vprintf(&a, fmt, args);
+
+	if (cause)
+		text = arena_printf(&a, "%s: %s", text, cause);
+
+	size_t length = strlen(text), half = (sizeof e->msg - sizeof ELISION) / 2;
+	if (length >= sizeof e->msg)
+		text = arena_printf(&a, "%.*s" ELISION "%s", (int)half, text, text + length - half);
 	memcpy(e->msg, text, strlen(text) + 1);
+	utf8_repair(e->msg, strlen(e->msg));
 }
 
 bool err_set(struct err *e, enum err_code code, const char *fmt, ...)

@@ -106,7 +106,16 @@ TEST(a_long_error_stays_valid_text)
 	assert_true(utf8_valid(e->msg, strlen(e->msg)));
 	err_wrap(e, "again %s", e->msg);
 	assert_true(utf8_valid(e->msg, strlen(e->msg)));
-	assert_int_equal(strlen(e->msg), sizeof e->msg - 1);
+	assert_true(strlen(e->msg) > sizeof e->msg - 8);
+}
+
+TEST(a_long_error_keeps_its_first_cause)
+{
+	errno = ENOSPC;
+	err_errno(e, "writing %s", repeated("x", 5000));
+	err_wrap(e, "deploying %s", repeated("y", 5000));
+	assert_non_null(str_after(e->msg, "deploying y"));
+	assert_true(str_ends_with(e->msg, "x: No space left on device"));
 }
 
 TEST(json_prints_reals_exactly_and_briefly)
