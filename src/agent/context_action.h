@@ -10,4 +10,5 @@ MUST_USE bool context_action_set(struct hook_context *c, struct strings path, co
 /* The action goes on, and ends as failed. */
 void context_action_fail(struct hook_context *c, const char *message);
 /* Leaves for the controller at once. */
-void context_action_log(struct hook_context *c, const char *message);
+/* False for the message that overfills the log. */
+bool context_action_log(struct hook_context *c, const char *message);

@@ -330,7 +330,11 @@ static bool print_secret(struct invocation *in, const json_t *secret, struct err
 		return false;
 	if (value) {
 		json_t *content = secret_content_decode(in->arena, json_object_get(value, "data"));
+		const char *warning =
+			secret_content_warning(in->arena, json_object_get(value, "data"), NULL);
 
+		if (warning)
+			output_warning(in, "%s", warning);
 		/* Only Juju's JSON has this extra level, and jubilant reads it. */
 		if (str_eq(in->format, "json"))
 			content = json_pack("{s:o}", "Data", content);

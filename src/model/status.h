@@ -10,7 +10,8 @@
 #define STATUS_OF_INSTANCE "machine"
 
 #define STATUS_HISTORY_LENGTH 100     /* for each entity and kind */
-#define STATUS_MESSAGE_MAX (64 * KIB) /* a longer one is cut */
+#define STATUS_MESSAGE_MAX (64 * KIB) /* status-set refuses a longer one; any other is cut */
+#define WORKLOAD_VERSION_MAX (4 * KIB)
 
 struct status {
 	const char *status;

@@ -8,7 +8,6 @@
 #include "model/wait.h"
 #include "spec/names.h"
 
-#define WORKLOAD_VERSION_MAX (4 * KIB)
 #define LEADER_SUFFIX "/leader"
 /* In a workload status's data. */
 #define SET_BY_CHARM "set-by-charm"

@@ -192,6 +192,23 @@ json_t *secret_content_decode(struct arena *a, const json_t *content)
 	return texts;
 }
 
+const char *secret_content_warning(struct arena *a, const json_t *content, const char *only)
+{
+	JSON_EACH_KEY (key, value, content) {
+		size_t length = 0;
+		const char *bytes = base64_decode(a, str_or(json_string_value(value), ""), &length);
+
+		if (bytes && (!only || str_eq(key, only)) &&
+		    (!utf8_valid(bytes, length) || memchr(bytes, 0, length)))
+			return arena_printf(
+				a,
+				"key \"%s\" is not text, so ? stands for some of its bytes; "
+				"`secret-get ID %s" SECRET_BASE64_SUFFIX "` gives them all",
+				key, key);
+	}
+	return NULL;
+}
+
 /* Rotation and expiry */
 
 static const struct rotation {

@@ -29,6 +29,8 @@ MUST_USE bool secret_content_from_file(struct arena *a, json_t *content, struct 
 MUST_USE bool secret_content_check(const json_t *content, struct err *e);
 /* A new object of the values as text. NULs and bytes that are not UTF-8 become '?'. */
 json_t *secret_content_decode(struct arena *a, const json_t *content);
+/* NULL unless that alters a value: the one of the key `only`, or for NULL any. */
+const char *secret_content_warning(struct arena *a, const json_t *content, const char *only);
 
 MUST_USE bool secret_rotation_check(const char *policy, struct err *e);
 /* When the policy next asks for a new revision; 0 for never. */

@@ -3,10 +3,11 @@
 #include "agent/core/context_state.h"
 #include "agent/tools/frames.h"
 #include "base/clock.h"
+#include "base/utf8.h"
 
 #define RESULTS_MAX (4 * MIB)
 #define RESULTS_DEPTH_MAX 50
-#define MESSAGE_MAX (16 * KIB) /* a longer one is cut */
+#define MESSAGE_MAX (16 * KIB) /* of a line of the log; a longer message takes several */
 #define LOG_LINES_MAX 1000
 
 /* A command is the action juju-exec, which has these. */
@@ -69,17 +70,12 @@ bool context_action_set(struct hook_context *c, struct strings path, const char 
 	return true;
 }
 
-static const char *shortened(struct arena *a, const char *message)
-{
-	return arena_strndup(a, message, strnlen(message, MESSAGE_MAX));
-}
-
 void context_action_fail(struct hook_context *c, const char *message)
 {
-	c->action.failure = shortened(&c->arena, message);
+	c->action.failure = arena_strdup(&c->arena, message);
 }
 
-void context_action_log(struct hook_context *c, const char *message)
+static void add_line(struct hook_context *c, const char *message)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
@@ -92,6 +88,17 @@ void context_action_log(struct hook_context *c, const char *message)
 	json_t *params = json_object();
 	json_put_int(params, "id", c->facts.task);
 	json_put_int(params, "serial", c->action.log_lines);
-	json_put_text(params, "message", shortened(&a, message));
+	json_put_text(params, "message", message);
 	link_tell(&c->unit->agent->link, "LogTask", params);
+}
+
+bool context_action_log(struct hook_context *c, const char *message)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings pieces = utf8_pieces(&a, message, MESSAGE_MAX);
+	bool was_full = c->action.log_lines > LOG_LINES_MAX;
+
+	for (size_t i = 0; i < pieces.count; i++)
+		add_line(c, pieces.items[i]);
+	return was_full || c->action.log_lines <= LOG_LINES_MAX;
 }

@@ -1,5 +1,6 @@
 #include "agent/context_action.h"
 #include "agent/tools/table.h"
+#include "base/utf8.h"
 #include "spec/names.h"
 
 static bool in_action(const struct tool_call *call, struct err *e)
@@ -72,9 +73,13 @@ static bool action_set(struct tool_call *call, struct err *e)
 			return false;
 	if (!in_action(call, e))
 		return false;
-	for (size_t i = 0; i < call->args.count; i++)
+	for (size_t i = 0; i < call->args.count; i++) {
 		if (!context_action_set(call->context, results[i].path, results[i].value, e))
 			return false;
+		/* Charms set it, and Juju lets them. */
+		if (str_eq(results[i].path.items[0], "return-code"))
+			tool_warn(call, "the action's own exit status will replace return-code");
+	}
 	return true;
 }
 
@@ -90,7 +95,8 @@ static bool action_log(struct tool_call *call, struct err *e)
 {
 	if (!in_action(call, e))
 		return false;
-	context_action_log(call->context, strings_join(call->arena, call->args, " "));
+	if (!context_action_log(call->context, strings_join(call->arena, call->args, " ")))
+		tool_warn(call, "the action's log is full, so this line and later ones are lost");
 	return true;
 }
 
@@ -107,10 +113,13 @@ static bool action_fail(struct tool_call *call, struct err *e)
 {
 	if (!in_action(call, e))
 		return false;
-	context_action_fail(call->context,
-			    str_or(tool_arg(call, 0),
-				   "action failed without reason given, check action for errors"));
-	return true;
+
+	const char *message = str_or(tool_arg(call, 0),
+				     "action failed without reason given, check action for errors");
+
+	/* Whatever is wrong with its message, the action must not pass for a success. */
+	context_action_fail(call->context, utf8_escape(call->arena, message));
+	return tool_check_text("the message", message, e);
 }
 
 const struct tool tool_action_fail = {
@@ -118,5 +127,6 @@ const struct tool tool_action_fail = {
 	.usage = "[<message>]",
 	.summary = "Mark the action as failed. It goes on running.",
 	.max_args = 1,
+	.takes_bytes = true,
 	.run = action_fail,
 };

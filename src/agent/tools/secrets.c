@@ -33,6 +33,9 @@ static json_t *new_request(struct tool_call *call, const char *verb, const char 
 		err_set(e, ERR_USAGE, "secret URI \"%.*s\" not valid", (int)strcspn(uri, "="), uri);
 		return NULL;
 	}
+	if (options && !(tool_check_text("the label", options->label, e) &&
+			 tool_check_text("the description", options->description, e)))
+		return NULL;
 	json_put_text(request, "verb", verb);
 	json_put_nonempty(request, "id", secret_id_of(uri));
 	json_put_nonempty(request, "label", options ? options->label : NULL);
@@ -115,7 +118,7 @@ static bool secret_add(struct tool_call *call, struct err *e)
 {
 	json_t *request = new_request(call, "add", context_new_secret_id(call->context), e);
 
-	return put_change(call, call->args, request, e) &&
+	return request && put_change(call, call->args, request, e) &&
 	       send_request(call, request, print_uri, e);
 }
 
@@ -125,6 +128,7 @@ const struct tool tool_secret_add = {
 	.summary = "Add a secret when the hook succeeds, and print its URI.",
 	OPTIONS(write_flags),
 	.max_args = ANY_NUMBER,
+	.takes_bytes = true,
 	.run = secret_add,
 };
 
@@ -144,6 +148,7 @@ const struct tool tool_secret_set = {
 	OPTIONS(write_flags),
 	.if_no_args = NO_URI,
 	.max_args = ANY_NUMBER,
+	.takes_bytes = true,
 	.run = secret_set,
 };
 
@@ -280,7 +285,10 @@ static void print_content(struct tool_call *call, const json_t *response)
 	const json_t *content = json_object_get(response, "content");
 	const json_t *texts = json_keep(call->arena, secret_content_decode(call->arena, content));
 	const char *key = tool_arg(call, names_uri(call) ? 1 : 0);
+	const char *warning = secret_content_warning(call->arena, content, key);
 
+	if (warning)
+		tool_warn(call, warning);
 	if (key && str_ends_with(key, SECRET_BASE64_SUFFIX)) {
 		key = arena_strndup(call->arena, key, strlen(key) - strlen(SECRET_BASE64_SUFFIX));
 		texts = content;

@@ -2,7 +2,10 @@
 
 #include <inttypes.h>
 
+#include "agent/host/logs.h"
 #include "agent/tools/table.h"
+#include "base/utf8.h"
+#include "model/status.h"
 
 struct status_options {
 	bool application;
@@ -11,23 +14,31 @@ struct status_options {
 
 static const char *const settable[] = { "maintenance", "blocked", "waiting", "active" };
 
+/* These tools do not wait for the controller, so its refusal would come too late. */
+static bool check_length(const char *what, const char *text, size_t limit, struct err *e)
+{
+	return strlen(text) <= limit ||
+	       err_set(e, ERR_LIMIT, "%s is limited to %zu bytes, and this one has %zu", what,
+		       limit, strlen(text));
+}
+
 static const struct flag set_flags[] = {
 	{ "application", 0, "Set the application's status, as its leader",
 	  AT(struct status_options, application) },
 	{ 0 },
 };
 
-static bool status_set(struct tool_call *call, struct err *e)
+static bool set_status(struct tool_call *call, struct err *e)
 {
 	const struct status_options *options = call->options;
-	const char *status = tool_arg(call, 0);
+	const char *status = tool_arg(call, 0), *message = str_or(tool_arg(call, 1), "");
 	if (str_index(settable, COUNT_OF(settable), status) < 0)
 		return err_set(e, ERR_USAGE,
 			       "invalid status \"%s\", expected one of "
 			       "[maintenance blocked waiting active]",
 			       status);
-	return context_set_status(call->context, options->application, status,
-				  str_or(tool_arg(call, 1), ""), e);
+	return check_length("a status message", message, STATUS_MESSAGE_MAX, e) &&
+	       context_set_status(call->context, options->application, status, message, e);
 }
 
 const struct tool tool_status_set = {
@@ -38,7 +49,7 @@ const struct tool tool_status_set = {
 	.options_size = sizeof(struct status_options),
 	.if_no_args = "invalid args, require <status> [message]",
 	.max_args = 2,
-	.run = status_set,
+	.run = set_status,
 };
 
 static const struct flag get_flags[] = {
@@ -77,7 +88,7 @@ static void print_status(struct tool_call *call, const json_t *status)
 	}
 }
 
-static bool status_get(struct tool_call *call, struct err *e)
+static bool get_status(struct tool_call *call, struct err *e)
 {
 	const struct status_options *options = call->options;
 	if (options->application)
@@ -94,11 +105,13 @@ const struct tool tool_status_get = {
 	.flags = get_flags,
 	.options_size = sizeof(struct status_options),
 	.output = OUTPUT_SMART,
-	.run = status_get,
+	.run = get_status,
 };
 
-static bool application_version_set(struct tool_call *call, UNUSED struct err *e)
+static bool application_version_set(struct tool_call *call, struct err *e)
 {
+	if (!check_length("a workload's version", tool_arg(call, 0), WORKLOAD_VERSION_MAX, e))
+		return false;
 	context_set_workload_version(call->context, tool_arg(call, 0));
 	return true;
 }
@@ -124,6 +137,7 @@ static const struct flag log_flags[] = {
 	{ 0 },
 };
 
+/* A log line must never fail a hook, so what a record cannot hold is spelt out or carried over. */
 static bool juju_log(struct tool_call *call, UNUSED struct err *e)
 {
 	const struct log_options *options = call->options;
@@ -139,7 +153,11 @@ static bool juju_log(struct tool_call *call, UNUSED struct err *e)
 	if (call->facts->relation != NO_RELATION)
 		message = arena_printf(call->arena, "%s:%" PRId64 ": %s", call->facts->endpoint,
 				       call->facts->relation, message);
-	tool_log(call, level, message);
+
+	struct strings pieces =
+		utf8_pieces(call->arena, utf8_escape(call->arena, message), LOG_MESSAGE_LIMIT);
+	for (size_t i = 0; i < pieces.count; i++)
+		tool_log(call, level, pieces.items[i]);
 	return true;
 }
 
@@ -152,5 +170,6 @@ const struct tool tool_juju_log = {
 	.if_no_args = "no message specified",
 	.max_args = ANY_NUMBER,
 	.output = OUTPUT_NO_LONGER,
+	.takes_bytes = true,
 	.run = juju_log,
 };

@@ -33,6 +33,7 @@ struct tool {
 	bool ordered;      /* it chooses the order of its keys; otherwise they are sorted */
 	const char *times; /* as in struct yaml_style */
 	enum tool_relation relation;
+	bool takes_bytes; /* otherwise an argument that is not UTF-8 is refused before it runs */
 	/* ERR_USAGE exits with 2, and any other failure with 1. */
 	bool (*run)(struct tool_call *call, struct err *e);
 };
@@ -52,6 +53,11 @@ struct tool_call {
 
 /* A positional, or NULL. */
 const char *tool_arg(const struct tool_call *call, size_t index);
+
+/* False unless it is UTF-8, or NULL. The error names it as `what`, and does not repeat it. */
+MUST_USE bool tool_check_text(const char *what, const char *text, struct err *e);
+/* For the caller's standard error. The tool may still succeed. */
+void tool_warn(struct tool_call *call, const char *message);
 
 /* Prints the result in the caller's format. NULL is a missing value. Returns true. */
 bool tool_print(struct tool_call *call, const json_t *value);
