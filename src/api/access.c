@@ -5,6 +5,7 @@
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/password.h"
+#include "model/ssh_keys.h"
 #include "spec/names.h"
 
 static bool load_model(struct call *c, struct err *e)
@@ -124,6 +125,20 @@ bool access_check(struct call *c, enum access needed, struct err *e)
 	if (row_int(c->user, "password_serial") > caller->password_serial)
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied: the password has changed");
 	return permits(c, needed) || permission_denied(e);
+}
+
+bool access_allows(struct call *c, struct changes changes, struct err *e)
+{
+	for (size_t i = 0; i < changes.count; i++) {
+		const struct change *change = &changes.items[i];
+
+		if (model_keys_changed(c->arena, change) &&
+		    user_model_access(c->tx, c->user, change_model_id(change)) < MODEL_ACCESS_ADMIN)
+			return err_set(
+				e, ERR_UNAUTHORIZED,
+				"permission denied; only a model's admin may change its " AUTHORIZED_KEYS);
+	}
+	return true;
 }
 
 const struct row *access_find_model(struct call *c, const char *tag, enum model_access needed,

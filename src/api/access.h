@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "model/user.h"
+#include "store/feed.h"
 
 /* What a caller offers. A user's macaroons count only where there is no password. */
 struct claim {
@@ -16,6 +17,8 @@ MUST_USE bool access_authenticate(struct call *c, struct claim claim, struct err
 MUST_USE bool access_check_standing(const struct row *user, struct err *e);
 /* Loads the call's model, user and machine, and checks them against the level. */
 MUST_USE bool access_check(struct call *c, enum access needed, struct err *e);
+/* Some things need more access than the methods that can reach them, whichever one did. */
+MUST_USE bool access_allows(struct call *c, struct changes changes, struct err *e);
 
 /* A model that a call names by tag. */
 const struct row *access_find_model(struct call *c, const char *tag, enum model_access needed,

@@ -178,12 +178,12 @@ static bool deny_items(struct call *c, const struct method *method, const json_t
 	return true;
 }
 
-/* What a person changes has to pass the model's blocks, and goes on record. */
+/* What a person changes has to pass their access and the model's blocks, and goes on record. */
 static bool review(struct call *c, struct savepoint savepoint, bool preview, struct err *e)
 {
 	struct changes changes = feed_since(c->tx, savepoint);
 
-	if (changes.count && !blocks_allow(c->tx, changes, e))
+	if (changes.count && !(access_allows(c, changes, e) && blocks_allow(c->tx, changes, e)))
 		return false;
 	if (preview)
 		json_put(c->result, "preview", preview_describe(c->tx, changes));

@@ -8,6 +8,14 @@ static const char *keys_text(struct txn *tx, int64_t model_id)
 	return json_get_or(model_config(tx, model_get(tx, model_id)), AUTHORIZED_KEYS, "");
 }
 
+bool model_keys_changed(struct arena *a, const struct change *change)
+{
+	if (!str_eq(change->table, KIND_MODEL) || !change->before || !change->after)
+		return false;
+	return !str_eq(json_get_or(row_json(a, change->before, "config"), AUTHORIZED_KEYS, ""),
+		       json_get_or(row_json(a, change->after, "config"), AUTHORIZED_KEYS, ""));
+}
+
 static bool save(struct txn *tx, int64_t model_id, struct strings lines, struct err *e)
 {
 	struct arena *a = tx->arena;

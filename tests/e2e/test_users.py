@@ -10,6 +10,7 @@ import sqlite3
 import pytest
 
 from support import Client, RpcError, raw
+from support.ssh import make_key
 
 PASSWORD = " correct horse é"
 serials = itertools.count(1)
@@ -32,6 +33,36 @@ def log_in(place, name, password=PASSWORD):
 
 def invitation(result):
     return result.stdout.split("geas register ")[1].split()[0]
+
+
+def test_only_an_admin_changes_a_models_keys_by_any_method(model, user, tmp_path):
+    key = make_key(tmp_path / "key")
+    keys = model.run("model-config", "authorized-keys").stdout
+    model.controller.run("grant", user, "write", model.name)
+    changes = [
+        ("ModelConfig.ModelSet", {"config": {"authorized-keys": key, "ftp-proxy": "p"}}),
+        ("ModelConfig.ModelSet", {"config": {"authorized-keys": None}}),
+        ("ModelConfig.ModelSet", {"config": {"authorized-keys": key}, "dry-run": True}),
+        ("ModelConfig.ModelUnset", {"keys": ["authorized-keys"]}),
+    ]
+    with log_in(model, user) as rpc:
+        for method, params in [*changes, ("KeyManager.AddKeys", {"ssh-keys": [key]})]:
+            with pytest.raises(RpcError, match="permission denied"):
+                rpc.call(method, params)
+        assert model.run("model-config", "authorized-keys").stdout == keys
+
+        # What the writer has read can be written back.
+        read = rpc.call("ModelConfig.ModelGet")["config"]["authorized-keys"]["value"]
+        rpc.call("ModelConfig.ModelSet", {"config": {"authorized-keys": read, "ftp-proxy": "q"}})
+
+        model.controller.run("grant", user, "admin", model.name)
+        model.run("disable-command", "all")
+        for method, params in changes:
+            with pytest.raises(RpcError, match="blocked"):
+                rpc.call(method, params)
+        model.run("enable-command", "all")
+        rpc.call(*changes[0])
+    assert model.run("model-config", "authorized-keys").stdout.strip() == key.strip()
 
 
 def test_a_colleague_joins_works_and_leaves(model):
