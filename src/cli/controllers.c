@@ -171,7 +171,7 @@ static bool refresh_all(struct invocation *in, struct client_files *files, struc
 
 	for (size_t i = 0; i < names.count; i++) {
 		if (!refresh_controller(in, names.items[i], e))
-			output_warning(in, "not refreshed: %s", e->msg);
+			output_error(in, "not refreshed: %s", e->msg);
 	}
 	return client_files_read(in->arena, files, e);
 }

@@ -132,10 +132,10 @@ static bool follow(struct operation *op, int64_t deadline, struct err *e)
 	struct invocation *in = op->session->in;
 	const struct exec_options *options = in->options;
 
-	if (options->background) {
-		operation_announce(op);
-		return true;
-	}
+	if (in->dry_run)
+		return operation_preview(op, e);
+	if (options->background)
+		return operation_announce(op, e);
 	if (!operation_wait(op, deadline, options->utc, e))
 		return false;
 	if (!output_is_structured(in))
@@ -145,7 +145,7 @@ static bool follow(struct operation *op, int64_t deadline, struct err *e)
 	return output_flush(in, e) && operation_check(op, e);
 }
 
-/* Programs tell that their one unit is not there by Juju's answer: success, with no result. */
+/* Programs tell that their one unit is not there by a failed task with no result. */
 static bool is_absent_unit(struct invocation *in, const json_t *params, const struct err *e)
 {
 	const struct exec_options *options = in->options;
@@ -181,16 +181,14 @@ static bool exec(struct invocation *in, struct err *e)
 	json_t *response = session_call(s, method, json_incref(params), e);
 	struct operation op;
 
-	if (!response && is_absent_unit(in, params, e)) {
-		output_warning(in, "%s", e->msg);
-		return true;
-	}
+	if (!response && is_absent_unit(in, params, e))
+		return err_wrap(e, "the " TASK_NOT_SCHEDULED);
 	if (!response || !operation_read(s, response, &op, e))
 		return false;
 	op.stops_at_deadline = true;
 	/* A script may take both streams for the command's own output. */
 	op.hides_progress = !in->verbose;
-	return in->dry_run || follow(&op, deadline, e);
+	return follow(&op, deadline, e);
 }
 
 #define OPTION(member) AT(struct exec_options, member)
@@ -217,8 +215,8 @@ const struct command exec_commands[] = {
 		.usage = "[--] <command> [...]",
 		.summary = "Run a shell command on units or machines.",
 		.help = "On a unit, the command runs in the charm's directory and can use hook tools.\n"
-			"Write -- before a command that has flags of its own. The exit status is 1 if\n"
-			"any command exits with an error, or the wait runs out.\n"
+			"Write -- before a command that has flags of its own. The exit status is 0 only\n"
+			"if every command ran to its end and exited with 0, and its writes were stored.\n"
 			"\n"
 			"Examples:\n"
 			"    geas exec --unit db/leader -- config-get --format json\n"

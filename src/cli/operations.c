@@ -327,6 +327,19 @@ static json_t *describe_cancelled(struct arena *a, const json_t *result)
 	return shown;
 }
 
+/* One that was cancelled before is as the user wants it. */
+static void report_too_late(struct invocation *in, const json_t *results)
+{
+	JSON_EACH (result, results) {
+		const char *status = json_get_text(result, "status");
+
+		if (result_has_ended(result) && !str_eq(status, "cancelled") &&
+		    !str_eq(status, "aborted"))
+			output_error(in, "task %s was not cancelled: it had ended, with status %s",
+				     task_id(in->arena, result), status);
+	}
+}
+
 static bool cancel_tasks(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
@@ -347,6 +360,7 @@ static bool cancel_tasks(struct invocation *in, struct err *e)
 				  describe_cancelled(a, result));
 	if (json_object_size(shown))
 		output_value(in, shown);
+	report_too_late(in, results);
 	return results && output_flush(in, e) && results_check(results, e);
 }
 

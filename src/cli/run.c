@@ -117,10 +117,10 @@ static bool follow(struct operation *op, struct err *e)
 	int64_t wait = options->wait.ms ? options->wait.ms : DEFAULT_WAIT;
 	int64_t deadline = wait < 0 ? NO_DEADLINE : clock_steady() + wait;
 
-	if (options->background) {
-		operation_announce(op);
-		return true;
-	}
+	if (in->dry_run)
+		return operation_preview(op, e);
+	if (options->background)
+		return operation_announce(op, e);
 	if (!operation_wait(op, deadline, options->utc, e))
 		return false;
 	if (!output_is_structured(in))
@@ -153,7 +153,7 @@ static bool run(struct invocation *in, struct err *e)
 
 	json_t *response = session_call(s, "Action.EnqueueOperation", params, e);
 	struct operation op;
-	return response && operation_read(s, response, &op, e) && (in->dry_run || follow(&op, e));
+	return response && operation_read(s, response, &op, e) && follow(&op, e);
 }
 
 #define OPTION(member) AT(struct run_options, member)
@@ -283,8 +283,8 @@ const struct command run_commands[] = {
 		.usage = "<unit> [...] <action> [<key>[.<key>...]=<value> ...]",
 		.summary = "Run one of a charm's actions on units.",
 		.help = "Values are YAML, so port=80 is a number and debug=yes is true. The exit status is\n"
-			"1 if the action exits with an error or the wait runs out; the action then goes\n"
-			"on. As in Juju, it is 0 after action-fail, and if the action is refused.\n"
+			"0 only if the action completed on every unit. If the wait runs out, the action\n"
+			"goes on.\n"
 			"\n"
 			"Examples:\n"
 			"    geas run db/leader backup target=/srv/backups compression.level=9\n"

@@ -54,13 +54,13 @@ static bool show_credential(struct invocation *in, struct err *e)
 	add_credentials(in, listing, "controller-credentials", held.controller);
 	add_credentials(in, listing, "client-credentials", held.client);
 	if (in->args.count && scope.client && !json_object_size(listing))
-		output_info(
+		output_error(
 			in,
-			"ERROR client credential content lookup failed: credential \"%s\" for cloud \"%s\" in local client not found",
+			"client credential content lookup failed: credential \"%s\" for cloud \"%s\" in local client not found",
 			in->args.items[1], in->args.items[0]);
 	if (in->args.count && scope.controller && !json_object_size(listing))
-		output_info(in, "cloud credential \"%s/%s/%s\" not found", in->args.items[0],
-			    scope.controller->target.user, in->args.items[1]);
+		output_error(in, "cloud credential \"%s/%s/%s\" not found", in->args.items[0],
+			     scope.controller->target.user, in->args.items[1]);
 	if (json_object_size(listing))
 		output_value(in, listing);
 	else

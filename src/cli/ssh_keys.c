@@ -16,7 +16,7 @@ static json_t *change_keys(struct invocation *in, const char *method, struct str
 	return session_call_bulk(s, method, params, keys.count, e);
 }
 
-/* A key that is there already is no failure, so that a script can be run again. */
+/* A key that is there already keeps no other out, so that a script can be run again. */
 static bool send_keys(struct invocation *in, struct strings keys, struct err *e)
 {
 	struct ssh_key key;
@@ -28,7 +28,8 @@ static bool send_keys(struct invocation *in, struct strings keys, struct err *e)
 	json_t *results = change_keys(in, "KeyManager.AddKeys", keys, false, e);
 	JSON_EACH (result, results)
 		if (!result_check(result, e))
-			return err_wrap(e, "cannot add key \"%.200s\"", keys.items[result_index]);
+			output_error(in, "cannot add key \"%.200s\": %s", keys.items[result_index],
+				     e->msg);
 	return results != NULL;
 }
 

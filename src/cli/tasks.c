@@ -44,7 +44,7 @@ bool operation_read(struct session *s, const json_t *response, struct operation 
 		strings_add(a, &op->tasks, task);
 		strings_add(a, &op->receivers, json_get_or(action, "receiver", ""));
 	}
-	op->refusals = strings_join(a, refusals, "\n");
+	op->refusals = refusals;
 	return true;
 }
 
@@ -57,16 +57,33 @@ static void progress(const struct operation *op, const char *line)
 static void report_refusals(const struct operation *op)
 {
 	struct invocation *in = op->session->in;
-	/* The exit status is 0, so these must be said even under --quiet. */
-	typeof(output_info) *say = in->quiet ? output_warning : output_info;
+	/* The error only counts them, so these must be said even under --quiet. */
+	typeof(output_info) *say = in->quiet || in->muted ? output_warning : output_info;
+	const char *refusals = strings_join(in->arena, op->refusals, "\n");
 
 	if (op->tasks.count == 0)
-		say(in, "Operation %s failed to schedule any tasks:\n%s", op->id, op->refusals);
-	else if (!str_empty(op->refusals))
-		say(in, "Some actions could not be scheduled:\n%s\n", op->refusals);
+		say(in, "Operation %s failed to schedule any tasks:\n%s", op->id, refusals);
+	else if (op->refusals.count > 0)
+		say(in, "Some actions could not be scheduled:\n%s\n", refusals);
 }
 
-void operation_announce(const struct operation *op)
+static bool check_scheduled(const struct operation *op, struct err *e)
+{
+	size_t count = op->refusals.count;
+
+	if (op->tasks.count > 0 && count == 0)
+		return true;
+	return err_set(e, ERR_REFUSED, "%zu %s", count,
+		       count == 1 ? TASK_NOT_SCHEDULED : "tasks failed to be scheduled");
+}
+
+bool operation_preview(const struct operation *op, struct err *e)
+{
+	report_refusals(op);
+	return check_scheduled(op, e);
+}
+
+bool operation_announce(const struct operation *op, struct err *e)
 {
 	struct invocation *in = op->session->in;
 	json_t *listing = json_keep(in->arena, json_object());
@@ -75,7 +92,7 @@ void operation_announce(const struct operation *op)
 
 	report_refusals(op);
 	if (op->tasks.count == 0)
-		return;
+		return check_scheduled(op, e);
 	for (size_t i = 0; i < op->tasks.count; i++) {
 		if (receiver_parse(in->arena, op->receivers.items[i], &receiver, &ignored))
 			json_put_text(json_child_object(listing, receiver.name), "id",
@@ -90,6 +107,7 @@ void operation_announce(const struct operation *op)
 	output_info(in, "Check operation status with 'geas show-operation %s'", op->id);
 	output_info(in, "Check task status with 'geas show-task %s'",
 		    op->tasks.count == 1 ? op->tasks.items[0] : "<id>");
+	return check_scheduled(op, e);
 }
 
 bool result_has_ended(const json_t *result)
@@ -218,6 +236,22 @@ bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err
 	return collect(op, op->stops_at_deadline && clock_steady() >= deadline, utc, e);
 }
 
+/*
+ * NULL if it succeeded. The task's message is printed with its results, and is left out here:
+ * clients search the error for words such as "timed out".
+ */
+static const char *describe_failure(struct arena *a, const json_t *task)
+{
+	int64_t code = json_get_int(json_object_get(task, "results"), "return-code");
+	const char *id = json_get_text(task, "id"), *status = json_get_or(task, "status", "");
+
+	if (code != 0)
+		return arena_printf(a, " - id \"%s\" with return code %" PRId64, id, code);
+	if (!str_eq(status, "completed"))
+		return arena_printf(a, " - id \"%s\" with status %s", id, status);
+	return NULL;
+}
+
 bool operation_check(const struct operation *op, struct err *e)
 {
 	struct arena *a = op->session->in->arena;
@@ -227,15 +261,13 @@ bool operation_check(const struct operation *op, struct err *e)
 		return err_set(e, ERR_TIMEOUT, "timed out waiting for results from: %s",
 			       strings_join(a, op->late, ", "));
 	JSON_EACH_KEY (name, task, op->ended) {
-		int64_t code = json_get_int(json_object_get(task, "results"), "return-code");
+		const char *failure = describe_failure(a, task);
 
-		if (code > 0)
-			strings_add(a, &failures,
-				    arena_printf(a, " - id \"%s\" with return code %" PRId64,
-						 json_get_text(task, "id"), code));
+		if (failure)
+			strings_add(a, &failures, failure);
 	}
 	if (failures.count == 0)
-		return true;
+		return check_scheduled(op, e);
 
 	strings_sort_natural(failures);
 

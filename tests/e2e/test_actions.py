@@ -91,7 +91,7 @@ def test_parameters_come_from_a_file_and_arguments_with_defaults(model, tmp_path
         assert json.loads(task["results"]["got"]) == expected
 
 
-def test_a_refused_action_prints_nothing_and_is_recorded(model):
+def test_a_refused_action_has_no_result_and_is_recorded(model):
     for args, cause in [
         (["doer/0", "echo"], '"word" property is missing and required'),
         (["doer/0", "echo", "word=12"], "must be of type string"),
@@ -100,11 +100,11 @@ def test_a_refused_action_prints_nothing_and_is_recorded(model):
         (["doer/0", "ecoh"], 'action "ecoh" not defined on unit "doer/0"; did you mean "echo"'),
         (["doer/9", "echo"], '"unit-doer-9" not found'),
     ]:
-        result = model.run("run", "--format", "json", *args)
-        assert result.stdout == "" and cause in result.stderr
+        result = model.fails("run", "--format", "json", *args)
+        assert result.stdout == "{}\n" and cause in result.stderr
     *_, refused = model.json("operations", "--status", "error").values()
     assert '"unit-doer-9" not found' in refused["fail"]
-    assert "missing and required" in model.run("run", "--quiet", "doer/0", "echo").stderr
+    assert "missing and required" in model.fails("run", "--quiet", "doer/0", "echo").stderr
 
     for args, cause in [
         (["echo"], "no unit specified"),
@@ -136,9 +136,9 @@ def test_results_environment_and_plain_output(model):
 
 
 def test_the_ways_to_fail(model):
-    result = model.run("run", *sh("action-fail 'disk is full'; open-port 81"))
+    result = model.fails("run", *sh("action-fail 'disk is full'; open-port 81"))
     assert "failed: disk is full" in result.stdout
-    both = model.run("run", "doer/0", "doer/1", "sh", "script=action-fail no-$JUJU_UNIT_NAME")
+    both = model.fails("run", "doer/0", "doer/1", "sh", "script=action-fail no-$JUJU_UNIT_NAME")
     assert "no-doer/0" in both.stdout and "no-doer/1" in both.stdout
 
     result = model.fails("run", "--format", "json", *sh("open-port 82; action-set k=v; exit 3"))
@@ -147,7 +147,7 @@ def test_the_ways_to_fail(model):
     assert task["results"] == {"k": "v", "return-code": 3}
     assert "task failed" in result.stderr and "timed out" not in result.stderr
 
-    (task,) = model.json("run", "doer/leader", "absent").values()
+    (task,) = model.json("run", "doer/leader", "absent", check=False).values()
     assert task["status"] == "failed" and "action not implemented" in task["message"]
     model.wait()
     assert model.unit("doer/0")["open-ports"] == ["81/tcp"]

@@ -116,6 +116,5 @@ def test_bad_targets_are_named(model):
     missing = model.fails("exec", "-u", "probe/0,probe/9", "true")
     assert missing.stdout == "" and "probe/9" in missing.stderr
     model.fails("exec", "-u", "probe/9", "true")
-    # jubilant expects Juju's answer here.
-    missing = model.run("exec", "--format", "json", "-u", "probe/9", "true")
-    assert missing.stdout == "" and "probe/9" in missing.stderr
+    missing = model.fails("exec", "--format", "json", "-u", "probe/9", "true")
+    assert missing.stdout == "{}\n" and "probe/9" in missing.stderr

@@ -103,6 +103,17 @@ answers:
           enqueued: <date> <time> +0000 UTC
           started: <date> <time> +0000 UTC
         unit: a/0
+    exit: 1
+    stderr: |+
+      Running operation 30 with 1 task
+        - task 31 on unit-a-0
+
+      Waiting for task 31...
+      ERROR the following task failed:
+       - id "31" with status failed
+
+      use 'juju show-task' to inspect the failure
+
   run a/0 free a=yes b=007 c= g=1e3 h.i.j=k:
     departure: yaml-exponents
     stdout: |2
@@ -117,24 +128,32 @@ answers:
 
       Operation 40 failed to schedule any tasks:
       validation failed: (root) : "count" property is missing and required
+      ERROR 1 task failed to be scheduled
+    exit: 1
   run a/0 typed count=0:
     departure: values-not-repeated
     stderr: |2
 
       Operation 42 failed to schedule any tasks:
       validation failed: (root).count : must be greater than or equal to 1
+      ERROR 1 task failed to be scheduled
+    exit: 1
   run a/0 typed count=1 word=hu:
     departure: values-not-repeated
     stderr: |2
 
       Operation 46 failed to schedule any tasks:
       validation failed: (root).word : must match one of the enum values ["hi","ho"]
+      ERROR 1 task failed to be scheduled
+    exit: 1
   run a/0 typed count=1 zzz=1:
     departure: values-not-repeated
     stderr: |2
 
       Operation 48 failed to schedule any tasks:
       validation failed: (root) : additional property "zzz" is not allowed
+      ERROR 1 task failed to be scheduled
+    exit: 1
   operations --actions typed --limit 2 --format json:
     departure: values-not-repeated
     stdout: |
@@ -319,3 +338,83 @@ answers:
   show-operation 999:
     departure: failed-output
     stdout: ''
+  run a/leader sh --string-args 'script=action-fail nope; action-set k=v':
+    departure: task-exit
+    exit: 1
+    stderr: |+
+      Running operation 19 with 1 task
+        - task 20 on unit-a-0
+
+      Waiting for task 20...
+      ERROR the following task failed:
+       - id "20" with status failed
+
+      use 'juju show-task' to inspect the failure
+
+  run a/0 typed count=x:
+    departure: task-exit
+    exit: 1
+    stderr: |2
+
+      Operation 44 failed to schedule any tasks:
+      validation failed: (root).count : must be of type integer, given "x"
+      ERROR 1 task failed to be scheduled
+  run a/0 typed count=1 tags=[1]:
+    departure: task-exit
+    exit: 1
+    stderr: |2
+
+      Operation 50 failed to schedule any tasks:
+      validation failed: (root).tags.0 : must be of type string, given 1
+      ERROR 1 task failed to be scheduled
+  run a/0 nope:
+    departure: task-exit
+    exit: 1
+    stderr: |2
+
+      Operation 52 failed to schedule any tasks:
+      action "nope" not defined on unit "a/0"
+      ERROR 1 task failed to be scheduled
+  run a/9 bare:
+    departure: task-exit
+    exit: 1
+    stderr: |2
+
+      Operation 54 failed to schedule any tasks:
+      "unit-a-9" not found
+      ERROR 1 task failed to be scheduled
+  run a/0 a/9 bare:
+    departure: task-exit
+    exit: 1
+    stderr: |
+      Running operation 55 with 1 task
+        - task 56 on unit-a-0
+
+      Some actions could not be scheduled:
+      "unit-a-9" not found
+
+      Waiting for task 56...
+      ERROR 1 task failed to be scheduled
+  run nope/leader bare:
+    departure: task-exit
+    exit: 1
+    stderr: |2
+
+      Operation 57 failed to schedule any tasks:
+      could not determine leader for "nope"
+      ERROR 1 task failed to be scheduled
+  exec -u a/0 --format yaml 'action-log working; action-set a.b=1 c=two; echo out; echo err >&2; action-fail no':
+    departure: task-exit
+    exit: 1
+    stderr: |+
+      <time> working
+      ERROR the following task failed:
+       - id "91" with status failed
+
+      use 'juju show-task' to inspect the failure
+
+  cancel-task 2:
+    departure: task-exit
+    exit: 1
+    stderr: |
+      ERROR task 2 was not cancelled: it had ended, with status completed

@@ -176,3 +176,12 @@ answers:
     exit: 1
     stderr: |
       ERROR Cannot remove built-in cloud "localhost" from client
+  show-credential metal odd --client:
+    departure: failure-exit
+    exit: 1
+  show-credential metal odd -c site:
+    departure: failure-exit
+    exit: 1
+    stderr: |
+      ERROR cloud credential "metal/admin/odd" not found
+      No credentials from this client or from a controller to display.
