@@ -7,6 +7,7 @@
 #include "model/resource.h"
 #include "model/revision.h"
 #include "model/rollout.h"
+#include "model/unit.h"
 #include "model/user.h"
 #include "spec/constraints.h"
 
@@ -148,7 +149,7 @@ static void describe_unit(struct item *item)
 		detail(item, "on machine %s",
 		       row_text(machine_get(item->tx, row_int(change->after, "machine_id")),
 				"name"));
-	else if (differs(change, "resolved"))
+	else if (differs(change, "resolved") && unit_in_error(item->tx, change->after))
 		detail(item, "failed hook: %s",
 		       str_or(row_text(change->after, "resolved"), "as it is"));
 	else if (differs(change, "revision_id"))
@@ -195,6 +196,10 @@ static void describe_storage(struct item *item)
 {
 	const struct row *storage = item->change->after;
 
+	if (item->change->before && differs(item->change, "former_unit_id")) {
+		item->action = NULL; /* its attachment speaks for it */
+		return;
+	}
 	detail(item, "%lldM from pool %s", (long long)row_int(storage, "size"),
 	       row_text(storage, "pool"));
 }
@@ -299,28 +304,12 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",
-	"container",
-	"profile",
-	"endpoint",
-	"manual_host",
-	"member",
-	"operation",
-	"relation_end",
-	"relation_record",
-	"revision",
-	"rollout_unit",
-	"sequence",
-	"status",
-	"status_history",
-	"wait",
-	"secret_reader",
-	"volume",
-	"machine_upgrade",
-	"model_upgrade",
-	"agent_binary",
-	"resource",
-	"revision_resource",
+	"charm",           "container", "profile",           "endpoint",
+	"manual_host",     "member",    "operation",         "relation_end",
+	"relation_record", "revision",  "rollout_baseline",  "rollout_unit",
+	"sequence",        "status",    "status_history",    "wait",
+	"secret_reader",   "volume",    "machine_upgrade",   "model_upgrade",
+	"agent_binary",    "resource",  "revision_resource",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */

@@ -9,7 +9,7 @@
 #include "model/application.h"
 #include "model/charm.h"
 #include "model/leadership.h"
-#include "model/storage.h"
+#include "model/storage_directive.h"
 #include "model/unit.h"
 #include "model/wait.h"
 
@@ -40,6 +40,14 @@ static void list_left_behind(struct call *c, const struct row *application)
 			  json_from_text(row_text(unit, "name")));
 }
 
+static void list_detached(struct txn *tx, int64_t application_id, json_t *into)
+{
+	ROWS_EACH (storage, storage_set_aside(tx, application_id))
+		if (is_alive(storage) && !row_int(storage, "discard"))
+			json_push(json_child_array(into, "detached-storage"),
+				  json_from_text(row_text(storage, "name")));
+}
+
 bool call_change_application(struct call *c, const struct row *application,
 			     const struct revision *draft, struct err *e)
 {
@@ -60,6 +68,8 @@ bool call_change_application(struct call *c, const struct row *application,
 	int64_t latest = row_id(rollout_of(c->tx, row_id(application)));
 	if (latest != earlier)
 		json_put_int(c->result, "rollout", latest);
+	else if (draft->recalled)
+		list_detached(c->tx, row_id(application), c->result);
 	if (draft->charm_id != row_int(application, "charm_id") && !p.force_units)
 		list_left_behind(c, application);
 	return true;
@@ -155,7 +165,7 @@ static bool set_charm(struct call *c, struct err *e)
 	       application_check_bindings(c->tx, charm, p->bindings, e) &&
 	       call_supply_resources(c, &draft, row_text(application, "base"), p->resources,
 				     p->update_resources, e) &&
-	       storage_follow_charm(c->tx, application, charm, p->storage, e) &&
+	       revision_direct_storage(c->tx, &draft, p->storage, e) &&
 	       call_change_application(c, application, &draft, e);
 }
 
@@ -185,6 +195,7 @@ static bool history(struct call *c, struct err *e)
 		json_put_text(entry, "time", time_format(c->arena, row_int(revision, "created")));
 		json_put_text(entry, "charm", row_text(revision, "url"));
 		json_object_set(entry, "config", row_json(c->arena, revision, "config"));
+		json_set_unless_empty(entry, "storage", row_json(c->arena, revision, "storage"));
 		json_put_nonempty(entry, "channel", row_text(revision, "channel"));
 		json_put_bool(entry, "trust", row_int(revision, "trust"));
 		json_put_int(entry, "units", row_int(revision, "units"));
@@ -225,11 +236,14 @@ static void describe_rollout(struct txn *tx, const struct row *rollout, json_t *
 	json_put_int(into, "batch", row_int(rollout, "batch"));
 	json_put_int(into, "units", row_int(counts, "units"));
 	json_put_int(into, "changed", row_int(counts, "changed"));
+	json_put_int(into, "changing", (int64_t)rollout_units(tx, row_id(rollout)).count);
 	json_put_nonempty(into, "waiting", row_text(wait, "reason"));
 	json_put_nonempty(into, "failure", row_text(rollout, "message"));
 	json_put_text(into, "started", time_format(tx->arena, row_int(rollout, "started")));
-	if (!rollout_is_active(rollout))
-		json_put_text(into, "ended", time_format(tx->arena, row_int(rollout, "ended")));
+	if (rollout_is_active(rollout))
+		return;
+	json_put_text(into, "ended", time_format(tx->arena, row_int(rollout, "ended")));
+	list_detached(tx, row_int(rollout, "application_id"), into);
 }
 
 /* With `seen`, the `mark` of an earlier answer, it waits for a different one. */

@@ -7,8 +7,9 @@
 #include "api/reply_forms.h"
 #include "api/storage_views.h"
 #include "model/application.h"
-#include "model/charm.h"
 #include "model/machine.h"
+#include "model/refresh.h"
+#include "model/storage_directive.h"
 #include "model/storage_pool.h"
 #include "model/unit.h"
 #include "spec/names.h"
@@ -259,10 +260,12 @@ static bool update_directives(struct call *c, struct err *e)
 		return false;
 
 	const struct row *application = application_find_alive(c->tx, call_model_id(c), name, e);
-	return application &&
-	       storage_follow_charm(c->tx, application,
-				    charm_get(c->tx, row_int(application, "charm_id")),
-				    p->directive, e);
+	if (!application)
+		return false;
+
+	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
+	return revision_direct_storage(c->tx, &draft, p->directive, e) &&
+	       application_change(c->tx, application, &draft, &(struct change_options){ 0 }, e);
 }
 
 /* Pools */

@@ -43,6 +43,16 @@ static json_t *next_status(struct session *s, const char *application, const jso
 	return status;
 }
 
+void rolling_note_storage(struct invocation *in, const json_t *result)
+{
+	struct strings names =
+		json_to_strings(in->arena, json_object_get(result, "detached-storage"));
+
+	if (names.count && !in->dry_run)
+		output_info(in, "Storage that may hold data was detached, and kept: %s",
+			    strings_join(in->arena, names, ", "));
+}
+
 static bool follow(struct session *s, const char *application, struct err *e)
 {
 	struct invocation *in = s->in;
@@ -57,6 +67,7 @@ static bool follow(struct session *s, const char *application, struct err *e)
 				rollout_summary(in->arena, status));
 	} while (!json_get_text(status, "ended"));
 	output_progress_end(in);
+	rolling_note_storage(in, status);
 
 	if (!str_eq(json_get_text(status, "state"), "completed"))
 		return err_set(e, ERR_INTERNAL, "the rollout of %s was %s", application,
@@ -78,6 +89,7 @@ bool rolling_follow(struct session *s, const struct rolling_options *options,
 			"left on the old charm until their errors are resolved: %s; --force-units"
 			" would reach them",
 			strings_join(a, behind, ", "));
+	rolling_note_storage(s->in, result);
 	if (s->in->dry_run || !json_get_int(result, "rollout"))
 		return true;
 	if (!options->background)

@@ -31,3 +31,5 @@ MUST_USE bool rolling_follow(struct session *s, const struct rolling_options *op
 
 /* "running: 2 of 5 units changed" */
 const char *rollout_summary(struct arena *a, const json_t *rollout);
+/* Names the storage that going back has left, from a rollback's result or a rollout's status. */
+void rolling_note_storage(struct invocation *in, const json_t *result);

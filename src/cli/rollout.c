@@ -36,6 +36,7 @@ static bool print_status(struct invocation *in, const char *application, struct 
 	if (str_eq(json_get_text(status, "state"), "running"))
 		output_printf(in, "Batch %lld %s\n", (long long)json_get_int(status, "batch"),
 			      json_get_or(status, "waiting", ""));
+	rolling_note_storage(in, status);
 	return true;
 }
 
@@ -74,6 +75,11 @@ static const char *config_changes(struct arena *a, const json_t *earlier, const 
 	JSON_EACH_KEY (key, value, before)
 		if (!json_object_get(after, key))
 			strings_add(a, &changes, arena_printf(a, "reset %s", key));
+	JSON_EACH_KEY (store, directive, json_object_get(revision, "storage"))
+		if (earlier &&
+		    !json_equal(directive,
+				json_object_get(json_object_get(earlier, "storage"), store)))
+			strings_add(a, &changes, arena_printf(a, "storage %s", store));
 	if (json_get_bool(earlier, "trust") != json_get_bool(revision, "trust"))
 		strings_add(a, &changes,
 			    shown_setting(a, "trust", json_object_get(revision, "trust")));
@@ -189,7 +195,8 @@ const struct command rollout_commands[] = {
 		.usage = "<application> [<change>]",
 		.summary = "Return an application to an earlier charm and config.",
 		.help = "With no number it takes the change before the current. The result is a new\n"
-			"change in the history. Data that hooks wrote is not restored.\n"
+			"change in the history. Storage that later changes brought is detached, and\n"
+			"kept. Data that hooks wrote is not restored.\n"
 			"\n"
 			"Examples:\n"
 			"    geas rollback web\n"

@@ -8,6 +8,7 @@
 #include "model/relation.h"
 #include "model/status.h"
 #include "model/storage.h"
+#include "model/storage_directive.h"
 #include "model/subordinate.h"
 #include "model/unit.h"
 #include "model/wait.h"
@@ -162,16 +163,19 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 				row_id(model), name, subordinate, deployment->base, constraints);
 	const struct row *application = application_get(tx, id);
 	int64_t revision_id = 0;
-	if (!charm_check_fit(tx, application, charm, &fit, e) ||
-	    !revision_store(tx, application, &first, &revision_id, e))
+	if (!charm_check_fit(tx, application, charm, &fit, e))
 		return NULL;
-	if (!storage_follow_charm(tx, application, charm, deployment->storage, e)) {
+	if (!revision_direct_storage(tx, &first, deployment->storage, e)) {
 		err_wrap(e, "cannot add application \"%s\"", name);
 		return NULL;
 	}
+	if (!revision_store(tx, application, &first, &revision_id, e) ||
+	    !revision_parts_add(
+		    tx, &(struct revision_move){ application, .to = revision_get(tx, revision_id) },
+		    e))
+		return NULL;
 	revision_move_all(tx, id, revision_id);
 	sequence_declare(tx, row_id(model), unit_sequence(a, name));
-	application_add_endpoints(tx, application, charm);
 	return application_get(tx, id);
 }
 

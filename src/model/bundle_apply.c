@@ -11,7 +11,7 @@
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/refresh.h"
-#include "model/storage.h"
+#include "model/storage_directive.h"
 #include "model/unit.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
@@ -157,8 +157,7 @@ static bool update_application(struct applier *x, const struct row *application,
 	}
 	if (!update_constraints(x, application, json_object_get(wanted, "constraints"), e))
 		return false;
-	return storage_follow_charm(tx, application, charm, json_object_get(wanted, "storage"),
-				    e) &&
+	return revision_direct_storage(tx, &draft, json_object_get(wanted, "storage"), e) &&
 	       revision_configure(tx, &draft, row_text(application, "name"), &config, e) &&
 	       application_change(tx, application, &draft, &options, e);
 }

@@ -9,7 +9,7 @@
 #include "model/model_config.h"
 #include "model/relation.h"
 #include "model/resource.h"
-#include "model/storage.h"
+#include "model/storage_directive.h"
 #include "spec/charm_config.h"
 #include "spec/constraints.h"
 #include "spec/names.h"

@@ -43,15 +43,19 @@ static void put_set(json_t *object, const char *key, struct strings members)
 			json_push(json_child_array(object, key), json_from_text(members.items[i]));
 }
 
+static struct strings endpoints_of(struct arena *a, const struct row *charm)
+{
+	return charm_bindable_endpoints(a, row_json(a, charm, "document"));
+}
+
 static bool check_endpoint(struct txn *tx, const struct row *application, const char *name,
 			   struct err *e)
 {
 	if (str_empty(name) || str_eq(name, IMPLICIT_ENDPOINT))
 		return true;
 
-	const struct row *charm = charm_get(tx, row_int(application, "charm_id"));
 	struct strings known =
-		charm_bindable_endpoints(tx->arena, row_json(tx->arena, charm, "document"));
+		endpoints_of(tx->arena, charm_get(tx, row_int(application, "charm_id")));
 
 	return strings_contain(known, name) || entity_not_found(tx, "endpoint", name, known, e);
 }
@@ -86,6 +90,18 @@ bool exposure_merge(struct txn *tx, const struct row *application, const json_t 
 	}
 	save(tx, application, exposed);
 	return true;
+}
+
+void exposure_drop_lost(struct txn *tx, const struct row *application, const struct row *from,
+			const struct row *to)
+{
+	json_t *exposed = row_json(tx->arena, application, "exposed");
+	struct strings had = endpoints_of(tx->arena, from), has = endpoints_of(tx->arena, to);
+
+	for (size_t i = 0; i < had.count; i++)
+		if (!strings_contain(has, had.items[i]))
+			json_object_del(exposed, had.items[i]);
+	save(tx, application, exposed);
 }
 
 bool exposure_remove(struct txn *tx, const struct row *application, struct strings endpoints,

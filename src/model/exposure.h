@@ -14,6 +14,9 @@ static inline bool is_exposed(const struct row *application)
 /* Replaces the settings of the endpoints given. None means all of them, to everyone. */
 MUST_USE bool exposure_merge(struct txn *tx, const struct row *application, const json_t *endpoints,
 			     struct err *e);
+/* Drops the settings of the endpoints that the first charm has, and the second lacks. */
+void exposure_drop_lost(struct txn *tx, const struct row *application, const struct row *from,
+			const struct row *to);
 /* Drops the settings of the endpoints named; with none, of all. */
 MUST_USE bool exposure_remove(struct txn *tx, const struct row *application,
 			      struct strings endpoints, struct err *e);

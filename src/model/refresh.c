@@ -2,7 +2,7 @@
 
 #include "model/charm.h"
 #include "model/resource.h"
-#include "model/storage.h"
+#include "model/storage_directive.h"
 #include "spec/charm_config.h"
 
 void revision_use_charm(struct txn *tx, struct revision *draft, const struct row *charm)
@@ -30,15 +30,28 @@ bool revision_recall(struct txn *tx, const struct row *application, int64_t numb
 		" AND iif(?2, number = ?2, number < ?3 AND NOT undone) ORDER BY number DESC",
 		row_id(application), number, row_int(current, "number"));
 
-	if (earlier)
+	if (earlier) {
 		*draft = revision_draft(tx, earlier, draft->author);
-	else if (number)
-		err_set(e, ERR_NOT_FOUND, "change %lld of \"%s\" not found; see geas history",
-			(long long)number, row_text(application, "name"));
-	else
-		err_set(e, ERR_NOT_FOUND, "\"%s\" has no earlier change",
-			row_text(application, "name"));
-	return earlier != NULL;
+		draft->recalled = row_int(earlier, "revision_id");
+		return revision_direct_storage(tx, draft, NULL, e);
+	}
+	if (number)
+		return err_set(e, ERR_NOT_FOUND,
+			       "change %lld of \"%s\" not found; see geas history",
+			       (long long)number, row_text(application, "name"));
+	return err_set(e, ERR_NOT_FOUND, "\"%s\" has no earlier change",
+		       row_text(application, "name"));
+}
+
+/* Every unit is asked to retry, since the report of a failure may still be on its way. */
+static void force_units(struct txn *tx, int64_t application_id)
+{
+	sql_exec(tx, "UPDATE unit SET force_charm = 'swap' WHERE application_id = ?",
+		 application_id);
+	sql_exec(tx,
+		 "UPDATE unit SET resolved = 'retry', resolved_serial = resolved_serial + 1"
+		 " WHERE application_id = ? AND resolved IS NULL AND life != 'dead'",
+		 application_id);
 }
 
 bool application_change(struct txn *tx, const struct row *application, const struct revision *draft,
@@ -58,21 +71,28 @@ bool application_change(struct txn *tx, const struct row *application, const str
 		return false;
 	if (id == row_int(application, "revision_id") && !options->force_units)
 		return true;
-	if (!rollout_check_none(tx, application, e) ||
-	    (charm && !storage_follow_charm(tx, application, charm, NULL, e)))
-		return false;
-	if (charm)
-		application_add_endpoints(tx, application, charm);
 
-	if (id != row_int(application, "revision_id") && rollout_is_asked_for(options->pace))
-		return rollout_start(tx, application, id, options->pace, e);
+	struct revision_move move = {
+		.application = application,
+		.from = revision_get(tx, row_int(application, "revision_id")),
+		.to = revision_get(tx, id),
+		.back_to = draft->recalled,
+	};
+	if (!rollout_check_none(tx, application, e))
+		return false;
+	if (id != row_id(move.from) && rollout_is_asked_for(options->pace))
+		return rollout_start(tx, &move, options->pace, e);
+	if (!revision_parts_add(tx, &move, e))
+		return false;
+
 	revision_move_all(tx, row_id(application), id);
-	if (charm || options->force_units)
-		sql_exec(tx,
-			 "UPDATE unit SET force_charm = ?1 WHERE application_id = ?2"
-			 " AND force_charm IS NOT ?1",
-			 options->force_units ? "swap" : NULL, row_id(application));
-	if (charm)
-		application_drop_other_endpoints(tx, application, charm);
+	if (options->force_units)
+		force_units(tx, row_id(application));
+	else if (charm)
+		sql_exec(
+			tx,
+			"UPDATE unit SET force_charm = NULL WHERE application_id = ? AND force_charm IS NOT NULL",
+			row_id(application));
+	revision_parts_drop(tx, &move);
 	return true;
 }

@@ -7,11 +7,12 @@
 
 struct change_options {
 	struct fit_options fit;
-	bool force_units; /* swap the charm under a failed hook too */
+	bool force_units; /* swap the charm under a failed hook too, and retry that */
 	struct rollout_pace pace;
 };
 
-/* Puts another charm in the draft. Values that it has no place for are dropped. */
+/* Puts another charm in the draft. Values that it has no place for are dropped. The draft then
+ * needs revision_direct_storage. */
 void revision_use_charm(struct txn *tx, struct revision *draft, const struct row *charm);
 /* A draft that equals an earlier revision: that number or, for 0, the one before the current. */
 MUST_USE bool revision_recall(struct txn *tx, const struct row *application, int64_t number,

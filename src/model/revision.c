@@ -21,6 +21,7 @@ struct revision revision_draft(struct txn *tx, const struct row *application, co
 		.channel = row_text(current, "channel"),
 		.resources = revision_resources(tx, row_id(current)),
 		.config = row_json(tx->arena, current, "config"),
+		.storage = row_json(tx->arena, current, "storage"),
 		.trust = row_int(current, "trust"),
 		.author = author,
 	};
@@ -107,6 +108,7 @@ bool revision_store(struct txn *tx, const struct row *application, const struct 
 	if (row_is(current, "config", config) && row_int(current, "charm_id") == draft->charm_id &&
 	    row_int(current, "trust") == draft->trust &&
 	    str_eq(row_text(current, "channel"), draft->channel) &&
+	    json_equal(row_json(tx->arena, current, "storage"), draft->storage) &&
 	    json_equal(revision_resources(tx, row_id(current)), draft->resources))
 		return true;
 
@@ -116,9 +118,9 @@ bool revision_store(struct txn *tx, const struct row *application, const struct 
 	*id = sql_insert(
 		tx,
 		"INSERT INTO revision (model_id, application_id, number, charm_id,"
-		"  trust, author, created, config, channel) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"  trust, author, created, config, channel, storage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		row_int(application, "model_id"), application_id, number, draft->charm_id,
-		draft->trust, draft->author, tx->now, config, draft->channel);
+		draft->trust, draft->author, tx->now, config, draft->channel, draft->storage);
 	JSON_EACH_KEY (name, resource, draft->resources)
 		sql_exec(
 			tx,

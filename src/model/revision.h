@@ -11,8 +11,10 @@ struct revision {
 	const char *channel; /* of a hub's charm */
 	json_t *resources;   /* {NAME: ID}; see model/resource.h */
 	json_t *config;      /* only what was set */
+	json_t *storage;     /* {STORE: {pool, size, count}}; see model/storage_directive.h */
 	bool trust;
 	const char *author;
+	int64_t recalled; /* the id of the earlier revision that this is a copy of, or 0 */
 };
 
 /* What users sent, in the order that it is applied. Any part may be absent. */

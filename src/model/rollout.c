@@ -1,8 +1,7 @@
 #include "model/rollout.h"
 
 #include "model/application.h"
-#include "model/charm.h"
-#include "model/charm_fit.h"
+#include "model/revision.h"
 #include "model/unit.h"
 #include "model/wait.h"
 
@@ -31,10 +30,21 @@ bool rollout_check_none(struct txn *tx, const struct row *application, struct er
 		name);
 }
 
-bool rollout_start(struct txn *tx, const struct row *application, int64_t revision_id,
-		   struct rollout_pace pace, struct err *e)
+static void note_baselines(struct txn *tx, int64_t application_id)
 {
-	int64_t id = row_id(application);
+	sql_exec(tx,
+		 "INSERT INTO rollout_baseline (unit_id, model_id, status)"
+		 " SELECT id, unit.model_id, coalesce(status, 'unknown') FROM unit"
+		 " LEFT JOIN status ON entity_id = id AND kind = ?"
+		 " WHERE application_id = ? AND status IS NOT 'active'",
+		 STATUS_OF_WORKLOAD, application_id);
+}
+
+bool rollout_start(struct txn *tx, const struct revision_move *move, struct rollout_pace pace,
+		   struct err *e)
+{
+	const struct row *application = move->application;
+	int64_t id = row_id(application), revision_id = row_id(move->to);
 
 	if (pace.batch_size < 0 || pace.timeout < 0)
 		return err_set(e, ERR_NOT_VALID, "a batch's size and timeout must be positive");
@@ -49,10 +59,15 @@ bool rollout_start(struct txn *tx, const struct row *application, int64_t revisi
 	int64_t rollout_id = sql_insert(
 		tx,
 		"INSERT INTO rollout (model_id, application_id, name, from_revision_id, to_revision_id,"
-		"  batch_size, canary, timeout, deadline, started) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?)",
+		"  batch_size, canary, timeout, deadline, started, recalled_revision_id, first_storage_id)"
+		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, (SELECT coalesce(max(id), 0) + 1 FROM storage))",
 		row_int(application, "model_id"), id, row_text(application, "name"),
 		row_int(application, "revision_id"), revision_id, pace.batch_size, pace.canary,
-		pace.timeout ? pace.timeout : ROLLOUT_BATCH_TIMEOUT, tx->now);
+		pace.timeout ? pace.timeout : ROLLOUT_BATCH_TIMEOUT, tx->now,
+		sql_optional(move->back_to));
+	if (!revision_parts_add(tx, move, e))
+		return false;
+	note_baselines(tx, id);
 	sql_exec(tx, "UPDATE application SET revision_id = ? WHERE id = ?", revision_id, id);
 	rollout_advance(tx, rollout_get(tx, rollout_id));
 	return true;
@@ -73,10 +88,12 @@ void rollout_set_paused(struct txn *tx, const struct row *rollout, bool paused)
 
 struct rows rollout_units(struct txn *tx, int64_t id)
 {
-	return sql_rows(tx,
-			"SELECT unit.*, retried FROM rollout_unit JOIN unit ON unit.id = unit_id"
-			" WHERE rollout_id = ? AND life = 'alive' ORDER BY unit.id",
-			id);
+	return sql_rows(
+		tx,
+		"SELECT unit.*, retried, status AS before FROM rollout_unit"
+		" JOIN unit ON unit.id = rollout_unit.unit_id LEFT JOIN rollout_baseline USING (unit_id)"
+		" WHERE rollout_id = ? AND life = 'alive' ORDER BY unit.id",
+		id);
 }
 
 static void await_unit(struct txn *tx, const struct row *rollout, int64_t unit_id)
@@ -91,23 +108,49 @@ static void await_nothing(struct txn *tx, const struct row *rollout)
 }
 
 /* What only the other revision needed was kept until now. */
-static void settle_on(struct txn *tx, const struct row *rollout, int64_t revision_id)
+static void settle(struct txn *tx, const struct revision_move *move)
 {
-	int64_t application_id = row_int(rollout, "application_id");
+	revision_move_all(tx, row_id(move->application), row_id(move->to));
+	if (is_alive(move->application))
+		revision_parts_drop(tx, move);
+}
 
-	revision_move_all(tx, application_id, revision_id);
+static struct revision_move move_of(struct txn *tx, const struct row *rollout)
+{
+	return (struct revision_move){
+		.application = application_get(tx, row_int(rollout, "application_id")),
+		.from = revision_get(tx, row_int(rollout, "from_revision_id")),
+		.to = revision_get(tx, row_int(rollout, "to_revision_id")),
+		.back_to = row_int(rollout, "recalled_revision_id"),
+	};
+}
 
-	const struct row *application = application_get(tx, application_id);
-	const struct row *charm = charm_get(tx, row_int(application, "charm_id"));
-	if (!charm || !is_alive(application))
-		return;
-	application_add_endpoints(tx, application, charm);
-	application_drop_other_endpoints(tx, application, charm);
+/* The same move, the other way. */
+static void go_back(struct txn *tx, const struct row *rollout)
+{
+	struct revision_move there = move_of(tx, rollout);
+	struct revision_move back = {
+		.application = there.application,
+		.from = there.to,
+		.to = there.from,
+		.back_to = row_id(there.from),
+		.is_undo = true,
+		.first_storage_id = row_int(rollout, "first_storage_id"),
+	};
+	struct err e;
+
+	if (is_alive(back.application) && !revision_parts_add(tx, &back, &e))
+		tx->failure = e;
+	settle(tx, &back);
 }
 
 static void end(struct txn *tx, const struct row *rollout, const char *state)
 {
 	await_nothing(tx, rollout);
+	sql_exec(
+		tx,
+		"DELETE FROM rollout_baseline WHERE unit_id IN (SELECT id FROM unit WHERE application_id = ?)",
+		row_int(rollout, "application_id"));
 	wait_clear(tx, (struct entity){ KIND_ROLLOUT, row_id(rollout) });
 	sql_exec(tx, "UPDATE rollout SET state = ?, ended = ? WHERE id = ?", state, tx->now,
 		 row_id(rollout));
@@ -136,7 +179,9 @@ void rollout_advance(struct txn *tx, const struct row *rollout)
 	int64_t revision_id = row_int(rollout, "to_revision_id");
 
 	if (batch.count == 0) {
-		settle_on(tx, rollout, revision_id);
+		struct revision_move move = move_of(tx, rollout);
+
+		settle(tx, &move);
 		end(tx, rollout, "completed");
 		return;
 	}
@@ -160,7 +205,7 @@ void rollout_undo(struct txn *tx, const struct row *rollout, const char *why)
 	sql_exec(tx, "UPDATE unit SET force_charm = 'undo' WHERE revision_id = ?", revision_id);
 	sql_exec(tx, "UPDATE revision SET undone = 1 WHERE id = ?", revision_id);
 	sql_exec(tx, "UPDATE rollout SET message = ? WHERE id = ?", why, row_id(rollout));
-	settle_on(tx, rollout, row_int(rollout, "from_revision_id"));
+	go_back(tx, rollout);
 	enter(tx, rollout, "undoing");
 }
 

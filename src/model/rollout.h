@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "model/entity.h"
+#include "model/revision_parts.h"
 
 #define KIND_ROLLOUT "rollout"
 #define ROLLOUT_BATCH_TIMEOUT (10 * MINUTE)
@@ -30,11 +31,12 @@ static inline bool rollout_is_active(const struct row *rollout)
 
 /* Refuses while one is under way, and waits for one that is being undone. */
 MUST_USE bool rollout_check_none(struct txn *tx, const struct row *application, struct err *e);
-MUST_USE bool rollout_start(struct txn *tx, const struct row *application, int64_t revision_id,
+MUST_USE bool rollout_start(struct txn *tx, const struct revision_move *move,
 			    struct rollout_pace pace, struct err *e);
 void rollout_set_paused(struct txn *tx, const struct row *rollout, bool paused);
 
-/* The alive units that it waits for, each with whether it was `retried`. */
+/* The alive units that it waits for, each with whether it was `retried`, and its workload's status
+ * `before` unless that was active. */
 struct rows rollout_units(struct txn *tx, int64_t id);
 /* Moves the next batch, the leader last and alone; or completes, if no unit is left. */
 void rollout_advance(struct txn *tx, const struct row *rollout);

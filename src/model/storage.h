@@ -5,10 +5,12 @@
 #pragma once
 
 #include "model/removal.h"
+#include "spec/agent_conf.h"
 #include "spec/storage.h"
 
 #define KIND_STORAGE "storage"
 
+#define STORAGE_DEFAULT_PARENT JUJU_LIB_DIR "/storage"
 #define STORAGE_DEFAULT_SIZE 1024 /* MiB */
 #define STORAGE_SIZE_MAX ((int64_t)1 << 40)
 #define STORAGE_PER_STORE_MAX 1000 /* on one unit */
@@ -16,23 +18,26 @@
 #define STORAGE_ATTACH "attach"
 #define STORAGE_DETACH "detach"
 #define STORAGE_DESTROY "destroy"
+#define STORAGE_DISCARD "discard" /* destroy it if it is empty */
 
 const struct row *storage_get(struct txn *tx, int64_t id);
 /* It says why it gives NULL. */
 const struct row *storage_find(struct txn *tx, int64_t model_id, const char *name, struct err *e);
-/* Oldest first, each with the names of its `unit` and `machine`. */
+/* Oldest first, each with the names of its `unit` and `machine`, and the unit's `revision_id`. */
 struct rows storage_attachments(struct txn *tx, int64_t storage_id);
 /* The one that is alive, or NULL. */
 const struct row *storage_holder(struct txn *tx, const struct row *storage);
 
-/*
- * Fits the application's directives to the charm that it is given, and adds new stores to its
- * units. `given` has directives by store, and may be NULL. It is safe to repeat.
- */
-MUST_USE bool storage_follow_charm(struct txn *tx, const struct row *application,
-				   const struct row *charm, const json_t *given, struct err *e);
-/* {STORE: "POOL,COUNT,SIZE"}, as a bundle has them. A new reference. */
-json_t *storage_directives_format(struct txn *tx, int64_t application_id);
+/* The application's, by store. See model/storage_directive.h for where they come from. */
+struct rows storage_directives(struct txn *tx, int64_t application_id);
+const struct row *storage_directive_lookup(struct txn *tx, int64_t application_id,
+					   const char *store);
+/* Says which store the error is about. */
+bool storage_blame(const char *charm, const char *store, struct err *e);
+
+/* Adds to the directive's store until the unit has that many. */
+MUST_USE bool storage_fill(struct txn *tx, const struct row *unit, const struct row *directive,
+			   int64_t count, struct err *e);
 /* Attaches the named storage to a new unit, and adds what its directives still ask for. */
 MUST_USE bool storage_equip(struct txn *tx, const struct row *unit, struct strings existing,
 			    struct err *e);

@@ -147,14 +147,17 @@ bool storage_pool_update(struct txn *tx, const struct row *model, struct storage
 
 bool storage_pool_remove(struct txn *tx, const struct row *model, const char *name, struct err *e)
 {
-	const char *user =
-		sql_text(tx,
-			 "SELECT 'storage ' || name FROM storage"
-			 " WHERE model_id = ?1 AND pool = ?2 AND life = 'alive'"
-			 " UNION ALL SELECT 'application ' || name FROM application"
-			 " JOIN storage_directive ON application_id = application.id"
-			 " WHERE application.model_id = ?1 AND pool = ?2 AND life = 'alive'",
-			 row_id(model), name);
+	const char *user = sql_text(
+		tx,
+		"SELECT 'storage ' || name FROM storage"
+		" WHERE model_id = ?1 AND pool = ?2 AND life = 'alive'"
+		" UNION ALL SELECT 'application ' || name FROM application"
+		" JOIN storage_directive ON application_id = application.id"
+		" WHERE application.model_id = ?1 AND pool = ?2 AND life = 'alive'"
+		" UNION ALL SELECT 'what the rollout of ' || name || ' may go back to'"
+		" FROM rollout JOIN revision ON revision.id = from_revision_id, json_each(storage)"
+		" WHERE rollout.model_id = ?1 AND ended IS NULL AND value ->> 'pool' = ?2",
+		row_id(model), name);
 
 	if (user)
 		return err_set(e, ERR_NOT_VALID, "storage pool \"%s\" in use; %s has it", name,

@@ -21,11 +21,28 @@ void storage_begin_step(struct txn *tx, const struct row *storage, const char *s
 			 row_id(storage));
 }
 
+/* An agent refuses if the storage holds data, and so does one that does not know the step. */
+static void end_discarding(struct txn *tx, const struct row *storage, bool refused)
+{
+	sql_exec(
+		tx,
+		"UPDATE storage SET step = ?, life = ?, discard = ?, serial = serial + 1, done = 1,"
+		" attempts = 0, retry_at = NULL, last_error = NULL WHERE id = ?",
+		refused ? STORAGE_DETACH : STORAGE_DESTROY,
+		refused ? row_text(storage, "life") : "dying", !refused, row_id(storage));
+}
+
 void storage_end_step(struct txn *tx, const struct row *storage, int64_t serial,
 		      const struct err *failure)
 {
 	if (!storage || row_int(storage, "serial") != serial)
 		return;
+
+	bool hopeless = failure && failure->code == ERR_NOT_SUPPORTED;
+	if (row_is(storage, "step", STORAGE_DISCARD) && (!failure || hopeless)) {
+		end_discarding(tx, storage, hopeless);
+		return;
+	}
 	if (!failure) {
 		sql_exec(
 			tx,
@@ -35,7 +52,6 @@ void storage_end_step(struct txn *tx, const struct row *storage, int64_t serial,
 		return;
 	}
 
-	bool hopeless = failure->code == ERR_NOT_SUPPORTED;
 	int64_t attempts = row_int(storage, "attempts") + 1;
 	int64_t delay = backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
 	sql_exec(tx, "UPDATE storage SET attempts = ?, retry_at = ?, last_error = ? WHERE id = ?",

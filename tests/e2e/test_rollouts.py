@@ -80,9 +80,8 @@ def test_only_force_units_reaches_a_unit_that_a_broken_charm_left_in_error(model
     assert "probe/0" in model.run("refresh", "probe", "--path", good).stderr
     assert "broken" in model.exec("probe/0", "ls")
     assert "probe/0" not in model.run("refresh", "probe", "--path", good, "--force-units").stderr
-    eventually(lambda: "good" in model.exec("probe/0", "ls"), "the good charm")
-    model.run("resolved", "probe/0")
     model.wait()
+    assert "good" in model.exec("probe/0", "ls")
 
 
 def test_units_change_in_batches_with_the_leader_last(model):

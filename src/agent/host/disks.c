@@ -18,6 +18,7 @@
 #define PRIVATE_DIR 0700
 #define PRIVATE_FILE 0600
 #define TOKEN_LENGTH 32
+#define LOST_AND_FOUND "lost+found"
 
 struct disk {
 	struct arena *arena;
@@ -220,6 +221,32 @@ static bool destroy(const struct disk *d, struct err *e)
 	       tree_remove(arena_printf(d->arena, "%s.new", d->image), e);
 }
 
+static bool is_empty(struct arena *a, const char *directory)
+{
+	struct strings entries = { 0 };
+	struct err unreadable;
+
+	if (!dir_list(a, directory, &entries, &unreadable))
+		return unreadable.code == ERR_NOT_FOUND;
+	return entries.count == 0;
+}
+
+/* True if in doubt, as for an image that is not mounted. */
+static bool may_hold_data(const struct disk *d)
+{
+	struct strings entries = { 0 };
+	struct err unreadable;
+	struct stat image;
+
+	if (stat(d->image, &image) != 0)
+		return errno != ENOENT || !is_empty(d->arena, d->directory);
+	if (d->block)
+		return image.st_blocks > 0;
+	return !has_own_filesystem(d) || !dir_list(d->arena, d->directory, &entries, &unreadable) ||
+	       entries.count != 1 || !str_eq(entries.items[0], LOST_AND_FOUND) ||
+	       !is_empty(d->arena, path_join(d->arena, d->directory, LOST_AND_FOUND));
+}
+
 bool disk_take_step(struct disk_places places, const json_t *document, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -248,5 +275,9 @@ bool disk_take_step(struct disk_places places, const json_t *document, struct er
 		return detach(&d, e);
 	if (str_eq(step, "destroy"))
 		return destroy(&d, e);
+	if (str_eq(step, "discard"))
+		return may_hold_data(&d)
+			       ? err_set(e, ERR_NOT_SUPPORTED, "it holds data, so it is kept")
+			       : destroy(&d, e);
 	return err_set(e, ERR_NOT_SUPPORTED, "this agent does not know the step \"%s\"", step);
 }

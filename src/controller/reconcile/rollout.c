@@ -4,19 +4,37 @@
 
 #include "controller/reconcile/reconciler.h"
 #include "model/application.h"
+#include "model/storage.h"
+#include "model/storage_directive.h"
 #include "model/unit.h"
 
-/* Why the unit is not yet well on its new revision, or NULL. */
-static const char *unreadiness(const struct pass *pass, const struct row *unit)
+/* `before` is NULL for a unit that was active, or is new. */
+static bool is_no_worse(const char *status, const char *before)
 {
-	const struct row *status = status_get(pass->tx, row_id(unit), STATUS_OF_WORKLOAD);
+	return str_eq(status, "active") ||
+	       (before && status_severity(status) <= status_severity(before));
+}
+
+/* Why the unit is not yet well on its new revision, or NULL. A failure is kept, and so told in the
+ * `past`. */
+static const char *unreadiness(const struct pass *pass, const struct row *unit, bool past)
+{
+	struct txn *tx = pass->tx;
+	const struct row *workload = status_get(tx, row_id(unit), STATUS_OF_WORKLOAD);
+	const char *status = str_or(row_text(workload, "status"), "unknown");
+	const char *before = row_text(unit, "before");
 
 	if (!agent_is_current(pass->presence, row_int(unit, "machine_id")))
-		return "has not settled";
-	if (row_is(status, "status", "active"))
+		return past ? "had not settled" : "has not settled";
+	if (sql_int(tx,
+		    "SELECT 1 FROM storage_attachment WHERE unit_id = ? AND life = 'alive' AND NOT ready",
+		    row_id(unit)))
+		return past ? "had not got its storage" : "has not got its storage";
+	if (is_no_worse(status, before))
 		return NULL;
-	return arena_printf(pass->tx->arena, "is %s (%s), not active", row_text(status, "status"),
-			    str_or(row_text(status, "message"), "no message"));
+	return arena_printf(tx->arena, "%s %s (%s), not %s", past ? "was" : "is", status,
+			    str_or(row_text(workload, "message"), "no message"),
+			    str_or(before, "active"));
 }
 
 /* Of any unit that has the new revision, in an earlier batch too. */
@@ -33,16 +51,17 @@ static const char *hook_failure(struct txn *tx, const struct row *rollout)
 		return NULL;
 
 	const char *cause = str_last_line(str_or(row_text(wait, "last_error"), ""));
-	return arena_printf(tx->arena, "unit %s %s%s%s", row_text(wait, "name"),
-			    row_text(wait, "reason"), *cause ? ": " : "", cause);
+	const char *reason = row_text(wait, "reason");
+	return arena_printf(tx->arena, "unit %s was %s%s%s", row_text(wait, "name"),
+			    str_after(reason, "is ") ?: reason, *cause ? ": " : "", cause);
 }
 
-static void await(struct pass *pass, const struct row *rollout, const struct row *unit,
+static void await(struct pass *pass, const struct row *rollout, struct entity blocker,
 		  const char *reason)
 {
 	struct wait wait = {
 		.reason = reason,
-		.blocker = { KIND_UNIT, row_id(unit) },
+		.blocker = blocker,
 		.next_try = row_int(rollout, "deadline"),
 	};
 
@@ -53,19 +72,20 @@ static void await(struct pass *pass, const struct row *rollout, const struct row
 static void go_on(struct pass *pass, const struct row *rollout)
 {
 	struct txn *tx = pass->tx;
+	bool in_time = tx->now < row_int(rollout, "deadline");
 
 	ROWS_EACH (unit, rollout_units(tx, row_id(rollout))) {
-		const char *problem = unreadiness(pass, unit);
+		const char *problem = unreadiness(pass, unit, !in_time);
 		if (!problem)
 			continue;
 
-		const char *fact =
-			arena_printf(tx->arena, "unit %s %s", row_text(unit, "name"), problem);
-		if (tx->now < row_int(rollout, "deadline"))
-			await(pass, rollout, unit, arena_printf(tx->arena, "is waiting: %s", fact));
+		const char *name = row_text(unit, "name");
+		if (in_time)
+			await(pass, rollout, (struct entity){ KIND_UNIT, row_id(unit) },
+			      arena_printf(tx->arena, "is waiting: unit %s %s", name, problem));
 		else
 			rollout_undo(tx, rollout,
-				     arena_printf(tx->arena, "%s after %s", fact,
+				     arena_printf(tx->arena, "unit %s %s after %s", name, problem,
 						  duration_format(tx->arena,
 								  row_int(rollout, "timeout"))));
 		return;
@@ -77,17 +97,21 @@ static void go_on(struct pass *pass, const struct row *rollout)
 static void go_back(struct pass *pass, const struct row *rollout)
 {
 	struct txn *tx = pass->tx;
-	const struct row *pending = NULL;
+	struct entity pending = { 0 };
 
+	/* The next change must find it kept, or gone. */
+	ROWS_EACH (storage, storage_set_aside(tx, row_int(rollout, "application_id")))
+		if (row_int(storage, "discard") && is_alive(storage))
+			pending = (struct entity){ KIND_STORAGE, row_id(storage) };
 	ROWS_EACH (unit, rollout_units(tx, row_id(rollout))) {
 		bool retry = !row_int(unit, "retried") && unit_in_error(tx, unit);
 
 		if (retry)
 			rollout_retry(tx, unit);
 		if (retry || !agent_is_current(pass->presence, row_int(unit, "machine_id")))
-			pending = unit;
+			pending = (struct entity){ KIND_UNIT, row_id(unit) };
 	}
-	if (pending && tx->now < row_int(rollout, "deadline"))
+	if (pending.id && tx->now < row_int(rollout, "deadline"))
 		await(pass, rollout, pending,
 		      arena_printf(tx->arena, "is being undone, because %s",
 				   row_text(rollout, "message")));
@@ -141,6 +165,8 @@ static const struct trigger triggers[] = {
 	{ "application", "id", "life",
 	  .fan_out = "SELECT id FROM rollout WHERE application_id = ?" },
 	{ "status", "entity_id", "status", STATUS_OF_WORKLOAD, ROLLOUT_OF_UNIT },
+	{ "storage", "former_unit_id", "discard life", .fan_out = ROLLOUT_OF_UNIT },
+	{ "storage_attachment", "unit_id", "life ready", .fan_out = ROLLOUT_OF_UNIT },
 	{ "wait", "entity_id", "failed", KIND_UNIT, ROLLOUT_OF_UNIT },
 	{ 0 },
 };

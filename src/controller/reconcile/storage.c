@@ -17,6 +17,7 @@ struct facts {
 	const struct row *destination; /* that attachment's machine */
 	int64_t rival_id;              /* other storage that is still at its location */
 	bool connected;
+	bool early; /* a rollout has brought that attachment, and has yet to reach its unit */
 	int64_t now;
 };
 
@@ -90,8 +91,12 @@ static struct decision in_place(struct arena *a, const struct facts *f)
 	};
 }
 
-static struct decision next_attachment(const struct facts *f)
+static struct decision next_attachment(struct arena *a, const struct facts *f)
 {
+	if (f->early)
+		return (struct decision){ .wait = { arena_printf(
+						  a, "is waiting for the rollout to reach %s",
+						  row_text(f->attachment, "unit")) } };
 	if (!machine_has_called_in(f->destination) || !row_text(f->destination, "instance_id"))
 		return (struct decision){ .wait = { "is waiting for its machine",
 						    { KIND_INSTANCE, row_id(f->destination) } } };
@@ -134,8 +139,11 @@ static struct decision decide(struct arena *a, const struct facts *f)
 	if (is_persistent(f) && f->machine)
 		return (struct decision){ MOVE_LEAVE_MACHINE };
 	if (f->attachment)
-		return next_attachment(f);
-	return is_alive(f->storage) ? (struct decision){ MOVE_NONE } : removal(f);
+		return next_attachment(a, f);
+	if (!is_alive(f->storage))
+		return removal(f);
+	return row_int(f->storage, "discard") ? (struct decision){ MOVE_BEGIN, STORAGE_DISCARD }
+					      : (struct decision){ MOVE_NONE };
 }
 
 static struct facts gather(struct pass *pass, const struct row *storage)
@@ -152,6 +160,7 @@ static struct facts gather(struct pass *pass, const struct row *storage)
 	};
 
 	f.connected = f.machine && agent_is_connected(pass->presence, row_id(f.machine));
+	f.early = row_int(f.attachment, "brought_by") > row_int(f.attachment, "revision_id");
 	f.destination = machine_get(tx, row_int(f.attachment, "machine_id"));
 	f.rival_id =
 		sql_int(tx,
@@ -233,6 +242,9 @@ static const struct trigger storage_triggers[] = {
 	{ "storage", "machine_id", "done", .fan_out = WAITING_FOR_MACHINE },
 	{ "storage_attachment", "storage_id" },
 	{ "volume", "id", "wanted" },
+	{ "unit", "id", "revision_id",
+	  .fan_out =
+		  "SELECT storage_id AS id FROM storage_attachment WHERE unit_id = ? AND NOT ready" },
 	{ "machine", "id", "agent_version instance_id life force_at",
 	  .fan_out = ON_MACHINE " UNION ALL " WAITING_FOR_MACHINE },
 	{ "model", "id", "force_at", .fan_out = "SELECT id FROM storage WHERE model_id = ?" },
