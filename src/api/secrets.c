@@ -119,6 +119,31 @@ static bool check_revision(const struct row *secret, int64_t number, struct err 
 		       (long long)number, row_text(secret, "name"));
 }
 
+/*
+ * If only revisions that await pruning would be left, their readers decide whether the secret
+ * outlives this one. So those that may yet let go are waited for.
+ */
+static bool await_readers(struct call *c, const struct row *secret, int64_t number, struct err *e)
+{
+	int64_t other = sql_int(
+		c->tx,
+		"SELECT max(number) FROM secret_revision WHERE secret_id = ? AND number != ?",
+		row_id(secret), number);
+
+	if (other > number || other >= secret_first_kept(secret))
+		return true;
+	SQL_EACH (unit, c->tx,
+		  "SELECT unit.*, tracks FROM secret_reader JOIN unit ON unit.id = unit_id"
+		  " WHERE secret_id = ? AND tracks < ?",
+		  row_id(secret), number)
+		if (!is_alive(unit) || unit_in_error(c->tx, unit) ||
+		    !agent_is_current(c->host->presence, row_int(unit, "machine_id")))
+			return err_set(e, ERR_WAIT,
+				       "waiting for unit %s, which tracks revision %lld, to settle",
+				       row_text(unit, "name"), (long long)row_int(unit, "tracks"));
+	return true;
+}
+
 static bool remove_secret(struct call *c, struct err *e)
 {
 	const struct secret_params *p = c->params;
@@ -130,6 +155,7 @@ static bool remove_secret(struct call *c, struct err *e)
 		secret_delete(c->tx, secret);
 	JSON_EACH (number, p->revisions.items)
 		if (!check_revision(secret, json_integer_value(number), e) ||
+		    !await_readers(c, secret, json_integer_value(number), e) ||
 		    !secret_remove_revision(c->tx, secret, json_integer_value(number), e))
 			return false;
 	return true;

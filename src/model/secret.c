@@ -179,7 +179,8 @@ void secret_set_auto_prune(struct txn *tx, const struct row *secret, bool on)
 {
 	sql_exec(
 		tx,
-		"UPDATE secret SET auto_prune = ?1, updated = ?2 WHERE id = ?3 AND auto_prune != ?1",
+		"UPDATE secret SET auto_prune = ?1, prune_before = iif(?1, 0, latest), updated = ?2"
+		" WHERE id = ?3 AND auto_prune != ?1",
 		on, tx->now, row_id(secret));
 }
 

@@ -77,5 +77,7 @@ int64_t secret_tracked(struct txn *tx, const struct row *secret, const struct ro
 /* A NULL label keeps the reader's. */
 void secret_track(struct txn *tx, const struct row *secret, const struct row *unit, int64_t number,
 		  const char *label);
+/* The revisions before this one go once no unit tracks them. */
+int64_t secret_first_kept(const struct row *secret);
 /* Ends the tracking of units that lost access, then marks or removes what nobody tracks. */
 void secret_prune(struct txn *tx, const struct row *secret);

@@ -125,6 +125,11 @@ void secret_track(struct txn *tx, const struct row *secret, const struct row *un
 		 row_int(secret, "model_id"), row_id(secret), row_id(unit), number, label);
 }
 
+int64_t secret_first_kept(const struct row *secret)
+{
+	return row_int(secret, row_int(secret, "auto_prune") ? "latest" : "prune_before");
+}
+
 void secret_prune(struct txn *tx, const struct row *secret)
 {
 	int64_t id = row_id(secret), latest = row_int(secret, "latest");
@@ -145,7 +150,11 @@ void secret_prune(struct txn *tx, const struct row *secret)
 	sql_exec(tx,
 		 "DELETE FROM secret_revision WHERE id IN (SELECT id FROM secret_revision"
 		 "  WHERE secret_id = ? AND unused ORDER BY number DESC LIMIT -1 OFFSET ?)",
-		 id, row_int(secret, "auto_prune") ? 0 : SECRET_UNUSED_REVISIONS_KEPT);
-	if (!sql_int(tx, "SELECT 1 FROM secret_revision WHERE secret_id = ?", id))
-		secret_delete(tx, secret);
+		 id, SECRET_UNUSED_REVISIONS_KEPT);
+	/* The newest is spared, so that only a command ends a secret, and never a reader's going.
+	 */
+	sql_exec(tx,
+		 "DELETE FROM secret_revision WHERE secret_id = ?1 AND unused AND number < ?2"
+		 " AND number < (SELECT max(number) FROM secret_revision WHERE secret_id = ?1)",
+		 id, secret_first_kept(secret));
 }
