@@ -126,6 +126,8 @@ static bool deploy(struct call *c, struct err *e)
 	json_put_text(info, "name", row_text(application, "name"));
 	json_put_text(info, "base", row_text(application, "base"));
 	json_put(info, "units", json_from_strings(names));
+	if (!row_is(charm, "url", p->charm_url))
+		json_put_text(c->result, "charm-url", row_text(charm, "url"));
 	if (json_array_size(warnings))
 		json_object_set(c->result, "warnings", warnings);
 	return true;

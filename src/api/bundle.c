@@ -45,14 +45,6 @@ static const struct field changes_fields[] = {
 	{ 0 },
 };
 
-static const struct row *charm_by_content(struct call *c, const char *sha256)
-{
-	return sql_row(
-		c->tx,
-		"SELECT * FROM charm WHERE model_id = ? AND sha256 = ? AND hub_id IS NULL ORDER BY id DESC",
-		call_model_id(c), sha256);
-}
-
 /* An exported bundle names local charms by URL, and may be deployed into another model. */
 static const struct row *borrow_charm(struct call *c, const char *url, struct err *e)
 {
@@ -76,7 +68,8 @@ static const struct row *borrow_charm(struct call *c, const char *url, struct er
 	if (!found)
 		return NULL;
 
-	const struct row *own = charm_by_content(c, row_text(found, "sha256"));
+	const struct row *own =
+		charm_with_content(c->tx, call_model_id(c), row_text(found, "sha256"));
 	return own ? own : charm_copy(c->tx, call_model_id(c), found, e);
 }
 
@@ -90,7 +83,7 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	if (url && !charm_url_is_local(url))
 		return hub_add_charm(c, url, e);
 	if (url) {
-		const struct row *charm = charm_find(c->tx, call_model_id(c), url, e);
+		const struct row *charm = charm_take(c->tx, call_model_id(c), url, e);
 		return charm ? charm : borrow_charm(c, url, e);
 	}
 
@@ -98,13 +91,11 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	const struct row *charm =
 		is_alive(deployed) ? charm_get(c->tx, row_int(deployed, "charm_id")) : NULL;
 	if (!row_is(charm, "sha256", sha256))
-		charm = charm_by_content(c, sha256);
+		charm = charm_with_content(c->tx, call_model_id(c), sha256);
 	if (charm)
 		return charm;
-	if (!c->dry_run) {
-		err_set(e, ERR_NOT_FOUND, "its charm has not been uploaded");
-		return NULL;
-	}
+	if (!c->dry_run)
+		return charm_take_content(c->tx, call_model_id(c), sha256, e);
 	json_push(json_child_array(c->result, "uploads"), json_from_text(application));
 	return call_find_charm(c, NULL, named, e);
 }

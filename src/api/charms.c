@@ -12,6 +12,7 @@ struct upload_params {
 	const char *sha256, *series;
 	int64_t size;
 	json_t *charm;
+	bool staged;
 };
 
 static const struct field upload_fields[] = {
@@ -19,6 +20,7 @@ static const struct field upload_fields[] = {
 	{ "size", AT(struct upload_params, size) },
 	{ "series", AT(struct upload_params, series) },
 	{ "charm", AT(struct upload_params, charm), .required = true },
+	{ "staged", AT(struct upload_params, staged) },
 	{ 0 },
 };
 
@@ -30,7 +32,8 @@ static bool add_charm(struct call *c, struct err *e)
 	if (!model_check_alive(c->model, e))
 		return false;
 
-	const char *url = charm_add(c->tx, call_model_id(c), &upload, e);
+	const char *url =
+		(p->staged ? charm_stage : charm_add)(c->tx, call_model_id(c), &upload, e);
 	json_put_text(c->result, "charm-url", url);
 	return url != NULL;
 }
@@ -117,9 +120,11 @@ static bool list_charms(struct call *c, UNUSED struct err *e)
 	const struct list_params *p = c->params;
 	json_t *urls = json_child_array(c->result, "charm-urls");
 
-	SQL_EACH (charm, c->tx, "SELECT name, url FROM charm WHERE model_id = ? ORDER BY id",
+	SQL_EACH (charm, c->tx,
+		  "SELECT name, url, revision FROM charm WHERE model_id = ? ORDER BY id",
 		  call_model_id(c))
-		if (!p->names.count || strings_contain(p->names, row_text(charm, "name")))
+		if (!charm_is_staged(charm) &&
+		    (!p->names.count || strings_contain(p->names, row_text(charm, "name"))))
 			json_push(urls, json_from_text(row_text(charm, "url")));
 	return true;
 }

@@ -217,6 +217,11 @@ bool charm_source_put(struct session *s, struct charm_source *source, json_t *pa
 	return true;
 }
 
+void charm_source_taken(struct charm_source *source, const json_t *result)
+{
+	source->url = json_get_or(result, "charm-url", source->url);
+}
+
 const char *charm_source_name(const struct charm_source *source)
 {
 	return source->hub_name ?: json_get_or(json_object_get(source->charm, "meta"), "name", "");

@@ -41,17 +41,20 @@ MUST_USE bool charm_source_open(struct session *s, const char *reference,
 /* The same for a release that has been resolved. */
 MUST_USE bool charm_source_fetch(struct session *s, const char *url, json_t *origin,
 				 struct charm_source *source, struct err *e);
-/* Packs and uploads the charm, unless it has a URL already. */
+/* Packs and uploads the charm, unless it has a URL already. It gets no revision until it is used.
+ */
 MUST_USE bool charm_source_upload(struct session *s, struct charm_source *source, struct err *e);
 /* {sha256, size, charm} of one that has a path, without uploading it. NULL on failure. */
 json_t *charm_source_describe(struct arena *a, const struct charm_source *source, struct err *e);
 /* Names the charm in a call's params: uploaded or, for a dry run, only described. */
 MUST_USE bool charm_source_put(struct session *s, struct charm_source *source, json_t *params,
 			       struct err *e);
+/* Notes the URL that the call's result gave it. 3.6.100 gives that with the upload. */
+void charm_source_taken(struct charm_source *source, const json_t *result);
 
 /* The hub's name for it, which its metadata may not share. */
 const char *charm_source_name(const struct charm_source *source);
-/* The one that the controller gave it, so only once it has a URL. */
+/* The one that the controller gave it, so only once it has been taken. */
 const char *charm_source_revision(const struct charm_source *source);
 /* Such as: local charm "web", revision 3 */
 const char *charm_source_title(struct arena *a, const struct charm_source *source);

@@ -215,6 +215,7 @@ static bool submit(struct deployment *d, struct err *e)
 
 	if (!result)
 		return false;
+	charm_source_taken(&d->source, result);
 	report(d, json_get_or(json_object_get(result, "info"), "base", ""));
 	result_warn(d->in, result);
 	return true;

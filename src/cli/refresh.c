@@ -215,6 +215,7 @@ static bool refresh(struct invocation *in, struct err *e)
 	json_t *result = session_call(s, "Application.SetCharm", json_incref(params), e);
 	if (!result)
 		return false;
+	charm_source_taken(&source, result);
 	if (!in->dry_run)
 		report(in, current, &source, params);
 	return rolling_follow(s, &o->rolling, application, result, e);

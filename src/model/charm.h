@@ -14,6 +14,23 @@ struct charm_upload {
 /* Its URL, or NULL. */
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 		      struct err *e);
+/*
+ * Holds an upload without giving it a revision, so that a command which is then refused has spent
+ * none. Gives the URL that names it by content, or NULL.
+ */
+const char *charm_stage(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
+			struct err *e);
+bool charm_is_staged(const struct row *charm);
+/* Gives the model's upload of that content a revision of its own. NULL if it has none. */
+const struct row *charm_take_content(struct txn *tx, int64_t model_id, const char *sha256,
+				     struct err *e);
+/* The charm for a command to use: as charm_find, but a staged one gets its revision. */
+const struct row *charm_take(struct txn *tx, int64_t model_id, const char *url, struct err *e);
+/*
+ * The newest local charm of that content that needs no new revision, or NULL. One that only removed
+ * applications have had does not count, since how long it lingers is a matter of time.
+ */
+const struct row *charm_with_content(struct txn *tx, int64_t model_id, const char *sha256);
 /* Gives the model another model's charm, under the same revision if that is free. */
 const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
 			     struct err *e);

@@ -243,7 +243,7 @@ static const struct trigger unit_triggers[] = {
 const struct watched_kind watched_kinds[] = {
 	{ "model", "model", "SELECT * FROM model WHERE id = ?", "SELECT * FROM model WHERE id = ?",
 	  describe_model, model_triggers },
-	{ "charm", ROWS_OF("charm"), describe_charm, charm_triggers },
+	{ "charm", ROWS_OF("charm"), describe_charm, charm_triggers, .hides = charm_is_staged },
 	{ "machine", ROWS_OF("machine"), describe_machine, machine_triggers, "SELECT ? AS id" },
 	{ "application", ROWS_OF("application"), describe_application, application_triggers },
 	{ "unit", ROWS_OF("unit"), describe_unit, unit_triggers, UNITS_ON_MACHINE },

@@ -14,6 +14,8 @@ struct watched_kind {
 	const struct trigger *triggers;
 	/* Takes the id of a machine whose agent came or went. May be NULL. */
 	const char *select_on_machine;
+	/* Whether clients are not to hear of the row. May be NULL. */
+	bool (*hides)(const struct row *row);
 };
 
 /* What holds others comes first. Ends with a zero row. */

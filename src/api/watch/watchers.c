@@ -148,6 +148,11 @@ static struct call view_of(const struct watchers *watchers, struct txn *tx, cons
 	};
 }
 
+static bool is_shown(const struct watched_kind *kind, const struct row *row)
+{
+	return row && !(kind->hides && kind->hides(row));
+}
+
 static void describe_everything(const struct watchers *watchers, struct txn *tx,
 				const struct row *model, json_t *deltas)
 {
@@ -155,7 +160,8 @@ static void describe_everything(const struct watchers *watchers, struct txn *tx,
 
 	for (const struct watched_kind *kind = watched_kinds; kind->name; kind++)
 		SQL_EACH (row, tx, kind->select_of_model, row_id(model))
-			json_push(deltas, watched_delta(&view, kind, row, false));
+			if (is_shown(kind, row))
+				json_push(deltas, watched_delta(&view, kind, row, false));
 }
 
 static void follow(struct watchers *watchers, struct watcher *watcher)
@@ -231,7 +237,7 @@ static void note_removal(const struct noting *noting, struct txn *tx, const stru
 	const struct row *model = is_model ? row : model_get(tx, noting->model_id);
 	struct call view = view_of(noting->watchers, tx, model);
 
-	if (model)
+	if (model && is_shown(noting->kind, row))
 		entry_for(noting, row_id(row))->removal = json_keep(
 			&noting->watchers->arena, watched_delta(&view, noting->kind, row, true));
 }
@@ -282,7 +288,7 @@ static void publish(struct watchers *watchers, struct txn *outer, const struct c
 	const struct row *row = sql_row(&tx, changed->kind->select_one, changed->id);
 	json_t *delta = changed->removal;
 
-	if (row) {
+	if (is_shown(changed->kind, row)) {
 		struct call view = view_of(watchers, &tx, model_get(&tx, changed->model_id));
 		delta = json_keep(&a, watched_delta(&view, changed->kind, row, false));
 	}

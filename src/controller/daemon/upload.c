@@ -159,6 +159,7 @@ static void begin(struct exchange *x, const char *series, const char *promised_h
 
 	upload->is_charm = true;
 	json_put_nonempty(upload->params, "series", series);
+	json_put_bool(upload->params, "staged", str_eq(query_get(x->query, "staged"), "true"));
 	route_call(x, "BeginUpload", NULL, on_authorised);
 }
 

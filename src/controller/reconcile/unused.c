@@ -10,11 +10,23 @@
 #include "model/model_config.h"
 #include "model/resource.h"
 
+#define REPRIEVE MINUTE
+
 struct prunable {
 	const char *load; /* takes an id */
 	const char *mark; /* takes a time and an id */
 	void (*forget)(struct txn *tx, int64_t id);
 };
+
+/* A command that meets a dying namesake waits for it, and must still find its uploads after. */
+static bool may_be_awaited(struct txn *tx, const struct row *row)
+{
+	return row_int(row, "is_upload") &&
+	       sql_int(tx,
+		       "SELECT 1 FROM application WHERE model_id = ?1 AND life != 'alive'"
+		       " UNION ALL SELECT 1 FROM relation WHERE model_id = ?1 AND life != 'alive'",
+		       row_int(row, "model_id"));
+}
 
 static void prune(struct pass *pass, int64_t id, const struct prunable *kind)
 {
@@ -35,17 +47,20 @@ static void prune(struct pass *pass, int64_t id, const struct prunable *kind)
 	struct err ignored;
 	if (!duration_parse(json_get_or(config, "max-unused-file-age", ""), &age, &ignored))
 		return;
-	if (tx->now >= since + age)
-		kind->forget(tx, id);
-	else
+	if (tx->now < since + age)
 		pass->wake_at = since + age;
+	else if (may_be_awaited(tx, row))
+		pass->wake_at = tx->now + REPRIEVE;
+	else
+		kind->forget(tx, id);
 }
 
 static void prune_charm(struct pass *pass, int64_t id)
 {
 	static const struct prunable kind = {
-		"SELECT model_id, unused_since, EXISTS (SELECT 1 FROM revision WHERE charm_id = ?1)"
-		" AS in_use FROM charm WHERE id = ?1",
+		"SELECT model_id, unused_since, NOT used AS is_upload,"
+		" EXISTS (SELECT 1 FROM revision WHERE charm_id = ?1) AS in_use"
+		" FROM charm WHERE id = ?1",
 		"UPDATE charm SET unused_since = ? WHERE id = ?",
 		charm_forget,
 	};
@@ -56,7 +71,7 @@ static void prune_charm(struct pass *pass, int64_t id)
 static void prune_resource(struct pass *pass, int64_t id)
 {
 	static const struct prunable kind = {
-		"SELECT model_id, unused_since,"
+		"SELECT model_id, unused_since, origin = '" RESOURCE_UPLOADED "' AS is_upload,"
 		" EXISTS (SELECT 1 FROM revision_resource WHERE resource_id = ?1) AS in_use"
 		" FROM resource WHERE id = ?1",
 		"UPDATE resource SET unused_since = ? WHERE id = ?",
