@@ -20,4 +20,7 @@ extern const struct fuzz_target fuzz_targets[]; /* ends with a zero row */
 /* In a file of its own, since URLs have a `struct query` too. */
 void fuzz_query(struct fuzz_input in);
 
+void fuzz_charm_archive(struct fuzz_input in);
+void fuzz_backup_archive(struct fuzz_input in);
+
 void fuzz_run(const struct fuzz_target *target, const void *bytes, size_t length);

@@ -1,4 +1,4 @@
-targets = files('targets.c', 'query.c')
+targets = files('targets.c', 'archives.c', 'query.c')
 
 test('fuzz corpus',
   executable('replay', 'replay.c', targets, build_by_default: false, dependencies: testable,
@@ -12,6 +12,7 @@ if cc.get_id() == 'clang'
   parsers = []
   foreach source : run_command(list_sources, 'src/base', 'src/spec', check: true).stdout().split() + [
     'src/agent/tools/frames.c', 'src/cli/query.c', 'src/cli/query_parse.c',
+    'src/controller/backup/tarball.c',
     'src/net/address.c', 'src/net/http.c', 'src/net/http_reader.c', 'src/net/rpc.c',
     'src/net/url.c', 'src/net/ws_frame.c',
   ]

@@ -9,6 +9,7 @@
 #include "net/rpc.h"
 #include "net/url.h"
 #include "net/ws.h"
+#include "spec/action_params.h"
 #include "spec/bundle.h"
 #include "spec/charm_config.h"
 #include "spec/charm_parts.h"
@@ -248,6 +249,27 @@ static void fuzz_charm(struct fuzz_input in)
 	config_read_options(a, root, &e);
 }
 
+/* A schema on the first line, and parameters on the second. */
+static void fuzz_action_schema(struct fuzz_input in)
+{
+	struct arena *a = in.arena;
+	const char *first, *second;
+	struct err e = { 0 };
+
+	if (!str_cut(a, in.text, '\n', &first, &second))
+		return;
+
+	const json_t *schema = json_parse(a, first, strlen(first), &e);
+	const json_t *given = json_parse(a, second, strlen(second), &e);
+	if (!json_is_object(schema) || !json_is_object(given))
+		return;
+
+	const json_t *prepared = action_params_prepare(a, schema, given, &e);
+	assert(prepared || *e.msg);
+	JSON_EACH_KEY (key, value, given)
+		assert(!prepared || json_object_get(prepared, key));
+}
+
 static void fuzz_bundle(struct fuzz_input in)
 {
 	struct bundle bundle;
@@ -285,8 +307,11 @@ static void fuzz_macaroon(struct fuzz_input in)
 }
 
 const struct fuzz_target fuzz_targets[] = {
+	{ "action-schema", fuzz_action_schema },
+	{ "backup-archive", fuzz_backup_archive },
 	{ "bundle", fuzz_bundle },
 	{ "charm", fuzz_charm },
+	{ "charm-archive", fuzz_charm_archive },
 	{ "constraints", fuzz_constraints },
 	{ "hook-tool", fuzz_hook_tool },
 	{ "http", fuzz_http },
