@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/scratch.h"
 
 bool saved_file_begin(struct arena *a, struct saved_file *file, const char *path, struct err *e)
 {
@@ -22,7 +23,7 @@ bool saved_file_begin(struct arena *a, struct saved_file *file, const char *path
 		return err_errno(e, "cannot write %s", replaces ? path : directory);
 
 	*file = (struct saved_file){ path, partial, fd, replaces };
-	return true;
+	return scratch_guard(a, partial, e);
 }
 
 static bool copy(int from, int to)
