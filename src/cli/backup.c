@@ -151,7 +151,7 @@ static bool download_backup(struct invocation *in, struct err *e)
 }
 
 struct restore_options {
-	const char *file;
+	const char *file, *placement;
 };
 
 static bool restore_backup(struct invocation *in, struct err *e)
@@ -160,7 +160,8 @@ static bool restore_backup(struct invocation *in, struct err *e)
 
 	if ((in->args.count > 0) == (options->file != NULL))
 		return err_set(e, ERR_USAGE, "name one backup file");
-	return restore_controller(in, options->file ? options->file : in->args.items[0], e);
+	return restore_controller(in, options->file ? options->file : in->args.items[0],
+				  options->placement, e);
 }
 
 static const struct flag create_flags[] = {
@@ -178,6 +179,8 @@ static const struct flag download_flags[] = {
 
 static const struct flag restore_flags[] = {
 	{ "file", 0, NULL, AT(struct restore_options, file) },
+	{ "to", 0, "Where to replace a lost machine: a MAAS node, or ssh:[USER@]HOST",
+	  AT(struct restore_options, placement) },
 	{ 0 },
 };
 
@@ -212,9 +215,16 @@ const struct command backup_commands[] = {
 		.summary = "Bring a controller back from a backup.",
 		.help = "The file says which controller it is. That one is stopped, if it runs, and\n"
 			"started again with the backup's models; its present database is set aside.\n"
-			"Machines keep running, and those that the backup lacks are left alone.\n",
+			"Machines keep running, and those that the backup lacks are left alone.\n"
+			"\n"
+			"A controller whose machine is lost gets another at the same address. On LXD\n"
+			"that is made for you; elsewhere, name it with --to.\n"
+			"\n"
+			"Examples:\n"
+			"    geas restore-backup prod.tar.gz --dry-run\n"
+			"    geas restore-backup prod.tar.gz --to ssh:ops@192.0.2.7\n",
 		.max_args = 1,
-		.shared = WITH_LOGIN | WITH_PROMPT,
+		.shared = WITH_LOGIN | WITH_PROMPT | WITH_PREVIEW,
 		.flags = restore_flags,
 		OPTIONS(struct restore_options),
 		.run = restore_backup,

@@ -3,6 +3,7 @@
 
 #include "cli/client_files.h"
 #include "cli/command.h"
+#include "cloud/install.h"
 #include "controller/daemon.h"
 
 /* A controller as this client knows it, without asking it. */
@@ -15,7 +16,8 @@ struct known_controller {
 	/* Unless it is local: its cloud, and the mark of its own machine. */
 	struct cloud_spec spec;
 	struct mark mark;
-	struct strings hosts; /* of its addresses in the client files */
+	struct strings hosts;   /* of its addresses in the client files */
+	const char *given_host; /* USER@HOST, if it was restored on a host that the user made */
 };
 
 /* What bootstrap's flags ask of the controller's machine. Each may be zero. */
@@ -25,7 +27,6 @@ struct bootstrap_wishes {
 	const char *base;
 	json_t *constraints;
 	const char *placement;
-	struct host_key host_key;
 };
 
 struct controller_cloud {
@@ -39,6 +40,15 @@ struct controller_cloud {
 	bool (*bootstrap)(struct invocation *, const struct known_controller *,
 			  struct controller_seed *seed, const struct bootstrap_wishes *,
 			  struct controller_created *, struct err *);
+	/* Makes a machine for it, and gives the way in. NULL if the cloud makes none. */
+	struct remote_shell *(*launch)(struct invocation *, const struct known_controller *,
+				       struct instance_request, struct instance *made,
+				       struct err *);
+	/* The cloud's own way into an instance. NULL if there is only SSH. */
+	struct remote_shell *(*enter)(struct arena *, struct provider *, const char *id);
+	/* Whether a controller could work on a host that the cloud did not prepare. May be NULL. */
+	bool (*check_host)(const struct known_controller *, struct remote_shell *, struct arena *,
+			   struct err *);
 	/* Whether trying to connect is worth the wait. */
 	bool (*may_answer)(const struct known_controller *);
 	/* What the cloud holds that may be the controller's, whatever its mark. */

@@ -1,11 +1,13 @@
 /* destroy-controller and kill-controller. */
 #include "base/clock.h"
 #include "cli/controller_cloud.h"
+#include "cli/endpoints.h"
 #include "cli/families.h"
 #include "cli/kill_plan.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
 #include "cli/removal.h"
+#include "cloud/owned.h"
 
 struct destroy_options {
 	struct removal_options removal;
@@ -27,8 +29,57 @@ static bool find_named(struct invocation *in, struct known_controller *controlle
 	return false;
 }
 
-static bool forget(struct invocation *in, const struct known_controller *controller, struct err *e)
+/* Of the controller's model, on a cloud that makes machines: all, or only the controller's own. */
+static bool has_instance(struct arena *a, const struct known_controller *controller, bool own)
 {
+	struct instances listed = { 0 };
+	struct err unknown;
+
+	if (!controller->cloud->launch ||
+	    !controller->cloud->list(a, controller, &listed, &unknown))
+		return false;
+	for (size_t i = 0; i < listed.count; i++) {
+		const struct mark *mark = &listed.items[i].mark;
+
+		if (own ? mark_matches(&controller->mark, mark)
+			: str_eq(mark->model_uuid, controller->mark.model_uuid))
+			return true;
+	}
+	return false;
+}
+
+static bool check_stopped(struct arena *a, const struct known_controller *controller, struct err *e)
+{
+	const char *remedy =
+		"Stop it there, with \"systemctl disable --now jujud-machine-0\", and delete " INSTALL_CONTROLLER_DIR
+		", which has its keys";
+	struct client_files files;
+
+	if (!client_files_read(a, &files, e))
+		return false;
+
+	const json_t *entry = client_entry(&files, FILE_CONTROLLERS, controller->name);
+	if (!entry || !endpoints_answer(a, entry))
+		return true;
+	if (controller->cloud == &local_cloud)
+		remedy = "End the process that listens there";
+	return err_set(
+		e, ERR_NOT_OWNED,
+		"controller \"%s\" still answers at %s, where nothing carries its mark.\n"
+		"%s. Then run \"geas kill-controller %s\".",
+		controller->name,
+		strings_join(a, json_to_strings(a, json_object_get(entry, "api-endpoints")), ", "),
+		remedy, controller->name);
+}
+
+/* If it ran on an instance that has gone, the cloud's word is enough: a node is slow to stop. */
+static bool forget(struct invocation *in, const struct known_controller *controller,
+		   bool had_instance, struct err *e)
+{
+	bool has_gone = had_instance && !has_instance(in->arena, controller, false);
+
+	if (!has_gone && !check_stopped(in->arena, controller, e))
+		return false;
 	if (!known_controller_forget(in->arena, controller, e))
 		return false;
 	output_info(in, "Controller \"%s\" destroyed.", controller->name);
@@ -119,7 +170,9 @@ static bool destroy_controller(struct invocation *in, struct err *e)
 	if (!session_call(s, "Geas.WaitModelsGone", json_pack("{s:b}", "all", true), e))
 		return err_wrap(e,
 				"the models are being destroyed; run the command again to finish");
-	return remove_own_machines(s, &controller, e) && forget(in, &controller, e);
+
+	bool had_instance = !controller.given_host && has_instance(in->arena, &controller, true);
+	return remove_own_machines(s, &controller, e) && forget(in, &controller, had_instance, e);
 }
 
 /* Gives charms the chance to run their last hooks. */
@@ -158,7 +211,10 @@ static bool kill_controller(struct invocation *in, struct err *e)
 	    controller.cloud->may_answer(&controller) &&
 	    !destroy_models(in, controller.name, options->timeout.ms, e))
 		output_info(in, "Going on without the controller: %s", e->msg);
-	return kill_plan_run(in, &plan, options->force, e) && forget(in, &controller, e);
+
+	bool had_instance = !controller.given_host && has_instance(in->arena, &controller, true);
+	return kill_plan_run(in, &plan, options->force, e) &&
+	       forget(in, &controller, had_instance, e);
 }
 
 static const struct flag destroy_flags[] = {

@@ -1,10 +1,12 @@
 #include "cli/endpoints.h"
 
+#include "base/clock.h"
 #include "cli/output.h"
 #include "net/address.h"
 #include "net/rpc_client.h"
 
 #define ENDPOINTS_KEY "api-endpoints"
+#define PROBE_TIMEOUT (5 * SECOND)
 #define COUNT_KEY "controller-machine-count"
 
 static void add_once(struct arena *a, struct strings *list, const char *address)
@@ -60,6 +62,20 @@ struct strings endpoints_hosts(struct arena *a, const json_t *entry)
 			add_once(a, &hosts, host);
 	}
 	return hosts;
+}
+
+bool endpoints_answer(struct arena *a, const json_t *entry)
+{
+	const struct api_endpoint endpoint = {
+		json_to_strings(a, json_object_get(entry, ENDPOINTS_KEY)),
+		json_get_or(entry, "ca-cert", ""),
+	};
+	struct err silence;
+	struct rpc_client *client = rpc_client_open(&endpoint, PROBE_TIMEOUT, &silence);
+	bool answered = client != NULL;
+
+	rpc_client_close(client);
+	return answered;
 }
 
 static struct strings read_servers(struct arena *a, const json_t *login)

@@ -13,5 +13,8 @@ bool client_set_endpoints(struct arena *a, json_t *entry, struct strings address
 /* Without their ports. */
 struct strings endpoints_hosts(struct arena *a, const json_t *entry);
 
+/* Whether a controller with the entry's CA serves at any of them. */
+bool endpoints_answer(struct arena *a, const json_t *entry);
+
 /* After a login. Other clients try the addresses in order, so the one that answered goes first. */
 void endpoints_learn(struct session *s);

@@ -191,12 +191,11 @@ bool local_controller_stop(const struct known_controller *controller, struct err
 }
 
 bool local_controller_restore(const struct known_controller *controller,
-			      const struct backup *backup, const char *admin_password,
-			      struct err *e)
+			      const struct backup *backup, const json_t *terms, struct err *e)
 {
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
 	return lock >= 0 && stop_daemons(controller->directory, e) &&
-	       backup_restore(backup, controller->directory, admin_password, e);
+	       backup_restore(backup, controller->directory, terms, e);
 }
 
 /* Making the directory reserves the name. */
@@ -285,6 +284,7 @@ static bool remove_controller(struct invocation *in, const struct known_controll
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
 	struct strings strangers = { 0 };
 	if (lock < 0 || !stop_daemons(directory, e) ||
+	    !backup_sweep(path_parent(in->arena, directory), e) ||
 	    !local_remove(in->arena, directory, controller->uuid, &strangers, e))
 		return false;
 	if (strangers.count > 0)

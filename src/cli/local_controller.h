@@ -10,7 +10,7 @@ MUST_USE bool local_controller_start(struct invocation *in,
 MUST_USE bool local_controller_stop(const struct known_controller *controller, struct err *e);
 /* Stops the daemon, but not the machines, and puts the backup in its place. */
 MUST_USE bool local_controller_restore(const struct known_controller *controller,
-				       const struct backup *backup, const char *admin_password,
+				       const struct backup *backup, const json_t *terms,
 				       struct err *e);
 
 /* Whether it does, or any member of its cluster. */

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "cli/openssh.h"
 #include "cli/output.h"
 #include "cli/remote_controller.h"
@@ -25,9 +26,11 @@ static void pause_after(int64_t tries)
 /* The node is given its host key, so the controller's secrets go to no impostor. */
 static bool make_host_key(struct arena *a, struct host_key *key, struct err *e)
 {
-	char *directory = arena_printf(a, "%s/geas-key-XXXXXX", str_or(getenv("TMPDIR"), "/tmp"));
-	if (!mkdtemp(directory))
-		return err_errno(e, "cannot make directory %s", directory);
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	const char *directory = scratch_make(
+		&scratch, path_join(a, str_or(getenv("TMPDIR"), "/tmp"), "geas-key-"), e);
+	if (!directory)
+		return false;
 
 	const char *path = path_join(a, directory, "key");
 	const char *words[] = {
@@ -41,7 +44,7 @@ static bool make_host_key(struct arena *a, struct host_key *key, struct err *e)
 	bool made = openssh_run(a, argv, NULL, &status, e) &&
 		    (key->private_key = file_read(a, path, MIB, NULL, e)) &&
 		    (key->public_key = file_read(a, arena_printf(a, "%s.pub", path), MIB, NULL, e));
-	return (tree_remove(directory, e) && made) || err_wrap(e, "making a host key");
+	return made || err_wrap(e, "making a host key");
 }
 
 static bool await_deployment(struct invocation *in, struct provider *provider,
@@ -74,7 +77,8 @@ static struct remote_shell *open_shell(struct invocation *in, struct provider *p
 				       const struct instance_request *request,
 				       struct instance *node, struct err *e)
 {
-	if (!await_deployment(in, provider, &request->mark, node, e))
+	if (!await_deployment(in, provider, &request->mark, node, e) ||
+	    !controller_machine_fits(request, node, e))
 		return NULL;
 
 	struct ssh_host *host = ssh_host_expect(in, node->address, request->host_key.public_key, e);
@@ -93,19 +97,21 @@ static struct remote_shell *open_shell(struct invocation *in, struct provider *p
 	return &host->shell;
 }
 
-static bool bootstrap(struct invocation *in, const struct known_controller *controller,
-		      struct controller_seed *seed, const struct bootstrap_wishes *wishes,
-		      struct controller_created *created, struct err *e)
+static struct remote_shell *launch(struct invocation *in, const struct known_controller *controller,
+				   struct instance_request request, struct instance *made,
+				   struct err *e)
 {
-	struct bootstrap_wishes keyed = *wishes;
+	if (!make_host_key(in->arena, &request.host_key, e))
+		return NULL;
 
-	return make_host_key(in->arena, &keyed.host_key, e) &&
-	       provider_controller_bootstrap(in, controller, seed, &keyed, open_shell, created, e);
+	struct provider *provider = provider_controller_create(in, controller, &request, made, e);
+	return provider ? open_shell(in, provider, &request, made, e) : NULL;
 }
 
 const struct controller_cloud maas_cloud = {
 	.type = CLOUD_MAAS,
-	.bootstrap = bootstrap,
+	.bootstrap = provider_controller_bootstrap,
+	.launch = launch,
 	.may_answer = remote_controller_may_answer,
 	.list = provider_controller_list,
 	.remove = provider_controller_remove,

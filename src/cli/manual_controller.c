@@ -9,8 +9,10 @@
 static struct ssh_host *open_host(struct invocation *in, const struct known_controller *controller,
 				  struct err *e)
 {
-	if (!str_empty(controller->spec.endpoint))
-		return ssh_host_open(in, controller->spec.endpoint, NULL, e);
+	const char *destination = str_or(controller->given_host, controller->spec.endpoint);
+
+	if (!str_empty(destination))
+		return ssh_host_open(in, destination, NULL, e);
 	err_set(e, ERR_NOT_VALID, "cloud \"%s\" has no endpoint; it needs [USER@]HOST",
 		controller->spec.name);
 	return NULL;
@@ -92,8 +94,8 @@ static bool release_member(struct invocation *in, const struct known_controller 
 	return !mark_matches(&ours, &facts.instance.mark) || release(host, &ours, e);
 }
 
-static bool release_first(struct invocation *in, const struct known_controller *controller,
-			  struct err *e)
+bool manual_controller_release(struct invocation *in, const struct known_controller *controller,
+			       struct err *e)
 {
 	struct ssh_host *host = open_host(in, controller, e);
 	struct host_facts facts;
@@ -112,7 +114,7 @@ static bool remove_controller(struct invocation *in, const struct known_controll
 			      struct err *e)
 {
 	const char *advice = "if Geas stays on that host, run /sbin/remove-juju-services there";
-	bool released = release_first(in, controller, e);
+	bool released = manual_controller_release(in, controller, e);
 
 	if (controller->hosts.count <= 1)
 		return released;

@@ -103,7 +103,8 @@ static bool install(struct enlistment *n, struct err *e)
 
 	/* If ours is another build, the script downloads the controller's. */
 	bool same = str_eq(sha256_file(a, OWN_BINARY, e), json_get_text(given, "agent-sha256"));
-	return (!same || shell->stage_binary(shell, OWN_BINARY, e)) && shell->run(shell, script, e);
+	return (!same || shell->copy(shell, OWN_BINARY, INSTALL_STAGED_BINARY, e)) &&
+	       shell->run(shell, script, e);
 }
 
 static bool await_agent(struct enlistment *n, struct err *e)

@@ -11,6 +11,7 @@ static const struct {
 	{ "create", "+", COLOR_GREEN },
 	{ "change", "~", COLOR_YELLOW },
 	{ "destroy", "-", COLOR_RED },
+	{ "forget", "-", COLOR_RED },
 };
 
 bool preview_begin(struct invocation *in, struct err *e)

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "cli/client_clouds.h"
 #include "cli/output.h"
 #include "cli/session.h"
@@ -19,6 +20,24 @@
 static char *record_path(struct arena *a, const struct known_controller *controller)
 {
 	return arena_printf(a, "%s/bootstrap/%s.json", controller->juju_data, controller->name);
+}
+
+static bool write_record(struct arena *a, const char *path, const json_t *record, struct err *e)
+{
+	const char *text = arena_printf(a, "%s\n", json_text(a, record));
+
+	return dir_make(path_parent(a, path), 0700, e) &&
+	       file_replace(path, text, strlen(text), 0600, SURVIVES_POWER_LOSS, e);
+}
+
+static json_t *read_record(struct arena *a, const char *path, struct err *e)
+{
+	const char *text = file_read(a, path, MIB, NULL, e);
+	json_t *record = text ? json_parse(a, text, strlen(text), e) : NULL;
+
+	if (text && !record)
+		err_wrap(e, "%s", path);
+	return record;
 }
 
 bool remote_controller_record(struct arena *a, const struct known_controller *controller,
@@ -42,21 +61,27 @@ bool remote_controller_record(struct arena *a, const struct known_controller *co
 	json_put_nonempty(record, "region", controller->spec.region);
 	json_put_nonempty(record, "credential", controller->spec.credential_name);
 	json_object_set(record, "definition", controller->spec.definition);
+	return write_record(a, path, record, e);
+}
 
-	const char *text = arena_printf(a, "%s\n", json_text(a, record));
-	return dir_make(path_parent(a, path), 0700, e) &&
-	       file_replace(path, text, strlen(text), 0600, SURVIVES_POWER_LOSS, e);
+bool remote_controller_record_host(struct arena *a, const struct known_controller *controller,
+				   const char *destination, struct err *e)
+{
+	const char *path = record_path(a, controller);
+	json_t *record = read_record(a, path, e);
+
+	if (!record)
+		return false;
+	json_object_del(record, "host");
+	json_put_nonempty(record, "host", destination);
+	return write_record(a, path, record, e);
 }
 
 bool remote_controller_recall(struct arena *a, struct known_controller *controller, struct err *e)
 {
-	const char *path = record_path(a, controller);
-	const char *text = file_read(a, path, MIB, NULL, e);
-	if (!text)
-		return false;
-	const json_t *record = json_parse(a, text, strlen(text), e);
+	const json_t *record = read_record(a, record_path(a, controller), e);
 	if (!record)
-		return err_wrap(e, "%s", path);
+		return false;
 
 	const char *cloud = json_get_or(record, "cloud", "");
 	const char *name = json_get_text(record, "credential");
@@ -66,6 +91,7 @@ bool remote_controller_recall(struct arena *a, struct known_controller *controll
 					      &credential, e))
 		return false;
 	controller->uuid = json_get_or(record, "uuid", "");
+	controller->given_host = json_get_text(record, "host");
 	controller->mark = (struct mark){ controller->uuid, json_get_text(record, "model-uuid"),
 					  json_get_text(record, "token") };
 	controller->spec = cloud_spec_make(a, cloud, definition, json_get_text(record, "region"),
@@ -104,7 +130,6 @@ struct instance_request remote_controller_request(struct arena *a,
 		.model_config = config,
 		.binary = OWN_BINARY,
 		.is_controller = true,
-		.host_key = wishes->host_key,
 	};
 }
 
@@ -112,8 +137,9 @@ struct instance_request remote_controller_request(struct arena *a,
 static const char *make_script(struct arena *a, const struct controller_seed *seed, int port,
 			       struct controller_created *created, struct err *e)
 {
-	char *directory =
-		arena_printf(a, "%s/geas-bootstrap-XXXXXX", str_or(getenv("TMPDIR"), "/tmp"));
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	const char *directory = scratch_make(
+		&scratch, path_join(a, str_or(getenv("TMPDIR"), "/tmp"), "geas-bootstrap-"), e);
 	struct controller_network network = {
 		.listen_host = strchr(seed->address, ':') ? "::" : "0.0.0.0",
 		.port = port ? port : CONTROLLER_DEFAULT_PORT,
@@ -121,15 +147,9 @@ static const char *make_script(struct arena *a, const struct controller_seed *se
 	};
 
 	strings_add(a, &network.hosts, seed->address);
-	if (!mkdtemp(directory)) {
-		err_errno(e, "cannot make directory %s", directory);
-		return NULL;
-	}
-
-	const char *script = controller_create(a, directory, seed, &network, created, e)
-				     ? install_controller_script(a, directory, OWN_BINARY, e)
-				     : NULL;
-	return tree_remove(directory, e) ? script : NULL;
+	return directory && controller_create(a, directory, seed, &network, created, e)
+		       ? install_controller_script(a, directory, OWN_BINARY, e)
+		       : NULL;
 }
 
 static bool await_answer(struct invocation *in, const struct controller_seed *seed,
@@ -166,7 +186,8 @@ bool remote_controller_install(struct invocation *in, struct remote_shell *shell
 
 	output_info(in, "Installing the controller on %s (%s)", machine->id, machine->address);
 	const char *script = make_script(in->arena, seed, wishes->port, created, e);
-	if (!script || !shell->stage_binary(shell, OWN_BINARY, e) || !shell->run(shell, script, e))
+	if (!script || !shell->copy(shell, OWN_BINARY, INSTALL_STAGED_BINARY, e) ||
+	    !shell->run(shell, script, e))
 		return err_wrap(e, "installing the controller on %s", machine->id);
 	return await_answer(in, seed, created, e);
 }
@@ -177,14 +198,45 @@ static bool check_config(struct arena *a, const struct instance_request *request
 	return model_config_check(a, request->model_config, json_keep(a, json_array()), e) != NULL;
 }
 
+bool controller_machine_fits(const struct instance_request *request, const struct instance *made,
+			     struct err *e)
+{
+	return !request->address || str_empty(made->address) ||
+	       str_eq(made->address, request->address) ||
+	       err_set(e, ERR_NOT_VALID,
+		       "the cloud gave %s the address %s, but agents seek the controller at %s",
+		       made->id, made->address, request->address);
+}
+
+struct provider *provider_controller_create(struct invocation *in,
+					    const struct known_controller *controller,
+					    const struct instance_request *request,
+					    struct instance *made, struct err *e)
+{
+	struct arena *a = in->arena;
+	struct provider *provider = provider_open(a, &controller->spec, NULL, e);
+	struct cloud_job *job = arena_alloc(a, sizeof *job);
+
+	if (!provider)
+		return NULL;
+	*job = (struct cloud_job){ .action = CLOUD_CREATE, .request = *request };
+	arena_defer(a, (void (*)(void *))arena_free, &job->arena);
+	output_info(in, "Launching the controller's machine on %s", controller->spec.name);
+	cloud_job_run(job, provider);
+	*e = job->error;
+	*made = job->instance;
+	return job->ok && controller_machine_fits(request, made, e) ? provider : NULL;
+}
+
 bool provider_controller_bootstrap(struct invocation *in, const struct known_controller *controller,
 				   struct controller_seed *seed,
-				   const struct bootstrap_wishes *wishes, shell_opener *open_shell,
+				   const struct bootstrap_wishes *wishes,
 				   struct controller_created *created, struct err *e)
 {
 	struct arena *a = in->arena;
 	struct provider *provider = provider_open(a, &controller->spec, NULL, e);
 	struct instance_request request = remote_controller_request(a, controller, seed, wishes);
+	struct instance made = { 0 };
 	struct instances visible;
 
 	/* A listing proves the endpoint and the credential before anything is made. */
@@ -192,17 +244,9 @@ bool provider_controller_bootstrap(struct invocation *in, const struct known_con
 	    !provider->ops->list(provider, a, &visible, e))
 		return false;
 
-	struct cloud_job *job = arena_alloc(a, sizeof *job);
-	*job = (struct cloud_job){ .action = CLOUD_CREATE, .request = request };
-	arena_defer(a, (void (*)(void *))arena_free, &job->arena);
-	output_info(in, "Launching the controller's machine on %s", controller->spec.name);
-	cloud_job_run(job, provider);
-	*e = job->error;
-	seed->base = str_or(wishes->base, str_or(job->instance.base, request.base));
-
-	struct remote_shell *shell =
-		job->ok ? open_shell(in, provider, &request, &job->instance, e) : NULL;
-	if (shell && remote_controller_install(in, shell, &job->instance, seed, wishes, created, e))
+	struct remote_shell *shell = controller->cloud->launch(in, controller, request, &made, e);
+	seed->base = str_or(wishes->base, str_or(made.base, request.base));
+	if (shell && remote_controller_install(in, shell, &made, seed, wishes, created, e))
 		return true;
 
 	struct err cleanup = { 0 };
@@ -246,6 +290,11 @@ bool provider_controller_remove(struct invocation *in, const struct known_contro
 
 	if (!provider)
 		return false;
+	/* A host that is lost must not stop the rest. One that still serves is found out later. */
+	if (controller->given_host && !manual_controller_release(in, controller, e))
+		output_warning(
+			in, "%s; if Geas stays on that host, run /sbin/remove-juju-services there",
+			e->msg);
 	cloud_job_run(&own, provider);
 	arena_free(&own.arena);
 	*e = own.error;

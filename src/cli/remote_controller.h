@@ -10,7 +10,11 @@
 
 MUST_USE bool remote_controller_record(struct arena *a, const struct known_controller *controller,
 				       struct err *e);
-/* Fills in `uuid`, `spec` and `mark`. ERR_NOT_FOUND if there is no record. */
+/* It lives on that [USER@]HOST from now on; for NULL, on an instance of its cloud. */
+MUST_USE bool remote_controller_record_host(struct arena *a,
+					    const struct known_controller *controller,
+					    const char *destination, struct err *e);
+/* Fills in `uuid`, `spec`, `mark` and `given_host`. ERR_NOT_FOUND if there is no record. */
 MUST_USE bool remote_controller_recall(struct arena *a, struct known_controller *controller,
 				       struct err *e);
 MUST_USE bool remote_controller_unrecord(struct arena *a, const struct known_controller *controller,
@@ -33,19 +37,26 @@ MUST_USE bool remote_controller_install(struct invocation *in, struct remote_she
 					const struct bootstrap_wishes *wishes,
 					struct controller_created *created, struct err *e);
 
+/* Takes Geas off the manual cloud's host, or the given one, if it carries the controller's mark. */
+MUST_USE bool manual_controller_release(struct invocation *in,
+					const struct known_controller *controller, struct err *e);
+
 /* These suit any cloud that has a provider. */
 
-/* The way into the machine that the provider has just made, or NULL. It may update it. */
-typedef struct remote_shell *shell_opener(struct invocation *, struct provider *,
-					  const struct instance_request *, struct instance *,
-					  struct err *);
+/* The first half of a row's `launch`. Gives the provider that made the machine, or NULL. */
+struct provider *provider_controller_create(struct invocation *in,
+					    const struct known_controller *controller,
+					    const struct instance_request *request,
+					    struct instance *made, struct err *e);
+/* False if it has another address than the request's. */
+MUST_USE bool controller_machine_fits(const struct instance_request *request,
+				      const struct instance *made, struct err *e);
 
 /* Creates the machine, and installs the controller. After a failure it calls the row's `remove`. */
 MUST_USE bool provider_controller_bootstrap(struct invocation *in,
 					    const struct known_controller *controller,
 					    struct controller_seed *seed,
 					    const struct bootstrap_wishes *wishes,
-					    shell_opener *open_shell,
 					    struct controller_created *created, struct err *e);
 bool remote_controller_may_answer(const struct known_controller *controller);
 /* Those that carry the controller's UUID, and half-made ones that have no mark yet. */

@@ -1,23 +1,34 @@
 #include "cli/restore.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/random.h"
 #include "cli/endpoints.h"
 #include "cli/local_controller.h"
 #include "cli/output.h"
-#include "cli/session.h"
-#include "cli/ssh_host.h"
+#include "cli/remote_controller.h"
+#include "cli/restore_remote.h"
+#include "cli/target.h"
 #include "cloud/local.h"
-#include "controller/backup.h"
 #include "controller/daemon/directory.h"
+#include "model/password.h"
+#include "model/user.h"
 #include "spec/names.h"
 
-#define OWN_BINARY "/proc/self/exe"
-#define REMOTE_STAGE JUJU_LIB_DIR "/restore"
 #define READY_TIMEOUT (2 * MINUTE)
+
+struct restore {
+	struct invocation *in;
+	struct backup backup;
+	struct known_controller controller;
+	bool is_registered, is_local;
+	struct site_request request;
+	struct restore_site site;
+	json_t *terms;            /* see backup_restore */
+	const char *new_password; /* of admin, for a client that has no account of its own */
+};
 
 static const char *name_of(const struct client_files *files, const char *uuid)
 {
@@ -31,43 +42,214 @@ static const char *name_of(const struct client_files *files, const char *uuid)
 	return NULL;
 }
 
-/* For a client that has lost its files too. */
-static bool register_local(struct arena *a, const struct known_controller *controller,
-			   const char *password, struct err *e)
+static bool find_controller(struct restore *r, const struct client_files *files, struct err *e)
+{
+	const char *uuid = json_get_text(r->backup.metadata, "controller-uuid");
+	const char *registered = name_of(files, uuid);
+	const char *name =
+		str_or(registered, json_get_or(r->backup.metadata, "controller-name", ""));
+
+	if (!controller_name_valid(name))
+		return err_set(e, ERR_NOT_VALID, "\"%s\" is not a controller's name", name);
+	if (!registered && client_entry(files, FILE_CONTROLLERS, name))
+		return err_set(
+			e, ERR_ALREADY_EXISTS,
+			"the backup is of controller \"%s\" (%s), but another has that name here",
+			name, uuid);
+	r->is_registered = registered != NULL;
+	r->is_local = str_eq(json_get_text(r->backup.metadata, "cloud-type"), CLOUD_LOCAL);
+	r->controller = (struct known_controller){
+		.name = name,
+		.uuid = uuid,
+		.juju_data = files->directory,
+		.directory = client_local_directory(files, name),
+		.cloud = r->is_local ? &local_cloud : NULL,
+	};
+	if (r->is_local)
+		return true;
+
+	struct known_controller recalled = r->controller;
+	if (!remote_controller_recall(r->in->arena, &recalled, e))
+		return e->code == ERR_NOT_FOUND;
+	if (!str_eq(recalled.uuid, uuid))
+		return true;
+	r->controller = recalled;
+	r->controller.cloud = controller_cloud_find(recalled.spec.type, e);
+	return r->controller.cloud != NULL;
+}
+
+static bool password_fits(struct arena *a, const char *hash, const char *password)
+{
+	if (password_is_generated(hash))
+		return password_matches(a, hash, password);
+	return password_hashes_equal(
+		hash, password_hash_chosen(a, password_setting_of(a, hash), password));
+}
+
+/* Whoever can restore is root on the controller's machine, so this gives away nothing. */
+static bool plan_login(struct restore *r, const json_t *account, struct err *e)
+{
+	struct arena *a = r->in->arena;
+	const char *user = json_get_text(account, "user");
+	const char *password = json_get_text(account, "password");
+	const char *hash = json_get_text(r->request.backup, "password-hash");
+
+	if (!hash || str_empty(password)) {
+		user = ADMIN_USER;
+		r->new_password = random_secret(random_system(), a);
+		hash = password_hash_generated(a, r->new_password);
+	} else if (password_fits(a, hash, password)) {
+		return true;
+	} else {
+		hash = password_hash_chosen(a, password_new_setting(a, random_system()), password);
+	}
+	json_put_text(r->terms, "user", user);
+	json_put_text(r->terms, "password-hash", hash);
+	return !str_empty(hash) || err_set(e, ERR_INTERNAL, "cannot hash the password");
+}
+
+static bool plan(struct restore *r, const char *archive, const char *placement, struct err *e)
+{
+	struct arena *a = r->in->arena;
+	struct client_files files;
+
+	if (!client_files_read(a, &files, e) ||
+	    !backup_open(a, archive, path_join(a, files.directory, "local"), &r->backup, e) ||
+	    !find_controller(r, &files, e))
+		return false;
+
+	const json_t *entry = client_entry(&files, FILE_CONTROLLERS, r->controller.name);
+	const json_t *account =
+		entry ? client_entry(&files, FILE_ACCOUNTS, r->controller.name) : NULL;
+	const json_t *backup = backup_describe(a, &r->backup, json_get_text(account, "user"), e);
+	if (!backup)
+		return false;
+	r->request = (struct site_request){ &r->controller, backup, placement };
+	r->terms = json_keep(a, json_object());
+	if (!backup_check_files(r->backup.directory, e))
+		output_warning(r->in, "in the backup, %s", e->msg);
+	if (!plan_login(r, account, e))
+		return false;
+	if (r->is_local && placement)
+		return err_set(e, ERR_USAGE,
+			       "a local controller is restored here, so it has no --to");
+	if (r->is_local)
+		return backup_check_target(&r->backup, r->controller.directory, e);
+
+	r->controller.hosts = endpoints_hosts(a, entry ? entry : backup);
+	r->request.answers = endpoints_answer(a, entry ? entry : backup);
+	return restore_site_choose(r->in, &r->request, &r->site, e);
+}
+
+/* The database of a controller that is not local comes as a backup does. */
+static const char *fetch_store(struct restore *r, struct err *e)
+{
+	struct arena *a = r->in->arena;
+	const char *path = path_join(a, r->backup.directory, "present.tar.gz");
+	SCOPED(fd_close) int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+	struct http_fetch request = { .url = "backup?only=database",
+				      .reply_fd = &fd,
+				      .timeout = HOUR };
+	struct http_reply reply;
+	struct backup present;
+
+	if (!r->request.answers) {
+		err_set(e, ERR_UNREACHABLE, "it does not answer");
+		return NULL;
+	}
+
+	struct session *s = session_open_named_model(
+		r->in, arena_printf(a, "%s:admin/controller", r->controller.name), e);
+	if (!s || !session_fetch(s, request, &reply, e) ||
+	    !backup_open(a, path, r->backup.directory, &present, e))
+		return NULL;
+	return path_join(a, present.directory, STORE_FILE);
+}
+
+static const char *login_change(const struct restore *r)
+{
+	const char *user = json_get_text(r->terms, "user");
+
+	if (r->new_password)
+		return ADMIN_USER " gets a new password, which is saved in accounts.yaml";
+	return user ? arena_printf(r->in->arena, "%s keeps the password that this client has", user)
+		    : NULL;
+}
+
+static bool preview(struct restore *r, struct err *e)
+{
+	static const char *const places[] = {
+		[SITE_OWN] = "on its machine",
+		[SITE_GIVEN_HOST] = "on the new host",
+		[SITE_NEW_INSTANCE] = "on a new instance",
+	};
+	struct arena *a = r->in->arena;
+	json_t *change =
+		json_push(r->in->preview, json_pack("{s:s, s:s, s:s}", "action", "change", "kind",
+						    "controller", "name", r->controller.name));
+	json_t *details = json_child_array(change, "details");
+
+	json_push(details, json_sprintf("restarts as of %s, at version %s",
+					json_get_or(r->backup.metadata, "started", ""),
+					json_get_or(r->backup.metadata, "version", "")));
+	if (!r->is_local)
+		json_push(details, json_sprintf("%s at %s", places[r->site.kind], r->site.address));
+	if (login_change(r))
+		json_push(details, json_from_text(login_change(r)));
+
+	/* Only reads follow, and a preview's session would send them as previews. */
+	r->in->dry_run = false;
+	const char *store = r->is_local ? controller_newest_store(a, r->controller.directory)
+					: fetch_store(r, e);
+	r->in->dry_run = true;
+	if (store && backup_compare(&r->backup, store, r->in->preview, e))
+		return true;
+	json_push(details,
+		  json_from_text(arena_printf(
+			  a, "all of the backup is listed, as its present state is unknown: %s",
+			  e->msg)));
+	return backup_compare(&r->backup, NULL, r->in->preview, e);
+}
+
+/* The client may have lost its files too. */
+static bool update_client(const struct restore *r, struct err *e)
 {
 	SCOPED(client_edit_end) struct client_edit edit = { 0 };
-	const char *ca_cert =
-		file_read(a, path_join(a, controller->directory, "ca.crt"), MIB, NULL, e);
-	struct strings addresses;
+	const char *name = r->controller.name;
 
-	if (!ca_cert || !controller_addresses(a, controller->directory, &addresses, e) ||
-	    !client_edit_begin(a, &edit, e))
+	if (!client_edit_begin(r->in->arena, &edit, e))
 		return false;
-	client_controller_remove(&edit.files, controller->name);
+	if (!r->is_registered) {
+		static const char *const keys[] = { "api-endpoints", "ca-cert", "cloud", "region" };
 
-	json_t *entry = client_entry_make(&edit.files, FILE_CONTROLLERS, controller->name);
-	json_put_text(entry, "uuid", controller->uuid);
-	json_put(entry, "api-endpoints", json_from_strings(addresses));
-	json_put_text(entry, "ca-cert", ca_cert);
-	json_put_text(entry, "cloud", CLOUD_LOCAL);
-	json_put_text(entry, "type", CLOUD_LOCAL);
+		client_controller_remove(&edit.files, name);
 
-	json_t *account = client_entry_make(&edit.files, FILE_ACCOUNTS, controller->name);
-	json_put_text(account, "user", "admin");
-	json_put_text(account, "password", password);
-	if (str_empty(client_current_controller(&edit.files)))
-		client_set_current_controller(&edit.files, controller->name);
+		json_t *entry = client_entry_make(&edit.files, FILE_CONTROLLERS, name);
+		json_put_text(entry, "uuid", r->controller.uuid);
+		json_put_text(entry, "type", json_get_text(r->backup.metadata, "cloud-type"));
+		for (size_t i = 0; i < COUNT_OF(keys); i++)
+			if (json_object_get(r->request.backup, keys[i]))
+				json_object_set(entry, keys[i],
+						json_object_get(r->request.backup, keys[i]));
+		if (str_empty(client_current_controller(&edit.files)))
+			client_set_current_controller(&edit.files, name);
+	}
+	if (r->new_password) {
+		json_t *account = client_entry_make(&edit.files, FILE_ACCOUNTS, name);
+
+		json_put_text(account, "user", ADMIN_USER);
+		json_put_text(account, "password", r->new_password);
+		json_put_text(account, "last-known-access", "superuser");
+	}
 	return client_edit_commit(&edit, e);
 }
 
 /* The directory may have been lost, in whole or in part. */
 static bool claim_directory(struct arena *a, const struct known_controller *controller,
-			    const struct backup *backup, struct err *e)
+			    struct err *e)
 {
 	const char *directory = controller->directory;
 
-	if (!backup_check_target(backup, directory, e))
-		return false;
 	if (local_owner(a, directory, e))
 		return true;
 	return e->code == ERR_NOT_FOUND && dir_make(directory, 0700, e) &&
@@ -75,130 +257,48 @@ static bool claim_directory(struct arena *a, const struct known_controller *cont
 	       local_prepare(directory, controller->uuid, controller->juju_data, e);
 }
 
-static bool restore_here(struct invocation *in, const struct known_controller *controller,
-			 const struct backup *backup, bool registered, struct err *e)
+static bool restore_here(struct restore *r, struct err *e)
 {
-	struct arena *a = in->arena;
-	const char *password = registered ? NULL : random_secret(random_system(), a);
-
-	return claim_directory(a, controller, backup, e) &&
-	       local_controller_restore(controller, backup, password, e) &&
-	       (registered || register_local(a, controller, password, e)) &&
-	       local_controller_start(in, controller, e);
-}
-
-static const char *remote_script(struct arena *a)
-{
-	const char *program = REMOTE_STAGE "/geas " RESTORE_ROLE;
-	const char *paths = REMOTE_STAGE "/archive " INSTALL_CONTROLLER_DIR;
-
-	return install_restart_controller_script(
-		a,
-		arena_printf(a, "trap 'rm -rf " REMOTE_STAGE "' EXIT\n%s check %s", program, paths),
-		arena_printf(a, "%s apply %s", program, paths));
-}
-
-/* The other members of a cluster would go on serving without the restored controller. */
-static void retire_member(struct invocation *in, const json_t *entry, const char *address)
-{
-	struct arena *a = in->arena;
-	const char *check =
-		arena_printf(a,
-			     "[ \"$(cat " INSTALL_CONTROLLER_DIR "/" CA_CERT_FILE
-			     " 2>/dev/null)\" = %s ] || exit 0",
-			     install_quote(a, str_trim(a, json_get_or(entry, "ca-cert", ""))));
-	const char *retire = "cd " INSTALL_CONTROLLER_DIR " && rm -rf " RETIRED_DIR " && "
-			     "{ [ ! -d " RAFT_DIR " ] || mv " RAFT_DIR " " RETIRED_DIR "; }";
-	struct err e;
-	struct ssh_host *host = ssh_host_open(in, address, NULL, &e);
-
-	if (!host ||
-	    !host->shell.run(&host->shell, install_stop_controller_script(a, check, retire), &e))
-		output_warning(
-			in,
-			"the controller on %s was not stopped, and must not run again: delete " INSTALL_CONTROLLER_DIR
-			" there. %s",
-			address, e.msg);
-}
-
-/* Every controller's machine lets this client in as ubuntu. The first that answers is chosen. */
-static bool restore_over_ssh(struct invocation *in, const json_t *entry, const char *archive,
-			     struct err *e)
-{
-	struct arena *a = in->arena;
-	struct strings hosts = endpoints_hosts(a, entry);
-	struct ssh_host *host = NULL;
-
-	err_set(e, ERR_NOT_FOUND, "the controller has no known address");
-	for (size_t i = 0; i < hosts.count && !host; i++)
-		host = ssh_host_open(in, hosts.items[i], NULL, e);
-	if (!host)
-		return false;
-	if (!ssh_host_feed(host,
-			   "mkdir -p " JUJU_LIB_DIR " && install -d -m 700 " REMOTE_STAGE
-			   " && cd " REMOTE_STAGE " && cat >geas && chmod 700 geas",
-			   OWN_BINARY, e) ||
-	    !ssh_host_feed(host, "cat >" REMOTE_STAGE "/archive", archive, e))
-		return err_wrap(e, "restoring on %s", host->name);
-	for (size_t i = 0; i < hosts.count; i++)
-		if (!str_eq(hosts.items[i], host->name))
-			retire_member(in, entry, hosts.items[i]);
-	return host->shell.run(&host->shell, remote_script(a), e) ||
-	       err_wrap(e, "restoring on %s", host->name);
+	return claim_directory(r->in->arena, &r->controller, e) &&
+	       local_controller_restore(&r->controller, &r->backup, r->terms, e) &&
+	       update_client(r, e) && local_controller_start(r->in, &r->controller, e);
 }
 
 static bool await_answer(struct invocation *in, const char *name, struct err *e)
 {
 	int64_t deadline = clock_steady() + READY_TIMEOUT;
 
-	for (int64_t tries = 1; !session_open_controller(in, name, e); tries++) {
+	for (int64_t tries = 1;; tries++) {
+		struct session *s = session_open_controller(in, name, e);
+
+		if (s)
+			return target_refresh_models(s, e);
 		if (e->code != ERR_UNREACHABLE || clock_steady() > deadline)
-			return err_wrap(e, "the backup is restored, but logging in failed");
+			return false;
 		usleep((useconds_t)backoff(tries, 20, 500) * 1000);
 	}
-	return true;
 }
 
-bool restore_controller(struct invocation *in, const char *archive, struct err *e)
+bool restore_controller(struct invocation *in, const char *archive, const char *placement,
+			struct err *e)
 {
-	struct arena *a = in->arena;
-	struct client_files files;
-	struct backup backup;
+	struct restore r = { in };
 
-	if (!client_files_read(a, &files, e) ||
-	    !backup_open(a, archive, path_join(a, files.directory, "local"), &backup, e))
+	if (!plan(&r, archive, placement, e))
 		return false;
-
-	const char *uuid = json_get_text(backup.metadata, "controller-uuid");
-	const char *registered = name_of(&files, uuid);
-	const char *name = str_or(registered, json_get_or(backup.metadata, "controller-name", ""));
-	const json_t *entry = client_entry(&files, FILE_CONTROLLERS, name);
-	bool local = str_eq(json_get_text(backup.metadata, "cloud-type"), CLOUD_LOCAL);
-	const struct known_controller controller = {
-		.name = name,
-		.uuid = uuid,
-		.juju_data = files.directory,
-		.directory = client_local_directory(&files, name),
-		.cloud = &local_cloud,
-	};
-
-	if (!registered && (!local || !controller_name_valid(name)))
-		return err_set(
-			e, ERR_NOT_FOUND,
-			"the backup is of controller \"%s\" (%s), which this client does not know",
-			name, uuid);
-	if (!registered && entry)
-		return err_set(
-			e, ERR_ALREADY_EXISTS,
-			"the backup is of controller \"%s\" (%s), but another has that name here",
-			name, uuid);
-	if (!(local ? restore_here(in, &controller, &backup, registered, e)
-		    : restore_over_ssh(in, entry, archive, e)) ||
-	    !await_answer(in, name, e))
+	if (in->dry_run)
+		return preview(&r, e);
+	if (r.is_local ? !restore_here(&r, e)
+		       : !restore_remote(in, &r.request, &r.site, archive, r.terms, e) ||
+				 !update_client(&r, e))
 		return false;
+	if (!await_answer(in, r.controller.name, e))
+		return err_wrap(e, "the backup is restored, but logging in failed");
+	if (login_change(&r))
+		output_info(in, "User %s.", login_change(&r));
 	output_info(
 		in,
-		"Controller \"%s\" is restored to %s. `geas audit` lists any instances that were made since.",
-		name, json_get_or(backup.metadata, "started", ""));
+		"Controller \"%s\" is restored to %s. `geas audit` lists whatever was made since.",
+		r.controller.name, json_get_or(r.backup.metadata, "started", ""));
 	return true;
 }

@@ -1,7 +1,8 @@
-/* Restoring a controller, on this host or on its own machine. */
+/* restore-backup, wherever the controller lives. */
 #pragma once
 
 #include "cli/command.h"
 
-/* Returns once it answers. A bad archive is refused before anything is stopped. */
-MUST_USE bool restore_controller(struct invocation *in, const char *archive, struct err *e);
+/* `placement` is NULL, or says where to replace a machine that is lost. */
+MUST_USE bool restore_controller(struct invocation *in, const char *archive, const char *placement,
+				 struct err *e);

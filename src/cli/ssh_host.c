@@ -22,24 +22,29 @@ static const struct {
 	const char *machine, *architecture;
 } architectures[] = { { "x86_64", "amd64" }, { "aarch64", "arm64" }, { "ppc64le", "ppc64el" } };
 
+static char *known_hosts_path(struct arena *a)
+{
+	return path_join(a, client_directory(a, &(struct err){ 0 }), "ssh/known_hosts");
+}
+
 /* A host's key is trusted the first time, and remembered in $JUJU_DATA. */
 static struct strings ssh_words(const struct ssh_host *host)
 {
 	struct arena *a = host->in->arena;
-	const char *data = client_directory(a, &(struct err){ 0 });
 	struct strings argv = strings_split(a, "ssh -T -a -x", " ");
 
 	openssh_option(a, &argv, "BatchMode=%s", host->may_prompt ? "no" : "yes");
 	openssh_option(a, &argv, "ConnectTimeout=20");
 	openssh_option(a, &argv, "ServerAliveInterval=15");
 	if (host->known_hosts) { /* ssh keeps the first value of each option */
-		openssh_option(a, &argv, "StrictHostKeyChecking=yes");
+		openssh_option(a, &argv, "StrictHostKeyChecking=%s",
+			       host->has_new_key ? "accept-new" : "yes");
 		openssh_option(a, &argv, "UserKnownHostsFile=%s", host->known_hosts);
 		openssh_option(a, &argv, "GlobalKnownHostsFile=/dev/null");
 	}
 	openssh_option(a, &argv, "StrictHostKeyChecking=accept-new");
 	openssh_option(a, &argv, "UserKnownHostsFile=%s ~/.ssh/known_hosts",
-		       openssh_quote(a, path_join(a, data, "ssh/known_hosts")));
+		       openssh_quote(a, known_hosts_path(a)));
 	openssh_option(a, &argv, "LogLevel=ERROR");
 	openssh_option(a, &argv, "ControlMaster=auto");
 	openssh_option(a, &argv, "ControlPersist=60");
@@ -123,12 +128,15 @@ const char *ssh_host_feed(struct ssh_host *host, const char *command, const char
 	return bytes ? run_as_root(host, command, bytes, length, e) : NULL;
 }
 
-static bool stage_binary(struct remote_shell *shell, const char *path, struct err *e)
+static bool copy(struct remote_shell *shell, const char *from, const char *to, struct err *e)
 {
-	return ssh_host_feed(CONTAINER_OF(shell, struct ssh_host, shell),
-			     "rm -f " INSTALL_STAGED_BINARY
-			     " && set -C && cat >" INSTALL_STAGED_BINARY,
-			     path, e);
+	struct ssh_host *host = CONTAINER_OF(shell, struct ssh_host, shell);
+	struct arena *a = host->in->arena;
+	const char *target = install_quote(a, to);
+
+	return ssh_host_feed(
+		host, arena_printf(a, "umask 077 && rm -f %s && set -C && cat >%s", target, target),
+		from, e);
 }
 
 static bool run_script(struct remote_shell *shell, const char *script, struct err *e)
@@ -219,15 +227,19 @@ static bool prepare(struct ssh_host *host, struct err *e)
 	return true;
 }
 
-struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
-			       const char *private_key, struct err *e)
+static struct ssh_host *open_host(struct invocation *in, const char *destination,
+				  const char *private_key, bool has_new_key, struct err *e)
 {
 	struct ssh_host *host = arena_alloc(in->arena, sizeof *host);
 
-	*host = (struct ssh_host){ { stage_binary, run_script }, in, .private_key = private_key };
+	*host = (struct ssh_host){
+		{ copy, run_script }, in, .private_key = private_key, .has_new_key = has_new_key
+	};
 	openssh_split_user(in->arena, destination, &host->user, &host->name);
 	if (!prepare(host, e))
 		return NULL;
+	if (has_new_key)
+		host->known_hosts = path_join(in->arena, host->scratch, "known_hosts");
 
 	/* As in Juju, ubuntu comes before the user's own name. */
 	if (!host->user) {
@@ -246,13 +258,58 @@ struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
 	return NULL;
 }
 
+struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
+			       const char *private_key, struct err *e)
+{
+	return open_host(in, destination, private_key, false, e);
+}
+
+struct ssh_host *ssh_host_open_anew(struct invocation *in, const char *destination, struct err *e)
+{
+	return open_host(in, destination, NULL, true, e);
+}
+
+bool ssh_host_forget(struct arena *a, const char *name, struct err *e)
+{
+	SCOPED(fd_close) int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+	const char *path = known_hosts_path(a);
+	const char *words[] = { "ssh-keygen", "-R", name, "-f", path };
+	struct strings argv = { 0 };
+	int status = 0;
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		strings_add(a, &argv, words[i]);
+	if (file_exists(path) &&
+	    !openssh_run(a, argv, (const int[]){ null, null, null }, &status, e))
+		return false;
+	return status == 0 ||
+	       err_set(e, ERR_INTERNAL, "ssh-keygen cannot remove %s from %s", name, path);
+}
+
+bool ssh_host_remember(const struct ssh_host *host, struct err *e)
+{
+	struct arena *a = host->in->arena;
+	const char *path = known_hosts_path(a);
+
+	if (!host->has_new_key)
+		return true;
+
+	const char *key = file_read(a, host->known_hosts, MIB, NULL, e);
+	if (!key || !ssh_host_forget(a, host->name, e))
+		return false;
+
+	SCOPED(fd_close) int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+	return (fd >= 0 && fd_write_all(fd, key, strlen(key))) ||
+	       err_errno(e, "cannot write %s", path);
+}
+
 struct ssh_host *ssh_host_expect(struct invocation *in, const char *address, const char *host_key,
 				 struct err *e)
 {
 	struct ssh_host *host = arena_alloc(in->arena, sizeof *host);
 	const char *line = arena_printf(in->arena, "* %s\n", host_key);
 
-	*host = (struct ssh_host){ { stage_binary, run_script }, in, address, SSH_USER };
+	*host = (struct ssh_host){ { copy, run_script }, in, address, SSH_USER };
 	if (!prepare(host, e))
 		return NULL;
 	host->known_hosts = path_join(in->arena, host->scratch, "known_hosts");

@@ -14,12 +14,19 @@ struct ssh_host {
 	const char *sudo_password;
 	bool may_prompt;
 	const char *known_hosts;    /* if set, a file with the only host key that is accepted */
+	bool has_new_key;           /* that file is empty at first, and takes any */
 	const char *server_address; /* as its sshd sees it */
 };
 
 /* Logs in to [USER@]HOST, or gives NULL. The invocation's arena closes it. */
 struct ssh_host *ssh_host_open(struct invocation *in, const char *destination,
 			       const char *private_key, struct err *e);
+
+/* A host that has taken another's place, so that the key which we remember is not its own. */
+struct ssh_host *ssh_host_open_anew(struct invocation *in, const char *destination, struct err *e);
+/* Its key replaces the one in $JUJU_DATA. Any other host's is there already. */
+MUST_USE bool ssh_host_remember(const struct ssh_host *host, struct err *e);
+MUST_USE bool ssh_host_forget(struct arena *a, const char *name, struct err *e);
 
 /* A machine that was made with this host key. Nothing is dialled until its shell is used. */
 struct ssh_host *ssh_host_expect(struct invocation *in, const char *address, const char *host_key,

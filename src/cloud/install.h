@@ -47,8 +47,8 @@ const char *install_restart_controller_script(struct arena *a, const char *befor
 
 /* Ways into a machine that runs already. */
 struct remote_shell {
-	/* Copies a local file to INSTALL_STAGED_BINARY. */
-	bool (*stage_binary)(struct remote_shell *, const char *path, struct err *);
+	/* Copies a local file to the machine, where only root can read it. */
+	bool (*copy)(struct remote_shell *, const char *from, const char *to, struct err *);
 	/* As root. The error quotes the end of the script's output. */
 	bool (*run)(struct remote_shell *, const char *script, struct err *);
 };

@@ -25,6 +25,7 @@ struct instance_request {
 	const char *base;      /* ubuntu@24.04 */
 	json_t *constraints;   /* in the API's form */
 	const char *placement; /* a directive for the cloud, or NULL */
+	const char *address;   /* that it should have, in the place of a lost machine; or NULL */
 	json_t *model_config;
 	json_t *charm_profile;     /* see spec/lxd_profile.h; may be NULL */
 	const char *binary;        /* the path of the agent that it should run */

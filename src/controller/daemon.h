@@ -62,6 +62,8 @@ int controller_move(const char *dir, struct err *e);
 MUST_USE bool controller_addresses(struct arena *a, const char *dir, struct strings *addresses,
 				   struct err *e);
 
+/* In a cluster, that is the working copy of the member that was active last. */
+const char *controller_newest_store(struct arena *a, const char *dir);
 /* As model/holdings.h has it, whether or not the controller runs. NULL on failure. */
 json_t *controller_holdings(struct arena *a, const char *dir, struct err *e);
 

@@ -85,7 +85,7 @@ def pytest_configure(config: pytest.Config) -> None:
     # A background job starts with SIGINT ignored, and would pass that on to the commands we run.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "lab: uses the LXD lab; the `lab` fixture implies it")
-    config.addinivalue_line("markers", "slow: a test of the lab that only `make test-slow` runs")
+    config.addinivalue_line("markers", "slow: a test that only `make test-slow` runs")
     config.addinivalue_line("markers", "each_user: run `client` as root and as an ordinary user")
 
 

@@ -1,15 +1,18 @@
-"""create-backup and restore-backup. test_manual.py restores a controller on a real host."""
+"""create-backup and restore-backup. test_backup_lab.py replaces controllers on real clouds."""
 
 import hashlib
 import json
+import os
 import shutil
+import signal
 import sqlite3
 import tarfile
 from contextlib import closing
 
 import pytest
 
-from support import RpcError, is_running
+from support import RpcError, eventually, is_running
+from support.recipes import follow
 
 
 def altered(archive, directory, change):
@@ -97,7 +100,10 @@ def test_bad_archives_change_nothing_and_a_good_one_survives_total_loss(private_
 
     client.run("stop-controller")
     shutil.rmtree(client.data)
-    client.run("restore-backup", archive)
+    preview = client.run("restore-backup", archive, "--dry-run").stdout
+    assert "state is unknown" in preview and f"+ create model {model.name}" in preview
+    assert not [path for path in client.data.rglob("*") if path.is_file() and path.stat().st_size]
+    follow(client, "On `local`", archive)
     assert model.run("model-config", "extra-info").stdout == "kept\n"
 
 
@@ -121,3 +127,103 @@ def test_a_backup_waits_on_the_controller_until_it_is_downloaded(model, tmp_path
     assert "cannot mix" in controller.fails("create-backup", "--no-download", "--filename=x").stderr
     with model.rpc() as rpc, pytest.raises(RpcError, match="from the controller model"):
         rpc.call("Backups.Create")
+
+
+def test_a_preview_lists_what_a_restore_would_change(private_model):
+    model, client = private_model, private_model.client
+    model.deploy("probe", "--config", "text=then")
+    model.run("add-secret", "token", "key=hunter2")
+    model.run("add-user", "ann")
+    model.wait()
+    model.run("create-backup", "--filename", "b.tgz")
+
+    def changes():
+        found = client.json("restore-backup", "b.tgz", "--dry-run")["changes"]
+        return {(c["action"], c["kind"], c["name"]): c.get("details") for c in found}
+
+    assert list(changes()) == [("change", "controller", "local")]
+    model.run("config", "probe", "text=now")
+    model.run("add-machine")
+    model.run("update-secret", "token", "key=hunter3")
+    model.run("remove-user", "ann", "--yes")
+    model.wait()
+    pid, found, name = model.controller.pid, changes(), model.name
+    instance = model.status()["machines"]["1"]["instance-id"]
+    assert found["change", "application", f"{name}:probe"] == ['text: "now" -> "then"']
+    assert found["change", "secret", f"{name}:token"] == ["revision: 2 -> 1"]
+    assert found["forget", "machine", f"{name}:1"] == [f"instance {instance} is left running"]
+    assert ("create", "user", "ann") in found
+    assert (model.controller.pid, model.run("config", "probe", "text").stdout) == (pid, "now\n")
+
+    client.run("stop-controller")
+    assert changes() == found
+    client.run("restore-backup", "b.tgz")
+    model.wait()
+    assert list(changes()) == [("change", "controller", "local")]
+
+
+def test_whoever_restores_can_log_in(private_controller):
+    client = private_controller.client
+    client.run("create-backup", "--filename", "b.tgz")
+    assert "password" not in client.run("restore-backup", "b.tgz").stderr
+
+    client.run("change-user-password", "--no-prompt", stdin="later\n")
+    assert "admin keeps the password" in client.run("restore-backup", "b.tgz").stderr
+    client.run("logout")
+    client.run("login", "-u", "admin", "--no-prompt", stdin="later\n")
+
+    client.run("add-user", "ann")
+    client.run("change-user-password", "ann", "--no-prompt", stdin="anns own\n")
+    client.run("logout")
+    client.run("login", "-u", "ann", "--no-prompt", stdin="anns own\n")
+    assert "admin gets a new password" in client.run("restore-backup", "b.tgz").stderr
+    assert [user["user-name"] for user in client.json("users")] == ["admin"]
+
+    client.run("logout", "--force")
+    client.run("restore-backup", "b.tgz")
+    assert client.json("whoami")["user"] == "admin"
+
+
+def test_an_interrupted_restore_leaves_no_keys(private_controller):
+    client = private_controller.client
+    client.run("create-backup", "--filename", "b.tgz")
+    stages = client.data / "local"
+    start = (client.home / "b.tgz").read_bytes()[:-100]
+    os.mkfifo(client.home / "slow")
+
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with client.start("restore-backup", "slow") as restore:
+            with open(client.home / "slow", "wb") as pipe:
+                pipe.write(start)
+                pipe.flush()
+                eventually(lambda: list(stages.glob(".restore-*/bin/*")), "an unpacked file")
+                restore.send_signal(number)
+                restore.wait()
+        eventually(lambda: not list(stages.glob(".restore-*")), "the removal")
+
+    (stages / ".restore-outage").mkdir()
+    (stages / ".restore-outage/ca.key").write_text("left by a loss of power")
+    client.run("kill-controller", "local", "--no-prompt")
+    assert not list(client.data.rglob("*.key"))
+
+
+def test_a_backup_needs_every_file_that_is_in_use(private_model, make_charm):
+    model, blobs = private_model, private_model.controller.directory / "blobs"
+    charm = make_charm("app", resources={"data": {"type": "file", "filename": "d.txt"}})
+    (model.client.home / "d.txt").write_text("content")
+    model.deploy(charm, "--resource", "data=d.txt")
+    model.wait()
+    resource = blobs / hashlib.sha256(b"content").hexdigest()
+    (packed,) = set(blobs.iterdir()) - {resource}
+
+    resource.write_text("rotten")
+    said = model.fails("create-backup", "--filename", "b.tgz").stderr
+    assert f"blobs/{resource.name}, which is the resource data of app" in said and "damaged" in said
+    model.run("attach-resource", "app", "data=d.txt")
+
+    packed.unlink()
+    said = model.fails("create-backup", "--no-download").stderr
+    assert f"blobs/{packed.name}, which is the charm local:" in said and "missing" in said
+    assert not (model.client.home / "b.tgz").exists()
+    model.run("refresh", "app", "--path", charm)
+    model.run("create-backup", "--filename", "b.tgz")

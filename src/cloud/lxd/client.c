@@ -186,14 +186,14 @@ static bool push(struct arena *a, const struct lxd_shell *s, const char *path,
 	return exchange(a, s->lxd, fetch, e) || err_wrap(e, "writing %s", path);
 }
 
-static bool stage_binary(struct remote_shell *shell, const char *path, struct err *e)
+static bool copy(struct remote_shell *shell, const char *from, const char *to, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	SCOPED(fd_close) int fd = open(path, O_RDONLY | O_CLOEXEC);
+	SCOPED(fd_close) int fd = open(from, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
-		return err_errno(e, "cannot read %s", path);
-	return push(&a, CONTAINER_OF(shell, struct lxd_shell, shell), INSTALL_STAGED_BINARY,
+		return err_errno(e, "cannot read %s", from);
+	return push(&a, CONTAINER_OF(shell, struct lxd_shell, shell), to,
 		    (struct http_fetch){ .body_fd = &fd }, e);
 }
 
@@ -236,7 +236,7 @@ struct remote_shell *lxd_shell(struct arena *a, struct provider *provider, const
 	struct lxd_shell *s = arena_alloc(a, sizeof *s);
 
 	*s = (struct lxd_shell){
-		.shell = { stage_binary, run },
+		.shell = { copy, run },
 		.lxd = CONTAINER_OF(provider, struct lxd, instances),
 		.instance = lxd_path(a, "instances", id),
 	};

@@ -99,6 +99,22 @@ static bool add_limits(struct arena *a, const struct lxd *lxd, const json_t *con
 	return true;
 }
 
+/* LXD can promise an address only on a bridge of its own, and says so otherwise. */
+static bool fix_address(struct arena *a, const struct lxd *lxd, const char *address,
+			json_t *devices, struct err *e)
+{
+	const json_t *profile = lxd_call(a, lxd, "GET", "/profiles/default", NULL, e);
+
+	JSON_EACH_KEY (name, device, json_object_get(profile, "devices")) {
+		if (!str_eq(json_get_text(device, "type"), "nic"))
+			continue;
+		json_put_text(json_put(devices, name, json_deep_copy(device)),
+			      strchr(address, ':') ? "ipv6.address" : "ipv4.address", address);
+		return true;
+	}
+	return profile && err_set(e, ERR_NOT_FOUND, "LXD's default profile has no network device");
+}
+
 static json_t *proxy_device(const char *inside, const char *outside)
 {
 	return json_pack("{s:s, s:s, s:s, s:s}", "type", "proxy", "bind", "instance", "listen",
@@ -185,7 +201,8 @@ json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name
 		json_put_text(config, "security.nesting", "true");
 	}
 	if (!user_data || !add_limits(a, lxd, request->constraints, body, e) ||
-	    !add_proxies(a, lxd, request, devices, e))
+	    !add_proxies(a, lxd, request, devices, e) ||
+	    (request->address && !fix_address(a, lxd, request->address, devices, e)))
 		return NULL;
 
 	lxd_put_charm_profile(a, body, request->charm_profile);

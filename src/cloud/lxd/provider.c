@@ -216,7 +216,8 @@ static bool furnish(struct provider *provider, struct arena *a,
 
 	if (!script || !start(a, provider, &request->mark, made, e))
 		return false;
-	if ((!request->is_controller && !shell->stage_binary(shell, request->binary, e)) ||
+	if ((!request->is_controller &&
+	     !shell->copy(shell, request->binary, INSTALL_STAGED_BINARY, e)) ||
 	    !shell->run(shell, script, e))
 		return false;
 	made->address = await_address(a, lxd_of(provider), made->id, e);

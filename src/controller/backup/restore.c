@@ -6,29 +6,25 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "cloud/local.h"
 #include "controller/backup.h"
 #include "controller/backup/tarball.h"
 #include "controller/daemon/directory.h"
+#include "model/backup.h"
 #include "model/cluster.h"
-#include "model/password.h"
 #include "model/restore.h"
+#include "net/address.h"
 #include "spec/names.h"
 #include "spec/version.h"
 #include "store/snapshot.h"
+
+#define STAGE_PREFIX ".restore-"
 
 static const char *const required_files[] = {
 	CONF_FILE,       CA_CERT_FILE,    CA_KEY_FILE, SERVER_CERT_FILE,
 	SERVER_KEY_FILE, SECRET_KEY_FILE, STORE_FILE,  LOCAL_BINARY,
 };
-
-static void remove_stage(void *directory)
-{
-	struct err e;
-
-	if (!tree_remove(directory, &e))
-		fprintf(stderr, "WARNING %s\n", e.msg);
-}
 
 static bool check_metadata(struct arena *a, struct backup *backup, struct err *e)
 {
@@ -57,16 +53,23 @@ static bool check_files(struct arena *a, const struct backup *backup, struct err
 	return store || err_wrap(e, "its database");
 }
 
+bool backup_sweep(const char *parent, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return scratch_sweep(path_join(&a, parent, STAGE_PREFIX), e);
+}
+
 bool backup_open(struct arena *a, const char *archive, const char *parent, struct backup *backup,
 		 struct err *e)
 {
-	char *stage = path_join(a, parent, ".restore-XXXXXX");
-
-	if (!dir_make(parent, PRIVATE_DIR, e))
+	if (!dir_make(parent, PRIVATE_DIR, e) || !backup_sweep(parent, e))
 		return false;
-	if (!mkdtemp(stage))
-		return err_errno(e, "cannot make directory %s", stage);
-	*backup = (struct backup){ arena_defer(a, remove_stage, stage) };
+
+	const char *stage = scratch_make(a, path_join(a, parent, STAGE_PREFIX), e);
+	if (!stage)
+		return false;
+	*backup = (struct backup){ stage };
 	return (tarball_unpack(archive, stage, e) && check_metadata(a, backup, e) &&
 		check_files(a, backup, e)) ||
 	       err_wrap(e, "cannot restore from %s", archive);
@@ -99,8 +102,7 @@ static struct rows read_later_counters(struct arena *a, const char *dir)
 }
 
 static bool prepare_store(const struct backup *backup, const char *dir,
-			  const struct controller_conf *conf, const char *admin_password,
-			  struct err *e)
+			  const struct controller_conf *conf, const json_t *terms, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct store *store = store_open_snapshot(path_join(&a, backup->directory, STORE_FILE), e);
@@ -110,11 +112,16 @@ static bool prepare_store(const struct backup *backup, const char *dir,
 	if (!store || !store_begin(store, e))
 		return false;
 	restore_move_on(&tx, read_later_counters(&a, dir));
-	if (sql_int(&tx, "SELECT 1 FROM sqlite_schema WHERE name = 'controller_node'"))
-		cluster_dissolve(&tx, conf->api_addresses.items[0]);
-	if (admin_password)
-		sql_exec(&tx, "UPDATE user SET password_hash = ? WHERE name = 'admin'",
-			 password_hash_generated(&a, admin_password));
+
+	/* A new machine stands for the first member, whichever address it has. */
+	const json_t *instance = json_object_get(terms, "instance");
+	cluster_dissolve(&tx, instance ? "" : conf->api_addresses.items[0]);
+	if (instance)
+		backup_replace_machine(&tx, instance);
+	if (json_get_text(terms, "user"))
+		backup_set_password(&tx, json_get_text(terms, "user"),
+				    json_get_text(terms, "password-hash"));
+	backup_cancel_upgrade(&tx);
 	return txn_ok(&tx, e) && store_commit(store, e);
 }
 
@@ -182,19 +189,25 @@ static bool move_files(struct arena *a, const char *stage, const char *dir, stru
 	return true;
 }
 
-/* The controller may have moved to another port, which its agents know. */
+/*
+ * The controller may have moved to another port, which its agents know. The backup's own file may
+ * be that of another member.
+ */
 static bool choose_conf(struct arena *a, const struct backup *backup, const char *dir,
-			struct controller_conf *conf, struct err *e)
+			const char *address, struct controller_conf *conf, struct err *e)
 {
-	if (!controller_conf_read(a, dir, conf, e) &&
-	    !controller_conf_read(a, backup->directory, conf, e))
-		return false;
+	if (!controller_conf_read(a, dir, conf, e)) {
+		if (!controller_conf_read(a, backup->directory, conf, e))
+			return false;
+		if (address)
+			conf->api_addresses.items[0] = address_join(a, address, (int)conf->port);
+	}
 	conf->cluster = NULL;
 	return true;
 }
 
-bool backup_restore(const struct backup *backup, const char *controller_dir,
-		    const char *admin_password, struct err *e)
+bool backup_restore(const struct backup *backup, const char *controller_dir, const json_t *terms,
+		    struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
@@ -207,12 +220,21 @@ bool backup_restore(const struct backup *backup, const char *controller_dir,
 
 	/* A member stays one until the last step, so its working copy never passes for the store.
 	 */
-	return lock >= 0 && choose_conf(&a, backup, controller_dir, &conf, e) &&
-	       prepare_store(backup, controller_dir, &conf, admin_password, e) &&
+	return lock >= 0 &&
+	       choose_conf(&a, backup, controller_dir, json_get_text(terms, "address"), &conf, e) &&
+	       prepare_store(backup, controller_dir, &conf, terms, e) &&
 	       move_files(&a, backup->directory, controller_dir, e) &&
 	       set_store_aside(&a, controller_dir, e) &&
 	       move(&a, backup->directory, controller_dir, STORE_FILE, e) &&
 	       controller_conf_write(controller_dir, &conf, e);
+}
+
+static bool apply(struct arena *a, const struct backup *backup, const char *dir, struct err *e)
+{
+	const char *text = fd_read_all(a, STDIN_FILENO, MIB, NULL, e);
+	const json_t *terms = text ? json_parse(a, text, strlen(text), e) : NULL;
+
+	return terms && backup_restore(backup, dir, terms, e);
 }
 
 int restore_role_main(int argc, char **argv)
@@ -225,7 +247,7 @@ int restore_role_main(int argc, char **argv)
 		err_set(&e, ERR_USAGE, "usage: " RESTORE_ROLE " check|apply ARCHIVE DIRECTORY");
 	else if (backup_open(&a, argv[2], path_parent(&a, argv[3]), &backup, &e) &&
 		 backup_check_target(&backup, argv[3], &e) &&
-		 (str_eq(argv[1], "check") || backup_restore(&backup, argv[3], NULL, &e)))
+		 (str_eq(argv[1], "check") || apply(&a, &backup, argv[3], &e)))
 		return EXIT_SUCCESS;
 	fprintf(stderr, "%s\n", e.msg);
 	return EXIT_FAILURE;

@@ -72,6 +72,20 @@ static bool gather(struct arena *a, const char *dir, const char *stage, struct e
 	       link_files(a, dir, stage, e);
 }
 
+static bool check_or_drop_files(struct arena *a, const char *stage, const json_t *metadata,
+				struct err *e)
+{
+	if (str_eq(json_get_text(metadata, "only"), "database"))
+		return tree_remove(path_join(a, stage, BLOBS_DIR), e);
+	if (backup_check_files(stage, e))
+		return true;
+	return e->code == ERR_NOT_VALID &&
+	       err_set(e, e->code,
+		       "%s. Put it back in the controller's directory, or supply it again with"
+		       " \"geas refresh\" or \"geas attach-resource\"",
+		       e->msg);
+}
+
 static bool pack(struct arena *a, const char *stage, json_t *metadata, int fd, struct err *e)
 {
 	struct strings names, paths = { 0 };
@@ -85,8 +99,10 @@ static bool pack(struct arena *a, const char *stage, json_t *metadata, int fd, s
 				   arena_printf(a, "%s\n", json_text(a, metadata)), e))
 		return false;
 	strings_add(a, &paths, BACKUP_METADATA);
+	/* Reading the database has left its empty journals. */
 	for (size_t i = 0; i < names.count; i++)
-		if (!files_below(a, stage, names.items[i], &paths, e))
+		if (!str_after(names.items[i], STORE_FILE "-") &&
+		    !files_below(a, stage, names.items[i], &paths, e))
 			return false;
 	return tarball_write(fd, stage, paths, e);
 }
@@ -100,6 +116,7 @@ bool backup_write(const char *controller_dir, json_t *metadata, int fd, struct e
 	if (!mkdtemp(stage))
 		return err_errno(e, "cannot make directory %s", stage);
 
-	bool ok = gather(&a, controller_dir, stage, e) && pack(&a, stage, metadata, fd, e);
+	bool ok = gather(&a, controller_dir, stage, e) &&
+		  check_or_drop_files(&a, stage, metadata, e) && pack(&a, stage, metadata, fd, e);
 	return (tree_remove(stage, ok ? e : &cleanup) && ok) || err_wrap(e, "making the backup");
 }

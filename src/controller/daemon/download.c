@@ -179,8 +179,10 @@ static void on_backup_authorised(void *context, const json_t *response, const st
 	if (!failure && !cluster_check_files(daemon->cluster, &e))
 		failure = &e;
 	download->backup = json_keep(&x->arena, json_deep_copy(response));
-	if (!failure)
+	if (!failure) {
 		json_put_text(download->backup, "notes", query_get(x->query, "notes"));
+		json_put_nonempty(download->backup, "only", query_get(x->query, "only"));
+	}
 	on_authorised(x, NULL, failure);
 }
 

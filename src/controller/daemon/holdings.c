@@ -6,8 +6,7 @@
 #include "base/file.h"
 #include "controller/cluster/member_directory.h"
 
-/* In a cluster, that is the working copy of the member that was active last. */
-static const char *newest_store(struct arena *a, const char *dir)
+const char *controller_newest_store(struct arena *a, const char *dir)
 {
 	struct strings members = member_local_directories(a, dir);
 	const char *newest = path_join(a, dir, STORE_FILE);
@@ -32,7 +31,7 @@ static const char *newest_store(struct arena *a, const char *dir)
 
 json_t *controller_holdings(struct arena *a, const char *dir, struct err *e)
 {
-	struct txn tx = { store_peek(newest_store(a, dir), e), a };
+	struct txn tx = { store_peek(controller_newest_store(a, dir), e), a };
 	json_t *holdings = json_keep(a, json_object());
 	bool ok = tx.store && store_begin(tx.store, e);
 

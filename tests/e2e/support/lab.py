@@ -89,9 +89,12 @@ class Lab:
 
         return eventually(find, f"the address of {container}", 90)
 
-    def launch(self, name: str, *args: str) -> str:
+    def launch(self, name: str, *args: str, address: str = "") -> str:
         """Starts a container that Geas did not make, and returns its address."""
-        self.lxc("launch", self.image, name, *args)
+        self.lxc("init", self.image, name, *args)
+        if address:
+            self.lxc("config", "device", "override", name, "eth0", f"ipv4.address={address}")
+        self.lxc("start", name)
         return self.address(name)
 
     def network(self) -> contextlib.AbstractContextManager[None]:

@@ -49,7 +49,9 @@ class LabNodes:
 
     def boot(self, node: Node) -> None:
         name = self.container(node)
-        node.address = self.lab.launch(name, "-c", "security.nesting=true")
+        node.address = self.lab.launch(
+            name, "-c", "security.nesting=true", address=node.static_address
+        )
         self.lab.shell(name, "until systemctl is-active -q ssh; do sleep 0.1; done")
         self.lab.lxc("exec", name, "--", "sh", "-e", stdin=first_boot_script(node.user_data))
 

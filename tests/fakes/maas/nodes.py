@@ -65,6 +65,7 @@ class Node:
     locked: bool = False
     powered: bool = False
     address: str = ""
+    static_address: str = ""  # that an operator has linked to its boot interface
     distro_series: str = ""
     user_data: bytes = b""
 
