@@ -90,7 +90,7 @@ const struct row *call_find_charm(struct call *c, const char *url, const json_t 
 		url = charm_add(c->tx, call_model_id(c), &upload, e);
 	else if (!url)
 		err_set(e, ERR_BAD_REQUEST, "\"charm-url\" is required");
-	return url ? charm_find(c->tx, call_model_id(c), url, e) : NULL;
+	return url ? charm_take(c->tx, call_model_id(c), url, e) : NULL;
 }
 
 struct revision_params {
@@ -156,6 +156,8 @@ static bool set_charm(struct call *c, struct err *e)
 		application ? call_find_charm(c, p->charm_url, p->pending_charm, e) : NULL;
 	if (!charm)
 		return false;
+	if (!row_is(charm, "url", p->charm_url))
+		json_put_text(c->result, "charm-url", row_text(charm, "url"));
 
 	struct revision draft = revision_draft(c->tx, application, row_text(c->user, "name"));
 	struct config_change change = { p->yaml, p->values, p->texts };

@@ -182,7 +182,7 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	if (fd < 0)
 		return false;
 
-	struct http_fetch request = { "POST", "charms?schema=local",
+	struct http_fetch request = { "POST", "charms?schema=local&staged=true",
 				      .content_type = "application/zip", .body_fd = &fd };
 	json_t *reply = upload_to_model(s, charm_source_name(source), request, e);
 

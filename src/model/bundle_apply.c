@@ -22,6 +22,7 @@ struct applier {
 	const struct bundle_request *request;
 	struct bundle_match match;
 	struct rows spare_units;
+	bool follows_removals;
 };
 
 static const json_t *section(const struct applier *x, const char *name)
@@ -92,10 +93,10 @@ static const char *unnamed_base(const struct applier *x, const json_t *wanted,
 	const struct row *machine =
 		*mapped ? machine_lookup(x->tx, row_id(x->model), mapped) : NULL;
 	const char *base =
-		row_text(machine, "base")
-			?: real_base(x,
-				     json_get_text(json_object_get(section(x, "machines"), label),
-						   "base"));
+		is_alive(machine)
+			? row_text(machine, "base")
+			: real_base(x, json_get_text(json_object_get(section(x, "machines"), label),
+						     "base"));
 
 	if (base && charm_lists_base(x->tx->arena, charm, base))
 		return base;
@@ -382,8 +383,9 @@ static bool apply_relations(struct applier *x, struct err *e)
 		names_of(relation, names);
 		if (relation_add(x->tx, x->model, names, e) || e->code == ERR_ALREADY_EXISTS)
 			continue;
-		/* Waiting would undo the very removal that it waits for. */
-		if (e->code == ERR_WAIT && pruned)
+		/* Unless it is for an earlier one, waiting would undo the removal that it waits
+		 * for. */
+		if (e->code == ERR_WAIT && pruned && !x->follows_removals)
 			err_set(e, ERR_NOT_VALID,
 				"cannot relate %s and %s until the relation that this replaces has"
 				" gone; run remove-relation first",
@@ -402,6 +404,7 @@ bool bundle_apply(struct txn *tx, const struct row *model, const struct bundle_r
 		.request = request,
 		.match = { tx, row_id(model), request->bundle, json_keep(tx->arena, json_object()),
 			   json_keep(tx->arena, json_object()) },
+		.follows_removals = request->prune && relations_are_ending(tx, row_id(model)),
 	};
 
 	if (!model_check_alive(model, e) || !refuse_unbuilt(request->bundle, "saas", e) ||

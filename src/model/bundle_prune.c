@@ -7,6 +7,15 @@ static struct removal_request plain_removal(struct arena *a)
 	return (struct removal_request){ .plan = json_keep(a, json_object()) };
 }
 
+bool relations_are_ending(struct txn *tx, int64_t model_id)
+{
+	return sql_int(tx,
+		       "SELECT 1 FROM relation WHERE model_id = ?1 AND life != 'alive'"
+		       " UNION ALL SELECT 1 FROM unit"
+		       " WHERE model_id = ?1 AND life != 'alive' AND +principal_id IS NOT NULL",
+		       model_id);
+}
+
 bool bundle_prune_relations(struct txn *tx, int64_t model_id, const json_t *listed)
 {
 	struct removal_request request = plain_removal(tx->arena);

@@ -3,6 +3,9 @@
 
 #include "store/sql.h"
 
+/* Whether a relation is being removed, or a subordinate that one had brought. */
+bool relations_are_ending(struct txn *tx, int64_t model_id);
+
 /* `listed` is a set of the keys of the relations that stay. False if none went. */
 bool bundle_prune_relations(struct txn *tx, int64_t model_id, const json_t *listed);
 
