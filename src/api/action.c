@@ -42,12 +42,11 @@ struct targets {
 	struct rows units, machines;
 };
 
-static void add_once(struct arena *a, struct rows *list, const struct row *target)
+static void add_once(struct arena *a, struct rows *list, struct idmap *listed,
+		     const struct row *target)
 {
-	ROWS_EACH (listed, *list)
-		if (row_id(listed) == row_id(target))
-			return;
-	ARENA_PUSH(a, list->items, list->count, target);
+	if (idmap_add(listed, row_id(target)))
+		ARENA_PUSH(a, list->items, list->count, target);
 }
 
 static int by_name(const void *left, const void *right)
@@ -60,19 +59,24 @@ static int by_name(const void *left, const void *right)
 static bool find_units(struct call *c, const struct run_params *p, struct rows *units,
 		       struct err *e)
 {
+	SCOPED(idmap_free) struct idmap applications = { 0 };
+	SCOPED(idmap_free) struct idmap listed = { 0 };
+
 	for (size_t i = 0; i < p->applications.count; i++) {
 		const struct row *application =
 			application_find(c->tx, call_model_id(c), p->applications.items[i], e);
 		if (!application)
 			return false;
+		if (!idmap_add(&applications, row_id(application)))
+			continue;
 		ROWS_EACH (unit, units_of_application(c->tx, row_id(application)))
-			add_once(c->arena, units, unit);
+			add_once(c->arena, units, &listed, unit);
 	}
 	for (size_t i = 0; i < p->units.count; i++) {
 		const struct row *unit = unit_find(c->tx, call_model_id(c), p->units.items[i], e);
 		if (!unit)
 			return false;
-		add_once(c->arena, units, unit);
+		add_once(c->arena, units, &listed, unit);
 	}
 	if (units->count > 1)
 		qsort(units->items, units->count, sizeof *units->items, by_name);
@@ -82,6 +86,8 @@ static bool find_units(struct call *c, const struct run_params *p, struct rows *
 static bool find_machines(struct call *c, struct strings names, struct rows *machines,
 			  struct err *e)
 {
+	SCOPED(idmap_free) struct idmap listed = { 0 };
+
 	for (size_t i = 0; i < names.count; i++) {
 		const struct row *machine =
 			machine_find(c->tx, call_model_id(c), names.items[i], e);
@@ -91,7 +97,7 @@ static bool find_machines(struct call *c, struct strings names, struct rows *mac
 			return err_set(e, ERR_NOT_SUPPORTED,
 				       "machine %s runs the controller, and takes no commands",
 				       names.items[i]);
-		add_once(c->arena, machines, machine);
+		add_once(c->arena, machines, &listed, machine);
 	}
 	return true;
 }

@@ -105,7 +105,11 @@ static bool wait_for_tasks(struct call *c, struct err *e)
 {
 	const struct geas_params *p = c->params;
 
-	JSON_EACH (id, p->ids.items) {
+	/* An ended task stays so, and this call is run again for each that ends. */
+	if (!c->progress->state)
+		c->progress->state = arena_alloc(&c->progress->arena, sizeof(size_t));
+	for (size_t *ended = c->progress->state; *ended < json_array_size(p->ids.items); ++*ended) {
+		const json_t *id = json_array_get(p->ids.items, *ended);
 		int64_t number = json_integer_value(id);
 
 		if (json_is_string(id) && !str_to_int(json_string_value(id), &number))

@@ -21,6 +21,7 @@ struct yaml_node {
 	int line; /* of the key, if there is one */
 	struct yaml_node **children;
 	size_t count;
+	json_t *positions; /* {key: index}, in a mapping with many children; else NULL */
 };
 
 struct yaml_input {

@@ -1,8 +1,14 @@
 /* Taking values out of a document, with errors that say where. */
 #include "base/yaml.h"
 
+#define MANY_CHILDREN 32
+
 const struct yaml_node *yaml_get(const struct yaml_node *mapping, const char *key)
 {
+	if (mapping && mapping->positions) {
+		const json_t *position = json_object_get(mapping->positions, key);
+		return position ? mapping->children[json_integer_value(position)] : NULL;
+	}
 	YAML_EACH (member, mapping)
 		if (str_eq(member->key, key))
 			return member;
@@ -16,6 +22,14 @@ void yaml_add_child(struct arena *a, struct yaml_node *parent, const struct yaml
 		json_object_set(parent->value, child->key, child->value);
 	else
 		json_array_append(parent->value, child->value);
+
+	if (!child->key || parent->count < MANY_CHILDREN)
+		return;
+	if (!parent->positions)
+		parent->positions = json_keep(a, json_object());
+	for (size_t i = parent->count == MANY_CHILDREN ? 0 : parent->count - 1; i < parent->count;
+	     i++)
+		json_put_int(parent->positions, str_or(parent->children[i]->key, ""), (int64_t)i);
 }
 
 bool yaml_is_null(const struct yaml_node *node)

@@ -220,6 +220,25 @@ static bool sides_match(const json_t *one, const json_t *other)
 	       (!endpoint || !other_endpoint || same(endpoint, other_endpoint));
 }
 
+static const char *pair_key(struct arena *a, const json_t *relation, size_t first)
+{
+	return arena_printf(a, "%s %s",
+			    json_get_or(json_array_get(relation, first), "application", ""),
+			    json_get_or(json_array_get(relation, 1 - first), "application", ""));
+}
+
+/* {"APPLICATION OTHER": [RELATION]}, in both orders. */
+static json_t *by_pair(struct arena *a, const json_t *relations)
+{
+	json_t *index = json_keep(a, json_object());
+
+	JSON_EACH (relation, relations)
+		for (size_t first = 0; first < 2; first++)
+			json_array_append(json_child_array(index, pair_key(a, relation, first)),
+					  relation);
+	return index;
+}
+
 static bool is_listed(const json_t *relation, const json_t *relations)
 {
 	JSON_EACH (listed, relations)
@@ -236,12 +255,13 @@ static bool is_listed(const json_t *relation, const json_t *relations)
 static json_t *additions(struct arena *a, const json_t *one, const json_t *other)
 {
 	json_t *added = json_keep(a, json_array());
+	const json_t *others = by_pair(a, json_object_get(other, "relations"));
 	struct strings pairs = { 0 };
 
 	JSON_EACH (relation, json_object_get(one, "relations")) {
 		struct strings sides = { 0 };
 
-		if (is_listed(relation, json_object_get(other, "relations")))
+		if (is_listed(relation, json_object_get(others, pair_key(a, relation, 0))))
 			continue;
 		JSON_EACH (side, relation) {
 			const char *endpoint = json_get_or(side, "endpoint", "");

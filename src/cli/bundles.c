@@ -60,11 +60,16 @@ struct diff_options {
 /* A charm at a path gives its name, and its options' types. */
 static bool read_local_charms(struct arena *a, struct bundle *bundle, struct err *e)
 {
+	json_t *by_path = json_keep(a, json_object());
+
 	JSON_EACH_KEY (name, application, json_object_get(bundle->value, "applications")) {
 		if (!json_get_bool(application, "local"))
 			continue;
 
-		json_t *charm = charm_read(a, json_get_text(application, "charm"), e);
+		const char *path = json_get_text(application, "charm");
+		json_t *charm =
+			json_object_get(by_path, path)
+				?: json_put(by_path, path, json_incref(charm_read(a, path, e)));
 		if (!charm || !bundle_apply_charm(a, bundle, name, charm, e))
 			return false;
 		json_put_text(application, "charm-name",

@@ -35,8 +35,8 @@ struct batch {
 	struct txn *tx;
 	struct secret_user user;
 	int64_t model_id;
-	json_t *stored;       /* by id, each secret's `versioning` before the batch wrote to it */
-	struct strings added; /* the ids of the secrets that it made */
+	json_t *stored; /* by id, each secret's `versioning` before the batch wrote to it */
+	json_t *added;  /* a set of the ids of the secrets that it made */
 
 	/* Of the last request. */
 	json_t *result;
@@ -72,7 +72,7 @@ static const json_t *versioning(const struct batch *b, const struct row *secret)
 
 static bool is_new(const struct batch *b, const struct row *secret)
 {
-	return strings_contain(b->added, row_text(secret, "name"));
+	return json_get_bool(b->added, row_text(secret, "name"));
 }
 
 static void note_write(struct batch *b, const struct row *secret)
@@ -140,7 +140,7 @@ static bool add(struct batch *b, const struct request *r, struct err *e)
 	if (!secret)
 		return false;
 	note_write(b, secret);
-	strings_add(b->tx->arena, &b->added, id);
+	json_put_bool(b->added, id, true);
 	return true;
 }
 
@@ -375,6 +375,7 @@ static bool run_pending(struct batch *b, const json_t *pending, struct err *e)
 static struct batch batch_new(struct txn *tx, struct secret_user user)
 {
 	return (struct batch){ tx, user, row_int(user.unit, "model_id"),
+			       json_keep(tx->arena, json_object()),
 			       json_keep(tx->arena, json_object()) };
 }
 
@@ -389,6 +390,20 @@ static bool track_now(struct txn *tx, struct secret_user user, const json_t *req
 		return txn_keep(tx, savepoint, &needs_pending);
 	txn_undo(tx, savepoint);
 	return false;
+}
+
+/* By which the unit finds the secret now. They tell its agent which requests a write concerns. */
+static json_t *stored_labels(const struct batch *b, const char *id)
+{
+	return json_from_strings(sql_strings(
+		b->tx,
+		"SELECT label FROM secret WHERE model_id = ?1 AND name = ?2 AND application_id = ?3"
+		"  AND label IS NOT NULL"
+		" UNION ALL SELECT reader.label FROM secret"
+		"  JOIN secret_reader reader ON secret_id = secret.id AND reader.unit_id = ?4"
+		"  WHERE secret.model_id = ?1 AND name = ?2 AND reader.label IS NOT NULL",
+		b->model_id, secret_id_of(id), row_int(b->user.unit, "application_id"),
+		row_id(b->user.unit)));
 }
 
 bool secret_request_try(struct txn *tx, struct secret_user user, const json_t *pending,
@@ -408,8 +423,10 @@ bool secret_request_try(struct txn *tx, struct secret_user user, const json_t *p
 
 	json_object_update(result, b.result);
 	bool written_to = json_object_get(b.stored, json_get_or(b.write, "id", ""));
-	if (verb->writes || (changed && (written_to || !track_now(tx, user, b.write))))
+	if (verb->writes || (changed && (written_to || !track_now(tx, user, b.write)))) {
 		json_object_set(result, "write", b.write);
+		json_put(result, "labels", stored_labels(&b, json_get_text(b.write, "id")));
+	}
 	return true;
 }
 

@@ -15,16 +15,18 @@ static int64_t next_number(struct txn *tx, int64_t model_id)
 	return sequence_next(tx, model_id, "task") + 1;
 }
 
+#define HAS_ENDED \
+	" AND NOT EXISTS (SELECT 1 FROM task WHERE operation_id = operation.id AND completed IS NULL)"
+
 static void prune(struct txn *tx, int64_t model_id)
 {
-	sql_exec(tx,
-		 "DELETE FROM operation WHERE model_id = ?1 AND (enqueued < ?3 OR id IN"
-		 "  (SELECT id FROM operation WHERE model_id = ?1"
-		 "   ORDER BY number DESC LIMIT -1 OFFSET ?2))"
-		 " AND NOT EXISTS (SELECT 1 FROM task"
-		 "  WHERE operation_id = operation.id AND completed IS NULL)",
-		 model_id, OPERATIONS_KEPT,
-		 model_setting_cutoff(tx, model_id, "max-action-results-age"));
+	sql_exec(
+		tx,
+		"DELETE FROM operation WHERE model_id = ?1 AND number <= (SELECT number"
+		"  FROM operation WHERE model_id = ?1 ORDER BY number DESC LIMIT 1 OFFSET ?2)" HAS_ENDED,
+		model_id, OPERATIONS_KEPT);
+	sql_exec(tx, "DELETE FROM operation WHERE model_id = ? AND enqueued < ?" HAS_ENDED,
+		 model_id, model_setting_cutoff(tx, model_id, "max-action-results-age"));
 }
 
 const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary)

@@ -215,6 +215,9 @@ static bool add_relations(struct bundle_reader *r)
 {
 	json_t *relations = json_child_array(r->bundle->value, "relations");
 	json_t *seen = json_keep(r->arena, json_object());
+	json_int_t index = 0;
+
+	r->bundle->related = json_keep(r->arena, json_object());
 	YAML_EACH (node, yaml_get(r->bundle->root, "relations")) {
 		if (json_array_size(node->value) != 2)
 			return yaml_fail(node, r->error,
@@ -223,6 +226,11 @@ static bool add_relations(struct bundle_reader *r)
 		if (!add_end(r, node->children[0], relation) ||
 		    !add_end(r, node->children[1], relation))
 			return false;
+		JSON_EACH (end, relation)
+			json_push(json_child_array(r->bundle->related,
+						   json_get_text(end, "application")),
+				  json_integer(index));
+		index++;
 
 		const char *ends[] = { node->children[0]->text, node->children[1]->text };
 		struct strings sorted = { ends, COUNT_OF(ends) };

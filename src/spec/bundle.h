@@ -30,6 +30,7 @@ struct bundle {
 	json_t *value;
 	struct strings warnings; /* each starts with its file and line */
 	const struct yaml_node *root;
+	json_t *related; /* {APPLICATION: [INDEX]}, into the root's relations */
 };
 
 /* `path` is a file, or a directory with bundle.yaml. Everything belongs to the arena. */

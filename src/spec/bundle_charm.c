@@ -45,12 +45,13 @@ static bool check_keys(struct offered offered, const struct yaml_node *mapping, 
 	return true;
 }
 
-static bool check_endpoints(struct arena *a, const struct yaml_node *root,
+static bool check_endpoints(struct arena *a, const struct bundle *bundle,
 			    const struct yaml_node *node, const json_t *meta, struct err *e)
 {
 	struct offered relatable = endpoints_under(a, meta, "provides requires peers");
-	YAML_EACH (relation, yaml_get(root, "relations")) {
-		YAML_EACH (end, relation) {
+	const struct yaml_node *relations = yaml_get(bundle->root, "relations");
+	JSON_EACH (index, json_object_get(bundle->related, node->key)) {
+		YAML_EACH (end, relations->children[json_integer_value(index)]) {
 			const char *endpoint = str_after(str_after(end->text, node->key), ":");
 			if (endpoint && !check_name(relatable, endpoint, end, e))
 				return false;
@@ -107,7 +108,7 @@ bool bundle_apply_charm(struct arena *a, struct bundle *bundle, const char *appl
 	json_t *json = json_object_get(json_object_get(bundle->value, "applications"), application);
 	const json_t *meta = json_object_get(charm, "meta");
 	return (!json_get_bool(meta, "subordinate") || check_subordinate(node, json, e)) &&
-	       check_endpoints(a, bundle->root, node, meta, e) &&
+	       check_endpoints(a, bundle, node, meta, e) &&
 	       check_keys(offered_under(a, meta, "storage", "storage"), yaml_get(node, "storage"),
 			  e) &&
 	       check_keys(offered_under(a, meta, "device", "devices"), yaml_get(node, "devices"),

@@ -63,7 +63,7 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 		c->facts.storage_kind = hook->storage_kind;
 		c->facts.storage_location = hook->location;
 	}
-	context_load_relations(c, hook);
+	c->breaking = hook && hook->kind == HOOK_RELATION_BROKEN ? hook->relation : NO_RELATION;
 	context_load_ports(c);
 	return c;
 }
@@ -100,6 +100,7 @@ void context_free(struct hook_context *c)
 		return;
 	for (struct pending_call *call = c->calls; call; call = call->next)
 		link_disown(link_of(c), call);
+	idmap_free(&c->relations_by_id);
 	arena_free(&c->arena);
 	free(c);
 }

@@ -4,12 +4,50 @@
 #include "agent/core/context_state.h"
 #include "spec/relation_data.h"
 
+static struct seen_relation *add(struct hook_context *c, int64_t id, const char *endpoint,
+				 const char *remote_application, bool peer)
+{
+	struct arena *a = &c->arena;
+	struct seen_relation *relation = arena_alloc(a, sizeof *relation);
+
+	*relation = (struct seen_relation){
+		.facts = { id, arena_strdup(a, endpoint), arena_strdup(a, remote_application) },
+		.peer = peer,
+	};
+	ARENA_PUSH(a, c->relations, c->relation_count, relation);
+	idmap_put(&c->relations_by_id, id + 1, relation);
+	return relation;
+}
+
+/* NULL if the hook cannot see it. */
+static struct seen_relation *take_in(struct hook_context *c, int64_t id)
+{
+	const struct unit_view *view = &c->unit->view;
+	const json_t *recorded = record_relation(c->unit->record, id);
+	struct relation_view wanted;
+
+	if (recorded) {
+		struct seen_relation *relation =
+			add(c, id, json_get_or(recorded, "endpoint", ""),
+			    json_get_or(recorded, "remote-application", ""),
+			    json_get_bool(recorded, "peer"));
+		relation->members = context_hold(c, json_object_get(recorded, "members"));
+		return relation;
+	}
+	/* One whose relation-created is still to come, or juju-info, which has none. */
+	if (relation_view(view, id, &wanted) && wanted.in_scope && wanted.alive && !view->dying)
+		return add(c, id, wanted.endpoint, wanted.remote_application, wanted.peer);
+	return NULL;
+}
+
 static struct seen_relation *find(const struct hook_context *c, int64_t id)
 {
-	for (size_t i = 0; i < c->relation_count; i++)
-		if (c->relations[i].facts.id == id)
-			return &c->relations[i];
-	return NULL;
+	if (id < 0 || id == INT64_MAX)
+		return NULL;
+
+	struct seen_relation *relation = idmap_get(&c->relations_by_id, id + 1);
+	/* Taking it in changes nothing that a caller can see. */
+	return relation || c->has_all_relations ? relation : take_in((struct hook_context *)c, id);
 }
 
 static struct seen_relation *require(const struct hook_context *c, int64_t id, struct err *e)
@@ -20,50 +58,28 @@ static struct seen_relation *require(const struct hook_context *c, int64_t id, s
 	return relation;
 }
 
-static struct seen_relation *add(struct hook_context *c, int64_t id, const char *endpoint,
-				 const char *remote_application, bool peer)
+static void take_in_all(struct hook_context *c)
 {
-	struct arena *a = &c->arena;
-	struct seen_relation relation = {
-		.facts = { id, arena_strdup(a, endpoint), arena_strdup(a, remote_application) },
-		.peer = peer,
-	};
-	ARENA_PUSH(a, c->relations, c->relation_count, relation);
-	return &c->relations[c->relation_count - 1];
-}
-
-void context_load_relations(struct hook_context *c, const struct hook *hook)
-{
-	const struct unit_view *view = &c->unit->view;
+	const json_t *lists[] = { json_object_get(c->unit->record, "relations"),
+				  wanted_all(c->unit->view.wanted, "relation") };
 	int64_t id;
-	JSON_EACH_KEY (key, recorded, json_object_get(c->unit->record, "relations")) {
-		if (!str_to_int(key, &id))
-			continue;
-		struct seen_relation *relation =
-			add(c, id, json_get_or(recorded, "endpoint", ""),
-			    json_get_or(recorded, "remote-application", ""),
-			    json_get_bool(recorded, "peer"));
-		relation->breaking =
-			hook && hook->kind == HOOK_RELATION_BROKEN && hook->relation == id;
-		relation->members = context_hold(c, json_object_get(recorded, "members"));
-	}
 
-	/* Those whose relation-created is still to come, and juju-info, which has none. */
-	JSON_EACH_KEY (key, doc, wanted_all(view->wanted, "relation")) {
-		struct relation_view wanted;
-		if (str_to_int(key, &id) && !find(c, id) && relation_view(view, id, &wanted) &&
-		    wanted.in_scope && wanted.alive && !view->dying)
-			add(c, id, wanted.endpoint, wanted.remote_application, wanted.peer);
-	}
+	for (size_t i = 0; !c->has_all_relations && i < COUNT_OF(lists); i++)
+		JSON_EACH_KEY (key, relation, lists[i])
+			if (str_to_int(key, &id))
+				find(c, id);
+	c->has_all_relations = true;
 }
 
 struct strings context_relation_ids(const struct hook_context *c, struct arena *a,
 				    const char *endpoint)
 {
 	struct strings ids = { 0 };
+
+	take_in_all((struct hook_context *)c);
 	for (size_t i = 0; i < c->relation_count; i++) {
-		const struct relation_facts *facts = &c->relations[i].facts;
-		if (!c->relations[i].breaking && (!endpoint || str_eq(endpoint, facts->endpoint)))
+		const struct relation_facts *facts = &c->relations[i]->facts;
+		if (facts->id != c->breaking && (!endpoint || str_eq(endpoint, facts->endpoint)))
 			strings_add(a, &ids,
 				    arena_printf(a, "%s:%" PRId64, facts->endpoint, facts->id));
 	}
@@ -279,7 +295,7 @@ bool context_encode_relations(const struct hook_context *c, json_t *params)
 {
 	json_t *items = json_child_array(params, "relations");
 	for (size_t i = 0; i < c->relation_count; i++) {
-		const struct seen_relation *relation = &c->relations[i];
+		const struct seen_relation *relation = c->relations[i];
 		int64_t id = relation->facts.id;
 		if (!relation->unit_changes && !relation->application_changes)
 			continue;

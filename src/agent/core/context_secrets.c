@@ -8,29 +8,66 @@ struct secret_call {
 	int64_t term;
 };
 
+/* A write whose secret's labels are not known, as with a controller of 3.6.100, is linked here. */
+#define EVERY_REQUEST "*"
+
 static bool has(const json_t *request, const char *key, const char *text)
 {
 	return text && str_eq(json_get_text(request, key), text);
 }
 
-/* A hook makes one revision of a secret, however often it sets it. */
-static void keep_write(struct hook_context *c, const json_t *response_write)
+/* NULL for no text. */
+static const char *node_name(struct arena *a, const char *kind, const char *text)
 {
-	json_t *write = json_deep_copy(response_write);
-	json_t *content = json_object_get(write, "content");
+	return text ? arena_printf(a, "%s %s", kind, text) : NULL;
+}
 
-	if (!c->secret_writes)
+static void link_nodes(json_t *nodes, const char *one, const char *other)
+{
+	if (!other)
+		return;
+	json_put_bool(json_child_object(json_child_object(nodes, one), "links"), other, true);
+	json_put_bool(json_child_object(json_child_object(nodes, other), "links"), one, true);
+}
+
+/* A hook makes one revision of a secret, however often it sets it. */
+static void merge_content(struct hook_context *c, json_t *node, json_t *write)
+{
+	json_t *content = json_object_get(write, "content");
+	json_t *earlier = json_object_get(node, "revising");
+
+	if (!earlier && (has(write, "verb", "add") || has(write, "verb", "set")))
+		json_object_set(node, "revising", write);
+	if (!earlier || !content)
+		return;
+	c->pending_bytes -= settings_size(json_object_get(earlier, "content"));
+	json_object_set(earlier, "content", content);
+	json_object_del(write, "content");
+}
+
+static void keep_write(struct hook_context *c, const json_t *response)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *write = json_deep_copy(json_object_get(response, "write"));
+	const json_t *labels = json_object_get(response, "labels");
+	const char *secret = node_name(&a, "id", json_get_or(write, "id", ""));
+
+	if (!c->secret_writes) {
 		c->secret_writes = json_keep(&c->arena, json_array());
-	c->pending_bytes += settings_size(write) + settings_size(content);
-	JSON_EACH (earlier, content ? c->secret_writes : NULL) {
-		if (!has(earlier, "id", json_get_text(write, "id")) ||
-		    !(has(earlier, "verb", "add") || has(earlier, "verb", "set")))
-			continue;
-		c->pending_bytes -= settings_size(json_object_get(earlier, "content"));
-		json_object_set(earlier, "content", content);
-		json_object_del(write, "content");
-		break;
+		c->secret_nodes = json_keep(&c->arena, json_object());
 	}
+	if (!labels && !has(write, "verb", "add") && !json_object_get(c->secret_nodes, secret))
+		link_nodes(c->secret_nodes, secret, EVERY_REQUEST);
+	link_nodes(c->secret_nodes, secret, node_name(&a, "label", json_get_text(write, "label")));
+	JSON_EACH (label, labels)
+		link_nodes(c->secret_nodes, secret,
+			   node_name(&a, "label", json_string_value(label)));
+
+	json_t *node = json_child_object(c->secret_nodes, secret);
+	c->pending_bytes += settings_size(write) + settings_size(json_object_get(write, "content"));
+	merge_content(c, node, write);
+	json_push(json_child_array(node, "writes"),
+		  json_integer((json_int_t)json_array_size(c->secret_writes)));
 	json_push(c->secret_writes, write);
 }
 
@@ -41,7 +78,7 @@ static void on_answer(void *context, const json_t *response, const struct err *f
 	const json_t *write = json_object_get(response, "write");
 
 	if (write)
-		keep_write(c, write);
+		keep_write(c, response);
 	if (write && json_get_bool(response, "as-leader") && !c->wrote_as_leader) {
 		c->wrote_as_leader = true;
 		c->term = call->term;
@@ -49,23 +86,51 @@ static void on_answer(void *context, const json_t *response, const struct err *f
 	call->waiter.done(call->waiter.context, response, failure);
 }
 
-/* New secrets that the request cannot concern are left out, so that adding many stays cheap. */
+static int by_position(const void *left, const void *right)
+{
+	const size_t *a = left, *b = right;
+	return (*a > *b) - (*a < *b);
+}
+
+static void reach(struct arena *a, json_t *reached, struct strings *queue, const char *name)
+{
+	if (!name || json_object_get(reached, name))
+		return;
+	json_put_bool(reached, name, true);
+	strings_add(a, queue, name);
+}
+
+/*
+ * The controller runs these again before the request. Only a label can make a write to one secret
+ * matter to another, so the rest are left out, and a hook's cost stays linear in its writes.
+ */
 static json_t *writes_concerning(const struct hook_context *c, const json_t *request)
 {
-	SCOPED(json_release) json_t *unrelated = json_object();
-	json_t *writes = json_array();
+	if (c->secret_writes && has(request, "verb", "ids"))
+		return json_deep_copy(c->secret_writes);
 
-	JSON_EACH (write, c->secret_writes) {
-		const char *id = json_get_or(write, "id", "");
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *reached = json_keep(&a, json_object());
+	struct strings queue = { 0 };
+	size_t *positions = NULL, count = 0;
 
-		if (has(write, "verb", "add") && !has(request, "verb", "ids"))
-			json_put_bool(unrelated, id, true);
-		if (has(request, "id", id) || has(write, "label", json_get_text(request, "label")))
-			json_object_del(unrelated, id);
+	reach(&a, reached, &queue, EVERY_REQUEST);
+	reach(&a, reached, &queue, node_name(&a, "id", json_get_text(request, "id")));
+	reach(&a, reached, &queue, node_name(&a, "label", json_get_text(request, "label")));
+	for (size_t i = 0; i < queue.count; i++) {
+		const json_t *node = json_object_get(c->secret_nodes, queue.items[i]);
+
+		JSON_EACH_KEY (name, unused, json_object_get(node, "links"))
+			reach(&a, reached, &queue, name);
+		JSON_EACH (position, json_object_get(node, "writes"))
+			ARENA_PUSH(&a, positions, count, (size_t)json_integer_value(position));
 	}
-	JSON_EACH (write, c->secret_writes)
-		if (!json_object_get(unrelated, json_get_or(write, "id", "")))
-			json_push(writes, json_deep_copy(write));
+	if (count > 1)
+		qsort(positions, count, sizeof *positions, by_position);
+
+	json_t *writes = json_array();
+	for (size_t i = 0; i < count; i++)
+		json_push(writes, json_deep_copy(json_array_get(c->secret_writes, positions[i])));
 	return writes;
 }
 

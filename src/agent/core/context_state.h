@@ -7,7 +7,6 @@
 struct seen_relation {
 	struct relation_facts facts;
 	bool peer;
-	bool breaking;
 	const json_t *members; /* the record's, by name; may be NULL */
 	json_t *bags;          /* as first read, with the pending writes, by unit or application */
 	json_t *unit_changes, *application_changes;
@@ -20,12 +19,18 @@ struct hook_context {
 	const json_t *config;
 	const json_t *leader_settings; /* NULL until read */
 
-	struct seen_relation *relations;
+	/* Each is taken in when the hook first asks, since a unit may have thousands. */
+	struct seen_relation **relations;
 	size_t relation_count;
+	struct idmap relations_by_id; /* by id + 1 */
+	bool has_all_relations;
+	int64_t breaking; /* the id of the relation whose relation-broken this is, or NO_RELATION */
 	size_t pending_bytes;
 	int64_t term; /* of the first pending write as leader */
 	bool wrote_as_leader;
 	json_t *secret_writes; /* in order; NULL if there are none */
+	/* By "id ID" and "label LABEL": {links: a set of those, writes: [POSITION], revising} */
+	json_t *secret_nodes;
 
 	struct opened_ports ports;
 	bool ports_changed;
@@ -55,7 +60,6 @@ size_t settings_size(const json_t *settings);
 void context_call(struct hook_context *c, const char *method, json_t *params,
 		  struct context_waiter waiter);
 
-void context_load_relations(struct hook_context *c, const struct hook *hook);
 void context_load_ports(struct hook_context *c);
 /* These add the pending writes to CommitHook's params, and say whether there are any. */
 bool context_encode_relations(const struct hook_context *c, json_t *params);

@@ -1,0 +1,6 @@
+-- Each finds the first few of a queue that may be long.
+CREATE INDEX task_of_unit ON task (unit_id) WHERE completed IS NULL AND unit_id IS NOT NULL;
+CREATE INDEX task_of_machine ON task (machine_id, execution_group, parallel)
+	WHERE completed IS NULL AND unit_id IS NULL;
+CREATE INDEX task_unfinished_by_operation ON task (operation_id) WHERE completed IS NULL;
+CREATE INDEX operation_by_age ON operation (model_id, enqueued);
