@@ -4,15 +4,14 @@
 #include "api/facades.h"
 #include "api/macaroon_login.h"
 #include "api/manual.h"
-#include "api/views.h"
-#include "model/cluster.h"
+#include "api/receipts.h"
+#include "api/servers.h"
 #include "model/model.h"
-#include "net/address.h"
 #include "spec/names.h"
 #include "spec/version.h"
 
 struct login_params {
-	const char *tag, *password;
+	const char *tag, *password, *session;
 	struct json_list macaroons;
 	bool notices;
 };
@@ -22,6 +21,7 @@ static const struct field login_fields[] = {
 	{ "credentials", AT(struct login_params, password) },
 	{ "macaroons", AT(struct login_params, macaroons) },
 	{ "notices", AT(struct login_params, notices) },
+	{ "session", AT(struct login_params, session) },
 	{ 0 },
 };
 
@@ -37,22 +37,6 @@ static void describe_facades(const struct call *c, json_t *list)
 		for (int version = facade->oldest_version; version <= facade->newest_version;
 		     version++)
 			json_push(json_child_array(entry, "versions"), json_integer(version));
-	}
-}
-
-static void describe_servers(const struct call *c, json_t *servers)
-{
-	struct strings addresses = cluster_addresses(c->tx, c->host->api_addresses);
-
-	for (size_t i = 0; i < addresses.count; i++) {
-		const char *host;
-		int port;
-		struct err invalid;
-
-		if (address_split(c->arena, addresses.items[i], 0, &host, &port, &invalid))
-			json_put_int(
-				json_push(json_push(servers, json_array()), view_address(host)),
-				"port", port);
 	}
 }
 
@@ -90,6 +74,9 @@ static bool login(struct call *c, struct err *e)
 	/* Juju's command then asks for a name. */
 	if (str_empty(p->tag))
 		return err_set(e, ERR_NO_CREDENTIALS, "no credentials provided");
+	if (p->session && strlen(p->session) != SESSION_KEY_LENGTH)
+		return err_set(e, ERR_BAD_REQUEST, "\"session\" must have %d characters",
+			       SESSION_KEY_LENGTH);
 	if (manual_answer_dismissed(c, p->tag, p->password))
 		return true;
 	caller->wants_notices = p->notices;
@@ -103,7 +90,7 @@ static bool login(struct call *c, struct err *e)
 	if (c->model)
 		json_put_text(c->result, "model-tag",
 			      tag_format(c->arena, TAG_MODEL, row_text(c->model, "uuid")));
-	describe_servers(c, json_child_array(c->result, "servers"));
+	json_put(c->result, "servers", servers_describe(c->tx, c->host->api_addresses));
 
 	if (c->machine) {
 		presence_attach(c->host->presence, call_model_id(c), caller->machine_id,
@@ -112,6 +99,10 @@ static bool login(struct call *c, struct err *e)
 	}
 	describe_facades(c, json_child_array(c->result, "facades"));
 	describe_user(c, json_child_object(c->result, "user-info"));
+	if (p->session) {
+		memcpy(caller->session, p->session, SESSION_KEY_LENGTH);
+		json_put_int(c->result, "next-receipt", receipt_next(c->tx));
+	}
 	return true;
 }
 

@@ -24,6 +24,8 @@ struct api_host {
 	struct disk_room (*disk_room)(void *context);
 };
 
+#define SESSION_KEY_LENGTH 32
+
 /* Who is on a connection. At most one of the ids is set, once it has logged in. */
 struct caller {
 	const char *model_uuid; /* from the URL; NULL on /api */
@@ -33,7 +35,8 @@ struct caller {
 	bool via_http;
 	bool wants_notices;
 	int64_t user_id, machine_id;
-	int64_t password_serial; /* of the user's password that it logged in with */
+	int64_t password_serial;              /* of the user's password that it logged in with */
+	char session[SESSION_KEY_LENGTH + 1]; /* the same on each connection of a command; or "" */
 	LIST_HEAD(, watcher) watchers;
 };
 
@@ -44,6 +47,7 @@ struct api_request {
 	const char *id;  /* of a watcher, or NULL */
 	json_t *params;  /* may be NULL */
 	bool is_preview; /* it came inside Geas.Preview, so nothing that it does is kept */
+	int64_t serial, resent_since; /* see api/receipts.h */
 };
 
 /* A slow hash that a call needs. It is run again with the result under `key` in its `hashes`. */

@@ -4,6 +4,7 @@
 #include "api/audit.h"
 #include "api/facades.h"
 #include "api/preview.h"
+#include "api/receipts.h"
 #include "api/reply_forms.h"
 #include "base/clock.h"
 #include "model/block.h"
@@ -34,6 +35,8 @@ bool api_decode(struct arena *a, const json_t *frame, struct api_request *reques
 		{ "request", AT(struct api_request, method), .required = true },
 		{ "id", AT(struct api_request, id) },
 		{ "params", AT(struct api_request, params) },
+		{ "serial", AT(struct api_request, serial) },
+		{ "resent-since", AT(struct api_request, resent_since) },
 		{ 0 },
 	};
 
@@ -179,7 +182,8 @@ static bool deny_items(struct call *c, const struct method *method, const json_t
 }
 
 /* What a person changes has to pass their access and the model's blocks, and goes on record. */
-static bool review(struct call *c, struct savepoint savepoint, bool preview, struct err *e)
+static bool review(struct call *c, struct savepoint savepoint, bool preview, bool to_keep,
+		   struct err *e)
 {
 	struct changes changes = feed_since(c->tx, savepoint);
 
@@ -189,7 +193,7 @@ static bool review(struct call *c, struct savepoint savepoint, bool preview, str
 		json_put(c->result, "preview", preview_describe(c->tx, changes));
 	if (changes.count)
 		audit_record(c, changes);
-	return true;
+	return !changes.count || !to_keep || receipt_write(c, e);
 }
 
 static bool run_method(struct call *c, const struct method *method, const json_t *params,
@@ -214,9 +218,10 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	bool ok = method->items ? run_bulk(c, method, params, &common, e)
 				: run_handler(c, method, params, e);
 	const json_t *results = json_object_get(c->result, str_or(method->results, "results"));
+	bool to_keep = !common.dry_run && !(common.all_or_nothing && any_failed(results));
 	if (ok && c->user)
-		ok = review(c, savepoint, common.preview, e);
-	if (ok && !common.dry_run && !(common.all_or_nothing && any_failed(results)))
+		ok = review(c, savepoint, common.preview, to_keep, e);
+	if (ok && to_keep)
 		return txn_keep(c->tx, savepoint, e);
 	txn_undo(c->tx, savepoint);
 	return ok;
@@ -234,7 +239,7 @@ bool api_dispatch(struct call *c, const struct api_request *request, struct err 
 			       request->facade, (long long)request->version, request->method);
 
 	c->request = request;
-	bool ok = run_method(c, method, request->params, e);
+	bool ok = receipt_find(c, e) && (c->result || run_method(c, method, request->params, e));
 	if (!txn_ok(c->tx, e))
 		return false;
 	if (!ok && e->code == ERR_WAIT && c->out_of_time && !c->question && !c->yielded)

@@ -88,6 +88,7 @@ static bool list_members(struct call *c, UNUSED struct err *e)
 	return true;
 }
 
+/* Until a member that is leaving has gone, it counts towards the majority that is needed. */
 static bool await_votes(struct call *c, struct err *e)
 {
 	ROWS_EACH (node, cluster_nodes(c->tx)) {
@@ -99,9 +100,9 @@ static bool await_votes(struct call *c, struct err *e)
 		const char *error =
 			str_or(row_text(instance, "last_error"), row_text(node, "last_error"));
 
-		if (row_int(node, "voting") || !row_int(node, "wanted"))
+		if (row_int(node, "voting") && row_int(node, "wanted"))
 			continue;
-		if (row_int(instance, "gave_up"))
+		if (row_int(node, "wanted") && row_int(instance, "gave_up"))
 			return err_set(e, ERR_NOT_VALID, "machine %s could not be created: %s",
 				       name, error);
 		return err_set(e, ERR_WAIT, "waiting: controller %s %s%s%s", name,

@@ -277,6 +277,8 @@ static bool change_password(struct invocation *in, struct err *e)
 		return reset_password(s, user, tag, e);
 
 	const char *password = read_new_password(in, e);
+	if (str_eq(user, s->target.user))
+		s->next_password = password;
 	if (!password ||
 	    !session_call_one(
 		    s, "UserManager.SetPassword",

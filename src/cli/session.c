@@ -5,20 +5,14 @@
 
 #include "api/facades.h"
 #include "base/clock.h"
+#include "base/random.h"
 #include "cli/controller_check.h"
-#include "cli/endpoints.h"
-#include "cli/local_controller.h"
+#include "cli/outage.h"
 #include "cli/output.h"
 #include "cli/preview.h"
 #include "cli/target.h"
 #include "net/rpc_client.h"
-#include "spec/macaroon.h"
-#include "spec/names.h"
-#include "spec/version.h"
 
-#define DIAL_TIMEOUT (30 * SECOND)
-/* For a cluster to elect another member, after the one that we tried has gone. */
-#define FAILOVER_TIMEOUT (3 * SECOND)
 #define RESTART_TIMEOUT (5 * MINUTE)
 
 struct api_endpoint session_endpoint(const struct session *s)
@@ -27,100 +21,10 @@ struct api_endpoint session_endpoint(const struct session *s)
 				      s->target.model_uuid };
 }
 
-bool session_fetch(const struct session *s, struct http_fetch request, struct http_reply *reply,
-		   struct err *e)
-{
-	struct arena *a = s->in->arena;
-	struct api_endpoint endpoint = session_endpoint(s);
-
-	request.url = arena_printf(a, "/model/%s/%s", s->target.model_uuid, request.url);
-	request.user = tag_format(a, TAG_USER, s->target.user);
-	request.password = s->target.password;
-	if (s->target.cookies)
-		http_headers_add(a, &request.headers, "Cookie", s->target.cookies);
-	return http_fetch_api(a, &endpoint, &request, reply, e);
-}
-
-static void show_notice(void *context, const char *text)
-{
-	struct session *s = context;
-
-	if (s->hide_notices)
-		return;
-	s->showing_notice = true;
-	output_progress(s->in, "%s", text);
-}
-
-static bool explain_unreachable(const struct target *target, struct err *e)
-{
-	if (target->local_directory && !local_controller_runs(target->local_directory))
-		return err_set(e, ERR_UNREACHABLE,
-			       "controller \"%s\" is not running; run \"geas start-controller %s\"",
-			       target->controller, target->controller);
-	return err_wrap(e, "controller \"%s\"", target->controller);
-}
-
-static bool dial(struct session *s, struct err *e)
-{
-	struct api_endpoint endpoint = session_endpoint(s);
-	const char *directory = s->target.local_directory;
-	bool is_cluster = endpoint.addresses.count > 1;
-	int64_t deadline = clock_steady() + (is_cluster ? FAILOVER_TIMEOUT : DIAL_TIMEOUT);
-
-	for (int64_t tries = 1;; tries++) {
-		s->rpc = rpc_client_open(&endpoint, DIAL_TIMEOUT, e);
-		if (s->rpc)
-			return true;
-		if (e->code != ERR_UNREACHABLE)
-			return false;
-		if (!(directory ? local_controller_runs(directory) : is_cluster) ||
-		    clock_steady() > deadline)
-			return explain_unreachable(&s->target, e);
-		usleep((useconds_t)backoff(tries, 5, 250) * 1000);
-	}
-}
-
-static bool log_in(struct session *s, struct err *e)
-{
-	json_t *params = json_object();
-
-	json_put_text(params, "auth-tag", tag_format(s->in->arena, TAG_USER, s->target.user));
-	json_put_text(params, "credentials", s->target.password);
-	json_put_text(params, "client-version", version_current());
-	json_put_bool(params, "notices", true);
-	if (s->target.cookies)
-		macaroons_add_cookies(s->in->arena, json_child_array(params, "macaroons"),
-				      s->target.cookies);
-	rpc_client_on_notice(s->rpc, show_notice, s);
-	s->login = NULL;
-
-	json_t *login = session_call(s, "Admin.Login", params, e);
-
-	if (!login && e->code == ERR_UNAUTHORIZED && str_empty(s->target.password) &&
-	    str_after(e->msg, LOGIN_REFUSAL))
-		return err_set(e, e->code,
-			       "your login to controller \"%s\" has ended; run \"geas login\"",
-			       s->target.controller);
-	if (!login || !controller_check_login(s->target.controller, login, e))
-		return false;
-	s->login = login;
-	endpoints_learn(s);
-	return true;
-}
-
 void session_close(struct session *s)
 {
 	rpc_client_close(s->rpc);
 	s->rpc = NULL;
-}
-
-bool session_reconnect(struct session *s, struct err *e)
-{
-	session_close(s);
-	if (dial(s, e) && log_in(s, e))
-		return true;
-	session_close(s);
-	return false;
 }
 
 static void release(void *session)
@@ -133,6 +37,8 @@ struct session *session_open(struct invocation *in, const struct target *target,
 	struct session *s = arena_defer(in->arena, release, arena_alloc(in->arena, sizeof *s));
 
 	s->in = in;
+	s->arena = in->arena;
+	s->key = random_secret(random_system(), in->arena);
 	s->target = *target;
 	return session_reconnect(s, e) ? s : NULL;
 }
@@ -197,21 +103,83 @@ static void append_code(const char *method, struct err *e)
 			err_code_name(e->code), advice);
 }
 
+static json_t *send_once(struct session *s, const char *method, const struct rpc_request *request,
+			 struct err *e)
+{
+	int64_t began = clock_steady();
+	json_t *response = rpc_client_call(s->rpc, s->in->arena, request, e);
+
+	if (s->showing_notice)
+		output_progress_end(s->in);
+	s->showing_notice = false;
+	output_debug(s->in, "%s at %s: %s after %" PRId64 "ms", method, rpc_client_address(s->rpc),
+		     response ? "done" : e->msg, clock_steady() - began);
+	return response;
+}
+
+json_t *session_log_in(struct session *s, json_t *params, struct err *e)
+{
+	struct rpc_request request = { .params = json_keep(s->in->arena, params) };
+
+	if (!address_request("Admin.Login", &request, e))
+		return NULL;
+
+	json_t *login = send_once(s, "Admin.Login", &request, e);
+	if (!login)
+		append_code("Admin.Login", e);
+	return login;
+}
+
+/* The call, or the one that it previews. */
+static json_t *timed_params(const struct rpc_request *request)
+{
+	json_t *params = (json_t *)request->params;
+
+	if (str_eq(request->method, "Preview"))
+		params = json_object_get(params, "params");
+	return json_object_get(params, "wait-timeout") ? params : NULL;
+}
+
+static json_t *send_until_answered(struct session *s, const char *method,
+				   struct rpc_request request, struct err *e)
+{
+	int64_t next_receipt = json_get_int(s->login, "next-receipt");
+	json_t *timed = timed_params(&request);
+	struct outages outages = { 0 };
+
+	if (timed)
+		outages.deadline =
+			clock_steady() + json_get_int(timed, "wait-timeout") / NANOSECONDS_PER_MS;
+	request.serial = next_receipt ? ++s->last_serial : 0;
+	for (;;) {
+		rpc_client_limit_silence(s->rpc, outage_silence_limit(s, &outages));
+
+		json_t *response = send_once(s, method, &request, e);
+		outage_learn_members(s, rpc_client_take_servers(s->rpc));
+		if (response || !rpc_client_is_broken(s->rpc) || request.id ||
+		    !outage_outlast(s, &outages, e))
+			return response;
+		request.resent_since = next_receipt;
+		if (timed)
+			json_put_int(timed, "wait-timeout",
+				     max_i64(outages.deadline - clock_steady(), 1) *
+					     NANOSECONDS_PER_MS);
+	}
+}
+
 static json_t *call(struct session *s, const char *method, struct rpc_request request,
 		    struct err *e)
 {
-	int64_t began = clock_steady();
-
-	if (!address_request(method, &request, e) ||
+	if ((!s->rpc && !session_reconnect(s, e)) || !address_request(method, &request, e) ||
 	    !controller_check_params(s->target.controller, s->login, method, request.params, e))
 		return NULL;
 
-	if (s->in->dry_run && s->login)
+	if (s->in->dry_run)
 		request.params = preview_params(s->in->arena, request.params);
 	if (json_get_bool(request.params, "dry-run"))
 		request = preview_request(s->in->arena, request, controller_release(s->login));
 
-	json_t *response = rpc_client_call(s->rpc, s->in->arena, &request, e);
+	json_t *response = send_until_answered(s, method, request, e);
 
 	if (!response) {
 		controller_explain_failure(s->target.controller, s->login, method, e);
@@ -219,11 +187,6 @@ static json_t *call(struct session *s, const char *method, struct rpc_request re
 	}
 	if (s->in->dry_run)
 		preview_collect(s->in, response);
-	if (s->showing_notice)
-		output_progress_end(s->in);
-	s->showing_notice = false;
-	output_debug(s->in, "%s at %s: %s after %" PRId64 "ms", method, rpc_client_address(s->rpc),
-		     response ? "done" : e->msg, clock_steady() - began);
 	return response;
 }
 
@@ -240,12 +203,10 @@ json_t *session_call_through_restarts(struct session *s, const char *method, jso
 
 	json_keep(s->in->arena, params);
 	for (int64_t tries = 1;; tries++) {
-		if (s->rpc || session_reconnect(s, e)) {
-			json_t *response = session_call(s, method, json_incref(params), e);
+		json_t *response = session_call(s, method, json_incref(params), e);
 
-			if (response)
-				return response;
-		}
+		if (response)
+			return response;
 		if (!deadline)
 			deadline = clock_steady() + RESTART_TIMEOUT;
 		if (e->code != ERR_UNREACHABLE || clock_steady() > deadline)

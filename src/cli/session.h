@@ -1,6 +1,7 @@
 /*
  * A logged-in connection to a controller. Sessions and responses belong to the invocation's
- * arena. While the controller keeps a call waiting, its reason shows as progress.
+ * arena. While the controller keeps a call waiting, its reason shows as progress. If the connection
+ * breaks, a call is sent again over a new one, and takes effect once; a watcher's call just fails.
  */
 #pragma once
 
@@ -23,7 +24,11 @@ struct target {
 
 struct session {
 	struct invocation *in;
+	struct arena *arena; /* that the invocation had at the start */
 	struct target target;
+	const char *next_password; /* for a call that sets the user's own: it may be in force */
+	const char *key;           /* with a call's serial, it names that call */
+	int64_t last_serial;
 	json_t *login; /* the response to Admin.Login */
 	struct rpc_client *rpc;
 	bool hide_notices; /* for a caller whose waiting is no news */
@@ -46,9 +51,11 @@ void session_close(struct session *s);
 MUST_USE bool session_reconnect(struct session *s, struct err *e);
 /* For a second connection to the same place. */
 struct api_endpoint session_endpoint(const struct session *s);
+/* For outage.c: Admin.Login, on a new connection. Takes the params. */
+json_t *session_log_in(struct session *s, json_t *params, struct err *e);
 /* A request to a route of the session's model, as its user. `url` follows /model/UUID/. */
-MUST_USE bool session_fetch(const struct session *s, struct http_fetch request,
-			    struct http_reply *reply, struct err *e);
+MUST_USE bool session_fetch(struct session *s, struct http_fetch request, struct http_reply *reply,
+			    struct err *e);
 
 /*
  * `method` is "Application.Deploy". Takes the caller's reference to `params`, which may be NULL,
@@ -57,7 +64,7 @@ MUST_USE bool session_fetch(const struct session *s, struct http_fetch request,
 json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e);
 /* The same for a method whose error Juju gives inside the response, and so prints with no code. */
 json_t *session_call_plain(struct session *s, const char *method, json_t *params, struct err *e);
-/* For a call that is safe to repeat: it dials again if the controller goes away meanwhile. */
+/* For a call that is safe to repeat: it outlasts a long outage, of any release. */
 json_t *session_call_through_restarts(struct session *s, const char *method, json_t *params,
 				      struct err *e);
 json_t *session_call_watcher(struct session *s, const char *method, const char *id, struct err *e);

@@ -2,6 +2,7 @@
 
 #include "api/audit.h"
 #include "api/logins.h"
+#include "api/receipts.h"
 #include "api/watch/watchers.h"
 #include "base/clock.h"
 #include "controller/push/push.h"
@@ -177,13 +178,19 @@ static void recount(struct engine *engine, struct txn *tx)
 	metrics_recount(&engine->metrics, tx);
 }
 
+/* Nothing waits for these, and most belong to no model, so they would wake the calls of all. */
+static bool is_bookkeeping(const char *table)
+{
+	return str_eq(table, AUDIT_TABLE) || str_eq(table, RECEIPT_TABLE) ||
+	       str_after(table, "log_");
+}
+
 static void note_change(struct engine *engine, struct txn *tx, const struct change *change)
 {
 	const struct row *row = change_row(change);
 	bool is_model = str_eq(change->table, KIND_MODEL);
 
-	/* It belongs to no model, so it would wake the parked calls of all. */
-	if (str_eq(change->table, AUDIT_TABLE))
+	if (is_bookkeeping(change->table))
 		return;
 	presence_touch(engine->presence, change_model_id(change));
 	watchers_note_change(engine->api.watchers, tx, change);

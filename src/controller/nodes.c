@@ -1,5 +1,6 @@
 /* What the engine and its host tell each other about the members of a cluster. */
 
+#include "api/servers.h"
 #include "controller/state.h"
 #include "model/agent_binary.h"
 #include "model/cluster.h"
@@ -29,6 +30,9 @@ void nodes_note_change(struct engine *engine, const struct change *change)
 {
 	bool comes_or_goes = !change->before || !change->after;
 
+	/* A call in any model may be waiting for a member. */
+	if (str_eq(change->table, "controller_node"))
+		presence_touch(engine->presence, 0);
 	/* A resource gets its file later than its row. */
 	if (str_after(change->table, "controller_") || str_eq(change->table, "resource") ||
 	    (comes_or_goes &&
@@ -86,6 +90,14 @@ static json_t *describe_plan(struct txn *tx, struct rows nodes)
 	return plan;
 }
 
+/* A command may outlast every member that it knew of when it logged in. */
+static void tell_commands(struct engine *engine, json_t *servers)
+{
+	for (struct peer *peer = LIST_FIRST(&engine->peers); peer; peer = LIST_NEXT(peer, siblings))
+		if (*peer->caller.session && !peer->gone)
+			outbox_push(engine, peer, json_pack("{s:O}", "servers", servers));
+}
+
 void nodes_publish(struct engine *engine)
 {
 	struct err e;
@@ -97,9 +109,12 @@ void nodes_publish(struct engine *engine)
 	struct txn tx = engine_txn(engine, &a);
 	struct rows nodes = cluster_nodes(&tx);
 	json_t *plan = nodes.count ? describe_plan(&tx, nodes) : NULL;
+	json_t *servers = json_keep(&a, servers_describe(&tx, engine->host.api_addresses));
 
 	store_abandon(engine->store);
 	engine->nodes_changed = tx.failure.code;
-	if (plan && !tx.failure.code)
-		engine->host.nodes_changed(engine->host.context, plan);
+	if (!plan || tx.failure.code)
+		return;
+	tell_commands(engine, servers);
+	engine->host.nodes_changed(engine->host.context, plan);
 }

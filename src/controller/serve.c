@@ -112,6 +112,17 @@ static bool serve_keepalive(struct engine *engine, struct request *request)
 	return true;
 }
 
+/* An earlier attempt may be parked, or held up in a frozen member, and must never run later. */
+static void close_earlier_connections(struct engine *engine, const struct peer *current)
+{
+	const struct caller *caller = &current->caller;
+
+	for (struct peer *peer = LIST_FIRST(&engine->peers); peer; peer = LIST_NEXT(peer, siblings))
+		if (peer != current && peer->caller.user_id == caller->user_id &&
+		    str_eq(peer->caller.session, caller->session))
+			peer_close(engine, peer);
+}
+
 void serve_request(struct engine *engine, struct request *request)
 {
 	if (request->peer->gone) {
@@ -120,6 +131,9 @@ void serve_request(struct engine *engine, struct request *request)
 	}
 	if (serve_keepalive(engine, request))
 		return;
+	if (*request->peer->caller.session && !request->was_parked &&
+	    json_object_get(request->frame, "resent-since"))
+		close_earlier_connections(engine, request->peer);
 
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = engine_txn(engine, &a);

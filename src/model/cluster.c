@@ -154,8 +154,11 @@ static bool check_may_change(struct txn *tx, struct err *e)
 /* So that the command can be repeated, with the same --to. */
 static bool is_member_already(struct txn *tx, const struct row *model, struct placement placement)
 {
-	return placement.kind == PLACE_ON_MACHINE &&
-	       row_int(machine_lookup(tx, row_id(model), placement.machine), "is_controller");
+	const struct row *machine = placement.kind == PLACE_ON_MACHINE
+					    ? machine_lookup(tx, row_id(model), placement.machine)
+					    : NULL;
+
+	return row_int(node_of_machine(tx, row_id(machine)), "wanted");
 }
 
 bool cluster_grow(struct txn *tx, const struct cluster_request *request, json_t *changes,
@@ -219,27 +222,39 @@ const char *node_admit(struct txn *tx, const struct row *machine, int port, stru
 
 /* Shrinking */
 
+/* A member that is joining counts once it votes, so a removal that leans on it waits for that. */
 bool cluster_release(struct txn *tx, const struct row *machine, struct err *e)
 {
 	const struct row *node = node_of_machine(tx, row_id(machine));
 	const struct row *rest =
 		sql_row(tx,
-			"SELECT count(*) AS voters, total(reachable) * 2 > count(*) AS safe"
-			" FROM controller_node WHERE wanted AND voting AND machine_id != ?",
+			"SELECT count(*) FILTER (WHERE voting) AS voters,"
+			"  count(*) FILTER (WHERE voting AND reachable) AS working,"
+			"  min(name) FILTER (WHERE NOT voting AND machine_id NOT IN"
+			"   (SELECT id FROM instance WHERE gave_up)) AS joining"
+			" FROM (" SELECT_NODES ") WHERE wanted AND machine_id != ?",
 			row_id(machine));
+	int64_t voters = row_int(rest, "voters"), working = row_int(rest, "working");
+	bool works = row_int(node, "voting") && row_int(node, "reachable");
+	bool is_needed = works && working * 2 <= voters;
 	const char *name = row_text(machine, "name");
 
-	if (!row_int(rest, "voters"))
+	if (!check_may_change(tx, e))
+		return false;
+	if (row_text(rest, "joining") && (!voters || is_needed || (works && working == 1)))
+		return err_set(e, ERR_WAIT, "waiting for controller %s to join the cluster",
+			       row_text(rest, "joining"));
+	if (!voters)
 		return err_set(e, ERR_NOT_VALID,
 			       "machine %s is the only controller; use destroy-controller", name);
-	if (row_int(node, "voting") && row_int(node, "reachable") && !row_int(rest, "safe"))
+	if (is_needed)
 		return err_set(
 			e, ERR_NOT_VALID,
 			"without machine %s, too few controllers would answer to make a majority;"
 			" first remove those that are down",
 			name);
 	sql_exec(tx, "UPDATE controller_node SET wanted = 0 WHERE id = ?", row_id(node));
-	return check_may_change(tx, e);
+	return true;
 }
 
 static void forget(struct txn *tx, const struct row *node)
@@ -281,13 +296,20 @@ void cluster_dissolve(struct txn *tx, const char *address)
 
 bool cluster_check_whole(struct txn *tx, struct err *e)
 {
-	ROWS_EACH (node, cluster_nodes(tx))
-		if (!row_int(node, "wanted") || !row_int(node, "voting") ||
+	struct rows nodes = cluster_nodes(tx);
+
+	ROWS_EACH (node, nodes)
+		if (row_int(node, "wanted") && row_int(node, "voting") &&
 		    !row_int(node, "reachable"))
 			return err_set(e, ERR_TRY_AGAIN,
 				       "controller %s is not a working member of the cluster; see "
 				       "\"geas why -m controller\"",
 				       row_text(node, "name"));
+	ROWS_EACH (node, nodes)
+		if (!row_int(node, "wanted") || !row_int(node, "voting"))
+			return err_set(e, ERR_WAIT, "waiting for controller %s to %s the cluster",
+				       row_text(node, "name"),
+				       row_int(node, "wanted") ? "join" : "leave");
 	return true;
 }
 

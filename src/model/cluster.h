@@ -30,9 +30,9 @@ struct cluster_request {
 /* Adds members up to the size. `changes` gets {maintained, added, converted}: machines' names. */
 MUST_USE bool cluster_grow(struct txn *tx, const struct cluster_request *request, json_t *changes,
 			   struct err *e);
-/* Refuses if the members that stay would have no majority. */
+/* Refuses if the members that stay would have no majority. ERR_WAIT for those that are joining. */
 MUST_USE bool cluster_release(struct txn *tx, const struct row *machine, struct err *e);
-/* Fails unless every member votes and answers. */
+/* Fails unless every member votes and answers. ERR_WAIT while one joins or leaves. */
 MUST_USE bool cluster_check_whole(struct txn *tx, struct err *e);
 
 /* Gives the address at which a machine's new member is to listen, or NULL. */

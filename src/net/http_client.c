@@ -217,6 +217,7 @@ static bool try_fetching(void *context, const char *address, const struct wire_d
 	t.wire = wire_open(&connection, dial, e);
 	if (!t.wire)
 		return false;
+	t.wire->cancelled = t.request->cancelled;
 	if (!run(&t, reply, e)) {
 		err_wrap(e, "the controller at %s", address);
 		return true;

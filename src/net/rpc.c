@@ -16,6 +16,10 @@ char *rpc_encode(struct arena *a, int64_t request_id, const struct rpc_request *
 	json_put_int(frame, "version", request->version);
 	json_put_nonempty(frame, "id", request->id);
 	json_put_text(frame, "request", request->method);
+	if (request->serial)
+		json_put_int(frame, "serial", request->serial);
+	if (request->resent_since)
+		json_put_int(frame, "resent-since", request->resent_since);
 	json_put(frame, "params", json_incref((json_t *)request->params));
 
 	char *text = json_text(a, frame);

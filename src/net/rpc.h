@@ -24,6 +24,8 @@ struct rpc_request {
 	const char *method;
 	const char *id;       /* of a watcher, or NULL */
 	const json_t *params; /* borrowed; may be NULL */
+	/* For a call that is to take effect once, or else 0. See docs/protocol.md. */
+	int64_t serial, resent_since;
 };
 
 /* /api, or /model/UUID/api */

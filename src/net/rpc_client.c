@@ -6,6 +6,8 @@
 struct rpc_client {
 	struct ws_client *socket;
 	int64_t last_id;
+	bool broken;
+	json_t *servers;
 	rpc_notice_handler *on_notice;
 	void *notice_context;
 };
@@ -25,8 +27,10 @@ struct rpc_client *rpc_client_open(const struct api_endpoint *endpoint, int64_t 
 
 void rpc_client_close(struct rpc_client *client)
 {
-	if (client)
-		ws_client_close(client->socket);
+	if (!client)
+		return;
+	ws_client_close(client->socket);
+	json_decref(client->servers);
 	free(client);
 }
 
@@ -35,10 +39,47 @@ const char *rpc_client_address(const struct rpc_client *client)
 	return ws_client_address(client->socket);
 }
 
+void rpc_client_limit_silence(struct rpc_client *client, int64_t limit)
+{
+	ws_client_limit_silence(client->socket, limit);
+}
+
+bool rpc_client_is_broken(const struct rpc_client *client)
+{
+	return client->broken;
+}
+
+json_t *rpc_client_take_servers(struct rpc_client *client)
+{
+	json_t *servers = client->servers;
+
+	client->servers = NULL;
+	return servers;
+}
+
 void rpc_client_on_notice(struct rpc_client *client, rpc_notice_handler *handler, void *context)
 {
 	client->on_notice = handler;
 	client->notice_context = context;
+}
+
+static json_t *fail(struct rpc_client *client, const struct err *e)
+{
+	client->broken |= e->code == ERR_UNREACHABLE;
+	return NULL;
+}
+
+static void take_news(struct rpc_client *client, const json_t *frame)
+{
+	const char *notice = json_get_text(frame, "notice");
+	json_t *servers = json_object_get(frame, "servers");
+
+	if (notice && client->on_notice)
+		client->on_notice(client->notice_context, notice);
+	if (servers) {
+		json_decref(client->servers);
+		client->servers = json_incref(servers);
+	}
 }
 
 json_t *rpc_client_call_within(struct rpc_client *client, struct arena *a,
@@ -51,22 +92,19 @@ json_t *rpc_client_call_within(struct rpc_client *client, struct arena *a,
 
 	const char *text = rpc_encode(&scratch, id, request, e);
 	if (!text || !ws_client_send(client->socket, text, strlen(text), e))
-		return NULL;
+		return fail(client, e);
 
 	for (;;) {
 		arena_free(&scratch);
 		int64_t left = timeout > 0 ? max_i64(deadline - clock_steady(), 1) : 0;
 		if (ws_client_read(client->socket, &message, left, e) != WS_READ_MESSAGE)
-			return NULL;
+			return fail(client, e);
 		json_t *frame = rpc_decode(&scratch, buf_text(&message), message.len, e);
 		if (!frame)
 			return NULL;
 		if (json_get_int(frame, "request-id") == id)
 			return rpc_response(json_keep(a, json_incref(frame)), e);
-
-		const char *notice = json_get_text(frame, "notice");
-		if (notice && client->on_notice)
-			client->on_notice(client->notice_context, notice);
+		take_news(client, frame);
 	}
 }
 

@@ -14,6 +14,13 @@ void rpc_client_close(struct rpc_client *client);
 /* The one that answered. */
 const char *rpc_client_address(const struct rpc_client *client);
 
+/* The connection counts as broken once the controller has ignored pings for this long. */
+void rpc_client_limit_silence(struct rpc_client *client, int64_t limit);
+/* Whether a call has failed with its connection, rather than by the controller's word. */
+bool rpc_client_is_broken(const struct rpc_client *client);
+/* A new reference to the list of the last {"servers": LIST} frame, once; or NULL. */
+json_t *rpc_client_take_servers(struct rpc_client *client);
+
 /* Gets the text of each {"notice": TEXT} frame that arrives during a call. */
 typedef void rpc_notice_handler(void *context, const char *text);
 void rpc_client_on_notice(struct rpc_client *client, rpc_notice_handler *handler, void *context);

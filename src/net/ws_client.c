@@ -5,8 +5,8 @@
 #include "net/wire.h"
 #include "net/ws.h"
 
-#define PING_AFTER (20 * SECOND)
 #define SILENCE_LIMIT MINUTE
+#define PINGS_IN_A_SILENCE 3
 
 struct ws_client {
 	struct arena arena;
@@ -14,6 +14,7 @@ struct ws_client {
 	const char *address;
 	struct ws_reader reader;
 	int64_t silence; /* time spent waiting since the controller last spoke */
+	int64_t silence_limit;
 };
 
 static bool upgrade(struct ws_client *client, const struct ws_dial *dial, int64_t timeout,
@@ -81,6 +82,7 @@ struct ws_client *ws_client_open(const struct ws_dial *dial, struct err *e)
 	int64_t timeout = dial->timeout > 0 ? dial->timeout : SILENCE_LIMIT;
 	struct ws_client *client = xalloc(sizeof *client);
 	client->reader = (struct ws_reader){ .side = WS_CLIENT, .limit = RPC_FRAME_LIMIT };
+	client->silence_limit = SILENCE_LIMIT;
 	if (wire_roam(dial->endpoint, timeout, try_opening, &(struct opening){ client, dial }, e))
 		return client;
 	release(client);
@@ -104,6 +106,11 @@ const char *ws_client_address(const struct ws_client *client)
 	return client->address;
 }
 
+void ws_client_limit_silence(struct ws_client *client, int64_t limit)
+{
+	client->silence_limit = limit ? limit : SILENCE_LIMIT;
+}
+
 static bool lost(const struct ws_client *client, struct err *e)
 {
 	return err_set(e, ERR_UNREACHABLE, "lost the controller at %s: %s", client->address,
@@ -115,7 +122,8 @@ static bool send_frame(struct ws_client *client, enum ws_opcode opcode, struct b
 {
 	SCOPED(buf_free) struct buf frame = { 0 };
 	ws_write(&frame, WS_CLIENT, opcode, payload);
-	return wire_write(client->wire, frame.data, frame.len, SILENCE_LIMIT, e) || lost(client, e);
+	return wire_write(client->wire, frame.data, frame.len, client->silence_limit, e) ||
+	       lost(client, e);
 }
 
 bool ws_client_send(struct ws_client *client, const char *text, size_t length, struct err *e)
@@ -125,8 +133,10 @@ bool ws_client_send(struct ws_client *client, const char *text, size_t length, s
 
 static bool await_input(struct ws_client *client, int64_t deadline, struct err *e)
 {
+	int64_t interval = client->silence_limit / PINGS_IN_A_SILENCE + 1;
+
 	for (;;) {
-		int64_t until_ping = PING_AFTER - client->silence % PING_AFTER;
+		int64_t until_ping = interval - client->silence % interval;
 		int64_t wait = max_i64(min_i64(until_ping, deadline - clock_steady()), 0);
 		enum io outcome = wire_fill(client->wire, wait, e);
 		if (outcome == IO_DONE) {
@@ -134,7 +144,7 @@ static bool await_input(struct ws_client *client, int64_t deadline, struct err *
 			return true;
 		}
 		client->silence += wait;
-		if (e->code != ERR_TIMEOUT || client->silence >= SILENCE_LIMIT)
+		if (e->code != ERR_TIMEOUT || client->silence >= client->silence_limit)
 			return lost(client, e);
 		if (wait < until_ping)
 			return false;

@@ -19,6 +19,8 @@ struct ws_client *ws_client_open(const struct ws_dial *dial, struct err *e);
 /* Takes NULL. */
 void ws_client_close(struct ws_client *client);
 const char *ws_client_address(const struct ws_client *client);
+/* For how long the controller may ignore pings. 0 is a minute. */
+void ws_client_limit_silence(struct ws_client *client, int64_t limit);
 
 MUST_USE bool ws_client_send(struct ws_client *client, const char *text, size_t length,
 			     struct err *e);

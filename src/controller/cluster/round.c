@@ -31,6 +31,8 @@ static void read_plan(struct round *round, struct dq_nodes nodes)
 			member.listed |= nodes.items[i].id == member.id;
 			member.votes |= nodes.items[i].id == member.id && nodes.items[i].votes;
 		}
+		member.knows_it = member.votes &&
+				  (is_self(round, &member) || json_get_bool(planned, "voting"));
 		member.up = is_self(round, &member) ||
 			    (member.votes && tunnel_hears(round->cluster, member.id));
 		ARENA_PUSH(&round->arena, round->members, round->count, member);
@@ -86,6 +88,10 @@ static bool visit(struct round *round, struct member *member, struct err *e)
 	json_put_text(member->report, "version", json_get_text(member->status, "version"));
 	json_put_bool(member->report, "standby", !json_get_bool(member->status, "active"));
 	round->unfinished |= json_get_bool(member->status, "active");
+	/* 3.6.100 does not say. */
+	member->knows_it |=
+		member->votes && !json_is_false(json_object_get(member->status, "votes"));
+	round->unfinished |= member->votes && !member->knows_it;
 
 	JSON_EACH (name, json_object_get(member->status, "missing"))
 		if (!file_offer(round->cluster, str_or(json_string_value(name), ""),
@@ -98,7 +104,7 @@ static bool visit(struct round *round, struct member *member, struct err *e)
 /* A voter that raft does not hear is not called: hearing it again starts a round. */
 static bool attend(struct round *round, struct member *member, struct err *e)
 {
-	bool joins = member->wanted && !member->votes;
+	bool joins = member->wanted && !member->knows_it;
 
 	if (joins && member->local && !start_locally(round, member, e))
 		return false;
@@ -113,7 +119,7 @@ static bool majority_without(const struct round *round, const struct member *lea
 
 	for (const struct member *m = round->members; m < round->members + round->count; m++) {
 		voters += m != leaver && m->votes;
-		up += m != leaver && m->votes && m->up && m->has_files;
+		up += m != leaver && m->knows_it && m->up && m->has_files;
 	}
 	return up * 2 > voters;
 }
@@ -121,7 +127,7 @@ static bool majority_without(const struct round *round, const struct member *lea
 static bool hand_over(struct round *round, struct err *e)
 {
 	for (const struct member *m = round->members; m < round->members + round->count; m++)
-		if (m->wanted && m->votes && m->has_files)
+		if (m->wanted && m->knows_it && m->has_files)
 			return dq_transfer(round->dq, m->id, e);
 	return err_set(e, ERR_TRY_AGAIN, "no other member can take over yet");
 }
@@ -151,7 +157,7 @@ static bool enrol(struct round *round, struct member *member, struct err *e)
 	if (!member->listed && !dq_add(round->dq, member->id, member->address, e))
 		return false;
 	member->votes = dq_promote(round->dq, member->id, e);
-	return member->votes;
+	return member->votes && visit(round, member, e);
 }
 
 /* Lower goes first; 0 has no step to take. Each step leaves the majority as safe as it can be. */
@@ -202,7 +208,7 @@ static void work(struct round *round)
 		round_upgrade(round);
 	for (struct member *m = round->members; m < end; m++) {
 		json_put_int(m->report, "id", m->id);
-		json_put_bool(m->report, "voting", m->votes);
+		json_put_bool(m->report, "voting", m->knows_it);
 		json_put_bool(m->report, "reachable", m->up);
 	}
 }

@@ -14,6 +14,7 @@ struct member {
 	bool local, wanted;
 
 	bool listed, votes;   /* in raft */
+	bool knows_it;        /* it has stored its own promotion, without which it gives no vote */
 	bool up;              /* it answers */
 	const json_t *status; /* its answer in this round, or NULL */
 	bool has_files;

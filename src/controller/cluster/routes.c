@@ -80,12 +80,20 @@ static void start_errand(struct exchange *x, const struct errand_kind *kind)
 }
 
 /* Params: {files}, all that the model records. */
-static bool compare_files(struct errand *errand, UNUSED struct err *e)
+static bool examine_self(struct errand *errand, struct err *e)
 {
 	struct arena *a = &errand->exchange->arena;
-	const struct cluster *cluster = errand->daemon->cluster;
+	struct cluster *cluster = errand->daemon->cluster;
 	struct strings names = json_to_strings(a, json_object_get(errand->params, "files"));
+	struct dq_nodes nodes;
+	bool votes = false;
 
+	/* Raft applies a change of members once it is on the disk. */
+	if (!node_list(cluster, a, &nodes, e))
+		return false;
+	for (size_t i = 0; i < nodes.count; i++)
+		votes |= nodes.items[i].id == cluster->id && nodes.items[i].votes;
+	json_put(errand->result, "votes", json_boolean(votes));
 	files_keep_only(cluster, names);
 	json_put(errand->result, "missing", json_from_strings(files_missing(cluster, a, names)));
 	return true;
@@ -106,7 +114,7 @@ static void describe_self(struct errand *errand)
 
 static void serve_status(struct exchange *x)
 {
-	static const struct errand_kind kind = { compare_files, describe_self };
+	static const struct errand_kind kind = { examine_self, describe_self };
 
 	start_errand(x, &kind);
 }

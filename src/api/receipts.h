@@ -1,0 +1,17 @@
+/*
+ * Makes a call take effect once, however often it is sent. A call that changes something stores its
+ * answer in the same transaction, and a repeat gets that answer. See docs/protocol.md.
+ */
+#pragma once
+
+#include "api/call.h"
+
+#define RECEIPT_TABLE "receipt"
+
+/* For a login: the id that the next receipt will have. */
+int64_t receipt_next(struct txn *tx);
+
+/* Sets c->result if the call is a repeat of one that took effect, and otherwise leaves it NULL. */
+MUST_USE bool receipt_find(struct call *c, struct err *e);
+/* For a call whose changes are about to be kept. Fails if it may have taken effect before. */
+MUST_USE bool receipt_write(struct call *c, struct err *e);
