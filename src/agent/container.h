@@ -8,6 +8,11 @@
  */
 #pragma once
 
+#include "spec/agent_conf.h"
+
+/* A file for each container that was made and not destroyed: its machine's name, by token. */
+#define CONTAINER_LABELS_DIR JUJU_LIB_DIR "/container-labels"
+
 #define ROLE_CONTAINER "internal-container"
 /* The one job that the agent starts by itself: it lets the host reach the container. */
 #define CONTAINER_ATTACH "attach"

@@ -10,6 +10,7 @@
 #include "model/machine.h"
 #include "model/task.h"
 #include "model/unit.h"
+#include "model/unrecorded.h"
 #include "spec/names.h"
 
 /* Any longer, and the agent would ping in between. */
@@ -27,7 +28,7 @@ void agent_renew(struct presence *presence, int64_t machine_id, int64_t steady, 
 struct hello_params {
 	const char *version, *hostname;
 	struct strings capabilities;
-	json_t *interfaces;
+	json_t *interfaces, *inventory;
 };
 
 static const struct field hello_fields[] = {
@@ -35,6 +36,7 @@ static const struct field hello_fields[] = {
 	{ "hostname", AT(struct hello_params, hostname) },
 	{ "capabilities", AT(struct hello_params, capabilities) },
 	{ "interfaces", AT(struct hello_params, interfaces) },
+	{ "inventory", AT(struct hello_params, inventory) },
 	{ 0 },
 };
 
@@ -44,6 +46,7 @@ static bool hello(struct call *c, UNUSED struct err *e)
 
 	machine_called_in(c->tx, c->machine, p->version, p->hostname);
 	interfaces_record(c->tx, c->machine, p->interfaces);
+	unrecorded_note(c->tx, c->machine, p->inventory);
 	bool has_all = capabilities_record(c->tx, c->machine, p->capabilities);
 	presence_greet(c->host->presence, row_id(c->machine), !has_all,
 		       strings_contain(p->capabilities, CAPABILITY_PUSH_PARTS));

@@ -79,6 +79,7 @@ const struct method *const method_tables[] = {
 	resource_methods,
 	secret_methods,
 	storage_methods,
+	storage_import_methods,
 	revision_methods,
 	space_methods,
 	ssh_methods,

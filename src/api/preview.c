@@ -304,12 +304,13 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
-	"charm",           "container", "profile",           "endpoint",
-	"manual_host",     "member",    "operation",         "relation_end",
-	"relation_record", "revision",  "rollout_baseline",  "rollout_unit",
-	"sequence",        "status",    "status_history",    "wait",
-	"secret_reader",   "volume",    "machine_upgrade",   "model_upgrade",
-	"agent_binary",    "resource",  "revision_resource",
+	"charm",           "container",    "profile",           "endpoint",
+	"manual_host",     "member",       "operation",         "relation_end",
+	"relation_record", "revision",     "rollout_baseline",  "rollout_unit",
+	"sequence",        "status",       "status_history",    "wait",
+	"secret_reader",   "volume",       "machine_upgrade",   "model_upgrade",
+	"agent_binary",    "resource",     "revision_resource", "unrecorded",
+	"expected_member", "sequence_gap",
 };
 
 /* Any other table is shown by its columns' names alone, since its values may be secret. */

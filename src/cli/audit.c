@@ -1,6 +1,7 @@
 /* audit. */
 #include "cli/controller_cloud.h"
 #include "cli/families.h"
+#include "cli/leftovers.h"
 #include "cli/output.h"
 #include "cli/survey.h"
 #include "cli/table.h"
@@ -17,8 +18,11 @@ static const char *const standing_names[] = {
 struct section {
 	const char *headings;
 	const char *columns; /* the keys that follow the standing */
-	bool of_volumes;
+	const char *key;     /* that only its items have; NULL for instances */
 };
+
+/* What is neither an instance nor a volume has a list of its own, for the sake of scripts. */
+#define LEFT_OVER "left-over"
 
 static const struct section instance_section = {
 	.headings = "Standing|Cloud|Instance|Hostname|Model|Machine",
@@ -26,10 +30,24 @@ static const struct section instance_section = {
 };
 
 static const struct section volume_section = {
-	.headings = "Standing|Cloud|Volume|Model|Storage",
-	.columns = "cloud volume-id model storage",
-	.of_volumes = true,
+	.headings = "Standing|Cloud|Volume|Model|Storage|Machine|Pool",
+	.columns = "cloud volume-id model storage machine pool",
+	.key = "volume-id",
 };
+
+static const struct section left_over_section = {
+	.headings = "Standing|Cloud|Kind|Name|Model|Machine",
+	.columns = "cloud kind name model machine",
+	.key = "name",
+};
+
+static bool belongs_in(const json_t *item, const struct section *section)
+{
+	if (section->key)
+		return json_object_get(item, section->key);
+	return !json_object_get(item, volume_section.key) &&
+	       !json_object_get(item, left_over_section.key);
+}
 
 static json_t *describe(const struct finding *finding)
 {
@@ -53,7 +71,7 @@ static struct table tabulate(struct invocation *in, const json_t *report,
 
 	JSON_EACH_KEY (standing, items, report) {
 		JSON_EACH (item, items) {
-			if ((json_object_get(item, "volume-id") != NULL) != section->of_volumes)
+			if (!belongs_in(item, section))
 				continue;
 			table_row(&t);
 			table_cell(&t, standing);
@@ -67,17 +85,21 @@ static struct table tabulate(struct invocation *in, const json_t *report,
 static void print_tables(struct invocation *in, const json_t *report)
 {
 	struct table instances = tabulate(in, report, &instance_section);
-	struct table volumes = tabulate(in, report, &volume_section);
+	struct table others[] = { tabulate(in, report, &volume_section),
+				  tabulate(in, report, &left_over_section) };
 
 	table_print(&instances);
-	if (volumes.row_count > 1) { /* the first row is the headings */
-		output_printf(in, "\n");
-		table_print(&volumes);
+	for (size_t i = 0; i < COUNT_OF(others); i++) {
+		if (others[i].row_count > 1) { /* the first row is the headings */
+			output_printf(in, "\n");
+			table_print(&others[i]);
+		}
 	}
 }
 
 /* Records that change during the listing would show as missing or unrecorded. */
-static bool take_steady_survey(struct session *s, struct survey *survey, struct err *e)
+static bool take_steady_survey(struct session *s, struct survey *survey, const json_t **holdings,
+			       struct err *e)
 {
 	static const int most_tries = 3;
 	struct survey_subject subject = { .local_directory = s->target.local_directory };
@@ -98,6 +120,7 @@ static bool take_steady_survey(struct session *s, struct survey *survey, struct 
 		*survey = survey_take(s->in->arena, &subject);
 		now = session_call(s, "Geas.Holdings", NULL, e);
 	}
+	*holdings = subject.holdings;
 	return now != NULL;
 }
 
@@ -106,14 +129,22 @@ static bool audit(struct invocation *in, struct err *e)
 	struct session *s = session_open_controller(in, NULL, e);
 	json_t *report = json_keep(in->arena, json_object());
 	struct survey survey = { 0 };
+	const json_t *holdings;
 
-	if (!s || !take_steady_survey(s, &survey, e))
+	if (!s || !take_steady_survey(s, &survey, &holdings, e))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(standing_names); i++)
 		json_child_array(report, standing_names[i]);
 	for (size_t i = 0; i < survey.count; i++)
 		json_push(json_child_array(report, standing_names[survey.findings[i].standing]),
 			  describe(&survey.findings[i]));
+	JSON_EACH (item, leftovers_find(in, &survey, holdings)) {
+		const char *list = belongs_in(item, &volume_section)
+					   ? standing_names[STANDING_UNRECORDED]
+					   : LEFT_OVER;
+
+		json_array_append(json_child_array(report, list), item);
+	}
 
 	if (output_is_structured(in))
 		output_value(in, report);
@@ -137,6 +168,10 @@ const struct command audit_commands[] = {
 			"    unchecked   a manual host, or in a cloud that gave no listing\n"
 			"    unrecorded  marked as this controller's, which has no record of it\n"
 			"    others      anything else that the credential can see\n"
+			"\n"
+			"After a restore, a unit's directory, a container or a profile that was made since\n"
+			"the backup is left-over. Unrecorded storage can be taken back with\n"
+			"import-filesystem, and then attached or removed.\n"
 			"\n"
 			"The command fails if it cannot list a cloud.\n"
 			"\n"

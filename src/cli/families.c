@@ -55,6 +55,7 @@ const struct command *const command_families[] = {
 	relation_commands,
 	secret_commands,
 	storage_commands,
+	import_filesystem_commands,
 	storage_pool_commands,
 	expose_commands,
 	ssh_commands,

@@ -50,6 +50,7 @@ extern const struct command credential_commands[];
 extern const struct command scale_commands[];
 extern const struct command relation_commands[];
 extern const struct command secret_commands[];
+extern const struct command import_filesystem_commands[];
 extern const struct command storage_commands[];
 extern const struct command storage_pool_commands[];
 extern const struct command expose_commands[];

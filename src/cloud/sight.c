@@ -2,6 +2,7 @@
 
 #include "cloud/owned.h"
 #include "cloud/providers.h"
+#include "cloud/volume.h"
 
 static bool is_listed(struct instances listed, const char *id, const struct mark *mark)
 {
@@ -11,6 +12,43 @@ static bool is_listed(struct instances listed, const char *id, const struct mark
 	return false;
 }
 
+json_t *sight_volume_question(struct arena *a, const struct cloud_spec *cloud, const char *id)
+{
+	json_t *question = json_keep(a, json_object());
+
+	json_put_text(question, "ask", SIGHT_QUESTION);
+	json_put_text(question, "volume", id);
+	json_put_text(question, "cloud", cloud->name);
+	json_put(question, "definition", json_deep_copy(cloud->definition));
+	json_put_nonempty(question, "region", cloud->region);
+	json_put_nonempty(question, "credential-name", cloud->credential_name);
+	json_put(question, "credential", json_deep_copy(cloud->credential));
+	return question;
+}
+
+static json_t *describe_volume(struct arena *a, const struct cloud_spec *cloud, const char *id,
+			       struct err *e)
+{
+	struct provider *provider = provider_open(a, cloud, NULL, e);
+	struct volume_facts facts;
+
+	if (provider && !provider->volumes)
+		err_set(e, ERR_NOT_SUPPORTED, "this cloud has no volumes");
+	if (!provider || !provider->volumes ||
+	    !provider->volume_ops->describe(provider->volumes, a, id, &facts, e))
+		return NULL;
+
+	json_t *answer = json_keep(a, json_object());
+	json_t *mark = json_child_object(answer, "mark");
+	json_put_text(answer, "id", id);
+	json_put_int(answer, "size", facts.size);
+	json_put(answer, "used-by", json_from_strings(facts.used_by));
+	json_put_nonempty(mark, "controller-uuid", facts.mark.controller_uuid);
+	json_put_nonempty(mark, "model-uuid", facts.mark.model_uuid);
+	json_put_nonempty(mark, "token", facts.mark.token);
+	return answer;
+}
+
 json_t *sight_answer(struct arena *a, const json_t *question, struct err *e)
 {
 	struct cloud_spec *cloud = arena_alloc(a, sizeof *cloud);
@@ -18,6 +56,8 @@ json_t *sight_answer(struct arena *a, const json_t *question, struct err *e)
 		a, json_get_text(question, "cloud"), json_object_get(question, "definition"),
 		json_get_text(question, "region"), json_get_text(question, "credential-name"),
 		json_object_get(question, "credential"));
+	if (json_get_text(question, "volume"))
+		return describe_volume(a, cloud, json_get_text(question, "volume"), e);
 
 	/* One empty credential is as good as another. */
 	bool matters = !str_eq(json_get_text(cloud->credential, "auth-type"), "empty");

@@ -43,7 +43,11 @@ bool sequence_exists(struct txn *tx, int64_t model_id, const char *name)
 
 bool sequence_has_given(struct txn *tx, int64_t model_id, const char *name, int64_t number)
 {
-	return number < row_int(sequence_get(tx, model_id, name), "next");
+	return number < row_int(sequence_get(tx, model_id, name), "next") &&
+	       !sql_int(tx,
+			"SELECT 1 FROM sequence_gap"
+			" WHERE model_id = ?1 AND name = ?2 AND first <= ?3 AND ?3 < next",
+			model_id, name, number);
 }
 
 const struct row *entity_not_found(struct txn *tx, const char *kind, const char *name,

@@ -3,6 +3,7 @@
 #include "model/cloud.h"
 #include "model/machine.h"
 #include "model/model.h"
+#include "model/unrecorded.h"
 
 /* No cloud knows the containers that an agent makes. They go with their hosts. */
 static void describe_instances(struct txn *tx, const struct row *place, json_t *instances)
@@ -116,4 +117,5 @@ void holdings_describe(struct txn *tx, json_t *holdings)
 		describe_volumes(tx, place, json_child_array(cloud, "volumes"));
 	}
 	describe_manual_hosts(tx, json_child_array(holdings, "clouds"));
+	json_put(holdings, "unrecorded", unrecorded_describe(tx));
 }

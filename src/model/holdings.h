@@ -6,7 +6,8 @@
  *    clouds: [{name, region, definition, credential-name, credential, in-use,
  *              instances: [{id?, model-uuid, token, model, machine, wanted, kept}],
  *              volumes: [{id, model-uuid, token, model, storage?, wanted, kept}],
- *              profiles: [{id, model-uuid, token}]}]}
+ *              profiles: [{id, model-uuid, token}]}],
+ *    unrecorded: as in model/unrecorded.h}
  *
  * A cloud appears once for each region and credential that is used with it.
  */

@@ -1,4 +1,7 @@
-/* What a restored database needs, given that agents and clouds went on after its backup. */
+/*
+ * What a restored database needs, given that agents and clouds went on after its backup. Both
+ * databases may have any release's schema, and that release's controller will run the result.
+ */
 #pragma once
 
 #include "store/sql.h"
@@ -6,7 +9,13 @@
 /* More than any counter is expected to have advanced since the backup. */
 #define RESTORE_GAP 1000
 
-/* Every counter for names, as rows of (uuid, name, next). */
-struct rows restore_read_counters(struct txn *tx);
-/* `later` is those of the database that is being replaced, if it could be read. */
-void restore_move_on(struct txn *tx, struct rows later);
+/* What the database that is being replaced knows of the time since. All zero if it is lost. */
+struct replaced {
+	struct rows counters, last_ids;
+	struct rows leaders;
+	struct rows failed_units;
+	struct rows contents; /* of its machines */
+};
+
+struct replaced restore_read_replaced(struct txn *tx);
+void restore_move_on(struct txn *tx, struct replaced later);

@@ -48,6 +48,8 @@ void scope_enter(struct txn *tx, const struct row *unit, const struct row *relat
 
 	if (!is_alive(unit) || !is_alive(relation) || !belongs(tx, unit, principal, relation))
 		return;
+	sql_exec(tx, "DELETE FROM expected_member WHERE unit_id = ? AND relation_id = ?",
+		 row_id(unit), row_id(relation));
 
 	const char *container = row_text(principal ? principal : unit, "name");
 	sql_exec(

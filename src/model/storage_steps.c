@@ -52,6 +52,11 @@ void storage_end_step(struct txn *tx, const struct row *storage, int64_t serial,
 		return;
 	}
 
+	/* Its data has gone. The agent looks again, but nothing that Geas does can bring it back.
+	 */
+	hopeless |= failure->code == ERR_NOT_FOUND && row_is(storage, "step", STORAGE_ATTACH) &&
+		    row_int(storage, "made") && !row_int(storage, "persistent");
+
 	int64_t attempts = row_int(storage, "attempts") + 1;
 	int64_t delay = backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
 	sql_exec(tx, "UPDATE storage SET attempts = ?, retry_at = ?, last_error = ? WHERE id = ?",

@@ -24,6 +24,11 @@ void volume_add(struct txn *tx, const struct row *storage)
 		row_int(storage, "model_id"));
 }
 
+void volume_adopted(struct txn *tx, int64_t id)
+{
+	sql_exec(tx, "UPDATE volume SET former_mark = NULL WHERE id = ?", id);
+}
+
 void volume_unwant(struct txn *tx, int64_t id, bool kept)
 {
 	sql_exec(tx, "UPDATE volume SET wanted = 0, kept = ? WHERE id = ? AND wanted", kept, id);

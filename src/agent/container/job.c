@@ -126,11 +126,26 @@ static bool run_job(const struct order *order, struct provider *lxd, enum cloud_
 	return job->ok;
 }
 
+static const char *label_path(const struct order *order)
+{
+	return path_join(order->arena, CONTAINER_LABELS_DIR,
+			 path_base(json_get_or(order->document, "token", "none")));
+}
+
+static bool write_label(const struct order *order, struct err *e)
+{
+	const char *name = json_get_or(order->document, "name", "");
+
+	return dir_make(CONTAINER_LABELS_DIR, 0700, e) &&
+	       file_replace(label_path(order), name, strlen(name), 0600, SURVIVES_POWER_LOSS, e);
+}
+
 static bool create(const struct order *order, struct provider *lxd, struct err *e)
 {
 	struct instance made;
 
-	if (!prepare_host(order, lxd, e) || !run_job(order, lxd, CLOUD_CREATE, &made, e) ||
+	if (!prepare_host(order, lxd, e) || !write_label(order, e) ||
+	    !run_job(order, lxd, CLOUD_CREATE, &made, e) ||
 	    !change_route(order, "attach", made.address, e))
 		return false;
 	json_put_text(order->result, "instance-id", made.id);
@@ -189,8 +204,9 @@ static bool carry_out(const struct order *order, struct err *e)
 	if (!str_eq(job, "destroy"))
 		return err_set(e, ERR_NOT_IMPLEMENTED, "this agent has no job \"%s\"", job);
 	/* Where LXD was never installed, it has made nothing. */
-	return !has_lxd(a) || (run_job(order, lxd, CLOUD_DESTROY, &gone, e) &&
-			       change_route(order, "detach", NULL, e));
+	return !has_lxd(a) ||
+	       (run_job(order, lxd, CLOUD_DESTROY, &gone, e) &&
+		change_route(order, "detach", NULL, e) && tree_remove(label_path(order), e));
 }
 
 static bool read_order(struct order *order, const char *tag, struct err *e)

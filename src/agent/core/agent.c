@@ -97,7 +97,7 @@ static void apply_push(void *context, const json_t *push)
 
 	JSON_EACH_KEY (name, doc, wanted_all(&agent->wanted, "unit"))
 		add_unit(agent, name);
-	if (!agent->swept) {
+	if (!agent->swept || json_get_bool(push, "full")) {
 		SCOPED(arena_free) struct arena a = { 0 };
 		struct strings on_disk = agent->host.list_units(agent->host.context, &a);
 		for (size_t i = 0; i < on_disk.count; i++)
@@ -109,12 +109,23 @@ static void apply_push(void *context, const json_t *push)
 		unit->caught_up = unit->hook_due = false;
 		if (members_changed)
 			backlogs_forget(&unit->backlogs);
+		runner_follow_documents(unit);
 	}
 	agent_tasks_follow_documents(agent);
 	agent_containers_follow_documents(agent);
 }
 
 /* The loop */
+
+/* A unit that a restored controller never knew was not removed, so its files are not ours to take.
+ */
+static void drop_files(struct agent *agent, const char *unit)
+{
+	if (json_object_get(wanted_all(&agent->wanted, "unrecorded"), unit))
+		return;
+	agent_log(agent, LOG_INFO, NULL, "removing unit %s", unit);
+	agent->host.remove_unit(agent->host.context, unit);
+}
 
 static bool advance_units(struct agent *agent)
 {
@@ -124,8 +135,7 @@ static bool advance_units(struct agent *agent)
 		if (unit->view.unit) {
 			moved |= runner_advance(unit);
 		} else if (runner_wind_down(unit)) {
-			agent_log(agent, LOG_INFO, NULL, "removing unit %s", unit->name);
-			agent->host.remove_unit(agent->host.context, unit->name);
+			drop_files(agent, unit->name);
 			*at = unit->next;
 			runner_free(unit);
 			moved = true;
@@ -193,11 +203,8 @@ void agent_connected(struct agent *agent)
 {
 	begin_event(agent);
 	link_connected(&agent->link);
-	/* The controller may have been restored from a backup, and have an older status. */
-	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
-		json_decref(unit->reported);
-		unit->reported = NULL;
-	}
+	for (struct unit_runner *unit = agent->units; unit; unit = unit->next)
+		runner_reconnected(unit);
 	end_event(agent);
 }
 

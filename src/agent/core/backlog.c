@@ -11,11 +11,11 @@ static enum member_news news_of(const struct unit_view *view, const struct tie *
 {
 	const json_t *member = json_object_get(wanted_members(view->wanted, tie->wanted.id), name);
 	const json_t *seen = json_object_get(json_object_get(tie->recorded, "members"), name);
-	bool present = !tie->ending && str_eq(json_get_text(member, "state"), "joined") &&
-		       relation_faces(view, &tie->wanted, member);
 
-	if (!present)
+	if (tie->ending || !relation_keeps(view, &tie->wanted, name))
 		return seen ? MEMBER_DEPARTED : MEMBER_NEWS_KINDS;
+	if (!member)
+		return MEMBER_NEWS_KINDS;
 	if (!seen)
 		return MEMBER_JOINED;
 	return json_integer_value(seen) != json_get_int(member, "version") ? MEMBER_CHANGED
@@ -38,7 +38,7 @@ static struct backlog *compare(struct arena *a, const struct unit_view *view, co
 		note(a, backlog, news_of(view, tie, name), name);
 	JSON_EACH_KEY (name, version, json_object_get(tie->recorded, "members"))
 		if (!json_object_get(members, name))
-			note(a, backlog, MEMBER_DEPARTED, name);
+			note(a, backlog, news_of(view, tie, name), name);
 	for (size_t i = 0; i < MEMBER_NEWS_KINDS; i++)
 		strings_sort(backlog->names[i]);
 	return backlog;

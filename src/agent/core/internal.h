@@ -117,6 +117,10 @@ struct unit_runner *runner_new(struct agent *agent, const char *name);
 void runner_free(struct unit_runner *unit);
 /* Makes at most one move, and says whether it did. */
 bool runner_advance(struct unit_runner *unit);
+/* The controller may have been restored from a backup, and know less than it was told. */
+void runner_reconnected(struct unit_runner *unit);
+/* After a push: calls off a teardown hook that is no longer wanted, and what it wrote. */
+void runner_follow_documents(struct unit_runner *unit);
 /* For a unit without a document: stops its work. True once nothing uses its files. */
 bool runner_wind_down(struct unit_runner *unit);
 /* Whether it has nothing to run, update-status aside. */
@@ -159,7 +163,7 @@ void agent_containers_free(struct agent *agent);
 void agent_storage_advance(struct agent *agent);
 void agent_storage_record(struct agent *agent, const struct err *failure);
 /* Whether storage that the unit has been given is not known to be in place. */
-bool agent_storage_holds(const struct agent *agent, const char *unit);
+bool agent_storage_holds(const struct agent *agent, const struct unit_runner *unit);
 void agent_storage_free(struct agent *agent);
 
 /* upgrade.c */

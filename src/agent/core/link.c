@@ -82,6 +82,17 @@ static void renew(struct link *link, const char *method, json_t *params)
 	link->renewal = send_request(link, method, params);
 }
 
+static json_t *take_inventory(const struct agent_host *host)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *inventory = host->inventory ? json_incref(host->inventory(&a)) : json_object();
+	struct strings units = host->list_units(host->context, &a);
+
+	for (size_t i = 0; i < units.count; i++)
+		json_child_object(json_child_object(inventory, "units"), units.items[i]);
+	return inventory;
+}
+
 void link_connected(struct link *link)
 {
 	link_disconnected(link);
@@ -97,6 +108,7 @@ void link_connected(struct link *link)
 
 		json_set_unless_empty(params, "interfaces", link->host->interfaces(&a));
 	}
+	json_put(params, "inventory", take_inventory(link->host));
 	for (const struct capability *known = capabilities_known(); known->name; known++)
 		json_push(json_child_array(params, "capabilities"), json_string(known->name));
 	renew(link, "Hello", params);
@@ -260,6 +272,17 @@ void link_disown(struct link *link, const void *owner)
 	for (struct call *call = link->calls; call; call = call->next)
 		if (call->waiter.context == owner)
 			call->waiter = (struct context_waiter){ 0 };
+}
+
+void link_withdraw(struct link *link, struct outcome *outcome)
+{
+	for (struct call **at = &link->calls; *at;) {
+		if ((*at)->waiter.context == outcome)
+			call_free(take_call(link, at));
+		else
+			at = &(*at)->next;
+	}
+	outcome->waiting = false;
 }
 
 bool link_answered(const struct link *link, int64_t calls_made)

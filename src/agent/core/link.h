@@ -67,6 +67,8 @@ void link_await(struct link *link, const char *method, json_t *params, struct ou
 void link_tell(struct link *link, const char *method, json_t *params);
 /* The calls of this waiter's context, or this outcome, go on without it. */
 void link_disown(struct link *link, const void *owner);
+/* While the link is not up: its calls are not sent again. */
+void link_withdraw(struct link *link, struct outcome *outcome);
 
 /* Whether the calls up to this value of calls_made were answered, logs aside. */
 bool link_answered(const struct link *link, int64_t calls_made);

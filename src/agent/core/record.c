@@ -107,6 +107,8 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 		       const char *boot_id)
 {
 	owe(record, hook);
+	if (json_get_int(view->unit, "id"))
+		json_put_int(record, "unit-id", json_get_int(view->unit, "id"));
 	if (hook_of_relation(hook)) {
 		relation_hook_begun(record, hook, view->wanted);
 	} else if (hook_of_secret(hook)) {
@@ -149,6 +151,7 @@ void record_hook_done(json_t *record, const struct hook *hook)
 		break;
 	case HOOK_START:
 		json_put_bool(record, "started", true);
+		json_object_del(record, "revived");
 		break;
 	case HOOK_STOP:
 		json_put_bool(record, "stopped", true);

@@ -2,10 +2,12 @@
  * What a unit's hooks have been told. It is one JSON object, which the host keeps on disk:
  *
  *   version                      of this format
+ *   unit-id                      tells the unit from a namesake, which only a restore can bring
  *   charm-url, charm-sha256      what is unpacked
  *   unpacking                    the directory may hold parts of two charms
  *   upgrade-owed                 upgrade-charm is to follow the owed hook
  *   installed, started, stopped, removed
+ *   revived                      its teardown was called off, and it has yet to start again
  *   boot-id                      of the boot in which `start` last ran
  *   reboot-from                  the boot that a hook asked to end
  *   config-digest, address       as of the last config-changed

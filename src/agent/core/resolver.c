@@ -132,12 +132,15 @@ static struct step relation_changes(const struct situation *s)
 	return nothing;
 }
 
-/* Every scope is entered first, so that each relation-created sees all the relations. */
+/*
+ * Every scope is entered first, so that each relation-created sees all the relations. One that the
+ * hooks know already is entered again if the controller was restored to before that.
+ */
 static struct step new_relations(const struct situation *s)
 {
 	for (size_t i = 0; i < s->tie_count; i++) {
 		const struct tie *tie = &s->ties[i];
-		if (tie->wanted.eligible && !tie->recorded)
+		if (tie->wanted.eligible)
 			return (struct step){ STEP_ENTER_SCOPE, .relation = tie->wanted.id };
 	}
 
@@ -185,7 +188,7 @@ static struct step teardown(const struct situation *s)
 	struct step step = relation_changes(s);
 	if (step.kind)
 		return step;
-	if (is(s, "started") && !is(s, "stopped"))
+	if ((is(s, "started") || is(s, "revived")) && !is(s, "stopped"))
 		return run(HOOK_STOP);
 	if (is(s, "installed") && !is(s, "removed"))
 		return run(HOOK_REMOVE);
@@ -243,6 +246,14 @@ static struct step new_storage(const struct situation *s)
 	return storage_arrival(s->record, s->view);
 }
 
+/* After a restore, a cloud's volume may have to be brought back. */
+static struct step absent_storage(const struct situation *s)
+{
+	bool holds =
+		is(s, "revived") ? storage_awaited(s->view) : storage_withdrawn(s->record, s->view);
+	return (struct step){ .holds = holds };
+}
+
 static struct step install(const struct situation *s)
 {
 	if (is(s, "installed"))
@@ -285,6 +296,7 @@ static struct step (*const rules[])(const struct situation *) = {
 	reboot,            /* start, again */
 	leaving_storage,   /* storage-detaching */
 	teardown,          /* has a step for every dying unit, so the rest are for live ones */
+	absent_storage,    /* holds up the rest */
 	charm,             /* and upgrade-charm */
 	new_storage,       /* storage-attached */
 	install,           /* once all its storage is there */

@@ -74,6 +74,7 @@ bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool r
 	unit->claim.doing = arena_printf(&unit->arena, "running %s hook", name);
 	unit->routine = routine;
 	unit->phase = UNIT_RUNNING;
+	unit->killed = false;
 	unit->process = ++agent->last_process;
 	unit->context = context_new(unit, &unit->step.hook);
 	announce(unit, false);
@@ -114,6 +115,16 @@ static void run_again(struct unit_runner *unit, const char *cause)
 	runner_end_step(unit);
 }
 
+/* Its writes are of no use. It may have finished before the signal came. */
+static void discard(struct unit_runner *unit, const struct process_result *result)
+{
+	if (!unit->routine && !result->start_error && !result->signal && !result->exit_code) {
+		record_hook_done(unit->record, &unit->step.hook);
+		runner_record_changed(unit);
+	}
+	runner_end_step(unit);
+}
+
 void runner_hook_ended(struct unit_runner *unit, const struct process_result *result)
 {
 	struct arena *a = &unit->arena;
@@ -121,6 +132,8 @@ void runner_hook_ended(struct unit_runner *unit, const struct process_result *re
 
 	if (!unit->view.unit) {
 		runner_end_step(unit);
+	} else if (unit->killed) {
+		discard(unit, result);
 	} else if (context_grant_reboot(unit->context, REBOOT_NOW)) {
 		run_again(unit, "it asked for a reboot");
 	} else if (result->start_error) {

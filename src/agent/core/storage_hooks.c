@@ -60,6 +60,69 @@ bool storage_awaited(const struct unit_view *view)
 	return false;
 }
 
+bool storage_withdrawn(const json_t *record, const struct unit_view *view)
+{
+	JSON_EACH_KEY (key, told, json_object_get(record, "storage")) {
+		const json_t *attachment = json_object_get(attachments_of(view), key);
+
+		if (is_staying(attachment) && !json_get_bool(attachment, "ready"))
+			return true;
+	}
+	return false;
+}
+
+/* The number of the one that is alive, or 0. */
+static int64_t attachment_of(const json_t *attachments, const char *storage)
+{
+	JSON_EACH_KEY (key, attachment, attachments)
+		if (is_staying(attachment) && str_eq(json_get_text(attachment, "storage"), storage))
+			return number_of(key);
+	return 0;
+}
+
+bool storage_is_back(const struct unit_view *view, int64_t attachment, const char *storage)
+{
+	int64_t staying = attachment_of(attachments_of(view), storage);
+
+	return staying && staying <= attachment;
+}
+
+static bool is_unknown(const struct unit_view *view, const char *key)
+{
+	return !json_object_get(attachments_of(view), key);
+}
+
+bool storage_forget_superseded(json_t *record, const struct unit_view *view)
+{
+	json_t *all = json_object_get(record, "storage");
+
+	JSON_EACH_KEY (key, told, all)
+		if (is_unknown(view, key) &&
+		    storage_is_back(view, number_of(key), json_get_text(told, "storage")))
+			return json_object_del(all, id_key(number_of(key)).text) == 0;
+	return false;
+}
+
+bool storage_stands_in_way(const json_t *record, const struct unit_view *view,
+			   const json_t *document)
+{
+	const char *name = json_get_text(document, "name");
+
+	JSON_EACH_KEY (key, told, json_object_get(record, "storage")) {
+		if (!is_unknown(view, key) ||
+		    !(str_eq(json_get_text(told, "storage"), name) ||
+		      str_eq(json_get_text(told, "location"), json_get_text(document, "location"))))
+			continue;
+
+		const json_t *owners = json_object_get(wanted_all(view->wanted, "attachments"),
+						       json_get_or(document, "unit", ""));
+		int64_t displacing = attachment_of(owners, name);
+		if (displacing && displacing < number_of(key))
+			return true;
+	}
+	return false;
+}
+
 void storage_hook_begun(json_t *record, const struct hook *hook)
 {
 	json_put(json_child_object(record, "storage"), id_key(hook->attachment).text,

@@ -4,13 +4,14 @@
  * boot.
  */
 #include "agent/core/internal.h"
+#include "agent/core/storage_hooks.h"
 #include "base/clock.h"
 
 /* As the controller reckons it for status. */
 #define FIRST_RETRY (2 * SECOND)
 #define LONGEST_RETRY (5 * MINUTE)
 
-/* Of the document's present step: {serial, taken, failures, retry-at}; or NULL. */
+/* Of the document's present step: {serial, taken, failures, lost, retry-at}; or NULL. */
 static json_t *progress_of(const struct agent *agent, const char *name, const json_t *document)
 {
 	json_t *progress = json_object_get(agent->storage.progress, name);
@@ -32,6 +33,15 @@ static bool awaits_profile(const struct agent *agent, const json_t *document)
 	       !json_get_bool(document, "done");
 }
 
+/* A storage-detaching hook must never find other storage at its location. */
+static bool awaits_release(const struct agent *agent, const json_t *document)
+{
+	for (const struct unit_runner *unit = agent->units; unit; unit = unit->next)
+		if (unit->view.unit && storage_stands_in_way(unit->record, &unit->view, document))
+			return true;
+	return false;
+}
+
 static void forget_removed(struct agent *agent)
 {
 	json_t *kept = json_object();
@@ -48,7 +58,8 @@ void agent_storage_advance(struct agent *agent)
 		return;
 	JSON_EACH_KEY (name, document, wanted_all(&agent->wanted, "storage")) {
 		if (awaits_profile(agent, document) ||
-		    !is_due(agent, progress_of(agent, name, document)))
+		    !is_due(agent, progress_of(agent, name, document)) ||
+		    awaits_release(agent, document))
 			continue;
 		forget_removed(agent);
 		agent->storage.running = json_incref(document);
@@ -75,6 +86,7 @@ void agent_storage_record(struct agent *agent, const struct err *failure)
 			agent_log(agent, LOG_ERROR, NULL, "cannot %s storage %s: %s",
 				  json_get_or(document, "step", ""), name, failure->msg);
 		json_put_int(progress, "failures", failures);
+		json_put_bool(progress, "lost", failure->code == ERR_NOT_FOUND);
 		if (failure->code != ERR_NOT_SUPPORTED)
 			json_put_int(progress, "retry-at",
 				     agent->now + backoff(failures, FIRST_RETRY, LONGEST_RETRY));
@@ -84,13 +96,28 @@ void agent_storage_record(struct agent *agent, const struct err *failure)
 	link_tell(&agent->link, "EndStorageStep", params);
 }
 
-bool agent_storage_holds(const struct agent *agent, const char *unit)
+static bool must_let_go(const struct agent *agent, const struct unit_runner *unit)
+{
+	JSON_EACH_KEY (name, document, wanted_all(&agent->wanted, "storage"))
+		if (storage_stands_in_way(unit->record, &unit->view, document))
+			return true;
+	return false;
+}
+
+/* Data that has gone will not come, so it must not hold up its own removal. */
+static bool is_awaited(const struct unit_runner *unit, const char *name, const json_t *progress)
+{
+	return !json_get_bool(progress, "taken") &&
+	       (!json_get_bool(progress, "lost") || storage_is_back(&unit->view, INT64_MAX, name));
+}
+
+bool agent_storage_holds(const struct agent *agent, const struct unit_runner *unit)
 {
 	JSON_EACH_KEY (name, document, wanted_all(&agent->wanted, "storage"))
 		if (json_get_bool(document, "done") &&
-		    str_eq(json_get_text(document, "unit"), unit) &&
-		    !json_get_bool(progress_of(agent, name, document), "taken"))
-			return true;
+		    str_eq(json_get_text(document, "unit"), unit->name) &&
+		    is_awaited(unit, name, progress_of(agent, name, document)))
+			return !must_let_go(agent, unit);
 	return false;
 }
 

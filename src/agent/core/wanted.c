@@ -68,7 +68,7 @@ bool wanted_apply(struct wanted *w, const json_t *push)
 			put_document(&a, w, json_string_value(key), NULL);
 	JSON_EACH_KEY (key, doc, json_object_get(push, "set")) {
 		put_document(&a, w, key, doc);
-		members |= str_after(key, "member/") != NULL;
+		members |= str_after(key, "member/") || str_after(key, "expected/");
 	}
 	w->seq = json_get_int(push, "seq");
 	return members;
@@ -190,4 +190,16 @@ bool relation_faces(const struct unit_view *unit, const struct relation_view *re
 	       str_eq(json_get_text(member, "application"), relation->remote_application) &&
 	       (!relation->container ||
 		str_eq(json_get_text(member, "principal"), relation->container));
+}
+
+bool relation_keeps(const struct unit_view *unit, const struct relation_view *relation,
+		    const char *other)
+{
+	const json_t *member = json_object_get(wanted_members(unit->wanted, relation->id), other);
+
+	if (!member)
+		return json_get_bool(wanted_numbered(unit->wanted, "expected", relation->id),
+				     other);
+	return str_eq(json_get_text(member, "state"), "joined") &&
+	       relation_faces(unit, relation, member);
 }

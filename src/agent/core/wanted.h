@@ -60,3 +60,6 @@ bool relation_view(const struct unit_view *unit, int64_t id, struct relation_vie
 /* Whether a member document is of a unit on the far side, whatever its state. */
 bool relation_faces(const struct unit_view *unit, const struct relation_view *relation,
 		    const json_t *member);
+/* Whether that unit has joined, or is alive and will join again after a restore. */
+bool relation_keeps(const struct unit_view *unit, const struct relation_view *relation,
+		    const char *other);

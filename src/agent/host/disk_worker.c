@@ -1,16 +1,13 @@
 #include "agent/host/disk_worker.h"
 
-#include "agent/host/disks.h"
-#include "base/file.h"
-#include "spec/agent_conf.h"
+#include "agent/host/inventory.h"
 
 static void on_worker(uv_work_t *work)
 {
 	struct disk_worker *worker = CONTAINER_OF(work, struct disk_worker, work);
-	struct disk_places places = { JUJU_LIB_DIR "/volumes",
-				      dir_exists("/run/systemd/system") ? "/etc/fstab" : NULL };
 
-	worker->succeeded = disk_take_step(places, worker->document, &worker->failure);
+	worker->succeeded =
+		disk_take_step(inventory_disk_places(), worker->document, &worker->failure);
 }
 
 static void on_done(uv_work_t *work, UNUSED int status)

@@ -8,6 +8,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "agent/host/disk_labels.h"
 #include "agent/host/loop.h"
 #include "base/buf.h"
 #include "base/file.h"
@@ -17,17 +18,42 @@
 #define OPEN_DIR 0755
 #define PRIVATE_DIR 0700
 #define PRIVATE_FILE 0600
-#define TOKEN_LENGTH 32
 #define LOST_AND_FOUND "lost+found"
 
 struct disk {
 	struct arena *arena;
 	struct disk_places places;
-	const char *provider, *location;
+	const json_t *source; /* its document or its label */
+	const char *token, *provider, *location;
 	const char *directory, *image;
 	int64_t size;
 	bool block, read_only, made, done;
 };
+
+static struct disk disk_of(struct arena *a, struct disk_places places, const char *token,
+			   const json_t *source)
+{
+	return (struct disk){
+		.arena = a,
+		.places = places,
+		.source = source,
+		.token = token,
+		.provider = json_get_text(source, "provider"),
+		.location = json_get_or(source, "location", ""),
+		.directory = path_join(a, places.volumes, token),
+		.image = arena_printf(a, "%s/%s.img", places.volumes, token),
+		.size = json_get_int(source, "size"),
+		.block = str_eq(json_get_text(source, "kind"), STORAGE_BLOCK),
+		.read_only = json_get_bool(source, "read-only"),
+		.made = json_get_bool(source, "made"),
+		.done = json_get_bool(source, "done"),
+	};
+}
+
+static bool write_label(const struct disk *d, const char *location, struct err *e)
+{
+	return disk_label_write(d->places.volumes, d->token, d->source, location, e);
+}
 
 static bool same_file(const char *one, const char *other)
 {
@@ -185,23 +211,9 @@ static bool forbid_writes(const char *path, struct err *e)
 	       err_errno(e, "cannot make %s read-only", path);
 }
 
-static bool attach(const struct disk *d, struct err *e)
-{
-	const char *data = str_eq(d->provider, PROVIDER_LOOP) ? d->image : d->directory;
-
-	if (d->made && !file_exists(data) && !dir_exists(data))
-		return err_set(e, ERR_NOT_FOUND, "its data, %s, has gone", data);
-	if (!dir_make(d->places.volumes, PRIVATE_DIR, e))
-		return false;
-	if (d->block)
-		return attach_block(d, e);
-	return fill_directory(d, e) && dir_sync(d->places.volumes, e) && bind_to_location(d, e) &&
-	       (!d->read_only || forbid_writes(d->location, e)) && edit_fstab(d, true, e);
-}
-
 /* Detaching and destroying */
 
-static bool detach(const struct disk *d, struct err *e)
+static bool unhook(const struct disk *d, struct err *e)
 {
 	struct stat link;
 
@@ -213,12 +225,32 @@ static bool detach(const struct disk *d, struct err *e)
 	       (!same_file(d->directory, d->location) || unmount(d->location, e));
 }
 
+/* The label knows better than a restored controller where it is. */
+static bool unhook_as_labelled(const struct disk *d, const json_t *label, struct err *e)
+{
+	struct disk labelled = *d;
+
+	labelled.location = label ? json_get_or(label, "location", "") : d->location;
+	return unhook(&labelled, e);
+}
+
+static bool detach(const struct disk *d, struct err *e)
+{
+	const json_t *label = disk_label_read(d->arena, d->places.volumes, d->token);
+
+	return unhook_as_labelled(d, label, e) && (!label || write_label(d, NULL, e));
+}
+
+/* It writes nothing, since a full disk is a reason to destroy. */
 static bool destroy(const struct disk *d, struct err *e)
 {
-	return detach(d, e) && (!has_own_filesystem(d) || unmount(d->directory, e)) &&
-	       loop_detach(d->image, e) && tree_remove(d->directory, e) &&
-	       tree_remove(d->image, e) &&
-	       tree_remove(arena_printf(d->arena, "%s.new", d->image), e);
+	const json_t *label = disk_label_read(d->arena, d->places.volumes, d->token);
+
+	return unhook_as_labelled(d, label, e) &&
+	       (!has_own_filesystem(d) || unmount(d->directory, e)) && loop_detach(d->image, e) &&
+	       tree_remove(d->directory, e) && tree_remove(d->image, e) &&
+	       tree_remove(arena_printf(d->arena, "%s.new", d->image), e) &&
+	       disk_label_remove(d->places.volumes, d->token, e);
 }
 
 static bool is_empty(struct arena *a, const char *directory)
@@ -247,27 +279,58 @@ static bool may_hold_data(const struct disk *d)
 	       !is_empty(d->arena, path_join(d->arena, d->directory, LOST_AND_FOUND));
 }
 
+/* Moving in */
+
+/* Whatever else shows there was made or attached after a restored backup. Its data stays. */
+static bool displace_others(const struct disk *d, struct err *e)
+{
+	JSON_EACH_KEY (token, label, disks_list(d->arena, d->places.volumes)) {
+		struct disk other = disk_of(d->arena, d->places, token, label);
+
+		if (str_eq(token, d->token) || !(str_eq(other.location, d->location) ||
+						 same_file(other.directory, d->location)))
+			continue;
+		other.location = d->location;
+		if (!unhook(&other, e) || !write_label(&other, NULL, e))
+			return false;
+	}
+	return true;
+}
+
+static bool claim_location(const struct disk *d, struct err *e)
+{
+	const json_t *label = disk_label_read(d->arena, d->places.volumes, d->token);
+	const char *before = json_get_text(label, "location");
+	struct stat present;
+
+	if (str_eq(before, d->location))
+		return write_label(d, d->location, e);
+	return (!before || detach(d, e)) &&
+	       (lstat(d->location, &present) != 0 || displace_others(d, e)) &&
+	       write_label(d, d->location, e);
+}
+
+static bool attach(const struct disk *d, struct err *e)
+{
+	const char *data = str_eq(d->provider, PROVIDER_LOOP) ? d->image : d->directory;
+
+	if (d->made && !file_exists(data) && !dir_exists(data))
+		return err_set(e, ERR_NOT_FOUND, "its data, %s, has gone", data);
+	if (!dir_make(d->places.volumes, PRIVATE_DIR, e) || !claim_location(d, e))
+		return false;
+	if (d->block)
+		return attach_block(d, e);
+	return fill_directory(d, e) && dir_sync(d->places.volumes, e) && bind_to_location(d, e) &&
+	       (!d->read_only || forbid_writes(d->location, e)) && edit_fstab(d, true, e);
+}
+
 bool disk_take_step(struct disk_places places, const json_t *document, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *token = json_get_or(document, "token", ""),
-		   *step = json_get_or(document, "step", "");
-	struct disk d = {
-		.arena = &a,
-		.places = places,
-		.provider = json_get_text(document, "provider"),
-		.location = json_get_or(document, "location", ""),
-		.directory = path_join(&a, places.volumes, token),
-		.image = arena_printf(&a, "%s/%s.img", places.volumes, token),
-		.size = json_get_int(document, "size"),
-		.block = str_eq(json_get_text(document, "kind"), STORAGE_BLOCK),
-		.read_only = json_get_bool(document, "read-only"),
-		.made = json_get_bool(document, "made"),
-		.done = json_get_bool(document, "done"),
-	};
+	const char *step = json_get_or(document, "step", "");
+	struct disk d = disk_of(&a, places, json_get_or(document, "token", ""), document);
 
-	/* The token names what may be deleted, so even the controller's word is checked. */
-	if (strlen(token) != TOKEN_LENGTH || strspn(token, "0123456789abcdef") != TOKEN_LENGTH)
+	if (!disk_token_valid(d.token))
 		return err_set(e, ERR_NOT_SUPPORTED, "its token is not valid");
 	if (str_eq(step, "attach"))
 		return attach(&d, e);

@@ -5,6 +5,8 @@
  *
  *   VOLUMES/TOKEN       the directory that is bound to the location: plain, a tmpfs, or an ext4
  *   VOLUMES/TOKEN.img   the file behind a loop device
+ *
+ * Each also has a label: see disk_labels.h.
  */
 #pragma once
 

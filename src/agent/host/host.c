@@ -10,6 +10,7 @@
 
 #include "agent/host/charms.h"
 #include "agent/host/disk_worker.h"
+#include "agent/host/inventory.h"
 #include "agent/host/layout.h"
 #include "agent/host/tool_server.h"
 #include "agent/host/uninstall.h"
@@ -187,6 +188,7 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.version = version_current(),
 		.hostname = hostname,
 		.interfaces = interfaces_describe,
+		.inventory = inventory_take,
 		.boot_id = boot_id,
 		.on_trial_from = trial_is_on(binary) ? trial_current(&h->arena, binary).from : NULL,
 		.failed_attempt = failed.attempt,

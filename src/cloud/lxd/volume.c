@@ -2,6 +2,7 @@
 
 #include "cloud/volume.h"
 
+#include "base/file.h"
 #include "cloud/lxd/client.h"
 #include "cloud/owned.h"
 #include "net/url.h"
@@ -74,14 +75,19 @@ static bool destroy(struct provider *provider, const struct owned *proof, struct
 	       e->code == ERR_NOT_FOUND;
 }
 
-static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
+static bool put_mark(struct provider *provider, const char *id, const struct mark *mark,
+		     struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	json_t *body = json_object();
 
-	lxd_put_mark(json_child_object(body, "config"), &(struct mark){ "", "", "" });
-	return lxd_call(&a, lxd_of(provider), "PATCH", path_of(&a, owned_id(proof)), body, e) !=
-	       NULL;
+	lxd_put_mark(json_child_object(body, "config"), mark);
+	return lxd_call(&a, lxd_of(provider), "PATCH", path_of(&a, id), body, e) != NULL;
+}
+
+static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	return put_mark(provider, owned_id(proof), &(struct mark){ "", "", "" }, e);
 }
 
 const struct provider_ops lxd_volume_provider_ops = {
@@ -137,6 +143,52 @@ static bool create(struct provider *provider, const struct volume_move *move, st
 	       NULL;
 }
 
+/* LXD writes 10GB for powers of 1000, 10GiB for those of 1024, and plain bytes. */
+static int64_t size_of(const char *text)
+{
+	static const char prefixes[] = "kMGTP";
+	char *unit;
+	double bytes = strtod(text, &unit);
+	const char *prefix = *unit ? strchr(prefixes, *unit) : NULL;
+
+	for (const char *at = prefixes; prefix && at <= prefix; at++)
+		bytes *= unit[1] == 'i' ? 1024 : 1000;
+	if (str_eq(unit, "KiB"))
+		bytes *= 1024;
+	return bytes > 0 && bytes < (double)INT64_MAX / 2 ? (int64_t)bytes / (int64_t)MIB : 0;
+}
+
+static bool describe(struct provider *provider, struct arena *a, const char *id,
+		     struct volume_facts *facts, struct err *e)
+{
+	const json_t *volume = lxd_call(a, lxd_of(provider), "GET", path_of(a, id), NULL, e);
+
+	*facts = (struct volume_facts){
+		.mark = lxd_read_mark(volume),
+		.size = size_of(json_get_or(json_object_get(volume, "config"), "size", "")),
+	};
+	JSON_EACH (user, json_object_get(volume, "used_by")) {
+		const char *name = path_base(str_or(json_string_value(user), ""));
+
+		strings_add(a, &facts->used_by, arena_strndup(a, name, strcspn(name, "?")));
+	}
+	return volume != NULL;
+}
+
+static bool find_at(struct provider *provider, struct arena *a, const char *instance_id,
+		    const char *location, const char **id, struct err *e)
+{
+	const json_t *instance = lxd_call(a, lxd_of(provider), "GET",
+					  lxd_path(a, "instances", instance_id), NULL, e);
+
+	*id = NULL;
+	JSON_EACH_KEY (name, device, json_object_get(instance, "devices"))
+		if (str_eq(json_get_text(device, "path"), location) &&
+		    str_eq(json_get_text(device, "source"), name) && json_get_text(device, "pool"))
+			*id = arena_printf(a, "%s:%s", json_get_text(device, "pool"), name);
+	return instance != NULL;
+}
+
 /* A NULL device takes it off. */
 static bool put_device(struct arena *a, const struct lxd *lxd, const char *instance_id,
 		       const char *name, json_t *device, struct err *e)
@@ -171,25 +223,22 @@ static bool attach(struct provider *provider, const struct owned *proof,
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct volume_name name = split(&a, owned_id(proof));
-	const json_t *volume =
-		lxd_call(&a, lxd_of(provider), "GET", path_of(&a, owned_id(proof)), NULL, e);
+	struct volume_facts facts;
 
+	if (!describe(provider, &a, owned_id(proof), &facts, e))
+		return false;
 	/* LXD would let two instances write to it at once. */
-	JSON_EACH (user, json_object_get(volume, "used_by")) {
-		const char *other = strrchr(str_or(json_string_value(user), "/"), '/');
-
-		other = other ? arena_strndup(&a, other + 1, strcspn(other + 1, "?")) : "";
-		if (!str_eq(other, owned_id(instance)))
+	for (size_t i = 0; i < facts.used_by.count; i++)
+		if (!str_eq(facts.used_by.items[i], owned_id(instance)))
 			return err_set(e, ERR_TRY_AGAIN, "volume %s is still attached to %s",
-				       move->id, other);
-	}
+				       move->id, facts.used_by.items[i]);
 
 	json_t *device =
 		json_keep(&a, json_pack("{s:s, s:s, s:s, s:s}", "type", "disk", "pool", name.pool,
 					"source", name.name, "path", move->location));
 	if (move->read_only)
 		json_put_text(device, "readonly", "true");
-	return volume && set_device(&a, lxd_of(provider), instance, name.name, device, e);
+	return set_device(&a, lxd_of(provider), instance, name.name, device, e);
 }
 
 static bool detach(struct provider *provider, const char *id, const struct owned *instance,
@@ -200,4 +249,4 @@ static bool detach(struct provider *provider, const char *id, const struct owned
 	return set_device(&a, lxd_of(provider), instance, split(&a, id).name, NULL, e);
 }
 
-const struct volume_ops lxd_volume_ops = { create, attach, detach };
+const struct volume_ops lxd_volume_ops = { create, describe, put_mark, find_at, attach, detach };

@@ -86,19 +86,19 @@ bool backup_check_target(const struct backup *backup, const char *controller_dir
 }
 
 /* Nothing, if the database is lost or damaged, which is the usual reason to restore. */
-static struct rows read_later_counters(struct arena *a, const char *dir)
+static struct replaced read_replaced(struct arena *a, const char *dir)
 {
 	struct err unreadable;
 	struct txn tx = { store_open_snapshot(path_join(a, dir, STORE_FILE), &unreadable), a };
-	struct rows counters = { 0 };
+	struct replaced later = { 0 };
 
 	if (tx.store && store_begin(tx.store, &unreadable)) {
-		counters = restore_read_counters(&tx);
+		later = restore_read_replaced(&tx);
 		store_abandon(tx.store);
 	}
 	/* Rows borrow their columns' names from the store. */
 	arena_defer(a, (void (*)(void *))store_close, tx.store);
-	return counters;
+	return later;
 }
 
 static bool prepare_store(const struct backup *backup, const char *dir,
@@ -111,7 +111,7 @@ static bool prepare_store(const struct backup *backup, const char *dir,
 	arena_defer(&a, (void (*)(void *))store_close, store);
 	if (!store || !store_begin(store, e))
 		return false;
-	restore_move_on(&tx, read_later_counters(&a, dir));
+	restore_move_on(&tx, read_replaced(&a, dir));
 
 	/* A new machine stands for the first member, whichever address it has. */
 	const json_t *instance = json_object_get(terms, "instance");

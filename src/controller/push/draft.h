@@ -45,6 +45,7 @@ struct source {
 extern const struct source container_source;
 extern const struct source machine_source;
 extern const struct source relation_source;
+extern const struct source restore_source;
 extern const struct source secret_source;
 extern const struct source storage_source;
 extern const struct source task_source;

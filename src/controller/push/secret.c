@@ -30,6 +30,9 @@ static struct rows hooks_due(struct txn *tx, const struct row *unit)
 
 static void describe(struct draft *draft)
 {
+	/* After a restore, a revision may have the number of one that a unit has heard of. */
+	int64_t restored = sql_int(draft->tx, "SELECT restored FROM controller");
+
 	ROWS_EACH (unit, draft->units) {
 		json_t *due = json_keep(draft->tx->arena, json_array());
 
@@ -40,7 +43,7 @@ static void describe(struct draft *draft)
 			json_put_text(hook, "secret", row_text(row, "name"));
 			json_put_text(hook, "label", row_text(row, "label"));
 			json_put_int(hook, "revision", row_int(row, "number"));
-			json_put_int(hook, "serial", row_int(row, "serial"));
+			json_put_int(hook, "serial", restored + row_int(row, "serial"));
 		}
 		if (json_array_size(due))
 			draft_offer(draft, draft_key(draft, "secrets/%s", row_text(unit, "name")),

@@ -24,6 +24,7 @@ static void describe_unit(struct draft *draft, const struct row *unit)
 	json_t *document = json_object();
 	json_t *workload = json_child_object(document, "workload");
 
+	json_put_int(document, "id", row_id(unit));
 	json_put_text(document, "name", name);
 	json_put_text(document, "application", unit_application(tx->arena, name));
 	json_put_text(document, "life", life_of(unit));

@@ -1,0 +1,39 @@
+#include "agent/host/inventory.h"
+
+#include "agent/container.h"
+#include "agent/host/disk_labels.h"
+#include "base/file.h"
+#include "spec/agent_conf.h"
+
+struct disk_places inventory_disk_places(void)
+{
+	return (struct disk_places){ JUJU_LIB_DIR "/volumes",
+				     dir_exists("/run/systemd/system") ? "/etc/fstab" : NULL };
+}
+
+static json_t *list_containers(struct arena *a)
+{
+	json_t *containers = json_object();
+	struct strings tokens = { 0 };
+	struct err none;
+
+	if (!dir_list(a, CONTAINER_LABELS_DIR, &tokens, &none))
+		return containers;
+	for (size_t i = 0; i < tokens.count; i++) {
+		const char *name = file_read(a, path_join(a, CONTAINER_LABELS_DIR, tokens.items[i]),
+					     KIB, NULL, &none);
+
+		if (!str_empty(name))
+			json_put(containers, name, json_object());
+	}
+	return containers;
+}
+
+json_t *inventory_take(struct arena *a)
+{
+	json_t *inventory = json_keep(a, json_object());
+
+	json_put(inventory, "containers", list_containers(a));
+	json_object_set(inventory, "storage", disks_list(a, inventory_disk_places().volumes));
+	return inventory;
+}

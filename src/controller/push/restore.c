@@ -1,0 +1,45 @@
+/* The `expected` and `unrecorded` documents, which a machine has only after a restore. */
+
+#include "controller/push/draft.h"
+
+static void describe_expected(struct draft *draft)
+{
+	json_t *relations = json_keep(draft->tx->arena, json_object());
+
+	if (!sql_int(draft->tx, "SELECT 1 FROM expected_member"))
+		return;
+	SQL_EACH (expected, draft->tx,
+		  "SELECT number, unit.name FROM expected_member"
+		  " JOIN relation ON relation.id = relation_id JOIN unit ON unit.id = unit_id"
+		  " WHERE relation_id IN (SELECT relation_id FROM unit"
+		  "  JOIN relation_end USING (application_id) WHERE machine_id = ?)"
+		  " ORDER BY number, unit.id",
+		  row_id(draft->machine)) {
+		const char *key =
+			draft_key(draft, "expected/%lld", (long long)row_int(expected, "number"));
+
+		json_put_bool(json_child_object(relations, key), row_text(expected, "name"), true);
+	}
+	JSON_EACH_KEY (key, units, relations)
+		draft_offer(draft, key, json_incref(units));
+}
+
+static void describe(struct draft *draft)
+{
+	describe_expected(draft);
+	SQL_EACH (unit, draft->tx,
+		  "SELECT name FROM unrecorded WHERE machine_id = ? AND kind = 'unit'",
+		  row_id(draft->machine))
+		draft_offer(draft, draft_key(draft, "unrecorded/%s", row_text(unit, "name")),
+			    json_object());
+}
+
+static const struct trigger triggers[] = {
+	{ "expected_member", "relation_id",
+	  .fan_out = "SELECT machine_id AS id FROM relation_end JOIN unit USING (application_id)"
+		     " WHERE relation_id = ?" },
+	{ "unrecorded", "machine_id" },
+	{ 0 },
+};
+
+const struct source restore_source = { describe, triggers };
