@@ -26,6 +26,9 @@ static bool wait_until_settled(struct call *c, struct err *e)
 	json_t *pending = json_child_array(c->result, "pending");
 	bool failed = model_has_failures(c->tx, call_model_id(c));
 
+	/* A reconciler that cannot read its facts has stored no reason. */
+	if (!store_seems_sound(c->tx->store, e))
+		return false;
 	if (!failed && is_settled(c)) {
 		json_put_text(c->result, "outcome", "settled");
 		return true;
@@ -98,7 +101,7 @@ static bool why(struct call *c, struct err *e)
 
 	if (entity.id)
 		why_explain(c, entity, json_child_array(c->result, "chains"));
-	return entity.id != 0;
+	return store_seems_sound(c->tx->store, e) && entity.id != 0;
 }
 
 static bool wait_for_tasks(struct call *c, struct err *e)

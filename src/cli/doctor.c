@@ -10,6 +10,8 @@
 #include "cli/output.h"
 #include "cloud/local.h"
 #include "cloud/providers.h"
+#include "controller/daemon/directory.h"
+#include "store/store.h"
 
 static bool check_client_files(struct arena *a, UNUSED const char *cloud, struct err *e)
 {
@@ -61,6 +63,16 @@ static bool check_api(struct arena *a, const char *name, struct err *e)
 	return provider && provider->ops->find(provider, a, &mark, &found, e);
 }
 
+static bool check_database(struct arena *a, const char *directory, struct err *e)
+{
+	const char *path = path_join(a, directory, STORE_FILE);
+	struct store *store = store_check_present(path, e) ? store_peek(path, e) : NULL;
+	bool sound = store && store_verify(store, e);
+
+	store_close(store);
+	return sound;
+}
+
 struct check {
 	const char *type;
 	const char *what;
@@ -109,6 +121,29 @@ static bool report_cloud(struct invocation *in, const char *name, const json_t *
 	return false;
 }
 
+/* A cluster's members have only working copies, which they rebuild. */
+static bool report_databases(struct invocation *in, struct err *e)
+{
+	static const struct check check = { NULL, "its database is sound", check_database };
+	struct arena *a = in->arena;
+	const char *home = path_join(a, client_directory(a, e), "local");
+	struct strings names = { 0 };
+	bool sound = true;
+
+	if (dir_exists(home) && !dir_list(a, home, &names, e)) {
+		output_error(in, "%s", e->msg);
+		return false;
+	}
+	for (size_t i = 0; i < names.count; i++) {
+		const char *directory = path_join(a, home, names.items[i]);
+
+		if (file_exists(path_join(a, directory, CA_CERT_FILE)) &&
+		    !dir_exists(path_join(a, directory, RAFT_DIR)))
+			sound &= report(in, directory, &check);
+	}
+	return sound;
+}
+
 static bool doctor(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
@@ -132,6 +167,8 @@ static bool doctor(struct invocation *in, struct err *e)
 		if (!report_cloud(in, name, cloud) && (in->args.count || str_eq(name, CLOUD_LOCAL)))
 			ready = false;
 	}
+	if (clouds && in->args.count == 0)
+		ready &= report_databases(in, e);
 	in->exit_status = ready ? 0 : 1;
 	return true;
 }
@@ -142,7 +179,8 @@ const struct command doctor_commands[] = {
 		.usage = "[<cloud> ...]",
 		.summary = "Check what this host needs for each cloud.",
 		.help = "It says how to mend what is missing, and changes nothing. It fails if a cloud\n"
-			"that you name is not usable; with none named, if the local cloud is not.\n",
+			"that you name is not usable; with none named, if the local cloud is not,\n"
+			"or if the database of a controller on this host is damaged.\n",
 		.max_args = ANY_NUMBER,
 		.run = doctor,
 	},

@@ -243,7 +243,7 @@ static void spread_changes(struct engine *engine)
 
 	/* Somebody may not have been told, so the turn must fail as a whole. */
 	if (tx.failure.code)
-		store_abandon(engine->store);
+		store_abandon_for(engine->store, &tx.failure);
 }
 
 static struct pass new_pass(struct engine *engine, struct txn *tx)

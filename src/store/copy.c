@@ -3,34 +3,34 @@
 #include "base/file.h"
 #include "store/internal.h"
 
-#define BUSY_TIMEOUT 5000
-
-static bool copy_pages(const char *from, const char *to, struct err *e)
+static bool copy_pages(struct store *source, const char *to, struct err *e)
 {
-	sqlite3 *source = NULL, *target = NULL;
-	int status = sqlite3_open_v2(from, &source, SQLITE_OPEN_READWRITE, NULL);
+	struct store target = { .path = to };
+	bool ok = sqlite3_open_v2(to, &target.db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK;
+	sqlite3_backup *backup =
+		ok ? sqlite3_backup_init(target.db, "main", source->db, "main") : NULL;
 
-	if (status == SQLITE_OK)
-		status = sqlite3_open_v2(to, &target, SQLITE_OPEN_READWRITE, NULL);
-	if (status == SQLITE_OK) {
-		sqlite3_busy_timeout(source, BUSY_TIMEOUT);
-
-		sqlite3_backup *backup = sqlite3_backup_init(target, "main", source, "main");
-
-		status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(target);
-		sqlite3_backup_finish(backup);
-	}
-	sqlite3_close(target);
-	sqlite3_close(source);
-	return status == SQLITE_DONE ||
-	       err_set(e, ERR_INTERNAL, "cannot copy the database: %s", sqlite3_errstr(status));
+	ok = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+	sqlite3_backup_finish(backup);
+	if (!ok)
+		store_fail(&target, e);
+	sqlite3_close(target.db);
+	return ok;
 }
 
 bool store_copy(const char *from, const char *to, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
-	/* An interrupted copy may have left its journal. */
-	return tree_remove(arena_printf(&a, "%s-journal", to), e) &&
-	       file_replace(to, "", 0, 0600, SURVIVES_POWER_LOSS, e) && copy_pages(from, to, e);
+	struct store *source = store_check_present(from, e) ? store_peek(from, e) : NULL;
+
+	/* Pages are copied unread, damaged or not. An interrupted copy may have left its journal.
+	 */
+	bool ok = source && store_verify(source, e) &&
+		  tree_remove(arena_printf(&a, "%s-journal", to), e) &&
+		  file_replace(to, "", 0, 0600, SURVIVES_POWER_LOSS, e) &&
+		  copy_pages(source, to, e);
+
+	store_close(source);
+	return ok || err_wrap(e, "cannot copy the database");
 }

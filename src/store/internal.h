@@ -6,6 +6,8 @@
 #include "base/idmap.h"
 #include "store/feed.h"
 
+#define STORE_RESTORE "restore a backup with \"geas restore-backup FILE\""
+
 struct table {
 	const char *name;
 	struct strings columns;
@@ -34,10 +36,17 @@ struct store {
 	struct replica *replica; /* NULL unless this is a cluster's working copy */
 	struct journal journal;
 	size_t traffic; /* see sql_traffic */
+	const char *path;
+	struct err failure; /* the first that may have ended this transaction */
+	struct err damage;  /* the first that was ever met */
 };
 
 /* Sets the error from SQLite's last one, and returns false. */
 bool store_fail(struct store *store, struct err *e);
+/* The same for a status of SQLite's that the connection does not hold. */
+bool store_fail_as(struct store *store, int status, const char *cause, struct err *e);
+/* False, with what ended it, if no transaction is open. */
+MUST_USE bool store_check_open(const struct store *store, struct err *e);
 /* Runs any number of statements, without arguments or caching. */
 MUST_USE bool store_script(struct store *store, const char *script, struct err *e);
 /* Runs one literal statement that needs no transaction, such as BEGIN, and caches it. */

@@ -47,7 +47,8 @@ static struct statement *prepare(struct store *store, const char *text, struct e
 	sqlite3_stmt *compiled = NULL;
 	if (sqlite3_prepare_v3(store->db, text, -1, SQLITE_PREPARE_PERSISTENT, &compiled, NULL)) {
 		store_fail(store, e);
-		err_wrap(e, "preparing \"%.80s\"", text);
+		if (sqlite3_errcode(store->db) == SQLITE_ERROR)
+			err_wrap(e, "preparing \"%.80s\"", text);
 		return NULL;
 	}
 
@@ -109,8 +110,8 @@ static bool execute(struct txn *tx, struct sql_query query, struct extent most, 
 		    struct err *e)
 {
 	/* A full disk can end the transaction. Nothing may then commit on its own. */
-	if (sqlite3_get_autocommit(tx->store->db))
-		return err_set(e, ERR_TRY_AGAIN, "the database abandoned its transaction");
+	if (!store_check_open(tx->store, e))
+		return false;
 
 	struct statement *statement = prepare(tx->store, query.values[0].text, e);
 	if (!statement)
@@ -221,7 +222,7 @@ static void control(struct txn *tx, struct sql_query query)
 	if (!tx->failure.code)
 		tx->failure = e;
 	/* What is kept and what is undone is now unknown, so none of it may commit. */
-	store_abandon(tx->store);
+	store_abandon_for(tx->store, &tx->failure);
 }
 
 struct savepoint txn_savepoint(struct txn *tx)

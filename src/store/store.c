@@ -1,7 +1,9 @@
 #include "store/store.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "store/internal.h"
@@ -15,15 +17,6 @@ static const char settings[] = "PRAGMA journal_mode = WAL;"
 			       "PRAGMA foreign_keys = ON;"
 			       "PRAGMA temp_store = MEMORY;"
 			       "PRAGMA busy_timeout = 5000;";
-
-bool store_fail(struct store *store, struct err *e)
-{
-	int code = sqlite3_errcode(store->db);
-	bool passing = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY;
-
-	return err_set(e, passing ? ERR_TRY_AGAIN : ERR_INTERNAL, "database: %s",
-		       sqlite3_errmsg(store->db));
-}
 
 bool store_script(struct store *store, const char *script, struct err *e)
 {
@@ -53,25 +46,52 @@ static bool connect_to(struct store *store, const char *path, struct err *e)
 	pthread_once(&once, configure_sqlite);
 
 	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+	store->path = arena_strdup(&store->arena, path);
 	return sqlite3_open_v2(path, &store->db, flags, NULL) == SQLITE_OK || store_fail(store, e);
+}
+
+/* SQLite would make do with reading, and every change would fail later. */
+static bool check_writable(struct store *store, struct err *e)
+{
+	return sqlite3_db_readonly(store->db, "main") != 1 ||
+	       store_fail_as(store, SQLITE_READONLY, "by its mode or its file system", e);
+}
+
+static struct store *give_up(struct store *store, const char *path, struct err *e)
+{
+	if (!strstr(e->msg, path))
+		err_wrap(e, "opening %s", path);
+	store_close(store);
+	return NULL;
 }
 
 struct store *store_open_at(const char *path, const struct strings *migrations, struct err *e)
 {
 	struct store *store = xalloc(sizeof *store);
 
-	if (create_private(path, e) && connect_to(store, path, e) &&
+	if (create_private(path, e) && connect_to(store, path, e) && check_writable(store, e) &&
 	    store_script(store, settings, e) && store_migrate(store, migrations, e) &&
 	    feed_start(store, e))
 		return store;
-	err_wrap(e, "opening %s", path);
-	store_close(store);
-	return NULL;
+	return give_up(store, path, e);
 }
 
 struct store *store_open(const char *path, struct err *e)
 {
 	return store_open_at(path, NULL, e);
+}
+
+bool store_check_present(const char *path, struct err *e)
+{
+	struct stat info;
+
+	if (stat(path, &info) != 0)
+		return errno == ENOENT ? err_set(e, ERR_NOT_FOUND,
+						 "the database %s is missing; " STORE_RESTORE, path)
+				       : err_errno(e, "%s", path);
+	/* SQLite takes a file of one byte for an empty one too. */
+	return info.st_size > 1 || store_fail_as(&(struct store){ .path = path }, SQLITE_CORRUPT,
+						 "the file is empty", e);
 }
 
 struct store *store_peek(const char *path, struct err *e)
@@ -81,9 +101,7 @@ struct store *store_peek(const char *path, struct err *e)
 	if (connect_to(store, path, e) &&
 	    store_script(store, "PRAGMA query_only = ON; PRAGMA busy_timeout = 5000;", e))
 		return store;
-	err_wrap(e, "opening %s", path);
-	store_close(store);
-	return NULL;
+	return give_up(store, path, e);
 }
 
 void store_close(struct store *store)
@@ -115,7 +133,11 @@ bool store_begin(struct store *store, struct err *e)
 {
 	feed_reset(&store->feed);
 	journal_reset(&store->journal);
-	return store_control(store, "BEGIN", e);
+	store->failure.code = ERR_NONE;
+	if (store_control(store, "BEGIN", e))
+		return true;
+	store->failure = *e;
+	return false;
 }
 
 bool store_has_changes(const struct store *store)
@@ -126,8 +148,8 @@ bool store_has_changes(const struct store *store)
 
 bool store_commit(struct store *store, struct err *e)
 {
-	if (sqlite3_get_autocommit(store->db))
-		return err_set(e, ERR_TRY_AGAIN, "the database abandoned its transaction");
+	if (!store_check_open(store, e))
+		return false;
 	if ((!store->replica || replica_commit(store, e)) && store_control(store, "COMMIT", e))
 		return true;
 	store_abandon(store);

@@ -10,10 +10,13 @@ struct store;
  * binary is refused, untouched. ":memory:" gives one that lasts until it is closed.
  */
 struct store *store_open(const char *path, struct err *e);
+/* Opening would make a missing or empty database anew, which must never pass for the real one. */
+MUST_USE bool store_check_present(const char *path, struct err *e);
 /* Only to read, and as it is: its controller may be running, and of another version. */
 struct store *store_peek(const char *path, struct err *e);
 void store_close(struct store *store);
-/* One consistent, durable copy, which replaces any earlier one. It holds up no writer. */
+/* One consistent, durable copy, which replaces any earlier one. It holds up no writer, and fails if
+ * the database is damaged. */
 MUST_USE bool store_copy(const char *from, const char *to, struct err *e);
 /* Of a database that is not open. Journals that stayed would be applied to the next of that name.
  */
@@ -26,3 +29,10 @@ bool store_has_changes(const struct store *store);
 /* Blocks until durable. It may run on another thread while the first leaves the store alone. */
 MUST_USE bool store_commit(struct store *store, struct err *e);
 void store_abandon(struct store *store);
+/* The rest of the transaction, and its commit, then fail with this cause or an earlier one. */
+void store_abandon_for(struct store *store, const struct err *cause);
+
+/* Reads every page, outside any transaction. */
+MUST_USE bool store_verify(struct store *store, struct err *e);
+/* False once any statement has met damage. It reads nothing. */
+MUST_USE bool store_seems_sound(const struct store *store, struct err *e);

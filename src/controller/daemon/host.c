@@ -87,7 +87,7 @@ static void on_commit_done(struct work *work)
 
 	/* The cluster may have the commit or not, so nobody can be told that it failed. */
 	if (!host->commit_ok && host->daemon->cluster) {
-		err_wrap(&host->commit_error, "no majority confirmed a commit");
+		err_wrap(&host->commit_error, "a commit was not confirmed");
 		cluster_step_down(host->daemon, &host->commit_error);
 		return;
 	}
@@ -293,11 +293,8 @@ bool host_run_alone(struct daemon *daemon, struct err *e)
 {
 	const char *path = path_join(&daemon->arena, daemon->dir, STORE_FILE);
 
-	/* Opening would create it, and an empty model must never pass for the real one. */
-	if (!file_exists(path))
-		return err_set(e, ERR_NOT_FOUND, "the database %s is missing", path);
+	struct store *store = store_check_present(path, e) ? store_open(path, e) : NULL;
 
-	struct store *store = store_open(path, e);
 	return store && host_run(daemon, store, e);
 }
 

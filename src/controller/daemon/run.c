@@ -38,6 +38,7 @@ static int inherit(const char *variable)
 static void tune_process(void)
 {
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN); /* the write then fails, and says why */
 	/* Each further heap would keep the high-water mark of its threads. */
 	mallopt(M_ARENA_MAX, 2);
 	/* Left to adapt, glibc would keep the memory of the largest message for good. */
