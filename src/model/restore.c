@@ -6,6 +6,9 @@
 #include "model/task.h"
 #include "model/unrecorded.h"
 
+/* A deadline that has passed, on any release's clock. */
+#define LONG_AGO 1
+
 static bool has_table(struct txn *tx, const char *name)
 {
 	return sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = ?", name);
@@ -34,6 +37,17 @@ static struct rows read_contents(struct txn *tx)
 		" WHERE machine.instance_id IS NOT NULL AND host.instance_id IS NOT NULL");
 }
 
+/* Each with its workload's status, and the `hook` that has failed, if one has. */
+static struct rows read_units(struct txn *tx)
+{
+	return sql_rows(
+		tx,
+		"SELECT id, life, status, message, data, (SELECT data ->> 'hook' FROM status"
+		"  WHERE entity_id = unit.id AND kind = ? AND status = 'error') AS hook"
+		" FROM unit JOIN status ON entity_id = unit.id AND kind = ?",
+		STATUS_OF_UNIT_AGENT, STATUS_OF_WORKLOAD);
+}
+
 struct replaced restore_read_replaced(struct txn *tx)
 {
 	return (struct replaced){
@@ -44,10 +58,9 @@ struct replaced restore_read_replaced(struct txn *tx)
 					"  coalesce(machine_id, deposed_machine_id) AS machine_id"
 					" FROM application LEFT JOIN unit ON unit.id = leader_id"
 					" WHERE leader_id IS NOT NULL OR vacant_until IS NOT NULL"),
-		.failed_units = sql_rows(tx,
-					 "SELECT entity_id AS id, data ->> 'hook' AS hook"
-					 " FROM status WHERE kind = ? AND status = 'error'",
-					 STATUS_OF_UNIT_AGENT),
+		.units = read_units(tx),
+		.unit_ids = sql_text(tx, "SELECT json_group_array(id) FROM unit"),
+		.machine_ids = sql_text(tx, "SELECT json_group_array(id) FROM machine"),
 		.contents = read_contents(tx),
 	};
 }
@@ -142,15 +155,18 @@ static void retake_steps(struct txn *tx)
 	sql_exec(tx, "UPDATE instance SET applied_profile = '{}'");
 }
 
-static bool ends_its_unit(const char *hook)
+/* An agent of 3.6.100 does not drop a teardown by itself, so it must not be told to retry one. */
+static const char *resolution_of(const char *hook)
 {
-	return str_eq(hook, "stop") || str_eq(hook, "remove");
+	if (str_eq(hook, "stop") || str_eq(hook, "remove"))
+		return "skip";
+	if (str_ends_with(hook, "-storage-detaching") ||
+	    str_ends_with(hook, "-relation-departed") || str_ends_with(hook, "-relation-broken"))
+		return NULL;
+	return "retry";
 }
 
-/*
- * What made a hook fail may have been undone, so it runs again, under the backup's charm. An agent
- * of 3.6.100 does not drop a teardown by itself, so it is told to skip one that has failed.
- */
+/* What made a hook fail may have been undone, so it runs again, under the backup's charm. */
 static void resolve_failures(struct txn *tx, struct rows later)
 {
 	sql_exec(tx,
@@ -158,18 +174,41 @@ static void resolve_failures(struct txn *tx, struct rows later)
 		 "  resolved = (SELECT 'retry' FROM status"
 		 "   WHERE entity_id = unit.id AND kind = ? AND status = 'error')",
 		 tx->now, STATUS_OF_UNIT_AGENT);
-	ROWS_EACH (unit, later) {
-		const char *hook = str_or(row_text(unit, "hook"), "");
-		bool teardown = ends_its_unit(hook) || str_ends_with(hook, "-storage-detaching") ||
-				str_ends_with(hook, "-relation-departed") ||
-				str_ends_with(hook, "-relation-broken");
+	ROWS_EACH (unit, later)
+		if (row_text(unit, "hook"))
+			sql_exec(tx, "UPDATE unit SET resolved = ? WHERE id = ? AND life = 'alive'",
+				 resolution_of(row_text(unit, "hook")), row_id(unit));
+}
 
-		sql_exec(tx, "UPDATE unit SET resolved = ? WHERE id = ? AND life = 'alive'",
-			 ends_its_unit(hook) ? "skip"
-			 : teardown          ? NULL
-					     : "retry",
-			 row_id(unit));
-	}
+/* The hook that ended a passing status, such as "installing", will not run again. */
+static void catch_up_statuses(struct txn *tx, struct rows later)
+{
+	ROWS_EACH (unit, later)
+		if (is_alive(unit))
+			sql_exec(tx,
+				 "UPDATE status SET status = ?1, message = ?2, data = ?3"
+				 " WHERE entity_id = ?4 AND kind = ?5"
+				 " AND status IN ('maintenance', 'waiting') AND EXISTS ("
+				 "  SELECT 1 FROM status WHERE entity_id = ?4 AND kind = ?6"
+				 "  AND status != 'idle')",
+				 row_text(unit, "status"), row_text(unit, "message"),
+				 row_text(unit, "data"), row_id(unit), STATUS_OF_WORKLOAD,
+				 STATUS_OF_UNIT_AGENT);
+}
+
+/* One that has ended since has no hook left to run, and perhaps no agent to say so. */
+static void finish_removals(struct txn *tx, struct replaced later)
+{
+	if (!later.unit_ids || !later.machine_ids)
+		return;
+	sql_exec(tx,
+		 "UPDATE unit SET force_at = ? WHERE life != 'alive'"
+		 " AND id NOT IN (SELECT value FROM json_each(?))",
+		 LONG_AGO, later.unit_ids);
+	sql_exec(tx,
+		 "UPDATE machine SET force_at = ? WHERE life != 'alive'"
+		 " AND id NOT IN (SELECT value FROM json_each(?))",
+		 LONG_AGO, later.machine_ids);
 }
 
 /* A unit that was elected since may still believe that it leads. The backup's leader follows it. */
@@ -236,7 +275,9 @@ void restore_move_on(struct txn *tx, struct replaced later)
 	skip_ids(tx, later.last_ids);
 	outrun_agents(tx);
 	retake_steps(tx);
-	resolve_failures(tx, later.failed_units);
+	resolve_failures(tx, later.units);
+	catch_up_statuses(tx, later.units);
+	finish_removals(tx, later);
 	depose_later_leaders(tx, later.leaders);
 	sql_exec(tx, "UPDATE rollout SET deadline = ? + timeout WHERE ended IS NULL", tx->now);
 	/* They may have run since, and nothing may run twice. */

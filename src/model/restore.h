@@ -13,8 +13,9 @@
 struct replaced {
 	struct rows counters, last_ids;
 	struct rows leaders;
-	struct rows failed_units;
-	struct rows contents; /* of its machines */
+	struct rows units;
+	const char *unit_ids, *machine_ids; /* JSON arrays */
+	struct rows contents;               /* of its machines */
 };
 
 struct replaced restore_read_replaced(struct txn *tx);

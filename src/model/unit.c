@@ -100,6 +100,9 @@ const struct row *unit_add(struct txn *tx, const struct row *application, int64_
 	bool machine_ready = machine_has_called_in(machine_get(tx, machine_id));
 
 	sql_exec(tx, "UPDATE machine SET clean = 0 WHERE id = ?", machine_id);
+	/* Its agent replaces the files of a namesake that was made after a restored backup. */
+	sql_exec(tx, "DELETE FROM unrecorded WHERE machine_id = ? AND kind = ? AND name = ?",
+		 machine_id, KIND_UNIT, row_text(unit, "name"));
 	status_set(tx, unit, STATUS_OF_UNIT_AGENT, (struct status){ "allocating" });
 	status_set(tx, unit, STATUS_OF_WORKLOAD,
 		   (struct status){ "waiting",

@@ -31,7 +31,10 @@ MOVING_COLUMNS = {
     *("due", "searches", "cleared", "suspects", "active", "reachable", "voting", "seq"),
 }
 # A restore moves these on, so that agents take nothing old for new, and that runs hooks.
-RESTORED_COLUMNS = {"next", "term", "leader_settings_version", "resolved_serial", "serial", "since"}
+RESTORED_COLUMNS = {
+    *("next", "term", "leader_settings_version", "resolved_serial", "serial", "since"),
+    "force_charm",
+}
 
 READS = [
     *("status", "machines", "show-machine 0", "show-application keeper", "show-unit keeper/0"),
