@@ -12,6 +12,8 @@
 #define PROBATION MINUTE
 #define PROBES_PER_TRIAL 4
 #define PROBE_TIMEOUT (3 * SECOND)
+/* Between two reviews. It means that the whole machine was paused, and the new binary too. */
+#define FREEZE SECOND
 
 static bool undo(const struct verdict *v, struct err *e)
 {
@@ -21,8 +23,9 @@ static bool undo(const struct verdict *v, struct err *e)
 
 static void start_clock(struct verdict *v)
 {
-	v->deadline = clock_steady() + v->patience;
-	v->next_probe = clock_steady() + v->patience / PROBES_PER_TRIAL;
+	v->reviewed_at = clock_steady();
+	v->deadline = v->reviewed_at + v->patience;
+	v->next_probe = v->reviewed_at + v->patience / PROBES_PER_TRIAL;
 }
 
 const char *verdict_program(struct arena *a, struct verdict *v)
@@ -69,6 +72,8 @@ enum ruling verdict_review(struct verdict *v)
 	int64_t now = clock_steady();
 	if (!trial_is_on(v->binary))
 		return RULING_PASSED;
+	if (now - v->reviewed_at > FREEZE)
+		v->deadline += now - v->reviewed_at;
 
 	/* An agent is judged only on time in which this binary could reach the controller. */
 	if (v->machine_tag && now >= min_i64(v->next_probe, v->deadline)) {
@@ -76,6 +81,7 @@ enum ruling verdict_review(struct verdict *v)
 		if (!controller_answers(v))
 			start_clock(v);
 	}
+	v->reviewed_at = clock_steady();
 	return now >= v->deadline ? RULING_OVERDUE : RULING_NONE;
 }
 
@@ -131,5 +137,6 @@ void verdict_follow_clock(struct verdict *v, int64_t set_back)
 {
 	v->deadline -= set_back;
 	v->next_probe -= set_back;
+	v->reviewed_at -= set_back;
 	v->probation_until -= set_back;
 }

@@ -9,7 +9,7 @@ struct verdict {
 	const char *machine_tag;    /* NULL for a controller */
 
 	bool on_trial;
-	int64_t patience, deadline, next_probe;
+	int64_t patience, deadline, next_probe, reviewed_at;
 	int64_t probation_until; /* an agent that has only just passed can still be revoked */
 	int crashes;
 };

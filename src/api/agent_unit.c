@@ -125,7 +125,7 @@ static json_t *agent_status_data(const struct call *c, const struct row *unit,
 	if (p->attempts && !str_empty(p->hook))
 		json_put_int(data, "failing-since", failing_since(c, unit, p));
 	if (p->retry_in > 0 && p->retry_in <= DAY)
-		json_put_int(data, "next-try", c->tx->now + p->retry_in);
+		json_put_int(data, "next-try", c->tx->uptime + p->retry_in);
 	return data;
 }
 

@@ -5,6 +5,8 @@
 /* A large fleet may need more than one lease to come back, so each return buys the rest time. */
 #define RETURN_GRACE (15 * SECOND)
 #define LONGEST_FORGIVENESS (5 * MINUTE)
+/* The longest that an agent pauses between two dials. */
+#define REDIAL_PAUSE (5 * SECOND)
 
 struct model_presence {
 	struct agent_counts counts;
@@ -18,12 +20,13 @@ struct presence {
 	int64_t wall, steady;
 	int64_t started;                     /* wall */
 	int64_t forgiven_at, forgiven_until; /* steady */
+	int64_t awaited_until;               /* steady */
 	int64_t serial;                      /* the last one given */
 	int64_t shared_serial;               /* of the last change that concerned every model */
 
 	struct idmap agents, models;
 	struct agent_list attached; /* the longest silent first */
-	struct agent_list stale;
+	struct agent_list stale, awaited;
 };
 
 struct presence *presence_new(struct presence_observer observer, int64_t wall, int64_t steady)
@@ -36,6 +39,7 @@ struct presence *presence_new(struct presence_observer observer, int64_t wall, i
 	presence->serial = presence->shared_serial = wall * 1000;
 	TAILQ_INIT(&presence->attached);
 	TAILQ_INIT(&presence->stale);
+	TAILQ_INIT(&presence->awaited);
 	presence_set_time(presence, wall, steady);
 	presence_forgive(presence);
 	return presence;
@@ -69,10 +73,69 @@ void presence_set_time(struct presence *presence, int64_t wall, int64_t steady)
 	presence->steady = steady;
 }
 
+static void set_awaited(struct presence *presence, struct agent_presence *agent, bool awaited)
+{
+	if (awaited && !agent->awaited)
+		TAILQ_INSERT_TAIL(&presence->awaited, agent, by_outage);
+	if (!awaited && agent->awaited)
+		TAILQ_REMOVE(&presence->awaited, agent, by_outage);
+	agent->awaited = awaited;
+}
+
 void presence_forgive(struct presence *presence)
 {
 	presence->forgiven_at = presence->steady;
 	presence->forgiven_until = presence->steady + LEASE_LENGTH;
+	presence->awaited_until = presence->steady + 2 * REDIAL_PAUSE;
+
+	struct agent_presence *agent;
+	TAILQ_FOREACH(agent, &presence->attached, by_silence)
+	set_awaited(presence, agent, true);
+}
+
+static struct agent_presence *agent_of(struct presence *presence, int64_t model_id,
+				       int64_t machine_id)
+{
+	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+
+	if (!agent) {
+		agent = xalloc(sizeof *agent);
+		agent->machine_id = machine_id;
+		agent->model_id = model_id;
+		idmap_put(&presence->agents, machine_id, agent);
+	}
+	return agent;
+}
+
+void presence_await(struct presence *presence, int64_t model_id, int64_t machine_id)
+{
+	if (!agent_is_connected(presence, machine_id))
+		set_awaited(presence, agent_of(presence, model_id, machine_id), true);
+}
+
+bool presence_awaits_agents(const struct presence *presence)
+{
+	return !TAILQ_EMPTY(&presence->awaited);
+}
+
+/* While a large fleet keeps coming back, the rest are awaited. */
+static void welcome_back(struct presence *presence, struct agent_presence *agent)
+{
+	if (!agent->awaited || !agent->greeted)
+		return;
+	set_awaited(presence, agent, false);
+	presence->awaited_until = max_i64(presence->awaited_until, presence->steady + REDIAL_PAUSE);
+}
+
+static void give_up_awaiting(struct presence *presence)
+{
+	const struct presence_observer *observer = &presence->observer;
+
+	for (struct agent_presence *agent; (agent = TAILQ_FIRST(&presence->awaited));) {
+		set_awaited(presence, agent, false);
+		if (!agent->greeted)
+			observer->changed(observer->context, AGENT_CAME_OR_WENT, agent->machine_id);
+	}
 }
 
 static void prolong_forgiveness(struct presence *presence)
@@ -164,6 +227,7 @@ void presence_detach(struct presence *presence, int64_t machine_id, const void *
 	agent->connection = NULL;
 	agent->greeted = false;
 	agent->left_at = presence->wall;
+	agent->away_since = presence->steady;
 	recount(presence, agent, before);
 }
 
@@ -186,14 +250,8 @@ static void hear_from(struct presence *presence, struct agent_presence *agent)
 void presence_attach(struct presence *presence, int64_t model_id, int64_t machine_id,
 		     void *connection)
 {
-	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	struct agent_presence *agent = agent_of(presence, model_id, machine_id);
 
-	if (!agent) {
-		agent = xalloc(sizeof *agent);
-		agent->machine_id = machine_id;
-		agent->model_id = model_id;
-		idmap_put(&presence->agents, machine_id, agent);
-	}
 	evict(presence, agent);
 	agent->connection = connection;
 	prolong_forgiveness(presence);
@@ -215,6 +273,7 @@ void presence_greet(struct presence *presence, int64_t machine_id, bool outdated
 		return;
 	agent->greeted = true;
 	agent->outdated = outdated;
+	welcome_back(presence, agent);
 	agent->flow.takes_parts = takes_parts;
 	set_stale(presence, agent, true);
 	recount(presence, agent, before);
@@ -227,6 +286,7 @@ void presence_renew(struct presence *presence, int64_t machine_id)
 	if (!agent)
 		return;
 	agent->lease_until = presence->steady + LEASE_LENGTH;
+	welcome_back(presence, agent);
 	TAILQ_REMOVE(&presence->attached, agent, by_silence);
 	hear_from(presence, agent);
 }
@@ -266,16 +326,26 @@ void presence_reopen(struct presence *presence, int64_t machine_id)
 	recount(presence, agent, before);
 }
 
-int64_t presence_next_silence(const struct presence *presence)
+static int64_t next_eviction(const struct presence *presence)
 {
 	const struct agent_presence *first = TAILQ_FIRST(&presence->attached);
 	return first ? max_i64(first->silent_at, presence->forgiven_until) : 0;
 }
 
+int64_t presence_next_silence(const struct presence *presence)
+{
+	int64_t eviction = next_eviction(presence);
+
+	if (!presence_awaits_agents(presence))
+		return eviction;
+	return eviction ? min_i64(eviction, presence->awaited_until) : presence->awaited_until;
+}
+
 void presence_evict_silent(struct presence *presence)
 {
-	while (!TAILQ_EMPTY(&presence->attached) &&
-	       presence_next_silence(presence) <= presence->steady)
+	if (presence->awaited_until <= presence->steady)
+		give_up_awaiting(presence);
+	while (!TAILQ_EMPTY(&presence->attached) && next_eviction(presence) <= presence->steady)
 		evict(presence, TAILQ_FIRST(&presence->attached));
 }
 
@@ -286,6 +356,7 @@ void presence_forget_machine(struct presence *presence, int64_t machine_id)
 	if (!agent)
 		return;
 	evict(presence, agent);
+	set_awaited(presence, agent, false);
 	agent_free(idmap_take(&presence->agents, machine_id));
 }
 
@@ -336,9 +407,16 @@ int64_t agent_left_at(const struct presence *presence, int64_t machine_id)
 	return agent && agent->left_at ? agent->left_at : presence->started;
 }
 
-int64_t presence_started(const struct presence *presence)
+int64_t agent_time_away(const struct presence *presence, int64_t machine_id)
 {
-	return presence->started;
+	const struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	return presence->steady - max_i64(agent ? agent->away_since : 0, presence->forgiven_at);
+}
+
+bool agent_may_be_there(const struct presence *presence, int64_t machine_id)
+{
+	const struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
+	return agent && (agent->greeted || agent->awaited);
 }
 
 bool presence_note_log_batch(struct presence *presence, int64_t machine_id, int64_t source,
@@ -355,12 +433,12 @@ bool presence_note_log_batch(struct presence *presence, int64_t machine_id, int6
 	return true;
 }
 
-int64_t agent_lease_end(const struct presence *presence, int64_t machine_id)
+int64_t agent_lease_left(const struct presence *presence, int64_t machine_id)
 {
 	const struct agent_presence *agent = idmap_get(&presence->agents, machine_id);
 	int64_t until = max_i64(agent ? agent->lease_until : 0, presence->forgiven_until);
 
-	return presence->wall + (until - presence->steady);
+	return until - presence->steady;
 }
 
 void presence_expect(struct presence *presence, int64_t model_id, int64_t more)

@@ -26,6 +26,8 @@ struct agent_presence {
 	int64_t lease_until; /* steady */
 	int64_t silent_at;   /* steady: when its connection counts as dead */
 	int64_t left_at;     /* wall */
+	int64_t away_since;  /* steady */
+	bool awaited;        /* since an outage of the controller's own */
 
 	int64_t log_source, log_serial; /* of its last batch of log records */
 
@@ -36,7 +38,7 @@ struct agent_presence {
 	json_t *members;  /* {key: document or null} to send next; may be NULL */
 	struct push_flow flow;
 
-	TAILQ_ENTRY(agent_presence) by_silence, by_staleness;
+	TAILQ_ENTRY(agent_presence) by_silence, by_staleness, by_outage;
 };
 
 enum presence_event {
@@ -59,6 +61,12 @@ void presence_free(struct presence *presence);
 void presence_set_time(struct presence *presence, int64_t wall, int64_t steady);
 /* After an outage of the controller's own: nobody loses a lease for it. */
 void presence_forgive(struct presence *presence);
+/*
+ * After such an outage, agents are awaited until they are heard from, or have had time to redial.
+ * That covers those that were connected; a controller that starts must name the others.
+ */
+void presence_await(struct presence *presence, int64_t model_id, int64_t machine_id);
+bool presence_awaits_agents(const struct presence *presence);
 
 /* A connection's life. */
 void presence_attach(struct presence *presence, int64_t model_id, int64_t machine_id,
@@ -87,12 +95,14 @@ void presence_refreshed(struct presence *presence, struct agent_presence *agent,
 bool agent_is_connected(const struct presence *presence, int64_t machine_id);
 /* Connected, with nothing left to see or to run. */
 bool agent_is_current(const struct presence *presence, int64_t machine_id);
-/* Wall times. The first is when the controller started, if the agent has not been seen since. */
+/* Connected, or awaited. */
+bool agent_may_be_there(const struct presence *presence, int64_t machine_id);
+/* A date: when the controller started, if the agent has not been seen since. */
 int64_t agent_left_at(const struct presence *presence, int64_t machine_id);
-int64_t agent_lease_end(const struct presence *presence, int64_t machine_id);
+/* Durations. Neither counts an outage of the controller's own against the agent. */
+int64_t agent_time_away(const struct presence *presence, int64_t machine_id);
+int64_t agent_lease_left(const struct presence *presence, int64_t machine_id);
 
-/* The wall time at which the controller started. */
-int64_t presence_started(const struct presence *presence);
 /* False for a batch of log records that has come before, on an earlier connection. */
 bool presence_note_log_batch(struct presence *presence, int64_t machine_id, int64_t source,
 			     int64_t serial);

@@ -8,6 +8,7 @@
 #include "model/relation.h"
 #include "model/status.h"
 #include "model/upgrade.h"
+#include "model/uptime.h"
 #include "model/wait.h"
 #include "net/address.h"
 
@@ -39,7 +40,8 @@ static void put_wait(struct txn *tx, json_t *view, const struct row *wait)
 	json_put_nonempty(data, "waiting-for", str_or(str_after(reason, "is "), reason));
 	json_put_nonempty(data, "last-error", row_text(wait, "last_error"));
 	if (row_int(wait, "next_try"))
-		json_put_text(data, "next-try", time_format(tx->arena, row_int(wait, "next_try")));
+		json_put_text(data, "next-try",
+			      time_format(tx->arena, uptime_date(tx, row_int(wait, "next_try"))));
 }
 
 static void add_wait(struct txn *tx, json_t *view, const char *kind, const struct row *entity)

@@ -7,6 +7,7 @@
 #include "model/rollout.h"
 #include "model/unit.h"
 #include "model/upgrade.h"
+#include "model/uptime.h"
 #include "model/wait.h"
 
 #define CHAIN_LENGTH_MAX 16
@@ -62,9 +63,10 @@ static struct link stored_link(struct explainer *x, struct entity entity)
 	json_put_nonempty(json, "last-error", row_text(wait, "last_error"));
 	if (row_int(wait, "attempts"))
 		json_put_int(json, "attempts", row_int(wait, "attempts"));
-	put_time(x->tx->arena, json, "next-try", row_int(wait, "next_try"));
+	put_time(x->tx->arena, json, "next-try", uptime_date(x->tx, row_int(wait, "next_try")));
 	if (ends_at_next_try(wait))
-		put_time(x->tx->arena, json, "deadline", row_int(wait, "next_try"));
+		put_time(x->tx->arena, json, "deadline",
+			 uptime_date(x->tx, row_int(wait, "next_try")));
 	json_put_nonempty(json, "remedy", row_text(wait, "remedy"));
 	return (struct link){ json,
 			      { row_text(wait, "blocker_kind"), row_int(wait, "blocker_id") } };

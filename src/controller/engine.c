@@ -10,21 +10,12 @@
 #include "controller/state.h"
 #include "model/machine.h"
 #include "model/resource.h"
+#include "model/uptime.h"
 #include "model/volume.h"
 
 #define MODULE "geas.engine"
 #define REQUESTS_PER_TURN 256
 #define PAUSE_AFTER_FAILURE SECOND
-/* A turn that comes this late means that we were frozen, and that agents could not reach us. */
-#define STALL (10 * SECOND)
-
-void engine_read_clocks(struct engine *engine)
-{
-	engine->wall = engine->host.wall_clock(engine->host.context);
-	engine->steady = engine->host.steady_clock(engine->host.context);
-	if (engine->presence)
-		presence_set_time(engine->presence, engine->wall, engine->steady);
-}
 
 static void schedule(struct engine *engine, int64_t due)
 {
@@ -74,7 +65,8 @@ struct engine *engine_start(struct store *store, const struct engine_host *host)
 	TAILQ_INIT(&engine->pushes);
 	TAILQ_INIT(&engine->replies);
 
-	engine_read_clocks(engine);
+	engine->wall = host->wall_clock(host->context);
+	engine->steady = host->steady_clock(host->context);
 	engine->presence = presence_new((struct presence_observer){ engine, note_presence, evict },
 					engine->wall, engine->steady);
 	engine->api = (struct api_host){
@@ -175,6 +167,10 @@ static void recount(struct engine *engine, struct txn *tx)
 				machine_count_hosted(tx, id) -
 					presence_counts(engine->presence, id).expected);
 	}
+	SQL_EACH (
+		machine, tx,
+		"SELECT id, model_id FROM machine WHERE agent_version IS NOT NULL AND " MACHINE_HAS_AGENT)
+		presence_await(engine->presence, row_int(machine, "model_id"), row_id(machine));
 	metrics_recount(&engine->metrics, tx);
 }
 
@@ -182,7 +178,7 @@ static void recount(struct engine *engine, struct txn *tx)
 static bool is_bookkeeping(const char *table)
 {
 	return str_eq(table, AUDIT_TABLE) || str_eq(table, RECEIPT_TABLE) ||
-	       str_after(table, "log_");
+	       str_eq(table, UPTIME_TABLE) || str_after(table, "log_");
 }
 
 static void note_change(struct engine *engine, struct txn *tx, const struct change *change)
@@ -217,6 +213,7 @@ static void spread_changes(struct engine *engine)
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = engine_txn(engine, &a);
 
+	clocks_resume(engine, &tx);
 	if (engine->must_recover)
 		binaries_record(engine, &tx);
 	nodes_record(engine, &tx);
@@ -228,7 +225,9 @@ static void spread_changes(struct engine *engine)
 		note_change(engine, &tx, &changes.items[i]);
 	if (engine->must_recover)
 		recount(engine, &tx);
-	engine->must_recover = false;
+	if (engine->date_jumped)
+		reconcilers_note_date_jump(&engine->keys, &tx);
+	engine->must_recover = engine->date_jumped = false;
 
 	for (size_t i = 0; i < engine->note_count; i++) {
 		struct presence_note note = engine->notes[i];
@@ -348,6 +347,15 @@ static bool publish_to_watchers(struct engine *engine)
 	return any;
 }
 
+static void store_uptime(struct engine *engine)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct txn tx = engine_txn(engine, &a);
+
+	uptime_store(&tx);
+	spread_changes(engine);
+}
+
 void engine_turn(struct engine *engine)
 {
 	struct err e = { 0 };
@@ -355,9 +363,7 @@ void engine_turn(struct engine *engine)
 	if (engine->in_turn)
 		return;
 	engine->in_turn = true;
-	engine_read_clocks(engine);
-	if (engine->turn_due && engine->steady > engine->turn_due + STALL)
-		presence_forgive(engine->presence);
+	clocks_read(engine);
 	engine->turn_due = 0;
 	engine->push_budget = (struct push_budget){ engine->host.push_window ?: PUSH_WINDOW };
 	presence_evict_silent(engine->presence);
@@ -372,6 +378,9 @@ void engine_turn(struct engine *engine)
 	serve(engine, &engine->inbox, REQUESTS_PER_TURN);
 	while (push_to_stale_agents(engine) || publish_to_watchers(engine) || serve_parked(engine))
 		continue;
+
+	if (store_has_changes(engine->store))
+		store_uptime(engine);
 
 	int64_t ended = engine->host.steady_clock(engine->host.context);
 	histogram_add(&engine->metrics.turns, ended - engine->steady);
@@ -411,12 +420,13 @@ static int64_t earlier(int64_t a, int64_t b)
 
 static void schedule_next(struct engine *engine)
 {
-	int64_t due = earlier(earlier(queue_next_due(&engine->keys), serve_next_deadline(engine)),
+	int64_t due = earlier(earlier(clocks_next_turn(engine, queue_next_due(&engine->keys)),
+				      serve_next_deadline(engine)),
 			      presence_next_silence(engine->presence));
 
 	if (!TAILQ_EMPTY(&engine->inbox) || !TAILQ_EMPTY(&engine->yielded) ||
 	    engine->cloud.ended.count || engine->note_count || engine->must_recover ||
-	    engine->node_reports || presence_next_stale(engine->presence))
+	    engine->date_jumped || engine->node_reports || presence_next_stale(engine->presence))
 		schedule(engine, 0);
 	else if (due)
 		schedule(engine, due);
@@ -424,7 +434,7 @@ static void schedule_next(struct engine *engine)
 
 void engine_committed(struct engine *engine, const struct err *failure)
 {
-	engine_read_clocks(engine);
+	clocks_read(engine);
 	if (engine->commit_began)
 		histogram_add(&engine->metrics.commits, engine->steady - engine->commit_began);
 	engine->commit_began = 0;

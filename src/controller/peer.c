@@ -47,7 +47,7 @@ void engine_disconnect(struct engine *engine, struct peer *peer)
 	peer->gone = peer->disconnected = true;
 	watchers_stop_all_of(engine->api.watchers, &peer->caller);
 	if (!engine->in_turn)
-		engine_read_clocks(engine);
+		clocks_read(engine);
 	presence_detach(engine->presence, peer->caller.machine_id, peer);
 	if (peer->open_requests || peer->caller.machine_id)
 		engine_wake(engine);

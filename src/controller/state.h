@@ -67,6 +67,8 @@ struct engine {
 	struct presence *presence;
 
 	int64_t wall, steady; /* of this turn */
+	int64_t uptime;       /* likewise; 0 until it has been read from the store */
+	bool date_jumped;     /* since reconcilers were last told */
 	int64_t turn_due;     /* steady, or 0 */
 	bool in_turn;         /* until its commit has ended */
 	bool must_recover;    /* every entity is to be queued */
@@ -97,12 +99,19 @@ struct engine {
 
 static inline struct txn engine_txn(const struct engine *engine, struct arena *a)
 {
-	return (struct txn){ engine->store, a, engine->wall, engine->host.random };
+	return (struct txn){ engine->store, a, engine->wall, engine->host.random, engine->uptime };
 }
 
 /* Asks for a turn, unless one is under way. */
 void engine_wake(struct engine *engine);
-void engine_read_clocks(struct engine *engine);
+
+/* clocks.c */
+
+void clocks_read(struct engine *engine);
+/* In the first turn: goes on from the stored uptime. */
+void clocks_resume(struct engine *engine, struct txn *tx);
+/* When to take a turn, given the reconcilers' first timer: both are steady, or 0. */
+int64_t clocks_next_turn(const struct engine *engine, int64_t timer);
 
 /* binaries.c */
 

@@ -158,7 +158,7 @@ const struct row *charm_add_from_hub(struct txn *tx, int64_t model_id,
 const struct row *charm_keep(struct txn *tx, const struct row *charm)
 {
 	sql_exec(tx, "UPDATE charm SET unused_since = ? WHERE id = ? AND unused_since IS NOT NULL",
-		 tx->now, row_id(charm));
+		 tx->uptime, row_id(charm));
 	return charm;
 }
 

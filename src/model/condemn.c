@@ -52,7 +52,7 @@ static void mark(struct txn *tx, const struct kind *kind, const struct row *enti
 		 const struct removal_request *request, const char *reason)
 {
 	json_t *removes = json_child_array(request->plan, "removes");
-	int64_t force_at = request->force ? tx->now + kind->steps * request->grace : 0;
+	int64_t force_at = request->force ? tx->uptime + kind->steps * request->grace : 0;
 
 	if (sql_exec(tx, kind->mark_dying, sql_optional(force_at), row_id(entity)))
 		json_push(removes, plan_item(kind->name, entity, reason));

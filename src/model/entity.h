@@ -28,10 +28,10 @@ static inline bool is_alive(const struct row *entity)
 }
 
 /* Whether a forced removal has waited long enough. */
-static inline bool is_overdue(const struct row *entity, int64_t now)
+static inline bool is_overdue(const struct row *entity, int64_t uptime)
 {
 	int64_t force_at = row_int(entity, "force_at");
-	return force_at && force_at <= now;
+	return force_at && force_at <= uptime;
 }
 
 /* Counts from 0. A number is never given twice. */

@@ -52,7 +52,7 @@ void instance_created(struct txn *tx, int64_t id, struct instance_details detail
 	sql_exec(
 		tx,
 		"UPDATE instance SET provider_id = ?, agent_password = NULL, retry_at = ? WHERE id = ?",
-		details.id, tx->now + INSTANCE_FIRST_INSPECTION, id);
+		details.id, tx->uptime + INSTANCE_FIRST_INSPECTION, id);
 	sql_exec(tx,
 		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?"
 		 " WHERE id = ?",
@@ -65,7 +65,7 @@ void instance_failed(struct txn *tx, const struct row *instance, const char *err
 {
 	int64_t attempts = row_int(instance, "attempts") + 1;
 	int64_t retry_at =
-		tx->now + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
+		tx->uptime + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
 
 	sql_exec(tx,
 		 "UPDATE instance SET attempts = ?, retry_at = ?, gave_up = ?, last_error = ?"
@@ -88,7 +88,8 @@ void instance_inspected(struct txn *tx, const struct row *instance, const char *
 	sql_exec(tx,
 		 "UPDATE instance SET attempts = ?, retry_at = ?, condition = ?, last_error = ?"
 		 " WHERE id = ?",
-		 attempts, tx->now + delay, condition, starting ? NULL : message, row_id(instance));
+		 attempts, tx->uptime + delay, condition, starting ? NULL : message,
+		 row_id(instance));
 	if (starting)
 		show(tx, row_id(instance), "allocating", message);
 	else if (str_eq(condition, INSTANCE_FAILED_CONDITION))

@@ -23,7 +23,7 @@ void late_creates_suspect(struct txn *tx, int64_t node_id)
 		"  WHERE container.id = instance.id)"
 		" ON CONFLICT (id) DO UPDATE SET suspects = json_insert(suspects, '$[#]', ?1),"
 		"  cleared = NULL",
-		node_id, tx->now);
+		node_id, tx->uptime);
 }
 
 void late_creates_clear(struct txn *tx, int64_t node_id)
@@ -33,9 +33,9 @@ void late_creates_clear(struct txn *tx, int64_t node_id)
 		"UPDATE late_create SET due = ?2, searches = 0,"
 		"  suspects = (SELECT json_group_array(value) FROM json_each(suspects) WHERE value != ?1)"
 		" WHERE ?1 IN (SELECT value FROM json_each(suspects))",
-		node_id, tx->now);
+		node_id, tx->uptime);
 	sql_exec(tx, "UPDATE late_create SET cleared = ? WHERE suspects = '[]' AND cleared IS NULL",
-		 tx->now);
+		 tx->uptime);
 }
 
 void late_create_searched(struct txn *tx, const struct row *late, bool succeeded)
@@ -43,9 +43,9 @@ void late_create_searched(struct txn *tx, const struct row *late, bool succeeded
 	int64_t cleared = row_int(late, "cleared");
 	int64_t searches = row_int(late, "searches") + 1;
 
-	if (succeeded && cleared && tx->now >= cleared + AFTERMATH)
+	if (succeeded && cleared && tx->uptime >= cleared + AFTERMATH)
 		sql_exec(tx, "DELETE FROM late_create WHERE id = ?", row_id(late));
 	else
 		sql_exec(tx, "UPDATE late_create SET searches = ?, due = ? WHERE id = ?", searches,
-			 tx->now + backoff(searches, FIRST_PAUSE, LONGEST_PAUSE), row_id(late));
+			 tx->uptime + backoff(searches, FIRST_PAUSE, LONGEST_PAUSE), row_id(late));
 }

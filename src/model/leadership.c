@@ -23,7 +23,7 @@ void leadership_depose(struct txn *tx, const struct row *unit)
 	sql_exec(tx,
 		 "UPDATE application SET leader_id = NULL, vacant_until = ?, deposed_machine_id = ?"
 		 " WHERE leader_id = ?",
-		 tx->now + LEASE_LENGTH, row_int(unit, "machine_id"), row_id(unit));
+		 tx->uptime + LEASE_LENGTH, row_int(unit, "machine_id"), row_id(unit));
 }
 
 void leadership_transfer(struct txn *tx, const struct row *unit)

@@ -36,8 +36,8 @@ void profile_failed(struct txn *tx, const struct row *profile, const char *error
 
 	sql_exec(tx, "UPDATE profile SET attempts = ?, retry_at = ?, last_error = ? WHERE id = ?",
 		 attempts,
-		 tx->now + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY), error,
-		 row_id(profile));
+		 tx->uptime + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY),
+		 error, row_id(profile));
 }
 
 void profile_unwant(struct txn *tx, int64_t id)

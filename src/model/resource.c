@@ -16,7 +16,7 @@ const struct row *resource_add(struct txn *tx, int64_t model_id,
 		sql_exec(
 			tx,
 			"UPDATE resource SET unused_since = ? WHERE id = ? AND unused_since IS NOT NULL",
-			tx->now, row_id(known));
+			tx->uptime, row_id(known));
 		return known;
 	}
 	return resource_get(

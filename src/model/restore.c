@@ -5,6 +5,7 @@
 #include "model/storage.h"
 #include "model/task.h"
 #include "model/unrecorded.h"
+#include "model/uptime.h"
 
 /* A deadline that has passed, on any release's clock. */
 #define LONG_AGO 1
@@ -220,7 +221,7 @@ static void depose_later_leaders(struct txn *tx, struct rows later)
 			 "  leader_id = NULL, vacant_until = ?,"
 			 "  deposed_machine_id = (SELECT id FROM machine WHERE id = ?)"
 			 " WHERE id = ? AND coalesce(leader_id, -1) != ?",
-			 tx->now + LEASE_LENGTH, row_int(application, "machine_id"),
+			 tx->uptime + LEASE_LENGTH, row_int(application, "machine_id"),
 			 row_id(application), row_int(application, "leader_id"));
 }
 
@@ -271,6 +272,8 @@ static void note_contents(struct txn *tx, struct rows contents)
 
 void restore_move_on(struct txn *tx, struct replaced later)
 {
+	/* The deadlines of 3.6.100 are dates. */
+	tx->uptime = has_table(tx, UPTIME_TABLE) ? uptime_stored(tx) : tx->now;
 	skip_names(tx, later.counters);
 	skip_ids(tx, later.last_ids);
 	outrun_agents(tx);
@@ -279,7 +282,7 @@ void restore_move_on(struct txn *tx, struct replaced later)
 	catch_up_statuses(tx, later.units);
 	finish_removals(tx, later);
 	depose_later_leaders(tx, later.leaders);
-	sql_exec(tx, "UPDATE rollout SET deadline = ? + timeout WHERE ended IS NULL", tx->now);
+	sql_exec(tx, "UPDATE rollout SET deadline = ? + timeout WHERE ended IS NULL", tx->uptime);
 	/* They may have run since, and nothing may run twice. */
 	SQL_EACH (task, tx, "SELECT DISTINCT machine_id FROM task WHERE completed IS NULL")
 		tasks_abandon(tx, row_int(task, "machine_id"), 0,

@@ -77,7 +77,7 @@ bool rollout_start(struct txn *tx, const struct revision_move *move, struct roll
 static void enter(struct txn *tx, const struct row *rollout, const char *state)
 {
 	sql_exec(tx, "UPDATE rollout SET state = ?, deadline = ? + timeout WHERE id = ?", state,
-		 tx->now, row_id(rollout));
+		 tx->uptime, row_id(rollout));
 }
 
 void rollout_set_paused(struct txn *tx, const struct row *rollout, bool paused)

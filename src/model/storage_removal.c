@@ -20,7 +20,7 @@ static void end_attachments(struct txn *tx, const struct row *storage,
 	sql_exec(tx,
 		 "UPDATE storage_attachment SET life = 'dying',"
 		 " force_at = coalesce(min(force_at, ?1), force_at, ?1) WHERE storage_id = ?2",
-		 sql_optional(request->force ? tx->now + request->grace : 0), row_id(storage));
+		 sql_optional(request->force ? tx->uptime + request->grace : 0), row_id(storage));
 }
 
 /* A fate is decided only once. */

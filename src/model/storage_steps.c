@@ -60,7 +60,7 @@ void storage_end_step(struct txn *tx, const struct row *storage, int64_t serial,
 	int64_t attempts = row_int(storage, "attempts") + 1;
 	int64_t delay = backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY);
 	sql_exec(tx, "UPDATE storage SET attempts = ?, retry_at = ?, last_error = ? WHERE id = ?",
-		 attempts, sql_optional(hopeless ? 0 : tx->now + delay), failure->msg,
+		 attempts, sql_optional(hopeless ? 0 : tx->uptime + delay), failure->msg,
 		 row_id(storage));
 }
 

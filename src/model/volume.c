@@ -40,8 +40,8 @@ void volume_failed(struct txn *tx, const struct row *volume, const char *error)
 
 	sql_exec(tx, "UPDATE volume SET attempts = ?, retry_at = ?, last_error = ? WHERE id = ?",
 		 attempts,
-		 tx->now + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY), error,
-		 row_id(volume));
+		 tx->uptime + backoff(attempts, INSTANCE_FIRST_RETRY, INSTANCE_LONGEST_RETRY),
+		 error, row_id(volume));
 }
 
 void volume_delete(struct txn *tx, int64_t id)

@@ -8,7 +8,7 @@ struct wait {
 	struct entity blocker; /* whose own reason explains more */
 	const char *last_error;
 	int64_t attempts;
-	int64_t next_try;
+	int64_t next_try;   /* an uptime */
 	const char *remedy; /* a command */
 	bool failed;        /* it will not end without a person */
 };

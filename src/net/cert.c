@@ -9,7 +9,8 @@
 #include "net/tls.h"
 
 /* A machine whose clock is behind must still accept the certificate. */
-#define BACKDATING (7 * DAY)
+/* A machine whose clock has been reset must still reach its controller. */
+#define VALID_FROM 0
 #define LIFETIME (3653 * DAY)
 #define SERIAL_BITS 127
 
@@ -67,7 +68,7 @@ static bool draft(struct arena *a, const char *common_name, int64_t now, struct 
 	X509 *cert = subject->cert = keep_cert(a, X509_new());
 	subject->key = keep_key(a, EVP_EC_gen("P-256"));
 	return cert && subject->key && X509_set_version(cert, X509_VERSION_3) && set_serial(cert) &&
-	       ASN1_TIME_set(X509_getm_notBefore(cert), (now - BACKDATING) / SECOND) &&
+	       ASN1_TIME_set(X509_getm_notBefore(cert), VALID_FROM / SECOND) &&
 	       ASN1_TIME_set(X509_getm_notAfter(cert), (now + LIFETIME) / SECOND) &&
 	       add_name_part(cert, "O", "Geas") && add_name_part(cert, "CN", common_name) &&
 	       X509_set_pubkey(cert, subject->key);

@@ -19,8 +19,9 @@
 struct txn {
 	struct store *store;
 	struct arena *arena; /* owns the rows */
-	int64_t now;
+	int64_t now;         /* the date */
 	struct random *random;
+	int64_t uptime;     /* the clock of deadlines: see model/uptime.h */
 	struct err failure; /* its code is ERR_NONE until a statement fails */
 };
 

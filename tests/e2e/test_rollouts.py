@@ -7,7 +7,7 @@ import signal
 import pytest
 import yaml
 
-from support import REPO, Traffic, endpoint, eventually, fetch
+from support import REPO, Traffic, endpoint, fetch
 
 
 @pytest.fixture

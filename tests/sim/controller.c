@@ -1,6 +1,7 @@
 #include "controller.h"
 
 #include "cloud.h"
+#include "controller/state.h"
 #include "upgrades.h"
 #include "wire.h"
 
@@ -20,6 +21,12 @@ static int64_t steady_clock(void *context)
 {
 	struct sim *sim = context;
 	return sim->controller->steady_origin + sim->now;
+}
+
+int64_t controller_uptime(struct sim *sim)
+{
+	const struct engine *engine = sim->controller->engine;
+	return engine->uptime + (steady_clock(sim) - engine->steady);
 }
 
 /* Turns and commits */

@@ -17,5 +17,7 @@ struct controller {
 
 /* Seeds the empty store, and starts. */
 void controller_install(struct sim *sim);
+/* The clock of its deadlines, if nothing holds that up. It must be running. */
+int64_t controller_uptime(struct sim *sim);
 bool controller_crash(struct sim *sim);
 void controller_uninstall(struct sim *sim);

@@ -150,10 +150,10 @@ static void await_pruning(struct sim *sim, int64_t silence)
 		if (unused.count == 0)
 			return;
 
-		int64_t due = row_int(unused.items[0], "unused_since") + HOUR - EPOCH;
-		if (due > sim->now + silence)
+		int64_t due = row_int(unused.items[0], "unused_since") + HOUR;
+		if (due > controller_uptime(sim) + silence)
 			return;
-		if (sim->now > due + RECOVERY)
+		if (controller_uptime(sim) > due + RECOVERY)
 			violation(sim, "settles", "an unused charm has not been pruned");
 	}
 }

@@ -284,7 +284,7 @@ static void hand_out(struct watchers *watchers, int64_t model_id, const char *ke
 static void publish(struct watchers *watchers, struct txn *outer, const struct changed *changed)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct txn tx = { outer->store, &a, outer->now };
+	struct txn tx = { outer->store, &a, outer->now, .uptime = outer->uptime };
 	const struct row *row = sql_row(&tx, changed->kind->select_one, changed->id);
 	json_t *delta = changed->removal;
 

@@ -9,6 +9,11 @@
 #include "model/manual_host.h"
 #include "model/unit.h"
 
+static int64_t lease_end(const struct pass *pass, int64_t machine_id)
+{
+	return pass->tx->uptime + agent_lease_left(pass->presence, machine_id);
+}
+
 /* The time until which a leader that was forced out may still believe that it leads. */
 static int64_t deposed_until(const struct pass *pass, const struct row *application)
 {
@@ -21,7 +26,7 @@ static int64_t deposed_until(const struct pass *pass, const struct row *applicat
 	    (!instance_get(pass->tx, machine_id) && !manual_host_get(pass->tx, machine_id)))
 		return 0;
 	if (machine_get(pass->tx, machine_id) && !agent_is_connected(pass->presence, machine_id))
-		return min_i64(until, agent_lease_end(pass->presence, machine_id));
+		return min_i64(until, lease_end(pass, machine_id));
 	return until;
 }
 
@@ -45,15 +50,14 @@ static struct wait keep_led(struct pass *pass, const struct row *application)
 	if (leader && agent_is_connected(pass->presence, machine_id))
 		return (struct wait){ 0 };
 
-	int64_t free_at = leader ? agent_lease_end(pass->presence, machine_id)
-				 : deposed_until(pass, application);
-	if (leader && free_at > pass->tx->now) {
+	int64_t free_at = leader ? lease_end(pass, machine_id) : deposed_until(pass, application);
+	if (leader && free_at > pass->tx->uptime) {
 		pass->wake_at = free_at;
 		return (struct wait){ 0 };
 	}
 
 	int64_t candidate = best_candidate(pass, application);
-	if (candidate && free_at > pass->tx->now) {
+	if (candidate && free_at > pass->tx->uptime) {
 		pass->wake_at = free_at;
 		return (struct wait){ "is waiting for its last leader's lease to end",
 				      .next_try = row_int(application, "vacant_until") };

@@ -157,7 +157,7 @@ static bool awaits_device(const struct row *container)
 static void delegate(struct pass *pass, const struct row *container, struct step *step)
 {
 	struct entity host = { KIND_INSTANCE, row_int(container, "host_id") };
-	bool due = step->acts && step->not_before <= pass->tx->now;
+	bool due = step->acts && step->not_before <= pass->tx->uptime;
 
 	container_assign(pass->tx, row_id(container), due ? cloud_action_name(step->action) : NULL);
 	if (due && !agent_is_connected(pass->presence, host.id))
@@ -179,7 +179,7 @@ static void run(struct pass *pass, int64_t id)
 		.instance = instance_get(tx, id),
 		.machine = machine_get(tx, id),
 		.connected = agent_is_connected(pass->presence, id),
-		.left_at = agent_left_at(pass->presence, id),
+		.left_at = tx->uptime - agent_time_away(pass->presence, id),
 	};
 
 	if (!facts.instance)
@@ -196,7 +196,7 @@ static void run(struct pass *pass, int64_t id)
 		delegate(pass, container, &step);
 	wait_set(tx, row_int(facts.instance, "model_id"), (struct entity){ KIND_INSTANCE, id },
 		 row_text(facts.instance, "machine"), &step.wait);
-	if (step.acts && step.not_before > tx->now)
+	if (step.acts && step.not_before > tx->uptime)
 		pass->wake_at = step.not_before;
 	else if (step.acts)
 		cloud_work_request(pass, step.action, facts.instance);

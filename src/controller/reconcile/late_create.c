@@ -21,12 +21,12 @@ static void run(struct pass *pass, int64_t id)
 	/* Its own create or destroy searches too, and its end brings us back. */
 	if (instance && (!recorded || !row_int(instance, "wanted")))
 		return;
-	if (row_int(late, "due") > tx->now) {
+	if (row_int(late, "due") > tx->uptime) {
 		pass->wake_at = row_int(late, "due");
 		return;
 	}
 	cloud_work_request_sweep(pass, late, str_or(recorded, row_text(late, "kept_instance")));
-	pass->wake_at = tx->now + SECOND; /* in case another job has the instance */
+	pass->wake_at = tx->uptime + SECOND; /* in case another job has the instance */
 }
 
 static const struct trigger triggers[] = {

@@ -13,7 +13,7 @@ struct facts {
 	const struct row *instance; /* NULL once it has been seen gone */
 	const struct row *manual;   /* in its place, for an existing host */
 	struct entity dependent;    /* a unit, a container or a controller */
-	int64_t now;
+	int64_t uptime;
 };
 
 enum fate {
@@ -37,7 +37,7 @@ static enum fate instance_fate(const struct facts *f)
 	if (row_text(f->instance, "provider_id"))
 		return INSTANCE_IS_DISOWNED;
 	/* One that is still being made is worth keeping; one that could not be made is not. */
-	bool failing = row_text(f->instance, "last_error") || is_overdue(f->machine, f->now);
+	bool failing = row_text(f->instance, "last_error") || is_overdue(f->machine, f->uptime);
 	return failing ? INSTANCE_GOES : INSTANCE_STAYS;
 }
 
@@ -48,7 +48,7 @@ static struct step decide_manual(struct arena *a, const struct facts *f)
 		return (struct step){ HOST_IS_DISOWNED, .delete = true };
 	return (struct step){
 		.fate = HOST_IS_DISMISSED,
-		.delete = is_overdue(f->machine, f->now) || !machine_has_called_in(f->machine),
+		.delete = is_overdue(f->machine, f->uptime) || !machine_has_called_in(f->machine),
 		.wait = { "is dying, and waits for its agent to take Geas off the host",
 			  .last_error = row_text(f->manual, "last_error"),
 			  .next_try = row_int(f->machine, "force_at"),
@@ -70,7 +70,7 @@ static struct step decide(struct arena *a, const struct facts *f)
 	/* After a forced removal the instance's own record carries on, as a tombstone. */
 	return (struct step){
 		.fate = instance_fate(f),
-		.delete = is_overdue(f->machine, f->now),
+		.delete = is_overdue(f->machine, f->uptime),
 		.wait = { "is dying",
 			  { KIND_INSTANCE, row_id(f->machine) },
 			  .next_try = row_int(f->machine, "force_at") },
@@ -117,7 +117,7 @@ static void run(struct pass *pass, int64_t id)
 					  .instance = instance_get(tx, id),
 					  .manual = manual_host_get(tx, id),
 					  .dependent = { row_text(first, "kind"), row_id(first) },
-					  .now = tx->now,
+					  .uptime = tx->uptime,
 				  });
 
 	if (step.fate == INSTANCE_GOES)

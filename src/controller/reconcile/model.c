@@ -26,7 +26,7 @@ static void run(struct pass *pass, int64_t id)
 		pass->wake_at = row_int(model, "force_at");
 	}
 	/* After a forced removal the profile's own record carries on, as a tombstone. */
-	if (!first || (row_is(first, "kind", KIND_PROFILE) && is_overdue(model, tx->now))) {
+	if (!first || (row_is(first, "kind", KIND_PROFILE) && is_overdue(model, tx->uptime))) {
 		pass->wake_at = 0;
 		model_delete(tx, model);
 		return;

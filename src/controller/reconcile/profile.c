@@ -36,7 +36,7 @@ static void run(struct pass *pass, int64_t id)
 	pass_record_wait(pass, KIND_PROFILE, profile, &wait);
 	if (!wait.reason || wait.blocker.kind)
 		return;
-	if (wait.next_try > tx->now)
+	if (wait.next_try > tx->uptime)
 		pass->wake_at = wait.next_try;
 	else
 		cloud_work_request_profile(pass, profile);

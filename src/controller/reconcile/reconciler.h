@@ -17,7 +17,7 @@ struct pass {
 	const struct presence *presence;
 	const struct engine_host *host;
 	struct cloud_work *cloud;
-	int64_t wake_at; /* set it to be run again at that time */
+	int64_t wake_at; /* set it to be run again at that uptime */
 };
 
 struct reconciler {
@@ -30,6 +30,7 @@ struct reconciler {
 	/* These take the id of the agent's machine. They may be NULL. */
 	const char *when_agent_comes_or_goes;
 	const char *when_agent_catches_up;
+	bool follows_date; /* it is run for every entity when the date jumps */
 };
 
 extern const struct reconciler application_reconciler;

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 
 #define RETRY_AFTER_FAILURE (5 * SECOND)
+/* A deadline that is a moment off stays so, and would be looked at without end. */
+#define PAUSE_WHILE_UPTIME_STANDS (SECOND / 2)
 
 static const struct reconciler *const reconcilers[] = {
 	&unit_reconciler,          &relation_reconciler, &application_reconciler,
@@ -41,6 +43,14 @@ void reconcilers_queue_all(struct key_queue *queue, struct txn *tx)
 			add_key(&target, row_id(row));
 }
 
+void reconcilers_note_date_jump(struct key_queue *queue, struct txn *tx)
+{
+	for (struct target target = { queue }; target.index < RECONCILER_COUNT; target.index++)
+		if (reconcilers[target.index]->follows_date)
+			SQL_EACH (row, tx, reconcilers[target.index]->at_start)
+				add_key(&target, row_id(row));
+}
+
 void reconcilers_note_change(struct key_queue *queue, struct txn *tx, const struct change *change)
 {
 	for (struct target target = { queue }; target.index < RECONCILER_COUNT; target.index++)
@@ -72,8 +82,11 @@ void reconcilers_run(struct key_queue *queue, struct pass *pass, int64_t key, in
 	if (!txn_keep(pass->tx, savepoint, &e)) {
 		log_write(LOG_ERROR, "geas.reconcile", "cannot reconcile %s %lld: %s",
 			  reconciler->kind, (long long)id, e.msg);
-		pass->wake_at = pass->tx->now + RETRY_AFTER_FAILURE;
+		pass->wake_at = pass->tx->uptime + RETRY_AFTER_FAILURE;
 	}
+
+	int64_t soonest = presence_awaits_agents(pass->presence) ? PAUSE_WHILE_UPTIME_STANDS : 1;
 	if (pass->wake_at)
-		queue_add_at(queue, key, steady + max_i64(pass->wake_at - pass->tx->now, 1));
+		queue_add_at(queue, key,
+			     steady + max_i64(pass->wake_at - pass->tx->uptime, soonest));
 }

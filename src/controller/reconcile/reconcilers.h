@@ -6,6 +6,7 @@
 
 void reconcilers_queue(struct key_queue *queue, const struct reconciler *reconciler, int64_t id);
 void reconcilers_queue_all(struct key_queue *queue, struct txn *tx);
+void reconcilers_note_date_jump(struct key_queue *queue, struct txn *tx);
 void reconcilers_note_change(struct key_queue *queue, struct txn *tx, const struct change *change);
 void reconcilers_note_presence(struct key_queue *queue, struct txn *tx, enum presence_event event,
 			       int64_t machine_id);

@@ -13,7 +13,7 @@ static void run(struct pass *pass, int64_t id)
 
 	int64_t unit_id = sql_int(
 		tx, "SELECT unit_id FROM member WHERE relation_id = ? AND left_at IS NULL", id);
-	if (!unit_id || is_overdue(relation, tx->now)) {
+	if (!unit_id || is_overdue(relation, tx->uptime)) {
 		relation_delete(tx, relation);
 		return;
 	}

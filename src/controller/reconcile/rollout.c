@@ -72,7 +72,7 @@ static void await(struct pass *pass, const struct row *rollout, struct entity bl
 static void go_on(struct pass *pass, const struct row *rollout)
 {
 	struct txn *tx = pass->tx;
-	bool in_time = tx->now < row_int(rollout, "deadline");
+	bool in_time = tx->uptime < row_int(rollout, "deadline");
 
 	ROWS_EACH (unit, rollout_units(tx, row_id(rollout))) {
 		const char *problem = unreadiness(pass, unit, !in_time);
@@ -111,7 +111,7 @@ static void go_back(struct pass *pass, const struct row *rollout)
 		if (retry || !agent_is_current(pass->presence, row_int(unit, "machine_id")))
 			pending = (struct entity){ KIND_UNIT, row_id(unit) };
 	}
-	if (pending.id && tx->now < row_int(rollout, "deadline"))
+	if (pending.id && tx->uptime < row_int(rollout, "deadline"))
 		await(pass, rollout, pending,
 		      arena_printf(tx->arena, "is being undone, because %s",
 				   row_text(rollout, "message")));

@@ -4,15 +4,18 @@
 
 #include "base/clock.h"
 #include "controller/reconcile/reconciler.h"
+#include "spec/secret.h"
 
 /* An owner that leaves a secret as it is hears of it again. */
 #define REMINDER_DELAY (5 * MINUTE)
 
-/* True if the time has come. Otherwise the secret is looked at again then. */
+/* True if the date has come. Otherwise the secret is looked at again then. */
 static bool reached(struct pass *pass, int64_t time)
 {
-	if (time > pass->tx->now && (!pass->wake_at || time < pass->wake_at))
-		pass->wake_at = time;
+	int64_t uptime = pass->tx->uptime + (time - pass->tx->now);
+
+	if (time > pass->tx->now && (!pass->wake_at || uptime < pass->wake_at))
+		pass->wake_at = uptime;
 	return time && time <= pass->tx->now;
 }
 
@@ -24,13 +27,19 @@ static void run(struct pass *pass, int64_t id)
 		return;
 
 	secret_prune(tx, secret);
-	if (reached(pass, row_int(secret, "rotate_at")))
+
+	/* A clock that is set back puts off no rotation. The margin is for months' lengths. */
+	int64_t latest = secret_next_rotation(row_text(secret, "rotation"), tx->now);
+	if (latest && row_int(secret, "rotate_at") > latest + (latest - tx->now) / 8)
+		sql_exec(tx, "UPDATE secret SET rotate_at = ? WHERE id = ?", latest, id);
+	else if (reached(pass, row_int(secret, "rotate_at")))
 		sql_exec(tx, "UPDATE secret SET rotate_asked = ?, rotate_at = ? WHERE id = ?",
 			 tx->now, tx->now + REMINDER_DELAY, id);
 	ROWS_EACH (revision, secret_revisions(tx, secret)) {
 		int64_t told = row_int(revision, "expiry_told");
+		bool reminds = told && told <= tx->now;
 
-		if (reached(pass, told ? told + REMINDER_DELAY : row_int(revision, "expire_at")))
+		if (reached(pass, reminds ? told + REMINDER_DELAY : row_int(revision, "expire_at")))
 			sql_exec(tx, "UPDATE secret_revision SET expiry_told = ? WHERE id = ?",
 				 tx->now, row_id(revision));
 	}
@@ -49,4 +58,5 @@ const struct reconciler secret_reconciler = {
 	.run = run,
 	.at_start = "SELECT id FROM secret",
 	.triggers = triggers,
+	.follows_date = true,
 };

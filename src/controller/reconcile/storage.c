@@ -18,7 +18,7 @@ struct facts {
 	int64_t rival_id;              /* other storage that is still at its location */
 	bool connected;
 	bool early; /* a rollout has brought that attachment, and has yet to reach its unit */
-	int64_t now;
+	int64_t uptime;
 };
 
 enum move {
@@ -48,7 +48,7 @@ static bool machine_is_lost(const struct facts *f)
 {
 	if (is_alive(f->machine))
 		return false;
-	if (is_overdue(f->machine, f->now))
+	if (is_overdue(f->machine, f->uptime))
 		return true;
 	return !is_persistent(f) && (!f->connected || row_text(f->storage, "last_error") ||
 				     row_int(f->storage, "released"));
@@ -70,7 +70,7 @@ static struct decision step_under_way(struct arena *a, const struct facts *f)
 					     row_text(f->storage, "name"));
 	if (!str_eq(step, STORAGE_ATTACH) && machine_is_lost(f))
 		d.move = MOVE_SKIP;
-	else if (is_persistent(f) && !d.wait.failed && d.wait.next_try <= f->now)
+	else if (is_persistent(f) && !d.wait.failed && d.wait.next_try <= f->uptime)
 		d.move = MOVE_ASK_CLOUD;
 	else if (!is_persistent(f) && !f->connected)
 		d.wait.blocker = (struct entity){ KIND_INSTANCE, row_id(f->machine) };
@@ -115,7 +115,7 @@ static struct decision removal(const struct facts *f)
 	if (row_int(f->volume, "wanted"))
 		return (struct decision){ MOVE_GIVE_UP_VOLUME };
 	/* After a forced removal the volume's own record carries on, as a tombstone. */
-	if (f->volume && !is_overdue(f->model, f->now))
+	if (f->volume && !is_overdue(f->model, f->uptime))
 		return (struct decision){ .wait = { "is dying",
 						    { KIND_VOLUME, row_id(f->volume) },
 						    .next_try = row_int(f->model, "force_at") } };
@@ -156,10 +156,10 @@ static struct facts gather(struct pass *pass, const struct row *storage)
 		.volume = volume_get(tx, row_id(storage)),
 		.machine = machine_get(tx, row_int(storage, "machine_id")),
 		.attachment = attachments.count ? attachments.items[0] : NULL,
-		.now = tx->now,
+		.uptime = tx->uptime,
 	};
 
-	f.connected = f.machine && agent_is_connected(pass->presence, row_id(f.machine));
+	f.connected = f.machine && agent_may_be_there(pass->presence, row_id(f.machine));
 	f.early = row_int(f.attachment, "brought_by") > row_int(f.attachment, "revision_id");
 	f.destination = machine_get(tx, row_int(f.attachment, "machine_id"));
 	f.rival_id =
@@ -207,7 +207,7 @@ static void make_move(struct pass *pass, const struct facts *f, struct decision 
 
 static void wake_by(struct pass *pass, int64_t time)
 {
-	if (time > pass->tx->now && (!pass->wake_at || time < pass->wake_at))
+	if (time > pass->tx->uptime && (!pass->wake_at || time < pass->wake_at))
 		pass->wake_at = time;
 }
 
@@ -222,7 +222,7 @@ static void run(struct pass *pass, int64_t id)
 	sql_exec(tx,
 		 "DELETE FROM storage_attachment WHERE storage_id = ? AND life = 'dying'"
 		 " AND (NOT ready OR force_at <= ?)",
-		 id, tx->now);
+		 id, tx->uptime);
 
 	struct facts facts = gather(pass, storage);
 	struct decision decision = decide(tx->arena, &facts);

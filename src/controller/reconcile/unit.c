@@ -13,7 +13,7 @@ struct facts {
 	bool ever_called_in, connected;
 	int64_t subordinate_id; /* of the first, if the unit is dying */
 	int64_t storage_id;     /* of the first that is not there yet */
-	int64_t now;
+	int64_t uptime;
 };
 
 struct step {
@@ -75,7 +75,7 @@ static bool has_finished(const struct facts *f)
 		return true;
 	/* A forced removal waits for hooks only while they can run. */
 	return row_int(f->unit, "force_at") &&
-	       (is_overdue(f->unit, f->now) || !f->connected || in_error(f));
+	       (is_overdue(f->unit, f->uptime) || !f->connected || in_error(f));
 }
 
 static struct step decide(struct arena *a, const struct facts *f)
@@ -120,8 +120,8 @@ static void run(struct pass *pass, int64_t id)
 		.unit = unit,
 		.agent_status = status_get(tx, id, STATUS_OF_UNIT_AGENT),
 		.ever_called_in = machine_has_called_in(machine_get(tx, machine_id)),
-		.connected = agent_is_connected(pass->presence, machine_id),
-		.now = tx->now,
+		.connected = agent_may_be_there(pass->presence, machine_id),
+		.uptime = tx->uptime,
 		.storage_id = sql_int(tx,
 				      "SELECT storage_id FROM storage_attachment"
 				      " WHERE unit_id = ? AND life = 'alive' AND NOT ready",

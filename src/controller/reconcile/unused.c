@@ -36,7 +36,7 @@ static void prune(struct pass *pass, int64_t id, const struct prunable *kind)
 		return;
 
 	int64_t marked = row_int(row, "unused_since");
-	int64_t since = row_int(row, "in_use") ? 0 : marked ? marked : tx->now;
+	int64_t since = row_int(row, "in_use") ? 0 : marked ? marked : tx->uptime;
 	if (since != marked)
 		sql_exec(tx, kind->mark, sql_optional(since), id);
 	if (!since)
@@ -47,10 +47,10 @@ static void prune(struct pass *pass, int64_t id, const struct prunable *kind)
 	struct err ignored;
 	if (!duration_parse(json_get_or(config, "max-unused-file-age", ""), &age, &ignored))
 		return;
-	if (tx->now < since + age)
+	if (tx->uptime < since + age)
 		pass->wake_at = since + age;
 	else if (may_be_awaited(tx, row))
-		pass->wake_at = tx->now + REPRIEVE;
+		pass->wake_at = tx->uptime + REPRIEVE;
 	else
 		kind->forget(tx, id);
 }

@@ -9,7 +9,7 @@
 
 /* An agent that has been gone this long is offline, and not merely restarting. */
 #define RESTART_GRACE SECOND
-/* After the controller's own start, agents must first notice that it is back. */
+/* For the old agent to call in again, after a trial that failed. */
 #define REDIAL_GRACE (10 * SECOND)
 
 struct rollout {
@@ -34,14 +34,14 @@ static bool is_in(const struct laggard *laggard, const char *state)
 static bool stayed_away(const struct rollout *r, const struct laggard *laggard)
 {
 	struct pass *pass = r->pass;
-	int64_t left_at = agent_left_at(pass->presence, row_id(laggard->machine));
-	int64_t grace = left_at == presence_started(pass->presence) ? REDIAL_GRACE : RESTART_GRACE;
-	int64_t limit = left_at +
-			(is_in(laggard, UPGRADE_ADMITTED) ? 2 * r->patience + REDIAL_GRACE : grace);
+	int64_t id = row_id(laggard->machine);
+	int64_t grace =
+		is_in(laggard, UPGRADE_ADMITTED) ? 2 * r->patience + REDIAL_GRACE : RESTART_GRACE;
+	int64_t left = grace - agent_time_away(pass->presence, id);
 
-	if (limit > pass->tx->now && (!pass->wake_at || limit < pass->wake_at))
-		pass->wake_at = limit;
-	return limit <= pass->tx->now;
+	if (left > 0 && (!pass->wake_at || pass->tx->uptime + left < pass->wake_at))
+		pass->wake_at = pass->tx->uptime + left;
+	return left <= 0 && !agent_may_be_there(pass->presence, id);
 }
 
 static const char *next_state(const struct rollout *r, const struct laggard *laggard)
