@@ -51,6 +51,21 @@ static void use_host(struct restore_site *site, struct ssh_host *host, const cha
 	*site = (struct restore_site){ SITE_OWN, address, host, &host->shell };
 }
 
+static bool use_new_host(const struct known_controller *controller, struct ssh_host *host,
+			 const char *address, struct host_facts *facts, struct restore_site *site,
+			 struct err *e)
+{
+	/* One with the mark was claimed by a restore that did not finish, or has lost its files. */
+	if (!mark_matches(&controller->mark, &facts->instance.mark) &&
+	    !ssh_host_check_free(host, NULL, facts, e))
+		return false;
+	*site = (struct restore_site){ SITE_GIVEN_HOST, address, host, &host->shell,
+				       facts->instance };
+	site->instance.base = facts->base;
+	return !controller->cloud || !controller->cloud->check_host ||
+	       controller->cloud->check_host(controller, &host->shell, host->in->arena, e);
+}
+
 static bool choose_given(struct invocation *in, const struct site_request *request,
 			 const char *destination, struct restore_site *site, struct err *e)
 {
@@ -69,22 +84,16 @@ static bool choose_given(struct invocation *in, const struct site_request *reque
 			       "%s has the address %s, but agents seek the controller at %s",
 			       host->name, address,
 			       strings_join(in->arena, controller->hosts, ", "));
+	if (!holds_controller(host, request))
+		return use_new_host(controller, host, address, &facts, site, e);
 	use_host(site, host, address);
-	if (holds_controller(host, request))
-		return true;
-
-	/* One with the mark was claimed by a restore that did not finish, or has lost its files. */
-	if (!mark_matches(&controller->mark, &facts.instance.mark) &&
-	    !ssh_host_check_free(host, NULL, &facts, e))
-		return false;
-	site->kind = SITE_GIVEN_HOST;
-	site->instance = facts.instance;
-	site->instance.base = facts.base;
-	return !controller->cloud || !controller->cloud->check_host ||
-	       controller->cloud->check_host(controller, &host->shell, in->arena, e);
+	return true;
 }
 
-/* `own` is the instance that carries the controller's mark, or NULL. */
+/*
+ * `own` is the instance that carries the controller's mark, or NULL. A bare host that has the
+ * address, and a key that ssh accepts, needs no --to.
+ */
 static bool choose_known(struct invocation *in, const struct site_request *request,
 			 const struct instance *own, struct restore_site *site, struct err *e)
 {
@@ -102,6 +111,8 @@ static bool choose_known(struct invocation *in, const struct site_request *reque
 			use_host(site, host, address);
 			return true;
 		}
+		if (hosts.count == 1 && !own && str_empty(facts.occupant))
+			return use_new_host(request->controller, host, address, &facts, site, e);
 		err_set(e, ERR_NOT_OWNED, "%s shows no sign of being the controller's machine",
 			address);
 	}
@@ -165,6 +176,8 @@ static bool choose_on_cloud(struct invocation *in, const struct site_request *re
 	}
 	if (choose_known(in, request, own, site, e))
 		return true;
+	if (site->kind == SITE_GIVEN_HOST)
+		return false;
 	if (own)
 		return err_set(e, e->code,
 			       "%s\nInstance %s still carries the controller's mark. If it is lost,"

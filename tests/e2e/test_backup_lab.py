@@ -7,6 +7,7 @@ import pytest
 
 from support import Controller, eventually
 from support.clouds import audit, instance_of
+from support.cluster import await_states
 from support.lab import BASE
 from support.lab_nodes import maas_in_lab
 from support.recipes import follow
@@ -85,13 +86,31 @@ def test_on_lxd(lab, on_lxd, make_charm):
 
 
 @pytest.mark.slow
+def test_a_cluster_on_lxd_that_has_lost_every_member(lab, on_lxd):
+    client = on_lxd.client
+    client.run("enable-ha", timeout=400)
+    client.run("create-backup", "--filename", "b.tgz")
+    own = on_lxd.model("controller")
+    members = {machine["instance-id"] for machine in own.status()["machines"].values()}
+    lab.lxc("delete", "--force", *members)
+
+    follow(client, "On LXD", "b.tgz")
+    assert list(await_states(on_lxd, "active")) == ["0"]
+    own.run("remove-machine", "1", "2", "--force", "--no-prompt")
+    own.wait(180)
+    client.run("destroy-controller", "prod", "--no-prompt", timeout=300)
+    assert not members & lab.names()
+
+
+@pytest.mark.slow
 def test_on_lxd_in_a_container_of_ones_own(lab, on_lxd, hosts):
     client, address = on_lxd.client, host_of(on_lxd)
     client.run("create-backup", "--filename", "b.tgz")
     lab.lxc("delete", "--force", own_instance(on_lxd))
     hosts("mine", address)
     before = lab.names()
-    assert "--to ssh:" in client.fails("restore-backup", "b.tgz", timeout=300).stderr
+    refusal = client.fails("restore-backup", "b.tgz").stderr
+    assert f"instance mine has the address {address}" in refusal and "--to ssh:" in refusal
     assert lab.names() == before
 
     refusal = client.fails("restore-backup", "b.tgz", "--to", f"ssh:ops@{address}").stderr

@@ -99,12 +99,34 @@ static bool add_limits(struct arena *a, const struct lxd *lxd, const json_t *con
 	return true;
 }
 
+/* LXD checks only against the addresses that it has promised, and not those that it has leased. */
+static bool check_address_free(struct arena *a, const struct lxd *lxd, const char *wanted,
+			       struct err *e)
+{
+	const json_t *all = lxd_call(a, lxd, "GET", "/instances?recursion=2", NULL, e);
+
+	JSON_EACH (instance, all) {
+		const json_t *network =
+			json_object_get(json_object_get(instance, "state"), "network");
+
+		JSON_EACH_KEY (name, interface, network)
+			JSON_EACH (address, json_object_get(interface, "addresses"))
+				if (str_eq(json_get_text(address, "address"), wanted))
+					return err_set(e, ERR_NOT_VALID,
+						       "instance %s has the address %s",
+						       json_get_or(instance, "name", ""), wanted);
+	}
+	return all != NULL;
+}
+
 /* LXD can promise an address only on a bridge of its own, and says so otherwise. */
 static bool fix_address(struct arena *a, const struct lxd *lxd, const char *address,
 			json_t *devices, struct err *e)
 {
-	const json_t *profile = lxd_call(a, lxd, "GET", "/profiles/default", NULL, e);
+	if (!check_address_free(a, lxd, address, e))
+		return false;
 
+	const json_t *profile = lxd_call(a, lxd, "GET", "/profiles/default", NULL, e);
 	JSON_EACH_KEY (name, device, json_object_get(profile, "devices")) {
 		if (!str_eq(json_get_text(device, "type"), "nic"))
 			continue;
