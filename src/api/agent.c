@@ -7,6 +7,7 @@
 #include "model/container.h"
 #include "model/interfaces.h"
 #include "model/leadership.h"
+#include "model/log_tail.h"
 #include "model/machine.h"
 #include "model/task.h"
 #include "model/unit.h"
@@ -194,7 +195,8 @@ static bool write_log(struct call *c, UNUSED struct err *e)
 	const char *own_tag = tag_format(c->arena, TAG_MACHINE, row_text(c->machine, "name"));
 	const char *trusted = own_tag;
 
-	if (!presence_note_log_batch(c->host->presence, row_id(c->machine), p->source, p->serial))
+	if (!presence_note_log_batch(c->host->presence, row_id(c->machine), p->source, p->serial) ||
+	    !log_tail_admit(c->tx, row_id(c->machine), p->source, p->serial))
 		return true;
 	JSON_EACH (record, p->records.items) {
 		const char *tag = json_get_text(record, "tag");

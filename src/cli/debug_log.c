@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "cli/families.h"
+#include "cli/outage.h"
 #include "cli/output.h"
 #include "cli/reshape.h"
 #include "cli/session.h"
@@ -21,6 +22,16 @@ struct log_options {
 	int64_t lines, limit;
 	bool replay, tail, no_tail;
 	bool utc, location, date, ms;
+};
+
+/* How far the command has got, for going on over another connection. */
+struct reading {
+	struct session *session;
+	const char *query;
+	struct outages outages;
+	int64_t printed;
+	bool has_place;
+	int64_t place; /* the number of the last line that is not wanted any more */
 };
 
 /* The log knows tags. An application stands for all its units. */
@@ -95,8 +106,6 @@ static bool make_query(struct invocation *in, struct buf *query, struct err *e)
 	else
 		add_number(in->arena, query, "backlog",
 			   backlog == NOT_GIVEN ? DEFAULT_LINES : backlog);
-	if (options->limit > 0)
-		add_number(in->arena, query, "maxLines", options->limit);
 	if (!follows(in))
 		url_add_query(query, "noTail", "true");
 	add_filters(in, query);
@@ -144,9 +153,10 @@ static void print_json(struct session *s, struct arena *a, const json_t *record)
 	output_value(s->in, line);
 }
 
-static bool print_stream(struct session *s, struct ws_client *stream, struct err *e)
+static bool print_stream(struct reading *r, struct ws_client *stream, struct err *e)
 {
 	SCOPED(buf_free) struct buf message = { 0 };
+	struct session *s = r->session;
 	bool live = follows(s->in);
 
 	/* The first message says only whether the request was accepted. */
@@ -163,6 +173,15 @@ static bool print_stream(struct session *s, struct ws_client *stream, struct err
 			return false;
 		if (first)
 			continue;
+
+		const json_t *start = json_object_get(record, "after");
+		r->outages.in_a_row = 0;
+		r->has_place = true;
+		r->place = max_i64(start ? json_integer_value(start) : r->place,
+				   json_get_int(record, "n"));
+		if (start)
+			continue;
+		r->printed++;
 		if (output_is_structured(s->in))
 			print_json(s, &a, record);
 		else
@@ -172,31 +191,62 @@ static bool print_stream(struct session *s, struct ws_client *stream, struct err
 	}
 }
 
+static const char *stream_target(const struct reading *r, struct arena *a)
+{
+	const struct log_options *options = r->session->in->options;
+	SCOPED(buf_free) struct buf url = { 0 };
+
+	buf_printf(&url, "/model/%s/log%s", r->session->target.model_uuid, r->query);
+	if (session_may_resend(r->session))
+		url_add_query(&url, "numbered", "true");
+	if (r->has_place)
+		add_number(a, &url, "after", r->place);
+	if (options->limit > 0)
+		add_number(a, &url, "maxLines", options->limit - r->printed);
+	return buf_finish(&url, a);
+}
+
+static bool read_on(struct reading *r, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct session *s = r->session;
+	const struct log_options *options = s->in->options;
+	struct api_endpoint endpoint = session_endpoint(s);
+	struct ws_dial dial = {
+		.endpoint = &endpoint,
+		.target = stream_target(r, &a),
+		.auth_tag = tag_format(&a, TAG_USER, s->target.user),
+		.password = s->target.password,
+		.cookies = s->target.cookies,
+		.timeout = 30 * SECOND,
+	};
+
+	session_close(s);
+	struct ws_client *stream = ws_client_open(&dial, e);
+	if (!stream)
+		return false;
+	ws_client_limit_silence(stream, outage_silence_limit(s, &r->outages));
+
+	bool ok =
+		print_stream(r, stream, e) ||
+		(options->limit > 0 && r->printed == options->limit && e->code == ERR_UNREACHABLE);
+	ws_client_close(stream);
+	return ok;
+}
+
 static bool debug_log(struct invocation *in, struct err *e)
 {
 	SCOPED(buf_free) struct buf query = { 0 };
 	/* Logging in finds a model that has been made anew, and explains a stopped controller. */
 	struct session *s = make_query(in, &query, e) ? session_open_model(in, e) : NULL;
+	struct reading reading = { s, buf_text(&query), { .only_reads = true } };
 
 	if (!s)
 		return false;
-	session_close(s);
-
-	struct api_endpoint endpoint = session_endpoint(s);
-	struct ws_dial dial = {
-		.endpoint = &endpoint,
-		.target = arena_printf(in->arena, "/model/%s/log%s", s->target.model_uuid,
-				       buf_text(&query)),
-		.auth_tag = tag_format(in->arena, TAG_USER, s->target.user),
-		.password = s->target.password,
-		.cookies = s->target.cookies,
-		.timeout = 30 * SECOND,
-	};
-	struct ws_client *stream = ws_client_open(&dial, e);
-	bool ok = stream && print_stream(s, stream, e);
-
-	ws_client_close(stream);
-	return ok;
+	while (!read_on(&reading, e))
+		if (!outage_outlast(s, &reading.outages, e))
+			return false;
+	return true;
 }
 
 #define OPTION(member) AT(struct log_options, member)

@@ -25,7 +25,6 @@
 #define FIRST_SILENCE_LIMIT (4 * SECOND)
 /* A call that brings the controller down must not do so for ever. */
 #define MOST_IN_A_ROW 20
-#define STEADY_AFTER (2 * MINUTE)
 
 static bool is_cluster(const struct session *s)
 {
@@ -174,10 +173,11 @@ bool session_reconnect(struct session *s, struct err *e)
 			  now + SUPERVISOR_GRACE, e);
 }
 
-static bool give_up(struct err *e)
+static bool give_up(const struct outages *outages, struct err *e)
 {
 	return e->code != ERR_MODEL_NOT_FOUND &&
-	       err_wrap(e, "lost the controller, which may or may not have acted");
+	       err_wrap(e, "lost the controller%s",
+			outages->only_reads ? "" : ", which may or may not have acted");
 }
 
 bool outage_outlast(struct session *s, struct outages *outages, struct err *e)
@@ -188,16 +188,14 @@ bool outage_outlast(struct session *s, struct outages *outages, struct err *e)
 
 	if (e->code != ERR_UNREACHABLE || !session_may_resend(s))
 		return false;
-	outages->in_a_row = now - outages->ended < STEADY_AFTER ? outages->in_a_row + 1 : 1;
-	if (outages->in_a_row > MOST_IN_A_ROW)
+	if (++outages->in_a_row > MOST_IN_A_ROW)
 		return false;
 	if (outages->deadline)
 		deadline = min_i64(deadline, outages->deadline);
 
 	output_debug(s->in, "%s; connecting again", e->msg);
 	if (!connect_by(s, deadline, deadline, e))
-		return give_up(e);
-	outages->ended = clock_steady();
+		return give_up(outages, e);
 	*e = loss;
 	/* An upgrade may have been rolled back meanwhile. */
 	return session_may_resend(s);

@@ -3,11 +3,11 @@
 
 #include "cli/session.h"
 
-/* The losses that one call, transfer or stream has met. Start with zeros. */
+/* The losses that one call, transfer or stream has met. Set the first two. */
 struct outages {
+	bool only_reads;
 	int64_t deadline; /* steady; 0 if the caller has none */
-	int64_t in_a_row; /* with little time between them */
-	int64_t ended;    /* steady: when the last one did */
+	int64_t in_a_row; /* the caller clears it at any sign that its request is being served */
 };
 
 /* Whether the controller answers a repeated call with the first one's answer. */

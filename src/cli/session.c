@@ -156,6 +156,8 @@ static json_t *send_until_answered(struct session *s, const char *method,
 
 		json_t *response = send_once(s, method, &request, e);
 		outage_learn_members(s, rpc_client_take_servers(s->rpc));
+		if (rpc_client_was_parked(s->rpc))
+			outages.in_a_row = 0;
 		if (response || !rpc_client_is_broken(s->rpc) || request.id ||
 		    !outage_outlast(s, &outages, e))
 			return response;

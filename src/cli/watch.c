@@ -13,6 +13,7 @@ struct stream {
 	struct session *session;
 	const char *start_method, *next_method;
 	json_t *told; /* by identity: the last event of each entity that exists */
+	struct outages outages;
 };
 
 static const char *identity_of(struct arena *a, const char *kind, const json_t *entity)
@@ -79,14 +80,16 @@ static bool print_next(const struct stream *stream, const char *watcher, bool fi
 	return ok;
 }
 
-static bool follow(const struct stream *stream, bool once, struct err *e)
+static bool follow(struct stream *stream, bool once, struct err *e)
 {
 	const char *watcher = json_get_text(
 		session_call(stream->session, stream->start_method, NULL, e), "watcher-id");
 
-	for (bool first = true; watcher && print_next(stream, watcher, first, e); first = false)
+	for (bool first = true; watcher && print_next(stream, watcher, first, e); first = false) {
 		if (once)
 			return true;
+		stream->outages.in_a_row = 0;
+	}
 	return false;
 }
 
@@ -110,8 +113,9 @@ static bool watch(struct invocation *in, struct err *e)
 
 	stream.session->hide_notices = true;
 	stream.told = json_keep(in->arena, json_object());
-	for (struct outages outages = { 0 }; !follow(&stream, options->once, e);)
-		if (!stream.session->rpc || !outage_outlast(stream.session, &outages, e))
+	stream.outages.only_reads = true;
+	while (!follow(&stream, options->once, e))
+		if (!stream.session->rpc || !outage_outlast(stream.session, &stream.outages, e))
 			return false;
 	return true;
 }

@@ -36,7 +36,8 @@ void nodes_note_change(struct engine *engine, const struct change *change)
 	/* A resource gets its file later than its row. */
 	if (str_after(change->table, "controller_") || str_eq(change->table, "resource") ||
 	    (comes_or_goes &&
-	     (str_eq(change->table, "charm") || str_eq(change->table, "agent_binary"))))
+	     (str_eq(change->table, KIND_MODEL) || str_eq(change->table, "charm") ||
+	      str_eq(change->table, "agent_binary"))))
 		engine->nodes_changed = true;
 }
 
@@ -81,6 +82,7 @@ static json_t *describe_plan(struct txn *tx, struct rows nodes)
 	ROWS_EACH (node, nodes)
 		json_push(json_child_array(plan, "members"), describe_member(tx, node));
 	json_put(plan, "binary", describe_binary(tx));
+	json_put(plan, "models", json_from_strings(sql_strings(tx, "SELECT uuid FROM model")));
 	json_put(plan, "files",
 		 json_from_strings(sql_strings(
 			 tx,

@@ -3,6 +3,7 @@
 #include "model/agent_binary.h"
 #include "model/cloud.h"
 #include "model/late_create.h"
+#include "model/log_tail.h"
 #include "model/machine.h"
 #include "model/model.h"
 #include "model/upgrade.h"
@@ -40,6 +41,7 @@ struct strings cluster_addresses(struct txn *tx, struct strings own)
 
 static void found(struct txn *tx, const struct row *model, const struct cluster_request *request)
 {
+	log_tail_reset(tx);
 	sql_exec(tx, "UPDATE machine SET host_keys = ? WHERE model_id = ? AND is_controller",
 		 request->own_host_keys, row_id(model));
 	sql_exec(

@@ -6,7 +6,7 @@
 struct rpc_client {
 	struct ws_client *socket;
 	int64_t last_id;
-	bool broken;
+	bool broken, was_parked;
 	json_t *servers;
 	rpc_notice_handler *on_notice;
 	void *notice_context;
@@ -49,6 +49,11 @@ bool rpc_client_is_broken(const struct rpc_client *client)
 	return client->broken;
 }
 
+bool rpc_client_was_parked(const struct rpc_client *client)
+{
+	return client->was_parked;
+}
+
 json_t *rpc_client_take_servers(struct rpc_client *client)
 {
 	json_t *servers = client->servers;
@@ -74,6 +79,7 @@ static void take_news(struct rpc_client *client, const json_t *frame)
 	const char *notice = json_get_text(frame, "notice");
 	json_t *servers = json_object_get(frame, "servers");
 
+	client->was_parked |= notice != NULL;
 	if (notice && client->on_notice)
 		client->on_notice(client->notice_context, notice);
 	if (servers) {
@@ -90,6 +96,7 @@ json_t *rpc_client_call_within(struct rpc_client *client, struct arena *a,
 	int64_t id = ++client->last_id;
 	int64_t deadline = clock_steady() + timeout;
 
+	client->was_parked = false;
 	const char *text = rpc_encode(&scratch, id, request, e);
 	if (!text || !ws_client_send(client->socket, text, strlen(text), e))
 		return fail(client, e);

@@ -18,6 +18,8 @@ const char *rpc_client_address(const struct rpc_client *client);
 void rpc_client_limit_silence(struct rpc_client *client, int64_t limit);
 /* Whether a call has failed with its connection, rather than by the controller's word. */
 bool rpc_client_is_broken(const struct rpc_client *client);
+/* Whether a notice came during the last call. */
+bool rpc_client_was_parked(const struct rpc_client *client);
 /* A new reference to the list of the last {"servers": LIST} frame, once; or NULL. */
 json_t *rpc_client_take_servers(struct rpc_client *client);
 

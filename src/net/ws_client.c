@@ -178,6 +178,10 @@ enum ws_read ws_client_read(struct ws_client *client, struct buf *message, int64
 		case WS_GOT_CLOSE: {
 			int status = ws_describe_close(payload, e);
 			lost(client, e);
+			/* The controller's own verdict, which another connection would not change.
+			 */
+			if (status == WS_POLICY || status == WS_INTERNAL_ERROR)
+				e->code = status == WS_POLICY ? ERR_UNAUTHORIZED : ERR_INTERNAL;
 			return status == WS_NORMAL || status == WS_NO_STATUS ? WS_READ_END
 									     : WS_READ_FAILED;
 		}

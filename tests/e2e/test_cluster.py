@@ -12,9 +12,10 @@ from fakes.gateway import before
 from support import Rpc, Traffic, endpoint, eventually, fetch, raw
 from support.client import BINARY
 from support.clouds import MaasCloud, instance_of
-from support.cluster import Cluster, insist, members_of, own_controller
+from support.cluster import Cluster, members_of, own_controller
 from support.failover import arena
 from support.releases import NEXT_BINARY, version_of, versions
+from support.replacing import Plan, workshop
 
 pytestmark = pytest.mark.timeout(300)
 
@@ -44,7 +45,7 @@ def test_a_controller_becomes_a_cluster_and_outlives_its_first_member(model):
     with Traffic(endpoint(model.unit("web/0"))):
         said = controller.run("enable-ha").stdout
         assert said == "maintaining machines: 0\nadding machines: 1, 2\n"
-        assert insist(controller, "enable-ha").stdout == "maintaining machines: 0, 1, 2\n"
+        assert controller.run("enable-ha").stdout == "maintaining machines: 0, 1, 2\n"
         cluster = Cluster(controller)
         first, *others = sorted(cluster.await_whole(), key=lambda member: member.machine)
         addresses = {member.address for member in (first, *others)}
@@ -53,7 +54,7 @@ def test_a_controller_becomes_a_cluster_and_outlives_its_first_member(model):
 
         first.crash()
         cluster.await_whole(down=1)
-        insist(model, "wait")
+        model.run("wait")
         assert model.probe.records() == []
 
     assert members_of(controller)["0"]["ha-status"] == "down, lost connection"
@@ -62,7 +63,7 @@ def test_a_controller_becomes_a_cluster_and_outlives_its_first_member(model):
 
     # Numbers carry on, a stored charm is there, and the secrets' key has come along.
     model.run("add-unit", "web")
-    insist(model, "wait")
+    model.run("wait")
     assert model.unit("web/1")["machine"] == "2"
     assert fetch(endpoint(model.unit("web/1"))) == "Hello from web/1"
     (secret,) = model.json("show-secret", "token", "--reveal").values()
@@ -70,9 +71,9 @@ def test_a_controller_becomes_a_cluster_and_outlives_its_first_member(model):
 
     controller.run("stop-controller")
     assert "is not running" in model.fails("status").stderr
-    insist(controller, "start-controller")
+    controller.run("start-controller")
     cluster.await_whole()
-    insist(model, "wait")
+    model.run("wait")
     controller.run("destroy-controller", "local", "--destroy-all-models", "--no-prompt")
     assert not controller.directory.exists() and model.client.sandboxes() == []
 
@@ -101,6 +102,57 @@ def test_faults_lose_no_write_and_double_nothing(client):
             assert ring.play(fault, of_active).writes > 0
 
 
+def test_a_member_is_replaced_and_another_lost_at_once_and_no_command_notices(client):
+    with workshop(client) as shop:
+        shop.play(Plan(True, replaces_dead=False, loss="killed", loses_active=True, moment=0.3))
+        shop.play(Plan(False, replaces_dead=True, loss="crashed", loses_active=True, moment=0))
+
+
+def test_members_end_the_same_however_fast_the_commands_come(model):
+    controller, own = model.controller, model.controller.model("controller")
+    for args in [
+        ("enable-ha", "--no-wait"),
+        ("remove-machine", "0", "--no-prompt"),
+        ("enable-ha", "--no-wait", "-n", 5),
+        ("remove-machine", "1", "2", "--no-prompt"),
+    ]:
+        own.run(*args)
+    own.fails("enable-ha", "--to", "2")
+    assert own.run("enable-ha").stdout == "maintaining machines: 3, 4, 5\n"
+    assert list(members_of(controller)) == ["3", "4", "5"]
+    assert len(controller.client_file("controllers.yaml")["api-endpoints"]) == 3
+
+
+@pytest.mark.slow
+def test_a_member_that_missed_lines_serves_the_whole_log(model):
+    model.deploy("probe")
+    model.wait()
+    cluster = Cluster(model.controller)
+    active, present, absent = cluster.await_whole()
+    absent.crash()
+    log = f"logs/{model.uuid}.log"
+
+    def await_copy(member, line):
+        eventually(lambda: f'"{line} ' in (member.directory / log).read_text(), "the copy")
+
+    for batch in range(3):
+        model.exec("probe/0", f"for i in $(seq 40); do juju-log {batch}-$i $(seq 5000); done")
+        await_copy(present, f"{batch}-40")
+    expected = model.debug_log()
+
+    model.run("start-controller")
+    cluster.await_whole()
+    await_copy(absent, "2-40")
+
+    # Whichever takes over lacks lines that the store has dropped.
+    for member in (absent, present):
+        (member.directory / log).write_text("")
+    active.crash()
+    cluster.await_whole(down=1)
+    model.run("start-controller")
+    assert model.debug_log().startswith(expected)
+
+
 def test_without_a_majority_commands_say_so_and_workloads_run_on(model):
     model.deploy("web")
     model.wait()
@@ -109,11 +161,13 @@ def test_without_a_majority_commands_say_so_and_workloads_run_on(model):
     with Traffic(endpoint(model.unit("web/0"))):
         for member in standbys:
             member.crash()
-        assert "majority" in model.fails("config", "web", "greeting=Lost").stderr
-        assert "no majority of the cluster's controllers" in model.fails("status").stderr
-        insist(model, "start-controller")
-        insist(model, "config", "web", "greeting=Back")
-        insist(model, "wait")
+        with model.start("config", "web", "greeting=Lost") as change:
+            complaint = eventually(lambda: model.run("status", check=False).stderr, "a refusal")
+            assert "no majority of the cluster's controllers" in complaint
+            assert "majority" in change.communicate(timeout=60)[1] and change.returncode == 1
+        model.run("start-controller")
+        model.run("config", "web", "greeting=Back")
+        model.run("wait")
     assert fetch(endpoint(model.unit("web/0"))) == "Back from web/0"
 
 
@@ -126,7 +180,7 @@ def test_a_deposed_member_answers_nothing_when_it_wakes(model):
         rpc.login("user-admin", model.controller.password)
 
     with deposed.frozen():
-        insist(model, "model-config", "logging-config=<root>=DEBUG")
+        model.run("model-config", "logging-config=<root>=DEBUG")
         read = reader.send("ModelConfig.ModelGet")
         write = writer.send("MachineManager.AddMachines", {"params": [{}]})
     for rpc, request in [(reader, read), (writer, write)]:
@@ -152,10 +206,10 @@ def test_files_reach_a_majority_first_and_the_rest_later(model, make_charm):
     assert len(present.files("blobs")) == 1 and absent.files("blobs") == set()
 
     active.crash()
-    insist(model, "start-controller")
+    model.run("start-controller")
     active, standby, _ = cluster.await_whole()
     eventually(lambda: absent.files("blobs") == present.files("blobs"), "the charm to spread")
-    insist(model, "wait")
+    model.run("wait")
     assert model.unit("tiny/0")["workload-status"]["message"] == "here"
 
     # An active member that lacks a file fetches it.
@@ -175,8 +229,8 @@ def test_members_are_replaced_added_and_removed(model):
 
     refusal = own.fails("remove-machine", second.machine, "--no-prompt").stderr
     assert "first remove those that are down" in refusal
-    insist(own, "remove-machine", "0", "--force", "--no-prompt")
-    insist(controller, "enable-ha", "-n", 5)
+    own.run("remove-machine", "0", "--force", "--no-prompt")
+    controller.run("enable-ha", "-n", 5)
     cluster.size = 5
     members = cluster.await_whole()
     assert {member.machine for member in members} == {"1", "2", "3", "4", "5"}
@@ -187,14 +241,14 @@ def test_members_are_replaced_added_and_removed(model):
     own.run("remove-machine", *(member.machine for member in leaving), "--no-prompt")
     cluster.size = 3
     assert {m.machine for m in cluster.await_whole()} == {m.machine for m in staying}
-    insist(own, "wait")
+    own.run("wait")
     assert not any(member.directory.exists() for member in leaving)
     votes = {n: m["controller-member-status"] for n, m in own.status()["machines"].items()}
     assert votes == {member.machine: "has-vote" for member in staying}
 
     controller.run("stop-controller")
-    insist(controller, "start-controller")
-    insist(model, "wait")
+    controller.run("start-controller")
+    model.run("wait")
     assert agent_addresses(model, 0) == {member.address for member in staying}
     assert not (controller.directory / "raft").exists()
 
@@ -207,8 +261,8 @@ def test_a_cluster_is_restored_as_one_controller_and_grows_again(model, tmp_path
     cluster.await_whole()[0].crash()
     cluster.await_whole(down=1)
     archive = tmp_path / "backup.tar.gz"
-    insist(controller, "create-backup", "--filename", archive)
-    insist(model, "config", "probe", "text=later")
+    controller.run("create-backup", "--filename", archive)
+    model.run("config", "probe", "text=later")
 
     controller.run("restore-backup", archive)
     assert list(members_of(controller)) == ["0"]
@@ -216,7 +270,7 @@ def test_a_cluster_is_restored_as_one_controller_and_grows_again(model, tmp_path
     assert model.run("config", "probe", "text").stdout.strip() == "saved"
     Cluster(controller).await_whole()
     model.run("add-unit", "probe")
-    insist(model, "wait")
+    model.run("wait")
     assert len(model.units()) == 2
 
 
@@ -247,7 +301,7 @@ def test_members_upgrade_one_at_a_time_and_a_bad_binary_reaches_only_one(model):
     assert f"controller {active.machine} is not a working member" in refusal
 
     (late.directory / "crash-at-start").unlink()
-    insist(controller, "start-controller")
+    controller.run("start-controller")
     cluster.await_whole()
     model.run("upgrade-juju", "--agent-binary", NEXT_BINARY, timeout=180)
     eventually(lambda: member_versions() == [new, new, new], "every member to be seen")
@@ -256,7 +310,7 @@ def test_members_upgrade_one_at_a_time_and_a_bad_binary_reaches_only_one(model):
     # The migrated rows are what the next member loads.
     cluster.await_whole()[0].crash()
     cluster.await_whole(down=1)
-    insist(model, "wait")
+    model.run("wait")
     assert model.probe.records() == []
 
 

@@ -1,4 +1,5 @@
 #include "controller/daemon/log_file.h"
+#include "controller/daemon/log_numbers.h"
 #include "controller/daemon/log_repeats.h"
 #include "expect.h"
 
@@ -121,6 +122,33 @@ TEST(half_a_line_from_a_crash_costs_only_that_line)
 	write_records("c");
 	assert_string_equal(read_on(&cursor), "c");
 	assert_string_equal(read_with("backlog=2"), "ac");
+}
+
+static const char *extracted(int64_t after)
+{
+	SCOPED(buf_free) struct buf lines = { 0 };
+	expect_ok(log_file_extract(PATH, after, &lines, e));
+	return buf_finish(&lines, a);
+}
+
+TEST(numbers_let_a_reader_or_a_copy_go_on_from_any_line)
+{
+	put_file(PATH ".1", "{\"msg\":\"a\"}\n{\"msg\":\"b\"}\n");
+	put_file(PATH, "{\"msg\":\"c\"}\n{\"msg\":\"d");
+	expect_ok(log_file_upgrade(PATH, e));
+	assert_int_equal(log_file_last(PATH), 3);
+
+	/* The line that was cut short is taken again, and those that are there are not. */
+	const char *lines = "{\"n\":3,\"msg\":\"c\"}\n{\"n\":4,\"msg\":\"d\"}\n";
+	expect_ok(log_file_merge(PATH, lines, e));
+	expect_ok(log_file_merge(PATH, lines, e));
+	for (int after = 0; after <= 4; after++)
+		assert_string_equal(read_with(arena_printf(a, "after=%d", after)), &"abcd"[after]);
+	assert_string_equal(read_with("after=9&replay=1"), "");
+
+	assert_string_equal(extracted(1), "{\"n\":2,\"msg\":\"b\"}\n");
+	assert_non_null(str_after(extracted(2), "{\"n\":3,"));
+	assert_string_equal(extracted(4), "");
 }
 
 TEST(a_line_longer_than_a_batch_is_read_whole)

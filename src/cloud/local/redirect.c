@@ -31,13 +31,32 @@ static int open_inside(const struct sandbox *s, int pidfd, const char *directory
 	return fd;
 }
 
-static bool restart_agent_with_conf(const struct sandbox *s, int pidfd, struct err *e)
+/* An agent that can reach one member learns of the others, and must not lose its hook for that. */
+static bool knows_one_of(int directory, const char *name, struct strings api_addresses)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	SCOPED(fd_close)
+	int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct err unreadable;
+	const char *text = fd < 0 ? NULL : fd_read_all(&a, fd, MIB, NULL, &unreadable);
+	const json_t *conf = text ? json_parse(&a, text, strlen(text), &unreadable) : NULL;
+
+	JSON_EACH (address, json_object_get(conf, "api-addresses"))
+		if (strings_contain(api_addresses, json_string_value(address)))
+			return true;
+	return false;
+}
+
+static bool redirect_agent(const struct sandbox *s, int pidfd, struct strings api_addresses,
+			   struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	const char *conf = agent_conf_path(&a, s->tag);
 	SCOPED(fd_close) int directory = open_inside(s, pidfd, path_parent(&a, conf), e);
 	if (directory < 0)
 		return false;
+	if (knows_one_of(directory, path_base(conf), api_addresses))
+		return true;
 	const char *path = arena_printf(&a, "/proc/self/fd/%d/%s", directory, path_base(conf));
 	return file_replace(path, s->agent_conf, strlen(s->agent_conf), 0600, SURVIVES_CRASH, e) &&
 	       process_signal(pidfd, SIGHUP, e);
@@ -58,5 +77,5 @@ bool sandbox_redirect(struct arena *a, struct sandbox *s, struct strings api_add
 	/* The record changes last, so that an interrupted move is done again. */
 	SCOPED(fd_close) int pidfd = -1;
 	return sandbox_process(s, &pidfd, e) &&
-	       (pidfd < 0 || restart_agent_with_conf(s, pidfd, e)) && sandbox_write(s, e);
+	       (pidfd < 0 || redirect_agent(s, pidfd, api_addresses, e)) && sandbox_write(s, e);
 }

@@ -33,7 +33,9 @@ static void become_active(struct cluster *cluster, struct store *store)
 {
 	struct err e;
 
-	if (!host_run(cluster->daemon, store, &e)) {
+	if (host_run(cluster->daemon, store, &e))
+		cluster->log_writer = log_writer_start(cluster, store, &e);
+	if (!cluster->log_writer) {
 		cluster_step_down(cluster->daemon, &e);
 		return;
 	}
@@ -118,6 +120,12 @@ void cluster_follow(struct daemon *daemon, json_t *plan)
 		restart(daemon, "the controller is becoming a cluster");
 	else
 		log_write(LOG_ERROR, CLUSTER_MODULE, "cannot found the cluster: %s", e.msg);
+}
+
+void cluster_leave(struct cluster *cluster)
+{
+	if (cluster)
+		cluster->leaving = true;
 }
 
 bool cluster_in_doubt(const struct cluster *cluster)

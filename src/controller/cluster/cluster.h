@@ -23,6 +23,11 @@ void cluster_step_down(struct daemon *daemon, const struct err *why);
 
 /* The rest take NULL, for a single controller. */
 
+/* Before a turn's commit, and after it: the log lines that are held go with it, then to files. */
+void cluster_store_lines(struct cluster *cluster);
+void cluster_write_lines(struct cluster *cluster);
+/* The process is about to exit, so nothing is to wait for another member. */
+void cluster_leave(struct cluster *cluster);
 /* Whether it may have been deposed without knowing, because it was frozen. */
 bool cluster_in_doubt(const struct cluster *cluster);
 /* On any thread: proves that it has not been. After a failure it steps down. */

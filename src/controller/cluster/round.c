@@ -97,7 +97,13 @@ static bool visit(struct round *round, struct member *member, struct err *e)
 		if (!file_offer(round->cluster, str_or(json_string_value(name), ""),
 				member->address, e))
 			return false;
-	member->has_files = true;
+
+	/* Nor does 3.6.100 take logs. */
+	member->has_files = !json_object_get(member->status, "votes");
+	if (!member->has_files &&
+	    !log_copies_offer(round->cluster, member->address, round->logs, &member->has_files, e))
+		return false;
+	round->unfinished |= !member->has_files;
 	return true;
 }
 
@@ -204,6 +210,7 @@ static void work(struct round *round)
 	for (struct member *m = round->members; m < end; m++)
 		if (!is_self(round, m) && !attend(round, m, &e))
 			round_trouble(round, m, &e);
+	round->logs_are_safe = majority_without(round, NULL);
 	if (!change_membership(round))
 		round_upgrade(round);
 	for (struct member *m = round->members; m < end; m++) {
@@ -222,6 +229,8 @@ void round_run(struct round *round)
 	round->dq = dq_open(round->cluster->socket, &e);
 	if (round->dq && dq_list(round->dq, &round->arena, &nodes, &e)) {
 		read_plan(round, nodes);
+		round->logs = log_copies_measure(round->cluster, &round->arena,
+						 json_object_get(round->plan, "models"));
 		work(round);
 	} else {
 		round->unfinished = true;

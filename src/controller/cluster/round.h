@@ -17,8 +17,8 @@ struct member {
 	bool knows_it;        /* it has stored its own promotion, without which it gives no vote */
 	bool up;              /* it answers */
 	const json_t *status; /* its answer in this round, or NULL */
-	bool has_files;
-	json_t *report; /* see node_report */
+	bool has_files;       /* logs too */
+	json_t *report;       /* see node_report */
 };
 
 struct round {
@@ -29,10 +29,12 @@ struct round {
 	struct dq *dq;
 	struct member *members;
 	size_t count;
+	json_t *logs; /* how far the active member's go */
 
 	/* For the loop, afterwards */
 	json_t *reports;
 	bool unfinished;
+	bool logs_are_safe; /* a majority has them */
 	const char *upgrade_failure;
 	const char *upgrade_obstacle; /* which is a failure if it lasts */
 	bool upgrades_self;

@@ -5,8 +5,11 @@
 #include "base/file.h"
 #include "controller/cluster/member_directory.h"
 #include "controller/cluster/state.h"
+#include "controller/daemon/log_numbers.h"
+#include "controller/daemon/logs.h"
 #include "controller/daemon/routes.h"
 #include "controller/daemon/upgrade.h"
+#include "spec/names.h"
 #include "spec/version.h"
 
 #define MEMBER_PREFIX "/cluster/"
@@ -137,6 +140,57 @@ static void serve_fetch(struct exchange *x)
 	start_errand(x, &kind);
 }
 
+/* Params: {lasts, from} */
+static bool fetch_logs(struct errand *errand, struct err *e)
+{
+	const struct cluster *cluster = errand->daemon->cluster;
+	const json_t *lasts = json_object_get(errand->params, "lasts");
+	bool whole;
+
+	log_copies_keep_only(cluster, lasts);
+	if (!log_copies_fetch(cluster, json_get_or(errand->params, "from", ""), lasts, &whole, e))
+		return false;
+	json_put_bool(errand->result, "whole", whole);
+	return true;
+}
+
+/* The word of a member that has been deposed must not delete a newer model's log. */
+static void serve_fetch_logs(struct exchange *x)
+{
+	static const struct errand_kind kind = { fetch_logs };
+	const struct daemon *daemon = x->context;
+	struct err e;
+
+	if (!daemon->engine) {
+		start_errand(x, &kind);
+		return;
+	}
+	err_set(&e, ERR_TRY_AGAIN, "this member is the active one");
+	exchange_fail(x, &e);
+}
+
+/* Params: {model, after} */
+static bool give_log_lines(struct errand *errand, struct err *e)
+{
+	SCOPED(buf_free) struct buf lines = { 0 };
+	const char *uuid = json_get_or(errand->params, "model", "");
+
+	if (!uuid_valid(uuid))
+		return err_set(e, ERR_BAD_REQUEST, "\"%s\" is not a model's UUID", uuid);
+	if (!log_file_extract(logs_path(errand->daemon->logs, &errand->exchange->arena, uuid),
+			      json_get_int(errand->params, "after"), &lines, e))
+		return false;
+	json_put_text(errand->result, "lines", buf_text(&lines));
+	return true;
+}
+
+static void serve_log_lines(struct exchange *x)
+{
+	static const struct errand_kind kind = { give_log_lines };
+
+	start_errand(x, &kind);
+}
+
 /* Params: those of a fetch, for a copy of the store; and {attempt, version, sha256, patience}. */
 static bool fetch_rehearsal(struct errand *errand, struct err *e)
 {
@@ -203,6 +257,8 @@ const struct route member_routes[] = {
 	{ "GET", MEMBER_PREFIX "files/*/*", serve_file },
 	{ "POST", MEMBER_PREFIX "status", serve_status },
 	{ "POST", MEMBER_PREFIX "fetch", serve_fetch },
+	{ "POST", MEMBER_PREFIX "fetch-logs", serve_fetch_logs },
+	{ "POST", MEMBER_PREFIX "log-lines", serve_log_lines },
 	{ "POST", MEMBER_PREFIX "upgrade", serve_upgrade },
 	{ "POST", MEMBER_PREFIX "retire", serve_retire },
 	{ 0 },

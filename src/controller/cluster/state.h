@@ -35,6 +35,7 @@ struct cluster {
 	struct findings findings;
 	struct idmap heard; /* by node: an int64_t, when raft last had bytes from it */
 	uv_async_t news;
+	atomic_bool leaving;
 
 	/* The watcher's. Both are set before the member becomes active. */
 	struct replica *replica;
@@ -45,7 +46,8 @@ struct cluster {
 	int64_t leaderless_since;
 	struct pool *transfers;
 	struct relays *relays;
-	struct steward *steward; /* NULL on a standby */
+	struct steward *steward;       /* NULL on a standby */
+	struct log_writer *log_writer; /* likewise */
 };
 
 /* node.c: dqlite's node, and the thread that watches who leads. */
@@ -99,9 +101,31 @@ struct strings files_missing(const struct cluster *cluster, struct arena *a, str
 /* Deletes the others, but for those that an upload may be about to record. */
 void files_keep_only(const struct cluster *cluster, struct strings names);
 
+/* log_copies.c. `lasts` is {UUID: NUMBER}: how far each model's log goes. All block. */
+
+/* Of this member's files, for a list of models. */
+json_t *log_copies_measure(const struct cluster *cluster, struct arena *a, const json_t *models);
+/* Fetches for a few seconds at most. `whole` says whether our files now go that far. */
+MUST_USE bool log_copies_fetch(const struct cluster *cluster, const char *address,
+			       const json_t *lasts, bool *whole, struct err *e);
+/* Has the member at the address do that, from us. */
+MUST_USE bool log_copies_offer(const struct cluster *cluster, const char *address, json_t *lasts,
+			       bool *whole, struct err *e);
+/* Deletes the logs of other models. */
+void log_copies_keep_only(const struct cluster *cluster, const json_t *lasts);
+
+/* log_writer.c */
+
+/* Before the engine's first turn. NULL on failure. */
+struct log_writer *log_writer_start(struct cluster *cluster, struct store *store, struct err *e);
+/* The files of a majority go that far, so the store need not. */
+void log_writer_trim(struct log_writer *writer, const json_t *lasts);
+
 /* steward.c */
 
 struct steward *steward_start(struct cluster *cluster);
 void steward_follow(struct steward *steward, const json_t *plan);
+/* That many bytes of logs are new to the other members. */
+void steward_note_logs(struct steward *steward, size_t bytes);
 /* Borrowed, and NULL until the first commit. */
 const json_t *steward_plan(const struct steward *steward);

@@ -9,6 +9,9 @@
 #define LONGEST_PAUSE (5 * SECOND)
 /* Beyond a member's own trial, after which its old binary is back. */
 #define UPGRADE_MARGIN (20 * SECOND)
+/* Log lines are safe in the store meanwhile, where they take memory on every member. */
+#define LOGS_PAUSE (2 * SECOND)
+#define LOGS_BYTES (4 * MIB)
 
 struct steward {
 	struct cluster *cluster;
@@ -21,6 +24,8 @@ struct steward {
 	bool plan_is_new;
 	int64_t due, repeats; /* of rounds that left something unfinished */
 	int64_t obstructed_since;
+	int64_t logs_due; /* 0 unless there are new lines */
+	size_t logs_bytes;
 };
 
 static void run_round(struct work *work)
@@ -54,6 +59,8 @@ static void on_round_done(struct work *work)
 	struct round *round = steward->round;
 
 	engine_report_nodes(steward->cluster->daemon->engine, round->reports);
+	if (round->logs_are_safe)
+		log_writer_trim(steward->cluster->log_writer, round->logs);
 	follow_upgrade(steward, round);
 	steward->repeats = round->unfinished ? steward->repeats + 1 : 0;
 	steward->due = round->unfinished ? clock_steady() + backoff(steward->repeats,
@@ -76,6 +83,11 @@ static bool someone_came_or_went(const struct steward *steward)
 	return false;
 }
 
+static bool has_come(int64_t due)
+{
+	return due && clock_steady() >= due;
+}
+
 static void on_check(uv_timer_t *timer)
 {
 	struct steward *steward = timer->data;
@@ -84,13 +96,15 @@ static void on_check(uv_timer_t *timer)
 		return;
 	if (steward->plan_is_new || someone_came_or_went(steward))
 		steward->repeats = 0;
-	else if (!steward->due || clock_steady() < steward->due)
+	else if (!has_come(steward->due) && !has_come(steward->logs_due))
 		return;
 
 	struct round *round = steward->round = xalloc(sizeof *round);
 	round->cluster = steward->cluster;
 	round->plan = json_keep(&round->arena, json_deep_copy(steward->plan));
 	steward->plan_is_new = false;
+	steward->logs_due = 0;
+	steward->logs_bytes = 0;
 	pool_submit(steward->worker, &steward->work, run_round, on_round_done);
 }
 
@@ -119,6 +133,15 @@ void steward_follow(struct steward *steward, const json_t *plan)
 	steward->plan = json_deep_copy(plan);
 	steward->plan_is_new = true;
 	on_check(&steward->timer);
+}
+
+void steward_note_logs(struct steward *steward, size_t bytes)
+{
+	steward->logs_bytes += bytes;
+	if (steward->logs_bytes > LOGS_BYTES)
+		steward->logs_due = clock_steady();
+	else if (!steward->logs_due)
+		steward->logs_due = clock_steady() + LOGS_PAUSE;
 }
 
 const json_t *steward_plan(const struct steward *steward)

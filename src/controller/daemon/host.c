@@ -91,6 +91,7 @@ static void on_commit_done(struct work *work)
 		cluster_step_down(host->daemon, &host->commit_error);
 		return;
 	}
+	cluster_write_lines(host->daemon->cluster);
 	engine_committed(host->daemon->engine, host->commit_ok ? NULL : &host->commit_error);
 	blobs_sweep(host->daemon->blobs);
 }
@@ -98,13 +99,14 @@ static void on_commit_done(struct work *work)
 static void commit(void *context)
 {
 	struct host *host = context;
+	cluster_store_lines(host->daemon->cluster);
 	pool_submit(host->committer, &host->commit, run_commit, on_commit_done);
 }
 
 static bool doubts_store(void *context)
 {
 	struct host *host = context;
-	return cluster_in_doubt(host->daemon->cluster);
+	return cluster_in_doubt(host->daemon->cluster) || logs_are_held(host->daemon->logs);
 }
 
 static void run_cloud_job(struct work *work)

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "controller/daemon/log_numbers.h"
 
-#define LOG_MODE 0600
 #define READ_BATCH (128 * KIB)
 
-static const char *older_path(struct arena *a, const char *path)
+const char *log_file_older(struct arena *a, const char *path)
 {
 	return arena_printf(a, "%s.1", path);
 }
@@ -38,7 +38,7 @@ bool log_file_append(const char *path, const struct buf *lines, size_t limit, st
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct stat status;
 	if (stat(path, &status) == 0 && (size_t)status.st_size + lines->len > limit &&
-	    rename(path, older_path(&a, path)) < 0)
+	    rename(path, log_file_older(&a, path)) < 0)
 		return err_errno(e, "cannot rotate %s", path);
 
 	SCOPED(fd_close) int fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, LOG_MODE);
@@ -51,7 +51,7 @@ void log_file_remove(const char *path)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	unlink(path);
-	unlink(older_path(&a, path));
+	unlink(log_file_older(&a, path));
 }
 
 void log_cursor_close(struct log_cursor *cursor)
@@ -118,17 +118,39 @@ static bool step_back(struct log_cursor *cursor, const char *path, int64_t *want
 	return true;
 }
 
+static bool start_after(struct log_cursor *cursor, const char *older, struct err *e)
+{
+	int64_t after = cursor->filter->after;
+
+	if (!move_to(cursor, cursor->path, e))
+		return false;
+	if ((cursor->has_file && log_fd_find(cursor->fd, after, &cursor->offset)) ||
+	    !file_exists(older))
+		return true;
+	if (!move_to(cursor, older, e))
+		return false;
+	log_fd_find(cursor->fd, after, &cursor->offset);
+	return true;
+}
+
 static bool start(struct log_cursor *cursor, const char *older, struct err *e)
 {
 	const struct log_filter *filter = cursor->filter;
 	cursor->started = true;
+	cursor->passed_over = filter->after;
+	if (filter->resumes)
+		return start_after(cursor, older, e);
 	if (filter->replay || (filter->start_time && !filter->backlog))
 		return true;
 
 	int64_t wanted = filter->backlog;
-	if (!step_back(cursor, cursor->path, &wanted, e))
+	if (!step_back(cursor, cursor->path, &wanted, e) ||
+	    !((wanted == 0 && cursor->has_file) || step_back(cursor, older, &wanted, e)))
 		return false;
-	return (wanted == 0 && cursor->has_file) || step_back(cursor, older, &wanted, e);
+
+	int64_t first = cursor->has_file ? log_fd_number_at(cursor->fd, cursor->offset) : 0;
+	cursor->passed_over = first ? first - 1 : log_file_last(cursor->path);
+	return true;
 }
 
 /* Reads whole lines: a batch of them, or one that is longer. Sets `moved` if there were any. */
@@ -159,7 +181,7 @@ static bool read_lines(struct log_cursor *cursor, json_t *records, bool *moved, 
 bool log_cursor_read(struct log_cursor *cursor, json_t *records, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *older = older_path(&a, cursor->path);
+	const char *older = log_file_older(&a, cursor->path);
 	if (!cursor->started && !start(cursor, older, e))
 		return false;
 

@@ -1,6 +1,6 @@
 /*
  * A model's log on disk: one JSON record a line, in PATH and, before that, PATH.1. Everything here
- * blocks, and one thread does it all, so a reader never meets half a write or half a rotation.
+ * blocks. While it has readers one thread does it all, so none meets half a write or rotation.
  */
 #pragma once
 
@@ -8,6 +8,10 @@
 
 #include "controller/daemon/log_filter.h"
 
+#define LOG_FILE_LIMIT (32 * MIB)
+#define LOG_MODE 0600
+
+const char *log_file_older(struct arena *a, const char *path);
 /* A file that would pass `limit` becomes PATH.1 first. */
 MUST_USE bool log_file_append(const char *path, const struct buf *lines, size_t limit,
 			      struct err *e);
@@ -19,6 +23,7 @@ struct log_cursor {
 	const struct log_filter *filter;
 
 	bool started, has_file;
+	int64_t passed_over; /* once started: the number of the last line before its start */
 	int fd;
 	off_t offset;
 	bool at_end; /* the last read reached the newest record */

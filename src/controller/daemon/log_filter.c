@@ -41,6 +41,7 @@ static struct log_choice parse_choice(struct arena *a, struct query query, const
 bool log_filter_parse(struct arena *a, struct query query, struct log_filter *filter, struct err *e)
 {
 	*filter = (struct log_filter){
+		.resumes = !str_empty(query_get(query, "after")),
 		.entities = parse_choice(a, query, "Entity"),
 		.modules = parse_choice(a, query, "Module"),
 		.labels = parse_choice(a, query, "Label"),
@@ -53,6 +54,8 @@ bool log_filter_parse(struct arena *a, struct query query, struct log_filter *fi
 		return refuse("startTime", start, "an RFC 3339 time", e);
 
 	return parse_flag(query, "replay", &filter->replay, e) &&
+	       parse_flag(query, "numbered", &filter->numbered, e) &&
+	       parse_count(query, "after", &filter->after, e) &&
 	       parse_flag(query, "noTail", &filter->no_tail, e) &&
 	       parse_count(query, "backlog", &filter->backlog, e) &&
 	       parse_count(query, "maxLines", &filter->max_lines, e);

@@ -11,8 +11,11 @@ struct log_choice {
 };
 
 struct log_filter {
-	bool replay;       /* start with the oldest record */
-	int64_t backlog;   /* or with this many of the newest */
+	bool replay;     /* start with the oldest record */
+	int64_t backlog; /* or with this many of the newest */
+	bool resumes;    /* or after the line with this number */
+	int64_t after;
+	bool numbered;     /* the reader is told the numbers */
 	bool no_tail;      /* end at the newest record */
 	int64_t max_lines; /* 0 is no limit */
 	int64_t start_time;

@@ -1,6 +1,7 @@
 #include "controller/daemon/log_stream.h"
 
 #include "controller/daemon/log_file.h"
+#include "controller/daemon/log_numbers.h"
 #include "controller/daemon/logs.h"
 #include "controller/daemon/routes.h"
 
@@ -16,6 +17,7 @@ struct log_stream {
 	struct log_filter filter;
 	struct websocket *socket; /* NULL once it has ended */
 	int64_t sent;
+	bool told_start;
 	bool behind; /* the log may hold more than has been read */
 
 	/* While `reading`, the logs' thread has these. */
@@ -69,10 +71,22 @@ static void send_records(struct log_stream *stream, json_t *records)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct strings texts = { 0 };
+
+	/* A reader may lose its connection before any line has passed its filter. */
+	if (stream->filter.numbered && !stream->told_start)
+		strings_add(&a, &texts,
+			    arena_printf(&a, "{\"after\":%lld}",
+					 (long long)stream->cursor.passed_over));
+	stream->told_start = true;
 	JSON_EACH (record, records) {
+		int64_t number = json_get_int(record, LOG_NUMBER_KEY);
+
 		if (has_had_enough(stream))
 			break;
+		json_object_del(record, LOG_NUMBER_KEY);
 		logs_amend(stream->logs, stream->model_uuid, record);
+		if (stream->filter.numbered)
+			json_put_int(record, LOG_NUMBER_KEY, number);
 		strings_add(&a, &texts, json_text(&a, record));
 		stream->sent++;
 	}

@@ -3,16 +3,19 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/file.h"
 #include "controller/daemon/log_file.h"
+#include "controller/daemon/log_numbers.h"
 #include "controller/daemon/log_repeats.h"
+#include "spec/names.h"
 
-#define FILE_LIMIT (32 * MIB)
 #define MESSAGE_LIMIT (256 * KIB)
 #define NAME_LIMIT KIB
 /* When the disk is this far behind, records are counted and dropped. */
 #define UNWRITTEN_LIMIT (32 * MIB)
 #define OWN_TAG "machine-0"
 #define OWN_MODULE "geas.logs"
+#define MEMBER_LOG "member"
 
 /* Exists while a model has lines to hand to the thread, or errors whose repeats are counted. */
 struct model_log {
@@ -34,6 +37,11 @@ struct logs {
 	bool failing;
 	logs_listener *listener;
 	void *listener_context;
+	struct work upgrading;
+
+	bool is_member;
+	void (*wake)(void *context); /* NULL unless lines are held */
+	void *wake_context;
 };
 
 struct file_work {
@@ -54,7 +62,15 @@ const char *logs_path(const struct logs *logs, struct arena *a, const char *mode
 static void run_append(struct work *work)
 {
 	struct file_work *job = CONTAINER_OF(work, struct file_work, work);
-	job->ok = log_file_append(job->path, &job->lines, FILE_LIMIT, &job->error);
+	SCOPED(buf_free) struct buf numbered = { 0 };
+	log_lines_number(&numbered, job->lines.data, log_file_last(job->path));
+	job->ok = log_file_append(job->path, &numbered, LOG_FILE_LIMIT, &job->error);
+}
+
+static void run_merge(struct work *work)
+{
+	struct file_work *job = CONTAINER_OF(work, struct file_work, work);
+	job->ok = log_file_merge(job->path, buf_text(&job->lines), &job->error);
 }
 
 static void run_remove(struct work *work)
@@ -78,13 +94,15 @@ static void on_file_work_done(struct work *work)
 	free(job);
 }
 
-static void submit(struct logs *logs, struct model_log *log, void (*run)(struct work *))
+/* Takes the lines. */
+static void submit(struct logs *logs, const char *name, struct buf *lines,
+		   void (*run)(struct work *))
 {
 	struct file_work *job = xalloc(sizeof *job);
 	job->logs = logs;
-	job->path = logs_path(logs, &job->arena, log->uuid);
-	job->lines = log->lines;
-	log->lines = (struct buf){ 0 };
+	job->path = logs_path(logs, &job->arena, name);
+	job->lines = *lines;
+	*lines = (struct buf){ 0 };
 	pool_submit(logs->pool, &job->work, run, on_file_work_done);
 }
 
@@ -165,7 +183,8 @@ static void add_line(struct logs *logs, struct model_log *log, const json_t *rec
 
 static void on_expiry(uv_timer_t *timer);
 
-/* Hands every model's lines to the thread, with the summaries that are due at `now`. */
+/* Hands every model's lines to the thread, unless they are held, with the summaries that are due at
+ * `now`. */
 static void flush(struct logs *logs, int64_t now)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -186,15 +205,18 @@ static void flush(struct logs *logs, int64_t now)
 		JSON_EACH (record, extra)
 			add_line(logs, log, record);
 
-		if (log->lines.len > 0) {
-			submit(logs, log, run_append);
+		if (log->lines.len > 0 && !logs->wake) {
+			submit(logs, logs->is_member ? MEMBER_LOG : log->uuid, &log->lines,
+			       run_append);
 			strings_add(&a, &grown, arena_strdup(&a, log->uuid));
 		}
 		if (expiry)
 			next_expiry = min_i64(next_expiry, expiry);
-		else
+		else if (log->lines.len == 0)
 			forget_log(log);
 	}
+	if (logs_are_held(logs))
+		logs->wake(logs->wake_context);
 
 	if (next_expiry < INT64_MAX)
 		uv_timer_start(&logs->expiry, on_expiry, (uint64_t)(next_expiry - now), 0);
@@ -230,8 +252,72 @@ void logs_add(struct logs *logs, const char *model_uuid, const json_t *record)
 void logs_remove(struct logs *logs, const char *model_uuid)
 {
 	struct model_log *log = need_log(logs, model_uuid);
-	submit(logs, log, run_remove);
+	submit(logs, log->uuid, &log->lines, run_remove);
 	forget_log(log);
+}
+
+void logs_hold(struct logs *logs, void (*wake)(void *context), void *context)
+{
+	logs->wake = wake;
+	logs->wake_context = context;
+}
+
+bool logs_are_held(const struct logs *logs)
+{
+	const struct model_log *log = logs->wake ? LIST_FIRST(&logs->models) : NULL;
+	while (log && log->lines.len == 0)
+		log = LIST_NEXT(log, entry);
+	return log != NULL;
+}
+
+json_t *logs_take_held(struct logs *logs, struct arena *a)
+{
+	json_t *held = json_keep(a, json_object());
+	for (struct model_log *log = LIST_FIRST(&logs->models); log; log = LIST_NEXT(log, entry)) {
+		json_put_nonempty(held, log->uuid, log->lines.data);
+		logs->unwritten -= log->lines.len;
+		buf_free(&log->lines);
+	}
+	return held;
+}
+
+void logs_merge(struct logs *logs, const char *model_uuid, const char *lines)
+{
+	struct buf copy = { 0 };
+	buf_puts(&copy, lines);
+	logs->unwritten += copy.len;
+	submit(logs, model_uuid, &copy, run_merge);
+	if (logs->listener)
+		logs->listener(logs->listener_context, model_uuid);
+}
+
+struct strings logs_list(const struct logs *logs, struct arena *a)
+{
+	struct strings names = { 0 }, models = { 0 };
+	struct err unlisted;
+	if (!dir_list(a, logs->directory, &names, &unlisted))
+		return models;
+	for (size_t i = 0; i < names.count; i++) {
+		const char *stem = arena_strndup(a, names.items[i], strcspn(names.items[i], "."));
+		if (uuid_valid(stem) && str_ends_with(names.items[i], ".log"))
+			strings_add(a, &models, stem);
+	}
+	return models;
+}
+
+static void run_upgrade(struct work *work)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const struct logs *logs = CONTAINER_OF(work, struct logs, upgrading);
+	struct strings models = logs_list(logs, &a);
+	struct err e;
+	for (size_t i = 0; i < models.count; i++)
+		if (!log_file_upgrade(logs_path(logs, &a, models.items[i]), &e))
+			fprintf(stderr, "WARNING a log keeps its earlier form: %s\n", e.msg);
+}
+
+static void on_upgraded(UNUSED struct work *work)
+{
 }
 
 struct pool *logs_reading_pool(struct logs *logs)
@@ -261,7 +347,8 @@ static void add_own(void *context, enum log_level level, const char *module, con
 	logs_add(logs, logs->own_model_uuid, own_record(&a, level, module, message));
 }
 
-struct logs *logs_open(uv_loop_t *loop, const char *directory, const char *own_model_uuid)
+struct logs *logs_open(uv_loop_t *loop, const char *directory, const char *own_model_uuid,
+		       bool is_member)
 {
 	struct logs *logs = xalloc(sizeof *logs);
 	logs->directory = xstrdup(directory);
@@ -271,6 +358,9 @@ struct logs *logs_open(uv_loop_t *loop, const char *directory, const char *own_m
 	uv_timer_init(loop, &logs->expiry);
 	logs->flusher.data = logs->expiry.data = logs;
 	logs->open_handles = 2;
+	logs->is_member = is_member;
+	if (!is_member)
+		pool_submit(logs->pool, &logs->upgrading, run_upgrade, on_upgraded);
 	log_set_sink(add_own, logs);
 	return logs;
 }
@@ -289,6 +379,7 @@ void logs_close(struct logs *logs)
 {
 	log_set_sink(NULL, NULL);
 	logs->listener = NULL;
+	logs->wake = NULL;
 	flush(logs, clock_steady() + REPEAT_WINDOW);
 	while (!LIST_EMPTY(&logs->models))
 		forget_log(LIST_FIRST(&logs->models));

@@ -89,7 +89,7 @@ static bool start_server(struct daemon *daemon, int listener, struct err *e)
 static bool start_parts(struct daemon *daemon, int listener, struct err *e)
 {
 	daemon->logs = logs_open(&daemon->loop, path_join(&daemon->arena, daemon->dir, LOGS_DIR),
-				 daemon->conf.controller_model_uuid);
+				 daemon->conf.controller_model_uuid, daemon->conf.cluster != NULL);
 	daemon->log_streams = log_streams_new(daemon);
 	daemon->sessions = sessions_new(daemon);
 	daemon->files = pool_new(&daemon->loop, FILE_THREADS);
@@ -145,6 +145,7 @@ static void report_failure(int *ready_fd, const struct err *e)
 static _Noreturn void leave_cluster(struct daemon *daemon)
 {
 	daemon->stopping = true;
+	cluster_leave(daemon->cluster);
 	host_stop(daemon->host);
 	sessions_abandon(daemon->sessions, str_or(daemon->farewell, "the controller is stopping"));
 	logs_close(daemon->logs);
