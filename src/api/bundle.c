@@ -65,12 +65,7 @@ static const struct row *borrow_charm(struct call *c, const char *url, struct er
 		}
 		found = charm;
 	}
-	if (!found)
-		return NULL;
-
-	const struct row *own =
-		charm_with_content(c->tx, call_model_id(c), row_text(found, "sha256"));
-	return own ? own : charm_copy(c->tx, call_model_id(c), found, e);
+	return found ? charm_copy(c->tx, call_model_id(c), found, e) : NULL;
 }
 
 /* `named` is {charm-url}, or {sha256} with the rest of a pending charm in a dry run. */
@@ -90,14 +85,18 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	const struct row *deployed = application_lookup(c->tx, call_model_id(c), application);
 	const struct row *charm =
 		is_alive(deployed) ? charm_get(c->tx, row_int(deployed, "charm_id")) : NULL;
-	if (!row_is(charm, "sha256", sha256))
-		charm = charm_with_content(c->tx, call_model_id(c), sha256);
-	if (charm)
+	if (row_is(charm, "sha256", sha256))
 		return charm;
-	if (!c->dry_run)
+	if (!c->dry_run || charm_content_is_held(c->tx, call_model_id(c), sha256))
 		return charm_take_content(c->tx, call_model_id(c), sha256, e);
-	json_push(json_child_array(c->result, "uploads"), json_from_text(application));
-	return call_find_charm(c, NULL, named, e);
+
+	struct charm_upload upload = { json_object_get(named, "charm"), sha256,
+				       json_get_int(named, "size"), .keeps_revision = true };
+	if (!json_object_get(c->notes, sha256))
+		json_push(json_child_array(c->result, "uploads"), json_from_text(application));
+	json_put_bool(c->notes, sha256, true);
+	url = charm_add(c->tx, call_model_id(c), &upload, e);
+	return url ? charm_find(c->tx, call_model_id(c), url, e) : NULL;
 }
 
 /* NULL leaves it to the charm. */

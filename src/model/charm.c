@@ -36,6 +36,26 @@ static int64_t insert(struct txn *tx, int64_t model_id, const struct charm_uploa
 		json_object_get(upload->document, "lxd-profile"));
 }
 
+/* The URL that the content last had, whether or not it has been pruned since; or NULL. */
+static const char *recall(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
+			  const char *name)
+{
+	const struct row *last = sql_row(
+		tx,
+		"SELECT id, url, revision, used FROM charm"
+		"  WHERE sha256 = ?1 AND +model_id = ?2 AND hub_id IS NULL AND revision >= 0"
+		" UNION ALL SELECT 0, url, revision, 1 FROM charm_record"
+		"  WHERE sha256 = ?1 AND model_id = ?2"
+		" ORDER BY used DESC, revision DESC, id DESC",
+		upload->sha256, model_id);
+
+	if (last && !row_id(last))
+		sql_exec(tx, "UPDATE charm SET used = 1 WHERE id = ?",
+			 insert(tx, model_id, upload, row_text(last, "url"), name,
+				row_int(last, "revision"), NULL));
+	return row_text(last, "url");
+}
+
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 		      struct err *e)
 {
@@ -45,6 +65,10 @@ const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_uploa
 
 	if (!name)
 		return NULL;
+
+	const char *earlier = upload->keeps_revision ? recall(tx, model_id, upload, name) : NULL;
+	if (earlier)
+		return earlier;
 
 	const struct row *latest =
 		sql_row(tx,
@@ -88,63 +112,64 @@ bool charm_is_staged(const struct row *charm)
 	return row_int(charm, "revision") == STAGED_REVISION;
 }
 
-static const struct row *add_again(struct txn *tx, int64_t model_id, const struct row *charm,
-				   const json_t *document, struct err *e)
+static struct charm_upload upload_of(struct arena *a, const struct row *charm, bool keeps_revision)
 {
-	struct charm_upload upload = { document, row_text(charm, "sha256"),
-				       row_int(charm, "size") };
-	const char *url = charm_add(tx, model_id, &upload, e);
-
-	return url ? charm_find(tx, model_id, url, e) : NULL;
+	return (struct charm_upload){ row_json(a, charm, "document"), row_text(charm, "sha256"),
+				      row_int(charm, "size"), .keeps_revision = keeps_revision };
 }
 
 const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
 			     struct err *e)
 {
-	json_t *document = row_json(tx->arena, charm, "document");
+	struct charm_upload upload = upload_of(tx->arena, charm, true);
 
-	json_put_int(document, "revision", row_int(charm, "revision"));
-	return add_again(tx, model_id, charm, document, e);
+	json_put_int((json_t *)upload.document, "revision", row_int(charm, "revision"));
+	const char *url = charm_add(tx, model_id, &upload, e);
+	return url ? charm_find(tx, model_id, url, e) : NULL;
 }
 
-const struct row *charm_take_content(struct txn *tx, int64_t model_id, const char *sha256,
-				     struct err *e)
+static const struct row *take(struct txn *tx, int64_t model_id, const char *sha256,
+			      bool keeps_revision, struct err *e)
 {
 	/* Any copy will do: another command may have taken the staged one. */
-	const struct row *upload =
+	const struct row *copy =
 		sql_row(tx,
 			"SELECT * FROM charm WHERE sha256 = ? AND +model_id = ? AND hub_id IS NULL"
 			" ORDER BY revision",
 			sha256, model_id);
-	if (!upload) {
-		err_set(e, ERR_NOT_FOUND,
-			"the charm has not been uploaded, or has been pruned since");
+	if (!copy) {
+		err_set(e, ERR_NOT_FOUND, "its charm has not been uploaded");
 		return NULL;
 	}
 
-	const struct row *charm =
-		add_again(tx, model_id, upload, row_json(tx->arena, upload, "document"), e);
-	if (charm_is_staged(upload))
-		charm_forget(tx, row_id(upload));
-	return charm;
+	struct charm_upload upload = upload_of(tx->arena, copy, keeps_revision);
+	const char *url = charm_add(tx, model_id, &upload, e);
+	if (charm_is_staged(copy))
+		charm_forget(tx, row_id(copy));
+	return url ? charm_find(tx, model_id, url, e) : NULL;
 }
 
 const struct row *charm_take(struct txn *tx, int64_t model_id, const char *url, struct err *e)
 {
 	const char *sha256 = str_after(url, STAGED_PREFIX);
 
-	return sha256 ? charm_take_content(tx, model_id, sha256, e)
-		      : charm_find(tx, model_id, url, e);
+	return sha256 ? take(tx, model_id, sha256, false, e) : charm_find(tx, model_id, url, e);
 }
 
-const struct row *charm_with_content(struct txn *tx, int64_t model_id, const char *sha256)
+const struct row *charm_take_content(struct txn *tx, int64_t model_id, const char *sha256,
+				     struct err *e)
 {
-	return sql_row(tx,
-		       "SELECT * FROM charm WHERE sha256 = ? AND +model_id = ? AND hub_id IS NULL"
-		       " AND revision >= 0 AND (NOT used OR EXISTS (SELECT 1 FROM revision"
-		       "  JOIN application ON application.id = application_id"
-		       "  WHERE charm_id = charm.id AND life = 'alive')) ORDER BY revision DESC",
-		       sha256, model_id);
+	return take(tx, model_id, sha256, true, e);
+}
+
+bool charm_content_is_held(struct txn *tx, int64_t model_id, const char *sha256)
+{
+	return sql_int(
+		tx,
+		"SELECT 1 FROM charm CROSS JOIN revision ON charm_id = charm.id"
+		" CROSS JOIN application ON application.id = application_id"
+		" WHERE sha256 = ? AND +charm.model_id = ? AND hub_id IS NULL AND life = 'alive'",
+		sha256, model_id);
 }
 
 const struct row *charm_add_from_hub(struct txn *tx, int64_t model_id,
@@ -165,11 +190,17 @@ const struct row *charm_keep(struct txn *tx, const struct row *charm)
 void charm_forget(struct txn *tx, int64_t id)
 {
 	const struct row *charm = charm_get(tx, id);
+	int64_t model_id = row_int(charm, "model_id"), revision = row_int(charm, "revision");
 
-	if (row_int(charm, "used") && !row_text(charm, "hub_id"))
-		sequence_skip(tx, row_int(charm, "model_id"),
-			      revision_sequence(tx->arena, row_text(charm, "name")),
-			      row_int(charm, "revision"));
+	if (row_int(charm, "used") && !row_text(charm, "hub_id")) {
+		sequence_skip(tx, model_id, revision_sequence(tx->arena, row_text(charm, "name")),
+			      revision);
+		sql_exec(
+			tx,
+			"INSERT INTO charm_record (model_id, sha256, url, revision) VALUES (?1, ?2, ?3, ?4)"
+			" ON CONFLICT DO UPDATE SET url = ?3, revision = ?4 WHERE revision < ?4",
+			model_id, row_text(charm, "sha256"), row_text(charm, "url"), revision);
+	}
 	sql_exec(tx, "DELETE FROM charm WHERE id = ?", id);
 }
 

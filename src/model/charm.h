@@ -8,7 +8,8 @@ struct charm_upload {
 	const json_t *document; /* see spec/charm.h */
 	const char *sha256;
 	int64_t size;
-	const char *series; /* may be NULL */
+	const char *series;  /* may be NULL */
+	bool keeps_revision; /* if the model has had the content before */
 };
 
 /* Its URL, or NULL. */
@@ -21,16 +22,13 @@ const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_uploa
 const char *charm_stage(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 			struct err *e);
 bool charm_is_staged(const struct row *charm);
-/* Gives the model's upload of that content a revision of its own. NULL if it has none. */
+/* The charm for a command to use: as charm_find, but a staged one gets a new revision. */
+const struct row *charm_take(struct txn *tx, int64_t model_id, const char *url, struct err *e);
+/* The same by content, which takes the last revision that it had, if it has had one. */
 const struct row *charm_take_content(struct txn *tx, int64_t model_id, const char *sha256,
 				     struct err *e);
-/* The charm for a command to use: as charm_find, but a staged one gets its revision. */
-const struct row *charm_take(struct txn *tx, int64_t model_id, const char *url, struct err *e);
-/*
- * The newest local charm of that content that needs no new revision, or NULL. One that only removed
- * applications have had does not count, since how long it lingers is a matter of time.
- */
-const struct row *charm_with_content(struct txn *tx, int64_t model_id, const char *sha256);
+/* Whether the model is sure to keep that content, since a living application has had it. */
+bool charm_content_is_held(struct txn *tx, int64_t model_id, const char *sha256);
 /* Gives the model another model's charm, under the same revision if that is free. */
 const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
 			     struct err *e);
