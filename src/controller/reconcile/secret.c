@@ -19,6 +19,14 @@ static bool reached(struct pass *pass, int64_t time)
 	return time && time <= pass->tx->now;
 }
 
+/* An application with no units would be reminded for ever, and the model never fall silent. */
+static bool has_listener(struct txn *tx, const struct row *secret)
+{
+	return row_int(secret, "unit_id") ||
+	       sql_int(tx, "SELECT leader_id FROM application WHERE id = ?",
+		       row_int(secret, "application_id"));
+}
+
 static void run(struct pass *pass, int64_t id)
 {
 	struct txn *tx = pass->tx;
@@ -27,6 +35,8 @@ static void run(struct pass *pass, int64_t id)
 		return;
 
 	secret_prune(tx, secret);
+	if (!has_listener(tx, secret))
+		return;
 
 	/* A clock that is set back puts off no rotation. The margin is for months' lengths. */
 	int64_t latest = secret_next_rotation(row_text(secret, "rotation"), tx->now);
@@ -50,6 +60,8 @@ static const struct trigger triggers[] = {
 	{ "secret_revision", "secret_id", "expire_at expiry_told" },
 	{ "secret_reader", "secret_id", "tracks" },
 	{ "secret_grant", "secret_id" },
+	{ "application", "id", "leader_id",
+	  .fan_out = "SELECT id FROM secret WHERE application_id = ? AND +unit_id IS NULL" },
 	{ 0 },
 };
 
