@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "secrets.h"
 #include "spec/names.h"
 
 static const struct sim_charm charms[] = {
@@ -19,7 +20,8 @@ static const struct sim_charm charms[] = {
 		  { "logs", "provider", "logs", "container" },
 		  { PEER_ENDPOINT, "peer", "db-peers", "global" },
 	  },
-	  .has_storage = true },
+	  .has_storage = true,
+	  .shares_secret = true },
 	{ "proxy", false, { { "backend", "requirer", "http", "global" } } },
 	{ "logger",
 	  true,
@@ -44,6 +46,11 @@ const struct sim_charm *charm_named(const char *name)
 		if (str_eq(charms[i].name, name))
 			return &charms[i];
 	abort();
+}
+
+const struct sim_charm *charm_of_hash(const char *hash)
+{
+	return &charms[hash[strlen(BROKEN_HASH_PREFIX)] - '0'];
 }
 
 static const char *section_of(const char *role)
@@ -209,6 +216,7 @@ void charm_run_hook(struct process *process)
 		read_remote_data(process);
 	publish(&a, process, json_keep(&a, json_pack("{ss}", TEXT_KEY, text)),
 		process_is_leader(process));
+	secrets_run_hook(process);
 
 	bool configuring = str_eq(process->hook, "config-changed");
 	if (configuring) {

@@ -9,6 +9,8 @@
 /* The option that each unit passes on through its relations. */
 #define TEXT_KEY "text"
 #define DEFAULT_TEXT "hello"
+#define TEXT_RED "red"
+#define TEXT_GREEN "green"
 
 /* The option that rollouts change. Two of its values are bad. */
 #define MOOD_KEY "mood"
@@ -41,6 +43,7 @@ struct edition {
 #define BROKEN_HASH_PREFIX "bad"
 /* SQL, for a charm `c`. */
 #define CHARM_VARIANTS "CAST(substr(c.sha256, 5, 2) AS INTEGER)"
+#define CHARM_SERIAL "CAST(substr(c.sha256, 7) AS INTEGER)"
 /* SQL, for a revision `r` and its charm `c`. */
 #define REVISION_IS_BROKEN                                                                      \
 	"(c.sha256 LIKE '" BROKEN_HASH_PREFIX "%' OR coalesce(r.config ->> '" MOOD_KEY "', '')" \
@@ -55,10 +58,12 @@ struct sim_charm {
 	const char *name;
 	bool subordinate;
 	struct sim_endpoint endpoints[4];
-	bool has_storage; /* one to three of SIM_STORE */
+	bool has_storage;   /* one to three of SIM_STORE */
+	bool shares_secret; /* see secrets.h */
 };
 
 const struct sim_charm *charm_named(const char *name);
+const struct sim_charm *charm_of_hash(const char *hash);
 /* A new reference, in the form of spec/charm.h. */
 json_t *charm_document(const struct sim_charm *charm, struct edition edition);
 const char *charm_hash(struct arena *a, const struct sim_charm *charm, struct edition edition);

@@ -3,6 +3,7 @@
 
 #include "cloud.h"
 #include "rollouts.h"
+#include "secrets.h"
 
 /* Whatever is unsettled has a reason. */
 static void check_reasons(struct sim *sim, struct arena *a)
@@ -221,6 +222,7 @@ static const struct check {
 	{ AT_THE_END, check_leaders },          { AT_THE_END, check_instances },
 	{ AT_THE_END, check_versions },         { AFTER_COMMIT, check_rollouts },
 	{ WHEN_SETTLED, check_revisions_told }, { AT_THE_END, check_revisions_told },
+	{ WHEN_SETTLED, check_secrets_told },   { AT_THE_END, check_secrets_told },
 };
 
 void checks_run(struct sim *sim, enum moment moment)

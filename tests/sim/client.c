@@ -173,11 +173,12 @@ static void uploaded(void *context, const json_t *response, const struct err *fa
 		upload->failure = *failure;
 }
 
-const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm,
-			  struct edition edition)
+static const char *add_charm(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			     struct edition edition, bool staged)
 {
-	json_t *params = json_pack("{ss si so}", "sha256", charm_hash(a, charm, edition), "size",
-				   1000, "charm", charm_document(charm, edition));
+	json_t *params = json_pack("{sb ss si so}", "staged", staged, "sha256",
+				   charm_hash(a, charm, edition), "size", 1000, "charm",
+				   charm_document(charm, edition));
 	struct upload upload = { .a = a };
 	struct http_call call = {
 		.model_uuid = current_uuid(sim, a),
@@ -205,4 +206,16 @@ const char *client_upload(struct sim *sim, struct arena *a, const struct sim_cha
 			violation(sim, "no-errors", "uploading a charm: %s", upload.failure.msg);
 	}
 	return upload.url;
+}
+
+const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			  struct edition edition)
+{
+	return add_charm(sim, a, charm, edition, false);
+}
+
+const char *client_stage(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			 struct edition edition)
+{
+	return add_charm(sim, a, charm, edition, true);
 }

@@ -20,3 +20,6 @@ void client_sync(struct sim *sim);
 /* The charm's new URL; NULL after a violation. */
 const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm,
 			  struct edition edition);
+/* The same as the geas command does it: the charm gets its revision when it is used. */
+const char *client_stage(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			 struct edition edition);

@@ -3,15 +3,25 @@
 
 #include "charms.h"
 
+struct sim_upload {
+	const struct sim_charm *charm;
+	struct edition edition;
+	json_t *names_it; /* the part of the params that takes its charm-url, or NULL */
+};
+
 struct sim_command {
 	const char *text;   /* as a user would type it */
 	const char *method; /* Facade.Method */
 	json_t *params;
-	const struct sim_charm *charm; /* to upload first */
+	struct sim_upload *uploads; /* to be made first */
+	size_t upload_count;
+	json_t *names_model; /* the part of the params that takes the model's tag, or NULL */
 	bool forced;
-	/* Fills in what differs between runs: the charm's URL, the model's UUID. */
-	void (*complete)(json_t *params, const char *charm_url, const char *model_uuid);
+	bool needs_hooks; /* what it does depends on earlier hooks, so none may be skipped */
 };
+
+/* Makes the uploads, and gives the params with what differs between runs filled in. */
+json_t *command_prepare(struct sim *sim, struct arena *a, const struct sim_command *command);
 
 /* Picks one that is likely to suit the model as it stands. It belongs to the arena. */
 struct sim_command command_invent(struct sim *sim, struct arena *a, struct dice *dice);

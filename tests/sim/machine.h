@@ -10,6 +10,11 @@
 /* How the text of a command starts, if it was not sent as parallel. */
 #define EXCLUSIVE_COMMAND "alone"
 
+struct process;
+/* One of the two is NULL. */
+typedef void process_step(struct process *process, const json_t *response,
+			  const struct err *failure);
+
 struct process {
 	struct process *next;
 	struct machine *machine;
@@ -20,8 +25,11 @@ struct process {
 	char *hook;     /* NULL for a command */
 	bool exclusive; /* it should hold the machine lock */
 	bool ended;
-	bool waiting, overdue; /* for a hook tool's answer; and it would have ended by now */
-	int64_t leads_until;   /* what is-leader has promised it */
+	bool waiting, overdue;   /* for a hook tool's answer; and it would have ended by now */
+	int64_t leads_until;     /* what is-leader has promised it */
+	process_step *next_step; /* while it awaits an answer that it will act on */
+	json_t *requests;        /* about secrets, that have not been answered */
+	bool refused;            /* by a hook tool, so it fails */
 };
 
 struct unit_files {
@@ -70,6 +78,8 @@ void process_start(void *machine, const struct process_request *request);
 void process_kill(void *machine, int64_t id);
 /* For a hook tool that blocks the process. */
 struct context_waiter process_waiter(struct process *process);
+/* The same, for an answer that the process then acts on. */
+struct context_waiter process_waiter_then(struct process *process, process_step *next_step);
 /* is-leader, checked against the store and against what other running hooks were told. */
 bool process_is_leader(struct process *process);
 /* They end with their agent. */

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/buf.h"
-#include "sim.h"
+#include "charms.h"
 #include "store/internal.h"
 
 struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query)
@@ -26,6 +26,10 @@ const struct row *model_current(struct sim *sim, struct arena *a)
 	return models.count ? models.items[0] : NULL;
 }
 
+#define APPLICATIONS_WITH_CHARMS                                      \
+	" FROM application a JOIN revision r ON r.id = a.revision_id" \
+	" JOIN charm c ON c.id = r.charm_id WHERE a.model_id = ? AND a.life = 'alive'"
+
 /* What the second law covers. Each query takes the model's id, and gives lines. */
 static const char *const target_queries[] = {
 	"SELECT format('model, constraints %s, config %s', constraints,"
@@ -44,6 +48,38 @@ static const char *const target_queries[] = {
 	"              r.config ->> 'text') AS line"
 	" FROM application a JOIN revision r ON r.id = a.revision_id"
 	" WHERE a.model_id = ? AND a.life = 'alive'",
+
+	"SELECT format('application %s runs %s, variants %d', a.name, c.name, " CHARM_VARIANTS
+	") AS line" APPLICATIONS_WITH_CHARMS,
+
+	"SELECT format('" CHARM_LINE "%s runs %s, edition %d', a.name, c.url, " CHARM_SERIAL
+	") AS line" APPLICATIONS_WITH_CHARMS,
+
+	"SELECT format('" CHARM_LINE "the next of %s is %d', name, max(next)) AS line FROM ("
+	"  SELECT name, revision + 1 AS next FROM charm WHERE model_id = ?1 AND revision >= 0"
+	"  UNION ALL SELECT substr(name, 7), next FROM sequence"
+	"  WHERE model_id = ?1 AND name LIKE 'charm:%') GROUP BY name",
+
+	"SELECT format('endpoint %s:%s', a.name, e.name) AS line"
+	" FROM application a JOIN endpoint e ON application_id = a.id"
+	" WHERE a.model_id = ? AND life = 'alive'",
+
+	"SELECT format('store %s of %s: %s, %d, %dM', store, a.name, pool, count, size) AS line"
+	" FROM application a JOIN storage_directive ON application_id = a.id"
+	" WHERE a.model_id = ? AND life = 'alive'",
+
+	/* A revision that awaits pruning is as good as gone. The newest is never pruned. */
+	"SELECT format('secret %s, latest %d, auto-prune %d, text %s, revision %d', label, latest,"
+	"              auto_prune, description, number) AS line"
+	" FROM secret s JOIN secret_revision ON secret_id = s.id"
+	" WHERE s.model_id = ? AND application_id IS NULL"
+	" AND number >= min(iif(auto_prune, latest, prune_before),"
+	"  (SELECT max(number) FROM secret_revision WHERE secret_id = s.id))",
+
+	"SELECT format('secret %s is granted to %s', label, a.name) AS line"
+	" FROM secret s JOIN secret_grant g ON secret_id = s.id"
+	" JOIN application a ON a.id = g.application_id"
+	" WHERE s.model_id = ? AND s.application_id IS NULL AND life = 'alive'",
 
 	"SELECT format('unit %s on machine %s%s, text %s', u.name, m.name, ' under ' || p.name,"
 	"              r.config ->> 'text') AS line"

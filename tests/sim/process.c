@@ -47,6 +47,7 @@ static struct process *still_running(const struct event *event)
 static void process_free(struct process *process)
 {
 	free(process->hook);
+	json_decref(process->requests);
 	free(process);
 }
 
@@ -77,11 +78,12 @@ static void exits(struct sim *sim, const struct event *event)
 	if (process->unit)
 		process_is_leader(process);
 	process->overdue = true;
-	if (process->waiting)
+	if (process->waiting || process->next_step)
 		return;
 
 	struct process_result result = { 0 };
-	if ((process->hook && process->unit->witness.broken) || sim_fault(sim, FAULT_HOOK_FAILS))
+	if ((process->hook && process->unit->witness.broken) || process->refused ||
+	    sim_fault(sim, FAULT_HOOK_FAILS))
 		result = (struct process_result){ .exit_code = 1, .last_lines = "it went wrong" };
 	else if (sim_fault(sim, FAULT_HOOK_KILLED))
 		result.signal = SIGKILL;
@@ -187,6 +189,43 @@ static void tool_returns(void *context, UNUSED const json_t *response,
 struct context_waiter process_waiter(struct process *process)
 {
 	return (struct context_waiter){ process, tool_returns };
+}
+
+static void takes_step(UNUSED struct sim *sim, const struct event *event)
+{
+	struct process *process = still_running(event);
+	if (!process)
+		return;
+	process_step *step = process->next_step;
+	const json_t *response = json_object_get(event->frame, "response");
+	struct err failure = { 0 };
+
+	err_set(&failure, (enum err_code)json_get_int(event->frame, "code"), "%s",
+		json_get_or(event->frame, "error", ""));
+	process->next_step = NULL;
+	step(process, response, response ? NULL : &failure);
+	if (process->overdue)
+		later(process, 0, exits);
+}
+
+/* The core must not be called from here. */
+static void answer_comes(void *context, const json_t *response, const struct err *failure)
+{
+	struct process *process = context;
+	json_t *frame = failure ? json_pack("{si ss}", "code", failure->code, "error", failure->msg)
+				: json_pack("{so}", "response", json_deep_copy(response));
+
+	sim_after(process->machine->sim, 0,
+		  (struct event){ .happen = takes_step,
+				  .subject = process->machine,
+				  .token = process->serial,
+				  .frame = frame });
+}
+
+struct context_waiter process_waiter_then(struct process *process, process_step *next_step)
+{
+	process->next_step = next_step;
+	return (struct context_waiter){ process, answer_comes };
 }
 
 static void check_rivals(const struct process *leader, const struct machine *machine)

@@ -182,8 +182,6 @@ static void check_unit_revision(struct sim *sim, const struct row *unit, int64_t
 
 void check_revisions_told(struct sim *sim, struct arena *a)
 {
-	if (sim->editions == 0 && !sim->watches)
-		return;
 	ROWS_EACH (application,
 		   QUERY(sim, a, "SELECT id, name, revision_id FROM application WHERE model_id = ?",
 			 row_id(model_current(sim, a)))) {

@@ -6,6 +6,7 @@
 #include "cloud.h"
 #include "controller.h"
 #include "rollouts.h"
+#include "secrets.h"
 #include "user.h"
 
 /* A command that meets a dying namesake is tried in rounds, and faults stop after the first few. */
@@ -14,6 +15,8 @@
 #define MAX_ROUNDS 60
 
 #define PEER_ROUNDS 3
+/* Few runs last the hour that a rotation takes, unless they are made to. */
+#define ROTATION_ODDS 40
 
 #define PAUSE_LIMIT (2 * MINUTE)
 #define SETTLE_LIMIT HOUR
@@ -33,37 +36,43 @@ static const char *first_extra(struct strings lines, struct strings others)
 	return NULL;
 }
 
-static bool target_is(struct sim *sim, struct strings expected)
+/* Rollouts beside the sequence take charm revisions and, after its last command, change peers. */
+static bool is_meddled_with(const struct sim *sim, const char *line)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	struct strings found = model_target(sim, &a);
-	return !first_extra(found, expected) && !first_extra(expected, found);
+	if (str_after(line, CHARM_LINE))
+		return sim->editions > 0;
+	return sim->peers_may_change &&
+	       (str_after(line, "next relation ") || strstr(line, ", variants ") ||
+		str_ends_with(line, ":" PEER_ENDPOINT) || str_ends_with(line, ":" RING_ENDPOINT));
 }
 
-static struct strings without_peers(struct arena *a, struct strings lines)
+static struct strings comparable(const struct sim *sim, struct arena *a, struct strings lines)
 {
 	struct strings kept = { 0 };
-	for (size_t i = 0; i < lines.count; i++) {
-		const char *line = lines.items[i];
-		if (!str_after(line, "next relation ") && !str_ends_with(line, ":" PEER_ENDPOINT) &&
-		    !str_ends_with(line, ":" RING_ENDPOINT))
-			strings_add(a, &kept, line);
-	}
+	for (size_t i = 0; i < lines.count; i++)
+		if (!is_meddled_with(sim, lines.items[i]))
+			strings_add(a, &kept, lines.items[i]);
 	return kept;
+}
+
+/* NULL if the model is as expected. */
+static const char *difference(struct sim *sim, struct arena *a, struct strings expected)
+{
+	struct strings found = comparable(sim, a, model_target(sim, a));
+	expected = comparable(sim, a, expected);
+
+	const char *extra = first_extra(found, expected), *missing = first_extra(expected, found);
+	return extra || missing ? arena_printf(a, "[%s] in place of [%s]", str_or(extra, ""),
+					       str_or(missing, ""))
+				: NULL;
 }
 
 static void check_target(struct sim *sim, struct strings expected, const char *when)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct strings found = model_target(sim, &a);
-	if (sim->peers_may_change) {
-		found = without_peers(&a, found);
-		expected = without_peers(&a, expected);
-	}
-	const char *extra = first_extra(found, expected), *missing = first_extra(expected, found);
-	if (extra || missing)
-		violation(sim, "same-model", "after \"%s\", the model has [%s] in place of [%s]",
-			  when, str_or(extra, ""), str_or(missing, ""));
+	const char *wrong = difference(sim, &a, expected);
+	if (wrong)
+		violation(sim, "same-model", "after \"%s\", the model has %s", when, wrong);
 }
 
 /* Such a refusal depends on progress, by design. The user waits, as it advises. */
@@ -76,23 +85,17 @@ static bool meets_rollout(const struct err *e)
 static const char *give(struct sim *sim, struct arena *a, const struct sim_command *command,
 			struct strings before)
 {
-	json_t *params = with_timeout(json_keep(a, json_deep_copy(command->params)), ROUND);
 	bool was_calm = sim->calm;
 	const char *refusal = NULL;
 	sim->forced |= command->forced;
 
 	for (int rounds = 0; !sim->violated;) {
-		if (command->complete) {
-			const char *url = command->charm ? client_upload(sim, a, command->charm,
-									 (struct edition){ 0 })
-							 : NULL;
-			command->complete(params, url, row_text(model_current(sim, a), "uuid"));
-		}
+		json_t *params = with_timeout(command_prepare(sim, a, command), ROUND);
 		struct answer answer = client_call(sim, a, command->method, params);
 		enum err_code code = answer.error.code;
 		if (answer.lost) {
 			client_sync(sim);
-			if (!target_is(sim, before))
+			if (difference(sim, a, before))
 				break;
 		} else if (code == ERR_TIMEOUT || meets_rollout(&answer.error)) {
 			check_target(sim, before, "a command that timed out");
@@ -196,6 +199,8 @@ static void pause_typing(struct sim *sim)
 static void repeat(struct sim *sim, const struct sequence *sequence)
 {
 	struct strings target = sequence->first_target;
+	for (size_t i = 0; i < sequence->length; i++)
+		sim->needs_hooks |= sequence->entries[i].command.needs_hooks;
 	for (size_t i = 0; i < sequence->length && !sim->violated; i++) {
 		SCOPED(arena_free) struct arena a = { 0 };
 		const struct entry *entry = &sequence->entries[i];
@@ -240,7 +245,11 @@ static void finish(struct sim *sim, const struct sequence *sequence, int64_t sil
 	}
 	settle_or_fail(sim);
 	await_tombstones(sim);
-	await_pruning(sim, silence);
+	if (dice_one_in(&sim->dice, ROTATION_ODDS))
+		await_secret_times(sim, HOUR);
+	do
+		await_pruning(sim, silence);
+	while (await_secret_times(sim, silence));
 	if (sim->violated)
 		return;
 	check_target(sim, sequence->entries[sequence->length - 1].target, "the last command");

@@ -117,7 +117,8 @@ struct sim {
 	bool skipped; /* a failed hook was skipped, so charms' data may be stale */
 	bool swapped; /* --force-units was used, so upgrade-charm may not have run */
 	bool peers_may_change;
-	bool silent; /* the model has settled, and any activity is a violation */
+	bool needs_hooks; /* none may be skipped */
+	bool silent;      /* the model has settled, and any activity is a violation */
 
 	bool tracing;
 	uint64_t fingerprint; /* of the order of events, to show that replay is exact */
@@ -158,6 +159,7 @@ struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query
 struct store *model_empty_store(void);
 /* The user's model, if it is alive. */
 const struct row *model_current(struct sim *sim, struct arena *a);
+#define CHARM_LINE "revisions: " /* how those lines begin that uploads and rollouts change */
 /* One line for each thing that the commands so far have asked for. */
 struct strings model_target(struct sim *sim, struct arena *a);
 

@@ -31,7 +31,7 @@ static void resolve_all(struct sim *sim, struct arena *a, bool retry)
 
 static void resolved(struct sim *sim, struct arena *a)
 {
-	resolve_all(sim, a, !dice_one_in(&sim->dice, 10));
+	resolve_all(sim, a, sim->needs_hooks || !dice_one_in(&sim->dice, 10));
 }
 
 static void retry_provisioning(struct sim *sim, struct arena *a)

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "spec/secret.h"
+
 /* One hook, as its rule sees it. */
 struct sighting {
 	struct witness *w;
@@ -18,6 +20,8 @@ void witness_init(struct witness *w, struct sim *sim, const char *unit)
 		.sim = sim,
 		.unit = unit,
 		.relations = json_keep(&sim->arena, json_object()),
+		.secrets_asked = json_keep(&sim->arena, json_object()),
+		.secrets_read = json_keep(&sim->arena, json_object()),
 	};
 }
 
@@ -35,7 +39,9 @@ json_t *witness_relation(const struct witness *w, int64_t id)
 
 static void label(char text[static 128], const char *hook, const struct hook_facts *facts)
 {
-	if (facts->relation == NO_RELATION)
+	if (facts->secret)
+		snprintf(text, 128, "%s %s %" PRId64, hook, facts->secret, facts->secret_revision);
+	else if (facts->relation == NO_RELATION)
 		snprintf(text, 128, "%s", hook);
 	else
 		snprintf(text, 128, "%s %" PRId64 " %s", hook, facts->relation,
@@ -155,11 +161,42 @@ static const char *broken(struct sighting *s)
 	return json_object_size(s->members) ? "it still has members" : NULL;
 }
 
+static const char *secret_changed(struct sighting *s)
+{
+	return json_object_get(s->w->secrets_asked, secret_id_of(s->facts->secret))
+		       ? NULL
+		       : "the unit has never read that secret";
+}
+
+/* The secret may have gone since the unit was told. */
+static const char *owner_told(struct sighting *s)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	ROWS_EACH (secret, QUERY(s->w->sim, &a,
+				 "SELECT a.name, latest, EXISTS (SELECT 1 FROM secret_reader"
+				 "  WHERE secret_id = s.id AND tracks = ?) AS tracked"
+				 " FROM secret s LEFT JOIN application a ON a.id = application_id"
+				 " WHERE s.name = ?",
+				 s->facts->secret_revision, secret_id_of(s->facts->secret))) {
+		if (!row_is(secret, "name", s->facts->application))
+			return "the secret is another's";
+		if (str_eq(s->facts->hook, "secret-remove") &&
+		    (row_int(secret, "tracked") ||
+		     row_int(secret, "latest") == s->facts->secret_revision))
+			return "the revision is in use";
+	}
+	return NULL;
+}
+
 static const struct rule {
 	const char *suffix;
 	const char *(*apply)(struct sighting *);
 	bool needs_relation;
 } rules[] = {
+	{ "secret-changed", secret_changed },
+	{ "secret-rotate", owner_told },
+	{ "secret-expired", owner_told },
+	{ "secret-remove", owner_told },
 	{ "install", install },
 	{ "leader-elected", leadership },
 	{ "leader-settings-changed", leadership },
@@ -180,9 +217,10 @@ static const char *check_new_hook(struct sighting *s, const char *name)
 {
 	struct witness *w = s->w;
 	const char *hook = s->facts->hook;
-	/* Leadership hooks are dropped once they are untrue, and update-status is owed to nobody.
+	/* A leader's or owner's hook is dropped once untrue, and update-status is owed to nobody.
 	 */
-	bool droppable = str_after(w->last, "leader-") || str_eq(w->last, "update-status");
+	bool droppable = str_after(w->last, "leader-") || str_eq(w->last, "update-status") ||
+			 (str_after(w->last, "secret-") && !str_after(w->last, "secret-changed"));
 	if (w->unfinished && !droppable && !w->sim->skipped)
 		return "the hook before it has not succeeded";
 	if (w->owed[0] && !str_eq(w->owed, name))

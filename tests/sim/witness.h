@@ -18,6 +18,7 @@ struct witness {
 	/* {ID: {endpoint, broken, members: {UNIT: TEXT}, application: TEXT}}, as the charm read it.
 	 */
 	json_t *relations;
+	json_t *secrets_asked, *secrets_read; /* a set of ids, and {ID: TEXT} */
 	const char *config_text, *mood;
 	/* Hashes: of the charm on disk, at the last install or upgrade-charm, and config-changed.
 	 */
