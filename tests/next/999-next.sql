@@ -17,7 +17,9 @@ CREATE TABLE rebuilt_rollout (
 	deadline INTEGER NOT NULL,
 	message TEXT NOT NULL DEFAULT '',
 	started INTEGER NOT NULL,
-	ended INTEGER
+	ended INTEGER,
+	recalled_revision_id INTEGER,
+	first_storage_id INTEGER
 ) STRICT;
 INSERT INTO rebuilt_rollout SELECT * FROM rollout;
 DROP TABLE rollout;

@@ -1,7 +1,8 @@
 # The next release, for tests of upgrades: this one, relinked with a higher patch and faults.c.
 configure_file(output: 'release.h', configuration: {'GEAS_PATCH': patch + 1})
 
-next_sources = files('../../src/main.c', '../../src/spec/version.c', 'faults.c', 'capability.c')
+next_sources = files('../../src/main.c', '../../src/spec/version.c', 'faults.c', 'capability.c',
+                     'clocks.c')
 next_sources += custom_target('next_schema_files', input: [migration_files, '999-next.sql'],
                               output: 'schema_files.c',
                               command: [embed, 'schema_files', '@INPUT@'], capture: true)
@@ -10,7 +11,8 @@ if sanitized
 endif
 
 wraps = ['-Wl,--wrap=agent_main', '-Wl,--wrap=agent_receive', '-Wl,--wrap=engine_start',
-         '-Wl,--wrap=capabilities_known']
+         '-Wl,--wrap=capabilities_known', '-Wl,--wrap=clock_wall', '-Wl,--wrap=clock_steady',
+         '-Wl,--wrap=time']
 custom_target('geas-next',
   input: executable('geas.debug', next_sources, dependencies: core, link_args: wraps,
                     build_by_default: false),
