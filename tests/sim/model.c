@@ -123,6 +123,12 @@ static bool add_eraser(struct store *store, struct err *e)
 	return store_script(store, buf_text(&script), e);
 }
 
+/* Each savepoint copies the pages that it touches, and the tables here have few rows. */
+static int use_small_pages(sqlite3 *db, char **error, UNUSED const void *routines)
+{
+	return sqlite3_exec(db, "PRAGMA page_size = 1024", NULL, NULL, error);
+}
+
 /* Migrating a new one, and compiling every statement again, would take a tenth of each run. */
 struct store *model_empty_store(void)
 {
@@ -130,6 +136,7 @@ struct store *model_empty_store(void)
 	struct err e;
 	bool ready = store != NULL;
 	if (!ready) {
+		sqlite3_auto_extension((void (*)(void))use_small_pages);
 		store = store_open(":memory:", &e);
 		ready = store && add_eraser(store, &e);
 	}
