@@ -49,7 +49,8 @@ static void forget_pushes(struct agent_presence *agent)
 {
 	json_decref(agent->known);
 	json_decref(agent->members);
-	agent->known = agent->members = NULL;
+	json_decref(agent->items);
+	agent->known = agent->members = agent->items = NULL;
 	agent->sent = agent->acknowledged = 0;
 	agent->flow = (struct push_flow){ 0 };
 }

@@ -34,6 +34,7 @@ struct agent_presence {
 	int64_t sent, acknowledged;
 	bool stale;       /* its wanted state may differ from what it was sent */
 	unsigned doubted; /* which parts of it; see controller/push */
+	json_t *items;    /* more parts: [{id: item} for each source]; may be NULL */
 	json_t *known;    /* {key: stamp} of what it was sent; NULL before the first push */
 	json_t *members;  /* {key: document or null} to send next; may be NULL */
 	struct push_flow flow;

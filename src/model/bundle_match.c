@@ -64,13 +64,13 @@ static void count_fit(struct arena *a, struct fits *fits, const char *label, con
  * In a large application every machine fits every label alike, so each unit is tried against only
  * the labels of its own position and its machine's name, and the nearest ones.
  */
-static void count_fits(struct bundle_match *match, const char *name, struct fits *fits)
+static void count_fits(struct bundle_match *match, const char *name, struct rows units,
+		       struct fits *fits)
 {
 	enum {
 		NEARBY = 32
 	};
 	struct txn *tx = match->tx;
-	struct rows units = alive_units(tx, application_lookup(tx, match->model_id, name));
 	json_t *named = json_keep(tx->arena, json_object());
 
 	for (size_t i = 0; i < units.count; i++)
@@ -78,12 +78,15 @@ static void count_fits(struct bundle_match *match, const char *name, struct fits
 
 	JSON_EACH (place, places_of(match, name)) {
 		const char *label = json_get_text(place, "machine");
-		const json_t *namesake = label ? json_object_get(named, label) : NULL;
+		if (!label || json_object_get(match->machines, label))
+			continue;
+
+		const json_t *namesake = json_object_get(named, label);
 		size_t first = place_index > NEARBY ? place_index - NEARBY : 0;
 		size_t end = (size_t)min_i64((int64_t)units.count, (int64_t)place_index + NEARBY);
 		size_t own = (size_t)json_integer_value(namesake);
 
-		for (size_t i = first; label && i < end; i++)
+		for (size_t i = first; i < end; i++)
 			if (row_int(units.items[i], "contained") == is_contained(place))
 				count_fit(tx->arena, fits, label, units.items[i]);
 		if (namesake && (own < first || own >= end) &&
@@ -106,15 +109,70 @@ static int best_first(const void *left, const void *right)
 	return str_natural_compare(a->label, b->label);
 }
 
+/* `balance` is {LABEL OR MACHINE: {"APPLICATION" or "APPLICATION contained": places less units}}.
+ */
+static void weigh(json_t *balance, const char *name, const char *what, int64_t weight)
+{
+	json_t *counts = json_child_object(balance, name);
+	int64_t sum = json_get_int(counts, what) + weight;
+
+	if (sum)
+		json_put_int(counts, what, sum);
+	else
+		json_object_del(counts, what);
+}
+
+/*
+ * A machine that has a label's name, and just the units that the label is to have, is its best fit.
+ * That settles the whole of an exported bundle, at a small part of the cost of trying others.
+ */
+static void match_twins(struct bundle_match *match, const struct rows *units, struct idmap *taken)
+{
+	struct arena *a = match->tx->arena;
+	json_t *balance = json_keep(a, json_object());
+	size_t count = 0;
+
+	JSON_EACH_KEY (name, application, json_object_get(match->bundle, "applications")) {
+		const char *kinds[] = { name, arena_printf(a, "%s contained", name) };
+
+		JSON_EACH (place, places_of(match, name))
+			if (json_get_text(place, "machine"))
+				weigh(balance, json_get_text(place, "machine"),
+				      kinds[is_contained(place)], 1);
+		ROWS_EACH (unit, units[count])
+			weigh(balance, row_text(unit, "host"), kinds[row_int(unit, "contained")],
+			      -1);
+		count++;
+	}
+	for (size_t i = 0; i < count; i++) {
+		ROWS_EACH (unit, units[i]) {
+			const char *host = row_text(unit, "host");
+
+			if (json_object_size(json_object_get(balance, host)) == 0 &&
+			    !json_object_get(match->machines, host) &&
+			    idmap_add(taken, row_int(unit, "host_id")))
+				json_put_int(match->machines, host, row_int(unit, "host_id"));
+		}
+	}
+}
+
 void bundle_match_machines(struct bundle_match *match)
 {
-	struct fits fits = { .positions = json_keep(match->tx->arena, json_object()) };
+	struct txn *tx = match->tx;
+	const json_t *applications = json_object_get(match->bundle, "applications");
+	struct fits fits = { .positions = json_keep(tx->arena, json_object()) };
+	struct rows *units = NULL; /* of each of those */
+	size_t count = 0;
 	SCOPED(idmap_free) struct idmap taken = { 0 };
 
 	JSON_EACH_KEY (label, id, match->machines)
 		idmap_add(&taken, json_integer_value(id));
-	JSON_EACH_KEY (name, application, json_object_get(match->bundle, "applications"))
-		count_fits(match, name, &fits);
+	JSON_EACH_KEY (name, application, applications)
+		ARENA_PUSH(tx->arena, units, count,
+			   alive_units(tx, application_lookup(tx, match->model_id, name)));
+	match_twins(match, units, &taken);
+	JSON_EACH_KEY (name, application, applications)
+		count_fits(match, name, *units++, &fits);
 	if (fits.count)
 		qsort(fits.items, fits.count, sizeof *fits.items, best_first);
 
@@ -146,38 +204,43 @@ const struct row *bundle_place_target(const struct bundle_match *match, const js
 	return machine;
 }
 
-static bool is_at(const struct row *unit, const json_t *place, const struct row *target)
-{
-	if (is_contained(place))
-		return row_int(unit, "contained") && row_int(unit, "host_id") == row_id(target);
-	return row_int(unit, "machine_id") == row_id(target);
-}
-
 static bool names_a_machine(const json_t *place)
 {
 	return json_get_text(place, "machine") || json_get_text(place, "unit");
 }
 
-/* Takes a unit out of `spare`, and gives its id; or 0. */
-static int64_t take(struct rows *spare, size_t index)
-{
-	if (index >= spare->count)
-		return 0;
+/* One of an application's units, in a list of those that are at one place. */
+struct occupant {
+	const struct row **unit; /* NULL there once it has been taken */
+	struct occupant *next;
+};
 
-	int64_t id = row_id(spare->items[index]);
-	memmove(&spare->items[1], &spare->items[0], index * sizeof(const struct row *));
-	spare->items++;
-	spare->count--;
-	return id;
+static int64_t place_key(int64_t machine_id, bool contained)
+{
+	return 2 * machine_id + contained;
 }
 
-static int64_t take_unit_at(struct rows *spare, const json_t *place, const struct row *target)
+static void occupy(struct arena *a, struct idmap *places, int64_t key, const struct row **unit)
 {
-	size_t index = 0;
+	struct occupant *first = arena_alloc(a, sizeof *first);
 
-	while (index < spare->count && !is_at(spare->items[index], place, target))
-		index++;
-	return take(spare, index);
+	*first = (struct occupant){ unit, idmap_get(places, key) };
+	idmap_put(places, key, first);
+}
+
+/* Gives the id of the oldest unit that is left there, or 0. */
+static int64_t take_unit_at(struct idmap *places, int64_t key)
+{
+	for (const struct occupant *at; (at = idmap_take(places, key));) {
+		const struct row *unit = *at->unit;
+
+		if (at->next)
+			idmap_put(places, key, at->next);
+		*at->unit = NULL;
+		if (unit)
+			return row_id(unit);
+	}
+	return 0;
 }
 
 static void fill_in_order(json_t *ids, const json_t *places, bool named, struct rows *spare)
@@ -185,8 +248,10 @@ static void fill_in_order(json_t *ids, const json_t *places, bool named, struct 
 	JSON_EACH (place, places) {
 		json_t *id = json_array_get(ids, place_index);
 
-		if (!json_integer_value(id) && names_a_machine(place) == named)
-			json_integer_set(id, take(spare, 0));
+		if (json_integer_value(id) || names_a_machine(place) != named || !spare->count)
+			continue;
+		json_integer_set(id, row_id(*spare->items++));
+		spare->count--;
 	}
 }
 
@@ -195,13 +260,28 @@ struct rows bundle_match_units(struct bundle_match *match, const struct row *app
 	const char *name = row_text(application, "name");
 	const json_t *places = places_of(match, name);
 	json_t *ids = json_child_array(match->units, name);
-	struct rows spare = alive_units(match->tx, application);
+	struct arena *a = match->tx->arena;
+	struct rows units = alive_units(match->tx, application), spare = { 0 };
+	SCOPED(idmap_free) struct idmap occupied = { 0 };
 
-	JSON_EACH (place, places) {
-		const struct row *target = bundle_place_target(match, place);
+	for (size_t i = units.count; i-- > 0;) {
+		const struct row **unit = &units.items[i];
 
-		json_push(ids, json_integer(target ? take_unit_at(&spare, place, target) : 0));
+		occupy(a, &occupied, place_key(row_int(*unit, "machine_id"), false), unit);
+		if (row_int(*unit, "contained"))
+			occupy(a, &occupied, place_key(row_int(*unit, "host_id"), true), unit);
 	}
+	JSON_EACH (place, places) {
+		int64_t target = units.count ? row_id(bundle_place_target(match, place)) : 0;
+
+		json_push(ids,
+			  json_integer(target ? take_unit_at(&occupied,
+							     place_key(target, is_contained(place)))
+					      : 0));
+	}
+	for (size_t i = 0; i < units.count; i++)
+		if (units.items[i])
+			ARENA_PUSH(a, spare.items, spare.count, units.items[i]);
 	/* A unit that is elsewhere still counts: a bundle never moves one. */
 	fill_in_order(ids, places, false, &spare);
 	fill_in_order(ids, places, true, &spare);

@@ -1,6 +1,7 @@
 #include "model/charm_fit.h"
 
 #include "model/application.h"
+#include "model/charm_parsed.h"
 #include "model/condemn.h"
 #include "model/model.h"
 #include "model/subordinate.h"
@@ -11,7 +12,7 @@
 
 struct strings charm_supported_bases(struct arena *a, const struct row *charm)
 {
-	return charm_bases(a, row_json(a, charm, "document"));
+	return charm_bases(a, charm_parsed(a, charm));
 }
 
 bool charm_lists_base(struct arena *a, const struct row *charm, const char *base)
@@ -104,14 +105,14 @@ static json_t *endpoints_of(struct arena *a, const struct row *charm)
 	static const struct {
 		const char *section, *role;
 	} roles[] = { { "provides", "provider" }, { "requires", "requirer" }, { "peers", "peer" } };
-	json_t *meta = json_object_get(row_json(a, charm, "document"), "meta");
+	json_t *meta = json_object_get(charm_parsed(a, charm), "meta");
 	json_t *all = json_keep(a, json_pack("{s:{s:s, s:s}}", IMPLICIT_ENDPOINT, "role",
 					     "provider", "interface", IMPLICIT_ENDPOINT));
 
 	for (size_t i = 0; i < COUNT_OF(roles); i++) {
 		JSON_EACH_KEY (name, endpoint, json_object_get(meta, roles[i].section)) {
-			json_put_text(endpoint, "role", roles[i].role);
-			json_object_set(all, name, endpoint);
+			json_put_text(json_put(all, name, json_copy(endpoint)), "role",
+				      roles[i].role);
 		}
 	}
 	return all;
@@ -191,7 +192,7 @@ bool charm_check_fit(struct txn *tx, const struct row *application, const struct
 {
 	const struct row *model = model_get(tx, row_int(application, "model_id"));
 	const char *version = row_text(model, "agent_version");
-	json_t *document = row_json(tx->arena, charm, "document");
+	json_t *document = charm_parsed(tx->arena, charm);
 	const json_t *meta = json_object_get(document, "meta");
 
 	if (charm_is_for_kubernetes(document))

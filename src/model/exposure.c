@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "model/charm.h"
+#include "model/charm_parsed.h"
 #include "model/relation.h"
 #include "spec/charm.h"
 #include "spec/cidr.h"
@@ -45,7 +46,7 @@ static void put_set(json_t *object, const char *key, struct strings members)
 
 static struct strings endpoints_of(struct arena *a, const struct row *charm)
 {
-	return charm_bindable_endpoints(a, row_json(a, charm, "document"));
+	return charm_bindable_endpoints(a, charm_parsed(a, charm));
 }
 
 static bool check_endpoint(struct txn *tx, const struct row *application, const char *name,

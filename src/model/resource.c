@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "model/charm.h"
+#include "model/charm_parsed.h"
 
 const struct row *resource_add(struct txn *tx, int64_t model_id,
 			       const struct new_resource *resource)
@@ -77,8 +78,7 @@ bool resource_fill(struct txn *tx, const struct row *pending, struct file_digest
 
 json_t *charm_resources(struct arena *a, const struct row *charm)
 {
-	return json_object_get(json_object_get(row_json(a, charm, "document"), "meta"),
-			       "resources");
+	return json_object_get(json_object_get(charm_parsed(a, charm), "meta"), "resources");
 }
 
 json_t *charm_resource(struct arena *a, const struct row *charm, const char *name, struct err *e)

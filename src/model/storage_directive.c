@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "model/charm.h"
+#include "model/charm_parsed.h"
 #include "model/model.h"
 #include "model/storage.h"
 #include "model/storage_limits.h"
@@ -11,8 +12,7 @@
 /* {STORE: the charm's entry for it}: see spec/charm_needs.c. */
 static json_t *stores_of(struct txn *tx, const struct row *charm)
 {
-	return json_object_get(json_object_get(row_json(tx->arena, charm, "document"), "meta"),
-			       "storage");
+	return json_object_get(json_object_get(charm_parsed(tx->arena, charm), "meta"), "storage");
 }
 
 static json_t *stores_of_revision(struct txn *tx, const struct row *revision)

@@ -92,7 +92,7 @@ static int64_t update_status_interval(const struct wanted *w)
 static void apply_push(void *context, const json_t *push)
 {
 	struct agent *agent = context;
-	bool members_changed = wanted_apply(&agent->wanted, push);
+	wanted_apply(&agent->wanted, push);
 	agent->update_status_interval = update_status_interval(&agent->wanted);
 
 	JSON_EACH_KEY (name, doc, wanted_all(&agent->wanted, "unit"))
@@ -107,8 +107,7 @@ static void apply_push(void *context, const json_t *push)
 	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {
 		unit_view(&agent->wanted, unit->name, &unit->view);
 		unit->caught_up = unit->hook_due = false;
-		if (members_changed)
-			backlogs_forget(&unit->backlogs);
+		backlogs_follow(&unit->backlogs, &unit->view);
 		runner_follow_documents(unit);
 	}
 	agent_tasks_follow_documents(agent);

@@ -1,6 +1,9 @@
 #include "agent/core/backlog.h"
 
-struct backlog {
+#include "agent/core/secret_hooks.h"
+
+struct comparison {
+	struct arena arena;
 	bool ending;                             /* as the tie was when they were compared */
 	struct strings names[MEMBER_NEWS_KINDS]; /* sorted; some may have been heard of since */
 };
@@ -22,43 +25,52 @@ static enum member_news news_of(const struct unit_view *view, const struct tie *
 									   : MEMBER_NEWS_KINDS;
 }
 
-static void note(struct arena *a, struct backlog *backlog, enum member_news news, const char *name)
+static void note(struct comparison *members, enum member_news news, const char *name)
 {
+	struct arena *a = &members->arena;
+
 	if (news != MEMBER_NEWS_KINDS)
-		strings_add(a, &backlog->names[news], arena_strdup(a, name));
+		strings_add(a, &members->names[news], arena_strdup(a, name));
 }
 
-static struct backlog *compare(struct arena *a, const struct unit_view *view, const struct tie *tie)
+static struct comparison *compare(const struct unit_view *view, const struct tie *tie)
 {
-	const json_t *members = wanted_members(view->wanted, tie->wanted.id);
-	struct backlog *backlog = arena_alloc(a, sizeof *backlog);
+	const json_t *wanted = wanted_members(view->wanted, tie->wanted.id);
+	struct comparison *members = xalloc(sizeof *members);
 
-	backlog->ending = tie->ending;
-	JSON_EACH_KEY (name, member, members)
-		note(a, backlog, news_of(view, tie, name), name);
+	members->ending = tie->ending;
+	JSON_EACH_KEY (name, member, wanted)
+		note(members, news_of(view, tie, name), name);
 	JSON_EACH_KEY (name, version, json_object_get(tie->recorded, "members"))
-		if (!json_object_get(members, name))
-			note(a, backlog, news_of(view, tie, name), name);
+		if (!json_object_get(wanted, name))
+			note(members, news_of(view, tie, name), name);
 	for (size_t i = 0; i < MEMBER_NEWS_KINDS; i++)
-		strings_sort(backlog->names[i]);
-	return backlog;
+		strings_sort(members->names[i]);
+	return members;
 }
 
-const char *backlog_first(struct backlogs *backlogs, const struct unit_view *view,
-			  const struct tie *tie, enum member_news news)
+static void forget_members(struct backlog *backlog)
 {
-	int64_t key = tie->wanted.id + 1; /* relations count from 0, which is no key */
-	struct backlog *backlog = idmap_get(&backlogs->by_relation, key);
+	if (backlog->members)
+		arena_free(&backlog->members->arena);
+	free(backlog->members);
+	backlog->members = NULL;
+}
+
+const char *backlog_first(const struct unit_view *view, const struct tie *tie,
+			  enum member_news news)
+{
+	struct backlog *backlog = tie->backlog;
 
 	if (!tie->recorded)
 		return NULL;
-	if (!backlog || backlog->ending != tie->ending) {
-		backlog = compare(&backlogs->arena, view, tie);
-		idmap_put(&backlogs->by_relation, key, backlog);
+	if (!backlog->members || backlog->members->ending != tie->ending) {
+		forget_members(backlog);
+		backlog->members = compare(view, tie);
 	}
 
 	/* Hooks only take news away: a joiner's first relation-changed is owed, not looked up. */
-	struct strings *names = &backlog->names[news];
+	struct strings *names = &backlog->members->names[news];
 	while (names->count && news_of(view, tie, names->items[0]) != news) {
 		names->items++;
 		names->count--;
@@ -66,8 +78,76 @@ const char *backlog_first(struct backlogs *backlogs, const struct unit_view *vie
 	return names->count ? names->items[0] : NULL;
 }
 
+/* Where it is, or belongs. */
+static size_t position_of(const struct backlogs *backlogs, int64_t id)
+{
+	size_t low = 0, high = backlogs->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (backlogs->relations[middle].id < id)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* For each key of the object. */
+static void doubt_each(struct backlogs *backlogs, const json_t *relations)
+{
+	JSON_EACH_KEY (key, unused, relations) {
+		int64_t id;
+		if (!str_to_int(key, &id))
+			continue;
+
+		size_t at = position_of(backlogs, id);
+		if (at < backlogs->count && backlogs->relations[at].id == id) {
+			forget_members(&backlogs->relations[at]);
+		} else {
+			size_t size = sizeof *backlogs->relations;
+
+			backlogs->relations =
+				xrealloc(backlogs->relations, (backlogs->count + 1) * size);
+			memmove(&backlogs->relations[at + 1], &backlogs->relations[at],
+				(backlogs->count++ - at) * size);
+		}
+		backlogs->relations[at] = (struct backlog){ id };
+	}
+}
+
+void backlogs_list(struct backlogs *backlogs, const json_t *record, const struct unit_view *view)
+{
+	if (backlogs->listed)
+		return;
+	doubt_each(backlogs, wanted_all(view->wanted, "relation"));
+	doubt_each(backlogs, json_object_get(record, "relations"));
+	backlogs->listed = true;
+}
+
+void backlogs_drop(struct backlogs *backlogs, struct backlog *backlog)
+{
+	size_t after = --backlogs->count - (size_t)(backlog - backlogs->relations);
+
+	forget_members(backlog);
+	memmove(backlog, backlog + 1, after * sizeof *backlog);
+}
+
+void backlogs_follow(struct backlogs *backlogs, const struct unit_view *view)
+{
+	if (view->wanted->news.everything)
+		backlogs_forget(backlogs);
+	if (backlogs->listed)
+		doubt_each(backlogs, view->wanted->news.relations);
+	secret_hooks_follow(backlogs->secrets, view);
+}
+
 void backlogs_forget(struct backlogs *backlogs)
 {
-	idmap_free(&backlogs->by_relation);
-	arena_free(&backlogs->arena);
+	for (size_t i = 0; i < backlogs->count; i++)
+		forget_members(&backlogs->relations[i]);
+	free(backlogs->relations);
+	json_decref(backlogs->secrets);
+	*backlogs = (struct backlogs){ 0 };
 }

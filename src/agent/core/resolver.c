@@ -9,8 +9,6 @@ struct situation {
 	const struct unit_view *view;
 	const char *boot_id;
 	struct backlogs *backlogs;
-	struct tie *ties; /* by id, peers last */
-	size_t tie_count;
 };
 
 static const struct step nothing = { STEP_NONE };
@@ -27,37 +25,16 @@ static struct step run(enum hook_kind kind)
 
 /* Relations */
 
-static int compare_ties(const void *left, const void *right)
+/* False if the relation is neither the unit's nor recorded. */
+static bool tie_of(const struct situation *s, struct backlog *backlog, struct tie *tie)
 {
-	const struct tie *a = left, *b = right;
-	if (a->peer != b->peer)
-		return a->peer - b->peer;
-	return (a->wanted.id > b->wanted.id) - (a->wanted.id < b->wanted.id);
-}
-
-static void add_tie(struct situation *s, const char *key)
-{
-	int64_t id;
-	if (!str_to_int(key, &id))
-		return;
-	struct tie tie = { .recorded = record_relation(s->record, id) };
-	if (!relation_view(s->view, id, &tie.wanted) && !tie.recorded)
-		return;
-	tie.peer = tie.wanted.peer || json_get_bool(tie.recorded, "peer");
-	tie.ending = s->view->dying || !tie.wanted.alive || !tie.wanted.in_scope;
-	ARENA_PUSH(s->a, s->ties, s->tie_count, tie);
-}
-
-static void gather_ties(struct situation *s)
-{
-	const json_t *wanted = wanted_all(s->view->wanted, "relation");
-	JSON_EACH_KEY (key, doc, wanted)
-		add_tie(s, key);
-	JSON_EACH_KEY (key, recorded, json_object_get(s->record, "relations"))
-		if (!json_object_get(wanted, key))
-			add_tie(s, key);
-	if (s->tie_count > 1)
-		qsort(s->ties, s->tie_count, sizeof s->ties[0], compare_ties);
+	*tie = (struct tie){ .recorded = record_relation(s->record, backlog->id),
+			     .backlog = backlog };
+	if (!relation_view(s->view, backlog->id, &tie->wanted) && !tie->recorded)
+		return false;
+	tie->peer = tie->wanted.peer || json_get_bool(tie->recorded, "peer");
+	tie->ending = s->view->dying || !tie->wanted.alive || !tie->wanted.in_scope;
+	return true;
 }
 
 static struct step run_in(const struct tie *tie, enum hook_kind kind, const char *remote_unit)
@@ -79,7 +56,7 @@ static bool is_leaving(const struct situation *s)
 
 static struct step departure(const struct situation *s, const struct tie *tie)
 {
-	const char *leaver = backlog_first(s->backlogs, s->view, tie, MEMBER_DEPARTED);
+	const char *leaver = backlog_first(s->view, tie, MEMBER_DEPARTED);
 	if (!leaver)
 		return nothing;
 
@@ -109,50 +86,101 @@ static struct step news(const struct situation *s, const struct tie *tie)
 	if (json_get_int(bag, "version") != json_get_int(tie->recorded, "application-version"))
 		return run_in(tie, HOOK_RELATION_CHANGED, NULL);
 
-	const char *joiner = backlog_first(s->backlogs, s->view, tie, MEMBER_JOINED);
+	const char *joiner = backlog_first(s->view, tie, MEMBER_JOINED);
 	if (joiner)
 		return run_in(tie, HOOK_RELATION_JOINED, joiner);
 
-	const char *changer = backlog_first(s->backlogs, s->view, tie, MEMBER_CHANGED);
+	const char *changer = backlog_first(s->view, tie, MEMBER_CHANGED);
 	return changer ? run_in(tie, HOOK_RELATION_CHANGED, changer) : nothing;
 }
 
-static struct step relation_changes(const struct situation *s)
+static struct step change(const struct situation *s, const struct tie *tie)
 {
-	for (size_t i = 0; i < s->tie_count; i++) {
-		const struct tie *tie = &s->ties[i];
-		struct step step = departure(s, tie);
-		if (!step.kind && tie->ending)
-			step = ending(s, tie);
-		else if (!step.kind && tie->recorded)
-			step = news(s, tie);
+	struct step step = departure(s, tie);
+	if (step.kind)
+		return step;
+	if (tie->ending)
+		return ending(s, tie);
+	return tie->recorded ? news(s, tie) : nothing;
+}
+
+/* One that the hooks know already is entered again if the controller was restored to before. */
+static struct step entry(UNUSED const struct situation *s, const struct tie *tie)
+{
+	return tie->wanted.eligible ? (struct step){ STEP_ENTER_SCOPE, .relation = tie->wanted.id }
+				    : nothing;
+}
+
+static struct step creation(UNUSED const struct situation *s, const struct tie *tie)
+{
+	bool due = !tie->recorded && !tie->ending && !tie->wanted.implicit;
+	return due ? run_in(tie, HOOK_RELATION_CREATED, NULL) : nothing;
+}
+
+/* In the order in which they are tried, each on the relations from the oldest. */
+enum relation_rule {
+	ENTER,
+	ENTER_PEERS,
+	CREATE,
+	CHANGE,
+	CHANGE_PEERS,
+};
+
+static const struct {
+	struct step (*step)(const struct situation *s, const struct tie *tie);
+	bool for_others, for_peers;
+} relation_rules[] = {
+	[ENTER] = { entry, true, false },         [ENTER_PEERS] = { entry, false, true },
+	[CREATE] = { creation, true, true },      [CHANGE] = { change, true, false },
+	[CHANGE_PEERS] = { change, false, true },
+};
+
+static struct step first_by_rule(const struct situation *s, enum relation_rule rule)
+{
+	struct backlogs *backlogs = s->backlogs;
+
+	for (size_t i = 0; i < backlogs->count; i++) {
+		struct backlog *backlog = &backlogs->relations[i];
+		struct tie tie;
+
+		if (backlog->quiet & (1U << rule))
+			continue;
+		if (!tie_of(s, backlog, &tie)) {
+			backlogs_drop(backlogs, &backlogs->relations[i--]);
+			continue;
+		}
+
+		bool applies =
+			tie.peer ? relation_rules[rule].for_peers : relation_rules[rule].for_others;
+		struct step step = applies ? relation_rules[rule].step(s, &tie) : nothing;
+		/* Taking the step changes the record, and so may give any rule work. */
+		backlog->quiet = step.kind ? 0 : backlog->quiet | (1U << rule);
 		if (step.kind)
 			return step;
 	}
 	return nothing;
 }
 
-/*
- * Every scope is entered first, so that each relation-created sees all the relations. One that the
- * hooks know already is entered again if the controller was restored to before that.
- */
+static struct step first_by_rules(const struct situation *s, enum relation_rule first,
+				  enum relation_rule last)
+{
+	struct step step = nothing;
+
+	backlogs_list(s->backlogs, s->record, s->view);
+	for (enum relation_rule rule = first; rule <= last && !step.kind; rule++)
+		step = first_by_rule(s, rule);
+	return step;
+}
+
+static struct step relation_changes(const struct situation *s)
+{
+	return first_by_rules(s, CHANGE, CHANGE_PEERS);
+}
+
+/* Every scope is entered first, so that each relation-created sees all the relations. */
 static struct step new_relations(const struct situation *s)
 {
-	for (size_t i = 0; i < s->tie_count; i++) {
-		const struct tie *tie = &s->ties[i];
-		if (tie->wanted.eligible)
-			return (struct step){ STEP_ENTER_SCOPE, .relation = tie->wanted.id };
-	}
-
-	/* The oldest goes first, which as a rule is a peer relation. */
-	const struct tie *oldest = NULL;
-	for (size_t i = 0; i < s->tie_count; i++) {
-		const struct tie *tie = &s->ties[i];
-		if (!tie->recorded && !tie->ending && !tie->wanted.implicit &&
-		    (!oldest || tie->wanted.id < oldest->wanted.id))
-			oldest = tie;
-	}
-	return oldest ? run_in(oldest, HOOK_RELATION_CREATED, NULL) : nothing;
+	return first_by_rules(s, ENTER, CREATE);
 }
 
 /* The unit itself */
@@ -285,7 +313,9 @@ static struct step config(const struct situation *s)
 static struct step secrets(const struct situation *s)
 {
 	struct step step = { STEP_RUN_HOOK };
-	return secret_hook_next(s->a, s->record, s->view, &step.hook) ? step : nothing;
+	return secret_hook_next(s->a, s->record, s->view, &s->backlogs->secrets, &step.hook)
+		       ? step
+		       : nothing;
 }
 
 /* The first rule that has a step wins. */
@@ -317,7 +347,6 @@ struct step resolve_step(struct arena *a, const json_t *record, const struct uni
 	if (awaits_profile(&s))
 		return nothing;
 
-	gather_ties(&s);
 	for (size_t i = 0; i < COUNT_OF(rules); i++) {
 		struct step step = rules[i](&s);
 		if (step.kind || step.holds) {

@@ -1,45 +1,77 @@
 #include "agent/core/secret_hooks.h"
 
+/* In the order in which they run. */
+static const char *const kinds[] = { "secret-expired", "secret-rotate", "secret-changed",
+				     "secret-remove" };
+
 static const json_t *hooks_due(const struct unit_view *view)
 {
-	const json_t *document = json_object_get(wanted_all(view->wanted, "secrets"), view->name);
-	return json_object_get(document, "due");
+	return json_object_get(view->wanted->due, view->name);
 }
 
-/* For a hook as the controller lists it, which is also how hook_encode writes one. */
-static const char *key_of(struct arena *a, const json_t *hook)
+static const char *key_of(struct arena *a, const struct hook *hook)
 {
-	return arena_printf(a, "%s %s %s", json_get_or(hook, "kind", ""),
-			    json_get_or(hook, "secret", ""),
-			    id_key(json_get_int(hook, "revision")).text);
+	return secret_hook_key(a, json_keep(a, hook_encode(hook)));
+}
+
+/* Candidates are {KIND: a set of keys}: the hooks that the unit may not have been told of. */
+static void add_candidates(json_t *candidates, const struct unit_view *view, const json_t *keys)
+{
+	JSON_EACH_KEY (key, unused, keys) {
+		const char *kind = json_get_or(json_object_get(hooks_due(view), key), "kind", "");
+
+		if (str_index(kinds, COUNT_OF(kinds), kind) >= 0)
+			json_put_bool(json_child_object(candidates, kind), key, true);
+	}
+}
+
+void secret_hooks_follow(json_t *candidates, const struct unit_view *view)
+{
+	if (candidates)
+		add_candidates(candidates, view,
+			       json_object_get(view->wanted->news.due, view->name));
 }
 
 bool secret_hook_next(struct arena *a, const json_t *record, const struct unit_view *view,
-		      struct hook *hook)
+		      json_t **candidates, struct hook *hook)
 {
 	const json_t *told = json_object_get(record, "secrets");
-	JSON_EACH (due, hooks_due(view))
-		if (json_get_int(told, key_of(a, due)) != json_get_int(due, "serial") &&
-		    hook_decode(a, due, hook))
-			return true;
+
+	if (!*candidates && hooks_due(view)) {
+		*candidates = json_object();
+		add_candidates(*candidates, view, hooks_due(view));
+	}
+	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+		json_t *keys = json_object_get(*candidates, kinds[i]);
+
+		for (const char *key; (key = json_object_iter_key(json_object_iter(keys)));) {
+			const json_t *due = json_object_get(hooks_due(view), key);
+
+			if (due && json_get_int(told, key) != json_get_int(due, "serial") &&
+			    hook_decode(a, due, hook))
+				return true;
+			json_object_del(keys, key);
+		}
+	}
 	return false;
 }
 
 void secret_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *begun = key_of(&a, json_keep(&a, hook_encode(hook)));
-	const json_t *before = json_object_get(record, "secrets");
-	json_t *told = json_object();
+	const char *key = key_of(&a, hook);
+	const json_t *due = hooks_due(view);
+	json_t *told = json_child_object(record, "secrets");
+
+	json_put(told, key, json_incref(json_object_get(json_object_get(due, key), "serial")));
+	if (json_object_size(told) <= 2 * json_object_size(due))
+		return;
 
 	/* What is no longer due is forgotten, which bounds the record. */
-	JSON_EACH (due, hooks_due(view)) {
-		const char *key = key_of(&a, due);
-		json_t *serial = str_eq(key, begun) ? json_object_get(due, "serial")
-						    : json_object_get(before, key);
-		json_put(told, key, json_incref(serial));
-	}
-	json_put(record, "secrets", told);
+	json_t *kept = json_object();
+	JSON_EACH_KEY (name, unused, due)
+		json_put(kept, name, json_incref(json_object_get(told, name)));
+	json_put(record, "secrets", kept);
 }
 
 bool secret_hook_lapsed(const struct hook *hook, const struct unit_view *view)
@@ -49,9 +81,5 @@ bool secret_hook_lapsed(const struct hook *hook, const struct unit_view *view)
 		return false;
 
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *owed = key_of(&a, json_keep(&a, hook_encode(hook)));
-	JSON_EACH (due, hooks_due(view))
-		if (str_eq(key_of(&a, due), owed))
-			return false;
-	return true;
+	return !json_object_get(hooks_due(view), key_of(&a, hook));
 }

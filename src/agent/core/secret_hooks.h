@@ -7,9 +7,11 @@
 #include "agent/core/hook.h"
 #include "agent/core/wanted.h"
 
-/* False if there is none. */
+/* False if there is none. `*candidates` starts as NULL, and is kept for the next time. */
 bool secret_hook_next(struct arena *a, const json_t *record, const struct unit_view *view,
-		      struct hook *hook);
+		      json_t **candidates, struct hook *hook);
+/* After each push. */
+void secret_hooks_follow(json_t *candidates, const struct unit_view *view);
 void secret_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view);
 /* Whether an owed hook has lost its point: the unit no longer owns what it is about. */
 bool secret_hook_lapsed(const struct hook *hook, const struct unit_view *view);

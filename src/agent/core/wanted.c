@@ -30,54 +30,122 @@ static void place(json_t *index, const char *name, json_t *doc)
 		json_object_del(index, name);
 }
 
+const char *secret_hook_key(struct arena *a, const json_t *hook)
+{
+	return arena_printf(a, "%s %s %s", json_get_or(hook, "kind", ""),
+			    json_get_or(hook, "secret", ""),
+			    id_key(json_get_int(hook, "revision")).text);
+}
+
+static void replace_due(struct arena *a, struct wanted *w, const char *unit, const json_t *old,
+			const json_t *doc)
+{
+	json_t *due = json_child_object(w->due, unit);
+
+	JSON_EACH (hook, json_object_get(old, "due"))
+		json_object_del(due, secret_hook_key(a, hook));
+	JSON_EACH (hook, json_object_get(doc, "due")) {
+		const char *key = secret_hook_key(a, hook);
+
+		json_object_set(due, key, hook);
+		json_put_bool(json_child_object(w->news.due, unit), key, true);
+	}
+	if (json_object_size(due) == 0)
+		json_object_del(w->due, unit);
+}
+
+/* The key is KIND/NUMBER/NAME. */
+static void put_nested(struct arena *a, struct wanted *w, const char *kind, const char *number,
+		       const char *name, json_t *doc)
+{
+	json_t *index = json_child_object(w->tree, kind);
+	json_t *docs = json_child_object(index, number);
+
+	if (str_eq(kind, "secret"))
+		replace_due(a, w, name, json_object_get(docs, name), doc);
+	else
+		json_put_bool(w->news.relations, number, true);
+	place(docs, name, doc);
+	if (json_object_size(docs) == 0)
+		json_object_del(index, number);
+}
+
+/* What relation_view reads of a unit, an application or a revision. */
+static bool bears_on_relations(const json_t *old, const json_t *doc)
+{
+	static const char *const keys[] = { "life", "revision", "application", "principal",
+					    "endpoints" };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		const json_t *one = json_object_get(old, keys[i]);
+		const json_t *other = json_object_get(doc, keys[i]);
+
+		if (one != other && !json_equal(one, other))
+			return true;
+	}
+	return false;
+}
+
 /* A NULL document removes the key. */
 static void put_document(struct arena *a, struct wanted *w, const char *key, json_t *doc)
 {
-	const char *kind, *name, *relation;
+	const char *kind, *name, *number;
 	if (!str_cut(a, key, '/', &kind, &name)) {
 		place(w->tree, key, doc);
 		return;
 	}
 
-	json_t *index = json_child_object(w->tree, kind);
-	bool by_relation = str_eq(kind, "member") || str_eq(kind, "appdata");
-	if (by_relation && str_cut(a, name, '/', &relation, &name)) {
-		json_t *docs = json_child_object(index, relation);
-		place(docs, name, doc);
-		if (json_object_size(docs) == 0)
-			json_object_del(index, relation);
+	bool nested = str_eq(kind, "member") || str_eq(kind, "appdata") || str_eq(kind, "secret");
+	if (nested && str_cut(a, name, '/', &number, &name)) {
+		put_nested(a, w, kind, number, name, doc);
 		return;
 	}
+
+	json_t *index = json_child_object(w->tree, kind);
+	if (str_eq(kind, "relation") || str_eq(kind, "expected"))
+		json_put_bool(w->news.relations, name, true);
+	else if (str_eq(kind, "secrets"))
+		replace_due(a, w, name, json_object_get(index, name), doc);
+	else if (str_eq(kind, "unit") || str_eq(kind, "application") || str_eq(kind, "revision"))
+		w->news.everything |= bears_on_relations(json_object_get(index, name), doc);
 	place(index, name, doc);
 	if (str_eq(kind, "revision"))
 		digest_revision(a, w, name, doc);
+	if (str_eq(kind, "relation") && !doc)
+		json_object_del(json_object_get(w->tree, "member"), name);
 }
 
-bool wanted_apply(struct wanted *w, const json_t *push)
+void wanted_apply(struct wanted *w, const json_t *push)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
+
 	bool full = !w->tree || json_get_bool(push, "full");
-	bool members = full || json_array_size(json_object_get(push, "remove"));
 	if (full) {
 		wanted_free(w);
 		w->tree = json_object();
 		w->digests = json_object();
+		w->due = json_object();
 	}
+	w->news.everything = full;
+	json_decref(w->news.relations);
+	json_decref(w->news.due);
+	w->news.relations = json_object();
+	w->news.due = json_object();
 	JSON_EACH (key, json_object_get(push, "remove"))
 		if (json_is_string(key))
 			put_document(&a, w, json_string_value(key), NULL);
-	JSON_EACH_KEY (key, doc, json_object_get(push, "set")) {
+	JSON_EACH_KEY (key, doc, json_object_get(push, "set"))
 		put_document(&a, w, key, doc);
-		members |= str_after(key, "member/") || str_after(key, "expected/");
-	}
 	w->seq = json_get_int(push, "seq");
-	return members;
 }
 
 void wanted_free(struct wanted *w)
 {
 	json_decref(w->tree);
 	json_decref(w->digests);
+	json_decref(w->due);
+	json_decref(w->news.relations);
+	json_decref(w->news.due);
 	*w = (struct wanted){ 0 };
 }
 

@@ -6,11 +6,18 @@
 struct wanted {
 	json_t *tree;    /* documents by the parts of their keys: member, 7, web/0 */
 	json_t *digests; /* of each revision's config and trust, by id */
+	json_t *due;     /* the secret hooks of all its documents: {UNIT: {KEY: hook}} */
 	int64_t seq;
+
+	/* What the last push may have changed. */
+	struct {
+		bool everything;
+		json_t *relations; /* a set of ids */
+		json_t *due;       /* {UNIT: a set of keys} */
+	} news;
 };
 
-/* True if it may have changed a member document. */
-bool wanted_apply(struct wanted *w, const json_t *push);
+void wanted_apply(struct wanted *w, const json_t *push);
 void wanted_free(struct wanted *w);
 
 const json_t *wanted_machine(const struct wanted *w);
@@ -21,6 +28,9 @@ const json_t *wanted_numbered(const struct wanted *w, const char *kind, int64_t 
 /* A relation's member documents by unit, and one application's bag document. */
 const json_t *wanted_members(const struct wanted *w, int64_t relation);
 const json_t *wanted_appdata(const struct wanted *w, int64_t relation, const char *application);
+
+/* Names a hook as the controller lists it, which is also how hook_encode writes one. */
+const char *secret_hook_key(struct arena *a, const json_t *hook);
 
 /* A number as an object's key: json_object_get(object, id_key(7).text). */
 struct id_key {

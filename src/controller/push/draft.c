@@ -49,6 +49,12 @@ void draft_offer(struct draft *draft, const char *key, json_t *document)
 		draft_put(draft, key, json_incref(frozen));
 }
 
+void draft_withdraw(struct draft *draft, const char *key)
+{
+	if (json_object_get(draft->known, key))
+		json_put_bool(draft->withdrawn, key, true);
+}
+
 const char *draft_key(const struct draft *draft, const char *fmt, ...)
 {
 	va_list args;

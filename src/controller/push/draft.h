@@ -13,6 +13,8 @@ struct draft {
 	const json_t *known; /* {key: stamp} of what was sent */
 	json_t *stamps;      /* the same, for what is wanted now */
 	json_t *set;         /* {key: frozen document} */
+	json_t *withdrawn;   /* a set of keys, from draft_withdraw */
+	bool itemised;       /* the agent takes what only the items of a source need */
 	size_t size, room;   /* in bytes. The document that fills the room is the last. */
 	bool unfinished;     /* something was left for the next part */
 };
@@ -28,10 +30,19 @@ void draft_put(struct draft *draft, const char *key, json_t *document);
 bool draft_has_room(struct draft *draft);
 /* Names a small document by its content. Takes the reference. */
 void draft_offer(struct draft *draft, const char *key, json_t *document);
+/* For describe_item: the machine is no longer to have it, if it ever had. */
+void draft_withdraw(struct draft *draft, const char *key);
 
 PRINTF(2, 3) const char *draft_key(const struct draft *draft, const char *fmt, ...);
 /* A stamp for a text. */
 int64_t stamp_of(const char *text);
+
+struct doubt;
+
+/* The triggers give the machines that the change concerns. The item is {id}. */
+void doubt_item(struct doubt *doubt, const struct trigger *triggers, int64_t id);
+/* The same for one machine, and an item that has more keys. Borrowed. */
+void doubt_item_on(struct doubt *doubt, int64_t machine_id, json_t *item);
 
 struct source {
 	void (*describe)(struct draft *draft);
@@ -40,6 +51,13 @@ struct source {
 	/* Optional: the same, for changes that add or remove no document. Other sources can rest.
 	 */
 	const struct trigger *edits;
+
+	/*
+	 * Optional, for things of which a machine may have thousands. The first calls doubt_item,
+	 * and the second then names or withdraws the documents of that item alone.
+	 */
+	void (*note_change)(struct txn *tx, const struct change *change, struct doubt *doubt);
+	void (*describe_item)(struct draft *draft, const json_t *item);
 };
 
 extern const struct source container_source;

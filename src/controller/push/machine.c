@@ -10,6 +10,9 @@
 #include "model/model_config.h"
 #include "model/task.h"
 
+/* Of tasks that run one after another, an agent hears of only the first few. */
+#define TASKS_AHEAD 8
+
 static void describe_cluster(struct draft *draft, json_t *document)
 {
 	struct strings addresses = cluster_addresses(draft->tx, (struct strings){ 0 });
@@ -83,17 +86,49 @@ static json_t *task_document(struct arena *a, const struct row *task)
 	return document;
 }
 
-static void describe_tasks(struct draft *draft)
+static void describe_each(struct draft *draft, struct rows tasks)
 {
-	SQL_EACH (task, draft->tx,
-		  "SELECT id, number, state FROM task WHERE machine_id = ? AND completed IS NULL",
-		  row_id(draft->machine)) {
+	ROWS_EACH (task, tasks) {
 		const char *key = draft_key(draft, "task/%lld", (long long)row_int(task, "number"));
 
 		if (draft_needs(draft, key, stamp_of(row_text(task, "state"))))
 			draft_put(
 				draft, key,
 				task_document(draft->tx->arena, task_get(draft->tx, row_id(task))));
+	}
+}
+
+#define SELECT_UNFINISHED "SELECT id, number, state FROM task WHERE completed IS NULL"
+/* A machine's own tasks take turns in their group, or at the machine lock, or not at all. */
+#define IN_A_QUEUE " AND unit_id IS NULL AND (execution_group != '' OR NOT parallel)"
+#define IN_NO_QUEUE " AND unit_id IS NULL AND execution_group = '' AND parallel"
+
+static void describe_tasks(struct draft *draft)
+{
+	struct txn *tx = draft->tx;
+	int64_t machine_id = row_id(draft->machine);
+
+	if (!sql_int(tx, "SELECT 1 FROM task WHERE machine_id = ? AND completed IS NULL",
+		     machine_id))
+		return;
+	ROWS_EACH (unit, draft->units)
+		describe_each(draft,
+			      sql_rows(tx, SELECT_UNFINISHED " AND unit_id = ? ORDER BY id LIMIT ?",
+				       row_id(unit), TASKS_AHEAD));
+	describe_each(draft, sql_rows(tx, SELECT_UNFINISHED " AND machine_id = ?" IN_NO_QUEUE,
+				      machine_id));
+	for (const char *group = ""; group;) {
+		describe_each(
+			draft,
+			sql_rows(tx,
+				 SELECT_UNFINISHED IN_A_QUEUE
+				 " AND machine_id = ? AND execution_group = ? ORDER BY id LIMIT ?",
+				 machine_id, group, TASKS_AHEAD));
+		group = sql_text(
+			tx,
+			"SELECT execution_group FROM task WHERE completed IS NULL" IN_A_QUEUE
+			" AND machine_id = ? AND execution_group > ? ORDER BY execution_group",
+			machine_id, group);
 	}
 }
 

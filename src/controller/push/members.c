@@ -67,11 +67,16 @@ static struct rows visible_members(const struct draft *draft, const struct row *
 		row_id(draft->machine));
 }
 
+const char *members_view_key(const struct draft *draft, int64_t relation_id, int64_t application_id)
+{
+	return draft_key(draft, VIEW_PREFIX "%lld/%lld", (long long)relation_id,
+			 (long long)application_id);
+}
+
 void members_describe_view(struct draft *draft, const struct row *relation, int64_t application_id)
 {
 	struct arena *a = draft->tx->arena;
-	const char *key = draft_key(draft, VIEW_PREFIX "%lld/%lld", (long long)row_id(relation),
-				    (long long)application_id);
+	const char *key = members_view_key(draft, row_id(relation), application_id);
 
 	if (!draft_needs(draft, key, WHOLE_VIEW))
 		return;

@@ -17,3 +17,5 @@ void members_note_change(struct txn *tx, struct presence *presence, const struct
 /* Adds what was queued for the agent, once the sources have run. Gives what did not fit, or NULL.
  */
 json_t *members_add_queued(struct draft *draft, const json_t *queued, json_t *removed);
+const char *members_view_key(const struct draft *draft, int64_t relation_id,
+			     int64_t application_id);

@@ -16,6 +16,12 @@ static const struct source *const sources[] = {
 struct doubt {
 	struct presence *presence;
 	unsigned sources; /* a bit for each */
+
+	/* For doubt_item. */
+	struct txn *tx;
+	const struct change *change;
+	size_t source;
+	json_t *item;
 };
 
 static void mark_stale(void *context, int64_t machine_id)
@@ -25,6 +31,41 @@ static void mark_stale(void *context, int64_t machine_id)
 
 	if (agent)
 		agent->doubted |= doubt->sources;
+}
+
+/* An agent that lacks a capability gets its whole state worked out again. */
+void doubt_item_on(struct doubt *doubt, int64_t machine_id, json_t *item)
+{
+	struct agent_presence *agent = presence_mark_stale(doubt->presence, machine_id);
+	char id[INT_TEXT_SIZE];
+
+	if (agent && agent->outdated)
+		agent->doubted = EVERY_SOURCE;
+	if (!agent || agent->doubted == EVERY_SOURCE)
+		return;
+	if (!agent->items)
+		agent->items = json_array();
+	while (json_array_size(agent->items) <= doubt->source)
+		json_push(agent->items, json_null());
+	if (json_is_null(json_array_get(agent->items, doubt->source)))
+		json_array_set_new(agent->items, doubt->source, json_object());
+	int_format(id, json_get_int(item, "id"));
+	json_object_set(json_array_get(agent->items, doubt->source), id, item);
+}
+
+static void mark_item(void *context, int64_t machine_id)
+{
+	struct doubt *doubt = context;
+
+	doubt_item_on(doubt, machine_id, doubt->item);
+}
+
+void doubt_item(struct doubt *doubt, const struct trigger *triggers, int64_t id)
+{
+	SCOPED(json_release) json_t *item = doubt->item = json_object();
+
+	json_put_int(item, "id", id);
+	triggers_fire(doubt->tx, triggers, doubt->change, mark_item, doubt);
 }
 
 void push_note_change(struct txn *tx, struct presence *presence, const struct change *change)
@@ -37,24 +78,34 @@ void push_note_change(struct txn *tx, struct presence *presence, const struct ch
 		if (sources[i]->edits)
 			triggers_fire(tx, sources[i]->edits, change, mark_stale,
 				      &(struct doubt){ presence, 1U << i });
+		if (sources[i]->note_change)
+			sources[i]->note_change(tx, change,
+						&(struct doubt){ presence, 0, tx, change, i });
 	}
 }
 
-static struct draft make_draft(struct txn *tx, int64_t machine_id, const json_t *known,
-			       unsigned doubted, size_t room)
+static struct draft make_draft(struct txn *tx, const struct agent_presence *agent,
+			       const json_t *known, unsigned doubted, size_t room)
 {
 	struct draft draft = {
 		.tx = tx,
 		.known = known,
 		.stamps = json_keep(tx->arena, json_object()),
 		.set = json_keep(tx->arena, json_object()),
+		.withdrawn = json_keep(tx->arena, json_object()),
+		.itemised = !agent->outdated,
 		.room = room,
 	};
 
-	if (doubted) {
-		draft.machine = machine_get(tx, machine_id);
-		draft.units = units_on_machine(tx, machine_id);
+	const json_t *items = doubted == EVERY_SOURCE ? NULL : agent->items;
+
+	if (doubted || items) {
+		draft.machine = machine_get(tx, agent->machine_id);
+		draft.units = units_on_machine(tx, agent->machine_id);
 	}
+	JSON_EACH (of_source, items)
+		JSON_EACH_KEY (id, item, of_source)
+			sources[of_source_index]->describe_item(&draft, item);
 	for (size_t i = 0; i < COUNT_OF(sources); i++)
 		if (doubted & (1U << i))
 			sources[i]->describe(&draft);
@@ -72,6 +123,16 @@ static bool list_removed(const struct draft *draft, json_t *removed)
 		json_push(removed, json_string(key));
 	}
 	return true;
+}
+
+/* The agent forgets a relation's members with the relation, so its views need no word. */
+static void list_withdrawn(const struct draft *draft, json_t *removed)
+{
+	JSON_EACH_KEY (key, unused, draft->withdrawn) {
+		json_object_del(draft->stamps, key);
+		if (!str_after(key, VIEW_PREFIX))
+			json_push(removed, json_string(key));
+	}
 }
 
 static json_t *make_frame(struct txn *tx, const struct agent_presence *agent, json_t *push)
@@ -97,18 +158,23 @@ static json_t *take_part(struct txn *tx, struct presence *presence, struct agent
 	json_t *removed = json_keep(tx->arena, json_array());
 	unsigned doubted = agent->known ? agent->doubted : EVERY_SOURCE;
 	size_t room = room_of(agent, budget);
-	struct draft draft = make_draft(tx, agent->machine_id, agent->known, doubted, room);
+	struct draft draft = make_draft(tx, agent, agent->known, doubted, room);
 
 	if (doubted != EVERY_SOURCE) {
 		json_object_update(agent->known, draft.stamps);
 		draft.stamps = json_keep(tx->arena, json_incref(agent->known));
+		list_withdrawn(&draft, removed);
 	} else if (!list_removed(&draft, removed)) {
 		json_array_clear(removed);
-		draft = make_draft(tx, agent->machine_id, NULL, doubted, room);
+		draft = make_draft(tx, agent, NULL, doubted, room);
 	}
 
 	bool full = !draft.known;
 	agent->doubted = draft.unfinished ? doubted : 0;
+	if (!draft.unfinished) {
+		json_decref(agent->items);
+		agent->items = NULL;
+	}
 
 	json_t *rest = full ? NULL : members_add_queued(&draft, agent->members, removed);
 	json_decref(agent->members);

@@ -52,41 +52,103 @@ static bool may_read(const struct row *unit, const struct row *end)
 	       row_is(end, "role", "peer") || row_int(end, "leader_id") == row_id(unit);
 }
 
-static void describe_for(struct draft *draft, const struct row *unit)
+static void describe_for(struct draft *draft, const struct row *unit, const struct row *relation,
+			 struct rows ends)
 {
-	int64_t application_id = row_int(unit, "application_id");
-
-	ROWS_EACH (relation, relations_of(draft->tx, application_id)) {
-		struct rows ends = relation_ends(draft->tx, row_id(relation));
-
-		describe_relation(draft, relation, ends);
-		ROWS_EACH (end, ends)
-			if (may_read(unit, end))
-				describe_bag(draft, relation, end);
-		members_describe_view(draft, relation, application_id);
-	}
+	describe_relation(draft, relation, ends);
+	ROWS_EACH (end, ends)
+		if (may_read(unit, end))
+			describe_bag(draft, relation, end);
+	members_describe_view(draft, relation, row_int(unit, "application_id"));
 }
 
 static void describe(struct draft *draft)
 {
 	ROWS_EACH (unit, draft->units)
-		describe_for(draft, unit);
+		ROWS_EACH (relation, relations_of(draft->tx, row_int(unit, "application_id")))
+			describe_for(draft, unit, relation,
+				     relation_ends(draft->tx, row_id(relation)));
+}
+
+/* A relation's name is "APPLICATION:ENDPOINT" for each side. */
+static struct strings applications_named(struct arena *a, const char *relation)
+{
+	struct strings sides = strings_split(a, relation, " ");
+
+	for (size_t i = 0; i < sides.count; i++)
+		sides.items[i] = arena_strndup(a, sides.items[i], strcspn(sides.items[i], ":"));
+	return sides;
+}
+
+static void withdraw(struct draft *draft, const json_t *item)
+{
+	struct strings applications =
+		applications_named(draft->tx->arena, json_get_or(item, "name", ""));
+	long long number = json_get_int(item, "number");
+
+	draft_withdraw(draft, draft_key(draft, "relation/%lld", number));
+	for (size_t i = 0; i < applications.count; i++)
+		draft_withdraw(draft,
+			       draft_key(draft, "appdata/%lld/%s", number, applications.items[i]));
+	ROWS_EACH (unit, draft->units)
+		draft_withdraw(draft, members_view_key(draft, json_get_int(item, "id"),
+						       row_int(unit, "application_id")));
+}
+
+static void describe_item(struct draft *draft, const json_t *item)
+{
+	const struct row *relation = relation_get(draft->tx, json_get_int(item, "id"));
+	struct rows ends = relation_ends(draft->tx, row_id(relation));
+
+	if (!relation)
+		withdraw(draft, item);
+	ROWS_EACH (unit, draft->units)
+		ROWS_EACH (end, ends)
+			if (row_int(end, "application_id") == row_int(unit, "application_id"))
+				describe_for(draft, unit, relation, ends);
 }
 
 #define MACHINES_OF_RELATION                                                         \
 	"SELECT machine_id AS id FROM relation_end JOIN unit USING (application_id)" \
 	" WHERE relation_id = ?"
 
-static const struct trigger triggers[] = {
+static const struct trigger of_item[] = {
 	{ "relation", "id", "life", .fan_out = MACHINES_OF_RELATION },
-	/* Once a relation has gone, only its ends can say whom it concerned. */
-	{ "relation_end", "application_id", "endpoint", .fan_out = MACHINES_OF_APPLICATION },
-	{ 0 },
-};
-
-static const struct trigger edits[] = {
 	{ "relation_end", "relation_id", "version", .fan_out = MACHINES_OF_RELATION },
 	{ 0 },
 };
 
-const struct source relation_source = { describe, triggers, edits };
+/* Once it has gone, so have its ends, and only its name can say whom it concerned. */
+static void note_removal(struct txn *tx, const struct row *relation, struct doubt *doubt)
+{
+	struct strings applications = applications_named(tx->arena, row_text(relation, "name"));
+	json_t *item = json_keep(tx->arena,
+				 json_pack("{s:I, s:I, s:s}", "id", (json_int_t)row_id(relation),
+					   "number", (json_int_t)row_int(relation, "number"),
+					   "name", row_text(relation, "name")));
+
+	for (size_t i = 0; i < applications.count; i++)
+		SQL_EACH (unit, tx,
+			  "SELECT machine_id FROM application"
+			  " JOIN unit ON application_id = application.id"
+			  " WHERE application.model_id = ? AND application.name = ?",
+			  row_int(relation, "model_id"), applications.items[i])
+			doubt_item_on(doubt, row_int(unit, "machine_id"), item);
+}
+
+static void note_change(struct txn *tx, const struct change *change, struct doubt *doubt)
+{
+	const struct row *row = change_row(change);
+
+	if (str_eq(change->table, KIND_RELATION) && !change->after)
+		note_removal(tx, row, doubt);
+	else if (str_eq(change->table, KIND_RELATION))
+		doubt_item(doubt, of_item, row_id(row));
+	else if (str_eq(change->table, "relation_end") && change->before && change->after)
+		doubt_item(doubt, of_item, row_int(row, "relation_id"));
+}
+
+static const struct trigger triggers[] = { { 0 } };
+
+const struct source relation_source = { describe, triggers, .note_change = note_change,
+					.describe_item = describe_item };

@@ -1,62 +1,99 @@
-/* The `secrets` documents: the hooks that each unit is due. They never hold a secret's value. */
+/*
+ * The hooks that each unit is due: a `secret` document for each secret that has any, or for an old
+ * agent one `secrets` document with them all. They never hold a secret's value.
+ */
 
 #include "controller/push/draft.h"
 
-/* A unit hears as the owner of its own secrets, and of its application's while it leads. */
-#define OWNED_SECRETS                                           \
-	"WITH owned AS (SELECT secret.* FROM secret"            \
-	"  JOIN application ON application.id = application_id" \
-	"  WHERE application_id = ?2 AND coalesce(unit_id, leader_id) = ?1)"
+/*
+ * A unit hears as the owner of its own secrets, and of its application's while it leads. As in
+ * Juju, a reader hears of a new revision even if it has already moved to it.
+ */
+#define SELECT_DUE(of_secret)                                                                    \
+	"WITH owned AS NOT MATERIALIZED (SELECT secret.* FROM secret"                            \
+	"  JOIN application ON application.id = application_id"                                  \
+	"  WHERE application_id = ?2 AND coalesce(unit_id, leader_id) = ?1" of_secret ")"        \
+	" SELECT 'secret-expired' AS hook, owned.id, name, label, number, expiry_told AS serial" \
+	"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE expiry_told"            \
+	" UNION ALL SELECT 'secret-rotate', id, name, label, 0, rotate_asked"                    \
+	"  FROM owned WHERE rotate_asked"                                                        \
+	" UNION ALL SELECT 'secret-changed', secret.id, name,"                                   \
+	"   iif(application_id = ?2 AND coalesce(secret.unit_id, ?1) = ?1,"                      \
+	"    secret.label, reader.label), 0, latest"                                             \
+	"  FROM secret_reader reader JOIN secret ON secret.id = secret_id"                       \
+	"  WHERE reader.unit_id = ?1 AND tracks AND latest > coalesce(news_after, 1)" of_secret  \
+	" UNION ALL SELECT 'secret-remove', owned.id, name, label, number, 1"                    \
+	"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE unused"
 
-/* As in Juju, a reader hears of a new revision even if it has already moved to it. */
-static struct rows hooks_due(struct txn *tx, const struct row *unit)
+static const char *key_of(const struct draft *draft, const struct row *unit, int64_t secret_id)
 {
-	return sql_rows(
-		tx,
-		OWNED_SECRETS
-		" SELECT 'secret-expired' AS hook, name, label, number, expiry_told AS serial"
-		"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE expiry_told"
-		" UNION ALL SELECT 'secret-rotate', name, label, 0, rotate_asked"
-		"  FROM owned WHERE rotate_asked"
-		" UNION ALL SELECT 'secret-changed', name,"
-		"   iif(application_id = ?2 AND coalesce(secret.unit_id, ?1) = ?1,"
-		"    secret.label, reader.label), 0, latest"
-		"  FROM secret_reader reader JOIN secret ON secret.id = secret_id"
-		"  WHERE reader.unit_id = ?1 AND tracks AND latest > coalesce(news_after, 1)"
-		" UNION ALL SELECT 'secret-remove', name, label, number, 1"
-		"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE unused",
-		row_id(unit), row_int(unit, "application_id"));
+	if (!draft->itemised)
+		return draft_key(draft, "secrets/%s", row_text(unit, "name"));
+	return draft_key(draft, "secret/%lld/%s", (long long)secret_id, row_text(unit, "name"));
+}
+
+static void describe_due(struct draft *draft, const struct row *unit, struct rows due)
+{
+	if (due.count == 0)
+		return;
+
+	/* After a restore, a revision may have the number of one that a unit has heard of. */
+	int64_t restored = sql_int(draft->tx, "SELECT restored FROM controller");
+	json_t *documents = json_keep(draft->tx->arena, json_object());
+
+	ROWS_EACH (row, due) {
+		json_t *document = json_child_object(documents, key_of(draft, unit, row_id(row)));
+		json_t *hook = json_push(json_child_array(document, "due"), json_object());
+
+		json_put_text(hook, "kind", row_text(row, "hook"));
+		json_put_text(hook, "secret", row_text(row, "name"));
+		json_put_text(hook, "label", row_text(row, "label"));
+		json_put_int(hook, "revision", row_int(row, "number"));
+		json_put_int(hook, "serial", restored + row_int(row, "serial"));
+	}
+	JSON_EACH_KEY (key, document, documents)
+		draft_offer(draft, key, json_incref(document));
 }
 
 static void describe(struct draft *draft)
 {
-	/* After a restore, a revision may have the number of one that a unit has heard of. */
-	int64_t restored = sql_int(draft->tx, "SELECT restored FROM controller");
+	ROWS_EACH (unit, draft->units)
+		describe_due(draft, unit,
+			     sql_rows(draft->tx, SELECT_DUE(""), row_id(unit),
+				      row_int(unit, "application_id")));
+}
+
+static void describe_item(struct draft *draft, const json_t *item)
+{
+	int64_t id = json_get_int(item, "id");
 
 	ROWS_EACH (unit, draft->units) {
-		json_t *due = json_keep(draft->tx->arena, json_array());
+		struct rows due = sql_rows(draft->tx, SELECT_DUE(" AND secret.id = ?3"),
+					   row_id(unit), row_int(unit, "application_id"), id);
 
-		ROWS_EACH (row, hooks_due(draft->tx, unit)) {
-			json_t *hook = json_push(due, json_object());
-
-			json_put_text(hook, "kind", row_text(row, "hook"));
-			json_put_text(hook, "secret", row_text(row, "name"));
-			json_put_text(hook, "label", row_text(row, "label"));
-			json_put_int(hook, "revision", row_int(row, "number"));
-			json_put_int(hook, "serial", restored + row_int(row, "serial"));
-		}
-		if (json_array_size(due))
-			draft_offer(draft, draft_key(draft, "secrets/%s", row_text(unit, "name")),
-				    json_pack("{s:O}", "due", due));
+		describe_due(draft, unit, due);
+		if (due.count == 0)
+			draft_withdraw(draft, key_of(draft, unit, id));
 	}
 }
 
-static const struct trigger triggers[] = {
+#define MACHINE_OF_UNIT "SELECT machine_id AS id FROM unit WHERE id = ?"
+
+static const struct trigger of_units_own[] = {
+	{ "secret", "unit_id", "label rotate_asked", .fan_out = MACHINE_OF_UNIT },
+	{ 0 },
+};
+
+static const struct trigger of_applications_own[] = {
 	{ "secret", "application_id", "label rotate_asked", .fan_out = MACHINES_OF_APPLICATION },
+	{ 0 },
+};
+
+static const struct trigger of_any[] = {
 	{ "secret", "id", "latest",
 	  .fan_out = "SELECT machine_id AS id FROM secret_reader JOIN unit ON unit.id = unit_id"
 		     " WHERE secret_id = ?" },
-	{ "secret_reader", "unit_id", .fan_out = "SELECT machine_id AS id FROM unit WHERE id = ?" },
+	{ "secret_reader", "unit_id", .fan_out = MACHINE_OF_UNIT },
 	{ "secret_revision", "secret_id", "unused expiry_told",
 	  .fan_out = "SELECT machine_id AS id FROM secret"
 		     " JOIN application ON application.id = secret.application_id"
@@ -64,4 +101,22 @@ static const struct trigger triggers[] = {
 	{ 0 },
 };
 
-const struct source secret_source = { describe, triggers };
+static void note_change(UNUSED struct txn *tx, const struct change *change, struct doubt *doubt)
+{
+	const struct row *row = change_row(change);
+
+	if (str_eq(change->table, "secret_reader") || str_eq(change->table, "secret_revision"))
+		doubt_item(doubt, of_any, row_int(row, "secret_id"));
+	if (!str_eq(change->table, "secret"))
+		return;
+	doubt_item(doubt, of_any, row_id(row));
+	/* A new secret would otherwise trouble every machine of its application. */
+	if (change->before || row_int(row, "rotate_asked"))
+		doubt_item(doubt, row_int(row, "unit_id") ? of_units_own : of_applications_own,
+			   row_id(row));
+}
+
+static const struct trigger triggers[] = { { 0 } };
+
+const struct source secret_source = { describe, triggers, .note_change = note_change,
+				      .describe_item = describe_item };

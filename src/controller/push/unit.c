@@ -5,6 +5,7 @@
 #include "controller/push/draft.h"
 #include "model/application.h"
 #include "model/charm.h"
+#include "model/charm_parsed.h"
 #include "model/relation.h"
 #include "model/resource.h"
 #include "spec/charm_config.h"
@@ -125,7 +126,7 @@ static void describe_revision(struct draft *draft, int64_t id)
 
 	const struct row *revision = revision_get(draft->tx, id);
 	const struct row *charm = charm_get(draft->tx, row_int(revision, "charm_id"));
-	json_t *described = row_json(a, charm, "document");
+	json_t *described = charm_parsed(a, charm);
 	json_t *document = json_object();
 
 	json_put_int(document, "id", id);
