@@ -94,6 +94,19 @@ static bool lacks(struct call *c, const struct row *machine, const char *what, s
 	return err_set(e, ERR_NOT_FOUND, "machine %s has no %s", name, what);
 }
 
+static const char *absence(struct call *c, const struct row *machine)
+{
+	const char *condition = row_text(instance_get(c->tx, row_id(machine)), "condition");
+	const char *name = row_text(machine, "name");
+
+	if (!machine_has_agent(machine) || agent_is_connected(c->host->presence, row_id(machine)))
+		return NULL;
+	if (condition)
+		return arena_printf(c->arena, "the instance of machine %s is \"%s\"", name,
+				    condition);
+	return arena_printf(c->arena, "the agent of machine %s is not connected", name);
+}
+
 static bool address(struct call *c, struct err *e)
 {
 	const struct row *machine = find_machine(c, e);
@@ -103,6 +116,8 @@ static bool address(struct call *c, struct err *e)
 		return lacks(c, machine, "address", e);
 
 	json_put_text(c->result, "address", row_text(machine, "address"));
+	if (((const struct target_params *)c->params)->wait)
+		json_put_nonempty(c->result, "absence", absence(c, machine));
 	if (row_is(instance_get(c->tx, row_id(machine)), "cloud_type", CLOUD_LOCAL))
 		json_put_text(c->result, "sandbox", row_text(machine, "instance_id"));
 	return true;

@@ -68,6 +68,13 @@ static int spawn(struct strings argv, const int streams[3], const sigset_t *mask
 bool openssh_run(struct arena *a, struct strings argv, const int streams[3], int *status,
 		 struct err *e)
 {
+	return openssh_run_watched(a, argv, streams, (struct openssh_watcher){ 0 }, status, e);
+}
+
+bool openssh_run_watched(struct arena *a, struct strings argv, const int streams[3],
+			 struct openssh_watcher watcher, int *status, struct err *e)
+{
+	static const struct timespec patience = { .tv_sec = 2 };
 	static const int heard[] = { SIGCHLD, SIGHUP, SIGINT, SIGTERM };
 	sigset_t signals, before;
 	pid_t pid = 0;
@@ -82,8 +89,12 @@ bool openssh_run(struct arena *a, struct strings argv, const int streams[3], int
 
 	int failure = spawn(argv, streams, &before, &pid);
 	while (!failure && waitpid(pid, &wait_status, WNOHANG) == 0) {
-		int number = sigwaitinfo(&signals, NULL);
+		int number = sigtimedwait(&signals, NULL, watcher.still_runs ? &patience : NULL);
 
+		if (number < 0 && watcher.still_runs) {
+			watcher.still_runs(watcher.context);
+			watcher.still_runs = NULL;
+		}
 		if (number > 0 && number != SIGCHLD)
 			kill(pid, number);
 	}

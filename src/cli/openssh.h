@@ -22,3 +22,12 @@ int shell_status(int wait_status);
 
 /* [USER@]HOST. `user` is left alone if there is none. */
 void openssh_split_user(struct arena *a, const char *text, const char **user, const char **host);
+
+/* Called once, if the program has not ended after two seconds. */
+struct openssh_watcher {
+	void *context;
+	void (*still_runs)(void *context);
+};
+
+MUST_USE bool openssh_run_watched(struct arena *a, struct strings argv, const int streams[3],
+				  struct openssh_watcher watcher, int *status, struct err *e);

@@ -11,6 +11,7 @@
 #include "cli/output.h"
 #include "cli/sandbox_ssh.h"
 #include "cli/session.h"
+#include "cli/ssh_silence.h"
 #include "spec/names.h"
 #include "spec/ssh_key.h"
 
@@ -28,6 +29,8 @@ struct trip {
 	struct invocation *in;
 	struct session *session;
 	struct buf known_hosts;
+	struct strings unannounced; /* the addresses that the user has not been told we wait for */
+	struct strings argv;
 	bool has_sandbox, has_stranger;
 	const char *scratch; /* a temporary directory, once one is needed */
 };
@@ -91,6 +94,11 @@ static const char *find_host(struct trip *t, const char *name, struct err *e)
 			t->session->target.local_directory);
 		return NULL;
 	}
+	if (json_get_text(found, "absence"))
+		output_info(t->in, "%s; waiting for SSH at %s", json_get_text(found, "absence"),
+			    address);
+	else
+		strings_add(t->in->arena, &t->unannounced, address);
 	if (options->no_host_key_checks)
 		return address;
 
@@ -107,10 +115,12 @@ static const char *resolve(struct trip *t, const char *target, bool brackets, st
 	const char *user = SSH_USER, *host;
 
 	openssh_split_user(a, target, &user, &host);
-	if (strpbrk(host, ".:") && !strchr(host, '/'))
+	if (strpbrk(host, ".:") && !strchr(host, '/')) {
 		t->has_stranger = true;
-	else
+		strings_add(a, &t->unannounced, host);
+	} else {
 		host = find_host(t, host, e);
+	}
 	if (!host)
 		return NULL;
 	if (user[0] == '-') {
@@ -157,6 +167,20 @@ static bool add_host_checks(struct trip *t, struct strings *argv, struct err *e)
 	return file_replace(path, t->known_hosts.data, t->known_hosts.len, 0600, SURVIVES_CRASH, e);
 }
 
+/* The controller may not know yet that the machine has gone. */
+static void announce_silence(void *context)
+{
+	const struct trip *t = context;
+
+	for (size_t i = 0; i < t->unannounced.count; i++) {
+		if (ssh_is_unanswered(t->in->arena, t->unannounced.items[i], t->argv)) {
+			output_info(t->in, "no answer yet; waiting for SSH at %s",
+				    t->unannounced.items[i]);
+			return;
+		}
+	}
+}
+
 static bool run_program(struct trip *t, const char *program, struct strings words, struct err *e)
 {
 	struct arena *a = t->in->arena;
@@ -178,7 +202,9 @@ static bool run_program(struct trip *t, const char *program, struct strings word
 	for (size_t i = 0; i < words.count; i++)
 		strings_add(a, &argv, words.items[i]);
 	output_debug(t->in, "running %s", program);
-	return openssh_run(a, argv, NULL, &t->in->exit_status, e);
+	t->argv = argv;
+	return openssh_run_watched(a, argv, NULL, (struct openssh_watcher){ t, announce_silence },
+				   &t->in->exit_status, e);
 }
 
 static bool check_sandboxes_are_here(const struct trip *t, struct err *e)
