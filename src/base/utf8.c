@@ -2,6 +2,12 @@
 
 #include "base/buf.h"
 
+bool utf8_check(const char *what, const char *text, struct err *e)
+{
+	return !text || utf8_valid(text, strlen(text)) ||
+	       err_set(e, ERR_NOT_VALID, "%s is not UTF-8 text", what);
+}
+
 const char *utf8_escape(struct arena *a, const char *text)
 {
 	size_t length = strlen(text);

@@ -1,4 +1,5 @@
 /* disable-command, enable-command, disabled-commands and enable-destroy-controller. */
+#include "base/utf8.h"
 #include "cli/families.h"
 #include "cli/session.h"
 #include "cli/table.h"
@@ -15,11 +16,13 @@ static bool switch_block(struct invocation *in, const char *method, struct err *
 		return err_set(e, ERR_USAGE, "%s", e->msg);
 
 	struct strings words = { in->args.items + 1, in->args.count - 1 };
-	struct session *s = session_open_model(in, e);
+	const char *message = strings_join(in->arena, words, " ");
+	struct session *s =
+		utf8_check("the message", message, e) ? session_open_model(in, e) : NULL;
 
 	return s && session_call(s, method,
 				 json_pack("{s:s, s:o}", "type", kind->wire_name, "message",
-					   json_from_text(strings_join(in->arena, words, " "))),
+					   json_from_text(message)),
 				 e);
 }
 

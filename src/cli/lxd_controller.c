@@ -18,7 +18,9 @@ static bool check_host(const struct known_controller *controller, struct remote_
 {
 	const char *socket = str_after(controller->spec.endpoint, UNIX_ENDPOINT);
 
-	return !socket || shell->run(shell, "test -S " LXD_CONTROLLER_SOCKET, e) ||
+	if (!socket || shell->run(shell, "test -S " LXD_CONTROLLER_SOCKET, e))
+		return true;
+	return e->code != ERR_UNREACHABLE &&
 	       err_set(e, ERR_NOT_FOUND,
 		       "the controller would not reach LXD there. Lend the container its socket:\n"
 		       "lxc config device add CONTAINER geas-lxd proxy bind=instance mode=0600"

@@ -1,5 +1,6 @@
 /* Users' secrets, and the listing of all secrets. */
 #include "base/file.h"
+#include "base/utf8.h"
 #include "cli/entity_args.h"
 #include "cli/families.h"
 #include "cli/named_file.h"
@@ -73,6 +74,8 @@ static bool read_change(struct invocation *in, json_t *item, bool needs_content,
 
 	if (strchr(in->args.items[0], '='))
 		return err_set(e, ERR_USAGE, "the secret's name must come before its values");
+	if (!utf8_check("--info", options->info, e) || !utf8_check("the name", options->name, e))
+		return false;
 	json_put_nonempty(item, "description", options->info);
 	if (!secret_content_from_words(in->arena, content, pairs,
 				       (struct secret_file_reader){ in->arena, read_file }, e))

@@ -1,4 +1,5 @@
 /* add-user, remove-user, disable-user, enable-user, users and show-user. */
+#include "base/utf8.h"
 #include "cli/account.h"
 #include "cli/families.h"
 #include "cli/prompt.h"
@@ -24,7 +25,9 @@ static bool add_user(struct invocation *in, struct err *e)
 
 	const char *name = in->args.items[0];
 	const char *display_name = in->args.count > 1 ? in->args.items[1] : "";
-	struct session *s = session_open_controller(in, NULL, e);
+	struct session *s = utf8_check("the display name", display_name, e)
+				    ? session_open_controller(in, NULL, e)
+				    : NULL;
 	json_t *result =
 		s ? session_call_one(s, "UserManager.AddUser",
 				     json_pack("{s:[{s:s, s:o}]}", "users", "username", name,

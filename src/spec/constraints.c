@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "spec/size.h"
 
 enum kind {
@@ -161,6 +162,8 @@ json_t *constraints_parse(struct arena *a, const char *text, struct err *e)
 {
 	json_t *constraints = json_keep(a, json_object());
 	struct strings words = split_words(a, text);
+	if (!utf8_check("a constraint", text, e))
+		return NULL;
 	for (size_t i = 0; i < words.count; i++) {
 		const char *name;
 		const char *value;

@@ -1,6 +1,7 @@
 """A command or a hook tool that did not do what was asked says so, and does not exit with 0."""
 
 import json
+import os
 import resource
 
 import jubilant
@@ -11,6 +12,7 @@ from support.libraries import driven
 from support.ssh import make_key
 
 FORMATS = ["plain", "json", "yaml"]
+NOT_TEXT = os.fsdecode(b"a\xffb")
 FILES = {
     "actions.yaml": "sh: {params: {script: {type: string}}}",
     "actions/sh": '#!/bin/bash\neval "$(action-get script)"\n',
@@ -99,6 +101,10 @@ def test_what_was_not_done_is_not_a_success(model):
         ("show-credential", "local", "nope", "-c", model.controller.name, "--quiet", "not found"),
         ("remove-credential", "local", "nope", "No credential called"),
         ("remove-cloud", "nope", "No cloud called"),
+        ("disable-command", "all", NOT_TEXT, "not UTF-8"),
+        ("add-user", "odd", NOT_TEXT, "not UTF-8"),
+        ("add-secret", "odd", "key=value", "--info", NOT_TEXT, "not UTF-8"),
+        ("set-constraints", "doer", f"tags={NOT_TEXT}", "not UTF-8"),
         ("status", "-o", "absent/status", "No such file or directory"),
         ("exec", "--unit", "doer/0", "-o", "absent/said", "echo hi", "No such file or directory"),
     ]:

@@ -119,7 +119,7 @@ static bool action_fail(struct tool_call *call, struct err *e)
 
 	/* Whatever is wrong with its message, the action must not pass for a success. */
 	context_action_fail(call->context, utf8_escape(call->arena, message));
-	return tool_check_text("the message", message, e);
+	return utf8_check("the message", message, e);
 }
 
 const struct tool tool_action_fail = {

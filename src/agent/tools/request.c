@@ -2,6 +2,7 @@
 
 #include "agent/tools/frames.h"
 #include "agent/tools/table.h"
+#include "base/utf8.h"
 #include "base/yaml.h"
 
 #define EXIT_USAGE 2
@@ -132,13 +133,6 @@ static bool choose_relation(struct tool_call *call, const struct tool *tool,
 		       common->relation ? "-r" : "--relation", e->msg);
 }
 
-bool tool_check_text(const char *what, const char *text, struct err *e)
-{
-	return !text || utf8_valid(text, strlen(text)) ||
-	       err_set(e, ERR_NOT_VALID, "%s is not UTF-8 text; encode other bytes, as with base64",
-		       what);
-}
-
 void tool_warn(struct tool_call *call, const char *message)
 {
 	request_of(call)->warning = arena_printf(call->arena, "WARNING %s\n", message);
@@ -153,8 +147,8 @@ static bool check_arguments(const struct tool_call *call, const struct tool *too
 	if (call->args.count == 0 && tool->if_no_args)
 		return err_set(e, ERR_USAGE, "%s", tool->if_no_args);
 	for (size_t i = 0; !tool->takes_bytes && i < call->args.count; i++)
-		if (!tool_check_text(arena_printf(call->arena, "argument %zu", i + 1),
-				     call->args.items[i], e))
+		if (!utf8_check(arena_printf(call->arena, "argument %zu", i + 1),
+				call->args.items[i], e))
 			return false;
 	if (call->args.count <= tool->max_args)
 		return true;

@@ -1,6 +1,7 @@
 /* The secret tools. Each checks its arguments, and makes one request of the controller. */
 
 #include "agent/tools/table.h"
+#include "base/utf8.h"
 #include "spec/names.h"
 #include "spec/secret.h"
 
@@ -33,8 +34,8 @@ static json_t *new_request(struct tool_call *call, const char *verb, const char 
 		err_set(e, ERR_USAGE, "secret URI \"%.*s\" not valid", (int)strcspn(uri, "="), uri);
 		return NULL;
 	}
-	if (options && !(tool_check_text("the label", options->label, e) &&
-			 tool_check_text("the description", options->description, e)))
+	if (options && !(utf8_check("the label", options->label, e) &&
+			 utf8_check("the description", options->description, e)))
 		return NULL;
 	json_put_text(request, "verb", verb);
 	json_put_nonempty(request, "id", secret_id_of(uri));

@@ -54,8 +54,6 @@ struct tool_call {
 /* A positional, or NULL. */
 const char *tool_arg(const struct tool_call *call, size_t index);
 
-/* False unless it is UTF-8, or NULL. The error names it as `what`, and does not repeat it. */
-MUST_USE bool tool_check_text(const char *what, const char *text, struct err *e);
 /* For the caller's standard error. The tool may still succeed. */
 void tool_warn(struct tool_call *call, const char *message);
 
