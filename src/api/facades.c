@@ -68,6 +68,7 @@ const struct method *const method_tables[] = {
 	high_availability_methods,
 	macaroon_methods,
 	machine_methods,
+	remedy_methods,
 	manual_methods,
 	model_config_methods,
 	model_credential_methods,

@@ -48,6 +48,7 @@ extern const struct method geas_methods[];
 extern const struct method high_availability_methods[];
 extern const struct method macaroon_methods[];
 extern const struct method machine_methods[];
+extern const struct method remedy_methods[];
 extern const struct method manual_methods[];
 extern const struct method model_config_methods[];
 extern const struct method model_credential_methods[];

@@ -149,6 +149,10 @@ static void describe_unit(struct item *item)
 		detail(item, "on machine %s",
 		       row_text(machine_get(item->tx, row_int(change->after, "machine_id")),
 				"name"));
+	else if (row_text(change->after, "resolved_kill") &&
+		 (differs(change, "resolved_kill") || differs(change, "resolved")))
+		detail(item, "%s: kill, and %s", row_text(change->after, "resolved_kill"),
+		       row_text(change->after, "resolved"));
 	else if (differs(change, "resolved") && unit_in_error(item->tx, change->after))
 		detail(item, "failed hook: %s",
 		       str_or(row_text(change->after, "resolved"), "as it is"));
@@ -179,6 +183,8 @@ static void describe_instance(struct item *item)
 	item->name = row_text(change_row(item->change), "machine");
 	if (item->change->before && differs(item->change, "attempts"))
 		detail(item, "try again now");
+	else if (item->change->before && differs(item->change, "start_wanted"))
+		detail(item, "start it, if it is stopped");
 	else
 		item->action = NULL; /* its machine speaks for it */
 }

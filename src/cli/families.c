@@ -64,6 +64,7 @@ const struct command *const command_families[] = {
 	constraint_commands,
 	show_commands,
 	retry_commands,
+	start_machine_commands,
 	exec_commands,
 	run_commands,
 	operation_commands,

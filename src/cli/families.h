@@ -60,6 +60,7 @@ extern const struct command backup_commands[];
 extern const struct command constraint_commands[];
 extern const struct command show_commands[];
 extern const struct command retry_commands[];
+extern const struct command start_machine_commands[];
 extern const struct command enable_ha_commands[];
 extern const struct command exec_commands[];
 extern const struct command run_commands[];

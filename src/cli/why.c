@@ -26,8 +26,30 @@ static void describe_error(struct buf *out, struct arena *a, const json_t *link,
 		buf_printf(out, "%*s| %s\n", indent, "", lines.items[i]);
 }
 
-static void describe_link(struct buf *out, struct arena *a, const json_t *link, int depth)
+/* Typed as it stands, the advice must reach the model that was asked about, and not the current. */
+static const char *aim_remedy(const struct invocation *in, const char *remedy)
 {
+	struct arena *a = in->arena;
+	const char *login = str_after(remedy, "geas ssh "), *controller, *model;
+
+	if (!in->model || str_after(remedy, "geas start-controller "))
+		return remedy;
+	if (str_eq(remedy, "geas upgrade-controller"))
+		return str_cut(a, in->model, ':', &controller, &model)
+			       ? arena_printf(a, "%s -c %s", remedy, controller)
+			       : remedy;
+	/* What follows the target of ssh is the machine's command. */
+	if (login)
+		return arena_printf(a, "geas ssh -m %s %s", in->model,
+				    str_or(str_after(login, "-m controller "), login));
+	return arena_printf(a, "%s -m %s", remedy, in->model);
+}
+
+static void describe_link(struct buf *out, const struct invocation *in, const json_t *link,
+			  int depth)
+{
+	struct arena *a = in->arena;
+	const char *note = json_get_text(link, "remedy-note");
 	const char *elapsed = time_display_elapsed(a, json_get_text(link, "since"));
 	const char *next_try = time_display_remaining(a, json_get_text(link, "next-try"));
 	const char *remedy = json_get_text(link, "remedy");
@@ -44,11 +66,13 @@ static void describe_link(struct buf *out, struct arena *a, const json_t *link, 
 		buf_printf(out, "%*s%s: in %s\n", indent, "",
 			   json_get_text(link, "deadline") ? "times out" : "next try", next_try);
 	if (!str_empty(remedy))
-		buf_printf(out, "%*sto unblock it: %s\n", indent, "", remedy);
+		buf_printf(out, "%*sto unblock it: %s\n", indent, "", aim_remedy(in, remedy));
+	if (note)
+		buf_printf(out, "%*s(%s)\n", indent + 2, "", note);
 }
 
 /* Without the last newline. */
-static const char *describe_chains(struct arena *a, const json_t *chains)
+static const char *describe_chains(const struct invocation *in, const json_t *chains)
 {
 	SCOPED(buf_free) struct buf out = { 0 };
 
@@ -56,9 +80,9 @@ static const char *describe_chains(struct arena *a, const json_t *chains)
 		if (chain_index > 0)
 			buf_putc(&out, '\n');
 		JSON_EACH (link, chain)
-			describe_link(&out, a, link, (int)link_index);
+			describe_link(&out, in, link, (int)link_index);
 	}
-	return str_trim(a, buf_text(&out));
+	return str_trim(in->arena, buf_text(&out));
 }
 
 static bool why(struct invocation *in, struct err *e)
@@ -83,7 +107,7 @@ static bool why(struct invocation *in, struct err *e)
 	if (output_is_structured(in))
 		output_value(in, response);
 	else if (json_array_size(chains) > 0)
-		output_printf(in, "%s\n", describe_chains(in->arena, chains));
+		output_printf(in, "%s\n", describe_chains(in, chains));
 	else if (entity)
 		output_printf(in, "Nothing is pending for %s.\n", entity);
 	else
@@ -124,7 +148,7 @@ static bool wait_until_settled(struct invocation *in, struct err *e)
 	if (str_eq(outcome, "settled"))
 		return true;
 
-	const char *pending = describe_chains(in->arena, json_object_get(response, "pending"));
+	const char *pending = describe_chains(in, json_object_get(response, "pending"));
 
 	/* The list may be longer than an error holds. */
 	if (str_eq(outcome, "timeout"))

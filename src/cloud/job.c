@@ -65,6 +65,24 @@ static bool inspect(struct cloud_job *job, struct provider *provider, struct err
 			     &job->instance, e);
 }
 
+/* Succeeds too for one that is running. */
+static bool start(struct cloud_job *job, struct provider *provider, struct err *e)
+{
+	if (!inspect(job, provider, e))
+		return false;
+	if (job->instance.power == INSTANCE_RUNNING)
+		return true;
+	/* A message tells of a state that is more than being off, such as being installed. */
+	if (!provider->ops->start || job->instance.power != INSTANCE_STOPPED ||
+	    job->instance.message)
+		return err_set(e, ERR_NOT_SUPPORTED, "its cloud cannot switch it on: %s",
+			       str_or(job->instance.message, "it has no way to"));
+
+	const struct owned *proof =
+		prove_owned(&job->arena, provider, job->instance_id, &job->request.mark, e);
+	return proof && provider->ops->start(provider, proof, e);
+}
+
 static bool destroy(struct cloud_job *job, struct provider *provider, struct err *e)
 {
 	struct strings ids = { 0 };
@@ -94,6 +112,8 @@ static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 		return create(job, provider, e);
 	case CLOUD_INSPECT:
 		return inspect(job, provider, e);
+	case CLOUD_START:
+		return start(job, provider, e);
 	case CLOUD_DESTROY:
 		return destroy(job, provider, e);
 	case CLOUD_CONFIGURE:

@@ -7,6 +7,7 @@
 enum cloud_action {
 	CLOUD_CREATE,
 	CLOUD_INSPECT,
+	CLOUD_START,
 	CLOUD_DESTROY,
 	CLOUD_DISOWN,
 	CLOUD_CONFIGURE, /* with the request's charm_profile */

@@ -104,6 +104,8 @@ struct provider_ops {
 
 	/* Every instance in sight, whatever its mark. Bootstrapped clouds need it. */
 	bool (*list)(struct provider *, struct arena *, struct instances *found, struct err *);
+	/* Switches on one that is stopped, and keeps all that it holds. May be NULL. */
+	bool (*start)(struct provider *, const struct owned *, struct err *);
 	/* Replaces what charms have asked of an instance. Only LXD has it. */
 	bool (*configure)(struct provider *, const struct owned *, const json_t *charm_profile,
 			  struct err *);

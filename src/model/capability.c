@@ -28,6 +28,11 @@ static struct strings missing_on(struct txn *tx, int64_t machine_id)
 			   machine_id);
 }
 
+bool capability_is_missing(struct txn *tx, int64_t machine_id, const char *name)
+{
+	return strings_contain(missing_on(tx, machine_id), name);
+}
+
 const struct capability *capability_missing_for_task(struct txn *tx, const struct row *task)
 {
 	struct strings missing = missing_on(tx, row_int(task, "machine_id"));

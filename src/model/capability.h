@@ -6,6 +6,7 @@
 
 #include "model/entity.h"
 
+#define CAPABILITY_KILL_HOOK "kill-hook"
 #define CAPABILITY_PUSH_PARTS "push-parts"
 
 struct capability {
@@ -21,6 +22,7 @@ const struct capability *capabilities_known(void);
 /* Gives whether it named them all. */
 bool capabilities_record(struct txn *tx, const struct row *machine, struct strings named);
 
+bool capability_is_missing(struct txn *tx, int64_t machine_id, const char *name);
 /* These give the first that is needed and that the machine's agent lacks, or NULL. */
 const struct capability *capability_missing_for_task(struct txn *tx, const struct row *task);
 const struct capability *capability_missing_for_machine(struct txn *tx, int64_t machine_id);

@@ -116,6 +116,50 @@ void instance_seen_running(struct txn *tx, int64_t id)
 	show(tx, id, "running", "Running");
 }
 
+bool instance_is_sandbox(struct txn *tx, int64_t id)
+{
+	return row_is(instance_get(tx, id), "cloud_type", CLOUD_LOCAL) && !container_get(tx, id);
+}
+
+bool instance_can_start(struct txn *tx, int64_t id)
+{
+	const struct row *instance = instance_get(tx, id);
+
+	return instance && (container_get(tx, id) || !row_is(instance, "cloud_type", CLOUD_MANUAL));
+}
+
+bool instance_request_start(struct txn *tx, const struct row *machine, struct err *e)
+{
+	const struct row *instance = instance_get(tx, row_id(machine));
+	const char *name = row_text(machine, "name");
+
+	if (!instance_can_start(tx, row_id(machine)))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "the model has no instance for machine %s; switch its host on, and"
+			       " its agent will return",
+			       name);
+	if (!row_int(instance, "wanted"))
+		return err_set(e, ERR_NOT_VALID, "machine %s is being removed", name);
+	if (!row_text(instance, "provider_id"))
+		return err_set(e, ERR_NOT_VALID, "machine %s has not been created yet", name);
+	sql_exec(tx, "UPDATE instance SET start_wanted = 1, start_error = NULL WHERE id = ?",
+		 row_id(machine));
+	return true;
+}
+
+void instance_start_answered(struct txn *tx, const struct row *instance, const char *error)
+{
+	int64_t id = row_id(instance);
+
+	sql_exec(tx, "UPDATE instance SET start_wanted = 0, start_error = ? WHERE id = ?", error,
+		 id);
+	if (error || !row_int(instance, "wanted") || !row_text(instance, "condition"))
+		return;
+	instance_seen_running(tx, id);
+	sql_exec(tx, "UPDATE instance SET retry_at = ? WHERE id = ?",
+		 tx->uptime + INSTANCE_FIRST_INSPECTION, id);
+}
+
 bool instance_retry(struct txn *tx, const struct row *machine, struct err *e)
 {
 	const struct row *instance = instance_get(tx, row_id(machine));

@@ -34,6 +34,12 @@ void instance_inspected(struct txn *tx, const struct row *instance, const char *
 void instance_learn_address(struct txn *tx, int64_t id, const char *address);
 /* Its agent has connected, which is the best evidence. */
 void instance_seen_running(struct txn *tx, int64_t id);
+bool instance_is_sandbox(struct txn *tx, int64_t id);
+/* Whether a cloud, or a container's host, could switch it on. */
+bool instance_can_start(struct txn *tx, int64_t id);
+MUST_USE bool instance_request_start(struct txn *tx, const struct row *machine, struct err *e);
+/* `error` is NULL if it is on. */
+void instance_start_answered(struct txn *tx, const struct row *instance, const char *error);
 /* Tries a failed create again now. */
 MUST_USE bool instance_retry(struct txn *tx, const struct row *machine, struct err *e);
 /* The same for whatever has failed on a cloud, whose endpoint or credential has changed. */

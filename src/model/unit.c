@@ -1,6 +1,7 @@
 #include "model/unit.h"
 
 #include "model/application.h"
+#include "model/capability.h"
 #include "model/leadership.h"
 #include "model/machine.h"
 #include "model/scope.h"
@@ -123,15 +124,47 @@ bool unit_resolve(struct txn *tx, const struct row *unit, bool retry, struct err
 		return err_set(e, ERR_NOT_VALID, "unit \"%s\" is not in an error state",
 			       row_text(unit, "name"));
 	sql_exec(tx,
-		 "UPDATE unit SET resolved = ?1, resolved_serial = resolved_serial + 1"
-		 " WHERE id = ?2 AND resolved IS NOT ?1",
+		 "UPDATE unit SET resolved = ?1, resolved_kill = NULL,"
+		 "  resolved_serial = resolved_serial + 1"
+		 " WHERE id = ?2 AND (resolved IS NOT ?1 OR resolved_kill IS NOT NULL)",
 		 retry ? "retry" : "skip", row_id(unit));
+	return true;
+}
+
+bool unit_runs_hook(struct txn *tx, const struct row *unit)
+{
+	const struct row *status = status_get(tx, row_id(unit), STATUS_OF_UNIT_AGENT);
+	const char *message = str_or(row_text(status, "message"), "");
+
+	return row_is(status, "status", "executing") && str_after(message, "running ") &&
+	       str_ends_with(message, " hook");
+}
+
+bool unit_kill_hook(struct txn *tx, const struct row *unit, bool retry, struct err *e)
+{
+	if (!unit_runs_hook(tx, unit))
+		return err_set(e, ERR_NOT_VALID, "unit \"%s\" is not running a hook",
+			       row_text(unit, "name"));
+	if (capability_is_missing(tx, row_int(unit, "machine_id"), CAPABILITY_KILL_HOOK))
+		return err_set(
+			e, ERR_NOT_SUPPORTED,
+			"the agent of unit \"%s\" is too old to kill a hook; \"geas why\" says"
+			" how to restart it",
+			row_text(unit, "name"));
+	sql_exec(tx,
+		 "UPDATE unit SET resolved = ?1, resolved_kill = ?3,"
+		 "  resolved_serial = resolved_serial + 1"
+		 " WHERE id = ?2 AND (resolved IS NOT ?1 OR resolved_kill IS NOT ?3)",
+		 retry ? "retry" : "skip", row_id(unit),
+		 row_text(status_get(tx, row_id(unit), STATUS_OF_UNIT_AGENT), "message"));
 	return true;
 }
 
 void unit_resolution_answered(struct txn *tx, const struct row *unit, int64_t serial)
 {
-	sql_exec(tx, "UPDATE unit SET resolved = NULL WHERE id = ? AND resolved_serial = ?",
+	sql_exec(tx,
+		 "UPDATE unit SET resolved = NULL, resolved_kill = NULL"
+		 " WHERE id = ? AND resolved_serial = ?",
 		 row_id(unit), serial);
 }
 

@@ -24,6 +24,10 @@ const struct row *unit_add(struct txn *tx, const struct row *application, int64_
 bool unit_in_error(struct txn *tx, const struct row *unit);
 /* Asks the agent to run the failed hook again, or to count it as done. */
 MUST_USE bool unit_resolve(struct txn *tx, const struct row *unit, bool retry, struct err *e);
+/* Whether its agent says that a hook is running, and is not waiting to run one. */
+bool unit_runs_hook(struct txn *tx, const struct row *unit);
+/* Has its agent kill that hook, and then run it again or skip it. */
+MUST_USE bool unit_kill_hook(struct txn *tx, const struct row *unit, bool retry, struct err *e);
 void unit_resolution_answered(struct txn *tx, const struct row *unit, int64_t serial);
 
 /* `by_agent` marks the agent's own messages, which yield to a status that the charm set. */

@@ -199,6 +199,9 @@ static bool carry_out(const struct order *order, struct err *e)
 		return create(order, lxd, e);
 	if (str_eq(job, "inspect"))
 		return inspect(order, lxd, e);
+	if (str_eq(job, "start"))
+		return run_job(order, lxd, CLOUD_START, &(struct instance){ 0 }, e) &&
+		       (!address || change_route(order, "attach", address, e));
 	if (str_eq(job, "configure"))
 		return configure(order, lxd, e);
 	if (!str_eq(job, "destroy"))

@@ -54,9 +54,14 @@ void context_request_reboot(struct hook_context *c, bool now)
 				   unit->task ? task_process(unit->task) : unit->process);
 }
 
+bool context_asked_reboot(const struct hook_context *c, enum reboot when)
+{
+	return c && c->reboot == when;
+}
+
 bool context_grant_reboot(const struct hook_context *c, enum reboot when)
 {
-	if (!c || c->reboot != when)
+	if (!context_asked_reboot(c, when))
 		return false;
 	json_put_text(c->unit->record, "reboot-from", c->unit->agent->host.boot_id);
 	runner_record_changed(c->unit);

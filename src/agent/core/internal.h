@@ -141,6 +141,8 @@ bool runner_recover_hook(struct unit_runner *unit);
 /* A `resolved` has not been acted on, as while an upgrade holds hooks back. */
 bool runner_resolution_waits(const struct unit_runner *unit);
 void runner_hook_ended(struct unit_runner *unit, const struct process_result *result);
+/* While a hook runs: kills it, if `resolved` asks for that. */
+void runner_watch_hook(struct unit_runner *unit);
 bool runner_retries_hooks(const struct unit_runner *unit);
 bool runner_update_status_due(struct unit_runner *unit);
 void runner_restart_update_status(struct unit_runner *unit);
@@ -177,6 +179,10 @@ bool upgrade_holds_tasks(const struct agent *agent);
 /* While this holds, nothing new starts. */
 bool agent_must_reboot(const struct agent *agent);
 void agent_reboot_when_ready(struct agent *agent);
+/* Counts a hook's request. Above 0 if it is refused, for that many times in this loop. */
+int64_t runner_count_reboot(struct unit_runner *unit);
+/* The unit has no hook left to run, so its reboots were no loop. */
+void runner_forget_reboots(struct unit_runner *unit);
 
 /* tasks.c and task.c */
 void agent_tasks_add_local(struct agent *agent, const struct exec_request *request);
@@ -218,6 +224,7 @@ enum reboot {
 	REBOOT_NOW,
 };
 
+bool context_asked_reboot(const struct hook_context *c, enum reboot when);
 /* If the process asked for this kind of reboot, records that and gives true. `c` may be NULL. */
 bool context_grant_reboot(const struct hook_context *c, enum reboot when);
 /* Gives a command the relation that its request names, if any. */

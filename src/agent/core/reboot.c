@@ -4,6 +4,28 @@
  */
 #include "agent/core/internal.h"
 
+#define REBOOTS_IN_A_ROW 5
+
+/*
+ * Beyond the limit every other request fails its hook, so the retries of a failed hook set the
+ * pace, and a charm that needs more reboots still gets them.
+ */
+int64_t runner_count_reboot(struct unit_runner *unit)
+{
+	int64_t reboots = json_get_int(unit->record, "reboots") + 1;
+	int64_t excess = reboots - REBOOTS_IN_A_ROW;
+
+	json_put_int(unit->record, "reboots", reboots);
+	runner_record_changed(unit);
+	return excess > 0 && excess % 2 == 1 ? (excess + 1) / 2 : 0;
+}
+
+void runner_forget_reboots(struct unit_runner *unit)
+{
+	if (!json_get_bool(unit->record, "failed") && json_object_del(unit->record, "reboots") == 0)
+		unit->unsaved = true;
+}
+
 bool agent_must_reboot(const struct agent *agent)
 {
 	for (const struct unit_runner *unit = agent->units; unit; unit = unit->next) {

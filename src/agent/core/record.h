@@ -10,6 +10,7 @@
  *   revived                      its teardown was called off, and it has yet to start again
  *   boot-id                      of the boot in which `start` last ran
  *   reboot-from                  the boot that a hook asked to end
+ *   reboots                      that hooks have asked for, since the unit last had none to run
  *   config-digest, address       as of the last config-changed
  *   resources-digest             as of the last install or upgrade-charm
  *   leader-term                  as of the last leader-elected

@@ -43,7 +43,7 @@ void runner_end_step(struct unit_runner *unit)
 	arena_free(&unit->arena);
 	unit->context = NULL;
 	unit->step = (struct step){ STEP_NONE };
-	unit->routine = false;
+	unit->routine = unit->killed = false;
 	unit->phase = UNIT_READY;
 }
 
@@ -297,6 +297,9 @@ static bool start_next_step(struct unit_runner *unit)
 	if (unit->setback.step != STEP_NONE && unit->setback.step != step.kind)
 		clear_setback(unit, unit->setback.step);
 
+	if (step.kind == STEP_NONE)
+		runner_forget_reboots(unit);
+
 	bool moved = false;
 	if (step.kind == STEP_NONE && runner_update_status_due(unit)) {
 		moved = runner_start_hook(unit, &(struct hook){ HOOK_UPDATE_STATUS }, true);
@@ -322,8 +325,10 @@ bool runner_advance(struct unit_runner *unit)
 	case UNIT_COMMITTING:
 	case UNIT_FLUSHING:
 		return runner_finish_hook(unit);
-	case UNIT_UNPACKING:
 	case UNIT_RUNNING:
+		runner_watch_hook(unit);
+		return false;
+	case UNIT_UNPACKING:
 	case UNIT_LENT:
 	case UNIT_DEAD:
 		return false;

@@ -3,6 +3,7 @@
 
 #include "agent/core/internal.h"
 #include "base/clock.h"
+#include "spec/hook_failure.h"
 
 #define RETRY_FIRST_DELAY (5 * SECOND)
 #define RETRY_LONGEST_DELAY (5 * MINUTE)
@@ -125,13 +126,39 @@ static void discard(struct unit_runner *unit, const struct process_result *resul
 	runner_end_step(unit);
 }
 
+/* The request names its hook, since another may have begun while it was on its way. */
+void runner_watch_hook(struct unit_runner *unit)
+{
+	const char *hook = json_get_text(json_object_get(unit->view.unit, "resolved"), "kill");
+
+	if (unit->killed || !hook || !str_eq(hook, unit->claim.doing) ||
+	    !runner_resolution_waits(unit))
+		return;
+	unit->killed = true;
+	unit->agent->host.kill_process(unit->agent->host.context, unit->process);
+}
+
+static bool asks_for_reboot(const struct unit_runner *unit, const struct process_result *result)
+{
+	return context_asked_reboot(unit->context, REBOOT_NOW) ||
+	       (context_asked_reboot(unit->context, REBOOT_AFTER) && !result->signal &&
+		!result->exit_code);
+}
+
 void runner_hook_ended(struct unit_runner *unit, const struct process_result *result)
 {
 	struct arena *a = &unit->arena;
 	context_close(unit->context);
 
+	int64_t refusals = asks_for_reboot(unit, result) ? runner_count_reboot(unit) : 0;
 	if (!unit->view.unit) {
 		runner_end_step(unit);
+	} else if (unit->killed && result->signal) {
+		fail(unit, HOOK_KILLED, NULL);
+	} else if (refusals) {
+		fail(unit, HOOK_REBOOT_LOOP, NULL);
+		/* The hook may have passed in between, which must not shorten the pause. */
+		json_put_int(unit->record, "failures", refusals);
 	} else if (unit->killed) {
 		discard(unit, result);
 	} else if (context_grant_reboot(unit->context, REBOOT_NOW)) {
@@ -249,7 +276,10 @@ bool runner_recover_hook(struct unit_runner *unit)
 	if (requested) {
 		json_put_int(unit->record, "resolved", serial);
 		/* A retry may be waiting for the lock already, so "failed" is not the test. */
-		if (!json_get_bool(request, "retry") && json_get_int(unit->record, "failures") > 0)
+		if (!json_get_bool(request, "retry") &&
+		    json_get_int(unit->record, "failures") > 0 &&
+		    (!json_object_get(request, "kill") ||
+		     str_eq(json_get_text(unit->record, "last-error"), HOOK_KILLED)))
 			skip(unit);
 	}
 	runner_record_changed(unit);

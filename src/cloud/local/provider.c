@@ -176,6 +176,15 @@ static bool inspect(struct provider *provider, struct arena *a, const char *id,
 	return inspect_at(a, directory_of(provider), id, seen, e);
 }
 
+static bool start(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct sandbox s = sandbox_at(&a, directory_of(provider), owned_id(proof));
+	SCOPED(fd_close) int lock = sandbox_lock(&s, e);
+
+	return lock >= 0 && sandbox_read(&a, &s, e) && sandbox_resume(&s, lock, e);
+}
+
 static bool destroy(struct provider *provider, const struct owned *proof, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -212,6 +221,7 @@ struct provider *local_provider(struct arena *a, const char *controller_dir)
 		.inspect = inspect,
 		.destroy = destroy,
 		.list = list,
+		.start = start,
 		.disown = disown,
 	};
 	struct local_provider *local = arena_alloc(a, sizeof *local);

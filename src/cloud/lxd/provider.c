@@ -175,6 +175,14 @@ static bool start(struct arena *a, struct provider *provider, const struct mark 
 	return true;
 }
 
+static bool start_stopped(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct instance stopped = { .id = owned_id(proof), .power = INSTANCE_STOPPED };
+
+	return start(&a, provider, owned_mark(proof), &stopped, e);
+}
+
 /* A zone is a member of an LXD cluster. */
 static const char *launch_path(struct arena *a, const struct instance_request *request,
 			       struct err *e)
@@ -292,6 +300,7 @@ struct provider *lxd_open(struct arena *a, const struct cloud_spec *cloud, struc
 		.inspect = inspect,
 		.destroy = destroy,
 		.list = list,
+		.start = start_stopped,
 		.configure = lxd_configure,
 		.disown = disown,
 	};

@@ -236,6 +236,18 @@ static bool destroy(struct provider *provider, const struct owned *proof, struct
 	return change_proven(provider, proof, release, e);
 }
 
+static const json_t *power_on(struct maas *m, const struct owned *proof, struct err *e)
+{
+	return maas_change(m, "POST", maas_path(m, "machines", owned_id(proof), "?op=power_on"),
+			   MAAS_FORM({ "comment", "Started by Geas" }), e);
+}
+
+static bool start(struct provider *provider, const struct owned *proof, struct err *e)
+{
+	/* A node that has gone meanwhile is not on. */
+	return change_proven(provider, proof, power_on, e) && e->code != ERR_NOT_FOUND;
+}
+
 static bool disown(struct provider *provider, const struct owned *proof, struct err *e)
 {
 	return change_proven(provider, proof, node_erase_mark, e);
@@ -249,6 +261,7 @@ struct provider *maas_provider(struct arena *a, const struct cloud_spec *cloud, 
 		.inspect = inspect,
 		.destroy = destroy,
 		.list = list,
+		.start = start,
 		.disown = disown,
 	};
 	struct maas_provider *maas = arena_alloc(a, sizeof *maas);

@@ -6,6 +6,7 @@
 #include "model/agent_binary.h"
 #include "model/machine.h"
 #include "model/model.h"
+#include "model/remedy.h"
 
 static struct wait explain(struct txn *tx, const struct row *machine)
 {
@@ -22,7 +23,7 @@ static struct wait explain(struct txn *tx, const struct row *machine)
 	return (struct wait){
 		.reason = arena_printf(tx->arena, "has an agent (%s) that cannot %s", version,
 				       missing->ability),
-		.remedy = "geas upgrade-model",
+		.remedy = remedy_command(tx->arena, REMEDY_UPGRADE_MODEL, NULL),
 		.failed = true,
 	};
 }

@@ -337,6 +337,9 @@ static void record(const struct pass *pass, const struct row *instance, const st
 	case CLOUD_INSPECT:
 		record_inspection(pass, instance, job);
 		break;
+	case CLOUD_START:
+		instance_start_answered(pass->tx, instance, job->ok ? NULL : job->error.msg);
+		break;
 	case CLOUD_DESTROY:
 	case CLOUD_DISOWN:
 		if (job->ok && job->for_device)
@@ -354,6 +357,7 @@ static void record(const struct pass *pass, const struct row *instance, const st
 static const char *const action_names[] = {
 	[CLOUD_CREATE] = "create", [CLOUD_INSPECT] = "inspect",     [CLOUD_DESTROY] = "destroy",
 	[CLOUD_DISOWN] = "disown", [CLOUD_CONFIGURE] = "configure", [CLOUD_SWEEP] = "sweep",
+	[CLOUD_START] = "start",
 };
 
 const char *cloud_action_name(enum cloud_action action)

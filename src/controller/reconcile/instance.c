@@ -6,6 +6,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/container.h"
 #include "model/machine.h"
+#include "model/remedy.h"
 
 struct facts {
 	const struct row *instance;
@@ -20,21 +21,26 @@ struct step {
 	enum cloud_action action;
 	int64_t not_before;
 	struct wait wait;
+	/* Where the wait's remedy depends on the machine's cloud. */
+	const char *(*advise)(struct txn *tx, const struct row *machine);
 };
 
 /* With the last failure, if there was one. */
-static struct wait attempt(struct arena *a, const struct facts *f, const char *reason,
-			   const char *remedy)
+static struct wait attempt(const struct facts *f, const char *reason, const char *remedy)
 {
 	return (struct wait){
 		.reason = reason,
 		.last_error = row_text(f->instance, "last_error"),
 		.attempts = row_int(f->instance, "attempts"),
 		.next_try = row_int(f->instance, "retry_at"),
-		.remedy = f->machine ? arena_printf(a, "geas %s %s", remedy,
-						    row_text(f->machine, "name"))
-				     : NULL,
+		.remedy = remedy,
 	};
+}
+
+/* No command can name a tombstone. */
+static const char *command(struct arena *a, const struct facts *f, enum remedy remedy)
+{
+	return f->machine ? remedy_command(a, remedy, row_text(f->machine, "name")) : NULL;
 }
 
 static struct step decide_destroy(struct arena *a, const struct facts *f)
@@ -48,10 +54,10 @@ static struct step decide_destroy(struct arena *a, const struct facts *f)
 		return step;
 	}
 	step.not_before = row_int(f->instance, "retry_at");
-	step.wait = attempt(a, f,
+	step.wait = attempt(f,
 			    kept ? "has an instance that could not be given up"
 				 : "has an instance that could not be destroyed",
-			    "remove-machine --force");
+			    command(a, f, REMEDY_RETRY_CLOUD));
 	return step;
 }
 
@@ -66,23 +72,21 @@ static struct step decide_create(struct arena *a, const struct facts *f)
 		step.wait.reason = "is being created";
 		return step;
 	}
-	step.wait = attempt(a, f, "could not be created", "retry-provisioning");
+	step.wait = attempt(f, "could not be created", command(a, f, REMEDY_RETRY_CLOUD));
 	step.wait.failed = row_int(f->instance, "gave_up");
 	step.acts = !step.wait.failed;
 	return step;
 }
 
 /* A repeated create may have found an instance from before, so this follows every create. */
-static struct step decide_configure(struct arena *a, const struct facts *f)
+static struct step decide_configure(const struct facts *f)
 {
 	if (!row_text(f->instance, "last_error"))
 		return (struct step){ true, CLOUD_CONFIGURE,
 				      .wait.reason = "is being given its charms' LXD profiles" };
 
-	struct step step = { true, CLOUD_CONFIGURE, row_int(f->instance, "retry_at"),
-			     attempt(a, f, "could not be given its charms' LXD profiles", "") };
-	step.wait.remedy = NULL;
-	return step;
+	return (struct step){ true, CLOUD_CONFIGURE, row_int(f->instance, "retry_at"),
+			      attempt(f, "could not be given its charms' LXD profiles", NULL) };
 }
 
 static const char *absence_reason(const struct facts *f)
@@ -111,15 +115,19 @@ static struct step decide_absent(struct arena *a, const struct facts *f)
 		.action = CLOUD_INSPECT,
 		.not_before = max_i64(row_int(f->instance, "retry_at"),
 				      f->left_at + INSTANCE_FIRST_INSPECTION),
-		.wait = attempt(a, f, absence_reason(f), "remove-machine --force"),
+		.wait = attempt(f, absence_reason(f), NULL),
 	};
 
 	if (row_is(f->instance, "condition", INSTANCE_STARTING_CONDITION))
 		step.not_before = row_int(f->instance, "retry_at");
 	step.wait.failed = row_is(f->instance, "condition", INSTANCE_MISSING_CONDITION) ||
 			   row_is(f->instance, "condition", INSTANCE_FAILED_CONDITION);
-	if (!step.wait.attempts || row_is(f->instance, "condition", INSTANCE_STARTING_CONDITION))
-		step.wait.remedy = NULL;
+	if (step.wait.failed)
+		step.wait.remedy = command(a, f, REMEDY_GIVE_UP_MACHINE);
+	else if (row_is(f->instance, "condition", INSTANCE_STOPPED_CONDITION))
+		step.advise = remedy_start;
+	else if (!f->connected && machine_has_called_in(f->machine))
+		step.advise = step.wait.last_error ? remedy_start : remedy_restart_agent;
 	return step;
 }
 
@@ -129,8 +137,10 @@ static struct step decide(struct arena *a, const struct facts *f)
 		return decide_destroy(a, f);
 	if (!row_text(f->instance, "provider_id"))
 		return decide_create(a, f);
+	if (row_int(f->instance, "start_wanted"))
+		return (struct step){ true, CLOUD_START, .wait.reason = "is being started" };
 	if (f->connected && (f->host || row_text(f->machine, "address")))
-		return instance_awaits_profile(f->instance) ? decide_configure(a, f)
+		return instance_awaits_profile(f->instance) ? decide_configure(f)
 							    : (struct step){ 0 };
 	return decide_absent(a, f);
 }
@@ -160,8 +170,10 @@ static void delegate(struct pass *pass, const struct row *container, struct step
 	bool due = step->acts && step->not_before <= pass->tx->uptime;
 
 	container_assign(pass->tx, row_id(container), due ? cloud_action_name(step->action) : NULL);
-	if (due && !agent_is_connected(pass->presence, host.id))
+	if ((due || step->advise) && !agent_is_connected(pass->presence, host.id)) {
 		step->wait.blocker = host;
+		step->advise = NULL;
+	}
 	step->acts &= !due;
 }
 
@@ -194,6 +206,8 @@ static void run(struct pass *pass, int64_t id)
 	struct step step = decide(tx->arena, &facts);
 	if (container && !awaits_device(container))
 		delegate(pass, container, &step);
+	if (step.advise && step.wait.reason)
+		step.wait.remedy = step.advise(tx, facts.machine);
 	wait_set(tx, row_int(facts.instance, "model_id"), (struct entity){ KIND_INSTANCE, id },
 		 row_text(facts.instance, "machine"), &step.wait);
 	if (step.acts && step.not_before > tx->uptime)

@@ -6,6 +6,7 @@
 #include "model/cluster.h"
 #include "model/instance.h"
 #include "model/manual_host.h"
+#include "model/remedy.h"
 #include "model/storage.h"
 
 struct facts {
@@ -52,8 +53,8 @@ static struct step decide_manual(struct arena *a, const struct facts *f)
 		.wait = { "is dying, and waits for its agent to take Geas off the host",
 			  .last_error = row_text(f->manual, "last_error"),
 			  .next_try = row_int(f->machine, "force_at"),
-			  .remedy = arena_printf(a, "geas remove-machine %s --force",
-						 row_text(f->machine, "name")) },
+			  .remedy = remedy_command(a, REMEDY_GIVE_UP_MACHINE,
+						   row_text(f->machine, "name")) },
 	};
 }
 

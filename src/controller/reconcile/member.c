@@ -3,15 +3,12 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/cluster.h"
 #include "model/machine.h"
+#include "model/remedy.h"
 #include "model/status.h"
 
-static struct wait decide(struct arena *a, const struct row *node, const struct row *machine)
+static struct wait decide(const struct row *node, const struct row *machine)
 {
-	struct wait wait = {
-		.last_error = row_text(node, "last_error"),
-		.remedy = arena_printf(a, "geas remove-machine -m controller %s --force",
-				       row_text(node, "name")),
-	};
+	struct wait wait = { .last_error = row_text(node, "last_error") };
 
 	if (!row_int(node, "wanted"))
 		return (struct wait){ "is leaving the cluster", .last_error = wait.last_error };
@@ -25,6 +22,15 @@ static struct wait decide(struct arena *a, const struct row *node, const struct 
 	else if (wait.last_error)
 		wait.reason = "is behind the active controller";
 	return wait;
+}
+
+/* If its agent is away too, the machine's own wait has the advice. */
+static void advise_on_silence(const struct pass *pass, const struct row *machine, struct wait *wait)
+{
+	if (!machine_has_agent(machine) || agent_is_connected(pass->presence, row_id(machine)))
+		wait->remedy = remedy_restart_member(pass->tx, machine);
+	else
+		wait->blocker = (struct entity){ KIND_INSTANCE, row_id(machine) };
 }
 
 /* No agent speaks for such a machine. */
@@ -46,8 +52,10 @@ static void run(struct pass *pass, int64_t machine_id)
 		return;
 
 	const struct row *machine = machine_get(tx, machine_id);
-	struct wait wait = decide(tx->arena, node, machine);
+	struct wait wait = decide(node, machine);
 
+	if (row_int(node, "wanted") && row_int(node, "voting") && !row_int(node, "reachable"))
+		advise_on_silence(pass, machine, &wait);
 	if (!machine_has_agent(machine))
 		show_status(tx, node, machine);
 	pass_record_wait(pass, KIND_MEMBER, machine, &wait);
@@ -65,4 +73,6 @@ const struct reconciler member_reconciler = {
 	.run = run,
 	.at_start = "SELECT machine_id AS id FROM controller_node",
 	.triggers = triggers,
+	.when_agent_comes_or_goes =
+		"SELECT machine_id AS id FROM controller_node WHERE machine_id = ?",
 };

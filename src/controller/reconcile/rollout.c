@@ -4,6 +4,7 @@
 
 #include "controller/reconcile/reconciler.h"
 #include "model/application.h"
+#include "model/remedy.h"
 #include "model/storage.h"
 #include "model/storage_directive.h"
 #include "model/unit.h"
@@ -123,8 +124,8 @@ static void stay_paused(struct pass *pass, const struct row *rollout)
 {
 	struct wait wait = {
 		.reason = "is paused",
-		.remedy = arena_printf(pass->tx->arena, "geas rollout resume %s",
-				       row_text(rollout, "name")),
+		.remedy = remedy_command(pass->tx->arena, REMEDY_RESUME_ROLLOUT,
+					 row_text(rollout, "name")),
 		.failed = true,
 	};
 

@@ -8,6 +8,7 @@
 #include "controller/reconcile/cloud_work.h"
 #include "model/machine.h"
 #include "model/model.h"
+#include "model/remedy.h"
 #include "model/volume.h"
 
 struct facts {
@@ -66,8 +67,8 @@ static struct decision step_under_way(struct arena *a, const struct facts *f)
 
 	d.wait.failed = error && !d.wait.next_try;
 	if (d.wait.failed)
-		d.wait.remedy = arena_printf(a, "geas remove-storage --force %s",
-					     row_text(f->storage, "name"));
+		d.wait.remedy =
+			remedy_command(a, REMEDY_GIVE_UP_STORAGE, row_text(f->storage, "name"));
 	if (!str_eq(step, STORAGE_ATTACH) && machine_is_lost(f))
 		d.move = MOVE_SKIP;
 	else if (is_persistent(f) && !d.wait.failed && d.wait.next_try <= f->uptime)

@@ -6,6 +6,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/capability.h"
 #include "model/machine.h"
+#include "model/remedy.h"
 #include "spec/script.h"
 
 static void refuse(struct txn *tx, const struct row *task, const struct capability *missing)
@@ -38,8 +39,11 @@ static void run(struct pass *pass, int64_t id)
 				       row_text(task, "receiver")),
 		.blocker = { KIND_INSTANCE, row_int(task, "machine_id") },
 	};
-	wait_set(tx, row_int(task, "model_id"), (struct entity){ KIND_TASK, id },
-		 arena_printf(tx->arena, "%lld", (long long)row_int(task, "number")), &wait);
+	const char *number = arena_printf(tx->arena, "%lld", (long long)row_int(task, "number"));
+
+	if (row_is(task, "state", "running"))
+		wait.remedy = remedy_command(tx->arena, REMEDY_CANCEL_TASK, number);
+	wait_set(tx, row_int(task, "model_id"), (struct entity){ KIND_TASK, id }, number, &wait);
 }
 
 static const struct trigger triggers[] = {

@@ -4,7 +4,9 @@
 
 #include "controller/reconcile/reconciler.h"
 #include "model/machine.h"
+#include "model/remedy.h"
 #include "model/storage.h"
+#include "spec/hook_failure.h"
 
 struct facts {
 	const struct row *unit;
@@ -31,6 +33,7 @@ static struct wait hook_failure(struct arena *a, const struct facts *f)
 {
 	const char *opening = is_alive(f->unit) ? "is in error:" : "is dying, but";
 	const char *hook = json_get_or(f->agent_data, "hook", "last");
+	bool loops = str_eq(json_get_text(f->agent_data, "last-error"), HOOK_REBOOT_LOOP);
 
 	if (row_text(f->unit, "resolved"))
 		return (struct wait){
@@ -41,7 +44,8 @@ static struct wait hook_failure(struct arena *a, const struct facts *f)
 		.last_error = json_get_text(f->agent_data, "last-error"),
 		.attempts = json_get_int(f->agent_data, "attempts"),
 		.next_try = json_get_int(f->agent_data, "next-try"),
-		.remedy = arena_printf(a, "geas resolved %s", row_text(f->unit, "name")),
+		.remedy = remedy_command(a, loops ? REMEDY_SKIP_HOOK : REMEDY_RETRY_HOOK,
+					 row_text(f->unit, "name")),
 		.failed = true,
 	};
 }

@@ -6,6 +6,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/machine.h"
 #include "model/model.h"
+#include "model/remedy.h"
 
 /* An agent that has been gone this long is offline, and not merely restarting. */
 #define RESTART_GRACE SECOND
@@ -88,9 +89,11 @@ static struct wait explain(const struct rollout *r, const struct laggard *laggar
 		doing = culprit ? "has rolled back its upgrade to"
 				: "is held back by the stopped upgrade to";
 		wait.last_error = culprit ? wait.last_error : stopped;
-		wait.remedy = row_int(r->model, "is_controller")
-				      ? "geas upgrade-controller"
-				      : "geas upgrade-model, to try again; or add --abort";
+		wait.remedy = remedy_command(a,
+					     row_int(r->model, "is_controller")
+						     ? REMEDY_UPGRADE_CONTROLLER
+						     : REMEDY_UPGRADE_MODEL,
+					     NULL);
 		wait.failed = true;
 	} else if (is_in(laggard, UPGRADE_ADMITTED)) {
 		doing = "is upgrading to";

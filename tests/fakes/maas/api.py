@@ -163,6 +163,7 @@ class Maas:
             r"GET machines/(\w+)/ ": lambda call, name: self._show(self._node(call, name)),
             r"DELETE machines/(\w+)/ ": self._delete,
             r"POST machines/(\w+)/ deploy": self._deploy,
+            r"POST machines/(\w+)/ power_on": self._power_on,
             r"POST machines/(\w+)/ release": self._release,
             r"POST machines/(\w+)/ set_(?:workload_annotations|owner_data)": self._annotate,
             "GET devices/ ": lambda call: self._list(call, self.devices.values()),
@@ -287,6 +288,13 @@ class Maas:
             node.status, node.status_message = Status.DEPLOYED, "Deployed"
         except Exception as error:
             node.status, node.status_message = Status.FAILED_DEPLOYMENT, str(error)
+
+    def _power_on(self, call: Call, system_id: str) -> Any:
+        call.allow("user_data", "comment")
+        node = self._node(call, system_id, editing=True)
+        self.changes.append(("power_on", system_id))
+        node.powered = True
+        return self._show(node)
 
     def _begin_releasing(self, node: Node) -> None:
         node.status, node.agent_name = Status.RELEASING, ""
