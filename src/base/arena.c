@@ -66,7 +66,7 @@ static struct arena_block *add_block(struct arena *a, size_t size)
 	return block;
 }
 
-void *arena_alloc(struct arena *a, size_t size)
+static void *take_memory(struct arena *a, size_t size)
 {
 	if (size > SIZE_MAX / 2)
 		abort();
@@ -76,7 +76,12 @@ void *arena_alloc(struct arena *a, size_t size)
 		block = add_block(a, size);
 	void *memory = block->bytes + block->used;
 	block->used += size;
-	return memset(memory, 0, size);
+	return memory;
+}
+
+void *arena_alloc(struct arena *a, size_t size)
+{
+	return memset(take_memory(a, size), 0, size);
 }
 
 void *arena_array(struct arena *a, size_t count, size_t size)
@@ -94,9 +99,10 @@ char *arena_strdup(struct arena *a, const char *text)
 
 char *arena_strndup(struct arena *a, const char *bytes, size_t length)
 {
-	char *copy = arena_alloc(a, length + 1);
+	char *copy = take_memory(a, length + 1);
 	if (length)
 		memcpy(copy, bytes, length);
+	copy[length] = '\0';
 	return copy;
 }
 

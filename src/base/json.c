@@ -10,23 +10,14 @@ json_t *json_keep(struct arena *a, json_t *value)
 	return value ? arena_defer(a, release, value) : NULL;
 }
 
-json_t *json_parse(struct arena *a, const char *text, size_t length, struct err *e)
-{
-	json_error_t problem;
-	json_t *value = json_loadb(text, length, JSON_DECODE_ANY, &problem);
-	if (!value)
-		err_set(e, ERR_BAD_REQUEST, "invalid JSON at line %d, column %d: %s", problem.line,
-			problem.column, problem.text);
-	return json_keep(a, value);
-}
-
 json_t *json_from_text(const char *text)
 {
-	json_t *value = json_string(text ? text : "");
-	if (value || !text)
-		return value;
+	size_t length = text ? strlen(text) : 0;
+
+	if (utf8_valid(text, length))
+		return json_stringn_nocheck(text ?: "", length);
 	SCOPED(free_pointer) char *repaired = xstrdup(text);
-	utf8_repair(repaired, strlen(repaired));
+	utf8_repair(repaired, length);
 	return json_string(repaired);
 }
 

@@ -18,18 +18,30 @@ static inline void json_release(json_t **value)
 
 /* The result belongs to the arena. NULL, with the position and cause, for bad JSON. */
 json_t *json_parse(struct arena *a, const char *text, size_t length, struct err *e);
+/* The same, but ERR_LIMIT beyond that many values. Each takes up to a hundred times its text. */
+json_t *json_parse_bounded(struct arena *a, const char *text, size_t length, size_t most_values,
+			   struct err *e);
 /* Compact, with sorted keys, so that equal values give equal text. */
 char *json_canonical(struct arena *a, const json_t *value);
 /* Compact, with keys in insertion order. Reals print in their shortest exact form. */
 char *json_text(struct arena *a, const json_t *value);
 void json_write(struct buf *out, const json_t *value);
+/* How many bytes at the start of a string's text need no escape. */
+size_t json_plain_length(const char *text, size_t length);
+/* The length of that text as a JSON string, with its quotes. */
+size_t json_quoted_length(const char *text, size_t length);
+
 /* A new value that is written as this one is, but is far smaller. It can only be written. */
 json_t *json_freeze(const json_t *value);
 /* The same from pieces of text, ending with NULL, that the caller knows to make JSON. */
 json_t *json_freeze_pieces(const char *const *pieces);
+/* A new value that stands for one which is found only when it is sent. It is written as null. */
+json_t *json_promise(const char *name);
+const char *json_promise_name(const json_t *value); /* NULL for any other value */
 /*
- * As json_write, but once `most` bytes are written it copies no more frozen values. If it met any,
- * it empties `out` and gives a new array, whose items make the text when written one by one.
+ * As json_write, but it copies no promise, nor a frozen value that would take it past `most` bytes.
+ * If it met any, it empties `out` and gives a new array, whose items make the text when written one
+ * by one. `length` leaves the promises out.
  */
 json_t *json_write_or_split(struct buf *out, const json_t *value, size_t most, size_t *length);
 

@@ -4,8 +4,9 @@
 
 #include "base/json.h"
 
-/* Not UTF-8, so no ordinary string starts with it. */
+/* Not UTF-8, so no ordinary string starts with either. */
 #define FROZEN_MARK '\xff'
+#define PROMISE_MARK '\xfe'
 
 struct writer {
 	struct buf *out;
@@ -52,30 +53,82 @@ static void write_integer(struct buf *out, json_int_t value)
 	buf_extend(out, int_format(buf_reserve(out, INT_TEXT_SIZE), value));
 }
 
-static void write_escape(struct buf *out, char c)
-{
-	static const char plain[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-	const char *found = c ? strchr(plain, c) : NULL;
+/* The letter after the backslash, for each byte that needs one. */
+/* clang-format off */
+static const char escapes[UINT8_MAX + 1] = {
+	[0 ... 7] = 'u', ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\v'] = 'u', ['\f'] = 'f',
+	['\r'] = 'r', [14 ... 31] = 'u', ['"'] = '"', ['\\'] = '\\',
+};
+/* clang-format on */
 
-	if (found)
-		buf_append(out, (char[]){ '\\', letters[found - plain] }, 2);
-	else
-		buf_printf(out, "\\u%04X", (unsigned)c);
+#define LONGEST_ESCAPE (sizeof "\\u0000" - 1)
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+/* Whether any byte of the word is less than the bound, which is at most 128. */
+#define HAS_BELOW(word, bound) (((word)-EACH_BYTE(bound)) & ~(word)&EACH_BYTE(0x80))
+
+size_t json_plain_length(const char *text, size_t length)
+{
+	size_t at = 0;
+
+	for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
+		memcpy(&word, text + at, sizeof word);
+		if (HAS_BELOW(word, ' ') | HAS_BELOW(word ^ EACH_BYTE('"'), 1) |
+		    HAS_BELOW(word ^ EACH_BYTE('\\'), 1))
+			break;
+	}
+	while (at < length && !escapes[(unsigned char)text[at]])
+		at++;
+	return at;
+}
+
+size_t json_quoted_length(const char *text, size_t length)
+{
+	size_t total = length + 2;
+
+	for (size_t at = json_plain_length(text, length); at < length; at++) {
+		char letter = escapes[(unsigned char)text[at]];
+
+		total += letter == 'u' ? LONGEST_ESCAPE - 1 : letter != '\0';
+	}
+	return total;
+}
+
+static void write_escaped(struct buf *out, const char *text, size_t length)
+{
+	static const char digits[] = "0123456789ABCDEF";
+	char *start = buf_reserve(out, length * LONGEST_ESCAPE), *to = start;
+
+	for (size_t i = 0; i < length; i++) {
+		unsigned char c = (unsigned char)text[i];
+
+		if (!escapes[c]) {
+			*to++ = (char)c;
+			continue;
+		}
+		*to++ = '\\';
+		*to++ = escapes[c];
+		if (escapes[c] == 'u')
+			to = mempcpy(to, (char[]){ '0', '0', digits[c / 16], digits[c % 16] }, 4);
+	}
+	buf_extend(out, (size_t)(to - start));
 }
 
 static void write_string(struct buf *out, const char *text, size_t length)
 {
-	const char *end = text + length;
+	enum {
+		STRETCH = 256
+	};
 
 	buf_putc(out, '"');
-	for (const char *at = text; at < end; at++) {
-		if ((unsigned char)*at >= ' ' && *at != '"' && *at != '\\')
-			continue;
-		buf_append(out, text, (size_t)(at - text));
-		write_escape(out, *at);
-		text = at + 1;
+	for (size_t at = 0; at < length;) {
+		size_t plain = json_plain_length(text + at, length - at);
+		size_t mixed = (size_t)min_i64((int64_t)(length - at - plain), STRETCH);
+
+		buf_append(out, text + at, plain);
+		if (mixed)
+			write_escaped(out, text + at + plain, mixed);
+		at += plain + mixed;
 	}
-	buf_append(out, text, (size_t)(end - text));
 	buf_putc(out, '"');
 }
 
@@ -93,14 +146,28 @@ static void end_part(struct writer *w)
 	buf_truncate(w->out, 1);
 }
 
+static void add_part(struct writer *w, const json_t *part)
+{
+	end_part(w);
+	json_array_append(w->parts, (json_t *)part);
+}
+
 static void write_frozen(struct writer *w, const json_t *frozen)
 {
-	if (w->parts || (w->most && w->out->len >= w->most)) {
-		end_part(w);
-		json_array_append(w->parts, (json_t *)frozen);
-	} else {
-		buf_append(w->out, json_string_value(frozen) + 1, json_string_length(frozen) - 1);
-	}
+	size_t length = json_string_length(frozen) - 1;
+
+	if (w->parts || (w->most && w->out->len + length > w->most))
+		add_part(w, frozen);
+	else
+		buf_append(w->out, json_string_value(frozen) + 1, length);
+}
+
+static void write_promise(struct writer *w, const json_t *promise)
+{
+	if (w->most)
+		add_part(w, promise);
+	else
+		buf_puts(w->out, "null");
 }
 
 static void write_value(struct writer *w, const json_t *value);
@@ -149,6 +216,8 @@ static void write_value(struct writer *w, const json_t *value)
 
 	if (text && text[0] == FROZEN_MARK)
 		write_frozen(w, value);
+	else if (text && text[0] == PROMISE_MARK)
+		write_promise(w, value);
 	else if (text)
 		write_string(w->out, text, json_string_length(value));
 	else if (json_is_object(value))
@@ -181,7 +250,7 @@ json_t *json_write_or_split(struct buf *out, const json_t *value, size_t most, s
 	}
 	*length = out->len;
 	JSON_EACH (part, w.parts)
-		*length += json_string_length(part) - 1;
+		*length += json_promise_name(part) ? 0 : json_string_length(part) - 1;
 	return w.parts;
 }
 
@@ -209,6 +278,20 @@ json_t *json_freeze(const json_t *value)
 	buf_putc(&out, FROZEN_MARK);
 	json_write(&out, value);
 	return json_stringn_nocheck(out.data, out.len);
+}
+
+json_t *json_promise(const char *name)
+{
+	SCOPED(free_pointer) char *marked = xprintf("%c%s", PROMISE_MARK, name);
+
+	return json_string_nocheck(marked);
+}
+
+const char *json_promise_name(const json_t *value)
+{
+	const char *text = json_string_value(value);
+
+	return text && text[0] == PROMISE_MARK ? text + 1 : NULL;
 }
 
 json_t *json_freeze_pieces(const char *const *pieces)

@@ -164,6 +164,15 @@ static size_t valid_prefix(const char *bytes, size_t length)
 {
 	size_t at = 0;
 	while (at < length) {
+		uint64_t word = UINT64_MAX;
+
+		if (length - at >= sizeof word)
+			memcpy(&word, bytes + at, sizeof word);
+		if (!(word & UINT64_C(0x8080808080808080))) {
+			at += sizeof word;
+			continue;
+		}
+
 		size_t step = character_length((const uint8_t *)bytes + at, length - at);
 		if (step == 0)
 			break;

@@ -139,6 +139,8 @@ TEST(json_is_written_as_jansson_writes_it)
 	for (size_t i = 0; i < sizeof ascii; i++)
 		ascii[i] = (char)i;
 	json_put(value, "\"\n\x01", json_stringn(ascii, sizeof ascii));
+	assert_int_equal(json_quoted_length(ascii, sizeof ascii),
+			 strlen(json_text(a, json_object_get(value, "\"\n\x01"))));
 	json_put_int(value, "least", INT64_MIN);
 	json_put_int(value, "most", INT64_MAX);
 
@@ -151,6 +153,50 @@ TEST(json_is_written_as_jansson_writes_it)
 	assert_string_equal(json_text(a, holder), arena_printf(a, "[%s]", json_text(a, value)));
 	json_array_set_new(holder, 0, json_freeze_pieces((const char *[]){ "{", "}", NULL }));
 	assert_string_equal(json_text(a, holder), "[{}]");
+}
+
+static void expect_read_as_by_jansson(struct arena *a, const char *text, size_t length)
+{
+	struct err e;
+	const json_t *ours = json_parse(a, text, length, &e);
+	const json_t *theirs = json_keep(a, json_loadb(text, length, JSON_DECODE_ANY, NULL));
+
+	assert_int_equal(ours != NULL, theirs != NULL);
+	if (ours)
+		assert_string_equal(json_text(a, ours), json_text(a, theirs));
+}
+
+TEST(json_is_read_as_jansson_reads_it)
+{
+	static const char sample[] =
+		" {\"a\\n\":{\"\\u00e9\\\"\":\"\\ud83d\\uDE00\\u20ac\\/\\b é\"},\"a\\n\":[true,false,null,[],{}],"
+		"\"n\":[0,-0,10,-7,1.5e3,9223372036854775807],\"\":\"plain text, and long\"}\n";
+	static const char strange[] = "\"\\u0d8,:[]{}e.- \t\x01\xff\xc3";
+
+	for (size_t at = 0; at < sizeof sample; at++) {
+		SCOPED(arena_free) struct arena scratch = { 0 };
+		char *changed = arena_strdup(&scratch, sample);
+
+		expect_read_as_by_jansson(&scratch, arena_strndup(&scratch, sample, at), at);
+		for (size_t i = 0; i < sizeof strange - 1; i++) {
+			changed[at] = strange[i];
+			expect_read_as_by_jansson(&scratch, changed, sizeof sample - 1);
+		}
+	}
+	for (size_t depth = JSON_PARSER_MAX_DEPTH; depth <= JSON_PARSER_MAX_DEPTH + 1; depth++) {
+		char *nested = memset(arena_alloc(a, 2 * depth), ']', 2 * depth);
+
+		expect_read_as_by_jansson(a, memset(nested, '[', depth), 2 * depth);
+	}
+
+	struct buf escaped = { 0 };
+	for (int i = 0; i < 3000; i++)
+		buf_puts(&escaped, i % 7 ? "\\t" : "x\\ud83d\\ude00");
+
+	const char *text = arena_printf(a, "\"%s\"", buf_finish(&escaped, a));
+	expect_read_as_by_jansson(a, text, strlen(text));
+	assert_non_null(json_parse_bounded(a, "[1,[2]]", 7, 4, e));
+	expect_refused(json_parse_bounded(a, "[1,[2]]", 7, 3, e), "limit of 3 values");
 }
 
 TEST(json_splits_at_frozen_values_wherever_the_bound_falls)
@@ -274,6 +320,7 @@ int main(void)
 		CASE(a_long_error_stays_valid_text),
 		CASE(json_prints_reals_exactly_and_briefly),
 		CASE(json_is_written_as_jansson_writes_it),
+		CASE(json_is_read_as_jansson_reads_it),
 		CASE(json_splits_at_frozen_values_wherever_the_bound_falls),
 		CASE(json_loses_nothing_to_bad_utf8),
 		CASE(fields_decode_as_go_does),
