@@ -55,7 +55,7 @@ static bool get_operation(struct call *c, struct err *e)
 		return err_set(e, ERR_NOT_FOUND, "operation %s not found", name);
 
 	describe_operation(c->arena, operation, c->result);
-	SQL_EACH (task, c->tx, "SELECT * FROM task WHERE operation_id = ? ORDER BY id",
+	SQL_EACH (task, c->tx, SELECT_SHOWN_TASKS " WHERE operation_id = ? ORDER BY id",
 		  row_id(operation))
 		view_task(c->tx, task,
 			  json_push(json_child_array(c->result, "actions"), json_object()));

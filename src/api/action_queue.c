@@ -5,6 +5,7 @@
 #include "api/task_views.h"
 #include "model/action.h"
 #include "model/unit.h"
+#include "spec/action_params.h"
 
 /* What these two methods say of any tag that is not of their kind. */
 static bool check_tag(struct call *c, enum tag_kind kind, struct err *e)
@@ -55,6 +56,7 @@ struct enqueuing {
 	int64_t checked_revision;
 	struct task_request request;
 	struct err refusal;
+	int64_t steps_left; /* for all the checks together */
 };
 
 static const struct row *find_receiver(struct call *c, const char *receiver, struct err *e)
@@ -86,8 +88,8 @@ static bool check(struct enqueuing *q, const struct row *unit, struct wanted_act
 	if (!known) {
 		q->checked = wanted;
 		q->checked_revision = row_int(unit, "revision_id");
-		if (action_prepare(q->call->tx, unit, wanted.name, wanted.parameters, &q->request,
-				   &q->refusal))
+		if (action_prepare(q->call->tx, unit, wanted.name, wanted.parameters,
+				   &q->steps_left, &q->request, &q->refusal))
 			q->refusal.code = ERR_NONE;
 	}
 	*e = q->refusal;
@@ -165,6 +167,7 @@ static bool enqueue_operation(struct call *c, struct err *e)
 
 	struct enqueuing q = {
 		.call = c,
+		.steps_left = ACTION_CHECK_STEPS,
 		.operation = operation_add(c->tx, call_model_id(c), summarise(c->arena, actions)),
 	};
 	json_put_text(c->result, "operation",
@@ -197,7 +200,7 @@ static bool cancel(struct call *c, struct err *e)
 		return true;
 	}
 	task_cancel(c->tx, task);
-	task = task_get(c->tx, row_id(task));
+	task = sql_row(c->tx, SELECT_SHOWN_TASKS " WHERE id = ?", row_id(task));
 	if (task)
 		view_task(c->tx, task, c->result);
 	return true;

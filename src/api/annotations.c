@@ -49,6 +49,8 @@ static bool set(struct call *c, struct err *e)
 	JSON_EACH (entity, p->entities.items) {
 		const char *tag = str_or(json_string_value(fields_lookup(entity, "entity")), "");
 
+		if (!call_check_reading(c, e))
+			return false;
 		if (!annotations_set(c->tx, c->model, tag, fields_lookup(entity, "annotations"), e))
 			json_push(results, failure(c, "setting", tag, e));
 	}

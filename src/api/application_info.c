@@ -1,6 +1,7 @@
 /* The Application facade: what show-application and show-unit print. */
 
 #include "api/facades.h"
+#include "api/promises.h"
 #include "api/reply_forms.h"
 #include "api/views.h"
 #include "model/application.h"
@@ -37,16 +38,16 @@ static void describe_members(struct call *c, const struct row *relation, const s
 			     json_t *members)
 {
 	SQL_EACH (member, c->tx,
-		  "SELECT unit.name, state, data FROM unit"
+		  "SELECT unit.id, unit.name, state FROM unit"
 		  " LEFT JOIN member ON unit_id = unit.id AND relation_id = ?"
 		  " WHERE unit.application_id = ?",
 		  row_id(relation), row_int(side, "application_id")) {
 		json_t *described = json_child_object(members, row_text(member, "name"));
 		bool in_scope = row_text(member, "state") && !row_is(member, "state", "left");
+		struct promise data = { PROMISED_UNIT_DATA, row_id(relation), row_id(member) };
 
 		json_put_bool(described, "InScope", in_scope);
-		json_object_set(described, "UnitData",
-				in_scope ? row_json(c->arena, member, "data") : json_null());
+		json_put(described, "UnitData", in_scope ? promise_make(c->tx, data) : json_null());
 	}
 }
 
@@ -63,10 +64,10 @@ static json_t *describe_relation(struct call *c, const struct row *unit, const s
 		if (own && !row_int(relation, "is_peer"))
 			continue;
 
-		const struct row *bag =
-			sql_row(c->tx, "SELECT data FROM relation_end WHERE id = ?", row_id(end));
+		struct promise data = { PROMISED_APPLICATION_DATA, row_id(relation),
+					row_int(end, "application_id") };
 		json_put_text(described, "related-endpoint", row_text(end, "endpoint"));
-		json_object_set(described, "ApplicationData", row_json(c->arena, bag, "data"));
+		json_put(described, "ApplicationData", promise_make(c->tx, data));
 		describe_members(c, relation, end,
 				 json_child_object(described, "unit-relation-data"));
 	}

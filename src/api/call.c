@@ -4,6 +4,8 @@
 #include "model/unit.h"
 #include "spec/names.h"
 
+#define READ_BY_ITEMS_MAX (64 * MIB)
+
 const struct field entity_fields[] = {
 	{ "tag", AT(struct entity_params, tag), .required = true },
 	{ 0 },
@@ -38,25 +40,57 @@ json_t *error_to_json(const struct err *e)
 	return error;
 }
 
+bool call_check_reading(const struct call *c, struct err *e)
+{
+	return c->tx->bytes_read <= READ_BY_ITEMS_MAX ||
+	       err_set(e, ERR_LIMIT,
+		       "the items of one call may read at most %zu MiB of stored values;"
+		       " ask for fewer at a time",
+		       READ_BY_ITEMS_MAX / MIB);
+}
+
 bool call_yield(struct call *c, struct err *e)
 {
 	c->yielded = true;
 	return err_set(e, ERR_WAIT, "working");
 }
 
+static json_t *answer_of(const json_t *outcome, struct err *e)
+{
+	const json_t *error = json_object_get(outcome, "error");
+
+	if (error)
+		err_set(e, err_code_parse(json_get_text(error, "code")), "%s",
+			json_get_or(error, "message", ""));
+	return json_object_get(outcome, "answer");
+}
+
 json_t *call_ask(struct call *c, const json_t *question, const char *awaited, struct err *e)
 {
 	const json_t *outcome = json_object_get(c->answers, json_canonical(c->arena, question));
-	const json_t *error = json_object_get(outcome, "error");
 
-	if (error) {
-		err_set(e, err_code_parse(json_get_text(error, "code")), "%s",
-			json_get_or(error, "message", ""));
-	} else if (!outcome) {
+	if (!outcome) {
 		c->question = question;
 		err_set(e, ERR_WAIT, "waiting for %s", awaited);
 	}
-	return json_object_get(outcome, "answer");
+	return answer_of(outcome, e);
+}
+
+bool call_compute(struct call *c, computation *compute, const json_t *input, struct err *e)
+{
+	c->question = input;
+	c->compute = compute;
+	return err_set(e, ERR_WAIT, "working");
+}
+
+bool call_has_computed(const struct call *c)
+{
+	return json_object_get(c->answers, COMPUTED_ANSWER) != NULL;
+}
+
+json_t *call_computed(const struct call *c, struct err *e)
+{
+	return answer_of(json_object_get(c->answers, COMPUTED_ANSWER), e);
 }
 
 bool permission_denied(struct err *e)

@@ -61,6 +61,9 @@ struct call_progress {
 	void *state;
 };
 
+/* A function of its input alone. It runs on another thread, and its result belongs to the arena. */
+typedef json_t *computation(struct arena *a, const json_t *input, struct err *e);
+
 struct call {
 	struct txn *tx;
 	struct arena *arena;
@@ -70,6 +73,7 @@ struct call {
 	/* See api/hub.h. */
 	const json_t *answers;
 	const json_t *question;
+	computation *compute; /* if that, and no hub, answers the question */
 	int64_t steady;
 
 	/* With ERR_WAIT, these say what to wait for besides a change. See api/logins.h. */
@@ -144,10 +148,21 @@ const struct row *call_find_unit(struct call *c, struct err *e);
 
 /* An error as it appears in an item of a bulk result. A new reference. */
 json_t *error_to_json(const struct err *e);
+/* Before each item of a list: ERR_LIMIT if those before it have read too much of the store. */
+MUST_USE bool call_check_reading(const struct call *c, struct err *e);
 /* Gives ERR_WAIT: the call has more to do, and goes on once others have had their turn. */
 bool call_yield(struct call *c, struct err *e);
 /* Has the host do work that blocks. NULL with ERR_WAIT at first; the call is then run again. */
 json_t *call_ask(struct call *c, const json_t *question, const char *awaited, struct err *e);
+/*
+ * The same for work that only takes long. It gives ERR_WAIT, and the input must not be used again.
+ * When the call is run again, call_has_computed is true, and call_computed gives the outcome.
+ */
+bool call_compute(struct call *c, computation *compute, const json_t *input, struct err *e);
+bool call_has_computed(const struct call *c);
+json_t *call_computed(const struct call *c, struct err *e);
+#define COMPUTED_ANSWER "computed" /* its key among the answers */
+
 bool permission_denied(struct err *e);
 /* The same answer whether or not the name exists. */
 #define LOGIN_REFUSAL "invalid entity name or password"

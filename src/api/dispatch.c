@@ -8,6 +8,7 @@
 #include "api/reply_forms.h"
 #include "base/clock.h"
 #include "model/block.h"
+#include "model/size_limits.h"
 
 #define DEFAULT_WAIT (10 * MINUTE)
 #define BULK_ITEMS_MAX 50000
@@ -155,7 +156,7 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 			return err_set(e, ERR_BAD_REQUEST,
 				       "dry-run must be the same for every item");
 		c->dry_run = common->dry_run = own.dry_run;
-		if (!run_item(c, method, merged, results, e))
+		if (!call_check_reading(c, e) || !run_item(c, method, merged, results, e))
 			return false;
 	}
 	if (json_array_size(results) == 0)
@@ -215,8 +216,12 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	c->notes = json_keep(c->arena, json_object());
 
 	struct savepoint savepoint = txn_savepoint(c->tx);
+	c->tx->vet = c->user ? size_limits_vet : NULL;
+
 	bool ok = method->items ? run_bulk(c, method, params, &common, e)
 				: run_handler(c, method, params, e);
+	c->tx->vet = NULL;
+
 	const json_t *results = json_object_get(c->result, str_or(method->results, "results"));
 	bool to_keep = !common.dry_run && !(common.all_or_nothing && any_failed(results));
 	if (ok && c->user)

@@ -16,12 +16,15 @@
 /* Entities in one turn: a few milliseconds of work. */
 #define SLICE 200
 #define APPLICATION_WEIGHT 4
+/* Fewer if their messages are long. */
+#define SLICE_BYTES MIB
 
 /* What its units need to know of an application that has been described. */
 struct shown_application {
 	json_t *view;
 	const char *name, *charm_url;
 	int64_t revision_id, leader_id;
+	size_t size; /* of its units' frozen views */
 };
 
 /* It lasts from the first slice to the last. */
@@ -313,7 +316,7 @@ static const char *own_charm(struct report *r, const struct row *unit,
 static void describe_unit(struct report *r, const struct row *unit, const struct row *machine,
 			  json_t *principal)
 {
-	const struct shown_application *application =
+	struct shown_application *application =
 		idmap_get(&r->applications, row_int(unit, "application_id"));
 
 	if (!application)
@@ -350,8 +353,9 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 		ROWS_EACH (subordinate, unit_subordinates(r->tx, row_id(unit)))
 			if (idmap_get(&r->selection.units.has, row_id(subordinate)))
 				describe_unit(r, subordinate, machine, view);
-	json_put(json_object_get(application->view, "units"), row_text(unit, "name"),
-		 finished(r, view));
+	view = finished(r, view);
+	application->size += json_string_length(view);
+	json_put(json_object_get(application->view, "units"), row_text(unit, "name"), view);
 }
 
 static void add_unit(struct report *r, int64_t id)
@@ -366,7 +370,8 @@ static void finish_application(struct report *r, int64_t id)
 {
 	const struct shown_application *shown = idmap_get(&r->applications, id);
 
-	if (shown)
+	/* Freezing copies all its units. */
+	if (shown && shown->size < SLICE_BYTES)
 		json_put(json_object_get(r->status, "applications"), shown->name,
 			 finished(r, json_incref(shown->view)));
 }
@@ -395,7 +400,7 @@ static bool advance(struct report *r, struct strings patterns)
 		const struct id_set *ids = stages[r->stage].ids;
 
 		for (; r->done < ids->count; r->budget--) {
-			if (r->budget <= 0)
+			if (r->budget <= 0 || r->tx->bytes_read > SLICE_BYTES)
 				return false;
 			stages[r->stage].take(r, ids->items[r->done++]);
 		}

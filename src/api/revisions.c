@@ -4,6 +4,7 @@
 
 #include "api/facades.h"
 #include "api/hub.h"
+#include "api/promises.h"
 #include "api/resources.h"
 #include "base/digest.h"
 #include "model/application.h"
@@ -12,6 +13,7 @@
 #include "model/storage_directive.h"
 #include "model/unit.h"
 #include "model/wait.h"
+#include "spec/charm.h"
 
 struct option_params {
 	bool force, force_base, force_units, canary;
@@ -86,6 +88,8 @@ const struct row *call_find_charm(struct call *c, const char *url, const json_t 
 
 	if (url && !charm_url_is_local(url))
 		return hub_add_charm(c, url, e);
+	if (pending && !charm_check_size(upload.document, e))
+		return NULL;
 	if (pending && c->dry_run)
 		url = charm_add(c->tx, call_model_id(c), &upload, e);
 	else if (!url)
@@ -187,7 +191,8 @@ static bool history(struct call *c, struct err *e)
 
 	SQL_EACH (
 		revision, c->tx,
-		"SELECT revision.*, url, (SELECT count(*) FROM unit WHERE revision_id = revision.id) AS units"
+		"SELECT revision.id, number, author, revision.created, storage, channel, trust, undone, url,"
+		"  (SELECT count(*) FROM unit WHERE revision_id = revision.id) AS units"
 		" FROM revision JOIN charm ON charm.id = charm_id WHERE application_id = ? ORDER BY number",
 		row_id(application)) {
 		json_t *entry = json_push(json_child_array(c->result, "revisions"), json_object());
@@ -196,7 +201,9 @@ static bool history(struct call *c, struct err *e)
 		json_put_text(entry, "author", row_text(revision, "author"));
 		json_put_text(entry, "time", time_format(c->arena, row_int(revision, "created")));
 		json_put_text(entry, "charm", row_text(revision, "url"));
-		json_object_set(entry, "config", row_json(c->arena, revision, "config"));
+		json_put(
+			entry, "config",
+			promise_make(c->tx, (struct promise){ PROMISED_CONFIG, row_id(revision) }));
 		json_set_unless_empty(entry, "storage", row_json(c->arena, revision, "storage"));
 		json_put_nonempty(entry, "channel", row_text(revision, "channel"));
 		json_put_bool(entry, "trust", row_int(revision, "trust"));

@@ -3,8 +3,8 @@
 #include "api/access.h"
 #include "api/agent_unit.h"
 #include "api/facades.h"
+#include "api/promises.h"
 #include "base/clock.h"
-#include "base/digest.h"
 #include "model/application.h"
 #include "model/model.h"
 #include "model/secret_requests.h"
@@ -303,24 +303,13 @@ static json_t *describe(const struct call *c, const struct row *secret, int64_t 
 /* A checksum lets a password be guessed, so it is never stored, and shown only with the value. */
 static void reveal(const struct call *c, const struct row *secret, int64_t number, json_t *item)
 {
-	const struct seal_key *key = c->host->secret_key;
-	int64_t latest = row_int(secret, "latest");
-	json_t *value = json_child_object(item, "value");
-	struct err e;
+	struct promise checksum = { PROMISED_CHECKSUM, row_id(secret), row_int(secret, "latest"),
+				    .key = c->host->secret_key };
+	struct promise value = { PROMISED_SECRET, row_id(secret), number ?: checksum.other_id,
+				 .key = checksum.key };
 
-	json_t *content = secret_content(c->tx, key, secret, latest, &e);
-	if (content) {
-		const char *text = json_canonical(c->arena, content);
-
-		json_put_text(item, "latest-revision-checksum",
-			      sha256_hex(c->arena, text, strlen(text)));
-	}
-	if (number && number != latest)
-		content = secret_content(c->tx, key, secret, number, &e);
-	if (content)
-		json_object_set(value, "data", content);
-	else
-		json_put(value, "error", error_to_json(&e));
+	json_put(item, "latest-revision-checksum", promise_make(c->tx, checksum));
+	json_put(item, "value", promise_make(c->tx, value));
 }
 
 static bool list(struct call *c, struct err *e)

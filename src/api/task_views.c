@@ -1,5 +1,6 @@
 #include "api/task_views.h"
 
+#include "api/promises.h"
 #include "base/clock.h"
 #include "model/task.h"
 
@@ -52,7 +53,8 @@ void view_task_summary(struct arena *a, const struct row *task, json_t *into)
 	json_put_text(action, "receiver",
 		      tag_format(a, row_int(task, "unit_id") ? TAG_UNIT : TAG_MACHINE, receiver));
 	json_put_text(action, "name", row_text(task, "name"));
-	json_object_set(action, "parameters", row_json(a, task, "parameters"));
+	if (row_has_column(task, "parameters"))
+		json_object_set(action, "parameters", row_json(a, task, "parameters"));
 	json_put_bool(action, "parallel", row_int(task, "parallel"));
 	json_put_text(action, "execution-group", row_text(task, "execution_group"));
 
@@ -75,10 +77,15 @@ json_t *view_task_message(struct arena *a, const struct row *line)
 
 void view_task(struct txn *tx, const struct row *task, json_t *into)
 {
-	struct arena *a = tx->arena;
+	int64_t id = row_id(task);
 
-	view_task_summary(a, task, into);
-	json_object_set(into, "output", row_json(a, task, "results"));
-	ROWS_EACH (line, task_log_after(tx, row_id(task), 0))
-		json_push(json_child_array(into, "log"), view_task_message(a, line));
+	view_task_summary(tx->arena, task, into);
+	if (!row_has_column(task, "parameters"))
+		json_put(json_object_get(into, "action"), "parameters",
+			 promise_make(tx, (struct promise){ PROMISED_PARAMETERS, id }));
+	if (row_text(task, "results"))
+		json_put(into, "output",
+			 promise_make(tx, (struct promise){ PROMISED_RESULTS, id }));
+	if (sql_int(tx, "SELECT 1 FROM task_log WHERE task_id = ?", id))
+		json_put(into, "log", promise_make(tx, (struct promise){ PROMISED_LOG, id }));
 }

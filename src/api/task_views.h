@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/call.h"
+#include "model/task.h"
 #include "spec/names.h"
 
 /* "backup run on unit-db-0,unit-db-1" */

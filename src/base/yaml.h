@@ -30,6 +30,7 @@ struct yaml_input {
 	size_t length;
 	/* A repeated key is an error, except in files that others wrote and Juju accepts. */
 	bool last_key_wins;
+	size_t most_bytes, most_values; /* 0 for the usual limits */
 };
 
 /* These give NULL on failure. One document; an empty text is a null value. */

@@ -102,10 +102,11 @@ static bool admit(struct reader *r, int depth, size_t bytes)
 	r->bytes += bytes;
 	if (depth > YAML_MAX_DEPTH)
 		return over_limit(r, YAML_MAX_DEPTH, "levels of nesting");
-	if (r->values > YAML_MAX_VALUES)
-		return over_limit(r, YAML_MAX_VALUES, "values, with aliases expanded");
-	if (r->bytes > YAML_MAX_BYTES)
-		return over_limit(r, YAML_MAX_BYTES / MIB, "MiB of text, with aliases expanded");
+	if (r->values > r->input.most_values)
+		return over_limit(r, r->input.most_values, "values, with aliases expanded");
+	if (r->bytes > r->input.most_bytes)
+		return over_limit(r, r->input.most_bytes / MIB,
+				  "MiB of text, with aliases expanded");
 	return true;
 }
 
@@ -333,9 +334,11 @@ static struct yaml_node *read_node(struct reader *r, int depth)
 
 const struct yaml_node *yaml_read_all(struct arena *a, struct yaml_input input, struct err *e)
 {
-	if (input.length > YAML_MAX_BYTES) {
+	input.most_bytes = input.most_bytes ?: YAML_MAX_BYTES;
+	input.most_values = input.most_values ?: YAML_MAX_VALUES;
+	if (input.length > input.most_bytes) {
 		err_set(e, ERR_LIMIT, "%s: larger than the limit of %zu MiB", input.source,
-			YAML_MAX_BYTES / MIB);
+			input.most_bytes / MIB);
 		return NULL;
 	}
 	input.source = arena_strdup(a, input.source);

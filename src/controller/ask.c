@@ -12,11 +12,13 @@ static void job_free(struct hub_job *job)
 	free(job);
 }
 
-void ask_start(struct engine *engine, struct request *request, const json_t *question)
+void ask_start(struct engine *engine, struct request *request, const struct call *call)
 {
 	struct hub_job *job = xalloc(sizeof *job);
 
-	job->question = json_keep(&job->arena, json_deep_copy(question));
+	job->compute = call->compute;
+	job->question = json_keep(&job->arena, job->compute ? json_incref((json_t *)call->question)
+							    : json_deep_copy(call->question));
 	job->request = request;
 	job->earlier = request->hub_jobs;
 	request->hub_jobs = job;
@@ -50,7 +52,8 @@ void engine_hub_done(struct engine *engine, struct hub_job *job)
 	}
 	if (!request->answers)
 		request->answers = json_object();
-	json_put(request->answers, json_canonical(&job->arena, job->question),
+	json_put(request->answers,
+		 job->compute ? COMPUTED_ANSWER : json_canonical(&job->arena, job->question),
 		 job->answer ? json_pack("{s:O}", "answer", job->answer)
 			     : json_pack("{s:o}", "error", error_to_json(&job->error)));
 	request->asking = false;

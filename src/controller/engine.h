@@ -42,7 +42,8 @@ struct binary_plan {
 struct hub_job {
 	struct arena arena; /* freed once the call that asked has been answered */
 	const json_t *question;
-	json_t *answer; /* NULL, with the error, on failure */
+	computation *compute; /* if set, this answers it */
+	json_t *answer;       /* NULL, with the error, on failure */
 	struct err error;
 	atomic_bool abandoned; /* nobody is waiting any more */
 
@@ -158,6 +159,9 @@ void engine_hub_progress(struct engine *engine, struct hub_job *job, const char 
 bool engine_is_between_turns(const struct engine *engine);
 /* Whether a charm or a resource is that file. True if in doubt. Only between turns. */
 bool engine_needs_file(struct engine *engine, const char *sha256);
+/* Appends the text of a json_promise in a frame that was sent. Only between turns. */
+MUST_USE bool engine_keep_promise(struct engine *engine, const char *name, struct buf *out,
+				  struct err *e);
 
 /* `model_uuid` is from the URL: NULL on /api. */
 struct peer *engine_connect(struct engine *engine, const char *model_uuid, struct peer_link link);
@@ -166,6 +170,7 @@ void engine_receive(struct engine *engine, struct peer *peer, json_t *frame);
 /* The link is not used again. */
 void engine_disconnect(struct engine *engine, struct peer *peer);
 bool peer_logged_in(const struct peer *peer);
+bool peer_is_agent(const struct peer *peer);
 
 /*
  * HTTP routes reach the model through the same method table as any call: this logs in and runs

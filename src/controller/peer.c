@@ -59,6 +59,11 @@ bool peer_logged_in(const struct peer *peer)
 	return peer->caller.user_id || peer->caller.machine_id;
 }
 
+bool peer_is_agent(const struct peer *peer)
+{
+	return peer->caller.machine_id;
+}
+
 static struct request *enqueue(struct engine *engine, struct peer *peer, json_t *frame)
 {
 	struct request *request = xalloc(sizeof *request);

@@ -63,7 +63,7 @@ static void park(struct engine *engine, struct request *request, const struct ca
 	TAILQ_INSERT_TAIL(&engine->parked, request, queue);
 
 	if (call->question)
-		ask_start(engine, request, call->question);
+		ask_start(engine, request, call);
 	else
 		serve_notice(engine, request, reason);
 }

@@ -153,7 +153,7 @@ void outbox_discard(struct engine *engine);
 
 /* ask.c */
 
-void ask_start(struct engine *engine, struct request *request, const json_t *question);
+void ask_start(struct engine *engine, struct request *request, const struct call *call);
 /* The request is about to be freed. */
 void ask_forget(struct request *request);
 

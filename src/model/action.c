@@ -20,7 +20,8 @@ json_t *action_specs(struct txn *tx, const struct row *unit_or_application)
 }
 
 bool action_prepare(struct txn *tx, const struct row *unit, const char *name,
-		    const json_t *parameters, struct task_request *request, struct err *e)
+		    const json_t *parameters, int64_t *steps_left, struct task_request *request,
+		    struct err *e)
 {
 	struct arena *a = tx->arena;
 	const json_t *specs = action_specs(tx, unit);
@@ -39,8 +40,8 @@ bool action_prepare(struct txn *tx, const struct row *unit, const char *name,
 
 	*request = (struct task_request){
 		.name = name,
-		.parameters =
-			action_params_prepare(a, json_object_get(spec, "params"), parameters, e),
+		.parameters = action_params_prepare(a, json_object_get(spec, "params"), parameters,
+						    steps_left, e),
 		.parallel = json_get_bool(spec, "parallel"),
 		.group = json_get_text(spec, "execution-group"),
 	};

@@ -65,7 +65,8 @@ bool annotations_set(struct txn *tx, const struct row *model, const char *tag,
 		return false;
 
 	const struct row *old = stored(tx, model, subject.tag);
-	const char *merged = bag_merge(tx->arena, row_text(old, "data"), changes, e);
+	const char *merged =
+		bag_merge(tx->arena, row_text(old, "data"), changes, ANNOTATIONS_LIMIT, e);
 	if (!merged)
 		return false;
 

@@ -17,10 +17,14 @@
 #include "spec/names.h"
 #include "spec/version.h"
 
-#define SELECT_APPLICATIONS                                                                 \
-	"SELECT application.*, charm_id, charm.url AS charm_url, charm.name AS charm_name," \
-	"  charm.version AS charm_version, channel FROM application"                        \
-	" LEFT JOIN revision ON revision.id = revision_id"                                  \
+/* Every column but the leader settings, which may have megabytes. */
+#define SELECT_APPLICATIONS                                                                      \
+	"SELECT application.id, application.model_id, application.name, life, force_at,"         \
+	"  subordinate, base, constraints, exposed, revision_id, leader_id, term, vacant_until," \
+	"  deposed_machine_id, successor_id, leader_settings_version,"                           \
+	"  charm_id, charm.url AS charm_url, charm.name AS charm_name,"                          \
+	"  charm.version AS charm_version, channel FROM application"                             \
+	" LEFT JOIN revision ON revision.id = revision_id"                                       \
 	" LEFT JOIN charm ON charm.id = charm_id"
 
 const struct row *application_get(struct txn *tx, int64_t id)

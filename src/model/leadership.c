@@ -55,8 +55,9 @@ const struct row *leadership_check(struct txn *tx, const struct row *unit, int64
 bool leader_settings_merge(struct txn *tx, const struct row *application, const json_t *changes,
 			   struct err *e)
 {
-	const char *merged =
-		bag_merge(tx->arena, row_text(application, "leader_settings"), changes, e);
+	const char *stored = sql_text(tx, "SELECT leader_settings FROM application WHERE id = ?",
+				      row_id(application));
+	const char *merged = bag_merge(tx->arena, stored, changes, LEADER_SETTINGS_LIMIT, e);
 	if (!merged)
 		return false;
 	sql_exec(tx,

@@ -238,13 +238,15 @@ json_t *model_config_check(struct arena *a, const json_t *values, json_t *warnin
 	return checked;
 }
 
-const char *model_config_text(struct arena *a, const json_t *config, struct err *e)
+const char *model_config_text(struct arena *a, const json_t *config, const char *before,
+			      struct err *e)
 {
 	const char *text = json_canonical(a, config);
 
-	if (strlen(text) <= MODEL_CONFIG_MAX)
+	/* An earlier release allowed more. */
+	if (strlen(text) <= MODEL_CONFIG_MAX || strlen(text) <= strlen(str_or(before, "")))
 		return text;
-	err_set(e, ERR_LIMIT, "a model's config is limited to %zu MiB", MODEL_CONFIG_MAX / MIB);
+	err_set(e, ERR_LIMIT, "a model's config is limited to %zu KiB", MODEL_CONFIG_MAX / KIB);
 	return NULL;
 }
 
@@ -258,7 +260,7 @@ static bool save(struct txn *tx, const struct row *model, json_t *config, const 
 		return false;
 	json_object_update(config, checked);
 
-	const char *text = model_config_text(tx->arena, config, e);
+	const char *text = model_config_text(tx->arena, config, row_text(model, "config"), e);
 	if (!text)
 		return false;
 	sql_exec(tx, "UPDATE model SET config = ? WHERE id = ?", text, row_id(model));

@@ -3,7 +3,7 @@
 
 #include "store/sql.h"
 
-#define MODEL_CONFIG_MAX (4 * MIB)
+#define MODEL_CONFIG_MAX (512 * KIB)
 
 /* These belong to the arena. */
 json_t *model_config_built_in(struct arena *a);
@@ -25,8 +25,9 @@ int64_t model_setting_cutoff(struct txn *tx, int64_t model_id, const char *name)
 json_t *model_config_check(struct arena *a, const json_t *values, json_t *warnings, struct err *e);
 /* Gives stored values the form that they would get today. An earlier release checked fewer keys. */
 void model_config_modernise(struct arena *a, json_t *config);
-/* What to store, or NULL if it is too large. */
-const char *model_config_text(struct arena *a, const json_t *config, struct err *e);
+/* What to store, or NULL if it is too large. `before` is what it replaces, or NULL. */
+const char *model_config_text(struct arena *a, const json_t *config, const char *before,
+			      struct err *e);
 
 /* For a new model, which takes `values` over its defaults. */
 MUST_USE bool model_config_begin(struct txn *tx, const struct row *model, const json_t *values,

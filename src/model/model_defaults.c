@@ -52,13 +52,15 @@ bool model_defaults_set(struct txn *tx, const struct row *cloud, const char *reg
 	json_t *config = stored(tx, row_id(cloud), region);
 	if (!checked)
 		return false;
+
+	const char *before = json_canonical(a, config);
 	JSON_EACH_KEY (name, value, values)
 		json_object_del(config, name);
 	if (json_object_get(values, DEFAULT_SERIES_KEY))
 		json_object_del(config, DEFAULT_BASE_KEY);
 	json_object_update(config, checked);
 
-	const char *text = model_config_text(a, config, e);
+	const char *text = model_config_text(a, config, before, e);
 	if (!text)
 		return false;
 	sql_exec(tx,

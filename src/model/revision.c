@@ -6,6 +6,7 @@
 
 /* Juju sets it like an option, though no charm declares it. */
 #define TRUST "trust"
+#define CONFIG_YAML_VALUES_MAX 20000
 
 const struct row *revision_get(struct txn *tx, int64_t id)
 {
@@ -71,7 +72,9 @@ bool revision_configure(struct txn *tx, struct revision *draft, const char *appl
 	json_t *options = settable_options(tx, draft->charm_id);
 
 	if (!str_empty(change->yaml)) {
-		struct yaml_input input = { "config", change->yaml, strlen(change->yaml) };
+		struct yaml_input input = { "config", change->yaml, strlen(change->yaml),
+					    .most_bytes = APPLICATION_CONFIG_MAX,
+					    .most_values = CONFIG_YAML_VALUES_MAX };
 		json_t *values = config_from_yaml_typed(a, input, application, options, e);
 		if (!values || !set_values(a, draft, options, values, e))
 			return false;
@@ -94,6 +97,16 @@ static void prune(struct txn *tx, int64_t application_id, int64_t newest)
 		 application_id, newest - REVISION_HISTORY_LENGTH);
 }
 
+/* What an earlier release let grow past the limit may stay as large, and be rolled back to. */
+static bool config_fits(struct txn *tx, int64_t application_id, const char *config)
+{
+	return strlen(config) <= APPLICATION_CONFIG_MAX ||
+	       sql_int(tx,
+		       "SELECT 1 FROM revision WHERE application_id = ?"
+		       " AND length(CAST(config AS BLOB)) >= ? ORDER BY number DESC",
+		       application_id, strlen(config));
+}
+
 bool revision_store(struct txn *tx, const struct row *application, const struct revision *draft,
 		    int64_t *id, struct err *e)
 {
@@ -102,7 +115,7 @@ bool revision_store(struct txn *tx, const struct row *application, const struct 
 	int64_t application_id = row_id(application);
 
 	*id = row_id(current);
-	if (strlen(config) > APPLICATION_CONFIG_MAX)
+	if (!config_fits(tx, application_id, config))
 		return err_set(e, ERR_LIMIT, "an application's config is limited to %zu MiB",
 			       APPLICATION_CONFIG_MAX / MIB);
 	if (row_is(current, "config", config) && row_int(current, "charm_id") == draft->charm_id &&

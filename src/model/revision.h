@@ -4,7 +4,7 @@
 #include "store/sql.h"
 
 #define REVISION_HISTORY_LENGTH 20
-#define APPLICATION_CONFIG_MAX (16 * MIB)
+#define APPLICATION_CONFIG_MAX (4 * MIB)
 
 struct revision {
 	int64_t charm_id;

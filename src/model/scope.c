@@ -94,7 +94,8 @@ static bool write_bag(struct txn *tx, const struct row *holder, const char *upda
 	if (!holder)
 		return true;
 
-	const char *merged = bag_merge(tx->arena, row_text(holder, "data"), changes, e);
+	const char *merged =
+		bag_merge(tx->arena, row_text(holder, "data"), changes, RELATION_DATA_LIMIT, e);
 	if (merged && !row_is(holder, "data", merged))
 		sql_exec(tx, update, merged, row_id(holder));
 	return merged != NULL;

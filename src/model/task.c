@@ -88,7 +88,7 @@ const struct row *task_get(struct txn *tx, int64_t id)
 const struct row *task_find(struct txn *tx, int64_t model_id, int64_t number, struct err *e)
 {
 	const struct row *task = sql_row(
-		tx, SELECT_TASKS " WHERE task.model_id = ? AND task.number = ?", model_id, number);
+		tx, SELECT_SHOWN_TASKS " WHERE model_id = ? AND number = ?", model_id, number);
 	if (!task)
 		err_set(e, ERR_NOT_FOUND, "task \"%lld\" not found", (long long)number);
 	return task;

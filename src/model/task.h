@@ -25,6 +25,13 @@ const struct row *task_add_for_machine(struct txn *tx, const struct row *operati
 
 /* Its row, with the number of its `operation`; or NULL. */
 const struct row *task_get(struct txn *tx, int64_t id);
+/* Rows with no parameters, and only {} for results. Either may have megabytes. */
+#define SELECT_SHOWN_TASKS                                                            \
+	"SELECT id, model_id, number, receiver, machine_id, unit_id, name, parallel," \
+	"  execution_group, state, message, enqueued, started, completed,"            \
+	"  iif(typeof(results) = 'text', '{}', NULL) AS results FROM task"
+
+/* Gives such a row. */
 const struct row *task_find(struct txn *tx, int64_t model_id, int64_t number, struct err *e);
 
 static inline bool task_has_ended(const struct row *task)

@@ -53,7 +53,13 @@ bool rpc_item_ok(const json_t *item, struct err *e)
 
 json_t *rpc_decode(struct arena *a, const char *text, size_t length, struct err *e)
 {
-	json_t *frame = json_parse(a, text, length, e);
+	return rpc_decode_bounded(a, text, length, SIZE_MAX, e);
+}
+
+json_t *rpc_decode_bounded(struct arena *a, const char *text, size_t length, size_t most_values,
+			   struct err *e)
+{
+	json_t *frame = json_parse_bounded(a, text, length, most_values, e);
 	if (json_is_object(frame))
 		return frame;
 	if (frame)

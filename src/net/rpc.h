@@ -4,8 +4,10 @@
 #include "base/json.h"
 #include "net/http.h"
 
-/* The largest message, in either direction. */
+/* The largest request, and the largest message to an agent. */
 #define RPC_FRAME_LIMIT (64 * MIB)
+/* The largest that the command reads. The controller sends users replies of any size. */
+#define RPC_REPLY_LIMIT (4095 * MIB)
 
 /* On a refusal from a member that found no active controller: another address may do better. */
 #define STANDBY_HEADER "Geas-Standby"
@@ -37,6 +39,9 @@ char *rpc_encode(struct arena *a, int64_t request_id, const struct rpc_request *
 
 /* One frame, in either direction. It belongs to the arena; NULL unless it is a JSON object. */
 json_t *rpc_decode(struct arena *a, const char *text, size_t length, struct err *e);
+/* The same, as json_parse_bounded. */
+json_t *rpc_decode_bounded(struct arena *a, const char *text, size_t length, size_t most_values,
+			   struct err *e);
 
 /* A reply's response object, borrowed; or NULL with the reply's text and code. */
 json_t *rpc_response(json_t *reply, struct err *e);

@@ -6,6 +6,7 @@ struct websocket {
 	const struct websocket_events *events;
 	void *context;
 	bool paused;
+	struct buf *delivered; /* during the `message` callback */
 };
 
 /* Only a server holds back: if both sides did, each could wait for the other to read. */
@@ -48,6 +49,7 @@ static void deliver(struct websocket *socket, struct bytes text)
 	/* The owner may close the socket, so the message's memory moves out of it first. */
 	SCOPED(buf_free) struct buf message = socket->reader.message;
 	socket->reader.message = (struct buf){ 0 };
+	socket->delivered = &message;
 	if (socket->events->message)
 		socket->events->message(socket->context, text);
 }
@@ -123,6 +125,14 @@ void websocket_pause(struct websocket *socket, bool paused)
 {
 	socket->paused = paused;
 	apply_back_pressure(socket);
+}
+
+struct buf websocket_take_message(struct websocket *socket)
+{
+	struct buf message = *socket->delivered;
+
+	*socket->delivered = (struct buf){ 0 };
+	return message;
 }
 
 void websocket_send_all(struct websocket *socket, struct strings texts)

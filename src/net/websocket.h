@@ -26,6 +26,9 @@ struct stream *websocket_stream(const struct websocket *socket);
 void websocket_set_limit(struct websocket *socket, size_t limit);
 void websocket_pause(struct websocket *socket, bool paused);
 
+/* Only in the `message` callback: takes the memory of its text. */
+struct buf websocket_take_message(struct websocket *socket);
+
 void websocket_send(struct websocket *socket, const char *text);
 /* One message for each text, in one write. */
 void websocket_send_all(struct websocket *socket, struct strings texts);

@@ -9,8 +9,6 @@
 #include "base/suggest.h"
 #include "spec/pattern.h"
 
-/* The check runs on the controller's loop. This much takes well under a second. */
-#define BUDGET_STEPS 30000000
 #define STEPS_PER_VALUE 100
 /* Below this, a whole double is an int64_t. */
 #define EXACT_INTEGERS 0x1p63
@@ -325,13 +323,12 @@ static void fill_defaults(const json_t *schema, json_t *object)
 }
 
 json_t *action_params_prepare(struct arena *a, const json_t *schema, const json_t *given,
-			      struct err *e)
+			      int64_t *steps_left, struct err *e)
 {
 	bool none = !given || json_is_null(given);
 	json_t *params = json_keep(a, none ? json_object() : json_deep_copy(given));
-	int64_t budget = BUDGET_STEPS;
 	SCOPED(buf_free) struct buf faults = { 0 };
-	if (!check_value((struct check){ a, e, &budget, schema, params, "(root)", &faults }) ||
+	if (!check_value((struct check){ a, e, steps_left, schema, params, "(root)", &faults }) ||
 	    (faults.len && !err_set(e, ERR_NOT_VALID, "%s", buf_text(&faults)))) {
 		err_wrap(e, "validation failed");
 		return NULL;

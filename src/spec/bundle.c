@@ -300,7 +300,12 @@ static bool parse(struct bundle_reader r, const char *text)
 {
 	*r.bundle = (struct bundle){ .value = json_keep(r.arena, json_object()) };
 	r.without_files = true;
-	return add_text(&r, (struct yaml_input){ "bundle", text, strlen(text) }) && finish(&r);
+
+	struct yaml_input input = { "bundle", text, strlen(text) };
+	/* An export has no aliases, and is as large as its model. */
+	if (r.describes_model)
+		input.most_bytes = input.most_values = SIZE_MAX;
+	return add_text(&r, input) && finish(&r);
 }
 
 bool bundle_parse(struct arena *a, const char *text, struct bundle *bundle, struct err *e)

@@ -163,7 +163,18 @@ json_t *charm_read(struct arena *a, const char *path, struct err *e)
 	bool valid = (dir_exists(path) ? load_directory : load_archive)(&scratch, path, &s, e) &&
 		     parse_documents(&scratch, &s, e) && add_metadata(&scratch, &s, charm, e) &&
 		     add_documents(&scratch, &s, charm, e) && add_revision(&scratch, &s, charm, e);
-	return valid ? charm : NULL;
+	return valid && charm_check_size(charm, e) ? charm : NULL;
+}
+
+bool charm_check_size(const json_t *charm, struct err *e)
+{
+	SCOPED(buf_free) struct buf text = { 0 };
+
+	json_write(&text, charm);
+	return text.len <= CHARM_DESCRIPTION_MAX ||
+	       err_set(e, ERR_LIMIT,
+		       "a charm's metadata, options and actions are limited to %zu MiB in all",
+		       CHARM_DESCRIPTION_MAX / MIB);
 }
 
 static struct strings series_of(struct arena *a, const json_t *charm)

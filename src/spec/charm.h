@@ -21,6 +21,10 @@
 
 #include "base/json.h"
 
+/* Of the description, as JSON. The controller reads it again for most calls about the charm. */
+#define CHARM_DESCRIPTION_MAX MIB
+MUST_USE bool charm_check_size(const json_t *charm, struct err *e);
+
 /* From a directory or a .charm file. Belongs to the arena; NULL on failure. */
 json_t *charm_read(struct arena *a, const char *path, struct err *e);
 

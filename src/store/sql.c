@@ -133,6 +133,8 @@ static bool execute(struct txn *tx, struct sql_query query, struct extent most, 
 			ARENA_PUSH(tx->arena, rows->items, rows->count, read_row(tx, statement));
 	}
 
+	tx->bytes_read += tx->store->traffic - before;
+
 	bool ok = status == SQLITE_ROW || status == SQLITE_DONE || store_fail(tx->store, e);
 	sqlite3_reset(compiled);
 	return ok;
@@ -163,7 +165,12 @@ struct rows sql_run_within(struct txn *tx, struct sql_query query, size_t bytes,
 
 int64_t sql_run_exec(struct txn *tx, struct sql_query query)
 {
+	const struct feed *feed = &tx->store->feed;
+	size_t first = feed->length;
+
 	sql_run(tx, query, SIZE_MAX);
+	for (size_t i = first; tx->vet && i < feed->length && !tx->failure.code; i++)
+		tx->vet(tx, &feed->changes[i], &tx->failure);
 	return tx->failure.code ? 0 : sqlite3_changes64(tx->store->db);
 }
 

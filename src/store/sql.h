@@ -15,6 +15,8 @@
 #include "store/row.h"
 #include "store/store.h"
 
+struct change;
+
 /* All that a rule may use. It has no other clock and no other source of chance. */
 struct txn {
 	struct store *store;
@@ -23,6 +25,11 @@ struct txn {
 	struct random *random;
 	int64_t uptime;     /* the clock of deadlines: see model/uptime.h */
 	struct err failure; /* its code is ERR_NONE until a statement fails */
+	size_t bytes_read;
+
+	/* Optional: sees each row that a statement has changed, and may fail the statement. */
+	bool (*vet)(struct txn *tx, const struct change *change, struct err *e);
+	size_t bytes_stored; /* for that to count */
 };
 
 struct savepoint {

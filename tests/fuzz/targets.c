@@ -264,7 +264,8 @@ static void fuzz_action_schema(struct fuzz_input in)
 	if (!json_is_object(schema) || !json_is_object(given))
 		return;
 
-	const json_t *prepared = action_params_prepare(a, schema, given, &e);
+	const json_t *prepared =
+		action_params_prepare(a, schema, given, &(int64_t){ ACTION_CHECK_STEPS }, &e);
 	assert(prepared || *e.msg);
 	JSON_EACH_KEY (key, value, given)
 		assert(!prepared || json_object_get(prepared, key));

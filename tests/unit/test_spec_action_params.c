@@ -4,7 +4,8 @@
 
 static json_t *prepare(const char *schema, const char *given)
 {
-	return action_params_prepare(a, json(schema), json(given), e);
+	return action_params_prepare(a, json(schema), json(given), &(int64_t){ ACTION_CHECK_STEPS },
+				     e);
 }
 
 static json_t *prepare_one(const char *schema, const char *value)

@@ -13,14 +13,6 @@ const json_t *context_hold(struct hook_context *c, const json_t *value)
 	return json_keep(&c->arena, value ? json_incref((json_t *)value) : json_object());
 }
 
-size_t settings_size(const json_t *settings)
-{
-	size_t bytes = 0;
-	JSON_EACH_KEY (key, value, settings)
-		bytes += strlen(key) + json_string_length(value);
-	return bytes;
-}
-
 struct hook_context *context_new(struct unit_runner *unit, const struct hook *hook)
 {
 	struct hook_context *c = xalloc(sizeof *c);
@@ -181,7 +173,9 @@ void context_call(struct hook_context *c, const char *method, json_t *params,
 bool context_leader_set(struct hook_context *c, const json_t *changes, struct context_waiter waiter,
 			struct err *e)
 {
-	if (settings_size(changes) > CALL_MAX_BYTES)
+	if (!bag_admits(context_leader_settings(c), changes, LEADER_SETTINGS_LIMIT, e))
+		return false;
+	if (bag_size(changes) > CALL_MAX_BYTES)
 		return err_set(e, ERR_LIMIT, "cannot write more than %zu MiB of leader settings",
 			       CALL_MAX_BYTES / MIB);
 	json_t *params = leader_params(c, e);

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/utf8.h"
 
-#define RESULTS_MAX (4 * MIB)
+#define RESULTS_MAX (4 * MIB) /* as JSON */
 #define RESULTS_DEPTH_MAX 50
 #define MESSAGE_MAX (16 * KIB) /* of a line of the log; a longer message takes several */
 #define LOG_LINES_MAX 1000
@@ -48,13 +48,17 @@ bool context_action_set(struct hook_context *c, struct strings path, const char 
 {
 	const char *last = path.items[path.count - 1];
 	const json_t *old = c->action.results;
-	size_t added = strlen(value);
+	size_t added = json_quoted_length(value, strlen(value));
 
 	for (size_t i = 0; i < path.count; i++) {
 		old = json_object_get(old, path.items[i]);
-		added += old ? 0 : strlen(path.items[i]);
+		added += old ? 0 : strlen(path.items[i]) + strlen("\"\":{},");
 	}
-	size_t size = c->action.results_size + added - json_string_length(old);
+
+	size_t replaced = json_is_string(old) ? json_quoted_length(json_string_value(old),
+								   json_string_length(old))
+					      : 0;
+	size_t size = c->action.results_size + added - replaced;
 	if (size > RESULTS_MAX || path.count > RESULTS_DEPTH_MAX)
 		return err_set(e, ERR_LIMIT, "an action's results are at most %zu MiB, and %d deep",
 			       RESULTS_MAX / MIB, RESULTS_DEPTH_MAX);

@@ -233,11 +233,11 @@ const json_t *context_application_data(struct hook_context *c, int64_t id, const
 /* What the pending writes would come to, with these changes over them. */
 static size_t size_after(const struct hook_context *c, const json_t *pending, const json_t *changes)
 {
-	size_t bytes = c->pending_bytes + settings_size(changes);
+	size_t bytes = c->pending_bytes + bag_size(changes);
 	JSON_EACH_KEY (key, value, changes) {
 		const json_t *replaced = json_object_get(pending, key);
 		if (replaced)
-			bytes -= strlen(key) + json_string_length(replaced);
+			bytes -= bag_entry_size(key, replaced);
 	}
 	return bytes;
 }
@@ -257,6 +257,12 @@ bool context_relation_set(struct hook_context *c, int64_t id, bool application,
 		return err_set(e, ERR_LIMIT,
 			       "one hook cannot write more than %zu MiB of relation data",
 			       CALL_MAX_BYTES / MIB);
+
+	json_t *bag =
+		application ? application_bag(c, relation, c->facts.application)
+			    : freeze(c, relation, c->facts.unit, member_doc(c, id, c->facts.unit));
+	if (!bag_admits(bag, changes, RELATION_DATA_LIMIT, e))
+		return false;
 	c->pending_bytes = bytes;
 	if (application && !c->wrote_as_leader) {
 		c->wrote_as_leader = true;
@@ -265,9 +271,6 @@ bool context_relation_set(struct hook_context *c, int64_t id, bool application,
 
 	if (!*pending)
 		*pending = json_keep(&c->arena, json_object());
-	json_t *bag =
-		application ? application_bag(c, relation, c->facts.application)
-			    : freeze(c, relation, c->facts.unit, member_doc(c, id, c->facts.unit));
 	JSON_EACH_KEY (key, value, changes) {
 		const char *text = json_string_value(value);
 		json_t *copy = json_put(*pending, key, json_from_text(text));

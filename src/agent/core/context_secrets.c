@@ -40,7 +40,7 @@ static void merge_content(struct hook_context *c, json_t *node, json_t *write)
 		json_object_set(node, "revising", write);
 	if (!earlier || !content)
 		return;
-	c->pending_bytes -= settings_size(json_object_get(earlier, "content"));
+	c->pending_bytes -= bag_size(json_object_get(earlier, "content"));
 	json_object_set(earlier, "content", content);
 	json_object_del(write, "content");
 }
@@ -64,7 +64,7 @@ static void keep_write(struct hook_context *c, const json_t *response)
 			   node_name(&a, "label", json_string_value(label)));
 
 	json_t *node = json_child_object(c->secret_nodes, secret);
-	c->pending_bytes += settings_size(write) + settings_size(json_object_get(write, "content"));
+	c->pending_bytes += bag_size(write) + bag_size(json_object_get(write, "content"));
 	merge_content(c, node, write);
 	json_push(json_child_array(node, "writes"),
 		  json_integer((json_int_t)json_array_size(c->secret_writes)));
@@ -142,7 +142,7 @@ const char *context_new_secret_id(struct hook_context *c)
 bool context_use_secret(struct hook_context *c, const json_t *request, struct context_waiter waiter,
 			struct err *e)
 {
-	size_t size = settings_size(request) + settings_size(json_object_get(request, "content"));
+	size_t size = bag_size(request) + bag_size(json_object_get(request, "content"));
 	if (c->pending_bytes + size > CALL_MAX_BYTES)
 		return err_set(e, ERR_LIMIT, "one hook cannot write more than %zu MiB",
 			       CALL_MAX_BYTES / MIB);

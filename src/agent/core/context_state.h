@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/core/internal.h"
+#include "spec/bag.h"
 
 /* A relation that the hook can see. */
 struct seen_relation {
@@ -54,8 +55,6 @@ struct hook_context {
 
 /* Holds a document, or an empty object for NULL, until the context is freed. */
 const json_t *context_hold(struct hook_context *c, const json_t *value);
-/* The bytes of an object's keys and strings. */
-size_t settings_size(const json_t *settings);
 /* Takes the params. The waiter is answered at the latest when the context closes. */
 void context_call(struct hook_context *c, const char *method, json_t *params,
 		  struct context_waiter waiter);

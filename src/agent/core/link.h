@@ -5,7 +5,7 @@
 #include "agent/core.h"
 #include "agent/core/parts.h"
 
-/* The text in one call. JSON's escapes can make it six times larger, and it must fit a frame. */
+/* What one hook may write to bags and secrets, as JSON. */
 #define CALL_MAX_BYTES (8 * MIB)
 
 struct link {

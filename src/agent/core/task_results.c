@@ -4,13 +4,16 @@
 #include "agent/core/task.h"
 
 #define SIGNAL_EXIT_BASE 128
+/* As JSON. Only output that is mostly control characters takes more, and goes as base64. */
+#define TEXT_OUTPUT_MAX (11 * MIB)
 
 static void put_output(json_t *results, const char *key, struct process_output output)
 {
 	if (output.length == 0)
 		return;
 	/* Many JSON readers, ours too, refuse a NUL. */
-	if (utf8_valid(output.bytes, output.length) && !memchr(output.bytes, 0, output.length)) {
+	if (utf8_valid(output.bytes, output.length) && !memchr(output.bytes, 0, output.length) &&
+	    json_quoted_length(output.bytes, output.length) <= TEXT_OUTPUT_MAX) {
 		json_put(results, key, json_stringn(output.bytes, output.length));
 		return;
 	}

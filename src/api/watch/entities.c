@@ -1,6 +1,8 @@
 #include "api/watch/entities.h"
 
+#include "api/promises.h"
 #include "api/reply_forms.h"
+#include "api/task_views.h"
 #include "api/views.h"
 #include "base/clock.h"
 #include "model/application.h"
@@ -36,6 +38,12 @@ static json_t *brief(json_t *detailed)
 static void put_column(json_t *into, const char *key, const struct row *row, const char *column)
 {
 	json_put_text(into, key, row_text(row, column));
+}
+
+/* If it has gone when it is sent, a later delta says so. */
+static json_t *promised(const struct call *c, enum promised what, int64_t id)
+{
+	return promise_make(c->tx, (struct promise){ what, id, .optional = true });
 }
 
 static void describe_model(const struct call *c, UNUSED const struct row *row, json_t *into)
@@ -74,7 +82,6 @@ static void describe_application(const struct call *c, const struct row *applica
 {
 	const struct row *status = status_get(c->tx, row_id(application), STATUS_OF_APPLICATION);
 	const struct row *leader = unit_get(c->tx, row_int(application, "leader_id"));
-	const struct row *revision = revision_get(c->tx, row_int(application, "revision_id"));
 
 	put_column(into, "name", application, "name");
 	put_column(into, "life", application, "life");
@@ -85,7 +92,7 @@ static void describe_application(const struct call *c, const struct row *applica
 	json_put_bool(into, "exposed", is_exposed(application));
 	json_put_bool(into, "subordinate", row_int(application, "subordinate"));
 	json_object_set(into, "constraints", row_json(c->arena, application, "constraints"));
-	json_object_set(into, "config", row_json(c->arena, revision, "config"));
+	json_put(into, "config", promised(c, PROMISED_CONFIG, row_int(application, "revision_id")));
 
 	/* Clients derive it from the units, which spares reading them all on each change. */
 	json_t *shown = json_put(into, "status", brief(view_status(c->arena, status)));
@@ -187,8 +194,9 @@ static void describe_task(const struct call *c, const struct row *task, json_t *
 	put_column(into, "name", task, "name");
 	put_column(into, "status", task, "state");
 	put_column(into, "message", task, "message");
-	json_object_set(into, "parameters", row_json(c->arena, task, "parameters"));
-	json_object_set(into, "results", row_json(c->arena, task, "results"));
+	json_put(into, "parameters", promised(c, PROMISED_PARAMETERS, row_id(task)));
+	if (row_text(task, "results"))
+		json_put(into, "results", promised(c, PROMISED_RESULTS, row_id(task)));
 	for (size_t i = 0; i < COUNT_OF(times); i++) {
 		int64_t time = row_int(task, times[i]);
 		json_put_text(into, times[i], time ? time_format(c->arena, time) : ZERO_TIME);
@@ -198,7 +206,11 @@ static void describe_task(const struct call *c, const struct row *task, json_t *
 static void describe_annotation(const struct call *c, const struct row *annotation, json_t *into)
 {
 	put_column(into, "tag", annotation, "tag");
-	json_object_set(into, "annotations", row_json(c->arena, annotation, "data"));
+	/* Only a row that was removed comes with its data. */
+	json_put(into, "annotations",
+		 row_has_column(annotation, "data")
+			 ? row_frozen(annotation, "data")
+			 : promised(c, PROMISED_ANNOTATIONS, row_id(annotation)));
 }
 
 #define UNITS_ON_MACHINE "SELECT id FROM unit WHERE machine_id = ?"
@@ -236,20 +248,25 @@ static const struct trigger unit_triggers[] = {
 	{ 0 },
 };
 
-#define ROWS_OF(table)                                 \
-	table, "SELECT * FROM " table " WHERE id = ?", \
-		"SELECT * FROM " table " WHERE model_id = ? ORDER BY id"
+#define ROWS_FROM(table, select) \
+	table, select " WHERE id = ?", select " WHERE model_id = ? ORDER BY id"
+#define ROWS_OF(table) ROWS_FROM(table, "SELECT * FROM " table)
 
 const struct watched_kind watched_kinds[] = {
 	{ "model", "model", "SELECT * FROM model WHERE id = ?", "SELECT * FROM model WHERE id = ?",
 	  describe_model, model_triggers },
 	{ "charm", ROWS_OF("charm"), describe_charm, charm_triggers, .hides = charm_is_staged },
 	{ "machine", ROWS_OF("machine"), describe_machine, machine_triggers, "SELECT ? AS id" },
-	{ "application", ROWS_OF("application"), describe_application, application_triggers },
+	{ "application",
+	  ROWS_FROM(
+		  "application",
+		  "SELECT id, name, life, subordinate, constraints, exposed, revision_id, leader_id FROM application"),
+	  describe_application, application_triggers },
 	{ "unit", ROWS_OF("unit"), describe_unit, unit_triggers, UNITS_ON_MACHINE },
 	{ "relation", ROWS_OF("relation"), describe_relation, relation_triggers },
-	{ "action", ROWS_OF("task"), describe_task, task_triggers },
-	{ "annotation", ROWS_OF("annotation"), describe_annotation, annotation_triggers },
+	{ "action", ROWS_FROM("task", SELECT_SHOWN_TASKS), describe_task, task_triggers },
+	{ "annotation", ROWS_FROM("annotation", "SELECT id, tag FROM annotation"),
+	  describe_annotation, annotation_triggers },
 	{ 0 },
 };
 

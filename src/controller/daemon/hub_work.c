@@ -86,6 +86,8 @@ static void run_errand(struct work *work)
 
 	if (job->abandoned)
 		err_set(&job->error, ERR_TRY_AGAIN, "the controller is stopping");
+	else if (job->compute)
+		job->answer = job->compute(&job->arena, job->question, &job->error);
 	else if (str_eq(json_get_text(job->question, "ask"), SIGHT_QUESTION))
 		job->answer = sight_answer(&job->arena, job->question, &job->error);
 	else if (errand->file)

@@ -7,8 +7,10 @@
 #define NEWCOMER_FRAME_LIMIT (64 * KIB)
 /* Beyond this many unanswered calls, the next waits in the socket. */
 #define CALL_LIMIT 1024
-/* Pushes cannot be held back like replies, so a peer this far behind is dropped. */
-#define OUTPUT_LIMIT RPC_FRAME_LIMIT
+/* A peer is dropped once this much waits behind the message that it is reading. */
+#define OUTPUT_LIMIT (64 * MIB)
+/* In a user's message. Each costs memory, and time on the loop when it is freed. */
+#define REQUEST_VALUES_MAX 600000
 /* A command answers no pings while it waits at a prompt. TCP finds vanished peers much sooner. */
 #define SILENCE_LIMIT HOUR
 /* A larger message is parsed on a thread. */
@@ -34,6 +36,7 @@ struct parsing {
 	struct work work;
 	struct arena arena;
 	struct buf text;
+	size_t most_values;
 	json_t *frame;
 	struct err error;
 };
@@ -73,16 +76,21 @@ static void stay_awake(uv_idle_t *handle)
 	uv_idle_stop(handle);
 }
 
-/* One whose socket is full goes on when that has drained. */
+/* One whose socket is full goes on when that has drained, and one that needs the store after the
+ * turn. */
 static void send_some(struct sessions *all)
 {
+	bool more = false;
+
 	for (struct session *session = LIST_FIRST(&all->sending), *next; session; session = next) {
 		next = LIST_NEXT(session, next_to_send);
-		sender_step(&session->sender, session->socket);
-		set_sending(session, session->sender.bytes > 0 &&
+
+		bool sent = sender_step(&session->sender, session->socket, all->daemon->engine);
+		set_sending(session, !sender_is_empty(&session->sender) &&
 					     !stream_queued(websocket_stream(session->socket)));
+		more |= sent && session->sending;
 	}
-	if (!LIST_EMPTY(&all->sending))
+	if (more)
 		uv_idle_start(&all->awake, stay_awake);
 }
 
@@ -99,7 +107,7 @@ static void on_after_poll(uv_check_t *handle)
 static void on_drained(void *context)
 {
 	struct session *session = context;
-	set_sending(session, session->sender.bytes > 0);
+	set_sending(session, !sender_is_empty(&session->sender));
 }
 
 static void mark_ended(struct session *session)
@@ -118,8 +126,8 @@ static void end(struct session *session, enum ws_status status, const char *reas
 {
 	if (!session->socket)
 		return;
-	while (session->sender.bytes > 0)
-		sender_step(&session->sender, session->socket);
+	while (sender_step(&session->sender, session->socket, NULL))
+		continue;
 	websocket_close(session->socket, status, reason);
 	mark_ended(session);
 }
@@ -154,7 +162,7 @@ static void send_frame(void *context, const json_t *frame)
 	struct session *session = context;
 	if (!session->socket)
 		return;
-	if (stream_queued(websocket_stream(session->socket)) + session->sender.bytes >
+	if (stream_queued(websocket_stream(session->socket)) + sender_backlog(&session->sender) >
 	    OUTPUT_LIMIT) {
 		log_write(LOG_WARNING, "geas.server", "dropped a client that reads too slowly");
 		websocket_abort(session->socket);
@@ -163,7 +171,8 @@ static void send_frame(void *context, const json_t *frame)
 	}
 
 	json_t *request_id = json_object_get(frame, "request-id");
-	if (!sender_add(&session->sender, frame, RPC_FRAME_LIMIT) &&
+	size_t limit = peer_is_agent(session->peer) ? RPC_FRAME_LIMIT : SIZE_MAX;
+	if (!sender_add(&session->sender, frame, limit) &&
 	    !(request_id && add_oversized_reply(&session->sender, request_id))) {
 		end(session, WS_TOO_LARGE, "a push is larger than the limit for messages");
 		return;
@@ -182,7 +191,8 @@ static void close_link(void *context)
 static void receive(struct session *session, json_t *frame, const struct err *failure)
 {
 	if (!frame) {
-		end(session, WS_BAD_PAYLOAD, failure->msg);
+		end(session, failure->code == ERR_LIMIT ? WS_TOO_LARGE : WS_BAD_PAYLOAD,
+		    failure->msg);
 		return;
 	}
 	session->unanswered++;
@@ -193,8 +203,8 @@ static void receive(struct session *session, json_t *frame, const struct err *fa
 static void run_parsing(struct work *work)
 {
 	struct parsing *parsing = CONTAINER_OF(work, struct parsing, work);
-	parsing->frame =
-		rpc_decode(&parsing->arena, parsing->text.data, parsing->text.len, &parsing->error);
+	parsing->frame = rpc_decode_bounded(&parsing->arena, parsing->text.data, parsing->text.len,
+					    parsing->most_values, &parsing->error);
 	buf_free(&parsing->text);
 }
 
@@ -220,7 +230,9 @@ static void on_message(void *context, struct bytes text)
 	}
 	struct parsing *parsing = session->parsing = xalloc(sizeof *parsing);
 	parsing->session = session;
-	buf_append(&parsing->text, text.data, text.length);
+	/* An agent would only send its call again, for ever. */
+	parsing->most_values = peer_is_agent(session->peer) ? SIZE_MAX : REQUEST_VALUES_MAX;
+	parsing->text = websocket_take_message(session->socket);
 	apply_limits(session);
 	pool_submit(session->all->parsers, &parsing->work, run_parsing, on_parsed);
 }
