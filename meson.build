@@ -74,9 +74,10 @@ sources += custom_target('container_files', input: 'src/agent/container/host.sh'
                          command: [embed, 'container_files', '@INPUT@'], capture: true)
 
 dashboard = files(
-  'web/api.js', 'web/app.js', 'web/details.js', 'web/dom.js', 'web/graph.js', 'web/icon.svg',
-  'web/index.html', 'web/layout.js', 'web/machines.js', 'web/model.js', 'web/pending.js',
-  'web/style.css', 'web/units.js', get_option('dagre'),
+  'web/api.js', 'web/app.js', 'web/details.js', 'web/dom.js', 'web/follower.js', 'web/frame.js',
+  'web/graph.js', 'web/icon.svg', 'web/index.html', 'web/layout.js', 'web/login.js',
+  'web/machines.js', 'web/model.js', 'web/pending.js', 'web/socket.js', 'web/style.css',
+  'web/units.js', get_option('dagre'),
 )
 sources += custom_target('dashboard_files', input: dashboard, output: 'dashboard_files.c',
                          command: [embed, '--gzip', 'dashboard_files', '@INPUT@'], capture: true)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from support.browser import Browser
+from support.chromium import Chromium
 
 from .measure import describe_machine
 from .scale.fleet import Site, running_fleet
@@ -87,12 +87,12 @@ def changing(site: Site) -> Iterator[None]:
     site.settle()
 
 
-def metric(page: Browser, name: str) -> float:
+def metric(page: Chromium, name: str) -> float:
     metrics = page.call("Performance.getMetrics")["metrics"]
     return next(float(entry["value"]) for entry in metrics if entry["name"] == name)
 
 
-def timed(page: Browser, action: Callable[[], object]) -> tuple[float, float]:
+def timed(page: Chromium, action: Callable[[], object]) -> tuple[float, float]:
     """Milliseconds until its result is painted, and of the page's own thread."""
     began, busy = time.perf_counter(), metric(page, "ThreadTime")
     action()
@@ -100,12 +100,12 @@ def timed(page: Browser, action: Callable[[], object]) -> tuple[float, float]:
     return 1000 * (time.perf_counter() - began), 1000 * (metric(page, "ThreadTime") - busy)
 
 
-def show_view(page: Browser, view: str) -> None:
+def show_view(page: Chromium, view: str) -> None:
     page.evaluate(f"document.querySelector('#tabs a[href$={view}]').click()")
     page.evaluate(PAINTED)
 
 
-def log_in(page: Browser, site: Site) -> tuple[float, float]:
+def log_in(page: Chromium, site: Site) -> tuple[float, float]:
     controller = site.fleet.controller
     page.open(f"https://{controller.address}/dashboard#model={site.uuid}")
     page.call("Performance.enable")
@@ -118,7 +118,7 @@ def log_in(page: Browser, site: Site) -> tuple[float, float]:
     return timed(page, enter)
 
 
-def interactions(page: Browser) -> Iterator[tuple[str, tuple[float, float]]]:
+def interactions(page: Chromium) -> Iterator[tuple[str, tuple[float, float]]]:
     def script(text: str) -> Callable[[], object]:
         return lambda: page.evaluate(text)
 
@@ -147,7 +147,7 @@ def interactions(page: Browser) -> Iterator[tuple[str, tuple[float, float]]]:
             yield title, (statistics.median(took), statistics.median(busy))
 
 
-def scrolling(page: Browser) -> str:
+def scrolling(page: Chromium) -> str:
     before = metric(page, "ThreadTime")
     gaps = sorted(page.evaluate(SCROLL))
     busy = 1000 * (metric(page, "ThreadTime") - before) / len(gaps)
@@ -155,20 +155,19 @@ def scrolling(page: Browser) -> str:
     return f"{1000 * len(gaps) / sum(gaps):.0f} | {slow:.0f} ms | {busy:.1f} ms"
 
 
-def take_screenshots(page: Browser, directory: Path) -> None:
+def take_screenshots(page: Chromium, directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     screens = {"phone": (390, 800), "dark": (1920, 1080), "light": (1440, 800)}
     for name, size in screens.items():
         page.resize(*size)
-        scheme = {"name": "prefers-color-scheme", "value": "dark" if name == "dark" else "light"}
-        page.call("Emulation.setEmulatedMedia", features=[scheme])
+        page.prefer("dark" if name == "dark" else "light")
         for view in VIEWS:
             show_view(page, view)
             page.evaluate(PAINTED)
             page.screenshot(directory / f"{name}-{view}.png")
 
 
-def measure(page: Browser, site: Site, arrival: tuple[float, float]) -> None:
+def measure(page: Chromium, site: Site, arrival: tuple[float, float]) -> None:
     print("| Until it is painted | Elapsed | The page's thread |\n|---|--:|--:|")
     for title, (took, busy) in [("Log in", arrival), *interactions(page)]:
         print(f"| {title} | {took:,.0f} ms | {busy:,.0f} ms |")
@@ -191,7 +190,7 @@ def main() -> None:
     parser.add_argument("--screenshots", type=Path, metavar="DIRECTORY")
     arguments = parser.parse_args()
 
-    with running_fleet() as fleet, Browser(fleet.controller.address) as page:
+    with running_fleet() as fleet, Chromium() as page:
         site = Site(fleet, "large")
         deploy(site)
         arrival = log_in(page, site)

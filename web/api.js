@@ -1,5 +1,7 @@
 // Juju's RPC, and the log, over WebSockets to the controller that served the page.
 
+import { Socket } from "./socket.js";
+
 const RETRY_MS = 2000;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -11,26 +13,19 @@ export class ApiError extends Error {
   }
 }
 
-function openSocket(path, signal, protocols = []) {
-  signal?.throwIfAborted();
-  const socket = new WebSocket(`wss://${location.host}${path}`, protocols);
-  const close = () => socket.close();
-  signal?.addEventListener("abort", close);
-  socket.addEventListener("close", () => signal?.removeEventListener("abort", close));
-  return socket;
-}
+export const DENIED = "unauthorized access";
+export const NO_MODEL = "model not found";
 
 class Connection {
   #calls = new Map();
   #lastId = 0;
   #versions = { Admin: 3 };
 
-  constructor(socket) {
-    this.socket = socket;
-    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = () => {
-      for (const call of this.#calls.values()) call.reject(new Error("the connection broke"));
-    };
+  constructor(path, signal) {
+    this.socket = new Socket(path, [], signal, (frame) => this.#receive(frame));
+    this.socket.signal.addEventListener("abort", () => {
+      for (const call of this.#calls.values()) call.reject(this.socket.signal.reason);
+    });
   }
 
   #receive(frame) {
@@ -44,64 +39,60 @@ class Connection {
     const [type, request] = method.split(".");
     const version = this.#versions[type];
     return new Promise((resolve, reject) => {
-      if (this.socket.readyState !== WebSocket.OPEN) throw new Error("the connection broke");
-      this.#calls.set(++this.#lastId, { resolve, reject });
-      const frame = { "request-id": this.#lastId, type, version, request, id, params };
+      const frame = { "request-id": ++this.#lastId, type, version, request, id, params };
       this.socket.send(JSON.stringify(frame));
+      this.#calls.set(this.#lastId, { resolve, reject });
     });
   }
 
   async login({ tag, password }) {
+    await this.socket.opened;
     const params = { "auth-tag": tag, credentials: password, notices: true };
-    const { facades } = await this.call("Admin.Login", params);
+    const { facades, servers } = await this.call("Admin.Login", params);
     for (const { name, versions } of facades) this.#versions[name] = Math.max(...versions);
+    this.addresses = servers.length;
+  }
+
+  keepAlive() {
+    this.socket.keepAlive(() => this.call("Pinger.Ping").catch((error) => this.socket.end(error)));
   }
 }
 
 // Logs in, runs `work` with the connection, and closes it.
 export async function withConnection(path, account, signal, work) {
-  const socket = openSocket(path, signal);
+  const connection = new Connection(path, signal);
   try {
-    await new Promise((resolve, reject) => {
-      socket.onopen = resolve;
-      socket.onclose = () => reject(new Error("the controller does not answer"));
-    });
-    const connection = new Connection(socket);
     await connection.login(account);
     return await work(connection);
   } finally {
-    socket.close();
+    connection.socket.end();
   }
 }
 
-export const isRefusal = (error) =>
-  ["unauthorized access", "model not found"].includes(error.code);
-
-// Repeats `attempt` until the signal ends it, or the controller refuses this user.
+// Repeats `attempt` until the signal ends it.
 export async function persist(signal, attempt, onFailure) {
-  while (!signal.aborted) {
+  for (; !signal.aborted; await sleep(RETRY_MS)) {
     try {
       await attempt();
     } catch (error) {
-      if (signal.aborted) return;
-      onFailure(error);
-      if (isRefusal(error)) return;
+      if (!signal.aborted) onFailure(error);
     }
-    await sleep(RETRY_MS);
   }
 }
 
-// The credentials go in a header, as a subprotocol: a URL would end up in logs.
-export function readLog(path, { tag, password }, signal, onOpen, onRecord) {
+// It ends only by failing. The credentials go in a header, as a URL would end up in logs.
+export async function readLog(path, { tag, password }, signal, onOpen, onRecord) {
   const basic = btoa(String.fromCharCode(...new TextEncoder().encode(`${tag}:${password}`)));
-  const socket = openSocket(path, signal, ["geas", `basic.${encodeURIComponent(basic)}`]);
-  return new Promise((resolve, reject) => {
-    socket.onclose = resolve;
-    socket.onmessage = (verdict) => {
-      const { error } = JSON.parse(verdict.data);
-      if (error) return reject(new ApiError(error.message, error.code));
-      onOpen();
-      socket.onmessage = (event) => onRecord(JSON.parse(event.data));
-    };
-  });
+  const protocols = ["geas", `basic.${encodeURIComponent(basic)}`];
+  let onMessage = ({ error }) => {
+    if (error) return socket.end(new ApiError(error.message, error.code));
+    onMessage = (record) => record.ts && onRecord(record);
+    socket.keepAlive(() => socket.send("ping"));
+    onOpen();
+  };
+  const socket = new Socket(path, protocols, signal, (message) => onMessage(message));
+  const ended = new Promise((resolve) => socket.signal.addEventListener("abort", resolve));
+  await socket.opened;
+  await ended;
+  throw socket.signal.reason;
 }

@@ -1,9 +1,9 @@
 // One application, unit or machine: its facts, reasons, history and log.
 
-import { persist, readLog } from "./api.js";
+import { ApiError, persist, readLog } from "./api.js";
 import { badge, byId, clock, entityLink, h, hrefTo, reconcile } from "./dom.js";
 import { worstFirst } from "./model.js";
-import { drawBlocks, section } from "./pending.js";
+import { drawBlocks, section, whySection } from "./pending.js";
 import { brief, unitChip } from "./units.js";
 
 const HISTORY_ENTRIES = 20;
@@ -23,18 +23,28 @@ const FACTS = {
   life: "Life",
 };
 
+// Whose history and log the panel holds, and over which connection it follows them.
+let inspected = {};
+let inspecting = new AbortController();
+
 // `selected` is "unit:web/0".
 function parse(selected) {
   const [kind, name = ""] = selected.split(":");
   return { kind, name, tag: `${kind}-${name.replaceAll("/", "-")}` };
 }
 
-function drawFacts({ kind, name, entity, units, relations, close }) {
-  const facts = Object.entries(FACTS).filter(([key]) => entity?.[key]);
+function drawHeading({ kind, name, status, message, leader, close }) {
   return h("div", {},
     h("p.line", {}, h("span.quiet", {}, kind), h("a", { href: close }, "Close")),
-    h("div.line", {}, h("h1", {}, name), entity && badge(entity.status)),
-    h("p", {}, entity ? entity.message : "It is not in this model."),
+    h("div.line", {}, h("h1", {}, name), status && badge(status)),
+    h("p", {}, status ? message : "It is not in this model."),
+    leader && h("p.quiet", {}, `Its leader says ${leader}`),
+  );
+}
+
+function drawFacts({ name, entity, units, relations }) {
+  const facts = Object.entries(FACTS).filter(([key]) => entity?.[key]);
+  return h("div", {},
     h("dl", {}, facts.flatMap(([key, label]) => [
       h("dt", {}, label),
       h("dd", {}, entity[key] === true ? "yes" : entity[key]),
@@ -53,23 +63,39 @@ function drawFacts({ kind, name, entity, units, relations, close }) {
   );
 }
 
-export function drawDetails({ model, selected }) {
+export function drawDetails({ model, follower, selected }) {
+  if (!selected || !model.info) {
+    for (const id of ["heading", "facts", "rollout"]) reconcile(byId(id), []);
+    return;
+  }
   const { kind, name } = parse(selected);
+  const isSelected = ({ application }) => selected === `application:${application}`;
   const units = { application: model.unitsOf, machine: model.unitsOn }[kind]?.get?.(name) ?? [];
-  const relations = model.relations.filter(({ ends }) =>
-    ends.some((end) => selected === `application:${end.application}`),
-  );
+  const relations = model.relations.filter(({ ends }) => ends.some(isSelected));
+  const rollouts = follower.pending?.rollouts.filter(isSelected);
   const entity = model.find(kind, name);
+  const { status, message, covered } = entity ?? {};
+  const leader = kind === "application" && covered;
   const close = hrefTo({ show: undefined });
-  const facts = { kind, name, entity, units: worstFirst(units).map(brief), relations, close };
+  reconcile(byId("heading"), [{ kind, name, status, message, leader, close }], drawHeading);
+  const facts = { name, entity, units: worstFirst(units).map(brief), relations };
   reconcile(byId("facts"), [facts], drawFacts);
+  drawBlocks(byId("rollout"), section("Latest rollout", "rollout", rollouts ?? []));
 }
 
 const drawEntry = ({ since, status, info }) =>
   h("li", {}, since ? clock(since) : h("span", {}), h("span", {}, status && badge(status), " ", info));
 
-// A failure is shown in place of the history: the entity may have gone meanwhile.
-export async function refreshDetails(connection, selected, signal) {
+function drawAnswers(chains, entries) {
+  drawBlocks(byId("reasons"), whySection(chains));
+  reconcile(byId("history"), entries, drawEntry);
+}
+
+// A refusal is shown in place of the history: the entity may have gone meanwhile.
+export async function refreshDetails() {
+  const { connection, selected } = inspected;
+  const { signal } = inspecting;
+  if (!connection || !selected) return;
   const { kind, name, tag } = parse(selected);
   const machineKind = name.includes("/") ? "juju-container" : "juju-machine";
   const historyKind = kind === "machine" ? machineKind : kind;
@@ -77,22 +103,21 @@ export async function refreshDetails(connection, selected, signal) {
   let [chains, entries] = [[], []];
   try {
     const [result] = (await connection.call("Client.StatusHistory", { requests })).results;
-    if (result.error) throw new Error(result.error.message);
+    if (result.error) throw new ApiError(result.error.message);
     entries = (result.history.statuses ?? []).reverse();
     ({ chains } = await connection.call("Geas.Why", { entity: tag }));
   } catch (error) {
+    if (!(error instanceof ApiError)) return;
     entries = [{ info: error.message }];
   }
-  if (signal.aborted) return;
-  drawBlocks(byId("reasons"), section("Why it has not settled", "chain", chains));
-  reconcile(byId("history"), entries, drawEntry);
+  if (!signal.aborted) drawAnswers(chains, entries);
 }
 
-// Clears the panel, and follows the entity's log until the signal ends it.
-export function openDetails(uuid, account, selected, signal) {
+function followLog(uuid, account, selected, signal) {
   const { kind, name, tag } = parse(selected);
   const includeEntity = kind === "application" ? `unit-${name}-[0-9]*` : tag;
-  const path = `/model/${uuid}/log?${new URLSearchParams({ includeEntity, backlog: LOG_LINES })}`;
+  const query = new URLSearchParams({ includeEntity, backlog: LOG_LINES });
+  const path = `/model/${encodeURIComponent(uuid)}/log?${query}`;
   const log = byId("log");
   const unitNumber = (source) => kind === "application" && `/${source.split("-").at(-1)} `;
   let queued = [];
@@ -112,17 +137,31 @@ export function openDetails(uuid, account, selected, signal) {
     if (queued.length > LOG_LINES) queued.shift();
   }
 
-  function clear() {
+  function onOpen() {
     queued = [];
     log.replaceChildren();
+    byId("log-note").textContent = "";
   }
 
-  clear();
-  drawBlocks(byId("reasons"), []);
-  reconcile(byId("history"), [], drawEntry);
-  persist(
-    signal,
-    () => readLog(path, account, signal, clear, onRecord),
-    (error) => log.replaceChildren(error.message),
-  );
+  persist(signal, () => readLog(path, account, signal, onOpen, onRecord), (error) => {
+    byId("log-note").textContent = `Trying again, because ${error.message}.`;
+  });
+}
+
+// Makes the history and the log those of the selected entity. They last no longer than the model's
+// own data, and are followed only while that is.
+export function inspect({ account, follower, selected }) {
+  const connection = follower.state === "live" ? follower.connection : null;
+  const subject = follower.model.info && selected && `${follower.uuid} ${selected}`;
+  if (subject === inspected.subject && connection === inspected.connection) return;
+  inspecting.abort();
+  inspecting = new AbortController();
+  if (subject !== inspected.subject) {
+    drawAnswers([], []);
+    byId("log").replaceChildren();
+  }
+  byId("log-note").textContent = "";
+  inspected = { subject, connection, selected };
+  if (connection && selected) followLog(follower.uuid, account, selected, inspecting.signal);
+  refreshDetails();
 }

@@ -19,7 +19,20 @@ export function h(selector, attributes, ...children) {
   return element;
 }
 
+export const visible = (element) => element?.getClientRects().length > 0;
+
 const drawn = new WeakMap();
+
+// The same link, drawn anew. If it has gone, the nearest part of the page that takes focus.
+function successor(parent, focused) {
+  const identity = (link) => link.dataset.show ?? link.getAttribute("href");
+  const links = [...parent.querySelectorAll("a")];
+  return (
+    links.find((link) => identity(link) === identity(focused)) ??
+    links.find((link) => link.textContent === focused.textContent) ??
+    parent.closest("[tabindex]")
+  );
+}
 
 // Gives `parent` one child for each item, drawing only those whose data has changed.
 export function reconcile(parent, items, draw) {
@@ -39,11 +52,8 @@ export function reconcile(parent, items, draw) {
   }
   drawn.set(parent, after);
 
-  if (focused && focused !== document.activeElement) {
-    const href = focused.getAttribute("href");
-    const twin = [...parent.querySelectorAll("a")].find((a) => a.getAttribute("href") === href);
-    twin?.focus({ preventScroll: true });
-  }
+  if (focused && focused !== document.activeElement)
+    successor(parent, focused)?.focus({ preventScroll: true });
 }
 
 // The address holds what is shown: {model, view, show}.
@@ -71,9 +81,23 @@ export function bar(parts) {
   return h("span.bar", { "aria-hidden": "true" }, segments.filter((_, i) => parts[i][1] > 0));
 }
 
-export function clock(time) {
-  const date = new Date(time);
-  const today = date.toDateString() === new Date().toDateString();
-  const day = today ? "" : `${date.toLocaleDateString([], { month: "short", day: "numeric" })} `;
-  return h("time", { datetime: time }, day + date.toLocaleTimeString([], { hourCycle: "h23" }));
+function timeText(time) {
+  const [date, now] = [new Date(time), new Date()];
+  const hour = date.toLocaleTimeString([], { hourCycle: "h23" });
+  if (date.toDateString() === now.toDateString()) return hour;
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return `${date.toLocaleDateString([], { year, month: "short", day: "numeric" })} ${hour}`;
+}
+
+export const clock = (time) =>
+  h("time", { datetime: new Date(time).toISOString() }, timeText(time));
+
+let datedFor = "";
+
+// Writes every time again, if the day or the zone has changed.
+export function redate() {
+  const today = `${new Date().toDateString()} ${new Date().getTimezoneOffset()}`;
+  if (today === datedFor) return;
+  datedFor = today;
+  for (const time of document.querySelectorAll("time")) time.textContent = timeText(time.dateTime);
 }

@@ -6,23 +6,27 @@ import { matches, worstFirst } from "./model.js";
 const CARD = { width: 208, height: 112 };
 const MARGIN = 28;
 const ZOOM = { least: 0.05, most: 2.5, step: 1.3 };
-// The whole graph is shown if its names can still be read, and below `detailed` only they are.
-const FIT = { least: 0.15, detailed: 0.5, most: 1.5, otherwise: 0.3 };
+// Text keeps its size on the screen, so a card holds less as it shrinks. The least zoom for each:
+const DETAIL = { full: 0.75, brief: 0.45, named: 0.3, blank: 0 };
+const FIT_MOST = 1.5;
+const NO_LAYOUT = { nodes: new Map(), edges: [], width: 0, height: 0 };
 
 const policy = window.trustedTypes?.createPolicy("layout", {
   createScriptURL: () => "/dashboard/layout.js",
 });
 export const startLayoutWorker = () =>
   new Worker(policy?.createScriptURL("") ?? "/dashboard/layout.js");
-const worker = startLayoutWorker();
 const viewport = byId("viewport");
 
-let layout = { nodes: new Map(), edges: [], width: 0, height: 0 };
+let worker = null;
+let layout = NO_LAYOUT;
 let askedShape = "";
 let laying = false;
 let latest = null;
 let zoom = 1;
+// A number that the user chose; or null, to fit the graph without going below `leastFit`.
 let chosenZoom = null;
+let leastFit = DETAIL.named;
 let revealed = "";
 
 // Application names such as "constructor" would confuse dagre, which keeps them in objects.
@@ -37,19 +41,26 @@ function askForLayout(model) {
   if (laying || shape === askedShape) return;
   [laying, askedShape] = [true, shape];
   const aspect = viewport.clientWidth / viewport.clientHeight || 1;
+  worker ??= Object.assign(startLayoutWorker(), { onmessage: onLayout, onerror: onWorkerFailed });
   worker.postMessage({ names, edges, size: CARD, aspect });
 }
 
-worker.onmessage = ({ data }) => {
+function onLayout({ data }) {
   [laying, layout] = [false, data];
   applyZoom();
   drawGraph(latest);
-};
+}
+
+// Its files could not be fetched, as during a failover. The next drawing starts another.
+function onWorkerFailed() {
+  worker.terminate();
+  [worker, laying, askedShape] = [null, false, ""];
+}
 
 function fittingZoom() {
   const across = (viewport.offsetWidth - 2 * MARGIN - 4) / layout.width;
   const down = (viewport.offsetHeight - 2 * MARGIN - 4) / layout.height;
-  return Math.min(across, down, FIT.most);
+  return Math.min(across, down, FIT_MOST);
 }
 
 function applyZoom() {
@@ -57,8 +68,9 @@ function applyZoom() {
   const before = zoom;
   const middleX = viewport.scrollLeft + viewport.clientWidth / 2;
   const middleY = viewport.scrollTop + viewport.clientHeight / 2;
-  zoom = chosenZoom ?? (fittingZoom() >= FIT.least ? fittingZoom() : FIT.otherwise);
-  byId("canvas").classList.toggle("distant", zoom < FIT.detailed);
+  zoom = chosenZoom ?? Math.max(fittingZoom(), leastFit);
+  byId("canvas").className = Object.keys(DETAIL).find((name) => zoom >= DETAIL[name]);
+  byId("canvas").style.setProperty("--zoom", Math.min(Math.max(zoom, DETAIL.named), 1));
   byId("canvas").style.transform = `scale(${zoom})`;
   byId("extent").style.width = `${layout.width * zoom}px`;
   byId("extent").style.height = `${layout.height * zoom}px`;
@@ -73,12 +85,15 @@ function chooseZoom(value) {
 }
 
 export function resetZoom() {
-  chosenZoom = null;
+  [chosenZoom, leastFit] = [null, DETAIL.named];
 }
 
 byId("zoom-in").onclick = () => chooseZoom(zoom * ZOOM.step);
 byId("zoom-out").onclick = () => chooseZoom(zoom / ZOOM.step);
-byId("zoom-fit").onclick = () => chooseZoom(fittingZoom());
+byId("zoom-fit").onclick = () => {
+  [chosenZoom, leastFit] = [null, ZOOM.least];
+  applyZoom();
+};
 new ResizeObserver(() => requestAnimationFrame(applyZoom)).observe(byId("applications"));
 viewport.onpointermove = (event) => {
   if (event.pointerType === "mouse" && event.buttons === 1)
@@ -123,23 +138,39 @@ function drawNode({ name, tone, status, message, charm, units, tally, at, state 
   );
 }
 
+// Not scrollIntoView, which on a phone would also scroll the page away from the details.
+function panTo(node) {
+  const [inner, outer] = [node, viewport].map((element) => element.getBoundingClientRect());
+  const outside = (start, end) =>
+    Math.min(inner[start] - MARGIN - outer[start], 0) || Math.max(inner[end] + MARGIN - outer[end], 0);
+  viewport.scrollBy(outside("left", "right"), outside("top", "bottom"));
+}
+
 // Once for each new choice, so that the user can then pan away.
 function reveal({ filter, selected }) {
   const sought = JSON.stringify([filter, selected]);
   const node = viewport.querySelector(".node.selected") ?? (filter && viewport.querySelector(".node.plain"));
-  if (node && sought !== revealed) node.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (node && sought !== revealed) panTo(node);
   if (layout.nodes.size > 0) revealed = sought;
 }
 
 // Gives the number of applications that match the filter.
 export function drawGraph(scene) {
   const { model, filter, selected } = (latest = scene);
-  askForLayout(model);
+  if (model.applications.length === 0) {
+    [layout, askedShape] = [NO_LAYOUT, ""];
+    applyZoom();
+  } else {
+    askForLayout(model);
+  }
 
+  const matching = (application) =>
+    matches(application, filter) ||
+    model.unitsOf.get(application.name)?.some((unit) => matches(unit, filter));
   const nodes = new Map();
   for (const application of model.applications) {
     const at = layout.nodes.get(nodeId(application.name));
-    let state = matches(application, filter) ? "plain" : "faded";
+    let state = matching(application) ? "plain" : "faded";
     if (selected === `application:${application.name}`) state = "selected";
     if (at) nodes.set(nodeId(application.name), { ...application, at, state });
   }
@@ -154,5 +185,5 @@ export function drawGraph(scene) {
   reconcile(byId("nodes"), [...nodes.values()], drawNode);
   reconcile(byId("edges"), edges, drawEdge);
   reveal(scene);
-  return model.applications.filter((application) => matches(application, filter)).length;
+  return model.applications.filter(matching).length;
 }

@@ -20,15 +20,26 @@ export const worstFirst = (items) => [...items].sort(byTone);
 export const tally = (items) =>
   TONES.map((tone) => [tone, items.filter((item) => item.tone === tone).length]);
 
-export const matches = (item, filter) =>
-  [item.name, item.status, item.message].some((text) => text?.toLowerCase().includes(filter));
+export const isTroubled = ({ tone }) => tone === "bad" || tone === "warn";
+
+// `covered` is a status that a worse one hides, as "lost" does a failed hook's "error".
+export const matches = ({ name, status, message, covered }, filter) =>
+  [name, status, message, covered].some((text) => text?.toLowerCase().includes(filter));
 
 const shown = ({ current, message }) => ({ status: current, message, tone: toneOf(current) });
 const isBad = (status) => toneOf(status.current) === "bad";
 const charmOf = (url) => url.replace(/^.*[:/]/, "");
 
+// While a failed hook runs again, Juju's statuses are those of a healthy unit.
+function unitStatus({ "agent-status": agent, "workload-status": workload }) {
+  const hook = agent.data?.retrying;
+  const retry = { current: "error", message: `hook failed: "${hook}"; trying it again` };
+  const own = hook ? retry : workload;
+  return { ...shown(isBad(agent) ? agent : own), covered: own.current };
+}
+
 const READERS = {
-  model: (model) => ({ name: "", version: model.version, cloud: model.cloud }),
+  model: ({ version, cloud, life }) => ({ name: "", version, cloud, life }),
   application: (application) => ({
     name: application.name,
     life: application.life,
@@ -47,7 +58,7 @@ const READERS = {
     ports: (unit["port-ranges"] ?? []).map(portRange).join(", "),
     agent: unit["agent-status"].current,
     since: [unit["agent-status"].since, unit["workload-status"].since],
-    ...shown(isBad(unit["agent-status"]) ? unit["agent-status"] : unit["workload-status"]),
+    ...unitStatus(unit),
   }),
   machine: (machine) => ({
     name: machine.id,
@@ -121,10 +132,15 @@ export class Model {
   }
 
   // As in `status`, an application whose leader has said nothing shows its worst unit.
+  // Unlike there, a leader's word does not hide a unit that is in worse trouble.
   #withUnits(application) {
     const units = this.unitsOf.get(application.name) ?? [];
     const worst = worstFirst(units)[0] ?? { status: "unknown", message: "", tone: "idle" };
-    const { status, message, tone } = application.status === "unset" ? worst : application;
-    return { ...application, status, message, tone, units: units.length, tally: tally(units) };
+    const counted = { ...application, units: units.length, tally: tally(units) };
+    const { status, message, tone } = worst;
+    if (application.status === "unset") return { ...counted, status, message, tone };
+    if (!isTroubled(worst) || byTone(worst, application) >= 0) return counted;
+    const covered = [application.status, application.message].filter(Boolean).join(": ");
+    return { ...counted, status, tone, covered, message: `${worst.name}: ${message}` };
   }
 }

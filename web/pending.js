@@ -1,11 +1,19 @@
 // What is under way: the upgrade, rollouts, and why the model has not settled.
 
-import { badge, bar, byId, clock, entityLink, h, reconcile } from "./dom.js";
-import { worstFirst } from "./model.js";
+import { badge, bar, byId, clock, counted, entityLink, h, reconcile } from "./dom.js";
+import { isTroubled, worstFirst } from "./model.js";
 
 const MOST_SHOWN = 30;
 const LINKED_KINDS = ["application", "unit", "machine"];
-const ROLLOUT_TONES = { running: "busy", paused: "warn", undoing: "bad", undone: "bad" };
+// An ended rollout is listed for this long. After that, its application's details have it.
+const RECENT_MS = 60 * 60 * 1000;
+const ROLLOUT_TONES = {
+  running: "busy",
+  paused: "warn",
+  undoing: "bad",
+  undone: "warn",
+  completed: "good",
+};
 
 export async function readPending(connection, version) {
   const [{ chains }, { rollouts }, upgrade] = await Promise.all([
@@ -25,21 +33,36 @@ function drawLink(link, index) {
     ` ${reason} `,
     since && h("span.quiet", {}, "since ", clock(since)),
     link["last-error"] && h("pre", {}, link["last-error"]),
-    link["next-try"] && h("p.quiet", {}, "Next try at ", clock(link["next-try"])),
+    link["next-try"] &&
+      h("p.quiet", {}, link.deadline ? "Times out at " : "Next try at ", clock(link["next-try"])),
     remedy && h("p", {}, h("span.quiet", {}, "To unblock it: "), h("code", {}, remedy)),
+    link["remedy-note"] && h("p.quiet", {}, `(${link["remedy-note"]})`),
   );
 }
 
-function drawRollout({ application, state, from, to, changed, units, waiting, failure }) {
-  const tone = ROLLOUT_TONES[state];
+// `changed` includes the units that are still `changing`.
+function rolloutProgress({ state, units, changed, changing, waiting }) {
+  if (state === "undoing") return h("p", {}, "The changed units are going back.");
+  const done = changed - changing;
+  const batch = changing > 0 && `, and ${changing} in this batch`;
+  return [
+    h("p", {}, `${done} of ${counted(units, "unit")} done`, batch),
+    bar([["good", done], [ROLLOUT_TONES[state], changing], ["rest", units - changed]]),
+    waiting && h("p.quiet", {}, `It ${waiting}`),
+  ];
+}
+
+function drawRollout(rollout) {
+  const { application, state, from, to, started, ended, failure } = rollout;
+  const when = ended ? ["ended at ", clock(ended)] : ["began at ", clock(started)];
   return h("div.card.rollout", {},
     entityLink("a.line", "application", application, {},
       h("strong", {}, application),
-      h(`span.badge.${tone}`, {}, state),
+      h(`span.badge.${ROLLOUT_TONES[state] ?? "idle"}`, {}, state),
     ),
-    h("p.quiet", {}, `Change ${from} → ${to} · ${changed} of ${units} units`),
-    bar([[tone, changed], ["rest", units - changed]]),
-    h("p", {}, failure ?? (waiting && `It ${waiting}`)),
+    h("p.quiet", {}, `Change ${from} → ${to} · `, when),
+    !ended && rolloutProgress(rollout),
+    failure && h("p", {}, h("span.quiet", {}, "The cause, at the time: "), failure),
   );
 }
 
@@ -75,19 +98,25 @@ export function section(heading, kind, items) {
   return [["heading", heading], ...blocks];
 }
 
+const hasFailed = (chain) => chain.some((link) => link["last-error"]);
+
+export const whySection = (chains) =>
+  section("Why it has not settled", "chain", [...chains].sort((a, b) => hasFailed(b) - hasFailed(a)));
+
 export function drawBlocks(parent, blocks) {
   reconcile(parent, blocks, ([kind, item]) => DRAWERS[kind](item));
 }
 
-export function drawPending({ model, pending }) {
-  if (!pending) return drawBlocks(byId("pending"), []);
+export function drawPending({ model, follower: { pending }, selected }) {
+  if (!pending || selected) return drawBlocks(byId("pending"), []);
   const { chains, rollouts, upgrade } = pending;
-  const troubled = model.units.filter(({ tone }) => tone === "bad" || tone === "warn");
+  const recent = rollouts.filter(({ ended }) => ended && Date.now() - new Date(ended) < RECENT_MS);
   drawBlocks(byId("pending"), [
     ...(chains.length ? [] : [["settled"]]),
+    ...whySection(chains),
     ...section("Upgrade", "upgrade", upgrade.outcome === "done" ? [] : [upgrade]),
-    ...section("Rollouts", "rollout", rollouts.filter(({ state }) => state in ROLLOUT_TONES)),
-    ...section("Why it has not settled", "chain", chains),
-    ...section("Needs attention", "unit", worstFirst(troubled)),
+    ...section("Rollouts", "rollout", rollouts.filter(({ ended }) => !ended)),
+    ...section("Needs attention", "unit", worstFirst(model.units.filter(isTroubled))),
+    ...section("Recent rollouts", "rollout", recent),
   ]);
 }

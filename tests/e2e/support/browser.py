@@ -1,8 +1,7 @@
-"""Headless Chromium, in a network namespace where only one controller can be reached."""
+"""A browser in a network namespace of its own, where only chosen controllers can be reached."""
 
-import base64
+import abc
 import contextlib
-import itertools
 import json
 import os
 import select
@@ -12,150 +11,177 @@ import subprocess
 import sys
 import tempfile
 import threading
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from .waiting import eventually
 
 TIMEOUT = 90
+SPARE_SOCKETS = 16
 
-# Runs in the namespace. It hands out a listener, and gives Chromium its pipes as 3 and 4.
-LAUNCHER = """
+# Runs in the namespace. It hands out sockets made there, and keeps its input as 3 and 4 too.
+LAUNCHER = f"""
 import os, socket, subprocess, sys
 subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-listener = socket.create_server((sys.argv[1], int(sys.argv[2])))
-socket.send_fds(socket.socket(fileno=os.dup(0)), [b"."], [listener.fileno()])
-listener.close()
+spares = [socket.socket() for _ in range({SPARE_SOCKETS})]
+socket.send_fds(socket.socket(fileno=os.dup(0)), [b"."], [spare.fileno() for spare in spares])
 for fd in (3, 4):
     os.dup2(0, fd)
-os.execvp("chromium", ["chromium", *sys.argv[3:]])
+os.execvp(sys.argv[1], sys.argv[1:])
 """
 
-FLAGS = [
-    "--headless",
-    "--no-sandbox",
-    "--no-first-run",
-    "--no-proxy-server",
-    "--disable-gpu",
-    "--disable-dev-shm-usage",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--ignore-certificate-errors",
-    "--remote-debugging-pipe",
-]
+
+def _texts(selector: str) -> str:
+    matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
+    return f"{matches}.filter((e) => e.checkVisibility()).map((e) => e.textContent)"
 
 
-def _pump(near: socket.socket, address: tuple[str, int]) -> None:
-    with contextlib.suppress(OSError), near, socket.create_connection(address) as far:
-        while True:
-            for source in select.select([near, far], [], [])[0]:
-                if not (data := source.recv(65536)):
-                    return
-                (far if source is near else near).sendall(data)
+class Bridge:
+    """Carries the browser's connections to one address out of its namespace."""
+
+    def __init__(self, listener: socket.socket, address: str) -> None:
+        host, port = address.rsplit(":", 1)
+        self.target = address
+        self._listener = listener
+        self._silenced: set[socket.socket] = set()
+        self._carried: list[socket.socket] = []
+        listener.bind((host, int(port)))
+        listener.listen()
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                near, _ = self._listener.accept()
+                self._carried.append(near)
+                threading.Thread(target=self._carry, args=[near], daemon=True).start()
+
+    def _carry(self, near: socket.socket) -> None:
+        host, port = self.target.rsplit(":", 1)
+        with contextlib.suppress(OSError), near, socket.create_connection((host, int(port))) as far:
+            while True:
+                for source in select.select([near, far], [], [])[0]:
+                    if not (data := source.recv(65536)):
+                        return
+                    if near not in self._silenced:
+                        (far if source is near else near).sendall(data)
+
+    def count(self) -> int:
+        return len(self._carried)
+
+    def silence(self, after: int = 0) -> None:
+        """The connections so far, but for the first `after`, stay open and carry nothing."""
+        self._silenced.update(self._carried[after:])
+
+    def cut(self) -> None:
+        """Breaks every connection. New ones are carried."""
+        for near in self._carried:
+            with contextlib.suppress(OSError):
+                near.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
 
 
-class Browser:
-    def __init__(self, address: str) -> None:
-        # Not pytest's own: Chromium makes sockets here, whose paths must be short.
+class Browser(abc.ABC):
+    """It checks certificates as it does for any user."""
+
+    def __init__(self) -> None:
+        # Not pytest's own: browsers make sockets here, whose paths must be short.
         self._home = tempfile.TemporaryDirectory(prefix="geas-", ignore_cleanup_errors=True)
         home = self._home.name
-        host, port = address.rsplit(":", 1)
-        self.problems: list[str] = []  # uncaught exceptions, and breaches of the page's policy
-        self._ids = itertools.count(1)
-        self._input = b""
-        self._session: dict[str, str] = {}
+        self._bridges: dict[str, Bridge] = {}
         self._pipe, theirs = socket.socketpair()
         self._pipe.settimeout(TIMEOUT)
         isolated = ["unshare", "--map-root-user", "--net", sys.executable, "-c", LAUNCHER]
         with theirs:
             self._process = subprocess.Popen(
-                [*isolated, host, port, *FLAGS, f"--user-data-dir={home}"],
+                [*isolated, *self._command(home)],
                 stdin=theirs.fileno(),
                 env={"HOME": home, "TMPDIR": home, "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},
                 start_new_session=True,
             )
-        self._listener = socket.socket(fileno=socket.recv_fds(self._pipe, 1, 1)[1][0])
-        threading.Thread(target=self._relay, args=[(host, int(port))], daemon=True).start()
+        descriptors = socket.recv_fds(self._pipe, 1, SPARE_SOCKETS)[1]
+        self._spares = [socket.socket(fileno=descriptor) for descriptor in descriptors]
 
-    def _relay(self, address: tuple[str, int]) -> None:
-        with contextlib.suppress(OSError):
-            while True:
-                near, _ = self._listener.accept()
-                threading.Thread(target=_pump, args=[near, address], daemon=True).start()
-
-    def __enter__(self) -> "Browser":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        self._listener.shutdown(socket.SHUT_RDWR)
-        self._listener.close()
-        self._pipe.close()
+        for bridge in self._bridges.values():
+            bridge.close()
+        for held in (*self._spares, self._pipe):
+            held.close()
         self._home.cleanup()
 
-    def _receive(self) -> Any:
-        while b"\0" not in self._input:
-            data = self._pipe.recv(1 << 20)
-            assert data, "Chromium has exited"
-            self._input += data
-        text, self._input = self._input.split(b"\0", 1)
-        message = json.loads(text)
-        source = message.get("params", {}).get("entry", {}).get("source")
-        if message.get("method") == "Runtime.exceptionThrown" or source in ("security", "worker"):
-            self.problems.append(text.decode())
-        return message
+    @abc.abstractmethod
+    def _command(self, home: str) -> list[str]: ...
 
-    def call(self, method: str, **params: Any) -> Any:
-        """A method of the DevTools protocol."""
-        request = {"id": next(self._ids), "method": method, "params": params, **self._session}
-        self._pipe.sendall(json.dumps(request).encode() + b"\0")
-        while (reply := self._receive()).get("id") != request["id"]:
-            pass
-        assert "error" not in reply, reply
-        return reply["result"]
+    @abc.abstractmethod
+    def _navigate(self, url: str) -> bool:
+        """False if the browser shows its warning of the certificate instead."""
 
-    def open(self, url: str) -> None:
-        target = self.call("Target.createTarget", url="about:blank")
-        self._session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Runtime", "Log"):
-            self.call(f"{domain}.enable")
-        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.resize(1440, 800)
-        self.call("Page.navigate", url=url)
-        loaded = "location.protocol === 'https:' && document.readyState === 'complete'"
-        eventually(lambda: self.evaluate(loaded), "the page", TIMEOUT)
+    @abc.abstractmethod
+    def warned_fingerprint(self) -> str:
+        """The SHA-256 of the certificate, as the warning has it."""
 
-    def resize(self, width: int, height: int) -> None:
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        self.call("Emulation.setDeviceMetricsOverride", **metrics)
+    @abc.abstractmethod
+    def _go_past_warning(self) -> None: ...
 
+    @abc.abstractmethod
     def evaluate(self, script: str) -> Any:
-        reply = self.call(
-            "Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True
-        )
-        assert "exceptionDetails" not in reply, reply
-        return reply["result"].get("value")
+        """The value of an expression, or of its promise."""
+
+    @abc.abstractmethod
+    def enter(self, selector: str, text: str = "") -> None:
+        """By keyboard: goes to an element, types over what it holds, and presses Enter."""
+
+    def bridge(self, address: str) -> Bridge:
+        if address not in self._bridges:
+            self._bridges[address] = Bridge(self._spares.pop(), address)
+        return self._bridges[address]
+
+    def visit(self, url: str) -> bool:
+        """False if the browser warns of the certificate, and does not load the page."""
+        self.bridge(url.split("/")[2])
+        return self._navigate(url)
+
+    def open(self, url: str, fingerprint: str = "") -> None:
+        """Goes past any warning. With a fingerprint, there must be one, and it must show that."""
+        loaded = self.visit(url)
+        if fingerprint:
+            assert not loaded and self.warned_fingerprint() == fingerprint
+        if not loaded:
+            self._go_past_warning()
+        self.wait_until("location.protocol === 'https:' && document.readyState === 'complete'")
+        self.wait_for("#login")
+
+    def log_in(self, user: str, password: str) -> None:
+        self.evaluate(f"document.querySelector('#user').value = {json.dumps(user)}")
+        self.enter("#password", password)
+
+    def wait_until(self, script: str) -> None:
+        """The page looks for itself, which costs far less than asking it each time."""
+        looking = f"""new Promise((done) => {{
+          const look = (left) => {{
+            if ({script}) done(true);
+            else if (left === 0) done(false);
+            else setTimeout(look, 50, left - 1);
+          }};
+          look(40);
+        }})"""
+        try:
+            eventually(lambda: self.evaluate(looking), script, TIMEOUT)
+        except AssertionError as timeout:
+            timeout.add_note(f"The page says:\n{self.evaluate('document.body.innerText')}")
+            raise
+
+    def texts(self, selector: str) -> list[str]:
+        """Of the visible elements that match."""
+        return list(self.evaluate(_texts(selector)))
 
     def wait_for(self, selector: str, text: str = "") -> None:
         """Returns once a visible element matches the selector and holds the text."""
-        script = (
-            f"[...document.querySelectorAll({json.dumps(selector)})]"
-            f".some(e => e.checkVisibility() && e.textContent.includes({json.dumps(text)}))"
-        )
-        eventually(lambda: self.evaluate(script), f"{text!r} in {selector}", TIMEOUT)
-
-    def enter(self, selector: str, text: str = "") -> None:
-        """By keyboard: goes to an element, types over what it holds, and presses Enter."""
-        element = f"document.querySelector({json.dumps(selector)})"
-        self.evaluate(f"{element}.focus(); {element}.select?.()")
-        if text:
-            self.call("Input.insertText", text=text)
-        self.press("Enter", windowsVirtualKeyCode=13, text="\r")
-
-    def press(self, key: str, **details: Any) -> None:
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, **details)
-        self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
-
-    def screenshot(self, path: Path) -> None:
-        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+        self.wait_until(f"{_texts(selector)}.some((text) => text.includes({json.dumps(text)}))")
