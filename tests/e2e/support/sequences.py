@@ -48,17 +48,26 @@ def write_charms(directory: Path) -> None:
         (parent / "site").write_text(f"site {edition}")
 
 
+def _pairs_among(names: list[str]) -> list[tuple[str, str]]:
+    return [pair for pair in PAIRS if all(end.partition(":")[0] in names for end in pair)]
+
+
 class Author:
-    """Invents commands, most of which suit the applications that it has seen accepted."""
+    """Invents commands, most of which suit the model as it stands."""
 
     def __init__(self, seed: int, directory: Path) -> None:
         self.dice = random.Random(seed)
         self.directory = directory
+        self.present: list[str] = []
         self.deployed: list[str] = []
+        self.units: list[str] = []
+        self.secrets: list[str] = []
         self._bundles = 0
 
     def invent(self, model: Model) -> Command:
-        present = sorted(model.status()["applications"])
+        applications = model.status()["applications"]
+        self.present = present = sorted(applications)
+        self.units = sorted(unit for a in applications.values() for unit in a.get("units", {}))
         # What has just gone is the likeliest to be treated otherwise while it is still dying.
         self.deployed = present + [name for name in self.deployed if name not in present][:1]
         kinds: dict[Callable[[], Command], int] = {
@@ -87,9 +96,12 @@ class Author:
         return self._maybe("--resource", f"site={self._file('site')}")
 
     def deploy(self) -> Command:
-        name = self.dice.choice(list(APPLICATIONS))
+        absent = [name for name in APPLICATIONS if name not in self.present]
+        name = self.dice.choice([*absent, *absent, self._application()])
         place = self._maybe("--to", str(self.dice.randrange(4))) if name != "log" else []
-        return ["deploy", self._file(APPLICATIONS[name]), name, *place, *self._resource()]
+        charm = APPLICATIONS[name]
+        source = self.dice.choice([self._file(charm)] * 4 + [f"local:{charm}-0"])
+        return ["deploy", source, name, *place, *self._resource()]
 
     def refresh(self) -> Command:
         name = self._application()
@@ -112,8 +124,7 @@ class Author:
         names = self.dice.sample(list(APPLICATIONS), self.dice.randint(1, 3))
         machines: dict[str, Any] = {}
         applications = {name: self._describe(name, machines) for name in names}
-        pairs = [list(p) for p in PAIRS if {end.partition(":")[0] for end in p} <= set(names)]
-        relations = [pair for pair in pairs if self.dice.randrange(3)]
+        relations = [list(pair) for pair in _pairs_among(names) if self.dice.randrange(3)]
         self._bundles += 1
         path = self.directory / f"bundle-{self._bundles}.yaml"
         path.write_text(
@@ -134,25 +145,29 @@ class Author:
                 ["attach-resource", name, f"site={self._file('site')}"],
                 ["rollback", name],
                 ["add-unit", name],
+                ["expose", name],
+                ["remove-machine", str(self.dice.randrange(4)), "--no-prompt"],
                 ["export-bundle"],
             ]
         )
 
     def relate(self) -> Command:
-        return [self.dice.choice(["integrate", "remove-relation"]), *self.dice.choice(PAIRS)]
+        pair = self.dice.choice(_pairs_among(self.deployed) or PAIRS)
+        return [self.dice.choice(["integrate", "remove-relation"]), *pair]
 
     def remove(self) -> Command:
-        name = self._application()
-        if self.dice.randrange(3):
-            return ["remove-application", name, "--no-prompt"]
-        return ["remove-unit", f"{name}/{self.dice.randrange(3)}", "--no-prompt"]
+        if self.dice.randrange(3) or not self.units:
+            return ["remove-application", self._application(), "--no-prompt"]
+        return ["remove-unit", self.dice.choice(self.units), "--no-prompt"]
 
     def secret(self) -> Command:
         name, value = self.dice.choice(SECRETS), f"word={self.dice.randrange(3)}"
         readers = ",".join({self._application(): 1, self._application(): 1})
+        if name not in self.secrets:
+            self.secrets.append(name)
+            return ["add-secret", name, value]
         return self.dice.choice(
             [
-                ["add-secret", name, value],
                 ["add-secret", name, value],
                 ["update-secret", name, value, *self._maybe("--auto-prune")],
                 ["update-secret", name, "--name", self.dice.choice(SECRETS)],
