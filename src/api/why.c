@@ -1,14 +1,18 @@
 #include "api/why.h"
 
 #include "base/clock.h"
+#include "model/capability.h"
 #include "model/cluster.h"
+#include "model/container.h"
 #include "model/machine.h"
 #include "model/relation.h"
+#include "model/remedy.h"
 #include "model/rollout.h"
 #include "model/unit.h"
 #include "model/upgrade.h"
 #include "model/uptime.h"
 #include "model/wait.h"
+#include "spec/hook_failure.h"
 
 #define CHAIN_LENGTH_MAX 16
 
@@ -28,6 +32,12 @@ static void put_time(struct arena *a, json_t *link, const char *key, int64_t tim
 {
 	if (time)
 		json_put_text(link, key, time_format(a, time));
+}
+
+static void put_remedy(json_t *link, const char *command)
+{
+	json_put_nonempty(link, "remedy", command);
+	json_put_nonempty(link, "remedy-note", remedy_note(command));
 }
 
 static json_t *new_link(struct explainer *x, const char *kind, const char *name, const char *reason,
@@ -67,7 +77,7 @@ static struct link stored_link(struct explainer *x, struct entity entity)
 	if (ends_at_next_try(wait))
 		put_time(x->tx->arena, json, "deadline",
 			 uptime_date(x->tx, row_int(wait, "next_try")));
-	json_put_nonempty(json, "remedy", row_text(wait, "remedy"));
+	put_remedy(json, row_text(wait, "remedy"));
 	return (struct link){ json,
 			      { row_text(wait, "blocker_kind"), row_int(wait, "blocker_id") } };
 }
@@ -86,6 +96,19 @@ static const char *activity(struct arena *a, const struct row *status)
 	if (waiting_for)
 		return waiting_for;
 	return row_is(status, "status", "executing") ? row_text(status, "message") : NULL;
+}
+
+/* Only a person can tell a hung hook from a slow one, so any that runs gets this. */
+static const char *remedy_for_hook(struct txn *tx, const struct row *unit, const struct row *status)
+{
+	int64_t machine_id = row_int(unit, "machine_id");
+	const char *error = json_get_text(row_json(tx->arena, status, "data"), "last-error");
+
+	if (capability_is_missing(tx, machine_id, CAPABILITY_KILL_HOOK))
+		return remedy_restart_agent(tx, machine_get(tx, machine_id));
+	return remedy_command(tx->arena,
+			      str_eq(error, HOOK_KILLED) ? REMEDY_SKIP_HUNG_HOOK : REMEDY_KILL_HOOK,
+			      row_text(unit, "name"));
 }
 
 static struct link unit_link(struct explainer *x, struct entity entity)
@@ -118,6 +141,8 @@ static struct link unit_link(struct explainer *x, struct entity entity)
 	else if (doing)
 		link.json = new_link(x, KIND_UNIT, name, arena_printf(a, "is busy (%s)", doing),
 				     row_int(status, "since"));
+	if (doing && !row_text(unit, "resolved") && unit_runs_hook(x->tx, unit))
+		put_remedy(link.json, remedy_for_hook(x->tx, unit, status));
 	return link;
 }
 
@@ -133,7 +158,13 @@ static struct link instance_link(struct explainer *x, struct entity entity)
 	const char *name = row_text(machine, "name");
 	link.json = new_link(x, KIND_MACHINE, name, "has an agent that is not connected",
 			     agent_left_at(x->presence, entity.id));
-	json_put(link.json, "remedy", json_sprintf("geas remove-machine %s --force", name));
+
+	/* The cloud has not been asked yet. Starting what runs does no harm. */
+	int64_t host_id = row_int(container_get(x->tx, entity.id), "host_id");
+	if (is_away(x, machine_get(x->tx, host_id)))
+		link.next = (struct entity){ KIND_INSTANCE, host_id };
+	else
+		put_remedy(link.json, remedy_start(x->tx, machine));
 	return link;
 }
 

@@ -4,7 +4,7 @@
 #include "cli/session.h"
 
 struct retry_options {
-	bool all, no_retry;
+	bool all, no_retry, kill_hook;
 };
 
 /* Juju words these differently for each command. */
@@ -54,12 +54,27 @@ static bool send_retry(struct invocation *in, const char *method, json_t *params
 	return response && results_check(json_object_get(response, "results"), e);
 }
 
+static bool kill_hooks(struct invocation *in, struct err *e)
+{
+	const struct retry_options *options = in->options;
+
+	if (options->all)
+		return err_set(e, ERR_USAGE, "--kill-hook takes the names of units, and not --all");
+
+	json_t *params = entity_params(in->arena, TAG_UNIT, in->args);
+
+	json_put_bool(params, "retry", !options->no_retry);
+	return send_retry(in, "Geas.KillHooks", params, e);
+}
+
 static bool resolved(struct invocation *in, struct err *e)
 {
 	const struct retry_options *options = in->options;
 
 	if (!check_targets(in, &of_units, e))
 		return false;
+	if (options->kill_hook)
+		return kill_hooks(in, e);
 
 	json_t *params =
 		json_pack("{s:o, s:b}", "tags", entity_params(in->arena, TAG_UNIT, in->args),
@@ -82,6 +97,8 @@ static bool retry_provisioning(struct invocation *in, struct err *e)
 static const struct flag resolved_flags[] = {
 	{ "all", 0, "Every unit that is in error", AT(struct retry_options, all) },
 	{ "no-retry", 0, "Skip the failed hook", AT(struct retry_options, no_retry) },
+	{ "kill-hook", 0, "Kill the hook that is running, and treat it as failed",
+	  AT(struct retry_options, kill_hook) },
 	{ 0 },
 };
 
@@ -100,6 +117,7 @@ const struct command retry_commands[] = {
 			"\n"
 			"Examples:\n"
 			"    geas resolved db/0\n"
+			"    geas resolved db/0 --kill-hook\n"
 			"    geas resolved --all --no-retry\n",
 		.max_args = ANY_NUMBER,
 		.shared = WITH_MODEL | WITH_PREVIEW,

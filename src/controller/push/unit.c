@@ -39,6 +39,7 @@ static void describe_unit(struct draft *draft, const struct row *unit)
 
 		json_put_int(resolved, "serial", row_int(unit, "resolved_serial"));
 		json_put_bool(resolved, "retry", row_is(unit, "resolved", "retry"));
+		json_put_nonempty(resolved, "kill", row_text(unit, "resolved_kill"));
 	}
 	json_put_text(workload, "status", row_text(status, "status"));
 	json_put_text(workload, "message", row_text(status, "message"));
