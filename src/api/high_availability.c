@@ -1,6 +1,9 @@
 /* The HighAvailability facade, and what else concerns the members of a cluster. */
 
+#include "api/high_availability.h"
+
 #include "api/facades.h"
+#include "base/clock.h"
 #include "model/cluster.h"
 #include "model/instance.h"
 #include "model/machine.h"
@@ -9,6 +12,8 @@
 #include "net/address.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
+
+#define RETURN_PATIENCE (5 * SECOND)
 
 struct enable_params {
 	int64_t size;
@@ -110,6 +115,20 @@ static bool await_votes(struct call *c, struct err *e)
 			       error ? ": " : "", str_or(error, ""));
 	}
 	return list_members(c, e);
+}
+
+bool members_await_return(struct call *c, struct err *e)
+{
+	if (e->code == ERR_WAIT || c->out_of_time || c->waited >= RETURN_PATIENCE)
+		return false;
+	ROWS_EACH (node, cluster_nodes(c->tx)) {
+		if (!str_eq(state_of(node), "down"))
+			continue;
+		c->retry_at = c->steady + RETURN_PATIENCE - c->waited;
+		return err_set(e, ERR_WAIT, "waiting for controller %s to answer",
+			       row_text(node, "name"));
+	}
+	return false;
 }
 
 /* Every member has the port of the first. The route adds the keys. */

@@ -1,9 +1,11 @@
 /* The methods that remove things, of whichever facade. They share their options and their plan. */
 
 #include "model/removal.h"
+#include "model/machine.h"
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/high_availability.h"
 #include "model/storage.h"
 #include "spec/names.h"
 
@@ -188,9 +190,11 @@ static bool destroy_machine(struct call *c, struct err *e)
 	struct removal_request request = request_of(c, info);
 	const char *name;
 
-	if (!tag_parse(c->arena, p->tag, TAG_MACHINE, &name, e) ||
-	    !remove_machine(c->tx, call_model_id(c), name, &request, e))
+	if (!tag_parse(c->arena, p->tag, TAG_MACHINE, &name, e))
 		return false;
+	if (!remove_machine(c->tx, call_model_id(c), name, &request, e))
+		return row_int(machine_lookup(c->tx, call_model_id(c), name), "is_controller") &&
+		       members_await_return(c, e);
 	json_put_text(info, "machine-id", name);
 	list_destroyed_units(c->arena, info);
 	list_storage(c->arena, info);

@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/facades.h"
+#include "api/high_availability.h"
 #include "base/file.h"
 #include "model/machine.h"
 #include "model/model.h"
@@ -135,8 +136,9 @@ static bool start_on(struct call *c, const struct row *model, const struct upgra
 	describe_machines(c, model, version);
 	if (!p->controller)
 		return model_upgrade_start(c->tx, model, version, batch, e);
-	return controller_upgrade_start(c->tx, version, model, batch, e) &&
-	       (str_eq(version, running) || check_space(c, version, e));
+	if (!controller_upgrade_start(c->tx, version, model, batch, e))
+		return e->code == ERR_TRY_AGAIN && members_await_return(c, e);
+	return str_eq(version, running) || check_space(c, version, e);
 }
 
 static bool start(struct call *c, struct err *e)

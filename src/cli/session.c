@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "api/facades.h"
+#include "api/receipts.h"
 #include "base/clock.h"
 #include "base/random.h"
 #include "cli/controller_check.h"
@@ -14,6 +15,7 @@
 #include "net/rpc_client.h"
 
 #define RESTART_TIMEOUT (5 * MINUTE)
+#define REFUSED_REPEATS 4
 
 struct api_endpoint session_endpoint(const struct session *s)
 {
@@ -140,6 +142,17 @@ static json_t *timed_params(const struct rpc_request *request)
 	return json_object_get(params, "wait-timeout") ? params : NULL;
 }
 
+static bool may_try_again(struct session *s, const struct rpc_request *request,
+			  struct outages *outages, struct err *e)
+{
+	if (rpc_client_is_broken(s->rpc))
+		return outage_outlast(s, outages, e);
+	if (!request->resent_since || !str_after(e->msg, COMMIT_REFUSAL))
+		return false;
+	return ++outages->in_a_row <= REFUSED_REPEATS ||
+	       err_wrap(e, "lost the controller, which may or may not have acted");
+}
+
 static json_t *send_until_answered(struct session *s, const char *method,
 				   struct rpc_request request, struct err *e)
 {
@@ -158,8 +171,7 @@ static json_t *send_until_answered(struct session *s, const char *method,
 		outage_learn_members(s, rpc_client_take_servers(s->rpc));
 		if (rpc_client_was_parked(s->rpc))
 			outages.in_a_row = 0;
-		if (response || !rpc_client_is_broken(s->rpc) || request.id ||
-		    !outage_outlast(s, &outages, e))
+		if (response || request.id || !may_try_again(s, &request, &outages, e))
 			return response;
 		request.resent_since = next_receipt;
 		if (timed)

@@ -37,7 +37,15 @@ static bool sweep(struct cloud_job *job, struct provider *provider, const char *
 		  struct err *e)
 {
 	struct strings ids = { 0 };
-	return find_marked(job, provider, &ids, e) && destroy_ours(job, provider, ids, spared, e);
+	if (!find_marked(job, provider, &ids, e))
+		return false;
+
+	/* What looks like a double to a deposed member may be the one that its successor recorded.
+	 */
+	bool has_doubles = ids.count > strings_contain(ids, spared);
+	if (has_doubles && job->confirm && !job->confirm(job->context, e))
+		return false;
+	return destroy_ours(job, provider, ids, spared, e);
 }
 
 static bool create(struct cloud_job *job, struct provider *provider, struct err *e)

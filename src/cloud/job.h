@@ -27,6 +27,9 @@ struct cloud_job {
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */
 	const char *binary_sha256;       /* of the agent to install; NULL: the controller's own */
+	/* Optional, and the host's to set: proves that no other member has taken over meanwhile. */
+	bool (*confirm)(void *context, struct err *e);
+	void *context;
 
 	bool ok;
 	struct err error;

@@ -1,5 +1,6 @@
 /* What waits for the turn's commit. */
 
+#include "api/receipts.h"
 #include "controller/state.h"
 
 static void add(struct outgoing_list *list, struct peer *peer, json_t *frame,
@@ -78,7 +79,7 @@ static bool turn_into_failure(struct engine *engine, struct outgoing *outgoing,
 		return false;
 
 	struct err e = { 0 };
-	err_set(&e, ERR_TRY_AGAIN, "the controller could not save its state: %s", failure->msg);
+	err_set(&e, ERR_TRY_AGAIN, COMMIT_REFUSAL ": %s", failure->msg);
 	json_decref(outgoing->frame);
 	outgoing->frame = failure_frame(outgoing->request, &e);
 	return true;

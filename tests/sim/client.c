@@ -1,18 +1,21 @@
 #include "client.h"
 
+#include "api/receipts.h"
 #include "controller.h"
 #include "wire.h"
 
 #define REDIAL_DELAY SECOND
 /* Every call that can be parked is sent with a shorter timeout. */
 #define PATIENCE HOUR
+#define CONTROLLER_MODEL "controller"
 
 struct client {
 	struct sim *sim;
 	struct wire *wire;
 	const char *model_uuid; /* of the connection */
 	json_t *facades;
-	int64_t request;
+	const char *session;
+	int64_t request, serial, next_receipt;
 	bool done;
 	json_t *reply;
 };
@@ -21,6 +24,7 @@ void client_create(struct sim *sim)
 {
 	sim->client = arena_alloc(&sim->arena, sizeof *sim->client);
 	sim->client->sim = sim;
+	sim->client->session = random_secret(&sim->dice.random, &sim->arena);
 }
 
 static void receive(void *context, json_t *frame)
@@ -63,33 +67,37 @@ static void hang_up(struct client *client)
 static bool log_in(struct client *client, const char *model_uuid)
 {
 	struct sim *sim = client->sim;
-	struct dialler dialler = { "user", .patient = true, client, receive, lost };
+	struct dialler dialler = { "user", .pings = true, client, receive, lost };
 	client->wire = wire_dial(sim, model_uuid, dialler);
 	if (!client->wire)
 		return false;
 
-	json_t *reply = exchange(client, &sim->arena,
-				 login_frame(ADMIN_TAG, sim->controller->admin_password));
-	client->facades = json_object_get(json_object_get(reply, "response"), "facades");
+	json_t *login = login_frame(ADMIN_TAG, sim->controller->admin_password);
+	json_put_text(json_object_get(login, "params"), "session", client->session);
+
+	json_t *response = json_object_get(exchange(client, &sim->arena, login), "response");
+	client->facades = json_object_get(response, "facades");
+	client->next_receipt = json_get_int(response, "next-receipt");
 	client->model_uuid = arena_strdup(&sim->arena, model_uuid);
 	if (!client->facades)
 		hang_up(client);
 	return client->wire != NULL;
 }
 
-/* Of the user's model, even if it is dying. */
-static const char *current_uuid(struct sim *sim, struct arena *a)
+/* Even of one that is dying. */
+static const char *uuid_of(struct sim *sim, struct arena *a, const char *model)
 {
-	struct rows models = QUERY(sim, a, "SELECT uuid FROM model WHERE name = ?", MODEL_NAME);
+	struct rows models = QUERY(sim, a, "SELECT uuid FROM model WHERE name = ?", model);
 	return models.count ? row_text(models.items[0], "uuid") : NULL;
 }
 
-static bool connect_to(struct client *client, bool to_model)
+/* To /api if `model` is NULL, or does not exist. */
+static bool connect_to(struct client *client, const char *model)
 {
 	struct sim *sim = client->sim;
 	for (int64_t give_up = sim->now + DAY; !sim->violated; sim_run(sim, NULL, REDIAL_DELAY)) {
 		SCOPED(arena_free) struct arena a = { 0 };
-		const char *uuid = to_model ? current_uuid(sim, &a) : NULL;
+		const char *uuid = model ? uuid_of(sim, &a, model) : NULL;
 		if (!str_eq(uuid, client->model_uuid))
 			hang_up(client);
 		if (client->wire || log_in(client, uuid))
@@ -103,7 +111,7 @@ static bool connect_to(struct client *client, bool to_model)
 void client_sync(struct sim *sim)
 {
 	hang_up(sim->client);
-	connect_to(sim->client, false);
+	connect_to(sim->client, NULL);
 }
 
 static int64_t newest_version(const struct client *client, const char *facade)
@@ -132,20 +140,49 @@ static void read_error(json_t *reply, struct answer *answer)
 	}
 }
 
-struct answer client_call(struct sim *sim, struct arena *a, const char *method, json_t *params)
+/* Borrows the frame. NULL only if the model has gone. */
+static json_t *send_until_answered(struct client *client, struct arena *a, const char *model,
+				   json_t *frame)
+{
+	struct sim *sim = client->sim;
+	const char *uuid = client->model_uuid;
+	int64_t next_receipt = client->next_receipt;
+	json_t *params = json_object_get(frame, "params");
+	int64_t deadline = sim->now + json_get_int(params, "wait-timeout") / NANOSECONDS_PER_MS;
+
+	json_put_int(frame, "serial", ++client->serial);
+	for (bool resent = false;; resent = true) {
+		json_put_int(frame, "request-id", client->request + 1);
+
+		json_t *reply = exchange(client, a, json_incref(frame));
+		if (reply &&
+		    !(resent && str_after(json_get_or(reply, "error", ""), COMMIT_REFUSAL)))
+			return reply;
+		if (!connect_to(client, model) || !str_eq(client->model_uuid, uuid))
+			return NULL;
+		json_put_int(frame, "resent-since", next_receipt);
+		if (json_object_get(params, "wait-timeout"))
+			json_put_int(params, "wait-timeout",
+				     max_i64(deadline - sim->now, 1) * NANOSECONDS_PER_MS);
+	}
+}
+
+static struct answer call_in(struct sim *sim, struct arena *a, const char *model,
+			     const char *method, json_t *params)
 {
 	struct client *client = sim->client;
 	const char *facade, *name;
 	str_cut(a, method, '.', &facade, &name);
-	bool to_model = !str_eq(facade, "ModelManager") && !str_eq(name, "WaitModelsGone");
+	if (str_eq(facade, "ModelManager") || str_eq(facade, "HighAvailability") ||
+	    str_eq(name, "WaitModelsGone"))
+		model = NULL;
 
 	struct answer answer = { .lost = true };
-	if (!connect_to(client, to_model) || (to_model && !client->model_uuid))
+	if (!connect_to(client, model) || (model && !client->model_uuid))
 		return answer;
-	json_t *reply =
-		exchange(client, a,
-			 request_frame(client->request + 1, facade, newest_version(client, facade),
-				       name, params ? json_incref(params) : json_object()));
+	json_t *frame = request_frame(0, facade, newest_version(client, facade), name,
+				      params ? json_copy(params) : json_object());
+	json_t *reply = send_until_answered(client, a, model, json_keep(a, frame));
 	answer.lost = !reply;
 	answer.response = json_object_get(reply, "response");
 	read_error(reply, &answer);
@@ -155,6 +192,17 @@ struct answer client_call(struct sim *sim, struct arena *a, const char *method, 
 	    (code != ERR_TRY_AGAIN && strstr(answer.error.msg, "database: ")))
 		violation(sim, "no-errors", "%s: %s", method, answer.error.msg);
 	return answer;
+}
+
+struct answer client_call(struct sim *sim, struct arena *a, const char *method, json_t *params)
+{
+	return call_in(sim, a, MODEL_NAME, method, params);
+}
+
+struct answer client_call_controller(struct sim *sim, struct arena *a, const char *method,
+				     json_t *params)
+{
+	return call_in(sim, a, CONTROLLER_MODEL, method, params);
 }
 
 struct upload {
@@ -181,7 +229,7 @@ static const char *add_charm(struct sim *sim, struct arena *a, const struct sim_
 				   charm_document(charm, edition));
 	struct upload upload = { .a = a };
 	struct http_call call = {
-		.model_uuid = current_uuid(sim, a),
+		.model_uuid = uuid_of(sim, a, MODEL_NAME),
 		.auth_tag = ADMIN_TAG,
 		.password = sim->controller->admin_password,
 		.method = "AddCharm",
@@ -190,7 +238,7 @@ static const char *add_charm(struct sim *sim, struct arena *a, const struct sim_
 		.done = uploaded,
 	};
 
-	while (!upload.url && connect_to(sim->client, true)) {
+	while (!upload.url && connect_to(sim->client, MODEL_NAME)) {
 		int64_t life = sim->controller->life;
 		upload = (struct upload){ .a = a };
 		if (!sim->controller->engine) {

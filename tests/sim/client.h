@@ -4,7 +4,7 @@
 #include "charms.h"
 
 struct answer {
-	bool lost;        /* the connection broke first, so the call may have taken effect */
+	bool lost;        /* there is no such model, or it went while the call was unanswered */
 	json_t *response; /* belongs to the arena */
 	struct err error; /* of the call, or of its first item that failed */
 };
@@ -12,9 +12,12 @@ struct answer {
 void client_create(struct sim *sim);
 /*
  * `method` is Facade.Method; the params are borrowed. It goes to /api or to the user's model,
- * and is lost if there is none.
+ * and takes effect once: if the connection breaks, it is sent again as the geas command would.
  */
 struct answer client_call(struct sim *sim, struct arena *a, const char *method, json_t *params);
+/* The same in the model `controller`, or on /api for what belongs there. */
+struct answer client_call_controller(struct sim *sim, struct arena *a, const char *method,
+				     json_t *params);
 /* Returns once the controller has served all that it received before. */
 void client_sync(struct sim *sim);
 /* The charm's new URL; NULL after a violation. */

@@ -4,14 +4,16 @@
 
 /* How long the controller keeps a connection that has hung. */
 #define TCP_TIMEOUT (3 * MINUTE)
+#define PING_TIMEOUT (4 * SECOND)
 
 struct wire {
 	struct wire *next;
 	struct sim *sim;
 	struct dialler dialler;
 	bool dialler_gone;
-	struct peer *peer; /* NULL once the controller's end has gone */
-	bool severed;      /* nothing arrives any more */
+	struct peer *peer;  /* NULL once the controller's end has gone */
+	bool severed;       /* nothing arrives any more */
+	int64_t held_until; /* but for a call that a frozen standby passes on at this time */
 	int64_t last_up, last_down;
 };
 
@@ -40,7 +42,12 @@ static void transmit(struct wire *wire, int64_t *last, struct event event)
 static void reach_controller(struct sim *sim, const struct event *event)
 {
 	struct wire *wire = event->subject;
-	if (wire->peer && !wire->severed)
+	if (wire->held_until > sim->now)
+		sim_after(sim, wire->held_until - sim->now,
+			  (struct event){ .happen = reach_controller,
+					  .subject = wire,
+					  .frame = json_incref(event->frame) });
+	else if (wire->peer && (!wire->severed || wire->held_until))
 		engine_receive(sim->controller->engine, wire->peer, event->frame);
 }
 
@@ -131,6 +138,18 @@ void wire_hang(struct wire *wire)
 	wire->severed = true;
 	sim_after(wire->sim, TCP_TIMEOUT,
 		  (struct event){ .happen = end_controller_side, .subject = wire });
+	if (!wire->dialler.pings)
+		return;
+	sim_after(wire->sim, PING_TIMEOUT,
+		  (struct event){ .happen = end_dialler_side, .subject = wire });
+	wire->held_until = wire->sim->now + dice_below(&wire->sim->dice, MINUTE);
+}
+
+void wires_hang_all(struct sim *sim)
+{
+	for (struct wire *wire = sim->wires; wire; wire = wire->next)
+		if (wire->peer && !wire->dialler_gone && !wire->severed)
+			wire_hang(wire);
 }
 
 void wires_orphan_all(struct sim *sim)
@@ -162,9 +181,8 @@ bool wires_break_one(struct sim *sim)
 		return false;
 	TRACE(sim, "FAULT", "the connection of %s breaks", wire->dialler.name);
 	wire->severed = true;
-	/* A user must be able to tell what became of a command, so the controller learns first. */
-	int64_t delay = wire->dialler.patient ? 0 : sim_delay(sim, DELAY_RESTART);
-	sim_after(sim, delay, (struct event){ .happen = end_controller_side, .subject = wire });
+	sim_after(sim, sim_delay(sim, DELAY_RESTART),
+		  (struct event){ .happen = end_controller_side, .subject = wire });
 	transmit(wire, &wire->last_down, (struct event){ .happen = end_dialler_side });
 	return true;
 }
@@ -172,7 +190,7 @@ bool wires_break_one(struct sim *sim)
 bool wires_hang_one(struct sim *sim)
 {
 	struct wire *wire = pick_live(sim);
-	if (!wire || wire->dialler.patient)
+	if (!wire)
 		return false;
 	TRACE(sim, "FAULT", "the connection of %s hangs", wire->dialler.name);
 	wire_hang(wire);

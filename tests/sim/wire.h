@@ -8,7 +8,7 @@ struct wire;
 /* The end that dialled. Neither callback is called from inside a function of this header. */
 struct dialler {
 	const char *name;
-	bool patient; /* it has no keepalives, so it would never notice a hang */
+	bool pings; /* so the wire, and not the dialler, must notice a hang */
 	void *context;
 	void (*receive)(void *context, json_t *frame);
 	void (*lost)(void *context);
@@ -24,6 +24,7 @@ void wire_hang(struct wire *wire);
 
 /* The controller's ends have gone, without a word. */
 void wires_orphan_all(struct sim *sim);
+void wires_hang_all(struct sim *sim);
 bool wires_break_one(struct sim *sim);
 bool wires_hang_one(struct sim *sim);
 

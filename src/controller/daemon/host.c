@@ -109,6 +109,11 @@ static bool doubts_store(void *context)
 	return cluster_in_doubt(host->daemon->cluster) || logs_are_held(host->daemon->logs);
 }
 
+static bool confirm_epoch(void *cluster, struct err *e)
+{
+	return cluster_confirm(cluster, e);
+}
+
 static void run_cloud_job(struct work *work)
 {
 	struct cloud_work *cloud = CONTAINER_OF(work, struct cloud_work, work);
@@ -119,6 +124,9 @@ static void run_cloud_job(struct work *work)
 	/* A job may have queued for long, so its intent is fenced again just before the call. */
 	if (cloud->host->stopping || !cluster_confirm(daemon->cluster, &job->error))
 		return;
+
+	job->confirm = confirm_epoch;
+	job->context = daemon->cluster;
 
 	struct provider *provider = provider_open(&job->arena, &job->cloud, dir, &job->error);
 	job->request.binary = job->binary_sha256
