@@ -109,6 +109,8 @@ static void check_unit_told(struct sim *sim, struct arena *a, const struct row *
 			    const struct witness *witness)
 {
 	const char *text = str_or(row_text(unit, "text"), DEFAULT_TEXT);
+	if (witness->stopped || witness->removed)
+		violation(sim, "converges", "%s is alive, and has been stopped", witness->unit);
 	if (!witness->started || (!sim->skipped && !str_eq(witness->config_text, text)))
 		violation(sim, "converges", "%s has not started with text \"%s\"", witness->unit,
 			  text);
@@ -193,7 +195,9 @@ static void check_instances(struct sim *sim, struct arena *a)
 		running++;
 		struct rows found =
 			QUERY(sim, a,
-			      "SELECT (SELECT count(*) FROM unit WHERE machine_id = m.id) AS units"
+			      "SELECT (SELECT count(*) FROM unit WHERE machine_id = m.id)"
+			      "  + (SELECT count(*) FROM unrecorded WHERE machine_id = m.id"
+			      "   AND kind = 'unit') AS units"
 			      " FROM machine m JOIN model ON model.id = model_id"
 			      " WHERE uuid = ? AND m.name = ? AND instance_id = ?",
 			      server->model_uuid, server->machine_name, server->instance.id);

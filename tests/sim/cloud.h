@@ -8,6 +8,7 @@ struct server {
 	struct instance instance;
 	bool gone;
 	bool ours;
+	bool unrecorded;         /* it was ours, until a backup that lacks it was restored */
 	struct machine *machine; /* NULL for a stranger's, and for a double */
 	const char *model_uuid, *machine_name;
 };

@@ -23,6 +23,11 @@ static int64_t steady_clock(void *context)
 	return sim->controller->steady_origin + sim->now;
 }
 
+int64_t controller_date(struct sim *sim)
+{
+	return wall_clock(sim);
+}
+
 int64_t controller_uptime(struct sim *sim)
 {
 	const struct engine *engine = sim->controller->engine;
@@ -208,7 +213,7 @@ void controller_install(struct sim *sim)
 		violation(sim, "no-errors", "the controller cannot be made: %s", e.msg);
 }
 
-static void stop(struct sim *sim)
+void controller_stop(struct sim *sim)
 {
 	struct controller *controller = sim->controller;
 	wires_orphan_all(sim);
@@ -227,18 +232,30 @@ static void stop(struct sim *sim)
 	};
 }
 
+static void start_unless_stopped(struct sim *sim, const struct event *event)
+{
+	if (event->token == sim->controller->life)
+		start(sim, event);
+}
+
+void controller_start_soon(struct sim *sim)
+{
+	sim_after(sim, sim_delay(sim, DELAY_RESTART),
+		  (struct event){ .happen = start_unless_stopped, .token = sim->controller->life });
+}
+
 bool controller_crash(struct sim *sim)
 {
 	if (!sim->controller->engine)
 		return false;
 	TRACE(sim, "FAULT", "the controller crashes");
-	stop(sim);
-	sim_after(sim, sim_delay(sim, DELAY_RESTART), (struct event){ .happen = start });
+	controller_stop(sim);
+	controller_start_soon(sim);
 	return true;
 }
 
 void controller_uninstall(struct sim *sim)
 {
-	stop(sim);
+	controller_stop(sim);
 	log_set_sink(NULL, NULL);
 }

@@ -19,5 +19,9 @@ struct controller {
 void controller_install(struct sim *sim);
 /* The clock of its deadlines, if nothing holds that up. It must be running. */
 int64_t controller_uptime(struct sim *sim);
+int64_t controller_date(struct sim *sim);
 bool controller_crash(struct sim *sim);
+/* It stays down, even if it was about to start. */
+void controller_stop(struct sim *sim);
+void controller_start_soon(struct sim *sim);
 void controller_uninstall(struct sim *sim);

@@ -72,6 +72,7 @@ static void receive(void *context, json_t *frame)
 	} else {
 		machine->logged_in = true;
 		machine->failed_dials = 0;
+		machine->restores_seen = machine->restores_at_dial;
 		agent_connected(machine->agent);
 	}
 }
@@ -102,6 +103,7 @@ static void dial(struct sim *sim, const struct event *event)
 		dial_again(machine);
 		return;
 	}
+	machine->restores_at_dial = sim->restores;
 	SCOPED(json_release) json_t *login = login_frame(machine->tag, machine->password);
 	wire_send(machine->wire, login);
 	sim_after(sim, LOGIN_TIMEOUT,

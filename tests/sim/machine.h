@@ -57,6 +57,7 @@ struct machine {
 	struct wire *wire;
 	int64_t cut_off_until;
 	bool logged_in;
+	int64_t restores_at_dial, restores_seen; /* the second, as of its last login */
 	int64_t dials, failed_dials;
 	struct process *processes; /* that are running */
 };

@@ -1,6 +1,7 @@
 /* Hooks and commands as a machine runs them: they take time, and may fail. */
 #include <signal.h>
 
+#include "backups.h"
 #include "charms.h"
 #include "cloud.h"
 #include "machine.h"
@@ -134,7 +135,9 @@ void process_start(void *context, const struct process_request *request)
 	check_lock(process);
 	if (process->hook) {
 		sim->tally->hooks++;
-		witness_hook_begun(&process->unit->witness, process->context, machine->boots);
+		check_teardown(process);
+		witness_hook_begun(&process->unit->witness, process->context, machine->boots,
+				   machine->restores_seen);
 		return;
 	}
 

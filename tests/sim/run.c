@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "backups.h"
 #include "cloud.h"
 #include "controller.h"
 #include "rollouts.h"
@@ -161,8 +162,10 @@ static void await_pruning(struct sim *sim, int64_t silence)
 	}
 }
 
+/* invent, improvise and repeat give the model that their last command asked for. */
+
 /* Schedule 0: each command is invented for a settled model, and what comes of it is noted. */
-static void invent(struct sim *sim, struct sequence *sequence)
+static struct strings invent(struct sim *sim, struct sequence *sequence)
 {
 	struct arena *a = &sequence->arena;
 	struct dice dice = dice_new(sequence->seed, UINT64_MAX);
@@ -182,6 +185,7 @@ static void invent(struct sim *sim, struct sequence *sequence)
 		sim->tally->commands++;
 		sim->tally->accepted += !entry->refusal;
 	}
+	return target;
 }
 
 static void pause_typing(struct sim *sim)
@@ -196,7 +200,24 @@ static void pause_typing(struct sim *sim)
 		sim_run(sim, NULL, sim_delay(sim, DELAY_TYPING));
 }
 
-static void repeat(struct sim *sim, const struct sequence *sequence)
+/* After a restore, which no reference run had. */
+static struct strings improvise(struct sim *sim, size_t count)
+{
+	for (size_t i = 0; i < count && !sim->violated; i++) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct strings before = model_target(sim, &a);
+		struct sim_command command = command_invent(sim, &a, &sim->dice);
+
+		TRACE(sim, "COMMAND", "geas %s", command.text);
+		if (give(sim, &a, &command, before))
+			check_target(sim, before, command.text);
+		if (!backups_meddle(sim))
+			pause_typing(sim);
+	}
+	return model_target(sim, &sim->arena);
+}
+
+static struct strings repeat(struct sim *sim, const struct sequence *sequence)
 {
 	struct strings target = sequence->first_target;
 	for (size_t i = 0; i < sequence->length; i++)
@@ -214,8 +235,11 @@ static void repeat(struct sim *sim, const struct sequence *sequence)
 				  str_or(refusal, entry->refusal));
 		target = entry->target;
 		check_target(sim, target, entry->command.text);
+		if (backups_meddle(sim))
+			return improvise(sim, dice_below(&sim->dice, sequence->length - i));
 		pause_typing(sim);
 	}
+	return target;
 }
 
 /* New peer relations would renumber later ones, so they come only after the last command. */
@@ -228,7 +252,7 @@ static void change_peers(struct sim *sim)
 	}
 }
 
-static void finish(struct sim *sim, const struct sequence *sequence, int64_t silence)
+static void finish(struct sim *sim, struct strings target, int64_t silence)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	bool long_silence = silence > DAY;
@@ -244,6 +268,7 @@ static void finish(struct sim *sim, const struct sequence *sequence, int64_t sil
 		sim_run(sim, NULL, RECOVERY);
 	}
 	settle_or_fail(sim);
+	backups_clear_unrecorded(sim);
 	await_tombstones(sim);
 	if (dice_one_in(&sim->dice, ROTATION_ODDS))
 		await_secret_times(sim, HOUR);
@@ -252,7 +277,7 @@ static void finish(struct sim *sim, const struct sequence *sequence, int64_t sil
 	while (await_secret_times(sim, silence));
 	if (sim->violated)
 		return;
-	check_target(sim, sequence->entries[sequence->length - 1].target, "the last command");
+	check_target(sim, target, "the last command");
 	checks_run(sim, AT_THE_END);
 
 	TRACE(sim, "simulator", "the model must now be silent");
@@ -273,12 +298,9 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 	client_create(&sim);
 	controller_install(&sim);
 
-	if (run->schedule == 0)
-		invent(&sim, sequence);
-	else
-		repeat(&sim, sequence);
+	struct strings target = run->schedule ? repeat(&sim, sequence) : invent(&sim, sequence);
 	if (!sim.violated)
-		finish(&sim, sequence, run->silence);
+		finish(&sim, target, run->silence);
 
 	bool passed = !sim.violated;
 	if (!passed)
@@ -292,6 +314,7 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 	sim.silent = sim.tracing = false;
 	cloud_destroy(&sim);
 	controller_uninstall(&sim);
+	backups_free(&sim);
 	sim_drop_events(&sim);
 	arena_free(&sim.arena);
 	return passed;

@@ -70,12 +70,13 @@ struct schedule {
 	int64_t settle_odds;         /* that the user waits for the model between two commands */
 	int64_t meddle_odds;         /* of a command that is about progress, such as `resolved` */
 	int64_t roll_odds;           /* of one that starts or steers a rollout */
+	int64_t backup_odds;         /* of create-backup, which a restore soon follows */
 };
 
 /* What many runs add up to. */
 struct tally {
 	int64_t sequences, schedules, commands, accepted, events, hooks, long_silences, violations;
-	int64_t rollouts_completed, rollouts_undone, batches;
+	int64_t rollouts_completed, rollouts_undone, batches, restores;
 	int64_t faults[FAULT_KINDS];
 };
 
@@ -112,6 +113,8 @@ struct sim {
 	struct installation *installed; /* the controller's */
 	int64_t uploads, editions;      /* counts of binaries, and of charms and moods */
 	struct watch *watches;
+	struct backup *backup; /* the latest, or NULL */
+	int64_t restores;
 
 	bool forced;  /* a forced removal was accepted, so teardown hooks may not have run */
 	bool skipped; /* a failed hook was skipped, so charms' data may be stale */

@@ -182,7 +182,10 @@ void check_versions(struct sim *sim, struct arena *a)
 			cloud_machine(sim, row_text(row, "uuid"), row_text(row, "name"));
 		const char *runs = machine ? machine->installed.version : "nothing";
 
-		if (!row_is(row, "target", runs) || !row_is(row, "agent_version", runs))
+		/* A restore takes the model back, and no agent. */
+		bool ahead = sim->restores && version_order(runs, row_text(row, "target")) > 0;
+
+		if (!(ahead || row_is(row, "target", runs)) || !row_is(row, "agent_version", runs))
 			violation(sim, "upgrades",
 				  "machine %s runs %s and shows %s, in a model at %s",
 				  row_text(row, "name"), runs, row_text(row, "agent_version"),

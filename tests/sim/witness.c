@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "backups.h"
 #include "spec/secret.h"
 
 /* One hook, as its rule sees it. */
@@ -53,10 +54,14 @@ static void label(char text[static 128], const char *hook, const struct hook_fac
 static const char *install(struct sighting *s)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	if (s->w->installed)
+	if (s->w->installed && !s->w->may_install)
 		return "it has run before";
 	s->w->installed = true;
-	return context_relation_ids(s->context, &a, NULL).count ? "it sees relations" : NULL;
+	s->w->may_install = false;
+	/* A restored unit has never left its relations. */
+	return !s->w->restores_seen && context_relation_ids(s->context, &a, NULL).count
+		       ? "it sees relations"
+		       : NULL;
 }
 
 static const char *leadership(struct sighting *s)
@@ -106,7 +111,7 @@ static const char *loose_ends(const struct witness *w)
 static const char *stop(struct sighting *s)
 {
 	s->w->stopped = true;
-	return s->w->started ? loose_ends(s->w) : "start has not run";
+	return s->w->started || s->w->revived ? loose_ends(s->w) : "start has not run";
 }
 
 static const char *remove_hook(struct sighting *s)
@@ -117,11 +122,14 @@ static const char *remove_hook(struct sighting *s)
 
 static const char *created(struct sighting *s)
 {
-	if (s->relation)
+	bool ended = json_get_bool(s->relation, "broken") ||
+		     (is_peer_endpoint(s->facts->endpoint) && json_object_size(s->members) == 0);
+	if (s->relation && !(ended && s->w->restores_seen))
 		return "it has run before";
 	SCOPED(free_pointer) char *key = xprintf("%" PRId64, s->facts->relation);
-	json_put(s->w->relations, key,
-		 json_pack("{ss s{}}", "endpoint", s->facts->endpoint, "members"));
+	s->relation = json_put(s->w->relations, key,
+			       json_pack("{ss s{}}", "endpoint", s->facts->endpoint, "members"));
+	s->members = json_object_get(s->relation, "members");
 	return NULL;
 }
 
@@ -213,6 +221,22 @@ static const struct rule {
 	{ "-relation-broken", broken, true },
 };
 
+/* The unit must start again, as the `converges` check will see. */
+static void note_restores(struct witness *w, const char *hook, int64_t restores_seen)
+{
+	bool just_restored = restores_seen > w->restores_seen;
+
+	w->restores_seen = restores_seen;
+	w->may_drop |= just_restored && w->last_tore_down;
+	w->may_revive |= just_restored && (w->stopped || w->removed);
+	if (w->may_revive && !str_eq(hook, "remove")) {
+		w->may_revive = false;
+		w->may_install = w->removed;
+		w->started = w->stopped = w->removed = false;
+		w->revived = true;
+	}
+}
+
 static const char *check_new_hook(struct sighting *s, const char *name)
 {
 	struct witness *w = s->w;
@@ -221,7 +245,7 @@ static const char *check_new_hook(struct sighting *s, const char *name)
 	 */
 	bool droppable = str_after(w->last, "leader-") || str_eq(w->last, "update-status") ||
 			 (str_after(w->last, "secret-") && !str_after(w->last, "secret-changed"));
-	if (w->unfinished && !droppable && !w->sim->skipped)
+	if (w->unfinished && !droppable && !w->may_drop && !w->sim->skipped)
 		return "the hook before it has not succeeded";
 	if (w->owed[0] && !str_eq(w->owed, name))
 		return "another hook is owed";
@@ -256,7 +280,8 @@ static const char *check_relation_list(const struct sighting *s)
 	return same ? NULL : "relation-list is not what the hooks were told";
 }
 
-void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot)
+void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot,
+			int64_t restores_seen)
 {
 	struct sighting s = { w, c, context_facts(c), boot };
 	s.relation = witness_relation(w, s.facts->relation);
@@ -265,7 +290,10 @@ void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot)
 	label(name, s.facts->hook, s.facts);
 	TRACE(w->sim, w->unit, "runs %s", name);
 
-	bool repeat = str_eq(name, w->last) && (w->unfinished || w->may_repeat);
+	note_restores(w, s.facts->hook, restores_seen);
+
+	bool repeat = str_eq(name, w->last) && (w->unfinished || w->may_repeat) &&
+		      !(w->revived && !w->stopped && str_eq(name, "stop"));
 	const char *wrong = repeat ? NULL : check_new_hook(&s, name);
 	if (!wrong)
 		wrong = check_relation_list(&s);
@@ -278,6 +306,8 @@ void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot)
 	if (str_eq(name, "install") || str_eq(name, "upgrade-charm"))
 		w->prepared_charm = w->charm;
 	memcpy(w->last, name, sizeof name);
+	w->last_tore_down = is_teardown(s.facts->hook);
+	w->may_drop = false;
 	w->unfinished = true;
 	w->may_repeat = false;
 }

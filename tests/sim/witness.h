@@ -15,6 +15,10 @@ struct witness {
 	const char *unit;
 	bool installed, led_or_followed, configured, started, stopped, removed;
 	int64_t started_in_boot;
+	int64_t restores_seen; /* by its agent, at the latest hook */
+	bool last_tore_down;
+	bool may_drop, may_revive; /* a restore has followed that hook, or a stop or remove */
+	bool revived, may_install; /* after a stop, and a remove, that were undone */
 	/* {ID: {endpoint, broken, members: {UNIT: TEXT}, application: TEXT}}, as the charm read it.
 	 */
 	json_t *relations;
@@ -33,7 +37,8 @@ struct witness {
 };
 
 void witness_init(struct witness *w, struct sim *sim, const char *unit);
-void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot);
+void witness_hook_begun(struct witness *w, struct hook_context *c, int64_t boot,
+			int64_t restores_seen);
 void witness_hook_ended(struct witness *w, bool succeeded);
 /* The unit's files have gone. */
 void witness_removed(struct witness *w);
