@@ -199,14 +199,14 @@ static bool follow_store(struct txn *tx, const struct revision_move *move, const
 		json_get_int(wanted, "count"));
 
 	/* Only a higher minimum adds to an old store: what was removed by force stays removed. */
-	if (old && least <= json_get_int(row_json(tx->arena, old, "declared"), "count-min"))
+	if (move->is_undo ||
+	    (old && least <= json_get_int(row_json(tx->arena, old, "declared"), "count-min")))
 		return true;
 
 	const struct row *directive = storage_directive_lookup(tx, application_id, store);
-	int64_t count = old || move->is_undo ? least : row_int(directive, "count");
+	int64_t count = old ? least : row_int(directive, "count");
 	ROWS_EACH (unit, units_of_application(tx, application_id))
-		if (is_alive(unit) && !supply_unit(tx, move, unit, directive, count, e) &&
-		    !move->is_undo)
+		if (is_alive(unit) && !supply_unit(tx, move, unit, directive, count, e))
 			return false;
 	return true;
 }

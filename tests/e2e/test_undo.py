@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from support import build_charm, eventually
+from support import Controller, build_charm, eventually
+from support.client import BINARY
 from support.database import read_tables
+from support.releases import released
 
 # Any other table with a model's rows must be as it was, so a new one is covered unasked.
 HISTORY = {
@@ -139,6 +141,27 @@ def test_going_back_keeps_the_storage_that_holds_data(model, charm):
     model.run("rollback", "app", "--rolling")
     assert holders(model) == attached
     assert model.exec(follower, "cat /cache/file") == "precious\n" * 3
+
+
+def test_what_3_6_100_left_half_undone_or_under_way_can_be_taken_back(client, charm):
+    client.binary = released()["3.6.100"]
+    model = Controller(client).model()
+    old, stores = charm("old", {}), {"storage": {"cache": FILESYSTEM}}
+    for name in ("left", "rolling"):
+        model.deploy(old, name)
+    model.wait()
+    model.fails("refresh", "left", "--path", charm("broken", stores, "exit 1"), "--rolling")
+    stuck = charm("stuck", stores, "status-set blocked")
+    model.run("refresh", "rolling", "--path", stuck, "--rolling", "--background")
+
+    client.binary = BINARY
+    model.run("upgrade-controller", "--build-agent")
+    assert model.json("rollout", "status", "rolling")["state"] == "running"
+    model.run("rollout", "abort", "rolling")
+    model.run("refresh", "left", "--path", charm("mended", {}))
+    model.wait()
+    assert holders(model) == {"cache/0": None, "cache/1": None}
+    assert "storage" not in model.run("export-bundle").stdout
 
 
 def test_a_unit_need_be_no_worse_than_before(model, make_charm):

@@ -288,6 +288,22 @@ TEST(a_task_starts_after_the_controller_knows_and_keeps_its_bytes)
 		    " 'stdoutEncoding': 'base64', 'stderr': 'é'}}");
 }
 
+TEST(a_task_is_not_charged_for_waiting_on_the_controller)
+{
+	push("{'set': {'task/5': {'id': 5, 'state': 'pending', 'unit': 'web/0', 'command': 'x',"
+	     " 'timeout-ms': 3000}}}");
+	serve();
+	pass_time(SECOND, true);
+	expect_ok(context_application_status(rig.running[0].context, (struct context_waiter){ 0 },
+					     e));
+	pass_time(10 * SECOND, false);
+	serve();
+	pass_time(SECOND, true);
+	assert_int_equal(rig.killed, 0);
+	pass_time(SECOND, true);
+	assert_int_equal(rig.killed, rig.running[0].id);
+}
+
 TEST(a_task_that_was_cut_off_does_not_run_again)
 {
 	push("{'set': {'task/5': {'id': 5, 'state': 'running', 'command': 'x'}}}");
@@ -327,6 +343,7 @@ int main(void)
 		SETTLED(no_hook_runs_that_could_not_be_recorded),
 		SETTLED(a_forced_removal_kills_the_hook_before_it_deletes_the_files),
 		SETTLED(a_task_starts_after_the_controller_knows_and_keeps_its_bytes),
+		SETTLED(a_task_is_not_charged_for_waiting_on_the_controller),
 		SETTLED(a_task_that_was_cut_off_does_not_run_again),
 		SETTLED(new_storage_waits_for_the_lxd_profile),
 	};

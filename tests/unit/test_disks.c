@@ -102,6 +102,31 @@ TEST(a_loop_filesystem_is_formatted_only_once)
 	expect_nothing_left();
 }
 
+TEST(only_empty_storage_is_discarded)
+{
+	json_t *disks[] = { describe("rootfs", "filesystem"), describe("tmpfs", "filesystem"),
+			    describe("loop", "filesystem"), describe("loop", "block") };
+
+	need(has_private_mounts && loop_check_available(e) && file_exists("/sbin/mkfs.ext4"),
+	     "root, loop devices and mkfs.ext4");
+	for (size_t i = 0; i < COUNT_OF(disks); i++) {
+		bool block = str_eq(json_get_text(disks[i], "kind"), "block");
+
+		expect_ok(take(disks[i], "attach") && take(disks[i], "detach"));
+		expect_ok(take(disks[i], "discard") && take(disks[i], "discard"));
+		expect_nothing_left();
+
+		expect_ok(take(disks[i], "attach"));
+		int fd = open(block ? "the place" : "the place/file",
+			      O_WRONLY | O_CREAT | O_SYNC | O_CLOEXEC, 0600);
+		assert_int_equal(write(fd, "kept", 4), 4);
+		fd_close(&fd);
+		expect_ok(take(disks[i], "detach"));
+		expect_refused(take(disks[i], "discard"), "holds data");
+		expect_ok(take(disks[i], "destroy") && tree_remove("the place", e));
+	}
+}
+
 TEST(only_our_own_mount_and_fstab_line_are_removed)
 {
 	json_t *disk = describe("rootfs", "filesystem");
@@ -131,6 +156,8 @@ int main(void)
 						enter_sandbox, tidy_up),
 		cmocka_unit_test_setup_teardown(a_loop_filesystem_is_formatted_only_once,
 						enter_sandbox, tidy_up),
+		cmocka_unit_test_setup_teardown(only_empty_storage_is_discarded, enter_sandbox,
+						tidy_up),
 		cmocka_unit_test_setup_teardown(only_our_own_mount_and_fstab_line_are_removed,
 						enter_sandbox, tidy_up),
 	};

@@ -6,6 +6,7 @@ struct pending_call {
 	struct pending_call *next;
 	struct hook_context *context;
 	struct context_waiter waiter; /* emptied once answered */
+	bool answered;
 };
 
 const json_t *context_hold(struct hook_context *c, const json_t *value)
@@ -65,11 +66,32 @@ static struct link *link_of(const struct hook_context *c)
 	return &c->unit->agent->link;
 }
 
+/* The agent's `now` is that of its last event, which a tool's call is not. */
+static int64_t steady_time(const struct hook_context *c)
+{
+	const struct agent_host *host = &c->unit->agent->host;
+	return host->steady_clock(host->context);
+}
+
+bool context_is_blocked(const struct hook_context *c)
+{
+	return c && c->unanswered;
+}
+
+int64_t context_time_blocked(const struct hook_context *c)
+{
+	return c ? c->time_blocked : 0;
+}
+
 static void answered(void *context, const json_t *response, const struct err *failure)
 {
 	struct pending_call *call = context;
 	struct context_waiter waiter = call->waiter;
 	call->waiter = (struct context_waiter){ 0 };
+	if (!call->answered && --call->context->unanswered == 0)
+		call->context->time_blocked +=
+			steady_time(call->context) - call->context->blocked_since;
+	call->answered = true;
 	/* A hook reads its own leader-set, which has been pushed by now. */
 	call->context->leader_settings = NULL;
 	if (waiter.done)
@@ -167,6 +189,8 @@ void context_call(struct hook_context *c, const char *method, json_t *params,
 	struct pending_call *call = arena_alloc(&c->arena, sizeof *call);
 	*call = (struct pending_call){ .next = c->calls, .context = c, .waiter = waiter };
 	c->calls = call;
+	if (c->unanswered++ == 0)
+		c->blocked_since = steady_time(c);
 	link_call(link_of(c), method, params, (struct context_waiter){ call, answered });
 }
 

@@ -40,6 +40,8 @@ struct hook_context {
 	json_t *storage_added; /* {store: count}, or NULL */
 
 	struct pending_call *calls;
+	size_t unanswered;
+	int64_t blocked_since, time_blocked; /* by those */
 
 	json_t *state; /* NULL until written */
 	enum reboot reboot;

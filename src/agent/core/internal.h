@@ -210,6 +210,9 @@ void context_close(struct hook_context *c);
 void context_commit(struct hook_context *c, struct outcome *outcome);
 /* Whether it wrote as the leader, in a term that has ended since. */
 bool context_outlived_term(const struct hook_context *c);
+/* Whether a tool is waiting for the controller now, and for how long earlier ones did. */
+bool context_is_blocked(const struct hook_context *c);
+int64_t context_time_blocked(const struct hook_context *c);
 void context_free(struct hook_context *c);
 
 /* context_action.c */

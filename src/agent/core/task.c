@@ -177,7 +177,10 @@ static void watch(struct task *task)
 {
 	if (task->killed)
 		return;
-	task->timed_out = agent_reached(task->agent, task->deadline);
+	/* The controller may be away, and the command is not to blame for that. */
+	task->timed_out =
+		task->deadline != INT64_MAX && !context_is_blocked(task->context) &&
+		agent_reached(task->agent, task->deadline + context_time_blocked(task->context));
 	task->killed = task->timed_out || task->aborting || task->withdrawn || lost_its_unit(task);
 	if (task->killed)
 		task->agent->host.kill_process(task->agent->host.context, task->process);
