@@ -328,8 +328,10 @@ bool runner_advance(struct unit_runner *unit)
 	case UNIT_RUNNING:
 		runner_watch_hook(unit);
 		return false;
-	case UNIT_UNPACKING:
 	case UNIT_LENT:
+		/* An upgrade holds the task back, and would wait for ever for the record. */
+		return unit->unsaved && !held_back(unit, STEP_NONE) && runner_save(unit);
+	case UNIT_UNPACKING:
 	case UNIT_DEAD:
 		return false;
 	}
