@@ -155,25 +155,47 @@ static bool apply(struct call *c, struct err *e)
 	return bundle_apply(c->tx, c->model, &request, e);
 }
 
+/* Reading and writing YAML is too slow for the loop. These give their call's frozen values. */
+
+static json_t *write_export(struct arena *a, const json_t *exported, UNUSED struct err *e)
+{
+	SCOPED(json_release) json_t *text = json_from_text(bundle_export_text(a, exported));
+
+	return json_keep(a, json_pack("{s:o}", "result", json_freeze(text)));
+}
+
+static json_t *list_changes(struct arena *a, const json_t *yaml, struct err *e)
+{
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	struct bundle bundle;
+
+	if (!bundle_parse(&scratch, json_string_value(yaml) ?: "", &bundle, e))
+		return json_keep(a, json_pack("{s:[o]}", "errors", json_from_text(e->msg)));
+	return json_keep(a, json_pack("{s:o}", "changes",
+				      json_freeze(bundle_changes(&scratch, bundle.value))));
+}
+
+static bool give_computed(struct call *c, struct err *e)
+{
+	return json_object_update(c->result, call_computed(c, e)) == 0;
+}
+
 static bool export_bundle(struct call *c, struct err *e)
 {
 	const struct bundle_params *p = c->params;
-	const char *text = bundle_export(c->tx, c->model, p->export, e);
 
-	json_put_text(c->result, "result", text);
-	return text != NULL;
+	if (call_has_computed(c))
+		return give_computed(c, e);
+
+	const json_t *exported = bundle_export(c->tx, c->model, p->export, e);
+	return exported && call_compute(c, write_export, exported, e);
 }
 
 static bool get_changes(struct call *c, struct err *e)
 {
-	const struct bundle_params *p = c->params;
-	struct bundle bundle;
-
-	if (bundle_parse(c->arena, str_or(p->yaml, ""), &bundle, e))
-		json_object_set(c->result, "changes", bundle_changes(c->arena, bundle.value));
-	else
-		json_push(json_child_array(c->result, "errors"), json_from_text(e->msg));
-	return true;
+	if (call_has_computed(c))
+		return give_computed(c, e);
+	return call_compute(c, list_changes, fields_lookup(c->sent, "yaml") ?: json_null(), e);
 }
 
 const struct method bundle_methods[] = {

@@ -4,7 +4,7 @@
 #include "model/unit.h"
 #include "spec/names.h"
 
-#define READ_BY_ITEMS_MAX (64 * MIB)
+#define READ_BY_ITEMS_MAX (256 * MIB)
 
 const struct field entity_fields[] = {
 	{ "tag", AT(struct entity_params, tag), .required = true },

@@ -37,6 +37,11 @@ static bool differs(const struct change *change, const char *column)
 
 static const char *shown(struct arena *a, const json_t *value)
 {
+	if (json_string_length(value) > SHOWN_VALUE_MAX)
+		return arena_printf(
+			a, "(%zu bytes)",
+			json_quoted_length(json_string_value(value), json_string_length(value)));
+
 	const char *text = value ? json_text(a, value) : "default";
 
 	if (strlen(text) <= SHOWN_VALUE_MAX)
@@ -158,9 +163,8 @@ static void describe_unit(struct item *item)
 		       str_or(row_text(change->after, "resolved"), "as it is"));
 	else if (differs(change, "revision_id"))
 		detail(item, "change: %lld",
-		       (long long)row_int(
-			       revision_get(item->tx, row_int(change->after, "revision_id")),
-			       "number"));
+		       (long long)sql_int(item->tx, "SELECT number FROM revision WHERE id = ?",
+					  row_int(change->after, "revision_id")));
 }
 
 static void describe_machine(struct item *item)

@@ -100,6 +100,7 @@ struct peer_link {
 	void (*close)(void *context);
 	const char *source; /* the other end's address, or NULL. Borrowed. */
 	const char *host;   /* ours, as the other end dialled it. Likewise. */
+	bool reports_drain; /* the host calls engine_drained */
 };
 
 /* What a new controller's empty store is filled with. */
@@ -167,6 +168,8 @@ MUST_USE bool engine_keep_promise(struct engine *engine, const char *name, struc
 struct peer *engine_connect(struct engine *engine, const char *model_uuid, struct peer_link link);
 /* Queues one request frame, and keeps a reference to it. */
 void engine_receive(struct engine *engine, struct peer *peer, json_t *frame);
+/* All that was sent has left. A user's calls wait for this once their replies have piled up. */
+void engine_drained(struct engine *engine, struct peer *peer);
 /* The link is not used again. */
 void engine_disconnect(struct engine *engine, struct peer *peer);
 bool peer_logged_in(const struct peer *peer);

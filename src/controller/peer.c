@@ -54,6 +54,13 @@ void engine_disconnect(struct engine *engine, struct peer *peer)
 	peer_release(peer);
 }
 
+void engine_drained(struct engine *engine, struct peer *peer)
+{
+	peer->unsent = 0;
+	if (peer->held)
+		engine_wake(engine);
+}
+
 bool peer_logged_in(const struct peer *peer)
 {
 	return peer->caller.user_id || peer->caller.machine_id;

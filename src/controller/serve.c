@@ -7,6 +7,7 @@
 
 #define OPEN_REQUESTS_MAX 1000 /* on one connection, beyond which none is parked */
 #define LONG_CALLS_AT_ONCE 4
+#define UNSENT_MAX (8 * MIB)
 
 static bool authenticate_route(struct call *call, const json_t *frame, struct err *e)
 {
@@ -123,13 +124,27 @@ static void close_earlier_connections(struct engine *engine, const struct peer *
 			peer_close(engine, peer);
 }
 
+/* Calls that are small to send may be large to answer, so they are served as fast as it reads. */
+static bool hold_back(struct engine *engine, struct request *request)
+{
+	struct peer *peer = request->peer;
+	bool hold = peer->unsent > UNSENT_MAX || (peer->held && !request->held);
+
+	peer->held -= request->held;
+	peer->held += hold;
+	request->held = hold;
+	if (hold)
+		TAILQ_INSERT_TAIL(&engine->parked, request, queue);
+	return hold;
+}
+
 void serve_request(struct engine *engine, struct request *request)
 {
 	if (request->peer->gone) {
 		request_free(request);
 		return;
 	}
-	if (serve_keepalive(engine, request))
+	if (serve_keepalive(engine, request) || hold_back(engine, request))
 		return;
 	if (*request->peer->caller.session && !request->was_parked &&
 	    json_object_get(request->frame, "resent-since"))
@@ -151,7 +166,12 @@ void serve_request(struct engine *engine, struct request *request)
 		.progress = &request->progress,
 	};
 
-	if (run(&call, request, &e)) {
+	bool ok = run(&call, request, &e);
+	request->bytes_read += tx.bytes_read;
+	if (ok) {
+		/* An agent's calls must not wait, and its replies are few. */
+		if (request->peer->link.reports_drain && !peer_is_agent(request->peer))
+			request->peer->unsent += request->bytes_read;
 		answer(engine, request, call.result);
 	} else if (e.code == ERR_WAIT && call.yielded) {
 		yield(engine, request, resumed);
@@ -164,10 +184,17 @@ void serve_request(struct engine *engine, struct request *request)
 	}
 }
 
+static bool may_resume(const struct request *request)
+{
+	return request->held && request->peer->unsent <= UNSENT_MAX;
+}
+
 static bool is_worth_retrying(const struct engine *engine, const struct request *request)
 {
 	if (request->asking)
 		return request->peer->gone;
+	if (request->held)
+		return request->peer->gone || may_resume(request);
 	return request->peer->gone || (request->deadline && request->deadline <= engine->steady) ||
 	       request->serial != presence_serial(engine->presence, request->model_id);
 }
@@ -191,7 +218,10 @@ int64_t serve_next_deadline(const struct engine *engine)
 
 	for (const struct request *request = TAILQ_FIRST(&engine->parked); request;
 	     request = TAILQ_NEXT(request, queue))
-		if (request->deadline && (!first || request->deadline < first))
+		if (may_resume(request))
+			return engine->steady;
+		else if (request->deadline && !request->held &&
+			 (!first || request->deadline < first))
 			first = request->deadline;
 	return first;
 }

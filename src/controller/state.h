@@ -16,6 +16,9 @@ struct peer {
 	bool disconnected; /* the link is not to be used */
 	size_t references;
 	size_t open_requests;
+	size_t unsent; /* what its replies were made from, in bytes, since its output last drained
+			*/
+	size_t held;   /* of its requests */
 	LIST_ENTRY(peer) siblings;
 };
 
@@ -25,6 +28,8 @@ struct request {
 	int64_t received; /* steady */
 
 	bool was_parked;
+	bool held; /* it is parked until its peer has read earlier replies */
+	size_t bytes_read;
 	struct call_progress progress;
 
 	/* While it is parked. */

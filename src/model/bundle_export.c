@@ -268,8 +268,8 @@ static json_t *describe_model(struct exporter *x, const struct row *model)
 	return bundle;
 }
 
-const char *bundle_export(struct txn *tx, const struct row *model, struct export_options options,
-			  struct err *e)
+json_t *bundle_export(struct txn *tx, const struct row *model, struct export_options options,
+		      struct err *e)
 {
 	struct arena *a = tx->arena;
 	struct exporter x = {
@@ -289,9 +289,18 @@ const char *bundle_export(struct txn *tx, const struct row *model, struct export
 		return NULL;
 	}
 
-	const char *text = yaml_format(a, bundle, YAML_AS_INSERTED);
-	if (json_object_size(x.overlay) == 0)
-		return text;
-	return arena_printf(a, "%s--- # overlay.yaml\n%s", text,
-			    yaml_format(a, x.overlay, YAML_AS_INSERTED));
+	return json_keep(a, json_pack("{s:O, s:O}", "bundle", bundle, "overlay", x.overlay));
+}
+
+const char *bundle_export_text(struct arena *a, const json_t *exported)
+{
+	const json_t *overlay = json_object_get(exported, "overlay");
+	struct buf text = { 0 };
+
+	yaml_write(&text, json_object_get(exported, "bundle"), YAML_AS_INSERTED);
+	if (json_object_size(overlay)) {
+		buf_puts(&text, "--- # overlay.yaml\n");
+		yaml_write(&text, overlay, YAML_AS_INSERTED);
+	}
+	return buf_finish(&text, a);
 }

@@ -9,6 +9,8 @@ struct export_options {
 	bool for_diff; /* every machine, each with its own base, and even with no application */
 };
 
-/* YAML, followed by an overlay if one is needed. NULL on failure. */
-const char *bundle_export(struct txn *tx, const struct row *model, struct export_options options,
-			  struct err *e);
+/* NULL on failure. */
+json_t *bundle_export(struct txn *tx, const struct row *model, struct export_options options,
+		      struct err *e);
+/* That as YAML, followed by an overlay if one is needed. */
+const char *bundle_export_text(struct arena *a, const json_t *exported);

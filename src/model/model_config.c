@@ -113,7 +113,13 @@ json_t *model_config_for_agents(struct txn *tx, const struct row *model)
 
 const char *model_setting(struct txn *tx, int64_t model_id, const char *name)
 {
-	const struct row *model = sql_row(tx, "SELECT config FROM model WHERE id = ?", model_id);
+	/* Only the keys that matter: this runs for each machine or unit, and the rest may be large.
+	 */
+	const struct row *model = sql_row(
+		tx,
+		"SELECT json_object(?2, config -> printf('$.\"%s\"', ?2),"
+		"  ?3, config -> printf('$.\"%s\"', ?3)) AS config FROM model WHERE id = ?1",
+		model_id, name, DEFAULT_SERIES_KEY);
 	json_t *own = row_json(tx->arena, model, "config");
 
 	series_to_base(own);

@@ -78,7 +78,5 @@ enum ws_event {
  */
 enum ws_event ws_read(struct ws_reader *reader, struct bytes *input, struct bytes *payload,
 		      struct err *e);
-/* Gives back the memory of a message that has been dealt with. */
-void ws_reader_trim(struct ws_reader *reader);
 void ws_reader_free(struct ws_reader *reader);
 enum ws_status ws_status_for(enum err_code code);

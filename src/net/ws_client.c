@@ -81,7 +81,7 @@ struct ws_client *ws_client_open(const struct ws_dial *dial, struct err *e)
 {
 	int64_t timeout = dial->timeout > 0 ? dial->timeout : SILENCE_LIMIT;
 	struct ws_client *client = xalloc(sizeof *client);
-	client->reader = (struct ws_reader){ .side = WS_CLIENT, .limit = RPC_FRAME_LIMIT };
+	client->reader = (struct ws_reader){ .side = WS_CLIENT, .limit = RPC_REPLY_LIMIT };
 	client->silence_limit = SILENCE_LIMIT;
 	if (wire_roam(dial->endpoint, timeout, try_opening, &(struct opening){ client, dial }, e))
 		return client;
@@ -165,9 +165,9 @@ enum ws_read ws_client_read(struct ws_client *client, struct buf *message, int64
 				return WS_READ_FAILED;
 			break;
 		case WS_GOT_MESSAGE:
-			buf_clear(message);
-			buf_append(message, payload.data, payload.length);
-			ws_reader_trim(&client->reader);
+			buf_free(message);
+			*message = client->reader.message;
+			client->reader.message = (struct buf){ 0 };
 			return WS_READ_MESSAGE;
 		case WS_GOT_PING:
 			if (!send_frame(client, WS_PONG, payload, e))

@@ -241,12 +241,6 @@ enum ws_event ws_read(struct ws_reader *reader, struct bytes *input, struct byte
 	return event;
 }
 
-void ws_reader_trim(struct ws_reader *reader)
-{
-	if (reader->message_kind == WS_CONTINUATION)
-		buf_free(&reader->message);
-}
-
 void ws_reader_free(struct ws_reader *reader)
 {
 	buf_free(&reader->message);

@@ -4,6 +4,9 @@
 
 #include "store/internal.h"
 
+/* A deleted row has NULL for any longer text, so that removing much takes little memory. */
+#define DELETED_TEXT_MAX (64 * KIB)
+
 static bool rows_equal(const struct row *a, const struct row *b)
 {
 	if (!a || !b)
@@ -22,14 +25,20 @@ static const struct table *table_named(const struct store *store, const char *na
 	abort();
 }
 
-static struct row *capture(struct store *store, const struct table *table,
+static bool is_within(sqlite3_value *value, size_t longest)
+{
+	return sqlite3_value_type(value) != SQLITE_TEXT ||
+	       (size_t)sqlite3_value_bytes(value) <= longest;
+}
+
+static struct row *capture(struct store *store, const struct table *table, size_t longest,
 			   int (*read)(sqlite3 *, int, sqlite3_value **))
 {
 	struct row *row = row_new(&store->feed.arena, &table->columns);
 
 	for (size_t i = 0; i < table->columns.count; i++) {
 		sqlite3_value *value = NULL;
-		if (read(store->db, (int)i, &value) == SQLITE_OK)
+		if (read(store->db, (int)i, &value) == SQLITE_OK && is_within(value, longest))
 			row->values[i] = value_copy(store, &store->feed.arena, value);
 	}
 	return row;
@@ -47,9 +56,11 @@ static void record(void *context, UNUSED sqlite3 *db, int operation, UNUSED cons
 
 	assert(operation != SQLITE_UPDATE || old_rowid == new_rowid);
 	if (operation != SQLITE_INSERT)
-		change.before = capture(store, table, sqlite3_preupdate_old);
+		change.before = capture(store, table,
+					operation == SQLITE_DELETE ? DELETED_TEXT_MAX : SIZE_MAX,
+					sqlite3_preupdate_old);
 	if (operation != SQLITE_DELETE)
-		change.after = capture(store, table, sqlite3_preupdate_new);
+		change.after = capture(store, table, SIZE_MAX, sqlite3_preupdate_new);
 	if (!rows_equal(change.before, change.after))
 		ARENA_PUSH(&store->feed.arena, store->feed.changes, store->feed.length, change);
 }

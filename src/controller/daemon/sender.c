@@ -1,6 +1,8 @@
 #include "controller/daemon/sender.h"
 
+/* Fragments grow with their message, since some clients copy all that they have for each. */
 #define FRAGMENT (256 * KIB)
+#define LARGEST_FRAGMENT (4 * MIB)
 #define PROMISES_PER_FRAGMENT 200
 
 struct message {
@@ -8,7 +10,7 @@ struct message {
 	size_t length; /* as it was added */
 	struct buf text;
 	size_t sent; /* of that */
-	bool begun;
+	size_t sent_in_all;
 	json_t *parts; /* that follow the text, or NULL */
 	size_t parts_taken;
 	char *failure; /* the keys that say why a promise was not kept */
@@ -67,6 +69,12 @@ static const json_t *next_part(const struct message *message)
 	return json_array_get(message->parts, message->parts_taken);
 }
 
+static size_t fragment_size(const struct message *message)
+{
+	return (size_t)min_i64(max_i64((int64_t)message->sent_in_all / 4, FRAGMENT),
+			       LARGEST_FRAGMENT);
+}
+
 static void keep_promise(struct message *message, const char *name, struct engine *engine)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -92,8 +100,8 @@ static void refill(struct message *message, struct engine *engine)
 
 	buf_free(text);
 	message->sent = 0;
-	for (size_t promises = 0;
-	     next_part(message) && text->len < FRAGMENT && promises < PROMISES_PER_FRAGMENT;) {
+	for (size_t promises = 0; next_part(message) && text->len < fragment_size(message) &&
+				  promises < PROMISES_PER_FRAGMENT;) {
 		const char *name = json_promise_name(next_part(message));
 
 		if (name && !(engine && engine_is_between_turns(engine)))
@@ -123,12 +131,13 @@ static bool send_fragment(struct sender *sender, struct message *message, struct
 	if (!left)
 		return false;
 
+	size_t size = fragment_size(message);
 	struct bytes fragment = { message->text.data + message->sent,
-				  left < 2 * FRAGMENT ? left : FRAGMENT };
+				  left < 2 * size ? left : size };
 	bool last = fragment.length == left && !next_part(message);
 
-	websocket_send_fragment(socket, fragment, !message->begun, last);
-	message->begun = true;
+	websocket_send_fragment(socket, fragment, message->sent_in_all == 0, last);
+	message->sent_in_all += fragment.length;
 	message->sent += fragment.length;
 	if (last)
 		message_free(take_first(sender));

@@ -10,7 +10,7 @@
 /* A peer is dropped once this much waits behind the message that it is reading. */
 #define OUTPUT_LIMIT (64 * MIB)
 /* In a user's message. Each costs memory, and time on the loop when it is freed. */
-#define REQUEST_VALUES_MAX 600000
+#define REQUEST_VALUES_MAX 300000
 /* A command answers no pings while it waits at a prompt. TCP finds vanished peers much sooner. */
 #define SILENCE_LIMIT HOUR
 /* A larger message is parsed on a thread. */
@@ -89,6 +89,8 @@ static void send_some(struct sessions *all)
 		set_sending(session, !sender_is_empty(&session->sender) &&
 					     !stream_queued(websocket_stream(session->socket)));
 		more |= sent && session->sending;
+		if (sender_is_empty(&session->sender))
+			engine_drained(all->daemon->engine, session->peer);
 	}
 	if (more)
 		uv_idle_start(&all->awake, stay_awake);
@@ -265,7 +267,8 @@ void session_serve(struct exchange *exchange)
 	sender_init(&session->sender);
 	LIST_INSERT_HEAD(&session->all->open, session, entry);
 
-	struct peer_link link = { session, send_frame, close_link, source, host };
+	struct peer_link link = { session, send_frame, close_link,
+				  source,  host,       .reports_drain = true };
 	session->peer = engine_connect(daemon->engine, model_uuid, link);
 }
 
