@@ -2,7 +2,9 @@
 
 #include "client.h"
 #include "cloud.h"
+#include "cluster.h"
 #include "controller.h"
+#include "model/cluster.h"
 #include "model/leadership.h"
 #include "model/restore.h"
 #include "rollouts.h"
@@ -78,8 +80,10 @@ static void replace_database(struct sim *sim, bool lost)
 		store_abandon(sim->store);
 	}
 	copy_database(sim, sim->store->db, sim->backup->db);
-	if (store_begin(sim->store, &e))
+	if (store_begin(sim->store, &e)) {
 		restore_move_on(&tx, later);
+		cluster_dissolve(&tx, "");
+	}
 	if (e.code || !txn_ok(&tx, &e) || !store_commit(sim->store, &e))
 		violation(sim, "no-errors", "the restore failed: %s", e.msg);
 }
@@ -124,6 +128,7 @@ static void restore(struct sim *sim)
 	sim_run(sim, NULL, a_moment(sim));
 	TRACE(sim, "COMMAND", "geas restore-backup%s", lost ? ", with the database lost" : "");
 	controller_stop(sim);
+	cluster_stop_members(sim);
 	if (lost)
 		sim_run(sim, NULL, LEASE_LENGTH);
 	replace_database(sim, lost);

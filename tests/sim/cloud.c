@@ -95,8 +95,9 @@ static bool create(struct provider *provider, struct arena *a,
 	struct cloud *cloud = cloud_of(provider);
 	struct sim *sim = cloud->sim;
 	const struct agent_identity *agent = &request->agent;
-	if (QUERY(sim, a, "SELECT id FROM instance WHERE token = ?", request->mark.token).count ==
-	    0)
+	if (!cloud->call_is_late &&
+	    QUERY(sim, a, "SELECT id FROM instance WHERE token = ?", request->mark.token).count ==
+		    0)
 		violation(sim, "instances", "machine %s was created with no intent stored",
 			  agent->machine);
 	if (!reachable(sim, FAULT_CLOUD_ERROR, e))
@@ -111,7 +112,8 @@ static bool create(struct provider *provider, struct arena *a,
 		server = add_ours(cloud, request);
 		server->machine = machine_new(sim, agent, request->binary);
 	} else if (sim_fault(sim, FAULT_CLOUD_DOUBLES)) {
-		add_ours(cloud, request);
+		struct server *second = add_ours(cloud, request);
+		server = cloud->call_is_late ? second : server;
 	}
 	*made = server->instance;
 	return reachable(sim, FAULT_CLOUD_REPLY_LOST, e);

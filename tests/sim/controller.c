@@ -1,6 +1,7 @@
 #include "controller.h"
 
 #include "cloud.h"
+#include "cluster.h"
 #include "controller/state.h"
 #include "upgrades.h"
 #include "wire.h"
@@ -10,6 +11,7 @@
 struct running_job {
 	struct running_job *next;
 	struct cloud_job *job; /* NULL once handed back */
+	bool ran;
 };
 
 static int64_t wall_clock(void *context)
@@ -78,7 +80,13 @@ static void commit_lands(struct sim *sim, const struct event *event)
 		return;
 	bool changes = store_has_changes(sim->store);
 	struct err e;
-	if (changes && sim_fault(sim, FAULT_COMMIT_FAILS)) {
+	/* A member cannot know whether a majority has the commit, so it tells nobody, and exits. */
+	bool in_doubt = changes && cluster_is_running(sim) && sim_fault(sim, FAULT_COMMIT_IN_DOUBT);
+	if (in_doubt && dice_one_in(&sim->dice, 2)) {
+		controller_crash(sim);
+		return;
+	}
+	if (changes && !cluster_is_running(sim) && sim_fault(sim, FAULT_COMMIT_FAILS)) {
 		store_abandon(sim->store);
 		err_set(&e, ERR_TRY_AGAIN, "database: the disk is full");
 		report_commit(sim, &e);
@@ -91,7 +99,11 @@ static void commit_lands(struct sim *sim, const struct event *event)
 	}
 	if (!store_commit(sim->store, &e))
 		violation(sim, "no-errors", "a commit failed: %s", e.msg);
-	sim_after(sim, 0, (struct event){ .happen = commit_returns, .token = event->token });
+	if (in_doubt)
+		controller_crash(sim);
+	else
+		sim_after(sim, 0,
+			  (struct event){ .happen = commit_returns, .token = event->token });
 }
 
 static void commit(void *context)
@@ -118,6 +130,7 @@ static void job_runs(struct sim *sim, const struct event *event)
 	struct running_job *running = event->subject;
 	if (!running->job)
 		return;
+	running->ran = true;
 	running->job->request.binary = running->job->binary_sha256;
 	cloud_job_run(running->job, &sim->cloud->provider);
 	sim_after(sim, sim_delay(sim, DELAY_CLOUD),
@@ -179,11 +192,13 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 		.model_removed = model_removed,
 	};
 	upgrades_equip_controller(sim, &host);
+	cluster_equip(sim, &host);
 	strings_add(&sim->arena, &host.api_addresses, "127.0.0.1:17070");
 
 	TRACE(sim, "controller", "starts");
 	sim->controller->steady_origin = 1 + dice_below(&sim->dice, DAY);
 	sim->controller->engine = engine_start(sim->store, &host);
+	cluster_elect(sim);
 }
 
 void controller_install(struct sim *sim)
@@ -221,7 +236,7 @@ void controller_stop(struct sim *sim)
 		engine_free(controller->engine);
 	store_abandon(sim->store);
 	for (struct running_job *running = controller->jobs; running; running = running->next) {
-		if (running->job)
+		if (running->job && (running->ran || !cluster_take_job(sim, running->job)))
 			cloud_job_free(running->job);
 		running->job = NULL;
 	}
@@ -257,5 +272,6 @@ bool controller_crash(struct sim *sim)
 void controller_uninstall(struct sim *sim)
 {
 	controller_stop(sim);
+	cluster_stop_members(sim);
 	log_set_sink(NULL, NULL);
 }

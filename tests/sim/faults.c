@@ -1,5 +1,6 @@
 /* What a schedule is made of. */
 #include "cloud.h"
+#include "cluster.h"
 #include "controller.h"
 #include "machine.h"
 #include "wire.h"
@@ -17,6 +18,7 @@ static const struct fault {
 	[FAULT_DISK_FULL] = { "unit's state cannot be saved", 30 },
 	[FAULT_BAD_BINARY] = { "a new binary is rolled back", 3 },
 	[FAULT_COMMIT_FAILS] = { "commit fails", 60 },
+	[FAULT_COMMIT_IN_DOUBT] = { "a member's commit has no known outcome", 120 },
 	[FAULT_REPLY_REPEATED] = { "reply is repeated", 10 },
 	[FAULT_CLOUD_ERROR] = { "cloud call fails", 6 },
 	[FAULT_CLOUD_REPLY_LOST] = { "cloud acts, but its reply is lost", 4 },
@@ -30,6 +32,7 @@ static const struct fault {
 	[FAULT_AGENT_CRASHES] = { "agent crashes", 300, machines_crash_one },
 	[FAULT_MACHINE_REBOOTS] = { "machine reboots", 800, machines_reboot_one },
 	[FAULT_CONTROLLER_CRASHES] = { "controller crashes", 600, controller_crash },
+	[FAULT_MEMBER_FREEZES] = { "the active member freezes", 100, cluster_freeze_active },
 	[FAULT_STRANGER_ARRIVES] = { "a stranger's instance appears", 500, cloud_add_stranger },
 };
 
@@ -55,6 +58,7 @@ struct schedule schedule_make(struct dice *dice, int64_t number)
 	struct schedule schedule = { .meddle_odds = 5 };
 	schedule.settle_odds = dice_one_in(dice, 2) ? 0 : 2 + dice_below(dice, 8);
 	schedule.roll_odds = dice_one_in(dice, 2) ? 0 : 3 + dice_below(dice, 6);
+	schedule.member_odds = dice_one_in(dice, 3) ? 6 + dice_below(dice, 12) : 0;
 	for (int kind = 0; kind < DELAY_KINDS; kind++)
 		schedule.delays[kind] = DICE_PICK(dice, delay_scales[kind]);
 	/* Each run has only some of the faults, because one kind can hide another's effects. */

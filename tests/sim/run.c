@@ -5,6 +5,7 @@
 
 #include "backups.h"
 #include "cloud.h"
+#include "cluster.h"
 #include "controller.h"
 #include "rollouts.h"
 #include "secrets.h"
@@ -95,9 +96,7 @@ static const char *give(struct sim *sim, struct arena *a, const struct sim_comma
 		struct answer answer = client_call(sim, a, command->method, params);
 		enum err_code code = answer.error.code;
 		if (answer.lost) {
-			client_sync(sim);
-			if (difference(sim, a, before))
-				break;
+			violation(sim, "same-model", "\"%s\" finds no model", command->text);
 		} else if (code == ERR_TIMEOUT || meets_rollout(&answer.error)) {
 			check_target(sim, before, "a command that timed out");
 			sim->calm |= ++rounds >= STORMY_ROUNDS;
@@ -194,6 +193,8 @@ static void pause_typing(struct sim *sim)
 		user_meddle(sim);
 	if (dice_one_in(&sim->dice, sim->schedule.roll_odds))
 		user_meddle_with_rollouts(sim);
+	if (dice_one_in(&sim->dice, sim->schedule.member_odds))
+		user_change_members(sim);
 	if (dice_one_in(&sim->dice, sim->schedule.settle_odds))
 		user_settle(sim, PAUSE_LIMIT);
 	else if (sim->schedule.delays[DELAY_TYPING])
@@ -268,6 +269,7 @@ static void finish(struct sim *sim, struct strings target, int64_t silence)
 		sim_run(sim, NULL, RECOVERY);
 	}
 	settle_or_fail(sim);
+	cluster_await_rest(sim);
 	backups_clear_unrecorded(sim);
 	await_tombstones(sim);
 	if (dice_one_in(&sim->dice, ROTATION_ODDS))
@@ -297,6 +299,8 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 	cloud_create(&sim);
 	client_create(&sim);
 	controller_install(&sim);
+	if (sim.schedule.member_odds)
+		user_change_members(&sim);
 
 	struct strings target = run->schedule ? repeat(&sim, sequence) : invent(&sim, sequence);
 	if (!sim.violated)

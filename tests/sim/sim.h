@@ -46,6 +46,7 @@ enum fault_kind {
 	FAULT_DISK_FULL,
 	FAULT_BAD_BINARY,
 	FAULT_COMMIT_FAILS,
+	FAULT_COMMIT_IN_DOUBT,
 	FAULT_REPLY_REPEATED,
 	FAULT_CLOUD_ERROR,
 	FAULT_CLOUD_REPLY_LOST,
@@ -60,6 +61,7 @@ enum fault_kind {
 	FAULT_AGENT_CRASHES,
 	FAULT_MACHINE_REBOOTS,
 	FAULT_CONTROLLER_CRASHES,
+	FAULT_MEMBER_FREEZES,
 	FAULT_STRANGER_ARRIVES,
 	FAULT_KINDS,
 };
@@ -71,6 +73,7 @@ struct schedule {
 	int64_t meddle_odds;         /* of a command that is about progress, such as `resolved` */
 	int64_t roll_odds;           /* of one that starts or steers a rollout */
 	int64_t backup_odds;         /* of create-backup, which a restore soon follows */
+	int64_t member_odds;         /* of a change of members; 0 for a single controller */
 };
 
 /* What many runs add up to. */
@@ -107,6 +110,7 @@ struct sim {
 
 	struct store *store;
 	struct controller *controller;
+	struct cluster *cluster;
 	struct cloud *cloud;
 	struct client *client;
 	struct wire *wires;
