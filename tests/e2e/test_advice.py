@@ -11,11 +11,12 @@ import pytest
 
 from fakes.gateway import after, refuse
 from fakes.maas import Status
-from support import REPO, Client, eventually, kill, processes
+from support import REPO, Client, Controller, eventually, kill, processes
 from support.advice import REMEDIES, advice, follow
+from support.client import BINARY
 from support.clouds import LocalCloud, MaasCloud, instance_of
 from support.cluster import Cluster
-from support.releases import NEXT_BINARY
+from support.releases import NEXT_BINARY, released
 
 
 def test_all_advice_is_in_the_table_and_is_tested_and_documented():
@@ -178,7 +179,6 @@ def test_a_paused_rollout(model):
     model.wait()
     model.probe.block("probe", "config-changed")
     model.run("config", "probe", "text=new", "--rolling", "--background")
-    assert "geas rollout abort probe" in model.fails("config", "probe", "text=other").stderr
     model.run("rollout", "pause", "probe")
     model.probe.release("probe", "config-changed")
     follow(model, "RESUME_ROLLOUT")
@@ -200,6 +200,24 @@ def test_upgrades_that_have_stopped(private_model):
     follow(model, "UPGRADE_MODEL", first=bug.unlink)
 
 
+@pytest.mark.slow
+def test_an_agent_too_old_to_kill_a_hook_is_restarted(client):
+    client.binary = released()["3.6.100"]
+    model = Controller(client).model()
+    model.deploy("probe")
+    model.wait()
+    client.binary = BINARY
+    model.run("upgrade-controller", "--agent-binary", BINARY)
+
+    model.probe.script("probe", "config-changed", "sleep 600")
+    model.probe.forget()
+    model.run("config", "probe", "text=hang")
+    model.probe.wait_for("probe/0", "config-changed")
+    eventually(lambda: advice(model), "advice")
+    assert "too old" in model.fails("resolved", "probe/0", "--kill-hook").stderr
+    follow(model, "RESTART_SANDBOX", first=model.probe.reset)
+
+
 def test_advice_reaches_the_model_that_was_asked_about(model):
     model.probe.fail("probe", "install")
     model.run("model-config", "automatically-retry-hooks=false")
@@ -215,6 +233,20 @@ def suggested(result):
     """The words of the command that an error puts in quotes."""
     (command,) = re.findall(r'["`]geas ([^"`]+)["`]', result.stdout + result.stderr)
     return shlex.split(command)
+
+
+def test_every_command_and_flag_that_a_message_names_exists(client):
+    commands = {line.split()[0] for line in client.run("help", "commands").stdout.splitlines()}
+    flags = {}
+    for path in (REPO / "src").rglob("*.c"):
+        text = re.sub(r'(?<!\\)"\s+"', "", path.read_text())
+        for name, rest in re.findall(r'(?:\\"|`|run )geas ([a-z][a-z-]+)(?![%a-z-])([^"`]*)', text):
+            assert name in commands, f"{path}: {name}"
+            flags.setdefault(name, set()).update(re.findall(r" (--[a-z-]+)", rest))
+    assert "--reset" in flags["change-user-password"]
+    for name, named in flags.items():
+        if named:
+            assert named <= set(re.findall(r"--[a-z-]+", client.run("help", name).stdout)), name
 
 
 def test_what_errors_suggest_works(private_model):
@@ -233,6 +265,14 @@ def test_what_errors_suggest_works(private_model):
     model.wait()
     mend(model, "exec", "--unit", "probe/0", "credential-get", by=model)
 
+    model.probe.block("probe", "config-changed")
+    model.run("config", "probe", "text=new", "--rolling", "--background")
+    refusal = model.fails("config", "probe", "text=other")
+    model.run(*re.findall(r"run geas (.*)", refusal.stderr)[0].split())
+    model.probe.release("probe", "config-changed")
+    model.wait()
+    model.run("config", "probe", "text=other")
+
     definition = {"type": "maas", "auth-types": ["oauth1"], "endpoint": "http://127.0.0.1:1/MAAS"}
     (admin.home / "cloud.yaml").write_text(json.dumps({"clouds": {"metal": definition}}))
     admin.run("add-cloud", "metal", "cloud.yaml", "--client")
@@ -241,7 +281,11 @@ def test_what_errors_suggest_works(private_model):
 
     token = admin.run("add-user", "ana").stdout.split("geas register ")[1].split()[0]
     with Client() as ana:
-        ana.run("register", token, stdin="word\nword\nteam\n")
+        answers = "word\nword\nteam\n"
+        ana.run("register", token, stdin=answers)
+        used = ana.fails("register", token, "--replace", stdin=answers)
+        token = admin.run(*suggested(used)).stdout.split("geas register ")[1].split()[0]
+        ana.run("register", token, "--replace", stdin=answers)
         mend(ana, "add-model", "hers", "local")
         ana.run("logout")
         mend(ana, "models", by=ana, stdin="ana\nword\n")
