@@ -19,7 +19,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
 .PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
-.PHONY: bench bench-scale bench-failover bench-dashboard
+.PHONY: bench bench-scale bench-failover bench-replacing bench-dashboard
 .PHONY: test test-static test-asan test-slow unit e2e e2e-lab e2e-slow e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
@@ -75,6 +75,9 @@ bench-dashboard: venv all
 
 bench-failover: venv all
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.failover $(BENCH_ARGS)
+
+bench-replacing: venv all
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.replacing $(BENCH_ARGS)
 
 clean:
 	rm -rf build

@@ -171,7 +171,9 @@ static bool print_stream(struct reading *r, struct ws_client *stream, struct err
 
 		if (!record || !result_check(record, e))
 			return false;
-		if (first)
+		json_t *servers = json_object_get(record, "servers");
+		outage_learn_members(s, json_incref(servers));
+		if (first || servers)
 			continue;
 
 		const json_t *start = json_object_get(record, "after");

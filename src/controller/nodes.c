@@ -118,5 +118,6 @@ void nodes_publish(struct engine *engine)
 	if (!plan || tx.failure.code)
 		return;
 	tell_commands(engine, servers);
+	json_object_set(plan, "servers", servers);
 	engine->host.nodes_changed(engine->host.context, plan);
 }

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import ssl
+import tarfile
 import threading
 
 import pytest
@@ -153,6 +154,26 @@ def test_a_member_that_missed_lines_serves_the_whole_log(model):
     assert model.debug_log().startswith(expected)
 
 
+@pytest.mark.slow
+def test_commands_leave_a_member_that_freezes_under_them(model, make_charm):
+    cluster = Cluster(model.controller)
+    active = cluster.await_whole()[0]
+    charm = make_charm(files={"ballast": os.urandom(40 << 20)}, hooks={"start": "juju-log up"})
+    with (
+        model.start("wait-for", "application", "tiny") as waiter,
+        model.start("debug-log", "--tail", "--include-module", "unit") as follower,
+        model.start("deploy", charm) as deployer,
+    ):
+        eventually(lambda: active.files("uploads"), "the upload to begin", 90)
+        with active.frozen():
+            assert deployer.communicate(timeout=50) and deployer.returncode == 0
+            assert follower.stdout.readline().endswith("juju-log up\n")
+            model.exec("tiny/0", "status-set active")
+            assert waiter.communicate(timeout=30) and waiter.returncode == 0
+        follower.kill()
+    assert model.status()["applications"]["tiny"]["charm-rev"] == 0
+
+
 def test_without_a_majority_commands_say_so_and_workloads_run_on(model):
     model.deploy("web")
     model.wait()
@@ -258,7 +279,12 @@ def test_a_cluster_is_restored_as_one_controller_and_grows_again(model, tmp_path
     model.deploy("probe", "--config", "text=saved")
     model.wait()
     cluster = Cluster(controller)
-    cluster.await_whole()[0].crash()
+    active, *others = cluster.await_whole()
+    stored = controller.run("create-backup", "--no-download").stdout.split()[-1]
+    active.crash()
+    controller.run("download-backup", stored, "--filename", tmp_path / "stored.tar.gz")
+    assert tarfile.is_tarfile(tmp_path / "stored.tar.gz")
+    eventually(lambda: not any(any(m.directory.glob("backups/*")) for m in others), "its removal")
     cluster.await_whole(down=1)
     archive = tmp_path / "backup.tar.gz"
     controller.run("create-backup", "--filename", archive)

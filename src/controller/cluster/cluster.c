@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "controller/cluster/state.h"
 #include "controller/daemon/host.h"
+#include "controller/daemon/log_stream.h"
 #include "controller/daemon/upgrade.h"
 #include "spec/trial.h"
 
@@ -112,6 +113,7 @@ void cluster_follow(struct daemon *daemon, json_t *plan)
 {
 	struct err e;
 
+	log_streams_tell_servers(daemon->log_streams, json_object_get(plan, "servers"));
 	if (daemon->cluster)
 		steward_follow(daemon->cluster->steward, plan);
 	else if (daemon->stopping)

@@ -32,8 +32,11 @@ void cluster_leave(struct cluster *cluster);
 bool cluster_in_doubt(const struct cluster *cluster);
 /* On any thread: proves that it has not been. After a failure it steps down. */
 MUST_USE bool cluster_confirm(struct cluster *cluster, struct err *e);
-/* On a worker: returns once a majority has DIRECTORY/SHA256. */
-MUST_USE bool cluster_spread(struct cluster *cluster, const char *directory, const char *sha256,
+/* On a worker: returns once a majority has DIRECTORY/NAME. */
+MUST_USE bool cluster_spread(struct cluster *cluster, const char *directory, const char *name,
 			     struct err *e);
+/* On a worker, for a stored backup: fetches it if any member has it; deletes the others' copies. */
+void cluster_gather_backup(struct cluster *cluster, const char *name);
+void cluster_discard_backup(struct cluster *cluster, const char *name);
 /* Fails if a file that the model records has not reached this member yet. */
 MUST_USE bool cluster_check_files(const struct cluster *cluster, struct err *e);

@@ -1,4 +1,4 @@
-/* Charms, resources and binaries, from member to member. Whoever lacks a file fetches it. */
+/* Charms, resources, binaries and backups, between members. Whoever lacks a file fetches it. */
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -9,6 +9,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "controller/cluster/state.h"
+#include "controller/daemon/stored_backups.h"
 #include "controller/daemon/upgrade.h"
 
 #define SILENCE_LIMIT (10 * SECOND)
@@ -25,7 +26,8 @@ bool file_name_valid(const char *name)
 		str_or(str_after(name, BLOBS_DIR "/"),
 		       str_or(str_after(name, BINARIES_DIR "/"), str_after(name, UPLOADS_DIR "/")));
 
-	return hash && sha256_hex_valid(hash);
+	return hash ? sha256_hex_valid(hash)
+		    : stored_backup_name_valid(str_after(name, BACKUPS_DIR "/"));
 }
 
 static bool receive(struct cluster *cluster, const char *name, const char *address, int fd,
@@ -40,7 +42,7 @@ static bool receive(struct cluster *cluster, const char *name, const char *addre
 	request.reply_fd = &fd;
 	if (!peer_fetch(&a, &request, &reply, e) || !file_digest(&a, fd, &digest, e))
 		return false;
-	if (!str_eq(digest.sha256, path_base(name)))
+	if (!str_after(name, BACKUPS_DIR "/") && !str_eq(digest.sha256, path_base(name)))
 		return err_set(e, ERR_NOT_VALID, "the copy at %s is damaged", address);
 	return (fchmod(fd, str_after(name, BINARIES_DIR) ? 0755 : PRIVATE_FILE) == 0 &&
 		fsync(fd) == 0) ||
@@ -61,6 +63,7 @@ bool file_fetch(struct cluster *cluster, const char *name, const char *address, 
 	if (fd < 0)
 		return err_errno(e, "cannot save %s", name);
 	if (receive(cluster, name, address, fd, e) &&
+	    dir_make(path_parent(&a, path), PRIVATE_DIR, e) &&
 	    (rename(draft, path) == 0 || err_errno(e, "cannot save it")))
 		return dir_sync(path_parent(&a, path), e);
 	unlink(draft);
@@ -84,8 +87,7 @@ bool file_offer(struct cluster *cluster, const char *name, const char *address, 
 }
 
 /* The steward brings the others into line afterwards. */
-bool cluster_spread(struct cluster *cluster, const char *directory, const char *sha256,
-		    struct err *e)
+bool cluster_spread(struct cluster *cluster, const char *directory, const char *name, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct dq_nodes nodes = { 0 };
@@ -101,12 +103,49 @@ bool cluster_spread(struct cluster *cluster, const char *directory, const char *
 		const struct dq_node *node = &nodes.items[i];
 
 		if (node->votes && node->id != cluster->id && tunnel_hears(cluster, node->id))
-			holders += file_offer(cluster, path_join(&a, directory, sha256),
+			holders += file_offer(cluster, path_join(&a, directory, name),
 					      node->address, e);
 	}
 	return holders * 2 > voters ||
 	       err_set(e, ERR_TRY_AGAIN,
 		       "cannot store the file on a majority of the controllers: %s", e->msg);
+}
+
+/* Of the other voters that answer. */
+static struct strings other_addresses(struct cluster *cluster, struct arena *a)
+{
+	struct strings addresses = { 0 };
+	struct dq_nodes nodes = { 0 };
+	struct err unlisted;
+
+	if (!cluster || !node_list(cluster, a, &nodes, &unlisted))
+		return addresses;
+	for (const struct dq_node *node = nodes.items; node < nodes.items + nodes.count; node++)
+		if (node->votes && node->id != cluster->id && tunnel_hears(cluster, node->id))
+			strings_add(a, &addresses, node->address);
+	return addresses;
+}
+
+void cluster_gather_backup(struct cluster *cluster, const char *name)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings others = other_addresses(cluster, &a);
+	struct err absent;
+
+	for (size_t i = 0; i < others.count; i++)
+		if (file_fetch(cluster, path_join(&a, BACKUPS_DIR, name), others.items[i], &absent))
+			return;
+}
+
+void cluster_discard_backup(struct cluster *cluster, const char *name)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct strings others = other_addresses(cluster, &a);
+	json_t *params = json_keep(&a, json_pack("{s:o}", "name", json_from_text(name)));
+	struct err unanswered;
+
+	for (size_t i = 0; i < others.count; i++)
+		peer_call(cluster, &a, others.items[i], "discard-backup", params, 0, &unanswered);
 }
 
 struct strings files_missing(const struct cluster *cluster, struct arena *a, struct strings names)

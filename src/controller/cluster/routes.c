@@ -8,6 +8,7 @@
 #include "controller/daemon/log_numbers.h"
 #include "controller/daemon/logs.h"
 #include "controller/daemon/routes.h"
+#include "controller/daemon/stored_backups.h"
 #include "controller/daemon/upgrade.h"
 #include "spec/names.h"
 #include "spec/version.h"
@@ -140,6 +141,22 @@ static void serve_fetch(struct exchange *x)
 	start_errand(x, &kind);
 }
 
+/* Params: {name} */
+static bool discard_backup(struct errand *errand, struct err *e)
+{
+	const char *path = stored_backup_path(&errand->exchange->arena, errand->daemon,
+					      json_get_or(errand->params, "name", ""), e);
+
+	return path && tree_remove(path, e);
+}
+
+static void serve_discard_backup(struct exchange *x)
+{
+	static const struct errand_kind kind = { discard_backup };
+
+	start_errand(x, &kind);
+}
+
 /* Params: {lasts, from} */
 static bool fetch_logs(struct errand *errand, struct err *e)
 {
@@ -257,6 +274,7 @@ const struct route member_routes[] = {
 	{ "GET", MEMBER_PREFIX "files/*/*", serve_file },
 	{ "POST", MEMBER_PREFIX "status", serve_status },
 	{ "POST", MEMBER_PREFIX "fetch", serve_fetch },
+	{ "POST", MEMBER_PREFIX "discard-backup", serve_discard_backup },
 	{ "POST", MEMBER_PREFIX "fetch-logs", serve_fetch_logs },
 	{ "POST", MEMBER_PREFIX "log-lines", serve_log_lines },
 	{ "POST", MEMBER_PREFIX "upgrade", serve_upgrade },

@@ -88,7 +88,7 @@ void relay_start(struct relays *relays, struct exchange *exchange);
 /* The leader has changed, or this member has become active. */
 void relays_review(struct relays *relays);
 
-/* files.c. A file is named DIRECTORY/SHA256. All but the first block. */
+/* files.c. A file is named DIRECTORY/SHA256, or backups/NAME. All but the first block. */
 
 bool file_name_valid(const char *name);
 /* Fetches it from the member at the address, unless we have it. */

@@ -22,7 +22,7 @@ struct download {
 	struct work work;
 	const char *hash, *path;
 	json_t *backup; /* the metadata of a backup of the directory `path` */
-	bool once;      /* the file goes when all of it has been sent */
+	bool once;      /* it is a stored backup, which goes when all of it has been sent */
 	int fd;
 	int64_t size, sent;
 	struct buf piece;
@@ -56,6 +56,9 @@ static bool read_piece(struct download *download, struct err *e)
 {
 	if (download->fd < 0 && download->backup && !make_backup(download, e))
 		return false;
+	if (download->fd < 0 && download->once &&
+	    !stored_backup_fetch(download->exchange->context, download->path, e))
+		return false;
 	if (download->fd < 0) {
 		struct stat status;
 		download->fd = open(download->path, O_RDONLY | O_CLOEXEC);
@@ -86,11 +89,25 @@ static void fetch_piece(struct download *download)
 	pool_submit(download->readers, &download->work, run_piece, on_piece_read);
 }
 
+static void run_removal(struct work *work)
+{
+	struct download *download = CONTAINER_OF(work, struct download, work);
+	stored_backup_remove(download->exchange->context, download->path);
+}
+
+static void on_removed(struct work *work)
+{
+	exchange_end(CONTAINER_OF(work, struct download, work)->exchange);
+}
+
 static void on_piece_sent(struct exchange *x, const struct err *failure)
 {
 	struct download *download = x->state;
-	if (!failure && download->sent == download->size && download->once)
-		unlink(download->path);
+	if (!failure && download->sent == download->size && download->once) {
+		unlink(download->path); /* before the client can ask again */
+		pool_submit(download->readers, &download->work, run_removal, on_removed);
+		return;
+	}
 	if (failure || download->sent == download->size)
 		exchange_end(x);
 	else
@@ -102,7 +119,8 @@ static void on_piece_read(struct work *work)
 	struct download *download = CONTAINER_OF(work, struct download, work);
 	struct exchange *x = download->exchange;
 	if (!download->ok) {
-		log_write(LOG_ERROR, "geas.server", "%s", download->error.msg);
+		if (download->error.code != ERR_NOT_VALID)
+			log_write(LOG_ERROR, "geas.server", "%s", download->error.msg);
 		exchange_fail(x, &download->error);
 		return;
 	}
@@ -198,7 +216,7 @@ static void on_backup_named(struct exchange *x, const struct err *failure)
 	struct err e;
 	const json_t *body = route_small_json(x, failure, &e);
 	const char *path =
-		body ? stored_backup_find(&x->arena, x->context, json_get_or(body, "id", ""), &e)
+		body ? stored_backup_path(&x->arena, x->context, json_get_or(body, "id", ""), &e)
 		     : NULL;
 
 	if (!path) {

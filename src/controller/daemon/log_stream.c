@@ -210,6 +210,16 @@ struct log_streams *log_streams_new(struct daemon *daemon)
 	return streams;
 }
 
+void log_streams_tell_servers(struct log_streams *streams, json_t *servers)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *text = json_text(&a, json_keep(&a, json_pack("{s:O}", "servers", servers)));
+	for (struct log_stream *stream = LIST_FIRST(&streams->open); stream;
+	     stream = LIST_NEXT(stream, entry))
+		if (stream->filter.numbered)
+			websocket_send(stream->socket, text);
+}
+
 void log_streams_expel(struct log_streams *streams, int64_t user_id, int64_t model_id)
 {
 	for (struct log_stream *stream = LIST_FIRST(&streams->open), *next; stream; stream = next) {

@@ -8,5 +8,7 @@ struct log_streams *log_streams_new(struct daemon *daemon);
 void log_streams_end(struct log_streams *streams, const char *model_uuid);
 /* Ends a user's streams of one model, or with 0 of all. */
 void log_streams_expel(struct log_streams *streams, int64_t user_id, int64_t model_id);
+/* Tells the readers that could go on at another member where the members are now. */
+void log_streams_tell_servers(struct log_streams *streams, json_t *servers);
 
 void log_stream_serve(struct exchange *exchange);

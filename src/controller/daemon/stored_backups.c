@@ -80,6 +80,13 @@ static void run(struct work *work)
 	json_keep(&job->arena, metadata);
 	if (!making->refused)
 		job->answer = make(&job->arena, making->daemon->dir, metadata, &job->error);
+
+	const char *path = json_get_text(job->answer, "filename");
+	if (path && !job->abandoned &&
+	    !cluster_spread(making->daemon->cluster, BACKUPS_DIR, path_base(path), &job->error)) {
+		stored_backup_remove(making->daemon, path);
+		job->answer = NULL;
+	}
 }
 
 static void on_done(struct work *work)
@@ -106,17 +113,40 @@ void stored_backup_start(struct daemon *daemon, struct hub_job *job)
 	pool_submit(daemon->files, &making->work, run, on_done);
 }
 
-const char *stored_backup_find(struct arena *a, const struct daemon *daemon, const char *id,
+bool stored_backup_name_valid(const char *name)
+{
+	return name && fnmatch(BACKUP_PREFIX "*" BACKUP_SUFFIX, name, FNM_PATHNAME) == 0;
+}
+
+/* Juju's command takes "not found" for a controller that has no such route, and succeeds. */
+static bool refuse(const char *id, struct err *e)
+{
+	return err_set(e, ERR_NOT_VALID, "backup file \"%s\" not valid", id);
+}
+
+/* The path that the user was told may be in another member's directory. */
+const char *stored_backup_path(struct arena *a, const struct daemon *daemon, const char *id,
 			       struct err *e)
 {
 	const char *name = path_base(id);
-	const char *path = arena_printf(a, "%s/" BACKUPS_DIR "/%s", daemon->dir, name);
+	const char *ending = arena_printf(a, "/" BACKUPS_DIR "/%s", name);
+	const char *path = arena_printf(a, "%s%s", daemon->dir, ending);
 
-	if (fnmatch(BACKUP_PREFIX "*" BACKUP_SUFFIX, name, 0) == 0 &&
-	    (str_eq(id, name) || str_eq(id, path)) && file_exists(path))
+	if (stored_backup_name_valid(name) && (str_eq(id, name) || str_eq(id, path) ||
+					       (daemon->cluster && str_ends_with(id, ending))))
 		return path;
-	/* Juju's command takes "not found" for a controller that has no such route, and succeeds.
-	 */
-	err_set(e, ERR_NOT_VALID, "backup file \"%s\" not valid", id);
+	refuse(id, e);
 	return NULL;
+}
+
+bool stored_backup_fetch(const struct daemon *daemon, const char *path, struct err *e)
+{
+	cluster_gather_backup(daemon->cluster, path_base(path));
+	return file_exists(path) || refuse(path_base(path), e);
+}
+
+void stored_backup_remove(const struct daemon *daemon, const char *path)
+{
+	unlink(path);
+	cluster_discard_backup(daemon->cluster, path_base(path));
 }

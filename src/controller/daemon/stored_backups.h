@@ -5,6 +5,13 @@
 
 /* Answers the question of Backups.Create. */
 void stored_backup_start(struct daemon *daemon, struct hub_job *job);
-/* The path of the archive that a client names, by its path or its name. NULL if there is none. */
-const char *stored_backup_find(struct arena *a, const struct daemon *daemon, const char *id,
+/* Takes NULL. */
+bool stored_backup_name_valid(const char *name);
+/* Where the archive would be that a client names, by its path or its name. NULL if nowhere. */
+const char *stored_backup_path(struct arena *a, const struct daemon *daemon, const char *id,
 			       struct err *e);
+
+/* These two are for a worker. The first fails unless the archive is there, if need be from a peer.
+ */
+MUST_USE bool stored_backup_fetch(const struct daemon *daemon, const char *path, struct err *e);
+void stored_backup_remove(const struct daemon *daemon, const char *path);
