@@ -8,8 +8,6 @@
 #include "model/task.h"
 
 #define DEFAULT_PAGE 50
-/* Characters. Larger ones are left out of a list, which repeats them for every task. */
-#define LISTED_PARAMETERS_MAX 16384
 
 /* An operation's status and times follow from its tasks. */
 #define SELECT_OPERATIONS                                                                     \
@@ -104,13 +102,8 @@ static bool select_tasks(struct call *c, const struct row *operation, struct row
 
 	if (p->statuses.count && !strings_contain(p->statuses, row_text(operation, "status")))
 		return false;
-	SQL_EACH (
-		task, c->tx,
-		"SELECT number, receiver, unit_id, name, parallel, execution_group, state,"
-		"  message, enqueued, started, completed, iif(results IS NULL, NULL, '{}') AS results,"
-		"  iif(length(parameters) <= ?, parameters, NULL) AS parameters"
-		" FROM task WHERE operation_id = ? ORDER BY id",
-		LISTED_PARAMETERS_MAX, row_id(operation))
+	SQL_EACH (task, c->tx, SELECT_SHOWN_TASKS " WHERE operation_id = ? ORDER BY id",
+		  row_id(operation))
 		if (task_matches(c->arena, p, task))
 			ARENA_PUSH(c->arena, tasks->items, tasks->count, task);
 	return tasks->count || !(p->actions.count || names_receivers(p));
@@ -142,8 +135,8 @@ static bool list_operations(struct call *c, struct err *e)
 		json_t *result = json_push(json_child_array(c->result, "results"), json_object());
 		describe_operation(c->arena, operation, result);
 		ROWS_EACH (task, tasks)
-			view_task_summary(
-				c->arena, task,
+			view_listed_task(
+				c->tx, task,
 				json_push(json_child_array(result, "actions"), json_object()));
 	}
 	return true;

@@ -132,7 +132,8 @@ static void describe_application(struct item *item)
 		detail(item, "trust: %s", row_int(new, "trust") ? "true" : "false");
 	if (row_id(old) != row_id(new)) {
 		compare_supplies(item, old, new);
-		compare_settings(item, old, new);
+		compare_settings(item, revision_get_config(tx, row_id(old)),
+				 revision_get_config(tx, row_id(new)));
 	}
 	if (change->before && differs(change, "base"))
 		detail(item, "base: %s", row_text(change->after, "base"));

@@ -9,6 +9,16 @@
 #define READ_AT_ONCE MIB
 #define KEPT_MAX (64 * KIB)
 
+/* A list repeats them for every task. */
+#define LISTED_PARAMETERS_MAX (16 * KIB)
+
+static const char *listed_parameters(struct txn *tx, struct promise promise)
+{
+	const char *text = sql_text(tx, "SELECT parameters FROM task WHERE id = ?", promise.id);
+
+	return text && strlen(text) > LISTED_PARAMETERS_MAX ? "{}" : text;
+}
+
 static const char *log_text(struct txn *tx, struct promise promise)
 {
 	json_t *log = json_keep(tx->arena, json_array());
@@ -54,6 +64,7 @@ static const struct {
 	const char *(*find)(struct txn *tx, struct promise promise);
 } sources[] = {
 	[PROMISED_PARAMETERS] = { "SELECT parameters FROM task WHERE id = ?" },
+	[PROMISED_LISTED_PARAMETERS] = { .find = listed_parameters },
 	[PROMISED_RESULTS] = { "SELECT results FROM task WHERE id = ?" },
 	[PROMISED_LOG] = { .find = log_text },
 	[PROMISED_CONFIG] = { "SELECT config FROM revision WHERE id = ?" },

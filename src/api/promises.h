@@ -10,15 +10,16 @@
 
 /* With the ids that name each. None of those is ever used for another row. */
 enum promised {
-	PROMISED_PARAMETERS,       /* a task */
-	PROMISED_RESULTS,          /* a task */
-	PROMISED_LOG,              /* a task */
-	PROMISED_CONFIG,           /* a revision */
-	PROMISED_ANNOTATIONS,      /* an annotation */
-	PROMISED_UNIT_DATA,        /* a relation, a unit */
-	PROMISED_APPLICATION_DATA, /* a relation, an application */
-	PROMISED_SECRET,           /* a secret, a revision's number */
-	PROMISED_CHECKSUM,         /* the same */
+	PROMISED_PARAMETERS,        /* a task */
+	PROMISED_LISTED_PARAMETERS, /* a task; {} in place of large ones */
+	PROMISED_RESULTS,           /* a task */
+	PROMISED_LOG,               /* a task */
+	PROMISED_CONFIG,            /* a revision */
+	PROMISED_ANNOTATIONS,       /* an annotation */
+	PROMISED_UNIT_DATA,         /* a relation, a unit */
+	PROMISED_APPLICATION_DATA,  /* a relation, an application */
+	PROMISED_SECRET,            /* a secret, a revision's number */
+	PROMISED_CHECKSUM,          /* the same */
 };
 
 struct promise {

@@ -44,7 +44,7 @@ void view_task_times(struct arena *a, const struct row *row, json_t *into)
 				      time_format_seconds(a, row_int(row, times[i])));
 }
 
-void view_task_summary(struct arena *a, const struct row *task, json_t *into)
+static void view_task_summary(struct arena *a, const struct row *task, json_t *into)
 {
 	const char *receiver = row_text(task, "receiver");
 	json_t *action = json_child_object(into, "action");
@@ -73,6 +73,14 @@ json_t *view_task_message(struct arena *a, const struct row *line)
 	json_put_text(message, "timestamp", time_format_seconds(a, row_int(line, "time")));
 	json_put_text(message, "message", row_text(line, "message"));
 	return message;
+}
+
+void view_listed_task(struct txn *tx, const struct row *task, json_t *into)
+{
+	struct promise parameters = { PROMISED_LISTED_PARAMETERS, row_id(task), .optional = true };
+
+	view_task_summary(tx->arena, task, into);
+	json_put(json_object_get(into, "action"), "parameters", promise_make(tx, parameters));
 }
 
 void view_task(struct txn *tx, const struct row *task, json_t *into)

@@ -12,8 +12,8 @@ const char *numbered_tag(struct arena *a, enum tag_kind kind, int64_t number);
 /* The task that the call's `tag` names. It says why it gives NULL. */
 const struct row *call_find_task(struct call *c, struct err *e);
 
-/* Juju's ActionResult. A summary has no parameters, results or log, which may be large. */
-void view_task_summary(struct arena *a, const struct row *task, json_t *into);
+/* Juju's ActionResult. In a list it has no results or log, nor large parameters. */
+void view_listed_task(struct txn *tx, const struct row *task, json_t *into);
 void view_task(struct txn *tx, const struct row *task, json_t *into);
 /* Adds those of a row's enqueued, started and completed that are set. */
 void view_task_times(struct arena *a, const struct row *row, json_t *into);

@@ -10,7 +10,15 @@
 
 const struct row *revision_get(struct txn *tx, int64_t id)
 {
-	return sql_row(tx, "SELECT * FROM revision WHERE id = ?", id);
+	return sql_row(tx,
+		       "SELECT id, model_id, application_id, number, charm_id, channel, trust,"
+		       "  undone, author, created, storage FROM revision WHERE id = ?",
+		       id);
+}
+
+const struct row *revision_get_config(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, "SELECT config FROM revision WHERE id = ?", id);
 }
 
 struct revision revision_draft(struct txn *tx, const struct row *application, const char *author)
@@ -21,7 +29,7 @@ struct revision revision_draft(struct txn *tx, const struct row *application, co
 		.charm_id = row_int(current, "charm_id"),
 		.channel = row_text(current, "channel"),
 		.resources = revision_resources(tx, row_id(current)),
-		.config = row_json(tx->arena, current, "config"),
+		.config = row_json(tx->arena, revision_get_config(tx, row_id(current)), "config"),
 		.storage = row_json(tx->arena, current, "storage"),
 		.trust = row_int(current, "trust"),
 		.author = author,
@@ -118,7 +126,8 @@ bool revision_store(struct txn *tx, const struct row *application, const struct 
 	if (!config_fits(tx, application_id, config))
 		return err_set(e, ERR_LIMIT, "an application's config is limited to %zu MiB",
 			       APPLICATION_CONFIG_MAX / MIB);
-	if (row_is(current, "config", config) && row_int(current, "charm_id") == draft->charm_id &&
+	if (sql_int(tx, "SELECT config = ? FROM revision WHERE id = ?", config, row_id(current)) &&
+	    row_int(current, "charm_id") == draft->charm_id &&
 	    row_int(current, "trust") == draft->trust &&
 	    str_eq(row_text(current, "channel"), draft->channel) &&
 	    json_equal(row_json(tx->arena, current, "storage"), draft->storage) &&

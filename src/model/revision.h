@@ -25,7 +25,9 @@ struct config_change {
 	struct strings reset;
 };
 
+/* The first has every column but `config`, which may have megabytes. The second has only that. */
 const struct row *revision_get(struct txn *tx, int64_t id);
+const struct row *revision_get_config(struct txn *tx, int64_t id);
 /* A copy of the application's current revision, to change and then adopt. */
 struct revision revision_draft(struct txn *tx, const struct row *application, const char *author);
 MUST_USE bool revision_configure(struct txn *tx, struct revision *draft, const char *application,

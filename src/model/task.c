@@ -3,6 +3,7 @@
 #include "model/model_config.h"
 #include "model/wait.h"
 
+#define DELETED_AT_ONCE (4 * MIB)
 #define REFUSAL_MAX 4096 /* characters, after which no more reasons are added */
 
 #define SELECT_TASKS                                             \
@@ -18,15 +19,48 @@ static int64_t next_number(struct txn *tx, int64_t model_id)
 #define HAS_ENDED \
 	" AND NOT EXISTS (SELECT 1 FROM task WHERE operation_id = operation.id AND completed IS NULL)"
 
-static void prune(struct txn *tx, int64_t model_id)
+/* Deleting costs as much as reading, and one operation's results may have gigabytes. */
+static bool delete_some(struct txn *tx, struct rows operations, size_t traffic_before)
 {
-	sql_exec(
-		tx,
-		"DELETE FROM operation WHERE model_id = ?1 AND number <= (SELECT number"
-		"  FROM operation WHERE model_id = ?1 ORDER BY number DESC LIMIT 1 OFFSET ?2)" HAS_ENDED,
-		model_id, OPERATIONS_KEPT);
-	sql_exec(tx, "DELETE FROM operation WHERE model_id = ? AND enqueued < ?" HAS_ENDED,
-		 model_id, model_setting_cutoff(tx, model_id, "max-action-results-age"));
+	ROWS_EACH (operation, operations) {
+		SQL_EACH (task, tx, "SELECT id FROM task WHERE operation_id = ?",
+			  row_id(operation)) {
+			if (sql_traffic(tx->store) - traffic_before > DELETED_AT_ONCE)
+				return false;
+			sql_exec(tx, "DELETE FROM task WHERE id = ?", row_id(task));
+		}
+		sql_exec(tx, "DELETE FROM operation WHERE id = ?", row_id(operation));
+	}
+	return true;
+}
+
+bool operations_prune(struct txn *tx, int64_t model_id)
+{
+	int64_t cutoff = model_setting_cutoff(tx, model_id, "max-action-results-age");
+	size_t before = sql_traffic(tx->store);
+
+	return delete_some(
+		       tx,
+		       sql_rows(
+			       tx,
+			       "SELECT id FROM operation WHERE model_id = ?1 AND number <= (SELECT number"
+			       "  FROM operation WHERE model_id = ?1 ORDER BY number DESC LIMIT 1 OFFSET ?2)" HAS_ENDED,
+			       model_id, OPERATIONS_KEPT),
+		       before) &&
+	       delete_some(
+		       tx,
+		       sql_rows(
+			       tx,
+			       "SELECT id FROM operation WHERE model_id = ? AND enqueued < ?" HAS_ENDED,
+			       model_id, cutoff),
+		       before);
+}
+
+bool operations_delete_all(struct txn *tx, int64_t model_id)
+{
+	return delete_some(tx,
+			   sql_rows(tx, "SELECT id FROM operation WHERE model_id = ?", model_id),
+			   sql_traffic(tx->store));
 }
 
 const struct row *operation_add(struct txn *tx, int64_t model_id, const char *summary)
@@ -36,7 +70,6 @@ const struct row *operation_add(struct txn *tx, int64_t model_id, const char *su
 		"INSERT INTO operation (model_id, number, summary, enqueued) VALUES (?, ?, ?, ?)",
 		model_id, next_number(tx, model_id), summary, tx->now);
 
-	prune(tx, model_id);
 	return sql_row(tx, "SELECT * FROM operation WHERE id = ?", id);
 }
 

@@ -23,6 +23,10 @@ const struct row *task_add_for_machine(struct txn *tx, const struct row *operati
 				       const struct row *machine,
 				       const struct task_request *request);
 
+/* Each deletes a bounded amount, and gives false if some is left for another call. */
+MUST_USE bool operations_prune(struct txn *tx, int64_t model_id);
+MUST_USE bool operations_delete_all(struct txn *tx, int64_t model_id);
+
 /* Its row, with the number of its `operation`; or NULL. */
 const struct row *task_get(struct txn *tx, int64_t id);
 /* Rows with no parameters, and only {} for results. Either may have megabytes. */

@@ -25,10 +25,14 @@ static const struct table *table_named(const struct store *store, const char *na
 	abort();
 }
 
-static bool is_within(sqlite3_value *value, size_t longest)
+/* What is left out was read all the same. */
+static bool is_kept(struct store *store, sqlite3_value *value, size_t longest)
 {
-	return sqlite3_value_type(value) != SQLITE_TEXT ||
-	       (size_t)sqlite3_value_bytes(value) <= longest;
+	size_t length =
+		sqlite3_value_type(value) == SQLITE_TEXT ? (size_t)sqlite3_value_bytes(value) : 0;
+
+	store->traffic += length > longest ? length : 0;
+	return length <= longest;
 }
 
 static struct row *capture(struct store *store, const struct table *table, size_t longest,
@@ -38,7 +42,7 @@ static struct row *capture(struct store *store, const struct table *table, size_
 
 	for (size_t i = 0; i < table->columns.count; i++) {
 		sqlite3_value *value = NULL;
-		if (read(store->db, (int)i, &value) == SQLITE_OK && is_within(value, longest))
+		if (read(store->db, (int)i, &value) == SQLITE_OK && is_kept(store, value, longest))
 			row->values[i] = value_copy(store, &store->feed.arena, value);
 	}
 	return row;

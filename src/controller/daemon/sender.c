@@ -1,9 +1,12 @@
 #include "controller/daemon/sender.h"
 
+#include "base/clock.h"
+
 /* Fragments grow with their message, since some clients copy all that they have for each. */
 #define FRAGMENT (256 * KIB)
 #define LARGEST_FRAGMENT (4 * MIB)
-#define PROMISES_PER_FRAGMENT 200
+/* Reading a promised value may cost far more than its text shows. */
+#define READING_TIME 5
 
 struct message {
 	TAILQ_ENTRY(message) next;
@@ -100,18 +103,17 @@ static void refill(struct message *message, struct engine *engine)
 
 	buf_free(text);
 	message->sent = 0;
-	for (size_t promises = 0; next_part(message) && text->len < fragment_size(message) &&
-				  promises < PROMISES_PER_FRAGMENT;) {
+	int64_t deadline = clock_steady() + READING_TIME;
+	while (next_part(message) && text->len < fragment_size(message) &&
+	       (!text->len || clock_steady() < deadline)) {
 		const char *name = json_promise_name(next_part(message));
 
 		if (name && !(engine && engine_is_between_turns(engine)))
 			return;
-		if (name) {
+		if (name)
 			keep_promise(message, name, engine);
-			promises++;
-		} else {
+		else
 			json_write(text, next_part(message));
-		}
 		json_array_set_new(message->parts, message->parts_taken++, json_null());
 	}
 	/* The response has left by now, so the error takes the place of the frame's last brace. */

@@ -134,9 +134,10 @@ static void describe_revision(struct draft *draft, int64_t id)
 	json_put_text(document, "charm-url", row_text(charm, "url"));
 	json_put_text(document, "charm-sha256", row_text(charm, "sha256"));
 	json_put_int(document, "charm-size", row_int(charm, "size"));
-	json_object_set(document, "config",
-			config_effective(a, json_object_get(described, "config"),
-					 row_json(a, revision, "config")));
+	json_object_set(
+		document, "config",
+		config_effective(a, json_object_get(described, "config"),
+				 row_json(a, revision_get_config(draft->tx, id), "config")));
 	json_put_bool(document, "trust", row_int(revision, "trust"));
 	json_put(document, "endpoints", binding_names(a, json_object_get(described, "meta")));
 	describe_resources(draft->tx, id, json_object_get(described, "meta"), document);

@@ -5,6 +5,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/profile.h"
 #include "model/storage.h"
+#include "model/task.h"
 
 static void run(struct pass *pass, int64_t id)
 {
@@ -27,9 +28,12 @@ static void run(struct pass *pass, int64_t id)
 	}
 	/* After a forced removal the profile's own record carries on, as a tombstone. */
 	if (!first || (row_is(first, "kind", KIND_PROFILE) && is_overdue(model, tx->uptime))) {
-		pass->wake_at = 0;
-		model_delete(tx, model);
-		return;
+		if (operations_delete_all(tx, id)) {
+			pass->wake_at = 0;
+			model_delete(tx, model);
+			return;
+		}
+		pass->wake_at = tx->uptime + 1;
 	}
 
 	struct wait wait = { "is being destroyed", { row_text(first, "kind"), row_id(first) } };

@@ -42,6 +42,7 @@ extern const struct reconciler late_create_reconciler;
 extern const struct reconciler machine_reconciler;
 extern const struct reconciler member_reconciler;
 extern const struct reconciler model_reconciler;
+extern const struct reconciler operation_reconciler;
 extern const struct reconciler profile_reconciler;
 extern const struct reconciler relation_reconciler;
 extern const struct reconciler resource_reconciler;
