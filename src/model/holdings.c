@@ -117,5 +117,7 @@ void holdings_describe(struct txn *tx, json_t *holdings)
 		describe_volumes(tx, place, json_child_array(cloud, "volumes"));
 	}
 	describe_manual_hosts(tx, json_child_array(holdings, "clouds"));
-	json_put(holdings, "unrecorded", unrecorded_describe(tx));
+	/* kill-controller reads a stopped controller's database, which may be any release's. */
+	if (sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = 'unrecorded'"))
+		json_put(holdings, "unrecorded", unrecorded_describe(tx));
 }

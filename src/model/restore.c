@@ -140,7 +140,7 @@ static void skip_ids(struct txn *tx, struct rows later)
 static void outrun_agents(struct txn *tx)
 {
 	sql_exec(tx, "UPDATE member SET version = ? WHERE state = 'joined'", tx->now);
-	sql_exec(tx, "UPDATE relation_end SET version = ? WHERE version > 0", tx->now);
+	sql_exec(tx, "UPDATE relation_end SET version = ?", tx->now);
 	sql_exec(tx, "UPDATE application SET term = ?1, leader_settings_version = ?1", tx->now);
 	sql_exec(tx, "UPDATE container SET serial = ?", tx->now);
 	sql_exec(tx, "UPDATE machine_upgrade SET attempt = max(attempt + 1, ?)", tx->now);

@@ -48,17 +48,21 @@ void scope_enter(struct txn *tx, const struct row *unit, const struct row *relat
 
 	if (!is_alive(unit) || !is_alive(relation) || !belongs(tx, unit, principal, relation))
 		return;
-	sql_exec(tx, "DELETE FROM expected_member WHERE unit_id = ? AND relation_id = ?",
-		 row_id(unit), row_id(relation));
+
+	/* Others may have seen versions of its data that a restored backup lacks. */
+	bool expected =
+		sql_exec(tx, "DELETE FROM expected_member WHERE unit_id = ? AND relation_id = ?",
+			 row_id(unit), row_id(relation));
 
 	const char *container = row_text(principal ? principal : unit, "name");
 	sql_exec(
 		tx,
 		"INSERT OR IGNORE INTO member (model_id, relation_id, unit, unit_id, application_id,"
-		"  machine_id, principal, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		"  machine_id, principal, data, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		row_int(unit, "model_id"), row_id(relation), row_text(unit, "name"), row_id(unit),
 		row_int(unit, "application_id"), row_int(unit, "machine_id"),
-		has_container_scope(relation) ? container : NULL, address_settings(tx, unit));
+		has_container_scope(relation) ? container : NULL, address_settings(tx, unit),
+		expected ? tx->now : 1);
 }
 
 void scope_leave(struct txn *tx, const struct row *unit, int64_t relation_id)

@@ -2,6 +2,7 @@
 
 #include "model/storage.h"
 #include "model/storage_limits.h"
+#include "model/unrecorded.h"
 #include "model/volume.h"
 
 static void plan(const struct removal_request *request, const char *list, const struct row *storage,
@@ -90,6 +91,18 @@ bool storage_detach(struct txn *tx, int64_t model_id, const char *name, const ch
 	return true;
 }
 
+/* Only its import can make it ours to destroy. Gives false. */
+static bool advise_import(struct txn *tx, int64_t model_id, const char *name, struct err *e)
+{
+	ROWS_EACH (found, unrecorded_storage(tx, model_id, name))
+		err_set(e, ERR_NOT_FOUND,
+			"it was made after the restored backup; first run"
+			" \"geas import-filesystem %s %s %.*s\"",
+			json_get_or(row_json(tx->arena, found, "details"), "provider", ""),
+			row_text(found, "name"), (int)strcspn(name, "/"), name);
+	return false;
+}
+
 bool storage_remove(struct txn *tx, int64_t model_id, const char *name, bool even_attached,
 		    const struct removal_request *request, struct err *e)
 {
@@ -98,7 +111,7 @@ bool storage_remove(struct txn *tx, int64_t model_id, const char *name, bool eve
 	bool release = request->storage == STORAGE_RELEASED;
 
 	if (!storage && !ever_existed(tx, model_id, name))
-		return false;
+		return advise_import(tx, model_id, name, e);
 	if (release && !is_alive(storage))
 		return err_set(e, ERR_NOT_FOUND,
 			       "storage %s was removed already, so it cannot be released", name);
@@ -151,6 +164,12 @@ void condemn_storage_on_machine(struct txn *tx, const struct row *machine,
 		  " ORDER BY id",
 		  row_id(machine))
 		condemn(tx, storage, request, request->keep_instance, reason);
+	SQL_EACH (found, tx,
+		  "SELECT coalesce('' || (details ->> 'name'), name) AS name FROM unrecorded"
+		  " WHERE machine_id = ? AND kind = ? ORDER BY id",
+		  row_id(machine), KIND_STORAGE)
+		plan(request, "removes", found,
+		     arena_printf(tx->arena, "it is unrecorded, and %s", reason));
 }
 
 void condemn_storage_in_model(struct txn *tx, const struct row *model,

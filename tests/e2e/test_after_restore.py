@@ -190,15 +190,17 @@ def test_what_was_made_since_is_listed_and_can_be_taken_back(model, keeper):
     assert model.exec("swapped/0", "cat /srv/data/held") == "data/0\ndata/0\n"
     assert model.machine_path(2, "/var/lib/juju/agents/unit-late-0/charm").is_dir()
     assert unrecorded() == (storage, others)
-    for command in (["remove-storage", "data/3"], ["remove-unit", "late/0", "--no-prompt"]):
-        model.fails(*command)
+    token = storage["default", "data/3"]["volume-id"]
+    advice = model.fails("remove-storage", "data/3").stderr
+    assert f"geas import-filesystem rootfs {token} data" in advice
+    assert "does not exist" in model.fails("remove-unit", "late/0", "--no-prompt").stderr
+    assert "data/3" in model.run("remove-machine", "2", "--dry-run").stdout
 
     # It is in nobody's way, and it keeps its data.
     model.deploy(keeper, "late", "--storage", "data=1", "--to", "2")
     model.wait()
     (unit,) = model.units("late")
     (fresh,) = model.exec(unit, "cat /srv/data/held").split()
-    token = storage["default", "data/3"]["volume-id"]
     for arguments, complaint in [
         (["tmpfs", token, "data"], "it is rootfs storage"),
         (["rootfs", storage["other", "data/0"]["volume-id"], "data"], "no machine of this model"),

@@ -33,7 +33,7 @@ MOVING_COLUMNS = {
 # A restore moves these on, so that agents take nothing old for new, and that runs hooks.
 RESTORED_COLUMNS = {
     *("next", "term", "leader_settings_version", "resolved_serial", "serial", "since"),
-    "force_charm",
+    *("force_charm", "resolved", "attempt", "deadline", "applied_profile"),
 }
 
 READS = [

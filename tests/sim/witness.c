@@ -171,7 +171,9 @@ static const char *broken(struct sighting *s)
 
 static const char *secret_changed(struct sighting *s)
 {
-	return json_object_get(s->w->secrets_asked, secret_id_of(s->facts->secret))
+	/* A restored unit may have read it before its files were deleted. */
+	return s->w->restores_seen ||
+			       json_object_get(s->w->secrets_asked, secret_id_of(s->facts->secret))
 		       ? NULL
 		       : "the unit has never read that secret";
 }
