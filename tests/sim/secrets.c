@@ -92,6 +92,15 @@ static void remove_revision(struct process *process)
 			       "revision", (json_int_t)facts->secret_revision));
 }
 
+/* Then the relation is broken only for this unit. */
+static bool is_going(struct arena *a, const struct process *process)
+{
+	return QUERY(process->machine->sim, a,
+		     "SELECT 1 FROM unit WHERE application_id = ? AND name = ? AND life = 'alive'",
+		     process->unit->application_id, process->unit->name)
+		       .count == 0;
+}
+
 /* `id` is NULL if there is no secret yet. A red application has none. */
 static void tend(struct arena *a, struct process *process, const char *id, const char *held)
 {
@@ -116,7 +125,7 @@ static void tend(struct arena *a, struct process *process, const char *id, const
 	if (expired && str_eq(id, secret_id_of(facts->secret)))
 		remove_revision(process);
 	share(a, process, id);
-	if (str_eq(process->hook, SHARING_ENDPOINT "-relation-broken"))
+	if (str_eq(process->hook, SHARING_ENDPOINT "-relation-broken") && !is_going(a, process))
 		ask_about_grant(process, "revoke", id,
 				(struct relation_facts){ facts->relation, facts->endpoint,
 							 facts->remote_application });
