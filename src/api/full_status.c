@@ -396,11 +396,13 @@ static bool advance(struct report *r, struct strings patterns)
 		r->selected || selection_advance(&r->selection, r->call, patterns, &r->budget);
 	if (!r->selected)
 		return false;
+
+	size_t read_before = r->tx->bytes_read;
 	for (; r->stage < COUNT_OF(stages); r->stage++, r->done = 0) {
 		const struct id_set *ids = stages[r->stage].ids;
 
 		for (; r->done < ids->count; r->budget--) {
-			if (r->budget <= 0 || r->tx->bytes_read > SLICE_BYTES)
+			if (r->budget <= 0 || r->tx->bytes_read - read_before > SLICE_BYTES)
 				return false;
 			stages[r->stage].take(r, ids->items[r->done++]);
 		}

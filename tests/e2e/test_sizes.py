@@ -114,6 +114,16 @@ def test_what_is_too_large_is_refused_with_its_limit(model, charm, make_charm, t
 
 
 @pytest.mark.slow
+def test_status_has_the_longest_message_of_every_unit(model, make_charm):
+    message = "x" * 64 * KIB
+    charm = make_charm(hooks={"start": f"status-set active {message}"})
+    model.run("add-machine")
+    model.deploy(charm, "-n", 40, "--to", ",".join(["0"] * 40))
+    model.wait()
+    assert [unit["workload-status"]["message"] for unit in model.units().values()] == [message] * 40
+
+
+@pytest.mark.slow
 def test_calls_sent_together_are_answered_as_fast_as_they_are_read(model, charm):
     model.deploy(charm, "a")
     with model.rpc() as rpc:
