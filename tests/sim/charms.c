@@ -105,6 +105,10 @@ json_t *charm_document(const struct sim_charm *charm, struct edition edition)
 		put_store(meta, OPTIONAL_STORE, 0, 2);
 	if (edition.variants & VARIANT_REQUIRED_STORE)
 		put_store(meta, REQUIRED_STORE, 1, 1);
+	if (edition.has_resource)
+		json_put(meta, "resources",
+			 json_pack("{s{ss ss ss}}", SIM_RESOURCE, "name", SIM_RESOURCE, "type",
+				   "file", "path", SIM_RESOURCE));
 
 	json_t *config = json_pack("{so so}", TEXT_KEY, option(DEFAULT_TEXT), MOOD_KEY,
 				   option(DEFAULT_MOOD));

@@ -5,6 +5,7 @@
 
 #define SIM_ACTION "work"
 #define SIM_STORE "data"
+#define SIM_RESOURCE "blob"
 
 /* The option that each unit passes on through its relations. */
 #define TEXT_KEY "text"
@@ -38,6 +39,7 @@ struct edition {
 	int64_t serial;
 	bool broken; /* its upgrade-charm and config-changed fail */
 	int variants;
+	bool has_resource; /* SIM_RESOURCE */
 };
 
 #define BROKEN_HASH_PREFIX "bad"

@@ -2,8 +2,10 @@
 #include <inttypes.h>
 
 #include "cloud.h"
+#include "outages.h"
 #include "rollouts.h"
 #include "secrets.h"
+#include "undo.h"
 
 /* Whatever is unsettled has a reason. */
 static void check_reasons(struct sim *sim, struct arena *a)
@@ -227,6 +229,7 @@ static const struct check {
 	{ AT_THE_END, check_versions },         { AFTER_COMMIT, check_rollouts },
 	{ WHEN_SETTLED, check_revisions_told }, { AT_THE_END, check_revisions_told },
 	{ WHEN_SETTLED, check_secrets_told },   { AT_THE_END, check_secrets_told },
+	{ AFTER_COMMIT, check_deadlines },      { AT_THE_END, check_parts_follow_charms },
 };
 
 void checks_run(struct sim *sim, enum moment moment)

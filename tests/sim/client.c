@@ -208,7 +208,7 @@ struct answer client_call_controller(struct sim *sim, struct arena *a, const cha
 struct upload {
 	struct arena *a;
 	bool done;
-	const char *url;
+	json_t *response;
 	struct err failure;
 };
 
@@ -216,29 +216,26 @@ static void uploaded(void *context, const json_t *response, const struct err *fa
 {
 	struct upload *upload = context;
 	upload->done = true;
-	upload->url = arena_strdup(upload->a, json_get_text(response, "charm-url"));
+	upload->response = json_keep(upload->a, json_deep_copy(response));
 	if (failure)
 		upload->failure = *failure;
 }
 
-static const char *add_charm(struct sim *sim, struct arena *a, const struct sim_charm *charm,
-			     struct edition edition, bool staged)
+/* Takes the params. It is repeated until it succeeds; NULL after a violation. */
+static json_t *call_route(struct sim *sim, struct arena *a, const char *method, json_t *params)
 {
-	json_t *params = json_pack("{sb ss si so}", "staged", staged, "sha256",
-				   charm_hash(a, charm, edition), "size", 1000, "charm",
-				   charm_document(charm, edition));
 	struct upload upload = { .a = a };
 	struct http_call call = {
 		.model_uuid = uuid_of(sim, a, MODEL_NAME),
 		.auth_tag = ADMIN_TAG,
 		.password = sim->controller->admin_password,
-		.method = "AddCharm",
+		.method = method,
 		.params = json_keep(a, params),
 		.context = &upload,
 		.done = uploaded,
 	};
 
-	while (!upload.url && connect_to(sim->client, MODEL_NAME)) {
+	while (!upload.response && connect_to(sim->client, MODEL_NAME)) {
 		int64_t life = sim->controller->life;
 		upload = (struct upload){ .a = a };
 		if (!sim->controller->engine) {
@@ -251,9 +248,18 @@ static const char *add_charm(struct sim *sim, struct arena *a, const struct sim_
 		while (!upload.done && sim->controller->life == life && !sim->violated);
 		if (upload.failure.code && upload.failure.code != ERR_TRY_AGAIN &&
 		    sim->controller->life == life)
-			violation(sim, "no-errors", "uploading a charm: %s", upload.failure.msg);
+			violation(sim, "no-errors", "%s: %s", method, upload.failure.msg);
 	}
-	return upload.url;
+	return upload.response;
+}
+
+static const char *add_charm(struct sim *sim, struct arena *a, const struct sim_charm *charm,
+			     struct edition edition, bool staged)
+{
+	json_t *params = json_pack("{sb ss si so}", "staged", staged, "sha256",
+				   charm_hash(a, charm, edition), "size", 1000, "charm",
+				   charm_document(charm, edition));
+	return json_get_text(call_route(sim, a, "AddCharm", params), "charm-url");
 }
 
 const char *client_upload(struct sim *sim, struct arena *a, const struct sim_charm *charm,
@@ -266,4 +272,24 @@ const char *client_stage(struct sim *sim, struct arena *a, const struct sim_char
 			 struct edition edition)
 {
 	return add_charm(sim, a, charm, edition, true);
+}
+
+const char *client_upload_resource(struct sim *sim, struct arena *a, const char *application)
+{
+	json_t *wanted = json_keep(a, json_pack("{s[{ss}]}", "resources", "name", SIM_RESOURCE));
+	const char *id = NULL;
+
+	while (!id && !sim->violated) {
+		struct answer answer = client_call(sim, a, "Resources.AddPendingResources", wanted);
+		id = json_string_value(
+			json_array_get(json_object_get(answer.response, "pending-ids"), 0));
+		if (answer.error.code && answer.error.code != ERR_TRY_AGAIN)
+			violation(sim, "no-errors", "adding a resource: %s", answer.error.msg);
+	}
+	if (id)
+		call_route(sim, a, "AddResource",
+			   json_pack("{ss ss ss ss ss si}", "application", application, "name",
+				     SIM_RESOURCE, "pending-id", id, "sha256", id, "sha384", id,
+				     "size", 1));
+	return id;
 }

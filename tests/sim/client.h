@@ -26,3 +26,5 @@ const char *client_upload(struct sim *sim, struct arena *a, const struct sim_cha
 /* The same as the geas command does it: the charm gets its revision when it is used. */
 const char *client_stage(struct sim *sim, struct arena *a, const struct sim_charm *charm,
 			 struct edition edition);
+/* A new SIM_RESOURCE, by the id that a refresh takes; NULL after a violation. */
+const char *client_upload_resource(struct sim *sim, struct arena *a, const char *application);

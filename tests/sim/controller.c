@@ -3,6 +3,7 @@
 #include "cloud.h"
 #include "cluster.h"
 #include "controller/state.h"
+#include "outages.h"
 #include "upgrades.h"
 #include "wire.h"
 
@@ -16,7 +17,7 @@ struct running_job {
 
 static int64_t wall_clock(void *context)
 {
-	return EPOCH + ((struct sim *)context)->now;
+	return outages_date(context);
 }
 
 static int64_t steady_clock(void *context)
@@ -47,7 +48,7 @@ static void after_engine(struct sim *sim)
 
 static void take_turn(struct sim *sim, const struct event *event)
 {
-	if (event->token != sim->controller->turn)
+	if (event->token != sim->controller->turn || outage_defers(sim, event))
 		return;
 	engine_turn(sim->controller->engine);
 	after_engine(sim);
@@ -69,7 +70,7 @@ static void report_commit(struct sim *sim, const struct err *failure)
 
 static void commit_returns(struct sim *sim, const struct event *event)
 {
-	if (event->token == sim->controller->life)
+	if (event->token == sim->controller->life && !outage_defers(sim, event))
 		report_commit(sim, NULL);
 }
 
@@ -196,6 +197,7 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 	strings_add(&sim->arena, &host.api_addresses, "127.0.0.1:17070");
 
 	TRACE(sim, "controller", "starts");
+	outage_ends(sim);
 	sim->controller->steady_origin = 1 + dice_below(&sim->dice, DAY);
 	sim->controller->engine = engine_start(sim->store, &host);
 	cluster_elect(sim);
@@ -207,6 +209,7 @@ void controller_install(struct sim *sim)
 	sim->controller = arena_alloc(a, sizeof *sim->controller);
 	sim->controller->admin_password = random_secret(&sim->dice.random, a);
 	log_set_sink(log_line, sim);
+	outages_create(sim);
 
 	struct controller_seed seed = {
 		.uuid = CONTROLLER_UUID,
@@ -253,20 +256,31 @@ static void start_unless_stopped(struct sim *sim, const struct event *event)
 		start(sim, event);
 }
 
+static void start_after(struct sim *sim, int64_t downtime)
+{
+	outage_begins(sim, downtime);
+	sim_after(sim, downtime,
+		  (struct event){ .happen = start_unless_stopped, .token = sim->controller->life });
+}
+
 void controller_start_soon(struct sim *sim)
 {
-	sim_after(sim, sim_delay(sim, DELAY_RESTART),
-		  (struct event){ .happen = start_unless_stopped, .token = sim->controller->life });
+	start_after(sim, sim_delay(sim, DELAY_RESTART));
+}
+
+bool controller_crash_for(struct sim *sim, int64_t downtime)
+{
+	if (!sim->controller->engine)
+		return false;
+	TRACE(sim, "FAULT", "the controller crashes, and is down for %lld ms", (long long)downtime);
+	controller_stop(sim);
+	start_after(sim, downtime);
+	return true;
 }
 
 bool controller_crash(struct sim *sim)
 {
-	if (!sim->controller->engine)
-		return false;
-	TRACE(sim, "FAULT", "the controller crashes");
-	controller_stop(sim);
-	controller_start_soon(sim);
-	return true;
+	return controller_crash_for(sim, sim_delay(sim, DELAY_RESTART));
 }
 
 void controller_uninstall(struct sim *sim)

@@ -21,6 +21,7 @@ void controller_install(struct sim *sim);
 int64_t controller_uptime(struct sim *sim);
 int64_t controller_date(struct sim *sim);
 bool controller_crash(struct sim *sim);
+bool controller_crash_for(struct sim *sim, int64_t downtime);
 /* It stays down, even if it was about to start. */
 void controller_stop(struct sim *sim);
 void controller_start_soon(struct sim *sim);

@@ -3,6 +3,7 @@
 #include "cluster.h"
 #include "controller.h"
 #include "machine.h"
+#include "outages.h"
 #include "wire.h"
 
 static const struct fault {
@@ -32,6 +33,10 @@ static const struct fault {
 	[FAULT_AGENT_CRASHES] = { "agent crashes", 300, machines_crash_one },
 	[FAULT_MACHINE_REBOOTS] = { "machine reboots", 800, machines_reboot_one },
 	[FAULT_CONTROLLER_CRASHES] = { "controller crashes", 600, controller_crash },
+	[FAULT_CONTROLLER_STAYS_DOWN] = { "controller is down for minutes", 1500,
+					  controller_stays_down },
+	[FAULT_CONTROLLER_FREEZES] = { "controller freezes", 1500, controller_freezes },
+	[FAULT_DATE_JUMPS] = { "controller's date jumps", 600, controller_date_jumps },
 	[FAULT_MEMBER_FREEZES] = { "the active member freezes", 100, cluster_freeze_active },
 	[FAULT_STRANGER_ARRIVES] = { "a stranger's instance appears", 500, cloud_add_stranger },
 };

@@ -284,9 +284,15 @@ static void storage_step_ends(struct sim *sim, const struct event *event)
 	struct machine *machine = still_running(event);
 	if (!machine)
 		return;
-	struct err e;
-	err_set(&e, ERR_INTERNAL, "the disk is busy");
-	agent_storage_step_ended(machine->agent, sim_fault(sim, FAULT_DOWNLOAD_FAILS) ? &e : NULL);
+	struct err e = { 0 };
+	if (sim_fault(sim, FAULT_DOWNLOAD_FAILS)) {
+		err_set(&e, ERR_INTERNAL, "the disk is busy");
+	} else if (str_eq(json_get_text(event->frame, "step"), "discard") &&
+		   dice_one_in(&sim->dice, 8)) {
+		err_set(&e, ERR_NOT_SUPPORTED, "it holds data");
+		sim->kept_storage = true;
+	}
+	agent_storage_step_ended(machine->agent, e.code ? &e : NULL);
 }
 
 static void take_storage_step(void *context, const json_t *document)
@@ -296,6 +302,7 @@ static void take_storage_step(void *context, const json_t *document)
 	      json_get_or(document, "name", ""));
 	sim_after(machine->sim, sim_delay(machine->sim, DELAY_PROCESS),
 		  (struct event){ .happen = storage_step_ends,
+				  .frame = json_deep_copy(document),
 				  .subject = machine,
 				  .token = machine->life });
 }

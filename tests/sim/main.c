@@ -110,6 +110,7 @@ static void add_tally(struct tally *sum, const struct tally *part)
 	sum->rollouts_completed += part->rollouts_completed;
 	sum->rollouts_undone += part->rollouts_undone;
 	sum->restores += part->restores;
+	sum->undoings += part->undoings;
 	sum->batches += part->batches;
 	sum->violations += part->violations;
 	for (int kind = 0; kind < FAULT_KINDS; kind++)
@@ -127,6 +128,7 @@ static void print_tally(const struct tally *t, int64_t elapsed)
 	       t->events, t->hooks, t->long_silences);
 	printf("%" PRId64 " rollouts completed and %" PRId64 " undone, in %" PRId64 " batches\n",
 	       t->rollouts_completed, t->rollouts_undone, t->batches);
+	printf("%" PRId64 " changes taken back, and compared with the model before\n", t->undoings);
 	printf("%" PRId64 " backups restored\n", t->restores);
 	printf("%.1f s, %.1f schedules a second\n", (double)elapsed / SECOND,
 	       (double)t->schedules * SECOND / (double)max_i64(elapsed, 1));

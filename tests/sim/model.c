@@ -110,6 +110,18 @@ struct strings model_target(struct sim *sim, struct arena *a)
 	return lines;
 }
 
+const char *first_extra(struct strings lines, struct strings others)
+{
+	size_t at = 0;
+	for (size_t i = 0; i < lines.count; i++) {
+		while (at < others.count && strcmp(others.items[at], lines.items[i]) < 0)
+			at++;
+		if (at == others.count || !str_eq(others.items[at], lines.items[i]))
+			return lines.items[i];
+	}
+	return NULL;
+}
+
 /* Foreign keys form cycles, and are checked when a statement ends: so one empties every table. */
 static bool add_eraser(struct store *store, struct err *e)
 {

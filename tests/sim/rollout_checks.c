@@ -31,14 +31,15 @@ static bool has_taken_revision(const struct witness *w, const struct row *unit)
 	return w && row_is(unit, "sha256", w->configured_charm) && row_is(unit, "mood", w->mood);
 }
 
-/* The rollout has just gone past these units. A broken revision is never well on any. */
+/* The rollout has just gone past these units. A broken revision is never well on any that was. */
 static void check_well(struct sim *sim, const struct watch *watch, struct rows units)
 {
 	ROWS_EACH (unit, units) {
 		const char *name = row_text(unit, "name");
 		if (strings_contain(watch->changed, name) &&
 		    (!has_taken_revision(witness_of(sim, unit), unit) ||
-		     row_is(unit, "mood", MOOD_BLOCKED)))
+		     (row_is(unit, "mood", MOOD_BLOCKED) &&
+		      !strings_contain(watch->blocked, name))))
 			violation(sim, CHECK, "the rollout went on before %s was well", name);
 	}
 }
@@ -86,7 +87,7 @@ static void check_undoing(struct sim *sim, const struct watch *watch, const stru
 {
 	/* At its deadline it stops waiting for units that are out of reach. */
 	bool in_time = row_is(rollout, "state", "undone") &&
-		       row_int(rollout, "ended") < row_int(rollout, "deadline");
+		       row_int(rollout, "uptime") < row_int(rollout, "deadline");
 
 	ROWS_EACH (unit, units) {
 		const struct witness *w = witness_of(sim, unit);
@@ -126,17 +127,31 @@ static void check_peers_kept(struct sim *sim, struct arena *a, const struct row 
 				  row_text(rollout, "name"), row_text(peer, "name"));
 }
 
+static void note_blocked(struct sim *sim, struct arena *a, struct watch *watch)
+{
+	ROWS_EACH (
+		unit,
+		QUERY(sim, a,
+		      "SELECT name FROM rollout_baseline JOIN unit ON id = unit_id WHERE application_id = ? AND status = 'blocked'",
+		      watch->application_id))
+		strings_add(&sim->arena, &watch->blocked,
+			    arena_strdup(&sim->arena, row_text(unit, "name")));
+}
+
 static void check_watched(struct sim *sim, struct arena *a, struct watch *watch)
 {
-	struct rows found =
-		QUERY(sim, a,
-		      "SELECT rollout.*, leader_id, term FROM rollout"
-		      " JOIN application ON application.id = application_id"
-		      " WHERE application_id = ? AND rollout.id != ? AND life = 'alive'",
-		      watch->application_id, watch->earlier_rollout_id);
+	struct rows found = QUERY(
+		sim, a,
+		"SELECT rollout.*, leader_id, term, (SELECT ms FROM uptime) AS uptime FROM rollout"
+		" JOIN application ON application.id = application_id"
+		" WHERE application_id = ? AND rollout.id != ? AND life = 'alive'",
+		watch->application_id, watch->earlier_rollout_id);
 	if (found.count == 0)
 		return;
 	const struct row *rollout = found.items[0];
+	if (watch->changed.count == 0)
+		note_blocked(sim, a, watch);
+
 	struct rows units = living_units(sim, a, watch->application_id);
 	bool completed = row_is(rollout, "state", "completed");
 	bool undone = row_is(rollout, "state", "undone");

@@ -8,7 +8,7 @@
 
 static const char sound_applications[] =
 	"SELECT a.id, a.name, a.leader_id, a.term, c.name AS charm, r.config, r.number,"
-	"  " CHARM_VARIANTS " AS variants,"
+	"  a.revision_id, a.exposed, " CHARM_VARIANTS " AS variants,"
 	"  (SELECT count(*) FROM unit WHERE application_id = a.id AND life = 'alive') AS units"
 	" FROM application a JOIN revision r ON r.id = a.revision_id"
 	" JOIN charm c ON c.id = r.charm_id"
@@ -34,9 +34,8 @@ static void put_mood(json_t *params, const char *mood)
 	json_put_text(json_child_object(params, "config-values"), MOOD_KEY, mood);
 }
 
-/* The edition's variants are those in which it is to differ from the application's charm. */
-static void put_charm(struct sim *sim, struct arena *a, json_t *params,
-		      const struct row *application, struct edition edition)
+void rollout_put_charm(struct sim *sim, struct arena *a, json_t *params,
+		       const struct row *application, struct edition edition)
 {
 	edition.serial = ++sim->editions;
 	edition.variants ^= (int)row_int(application, "variants");
@@ -65,7 +64,7 @@ static void refresh(struct sim *sim, struct arena *a, const struct row *applicat
 		.variants =
 			sim->peers_may_change && !dice_one_in(&sim->dice, 4) ? VARIANT_RINGED : 0,
 	};
-	put_charm(sim, a, params, application, edition);
+	rollout_put_charm(sim, a, params, application, edition);
 	client_call(sim, a, "Application.SetCharm", with_timeout(params, PATIENCE));
 }
 
@@ -78,6 +77,9 @@ static void rollback(struct sim *sim, struct arena *a, const struct row *applica
 		QUERY(sim, a,
 		      "SELECT r.number FROM revision r JOIN charm c ON c.id = r.charm_id"
 		      " WHERE application_id = ? AND r.number != ? AND " CHARM_VARIANTS " = ?"
+		      " AND NOT EXISTS (SELECT 1 FROM revision later JOIN charm c ON c.id = later.charm_id"
+		      "  WHERE later.application_id = ?1 AND later.id > r.id"
+		      "  AND (" CHARM_VARIANTS " != ?3 OR later.storage != r.storage))"
 		      " AND r.config ->> 'text' IS ? ->> 'text' AND " REVISION_IS_BROKEN " = ?"
 		      " ORDER BY r.number DESC",
 		      row_id(application), row_int(application, "number"),
@@ -86,6 +88,7 @@ static void rollback(struct sim *sim, struct arena *a, const struct row *applica
 		refresh(sim, a, application, params, broken);
 		return;
 	}
+	sim->editions++;
 	json_put_int(params, "revision", row_int(earlier, "number"));
 	client_call(sim, a, "Geas.Rollback", with_timeout(params, PATIENCE));
 }
@@ -119,25 +122,37 @@ static void watch_rollout(struct sim *sim, struct arena *a, const struct row *ap
 	sim->watches = watch;
 }
 
+const struct row *rollout_pick_application(struct sim *sim, struct arena *a, int64_t least_units)
+{
+	return pick_row(
+		sim, QUERY(sim, a, sound_applications, row_id(model_current(sim, a)), least_units));
+}
+
+void rollout_put_pace(struct sim *sim, struct arena *a, const struct row *application,
+		      json_t *params)
+{
+	struct dice *dice = &sim->dice;
+	bool canary = dice_one_in(dice, 3);
+
+	json_put_bool(params, "canary", canary);
+	json_put_int(params, "rolling", dice_below(dice, 3) + !canary);
+	json_put_int(params, "batch-timeout",
+		     (1 + dice_below(dice, 4)) * MINUTE * NANOSECONDS_PER_MS);
+	watch_rollout(sim, a, application, params);
+}
+
 void user_roll(struct sim *sim, struct arena *a)
 {
 	struct dice *dice = &sim->dice;
-	int64_t least_units = dice_one_in(dice, 4) ? 0 : 2;
-	const struct row *application = pick_row(
-		sim, QUERY(sim, a, sound_applications, row_id(model_current(sim, a)), least_units));
+	const struct row *application =
+		rollout_pick_application(sim, a, dice_one_in(dice, 4) ? 0 : 2);
 	if (!application)
 		return;
 
 	json_t *params = naming(a, application);
 	bool in_batches = !dice_one_in(dice, 6);
-	if (in_batches) {
-		bool canary = dice_one_in(dice, 3);
-		json_put_bool(params, "canary", canary);
-		json_put_int(params, "rolling", dice_below(dice, 3) + !canary);
-		json_put_int(params, "batch-timeout",
-			     (1 + dice_below(dice, 4)) * MINUTE * NANOSECONDS_PER_MS);
-		watch_rollout(sim, a, application, params);
-	}
+	if (in_batches)
+		rollout_put_pace(sim, a, application, params);
 	DICE_PICK(dice, changes)(sim, a, application, params, in_batches && dice_one_in(dice, 3));
 }
 
@@ -194,7 +209,7 @@ void user_unblock_rollouts(struct sim *sim, struct arena *a)
 		sim->swapped = true;
 		json_put_bool(params, "force-units", true);
 		put_mood(params, DEFAULT_MOOD);
-		put_charm(sim, a, params, application, (struct edition){ 0 });
+		rollout_put_charm(sim, a, params, application, (struct edition){ 0 });
 		client_call(sim, a, "Application.SetCharm", with_timeout(params, PATIENCE));
 	}
 }

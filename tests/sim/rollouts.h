@@ -16,6 +16,7 @@ struct watch {
 	bool canary;
 
 	struct strings changed;
+	struct strings blocked; /* when it began, so they may stay so */
 	int64_t leader_id, term;
 	bool paused, ended;
 };
@@ -28,6 +29,14 @@ void user_roll(struct sim *sim, struct arena *a);
 void user_steer(struct sim *sim, struct arena *a);
 /* Resumes what is paused, and replaces a broken revision that no rollout will take back. */
 void user_unblock_rollouts(struct sim *sim, struct arena *a);
+
+/* What user_roll is made of. The first is sound, has no rollout, and may be NULL. */
+const struct row *rollout_pick_application(struct sim *sim, struct arena *a, int64_t least_units);
+/* The edition's variants are those in which it is to differ from the application's charm. */
+void rollout_put_charm(struct sim *sim, struct arena *a, json_t *params,
+		       const struct row *application, struct edition edition);
+void rollout_put_pace(struct sim *sim, struct arena *a, const struct row *application,
+		      json_t *params);
 
 /* Checks, in rollout_checks.c */
 

@@ -9,6 +9,7 @@
 #include "controller.h"
 #include "rollouts.h"
 #include "secrets.h"
+#include "undo.h"
 #include "user.h"
 
 /* A command that meets a dying namesake is tried in rounds, and faults stop after the first few. */
@@ -17,6 +18,7 @@
 #define MAX_ROUNDS 60
 
 #define PEER_ROUNDS 3
+#define UNDO_ODDS 3
 /* Few runs last the hour that a rotation takes, unless they are made to. */
 #define ROTATION_ODDS 40
 
@@ -24,19 +26,6 @@
 #define SETTLE_LIMIT HOUR
 /* After the last fault: for agents to come back, leases to run out and tombstones to go. */
 #define RECOVERY (7 * MINUTE)
-
-/* The first line that only `lines` has, or NULL. Both are sorted. */
-static const char *first_extra(struct strings lines, struct strings others)
-{
-	size_t at = 0;
-	for (size_t i = 0; i < lines.count; i++) {
-		while (at < others.count && strcmp(others.items[at], lines.items[i]) < 0)
-			at++;
-		if (at == others.count || !str_eq(others.items[at], lines.items[i]))
-			return lines.items[i];
-	}
-	return NULL;
-}
 
 /* Rollouts beside the sequence take charm revisions and, after its last command, change peers. */
 static bool is_meddled_with(const struct sim *sim, const char *line)
@@ -140,14 +129,17 @@ static void await_tombstones(struct sim *sim)
 	}
 }
 
-/* An unused charm goes an hour later. That one write ends its removal, so silence begins after. */
+/* An unused charm or resource goes an hour later. That one write ends its removal, so silence
+ * begins after. */
 static void await_pruning(struct sim *sim, int64_t silence)
 {
 	for (; !sim->violated; sim_run(sim, NULL, MINUTE)) {
 		SCOPED(arena_free) struct arena a = { 0 };
-		struct rows unused = QUERY(sim, &a,
-					   "SELECT unused_since FROM charm"
-					   " WHERE unused_since IS NOT NULL ORDER BY unused_since");
+		struct rows unused =
+			QUERY(sim, &a,
+			      "SELECT unused_since FROM charm"
+			      " WHERE unused_since UNION SELECT unused_since FROM resource"
+			      " WHERE unused_since ORDER BY unused_since");
 		if (sim->controller->committing)
 			continue;
 		if (unused.count == 0)
@@ -157,7 +149,7 @@ static void await_pruning(struct sim *sim, int64_t silence)
 		if (due > controller_uptime(sim) + silence)
 			return;
 		if (controller_uptime(sim) > due + RECOVERY)
-			violation(sim, "settles", "an unused charm has not been pruned");
+			violation(sim, "settles", "an unused file has not been pruned");
 	}
 }
 
@@ -253,6 +245,33 @@ static void change_peers(struct sim *sim)
 	}
 }
 
+static void recover(struct sim *sim, bool had_faults)
+{
+	TRACE(sim, "simulator", "faults stop");
+	sim->calm = true;
+	if (had_faults) {
+		settle_or_fail(sim);
+		sim_run(sim, NULL, RECOVERY);
+	}
+	settle_or_fail(sim);
+	cluster_await_rest(sim);
+	backups_clear_unrecorded(sim);
+	await_tombstones(sim);
+}
+
+/* It spends numbers and may add units, so it gives the model that is expected from then on. */
+static struct strings try_going_back(struct sim *sim, struct strings target)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	check_target(sim, target, "the last command");
+
+	struct undoing undoing = user_change_and_go_back(sim, &a);
+	if (!sim->calm)
+		recover(sim, true);
+	check_undone(sim, &a, &undoing);
+	return model_target(sim, &sim->arena);
+}
+
 static void finish(struct sim *sim, struct strings target, int64_t silence)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -262,16 +281,9 @@ static void finish(struct sim *sim, struct strings target, int64_t silence)
 	if (long_silence)
 		user_upgrade(sim, &a);
 
-	TRACE(sim, "simulator", "faults stop");
-	sim->calm = true;
-	if (sim->schedule.meddle_odds || long_silence) {
-		settle_or_fail(sim);
-		sim_run(sim, NULL, RECOVERY);
-	}
-	settle_or_fail(sim);
-	cluster_await_rest(sim);
-	backups_clear_unrecorded(sim);
-	await_tombstones(sim);
+	recover(sim, sim->schedule.meddle_odds || long_silence);
+	if (sim->schedule.roll_odds && dice_one_in(&sim->dice, UNDO_ODDS) && !sim->violated)
+		target = try_going_back(sim, target);
 	if (dice_one_in(&sim->dice, ROTATION_ODDS))
 		await_secret_times(sim, HOUR);
 	do

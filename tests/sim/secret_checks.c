@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cloud.h"
+#include "controller.h"
 #include "secrets.h"
 #include "user.h"
 
@@ -80,8 +81,8 @@ bool await_secret_times(struct sim *sim, int64_t time)
 {
 	int rounds = 0;
 	for (int64_t due;
-	     !sim->violated && (due = next_time(sim)) && due <= EPOCH + sim->now + time;) {
-		sim_run(sim, NULL, max_i64(due - EPOCH - sim->now, 0) + MINUTE);
+	     !sim->violated && (due = next_time(sim)) && due <= controller_date(sim) + time;) {
+		sim_run(sim, NULL, max_i64(due - controller_date(sim), 0) + MINUTE);
 		user_settle(sim, HOUR);
 		if (++rounds == MAX_ROUNDS)
 			violation(sim, CHECK, "a secret is never rotated, or stays expired");

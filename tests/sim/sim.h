@@ -61,6 +61,9 @@ enum fault_kind {
 	FAULT_AGENT_CRASHES,
 	FAULT_MACHINE_REBOOTS,
 	FAULT_CONTROLLER_CRASHES,
+	FAULT_CONTROLLER_STAYS_DOWN,
+	FAULT_CONTROLLER_FREEZES,
+	FAULT_DATE_JUMPS,
 	FAULT_MEMBER_FREEZES,
 	FAULT_STRANGER_ARRIVES,
 	FAULT_KINDS,
@@ -79,7 +82,7 @@ struct schedule {
 /* What many runs add up to. */
 struct tally {
 	int64_t sequences, schedules, commands, accepted, events, hooks, long_silences, violations;
-	int64_t rollouts_completed, rollouts_undone, batches, restores;
+	int64_t rollouts_completed, rollouts_undone, undoings, batches, restores;
 	int64_t faults[FAULT_KINDS];
 };
 
@@ -117,12 +120,14 @@ struct sim {
 	struct installation *installed; /* the controller's */
 	int64_t uploads, editions;      /* counts of binaries, and of charms and moods */
 	struct watch *watches;
+	struct outages *outages;
 	struct backup *backup; /* the latest, or NULL */
 	int64_t restores;
 
-	bool forced;  /* a forced removal was accepted, so teardown hooks may not have run */
-	bool skipped; /* a failed hook was skipped, so charms' data may be stale */
-	bool swapped; /* --force-units was used, so upgrade-charm may not have run */
+	bool forced;       /* a forced removal was accepted, so teardown hooks may not have run */
+	bool skipped;      /* a failed hook was skipped, so charms' data may be stale */
+	bool swapped;      /* --force-units was used, so upgrade-charm may not have run */
+	bool kept_storage; /* an agent found data in storage that it was to discard */
 	bool peers_may_change;
 	bool needs_hooks; /* none may be skipped */
 	bool silent;      /* the model has settled, and any activity is a violation */
@@ -169,6 +174,8 @@ const struct row *model_current(struct sim *sim, struct arena *a);
 #define CHARM_LINE "revisions: " /* how those lines begin that uploads and rollouts change */
 /* One line for each thing that the commands so far have asked for. */
 struct strings model_target(struct sim *sim, struct arena *a);
+/* The first line that only `lines` has, or NULL. Both are sorted. */
+const char *first_extra(struct strings lines, struct strings others);
 
 /* checks.c */
 enum moment {
