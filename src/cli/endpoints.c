@@ -111,7 +111,7 @@ void endpoints_learn(struct session *s)
 {
 	struct arena *a = s->in->arena;
 	struct strings known = s->target.endpoints, servers = read_servers(a, s->login);
-	const char *answered = rpc_client_address(s->rpc);
+	const char *answered = s->rpc ? rpc_client_address(s->rpc) : NULL;
 	struct err e;
 
 	if (servers.count == 0 || (servers.count == 1 && known.count == 1))

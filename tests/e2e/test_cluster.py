@@ -280,7 +280,7 @@ def test_a_cluster_is_restored_as_one_controller_and_grows_again(model, tmp_path
     model.wait()
     cluster = Cluster(controller)
     active, *others = cluster.await_whole()
-    stored = controller.run("create-backup", "--no-download").stdout.split()[-1]
+    stored = controller.run("create-backup", "--no-download").stderr.split()[-1]
     active.crash()
     controller.run("download-backup", stored, "--filename", tmp_path / "stored.tar.gz")
     assert tarfile.is_tarfile(tmp_path / "stored.tar.gz")
