@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/clock.h"
+#include "model/status.h"
 #include "rollouts.h"
 #include "spec/names.h"
 #include "upgrades.h"
@@ -32,6 +33,32 @@ static void resolve_all(struct sim *sim, struct arena *a, bool retry)
 static void resolved(struct sim *sim, struct arena *a)
 {
 	resolve_all(sim, a, sim->needs_hooks || !dice_one_in(&sim->dice, 10));
+}
+
+/* The hook may have ended by the time that its agent hears, and no other may be killed. */
+static void kill_hook(struct sim *sim, struct arena *a)
+{
+	struct rows busy = QUERY(sim, a,
+				 "SELECT name FROM unit JOIN status ON entity_id = unit.id"
+				 " WHERE unit.model_id = ? AND kind = ? AND status = 'executing'",
+				 row_id(model_current(sim, a)), STATUS_OF_UNIT_AGENT);
+	if (busy.count == 0)
+		return;
+	const char *name = row_text(busy.items[dice_below(&sim->dice, busy.count)], "name");
+	call(sim, a, "Geas.KillHooks",
+	     json_pack("{s[{ss}] sb}", "entities", "tag", tag_format(a, TAG_UNIT, name), "retry",
+		       true));
+}
+
+static void start_machine(struct sim *sim, struct arena *a)
+{
+	struct rows machines = QUERY(sim, a, "SELECT name FROM machine WHERE model_id = ?",
+				     row_id(model_current(sim, a)));
+	if (machines.count == 0)
+		return;
+	const char *name = row_text(machines.items[dice_below(&sim->dice, machines.count)], "name");
+	call(sim, a, "Geas.StartMachines",
+	     json_pack("{s[{ss}]}", "entities", "tag", tag_format(a, TAG_MACHINE, name)));
 }
 
 static void retry_provisioning(struct sim *sim, struct arena *a)
@@ -110,7 +137,8 @@ static void why(struct sim *sim, struct arena *a)
 }
 
 static void (*const meddlings[])(struct sim *, struct arena *) = {
-	resolved, retry_provisioning, exec, exec, status, why, user_upgrade,
+	resolved, kill_hook, start_machine, retry_provisioning, exec,
+	exec,     status,    why,           user_upgrade,
 };
 
 void user_meddle(struct sim *sim)
