@@ -155,15 +155,14 @@ TEST(json_is_written_as_jansson_writes_it)
 	assert_string_equal(json_text(a, holder), "[{}]");
 }
 
-static void expect_read_as_by_jansson(struct arena *a, const char *text, size_t length)
+static void expect_read_as_by_jansson(struct arena *scratch, const char *text, size_t length)
 {
-	struct err e;
-	const json_t *ours = json_parse(a, text, length, &e);
-	const json_t *theirs = json_keep(a, json_loadb(text, length, JSON_DECODE_ANY, NULL));
+	const json_t *ours = json_parse(scratch, text, length, e);
+	const json_t *theirs = json_keep(scratch, json_loadb(text, length, JSON_DECODE_ANY, NULL));
 
 	assert_int_equal(ours != NULL, theirs != NULL);
 	if (ours)
-		assert_string_equal(json_text(a, ours), json_text(a, theirs));
+		assert_string_equal(json_text(scratch, ours), json_text(scratch, theirs));
 }
 
 TEST(json_is_read_as_jansson_reads_it)
@@ -318,6 +317,7 @@ int main(void)
 		CASE(utf8_repair_touches_only_bad_bytes),
 		CASE(errors_gain_context_and_keep_their_code),
 		CASE(a_long_error_stays_valid_text),
+		CASE(a_long_error_keeps_its_first_cause),
 		CASE(json_prints_reals_exactly_and_briefly),
 		CASE(json_is_written_as_jansson_writes_it),
 		CASE(json_is_read_as_jansson_reads_it),

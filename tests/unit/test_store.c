@@ -95,10 +95,12 @@ TEST(nothing_commits_alone_after_the_transaction_is_lost)
 {
 	struct txn tx = begin(":memory:");
 
-	store_abandon(tx.store);
+	store_abandon_for(tx.store, &(struct err){ ERR_INTERNAL, "the first cause" });
+	store_abandon_for(tx.store, &(struct err){ ERR_INTERNAL, "what followed" });
 	assert_int_equal(add_cloud(&tx, "stray"), 0);
+	expect_refused(txn_ok(&tx, e), "the first cause");
 	assert_true(store_has_changes(tx.store));
-	expect_refused(store_commit(tx.store, e), "abandoned");
+	expect_refused(store_commit(tx.store, e), "the first cause");
 	store_close(tx.store);
 }
 
