@@ -30,7 +30,7 @@ static const struct {
 	[REMEDY_RESTART_SANDBOX] = { "geas ssh root@* kill -HUP 1",
 				     "this restarts the agent, and no workload" },
 	[REMEDY_RESTART_MEMBER] = { "geas ssh -m controller * sudo systemctl restart jujud-machine-0",
-				    "if its machine is off, switch it on; " IF_LOST },
+				    "if its machine is off, start-controller switches it on; " IF_LOST },
 	[REMEDY_RESTART_SERVICE] = { "geas ssh * sudo systemctl restart jujud-*",
 				     "if the machine is off, switch it on; " IF_LOST },
 	[REMEDY_RETRY_CLOUD] = { "geas retry-provisioning *", "once the cause is mended" },

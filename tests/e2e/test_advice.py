@@ -162,6 +162,38 @@ def test_a_cloud_that_refuses_and_a_node_that_is_off(client):
         cloud.assert_holds()
 
 
+def test_start_controller_switches_on_only_the_controllers_own_nodes(client):
+    """The client is told that one model's node is the controller's. The lab has the real thing."""
+    with contextlib.closing(MaasCloud(client)) as cloud:
+        controller = cloud.controller()
+        models = [cloud.model(controller, name) for name in ("own", "hosted")]
+        for model in models:
+            model.run("add-machine")
+        own, hosted = nodes = [cloud.maas.nodes[instance_of(model)] for model in models]
+        for node in nodes:
+            node.status, node.powered = Status.DEPLOYED, False
+
+        cloud.write_client_files()
+        record = {
+            "uuid": controller.client_file("controllers.yaml")["uuid"],
+            "model-uuid": models[0].uuid,
+            "cloud": cloud.name,
+            "credential": "key",
+            "definition": {"type": "maas", "auth-types": ["oauth1"], "endpoint": cloud.maas.url},
+        }
+        (client.data / "bootstrap").mkdir(exist_ok=True)
+        (client.data / "bootstrap/local.json").write_text(json.dumps(record))
+        known = client.data / "controllers.yaml"
+        truth = known.read_text()
+        known.write_text(truth.replace("type: local", "type: maas"))
+
+        cloud.gateway.inject("op=power_on", refuse(403))
+        assert f"cannot start {own.system_id}" in client.fails("start-controller").stderr
+        assert f"{own.system_id} is switched on" in client.run("start-controller").stderr
+        assert own.powered and not hosted.powered
+        known.write_text(truth)
+
+
 def test_a_member_that_is_down(private_controller):
     cluster, own = Cluster(private_controller), private_controller.model("controller")
     cluster.await_whole()[-1].crash()

@@ -38,6 +38,10 @@ def test_a_stopped_lxd_machine_and_its_container_are_started(lab_client):
 
         lab.shell(host, "systemctl stop jujud-machine-0")
         follow(model, "RESTART_SERVICE")
+
+        lab.lxc("stop", "--force", instance_of(controller.model("controller")))
+        assert "is switched on" in controller.run("start-controller", timeout=300).stderr
+        model.wait(120)
         for machine in ("0", "0/lxd/0"):
             assert model.exec(machine, "cat /srv/data") == "kept\n"
     finally:
