@@ -111,7 +111,8 @@ static bool create(struct provider *provider, struct arena *a,
 	if (!server) {
 		server = add_ours(cloud, request);
 		server->machine = machine_new(sim, agent, request->binary);
-	} else if (sim_fault(sim, FAULT_CLOUD_DOUBLES)) {
+	} else if (cloud->call_is_late ? dice_one_in(&sim->dice, 2)
+				       : sim_fault(sim, FAULT_CLOUD_DOUBLES)) {
 		struct server *second = add_ours(cloud, request);
 		server = cloud->call_is_late ? second : server;
 	}
