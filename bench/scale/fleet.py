@@ -18,6 +18,8 @@ from .shapes import CHARMS, SUBORDINATE, Shape
 
 GENERATOR = REPO / "build/bench/swarm"
 PATIENCE = 3600
+UNITS_AT_ONCE = 900
+ITEMS_AT_ONCE = 1_000
 AGENT_CONF = re.compile(r'\{"format":.*\}')
 OPTIONS = {"text": {"type": "string", "default": "ready", "description": "Shown as the status"}}
 
@@ -74,6 +76,15 @@ def running_fleet() -> Iterator[Fleet]:
             raise RuntimeError(f"the agents logged {warnings} warnings")
 
 
+def placed(machines: Sequence[str]) -> list[dict[str, Any]]:
+    """A unit on each, as the params of as many commands as that takes."""
+    batches = [machines[n : n + UNITS_AT_ONCE] for n in range(0, len(machines), UNITS_AT_ONCE)]
+    return [
+        {"num-units": len(batch), "placement": [{"scope": "#", "directive": m} for m in batch]}
+        for batch in batches
+    ]
+
+
 @dataclass
 class Stack:
     shape: Shape
@@ -111,11 +122,15 @@ class Site:
         return str(reply.json["charm-url"])
 
     def bulk(self, method: str, key: str, items: Sequence[Any], **params: Any) -> list[Any]:
-        (results,) = self.rpc.call(method, {key: items, **params}).values()
+        results = []
+        for start in range(0, len(items), ITEMS_AT_ONCE):
+            asked = {key: items[start : start + ITEMS_AT_ONCE], **params}
+            (some,) = self.rpc.call(method, asked).values()
+            results += some
         for result in results:
             if result.get("error"):
                 raise RuntimeError(f"{method}: {result['error']}")
-        return list(results)
+        return results
 
     def settle(self) -> None:
         answer = self.rpc.call("Geas.Wait")
@@ -146,22 +161,21 @@ class Site:
         eventually(lambda: self.fleet.counts()["machines"] == left, "agents to leave", PATIENCE)
         self.stacks.remove(stack)
 
+    def application(self, name: str, charm: str) -> dict[str, Any]:
+        return {"application": name, "charm-url": self._charms[charm]}
+
     def deploy(self, stack: Stack) -> None:
         shape = stack.shape
-        applications = [
-            {
-                "application": stack.name(name),
-                "charm-url": self._charms[charm],
-                "num-units": len(places),
-                "placement": [{"scope": "#", "directive": stack.machines[n]} for n in places],
-            }
-            for name, (charm, places) in shape.applications.items()
-        ]
+        applications, later = [], []
+        for name, (charm, places) in shape.applications.items():
+            first, *rest = placed([stack.machines[n] for n in places])
+            applications.append(self.application(stack.name(name), charm) | first)
+            later += [(stack.name(name), units) for units in rest]
         if shape.monitored:
-            applications.append(
-                {"application": stack.name(SUBORDINATE), "charm-url": self._charms[SUBORDINATE]}
-            )
+            applications.append(self.application(stack.name(SUBORDINATE), SUBORDINATE))
         self.bulk("Application.Deploy", "applications", applications)
+        for name, units in later:
+            self.rpc.call("Application.AddUnits", {"application": name} | units)
 
         pairs = [*shape.relations, *((SUBORDINATE, name) for name in shape.monitored)]
         calls = [

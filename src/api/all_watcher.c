@@ -27,9 +27,8 @@ static bool next(struct call *c, struct err *e)
 	struct watcher *watcher = watcher_find(c, e);
 	json_t *deltas = json_child_array(c->result, "deltas");
 
-	if (!watcher)
+	if (!watcher || !watcher_take_deltas(c, watcher, deltas, e))
 		return false;
-	watcher_take_deltas(c, watcher, deltas);
 	return json_array_size(deltas) || err_set(e, ERR_WAIT, "waiting for a change");
 }
 

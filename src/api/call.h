@@ -10,6 +10,8 @@ struct disk_room {
 	int64_t free, database;
 };
 
+#define ALL_MODELS (-1) /* as a member of a set of models */
+
 /* What handlers know beyond the store. */
 struct api_host {
 	const char *ca_cert;
@@ -17,6 +19,8 @@ struct api_host {
 	const struct seal_key *secret_key;
 	struct strings ssh_host_keys;
 	struct presence *presence;
+	const struct idmap
+		*unreconciled; /* a set of the models whose reconcilers have yet to run */
 	struct watchers *watchers;
 	struct logins *logins;
 	void *context;

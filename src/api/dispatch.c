@@ -6,12 +6,16 @@
 #include "api/preview.h"
 #include "api/receipts.h"
 #include "api/reply_forms.h"
+#include "api/slices.h"
 #include "base/clock.h"
+#include "model/additions.h"
 #include "model/block.h"
 #include "model/size_limits.h"
 
 #define DEFAULT_WAIT (10 * MINUTE)
 #define BULK_ITEMS_MAX 50000
+/* Items that change something cannot be spread over turns, as those that only read are. */
+#define CHANGING_ITEMS_MAX 1000
 
 /* What any call, or any item of one, may carry. */
 struct common_params {
@@ -133,37 +137,74 @@ static bool any_failed(const json_t *results)
 	return false;
 }
 
+static bool refuse_items(size_t limit, struct err *e)
+{
+	return err_set(e, ERR_LIMIT, "one call takes at most %zu items; name fewer at a time",
+		       limit);
+}
+
+static bool run_next_item(struct call *c, const struct method *method, const json_t *params,
+			  struct slices *slices, struct common_params *common, struct err *e)
+{
+	json_t *item = json_array_get(fields_lookup(params, method->items), slices->done);
+	json_t *merged = item_params(c->arena, method, params, item);
+	struct common_params own = { 0 };
+
+	if (!fields_decode(c->arena, merged, common_fields, &own, e))
+		return false;
+	own.dry_run |= c->request->is_preview;
+	if (slices->done > 0 && own.dry_run != common->dry_run)
+		return err_set(e, ERR_BAD_REQUEST, "dry-run must be the same for every item");
+	c->dry_run = common->dry_run = own.dry_run;
+	return call_check_reading(c, e) && additions_check(c->tx, e) &&
+	       run_item(c, method, merged, slices->results, e);
+}
+
 static bool run_bulk(struct call *c, const struct method *method, const json_t *params,
 		     struct common_params *common, struct err *e)
 {
 	const json_t *items = fields_lookup(params, method->items);
-	json_t *response = json_keep(c->arena, json_object());
-	json_t *results = json_child_array(response, str_or(method->results, "results"));
+	size_t count = json_array_size(items);
+	bool writes = method->access == ACCESS_WRITE || method->access == ACCESS_ADMIN;
+	size_t limit = writes ? CHANGING_ITEMS_MAX : BULK_ITEMS_MAX;
 
 	if (items && !json_is_array(items))
 		return err_set(e, ERR_BAD_REQUEST, "\"%s\" must be a list", method->items);
-	if (json_array_size(items) > BULK_ITEMS_MAX)
-		return err_set(e, ERR_LIMIT, "one call takes at most %d items", BULK_ITEMS_MAX);
+	if (count > limit)
+		return refuse_items(limit, e);
 
-	JSON_EACH (item, items) {
-		json_t *merged = item_params(c->arena, method, params, item);
-		struct common_params own = { 0 };
+	struct slices *slices = slices_resume(c);
+	size_t written = sql_rows_written(c->tx);
 
-		if (!fields_decode(c->arena, merged, common_fields, &own, e))
+	if (slices->plan)
+		*common = *(struct common_params *)slices->plan;
+	for (; slices->done < count; slices->done++) {
+		if (!writes && sql_rows_written(c->tx) == written && !slices_go_on(c, slices, e)) {
+			slices->plan = memcpy(arena_alloc(&c->progress->arena, sizeof *common),
+					      common, sizeof *common);
 			return false;
-		own.dry_run |= c->request->is_preview;
-		if (item_index > 0 && own.dry_run != common->dry_run)
-			return err_set(e, ERR_BAD_REQUEST,
-				       "dry-run must be the same for every item");
-		c->dry_run = common->dry_run = own.dry_run;
-		if (!call_check_reading(c, e) || !run_item(c, method, merged, results, e))
+		}
+		if (!run_next_item(c, method, params, slices, common, e) ||
+		    (count > CHANGING_ITEMS_MAX && sql_rows_written(c->tx) != written &&
+		     !refuse_items(CHANGING_ITEMS_MAX, e))) {
+			/* A call that waits is undone, and starts again from its first item. */
+			*slices = (struct slices){ slices->results };
+			json_array_clear(slices->results);
 			return false;
+		}
 	}
-	if (json_array_size(results) == 0)
-		reply_shape_empty(response, str_or(method->results, "results"),
-				  reply_form_of(c->request).no_results);
-	c->result = response;
+
+	const char *key = str_or(method->results, "results");
+	c->result = json_keep(c->arena, json_object());
+	json_object_set(c->result, key, slices->results);
+	if (count == 0)
+		reply_shape_empty(c->result, key, reply_form_of(c->request).no_results);
 	return true;
+}
+
+static bool vet(struct txn *tx, const struct change *change, struct err *e)
+{
+	return size_limits_vet(tx, change, e) && additions_vet(tx, change, e);
 }
 
 /* For a user who lacks the access. No handler runs. */
@@ -216,7 +257,7 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 	c->notes = json_keep(c->arena, json_object());
 
 	struct savepoint savepoint = txn_savepoint(c->tx);
-	c->tx->vet = c->user ? size_limits_vet : NULL;
+	c->tx->vet = c->user ? vet : NULL;
 
 	bool ok = method->items ? run_bulk(c, method, params, &common, e)
 				: run_handler(c, method, params, e);

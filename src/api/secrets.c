@@ -4,6 +4,7 @@
 #include "api/agent_unit.h"
 #include "api/facades.h"
 #include "api/promises.h"
+#include "api/slices.h"
 #include "base/clock.h"
 #include "model/application.h"
 #include "model/model.h"
@@ -312,10 +313,34 @@ static void reveal(const struct call *c, const struct row *secret, int64_t numbe
 	json_put(item, "value", promise_make(c->tx, value));
 }
 
+/* An array of their ids, which lasts from one slice to the next. */
+static json_t *matching(struct call *c, const struct filter *f)
+{
+	json_t *ids = json_keep(&c->progress->arena, json_array());
+	const char *name = secret_id_of(f->uri), *label = str_or(f->label, NULL);
+	struct rows found;
+
+	if (name)
+		found = sql_rows(
+			c->tx,
+			"SELECT id FROM secret WHERE model_id = ?1 AND name = ?2 AND (?3 IS NULL OR label = ?3)",
+			call_model_id(c), name, label);
+	else if (label)
+		found = sql_rows(
+			c->tx, "SELECT id FROM secret WHERE model_id = ? AND label = ? ORDER BY id",
+			call_model_id(c), label);
+	else
+		found = sql_rows(c->tx, "SELECT id FROM secret WHERE model_id = ? ORDER BY id",
+				 call_model_id(c));
+	ROWS_EACH (secret, found)
+		json_push(ids, json_integer(row_id(secret)));
+	return ids;
+}
+
 static bool list(struct call *c, struct err *e)
 {
 	const struct list_params *p = c->params;
-	json_t *results = json_child_array(c->result, "results");
+	struct slices *slices = slices_resume(c);
 	struct filter f = { 0 };
 
 	if ((p->reveal && !access_check(c, ACCESS_ADMIN, e)) ||
@@ -324,19 +349,23 @@ static bool list(struct call *c, struct err *e)
 	if (!str_empty(f.uri) && !secret_id_of(f.uri))
 		return err_set(e, ERR_NOT_VALID, "secret URI \"%s\" not valid", f.uri);
 
-	SQL_EACH (secret, c->tx,
-		  "SELECT * FROM secret WHERE model_id = ?1 AND (?2 IS NULL OR name = ?2)"
-		  " AND (?3 IS NULL OR label = ?3) ORDER BY id",
-		  call_model_id(c), secret_id_of(f.uri), str_or(f.label, NULL)) {
-		if (!str_empty(f.owner) && !str_eq(f.owner, owner_tag(c, secret)))
+	slices->plan = slices->plan ?: matching(c, &f);
+	for (; slices->done < json_array_size(slices->plan); slices->done++) {
+		if (!slices_go_on(c, slices, e))
+			return false;
+
+		const struct row *secret = secret_get(
+			c->tx, json_integer_value(json_array_get(slices->plan, slices->done)));
+		if (!secret || (!str_empty(f.owner) && !str_eq(f.owner, owner_tag(c, secret))))
 			continue;
 		if (f.revision && !check_revision(secret, f.revision, e))
 			return false;
 
-		json_t *item = json_push(results, describe(c, secret, f.revision));
+		json_t *item = json_push(slices->results, describe(c, secret, f.revision));
 		if (p->reveal)
 			reveal(c, secret, f.revision, item);
 	}
+	json_object_set(c->result, "results", slices->results);
 	return true;
 }
 

@@ -6,11 +6,11 @@
 #include "cli/output.h"
 #include "cli/session.h"
 #include "cli/storage_view.h"
+#include "model/additions.h"
 #include "spec/os_base.h"
 #include "spec/placement.h"
 
 /* Each machine is an item of the request, so a mistyped count must not fill the memory. */
-#define MAX_MACHINES_AT_ONCE 10000
 
 struct add_unit_options {
 	int64_t count;
@@ -117,8 +117,10 @@ static bool add_machine(struct invocation *in, struct err *e)
 
 	if (in->args.count > 0 && str_after(in->args.items[0], "ssh:"))
 		return add_existing_host(in, str_after(in->args.items[0], "ssh:"), e);
-	if (options->count < 1 || options->count > MAX_MACHINES_AT_ONCE)
-		return err_set(e, ERR_USAGE, "-n must be from 1 to %d", MAX_MACHINES_AT_ONCE);
+	if (options->count < 1 || options->count > ADDITIONS_MAX)
+		return err_set(e, ERR_USAGE,
+			       "-n must be from 1 to %d; add more by further commands",
+			       ADDITIONS_MAX);
 
 	struct session *s = describe_machine(in, item, e) ? session_open_model(in, e) : NULL;
 

@@ -15,6 +15,10 @@
 
 #define MODULE "geas.engine"
 #define REQUESTS_PER_TURN 256
+/* Milliseconds for each part of a turn: requests, arrears, pushes, watchers, parked calls. */
+#define SLICE 5
+/* However late it is, so that a small change is always reconciled before the next request. */
+#define KEYS_AT_LEAST 32
 #define PAUSE_AFTER_FAILURE SECOND
 
 static void schedule(struct engine *engine, int64_t due)
@@ -62,6 +66,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host)
 	TAILQ_INIT(&engine->parked);
 	TAILQ_INIT(&engine->yielded);
 	TAILQ_INIT(&engine->unhashed);
+	TAILQ_INIT(&engine->lanes.waiting);
 	TAILQ_INIT(&engine->pushes);
 	TAILQ_INIT(&engine->replies);
 
@@ -75,6 +80,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host)
 		.secret_key = &engine->host.secret_key,
 		.ssh_host_keys = host->ssh_host_keys,
 		.presence = engine->presence,
+		.unreconciled = &engine->arrears.models,
 		.logins = logins_new(),
 		.context = host->context,
 		.log = host->log,
@@ -105,10 +111,16 @@ void engine_free(struct engine *engine)
 	TAILQ_CONCAT(&engine->inbox, &engine->unhashed, queue);
 	for (struct request *request; (request = take_first(&engine->inbox));)
 		request_free(request);
+	for (struct request *request; (request = lanes_take(&engine->lanes));)
+		request_free(request);
+	lanes_forgive(&engine->lanes);
 	while (!LIST_EMPTY(&engine->peers))
 		peer_release(LIST_FIRST(&engine->peers));
 	presence_free(engine->presence);
 	queue_free(&engine->keys);
+	queue_free(&engine->arrears.keys);
+	idmap_free(&engine->arrears.models);
+	idmap_free(&engine->arrears.touched);
 	cloud_work_free(&engine->cloud);
 	arena_free(&engine->notes_arena);
 	json_decref(engine->removed_models);
@@ -128,6 +140,11 @@ void engine_cloud_done(struct engine *engine, struct cloud_job *job)
 bool engine_is_between_turns(const struct engine *engine)
 {
 	return !engine->in_turn;
+}
+
+bool engine_is_reconciled(const struct engine *engine)
+{
+	return queue_is_empty(&engine->arrears.keys);
 }
 
 bool engine_needs_file(struct engine *engine, const char *sha256)
@@ -189,6 +206,7 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 	if (is_bookkeeping(change->table))
 		return;
 	presence_touch(engine->presence, change_model_id(change));
+	idmap_add(&engine->arrears.touched, change_model_id(change) ?: ALL_MODELS);
 	watchers_note_change(engine->api.watchers, tx, change);
 	reconcilers_note_change(&engine->keys, tx, change);
 	push_note_change(tx, engine->presence, change);
@@ -205,6 +223,13 @@ static void note_change(struct engine *engine, struct txn *tx, const struct chan
 		json_push(engine->removed_models,
 			  json_pack("{s:I, s:s}", "id", (json_int_t)row_id(row), "uuid",
 				    row_text(row, "uuid")));
+}
+
+static void note_model_of(struct engine *engine, struct txn *tx, int64_t machine_id)
+{
+	int64_t model_id = sql_int(tx, "SELECT model_id FROM machine WHERE id = ?", machine_id);
+
+	idmap_add(&engine->arrears.touched, model_id ?: ALL_MODELS);
 }
 
 /* Hands what has changed, in the store or among the agents, to those that it concerns. */
@@ -233,6 +258,8 @@ static void spread_changes(struct engine *engine)
 		struct presence_note note = engine->notes[i];
 
 		reconcilers_note_presence(&engine->keys, &tx, note.event, note.machine_id);
+		if (!queue_is_empty(&engine->keys))
+			note_model_of(engine, &tx, note.machine_id);
 		if (note.event == AGENT_CAME_OR_WENT)
 			watchers_note_presence(engine->api.watchers, &tx, note.machine_id);
 	}
@@ -250,20 +277,78 @@ static struct pass new_pass(struct engine *engine, struct txn *tx)
 	return (struct pass){ tx, engine->presence, &engine->host, &engine->cloud };
 }
 
+static int64_t steady_now(const struct engine *engine)
+{
+	return engine->host.steady_clock(engine->host.context);
+}
+
+static void begin_slice(struct engine *engine)
+{
+	engine->slice_end = steady_now(engine) + SLICE;
+}
+
+static bool is_time_up(struct engine *engine)
+{
+	bool up = steady_now(engine) >= engine->slice_end ||
+		  (engine->host.cuts_short && engine->host.cuts_short(engine->host.context));
+
+	engine->ran_late |= up;
+	return up;
+}
+
+static void put_in_arrears(struct engine *engine, int64_t key)
+{
+	struct arrears *arrears = &engine->arrears;
+
+	for (; key; key = queue_take(&engine->keys, engine->steady))
+		queue_add(&arrears->keys, key);
+	for (size_t i = 0; i < arrears->touched.capacity; i++)
+		if (arrears->touched.slots[i].key)
+			idmap_add(&arrears->models, arrears->touched.slots[i].key);
+}
+
+/* After a start nothing says which models the keys concern, so none may be put off. */
 static void reconcile(struct engine *engine)
 {
-	for (;;) {
+	bool whole = engine->must_recover;
+	size_t at_least = engine->host.cuts_short ? 1 : KEYS_AT_LEAST;
+
+	for (size_t done = 0;; done++) {
 		spread_changes(engine);
 
 		int64_t key = queue_take(&engine->keys, engine->steady);
 		if (!key)
-			return;
+			break;
+		if (!whole && done >= at_least && is_time_up(engine)) {
+			put_in_arrears(engine, key);
+			break;
+		}
 
 		SCOPED(arena_free) struct arena a = { 0 };
 		struct txn tx = engine_txn(engine, &a);
 		struct pass pass = new_pass(engine, &tx);
 		reconcilers_run(&engine->keys, &pass, key, engine->steady);
 	}
+	idmap_free(&engine->arrears.touched);
+}
+
+static void catch_up(struct engine *engine)
+{
+	struct arrears *arrears = &engine->arrears;
+
+	begin_slice(engine);
+	for (int64_t key; (key = queue_take(&arrears->keys, engine->steady));) {
+		queue_add(&engine->keys, key);
+		reconcile(engine);
+		if (is_time_up(engine))
+			break;
+	}
+	if (!queue_is_empty(&arrears->keys))
+		return;
+	for (size_t i = 0; i < arrears->models.capacity; i++)
+		if (arrears->models.slots[i].key)
+			presence_touch(engine->presence, max_i64(arrears->models.slots[i].key, 0));
+	idmap_free(&arrears->models);
 }
 
 static void record_cloud_jobs(struct engine *engine)
@@ -288,17 +373,52 @@ static void record_cloud_jobs(struct engine *engine)
 	}
 }
 
-/* Each request finds the model reconciled, so what it reads is never half done. */
-static bool serve(struct engine *engine, struct request_list *requests, size_t limit)
+static void serve(struct engine *engine, struct request *request)
+{
+	struct peer *peer = request->peer;
+	int64_t began = steady_now(engine);
+
+	peer->references++;
+	peer->served_in = engine->turn;
+	serve_request(engine, request);
+	reconcile(engine);
+	lanes_charge(&engine->lanes, &peer->caller, steady_now(engine) - began);
+	peer_release(peer);
+}
+
+/* Gives whether it served any. It leaves the rest in the list once the time is up. */
+static bool serve_list(struct engine *engine, struct request_list *requests, size_t limit)
 {
 	size_t served = 0;
 
-	for (struct request *request; served < limit && (request = take_first(requests));
-	     served++) {
-		serve_request(engine, request);
-		reconcile(engine);
+	while (served < limit && !TAILQ_EMPTY(requests) && !(served && is_time_up(engine))) {
+		struct request *request = take_first(requests);
+
+		if (lanes_defer(&engine->lanes, request))
+			continue;
+		serve(engine, request);
+		served++;
 	}
 	return served > 0;
+}
+
+/* Whoever waited through a long turn must not wait through another for the reply. */
+static void serve_requests(struct engine *engine, bool follows_long_turn)
+{
+	begin_slice(engine);
+	if (serve_list(engine, &engine->inbox, REQUESTS_PER_TURN) && follows_long_turn &&
+	    !engine->lanes.rested) {
+		engine->lanes.rested = true;
+		return;
+	}
+	engine->lanes.rested = false;
+	if (!TAILQ_EMPTY(&engine->yielded))
+		serve(engine, take_first(&engine->yielded));
+	for (struct request *request; (request = lanes_take(&engine->lanes));) {
+		serve(engine, request);
+		if (is_time_up(engine))
+			break;
+	}
 }
 
 static bool serve_parked(struct engine *engine)
@@ -306,17 +426,25 @@ static bool serve_parked(struct engine *engine)
 	struct request_list ready = TAILQ_HEAD_INITIALIZER(ready);
 
 	serve_unpark(engine, &ready);
-	return serve(engine, &ready, SIZE_MAX);
+
+	bool any =
+		!TAILQ_EMPTY(&ready) && !is_time_up(engine) && serve_list(engine, &ready, SIZE_MAX);
+	/* They came before any that are in the inbox. */
+	TAILQ_CONCAT(&ready, &engine->inbox, queue);
+	TAILQ_CONCAT(&engine->inbox, &ready, queue);
+	return any;
 }
 
 static bool push_to_stale_agents(struct engine *engine)
 {
 	struct agent_presence *next = presence_next_stale(engine->presence);
-	bool any = false;
+	bool any = false, late = next && is_time_up(engine);
 
 	for (struct agent_presence *agent = next; agent; agent = next) {
 		next = TAILQ_NEXT(agent, by_staleness);
-		if (push_must_wait(agent, &engine->push_budget))
+		/* An agent must have its push before any reply. Others can wait for theirs. */
+		bool awaits_reply = ((struct peer *)agent->connection)->served_in == engine->turn;
+		if (push_must_wait(agent, &engine->push_budget) || (late && !awaits_reply))
 			continue;
 
 		SCOPED(arena_free) struct arena a = { 0 };
@@ -327,9 +455,12 @@ static bool push_to_stale_agents(struct engine *engine)
 			peer_close(engine, agent->connection);
 		else if (frame)
 			outbox_push(engine, agent->connection, json_incref(frame));
-		if (frame && agent->outdated)
+		if (frame && agent->outdated) {
 			reconcilers_queue(&engine->keys, &capability_reconciler, agent->machine_id);
+			idmap_add(&engine->arrears.touched, agent->model_id);
+		}
 		any = true;
+		late = late || is_time_up(engine);
 	}
 	if (any)
 		reconcile(engine);
@@ -340,8 +471,12 @@ static bool publish_to_watchers(struct engine *engine)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct txn tx = engine_txn(engine, &a);
-	bool any = watchers_publish(engine->api.watchers, &tx);
+	bool any = false;
 
+	while (watchers_have_news(engine->api.watchers) && !is_time_up(engine)) {
+		watchers_publish(engine->api.watchers, &tx);
+		any = true;
+	}
 	if (tx.failure.code)
 		watchers_stop_all(engine->api.watchers);
 	return any;
@@ -354,6 +489,19 @@ static void store_uptime(struct engine *engine)
 
 	uptime_store(&tx);
 	spread_changes(engine);
+}
+
+/* Each of the three has a slice to itself at first, so that none can starve another. */
+static void send_news(struct engine *engine)
+{
+	begin_slice(engine);
+	push_to_stale_agents(engine);
+	begin_slice(engine);
+	publish_to_watchers(engine);
+	begin_slice(engine);
+	serve_parked(engine);
+	while (push_to_stale_agents(engine) || publish_to_watchers(engine) || serve_parked(engine))
+		continue;
 }
 
 void engine_turn(struct engine *engine)
@@ -372,12 +520,17 @@ void engine_turn(struct engine *engine)
 	if (!store_begin(engine->store, &e))
 		log_write(LOG_ERROR, MODULE, "%s", e.msg);
 
+	bool follows_long_turn = engine->ran_late;
+	engine->turn++;
+	engine->ran_late = false;
+	begin_slice(engine);
 	record_cloud_jobs(engine);
 	reconcile(engine);
-	serve(engine, &engine->yielded, 1);
-	serve(engine, &engine->inbox, REQUESTS_PER_TURN);
-	while (push_to_stale_agents(engine) || publish_to_watchers(engine) || serve_parked(engine))
-		continue;
+	serve_requests(engine, follows_long_turn);
+	catch_up(engine);
+	send_news(engine);
+	if (!engine->ran_late)
+		lanes_forgive(&engine->lanes);
 
 	if (store_has_changes(engine->store))
 		store_uptime(engine);
@@ -426,7 +579,9 @@ static void schedule_next(struct engine *engine)
 
 	if (!TAILQ_EMPTY(&engine->inbox) || !TAILQ_EMPTY(&engine->yielded) ||
 	    engine->cloud.ended.count || engine->note_count || engine->must_recover ||
-	    engine->date_jumped || engine->node_reports || presence_next_stale(engine->presence))
+	    engine->date_jumped || engine->node_reports || presence_next_stale(engine->presence) ||
+	    !TAILQ_EMPTY(&engine->lanes.waiting) || !queue_is_empty(&engine->arrears.keys) ||
+	    watchers_have_news(engine->api.watchers))
 		schedule(engine, 0);
 	else if (due)
 		schedule(engine, due);

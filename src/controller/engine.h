@@ -2,7 +2,7 @@
  * The controller without its I/O: requests in; replies, pushes and cloud jobs out. The daemon
  * hosts it on sockets and threads, the simulator on virtual ones.
  *
- * Work happens in turns. A turn runs every queued request in its own savepoint, then the
+ * Work happens in turns. A turn runs queued requests, each in its own savepoint, then the
  * reconcilers, then asks the host for one commit. Nothing leaves until that commit is durable,
  * and then pushes leave before replies. The host calls everything here from one thread, and
  * never from inside one of its own callbacks.
@@ -66,6 +66,9 @@ struct engine_host {
 	int64_t (*steady_clock)(void *context);
 	/* Call engine_turn after this delay. It replaces any earlier request. */
 	void (*schedule_turn)(void *context, int64_t delay);
+	/* Optional: ends a part of a turn as if its time were up. The simulator's clock stands
+	 * still. */
+	bool (*cuts_short)(void *context);
 	/* Optional: whether a turn that changed nothing must commit, to prove the store current. */
 	bool (*doubts_store)(void *context);
 	/* Call store_commit (on any thread) or store_abandon, then engine_committed. */
@@ -158,6 +161,8 @@ void engine_hub_progress(struct engine *engine, struct hub_job *job, const char 
 
 /* Only between turns is the store sure to hold nothing but what was committed. */
 bool engine_is_between_turns(const struct engine *engine);
+/* False while reconcilers have work left from an earlier turn. */
+bool engine_is_reconciled(const struct engine *engine);
 /* Whether a charm or a resource is that file. True if in doubt. Only between turns. */
 bool engine_needs_file(struct engine *engine, const char *sha256);
 /* Appends the text of a json_promise in a frame that was sent. Only between turns. */

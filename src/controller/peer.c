@@ -13,6 +13,7 @@ static struct peer *peer_new(struct engine *engine, const char *model_uuid, stru
 	peer->caller.host = xstrdup(link.host);
 	peer->caller.connection = peer;
 	peer->references = 1;
+	TAILQ_INIT(&peer->deferred);
 	LIST_INSERT_HEAD(&engine->peers, peer, siblings);
 	return peer;
 }

@@ -9,6 +9,8 @@
 #include "controller/reconcile/queue.h"
 #include "store/feed.h"
 
+TAILQ_HEAD(request_list, request);
+
 struct peer {
 	struct peer_link link;
 	struct caller caller;
@@ -19,6 +21,9 @@ struct peer {
 	size_t unsent; /* what its replies were made from, in bytes, since its output last drained
 			*/
 	size_t held;   /* of its requests */
+	int64_t served_in;            /* the number of the last turn that ran one of its requests */
+	struct request_list deferred; /* see lanes.c */
+	TAILQ_ENTRY(peer) in_lane;
 	LIST_ENTRY(peer) siblings;
 };
 
@@ -57,12 +62,24 @@ struct outgoing {
 	TAILQ_ENTRY(outgoing) queue;
 };
 
-TAILQ_HEAD(request_list, request);
 TAILQ_HEAD(outgoing_list, outgoing);
 
 struct presence_note {
 	enum presence_event event;
 	int64_t machine_id;
+};
+
+struct lanes {
+	struct idmap by_key;
+	TAILQ_HEAD(, lane) waiting; /* those with requests, the next first */
+	bool rested;                /* the last turn passed them over */
+};
+
+/* Reconciling that did not fit in the turn that caused it. */
+struct arrears {
+	struct key_queue keys;
+	struct idmap models;  /* a set of those that it may concern */
+	struct idmap touched; /* likewise, for the engine's own keys */
 };
 
 struct engine {
@@ -74,6 +91,9 @@ struct engine {
 	int64_t wall, steady; /* of this turn */
 	int64_t uptime;       /* likewise; 0 until it has been read from the store */
 	bool date_jumped;     /* since reconcilers were last told */
+	int64_t turn;         /* its number */
+	int64_t slice_end;    /* steady: when the part of it that is under way should stop */
+	bool ran_late;        /* it left work undone for lack of time */
 	int64_t turn_due;     /* steady, or 0 */
 	bool in_turn;         /* until its commit has ended */
 	bool must_recover;    /* every entity is to be queued */
@@ -88,7 +108,10 @@ struct engine {
 	struct outgoing_list pushes, replies;
 	struct push_budget push_budget;
 
+	struct lanes lanes;
+
 	struct key_queue keys;
+	struct arrears arrears;
 	struct cloud_work cloud;
 	struct metrics metrics;
 
@@ -125,6 +148,16 @@ void binaries_record(struct engine *engine, struct txn *tx);
 void binaries_note_change(struct engine *engine, const struct change *change);
 /* After a commit that is durable. */
 void binaries_publish(struct engine *engine);
+
+/* lanes.c */
+
+void lanes_charge(struct lanes *lanes, const struct caller *caller, int64_t time);
+/* Takes a request that is in no list, if it must wait behind others. */
+bool lanes_defer(struct lanes *lanes, struct request *request);
+/* NULL if none waits. */
+struct request *lanes_take(struct lanes *lanes);
+/* Forgets what each has spent, unless some still wait. */
+void lanes_forgive(struct lanes *lanes);
 
 /* nodes.c. These go with those of binaries.c. */
 

@@ -4,6 +4,7 @@
 #include "model/assignment.h"
 #include "model/charm.h"
 #include "model/charm_fit.h"
+#include "model/charm_parsed.h"
 #include "model/model.h"
 #include "model/relation.h"
 #include "model/status.h"
@@ -79,9 +80,9 @@ bool application_check_bindings(struct txn *tx, const struct row *charm, const j
 		const char *space = json_string_value(value);
 
 		if (*endpoint && !str_eq(endpoint, IMPLICIT_ENDPOINT) &&
-		    !strings_contain(charm_bindable_endpoints(
-					     tx->arena, row_json(tx->arena, charm, "document")),
-				     endpoint))
+		    !strings_contain(
+			    charm_bindable_endpoints(tx->arena, charm_parsed(tx->arena, charm)),
+			    endpoint))
 			return err_set(e, ERR_NOT_VALID, "unknown endpoint \"%s\" not valid",
 				       endpoint);
 		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
@@ -134,7 +135,7 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	if (!charm || !model_check_alive(model, e))
 		return NULL;
 
-	json_t *meta = json_object_get(row_json(a, charm, "document"), "meta");
+	json_t *meta = json_object_get(charm_parsed(a, charm), "meta");
 	bool subordinate = json_get_bool(meta, "subordinate");
 	const char *name = str_or(deployment->name, json_get_text(meta, "name"));
 	/* A client that gives no name knows only the hub's, and files the config under that. */
@@ -187,9 +188,6 @@ static bool check_new_units(const struct row *application, struct new_units unit
 {
 	if (units.count < 0)
 		return err_set(e, ERR_NOT_VALID, "the number of units cannot be negative");
-	if (units.count > UNITS_PER_COMMAND_MAX)
-		return err_set(e, ERR_LIMIT, "one command adds at most %d units",
-			       UNITS_PER_COMMAND_MAX);
 	if (row_int(application, "subordinate") &&
 	    (units.count || json_array_size(units.placements)))
 		return err_set(e, ERR_NOT_VALID,

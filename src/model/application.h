@@ -5,8 +5,6 @@
 #include "model/revision.h"
 #include "spec/charm.h"
 
-#define UNITS_PER_COMMAND_MAX 10000
-
 /* Its row, with `charm_id`, `charm_url`, `charm_name`, `charm_version` and `channel`; or NULL. */
 const struct row *application_get(struct txn *tx, int64_t id);
 const struct row *application_lookup(struct txn *tx, int64_t model_id, const char *name);

@@ -1,6 +1,7 @@
 #include "model/charm.h"
 
 #include "base/digest.h"
+#include "model/charm_parsed.h"
 #include "model/entity.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
@@ -220,6 +221,6 @@ const struct row *charm_find(struct txn *tx, int64_t model_id, const char *url, 
 
 json_t *charm_options(struct arena *a, const struct row *charm)
 {
-	json_t *options = json_object_get(row_json(a, charm, "document"), "config");
+	json_t *options = json_object_get(charm_parsed(a, charm), "config");
 	return options ? options : json_keep(a, json_object());
 }

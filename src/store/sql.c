@@ -211,6 +211,11 @@ size_t sql_traffic(const struct store *store)
 	return store->traffic;
 }
 
+size_t sql_rows_written(const struct txn *tx)
+{
+	return tx->store->feed.length;
+}
+
 bool txn_ok(const struct txn *tx, struct err *e)
 {
 	if (tx->failure.code)

@@ -29,7 +29,7 @@ struct txn {
 
 	/* Optional: sees each row that a statement has changed, and may fail the statement. */
 	bool (*vet)(struct txn *tx, const struct change *change, struct err *e);
-	size_t bytes_stored; /* for that to count */
+	size_t bytes_stored, additions; /* for that to count */
 };
 
 struct savepoint {
@@ -45,6 +45,9 @@ MUST_USE bool txn_ok(const struct txn *tx, struct err *e);
 
 /* The bytes of text that have been read or written so far. Work on large values shows in this. */
 size_t sql_traffic(const struct store *store);
+
+/* It moves when a row changes, and back when that is undone. */
+size_t sql_rows_written(const struct txn *tx);
 
 #define sql_exec(tx, ...) sql_run_exec(tx, SQL_QUERY(__VA_ARGS__))     /* rows matched */
 #define sql_insert(tx, ...) sql_run_insert(tx, SQL_QUERY(__VA_ARGS__)) /* the new id */

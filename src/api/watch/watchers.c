@@ -1,13 +1,17 @@
 #include "api/watch/watchers.h"
 
+#include "api/slices.h"
 #include "api/watch/entities.h"
 #include "model/model.h"
+
+#define PUBLISHED_AT_ONCE 16
 
 LIST_HEAD(watcher_list, watcher);
 
 struct changed {
 	const struct watched_kind *kind;
 	int64_t id, model_id;
+	bool published;
 	json_t *removal; /* its delta, if it has gone */
 };
 
@@ -19,7 +23,7 @@ struct watchers {
 
 	struct arena arena; /* owns `changed`, until it is published */
 	struct changed **changed;
-	size_t changed_count;
+	size_t changed_count, published;
 	struct idmap changed_by_key;
 };
 
@@ -36,7 +40,7 @@ static void forget_changes(struct watchers *watchers)
 	arena_free(&watchers->arena);
 	idmap_free(&watchers->changed_by_key);
 	watchers->changed = NULL;
-	watchers->changed_count = 0;
+	watchers->changed_count = watchers->published = 0;
 }
 
 void watchers_free(struct watchers *watchers)
@@ -153,15 +157,62 @@ static bool is_shown(const struct watched_kind *kind, const struct row *row)
 	return row && !(kind->hides && kind->hides(row));
 }
 
-static void describe_everything(const struct watchers *watchers, struct txn *tx,
-				const struct row *model, json_t *deltas)
-{
-	struct call view = view_of(watchers, tx, model);
+/* The entities that a watcher's first reply is to have. */
+struct census {
+	struct changed *items;
+	size_t count;
+};
 
+static void count_in(struct call *c, struct census *census, int64_t model_id)
+{
 	for (const struct watched_kind *kind = watched_kinds; kind->name; kind++)
-		SQL_EACH (row, tx, kind->select_of_model, row_id(model))
-			if (is_shown(kind, row))
-				json_push(deltas, watched_delta(&view, kind, row, false));
+		SQL_EACH (row, c->tx, kind->select_of_model, model_id)
+			ARENA_PUSH(&c->progress->arena, census->items, census->count,
+				   (struct changed){ kind, row_id(row), model_id });
+}
+
+static struct census *take_census(struct call *c, const struct watcher *watcher)
+{
+	struct census *census = arena_alloc(&c->progress->arena, sizeof *census);
+
+	if (watcher->model_id != EVERY_MODEL)
+		count_in(c, census, watcher->model_id);
+	else
+		ROWS_EACH (model, model_list(c->tx))
+			count_in(c, census, row_id(model));
+	return census;
+}
+
+/* The many that hold no promise. A large tree would be slow to encode and to free. */
+static bool is_plain(const struct watched_kind *kind)
+{
+	return str_eq(kind->table, KIND_UNIT) || str_eq(kind->table, KIND_MACHINE);
+}
+
+/* What changes meanwhile is in the backlog too, for the next reply. */
+static bool describe_everything(struct call *c, struct slices *slices, struct err *e)
+{
+	const struct census *census = slices->plan;
+	const struct row *model = NULL;
+
+	for (; slices->done < census->count; slices->done++) {
+		const struct changed *entity = &census->items[slices->done];
+
+		if (!slices_go_on(c, slices, e))
+			return false;
+		if (row_id(model) != entity->model_id)
+			model = model_get(c->tx, entity->model_id);
+
+		const struct row *row = sql_row(c->tx, entity->kind->select_one, entity->id);
+		struct call view = view_of(c->host->watchers, c->tx, model);
+		if (!row || !is_shown(entity->kind, row))
+			continue;
+
+		SCOPED(json_release) json_t *delta = watched_delta(&view, entity->kind, row, false);
+		json_push(slices->results,
+			  is_plain(entity->kind) ? json_freeze(delta) : json_incref(delta));
+	}
+	return true;
 }
 
 static void follow(struct watchers *watchers, struct watcher *watcher)
@@ -176,23 +227,29 @@ static void follow(struct watchers *watchers, struct watcher *watcher)
 	watcher->backlog = json_object();
 }
 
-void watcher_take_deltas(struct call *c, struct watcher *watcher, json_t *deltas)
+bool watcher_take_deltas(struct call *c, struct watcher *watcher, json_t *deltas, struct err *e)
 {
-	struct watchers *watchers = c->host->watchers;
+	struct slices *slices = slices_resume(c);
 
-	if (watcher->backlog) {
+	if (!watcher->backlog) {
+		follow(c->host->watchers, watcher);
+		slices->plan = take_census(c, watcher);
+		watcher->describing = true;
+	}
+	if (slices->plan) {
+		if (!describe_everything(c, slices, e))
+			return false;
+		json_array_extend(deltas, slices->results);
+		slices->plan = NULL;
+		watcher->describing = false;
+		if (json_object_size(watcher->backlog))
+			presence_touch(c->host->presence, watcher->model_id);
+	} else if (!watcher->describing) {
 		JSON_EACH_KEY (key, delta, watcher->backlog)
 			json_array_append(deltas, delta);
 		json_object_clear(watcher->backlog);
-		return;
 	}
-
-	follow(watchers, watcher);
-	if (watcher->model_id != EVERY_MODEL)
-		describe_everything(watchers, c->tx, c->model, deltas);
-	else
-		ROWS_EACH (model, model_list(c->tx))
-			describe_everything(watchers, c->tx, model, deltas);
+	return true;
 }
 
 struct noting {
@@ -210,7 +267,7 @@ static struct changed *entry_for(const struct noting *noting, int64_t id)
 	int64_t key = id * KINDS_MAX + (noting->kind - watched_kinds);
 	struct changed *changed = idmap_get(&watchers->changed_by_key, key);
 
-	if (changed)
+	if (changed && !changed->published)
 		return changed;
 	changed = arena_alloc(&watchers->arena, sizeof *changed);
 	*changed = (struct changed){ noting->kind, id, noting->model_id };
@@ -301,12 +358,20 @@ static void publish(struct watchers *watchers, struct txn *outer, const struct c
 	presence_touch(watchers->host->presence, changed->model_id);
 }
 
-bool watchers_publish(struct watchers *watchers, struct txn *tx)
+bool watchers_have_news(const struct watchers *watchers)
 {
-	if (watchers->changed_count == 0)
-		return false;
-	for (size_t i = 0; i < watchers->changed_count; i++)
-		publish(watchers, tx, watchers->changed[i]);
-	forget_changes(watchers);
-	return true;
+	return watchers->changed_count > 0;
+}
+
+void watchers_publish(struct watchers *watchers, struct txn *tx)
+{
+	for (size_t i = 0; i < PUBLISHED_AT_ONCE && watchers->published < watchers->changed_count;
+	     i++) {
+		struct changed *changed = watchers->changed[watchers->published++];
+
+		publish(watchers, tx, changed);
+		changed->published = true;
+	}
+	if (watchers->published == watchers->changed_count)
+		forget_changes(watchers);
 }

@@ -23,6 +23,7 @@ struct watcher {
 	int64_t model_id;
 	json_t *state;   /* for the facade's own use */
 	json_t *backlog; /* {key: delta}; NULL until it follows deltas */
+	bool describing; /* its first reply is being built, and no other may overtake that */
 	LIST_ENTRY(watcher) by_caller, by_model;
 };
 
@@ -34,14 +35,16 @@ struct watcher *watcher_start(struct call *c, const char *facade, struct err *e)
 struct watcher *watcher_find(const struct call *c, struct err *e); /* by the request's id */
 /* The Stop method of every watcher's facade. */
 bool watcher_stop_method(struct call *c, struct err *e);
-/* Appends every entity the first time, and after that what has changed. */
-void watcher_take_deltas(struct call *c, struct watcher *watcher, json_t *deltas);
+/* Appends every entity the first time, and after that what has changed. It may yield. */
+MUST_USE bool watcher_take_deltas(struct call *c, struct watcher *watcher, json_t *deltas,
+				  struct err *e);
 
 /* For the engine. */
 void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change);
 void watchers_note_presence(struct watchers *watchers, struct txn *tx, int64_t machine_id);
-/* Describes what has changed. False if nothing had. */
-bool watchers_publish(struct watchers *watchers, struct txn *tx);
+bool watchers_have_news(const struct watchers *watchers);
+/* Describes the next few entities that have changed. */
+void watchers_publish(struct watchers *watchers, struct txn *tx);
 void watchers_stop_all_of(struct watchers *watchers, struct caller *caller);
 /* After a failed commit, which they may have heard of. Clients start new ones. */
 void watchers_stop_all(struct watchers *watchers);

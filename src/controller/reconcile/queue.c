@@ -93,6 +93,11 @@ int64_t queue_take(struct key_queue *queue, int64_t now)
 	return key;
 }
 
+bool queue_is_empty(const struct key_queue *queue)
+{
+	return queue->head == queue->tail;
+}
+
 int64_t queue_next_due(const struct key_queue *queue)
 {
 	return queue->timer_count ? queue->timers[0].due : 0;

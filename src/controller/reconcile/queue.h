@@ -18,6 +18,8 @@ void queue_add(struct key_queue *queue, int64_t key);
 void queue_add_at(struct key_queue *queue, int64_t key, int64_t due);
 /* The next key, in the order of arrival; 0 if none is due. */
 int64_t queue_take(struct key_queue *queue, int64_t now);
+/* Timers aside. */
+bool queue_is_empty(const struct key_queue *queue);
 /* When the next timer is due, or 0. */
 int64_t queue_next_due(const struct key_queue *queue);
 void queue_free(struct key_queue *queue);
