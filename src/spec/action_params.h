@@ -4,7 +4,7 @@
 #include "base/json.h"
 
 /* The check runs on the controller's loop. This much takes a few hundredths of a second. */
-#define ACTION_CHECK_STEPS 5000000
+#define ACTION_CHECK_STEPS 15000000
 
 /*
  * A copy of `given`, which may be NULL, with the defaults filled in; NULL if it does not fit. As in
