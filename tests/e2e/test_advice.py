@@ -87,6 +87,7 @@ def test_a_reboot_loop_fails_its_hook(model, hook, request_):
     follow(model, "SKIP_HOOK")
 
 
+@pytest.mark.slow
 def test_reboots_with_a_rest_between_them_are_no_loop(model):
     model.deploy("probe")
     model.wait()
@@ -162,6 +163,7 @@ def test_a_cloud_that_refuses_and_a_node_that_is_off(client):
         cloud.assert_holds()
 
 
+@pytest.mark.slow
 def test_start_controller_switches_on_only_the_controllers_own_nodes(client):
     """The client is told that one model's node is the controller's. The lab has the real thing."""
     with contextlib.closing(MaasCloud(client)) as cloud:
@@ -194,6 +196,7 @@ def test_start_controller_switches_on_only_the_controllers_own_nodes(client):
         known.write_text(truth)
 
 
+@pytest.mark.slow
 def test_a_member_that_is_down(private_controller):
     cluster, own = Cluster(private_controller), private_controller.model("controller")
     cluster.await_whole()[-1].crash()
