@@ -221,6 +221,22 @@ TEST(a_hook_that_is_cut_off_runs_again_without_error)
 	assert_string_equal(agent_status("last-error"), "killed by signal 9");
 }
 
+TEST(a_hook_that_fails_for_want_of_the_controller_runs_again_without_error)
+{
+	struct hook_context *c = change_config();
+	pass_time(40 * SECOND, false);
+	expect_refused(context_set_status(c, true, "active", "", e), "not the leader");
+	end_process((struct process_result){ .exit_code = 1 });
+
+	agent_disconnected(rig.agent);
+	agent_connected(rig.agent);
+	push_everything();
+	serve();
+	assert_string_equal(agent_status("message"), "running config-changed hook");
+	end_process((struct process_result){ .exit_code = 1 });
+	assert_string_equal(agent_status("last-error"), "exit status 1");
+}
+
 TEST(a_waiting_unit_names_the_holder_of_the_lock)
 {
 	change_config();
@@ -338,6 +354,7 @@ int main(void)
 		SETTLED(retries_double_and_can_be_turned_off),
 		SETTLED(resolved_reruns_or_skips_once_for_each_serial),
 		SETTLED(a_hook_that_is_cut_off_runs_again_without_error),
+		SETTLED(a_hook_that_fails_for_want_of_the_controller_runs_again_without_error),
 		SETTLED(a_waiting_unit_names_the_holder_of_the_lock),
 		SETTLED(update_status_follows_its_interval_live_and_leaves_no_trace),
 		SETTLED(no_hook_runs_that_could_not_be_recorded),

@@ -172,6 +172,10 @@ void runner_hook_ended(struct unit_runner *unit, const struct process_result *re
 			run_again(unit, cause);
 		else
 			fail(unit, cause, result->last_lines);
+	} else if (result->exit_code && !link_holds_lease(&unit->agent->link) &&
+		   ++unit->interruptions <= MAX_INTERRUPTIONS) {
+		/* Its tools had begun to fail, and an error would undo a rollout. */
+		run_again(unit, "it failed while the controller was out of reach");
 	} else if (result->exit_code) {
 		fail(unit, arena_printf(a, "exit status %d", result->exit_code),
 		     result->last_lines);
