@@ -125,6 +125,20 @@ static bool activate(struct watcher *w, struct replica *replica, struct dq_node 
 	return true;
 }
 
+static bool has_lost_lead(const struct watcher *w)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct dq_node leader;
+	struct err unknown;
+
+	return dq_leader(w->dq, &a, &leader, &unknown) && leader.id != w->cluster->id;
+}
+
+/*
+ * One that loses the lead meanwhile has done nothing yet, and stays a standby. Were it to restart,
+ * it would apply its whole log again, and on a busy host that costs the next leader its majority
+ * too.
+ */
 static bool try_activating(struct watcher *w, struct dq_node leader, struct err *e)
 {
 	struct replica *replica = replica_open(w->cluster->socket, e);
@@ -133,7 +147,7 @@ static bool try_activating(struct watcher *w, struct dq_node leader, struct err 
 
 	if (!w->active)
 		replica_close(replica);
-	return ok || err_wrap(e, "cannot become the active controller");
+	return ok || has_lost_lead(w) || err_wrap(e, "cannot become the active controller");
 }
 
 /*
