@@ -184,7 +184,7 @@ static void publish(struct arena *a, struct process *process, const json_t *sett
 /* No two units of a model ask for the same port. */
 static struct port_range port_of(const char *unit)
 {
-	int64_t port = 1000 + 100 * (unit[0] - 'a') + unit_number(unit);
+	int64_t port = 1000 + (unit[0] - 'a') + 26 * unit_number(unit);
 	return (struct port_range){ "tcp", port, port };
 }
 

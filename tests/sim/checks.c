@@ -165,6 +165,8 @@ static void check_nothing_runs(struct sim *sim, struct arena *a)
 	for (size_t i = 0; i < sim->cloud->count; i++) {
 		const struct machine *machine = sim->cloud->servers[i]->machine;
 		const struct process *process = machine ? machine->processes : NULL;
+		if (sim->cloud->servers[i]->unrecorded)
+			continue;
 		if (process && process->hook && !str_eq(process->hook, "update-status") &&
 		    str_eq(machine->model_uuid, row_text(model_current(sim, a), "uuid")))
 			violation(sim, "converges",

@@ -64,6 +64,7 @@ struct schedule schedule_make(struct dice *dice, int64_t number)
 	schedule.settle_odds = dice_one_in(dice, 2) ? 0 : 2 + dice_below(dice, 8);
 	schedule.roll_odds = dice_one_in(dice, 2) ? 0 : 3 + dice_below(dice, 6);
 	schedule.member_odds = dice_one_in(dice, 3) ? 6 + dice_below(dice, 12) : 0;
+	schedule.backup_odds = dice_one_in(dice, 3) ? 10 : 0;
 	for (int kind = 0; kind < DELAY_KINDS; kind++)
 		schedule.delays[kind] = DICE_PICK(dice, delay_scales[kind]);
 	/* Each run has only some of the faults, because one kind can hide another's effects. */

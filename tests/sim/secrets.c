@@ -209,7 +209,9 @@ static void hear(struct process *process, const json_t *response, const struct e
 	bool reading = str_eq(verb, "get");
 
 	json_array_remove(process->requests, 0);
-	if (failure && strstr(failure->msg, "not the leader"))
+	/* A restore may bring back a secret that the hook had found missing. */
+	if (failure && (strstr(failure->msg, "not the leader") ||
+			(failure->code == ERR_ALREADY_EXISTS && process->machine->sim->restores)))
 		process->refused = true;
 	else if (failure && failure->code != ERR_NOT_FOUND)
 		require(process, reading && failure->code == ERR_UNAUTHORIZED, failure);
