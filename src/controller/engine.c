@@ -442,8 +442,11 @@ static bool push_to_stale_agents(struct engine *engine)
 
 	for (struct agent_presence *agent = next; agent; agent = next) {
 		next = TAILQ_NEXT(agent, by_staleness);
+
+		struct peer *peer = agent->connection;
+		peer->takes_parts = agent->flow.takes_parts;
 		/* An agent must have its push before any reply. Others can wait for theirs. */
-		bool awaits_reply = ((struct peer *)agent->connection)->served_in == engine->turn;
+		bool awaits_reply = peer->served_in == engine->turn;
 		if (push_must_wait(agent, &engine->push_budget) || (late && !awaits_reply))
 			continue;
 

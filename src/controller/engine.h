@@ -179,6 +179,8 @@ void engine_drained(struct engine *engine, struct peer *peer);
 void engine_disconnect(struct engine *engine, struct peer *peer);
 bool peer_logged_in(const struct peer *peer);
 bool peer_is_agent(const struct peer *peer);
+/* An agent of 3.6.100 hangs up at a message beyond RPC_FRAME_LIMIT. */
+bool peer_reads_any_size(const struct peer *peer);
 
 /*
  * HTTP routes reach the model through the same method table as any call: this logs in and runs

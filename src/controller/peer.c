@@ -67,6 +67,11 @@ bool peer_logged_in(const struct peer *peer)
 	return peer->caller.user_id || peer->caller.machine_id;
 }
 
+bool peer_reads_any_size(const struct peer *peer)
+{
+	return !peer_is_agent(peer) || peer->takes_parts;
+}
+
 bool peer_is_agent(const struct peer *peer)
 {
 	return peer->caller.machine_id;

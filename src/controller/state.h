@@ -18,6 +18,7 @@ struct peer {
 	bool disconnected; /* the link is not to be used */
 	size_t references;
 	size_t open_requests;
+	bool takes_parts; /* as its agent_presence says */
 	size_t unsent; /* what its replies were made from, in bytes, since its output last drained
 			*/
 	size_t held;   /* of its requests */

@@ -4,9 +4,9 @@
 #include "base/json.h"
 #include "net/http.h"
 
-/* The largest request, and the largest message to an agent. */
+/* The largest request, and the largest message that 3.6.100 reads. */
 #define RPC_FRAME_LIMIT (64 * MIB)
-/* The largest that the command reads. The controller sends users replies of any size. */
+/* The largest that the command and the agent read. The controller sends replies of any size. */
 #define RPC_REPLY_LIMIT (4095 * MIB)
 
 /* On a refusal from a member that found no active controller: another address may do better. */

@@ -84,7 +84,7 @@ static void on_dialed(void *context, struct stream *stream, const char *address,
 		return;
 	}
 	link->address = xstrdup(address);
-	link->socket = websocket_adopt(stream, WS_CLIENT, RPC_FRAME_LIMIT, &socket_events, link);
+	link->socket = websocket_adopt(stream, WS_CLIENT, RPC_REPLY_LIMIT, &socket_events, link);
 	stream_limit_silence(stream, link->silence_limit);
 	link->events.opened(link->events.context);
 }

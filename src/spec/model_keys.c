@@ -7,6 +7,8 @@
 #include "spec/user_data.h"
 
 #define NO_PROXY "127.0.0.1,localhost,::1"
+/* Hooks get these in their environment, and Linux starts no process with a variable of 128 KiB. */
+#define PROXY_SETTING_MAX (64 * KIB)
 #define EVERYWHERE "0.0.0.0/0,::/0"
 #define PROVISION_WORKERS_MAX 100
 #define CONTAINER_WORKERS_MAX 25
@@ -27,6 +29,14 @@ static const char *unknown_items(struct arena *a, const json_t *value, const cha
 			strings_add(a, &unknown, items.items[i]);
 	strings_sort(unknown);
 	return strings_join(a, unknown, ", ");
+}
+
+static bool check_variable(UNUSED struct arena *a, const struct setting *setting,
+			   const json_t *value, struct err *e)
+{
+	return json_string_length(value) <= PROXY_SETTING_MAX ||
+	       err_set(e, ERR_LIMIT, "%s is limited to %zu KiB", setting->name,
+		       PROXY_SETTING_MAX / KIB);
 }
 
 static bool check_modes(struct arena *a, UNUSED const struct setting *setting, const json_t *value,
@@ -204,6 +214,7 @@ static bool check_user_data(struct arena *a, const struct setting *setting, cons
 #define UNBUILT .unbuilt = true
 #define UNLISTED .unlisted = true
 #define FOR_AGENTS .for_agents = true
+#define IN_ENVIRONMENT FOR_AGENTS, .check = check_variable
 
 const struct setting model_keys[] = {
 	{ "agent-metadata-key", "", UNLISTED },
@@ -238,17 +249,17 @@ const struct setting model_keys[] = {
 	{ "fan-config", "", .check = check_fan, UNBUILT },
 	{ "firewall-mode", "instance", .choices = "instance global none", UNBUILT, .also = "none",
 	  .fixed = true },
-	{ "ftp-proxy", "", FOR_AGENTS },
-	{ "http-proxy", "", FOR_AGENTS },
-	{ "https-proxy", "", FOR_AGENTS },
+	{ "ftp-proxy", "", IN_ENVIRONMENT },
+	{ "http-proxy", "", IN_ENVIRONMENT },
+	{ "https-proxy", "", IN_ENVIRONMENT },
 	{ "ignore-machine-addresses", "false", SETTING_BOOL, UNBUILT },
 	{ "image-metadata-defaults-disabled", "false", SETTING_BOOL },
 	{ "image-metadata-url", "" },
 	{ "image-stream", "released", UNBUILT },
-	{ "juju-ftp-proxy", "", FOR_AGENTS },
-	{ "juju-http-proxy", "", FOR_AGENTS },
-	{ "juju-https-proxy", "", FOR_AGENTS },
-	{ "juju-no-proxy", NO_PROXY, FOR_AGENTS },
+	{ "juju-ftp-proxy", "", IN_ENVIRONMENT },
+	{ "juju-http-proxy", "", IN_ENVIRONMENT },
+	{ "juju-https-proxy", "", IN_ENVIRONMENT },
+	{ "juju-no-proxy", NO_PROXY, IN_ENVIRONMENT },
 	{ "logforward-enabled", "false", SETTING_BOOL, UNBUILT },
 	{ "logging-config", "<root>=INFO", .check = check_logging, FOR_AGENTS },
 	{ "logging-output", "", .check = check_log_outputs, UNBUILT, .also = "database" },
@@ -266,7 +277,7 @@ const struct setting model_keys[] = {
 	{ "max-unused-file-age", "1h", SETTING_DURATION, .check = check_positive, UNLISTED },
 	{ "mode", "requires-prompts", .check = check_modes, .lenient = true },
 	{ "net-bond-reconfigure-delay", "17", SETTING_INT, UNBUILT },
-	{ "no-proxy", NO_PROXY, FOR_AGENTS },
+	{ "no-proxy", NO_PROXY, IN_ENVIRONMENT },
 	{ "num-container-provision-workers", "4", SETTING_INT, .check = check_workers, UNBUILT },
 	{ "num-provision-workers", "16", SETTING_INT, .check = check_workers, UNBUILT },
 	{ "project", UNBUILT, .also = "default" },

@@ -86,6 +86,7 @@ def test_what_is_too_large_is_refused_with_its_limit(model, charm, make_charm, t
     for command, limit in [
         (("config", "a", f"text=@{path}"), "config is limited to 4 MiB"),
         (("model-config", f"apt-mirror=@{path}"), "config is limited to 512 KiB"),
+        (("model-config", f"no-proxy={text_of(70 * KIB)}"), "no-proxy is limited to 64 KiB"),
         (("set-constraints", "a", f"tags={text_of(70 * KIB)}"), "64 KiB as the constraints"),
         (("deploy", make_charm("wordy", options=wordy)), "limited to 1 MiB in all"),
     ]:

@@ -210,7 +210,7 @@ TEST(json_splits_at_frozen_values_wherever_the_bound_falls)
 		const json_t *parts =
 			json_keep(a, json_write_or_split(&text, value, most, &length));
 
-		assert_int_equal(parts != NULL, most <= strlen("{'a':[[1],2,"));
+		assert_int_equal(parts != NULL, most < strlen("{'a':[[1],2,{'b':3}"));
 		JSON_EACH (part, parts)
 			json_write(&text, part);
 		assert_string_equal(buf_text(&text), whole);

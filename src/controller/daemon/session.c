@@ -173,7 +173,7 @@ static void send_frame(void *context, const json_t *frame)
 	}
 
 	json_t *request_id = json_object_get(frame, "request-id");
-	size_t limit = peer_is_agent(session->peer) ? RPC_FRAME_LIMIT : SIZE_MAX;
+	size_t limit = peer_reads_any_size(session->peer) ? SIZE_MAX : RPC_FRAME_LIMIT;
 	if (!sender_add(&session->sender, frame, limit) &&
 	    !(request_id && add_oversized_reply(&session->sender, request_id))) {
 		end(session, WS_TOO_LARGE, "a push is larger than the limit for messages");
