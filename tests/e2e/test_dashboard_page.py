@@ -97,6 +97,22 @@ def bottom_of(page, selector):
     return page.evaluate(f"{element}.getBoundingClientRect().bottom")
 
 
+def illegible(page):
+    texts = page.evaluate(LEGIBILITY)
+    assert len(texts) > 20
+    return [
+        (text, size, contrast) for text, size, contrast in texts if size < 11.9 or contrast < 4.5
+    ]
+
+
+def check_both_themes(page):
+    for scheme in ("dark", "light"):
+        page.prefer(scheme)
+        page.wait_until(f"document.documentElement.dataset.theme === '{scheme}'")
+        assert illegible(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def check_layout_of_a_large_star(page):
     """In one piece, it would be a column of 60 cards."""
     names = [f"n{number}" for number in range(61)]
@@ -240,24 +256,11 @@ def test_all_can_be_read_on_any_screen_and_reached_by_keyboard(page, model, make
         page.wait_for(f".node.{tone}")
     page.wait_until(GRAPH_FITS)
 
-    def check_texts():
-        texts = page.evaluate(LEGIBILITY)
-        assert len(texts) > 20
-        assert [(text, size) for text, size, _ in texts if size < 11.9] == []
-        assert [(text, contrast) for text, _, contrast in texts if contrast < 4.5] == []
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-    def check_both_themes():
-        for scheme in ("dark", "light"):
-            page.prefer(scheme)
-            page.wait_until(f"document.documentElement.dataset.theme === '{scheme}'")
-            check_texts()
-
     page.wait_for("#pending .chain", CAUSE)
-    check_both_themes()
+    check_both_themes(page)
     page.resize(*PHONE)
     page.wait_until(GRAPH_FITS)
-    check_both_themes()
+    check_both_themes(page)
     page.evaluate("scrollTo(0, 0)")
     assert bottom_of(page, "#pending .chain") < PHONE[1]
 
@@ -272,7 +275,7 @@ def test_all_can_be_read_on_any_screen_and_reached_by_keyboard(page, model, make
         page.enter(f"#tabs a[href*={view}]")
         page.enter(link_to("unit:db/0", f"#{view}"))
         page.wait_for("#log .bad")
-        check_both_themes()
+        check_both_themes(page)
         page.press("Escape")
         await_focus(page, link_to("unit:db/0", f"#{view}"))
     page.enter(link_to("unit:db/0", "#pending"))
@@ -291,6 +294,10 @@ def test_all_can_be_read_on_any_screen_and_reached_by_keyboard(page, model, make
     page.enter("#more")
     await_focus(page, "#units a")
     assert len(page.texts("#units a")) == 104 and not page.texts("#more")
+
+    # WCAG's own borderline: this grey on white is 4.48 to 1.
+    page.evaluate("document.querySelector('#account').style.color = '#777'")
+    assert illegible(page) == [("admin", 14, pytest.approx(4.48, abs=0.01))]
 
 
 def test_nothing_outlasts_the_users_access_and_the_page_says_why(page, private_model):
@@ -384,6 +391,7 @@ def test_silence_is_noticed_and_costs_the_controller_no_write(page, private_mode
     try:
         page.wait_for("#link", "offline")
         assert page.texts(".stale .node") and holds(page, "first")
+        check_both_themes(page)
     finally:
         processes.send_signal(controller.pid, signal.SIGCONT)
     model.exec("web/0", "status-set blocked thawed; juju-log -l ERROR second")
@@ -409,6 +417,7 @@ def test_the_page_outlives_a_failover_and_trusts_no_other_certificate(page, clie
     page.wait_for(".node.warn", "after")
     page.wait_for("#log", "after")
     assert page.evaluate("[...seen]") == ["live", "offline"] and not page.texts("#notice")
+    assert printed_by_the_command(model)[0].split("/")[2] in (standby.address, other.address)
 
     # Each member has a certificate of its own, so this one stands for an impostor.
     bridge = page.bridge(standby.address)
