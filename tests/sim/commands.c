@@ -4,6 +4,8 @@
 #include "client.h"
 #include "spec/names.h"
 
+#define FAVOUR 5
+
 static const struct command_kind *const families[] = { topology_kinds, storage_kinds, refresh_kinds,
 						       secret_kinds };
 
@@ -20,14 +22,17 @@ static const struct command_kind new_model = { "add-model", "ModelManager.Create
 					       add_model };
 
 /* Each kind in turn takes the place of the choice so far, by its share of the weight so far. */
-static const struct command_kind *pick_kind(struct dice *dice)
+static const struct command_kind *pick_kind(struct dice *dice, const struct row *model)
 {
+	/* Each model favours one family, by its random UUID, so that some go deep into each. */
+	size_t favourite = (size_t)row_text(model, "uuid")[0] % COUNT_OF(families);
 	const struct command_kind *chosen = NULL;
 	int64_t total = 0;
 	for (size_t i = 0; i < COUNT_OF(families); i++) {
 		for (const struct command_kind *kind = families[i]; kind->name; kind++) {
-			total += kind->weight;
-			if (dice_below(dice, total) < kind->weight)
+			int64_t weight = i == favourite ? FAVOUR * kind->weight : kind->weight;
+			total += weight;
+			if (dice_below(dice, total) < weight)
 				chosen = kind;
 		}
 	}
@@ -50,9 +55,10 @@ json_t *command_prepare(struct sim *sim, struct arena *a, const struct sim_comma
 
 struct sim_command command_invent(struct sim *sim, struct arena *a, struct dice *dice)
 {
-	struct author u = { sim, a, dice, row_id(model_current(sim, a)) };
+	const struct row *model = model_current(sim, a);
+	struct author u = { sim, a, dice, row_id(model) };
 	for (;;) {
-		const struct command_kind *kind = u.model ? pick_kind(dice) : &new_model;
+		const struct command_kind *kind = u.model ? pick_kind(dice, model) : &new_model;
 		u.command = (struct sim_command){ kind->name, kind->method,
 						  json_keep(a, json_object()) };
 		if (kind->write(&u))
