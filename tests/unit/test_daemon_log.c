@@ -197,6 +197,7 @@ int main(void)
 		CASE(filters_choose_by_entity_module_label_level_and_time),
 		CASE(reading_starts_where_it_is_asked_to_across_both_files),
 		CASE(a_follower_keeps_its_place_through_rotations),
+		CASE(numbers_let_a_reader_or_a_copy_go_on_from_any_line),
 		CASE(half_a_line_from_a_crash_costs_only_that_line),
 		CASE(a_line_longer_than_a_batch_is_read_whole),
 		CASE(a_repeated_error_is_counted_and_summarised_once_a_window),
