@@ -19,7 +19,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
 .PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
-.PHONY: bench bench-scale bench-failover bench-replacing bench-dashboard
+.PHONY: bench bench-cost bench-scale bench-failover bench-replacing bench-dashboard
 .PHONY: test test-static test-asan test-slow unit e2e e2e-lab e2e-slow e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-shell lint-python
 .NOTPARALLEL:
@@ -68,6 +68,10 @@ bench: venv all
 bench-scale: venv all
 	@tools/build build bench/swarm
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.scale $(BENCH_ARGS)
+
+bench-cost: venv all
+	@tools/build build bench/swarm
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.cost $(BENCH_ARGS)
 
 bench-dashboard: venv all
 	@tools/build build bench/swarm

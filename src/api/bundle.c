@@ -75,6 +75,9 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	const char *url = json_get_text(named, "charm-url");
 	const char *sha256 = json_get_or(named, "sha256", "");
 
+	/* Only the first application that has a charm need describe it. */
+	json_put(json_child_object(c->notes, "described"), sha256,
+		 json_incref(json_object_get(named, "charm")));
 	if (url && !charm_url_is_local(url))
 		return hub_add_charm(c, url, e);
 	if (url) {
@@ -90,8 +93,10 @@ static const struct row *choose_charm(struct call *c, const char *application, c
 	if (!c->dry_run || charm_content_is_held(c->tx, call_model_id(c), sha256))
 		return charm_take_content(c->tx, call_model_id(c), sha256, e);
 
-	struct charm_upload upload = { json_object_get(named, "charm"), sha256,
-				       json_get_int(named, "size"), .keeps_revision = true };
+	struct charm_upload upload = {
+		json_object_get(json_object_get(c->notes, "described"), sha256), sha256,
+		json_get_int(named, "size"), .keeps_revision = true
+	};
 	if (!json_object_get(c->notes, sha256))
 		json_push(json_child_array(c->result, "uploads"), json_from_text(application));
 	json_put_bool(c->notes, sha256, true);
@@ -107,7 +112,7 @@ static const char *base_asked_for(struct call *c, const char *application)
 		json_object_get(json_object_get(p->bundle, "applications"), application);
 	const char *base = json_get_or(wanted, "base", json_get_text(p->bundle, "default-base"));
 
-	return str_or(base, json_get_text(model_config(c->tx, c->model), "default-base"));
+	return str_or(base, model_setting(c->tx, row_id(c->model), "default-base"));
 }
 
 /* A new item of a bundle_request's `software`, or NULL. `named` may also have charm-origin and

@@ -4,11 +4,12 @@
 #include "api/call.h"
 
 struct slices {
-	json_t *results; /* an array */
+	json_t *results; /* an array. Those of earlier runs are frozen, but for the first error */
 	size_t done;     /* things */
 	void *plan;      /* the handler's own, in the arena of the call's progress */
 
-	size_t done_before, bytes_read, bytes_before;
+	size_t done_before, bytes_read, bytes_before, frozen;
+	bool has_failure;
 };
 
 /* The same for every run of the call. It is all zeros at first, but for `results`. */

@@ -186,10 +186,30 @@ static bool describe_charms(struct job *job, struct err *e)
 	return true;
 }
 
+/* A charm's description is large, and many applications may share it. A new reference. */
+static json_t *without_repeats(const json_t *charms)
+{
+	SCOPED(json_release) json_t *described = json_object();
+	json_t *shorter = json_object();
+
+	JSON_EACH_KEY (application, named, charms) {
+		const char *sha256 = json_get_or(named, "sha256", "");
+		json_t *copy = json_put(shorter, application, json_copy(named));
+
+		if (json_object_get(described, sha256))
+			json_object_del(copy, "charm");
+		json_put_bool(described, sha256, true);
+	}
+	return shorter;
+}
+
 static json_t *submit(const struct job *job, bool dry_run, struct err *e)
 {
-	json_put_bool(job->params, "dry-run", dry_run);
-	return session_call(job->session, "Geas.ApplyBundle", json_incref(job->params), e);
+	json_t *params = json_copy(job->params);
+
+	json_put_bool(params, "dry-run", dry_run);
+	json_put(params, "charms", without_repeats(json_object_get(params, "charms")));
+	return session_call(job->session, "Geas.ApplyBundle", params, e);
 }
 
 static bool upload_charms(const struct job *job, const json_t *applications, struct err *e)

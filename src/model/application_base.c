@@ -27,7 +27,7 @@ const char *application_default_base(struct txn *tx, const struct row *model,
 				     const struct row *charm, const json_t *placements)
 {
 	const char *placed = placements_base(tx, model, placements);
-	const char *configured = json_get_text(model_config(tx, model), "default-base");
+	const char *configured = model_setting(tx, row_id(model), "default-base");
 
 	if (placed && charm_lists_base(tx->arena, charm, placed))
 		return placed;

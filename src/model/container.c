@@ -14,8 +14,7 @@ const struct row *container_get(struct txn *tx, int64_t id)
 static bool needs_device(struct txn *tx, const struct row *model)
 {
 	return row_is(model, "cloud_type", CLOUD_MAAS) &&
-	       !str_eq(json_get_text(model_config(tx, model), "container-networking-method"),
-		       "local");
+	       !str_eq(model_setting(tx, row_id(model), "container-networking-method"), "local");
 }
 
 void container_add(struct txn *tx, const struct row *model, const struct row *machine,

@@ -64,7 +64,7 @@ bool storage_pool_choose(struct txn *tx, const struct row *model, const char *na
 	bool block = str_eq(kind, STORAGE_BLOCK);
 
 	if (!name)
-		name = json_get_text(model_config(tx, model),
+		name = model_setting(tx, row_id(model),
 				     arena_printf(tx->arena, "storage-default-%s-source", kind));
 	if (!find(tx, model, str_or(name, block ? PROVIDER_LOOP : PROVIDER_ROOTFS), pool, e))
 		return false;

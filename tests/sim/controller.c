@@ -96,7 +96,9 @@ static void commit_lands(struct sim *sim, const struct event *event)
 
 	if (changes) {
 		sim_noise(sim, "the controller", "it wrote to the store");
-		checks_run(sim, AFTER_COMMIT);
+		/* What reconcilers have yet to store is checked after a later commit. */
+		if (engine_is_reconciled(sim->controller->engine))
+			checks_run(sim, AFTER_COMMIT);
 	}
 	if (!store_commit(sim->store, &e))
 		violation(sim, "no-errors", "a commit failed: %s", e.msg);
@@ -176,6 +178,12 @@ static void model_removed(void *context, const char *model_uuid)
 
 /* Life */
 
+static bool cuts_short(void *context)
+{
+	struct sim *sim = context;
+	return dice_one_in(&sim->dice, 3);
+}
+
 static void start(struct sim *sim, UNUSED const struct event *event)
 {
 	struct engine_host host = {
@@ -187,6 +195,8 @@ static void start(struct sim *sim, UNUSED const struct event *event)
 		.wall_clock = wall_clock,
 		.steady_clock = steady_clock,
 		.schedule_turn = schedule_turn,
+		/* As if it were so busy that turns leave work for later ones. */
+		.cuts_short = dice_one_in(&sim->dice, 4) ? cuts_short : NULL,
 		.commit = commit,
 		.start_cloud_job = start_cloud_job,
 		.log = log_record,

@@ -183,12 +183,6 @@ static struct census *take_census(struct call *c, const struct watcher *watcher)
 	return census;
 }
 
-/* The many that hold no promise. A large tree would be slow to encode and to free. */
-static bool is_plain(const struct watched_kind *kind)
-{
-	return str_eq(kind->table, KIND_UNIT) || str_eq(kind->table, KIND_MACHINE);
-}
-
 /* What changes meanwhile is in the backlog too, for the next reply. */
 static bool describe_everything(struct call *c, struct slices *slices, struct err *e)
 {
@@ -205,12 +199,8 @@ static bool describe_everything(struct call *c, struct slices *slices, struct er
 
 		const struct row *row = sql_row(c->tx, entity->kind->select_one, entity->id);
 		struct call view = view_of(c->host->watchers, c->tx, model);
-		if (!row || !is_shown(entity->kind, row))
-			continue;
-
-		SCOPED(json_release) json_t *delta = watched_delta(&view, entity->kind, row, false);
-		json_push(slices->results,
-			  is_plain(entity->kind) ? json_freeze(delta) : json_incref(delta));
+		if (row && is_shown(entity->kind, row))
+			json_push(slices->results, watched_delta(&view, entity->kind, row, false));
 	}
 	return true;
 }

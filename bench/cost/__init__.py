@@ -1,0 +1,1 @@
+"""What commands cost: how CPU grows with size, and how long other users must wait."""

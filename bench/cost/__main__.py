@@ -1,0 +1,40 @@
+"""Measures how CPU grows with size, and how long large requests keep others waiting."""
+
+import argparse
+import re
+
+from ..measure import describe_machine
+from . import growth, stalls
+
+PARTS = ["growth", "stalls"]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bench.cost",
+        description=__doc__,
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to run")
+    add("--only", type=re.compile, default="", help="the cases whose function matches this")
+    add("--units", type=int, default=5_000, help="of the large application, by thousands")
+    arguments = parser.parse_args()
+    if arguments.units < 1000 or arguments.units % 1000:
+        parser.error("--units must be a multiple of 1000")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    runs = {
+        "growth": lambda: growth.table(arguments.only),
+        "stalls": lambda: stalls.table(arguments.only, arguments.units),
+    }
+    for part in arguments.parts:
+        for cells in runs[part]():
+            print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"\n{describe_machine()}.\n", flush=True)
+
+
+main()
