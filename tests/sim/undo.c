@@ -19,10 +19,11 @@ static const char *const histories[] = {
 };
 /* Hooks write these, and going back does not restore what hooks wrote. */
 static const char *const data_prefixes[] = { "secret", "log_" };
-/* What faults move, and what a rollback makes anew. */
+/* What faults move, what a rollback makes anew, and again what hooks write. */
 static const char *const progress[] = {
-	"id",        "revision_id", "force_charm",  "resolved_serial",    "since",
-	"leader_id", "term",        "vacant_until", "deposed_machine_id", "successor_id",
+	"id",        "revision_id", "force_charm",     "resolved_serial",         "since",
+	"leader_id", "term",        "vacant_until",    "deposed_machine_id",      "successor_id",
+	"data",      "version",     "leader_settings", "leader_settings_version",
 };
 
 static const char current_revisions[] =
@@ -219,6 +220,19 @@ static void go_back(const struct trial *c)
 		c->undoing->exact = false;
 }
 
+static void remove_kept_storage(struct sim *sim, struct arena *a)
+{
+	ROWS_EACH (
+		storage,
+		QUERY(sim, a, "SELECT name FROM storage WHERE former_unit_id AND life = 'alive'"))
+		client_call(
+			sim, a, "Storage.Remove",
+			json_keep(a, json_pack("{s[{ss sb}]}", "storage", "tag",
+					       storage_tag(a, "storage", row_text(storage, "name")),
+					       "destroy-storage", true)));
+	user_settle(sim, HOUR);
+}
+
 struct undoing user_change_and_go_back(struct sim *sim, struct arena *a)
 {
 	struct undoing undoing = { 0 };
@@ -232,7 +246,11 @@ struct undoing user_change_and_go_back(struct sim *sim, struct arena *a)
 		      (int)dice_below(&sim->dice, 1 << VARIANT_KINDS);
 	c.differing |= 1 << dice_below(&sim->dice, VARIANT_KINDS);
 	c.gained = c.differing & ~(int)row_int(application, "variants");
-	undoing = (struct undoing){ model_rows(sim, a), .exact = true };
+	user_unblock(sim);
+	remove_kept_storage(sim, a);
+	/* A unit that force had left short of its minimum keeps what fills that. */
+	undoing = (struct undoing){ model_rows(sim, a),
+				    .exact = !(sim->forced && c.gained & VARIANT_MORE_DATA) };
 
 	sim->calm = sim->kept_storage = false;
 	refresh(&c, !dice_one_in(&sim->dice, 4));
@@ -248,19 +266,6 @@ struct undoing user_change_and_go_back(struct sim *sim, struct arena *a)
 }
 
 /* Checks */
-
-static void remove_kept_storage(struct sim *sim, struct arena *a)
-{
-	ROWS_EACH (
-		storage,
-		QUERY(sim, a, "SELECT name FROM storage WHERE former_unit_id AND life = 'alive'"))
-		client_call(
-			sim, a, "Storage.Remove",
-			json_keep(a, json_pack("{s[{ss sb}]}", "storage", "tag",
-					       storage_tag(a, "storage", row_text(storage, "name")),
-					       "destroy-storage", true)));
-	user_settle(sim, HOUR);
-}
 
 void check_undone(struct sim *sim, struct arena *a, const struct undoing *undoing)
 {
