@@ -283,8 +283,8 @@ const struct command run_commands[] = {
 		.usage = "<unit> [...] <action> [<key>[.<key>...]=<value> ...]",
 		.summary = "Run one of a charm's actions on units.",
 		.help = "Values are YAML, so port=80 is a number and debug=yes is true. The exit status is\n"
-			"0 only if the action completed on every unit. If the wait runs out, the action\n"
-			"goes on.\n"
+			"0 only if the action ran to its end and exited with 0 on every unit; as in Juju,\n"
+			"it may have called action-fail. If the wait runs out, the action goes on.\n"
 			"\n"
 			"Examples:\n"
 			"    geas run db/leader backup target=/srv/backups compression.level=9\n"

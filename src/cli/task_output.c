@@ -139,9 +139,9 @@ static void print_one(struct invocation *in, const json_t *task)
 	const char *status = json_get_or(task, "status", "");
 	const char *message = json_get_or(task, "message", status);
 
-	if (!str_eq(status, "completed"))
-		output_colored(in, COLOR_RED, "Action id %s %s: %s\n", json_get_or(task, "id", ""),
-			       str_eq(status, "error") ? "failed" : status, message);
+	if (str_eq(status, "failed"))
+		output_colored(in, COLOR_RED, "Action id %s failed: %s\n",
+			       json_get_or(task, "id", ""), message);
 	output_printf(in, "%s\n", own_results(in->arena, task));
 	task_print_stream(in, task, "stdout");
 	task_print_stream(in, task, "stderr");

@@ -8,6 +8,7 @@
 #include "cli/output.h"
 #include "cli/task_output.h"
 #include "cli/times.h"
+#include "spec/task_message.h"
 
 struct receiver {
 	const char *kind, *name;
@@ -236,8 +237,16 @@ bool operation_wait(struct operation *op, int64_t deadline, bool utc, struct err
 	return collect(op, op->stops_at_deadline && clock_steady() >= deadline, utc, e);
 }
 
+/* Such an action has run to its end and given its answer, which Juju's scripts go on to read. */
+static bool called_action_fail(const json_t *task)
+{
+	return str_eq(json_get_text(task, "status"), "failed") &&
+	       json_object_get(json_object_get(task, "results"), "return-code") &&
+	       !str_after(json_get_or(task, "message", ""), TASK_WRITES_REFUSED);
+}
+
 /*
- * NULL if it succeeded. The task's message is printed with its results, and is left out here:
+ * NULL if it succeeded. A failed task's message is printed with its results, and is left out here:
  * clients search the error for words such as "timed out".
  */
 static const char *describe_failure(struct arena *a, const json_t *task)
@@ -247,7 +256,10 @@ static const char *describe_failure(struct arena *a, const json_t *task)
 
 	if (code != 0)
 		return arena_printf(a, " - id \"%s\" with return code %" PRId64, id, code);
-	if (!str_eq(status, "completed"))
+	if (str_eq(status, "error"))
+		return arena_printf(a, " - id \"%s\" with status error: %s", id,
+				    json_get_or(task, "message", ""));
+	if (!str_eq(status, "completed") && !called_action_fail(task))
 		return arena_printf(a, " - id \"%s\" with status %s", id, status);
 	return NULL;
 }

@@ -136,9 +136,9 @@ def test_results_environment_and_plain_output(model):
 
 
 def test_the_ways_to_fail(model):
-    result = model.fails("run", *sh("action-fail 'disk is full'; open-port 81"))
+    result = model.run("run", *sh("action-fail 'disk is full'; open-port 81"))
     assert "failed: disk is full" in result.stdout
-    both = model.fails("run", "doer/0", "doer/1", "sh", "script=action-fail no-$JUJU_UNIT_NAME")
+    both = model.run("run", "doer/0", "doer/1", "sh", "script=action-fail no-$JUJU_UNIT_NAME")
     assert "no-doer/0" in both.stdout and "no-doer/1" in both.stdout
 
     result = model.fails("run", "--format", "json", *sh("open-port 82; action-set k=v; exit 3"))

@@ -81,8 +81,11 @@ def test_a_task_that_never_began_fails_its_command(model):
 
 
 @pytest.mark.parametrize("form", FORMATS)
-def test_refused_writes_and_action_fail_fail_the_command(model, form):
-    for script, cause in [("storage-add nope", "not found"), ("action-fail broken", "broken")]:
+def test_refused_writes_fail_the_command(model, form):
+    for script, cause in [
+        ("storage-add nope", "not found"),
+        ("action-fail broken; storage-add nope", "broken"),
+    ]:
         for command in commands(script, form):
             result = model.fails(*command)
             assert "with status failed" in result.stderr

@@ -6,6 +6,7 @@
 #include "agent/tools/frames.h"
 #include "base/clock.h"
 #include "spec/script.h"
+#include "spec/task_message.h"
 
 const struct claim *task_claim(const struct task *task)
 {
@@ -238,11 +239,16 @@ static void committed(struct task *task)
 		if (json_get_int(task->results, "return-code") == 0)
 			context_grant_reboot(task->context, REBOOT_AFTER);
 		task_end(task, task->failure ? "failed" : "completed", task->failure);
-	} else if (task->local || !results_add_error(task->results, e->msg)) {
+	} else if (task->local) {
 		task_end(task, "failed", e->msg);
 	} else {
-		task_end(task, "failed",
-			 str_or(task->failure, "committing requested changes failed"));
+		const char *message = TASK_WRITES_REFUSED;
+
+		if (!results_add_error(task->results, e->msg))
+			message = arena_printf(&task->arena, "%s: %s", message, e->msg);
+		if (task->failure)
+			message = arena_printf(&task->arena, "%s; %s", message, task->failure);
+		task_end(task, "failed", message);
 	}
 }
 

@@ -338,19 +338,6 @@ answers:
   show-operation 999:
     departure: failed-output
     stdout: ''
-  run a/leader sh --string-args 'script=action-fail nope; action-set k=v':
-    departure: task-exit
-    exit: 1
-    stderr: |+
-      Running operation 19 with 1 task
-        - task 20 on unit-a-0
-
-      Waiting for task 20...
-      ERROR the following task failed:
-       - id "20" with status failed
-
-      use 'juju show-task' to inspect the failure
-
   run a/0 typed count=x:
     departure: task-exit
     exit: 1
@@ -403,16 +390,6 @@ answers:
       Operation 57 failed to schedule any tasks:
       could not determine leader for "nope"
       ERROR 1 task failed to be scheduled
-  exec -u a/0 --format yaml 'action-log working; action-set a.b=1 c=two; echo out; echo err >&2; action-fail no':
-    departure: task-exit
-    exit: 1
-    stderr: |+
-      <time> working
-      ERROR the following task failed:
-       - id "91" with status failed
-
-      use 'juju show-task' to inspect the failure
-
   cancel-task 2:
     departure: task-exit
     exit: 1

@@ -2,15 +2,14 @@
 
 import re
 import shlex
-import subprocess
 from pathlib import Path
 
-from .client import REPO, Client
+from .client import REPO, Client, Result
 
 
 def follow(
     client: Client, heading: str, archive: Path | str, *flags: str, address: str = ""
-) -> subprocess.CompletedProcess[str]:
+) -> Result:
     """The command under that heading of docs/backup.md, with the reader's file and address."""
     section = (REPO / "docs/backup.md").read_text().split(f"\n### {heading}\n")[1]
     command = re.findall(r"```sh\ngeas (.*)\n```", section)[0]
