@@ -1,6 +1,7 @@
 /* Who may take a backup, and what it says about itself. */
 
 #include "api/facades.h"
+#include "api/receipts.h"
 #include "model/cluster.h"
 #include "model/model.h"
 #include "spec/version.h"
@@ -81,6 +82,7 @@ static bool create(struct call *c, struct err *e)
 	json_t *archive = call_ask(c, question, "the backup", e);
 	if (!archive)
 		return false;
+	receipt_require(c);
 	json_object_update(c->result, archive);
 	json_put_text(c->result, "notes", p->notes);
 	describe_origin(c);

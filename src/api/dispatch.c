@@ -235,7 +235,7 @@ static bool review(struct call *c, struct savepoint savepoint, bool preview, boo
 		json_put(c->result, "preview", preview_describe(c->tx, changes));
 	if (changes.count)
 		audit_record(c, changes);
-	return !changes.count || !to_keep || receipt_write(c, e);
+	return !to_keep || receipt_write(c, changes.count > 0, e);
 }
 
 static bool run_method(struct call *c, const struct method *method, const json_t *params,

@@ -64,9 +64,14 @@ static void prune(struct txn *tx, int64_t newest, int64_t total)
 		continue;
 }
 
-bool receipt_write(struct call *c, struct err *e)
+void receipt_require(struct call *c)
 {
-	if (!is_numbered(c))
+	json_put_bool(c->notes, "needs-receipt", true);
+}
+
+bool receipt_write(struct call *c, bool changed_store, struct err *e)
+{
+	if (!is_numbered(c) || !(changed_store || json_get_bool(c->notes, "needs-receipt")))
 		return true;
 
 	int64_t since = c->request->resent_since;

@@ -50,6 +50,8 @@ def test_commands_that_lose_every_answer_say_and_do_the_same(
         invitation = controller.run("add-user", "bob").stdout
         controller.run("change-user-password", "--no-prompt", stdin="new password\n")
         controller.run("create-backup", "--filename", tmp_path / "backup.tar.gz")
+        controller.run("create-backup", "--no-download")
+    assert len(list(controller.directory.glob("backups/*"))) == 1
     assert front.calls.count("Deploy") == 2 and "register" in invitation
     assert controller.password == "new password"
     with tarfile.open(tmp_path / "backup.tar.gz") as archive:
