@@ -7,6 +7,7 @@
 #include "api/hub.h"
 #include "api/resources.h"
 #include "api/revisions.h"
+#include "api/slices.h"
 #include "model/application.h"
 #include "model/bundle_apply.h"
 #include "model/bundle_export.h"
@@ -164,8 +165,10 @@ static bool apply(struct call *c, struct err *e)
 
 static json_t *write_export(struct arena *a, const json_t *exported, UNUSED struct err *e)
 {
-	SCOPED(json_release) json_t *text = json_from_text(bundle_export_text(a, exported));
+	struct arena scratch = { 0 };
+	SCOPED(json_release) json_t *text = json_from_text(bundle_export_text(&scratch, exported));
 
+	arena_free(&scratch);
 	return json_keep(a, json_pack("{s:o}", "result", json_freeze(text)));
 }
 
@@ -185,6 +188,28 @@ static bool give_computed(struct call *c, struct err *e)
 	return json_object_update(c->result, call_computed(c, e)) == 0;
 }
 
+/* They are most of a large export, and never change, so they are read over many turns. */
+static const json_t *read_configs(struct call *c, struct err *e)
+{
+	struct slices *slices = slices_resume(c);
+
+	slices->plan = slices->plan ?: json_keep(&c->progress->arena, json_object());
+	SQL_EACH (revision, c->tx, "SELECT revision_id AS id FROM application WHERE model_id = ?",
+		  call_model_id(c)) {
+		const char *key = arena_printf(c->arena, "%lld", (long long)row_id(revision));
+
+		if (json_object_get(slices->plan, key))
+			continue;
+		if (!slices_go_on(c, slices, e))
+			return NULL;
+		json_object_set(
+			slices->plan, key,
+			row_json(c->arena, revision_get_config(c->tx, row_id(revision)), "config"));
+		slices->done++;
+	}
+	return slices->plan;
+}
+
 static bool export_bundle(struct call *c, struct err *e)
 {
 	const struct bundle_params *p = c->params;
@@ -192,7 +217,11 @@ static bool export_bundle(struct call *c, struct err *e)
 	if (call_has_computed(c))
 		return give_computed(c, e);
 
-	const json_t *exported = bundle_export(c->tx, c->model, p->export, e);
+	struct export_options options = p->export;
+	options.configs = read_configs(c, e);
+
+	const json_t *exported =
+		options.configs ? bundle_export(c->tx, c->model, options, e) : NULL;
 	return exported && call_compute(c, write_export, exported, e);
 }
 

@@ -181,9 +181,19 @@ static void describe_exposure(const struct exporter *x, const struct row *applic
 	}
 }
 
+static struct revision current_revision(const struct exporter *x, const struct row *application)
+{
+	int64_t id = row_int(application, "revision_id");
+	json_t *config =
+		json_object_get(x->options.configs, arena_printf(x->arena, "%lld", (long long)id));
+
+	return config ? revision_with_config(x->tx, id, config)
+		      : revision_draft(x->tx, application, NULL);
+}
+
 static void describe_application(struct exporter *x, const struct row *application, json_t *into)
 {
-	struct revision revision = revision_draft(x->tx, application, NULL);
+	struct revision revision = current_revision(x, application);
 	const char *base = portable_base(
 		x, application,
 		charm_native_base(x->arena, charm_get(x->tx, revision.charm_id), NULL));

@@ -21,19 +21,28 @@ const struct row *revision_get_config(struct txn *tx, int64_t id)
 	return sql_row(tx, "SELECT config FROM revision WHERE id = ?", id);
 }
 
-struct revision revision_draft(struct txn *tx, const struct row *application, const char *author)
+struct revision revision_with_config(struct txn *tx, int64_t id, json_t *config)
 {
-	const struct row *current = revision_get(tx, row_int(application, "revision_id"));
+	const struct row *current = revision_get(tx, id);
 
 	return (struct revision){
 		.charm_id = row_int(current, "charm_id"),
 		.channel = row_text(current, "channel"),
 		.resources = revision_resources(tx, row_id(current)),
-		.config = row_json(tx->arena, revision_get_config(tx, row_id(current)), "config"),
+		.config = config,
 		.storage = row_json(tx->arena, current, "storage"),
 		.trust = row_int(current, "trust"),
-		.author = author,
 	};
+}
+
+struct revision revision_draft(struct txn *tx, const struct row *application, const char *author)
+{
+	int64_t id = row_int(application, "revision_id");
+	struct revision draft = revision_with_config(
+		tx, id, row_json(tx->arena, revision_get_config(tx, id), "config"));
+
+	draft.author = author;
+	return draft;
 }
 
 /* The charm's options, and trust. */

@@ -28,6 +28,8 @@ struct config_change {
 /* The first has every column but `config`, which may have megabytes. The second has only that. */
 const struct row *revision_get(struct txn *tx, int64_t id);
 const struct row *revision_get_config(struct txn *tx, int64_t id);
+/* A stored one, whose config the caller has read already. */
+struct revision revision_with_config(struct txn *tx, int64_t id, json_t *config);
 /* A copy of the application's current revision, to change and then adopt. */
 struct revision revision_draft(struct txn *tx, const struct row *application, const char *author);
 MUST_USE bool revision_configure(struct txn *tx, struct revision *draft, const char *application,

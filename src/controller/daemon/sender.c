@@ -81,7 +81,7 @@ static size_t fragment_size(const struct message *message)
 static void keep_promise(struct message *message, const char *name, struct engine *engine)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct err e;
+	struct err e = { 0 };
 
 	if (!message->failure && engine_keep_promise(engine, name, &message->text, &e))
 		return;
