@@ -11,7 +11,7 @@ from support.client import Argument
 from ..report import number
 from ..scale.fleet import Fleet, Site, placed, running_fleet
 from ..scale.shapes import Shape
-from . import bystander
+from . import bystander, sizes
 from .growth import process_cpu
 from .workload import (
     ADDITIONS_MAX,
@@ -164,7 +164,21 @@ def large_model(s: Stage) -> None:
         site.settle()
 
 
-CASES: list[Callable[[Stage], None]] = [previews, bundles, bulk_calls, queues, large_model]
+def large_values(s: Stage) -> None:
+    for case in sizes.CASES:
+        for title, request in case(s.fleet.controller.add_model()):
+            with s.step(title):
+                request()
+
+
+CASES: list[Callable[[Stage], None]] = [
+    previews,
+    bundles,
+    bulk_calls,
+    queues,
+    large_model,
+    large_values,
+]
 
 
 def table(only: re.Pattern[str], units: int) -> Iterator[list[str]]:

@@ -5,7 +5,7 @@ import hashlib
 
 import pytest
 
-from support import RpcError
+from support import Rpc, RpcError
 from support.client import BINARY
 from support.cluster import Cluster, own_controller
 from support.releases import released
@@ -160,6 +160,21 @@ def test_commands_print_more_than_a_message_holds(client, charm, tmp_path):
     assert len(tasks) == 5
     for task in tasks.values():
         assert base64.b64decode(task["results"]["stdout"]) == b"\1" * OUTPUT
+
+
+@pytest.mark.slow
+def test_a_standby_relays_a_reply_of_any_size(client):
+    controller = own_controller(client)
+    standby = Cluster(controller).await_whole()[1]
+    model = controller.add_model()
+    model.run("add-machine")
+    model.wait()
+    model.exec(0, f"head -c {OUTPUT} /dev/zero | tr '\\0' x")
+
+    with Rpc(standby.address, controller.ca_cert, f"/model/{model.uuid}/api") as rpc:
+        rpc.login("user-admin", controller.password)
+        results = rpc.call("Action.Actions", {"entities": [{"tag": "action-2"}] * 14})["results"]
+    assert [len(result["output"]["stdout"]) for result in results] == [OUTPUT] * 14
 
 
 @pytest.mark.slow
