@@ -106,6 +106,12 @@ struct agent_host {
 			   struct err *e);
 	/* Replaces it atomically. */
 	bool (*save_state)(void *context, const char *unit, const json_t *state, struct err *e);
+	/*
+	 * Optional, and only once it has been saved since it was loaded: the same, but `relations`
+	 * has just those that changed, with null for one that has gone. If it gives false, save all
+	 * of it.
+	 */
+	bool (*amend_state)(void *context, const char *unit, const json_t *amendment);
 	/* Deletes its state and other files. No process or prepare_charm of the unit is left. */
 	void (*remove_unit)(void *context, const char *unit);
 

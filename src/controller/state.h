@@ -131,6 +131,8 @@ static inline struct txn engine_txn(const struct engine *engine, struct arena *a
 	return (struct txn){ engine->store, a, engine->wall, engine->host.random, engine->uptime };
 }
 
+/* NULL if it is empty. */
+struct request *request_take_first(struct request_list *list);
 /* Asks for a turn, unless one is under way. */
 void engine_wake(struct engine *engine);
 
@@ -149,6 +151,12 @@ void binaries_record(struct engine *engine, struct txn *tx);
 void binaries_note_change(struct engine *engine, const struct change *change);
 /* After a commit that is durable. */
 void binaries_publish(struct engine *engine);
+
+/* turn.c: all of a turn that lies between its beginning and its commit. */
+void turn_work(struct engine *engine);
+
+/* spread.c: hands what has changed, in the store or among the agents, to those that it concerns. */
+void spread_changes(struct engine *engine);
 
 /* lanes.c */
 

@@ -2,7 +2,7 @@
 
 import yaml
 
-from support import build_charm
+from support import build_charm, kill
 
 MORE_THAN_ARE_PUSHED = 20
 
@@ -84,3 +84,33 @@ def test_a_large_bundle_is_checked_and_compared_by_name(model, tmp_path):
             "model-additions": [["a1:out", "a2:in"]],
         }
     }
+
+
+def test_a_unit_with_many_relations_repeats_no_hook_after_a_crash(model, tmp_path):
+    link = {"interface": "link"}
+    script = '[ -z "$JUJU_RELATION_ID" ] || echo "$JUJU_HOOK_NAME $JUJU_RELATION_ID" >>/tmp/seen'
+    charm = build_charm(tmp_path, dispatch=script, provides={"out": link}, requires={"in": link})
+    others = [f"a{n}" for n in range(40)]
+    bundle = tmp_path / "bundle.yaml"
+    applications = {name: {"charm": str(charm)} for name in [*others, "tiny"]}
+    relations = [["tiny:out", f"{name}:in"] for name in others]
+    bundle.write_text(yaml.safe_dump({"applications": applications, "relations": relations}))
+    model.deploy(charm)
+    model.wait()
+    model.run("deploy", bundle)
+    model.wait()
+    model.run("remove-application", "--no-prompt", *others[:3])
+    model.wait()
+
+    journal = model.machine_path(0, "/var/lib/juju/agents/unit-tiny-0/state/unit.journal")
+    with journal.open("r+") as file:
+        assert len(file.readlines()) > 1
+        file.write('{"version": 1, "relat')  # as a loss of power may leave it
+    kill(model.agent_pid(0))
+    model.run("remove-application", "--no-prompt", others[3])
+    model.wait()
+
+    seen = model.machine_path(0, "/tmp/seen").read_text().splitlines()
+    created = [f"out-relation-created out:{n}" for n in range(40)]
+    assert seen == created + [f"out-relation-broken out:{n}" for n in range(4)]
+    assert len(model.exec("tiny/0", "relation-ids out").split()) == 36

@@ -79,8 +79,10 @@ struct unit_runner {
 
 	json_t *record; /* NULL until loaded */
 	bool unsaved;
-	bool caught_up; /* the resolver had no step, and nothing has changed since */
-	bool hook_due;  /* it named a hook, likewise */
+	bool amendable;  /* it has been saved, and since then only relation hooks have changed it */
+	json_t *amended; /* a set of the ids of their relations; may be NULL */
+	bool caught_up;  /* the resolver had no step, and nothing has changed since */
+	bool hook_due;   /* it named a hook, likewise */
 	struct backlogs backlogs;
 	struct setback setback;
 
@@ -127,6 +129,8 @@ bool runner_wind_down(struct unit_runner *unit);
 bool runner_quiet(struct unit_runner *unit);
 void runner_charm_ready(struct unit_runner *unit, const struct err *failure);
 void runner_record_changed(struct unit_runner *unit);
+/* The same, if all that changed it is that this hook began or ended. */
+void runner_hook_recorded(struct unit_runner *unit, const struct hook *hook);
 MUST_USE bool runner_save(struct unit_runner *unit);
 /* Ends the step in progress, and gives up the lock. */
 void runner_end_step(struct unit_runner *unit);

@@ -3,6 +3,7 @@
 #include "agent/core/revival.h"
 #include "base/clock.h"
 
+#define MANY_RELATIONS 32
 #define SETBACK_FIRST_DELAY SECOND
 #define SETBACK_LONGEST_DELAY MINUTE
 
@@ -20,6 +21,7 @@ void runner_free(struct unit_runner *unit)
 {
 	runner_end_step(unit);
 	json_decref(unit->record);
+	json_decref(unit->amended);
 	json_decref(unit->reported);
 	json_decref(unit->workload);
 	backlogs_forget(&unit->backlogs);
@@ -101,7 +103,37 @@ static bool load(struct unit_runner *unit)
 void runner_record_changed(struct unit_runner *unit)
 {
 	unit->unsaved = true;
-	unit->caught_up = unit->hook_due = false;
+	unit->amendable = unit->caught_up = unit->hook_due = false;
+}
+
+void runner_hook_recorded(struct unit_runner *unit, const struct hook *hook)
+{
+	bool amendable = unit->amendable && hook_of_relation(hook);
+
+	runner_record_changed(unit);
+	unit->amendable = amendable;
+	if (!amendable)
+		return;
+	unit->amended = unit->amended ?: json_object();
+	json_put_bool(unit->amended, id_key(hook->relation).text, true);
+}
+
+/* Writing every relation for each hook would cost the square of their number. */
+static bool amend(struct unit_runner *unit)
+{
+	const struct agent_host *host = &unit->agent->host;
+	const json_t *relations = json_object_get(unit->record, "relations");
+
+	if (!host->amend_state || !unit->amendable || json_object_size(relations) < MANY_RELATIONS)
+		return false;
+
+	SCOPED(json_release) json_t *amendment = json_copy(unit->record);
+	json_t *changed = json_put(amendment, "relations", json_object());
+	JSON_EACH_KEY (id, unused, unit->amended)
+		json_object_set(changed, id, json_object_get(relations, id) ?: json_null());
+	/* A failure may have left part of a line. */
+	unit->amendable = host->amend_state(host->context, unit->name, amendment);
+	return unit->amendable;
 }
 
 bool runner_save(struct unit_runner *unit)
@@ -110,12 +142,15 @@ bool runner_save(struct unit_runner *unit)
 	struct err e;
 	if (!unit->unsaved)
 		return true;
-	if (!host->save_state(host->context, unit->name, unit->record, &e)) {
+	if (!amend(unit) && !host->save_state(host->context, unit->name, unit->record, &e)) {
 		err_wrap(&e, "cannot save the unit's state");
 		set_back(unit, STEP_NONE, &e);
 		return false;
 	}
 	unit->unsaved = false;
+	unit->amendable = true;
+	json_decref(unit->amended);
+	unit->amended = NULL;
 	clear_setback(unit, STEP_NONE);
 	return true;
 }

@@ -65,7 +65,7 @@ bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool r
 		return false;
 	if (!routine) {
 		record_hook_begun(unit->record, hook, &unit->view, agent->host.boot_id);
-		runner_record_changed(unit);
+		runner_hook_recorded(unit, hook);
 	}
 	if (!runner_save(unit))
 		return lock_release(&agent->locks, &unit->claim);
@@ -212,7 +212,7 @@ static void flushed(struct unit_runner *unit)
 		agent_log(unit->agent, LOG_INFO, unit->name, "%s \"%s\" hook",
 			  unit->context ? "ran" : "skipped", hook_name(&unit->arena, hook));
 		record_hook_done(unit->record, hook);
-		runner_record_changed(unit);
+		runner_hook_recorded(unit, hook);
 	}
 	context_grant_reboot(unit->context, REBOOT_AFTER);
 	if (hook->kind == HOOK_UPDATE_STATUS || hook->kind == HOOK_START)

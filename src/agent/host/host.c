@@ -12,6 +12,7 @@
 #include "agent/host/disk_worker.h"
 #include "agent/host/inventory.h"
 #include "agent/host/layout.h"
+#include "agent/host/state_file.h"
 #include "agent/host/tool_server.h"
 #include "agent/host/uninstall.h"
 #include "agent/host/upgrader.h"
@@ -125,18 +126,6 @@ static struct strings list_units(UNUSED void *context, struct arena *a)
 	return layout_units(a);
 }
 
-static bool load_state(UNUSED void *context, struct arena *a, const char *unit, json_t **state,
-		       struct err *e)
-{
-	*state = NULL;
-	return unit_file_load(a, unit, UNIT_STATE, state, e);
-}
-
-static bool save_state(UNUSED void *context, const char *unit, const json_t *state, struct err *e)
-{
-	return unit_file_save(unit, UNIT_STATE, state, e);
-}
-
 static void remove_unit(void *context, const char *unit)
 {
 	struct host *h = context;
@@ -204,8 +193,9 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.reboot = reboot,
 		.take_storage_step = take_storage_step,
 		.list_units = list_units,
-		.load_state = load_state,
-		.save_state = save_state,
+		.load_state = state_file_load,
+		.save_state = state_file_save,
+		.amend_state = state_file_amend,
 		.remove_unit = remove_unit,
 		.fetch_binary = fetch_binary,
 		.try_binary = try_binary,
