@@ -10,6 +10,7 @@
 #define CHECK "undo"
 #define PATIENCE (2 * MINUTE)
 #define MOST_CROSSINGS 3
+#define MOST_VARIANTS 3
 
 /* Every other table with a model's rows is compared, so a new one needs no mention here. */
 static const char *const histories[] = {
@@ -21,9 +22,22 @@ static const char *const histories[] = {
 static const char *const data_prefixes[] = { "secret", "log_" };
 /* What faults move, what a rollback makes anew, and again what hooks write. */
 static const char *const progress[] = {
-	"id",        "revision_id", "force_charm",     "resolved_serial",         "since",
-	"leader_id", "term",        "vacant_until",    "deposed_machine_id",      "successor_id",
-	"data",      "version",     "leader_settings", "leader_settings_version",
+	"id",
+	"revision_id",
+	"force_charm",
+	"resolved_serial",
+	"since",
+	"leader_id",
+	"term",
+	"vacant_until",
+	"deposed_machine_id",
+	"successor_id",
+	"data",
+	"version",
+	"leader_settings",
+	"leader_settings_version",
+	"ports",
+	"workload_version",
 };
 
 static const char current_revisions[] =
@@ -242,9 +256,8 @@ struct undoing user_change_and_go_back(struct sim *sim, struct arena *a)
 		return undoing;
 
 	struct trial c = { sim, a, &undoing, application, row_text(application, "name") };
-	c.differing = (int)dice_below(&sim->dice, 1 << VARIANT_KINDS) &
-		      (int)dice_below(&sim->dice, 1 << VARIANT_KINDS);
-	c.differing |= 1 << dice_below(&sim->dice, VARIANT_KINDS);
+	for (int picks = 0; picks < MOST_VARIANTS; picks++)
+		c.differing |= 1 << dice_below(&sim->dice, VARIANT_KINDS);
 	c.gained = c.differing & ~(int)row_int(application, "variants");
 	user_unblock(sim);
 	remove_kept_storage(sim, a);
