@@ -141,8 +141,12 @@ def relations(t: Trial) -> None:
 
 def applications(t: Trial) -> None:
     sections = ring(t.model, t.size)
+    # One command adds only so much. The later stages name no relation that is there already.
+    stages = [[], *batches(sections["relations"], t.size)]
+    with t.step("Applications: `deploy` bundles"):
+        for some in stages:
+            t.run("deploy", write_bundle(t.model, **sections | {"relations": list(some)}))
     bundle = write_bundle(t.model, **sections)
-    t.command("Applications: `deploy` a bundle", "deploy", bundle)
     t.command("Applications: `diff-bundle`", "diff-bundle", bundle)
     t.command("Applications: `apply` again", "apply", bundle, "--prune", "--no-prompt")
     t.command("Applications: `export-bundle`", "export-bundle")
@@ -189,7 +193,7 @@ CASES: list[tuple[Callable[[Trial], None], int]] = [
     (charm_secrets, 100),
     (user_secrets, 100),
     (relations, 50),
-    (applications, 50),
+    (applications, 100),
     (units, 200),
     (storage, 20),
     (ports, 100),

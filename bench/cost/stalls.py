@@ -16,7 +16,9 @@ from .growth import process_cpu
 from .workload import (
     ADDITIONS_MAX,
     BULK_ITEMS_MAX,
+    LISTED_MAX,
     PATIENCE,
+    SECRET_WRITES_MAX,
     add_idle_hosts,
     bulk,
     ring,
@@ -65,9 +67,9 @@ class Stage:
             ]
         )
 
-    def command(self, title: str, *args: Argument, check: bool = True) -> str:
+    def command(self, title: str, *args: Argument) -> str:
         with self.step(title):
-            return self.model.run(*args, check=check, timeout=PATIENCE).stdout
+            return self.model.run(*args, timeout=PATIENCE).stdout
 
 
 def previews(s: Stage) -> None:
@@ -107,6 +109,19 @@ def bulk_calls(s: Stage) -> None:
             users = [{"username": f"user{n}", "password": "secret"} for n in range(20)]
             bulk(own, "UserManager.AddUser", "users", users)
     s.command(f"Remove {many} hosts", "remove-machine", "--no-prompt", *hosts)
+
+
+def one_unit(s: Stage) -> None:
+    s.model.run("deploy", write_charm(s.model))
+    s.model.wait()
+    s.command(
+        f"`run` {LISTED_MAX:,} tasks", "run", *["plain/0"] * LISTED_MAX, "nothing", "--dry-run"
+    )
+    script = f"for n in $(seq {SECRET_WRITES_MAX}); do secret-add key=$n; done"
+    s.command(
+        f"Add {SECRET_WRITES_MAX:,} secrets in one hook", "exec", "--unit", "plain/0", "--", script
+    )
+    s.command("List them", "secrets")
 
 
 def queues(s: Stage) -> None:
@@ -175,6 +190,7 @@ CASES: list[Callable[[Stage], None]] = [
     previews,
     bundles,
     bulk_calls,
+    one_unit,
     queues,
     large_model,
     large_values,

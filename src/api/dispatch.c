@@ -16,6 +16,8 @@
 #define BULK_ITEMS_MAX 50000
 /* Items that change something cannot be spread over turns, as those that only read are. */
 #define CHANGING_ITEMS_MAX 1000
+/* In any other list of such a call: the actions of an operation, say. */
+#define LISTED_MAX 2000
 
 /* What any call, or any item of one, may carry. */
 struct common_params {
@@ -143,6 +145,19 @@ static bool refuse_items(size_t limit, struct err *e)
 		       limit);
 }
 
+static bool is_for_writing(const struct method *method)
+{
+	return method->access == ACCESS_WRITE || method->access == ACCESS_ADMIN;
+}
+
+static bool check_lists(const struct method *method, const json_t *params, struct err *e)
+{
+	JSON_EACH_KEY (key, value, is_for_writing(method) && !method->items ? params : NULL)
+		if (json_array_size(value) > LISTED_MAX)
+			return refuse_items(LISTED_MAX, e);
+	return true;
+}
+
 static bool run_next_item(struct call *c, const struct method *method, const json_t *params,
 			  struct slices *slices, struct common_params *common, struct err *e)
 {
@@ -165,7 +180,7 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 {
 	const json_t *items = fields_lookup(params, method->items);
 	size_t count = json_array_size(items);
-	bool writes = method->access == ACCESS_WRITE || method->access == ACCESS_ADMIN;
+	bool writes = is_for_writing(method);
 	size_t limit = writes ? CHANGING_ITEMS_MAX : BULK_ITEMS_MAX;
 
 	if (items && !json_is_array(items))
@@ -245,7 +260,8 @@ static bool run_method(struct call *c, const struct method *method, const json_t
 
 	if (!access_check(c, method->access, e))
 		return deny_items(c, method, params, e);
-	if (!fields_decode(c->arena, params, common_fields, &common, e))
+	if (!check_lists(method, params, e) ||
+	    !fields_decode(c->arena, params, common_fields, &common, e))
 		return false;
 
 	c->timeout = method->patient ? -1 : DEFAULT_WAIT;

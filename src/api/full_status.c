@@ -201,12 +201,20 @@ static void describe_relation(struct report *r, const struct row *relation, stru
 
 static void insert_in_order(json_t *names, const char *name)
 {
-	size_t at = json_array_size(names);
+	size_t low = 0, high = json_array_size(names);
 
-	while (at > 0 && strcmp(json_string_value(json_array_get(names, at - 1)), name) > 0)
-		at--;
-	if (at == 0 || !str_eq(json_string_value(json_array_get(names, at - 1)), name))
-		json_array_insert_new(names, at, json_from_text(name));
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		int order = strcmp(json_string_value(json_array_get(names, middle)), name);
+
+		if (order == 0)
+			return;
+		if (order < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	json_array_insert_new(names, low, json_from_text(name));
 }
 
 static void describe_related(struct report *r, const struct row *application, json_t *view)

@@ -222,5 +222,5 @@ const struct row *charm_find(struct txn *tx, int64_t model_id, const char *url, 
 json_t *charm_options(struct arena *a, const struct row *charm)
 {
 	json_t *options = json_object_get(charm_parsed(a, charm), "config");
-	return options ? options : json_keep(a, json_object());
+	return json_keep(a, options ? json_copy(options) : json_object());
 }

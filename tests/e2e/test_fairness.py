@@ -60,6 +60,8 @@ def test_a_bulk_call_may_read_more_items_than_it_may_change(model):
     with model.rpc() as rpc:
         with pytest.raises(RpcError, match="at most 1000 items"):
             rpc.call("MachineManager.AddMachines", hosts(range(1001)))
+        with pytest.raises(RpcError, match="at most 2000 items"):
+            rpc.call("Action.Run", {"commands": "true", "machines": ["0"] * 2001})
         rpc.call("MachineManager.AddMachines", hosts(range(2)))
         tags = [f"machine-{n % 3}" for n in range(1500)]
         results = rpc.call("Annotations.Get", {"entities": [{"tag": t} for t in tags]})["results"]
@@ -100,3 +102,15 @@ def test_a_long_queue_keeps_its_order_and_lets_another_connection_by(private_mod
         busy.call("MachineManager.DestroyMachineWithParams", {"machine-tags": tags})
         assert busy.call("Geas.Wait")["outcome"] == "settled"
         assert busy.call("Client.FullStatus")["machines"] == {}
+
+
+@pytest.mark.slow
+def test_a_hook_may_change_secrets_only_so_often(model):
+    model.deploy("probe")
+    model.wait()
+    script = """for n in $(seq 3000); do secret-add --label l$n key=$n >/dev/null; done
+    secret-add key=more 2>&1; secret-get --label l3000 key"""
+    refusal, read = model.exec("probe/0", script).splitlines()
+    assert "more than 3000 times" in refusal
+    assert read == "3000"
+    assert len(model.json("secrets")) == 3000

@@ -2,6 +2,9 @@
 #include "agent/core/context_state.h"
 #include "spec/secret.h"
 
+/* They are committed in one transaction, for which everybody else waits. */
+#define SECRET_WRITES_MAX 3000
+
 struct secret_call {
 	struct hook_context *context;
 	struct context_waiter waiter;
@@ -134,6 +137,12 @@ static json_t *writes_concerning(const struct hook_context *c, const json_t *req
 	return writes;
 }
 
+static bool only_reads(const json_t *request)
+{
+	return has(request, "verb", "get") || has(request, "verb", "info") ||
+	       has(request, "verb", "ids");
+}
+
 const char *context_new_secret_id(struct hook_context *c)
 {
 	return secret_id_generate(&c->arena, c->unit->agent->host.random);
@@ -146,6 +155,11 @@ bool context_use_secret(struct hook_context *c, const json_t *request, struct co
 	if (c->pending_bytes + size > CALL_MAX_BYTES)
 		return err_set(e, ERR_LIMIT, "one hook cannot write more than %zu MiB",
 			       CALL_MAX_BYTES / MIB);
+	if (json_array_size(c->secret_writes) >= SECRET_WRITES_MAX && !only_reads(request))
+		return err_set(
+			e, ERR_LIMIT,
+			"one hook cannot change secrets more than %d times; leave the rest to a later one",
+			SECRET_WRITES_MAX);
 
 	struct secret_call *call = arena_alloc(&c->arena, sizeof *call);
 	*call = (struct secret_call){ c, waiter };
