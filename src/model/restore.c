@@ -41,12 +41,12 @@ static struct rows read_contents(struct txn *tx)
 /* Each with its workload's status, and the `hook` that has failed, if one has. */
 static struct rows read_units(struct txn *tx)
 {
-	return sql_rows(
-		tx,
-		"SELECT id, life, status, message, data, (SELECT data ->> 'hook' FROM status"
-		"  WHERE entity_id = unit.id AND kind = ? AND status = 'error') AS hook"
-		" FROM unit JOIN status ON entity_id = unit.id AND kind = ?",
-		STATUS_OF_UNIT_AGENT, STATUS_OF_WORKLOAD);
+	return sql_rows(tx,
+			"SELECT id, life, ports, workload_version, status, message, data,"
+			" (SELECT data ->> 'hook' FROM status"
+			"  WHERE entity_id = unit.id AND kind = ? AND status = 'error') AS hook"
+			" FROM unit JOIN status ON entity_id = unit.id AND kind = ?",
+			STATUS_OF_UNIT_AGENT, STATUS_OF_WORKLOAD);
 }
 
 struct replaced restore_read_replaced(struct txn *tx)
@@ -181,20 +181,25 @@ static void resolve_failures(struct txn *tx, struct rows later)
 				 resolution_of(row_text(unit, "hook")), row_id(unit));
 }
 
-/* The hook that ended a passing status, such as "installing", will not run again. */
-static void catch_up_statuses(struct txn *tx, struct rows later)
+/* Hooks that were still to run in the backup have told of the workload, and will not run again. */
+static void catch_up_workloads(struct txn *tx, struct rows later)
 {
-	ROWS_EACH (unit, later)
-		if (is_alive(unit))
-			sql_exec(tx,
-				 "UPDATE status SET status = ?1, message = ?2, data = ?3"
-				 " WHERE entity_id = ?4 AND kind = ?5"
-				 " AND status IN ('maintenance', 'waiting') AND EXISTS ("
-				 "  SELECT 1 FROM status WHERE entity_id = ?4 AND kind = ?6"
-				 "  AND status != 'idle')",
-				 row_text(unit, "status"), row_text(unit, "message"),
-				 row_text(unit, "data"), row_id(unit), STATUS_OF_WORKLOAD,
-				 STATUS_OF_UNIT_AGENT);
+	ROWS_EACH (unit, later) {
+		if (!is_alive(unit) ||
+		    !sql_int(
+			    tx,
+			    "SELECT 1 FROM status WHERE entity_id = ? AND kind = ? AND status != 'idle'",
+			    row_id(unit), STATUS_OF_UNIT_AGENT))
+			continue;
+		sql_exec(tx, "UPDATE unit SET ports = ?, workload_version = ? WHERE id = ?",
+			 row_text(unit, "ports"), row_text(unit, "workload_version"), row_id(unit));
+		sql_exec(
+			tx,
+			"UPDATE status SET status = ?, message = ?, data = ?"
+			" WHERE entity_id = ? AND kind = ? AND status IN ('maintenance', 'waiting')",
+			row_text(unit, "status"), row_text(unit, "message"), row_text(unit, "data"),
+			row_id(unit), STATUS_OF_WORKLOAD);
+	}
 }
 
 /* One that has ended since has no hook left to run, and perhaps no agent to say so. */
@@ -279,7 +284,7 @@ void restore_move_on(struct txn *tx, struct replaced later)
 	outrun_agents(tx);
 	retake_steps(tx);
 	resolve_failures(tx, later.units);
-	catch_up_statuses(tx, later.units);
+	catch_up_workloads(tx, later.units);
 	finish_removals(tx, later);
 	depose_later_leaders(tx, later.leaders);
 	sql_exec(tx, "UPDATE rollout SET deadline = ? + timeout WHERE ended IS NULL", tx->uptime);

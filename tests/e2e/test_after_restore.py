@@ -117,6 +117,7 @@ def test_a_backup_of_work_under_way_meets_units_that_went_on(model, make_charm):
     (follower,) = set(model.units("old")) - {leader}
 
     # In the backup, one unit has yet to join its relation, and another to leave the model.
+    probe.script("late", "start", "open-port 80")
     probe.block("late", "install")
     probe.block("leaver", "stop")
     model.deploy("probe", "late")
@@ -126,7 +127,8 @@ def test_a_backup_of_work_under_way_meets_units_that_went_on(model, make_charm):
     probe.wait_for("leaver/0", "stop")
     archive = back_up(model)
 
-    probe.reset()
+    probe.release("late", "install")
+    probe.release("leaver", "stop")
     probe.script("old", "secret-changed", f"secret-get {secret} key --refresh")
     model.run("update-secret", "token", "key=two")
     model.run("transfer-leadership", follower)
@@ -142,6 +144,7 @@ def test_a_backup_of_work_under_way_meets_units_that_went_on(model, make_charm):
     assert not any(setup_hooks(model, unit) for unit in model.units())
     assert model.exec("old/0", "relation-list -r $(relation-ids out)") == "late/0\n"
     assert model.unit("late/0")["workload-status"]["current"] == "active"
+    assert model.unit("late/0")["open-ports"] == ["80/tcp"]
     assert probe.output("old/0", "secret-changed") == "one\n"
     assert sum(unit.get("leader", False) for unit in model.units("old").values()) == 1
 

@@ -12,8 +12,10 @@
 #include "store/internal.h"
 #include "user.h"
 
-/* Between two commands, once a backup has been taken. */
-#define RESTORE_ODDS 3
+/* Between two commands, once a backup has been taken; and while something is being removed. */
+#define RESTORE_ODDS 8
+#define RESTORE_ODDS_IN_REMOVAL 2
+#define TEARDOWN_PATIENCE MINUTE
 #define LOST_DATABASE_ODDS 4
 #define MOST_RESTORES 2
 
@@ -21,6 +23,7 @@ struct backup {
 	sqlite3 *db;
 	struct strings target;
 	const char *version;
+	bool tearing_down; /* such a hook has begun */
 };
 
 /* A hook's length and a few turns, so that a removal is often caught part-way. */
@@ -120,12 +123,42 @@ static void note_unrecorded(struct sim *sim)
 	}
 }
 
+void backups_note_teardown(struct sim *sim)
+{
+	if (sim->backup)
+		sim->backup->tearing_down = true;
+}
+
+static bool is_removing(struct sim *sim)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return QUERY(sim, &a,
+		     "SELECT 1 FROM unit WHERE life != 'alive'"
+		     " UNION ALL SELECT 1 FROM relation WHERE life != 'alive'"
+		     " UNION ALL SELECT 1 FROM storage_attachment WHERE life != 'alive'")
+		       .count > 0;
+}
+
+/* Teardown hooks are a small part of a run, and where a restore can do most harm. */
+static void choose_moment(struct sim *sim)
+{
+	if (dice_one_in(&sim->dice, 4)) {
+		sim_run(sim, NULL, a_moment(sim));
+		return;
+	}
+	for (int64_t hooks = 1 + dice_below(&sim->dice, 4); hooks && is_removing(sim); hooks--) {
+		sim->backup->tearing_down = false;
+		sim_run(sim, &sim->backup->tearing_down, TEARDOWN_PATIENCE);
+	}
+}
+
 static void restore(struct sim *sim)
 {
 	/* A second loss would give the names of the first restore again. */
 	bool lost = sim->restores == 0 && dice_one_in(&sim->dice, LOST_DATABASE_ODDS);
 
-	sim_run(sim, NULL, a_moment(sim));
+	choose_moment(sim);
 	TRACE(sim, "COMMAND", "geas restore-backup%s", lost ? ", with the database lost" : "");
 	controller_stop(sim);
 	cluster_stop_members(sim);
@@ -183,7 +216,8 @@ bool backups_meddle(struct sim *sim)
 {
 	if (sim->restores == MOST_RESTORES)
 		return false;
-	if (!sim->backup || !dice_one_in(&sim->dice, RESTORE_ODDS)) {
+	if (!sim->backup ||
+	    !dice_one_in(&sim->dice, is_removing(sim) ? RESTORE_ODDS_IN_REMOVAL : RESTORE_ODDS)) {
 		if (dice_one_in(&sim->dice, sim->schedule.backup_odds))
 			take_backup(sim);
 		return false;

@@ -11,6 +11,7 @@
 bool backups_meddle(struct sim *sim);
 /* The user deletes the instances that `audit` lists as unrecorded. */
 void backups_clear_unrecorded(struct sim *sim);
+void backups_note_teardown(struct sim *sim);
 void backups_free(struct sim *sim);
 
 /* teardown.c */
