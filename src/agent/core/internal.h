@@ -119,10 +119,7 @@ struct unit_runner *runner_new(struct agent *agent, const char *name);
 void runner_free(struct unit_runner *unit);
 /* Makes at most one move, and says whether it did. */
 bool runner_advance(struct unit_runner *unit);
-/* The controller may have been restored from a backup, and know less than it was told. */
-void runner_reconnected(struct unit_runner *unit);
-/* After a push: calls off a teardown hook that is no longer wanted, and what it wrote. */
-void runner_follow_documents(struct unit_runner *unit);
+void runner_kill_hook(struct unit_runner *unit);
 /* For a unit without a document: stops its work. True once nothing uses its files. */
 bool runner_wind_down(struct unit_runner *unit);
 /* Whether it has nothing to run, update-status aside. */
@@ -150,6 +147,15 @@ void runner_watch_hook(struct unit_runner *unit);
 bool runner_retries_hooks(const struct unit_runner *unit);
 bool runner_update_status_due(struct unit_runner *unit);
 void runner_restart_update_status(struct unit_runner *unit);
+
+/* runner_restore.c */
+/* The controller may have been restored from a backup, and know less than it was told. */
+void runner_reconnected(struct unit_runner *unit);
+/* After a push: calls off a teardown hook that is no longer wanted, and what it wrote. */
+void runner_follow_documents(struct unit_runner *unit);
+/* Says whether it moved. It precedes what holds hooks back, or a dropped hook would show as failed.
+ */
+bool runner_revive(struct unit_runner *unit);
 
 /* runner_status.c */
 void runner_report(struct unit_runner *unit);

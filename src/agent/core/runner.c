@@ -1,6 +1,5 @@
 /* Takes a unit through the steps that the resolver names. */
 #include "agent/core/internal.h"
-#include "agent/core/revival.h"
 #include "base/clock.h"
 
 #define MANY_RELATIONS 32
@@ -279,41 +278,12 @@ static bool take_step(struct unit_runner *unit, struct step step)
 	abort();
 }
 
-/* The files of a unit that was made after a restored backup are not its namesake's. */
-static bool has_foreign_record(const struct unit_runner *unit)
-{
-	int64_t recorded = json_get_int(unit->record, "unit-id");
-	int64_t wanted = json_get_int(unit->view.unit, "id");
-
-	return recorded && wanted && recorded != wanted;
-}
-
-/* It comes before all that holds hooks back, so that no dropped hook is reported as failed. */
-static bool revive(struct unit_runner *unit)
-{
-	const struct agent_host *host = &unit->agent->host;
-
-	if (has_foreign_record(unit)) {
-		host->remove_unit(host->context, unit->name);
-		json_decref(unit->record);
-		unit->record = record_open(NULL, &(struct err){ 0 });
-	} else if (record_revive(unit->record, &unit->view)) {
-		agent_log(unit->agent, LOG_INFO, unit->name,
-			  "a restored controller has called its teardown off");
-	} else {
-		return false;
-	}
-	backlogs_forget(&unit->backlogs);
-	runner_record_changed(unit);
-	return true;
-}
-
 static bool start_next_step(struct unit_runner *unit)
 {
 	struct agent *agent = unit->agent;
 	if (held_back(unit, STEP_NONE) || (!unit->record && !load(unit)))
 		return lock_release(&agent->locks, &unit->claim);
-	if (link_current(&agent->link) && revive(unit))
+	if (link_current(&agent->link) && runner_revive(unit))
 		return true;
 	if (!link_current(&agent->link) || upgrade_holds_hooks(agent))
 		return !runner_save(unit) && lock_release(&agent->locks, &unit->claim);
@@ -373,7 +343,7 @@ bool runner_advance(struct unit_runner *unit)
 	abort();
 }
 
-static void kill_hook(struct unit_runner *unit)
+void runner_kill_hook(struct unit_runner *unit)
 {
 	if (unit->phase == UNIT_RUNNING && !unit->killed) {
 		unit->killed = true;
@@ -381,42 +351,9 @@ static void kill_hook(struct unit_runner *unit)
 	}
 }
 
-void runner_reconnected(struct unit_runner *unit)
-{
-	json_decref(unit->reported);
-	unit->reported = NULL;
-	if (unit->phase != UNIT_CALLING && unit->phase != UNIT_DEAD)
-		return;
-	link_withdraw(&unit->agent->link, &unit->call);
-	runner_end_step(unit);
-	unit->caught_up = unit->hook_due = false;
-}
-
-void runner_follow_documents(struct unit_runner *unit)
-{
-	const struct hook *hook = &unit->step.hook;
-
-	if (unit->step.kind != STEP_RUN_HOOK || !teardown_lapsed(hook, &unit->view))
-		return;
-
-	/* Statuses such as "terminated" may be waiting to be sent. */
-	const json_t *workload = json_object_get(unit->view.unit, "workload");
-	if (!link_answered(&unit->agent->link, unit->agent->link.calls_made) && !unit->killed)
-		runner_set_workload(unit, json_get_or(workload, "status", "unknown"),
-				    json_get_or(workload, "message", ""), false);
-	if (unit->phase == UNIT_RUNNING) {
-		kill_hook(unit);
-		return;
-	}
-	link_withdraw(&unit->agent->link, &unit->call);
-	record_hook_done(unit->record, hook);
-	runner_record_changed(unit);
-	runner_end_step(unit);
-}
-
 bool runner_wind_down(struct unit_runner *unit)
 {
-	kill_hook(unit);
+	runner_kill_hook(unit);
 	return unit->phase != UNIT_RUNNING && unit->phase != UNIT_UNPACKING &&
 	       unit->phase != UNIT_LENT;
 }

@@ -1,6 +1,6 @@
 #include "controller/reconcile/cloud_work.h"
 
-#include "cloud/volume.h"
+#include "controller/reconcile/volume_move.h"
 #include "model/agent_binary.h"
 #include "model/cloud.h"
 #include "model/cluster.h"
@@ -147,65 +147,6 @@ void cloud_work_request_profile(struct pass *pass, const struct row *profile)
 	submit(pass, job);
 }
 
-static const struct mark *former_mark(struct arena *a, const struct row *volume)
-{
-	if (!row_text(volume, "former_mark"))
-		return NULL;
-
-	const json_t *stored = row_json(a, volume, "former_mark");
-	struct mark *mark = arena_alloc(a, sizeof *mark);
-	*mark = (struct mark){ json_get_text(stored, "controller-uuid"),
-			       json_get_text(stored, "model-uuid"),
-			       json_get_text(stored, "token") };
-	return mark;
-}
-
-/* Only a move that has failed can be in need of it. */
-static const json_t *settled_instances(const struct pass *pass, struct arena *a,
-				       const struct row *storage)
-{
-	if (!row_int(storage, "attempts") || !row_int(controller_get(pass->tx), "restored"))
-		return NULL;
-
-	json_t *tokens = json_keep(a, json_object());
-	SQL_EACH (instance, pass->tx,
-		  "SELECT id, provider_id, token FROM instance"
-		  " WHERE model_id = ? AND wanted AND provider_id IS NOT NULL",
-		  row_int(storage, "model_id"))
-		if (agent_is_current(pass->presence, row_id(instance)))
-			json_put_text(tokens, row_text(instance, "provider_id"),
-				      row_text(instance, "token"));
-	return tokens;
-}
-
-static void describe_move(const struct pass *pass, const struct row *volume,
-			  const struct row *storage, struct cloud_job *job)
-{
-	struct txn *tx = pass->tx;
-	struct arena *a = &job->arena;
-	const struct row *machine = machine_get(tx, row_int(storage, "machine_id"));
-	struct volume_move *move = arena_alloc(a, sizeof *move);
-
-	*move = (struct volume_move){
-		.id = job->instance_id,
-		.mark = job->request.mark,
-		.attributes = row_json(a, storage, "attributes"),
-		.size = row_int(storage, "size"),
-		.made = row_int(storage, "made"),
-		.former_mark = former_mark(a, volume),
-		.settled = settled_instances(pass, a, storage),
-		.instance_id = arena_strdup(a, str_or(row_text(machine, "instance_id"), "")),
-		.instance_mark = job->request.mark,
-		.read_only = row_int(storage, "read_only"),
-	};
-	move->instance_mark.token =
-		arena_strdup(a, row_text(instance_get(tx, row_id(machine)), "token"));
-	if (row_is(storage, "step", STORAGE_ATTACH))
-		move->location = arena_strdup(a, row_text(storage, "location"));
-	job->move = move;
-	job->move_serial = row_int(storage, "serial");
-}
-
 void cloud_work_request_volume(struct pass *pass, const struct row *volume,
 			       const struct row *storage)
 {
@@ -218,7 +159,7 @@ void cloud_work_request_volume(struct pass *pass, const struct row *volume,
 	job->volume_id = row_id(volume);
 	job->instance_id = arena_strdup(&job->arena, row_text(volume, "name"));
 	if (storage)
-		describe_move(pass, volume, storage, job);
+		volume_move_describe(pass, volume, storage, job);
 	submit(pass, job);
 }
 

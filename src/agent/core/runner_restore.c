@@ -1,0 +1,64 @@
+/* Brings a unit back into line with a controller that was restored from a backup. */
+#include "agent/core/internal.h"
+#include "agent/core/revival.h"
+
+/* The files of a unit that was made after a restored backup are not its namesake's. */
+static bool has_foreign_record(const struct unit_runner *unit)
+{
+	int64_t recorded = json_get_int(unit->record, "unit-id");
+	int64_t wanted = json_get_int(unit->view.unit, "id");
+
+	return recorded && wanted && recorded != wanted;
+}
+
+bool runner_revive(struct unit_runner *unit)
+{
+	const struct agent_host *host = &unit->agent->host;
+
+	if (has_foreign_record(unit)) {
+		host->remove_unit(host->context, unit->name);
+		json_decref(unit->record);
+		unit->record = record_open(NULL, &(struct err){ 0 });
+	} else if (record_revive(unit->record, &unit->view)) {
+		agent_log(unit->agent, LOG_INFO, unit->name,
+			  "a restored controller has called its teardown off");
+	} else {
+		return false;
+	}
+	backlogs_forget(&unit->backlogs);
+	runner_record_changed(unit);
+	return true;
+}
+
+void runner_reconnected(struct unit_runner *unit)
+{
+	json_decref(unit->reported);
+	unit->reported = NULL;
+	if (unit->phase != UNIT_CALLING && unit->phase != UNIT_DEAD)
+		return;
+	link_withdraw(&unit->agent->link, &unit->call);
+	runner_end_step(unit);
+	unit->caught_up = unit->hook_due = false;
+}
+
+void runner_follow_documents(struct unit_runner *unit)
+{
+	const struct hook *hook = &unit->step.hook;
+
+	if (unit->step.kind != STEP_RUN_HOOK || !teardown_lapsed(hook, &unit->view))
+		return;
+
+	/* Statuses such as "terminated" may be waiting to be sent. */
+	const json_t *workload = json_object_get(unit->view.unit, "workload");
+	if (!link_answered(&unit->agent->link, unit->agent->link.calls_made) && !unit->killed)
+		runner_set_workload(unit, json_get_or(workload, "status", "unknown"),
+				    json_get_or(workload, "message", ""), false);
+	if (unit->phase == UNIT_RUNNING) {
+		runner_kill_hook(unit);
+		return;
+	}
+	link_withdraw(&unit->agent->link, &unit->call);
+	record_hook_done(unit->record, hook);
+	runner_record_changed(unit);
+	runner_end_step(unit);
+}
