@@ -281,6 +281,14 @@ void storage_drop_surplus(struct txn *tx, const struct revision_move *move)
 		row_id(move->application), sql_optional(move->back_to), row_id(move->to))
 		if (is_surplus(storage, json_object_get(stores, row_text(storage, "store"))))
 			set_aside(tx, move, storage);
+
+	/* What a unit keeps to meet its minimum must not wait for a rollout that will never come.
+	 */
+	if (move->is_undo)
+		sql_exec(tx,
+			 "UPDATE storage_attachment SET brought_by = NULL WHERE brought_by = ?"
+			 " AND unit_id IN (SELECT id FROM unit WHERE application_id = ?)",
+			 row_id(move->from), row_id(move->application));
 }
 
 struct rows storage_set_aside(struct txn *tx, int64_t application_id)

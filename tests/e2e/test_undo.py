@@ -143,6 +143,16 @@ def test_going_back_keeps_the_storage_that_holds_data(model, charm):
     assert model.exec(follower, "cat /cache/file") == "precious\n" * 3
 
 
+def test_a_unit_that_was_short_of_storage_keeps_its_minimum(model, charm):
+    model.deploy(charm("old", {"storage": {"data": OLD["storage"]["data"]}}), "-n", 2)
+    model.run("remove-storage", "data/0", "data/1", "--force")
+    model.wait()
+    broken = charm("broken", {"storage": {"data": NEW["storage"]["data"]}}, on_upgrade="exit 1")
+    model.fails("refresh", "app", "--path", broken, "--rolling")
+    model.wait()
+    assert sorted(holders(model).values()) == ["app/0", "app/1"]
+
+
 def test_what_3_6_100_left_half_undone_or_under_way_can_be_taken_back(client, charm):
     client.binary = released()["3.6.100"]
     model = Controller(client).model()
