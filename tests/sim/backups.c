@@ -24,6 +24,7 @@ struct backup {
 	struct strings target;
 	const char *version;
 	bool tearing_down; /* such a hook has begun */
+	bool spoils_hook;  /* it is to fail, as when a removal is held up */
 };
 
 /* A hook's length and a few turns, so that a removal is often caught part-way. */
@@ -123,10 +124,14 @@ static void note_unrecorded(struct sim *sim)
 	}
 }
 
-void backups_note_teardown(struct sim *sim)
+void backups_note_hook(struct process *process)
 {
-	if (sim->backup)
-		sim->backup->tearing_down = true;
+	struct backup *backup = process->machine->sim->backup;
+
+	if (!backup || !is_teardown(process->hook))
+		return;
+	backup->tearing_down = true;
+	process->refused |= backup->spoils_hook;
 }
 
 static bool is_removing(struct sim *sim)
@@ -149,8 +154,10 @@ static void choose_moment(struct sim *sim)
 	}
 	for (int64_t hooks = 1 + dice_below(&sim->dice, 4); hooks && is_removing(sim); hooks--) {
 		sim->backup->tearing_down = false;
+		sim->backup->spoils_hook = hooks == 1 && dice_one_in(&sim->dice, 2);
 		sim_run(sim, &sim->backup->tearing_down, TEARDOWN_PATIENCE);
 	}
+	sim->backup->spoils_hook = false;
 }
 
 static void restore(struct sim *sim)

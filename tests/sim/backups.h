@@ -11,7 +11,8 @@
 bool backups_meddle(struct sim *sim);
 /* The user deletes the instances that `audit` lists as unrecorded. */
 void backups_clear_unrecorded(struct sim *sim);
-void backups_note_teardown(struct sim *sim);
+/* Every hook, as it begins. */
+void backups_note_hook(struct process *process);
 void backups_free(struct sim *sim);
 
 /* teardown.c */

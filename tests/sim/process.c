@@ -136,6 +136,7 @@ void process_start(void *context, const struct process_request *request)
 	if (process->hook) {
 		sim->tally->hooks++;
 		check_teardown(process);
+		backups_note_hook(process);
 		witness_hook_begun(&process->unit->witness, process->context, machine->boots,
 				   machine->restores_seen);
 		return;

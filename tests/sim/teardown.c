@@ -82,8 +82,6 @@ void check_teardown(const struct process *process)
 	const struct teardown *teardown = teardown_named(process->hook);
 	struct sim *sim = machine->sim;
 
-	if (teardown)
-		backups_note_teardown(sim);
 	/* An agent cannot know of a restore until it has connected again. */
 	if (!teardown || machine->restores_seen != sim->restores)
 		return;
