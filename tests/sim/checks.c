@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cloud.h"
+#include "controller.h"
 #include "outages.h"
 #include "rollouts.h"
 #include "secrets.h"
@@ -27,6 +28,9 @@ static void check_reasons(struct sim *sim, struct arena *a)
 		") AS unsettled WHERE NOT EXISTS ("
 		"  SELECT 1 FROM wait WHERE entity_id = unsettled.id"
 		"  AND wait.kind = unsettled.kind AND reason != '' AND since > 0)";
+	/* What reconcilers have yet to store is checked after a later commit. */
+	if (!engine_is_reconciled(sim->controller->engine))
+		return;
 	ROWS_EACH (row, QUERY(sim, a, unexplained))
 		violation(sim, "reasons", "%s %s is unsettled, and no reason is stored",
 			  row_text(row, "kind"), row_text(row, "name"));

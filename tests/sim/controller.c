@@ -96,9 +96,7 @@ static void commit_lands(struct sim *sim, const struct event *event)
 
 	if (changes) {
 		sim_noise(sim, "the controller", "it wrote to the store");
-		/* What reconcilers have yet to store is checked after a later commit. */
-		if (engine_is_reconciled(sim->controller->engine))
-			checks_run(sim, AFTER_COMMIT);
+		checks_run(sim, AFTER_COMMIT);
 	}
 	if (!store_commit(sim->store, &e))
 		violation(sim, "no-errors", "a commit failed: %s", e.msg);
