@@ -292,6 +292,7 @@ void cluster_dissolve(struct txn *tx, const char *address)
 	}
 	sql_exec(tx, "UPDATE machine SET life = 'alive', force_at = NULL WHERE id = ?",
 		 row_int(kept, "machine_id"));
+	wait_clear(tx, (struct entity){ KIND_MACHINE, row_int(kept, "machine_id") });
 }
 
 /* Reports */
