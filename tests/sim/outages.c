@@ -146,12 +146,15 @@ static struct countdown *batch_of(struct sim *sim, const struct row *rollout)
 	return *batch;
 }
 
-/* Judged by the outcome alone, whichever clock the controller uses. */
+/* Judged by the outcome. Not every commit is checked, so a batch may be under way when first seen.
+ */
 static void check_batches(struct sim *sim, struct arena *a)
 {
-	ROWS_EACH (rollout, QUERY(sim, a,
-				  "SELECT id, name, state, deadline, timeout,"
-				  "  message LIKE 'unit % after %' AS timed_out FROM rollout")) {
+	ROWS_EACH (
+		rollout,
+		QUERY(sim, a,
+		      "SELECT id, name, state, deadline, deadline - (SELECT ms FROM uptime) AS rest,"
+		      "  message LIKE 'unit % after %' AS timed_out FROM rollout")) {
 		struct countdown *batch = batch_of(sim, rollout);
 		int64_t deadline = row_int(rollout, "deadline");
 
@@ -161,7 +164,7 @@ static void check_batches(struct sim *sim, struct arena *a)
 			check_ran_out(sim, batch,
 				      arena_printf(a, "a batch of %s", row_text(rollout, "name")));
 		begin(sim, batch, deadline,
-		      row_is(rollout, "state", "running") ? row_int(rollout, "timeout") : 0);
+		      row_is(rollout, "state", "running") ? row_int(rollout, "rest") : 0);
 	}
 }
 
