@@ -232,8 +232,8 @@ bool cluster_release(struct txn *tx, const struct row *machine, struct err *e)
 		sql_row(tx,
 			"SELECT count(*) FILTER (WHERE voting) AS voters,"
 			"  count(*) FILTER (WHERE voting AND reachable) AS working,"
-			"  min(name) FILTER (WHERE NOT voting AND machine_id NOT IN"
-			"   (SELECT id FROM instance WHERE gave_up)) AS joining"
+			"  min(name) FILTER (WHERE NOT voting AND NOT EXISTS"
+			"   (SELECT 1 FROM instance WHERE instance.id = machine_id AND gave_up)) AS joining"
 			" FROM (" SELECT_NODES ") WHERE wanted AND machine_id != ?",
 			row_id(machine));
 	int64_t voters = row_int(rest, "voters"), working = row_int(rest, "working");

@@ -14,7 +14,14 @@ RARE = [
     # Start-up
     r"^SELECT (id|DISTINCT machine_id) FROM \w+( WHERE (life != 'alive'|completed IS NULL))?$",
     r"count\(\*\) AS total FROM \w+ GROUP BY 1",
-    # Restoring a backup
+    r"^SELECT application.id, leader_id,|^SELECT id, model_id FROM machine WHERE agent_version",
+    # Restoring a backup, and previewing that
+    r"^SELECT model.uuid \|\| |^SELECT json_group_array\(id\)|^SELECT id, life, ports, ",
+    r"^(SELECT address FROM machine|UPDATE machine SET .*) WHERE is_controller",
+    r"^UPDATE (machine|unit) SET force_at = \? WHERE life != 'alive' AND id NOT IN",
+    r"^UPDATE instance SET applied_profile = '{}'$|^UPDATE storage SET serial = \?$",
+    r"^UPDATE storage(_attachment)? SET (done|ready) = 0 WHERE .*persistent",
+    r"^INSERT OR IGNORE INTO expected_member .* FROM unit JOIN relation_end|^WITH held ",
     r"^UPDATE (application SET term|(member|relation_end) SET version|unit SET resolved_serial)",
     # Changing or auditing a cloud
     r"cloud_id = |FROM (cloud|credential) WHERE|^WITH used |WHERE machine.is_controller",
