@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 import yaml
+
 from support.sequences import Author, describe, write_charms
 from support.waiting import eventually
 
