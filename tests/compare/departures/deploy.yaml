@@ -28,20 +28,20 @@ answers:
   'another base: refresh web --path ./web.charm':
     departure: refusal-spends-nothing
     stderr: |
-      ERROR updating charm config: cannot upgrade application "web" to charm "local:web-4": base "ubuntu@22.04" not supported by charm, the charm supported bases are: ubuntu@24.04
+      ERROR updating charm config: cannot upgrade application "web" to charm "local:web-3": base "ubuntu@22.04" not supported by charm, the charm supported bases are: ubuntu@24.04
   'subordinate: refresh web --path ./web.charm':
     departure: refusal-spends-nothing
     stderr: |
-      ERROR updating charm config: cannot upgrade application "web" to charm "local:web-6": cannot change an application's subordinacy
+      ERROR updating charm config: cannot upgrade application "web" to charm "local:web-3": cannot change an application's subordinacy
   refresh web --path ./web.charm --config count=9 --trust:
     departure: refusal-spends-nothing
     stderr: |
-      Added local charm "web", revision 7, to the model
+      Added local charm "web", revision 3, to the model
       no change to endpoint in space "alpha": site
   refresh web --path ./web.charm --trust=false:
     departure: refusal-spends-nothing
     stderr: |
-      Added local charm "web", revision 8, to the model
+      Added local charm "web", revision 4, to the model
       no change to endpoint in space "alpha": site
   deploy ./assuming.charm --to 0:
     departure: error-code
