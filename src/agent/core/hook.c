@@ -38,6 +38,13 @@ bool hook_of_storage(const struct hook *hook)
 	return hook->kind == HOOK_STORAGE_ATTACHED || hook->kind == HOOK_STORAGE_DETACHING;
 }
 
+bool hook_tears_down(const struct hook *hook)
+{
+	return hook->kind == HOOK_STOP || hook->kind == HOOK_REMOVE ||
+	       hook->kind == HOOK_STORAGE_DETACHING || hook->kind == HOOK_RELATION_DEPARTED ||
+	       hook->kind == HOOK_RELATION_BROKEN;
+}
+
 const char *hook_name(struct arena *a, const struct hook *hook)
 {
 	if (hook_of_relation(hook))

@@ -49,6 +49,7 @@ struct hook {
 bool hook_of_relation(const struct hook *hook);
 bool hook_of_secret(const struct hook *hook);
 bool hook_of_storage(const struct hook *hook);
+bool hook_tears_down(const struct hook *hook);
 /* Such as db-relation-joined. */
 const char *hook_name(struct arena *a, const struct hook *hook);
 

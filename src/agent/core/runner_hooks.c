@@ -58,16 +58,35 @@ static void set_hook(struct unit_runner *unit, const struct hook *hook)
 	unit->step = (struct step){ STEP_RUN_HOOK, hook_copy(&unit->arena, hook) };
 }
 
+/* A restore counts an owed teardown hook as run, so one that cannot begin must not be owed. */
+static bool record_beginning(struct unit_runner *unit, const struct hook *hook)
+{
+	bool retractable = hook_tears_down(hook) && !json_object_get(unit->record, "hook");
+	json_t *members = json_object_get(record_relation(unit->record, hook->relation), "members");
+	SCOPED(json_release) json_t *seen = NULL;
+
+	if (hook->kind == HOOK_RELATION_DEPARTED)
+		seen = json_incref(json_object_get(members, hook->remote_unit));
+	record_hook_begun(unit->record, hook, &unit->view, unit->agent->host.boot_id);
+	runner_hook_recorded(unit, hook);
+	if (runner_save(unit))
+		return true;
+	if (!retractable)
+		return false;
+	json_object_del(unit->record, "hook");
+	if (seen)
+		json_object_set(members, hook->remote_unit, seen);
+	backlogs_forget(&unit->backlogs);
+	runner_record_changed(unit);
+	return false;
+}
+
 bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool routine)
 {
 	struct agent *agent = unit->agent;
 	if (!lock_acquire(&agent->locks, &unit->claim, MACHINE_LOCK, agent->now))
 		return false;
-	if (!routine) {
-		record_hook_begun(unit->record, hook, &unit->view, agent->host.boot_id);
-		runner_hook_recorded(unit, hook);
-	}
-	if (!runner_save(unit))
+	if (!(routine ? runner_save(unit) : record_beginning(unit, hook)))
 		return lock_release(&agent->locks, &unit->claim);
 
 	const char *name = hook_name(&unit->arena, hook);
