@@ -16,7 +16,6 @@ from .growth import process_cpu
 from .workload import (
     ADDITIONS_MAX,
     BULK_ITEMS_MAX,
-    LISTED_MAX,
     PATIENCE,
     SECRET_WRITES_MAX,
     add_idle_hosts,
@@ -115,7 +114,11 @@ def one_unit(s: Stage) -> None:
     s.model.run("deploy", write_charm(s.model))
     s.model.wait()
     s.command(
-        f"`run` {LISTED_MAX:,} tasks", "run", *["plain/0"] * LISTED_MAX, "nothing", "--dry-run"
+        f"`run` {BULK_ITEMS_MAX:,} tasks",
+        "run",
+        *["plain/0"] * BULK_ITEMS_MAX,
+        "nothing",
+        "--dry-run",
     )
     script = f"for n in $(seq {SECRET_WRITES_MAX}); do secret-add key=$n; done"
     s.command(

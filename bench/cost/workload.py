@@ -11,7 +11,6 @@ from support import Model, Rpc, build_charm
 # As in docs/limits.md.
 ADDITIONS_MAX = 1_000
 BULK_ITEMS_MAX = 1_000
-LISTED_MAX = 2_000
 SECRET_WRITES_MAX = 3_000
 PATIENCE = 600
 

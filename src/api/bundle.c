@@ -8,6 +8,7 @@
 #include "api/resources.h"
 #include "api/revisions.h"
 #include "api/slices.h"
+#include "model/additions.h"
 #include "model/application.h"
 #include "model/bundle_apply.h"
 #include "model/bundle_export.h"
@@ -138,6 +139,23 @@ static json_t *choose_software(struct call *c, const char *application, const js
 			 draft.channel, "resources", draft.resources);
 }
 
+/* Spares the work of finding out, one at a time, that far too many units are new. */
+static bool check_unit_count(struct call *c, const json_t *bundle, struct err *e)
+{
+	int64_t places = 0;
+
+	JSON_EACH_KEY (name, wanted, json_object_get(bundle, "applications"))
+		places += (int64_t)json_array_size(json_object_get(wanted, "units"));
+	if (places <= ADDITIONS_MAX)
+		return true;
+
+	int64_t alive =
+		sql_int(c->tx, "SELECT count(*) FROM unit WHERE model_id = ? AND life = 'alive'",
+			call_model_id(c));
+	struct txn at_least = { .additions = (size_t)max_i64(places - alive, 0) };
+	return additions_check(&at_least, e);
+}
+
 static bool apply(struct call *c, struct err *e)
 {
 	const struct bundle_params *p = c->params;
@@ -154,6 +172,8 @@ static bool apply(struct call *c, struct err *e)
 		.warnings = json_child_array(c->result, "warnings"),
 	};
 
+	if (!check_unit_count(c, p->bundle, e))
+		return false;
 	JSON_EACH_KEY (name, named, p->charms) {
 		if (!json_put(software, name, choose_software(c, name, named, e)))
 			return err_wrap(e, "application \"%s\"", name);

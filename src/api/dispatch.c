@@ -16,8 +16,6 @@
 #define BULK_ITEMS_MAX 50000
 /* Items that change something cannot be spread over turns, as those that only read are. */
 #define CHANGING_ITEMS_MAX 1000
-/* In any other list of such a call: the actions of an operation, say. */
-#define LISTED_MAX 2000
 
 /* What any call, or any item of one, may carry. */
 struct common_params {
@@ -153,8 +151,8 @@ static bool is_for_writing(const struct method *method)
 static bool check_lists(const struct method *method, const json_t *params, struct err *e)
 {
 	JSON_EACH_KEY (key, value, is_for_writing(method) && !method->items ? params : NULL)
-		if (json_array_size(value) > LISTED_MAX)
-			return refuse_items(LISTED_MAX, e);
+		if (json_array_size(value) > CHANGING_ITEMS_MAX)
+			return refuse_items(CHANGING_ITEMS_MAX, e);
 	return true;
 }
 

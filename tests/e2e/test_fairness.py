@@ -60,8 +60,8 @@ def test_a_bulk_call_may_read_more_items_than_it_may_change(model):
     with model.rpc() as rpc:
         with pytest.raises(RpcError, match="at most 1000 items"):
             rpc.call("MachineManager.AddMachines", hosts(range(1001)))
-        with pytest.raises(RpcError, match="at most 2000 items"):
-            rpc.call("Action.Run", {"commands": "true", "machines": ["0"] * 2001})
+        with pytest.raises(RpcError, match="at most 1000 items"):
+            rpc.call("Action.Run", {"commands": "true", "machines": ["0"] * 1001})
         rpc.call("MachineManager.AddMachines", hosts(range(2)))
         tags = [f"machine-{n % 3}" for n in range(1500)]
         results = rpc.call("Annotations.Get", {"entities": [{"tag": t} for t in tags]})["results"]
