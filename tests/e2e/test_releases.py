@@ -272,3 +272,31 @@ def test_a_cluster_is_upgraded_and_fails_over(model, old_binary):
     assert model.probe.records() == []
     assert_silent(model, directory)
     assert_units_work(model, "clustered")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("agents", ["old", "new"])
+def test_the_releases_backup_calls_off_a_removal(client, old_binary, agents):
+    with using(client, old_binary):
+        model = own_controller(client).model()
+        model.run("model-config", "automatically-retry-hooks=false")
+        model.deploy("probe")
+        model.wait()
+        model.run("create-backup", "--filename", "old.tar.gz")
+    if agents == "new":
+        model.run("upgrade-controller", "--build-agent")
+        model.run("upgrade-model")
+    model.probe.fail("probe", "remove")
+    model.run("remove-application", "probe", "--no-prompt")
+    assert "remove hook failed" in model.fails("wait").stderr
+
+    model.probe.forget()
+    model.run("restore-backup", "old.tar.gz")
+    model.wait()
+    if agents == "old":
+        model.run("upgrade-controller", "--build-agent")
+        model.run("upgrade-model")
+        model.wait()
+    assert "remove" not in model.probe.hooks("probe/0")
+    assert "start" in model.probe.hooks("probe/0")
+    assert model.unit("probe/0")["workload-status"]["current"] == "active"
