@@ -150,11 +150,9 @@ static struct countdown *batch_of(struct sim *sim, const struct row *rollout)
  */
 static void check_batches(struct sim *sim, struct arena *a)
 {
-	ROWS_EACH (
-		rollout,
-		QUERY(sim, a,
-		      "SELECT id, name, state, deadline, deadline - (SELECT ms FROM uptime) AS rest,"
-		      "  message LIKE 'unit % after %' AS timed_out FROM rollout")) {
+	ROWS_EACH (rollout, QUERY(sim, a,
+				  "SELECT id, name, state, deadline,"
+				  "  message LIKE 'unit % after %' AS timed_out FROM rollout")) {
 		struct countdown *batch = batch_of(sim, rollout);
 		int64_t deadline = row_int(rollout, "deadline");
 
@@ -164,7 +162,7 @@ static void check_batches(struct sim *sim, struct arena *a)
 			check_ran_out(sim, batch,
 				      arena_printf(a, "a batch of %s", row_text(rollout, "name")));
 		begin(sim, batch, deadline,
-		      row_is(rollout, "state", "running") ? row_int(rollout, "rest") : 0);
+		      row_is(rollout, "state", "running") ? deadline - controller_uptime(sim) : 0);
 	}
 }
 
@@ -186,7 +184,8 @@ static void check_waits(struct sim *sim, struct arena *a)
 	if (sample->deadline && sample->deadline <= uptime)
 		check_ran_out(sim, sample, "a wait");
 	if (sample->deadline <= uptime || !row_int(found, "awaited"))
-		begin(sim, sample, deadline > uptime ? deadline : 0, deadline - uptime);
+		begin(sim, sample, deadline > uptime ? deadline : 0,
+		      deadline - controller_uptime(sim));
 }
 
 void check_deadlines(struct sim *sim, struct arena *a)
