@@ -202,6 +202,7 @@ void agent_connected(struct agent *agent)
 {
 	begin_event(agent);
 	link_connected(&agent->link);
+	upgrade_reconnected(agent);
 	for (struct unit_runner *unit = agent->units; unit; unit = unit->next)
 		runner_reconnected(unit);
 	end_event(agent);

@@ -180,6 +180,7 @@ void agent_storage_free(struct agent *agent);
 
 /* upgrade.c */
 bool upgrade_advance(struct agent *agent);
+void upgrade_reconnected(struct agent *agent);
 void upgrade_fetched(struct agent *agent, const struct err *failure);
 /* Whether none may start, because the binary is about to change or is still on trial. */
 bool upgrade_holds_hooks(const struct agent *agent);

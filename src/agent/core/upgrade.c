@@ -45,6 +45,13 @@ void upgrade_fetched(struct agent *agent, const struct err *failure)
 		agent->upgrade.phase = UPGRADE_DRAINING;
 }
 
+/* A restored controller may not know that the attempt was rolled back, so it is told again. */
+void upgrade_reconnected(struct agent *agent)
+{
+	if (agent->upgrade.attempt == agent->host.failed_attempt)
+		agent->upgrade.attempt = 0;
+}
+
 /* The new binary has logged in, and has read its documents and its units' state. */
 static bool pass_trial(struct agent *agent)
 {
