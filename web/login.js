@@ -19,12 +19,15 @@ async function listModels(connection, { tag }) {
   }));
 }
 
+// The controller does not say which it is. The second comes if the page had to dial again.
+const CAUSES = new Map([
+  ["permission denied", "the user was removed, or may no longer log in"],
+  ["invalid entity name or password", "the user was removed, or the password has changed"],
+]);
+
 // A reload leaves nothing of what the user saw. Only the reason is carried over.
 function expel({ user }, { message }) {
-  const cause =
-    message === "permission denied"
-      ? "the user was removed, or may no longer log in"
-      : message.replace("permission denied: ", "");
+  const cause = CAUSES.get(message) ?? message.replace("permission denied: ", "");
   sessionStorage.farewell = `The controller logged ${user} out: ${cause}.`;
   byId("shell").hidden = true;
   location.reload();
