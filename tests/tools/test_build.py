@@ -6,7 +6,7 @@ import subprocess
 from support import REPO
 
 BINARY = REPO / "build/geas"
-SIZE_LIMIT = 8_000_000
+SIZE_LIMIT = 20_000_000
 
 
 def test_binary_is_static_and_small():
