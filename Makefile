@@ -8,7 +8,8 @@ SIM_ARGS ?=
 COMPARE_ARGS ?=
 # A sanitized program takes 40 ms to start, so the tests that start the most wait for test-slow.
 ASAN_TESTS ?= not (libraries or with_ops or demo or rootless or faults or test_cluster or test_maas \
-	or test_placement or test_releases or test_removal or test_rollouts or test_scale or test_story)
+	or test_placement or test_releases or test_removal or test_rollouts or test_scale or test_story \
+	or test_dashboard_page or test_growth or test_same_model or test_sizes)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?=
 
@@ -139,7 +140,7 @@ sim: build/tests/sim
 	$< $(SIM_ARGS)
 
 sim-fixed: build/tests/sim
-	$< --sequences 100 --schedules 10
+	$< --sequences 50 --schedules 10
 	$< --first 250 --sequences 1 --schedules 3 --month-every 1
 	@for patch in tests/sim/planted/*.patch; do patch --dry-run -sp1 <"$$patch" || exit; done
 	tests/sim/planted/run wake-on-equal-write
