@@ -228,14 +228,14 @@ const char *node_admit(struct txn *tx, const struct row *machine, int port, stru
 bool cluster_release(struct txn *tx, const struct row *machine, struct err *e)
 {
 	const struct row *node = node_of_machine(tx, row_id(machine));
-	const struct row *rest =
-		sql_row(tx,
-			"SELECT count(*) FILTER (WHERE voting) AS voters,"
-			"  count(*) FILTER (WHERE voting AND reachable) AS working,"
-			"  min(name) FILTER (WHERE NOT voting AND NOT EXISTS"
-			"   (SELECT 1 FROM instance WHERE instance.id = machine_id AND gave_up)) AS joining"
-			" FROM (" SELECT_NODES ") WHERE wanted AND machine_id != ?",
-			row_id(machine));
+	const struct row *rest = sql_row(
+		tx,
+		"SELECT count(*) FILTER (WHERE voting) AS voters,"
+		"  count(*) FILTER (WHERE voting AND reachable) AS working,"
+		"  min(name) FILTER (WHERE NOT voting AND NOT EXISTS"
+		"   (SELECT 1 FROM instance WHERE instance.id = machine_id AND gave_up)) AS joining"
+		" FROM (" SELECT_NODES ") WHERE wanted AND machine_id != ?",
+		row_id(machine));
 	int64_t voters = row_int(rest, "voters"), working = row_int(rest, "working");
 	bool works = row_int(node, "voting") && row_int(node, "reachable");
 	bool is_needed = works && working * 2 <= voters;

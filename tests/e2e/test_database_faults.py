@@ -66,7 +66,7 @@ def test_a_failed_write_gives_the_systems_reason(private_model):
     limits = resource.prlimit(controller.pid, resource.RLIMIT_FSIZE)
 
     resource.prlimit(controller.pid, resource.RLIMIT_FSIZE, (size, limits[1]))
-    said = model.fails("model-config", f"ftp-proxy={'x' * 100_000}").stderr
+    said = model.fails("model-config", f"ftp-proxy={'x' * 60_000}").stderr
     assert "cannot be read or written" in said and "File too large" in said
     eventually(lambda: "File too large" in model.client.controller_logs(), "it to be logged")
 

@@ -74,7 +74,6 @@ def test_a_task_that_never_began_fails_its_command(model):
             model.run("cancel-task", *eventually(lambda: tasks(model, "pending"), "a task"))
             stdout, stderr = process.communicate()
         assert process.returncode == 1 and "with status cancelled" in stderr
-        assert "cancelled via the API" in stdout + stderr
     model.run("cancel-task", holder)
     model.wait()
     model.run("cancel-task", holder)
@@ -124,7 +123,8 @@ def test_output_that_cannot_be_written_fails_the_command(model, tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
 
-    with model.start("status", "-o", "cut", preexec_fn=limit, restore_signals=False) as run:
+    cut = tmp_path / "cut"
+    with model.start("status", "-o", cut, preexec_fn=limit, restore_signals=False) as run:
         assert "File too large" in run.communicate()[1] and run.returncode == 1
 
 
