@@ -189,16 +189,16 @@ def test_an_interrupted_restore_leaves_no_keys(private_controller):
     client.run("create-backup", "--filename", "b.tgz")
     stages = client.data / "local"
     start = (client.home / "b.tgz").read_bytes()[:-100]
-    os.mkfifo(client.home / "slow")
+    fifo = client.home / "slow"
+    os.mkfifo(fifo)
 
     for number in (signal.SIGTERM, signal.SIGKILL):
-        with client.start("restore-backup", "slow") as restore:
-            with open(client.home / "slow", "wb") as pipe:
-                pipe.write(start)
-                pipe.flush()
-                eventually(lambda: list(stages.glob(".restore-*/bin/*")), "an unpacked file")
-                restore.send_signal(number)
-                restore.wait()
+        with client.start("restore-backup", fifo) as restore, fifo.open("wb") as pipe:
+            pipe.write(start)
+            pipe.flush()
+            eventually(lambda: list(stages.glob(".restore-*/bin/*")), "an unpacked file")
+            restore.send_signal(number)
+            restore.wait()
         eventually(lambda: not list(stages.glob(".restore-*")), "the removal")
 
     (stages / ".restore-outage").mkdir()
