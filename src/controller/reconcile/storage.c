@@ -236,11 +236,14 @@ static void run(struct pass *pass, int64_t id)
 
 #define WAITING_FOR_MACHINE \
 	"SELECT storage_id AS id FROM storage_attachment WHERE machine_id = ?1 AND NOT ready"
+#define WAITING_FOR_LOCATION                                                               \
+	WAITING_FOR_MACHINE " AND EXISTS (SELECT 1 FROM wait WHERE entity_id = storage_id" \
+			    " AND kind = '" KIND_STORAGE "' AND blocker_kind = kind)"
 #define ON_MACHINE "SELECT id FROM storage WHERE machine_id = ?1"
 
 static const struct trigger storage_triggers[] = {
 	{ "storage", "id" },
-	{ "storage", "machine_id", "done", .fan_out = WAITING_FOR_MACHINE },
+	{ "storage", "machine_id", "done", .fan_out = WAITING_FOR_LOCATION },
 	{ "storage_attachment", "storage_id" },
 	{ "volume", "id", "wanted" },
 	{ "unit", "id", "revision_id",
