@@ -102,3 +102,9 @@ bool login_refused(struct err *e)
 {
 	return err_set(e, ERR_UNAUTHORIZED, LOGIN_REFUSAL);
 }
+
+bool call_is_reconciled(const struct call *c)
+{
+	return !idmap_get(c->host->unreconciled, call_model_id(c)) &&
+	       !idmap_get(c->host->unreconciled, ALL_MODELS);
+}

@@ -150,6 +150,9 @@ extern const struct field entity_fields[];
 const struct row *call_find_application(struct call *c, struct err *e);
 const struct row *call_find_unit(struct call *c, struct err *e);
 
+/* Until the reconcilers of the call's model have run, its stored waits may be out of date. */
+bool call_is_reconciled(const struct call *c);
+
 /* An error as it appears in an item of a bulk result. A new reference. */
 json_t *error_to_json(const struct err *e);
 /* Before each item of a list: ERR_LIMIT if those before it have read too much of the store. */

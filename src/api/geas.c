@@ -13,25 +13,18 @@
 #include "model/wait.h"
 #include "spec/names.h"
 
-/* Until then, the stored waits may be out of date. */
-static bool is_reconciled(const struct call *c)
-{
-	return !idmap_get(c->host->unreconciled, call_model_id(c)) &&
-	       !idmap_get(c->host->unreconciled, ALL_MODELS);
-}
-
 static bool is_settled(const struct call *c)
 {
 	struct agent_counts agents = presence_counts(c->host->presence, call_model_id(c));
 
-	return is_reconciled(c) && agents.current == agents.connected &&
+	return call_is_reconciled(c) && agents.current == agents.connected &&
 	       agents.current == agents.expected && !model_has_waits(c->tx, call_model_id(c));
 }
 
 static bool wait_until_settled(struct call *c, struct err *e)
 {
 	json_t *pending = json_child_array(c->result, "pending");
-	bool failed = is_reconciled(c) && model_has_failures(c->tx, call_model_id(c));
+	bool failed = call_is_reconciled(c) && model_has_failures(c->tx, call_model_id(c));
 
 	/* A reconciler that cannot read its facts has stored no reason. */
 	if (!store_seems_sound(c->tx->store, e))

@@ -10,6 +10,7 @@
 #include "model/application.h"
 #include "model/charm.h"
 #include "model/leadership.h"
+#include "model/storage.h"
 #include "model/storage_directive.h"
 #include "model/unit.h"
 #include "model/wait.h"
@@ -50,6 +51,23 @@ static void list_detached(struct txn *tx, int64_t application_id, json_t *into)
 				  json_from_text(row_text(storage, "name")));
 }
 
+static bool has_settled(struct call *c, const struct row *rollout)
+{
+	ROWS_EACH (unit, rollout_units(c->tx, row_id(rollout)))
+		if (!agent_is_current(c->host->presence, row_int(unit, "machine_id")) ||
+		    storage_is_owed(c->tx, unit))
+			return false;
+	return call_is_reconciled(c);
+}
+
+/* The first batch goes with the command if it can, and a preview lists it. */
+static void begin_rollout(struct call *c, const struct row *rollout)
+{
+	json_put_int(c->result, "rollout", row_id(rollout));
+	if (c->dry_run || has_settled(c, rollout))
+		rollout_advance(c->tx, rollout);
+}
+
 bool call_change_application(struct call *c, const struct row *application,
 			     const struct revision *draft, struct err *e)
 {
@@ -67,9 +85,9 @@ bool call_change_application(struct call *c, const struct row *application,
 	if (!application_change(c->tx, application, draft, &options, e))
 		return false;
 
-	int64_t latest = row_id(rollout_of(c->tx, row_id(application)));
-	if (latest != earlier)
-		json_put_int(c->result, "rollout", latest);
+	const struct row *latest = rollout_of(c->tx, row_id(application));
+	if (row_id(latest) != earlier)
+		begin_rollout(c, latest);
 	else if (draft->recalled)
 		list_detached(c->tx, row_id(application), c->result);
 	if (draft->charm_id != row_int(application, "charm_id") && !p.force_units)
@@ -245,7 +263,10 @@ static void describe_rollout(struct txn *tx, const struct row *rollout, json_t *
 	json_put_int(into, "batch", row_int(rollout, "batch"));
 	json_put_int(into, "units", row_int(counts, "units"));
 	json_put_int(into, "changed", row_int(counts, "changed"));
-	json_put_int(into, "changing", (int64_t)rollout_units(tx, row_id(rollout)).count);
+	json_put_int(into, "changing",
+		     rollout_awaits_baseline(rollout)
+			     ? 0
+			     : (int64_t)rollout_units(tx, row_id(rollout)).count);
 	json_put_nonempty(into, "waiting", row_text(wait, "reason"));
 	json_put_nonempty(into, "failure", row_text(rollout, "message"));
 	json_put_text(into, "started", time_format(tx->arena, row_int(rollout, "started")));

@@ -34,7 +34,8 @@ static bool print_status(struct invocation *in, const char *application, struct 
 		      time_display_age(in->arena, json_get_text(status, "started")),
 		      rollout_summary(in->arena, status));
 	if (str_eq(json_get_text(status, "state"), "running"))
-		output_printf(in, "Batch %lld %s\n", (long long)json_get_int(status, "batch"),
+		output_printf(in, "Batch %lld %s\n",
+			      (long long)max_i64(json_get_int(status, "batch"), 1),
 			      json_get_or(status, "waiting", ""));
 	rolling_note_storage(in, status);
 	return true;

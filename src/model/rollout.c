@@ -30,14 +30,11 @@ bool rollout_check_none(struct txn *tx, const struct row *application, struct er
 		name);
 }
 
-static void note_baselines(struct txn *tx, int64_t application_id)
+/* The time that it has starts again. */
+static void enter(struct txn *tx, const struct row *rollout, const char *state)
 {
-	sql_exec(tx,
-		 "INSERT INTO rollout_baseline (unit_id, model_id, status)"
-		 " SELECT id, unit.model_id, coalesce(status, 'unknown') FROM unit"
-		 " LEFT JOIN status ON entity_id = id AND kind = ?"
-		 " WHERE application_id = ? AND status IS NOT 'active'",
-		 STATUS_OF_WORKLOAD, application_id);
+	sql_exec(tx, "UPDATE rollout SET state = ?, deadline = ? + timeout WHERE id = ?", state,
+		 tx->uptime, row_id(rollout));
 }
 
 bool rollout_start(struct txn *tx, const struct revision_move *move, struct rollout_pace pace,
@@ -67,17 +64,13 @@ bool rollout_start(struct txn *tx, const struct revision_move *move, struct roll
 		sql_optional(move->back_to));
 	if (!revision_parts_add(tx, move, e))
 		return false;
-	note_baselines(tx, id);
 	sql_exec(tx, "UPDATE application SET revision_id = ? WHERE id = ?", revision_id, id);
-	rollout_advance(tx, rollout_get(tx, rollout_id));
+	sql_exec(tx,
+		 "INSERT INTO rollout_unit (model_id, rollout_id, unit_id)"
+		 " SELECT model_id, ?, id FROM unit WHERE application_id = ? AND life = 'alive'",
+		 rollout_id, id);
+	enter(tx, rollout_get(tx, rollout_id), "running");
 	return true;
-}
-
-/* The time that it has starts again. */
-static void enter(struct txn *tx, const struct row *rollout, const char *state)
-{
-	sql_exec(tx, "UPDATE rollout SET state = ?, deadline = ? + timeout WHERE id = ?", state,
-		 tx->uptime, row_id(rollout));
 }
 
 void rollout_set_paused(struct txn *tx, const struct row *rollout, bool paused)
@@ -173,11 +166,23 @@ static struct rows next_batch(struct txn *tx, const struct row *rollout)
 	return batch;
 }
 
+static void note_baselines(struct txn *tx, const struct row *rollout)
+{
+	sql_exec(tx,
+		 "INSERT INTO rollout_baseline (unit_id, model_id, status)"
+		 " SELECT id, unit.model_id, coalesce(status, 'unknown') FROM unit"
+		 " LEFT JOIN status ON entity_id = id AND kind = ?"
+		 " WHERE revision_id = ? AND status IS NOT 'active'",
+		 STATUS_OF_WORKLOAD, row_int(rollout, "from_revision_id"));
+}
+
 void rollout_advance(struct txn *tx, const struct row *rollout)
 {
 	struct rows batch = next_batch(tx, rollout);
 	int64_t revision_id = row_int(rollout, "to_revision_id");
 
+	if (rollout_awaits_baseline(rollout))
+		note_baselines(tx, rollout);
 	if (batch.count == 0) {
 		struct revision_move move = move_of(tx, rollout);
 

@@ -29,8 +29,18 @@ static inline bool rollout_is_active(const struct row *rollout)
 	return rollout && !row_int(rollout, "ended");
 }
 
+/*
+ * No unit changes until all have settled. Their statuses are then the baseline, which would
+ * otherwise depend on how soon the command followed the one before.
+ */
+static inline bool rollout_awaits_baseline(const struct row *rollout)
+{
+	return row_int(rollout, "batch") == 0 && !row_is(rollout, "state", "undoing");
+}
+
 /* Refuses while one is under way, and waits for one that is being undone. */
 MUST_USE bool rollout_check_none(struct txn *tx, const struct row *application, struct err *e);
+/* It then awaits its baseline. */
 MUST_USE bool rollout_start(struct txn *tx, const struct revision_move *move,
 			    struct rollout_pace pace, struct err *e);
 void rollout_set_paused(struct txn *tx, const struct row *rollout, bool paused);

@@ -293,3 +293,11 @@ void storage_equip_subordinate(struct txn *tx, const struct row *unit)
 		if (!fill(tx, unit, directive, row_int(directive, "count"), &e))
 			tx->failure = e;
 }
+
+bool storage_is_owed(struct txn *tx, const struct row *unit)
+{
+	return sql_int(tx,
+		       "SELECT 1 FROM storage_attachment WHERE unit_id = ? AND life = 'alive'"
+		       " AND NOT ready AND coalesce(brought_by, 0) <= ?",
+		       row_id(unit), row_int(unit, "revision_id"));
+}

@@ -76,3 +76,6 @@ void storage_begin_step(struct txn *tx, const struct row *storage, const char *s
 void storage_end_step(struct txn *tx, const struct row *storage, int64_t serial,
 		      const struct err *failure);
 void storage_delete(struct txn *tx, const struct row *storage);
+
+/* Whether the unit has yet to get storage of its present revision. */
+bool storage_is_owed(struct txn *tx, const struct row *unit);

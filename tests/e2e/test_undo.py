@@ -1,6 +1,8 @@
 """An undone rollout and a rollback put back all that the change touched, and lose no data."""
 
 import json
+import os
+import signal
 
 import pytest
 
@@ -189,3 +191,49 @@ def test_a_unit_need_be_no_worse_than_before(model, make_charm):
     eventually(lambda: "is blocked (no message), not waiting" in model.run("why").stdout)
     status = model.json("rollout", "status", "tiny")
     assert (status["state"], status["changed"], status["changing"]) == ("running", 1, 1)
+
+
+@pytest.mark.parametrize(("status", "outcome"), [("blocked", "completed"), ("active", "undone")])
+def test_a_rollout_judges_a_unit_by_where_its_earlier_hooks_leave_it(model, status, outcome):
+    """Law 2: typed during `install`, it ends as it does when typed after."""
+    model.probe.script("probe", "start", f"status-set {status}")
+    model.probe.script(
+        "probe", "config-changed", '[ "$(config-get text)" != new ] || status-set blocked'
+    )
+    model.probe.block("probe/0", "install")
+    model.deploy("probe")
+    model.probe.wait_for("probe/0", "install")
+    preview = model.run("config", "probe", "text=new", "--rolling", "--dry-run").stdout
+    assert "probe/0" in preview
+
+    model.run("config", "probe", "text=new", "--rolling", "--background")
+    rollout = model.json("rollout", "status", "probe")
+    assert (rollout["changed"], rollout["changing"]) == (0, 0)
+    assert "probe/0 has not settled" in rollout["waiting"]
+
+    model.probe.release("probe/0", "install")
+    if outcome == "undone":
+        eventually(lambda: "is blocked (no message), not active" in model.run("why").stdout)
+        model.run("rollout", "abort", "probe")
+    model.wait()
+    assert model.json("rollout", "status", "probe")["state"] == outcome
+
+
+def test_a_rollout_that_brings_storage_may_follow_the_deploy_at_once(model, charm, tmp_path):
+    blob = tmp_path / "blob"
+    blob.write_text("content")
+    model.run("add-machine")
+    model.wait()
+    agent = model.agent_pid(0)
+    os.kill(agent, signal.SIGSTOP)
+    try:
+        model.deploy(charm("old", OLD), "--to", 0, "--resource", f"blob={blob}")
+        new = ("--path", charm("new", NEW), "--resource", f"other={blob}")
+        model.run("refresh", "app", *new, "--rolling", "--background")
+    finally:
+        os.kill(agent, signal.SIGCONT)
+    model.wait()
+    assert model.json("rollout", "status", "app")["state"] == "completed"
+    hooks = model.exec("app/0", "cat /hooks").splitlines()
+    assert hooks.index("old start") < hooks.index("new upgrade-charm")
+    assert "new cache-storage-attached" in hooks

@@ -52,10 +52,12 @@ struct step storage_arrival(const json_t *record, const struct unit_view *view)
 	return (struct step){ STEP_NONE };
 }
 
+/* Storage that is `early` comes with a rollout, which waits for this unit to be installed. */
 bool storage_awaited(const struct unit_view *view)
 {
 	JSON_EACH_KEY (key, attachment, attachments_of(view))
-		if (is_staying(attachment) && !json_get_bool(attachment, "ready"))
+		if (is_staying(attachment) && !json_get_bool(attachment, "ready") &&
+		    !json_get_bool(attachment, "early"))
 			return true;
 	return false;
 }

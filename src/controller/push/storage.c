@@ -35,7 +35,8 @@ static void describe_attachments(struct draft *draft)
 	json_t *units = json_keep(draft->tx->arena, json_object());
 
 	SQL_EACH (row, draft->tx,
-		  "SELECT a.*, storage.name, kind, unit.name AS unit FROM storage_attachment a"
+		  "SELECT a.*, storage.name, kind, unit.name AS unit,"
+		  "  brought_by > revision_id AND NOT ready AS early FROM storage_attachment a"
 		  " JOIN storage ON storage.id = storage_id JOIN unit ON unit.id = unit_id"
 		  " WHERE a.machine_id = ? ORDER BY a.id",
 		  row_id(draft->machine)) {
@@ -48,6 +49,8 @@ static void describe_attachments(struct draft *draft)
 		json_put_text(attachment, "location", row_text(row, "location"));
 		json_put_text(attachment, "life", row_text(row, "life"));
 		json_put_bool(attachment, "ready", row_int(row, "ready"));
+		if (row_int(row, "early"))
+			json_put_bool(attachment, "early", true);
 	}
 	JSON_EACH_KEY (unit, attachments, units)
 		draft_offer(draft, draft_key(draft, "attachments/%s", unit),
