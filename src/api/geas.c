@@ -45,17 +45,14 @@ struct geas_params {
 	struct json_list ids;
 	int64_t since;
 	struct strings uuids;
-	bool all;
+	bool all, dying;
 };
 
 static const struct field geas_fields[] = {
-	{ "name", AT(struct geas_params, name) },
-	{ "entity", AT(struct geas_params, entity) },
-	{ "ids", AT(struct geas_params, ids) },
-	{ "since", AT(struct geas_params, since) },
-	{ "uuids", AT(struct geas_params, uuids) },
-	{ "all", AT(struct geas_params, all) },
-	{ 0 },
+	{ "name", AT(struct geas_params, name) },   { "entity", AT(struct geas_params, entity) },
+	{ "ids", AT(struct geas_params, ids) },     { "since", AT(struct geas_params, since) },
+	{ "uuids", AT(struct geas_params, uuids) }, { "all", AT(struct geas_params, all) },
+	{ "dying", AT(struct geas_params, dying) }, { 0 },
 };
 
 static const struct row *find_relation(struct call *c, const char *text, struct err *e)
@@ -146,7 +143,14 @@ static const char *counted(struct arena *a, int64_t count, const char *noun)
 /* ERR_WAIT, with what the model has left and, if it is stuck, the cause. */
 static bool wait_for_model(struct call *c, const struct row *model, struct err *e)
 {
+	const struct geas_params *p = c->params;
 	struct arena *a = c->arena;
+
+	if (p->dying && is_alive(model) && !row_int(model, "is_controller"))
+		return err_set(e, ERR_NOT_VALID,
+			       "model \"%s\" is no longer being destroyed: a backup was restored",
+			       row_text(model, "name"));
+
 	const struct row *left = sql_row(
 		c->tx,
 		"SELECT (SELECT count(*) FROM application WHERE model_id = ?1) AS applications,"

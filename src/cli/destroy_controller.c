@@ -167,7 +167,8 @@ static bool destroy_controller(struct invocation *in, struct err *e)
 		return true;
 
 	output_info(in, "Destroying controller");
-	if (!session_call(s, "Geas.WaitModelsGone", json_pack("{s:b}", "all", true), e))
+	if (!session_call(s, "Geas.WaitModelsGone",
+			  json_pack("{s:b, s:b}", "all", true, "dying", true), e))
 		return err_wrap(e,
 				"the models are being destroyed; run the command again to finish");
 

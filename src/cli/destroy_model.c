@@ -49,9 +49,8 @@ static bool await_destruction(struct session *s, const struct target *model, str
 {
 	output_info(s->in, "Destroying model");
 	if (!session_call(s, "Geas.WaitModelsGone",
-			  json_pack("{s:[s]}", "uuids", model->model_uuid), e))
-		return err_wrap(e,
-				"the destruction is stored and will go on, but cannot be watched");
+			  json_pack("{s:[s], s:b}", "uuids", model->model_uuid, "dying", true), e))
+		return err_wrap(e, "the destruction was begun, but not seen to end");
 	output_info(s->in, "Model destroyed.");
 	return forget_model(s->in->arena, model, e);
 }

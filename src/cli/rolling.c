@@ -53,7 +53,7 @@ void rolling_note_storage(struct invocation *in, const json_t *result)
 			    strings_join(in->arena, names, ", "));
 }
 
-static bool follow(struct session *s, const char *application, struct err *e)
+static bool follow(struct session *s, const char *application, int64_t id, struct err *e)
 {
 	struct invocation *in = s->in;
 	const json_t *status = NULL;
@@ -63,6 +63,11 @@ static bool follow(struct session *s, const char *application, struct err *e)
 		status = next_status(s, application, status, e);
 		if (!status)
 			return false;
+		if (json_get_int(status, "id") != id)
+			return err_set(
+				e, ERR_NOT_FOUND,
+				"the outcome of this rollout is unknown, because another followed it or a backup was restored; see geas history %s",
+				application);
 		output_progress(in, "Rollout of %s %s", application,
 				rollout_summary(in->arena, status));
 	} while (!json_get_text(status, "ended"));
@@ -93,7 +98,7 @@ bool rolling_follow(struct session *s, const struct rolling_options *options,
 	if (s->in->dry_run || !json_get_int(result, "rollout"))
 		return true;
 	if (!options->background)
-		return follow(s, application, e);
+		return follow(s, application, json_get_int(result, "rollout"), e);
 	output_info(s->in, "Rollout begun; follow it with: geas rollout status %s", application);
 	return true;
 }

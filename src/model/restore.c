@@ -129,6 +129,8 @@ static void skip_ids(struct txn *tx, struct rows later)
 		 KIND_MACHINE, KIND_APPLICATION);
 	skip_ids_to(tx, KIND_UNIT, tx->now);
 	skip_ids_to(tx, "storage_attachment", tx->now);
+	/* So does a command that follows one. */
+	skip_ids_to(tx, "rollout", tx->now);
 }
 
 /* Agents and clouds */
