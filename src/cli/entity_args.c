@@ -13,6 +13,10 @@ bool entity_check(enum tag_kind kind, const char *name, struct err *e)
 {
 	if (kinds[kind].valid(name))
 		return true;
+	if (kind == TAG_APPLICATION && strlen(name) > NAME_MAX_LENGTH)
+		return err_set(e, ERR_USAGE,
+			       "invalid application name \"%s\": it has over %d characters", name,
+			       NAME_MAX_LENGTH);
 	return err_set(e, ERR_USAGE, "invalid %s %s \"%s\"", kinds[kind].noun,
 		       kinds[kind].identifier, name);
 }

@@ -35,7 +35,8 @@ static json_t *plan_item(const char *kind, const struct row *entity, const char 
 
 	json_put_text(item, "name", row_text(entity, "name"));
 	json_put_nonempty(item, "reason", reason);
-	if (entity && str_eq(kind, KIND_MACHINE))
+	/* The instance of a controller that has no agent is not the model's to destroy. */
+	if (entity && str_eq(kind, KIND_MACHINE) && machine_has_agent(entity))
 		json_put_nonempty(item, "instance-id", row_text(entity, "instance_id"));
 	return item;
 }
