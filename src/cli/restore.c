@@ -244,7 +244,7 @@ static bool update_client(const struct restore *r, struct err *e)
 	return client_edit_commit(&edit, e);
 }
 
-/* The directory may have been lost, in whole or in part. */
+/* The directory may be lost or damaged. backup_check_target has seen that it is no other's. */
 static bool claim_directory(struct arena *a, const struct known_controller *controller,
 			    struct err *e)
 {
@@ -252,7 +252,7 @@ static bool claim_directory(struct arena *a, const struct known_controller *cont
 
 	if (local_owner(a, directory, e))
 		return true;
-	return e->code == ERR_NOT_FOUND && dir_make(directory, 0700, e) &&
+	return dir_make(directory, 0700, e) &&
 	       tree_remove(path_join(a, directory, LOCAL_BINARY), e) &&
 	       local_prepare(directory, controller->uuid, controller->juju_data, e);
 }

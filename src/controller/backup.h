@@ -30,6 +30,8 @@ MUST_USE bool backup_open(struct arena *a, const char *archive, const char *pare
 /* Removes from `parent` what a loss of power left unpacked. */
 MUST_USE bool backup_sweep(const char *parent, struct err *e);
 
+/* Fails, naming the file, unless that directory's settings, keys and binary are all sound. */
+MUST_USE bool backup_check_essentials(const char *directory, struct err *e);
 /* Fails, naming the file, unless that directory has every charm and resource that is in use. */
 MUST_USE bool backup_check_files(const char *directory, struct err *e);
 /* As model/backup.h describes the controller, with its ca-cert and api-endpoints; or NULL. */

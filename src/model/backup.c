@@ -82,6 +82,11 @@ void backup_replace_machine(struct txn *tx, const json_t *instance)
 		machine_add_controller(tx, model_get(tx, controller_model_id(tx)), host);
 }
 
+void backup_move_machine(struct txn *tx, const char *address)
+{
+	sql_exec(tx, "UPDATE machine SET address = ? WHERE NOT " MACHINE_HAS_AGENT, address);
+}
+
 void backup_cancel_upgrade(struct txn *tx)
 {
 	sql_exec(tx, "UPDATE controller_upgrade SET error = ? WHERE error IS NULL",

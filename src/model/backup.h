@@ -18,3 +18,5 @@ void backup_set_password(struct txn *tx, const char *user, const char *hash);
 void backup_replace_machine(struct txn *tx, const json_t *instance);
 /* Whoever restores may be escaping from that very upgrade. */
 void backup_cancel_upgrade(struct txn *tx);
+/* The controller's machine is the same, but it is reached at another address. */
+void backup_move_machine(struct txn *tx, const char *address);

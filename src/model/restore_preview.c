@@ -1,5 +1,7 @@
 #include "model/restore_preview.h"
 
+#include "model/machine.h"
+
 #define SHOWN_VALUE_MAX 60
 #define FIRST_COMPARED 3
 
@@ -12,6 +14,7 @@
 /* The other columns are compared. One whose name begins with _ is never shown. */
 static const struct {
 	const char *kind, *query;
+	const char *caveat; /* for one that only the backup has */
 } subjects[] = {
 	{ "user", "SELECT name AS key, name, NULL AS fate, access, disabled,"
 		  " password_hash AS _password FROM user" },
@@ -29,7 +32,8 @@ static const struct {
 	  IN_MODEL(
 		  "machine.name",
 		  "iif(machine.is_controller, 'its controller is stopped',"
-		  " 'instance ' || instance_id || ' is left running')") ", machine.life, instance_id AS instance" OF_MODEL("machine") },
+		  " 'instance ' || instance_id || ' is left running')") ", machine.life, instance_id AS instance" OF_MODEL("machine") " WHERE " MACHINE_HAS_AGENT,
+	  "if its instance has been destroyed, that does not come back" },
 	{ "application",
 	  IN_MODEL(
 		  "application.name",
@@ -53,7 +57,8 @@ static const struct {
 		  "storage.name",
 		  "'its data stays, and audit lists it'") ", storage.life, (SELECT unit.name FROM storage_attachment JOIN unit ON unit.id = unit_id"
 							  "  WHERE storage_id = storage.id AND storage_attachment.life = 'alive') AS unit" OF_MODEL(
-								  "storage") },
+								  "storage"),
+	  "if its data has been destroyed, that does not come back" },
 	{ "secret",
 	  IN_MODEL(
 		  "coalesce(iif(application_id, NULL, label), secret.name)",
@@ -127,8 +132,8 @@ static void add(json_t *changes, const char *action, const char *kind, const str
 		json_put(change, "details", json_from_strings(details));
 }
 
-static void compare_kind(struct arena *a, const char *kind, struct rows now, struct rows then,
-			 json_t *changes)
+static void compare_kind(struct arena *a, const char *kind, const char *caveat, struct rows now,
+			 struct rows then, json_t *changes)
 {
 	json_t *unmatched = json_keep(a, json_object());
 
@@ -136,7 +141,7 @@ static void compare_kind(struct arena *a, const char *kind, struct rows now, str
 		json_put_int(unmatched, row_text(now.items[i], "key"), (int64_t)i);
 	ROWS_EACH (old, then) {
 		const json_t *place = json_object_get(unmatched, row_text(old, "key"));
-		struct strings details = { 0 };
+		struct strings details = { &caveat, caveat != NULL };
 
 		if (place)
 			details = compare(a, now.items[json_integer_value(place)], old);
@@ -153,10 +158,23 @@ static void compare_kind(struct arena *a, const char *kind, struct rows now, str
 	}
 }
 
+static void describe_dissolving(struct txn *tx, json_t *changes)
+{
+	const struct row *cluster = sql_row(
+		tx, "SELECT 'controller' AS name, count(*) AS members FROM controller_node");
+	const char *fate = arena_printf(
+		tx->arena, "its %lld members become one controller, until enable-ha is run again",
+		(long long)row_int(cluster, "members"));
+
+	if (row_int(cluster, "members") > 1)
+		add(changes, "forget", "cluster", cluster, (struct strings){ &fate, 1 });
+}
+
 void restore_preview(struct txn *present, struct txn *backup, json_t *changes)
 {
+	describe_dissolving(present ? present : backup, changes);
 	for (size_t i = 0; i < COUNT_OF(subjects); i++)
-		compare_kind(backup->arena, subjects[i].kind,
+		compare_kind(backup->arena, subjects[i].kind, present ? subjects[i].caveat : NULL,
 			     present ? sql_rows(present, subjects[i].query) : (struct rows){ 0 },
 			     sql_rows(backup, subjects[i].query), changes);
 }

@@ -155,10 +155,14 @@ def test_a_preview_lists_what_a_restore_would_change(private_model):
     assert ("create", "user", "ann") in found
     assert (model.controller.pid, model.run("config", "probe", "text").stdout) == (pid, "now\n")
 
+    model.run("remove-application", "probe", "--no-prompt")
+    model.wait()
+    found = changes()
+    assert "does not come back" in found["create", "machine", f"{name}:0"][0]
+
     client.run("stop-controller")
     assert changes() == found
     client.run("restore-backup", "b.tgz")
-    model.wait()
     assert list(changes()) == [("change", "controller", "local")]
 
 
@@ -227,3 +231,77 @@ def test_a_backup_needs_every_file_that_is_in_use(private_model, make_charm):
     assert not (model.client.home / "b.tgz").exists()
     model.run("refresh", "app", "--path", charm)
     model.run("create-backup", "--filename", "b.tgz")
+
+
+ESSENTIALS = ["controller.conf", "ca.crt", "ca.key", "server.crt", "server.key", "secrets.key"]
+
+
+def cut_short(path):
+    """As a new file, since a running program cannot be written to."""
+    whole = path.read_bytes()
+    path.unlink()
+    path.write_bytes(whole[:20])
+    return whole
+
+
+def test_no_backup_is_made_or_restored_that_could_not_start(private_controller, tmp_path):
+    controller, archive = private_controller, tmp_path / "good.tar.gz"
+    controller.run("create-backup", "--filename", archive)
+    for name in [*ESSENTIALS, "bin/geas"]:
+        path = controller.directory / name
+        mode = path.stat().st_mode
+        whole = cut_short(path)
+        assert f"its {name} is damaged" in controller.fails("create-backup").stderr
+        path.unlink()
+        assert f"it lacks {name}" in controller.fails("create-backup").stderr
+        path.write_bytes(whole)
+        path.chmod(mode)
+
+    bad = altered(archive, tmp_path / "bad", lambda files: cut_short(files / "secrets.key"))
+    pid = controller.pid
+    assert "its secrets.key is damaged" in controller.client.fails("restore-backup", bad).stderr
+    assert controller.pid == pid
+
+
+def test_a_restore_mends_damaged_files_and_keeps_the_keys_that_it_replaces(private_model):
+    model, directory = private_model, private_model.controller.directory
+    model.run("add-secret", "token", "key=hunter2")
+    model.run("create-backup", "--filename", "b.tgz")
+    for names in (["ca.crt", "local.json"], [*ESSENTIALS, "local.json"]):
+        model.client.run("stop-controller")
+        for name in names:
+            cut_short(directory / name)
+        cut = (directory / "secrets.key").read_bytes()
+        model.client.run("restore-backup", "b.tgz")
+        assert "hunter2" in model.run("show-secret", "token", "--reveal").stdout
+    assert [path.read_bytes() for path in directory.glob("replaced/*/secrets.key")] == [cut]
+
+
+def test_a_command_fails_if_a_restore_takes_away_what_it_follows(private_model):
+    model = private_model
+    model.deploy("probe")
+    model.run("config", "probe", "text=first", "--rolling")
+    model.run("create-backup", "--filename", "b.tgz")
+
+    def interrupted(hook, *command):
+        model.probe.forget()
+        model.probe.block("probe/0", hook)
+        with model.start(*command) as process:
+            model.probe.wait_for("probe/0", hook)
+            # Otherwise it may give up while the controller is down.
+            process.send_signal(signal.SIGSTOP)
+            try:
+                model.client.run("restore-backup", "b.tgz")
+                model.probe.release("probe/0", hook)
+            finally:
+                process.send_signal(signal.SIGCONT)
+            _, said = process.communicate()
+        assert process.returncode == 1, said
+        model.wait()
+        return said
+
+    said = interrupted("config-changed", "config", "probe", "text=second", "--rolling")
+    assert "the outcome of this rollout is unknown" in said
+    said = interrupted("stop", "destroy-model", model.name, "--no-prompt")
+    assert "but not seen to end" in said
+    assert model.run("config", "probe", "text").stdout == "first\n"

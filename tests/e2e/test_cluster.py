@@ -300,6 +300,30 @@ def test_a_cluster_is_restored_as_one_controller_and_grows_again(model, tmp_path
     assert len(model.units()) == 2
 
 
+def test_a_cluster_that_has_replaced_its_first_member_is_restored_where_agents_seek_it(model):
+    controller = model.controller
+    model.deploy("probe")
+    model.wait()
+    controller.run("create-backup", "--filename", "single.tgz")
+    Cluster(controller).await_whole()
+    plan = controller.model("controller").run("remove-machine", 0, "--force", "--no-prompt")
+    assert "will destroy instance" not in plan.stdout
+    Cluster(controller).await_whole()
+    model.exec("probe/0", "juju-log unknown-to-the-first-member")
+    eventually(lambda: "unknown-to-the-first-member" in model.debug_log())
+    model.run("add-machine")
+    preview = controller.run("restore-backup", "single.tgz", "--dry-run").stdout
+    assert "its 3 members become one controller" in preview
+
+    assert "WARNING" not in controller.run("restore-backup", "single.tgz").stderr
+    model.wait()
+    (address,) = controller.client_file("controllers.yaml")["api-endpoints"]
+    (machine,) = controller.model("controller").status()["machines"].values()
+    assert address.startswith(machine["dns-name"] + ":")
+    assert "unknown-to-the-first-member" in model.debug_log()
+    assert "created machine 1002" in model.run("add-machine").stderr
+
+
 def test_members_upgrade_one_at_a_time_and_a_bad_binary_reaches_only_one(model):
     controller = model.controller
     old, new = version_of(BINARY), f"{version_of(NEXT_BINARY)}.1"

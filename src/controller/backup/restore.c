@@ -10,21 +10,18 @@
 #include "cloud/local.h"
 #include "controller/backup.h"
 #include "controller/backup/tarball.h"
-#include "controller/daemon/directory.h"
+#include "controller/cluster/member_directory.h"
+#include "controller/daemon/log_numbers.h"
 #include "model/backup.h"
 #include "model/cluster.h"
 #include "model/restore.h"
 #include "net/address.h"
+#include "net/cert.h"
 #include "spec/names.h"
 #include "spec/version.h"
 #include "store/snapshot.h"
 
 #define STAGE_PREFIX ".restore-"
-
-static const char *const required_files[] = {
-	CONF_FILE,       CA_CERT_FILE,    CA_KEY_FILE, SERVER_CERT_FILE,
-	SERVER_KEY_FILE, SECRET_KEY_FILE, STORE_FILE,  LOCAL_BINARY,
-};
 
 static bool check_metadata(struct arena *a, struct backup *backup, struct err *e)
 {
@@ -44,9 +41,11 @@ static bool check_metadata(struct arena *a, struct backup *backup, struct err *e
 
 static bool check_files(struct arena *a, const struct backup *backup, struct err *e)
 {
-	for (size_t i = 0; i < COUNT_OF(required_files); i++)
-		if (!file_exists(path_join(a, backup->directory, required_files[i])))
-			return err_set(e, ERR_NOT_VALID, "it lacks %s", required_files[i]);
+	if (!file_exists(path_join(a, backup->directory, STORE_FILE)))
+		return err_set(e, ERR_NOT_VALID, "it lacks " STORE_FILE);
+	if (!str_eq(json_get_text(backup->metadata, "only"), "database") &&
+	    !backup_check_essentials(backup->directory, e))
+		return false;
 
 	struct store *store = store_open_snapshot(path_join(a, backup->directory, STORE_FILE), e);
 	store_close(store);
@@ -75,13 +74,31 @@ bool backup_open(struct arena *a, const char *archive, const char *parent, struc
 	       err_wrap(e, "cannot restore from %s", archive);
 }
 
+static const char *authority_of(struct arena *a, const char *dir)
+{
+	struct err unreadable;
+	const char *text = controller_file_read(a, dir, CA_CERT_FILE, &unreadable);
+
+	return text ? cert_fingerprint(a, text) : NULL;
+}
+
+static const char *controller_model_of(struct arena *a, const char *dir)
+{
+	struct controller_conf conf;
+	struct err unreadable;
+
+	return controller_conf_read(a, dir, &conf, &unreadable) ? conf.controller_model_uuid : NULL;
+}
+
+/* Two files say whose it is, since a restore must be able to mend either. */
 bool backup_check_target(const struct backup *backup, const char *controller_dir, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *present = controller_file_read(&a, controller_dir, CA_CERT_FILE, e);
+	const char *authority = authority_of(&a, controller_dir);
+	const char *model = controller_model_of(&a, controller_dir);
 
-	return str_empty(present) ||
-	       str_eq(present, controller_file_read(&a, backup->directory, CA_CERT_FILE, e)) ||
+	return (!authority && !model) || str_eq(authority, authority_of(&a, backup->directory)) ||
+	       str_eq(model, controller_model_of(&a, backup->directory)) ||
 	       err_set(e, ERR_NOT_OWNED, "%s belongs to another controller", controller_dir);
 }
 
@@ -89,7 +106,7 @@ bool backup_check_target(const struct backup *backup, const char *controller_dir
 static struct replaced read_replaced(struct arena *a, const char *dir)
 {
 	struct err unreadable;
-	struct txn tx = { store_open_snapshot(path_join(a, dir, STORE_FILE), &unreadable), a };
+	struct txn tx = { store_open_snapshot(controller_newest_store(a, dir), &unreadable), a };
 	struct replaced later = { 0 };
 
 	if (tx.store && store_begin(tx.store, &unreadable)) {
@@ -118,6 +135,8 @@ static bool prepare_store(const struct backup *backup, const char *dir,
 	cluster_dissolve(&tx, instance ? "" : conf->api_addresses.items[0]);
 	if (instance)
 		backup_replace_machine(&tx, instance);
+	else if (member_is_retired(dir) && !json_get_text(terms, "address"))
+		backup_move_machine(&tx, conf->listen_host);
 	if (json_get_text(terms, "user"))
 		backup_set_password(&tx, json_get_text(terms, "user"),
 				    json_get_text(terms, "password-hash"));
@@ -137,10 +156,8 @@ static bool move(struct arena *a, const char *from, const char *to, const char *
 }
 
 /* A journal that stayed would be applied to the wrong database. */
-static bool set_store_aside(struct arena *a, const char *dir, struct err *e)
+static bool set_store_aside(struct arena *a, const char *dir, const char *aside, struct err *e)
 {
-	const char *aside =
-		arena_printf(a, "%s/" REPLACED_DIR "/%s", dir, time_format(a, clock_wall()));
 	struct strings names;
 
 	if (!dir_list(a, dir, &names, e))
@@ -151,6 +168,41 @@ static bool set_store_aside(struct arena *a, const char *dir, struct err *e)
 		    !move(a, dir, aside, names.items[i], e))
 			return false;
 	return true;
+}
+
+/* The backup's key may be well-formed and still wrong, and then this is the only good copy. */
+static bool set_keys_aside(struct arena *a, const char *stage, const char *dir, const char *aside,
+			   struct err *e)
+{
+	static const char *const keys[] = { CA_CERT_FILE, CA_KEY_FILE, SECRET_KEY_FILE };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		const char *present = controller_file_read(a, dir, keys[i], e);
+
+		if (present && !str_eq(present, controller_file_read(a, stage, keys[i], e)) &&
+		    !move(a, dir, aside, keys[i], e))
+			return false;
+	}
+	return true;
+}
+
+/* Other members on this host may have lines that the first lacks. No log is worth a failure. */
+static void gather_logs(struct arena *a, const char *dir)
+{
+	struct strings members = member_local_directories(a, dir), names;
+	struct err ignored;
+
+	for (size_t i = 0; i < members.count; i++) {
+		const char *theirs = path_join(a, members.items[i], LOGS_DIR);
+
+		if (str_eq(members.items[i], dir) || !dir_list(a, theirs, &names, &ignored))
+			continue;
+		for (size_t n = 0; n < names.count; n++)
+			if (str_ends_with(names.items[n], ".log"))
+				log_file_catch_up(
+					arena_printf(a, "%s/" LOGS_DIR "/%s", dir, names.items[n]),
+					path_join(a, theirs, names.items[n]), &ignored);
+	}
 }
 
 /* These are the files of spec/trial.h. A trial that stayed would run in the backup's place. */
@@ -206,6 +258,25 @@ static bool choose_conf(struct arena *a, const struct backup *backup, const char
 	return true;
 }
 
+/*
+ * Agents have forgotten the address of a first member that was removed, so its directory takes
+ * over that of one on the same host. It stays retired until the restore's last step.
+ */
+static bool take_living_address(struct arena *a, const char *dir, struct err *e)
+{
+	struct strings members = member_local_directories(a, dir);
+	struct controller_conf own, other;
+
+	if (members.count == 0 || !member_is_retired(dir) ||
+	    !controller_conf_read(a, dir, &own, e) ||
+	    !controller_conf_read(a, members.items[0], &other, e))
+		return true;
+	own.listen_host = other.listen_host;
+	own.port = other.port;
+	own.api_addresses = other.api_addresses;
+	return controller_conf_write(dir, &own, e);
+}
+
 bool backup_restore(const struct backup *backup, const char *controller_dir, const json_t *terms,
 		    struct err *e)
 {
@@ -216,15 +287,21 @@ bool backup_restore(const struct backup *backup, const char *controller_dir, con
 		return false;
 
 	SCOPED(fd_close) int lock = controller_lock(controller_dir, e);
+	const char *aside = arena_printf(&a, "%s/" REPLACED_DIR "/%s", controller_dir,
+					 time_format(&a, clock_wall()));
 	struct controller_conf conf;
 
+	if (lock < 0)
+		return false;
+	gather_logs(&a, controller_dir);
 	/* A member stays one until the last step, so its working copy never passes for the store.
 	 */
-	return lock >= 0 &&
+	return take_living_address(&a, controller_dir, e) &&
 	       choose_conf(&a, backup, controller_dir, json_get_text(terms, "address"), &conf, e) &&
 	       prepare_store(backup, controller_dir, &conf, terms, e) &&
+	       set_keys_aside(&a, backup->directory, controller_dir, aside, e) &&
 	       move_files(&a, backup->directory, controller_dir, e) &&
-	       set_store_aside(&a, controller_dir, e) &&
+	       set_store_aside(&a, controller_dir, aside, e) &&
 	       move(&a, backup->directory, controller_dir, STORE_FILE, e) &&
 	       controller_conf_write(controller_dir, &conf, e);
 }

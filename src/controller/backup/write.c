@@ -77,6 +77,8 @@ static bool check_or_drop_files(struct arena *a, const char *stage, const json_t
 {
 	if (str_eq(json_get_text(metadata, "only"), "database"))
 		return tree_remove(path_join(a, stage, BLOBS_DIR), e);
+	if (!backup_check_essentials(stage, e))
+		return err_wrap(e, "the controller's directory could not be restored");
 	if (backup_check_files(stage, e))
 		return true;
 	return e->code == ERR_NOT_VALID &&

@@ -203,6 +203,18 @@ bool log_file_extract(const char *path, int64_t after, struct buf *lines, struct
 	return ok;
 }
 
+bool log_file_catch_up(const char *path, const char *other, struct err *e)
+{
+	for (int64_t earlier = -1, last; (last = log_file_last(path)) > earlier; earlier = last) {
+		SCOPED(buf_free) struct buf lines = { 0 };
+
+		if (!log_file_extract(other, last, &lines, e) ||
+		    !log_file_merge(path, buf_text(&lines), e))
+			return false;
+	}
+	return true;
+}
+
 static bool upgrade_file(const char *file, int64_t last, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };

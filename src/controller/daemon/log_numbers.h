@@ -28,5 +28,7 @@ MUST_USE bool log_file_merge(const char *path, const char *lines, struct err *e)
 MUST_USE bool log_file_sync(const char *path, struct err *e);
 /* Appends the next lines after a number: about a MiB of them, or none if it has no more. */
 MUST_USE bool log_file_extract(const char *path, int64_t after, struct buf *lines, struct err *e);
+/* Appends the lines that only another copy on this host has. */
+bool log_file_catch_up(const char *path, const char *other, struct err *e);
 /* Numbers a log that 3.6.100 wrote. */
 MUST_USE bool log_file_upgrade(const char *path, struct err *e);
