@@ -19,7 +19,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to run")
     add("--only", type=re.compile, default="", help="the cases whose function matches this")
     add("--units", type=int, default=5_000, help="of the large application, by thousands")
+    add("--rounds", type=int, default=3, help="of each case of growth, which gives their median")
     arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
     if arguments.units < 1000 or arguments.units % 1000:
         parser.error("--units must be a multiple of 1000")
     return arguments
@@ -28,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     runs = {
-        "growth": lambda: growth.table(arguments.only),
+        "growth": lambda: growth.table(arguments.only, arguments.rounds),
         "stalls": lambda: stalls.table(arguments.only, arguments.units),
     }
     for part in arguments.parts:

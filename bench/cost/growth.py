@@ -2,6 +2,7 @@
 
 import re
 import resource
+import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -207,6 +208,10 @@ def costs_of(case: Callable[[Trial], None], size: int) -> dict[str, list[float]]
     return trial.costs
 
 
+def median_costs(runs: list[dict[str, list[float]]], title: str) -> list[float]:
+    return [statistics.median(role) for role in zip(*(run[title] for run in runs), strict=True)]
+
+
 def cell(small: float, large: float) -> str:
     if large < NEGLIGIBLE_SECONDS:
         return ABSENT
@@ -215,12 +220,16 @@ def cell(small: float, large: float) -> str:
     return f"**{text}, missed**" if ratio > BAR else text
 
 
-def table(only: re.Pattern[str]) -> Iterator[list[str]]:
+def table(only: re.Pattern[str], rounds: int) -> Iterator[list[str]]:
     yield ["CPU, and its growth", "Sizes", *ROLES]
     yield ["---", *["--:"] * (1 + len(ROLES))]
     for case, size in CASES:
         if not only.search(case.__name__):
             continue
-        small, large = costs_of(case, size), costs_of(case, 10 * size)
-        for title in small:
-            yield [title, f"{size:,}; {10 * size:,}", *map(cell, small[title], large[title])]
+        small, large = [], []
+        for _ in range(rounds):
+            small.append(costs_of(case, size))
+            large.append(costs_of(case, 10 * size))
+        for title in small[0]:
+            cells = map(cell, median_costs(small, title), median_costs(large, title))
+            yield [title, f"{size:,}; {10 * size:,}", *cells]
