@@ -52,6 +52,7 @@ static void reconcile(struct engine *engine)
 {
 	bool whole = engine->must_recover;
 	size_t at_least = engine->host.cuts_short ? 1 : KEYS_AT_LEAST;
+	size_t traffic = sql_traffic(engine->store);
 
 	for (size_t done = 0;; done++) {
 		spread_changes(engine);
@@ -59,7 +60,10 @@ static void reconcile(struct engine *engine)
 		int64_t key = queue_take(&engine->keys, engine->steady);
 		if (!key)
 			break;
-		if (!whole && done >= at_least && is_time_up(engine)) {
+
+		bool did_enough =
+			done >= at_least || sql_traffic(engine->store) - traffic > SQL_SLICE_BYTES;
+		if (!whole && did_enough && is_time_up(engine)) {
 			put_in_arrears(engine, key);
 			break;
 		}

@@ -7,6 +7,7 @@
 #include "model/charm_parsed.h"
 #include "model/model.h"
 #include "model/relation.h"
+#include "model/scope.h"
 #include "model/status.h"
 #include "model/storage.h"
 #include "model/storage_directive.h"
@@ -266,13 +267,22 @@ bool application_set_constraints(struct txn *tx, const struct row *application,
 	return true;
 }
 
-void application_delete(struct txn *tx, const struct row *application)
+bool application_delete_some(struct txn *tx, const struct row *application)
 {
 	int64_t id = row_id(application);
 
+	ROWS_EACH (peers, relations_of(tx, id))
+		if (!scope_forget_some(tx, row_id(peers)))
+			return false;
+	if (!sql_exec_slice(tx, "DELETE FROM revision WHERE id = ?",
+			    sql_rows(tx,
+				     "SELECT id FROM revision WHERE application_id = ? AND id != ?",
+				     id, row_int(application, "revision_id"))))
+		return false;
 	ROWS_EACH (peers, relations_of(tx, id))
 		relation_delete(tx, peers);
 	status_forget(tx, id, STATUS_OF_APPLICATION);
 	wait_clear(tx, (struct entity){ KIND_APPLICATION, id });
 	sql_exec(tx, "DELETE FROM application WHERE id = ?", id);
+	return true;
 }

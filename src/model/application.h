@@ -51,5 +51,8 @@ MUST_USE bool application_add_units(struct txn *tx, const struct row *model,
 MUST_USE bool application_set_constraints(struct txn *tx, const struct row *application,
 					  const json_t *constraints, struct err *e);
 
-/* The last step of a removal, once only its peer relations are left. */
-void application_delete(struct txn *tx, const struct row *application);
+/*
+ * The last step of a removal, once only its peer relations are left. Their data and its past
+ * configs go a slice at a time. True once it has gone.
+ */
+bool application_delete_some(struct txn *tx, const struct row *application);

@@ -5,7 +5,6 @@
 #include "model/manual_host.h"
 #include "model/model.h"
 #include "model/model_config.h"
-#include "model/scope.h"
 #include "model/storage.h"
 #include "model/subordinate.h"
 #include "model/unit.h"
@@ -65,12 +64,10 @@ void condemn_unit(struct txn *tx, const struct row *unit, const struct removal_r
 		  const char *reason)
 {
 	mark(tx, &units, unit, request, reason);
-	scope_depart_all(tx, unit);
 	condemn_storage_of_unit(tx, unit, request);
 	ROWS_EACH (subordinate, unit_subordinates(tx, row_id(unit))) {
 		mark(tx, &units, subordinate, request,
 		     arena_printf(tx->arena, "it is a subordinate of %s", row_text(unit, "name")));
-		scope_depart_all(tx, subordinate);
 		condemn_storage_of_unit(tx, subordinate, request);
 	}
 }

@@ -85,10 +85,20 @@ void scope_leave_all(struct txn *tx, const struct row *unit)
 		scope_leave(tx, unit, row_int(member, "relation_id"));
 }
 
-void scope_depart_all(struct txn *tx, const struct row *unit)
+bool scope_depart_some(struct txn *tx, const struct row *unit)
 {
-	sql_exec(tx, "UPDATE member SET state = 'departing' WHERE unit_id = ? AND state = 'joined'",
-		 row_id(unit));
+	return sql_exec_slice(
+		tx, "UPDATE member SET state = 'departing' WHERE id = ?",
+		sql_rows(tx, "SELECT id FROM member WHERE unit_id = ? AND state = 'joined'",
+			 row_id(unit)));
+}
+
+bool scope_forget_some(struct txn *tx, int64_t relation_id)
+{
+	return sql_exec_slice(
+		tx, "DELETE FROM member WHERE id = ?",
+		sql_rows(tx, "SELECT id FROM member WHERE relation_id = ? AND left_at IS NOT NULL",
+			 relation_id));
 }
 
 /* `update` takes the new bag and the row's id. */

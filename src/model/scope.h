@@ -10,8 +10,13 @@
 void scope_enter(struct txn *tx, const struct row *unit, const struct row *relation);
 void scope_leave(struct txn *tx, const struct row *unit, int64_t relation_id);
 void scope_leave_all(struct txn *tx, const struct row *unit);
-/* Others see a dying unit depart at once, before its own hooks run. */
-void scope_depart_all(struct txn *tx, const struct row *unit);
+
+/* These touch whole bags, so they take a slice at a time, and give true once it is all done. */
+
+/* Others see a dying unit depart without waiting for its own hooks. */
+bool scope_depart_some(struct txn *tx, const struct row *unit);
+/* Drops the members that have left. */
+bool scope_forget_some(struct txn *tx, int64_t relation_id);
 
 /* Equal values change nothing. A bag that the unit does not have is skipped. */
 MUST_USE bool scope_write_unit(struct txn *tx, const struct row *unit, const struct row *relation,

@@ -3,7 +3,6 @@
 #include "model/model_config.h"
 #include "model/wait.h"
 
-#define DELETED_AT_ONCE (4 * MIB)
 #define REFUSAL_MAX 4096 /* characters, after which no more reasons are added */
 
 #define SELECT_TASKS                                             \
@@ -25,7 +24,7 @@ static bool delete_some(struct txn *tx, struct rows operations, size_t traffic_b
 	ROWS_EACH (operation, operations) {
 		SQL_EACH (task, tx, "SELECT id FROM task WHERE operation_id = ?",
 			  row_id(operation)) {
-			if (sql_traffic(tx->store) - traffic_before > DELETED_AT_ONCE)
+			if (sql_traffic(tx->store) - traffic_before > SQL_SLICE_BYTES)
 				return false;
 			sql_exec(tx, "DELETE FROM task WHERE id = ?", row_id(task));
 		}

@@ -211,6 +211,18 @@ size_t sql_traffic(const struct store *store)
 	return store->traffic;
 }
 
+bool sql_exec_slice(struct txn *tx, const char *statement, struct rows rows)
+{
+	size_t before = tx->store->traffic;
+
+	ROWS_EACH (row, rows) {
+		if (tx->store->traffic - before > SQL_SLICE_BYTES)
+			return false;
+		sql_exec(tx, statement, row_id(row));
+	}
+	return true;
+}
+
 size_t sql_rows_written(const struct txn *tx)
 {
 	return tx->store->feed.length;

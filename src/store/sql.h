@@ -46,6 +46,11 @@ MUST_USE bool txn_ok(const struct txn *tx, struct err *e);
 /* The bytes of text that have been read or written so far. Work on large values shows in this. */
 size_t sql_traffic(const struct store *store);
 
+/* The traffic after which work that can be divided should let others have their turn. */
+#define SQL_SLICE_BYTES (2 * MIB)
+/* Runs the statement with each row's id, for one slice of traffic. False if rows are left. */
+bool sql_exec_slice(struct txn *tx, const char *statement, struct rows rows);
+
 /* It moves when a row changes, and back when that is undone. */
 size_t sql_rows_written(const struct txn *tx);
 

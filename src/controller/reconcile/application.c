@@ -89,10 +89,12 @@ static void run(struct pass *pass, int64_t id)
 	struct wait wait = is_alive(application)
 				   ? keep_led(pass, application)
 				   : (struct wait){ "is dying", first_dependent(pass->tx, id) };
-	if (is_alive(application) || wait.blocker.kind)
-		pass_record_wait(pass, KIND_APPLICATION, application, &wait);
-	else
-		application_delete(pass->tx, application);
+	if (!is_alive(application) && !wait.blocker.kind) {
+		if (application_delete_some(pass->tx, application))
+			return;
+		pass_go_on_soon(pass);
+	}
+	pass_record_wait(pass, KIND_APPLICATION, application, &wait);
 }
 
 #define DEPOSED_FROM_MACHINE "SELECT id FROM application WHERE deposed_machine_id = ?1"

@@ -33,7 +33,7 @@ static void run(struct pass *pass, int64_t id)
 			model_delete(tx, model);
 			return;
 		}
-		pass->wake_at = tx->uptime + 1;
+		pass_go_on_soon(pass);
 	}
 
 	struct wait wait = { "is being destroyed", { row_text(first, "kind"), row_id(first) } };

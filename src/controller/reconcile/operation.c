@@ -6,7 +6,7 @@
 static void run(struct pass *pass, int64_t model_id)
 {
 	if (!operations_prune(pass->tx, model_id))
-		pass->wake_at = pass->tx->uptime + 1;
+		pass_go_on_soon(pass);
 }
 
 static const struct trigger triggers[] = {

@@ -61,3 +61,9 @@ static inline void pass_record_wait(struct pass *pass, const char *kind, const s
 	wait_set(pass->tx, row_int(entity, "model_id"), (struct entity){ kind, row_id(entity) },
 		 row_text(entity, "name"), wait);
 }
+
+/* For work that is done in slices: the next follows once others have had their turn. */
+static inline void pass_go_on_soon(struct pass *pass)
+{
+	pass->wake_at = pass->tx->uptime + 1;
+}

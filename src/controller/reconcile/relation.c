@@ -3,6 +3,17 @@
 #include "model/relation.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/scope.h"
+
+static void finish(struct pass *pass, const struct row *relation)
+{
+	if (scope_forget_some(pass->tx, row_id(relation))) {
+		relation_delete(pass->tx, relation);
+		return;
+	}
+	pass_go_on_soon(pass);
+	pass_record_wait(pass, KIND_RELATION, relation, &(struct wait){ "is being deleted" });
+}
 
 static void run(struct pass *pass, int64_t id)
 {
@@ -14,7 +25,7 @@ static void run(struct pass *pass, int64_t id)
 	int64_t unit_id = sql_int(
 		tx, "SELECT unit_id FROM member WHERE relation_id = ? AND left_at IS NULL", id);
 	if (!unit_id || is_overdue(relation, tx->uptime)) {
-		relation_delete(tx, relation);
+		finish(pass, relation);
 		return;
 	}
 

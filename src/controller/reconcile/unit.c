@@ -5,6 +5,7 @@
 #include "controller/reconcile/reconciler.h"
 #include "model/machine.h"
 #include "model/remedy.h"
+#include "model/scope.h"
 #include "model/storage.h"
 #include "spec/hook_failure.h"
 
@@ -138,10 +139,13 @@ static void run(struct pass *pass, int64_t id)
 
 	struct step step = decide(tx->arena, &facts);
 	pass->wake_at = step.wake_at;
-	if (step.delete)
+	if (step.delete) {
 		unit_delete(tx, unit);
-	else
-		pass_record_wait(pass, KIND_UNIT, unit, &step.wait);
+		return;
+	}
+	if (!is_alive(unit) && !scope_depart_some(tx, unit))
+		pass_go_on_soon(pass);
+	pass_record_wait(pass, KIND_UNIT, unit, &step.wait);
 }
 
 static const struct trigger triggers[] = {
