@@ -84,7 +84,9 @@ void backup_replace_machine(struct txn *tx, const json_t *instance)
 
 void backup_move_machine(struct txn *tx, const char *address)
 {
-	sql_exec(tx, "UPDATE machine SET address = ? WHERE NOT " MACHINE_HAS_AGENT, address);
+	sql_exec(tx,
+		 "UPDATE machine SET address = ? WHERE is_controller AND NOT " MACHINE_HAS_AGENT,
+		 address);
 }
 
 void backup_cancel_upgrade(struct txn *tx)

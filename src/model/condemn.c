@@ -34,8 +34,7 @@ static json_t *plan_item(const char *kind, const struct row *entity, const char 
 
 	json_put_text(item, "name", row_text(entity, "name"));
 	json_put_nonempty(item, "reason", reason);
-	/* The instance of a controller that has no agent is not the model's to destroy. */
-	if (entity && str_eq(kind, KIND_MACHINE) && machine_has_agent(entity))
+	if (entity && str_eq(kind, KIND_MACHINE))
 		json_put_nonempty(item, "instance-id", row_text(entity, "instance_id"));
 	return item;
 }
@@ -136,6 +135,8 @@ static void condemn_with_units(struct txn *tx, const struct row *machine,
 void condemn_machine(struct txn *tx, const struct row *machine,
 		     const struct removal_request *request, const char *reason)
 {
+	if (!reason && !machine_has_agent(machine))
+		reason = "its controller stops, and its instance stays";
 	condemn_with_units(tx, machine, request, reason);
 	ROWS_EACH (container, machine_containers(tx, row_id(machine)))
 		condemn_with_units(tx, container, request, NULL);
