@@ -286,6 +286,13 @@ def test_all_can_be_read_on_any_screen_and_reached_by_keyboard(page, model, make
     page.enter(link_to("unit:d/0"))
     model.run("remove-application", "d", "--no-prompt")
     page.wait_for("#heading", "It is not in this model")
+    # The list of what is pending may link to it for a moment longer.
+    page.press("Escape")
+    page.wait_for("#pending .chain", CAUSE)
+    page.wait_until(f"!document.querySelector({json.dumps(link_to('unit:d/0', '#pending'))})")
+    await_focus(page, ":not(body)")
+    page.evaluate("history.back()")
+    await_focus(page, "#details")
     page.press("Escape")
     await_focus(page, "#tabs [aria-current]")
 
