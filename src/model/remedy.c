@@ -20,9 +20,10 @@ static const struct {
 	[REMEDY_KILL_HOOK] = { "geas resolved * --kill-hook",
 			       "only if the hook has hung: debug-log shows what it is doing" },
 	[REMEDY_SKIP_HOOK] = { "geas resolved * --no-retry",
-			       "this skips the hook; refresh to a mended charm is the other way" },
+			       "this skips the hook; refresh --force-units brings a mended charm" },
 	[REMEDY_RETRY_HOOK] = { "geas resolved *",
-				"once the cause is mended; --no-retry would skip the hook" },
+				"once the cause is mended; a mended charm needs refresh --force-units;"
+				" --no-retry would skip the hook" },
 	[REMEDY_CANCEL_TASK] = { "geas cancel-task *", "only if the task has hung" },
 	[REMEDY_START_LOCAL] = { "geas start-controller *",
 				 "on the controller's host; it starts only what is down" },

@@ -42,6 +42,18 @@ def test_a_failed_hook(model):
     assert model.probe.hooks("probe/0")[:2] == ["install", "install"]
 
 
+def test_a_failed_hook_whose_charm_has_been_mended(model, make_charm):
+    model.run("model-config", "automatically-retry-hooks=false")
+    model.deploy(make_charm("app", hooks={"start": "exit 1"}))
+    model.fails("wait")
+    mended = make_charm("app", hooks={"start": "status-set active mended"})
+    model.run("refresh", "app", "--path", mended)
+    assert "a mended charm needs refresh --force-units" in model.run("why").stdout
+    model.run("refresh", "app", "--path", mended, "--force-units")
+    model.wait()
+    assert model.unit("app/0")["workload-status"]["message"] == "mended"
+
+
 def test_a_hung_hook_is_killed_and_skipped_only_if_it_hangs_again(model):
     once = f"/run/share/hung-{model.uuid}"
     model.probe.script("probe", "install", f"[ -e {once} ] || {{ touch {once}; sleep 600; }}")
