@@ -5,6 +5,7 @@
 #include "user.h"
 
 #define PATIENCE (30 * SECOND)
+#define HOPELESS_ATTEMPTS 100
 
 static const char sound_applications[] =
 	"SELECT a.id, a.name, a.leader_id, a.term, c.name AS charm, r.config, r.number,"
@@ -184,6 +185,31 @@ void user_steer(struct sim *sim, struct arena *a)
 		client_call(sim, a, DICE_PICK(&sim->dice, methods), naming(a, rollout));
 }
 
+/* The sequence has replaced a broken charm, but a unit in error keeps it until it is forced. */
+static void force_left_behind(struct sim *sim, struct arena *a, int64_t model_id)
+{
+	ROWS_EACH (
+		application,
+		QUERY(sim, a,
+		      "SELECT a.name, c.url FROM application a"
+		      " JOIN revision r ON r.id = a.revision_id JOIN charm c ON c.id = r.charm_id"
+		      " WHERE a.model_id = ? AND a.life = 'alive' AND NOT " REVISION_IS_BROKEN
+		      " AND EXISTS (SELECT 1 FROM revision r JOIN charm c ON c.id = r.charm_id"
+		      "  WHERE application_id = a.id AND NOT undone AND " REVISION_IS_BROKEN ")"
+		      " AND EXISTS (SELECT 1 FROM wait JOIN unit ON unit.id = entity_id"
+		      "  WHERE kind = 'unit' AND application_id = a.id AND attempts >= ?)"
+		      " AND NOT EXISTS ("
+		      "  SELECT 1 FROM rollout WHERE application_id = a.id AND ended IS NULL)",
+		      model_id, HOPELESS_ATTEMPTS)) {
+		json_t *params = naming(a, application);
+
+		sim->swapped = true;
+		json_put_bool(params, "force-units", true);
+		json_put_text(params, "charm-url", row_text(application, "url"));
+		client_call(sim, a, "Application.SetCharm", with_timeout(params, PATIENCE));
+	}
+}
+
 void user_unblock_rollouts(struct sim *sim, struct arena *a)
 {
 	if (!sim->watches)
@@ -193,6 +219,8 @@ void user_unblock_rollouts(struct sim *sim, struct arena *a)
 		   QUERY(sim, a, "SELECT name FROM rollout WHERE model_id = ? AND state = 'paused'",
 			 model_id))
 		client_call(sim, a, "Geas.ResumeRollout", naming(a, rollout));
+
+	force_left_behind(sim, a, model_id);
 
 	/* A rollout completes, however broken, if no unit is left to try it. */
 	ROWS_EACH (
