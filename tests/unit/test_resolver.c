@@ -110,7 +110,7 @@ static const char *complete(struct world *w, const struct step *step)
 		record_hook_done(w->record, &step->hook);
 		return describe(w, &step->hook);
 	case STEP_DROP_HOOK:
-		record_hook_done(w->record, &step->hook);
+		record_hook_dropped(w->record, &step->hook);
 		return "drop";
 	case STEP_ENTER_SCOPE:
 		member(w, (int)step->relation, "web/0", NULL);
@@ -346,6 +346,19 @@ static void joined_is_followed_by_changed_though_the_unit_has_left(void **state)
 		  "db-relation-departed:mysql/1");
 }
 
+static void a_secret_hook_that_was_dropped_runs_when_it_is_due_again(void **state)
+{
+	struct world *w = *state;
+	const char *due = "{'due': [{'kind': 'secret-remove', 'secret': 's', 'label': '',"
+			  " 'revision': 2, 'serial': 1}]}";
+	set(w, "secrets/web/0", due);
+	assert_int_equal(begin(w).hook.kind, HOOK_SECRET_REMOVE);
+	drop(w, "secrets/web/0");
+	expect(w, "drop");
+	set(w, "secrets/web/0", due);
+	expect(w, "secret-remove");
+}
+
 static void a_removed_relation_is_departed_broken_and_left(void **state)
 {
 	struct world *w = *state;
@@ -428,6 +441,7 @@ int main(void)
 		WITH(started_unit, a_failed_hook_holds_up_even_teardown),
 		WITH(started_unit, only_followers_hear_of_leader_settings),
 		WITH(started_unit, leader_elected_is_dropped_once_lost),
+		WITH(started_unit, a_secret_hook_that_was_dropped_runs_when_it_is_due_again),
 		WITH(started_unit, a_new_charm_is_upgraded_before_it_sees_its_relations),
 		WITH(started_unit, a_half_unpacked_charm_is_finished_before_teardown),
 		WITH(started_unit, a_relation_that_was_never_created_is_left_without_hooks),

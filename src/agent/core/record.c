@@ -182,6 +182,13 @@ void record_hook_done(json_t *record, const struct hook *hook)
 		owe(record, &next);
 }
 
+void record_hook_dropped(json_t *record, const struct hook *hook)
+{
+	if (hook_of_secret(hook))
+		secret_hook_forget(record, hook);
+	record_hook_done(record, hook);
+}
+
 void record_hook_failed(json_t *record, const struct hook *hook, const char *error)
 {
 	owe(record, hook);

@@ -49,6 +49,8 @@ void record_unpacked(json_t *record, const char *url, const char *sha256, bool u
 void record_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view,
 		       const char *boot_id);
 void record_hook_done(json_t *record, const struct hook *hook);
+/* It was owed, and has lost its point for now. */
+void record_hook_dropped(json_t *record, const struct hook *hook);
 void record_hook_failed(json_t *record, const struct hook *hook, const char *error);
 /* The failed hook may run again. */
 void record_hook_retry(json_t *record);

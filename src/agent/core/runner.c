@@ -262,7 +262,7 @@ static bool take_step(struct unit_runner *unit, struct step step)
 	case STEP_RUN_HOOK:
 		return runner_start_hook(unit, &step.hook, false);
 	case STEP_DROP_HOOK:
-		record_hook_done(unit->record, &step.hook);
+		record_hook_dropped(unit->record, &step.hook);
 		runner_record_changed(unit);
 		return true;
 	case STEP_FORGET_RELATION:

@@ -74,6 +74,13 @@ void secret_hook_begun(json_t *record, const struct hook *hook, const struct uni
 	json_put(record, "secrets", kept);
 }
 
+void secret_hook_forget(json_t *record, const struct hook *hook)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	json_object_del(json_object_get(record, "secrets"), key_of(&a, hook));
+}
+
 bool secret_hook_lapsed(const struct hook *hook, const struct unit_view *view)
 {
 	/* A failed secret-changed may have refreshed the secret already, and must still be run. */

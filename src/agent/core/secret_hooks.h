@@ -13,5 +13,7 @@ bool secret_hook_next(struct arena *a, const json_t *record, const struct unit_v
 /* After each push. */
 void secret_hooks_follow(json_t *candidates, const struct unit_view *view);
 void secret_hook_begun(json_t *record, const struct hook *hook, const struct unit_view *view);
+/* So that it runs if it is due again, as when a deposed leader comes back. */
+void secret_hook_forget(json_t *record, const struct hook *hook);
 /* Whether an owed hook has lost its point: the unit no longer owns what it is about. */
 bool secret_hook_lapsed(const struct hook *hook, const struct unit_view *view);
