@@ -288,9 +288,20 @@ static void put_time(struct arena *a, json_t *object, const char *key, int64_t t
 		json_put_text(object, key, time_format_seconds(a, time));
 }
 
+/* A lease fences writes. A leader whose lease has lapsed is not told that its secrets are gone. */
+static struct batch in_present_term(const struct batch *b)
+{
+	struct batch reader = *b;
+
+	reader.user.term =
+		row_int(application_get(b->tx, row_int(b->user.unit, "application_id")), "term");
+	return reader;
+}
+
 static bool info(struct batch *b, const struct request *r, struct err *e)
 {
-	const struct row *secret = find_managed(b, r, e);
+	struct batch reader = in_present_term(b);
+	const struct row *secret = find_managed(&reader, r, e);
 
 	if (!secret)
 		return false;
@@ -319,11 +330,12 @@ static bool info(struct batch *b, const struct request *r, struct err *e)
 static bool ids(struct batch *b, UNUSED const struct request *r, struct err *e)
 {
 	const struct row *unit = b->user.unit;
+	struct batch reader = in_present_term(b);
 	struct strings names =
 		sql_strings(b->tx,
 			    "SELECT name FROM secret WHERE application_id = ?"
 			    " AND iif(unit_id, unit_id = ?, ?) ORDER BY name",
-			    row_int(unit, "application_id"), row_id(unit), leads(b, e));
+			    row_int(unit, "application_id"), row_id(unit), leads(&reader, e));
 
 	json_put(b->result, "ids", json_from_strings(names));
 	return true;

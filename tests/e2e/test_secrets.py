@@ -9,8 +9,9 @@ import pytest
 import yaml
 from jubilant.secrettypes import RevealedSecret, Secret
 
-from support import eventually
+from support import eventually, kill
 from support.libraries import message_of, settled, with_ops
+from support.rpc import RpcError
 
 
 def shown(model, name, *flags):
@@ -244,6 +245,37 @@ def test_writes_are_committed_with_the_hook(model):
     model.exec("probe/0", f"secret-set {secret['uri']} --expire 200ms")
     eventually(lambda: model.json("secrets") == {}, "the expired secret's removal")
     assert secret_hooks(model, "probe/0") == [("secret-expired", "second", "1")]
+
+
+def test_a_leader_whose_lease_has_lapsed_sees_its_secret_but_cannot_write(model):
+    model.deploy("probe", "-n", 2)
+    model.wait()
+    model.exec("probe/leader", "secret-add --label shared key=value")
+
+    @contextlib.contextmanager
+    def in_place_of_agent(unit):
+        """Asks as an agent does without a lease: in no term."""
+        machine = model.unit(unit)["machine"]
+        conf = model.machine_path(machine, f"/var/lib/juju/agents/machine-{machine}/agent.conf")
+        password = json.loads(conf.read_text())["password"]
+        kill(model.supervisor_pid(machine))
+        with model.rpc(login=False) as rpc:
+            rpc.login(f"machine-{machine}", password)
+            rpc.call("Agent.Hello", {"version": model.status()["model"]["version"]})
+            yield lambda **request: rpc.call(
+                "Agent.UseSecret", {"unit": unit, "term": 0, "request": request}
+            )
+
+    follower, leader = sorted(model.units(), key=lambda unit: "leader" in model.unit(unit))
+    with in_place_of_agent(follower) as ask:
+        assert ask(verb="ids")["ids"] == []
+        with pytest.raises(RpcError, match="not found"):
+            ask(verb="info", label="shared")
+    with in_place_of_agent(leader) as ask:
+        (identifier,) = ask(verb="info", label="shared")["info"]
+        assert ask(verb="ids")["ids"] == [identifier]
+        with pytest.raises(RpcError, match="not the leader"):
+            ask(verb="remove", id=identifier)
 
 
 def test_values_stay_encrypted_and_rotation_survives_a_restart(private_model):
