@@ -350,6 +350,16 @@ void presence_evict_silent(struct presence *presence)
 		evict(presence, TAILQ_FIRST(&presence->attached));
 }
 
+void presence_evict_backlogged(struct presence *presence)
+{
+	for (struct agent_presence *agent = TAILQ_FIRST(&presence->attached), *next; agent;
+	     agent = next) {
+		next = TAILQ_NEXT(agent, by_silence);
+		if (agent->members || agent->items)
+			evict(presence, agent);
+	}
+}
+
 void presence_forget_machine(struct presence *presence, int64_t machine_id)
 {
 	struct agent_presence *agent = idmap_get(&presence->agents, machine_id);

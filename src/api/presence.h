@@ -84,6 +84,8 @@ void presence_detach(struct presence *presence, int64_t machine_id, const void *
 /* The second gives the steady time at which the first is next needed, or 0. */
 void presence_evict_silent(struct presence *presence);
 int64_t presence_next_silence(const struct presence *presence);
+/* After a failed commit: what was queued for an agent may tell of it, so that one starts afresh. */
+void presence_evict_backlogged(struct presence *presence);
 
 void presence_forget_machine(struct presence *presence, int64_t machine_id);
 void presence_forget_model(struct presence *presence, int64_t model_id);

@@ -248,6 +248,8 @@ void engine_committed(struct engine *engine, const struct err *failure)
 
 	cloud_work_release(&engine->cloud, &engine->host, !failure);
 	outbox_flush(engine, failure);
+	if (failure)
+		presence_evict_backlogged(engine->presence);
 	access_publish(engine, !failure);
 	hashing_continue(engine);
 	engine->in_turn = false;
