@@ -152,6 +152,8 @@ static bool remove_secret(struct call *c, struct err *e)
 
 	if (!secret)
 		return false;
+	/* The last reader of a revision may have gone in this very turn. */
+	secret_prune(c->tx, secret);
 	if (json_array_size(p->revisions.items) == 0)
 		secret_delete(c->tx, secret);
 	JSON_EACH (number, p->revisions.items)
