@@ -190,7 +190,9 @@ static const char *owner_told(struct sighting *s)
 				 s->facts->secret_revision, secret_id_of(s->facts->secret))) {
 		if (!row_is(secret, "name", s->facts->application))
 			return "the secret is another's";
+		/* An agent cannot know of a restore until it has connected again. */
 		if (str_eq(s->facts->hook, "secret-remove") &&
+		    s->w->restores_seen == s->w->sim->restores &&
 		    (row_int(secret, "tracked") ||
 		     row_int(secret, "latest") == s->facts->secret_revision))
 			return "the revision is in use";

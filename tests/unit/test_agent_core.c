@@ -156,6 +156,23 @@ TEST(leadership_lapses_with_thirty_seconds_of_lease_left)
 	assert_true(rig.hung_up);
 }
 
+TEST(a_restore_calls_off_the_removal_of_a_revision)
+{
+	push("{'set': {'secrets/web/0': {'due': [{'kind': 'secret-remove', 'secret': 's',"
+	     " 'label': '', 'revision': 1, 'serial': 1}]}}}");
+	serve();
+	assert_string_equal(rig.running[0].hook, "secret-remove");
+	expect_ok(context_relation_set(rig.running[0].context, 7, false, json("{'new': '3'}"), e));
+
+	push_everything();
+	assert_int_equal(rig.killed, rig.running[0].id);
+	end_process((struct process_result){ .signal = SIGKILL });
+	serve();
+	assert_int_equal(rig.running_count, 0);
+	assert_null(last_call("CommitHook"));
+	assert_string_equal(agent_status("status"), "idle");
+}
+
 TEST(try_again_repeats_every_unanswered_call_in_order)
 {
 	struct hook_context *c = change_config();
@@ -350,6 +367,7 @@ int main(void)
 		SETTLED(one_hook_has_a_limit_that_rewriting_a_key_does_not_use_up),
 		SETTLED(ports_conflict_across_units_and_close_by_endpoint),
 		SETTLED(leadership_lapses_with_thirty_seconds_of_lease_left),
+		SETTLED(a_restore_calls_off_the_removal_of_a_revision),
 		SETTLED(try_again_repeats_every_unanswered_call_in_order),
 		SETTLED(retries_double_and_can_be_turned_off),
 		SETTLED(resolved_reruns_or_skips_once_for_each_serial),

@@ -108,7 +108,7 @@ static void apply_push(void *context, const json_t *push)
 		unit_view(&agent->wanted, unit->name, &unit->view);
 		unit->caught_up = unit->hook_due = false;
 		backlogs_follow(&unit->backlogs, &unit->view);
-		runner_follow_documents(unit);
+		runner_follow_documents(unit, json_get_bool(push, "full"));
 	}
 	agent_tasks_follow_documents(agent);
 	agent_containers_follow_documents(agent);

@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "agent/core/internal.h"
+#include "agent/core/secret_hooks.h"
 #include "base/clock.h"
 #include "spec/hook_failure.h"
 
@@ -139,7 +140,7 @@ static void run_again(struct unit_runner *unit, const char *cause)
 static void discard(struct unit_runner *unit, const struct process_result *result)
 {
 	if (!unit->routine && !result->start_error && !result->signal && !result->exit_code) {
-		record_hook_done(unit->record, &unit->step.hook);
+		record_hook_dropped(unit->record, &unit->step.hook);
 		runner_record_changed(unit);
 	}
 	runner_end_step(unit);
@@ -170,7 +171,8 @@ void runner_hook_ended(struct unit_runner *unit, const struct process_result *re
 	context_close(unit->context);
 
 	int64_t refusals = asks_for_reboot(unit, result) ? runner_count_reboot(unit) : 0;
-	if (!unit->view.unit) {
+	if (!unit->view.unit ||
+	    (unit->killed && secret_hook_lapsed(&unit->step.hook, &unit->view))) {
 		runner_end_step(unit);
 	} else if (unit->killed && result->signal) {
 		fail(unit, HOOK_KILLED, NULL);

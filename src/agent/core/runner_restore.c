@@ -1,6 +1,7 @@
 /* Brings a unit back into line with a controller that was restored from a backup. */
 #include "agent/core/internal.h"
 #include "agent/core/revival.h"
+#include "agent/core/secret_hooks.h"
 
 /* The files of a unit that was made after a restored backup are not its namesake's. */
 static bool has_foreign_record(const struct unit_runner *unit)
@@ -41,24 +42,35 @@ void runner_reconnected(struct unit_runner *unit)
 	unit->caught_up = unit->hook_due = false;
 }
 
-void runner_follow_documents(struct unit_runner *unit)
+/* Statuses such as "terminated" may be waiting to be sent. */
+static void take_back_status(struct unit_runner *unit)
 {
-	const struct hook *hook = &unit->step.hook;
-
-	if (unit->step.kind != STEP_RUN_HOOK || !teardown_lapsed(hook, &unit->view))
-		return;
-
-	/* Statuses such as "terminated" may be waiting to be sent. */
 	const json_t *workload = json_object_get(unit->view.unit, "workload");
 	if (!link_answered(&unit->agent->link, unit->agent->link.calls_made) && !unit->killed)
 		runner_set_workload(unit, json_get_or(workload, "status", "unknown"),
 				    json_get_or(workload, "message", ""), false);
+}
+
+void runner_follow_documents(struct unit_runner *unit, bool full)
+{
+	const struct hook *hook = &unit->step.hook;
+
+	if (unit->step.kind != STEP_RUN_HOOK)
+		return;
+
+	/* The revision that it removes may be all that a restored secret has. */
+	bool spares_revision =
+		full && hook->kind == HOOK_SECRET_REMOVE && secret_hook_lapsed(hook, &unit->view);
+	if (teardown_lapsed(hook, &unit->view))
+		take_back_status(unit);
+	else if (!spares_revision)
+		return;
 	if (unit->phase == UNIT_RUNNING) {
 		runner_kill_hook(unit);
 		return;
 	}
 	link_withdraw(&unit->agent->link, &unit->call);
-	record_hook_done(unit->record, hook);
+	record_hook_dropped(unit->record, hook);
 	runner_record_changed(unit);
 	runner_end_step(unit);
 }
