@@ -23,6 +23,7 @@ struct cloud_job {
 	int64_t volume_id;  /* or a volume */
 	const struct volume_move *move; /* of that volume, in place of the action */
 	int64_t move_serial;
+	int64_t requested; /* the controller's uptime */
 	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
 	const char *instance_id;         /* NULL until a create is recorded */

@@ -38,12 +38,12 @@ void late_creates_clear(struct txn *tx, int64_t node_id)
 		 tx->uptime);
 }
 
-void late_create_searched(struct txn *tx, const struct row *late, bool succeeded)
+void late_create_searched(struct txn *tx, const struct row *late, int64_t began, bool succeeded)
 {
 	int64_t cleared = row_int(late, "cleared");
 	int64_t searches = row_int(late, "searches") + 1;
 
-	if (succeeded && cleared && tx->uptime >= cleared + AFTERMATH)
+	if (succeeded && cleared && began >= cleared + AFTERMATH)
 		sql_exec(tx, "DELETE FROM late_create WHERE id = ?", row_id(late));
 	else
 		sql_exec(tx, "UPDATE late_create SET searches = ?, due = ? WHERE id = ?", searches,

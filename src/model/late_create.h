@@ -12,5 +12,5 @@ const struct row *late_create_get(struct txn *tx, int64_t id);
 void late_creates_suspect(struct txn *tx, int64_t node_id);
 /* It has no call running any more. */
 void late_creates_clear(struct txn *tx, int64_t node_id);
-/* Schedules the next search, or ends them. */
-void late_create_searched(struct txn *tx, const struct row *late, bool succeeded);
+/* Schedules the next search, or ends them. A search shows only what was there when it `began`. */
+void late_create_searched(struct txn *tx, const struct row *late, int64_t began, bool succeeded);

@@ -79,6 +79,7 @@ static struct cloud_job *new_job(const struct pass *pass, enum cloud_action acti
 	struct arena *a = &job->arena;
 
 	job->action = action;
+	job->requested = pass->tx->uptime;
 	job->cloud = cloud_spec_of(pass->tx, a, record);
 	job->request.mark = (struct mark){
 		.controller_uuid = arena_strdup(a, row_text(controller_get(pass->tx), "uuid")),
@@ -236,6 +237,13 @@ static void record_configure(struct txn *tx, const struct row *instance,
 	}
 }
 
+/* Then nobody needs the cloud's opinion any more. */
+static bool speaks_for_itself(const struct pass *pass, const struct row *instance)
+{
+	return agent_is_connected(pass->presence, row_id(instance)) &&
+	       row_text(machine_get(pass->tx, row_id(instance)), "address");
+}
+
 static void record_inspection(const struct pass *pass, const struct row *instance,
 			      const struct cloud_job *job)
 {
@@ -245,8 +253,7 @@ static void record_inspection(const struct pass *pass, const struct row *instanc
 		return;
 	if (job->ok)
 		instance_learn_address(pass->tx, row_id(instance), job->instance.address);
-	if (agent_is_connected(pass->presence, row_id(instance)) &&
-	    row_text(machine_get(pass->tx, row_id(instance)), "address")) {
+	if (speaks_for_itself(pass, instance)) {
 		instance_seen_running(pass->tx, row_id(instance));
 		return;
 	}
@@ -258,8 +265,10 @@ static void record_inspection(const struct pass *pass, const struct row *instanc
 
 static void record(const struct pass *pass, const struct row *instance, const struct cloud_job *job)
 {
+	bool moot = job->action == CLOUD_INSPECT && speaks_for_itself(pass, instance);
+
 	/* A repeated error is logged once; status has its count. */
-	if (!job->ok && !row_is(instance, "last_error", job->error.msg))
+	if (!job->ok && !moot && !row_is(instance, "last_error", job->error.msg))
 		log_error(pass, instance, job->error.msg);
 	if (job->ok && job->lost_mark)
 		log_error(
@@ -366,7 +375,8 @@ struct entity cloud_work_record(struct pass *pass)
 	struct err e = { 0 };
 
 	if (job->action == CLOUD_SWEEP)
-		late_create_searched(pass->tx, late_create_get(pass->tx, job->machine_id), job->ok);
+		late_create_searched(pass->tx, late_create_get(pass->tx, job->machine_id),
+				     job->requested, job->ok);
 	else if (instance)
 		record(pass, instance, job);
 	if (job->profile_id)
