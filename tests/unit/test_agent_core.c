@@ -225,6 +225,19 @@ TEST(resolved_reruns_or_skips_once_for_each_serial)
 	assert_string_equal(agent_status("status"), "idle");
 }
 
+TEST(resolved_is_answered_only_once_it_is_saved)
+{
+	change_config();
+	fail_hook();
+	rig.disk_full = true;
+	push("{'set': {'unit/web/0': {" WEB_UNIT ", 'resolved': {'serial': 1, 'retry': true}}}}");
+	assert_string_equal(agent_status("status"), "failed");
+	assert_null(json_object_get(last_call("SetAgentStatus"), "resolved"));
+	rig.disk_full = false;
+	pass_time(MINUTE, true);
+	assert_int_equal(json_get_int(last_call("SetAgentStatus"), "resolved"), 1);
+}
+
 TEST(a_hook_that_is_cut_off_runs_again_without_error)
 {
 	change_config();
@@ -371,6 +384,7 @@ int main(void)
 		SETTLED(try_again_repeats_every_unanswered_call_in_order),
 		SETTLED(retries_double_and_can_be_turned_off),
 		SETTLED(resolved_reruns_or_skips_once_for_each_serial),
+		SETTLED(resolved_is_answered_only_once_it_is_saved),
 		SETTLED(a_hook_that_is_cut_off_runs_again_without_error),
 		SETTLED(a_hook_that_fails_for_want_of_the_controller_runs_again_without_error),
 		SETTLED(a_waiting_unit_names_the_holder_of_the_lock),

@@ -126,7 +126,8 @@ void runner_report(struct unit_runner *unit)
 
 	const json_t *request = json_object_get(unit->view.unit, "resolved");
 	int64_t serial = json_get_int(unit->record, "resolved");
-	bool answers = request && json_get_int(request, "serial") == serial &&
+	/* The controller forgets what is answered, so a crash must not lose it here too. */
+	bool answers = request && !unit->unsaved && json_get_int(request, "serial") == serial &&
 		       serial != unit->reported_resolved;
 	if (!answers && json_equal(status, unit->reported))
 		return;
