@@ -86,7 +86,7 @@ static void check_relation_told(struct sim *sim, struct arena *a, const struct r
 	if (json_object_size(members) != expected.count)
 		violation(sim, "converges", "%s knows %zu units in relation %" PRId64 ", not %zu",
 			  name, json_object_size(members), number, expected.count);
-	if (sim->skipped || !known)
+	if (sim->skipped || !known || json_get_bool(known, "broken"))
 		return;
 
 	/* The far side of juju-info runs no hooks, and so writes nothing. */

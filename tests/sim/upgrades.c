@@ -95,10 +95,20 @@ static struct disk_room disk_room(UNUSED void *context)
 	return (struct disk_room){ .free = INT64_MAX };
 }
 
+static bool has_committed(struct sim *sim, const char *version)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return QUERY(sim, &a, "SELECT 1 FROM model WHERE agent_version = ?", version).count > 0;
+}
+
 void upgrades_equip_controller(struct sim *sim, struct engine_host *host)
 {
 	if (!sim->installed)
 		sim->installed = arena_alloc(&sim->arena, sizeof *sim->installed);
+	/* A real rollback takes the database back too, so the binary and its commit go together. */
+	if (sim->installed->next && has_committed(sim, sim->installed->next))
+		pass_trial(sim->installed);
 	host->binary.version = host->binary.sha256 = supervise(sim, sim->installed);
 	host->binary.failed_attempt = sim->installed->failed_attempt;
 	host->binary.failure = FAILURE;
