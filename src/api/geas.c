@@ -49,10 +49,15 @@ struct geas_params {
 };
 
 static const struct field geas_fields[] = {
-	{ "name", AT(struct geas_params, name) },   { "entity", AT(struct geas_params, entity) },
-	{ "ids", AT(struct geas_params, ids) },     { "since", AT(struct geas_params, since) },
-	{ "uuids", AT(struct geas_params, uuids) }, { "all", AT(struct geas_params, all) },
-	{ "dying", AT(struct geas_params, dying) }, { 0 },
+	{ "name", AT(struct geas_params, name) },
+	{ "entity", AT(struct geas_params, entity) },
+	{ "ids", AT(struct geas_params, ids) },
+	{ "since", AT(struct geas_params, since) },
+	{ "uuids", AT(struct geas_params, uuids) },
+	{ "all", AT(struct geas_params, all) },
+	/* The caller began their destruction, so one that is alive is an error. */
+	{ "dying", AT(struct geas_params, dying) },
+	{ 0 },
 };
 
 static const struct row *find_relation(struct call *c, const char *text, struct err *e)
