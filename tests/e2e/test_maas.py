@@ -355,16 +355,22 @@ def test_path_10_devices(cloud, model, node):
     }
 
     # The test plays the host's agent, which says when the container has gone.
-    eventually(lambda: "machine 0" in model.run("why", "0/lxd/0").stdout, "the host's turn")
+    await_container_job(model, "create")
     model.run("remove-machine", "0/lxd/0", "--no-prompt")
+    id_, serial = await_container_job(model, "destroy")
     assert ours.system_id in maas.devices
     script = base64.b64decode(yaml.safe_load(node.user_data)["write_files"][0]["content"]).decode()
-    with model.rpc(login=False) as agent, open_store(model) as store:
+    with model.rpc(login=False) as agent:
         agent.login("machine-0", re.search(r'"password": ?"(\w+)"', script)[1])
-        id_, serial = store.execute("SELECT id, serial FROM container").fetchone()
         agent.call("Agent.FinishContainerJob", {"id": id_, "serial": serial, "result": {}})
     model.wait_for(lambda status: not status["machines"]["0"].get("containers"))
     assert set(maas.devices) == strangers
+
+
+def await_container_job(model, job):
+    query = "SELECT id, serial FROM container WHERE job = ?"
+    with open_store(model) as store:
+        return eventually(lambda: store.execute(query, [job]).fetchone(), f"the host to {job} it")
 
 
 def open_store(model):
