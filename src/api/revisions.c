@@ -6,6 +6,7 @@
 #include "api/hub.h"
 #include "api/promises.h"
 #include "api/resources.h"
+#include "api/settled.h"
 #include "base/digest.h"
 #include "model/application.h"
 #include "model/charm.h"
@@ -54,8 +55,7 @@ static void list_detached(struct txn *tx, int64_t application_id, json_t *into)
 static bool has_settled(struct call *c, const struct row *rollout)
 {
 	ROWS_EACH (unit, rollout_units(c->tx, row_id(rollout)))
-		if (!agent_is_current(c->host->presence, row_int(unit, "machine_id")) ||
-		    storage_is_owed(c->tx, unit))
+		if (unit_unsettledness(c->tx, c->host->presence, unit, false))
 			return false;
 	return call_is_reconciled(c);
 }

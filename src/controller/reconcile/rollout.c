@@ -2,6 +2,7 @@
 
 #include "model/rollout.h"
 
+#include "api/settled.h"
 #include "controller/reconcile/reconciler.h"
 #include "model/application.h"
 #include "model/remedy.h"
@@ -16,17 +17,6 @@ static bool is_no_worse(const char *status, const char *before)
 	       (before && status_severity(status) <= status_severity(before));
 }
 
-static const char *unsettledness(const struct pass *pass, const struct row *unit, bool past)
-{
-	if (!agent_is_current(pass->presence, row_int(unit, "machine_id")))
-		return past ? "had not settled" : "has not settled";
-	if (unit_in_error(pass->tx, unit))
-		return past ? "was in error" : "is in error";
-	if (storage_is_owed(pass->tx, unit))
-		return past ? "had not got its storage" : "has not got its storage";
-	return NULL;
-}
-
 /* Why the unit is not yet well on its new revision, or NULL. A failure is kept, and so told in the
  * `past`. */
 static const char *unreadiness(const struct pass *pass, const struct row *unit, bool past)
@@ -35,7 +25,7 @@ static const char *unreadiness(const struct pass *pass, const struct row *unit, 
 	const struct row *workload = status_get(tx, row_id(unit), STATUS_OF_WORKLOAD);
 	const char *status = str_or(row_text(workload, "status"), "unknown");
 	const char *before = row_text(unit, "before");
-	const char *unsettled = unsettledness(pass, unit, past);
+	const char *unsettled = unit_unsettledness(tx, pass->presence, unit, past);
 
 	if (unsettled || is_no_worse(status, before))
 		return unsettled;
@@ -82,9 +72,10 @@ static void go_on(struct pass *pass, const struct row *rollout)
 	bool in_time = tx->uptime < row_int(rollout, "deadline");
 
 	ROWS_EACH (unit, rollout_units(tx, row_id(rollout))) {
-		const char *problem = rollout_awaits_baseline(rollout)
-					      ? unsettledness(pass, unit, !in_time)
-					      : unreadiness(pass, unit, !in_time);
+		const char *problem =
+			rollout_awaits_baseline(rollout)
+				? unit_unsettledness(tx, pass->presence, unit, !in_time)
+				: unreadiness(pass, unit, !in_time);
 		if (!problem)
 			continue;
 
