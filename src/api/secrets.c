@@ -152,10 +152,12 @@ static bool remove_secret(struct call *c, struct err *e)
 
 	if (!secret)
 		return false;
+	if (json_array_size(p->revisions.items) == 0) {
+		secret_delete(c->tx, secret);
+		return true;
+	}
 	/* The last reader of a revision may have gone in this very turn. */
 	secret_prune(c->tx, secret);
-	if (json_array_size(p->revisions.items) == 0)
-		secret_delete(c->tx, secret);
 	JSON_EACH (number, p->revisions.items)
 		if (!check_revision(secret, json_integer_value(number), e) ||
 		    !await_readers(c, secret, json_integer_value(number), e) ||
