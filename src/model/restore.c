@@ -60,6 +60,7 @@ struct replaced restore_read_replaced(struct txn *tx)
 					" FROM application LEFT JOIN unit ON unit.id = leader_id"
 					" WHERE leader_id IS NOT NULL OR vacant_until IS NOT NULL"),
 		.units = read_units(tx),
+		.model_uuids = sql_text(tx, "SELECT json_group_array(uuid) FROM model"),
 		.unit_ids = sql_text(tx, "SELECT json_group_array(id) FROM unit"),
 		.machine_ids = sql_text(tx, "SELECT json_group_array(id) FROM machine"),
 		.contents = read_contents(tx),
@@ -81,14 +82,33 @@ static void declare_counters(struct txn *tx)
 			arena_printf(tx->arena, "machine:%s/lxd/", row_text(host, "name")));
 }
 
+/*
+ * A model that was destroyed since took its counters with it. Machine ids show how far they can
+ * have come, because those too rise with each machine and skip the gap at each restore.
+ */
+static void estimate_lost_counters(struct txn *tx, struct replaced later)
+{
+	int64_t last_id =
+		sql_int(tx, "SELECT seq FROM sqlite_sequence WHERE name = ?", KIND_MACHINE);
+
+	ROWS_EACH (counter, later.last_ids)
+		if (row_is(counter, "name", KIND_MACHINE) && row_int(counter, "seq") > last_id)
+			sql_exec(
+				tx,
+				"UPDATE sequence SET next = next + ? WHERE model_id IN"
+				" (SELECT id FROM model WHERE uuid NOT IN (SELECT value FROM json_each(?)))",
+				row_int(counter, "seq") - last_id, later.model_uuids);
+}
+
 /* Nothing that was made after the backup may get a namesake. */
-static void skip_names(struct txn *tx, struct rows later)
+static void skip_names(struct txn *tx, struct replaced later)
 {
 	declare_counters(tx);
 
 	struct rows before = sql_rows(tx, "SELECT rowid AS id, next FROM sequence");
 	int64_t last_known = sql_int(tx, "SELECT max(rowid) FROM sequence");
-	ROWS_EACH (counter, later)
+	estimate_lost_counters(tx, later);
+	ROWS_EACH (counter, later.counters)
 		sql_exec(tx,
 			 "INSERT INTO sequence (model_id, name, next)"
 			 " SELECT id, ?2, ?3 FROM model WHERE uuid = ?1"
@@ -281,7 +301,7 @@ void restore_move_on(struct txn *tx, struct replaced later)
 {
 	/* The deadlines of 3.6.100 are dates. */
 	tx->uptime = has_table(tx, UPTIME_TABLE) ? uptime_stored(tx) : tx->now;
-	skip_names(tx, later.counters);
+	skip_names(tx, later);
 	skip_ids(tx, later.last_ids);
 	outrun_agents(tx);
 	retake_steps(tx);

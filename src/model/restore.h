@@ -14,8 +14,8 @@ struct replaced {
 	struct rows counters, last_ids;
 	struct rows leaders;
 	struct rows units;
-	const char *unit_ids, *machine_ids; /* JSON arrays */
-	struct rows contents;               /* of its machines */
+	const char *model_uuids, *unit_ids, *machine_ids; /* JSON arrays */
+	struct rows contents;                             /* of its machines */
 };
 
 struct replaced restore_read_replaced(struct txn *tx);

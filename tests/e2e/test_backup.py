@@ -76,6 +76,19 @@ def test_agents_that_are_ahead_resynchronise(private_model, make_charm):
     assert [is_running(pid) for pid in sandboxes] == [False, False, True]
 
 
+def test_a_destroyed_model_that_comes_back_reuses_no_number(private_model):
+    model = private_model
+    model.run("create-backup", "--filename", "b.tgz")
+    model.run("restore-backup", "b.tgz")
+    model.run("add-machine")
+    assert list(model.status()["machines"]) == ["1000"]
+
+    model.controller.run("destroy-model", model.name, "--no-prompt")
+    model.client.run("restore-backup", "b.tgz")
+    model.run("add-machine")
+    assert list(model.status()["machines"]) == ["2001"]
+
+
 def test_bad_archives_change_nothing_and_a_good_one_survives_total_loss(private_model, tmp_path):
     model, client = private_model, private_model.client
     model.run("model-config", "extra-info=kept")
