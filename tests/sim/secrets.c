@@ -200,17 +200,7 @@ static void act_as_reader(struct arena *a, struct process *process)
 
 static void send_next(struct process *process);
 
-/* A restore may bring a secret back, and a leader sees none while it is between two terms. */
-static bool may_have_missed_secret(struct arena *a, const struct process *process)
-{
-	return process->machine->sim->restores ||
-	       QUERY(process->machine->sim, a,
-		     "SELECT 1 FROM application WHERE id = ? AND term > 1",
-		     process->unit->application_id)
-		       .count;
-}
-
-/* What it names may have gone meanwhile, and a leader may have been deposed. */
+/* What it names may have gone, or come back in a restore, and a leader may have been deposed. */
 static void hear(struct process *process, const json_t *response, const struct err *failure)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -219,9 +209,8 @@ static void hear(struct process *process, const json_t *response, const struct e
 	bool reading = str_eq(verb, "get");
 
 	json_array_remove(process->requests, 0);
-	if (failure &&
-	    (strstr(failure->msg, "not the leader") ||
-	     (failure->code == ERR_ALREADY_EXISTS && may_have_missed_secret(&a, process))))
+	if (failure && (strstr(failure->msg, "not the leader") ||
+			(failure->code == ERR_ALREADY_EXISTS && process->machine->sim->restores)))
 		process->refused = true;
 	else if (failure && failure->code != ERR_NOT_FOUND)
 		require(process, reading && failure->code == ERR_UNAUTHORIZED, failure);
