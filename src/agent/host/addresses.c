@@ -17,7 +17,7 @@ struct api_endpoint addresses_endpoint(const struct agent_identity *identity)
 	return endpoint;
 }
 
-void addresses_follow(struct arena *keeper, struct agent_identity *identity, const json_t *machine)
+bool addresses_follow(struct arena *keeper, struct agent_identity *identity, const json_t *machine)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct strings given = json_to_strings(&a, json_object_get(machine, "api-addresses"));
@@ -25,7 +25,7 @@ void addresses_follow(struct arena *keeper, struct agent_identity *identity, con
 	struct err e;
 
 	if (given.count == 0 || str_eq(text, strings_join(&a, identity->api_addresses, " ")))
-		return;
+		return false;
 	pthread_mutex_lock(&lock);
 	identity->api_addresses = strings_split(keeper, text, " ");
 	pthread_mutex_unlock(&lock);
@@ -35,4 +35,5 @@ void addresses_follow(struct arena *keeper, struct agent_identity *identity, con
 			  strlen(conf), 0600, SURVIVES_POWER_LOSS, &e))
 		log_write(LOG_WARNING, AGENT_MODULE, "saving the controller's addresses: %s",
 			  e.msg);
+	return true;
 }

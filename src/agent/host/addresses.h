@@ -6,5 +6,6 @@
 
 /* On any thread. The list stays valid, even once it has been replaced. */
 struct api_endpoint addresses_endpoint(const struct agent_identity *identity);
-/* Takes those of a `machine` document, and saves them. `keeper` owns the identity. */
-void addresses_follow(struct arena *keeper, struct agent_identity *identity, const json_t *machine);
+/* Takes those of a `machine` document, and saves them if they are new. `keeper` owns the identity.
+ */
+bool addresses_follow(struct arena *keeper, struct agent_identity *identity, const json_t *machine);

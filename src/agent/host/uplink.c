@@ -123,7 +123,9 @@ static void on_unasked(void *context, json_t *frame)
 	}
 	if (machine) {
 		ssh_access_follow(&u->ssh, machine);
-		addresses_follow(u->arena, u->identity, machine);
+		/* While members are being replaced, a long pause could outlast all that we know. */
+		if (addresses_follow(u->arena, u->identity, machine))
+			u->failures = 0;
 		joiner_follow(&u->joiner, machine);
 	}
 	agent_receive(u->core, frame);
