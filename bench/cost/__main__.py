@@ -2,11 +2,15 @@
 
 import argparse
 import re
+from collections.abc import Callable, Sequence
 
 from ..measure import describe_machine
 from . import growth, stalls
 
-PARTS = ["growth", "stalls"]
+PARTS: dict[str, Sequence[Callable[..., object]]] = {
+    "growth": [case for case, _ in growth.CASES],
+    "stalls": stalls.CASES,
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -16,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     add = parser.add_argument
-    add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to run")
+    add("--parts", nargs="+", choices=PARTS, default=list(PARTS), help="what to run")
     add("--only", type=re.compile, default="", help="the cases whose function matches this")
     add("--units", type=int, default=5_000, help="of the large application, by thousands")
     add("--rounds", type=int, default=3, help="of each case of growth, which gives their median")
@@ -25,6 +29,9 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if arguments.units < 1000 or arguments.units % 1000:
         parser.error("--units must be a multiple of 1000")
+    names = [case.__name__ for part in arguments.parts for case in PARTS[part]]
+    if not any(map(arguments.only.search, names)):
+        parser.error(f"--only matches none of {', '.join(names)}")
     return arguments
 
 
