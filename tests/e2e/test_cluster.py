@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import ssl
 import tarfile
 import threading
@@ -26,9 +27,12 @@ def model(client):
     return own_controller(client).model()
 
 
+def agent_conf(model, machine):
+    return model.machine_path(machine, f"/var/lib/juju/agents/machine-{machine}/agent.conf")
+
+
 def agent_addresses(model, machine):
-    conf = model.machine_path(machine, f"/var/lib/juju/agents/machine-{machine}/agent.conf")
-    return set(json.loads(conf.read_text())["api-addresses"])
+    return set(json.loads(agent_conf(model, machine).read_text())["api-addresses"])
 
 
 @pytest.mark.each_user
@@ -272,6 +276,24 @@ def test_members_are_replaced_added_and_removed(model):
     model.run("wait")
     assert agent_addresses(model, 0) == {member.address for member in staying}
     assert not (controller.directory / "raft").exists()
+
+
+def test_an_agent_that_missed_every_replacement_is_given_the_addresses_by_hand(model):
+    own = model.controller.model("controller")
+    model.run("add-machine")
+    model.wait()
+    agent = model.agent_pid(0)
+    os.kill(agent, signal.SIGSTOP)
+    try:
+        own.run("enable-ha")
+        own.run("remove-machine", "0", "--no-prompt")
+        addresses = [member.address for member in Cluster(model.controller).await_whole()]
+        assert agent_addresses(model, 0).isdisjoint(addresses)
+        conf = agent_conf(model, 0)
+        conf.write_text(json.dumps(json.loads(conf.read_text()) | {"api-addresses": addresses}))
+    finally:
+        os.kill(agent, signal.SIGKILL)
+    assert model.run("exec", "--machine", "0", "echo found").stdout == "found\n"
 
 
 def test_a_cluster_is_restored_as_one_controller_and_grows_again(model, tmp_path):
