@@ -62,7 +62,7 @@ def test_damage_is_named_and_the_advice_mends_it(private_model):
 
 def test_a_failed_write_gives_the_systems_reason(private_model):
     model, controller = private_model, private_model.controller
-    size = (controller.directory / "state.db-wal").stat().st_size
+    size = 30_000  # room for the logs, but not for this change, wherever the journal stands
     limits = resource.prlimit(controller.pid, resource.RLIMIT_FSIZE)
 
     resource.prlimit(controller.pid, resource.RLIMIT_FSIZE, (size, limits[1]))
