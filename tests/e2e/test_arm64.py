@@ -76,6 +76,7 @@ def test_an_arm64_controller_serves_both_architectures(cloud, make_charm):
     assert cloud.maas.nodes[instance_of(model, "0")].architecture == "arm64/generic"
     refusal = client.fails("enable-ha", "--constraints", "arch=amd64").stderr
     assert "the controller's architecture, arm64" in refusal
+    assert "io_setup" in client.fails("enable-ha").stderr
 
     client.run("create-backup", "--filename", "saved.tar.gz")
     client.run("add-model", "later", "--no-switch")

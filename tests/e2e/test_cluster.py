@@ -5,13 +5,14 @@ import json
 import os
 import signal
 import ssl
+import sys
 import tarfile
 import threading
 
 import pytest
 
 from fakes.gateway import before
-from support import Rpc, Traffic, endpoint, eventually, fetch, raw
+from support import Rpc, Traffic, endpoint, eventually, fetch, raw, without_aio
 from support.client import BINARY
 from support.clouds import MaasCloud, instance_of
 from support.cluster import Cluster, members_of, own_controller
@@ -33,6 +34,16 @@ def agent_conf(model, machine):
 
 def agent_addresses(model, machine):
     return set(json.loads(agent_conf(model, machine).read_text())["api-addresses"])
+
+
+def test_a_host_that_cannot_run_dqlite_keeps_its_single_controller(client):
+    client.launcher = [sys.executable, "-I", without_aio.__file__]
+    controller = own_controller(client)
+    for flags in (["--dry-run"], []):
+        assert "io_setup" in controller.fails("enable-ha", *flags).stderr
+    controller.run("stop-controller")
+    controller.run("start-controller")
+    assert list(members_of(controller)) == ["0"]
 
 
 @pytest.mark.each_user

@@ -40,7 +40,10 @@ static bool enable_ha(struct call *c, struct err *e)
 	for (size_t i = 0; i < p->placements.count; i++)
 		if (!placement_parse(a, p->placements.items[i], &request.placements[i], e))
 			return false;
-	if (!cluster_grow(c->tx, &request, changes, e))
+
+	bool must_probe = cluster_nodes(c->tx).count == 0 && c->host->can_found_cluster;
+	if (!cluster_grow(c->tx, &request, changes, e) ||
+	    (must_probe && !c->host->can_found_cluster(e)))
 		return false;
 
 	json_t *result = json_child_object(c->result, "result");

@@ -27,6 +27,7 @@ struct api_host {
 	void *context;
 	void (*log)(void *context, const char *model_uuid, const json_t *record);
 	struct disk_room (*disk_room)(void *context);
+	bool (*can_found_cluster)(struct err *e); /* may be NULL */
 };
 
 #define SESSION_KEY_LENGTH 32

@@ -16,6 +16,8 @@ extern const struct route member_routes[];
 
 /* For a controller whose configuration names a cluster. Sets the daemon's `cluster`. */
 MUST_USE bool cluster_start(struct daemon *daemon, struct err *e);
+/* Whether dqlite can run here. A controller that founds a cluster cannot start without it. */
+MUST_USE bool cluster_can_found(struct err *e);
 /* Serves engine_host.nodes_changed. A single controller restarts, to found the cluster. */
 void cluster_follow(struct daemon *daemon, json_t *plan);
 /* Stops the loop, for the process to start again. Clients are told the reason. */

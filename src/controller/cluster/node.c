@@ -1,7 +1,9 @@
 /* dqlite's node, and the thread that watches who leads. The node lasts as long as the process. */
 
 #include <dqlite.h>
+#include <linux/aio_abi.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -209,6 +211,18 @@ static void *watch(void *cluster)
 		usleep(WATCH_INTERVAL * 1000);
 	node_report_failure(cluster, &e);
 	return NULL;
+}
+
+bool cluster_can_found(struct err *e)
+{
+	aio_context_t context = 0;
+
+	if (syscall(SYS_io_setup, 1, &context) != 0)
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "a cluster needs Linux's asynchronous I/O, which the controller's "
+			       "host refuses (io_setup: %m); see docs/high-availability.md");
+	syscall(SYS_io_destroy, context);
+	return true;
 }
 
 bool node_start(struct cluster *cluster, struct err *e)

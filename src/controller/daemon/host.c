@@ -279,6 +279,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.binaries_changed = binaries_changed,
 		.nodes_changed = nodes_changed,
 		.disk_room = disk_room,
+		.can_found_cluster = cluster_can_found,
 	};
 	/* A missing key is never made afresh, which would hide the loss of every secret. */
 	if (!host->calls.ca_cert || !encryption_key_read(path_join(a, daemon->dir, SECRET_KEY_FILE),

@@ -66,6 +66,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host)
 		.context = host->context,
 		.log = host->log,
 		.disk_room = host->disk_room,
+		.can_found_cluster = host->can_found_cluster,
 	};
 	engine->api.watchers = watchers_new(&engine->api);
 	clocks_wake(engine);

@@ -80,6 +80,7 @@ struct engine_host {
 	/* Optional, and likewise, once there are members. Borrowed; nodes.c gives its form. */
 	void (*nodes_changed)(void *context, json_t *plan);
 	struct disk_room (*disk_room)(void *context);
+	bool (*can_found_cluster)(struct err *e); /* optional */
 };
 
 struct peer_link {
