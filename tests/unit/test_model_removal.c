@@ -98,6 +98,14 @@ TEST(a_subordinate_goes_with_its_principal_or_its_last_relation)
 	assert_string_equal(placements(), "probe/1=1");
 }
 
+TEST(a_forced_removal_does_not_promise_to_keep_an_instance_that_is_not_made)
+{
+	geas("add-machine");
+	expect_part(geas("remove-machine 0 --keep-instance --dry-run").out, "keeps running");
+	expect_part(geas("remove-machine 0 --keep-instance --force --no-prompt").out,
+		    "only if the cloud makes it");
+}
+
 TEST(a_controllers_machine_and_model_are_never_removed)
 {
 	expect_refusal("remove-machine -m controller 0 --force --no-prompt", "controller");
@@ -149,6 +157,7 @@ int main(void)
 		RIG_CASE(a_host_goes_with_its_unit_only_if_its_container_went_first),
 		RIG_CASE(units_removed_together_take_the_machine_that_they_share),
 		RIG_CASE(a_subordinate_goes_with_its_principal_or_its_last_relation),
+		RIG_CASE(a_forced_removal_does_not_promise_to_keep_an_instance_that_is_not_made),
 		RIG_CASE(a_controllers_machine_and_model_are_never_removed),
 		RIG_CASE(blocks_judge_what_a_command_would_do),
 	};

@@ -9,6 +9,8 @@
 #include "model/storage/storage.h"
 
 #define KEPT_REASON "its instance keeps running"
+#define UNMADE_REASON \
+	"its instance is kept only if the cloud makes it before the machine is forced out"
 
 /* It takes a deadline or NULL, and an id. A deadline only moves closer. */
 #define MARK_DYING(table)                                                               \
@@ -111,7 +113,8 @@ void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 	if (keep)
 		sql_exec(tx, "UPDATE machine SET keep_instance = 1 WHERE id = ?", row_id(machine));
 	if (keep || row_int(machine, "keep_instance"))
-		reason = KEPT_REASON;
+		reason = request->force && !row_text(machine, "instance_id") ? UNMADE_REASON
+									     : KEPT_REASON;
 	else if (manual_host_get(tx, row_id(machine)))
 		reason = "Geas leaves the host, which keeps running";
 	mark(tx, &machines, machine, request, reason);
