@@ -1,4 +1,5 @@
 #include "base/digest.h"
+#include "cloud/kind.h"
 #include "expect.h"
 #include "store/feed.h"
 
@@ -165,6 +166,17 @@ TEST(a_newer_database_is_refused_untouched)
 	assert_string_equal(sha256_file(a, "state.db", e), before);
 }
 
+TEST(sql_and_c_agree_on_the_shared_kinds_of_cloud_resource)
+{
+	struct txn tx = begin(":memory:");
+
+	CLOUD_KIND_EACH (kind)
+		assert_int_equal(
+			sql_int(&tx, "SELECT ? IN " SHARED_CLOUD_KINDS, cloud_kind_text(kind)),
+			cloud_kinds[kind].shared);
+	store_close(tx.store);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -176,6 +188,7 @@ int main(void)
 		CASE(a_trigger_fires_only_for_its_columns),
 		CASE(a_database_is_private_and_opens_again),
 		CASE(a_newer_database_is_refused_untouched),
+		CASE(sql_and_c_agree_on_the_shared_kinds_of_cloud_resource),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
