@@ -60,13 +60,13 @@ static json_t *resource_files(struct arena *a, struct strings paths, const char 
 	const char *prefix = arena_printf(a, "resource_%s", resource);
 	json_t *found = json_keep(a, json_array());
 
-	for (size_t i = 0; i < paths.count; i++) {
-		int64_t revision = revision_at(a, str_after(path_base(paths.items[i]), prefix));
+	STRINGS_EACH (path, paths) {
+		int64_t revision = revision_at(a, str_after(path_base(path), prefix));
 
 		if (revision >= 0)
 			json_push(found, json_pack("{s:s, s:s, s:I, s:o}", "name", resource, "type",
 						   "file", "revision", (json_int_t)revision,
-						   "download", describe_file(paths.items[i])));
+						   "download", describe_file(path)));
 	}
 	return found;
 }
@@ -139,8 +139,7 @@ static json_t *packages(struct arena *a, const struct charmhub *hub, const char 
 
 	if (!list_files(a, hub, name, &paths, e))
 		return NULL;
-	for (size_t i = 0; i < paths.count; i++) {
-		const char *path = paths.items[i];
+	STRINGS_EACH (path, paths) {
 		const char *rest = str_after(path_base(path), name);
 		const char *type = type_of(path);
 
@@ -258,8 +257,8 @@ static json_t *find(struct arena *a, const struct charmhub *hub, const char *tex
 				"a directory has no categories or publishers");
 	if (!dir_list(a, hub_directory(hub), &files, e))
 		return NULL;
-	for (size_t i = 0; i < files.count; i++) {
-		const char *name = arena_strndup(a, files.items[i], strcspn(files.items[i], "_."));
+	STRINGS_EACH (file, files) {
+		const char *name = arena_strndup(a, file, strcspn(file, "_."));
 		if (strings_contain(seen, name) || !application_name_valid(name))
 			continue;
 		strings_add(a, &seen, name);

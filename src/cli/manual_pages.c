@@ -96,7 +96,6 @@ static bool write_command(struct invocation *in, const struct command *command,
 bool manual_pages_write(struct invocation *in, const char *directory, struct err *e)
 {
 	struct arena *a = in->arena;
-	struct strings names = catalog_names(a);
 	SCOPED(buf_free) struct buf page = { 0 };
 
 	if (!dir_make(directory, 0755, e))
@@ -106,7 +105,7 @@ bool manual_pages_write(struct invocation *in, const char *directory, struct err
 	buf_puts(&page, ".SH OPTIONS\n");
 	put_flags(a, &page, global_flags);
 	buf_puts(&page, ".SH COMMANDS\n");
-	STRINGS_EACH (name, names) {
+	STRINGS_EACH (name, catalog_names(a)) {
 		const struct command *command = catalog_find(a, name, e);
 
 		if (!command || !write_command(in, command, directory, e))

@@ -19,9 +19,9 @@ bool endpoints_update(struct arena *a, struct strings *known, struct strings add
 	struct strings ordered = { 0 };
 
 	add_once(a, &ordered, first);
-	for (size_t i = 0; i < known->count; i++)
-		if (strings_contain(addresses, known->items[i]))
-			add_once(a, &ordered, known->items[i]);
+	STRINGS_EACH (address, *known)
+		if (strings_contain(addresses, address))
+			add_once(a, &ordered, address);
 	STRINGS_EACH (address, addresses)
 		add_once(a, &ordered, address);
 

@@ -87,13 +87,11 @@ bool client_keys_authorize(struct arena *a, json_t *config, const json_t *defaul
 
 void client_keys_offer(struct arena *a, struct strings *argv)
 {
-	struct strings paths = private_paths(a);
-
-	for (size_t i = 0; i < paths.count; i++) {
-		if (!file_exists(paths.items[i]))
+	STRINGS_EACH (path, private_paths(a)) {
+		if (!file_exists(path))
 			continue;
 		strings_add(a, argv, "-i");
-		strings_add(a, argv, paths.items[i]);
+		strings_add(a, argv, path);
 	}
 }
 

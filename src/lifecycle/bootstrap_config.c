@@ -25,13 +25,10 @@ json_t *bootstrap_take_controller_config(struct lifecycle *lc, json_t *config, i
 					 struct err *e)
 {
 	struct arena *a = lc->arena;
-	struct strings names = json_sorted_keys(a, config);
 	json_t *own = json_keep(a, json_object());
 	json_t *warnings = json_keep(a, json_array());
 
-	for (size_t i = 0; i < names.count; i++) {
-		const char *name = arena_strdup(a, names.items[i]);
-
+	STRINGS_EACH (name, json_sorted_keys(a, config)) {
 		if (str_index(refused, COUNT_OF(refused), name) >= 0)
 			return err_null(e, ERR_NOT_IMPLEMENTED, "--config %s is not built yet",
 					name);

@@ -37,14 +37,11 @@ static bool is_left(const struct inventory *inventory, const json_t *instances, 
 
 static json_t *describe_held(const json_t *held)
 {
-	static const char *const keys[] = {
-		"kind", "cloud", "model", "model-uuid", "machine", "pool",
-	};
 	const char *kind = json_get_text(held, "kind");
 	json_t *entry = json_object();
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		json_put_nonempty(entry, keys[i], json_get_text(held, keys[i]));
+	STRINGS_EACH (key, STRINGS_OF("kind", "cloud", "model", "model-uuid", "machine", "pool"))
+		json_put_nonempty(entry, key, json_get_text(held, key));
 	json_put_nonempty(entry, "volume-id", json_get_text(held, "token"));
 	json_put_nonempty(entry, str_eq(kind, "storage") ? "storage" : "name",
 			  json_get_text(held, str_eq(kind, "machine") ? "instance-id" : "name"));

@@ -57,23 +57,19 @@ static bool stop_daemons(const char *directory, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
-	for (int pass = 0; pass < 2; pass++) {
-		struct strings members = member_local_directories(&a, directory);
-
-		for (size_t i = 0; i < members.count; i++)
-			if (!controller_stop(members.items[i], e))
+	for (int pass = 0; pass < 2; pass++)
+		STRINGS_EACH (member, member_local_directories(&a, directory))
+			if (!controller_stop(member, e))
 				return false;
-	}
 	return true;
 }
 
 static bool any_member(const char *directory, bool (*test)(const char *member))
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct strings members = member_local_directories(&a, directory);
 
-	for (size_t i = 0; i < members.count; i++)
-		if (test(members.items[i]))
+	STRINGS_EACH (member, member_local_directories(&a, directory))
+		if (test(member))
 			return true;
 	return false;
 }

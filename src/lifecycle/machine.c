@@ -197,7 +197,6 @@ bool controller_remove(struct lifecycle *lc, const struct known_controller *cont
 		       struct err *e)
 {
 	struct arena *a = lc->arena;
-	struct strings hosts = controller->hosts;
 
 	if (controller->cloud->is_local)
 		return local_controller_remove(lc, controller, e);
@@ -209,10 +208,10 @@ bool controller_remove(struct lifecycle *lc, const struct known_controller *cont
 				      false, e);
 		return provider && controller_machine_destroy(provider, &controller->mark, e);
 	}
-	if (hosts.count <= 1)
+	if (controller->hosts.count <= 1)
 		return release_host(lc, controller, provider, false, e);
 	try_releasing(lc, controller, provider, false, e);
-	for (size_t i = 0; i < hosts.count; i++)
-		try_releasing(lc, controller, open_host(a, hosts.items[i], e), true, e);
+	STRINGS_EACH (host, controller->hosts)
+		try_releasing(lc, controller, open_host(a, host, e), true, e);
 	return true;
 }

@@ -30,13 +30,10 @@ struct restore {
 
 static const char *name_of(const struct client_files *files, const char *uuid)
 {
-	struct strings names = client_controller_names(files);
-
-	for (size_t i = 0; i < names.count; i++)
-		if (str_eq(json_get_text(client_entry(files, FILE_CONTROLLERS, names.items[i]),
-					 "uuid"),
+	STRINGS_EACH (name, client_controller_names(files))
+		if (str_eq(json_get_text(client_entry(files, FILE_CONTROLLERS, name), "uuid"),
 			   uuid))
-			return names.items[i];
+			return name;
 	return NULL;
 }
 
@@ -213,17 +210,13 @@ static bool update_client(const struct restore *r, struct err *e)
 	if (!client_edit_begin(r->lc->arena, &edit, e))
 		return false;
 	if (!r->is_registered) {
-		static const char *const keys[] = { "api-endpoints", "ca-cert", "cloud", "region" };
-
 		client_controller_remove(&edit.files, name);
 
 		json_t *entry = client_entry_make(&edit.files, FILE_CONTROLLERS, name);
 		json_put_text(entry, "uuid", r->controller.uuid);
 		json_put_text(entry, "type", json_get_text(r->backup.metadata, "cloud-type"));
-		for (size_t i = 0; i < COUNT_OF(keys); i++)
-			if (json_object_get(r->request.backup, keys[i]))
-				json_object_set(entry, keys[i],
-						json_object_get(r->request.backup, keys[i]));
+		STRINGS_EACH (key, STRINGS_OF("api-endpoints", "ca-cert", "cloud", "region"))
+			json_object_set(entry, key, json_object_get(r->request.backup, key));
 		if (str_empty(client_current_controller(&edit.files)))
 			client_set_current_controller(&edit.files, name);
 	}

@@ -51,7 +51,6 @@ static bool apply(struct lifecycle *lc, const struct site_request *request,
 {
 	struct arena *a = lc->arena;
 	struct remote_shell *shell = site->shell;
-	struct strings hosts = request->controller->hosts;
 	const char *step = arena_printf(a, "printf %%s %s | " RUN("apply"),
 					install_quote(a, json_text(a, terms)));
 
@@ -59,10 +58,9 @@ static bool apply(struct lifecycle *lc, const struct site_request *request,
 	    !shell->copy(shell, request->binary, STAGE "/geas", e) ||
 	    !shell->copy(shell, archive, STAGE "/archive", e) || !shell->run(shell, CHECK, e))
 		return false;
-	for (size_t i = 0; i < hosts.count; i++)
-		if (!str_eq(hosts.items[i], site->address))
-			retire_member(lc, json_get_or(request->backup, "ca-cert", ""),
-				      hosts.items[i]);
+	STRINGS_EACH (host, request->controller->hosts)
+		if (!str_eq(host, site->address))
+			retire_member(lc, json_get_or(request->backup, "ca-cert", ""), host);
 	return shell->run(
 		shell, install_restart_controller_script(a, "trap '" REMOVE_STAGE "' EXIT", step),
 		e);

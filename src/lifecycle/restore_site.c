@@ -19,9 +19,9 @@ static struct strings hosts_in_order(struct arena *a, const struct site_request 
 	JSON_EACH (host, json_object_get(request->backup, "hosts"))
 		if (strings_contain(known, json_string_value(host)))
 			strings_add(a, &hosts, json_string_value(host));
-	for (size_t i = 0; i < known.count; i++)
-		if (!strings_contain(hosts, known.items[i]))
-			strings_add(a, &hosts, known.items[i]);
+	STRINGS_EACH (host, known)
+		if (!strings_contain(hosts, host))
+			strings_add(a, &hosts, host);
 	return hosts;
 }
 
@@ -99,8 +99,7 @@ static bool choose_known(struct lifecycle *lc, const struct site_request *reques
 	struct strings hosts = hosts_in_order(lc->arena, request);
 
 	err_set(e, ERR_NOT_FOUND, "the controller has no known address");
-	for (size_t i = 0; i < hosts.count; i++) {
-		const char *address = hosts.items[i];
+	STRINGS_EACH (address, hosts) {
 		struct ssh_host *host = ssh_host_open(client_ssh(lc->arena), address, NULL, e);
 		struct host_facts facts;
 

@@ -24,11 +24,10 @@ static json_t *fetch_specs(struct invocation *in, struct err *e)
 
 static void print_descriptions(struct invocation *in, const json_t *descriptions)
 {
-	struct strings names = reshape_ordered_keys(in->arena, descriptions);
 	struct table table = table_new(in, "Action|Description");
 
-	for (size_t i = 0; i < names.count; i++) {
-		const char *name = names.items[i], *line;
+	STRINGS_EACH (action, reshape_ordered_keys(in->arena, descriptions)) {
+		const char *name = action, *line;
 		const char *rest = str_trim(in->arena, json_get_or(descriptions, name, ""));
 
 		for (bool more = true; more; name = NULL) {

@@ -40,12 +40,11 @@ static bool put_targets(struct invocation *in, json_t *params, struct err *e)
 		if (options->all && names.count > 0)
 			return err_set(e, ERR_USAGE, "You cannot specify --all and individual %s",
 				       groups[g].key);
-		for (size_t i = 0; i < names.count; i++) {
-			if (!groups[g].valid(names.items[i]))
+		STRINGS_EACH (name, names)
+			if (!groups[g].valid(name))
 				strings_add(in->arena, &faults,
 					    arena_printf(in->arena, "  \"%s\" is not a valid %s",
-							 names.items[i], groups[g].what));
-		}
+							 name, groups[g].what));
 		json_put(params, groups[g].key, json_from_strings(names));
 		count += names.count;
 	}

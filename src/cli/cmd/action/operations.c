@@ -113,11 +113,11 @@ static bool build_query(struct invocation *in, json_t *query, struct err *e)
 		struct strings names = settings_keys(a, filters[f].uses);
 
 		json_put(query, filters[f].key, json_from_strings(names));
-		for (size_t i = 0; i < names.count; i++)
-			if (!filters[f].valid(names.items[i]))
+		STRINGS_EACH (name, names)
+			if (!filters[f].valid(name))
 				strings_add(a, &faults,
 					    arena_printf(a, "invalid %s \"%s\"", filters[f].what,
-							 names.items[i]));
+							 name));
 	}
 	STRINGS_EACH (status, statuses)
 		if (!strings_contain(strings_split(a, STATUSES, " "), status))

@@ -26,11 +26,9 @@ json_t *sorted_copy(struct arena *a, const json_t *value)
 
 void task_describe_timing(struct arena *a, const json_t *result, bool utc, json_t *into)
 {
-	static const char *const moments[] = { "enqueued", "started", "completed" };
-
-	for (size_t i = 0; i < COUNT_OF(moments); i++)
-		json_put_nonempty(json_child_object(into, "timing"), moments[i],
-				  time_display_task(a, json_get_text(result, moments[i]), utc));
+	STRINGS_EACH (moment, STRINGS_OF("enqueued", "started", "completed"))
+		json_put_nonempty(json_child_object(into, "timing"), moment,
+				  time_display_task(a, json_get_text(result, moment), utc));
 }
 
 void task_describe(struct arena *a, const json_t *result, bool utc, json_t *task)
@@ -95,15 +93,14 @@ void task_print_stream(struct invocation *in, const json_t *task, const char *st
 /* What the action itself set, as YAML; or the status of a task that has no results. */
 static const char *own_results(struct arena *a, const json_t *task)
 {
-	static const char *const added[] = { "return-code", "stdout", "stdout-encoding", "stderr",
-					     "stderr-encoding" };
 	json_t *results = json_keep(a, json_copy(json_object_get(task, "results")));
 
 	if (!results)
 		return arena_printf(a, "Task %s %s\n", json_get_or(task, "id", ""),
 				    json_get_or(task, "status", ""));
-	for (size_t i = 0; i < COUNT_OF(added); i++)
-		json_object_del(results, added[i]);
+	STRINGS_EACH (key, STRINGS_OF("return-code", "stdout", "stdout-encoding", "stderr",
+				      "stderr-encoding"))
+		json_object_del(results, key);
 	return json_object_size(results) ? yaml_format(a, results, YAML_SORTED) : "";
 }
 

@@ -7,10 +7,8 @@
 
 bool bindings_put(struct arena *a, const char *text, json_t *params, struct err *e)
 {
-	struct strings words = strings_split(a, text, " \t\n");
-
-	for (size_t i = 0; i < words.count; i++) {
-		const char *endpoint = "", *space = words.items[i];
+	STRINGS_EACH (word, strings_split(a, text, " \t\n")) {
+		const char *endpoint = "", *space = word;
 
 		if (str_cut(a, space, '=', &endpoint, &space) && str_empty(endpoint))
 			return err_set(e, ERR_NOT_VALID,
@@ -32,10 +30,9 @@ bool bindings_put(struct arena *a, const char *text, json_t *params, struct err 
 void bindings_report(struct invocation *in, const json_t *charm, const json_t *before,
 		     const json_t *asked)
 {
-	struct strings endpoints = charm_bindable_endpoints(in->arena, charm);
 	struct strings kept = { 0 };
 
-	STRINGS_EACH (name, endpoints) {
+	STRINGS_EACH (name, charm_bindable_endpoints(in->arena, charm)) {
 		if (json_object_get(before, name))
 			strings_add(in->arena, &kept, name);
 		else

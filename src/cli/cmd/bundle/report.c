@@ -243,8 +243,8 @@ void bundle_report(struct invocation *in, const char *heading, const struct bund
 	STRINGS_EACH (located, names)
 		report_located(&r, located);
 	output_printf(in, "%s\n", heading);
-	for (size_t i = 0; i < names.count; i++)
-		report_application(&r, names.items[i]);
+	STRINGS_EACH (name, names)
+		report_application(&r, name);
 	JSON_EACH_KEY (name, change, json_object_get(r.changes, "machine"))
 		if (is_creation(change) && !strchr(name, '/'))
 			step(&r, "add new machine %s", name);

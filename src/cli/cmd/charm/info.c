@@ -50,7 +50,6 @@ static void describe_options(struct invocation *in, const json_t *options, json_
 
 static void describe_charm(struct invocation *in, const json_t *package, json_t *into)
 {
-	static const char *const roles[] = { "provides", "requires" };
 	struct arena *a = in->arena;
 	const json_t *revision = package_default_revision(package);
 	const json_t *read = json_object_get(revision, "charm"); /* by a directory */
@@ -63,15 +62,11 @@ static void describe_charm(struct invocation *in, const json_t *package, json_t 
 			 yaml_is_null(config) ? json_object_get(read, "config")
 					      : config_read_options(a, config, &ignored),
 			 into);
-	for (size_t i = 0; i < COUNT_OF(roles); i++) {
-		const json_t *endpoints = json_object_get(meta, roles[i]);
-
-		JSON_EACH_KEY (name, endpoint, reshape_alphabetical(a, endpoints))
+	STRINGS_EACH (role, STRINGS_OF("provides", "requires"))
+		JSON_EACH_KEY (name, endpoint, reshape_alphabetical(a, json_object_get(meta, role)))
 			json_put_text(
-				json_child_object(json_child_object(into, "relations"), roles[i]),
-				name,
+				json_child_object(json_child_object(into, "relations"), role), name,
 				json_get_or(endpoint, "interface", json_string_value(endpoint)));
-	}
 	json_put_bool(into, "subordinate", json_get_bool(meta, "subordinate"));
 	json_set_unless_empty(into, "used-by",
 			      json_object_get(json_object_get(package, "result"), "used-by"));

@@ -277,12 +277,11 @@ static const char *names_cell(struct arena *a, const json_t *entry)
 {
 	const char *chosen = json_get_text(entry, "default-credential");
 	const json_t *credentials = json_object_get(entry, "credentials");
-	struct strings sorted = json_sorted_keys(a, credentials);
 	struct strings names = { 0 };
 
 	if (chosen && json_object_get(credentials, chosen))
 		strings_add(a, &names, arena_printf(a, "%s*", chosen));
-	STRINGS_EACH (name, sorted)
+	STRINGS_EACH (name, json_sorted_keys(a, credentials))
 		if (!str_eq(name, chosen))
 			strings_add(a, &names, name);
 	return strings_join(a, names, ", ");

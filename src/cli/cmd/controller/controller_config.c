@@ -67,10 +67,9 @@ static bool show(struct session *s, const char *key, struct err *e)
 static bool drop_read_only(struct invocation *in, json_t *values, struct err *e)
 {
 	const struct config_options *options = in->options;
-	struct strings names = json_sorted_keys(in->arena, values);
 	struct strings dropped = { 0 };
 
-	STRINGS_EACH (name, names) {
+	STRINGS_EACH (name, json_sorted_keys(in->arena, values)) {
 		const struct setting *key = setting_find(controller_keys, name);
 
 		if (key && !key->fixed)

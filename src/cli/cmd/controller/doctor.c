@@ -82,7 +82,6 @@ static bool report_cloud(struct invocation *in, const char *name, const json_t *
 
 static bool report_databases(struct invocation *in, struct err *e)
 {
-
 	struct arena *a = in->arena;
 	const char *home = path_join(a, client_directory(a, e), LOCAL_CONTROLLERS_DIR);
 	struct strings names = { 0 };
@@ -92,8 +91,8 @@ static bool report_databases(struct invocation *in, struct err *e)
 		output_error(in, "%s", e->msg);
 		return false;
 	}
-	for (size_t i = 0; i < names.count; i++) {
-		const char *directory = path_join(a, home, names.items[i]);
+	STRINGS_EACH (name, names) {
+		const char *directory = path_join(a, home, name);
 
 		if (local_controller_has_database(a, directory))
 			sound &= report(in, directory,

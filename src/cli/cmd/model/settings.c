@@ -77,7 +77,6 @@ static json_t *unwrap(json_t *entry)
 static json_t *gather_values(struct invocation *in, const struct model_settings_options *options,
 			     struct strings pairs, struct err *e)
 {
-	struct strings reset = settings_keys(in->arena, options->reset);
 	json_t *values = json_keep(in->arena, json_object());
 	json_t *given = settings_from_pairs(in->arena, pairs, e);
 
@@ -92,7 +91,7 @@ static json_t *gather_values(struct invocation *in, const struct model_settings_
 			json_object_set(values, key, unwrap(entry));
 	}
 	json_object_update(values, given);
-	STRINGS_EACH (name, reset) {
+	STRINGS_EACH (name, settings_keys(in->arena, options->reset)) {
 		if (str_eq(name, "agent-version"))
 			return err_null(e, ERR_USAGE, "\"agent-version\" cannot be reset");
 		if (!settings_check_reset(name, given, e))

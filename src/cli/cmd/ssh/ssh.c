@@ -188,9 +188,9 @@ static bool run_program(struct trip *t, const char *program, struct strings word
 	openssh_option(a, &argv, "ConnectionAttempts=10"); /* sshd may still be starting */
 	if (!add_host_checks(t, &argv, e))
 		return false;
-	for (size_t i = 0; i < options->identities.count; i++) {
+	STRINGS_EACH (identity, options->identities) {
 		strings_add(a, &argv, "-i");
-		strings_add(a, &argv, options->identities.items[i]);
+		strings_add(a, &argv, identity);
 	}
 	client_keys_offer(a, &argv);
 	STRINGS_EACH (word, words)

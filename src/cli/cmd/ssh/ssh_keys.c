@@ -37,14 +37,14 @@ static bool add_keys(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
 	const char *text = strings_join(a, in->args, "\n");
-	struct strings lines = strings_split(a, text, "\r\n"), keys = { 0 };
+	struct strings keys = { 0 };
 
 	if (strstr(text, "PRIVATE KEY-----"))
 		return err_set(
 			e, ERR_NOT_VALID,
 			"that is a private key, and it was not sent; give the .pub file's text");
-	for (size_t i = 0; i < lines.count; i++) {
-		const char *line = str_trim(a, str_skip_bom(lines.items[i]));
+	STRINGS_EACH (given, strings_split(a, text, "\r\n")) {
+		const char *line = str_trim(a, str_skip_bom(given));
 
 		if (line[0] && line[0] != '#')
 			strings_add(a, &keys, line);

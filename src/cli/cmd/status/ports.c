@@ -58,7 +58,7 @@ const char *status_group_ports(struct arena *a, const json_t *ports)
 
 		strings_add(a, &groups, arena_printf(a, "%s/%s", join_spans(a, spans), protocol));
 	}
-	for (size_t i = 0; i < portless.count; i++)
-		strings_add(a, &groups, portless.items[i]);
+	STRINGS_EACH (protocol, portless)
+		strings_add(a, &groups, protocol);
 	return strings_join(a, groups, " ");
 }

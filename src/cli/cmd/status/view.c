@@ -24,12 +24,10 @@ static json_t *shape_all(const struct shaper *s, const json_t *wire, const char 
 	if (!json_is_object(entities))
 		return NULL;
 
-	struct strings names = reshape_ordered_keys(s->arena, entities);
 	json_t *shaped = json_object();
 
-	for (size_t i = 0; i < names.count; i++)
-		json_put(shaped, names.items[i],
-			 shape(s, names.items[i], json_object_get(entities, names.items[i])));
+	STRINGS_EACH (name, reshape_ordered_keys(s->arena, entities))
+		json_put(shaped, name, shape(s, name, json_object_get(entities, name)));
 	return shaped;
 }
 

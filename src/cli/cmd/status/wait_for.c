@@ -222,15 +222,13 @@ static void print_summary(const struct waiter *w)
 	if (!str_eq(life, "alive"))
 		return;
 
-	static const char *const sections[] = { "properties", "applications", "units", "machines" };
-
 	json_child_object(w->seen, "properties");
-	for (size_t i = 0; i < COUNT_OF(sections); i++) {
-		json_t *section = json_object_get(w->seen, sections[i]);
+	STRINGS_EACH (key, STRINGS_OF("properties", "applications", "units", "machines")) {
+		json_t *section = json_object_get(w->seen, key);
 
 		if (section)
-			output_value(w->in, json_keep(w->in->arena,
-						      json_pack("{s:O}", sections[i], section)));
+			output_value(w->in,
+				     json_keep(w->in->arena, json_pack("{s:O}", key, section)));
 	}
 }
 
