@@ -91,7 +91,7 @@ const struct command *catalog_find(struct arena *a, const char *name, struct err
 	const char *unlisted = str_or(str_after(name, "list-"), name);
 	const char *closest = suggest(name, known);
 
-	if (strings_contain(strings_split(a, unbuilt_commands, " "), unlisted))
+	if (str_has_word(unbuilt_commands, unlisted))
 		return err_null(e, ERR_NOT_IMPLEMENTED, "command \"%s\" is not implemented", name);
 	return err_null(e, ERR_NOT_FOUND,
 			"geas: \"%s\" is not a geas command. See \"geas --help\".%s%s", name,

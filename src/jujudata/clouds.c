@@ -7,10 +7,8 @@
 #define CLOUDS_FILE "clouds.yaml"
 
 /* Juju knows these without being told. */
-static const char *const unbuilt_clouds[] = {
-	"aws",    "aws-china", "aws-gov",   "azure",  "azure-china",
-	"google", "microk8s",  "openstack", "oracle", "vsphere",
-};
+static const char unbuilt_clouds[] =
+	"aws aws-china aws-gov azure azure-china google microk8s openstack oracle vsphere";
 
 static json_t *describe_built_in(struct arena *a, const struct cloud_type *type)
 {
@@ -30,7 +28,7 @@ bool cloud_is_built_in(const char *name)
 
 bool cloud_is_unbuilt(const char *name)
 {
-	return str_index(unbuilt_clouds, COUNT_OF(unbuilt_clouds), name) >= 0;
+	return str_has_word(unbuilt_clouds, name);
 }
 
 const char *cloud_canonical_name(const json_t *clouds, const char *name)
@@ -166,8 +164,7 @@ json_t *cloud_to_yaml(struct arena *a, const json_t *cloud)
 			"name");
 	json_object_del(written, "is-controller-cloud");
 	json_object_del(written, "regions");
-	if (json_object_size(regions))
-		json_object_set(written, "regions", regions);
+	json_set_unless_empty(written, "regions", regions);
 	return written;
 }
 

@@ -83,11 +83,9 @@ static int open_juju_lock(struct arena *a, const char *directory)
 /* Juju reads these as text, even where YAML sees a number: `password: 0123`. */
 static void restore_text(const struct yaml_node *mapping)
 {
-	static const char *const text_keys[] = { "current-controller", "user", "password" };
-
 	YAML_EACH (member, mapping) {
 		if (member->key && member->text && !json_is_string(member->value) &&
-		    str_index(text_keys, COUNT_OF(text_keys), member->key) >= 0)
+		    str_has_word("current-controller user password", member->key))
 			json_put_text(mapping->value, member->key, member->text);
 	}
 }

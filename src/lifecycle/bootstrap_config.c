@@ -6,20 +6,17 @@
 #define PORT_KEY "api-port"
 
 /* To go on without one of these would leave the controller open in another way than was asked. */
-static const char *const refused[] = {
-	"admin-secret",    "autocert-dns-name",  "ca-cert", "ca-private-key", "identity-url",
-	"juju-mgmt-space", "public-dns-address",
-};
+static const char refused[] =
+	"admin-secret autocert-dns-name ca-cert ca-private-key identity-url juju-mgmt-space "
+	"public-dns-address";
 
 /* These tune Juju's own bootstrap, and nothing keeps them. */
-static const char *const dropped[] = {
-	"authorized-keys-path",    "bootstrap-addresses-delay", "bootstrap-retry-delay",
-	"bootstrap-timeout",       "controller-external-ips",   "controller-external-name",
-	"controller-service-type",
-};
+static const char dropped[] =
+	"authorized-keys-path bootstrap-addresses-delay bootstrap-retry-delay bootstrap-timeout "
+	"controller-external-ips controller-external-name controller-service-type";
 
 /* Bootstrap chooses these itself. */
-static const char *const chosen[] = { "controller-name", "controller-uuid" };
+static const char chosen[] = "controller-name controller-uuid";
 
 json_t *bootstrap_take_controller_config(struct lifecycle *lc, json_t *config, int *port,
 					 struct err *e)
@@ -29,12 +26,12 @@ json_t *bootstrap_take_controller_config(struct lifecycle *lc, json_t *config, i
 	json_t *warnings = json_keep(a, json_array());
 
 	STRINGS_EACH (name, json_sorted_keys(a, config)) {
-		if (str_index(refused, COUNT_OF(refused), name) >= 0)
+		if (str_has_word(refused, name))
 			return err_null(e, ERR_NOT_IMPLEMENTED, "--config %s is not built yet",
 					name);
-		if (str_index(dropped, COUNT_OF(dropped), name) >= 0)
+		if (str_has_word(dropped, name))
 			say_warning(lc, "setting \"%s\" is not built, so it has no effect", name);
-		else if (str_index(chosen, COUNT_OF(chosen), name) >= 0)
+		else if (str_has_word(chosen, name))
 			say_warning(lc, "setting \"%s\" cannot be set, so it has no effect", name);
 		else if (setting_find(controller_keys, name))
 			json_object_set(own, name, json_object_get(config, name));

@@ -63,9 +63,7 @@ static void time_cell(struct table *table, const json_t *operation, const char *
 		a, time_display(a, json_get_text(operation, key), options->utc, TIME_DATE));
 
 	/* Scripts count on one word to a column. */
-	if (text && strchr(text, ' '))
-		*strchr(text, ' ') = 'T';
-	table_cell(table, text);
+	table_cell(table, str_translate(text, " ", "T"));
 }
 
 static void print_operations(struct invocation *in, const json_t *operations)
@@ -120,7 +118,7 @@ static bool build_query(struct invocation *in, json_t *query, struct err *e)
 							 name));
 	}
 	STRINGS_EACH (status, statuses)
-		if (!strings_contain(strings_split(a, STATUSES, " "), status))
+		if (!str_has_word(STATUSES, status))
 			strings_add(a, &faults, arena_printf(a, NOT_A_STATUS, status));
 	if (faults.count > 0)
 		return err_set(e, ERR_USAGE, "%s", strings_join(a, faults, "\n"));

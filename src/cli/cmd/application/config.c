@@ -9,6 +9,7 @@
 #include "cli/render/output.h"
 #include "spec/names.h"
 #include "spec/settings/arguments.h"
+#include "spec/settings/setting.h"
 
 struct config_options {
 	struct strings files, reset;
@@ -18,11 +19,10 @@ struct config_options {
 static void print_all(struct invocation *in, const json_t *current)
 {
 	json_t *listing = json_keep(in->arena, json_object());
-	json_t *own = json_object_get(current, "application-config");
 
 	json_put_text(listing, "application", json_get_text(current, "application"));
-	if (json_object_size(own) > 0)
-		json_object_set(listing, "application-config", own);
+	json_set_unless_empty(listing, "application-config",
+			      json_object_get(current, "application-config"));
 	json_put_text(listing, "charm", json_get_text(current, "charm"));
 	json_object_update(json_child_object(listing, "settings"),
 			   json_object_get(current, "config"));
@@ -34,13 +34,9 @@ static const char *value_text(struct arena *a, const json_t *value)
 {
 	double real = json_real_value(value);
 
-	if (!value || json_is_null(value))
-		return "";
-	if (json_is_string(value))
-		return json_string_value(value);
 	if (json_is_real(value) && real == trunc(real) && fabs(real) < 1e21)
 		return arena_printf(a, "%.0f", real);
-	return json_text(a, value);
+	return setting_text(a, value);
 }
 
 static bool print_one(struct invocation *in, const json_t *current, const char *key, struct err *e)

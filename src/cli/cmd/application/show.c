@@ -71,9 +71,8 @@ static json_t *describe_relation(struct invocation *in, const char *unit, const 
 
 	json_put_int(shown, "relation-id", json_get_int(relation, "relation-id"));
 	reshape_copy(shown, relation, "endpoint related-endpoint");
-	json_put(shown, "application-data",
-		 json_incref(
-			 reshape_sorted(in->arena, json_object_get(relation, "ApplicationData"))));
+	json_object_set(shown, "application-data",
+			reshape_sorted(in->arena, json_object_get(relation, "ApplicationData")));
 	put_for_json(in, shown, "local-unit", json_pack("{s:b, s:n}", "in-scope", false, "data"));
 	if (!options->application_only)
 		describe_members(in, unit, json_object_get(relation, "unit-relation-data"), shown);

@@ -200,8 +200,7 @@ static bool info(struct invocation *in, struct err *e)
 	struct release_query query;
 	struct charmhub hub;
 
-	if (!strings_contain(strings_split(in->arena, "auto never always", " "),
-			     str_or(o->unicode, "auto")))
+	if (!str_has_word("auto never always", str_or(o->unicode, "auto")))
 		return err_set(e, ERR_USAGE,
 			       "unexpected unicode flag value \"%s\", expected <auto|never|always>",
 			       o->unicode);

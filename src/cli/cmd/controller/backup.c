@@ -64,8 +64,7 @@ static void print_description(struct invocation *in, const json_t *backup)
 
 		if (value)
 			output_printf(in, "%-23s%s\n", lines[i][1],
-				      json_is_string(value) ? json_string_value(value)
-							    : json_text(in->arena, value));
+				      json_string_value(value) ?: json_text(in->arena, value));
 	}
 }
 

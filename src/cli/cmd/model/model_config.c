@@ -27,13 +27,13 @@ static void print_structured(struct invocation *in, const json_t *config, struct
 }
 
 /* Juju's table has none of these. Each can still be asked for. */
-static const char *const unlisted[] = { "authorized-keys", "name", "type", "uuid" };
+static const char unlisted[] = "authorized-keys name type uuid";
 
 static bool is_listed(const char *name, const json_t *setting)
 {
 	const struct setting *key = setting_find(model_keys, name);
 
-	return str_index(unlisted, COUNT_OF(unlisted), name) < 0 &&
+	return !str_has_word(unlisted, name) &&
 	       !(key && key->unlisted && str_eq(json_get_text(setting, "source"), "default"));
 }
 

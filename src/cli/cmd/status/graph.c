@@ -5,12 +5,7 @@
 /* Every text here is a name or a status word, but a controller is not trusted with that. */
 static const char *plain(struct arena *a, const char *text)
 {
-	char *copy = arena_strdup(a, str_or(text, ""));
-
-	for (char *c = copy; *c; c++)
-		if (strchr("\"\\<>#`\n", *c))
-			*c = '_';
-	return copy;
+	return str_translate(arena_strdup(a, str_or(text, "")), "\"\\<>#`\n", "_______");
 }
 
 static const char *fill_of(const char *status)

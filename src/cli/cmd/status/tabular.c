@@ -222,11 +222,9 @@ static void print_applications(struct invocation *in, const struct status_view *
  */
 static const char *activity(struct arena *a, const json_t *agent)
 {
-	static const char *const named_hooks[] = {
-		"config-changed",          "install",       "leader-deposed", "leader-elected",
-		"leader-settings-changed", "remove",        "start",          "stop",
-		"update-status",           "upgrade-charm",
-	};
+	static const char named_hooks[] =
+		"config-changed install leader-deposed leader-elected leader-settings-changed "
+		"remove start stop update-status upgrade-charm";
 	const char *running = str_after(json_get_or(agent, "message", ""), "running ");
 	const char *first, *rest;
 
@@ -234,7 +232,7 @@ static const char *activity(struct arena *a, const json_t *agent)
 		return NULL;
 	if (str_eq(first, "action"))
 		return rest;
-	return str_index(named_hooks, COUNT_OF(named_hooks), first) >= 0 ? first : NULL;
+	return str_has_word(named_hooks, first) ? first : NULL;
 }
 
 static bool in_error(const json_t *unit)

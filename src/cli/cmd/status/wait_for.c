@@ -81,9 +81,7 @@ static bool evaluate(struct waiter *w, struct err *e)
 	if (!query_holds(a, w->query, w->entity, w->seen, &w->reached, e))
 		return false;
 	JSON_EACH (value, json_object_get(w->seen, QUERY_PRINTED))
-		output_printf(w->in, "%s\n",
-			      json_is_string(value) ? json_string_value(value)
-						    : json_text(a, value));
+		output_printf(w->in, "%s\n", json_string_value(value) ?: json_text(a, value));
 	json_object_del(w->seen, QUERY_PRINTED);
 	return output_flush(w->in, e);
 }

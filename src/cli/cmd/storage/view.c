@@ -144,9 +144,7 @@ bool storage_put_options(struct arena *a, json_t *params, struct strings directi
 	json_t *stores = storage_directives_parse(a, directives, e);
 	json_t *tags = stores ? storage_tags(a, attached, e) : NULL;
 
-	if (json_object_size(stores))
-		json_object_set(params, "storage", stores);
-	if (json_array_size(tags))
-		json_object_set(params, "attach-storage", tags);
+	json_set_unless_empty(params, "storage", stores);
+	json_set_unless_empty(params, "attach-storage", tags);
 	return tags != NULL;
 }
