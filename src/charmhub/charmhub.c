@@ -16,17 +16,33 @@ static const char *base_text(struct arena *a, const json_t *base)
 	return base_from_json(a, base, &text, &ignored) ? text : NULL;
 }
 
-/* `architecture` may be NULL. */
+/* A NULL architecture is any. */
+static bool is_for(const json_t *base, const char *architecture)
+{
+	const char *theirs = json_get_or(base, "architecture", "all");
+
+	return !architecture || str_eq(theirs, "all") || str_eq(theirs, architecture);
+}
+
+bool release_runs_on(struct arena *a, const json_t *revision, struct release_query query)
+{
+	const json_t *bases = json_object_get(revision, "bases");
+
+	JSON_EACH (base, bases)
+		if (is_for(base, query.architecture) &&
+		    (!query.base || str_eq(base_text(a, base), query.base)))
+			return true;
+	return json_array_size(bases) == 0;
+}
+
 static struct strings bases_for(struct arena *a, const json_t *bases, const char *architecture)
 {
 	struct strings found = { 0 };
 
 	JSON_EACH (base, bases) {
-		const char *theirs = json_get_or(base, "architecture", "all");
 		const char *text = base_text(a, base);
 
-		if (text && !strings_contain(found, text) &&
-		    (!architecture || str_eq(theirs, "all") || str_eq(theirs, architecture)))
+		if (text && !strings_contain(found, text) && is_for(base, architecture))
 			strings_add(a, &found, text);
 	}
 	return found;

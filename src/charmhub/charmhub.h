@@ -37,6 +37,8 @@ struct release_query {
 
 /* amd64/ubuntu/22.04 */
 const char *release_query_platform(struct arena *a, struct release_query query);
+/* Whether a revision, in Charmhub's form, has the query's architecture and base, or lists none. */
+bool release_runs_on(struct arena *a, const json_t *revision, struct release_query query);
 
 json_t *charmhub_resolve(struct arena *a, const struct charmhub *hub, struct release_query query,
 			 struct err *e);

@@ -11,7 +11,6 @@
 #include "charmhub/source.h"
 #include "spec/charm/charm.h"
 #include "spec/names.h"
-#include "spec/os_base.h"
 
 #define COPY_CHUNK (256 * KIB)
 
@@ -162,25 +161,6 @@ static json_t *packages(struct arena *a, const struct charmhub *hub, const char 
 			name);
 }
 
-static bool fits(struct arena *a, const json_t *package, struct release_query query)
-{
-	const json_t *bases = json_object_get(package, "bases");
-
-	if (query.revision >= 0)
-		return json_get_int(package, "revision") == query.revision;
-	JSON_EACH (base, bases) {
-		const char *architecture = json_get_text(base, "architecture");
-		const char *text;
-		struct err ignored;
-
-		if ((str_eq(architecture, "all") || str_eq(architecture, query.architecture)) &&
-		    (!query.base ||
-		     (base_from_json(a, base, &text, &ignored) && str_eq(text, query.base))))
-			return true;
-	}
-	return json_array_size(bases) == 0;
-}
-
 static json_t *channel_map(struct arena *a, const json_t *all)
 {
 	json_t *map = json_keep(a, json_array());
@@ -201,7 +181,8 @@ static json_t *release(struct arena *a, const struct charmhub *hub, struct relea
 	if (!all)
 		return NULL;
 	JSON_EACH (package, all) {
-		if (fits(a, package, query))
+		if (query.revision >= 0 ? json_get_int(package, "revision") == query.revision
+					: release_runs_on(a, package, query))
 			json_array_append(fitting, package);
 		JSON_EACH (base, json_object_get(package, "bases"))
 			json_push(others, json_pack("{s:O}", "base", base));

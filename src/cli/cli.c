@@ -48,8 +48,7 @@ static bool check_arguments(const struct invocation *in, struct err *e)
 	if (command->max_args == ANY_NUMBER || given <= command->max_args)
 		return true;
 
-	struct strings extra = { in->args.items + command->max_args,
-				 (size_t)(given - command->max_args) };
+	struct strings extra = args_from(in, (size_t)command->max_args);
 
 	return err_set(e, ERR_USAGE, "unrecognized args: [\"%s\"]",
 		       strings_join(in->arena, extra, "\" \""));

@@ -71,3 +71,8 @@ struct invocation {
 	json_t *preview; /* preview.c's own */
 	struct output *output; /* output.c's own */
 };
+
+static inline struct strings args_from(const struct invocation *in, size_t first)
+{
+	return (struct strings){ in->args.items + first, in->args.count - first };
+}

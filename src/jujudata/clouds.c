@@ -53,25 +53,24 @@ static bool read_regions(const struct yaml_node *regions, json_t *cloud, struct 
 	return true;
 }
 
-static json_t *read_cloud(struct arena *a, const char *name, const struct yaml_node *node,
-			  struct err *e)
+static bool add_cloud(struct arena *a, const char *name, const struct yaml_node *node,
+		      json_t *clouds, struct err *e)
 {
 	if (!yaml_expect_mapping(node, e))
-		return NULL;
+		return false;
 
 	json_t *cloud = json_keep(a, json_object());
 	json_object_update(cloud, node->value);
 	if (!read_regions(yaml_get(node, "regions"), cloud, e))
-		return NULL;
+		return false;
 
 	const struct cloud_type *type = cloud_type_get(json_get_text(cloud, "type"));
 	if (type->own_endpoint && str_empty(json_get_text(cloud, "endpoint")))
 		json_put_text(cloud, "endpoint", type->own_endpoint(a));
 
 	json_t *checked = cloud_check(a, name, cloud, e);
-	if (!checked)
-		yaml_locate(node, e);
-	return checked;
+	json_object_set(clouds, name, checked);
+	return checked || yaml_locate(node, e);
 }
 
 static bool read_clouds(struct arena *a, const struct yaml_node *root, json_t *clouds,
@@ -81,13 +80,9 @@ static bool read_clouds(struct arena *a, const struct yaml_node *root, json_t *c
 
 	if (!yaml_expect_mapping(root, e) || !yaml_expect_mapping(list, e))
 		return false;
-	YAML_EACH (node, list) {
-		json_t *cloud = read_cloud(a, node->key, node, e);
-
-		if (!cloud)
+	YAML_EACH (node, list)
+		if (!add_cloud(a, node->key, node, clouds, e))
 			return false;
-		json_object_set(clouds, node->key, cloud);
-	}
 	return true;
 }
 
@@ -140,13 +135,9 @@ json_t *clouds_read_file(struct arena *a, const char *path, const char *name, st
 
 	if (!root || !read_clouds(a, root, clouds, e))
 		return NULL;
-	if (name && !yaml_get(root, "clouds") && yaml_get(root, "type")) {
-		json_t *cloud = read_cloud(a, name, root, e);
-
-		if (!cloud)
-			return NULL;
-		json_object_set(clouds, name, cloud);
-	}
+	if (name && !yaml_get(root, "clouds") && yaml_get(root, "type") &&
+	    !add_cloud(a, name, root, clouds, e))
+		return NULL;
 	if (json_object_size(clouds) > 0)
 		return clouds;
 	return err_null(e, ERR_NOT_VALID,

@@ -1,5 +1,6 @@
 #include "cli/client/controller_check.h"
 
+#include "cli/render/reshape.h"
 #include "spec/version.h"
 
 #define FIRST_RELEASE 100
@@ -41,10 +42,8 @@ bool controller_refuse(const char *controller, const char *version, struct err *
 
 bool controller_check_login(const char *controller, const json_t *login, struct err *e)
 {
-	JSON_EACH (facade, json_object_get(login, "facades"))
-		if (str_eq(json_get_text(facade, "name"), "Geas"))
-			return true;
-	return controller_refuse(controller, json_get_text(login, "server-version"), e);
+	return reshape_find(json_object_get(login, "facades"), "name", "Geas") ||
+	       controller_refuse(controller, json_get_text(login, "server-version"), e);
 }
 
 bool controller_check_entry(const char *controller, const json_t *entry, struct err *e)
@@ -70,20 +69,14 @@ bool controller_check_release(const char *controller, const json_t *login, int r
 	return controller_release(login) >= release || refuse_as_old(controller, login, feature, e);
 }
 
-static bool asks_for_something(const json_t *value)
-{
-	return json_is_true(value) || json_is_number(value) || json_string_length(value) ||
-	       json_array_size(value) || json_object_size(value);
-}
-
 /* In the call itself, or in an item of a bulk call. */
 static bool uses_key(const json_t *params, const char *key)
 {
 	JSON_EACH_KEY (name, list, params)
 		JSON_EACH (item, list)
-			if (asks_for_something(json_object_get(item, key)))
+			if (!reshape_is_empty(json_object_get(item, key)))
 				return true;
-	return asks_for_something(json_object_get(params, key));
+	return !reshape_is_empty(json_object_get(params, key));
 }
 
 bool controller_check_params(const char *controller, const json_t *login, const char *method,

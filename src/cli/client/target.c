@@ -21,6 +21,15 @@ const char *model_full_name(struct arena *a, const char *model, const char *user
 	return strchr(model, '/') ? model : arena_printf(a, "%s/%s", user, model);
 }
 
+/* Its controller is found, and checked, with the rest of the environment. */
+const char *model_from_environment(void)
+{
+	const char *model = str_or(getenv("JUJU_MODEL"), "");
+	const char *colon = strchr(model, ':');
+
+	return colon ? colon + 1 : model;
+}
+
 static bool controller_from_environment(struct arena *a, const char **name, struct err *e)
 {
 	const char *variable = str_or(getenv("JUJU_CONTROLLER"), NULL);
@@ -151,15 +160,10 @@ bool target_model(struct invocation *in, const char *name, struct target *target
 	const char *controller = NULL;
 	struct client_files files;
 
-	if (*model) {
+	if (*model)
 		str_cut(in->arena, model, ':', &controller, &model);
-	} else {
-		/* Its controller is found, and checked, with the rest of the environment. */
-		const char *prefix;
-
-		model = str_or(getenv("JUJU_MODEL"), "");
-		str_cut(in->arena, model, ':', &prefix, &model);
-	}
+	else
+		model = model_from_environment();
 	if (!client_files_read(in->arena, &files, e) ||
 	    !describe_controller(in, &files, controller, target, e))
 		return false;

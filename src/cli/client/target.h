@@ -25,6 +25,8 @@ MUST_USE bool target_model_refresh(struct invocation *in, struct target *target,
 /* Asks a session on `/api` for its models, and makes models.yaml agree. */
 MUST_USE bool target_refresh_models(struct session *controller, struct err *e);
 
+/* $JUJU_MODEL, less any CONTROLLER: before it. Never NULL. */
+const char *model_from_environment(void);
 /* admin/default is "default" to admin, and keeps its owner for anyone else. */
 const char *model_short_name(struct arena *a, const char *model, const char *user);
 /* The reverse. */

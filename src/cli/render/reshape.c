@@ -1,9 +1,7 @@
 #include "cli/render/reshape.h"
 
-static bool is_empty(const json_t *value)
+bool reshape_is_empty(const json_t *value)
 {
-	if (!value || json_is_null(value) || json_is_false(value))
-		return true;
 	if (json_is_number(value) || json_is_true(value))
 		return false;
 	return json_string_length(value) + json_array_size(value) + json_object_size(value) == 0;
@@ -11,7 +9,7 @@ static bool is_empty(const json_t *value)
 
 void reshape_put(json_t *object, const char *key, json_t *value)
 {
-	if (is_empty(value))
+	if (reshape_is_empty(value))
 		json_decref(value);
 	else
 		json_put(object, key, value);
@@ -27,7 +25,7 @@ static void copy(json_t *to, const json_t *from, const char *keys, bool as_text)
 		if (as_text)
 			json_object_setn_new(to, keys, to_length,
 					     json_from_text(json_string_value(value)));
-		else if (!is_empty(value))
+		else if (!reshape_is_empty(value))
 			json_object_setn(to, keys, to_length, value);
 		keys += length + strspn(keys + length, " ");
 	}
@@ -41,6 +39,23 @@ void reshape_copy(json_t *to, const json_t *from, const char *keys)
 void reshape_texts(json_t *to, const json_t *from, const char *keys)
 {
 	copy(to, from, keys, true);
+}
+
+json_t *reshape_each(const json_t *items, const char *keys)
+{
+	json_t *views = json_array();
+
+	JSON_EACH (item, items)
+		reshape_copy(json_push(views, json_object()), item, keys);
+	return views;
+}
+
+const json_t *reshape_find(const json_t *items, const char *key, const char *text)
+{
+	JSON_EACH (item, items)
+		if (str_eq(json_get_text(item, key), text))
+			return item;
+	return NULL;
 }
 
 struct strings reshape_ordered_keys(struct arena *a, const json_t *object)

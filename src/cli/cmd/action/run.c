@@ -42,7 +42,7 @@ static bool parse_request(struct invocation *in, struct run_request *request, st
 	if (at == in->args.count)
 		return err_set(e, ERR_USAGE, "no action specified");
 	request->action = in->args.items[at++];
-	request->pairs = (struct strings){ in->args.items + at, in->args.count - at };
+	request->pairs = args_from(in, at);
 	return true;
 }
 

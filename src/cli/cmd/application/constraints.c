@@ -68,10 +68,8 @@ static bool set_for_application(struct invocation *in, struct err *e)
 {
 	if (!application_arg_check(in->args, e))
 		return false;
-
-	struct strings words = { in->args.items + 1, in->args.count - 1 };
-
-	return send_constraints(in, "Application.SetConstraints", in->args.items[0], words, e);
+	return send_constraints(in, "Application.SetConstraints", in->args.items[0],
+				args_from(in, 1), e);
 }
 
 static bool set_for_model(struct invocation *in, struct err *e)

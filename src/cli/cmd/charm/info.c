@@ -7,7 +7,6 @@
 #include "cli/render/output.h"
 #include "cli/render/reshape.h"
 #include "spec/charm/config.h"
-#include "spec/os_base.h"
 
 #define ALL_ARCHITECTURES "amd64 arm64 ppc64el riscv64 s390x"
 
@@ -72,21 +71,6 @@ static void describe_charm(struct invocation *in, const json_t *package, json_t 
 			      json_object_get(json_object_get(package, "result"), "used-by"));
 }
 
-static bool runs_on(struct arena *a, const json_t *revision, struct release_query query)
-{
-	JSON_EACH (base, json_object_get(revision, "bases")) {
-		const char *architecture = json_get_or(base, "architecture", "all"), *text = NULL;
-		struct err ignored;
-
-		if ((!query.architecture || str_eq(architecture, "all") ||
-		     str_eq(architecture, query.architecture)) &&
-		    (!query.base ||
-		     (base_from_json(a, base, &text, &ignored) && str_eq(text, query.base))))
-			return true;
-	}
-	return json_array_size(json_object_get(revision, "bases")) == 0;
-}
-
 /* Charmhub lists a release once for each of its bases. Here it comes once, and the newest first. */
 static void describe_release(struct arena *a, const json_t *entry, const char *track,
 			     json_t *channels)
@@ -129,7 +113,7 @@ static void describe_channels(struct arena *a, const json_t *package, struct rel
 
 		if (!strings_contain(tracks, track))
 			strings_add(a, &tracks, track);
-		if (runs_on(a, json_object_get(entry, "revision"), query))
+		if (release_runs_on(a, json_object_get(entry, "revision"), query))
 			describe_release(a, entry, track, channels);
 	}
 	JSON_EACH_KEY (track, risks, channels)

@@ -22,11 +22,8 @@ static const json_t *find_cloud(const struct change *c, const char *name, struct
 {
 	const struct cloud_scope *scope = &c->scope;
 
-	if (scope->controller &&
-	    !controller_cloud_named(scope->controller, scope->controller_clouds, name, e))
-		return NULL;
 	if (scope->controller)
-		return json_object_get(scope->controller_clouds, name);
+		return controller_cloud_named(scope->controller, scope->controller_clouds, name, e);
 	return client_cloud_find_for_credentials(c->in->arena, scope->client_clouds, name, e);
 }
 

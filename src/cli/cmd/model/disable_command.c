@@ -16,8 +16,7 @@ static bool switch_block(struct invocation *in, const char *method, struct err *
 	if (!kind)
 		return err_set(e, ERR_USAGE, "%s", e->msg);
 
-	struct strings words = { in->args.items + 1, in->args.count - 1 };
-	const char *message = strings_join(in->arena, words, " ");
+	const char *message = strings_join(in->arena, args_from(in, 1), " ");
 	struct session *s =
 		utf8_check("the message", message, e) ? session_open_model(in, e) : NULL;
 

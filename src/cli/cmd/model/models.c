@@ -101,11 +101,8 @@ json_t *model_summaries(struct session *controller, const char *user, bool all, 
 
 int64_t model_summary_count(const json_t *summary, const char *entity)
 {
-	JSON_EACH (count, json_object_get(summary, "counts")) {
-		if (str_eq(json_get_text(count, "entity"), entity))
-			return json_get_int(count, "count");
-	}
-	return 0;
+	return json_get_int(reshape_find(json_object_get(summary, "counts"), "entity", entity),
+			    "count");
 }
 
 struct list_options {

@@ -23,13 +23,13 @@ static const char *describe(const struct client_files *files, const char *contro
 static bool print_current(struct invocation *in, const struct client_files *files, struct err *e)
 {
 	const char *controller = target_controller_name(in, files, NULL, e);
-	const char *model = str_or(getenv("JUJU_MODEL"), "");
-	const char *prefix;
 
 	if (!controller)
 		return false;
-	str_cut(in->arena, model, ':', &prefix, &model);
-	model = str_or(model, client_current_model(files, controller));
+
+	const char *model =
+		str_or(model_from_environment(), client_current_model(files, controller));
+
 	output_printf(in, "%s%s%s\n", controller, model ? ":" : "", str_or(model, ""));
 	return true;
 }

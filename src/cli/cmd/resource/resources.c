@@ -6,6 +6,7 @@
 #include "cli/cmd/resource/view.h"
 #include "cli/command_list.h"
 #include "cli/machine_args.h"
+#include "cli/render/reshape.h"
 #include "cli/render/table.h"
 #include "spec/names.h"
 
@@ -41,7 +42,7 @@ static bool attach_resource(struct invocation *in, struct err *e)
 {
 	const struct resource_options *o = in->options;
 	const char *application = in->args.items[0];
-	struct strings pairs = { in->args.items + 1, in->args.count - 1 };
+	struct strings pairs = args_from(in, 1);
 
 	if (pairs.count == 0)
 		return err_set(e, ERR_USAGE, "no resource specified");
@@ -63,14 +64,6 @@ static bool attach_resource(struct invocation *in, struct err *e)
 	return rolling_follow(s, &o->rolling, application, result, e);
 }
 
-static const json_t *find_unit(const json_t *listed, const char *tag)
-{
-	JSON_EACH (unit, json_object_get(listed, "unit-resources"))
-		if (str_eq(json_get_text(unit, "tag"), tag))
-			return unit;
-	return NULL;
-}
-
 static bool resources(struct invocation *in, struct err *e)
 {
 	const struct resource_options *o = in->options;
@@ -88,7 +81,8 @@ static bool resources(struct invocation *in, struct err *e)
 	if (!listed)
 		return false;
 
-	const json_t *holder = unit ? find_unit(listed, unit) : NULL;
+	const json_t *holder =
+		unit ? reshape_find(json_object_get(listed, "unit-resources"), "tag", unit) : NULL;
 	if (unit && !holder)
 		return err_set(e, ERR_NOT_FOUND, "unit \"%s\" not found", name);
 	if (o->details)

@@ -95,10 +95,7 @@ static json_t *describe(const struct invocation *in, const json_t *wire, const j
 
 static const json_t *find(const json_t *holder, const char *name)
 {
-	JSON_EACH (wire, json_object_get(holder, "resources"))
-		if (str_eq(json_get_text(wire, "name"), name))
-			return wire;
-	return NULL;
+	return reshape_find(json_object_get(holder, "resources"), "name", name);
 }
 
 static struct strings names_of(struct arena *a, const json_t *listed)

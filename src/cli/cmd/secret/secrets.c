@@ -68,7 +68,7 @@ static const char *read_file(void *arena, const char *path, size_t *length, stru
 static bool read_change(struct invocation *in, json_t *item, bool needs_content, struct err *e)
 {
 	const struct secret_options *options = in->options;
-	struct strings pairs = { in->args.items + 1, in->args.count - 1 };
+	struct strings pairs = args_from(in, 1);
 	json_t *content = json_child_object(json_child_object(item, "content"), "data");
 
 	if (strchr(in->args.items[0], '='))
@@ -279,15 +279,6 @@ static bool list_secrets(struct invocation *in, struct err *e)
 	else
 		print_table(in, views);
 	return true;
-}
-
-static json_t *reshape_each(const json_t *items, const char *keys)
-{
-	json_t *views = json_array();
-
-	JSON_EACH (item, items)
-		reshape_copy(json_push(views, json_object()), item, keys);
-	return views;
 }
 
 static bool print_secret(struct invocation *in, const json_t *secret, struct err *e)

@@ -1,6 +1,7 @@
 /* Status as a graph of applications and relations, for Graphviz and for Mermaid. */
 
 #include "cli/cmd/status/view.h"
+#include "cli/render/reshape.h"
 
 /* Every text here is a name or a status word, but a controller is not trusted with that. */
 static const char *plain(struct arena *a, const char *text)
@@ -56,11 +57,9 @@ static int count_units(struct arena *a, const json_t *units, const char *applica
 /* Its position among the names; -1 if that side is not shown. */
 static int side_number(struct strings names, const json_t *relation, const char *role)
 {
-	JSON_EACH (endpoint, json_object_get(relation, "endpoints"))
-		if (str_eq(json_get_text(endpoint, "role"), role))
-			return str_index(names.items, names.count,
-					 json_get_text(endpoint, "application"));
-	return -1;
+	const json_t *side = reshape_find(json_object_get(relation, "endpoints"), "role", role);
+
+	return str_index(names.items, names.count, json_get_text(side, "application"));
 }
 
 void status_print_graph(struct invocation *in, const struct status_view *view)

@@ -93,12 +93,9 @@ static bool put_filter(struct arena *a, const struct history_options *options, j
 
 static void print_structured(struct invocation *in, const json_t *statuses)
 {
-	json_t *entries = json_keep(in->arena, json_array());
+	json_t *entries = reshape_each(statuses, "status message=info data since type=kind");
 
-	JSON_EACH (status, statuses)
-		reshape_copy(json_push(entries, json_object()), status,
-			     "status message=info data since type=kind");
-	output_value(in, entries);
+	output_value(in, json_keep(in->arena, entries));
 }
 
 static void print_table(struct invocation *in, const json_t *statuses, bool utc)

@@ -13,11 +13,6 @@ struct storage_options {
 	bool no_destroy, filesystems, volumes;
 };
 
-static struct strings args_from(const struct invocation *in, size_t first)
-{
-	return (struct strings){ in->args.items + first, in->args.count - first };
-}
-
 /* Sends the items under `key` as one transaction. Gives the results, which may hold errors. */
 static json_t *send_items(struct invocation *in, const char *method, const char *key, json_t *items,
 			  struct err *e)

@@ -11,12 +11,6 @@ struct pool_options {
 	struct strings names, providers;
 };
 
-static json_t *read_attributes(const struct invocation *in, size_t first, struct err *e)
-{
-	return settings_from_pairs(
-		in->arena, (struct strings){ in->args.items + first, in->args.count - first }, e);
-}
-
 static bool send_pool(struct invocation *in, const char *method, const char *provider,
 		      json_t *attributes, struct err *e)
 {
@@ -36,13 +30,13 @@ static bool create_pool(struct invocation *in, struct err *e)
 			       "pool creation requires names and provider type before optional"
 			       " attributes for configuration");
 
-	json_t *attributes = read_attributes(in, 2, e);
+	json_t *attributes = settings_from_pairs(in->arena, args_from(in, 2), e);
 	return attributes && send_pool(in, "Storage.CreatePool", in->args.items[1], attributes, e);
 }
 
 static bool update_pool(struct invocation *in, struct err *e)
 {
-	json_t *attributes = read_attributes(in, 1, e);
+	json_t *attributes = settings_from_pairs(in->arena, args_from(in, 1), e);
 	const char *provider = arena_strdup(in->arena, json_get_text(attributes, PROVIDER_KEY));
 
 	json_object_del(attributes, PROVIDER_KEY);

@@ -22,10 +22,8 @@ static bool whoami(struct invocation *in, struct err *e)
 			       "You are not logged in to controller \"%s\" and model \"%s\".\nRun geas login if you want to login.",
 			       name, str_or(client_current_model(&files, name), ""));
 
-	const char *model = str_or(getenv("JUJU_MODEL"), "");
-	const char *prefix;
-	str_cut(in->arena, model, ':', &prefix, &model);
-	model = str_or(model, client_current_model(&files, target.controller));
+	const char *model = str_or(model_from_environment(), client_current_model(&files, name));
+
 	if (model)
 		model = model_short_name(in->arena, model, target.user);
 	if (!output_is_structured(in)) {
