@@ -20,7 +20,7 @@ static struct strings read_servers(struct arena *a, const json_t *login)
 static bool store(struct session *s, struct strings servers, const char *answered, struct err *e)
 {
 	SCOPED(client_edit_end) struct client_edit edit = { 0 };
-	struct arena *a = s->in->arena;
+	struct arena *a = s->arena;
 
 	if (!client_edit_begin(a, &edit, e))
 		return false;
@@ -34,9 +34,10 @@ static bool store(struct session *s, struct strings servers, const char *answere
 	return client_edit_commit(&edit, e);
 }
 
+/* A command that follows the model gives each round an arena, which the addresses must outlive. */
 void endpoints_learn(struct session *s)
 {
-	struct arena *a = s->in->arena;
+	struct arena *a = s->arena;
 	struct strings known = s->target.endpoints, servers = read_servers(a, s->login);
 	const char *answered = s->rpc ? rpc_client_address(s->rpc) : NULL;
 	struct err e;

@@ -48,16 +48,6 @@ static void show_notice(void *context, const char *text)
 	output_progress(s->in, "%s", text);
 }
 
-/* A command that follows the model gives each round an arena, which the addresses must outlive. */
-static void learn_endpoints(struct session *s)
-{
-	struct arena *current = s->in->arena;
-
-	s->in->arena = s->arena;
-	endpoints_learn(s);
-	s->in->arena = current;
-}
-
 void outage_learn_members(struct session *s, json_t *servers)
 {
 	SCOPED(json_release) json_t *news = servers;
@@ -65,7 +55,7 @@ void outage_learn_members(struct session *s, json_t *servers)
 	if (!news || json_equal(news, json_object_get(s->login, "servers")))
 		return;
 	json_object_set(s->login, "servers", news);
-	learn_endpoints(s);
+	endpoints_learn(s);
 }
 
 static json_t *offer_password(struct session *s, const char *password, struct err *e)
@@ -97,7 +87,7 @@ static bool log_in(struct session *s, struct err *e)
 	if (!login || !controller_check_login(s->target.controller, login, e))
 		return false;
 	s->login = json_keep(s->arena, json_incref(login));
-	learn_endpoints(s);
+	endpoints_learn(s);
 	return true;
 }
 

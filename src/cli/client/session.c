@@ -225,7 +225,8 @@ json_t *session_call(struct session *s, const char *method, json_t *params, stru
 json_t *session_call_plain(struct session *s, const char *method, json_t *params, struct err *e)
 {
 	json_t *response = session_call(s, method, params, e);
-	if (response)
+
+	if (response || !s)
 		return response;
 
 	const char *code = arena_printf(s->in->arena, " (%s)", err_code_name(e->code));

@@ -63,7 +63,7 @@ MUST_USE bool session_fetch(struct session *s, struct http_fetch request, struct
 /*
  * `method` is "Application.Deploy". Takes the caller's reference to `params`, which may be NULL,
  * so that json_pack can stand in the call. Returns the response, or NULL. `s` may be the NULL of
- * an open that failed, whose error then stands; session_call_bulk and session_call_one take it too.
+ * an open that failed, whose error then stands; the _plain, _bulk and _one calls take it too.
  */
 json_t *session_call(struct session *s, const char *method, json_t *params, struct err *e);
 /* The same for a method whose error Juju gives inside the response, and so prints with no code. */

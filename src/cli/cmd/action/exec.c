@@ -150,6 +150,7 @@ static bool exec(struct invocation *in, struct err *e)
 
 	json_t *response = session_call(s, method, json_incref(params), e);
 	struct operation op = {
+		.session = s,
 		.stops_at_deadline = true,
 		/* A script may take both streams for the command's own output. */
 		.hides_progress = !in->verbose,
@@ -159,8 +160,7 @@ static bool exec(struct invocation *in, struct err *e)
 
 	if (!response && is_absent_unit(in, params, e))
 		return err_wrap(e, "the " TASK_NOT_SCHEDULED);
-	return response && operation_read(s, response, &op, e) &&
-	       operation_follow(&op, deadline, print_plain, e);
+	return response && operation_follow(&op, response, deadline, print_plain, e);
 }
 
 #define OPTION(member) AT(struct exec_options, member)

@@ -10,27 +10,11 @@
 #include "cli/render/times.h"
 #include "proto/messages.h"
 
-struct receiver {
-	const char *kind, *name;
-};
-
-static bool receiver_parse(struct arena *a, const char *tag, struct receiver *receiver,
-			   struct err *e)
+static bool read_tasks(struct operation *op, const json_t *response, struct err *e)
 {
-	enum tag_kind kind;
-
-	if (!tag_parse_any(a, tag, &kind, &receiver->name, e))
-		return false;
-	receiver->kind = kind == TAG_UNIT ? "unit" : "machine";
-	return true;
-}
-
-bool operation_read(struct session *s, const json_t *response, struct operation *op, struct err *e)
-{
-	struct arena *a = s->in->arena;
+	struct arena *a = op->session->in->arena;
 	const char *id = json_get_or(response, "operation", "");
 
-	op->session = s;
 	op->id = str_or(str_after(id, "operation-"), id);
 	JSON_EACH (item, json_object_get(response, "actions")) {
 		const json_t *action = json_object_get(item, "action");
@@ -82,16 +66,16 @@ static bool announce(const struct operation *op, struct err *e)
 {
 	struct invocation *in = op->session->in;
 	json_t *listing = json_keep(in->arena, json_object());
-	struct receiver receiver;
+	enum tag_kind kind;
+	const char *name;
 	struct err ignored;
 
 	report_refusals(op);
 	if (op->tasks.count == 0)
 		return check_scheduled(op, e);
 	for (size_t i = 0; i < op->tasks.count; i++) {
-		if (receiver_parse(in->arena, op->receivers.items[i], &receiver, &ignored))
-			json_put_text(json_child_object(listing, receiver.name), "id",
-				      op->tasks.items[i]);
+		if (tag_parse_any(in->arena, op->receivers.items[i], &kind, &name, &ignored))
+			json_put_text(json_child_object(listing, name), "id", op->tasks.items[i]);
 	}
 	if (op->tasks.count == 1) {
 		output_info(in, "Scheduled operation %s with task %s", op->id, op->tasks.items[0]);
@@ -139,19 +123,21 @@ static bool collect(struct operation *op, bool overdue, struct err *e)
 		return false;
 	op->ended = json_keep(a, json_object());
 	JSON_EACH (result, results) {
-		struct receiver receiver;
+		enum tag_kind kind;
+		const char *name;
 
-		if (!receiver_parse(a, op->receivers.items[result_index], &receiver, e))
+		if (!tag_parse_any(a, op->receivers.items[result_index], &kind, &name, e))
 			return false;
 		if (result_index > 0 && op->late.count == 0)
 			announce_wait(op, result_index);
 		if (is_late(result, overdue)) {
-			strings_add(a, &op->late,
-				    arena_printf(a, "%s %s", receiver.kind, receiver.name));
+			const char *noun = kind == TAG_UNIT ? "unit" : "machine";
+
+			strings_add(a, &op->late, arena_printf(a, "%s %s", noun, name));
 			continue;
 		}
 
-		json_put(op->ended, receiver.name, task_describe_alone(a, result, op->utc));
+		json_put(op->ended, name, task_describe_alone(a, result, op->utc));
 	}
 	op->ended = json_keep(a, sorted_copy(a, op->ended));
 	return true;
@@ -283,11 +269,13 @@ static bool check_outcome(const struct operation *op, struct err *e)
 		plural, strings_join(a, failures, "\n"), plural);
 }
 
-bool operation_follow(struct operation *op, int64_t deadline,
+bool operation_follow(struct operation *op, const json_t *response, int64_t deadline,
 		      void (*print_plain)(const struct operation *op), struct err *e)
 {
 	struct invocation *in = op->session->in;
 
+	if (!read_tasks(op, response, e))
+		return false;
 	if (in->dry_run) {
 		report_refusals(op);
 		return check_scheduled(op, e);

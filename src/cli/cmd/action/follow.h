@@ -21,15 +21,13 @@ struct operation {
 	struct strings late; /* those that did not end in time: "unit web/0" */
 };
 
-/* Fills in the rest from the response that enqueued it. It may have no task. */
-MUST_USE bool operation_read(struct session *s, const json_t *response, struct operation *op,
-			     struct err *e);
 /*
- * Says how it goes, until every task has ended or clock_steady() has reached `deadline`, and prints
- * the results. Fails, in the words that Juju's clients look for, unless every task was made and
- * succeeded. A dry run and an operation in the background only check that each was made.
+ * Fills in the rest from the response that enqueued it, which may have no task. Says how it goes,
+ * until every task has ended or clock_steady() has reached `deadline`, and prints the results.
+ * Fails, in the words that Juju's clients look for, unless every task was made and succeeded. A dry
+ * run and an operation in the background only check that each was made.
  */
-MUST_USE bool operation_follow(struct operation *op, int64_t deadline,
+MUST_USE bool operation_follow(struct operation *op, const json_t *response, int64_t deadline,
 			       void (*print_plain)(const struct operation *op), struct err *e);
 
 /* Of a task or an operation, as the API gives it. */

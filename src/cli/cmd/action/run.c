@@ -125,11 +125,10 @@ static bool run(struct invocation *in, struct err *e)
 				    "parameters", parameters));
 
 	json_t *response = session_call(s, "Action.EnqueueOperation", params, e);
-	struct operation op = { .background = options->background, .utc = options->utc };
+	struct operation op = { s, .background = options->background, .utc = options->utc };
 	int64_t wait = options->wait.ms ? options->wait.ms : DEFAULT_WAIT;
 	int64_t deadline = wait < 0 ? NO_DEADLINE : clock_steady() + wait;
-	return response && operation_read(s, response, &op, e) &&
-	       operation_follow(&op, deadline, print_plain, e);
+	return response && operation_follow(&op, response, deadline, print_plain, e);
 }
 
 #define OPTION(member) AT(struct run_options, member)

@@ -111,10 +111,6 @@ static bool config(struct invocation *in, struct err *e)
 		return err_set(e, ERR_USAGE, "cannot specify multiple keys to get");
 
 	struct session *s = session_open_model(in, e);
-
-	if (!s)
-		return false;
-
 	json_t *params = json_pack("{s:s}", "application", in->args.items[0]);
 	json_t *current =
 		(changing ? session_call_plain : session_call)(s, "Application.Get", params, e);

@@ -199,9 +199,8 @@ static bool refresh(struct invocation *in, struct err *e)
 					       "force", o->force, "force-base", o->force_base,
 					       "force-units", o->force_units));
 	struct session *s = rolling_put(&o->rolling, params, e) ? session_open_model(in, e) : NULL;
-	json_t *current = s ? session_call_plain(s, "Application.GetCharmURLOrigin",
-						 json_pack("{s:s}", "application", application), e)
-			    : NULL;
+	json_t *current = session_call_plain(s, "Application.GetCharmURLOrigin",
+					     json_pack("{s:s}", "application", application), e);
 	if (!current || !open_charm(s, current, &source, e) ||
 	    !bindings_put(in->arena, o->bind, params, e) ||
 	    !check_bindings(in->arena, &source, params, e) || !put_config(in, &source, params, e) ||

@@ -21,46 +21,27 @@ static bool check_units(struct invocation *in, struct err *e)
 	return true;
 }
 
-/* Takes the caller's reference to `params`. */
-static bool send_retry(struct invocation *in, const char *method, json_t *params, struct err *e)
-{
-	const struct retry_options *options = in->options;
-
-	json_put_bool(params, "all", options->all);
-	json_put_bool(params, "all-or-nothing", true);
-
-	json_t *response = session_call(session_open_model(in, e), method, params, e);
-
-	return response && results_check(json_object_get(response, "results"), e);
-}
-
-static bool kill_hooks(struct invocation *in, struct err *e)
-{
-	const struct retry_options *options = in->options;
-
-	if (options->all)
-		return err_set(e, ERR_USAGE, "--kill-hook takes the names of units, and not --all");
-
-	json_t *params = entity_params(in->arena, TAG_UNIT, in->args);
-
-	json_put_bool(params, "retry", !options->no_retry);
-	return send_retry(in, "Geas.KillHooks", params, e);
-}
-
 static bool resolved(struct invocation *in, struct err *e)
 {
 	const struct retry_options *options = in->options;
 
 	if (!check_units(in, e))
 		return false;
-	if (options->kill_hook)
-		return kill_hooks(in, e);
+	if (options->kill_hook && options->all)
+		return err_set(e, ERR_USAGE, "--kill-hook takes the names of units, and not --all");
 
-	json_t *params =
-		json_pack("{s:o, s:b}", "tags", entity_params(in->arena, TAG_UNIT, in->args),
-			  "retry", !options->no_retry);
+	const char *method =
+		options->kill_hook ? "Geas.KillHooks" : "Application.ResolveUnitErrors";
+	json_t *units = entity_params(in->arena, TAG_UNIT, in->args);
+	json_t *params = options->kill_hook ? units : json_pack("{s:o}", "tags", units);
 
-	return send_retry(in, "Application.ResolveUnitErrors", params, e);
+	json_put_bool(params, "retry", !options->no_retry);
+	json_put_bool(params, "all", options->all);
+	json_put_bool(params, "all-or-nothing", true);
+
+	json_t *response = session_call(session_open_model(in, e), method, params, e);
+
+	return response && results_check(json_object_get(response, "results"), e);
 }
 
 static const struct flag resolved_flags[] = {

@@ -14,9 +14,6 @@ static bool export_bundle(struct invocation *in, struct err *e)
 {
 	const struct export_options *options = in->options;
 	struct session *s = session_open_model(in, e);
-	if (!s)
-		return false;
-
 	json_t *params = json_pack("{s:b, s:b}", "include-charm-defaults", options->with_defaults,
 				   "include-series", options->with_series);
 	const char *text =

@@ -89,10 +89,6 @@ static bool add_machine(struct invocation *in, struct err *e)
 			       ADDITIONS_MAX);
 
 	struct session *s = describe_machine(in, item, e) ? session_open_model(in, e) : NULL;
-
-	if (!s)
-		return false;
-
 	json_t *params = json_pack("{s:b}", "all-or-nothing", true);
 
 	for (int64_t i = 0; i < options->count; i++)

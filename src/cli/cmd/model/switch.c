@@ -5,11 +5,6 @@
 #include "cli/command_list.h"
 #include "cli/render/output.h"
 
-struct place {
-	const char *controller;
-	const char *model; /* NULL keeps the controller's current one */
-};
-
 static const char *describe(const struct client_files *files, const char *controller)
 {
 	const char *model = controller ? client_current_model(files, controller) : NULL;
@@ -34,19 +29,9 @@ static bool print_current(struct invocation *in, const struct client_files *file
 	return true;
 }
 
-static bool find_model(struct invocation *in, const char *name, struct place *place, struct err *e)
-{
-	struct target target;
-
-	if (!target_model(in, name, &target, e))
-		return false;
-	*place = (struct place){ target.controller, target.model };
-	return true;
-}
-
 /* A controller's name outranks a model's. */
 static bool find_place(struct invocation *in, const struct client_files *files, const char *name,
-		       struct place *place, struct err *e)
+		       struct target *place, struct err *e)
 {
 	struct arena *a = in->arena;
 
@@ -55,8 +40,8 @@ static bool find_place(struct invocation *in, const struct client_files *files, 
 		if (!place->controller)
 			return err_set(e, ERR_NOT_FOUND, "there is nowhere to switch back to");
 		return !place->model ||
-		       find_model(in, arena_printf(a, "%s:%s", place->controller, place->model),
-				  place, e);
+		       target_model(in, arena_printf(a, "%s:%s", place->controller, place->model),
+				    place, e);
 	}
 	if (str_ends_with(name, ":")) {
 		place->controller = arena_strndup(a, name, strlen(name) - 1);
@@ -66,7 +51,7 @@ static bool find_place(struct invocation *in, const struct client_files *files, 
 		place->controller = name;
 		return true;
 	}
-	if (find_model(in, name, place, e))
+	if (target_model(in, name, place, e))
 		return true;
 
 	const char *hint = suggest_hint(a, name, client_controller_names(files));
@@ -77,7 +62,8 @@ static bool find_place(struct invocation *in, const struct client_files *files, 
 	return false;
 }
 
-static bool move_to(struct invocation *in, struct place place, struct err *e)
+/* A NULL model keeps the controller's current one. */
+static bool move_to(struct invocation *in, struct target place, struct err *e)
 {
 	SCOPED(client_edit_end) struct client_edit edit = { 0 };
 
@@ -104,7 +90,7 @@ static bool switch_run(struct invocation *in, struct err *e)
 {
 	static const char *const overrides[] = { "JUJU_CONTROLLER", "JUJU_MODEL" };
 	size_t given = in->args.count + (in->model != NULL) + (in->controller != NULL);
-	struct place place = { in->controller };
+	struct target place = { in->controller };
 	struct client_files files;
 
 	if (given > 1)
@@ -121,7 +107,7 @@ static bool switch_run(struct invocation *in, struct err *e)
 				       "cannot switch when %s is overriding the %s (set to \"%s\")",
 				       overrides[i], i == 0 ? "controller" : "model", value);
 	}
-	if (in->model && !find_model(in, in->model, &place, e))
+	if (in->model && !target_model(in, in->model, &place, e))
 		return false;
 	if (in->args.count && !find_place(in, &files, in->args.items[0], &place, e))
 		return false;

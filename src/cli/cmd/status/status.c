@@ -123,13 +123,8 @@ static void mention_needless_flags(struct invocation *in)
 struct watch {
 	struct session *session;
 	int64_t serial;
-	json_t *shown;
+	json_t *shown; /* empty until the first drawing */
 };
-
-static void watch_end(struct watch *w)
-{
-	json_decref(w->shown);
-}
 
 /* The serial is taken before the status, so no change can fall between the two. */
 static bool await_and_redraw(struct watch *w, struct err *e)
@@ -152,17 +147,17 @@ static bool await_and_redraw(struct watch *w, struct err *e)
 		return true;
 	if (output_is_terminal(in))
 		output_clear_screen(in);
-	else if (w->shown && !str_eq(in->format, "json"))
+	else if (json_object_size(w->shown) && !str_eq(in->format, "json"))
 		output_printf(in, str_eq(in->format, "yaml") ? "---\n" : "\n");
-	json_decref(w->shown);
-	w->shown = json_incref(content);
+	json_object_clear(w->shown);
+	json_object_update(w->shown, content);
 	print_status(in, &view);
 	return output_flush(in, e);
 }
 
 static bool watch(struct session *s, struct err *e)
 {
-	SCOPED(watch_end) struct watch w = { s };
+	struct watch w = { s, .shown = json_keep(s->in->arena, json_object()) };
 	struct invocation *in = s->in;
 	const struct status_options *options = in->options;
 	struct arena *lasting = in->arena;
