@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "api/agent/agent.h"
 #include "api/facade/cloud/spec.h"
 #include "api/rpc/facades.h"
 #include "base/clock.h"
@@ -10,6 +9,7 @@
 #include "model/app/edition.h"
 #include "model/core/status.h"
 #include "model/relation/relation.h"
+#include "proto/calls.h"
 #include "proto/messages.h"
 
 static void put_goal(json_t *goals, const char *name, const char *status, int64_t since)
@@ -43,20 +43,14 @@ static void put_units(struct txn *tx, json_t *goals, int64_t application_id, int
 			 row_int(unit, "since"));
 }
 
-static bool goal_state(struct call *c, struct err *e)
+static bool goal_state(struct call *c, UNUSED struct err *e)
 {
-	const struct unit_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
-
-	if (!unit)
-		return false;
-
-	int64_t application_id = row_int(unit, "application_id");
+	int64_t application_id = row_int(c->unit, "application_id");
 	json_t *units = json_keep(c->arena, json_object());
 	json_t *relations = json_keep(c->arena, json_object());
 
 	ENCODE_INTO(c->result, goal_state, .units = units, .relations = relations);
-	put_units(c->tx, units, application_id, row_id(unit));
+	put_units(c->tx, units, application_id, row_id(c->unit));
 	SQL_EACH (other, c->tx,
 		  "SELECT ours.endpoint, application.id, application.name, relation.created,"
 		  "  EXISTS (SELECT 1 FROM relation_unit WHERE relation_id = relation.id) AS joined"
@@ -72,7 +66,7 @@ static bool goal_state(struct call *c, struct err *e)
 		put_goal(goals, row_text(other, "name"),
 			 row_int(other, "joined") ? "joined" : "joining",
 			 row_int(other, "created"));
-		put_units(c->tx, goals, row_id(other), row_id(unit));
+		put_units(c->tx, goals, row_id(other), row_id(c->unit));
 	}
 	return true;
 }
@@ -82,19 +76,15 @@ static bool unit_relation_data(struct call *c, struct err *e)
 {
 	const struct relation_call *p = c->params;
 	const char *of = str_or(p->of, "");
-	const struct row *unit = agent_find_unit(c, p->unit, e);
-
-	if (!unit)
-		return false;
-
 	const struct row *relation = relation_lookup(c->tx, call_model_id(c), p->relation);
+
 	if (!relation)
 		return err_set(e, ERR_NOT_FOUND, "relation not found");
 
 	const struct row *relation_unit = sql_row(
 		c->tx,
 		"SELECT data FROM relation_unit WHERE relation_id = ? AND application_id = ? AND unit = ?",
-		row_id(relation), row_int(unit, "application_id"), of);
+		row_id(relation), row_int(c->unit, "application_id"), of);
 	/* No two units of one application share a container. */
 	if (!relation_unit || has_container_scope(relation))
 		return err_set(e, ERR_NOT_FOUND, SETTINGS_NOT_FOUND, of, row_text(relation, "name"),
@@ -106,13 +96,8 @@ static bool unit_relation_data(struct call *c, struct err *e)
 /* The application's newest edition decides, so that taking trust away acts at once. */
 static bool cloud_spec(struct call *c, struct err *e)
 {
-	const struct unit_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
+	const struct row *application = application_get(c->tx, row_int(c->unit, "application_id"));
 
-	if (!unit)
-		return false;
-
-	const struct row *application = application_get(c->tx, row_int(unit, "application_id"));
 	if (!row_int(edition_get(c->tx, row_int(application, "edition_id")), "trust"))
 		return err_set(e, ERR_UNAUTHORIZED,
 			       "cannot access cloud credentials: permission denied; an operator can"
@@ -124,8 +109,8 @@ static bool cloud_spec(struct call *c, struct err *e)
 }
 
 const struct method agent_query_methods[] = {
-	{ "Agent", "GoalState", ACCESS_AGENT, goal_state, PARAMS_OF(unit_call) },
-	{ "Agent", "UnitRelationData", ACCESS_AGENT, unit_relation_data, PARAMS_OF(relation_call) },
-	{ "Agent", "CloudSpec", ACCESS_AGENT, cloud_spec, PARAMS_OF(unit_call) },
+	{ "Agent", "GoalState", ACCESS_AGENT, goal_state, FOR_UNIT(unit_call) },
+	{ "Agent", "UnitRelationData", ACCESS_AGENT, unit_relation_data, FOR_UNIT(relation_call) },
+	{ "Agent", "CloudSpec", ACCESS_AGENT, cloud_spec, FOR_UNIT(unit_call) },
 	{ 0 },
 };

@@ -1,7 +1,6 @@
 /* The Agent facade: what a unit reports and writes. */
 
 #include "model/app/unit.h"
-#include "api/agent/agent.h"
 #include "api/rpc/facades.h"
 #include "api/view/entities.h"
 #include "model/app/leadership.h"
@@ -10,32 +9,15 @@
 #include "model/relation/scope.h"
 #include "model/secret/requests.h"
 #include "model/storage/storage.h"
+#include "proto/calls.h"
 #include "store/feed.h"
 
 #define LAST_ERROR_MAX (8 * KIB)
 
-const struct row *agent_find_unit(struct call *c, const char *name, struct err *e)
-{
-	const struct row *unit = unit_lookup(c->tx, call_model_id(c), name);
-
-	if (row_int(unit, "machine_id") == row_id(c->machine))
-		return unit;
-	return err_null(e, ERR_NOT_FOUND, "unit \"%s\" not found", name);
-}
-
-static const struct row *led_application(struct call *c, const char *name, int64_t term,
-					 struct err *e)
-{
-	const struct row *unit = agent_find_unit(c, name, e);
-
-	return unit ? leadership_check(c->tx, unit, term, e) : NULL;
-}
-
 /* When the hook first failed. Its retries change the status, and with it `since`. */
-static int64_t failing_since(const struct call *c, const struct row *unit,
-			     const struct agent_status_report *p)
+static int64_t failing_since(const struct call *c, const struct agent_status_report *p)
 {
-	const struct row *old = status_get(c->tx, row_id(unit), STATUS_OF_UNIT_AGENT);
+	const struct row *old = status_get(c->tx, row_id(c->unit), STATUS_OF_UNIT_AGENT);
 	const json_t *data = old ? row_json(c->arena, old, "data") : NULL;
 	int64_t since = json_get_int(data, "failing-since");
 
@@ -45,8 +27,7 @@ static int64_t failing_since(const struct call *c, const struct row *unit,
 	return since ? since : row_int(old, "since");
 }
 
-static json_t *agent_status_data(const struct call *c, const struct row *unit,
-				 const struct agent_status_report *p)
+static json_t *agent_status_data(const struct call *c, const struct agent_status_report *p)
 {
 	json_t *data = json_keep(c->arena, json_object());
 	const char *error = str_or(p->last_error, "");
@@ -62,24 +43,21 @@ static json_t *agent_status_data(const struct call *c, const struct row *unit,
 	if (p->attempts)
 		json_put_int(data, "attempts", p->attempts);
 	if (p->attempts && !str_empty(p->hook))
-		json_put_int(data, "failing-since", failing_since(c, unit, p));
+		json_put_int(data, "failing-since", failing_since(c, p));
 	if (p->retry_in > 0 && p->retry_in <= DAY)
 		json_put_int(data, "next-try", c->tx->uptime + p->retry_in);
 	return data;
 }
 
-static bool set_agent_status(struct call *c, struct err *e)
+static bool set_agent_status(struct call *c, UNUSED struct err *e)
 {
 	const struct agent_status_report *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
 
-	if (!unit)
-		return false;
-	status_set(c->tx, unit, STATUS_OF_UNIT_AGENT,
+	status_set(c->tx, c->unit, STATUS_OF_UNIT_AGENT,
 		   (struct status){ status_word_parse(agent_status_text(p->status)), p->message,
-				    agent_status_data(c, unit, p) });
+				    agent_status_data(c, p) });
 	if (p->resolved)
-		unit_resolution_answered(c->tx, unit, p->resolved);
+		unit_resolution_answered(c->tx, c->unit, p->resolved);
 	/* A retry ends the unit's error, which was all that kept the model unsettled. */
 	if (p->status == AGENT_STATUS_EXECUTING || p->status == AGENT_STATUS_REBOOTING)
 		presence_reopen(c->host->presence, row_id(c->machine));
@@ -89,8 +67,8 @@ static bool set_agent_status(struct call *c, struct err *e)
 static bool set_workload_status(struct call *c, struct err *e)
 {
 	const struct workload_report *p = c->params;
-	const struct row *entity = p->application ? led_application(c, p->unit, p->term, e)
-						  : agent_find_unit(c, p->unit, e);
+	const struct row *entity =
+		p->application ? leadership_check(c->tx, c->unit, p->term, e) : c->unit;
 	struct status status = { status_word_parse(p->status), p->message };
 
 	if (!entity || !workload_status_check(p->status, e))
@@ -111,7 +89,7 @@ static void put_status(json_t *into, const struct row *status, json_t *units)
 static bool application_status(struct call *c, struct err *e)
 {
 	const struct unit_call *p = c->params;
-	const struct row *application = led_application(c, p->unit, p->term, e);
+	const struct row *application = leadership_check(c->tx, c->unit, p->term, e);
 	json_t *units = json_keep(c->arena, json_object());
 
 	if (!application)
@@ -126,42 +104,35 @@ static bool application_status(struct call *c, struct err *e)
 static bool set_workload_version(struct call *c, struct err *e)
 {
 	const struct unit_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
 
-	return unit && unit_set_workload_version(c->tx, unit, str_or(p->version, ""), e);
+	return unit_set_workload_version(c->tx, c->unit, str_or(p->version, ""), e);
 }
 
 static bool set_leader_settings(struct call *c, struct err *e)
 {
 	const struct unit_call *p = c->params;
-	const struct row *application = led_application(c, p->unit, p->term, e);
+	const struct row *application = leadership_check(c->tx, c->unit, p->term, e);
 
 	return application && leader_settings_merge(c->tx, application, p->settings, e);
 }
 
-static bool enter_scope(struct call *c, struct err *e)
+static bool enter_scope(struct call *c, UNUSED struct err *e)
 {
 	const struct relation_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
 
-	if (unit)
-		scope_enter(c->tx, unit, relation_lookup(c->tx, call_model_id(c), p->relation));
-	return unit != NULL;
+	scope_enter(c->tx, c->unit, relation_lookup(c->tx, call_model_id(c), p->relation));
+	return true;
 }
 
-static bool leave_scope(struct call *c, struct err *e)
+static bool leave_scope(struct call *c, UNUSED struct err *e)
 {
 	const struct relation_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
 
-	if (unit)
-		scope_leave(c->tx, unit,
-			    row_id(relation_lookup(c->tx, call_model_id(c), p->relation)));
-	return unit != NULL;
+	scope_leave(c->tx, c->unit, row_id(relation_lookup(c->tx, call_model_id(c), p->relation)));
+	return true;
 }
 
-static bool commit_relation(struct call *c, const struct row *unit, struct relation_writes writes,
-			    struct err *e)
+static bool commit_relation(struct call *c, struct relation_writes writes, struct err *e)
 {
 	const struct hook_commit *p = c->params;
 	const struct row *relation = relation_lookup(c->tx, call_model_id(c), writes.id);
@@ -169,82 +140,79 @@ static bool commit_relation(struct call *c, const struct row *unit, struct relat
 
 	if (!relation)
 		return true;
-	if (!scope_write_unit(c->tx, unit, relation, writes.unit_data, e))
+	if (!scope_write_unit(c->tx, c->unit, relation, writes.unit_data, e))
 		return false;
 	if (json_object_size(shared) == 0)
 		return true;
 
-	const struct row *application = led_application(c, p->unit, p->term, e);
+	const struct row *application = leadership_check(c->tx, c->unit, p->term, e);
 	return application && scope_write_application(c->tx, application, relation, shared, e);
 }
 
-static bool commit_additions(struct call *c, const struct row *unit, struct err *e)
+static bool commit_additions(struct call *c, struct err *e)
 {
 	const struct hook_commit *p = c->params;
-	struct secret_user user = { c->host->secret_key, unit, p->term };
+	struct secret_user user = { c->host->secret_key, c->unit, p->term };
 	struct strings names = { 0 };
 
 	/* A unit that has begun to go since has no use for more. */
-	JSON_EACH_KEY (store, count, is_alive(unit) ? p->add_storage : NULL) {
+	JSON_EACH_KEY (store, count, is_alive(c->unit) ? p->add_storage : NULL) {
 		struct storage_directive directive = { .count = json_integer_value(count) };
 
-		if (!storage_add(c->tx, unit, store, directive, &names, e))
+		if (!storage_add(c->tx, c->unit, store, directive, &names, e))
 			return false;
 	}
 	return secret_requests_commit(c->tx, user, p->secrets.items, e);
 }
 
 /* The other writes of a hook are safe to repeat as they are. */
-static bool commit_once(struct call *c, const struct row *unit, struct err *e)
+static bool commit_once(struct call *c, struct err *e)
 {
 	const struct hook_commit *p = c->params;
 
-	if (!p->token || unit_has_committed(c->tx, unit, p->token))
+	if (!p->token || unit_has_committed(c->tx, c->unit, p->token))
 		return true;
 
 	struct savepoint savepoint = txn_savepoint(c->tx);
-	if (!commit_additions(c, unit, e)) {
+	if (!commit_additions(c, e)) {
 		txn_undo(c->tx, savepoint);
 		return false;
 	}
 	if (feed_since(c->tx, savepoint).count > 0)
-		unit_note_commit(c->tx, unit, p->token);
+		unit_note_commit(c->tx, c->unit, p->token);
 	return txn_keep(c->tx, savepoint, e);
 }
 
 static bool commit_hook(struct call *c, struct err *e)
 {
 	const struct hook_commit *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
 
-	if (!unit || !commit_once(c, unit, e))
+	if (!commit_once(c, e))
 		return false;
-	if (p->state && !unit_state_set(c->tx, unit, p->state, e))
+	if (p->state && !unit_state_set(c->tx, c->unit, p->state, e))
 		return false;
 	JSON_EACH (writes, p->relations.items)
-		if (!commit_relation(c, unit, DECODE(relation_writes, writes), e))
+		if (!commit_relation(c, DECODE(relation_writes, writes), e))
 			return false;
-	return !p->ports.items || open_ports_set(c->tx, unit, p->ports.items, e);
+	return !p->ports.items || open_ports_set(c->tx, c->unit, p->ports.items, e);
 }
 
 static bool unit_dead(struct call *c, struct err *e)
 {
-	const struct unit_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
-	return unit && unit_mark_dead(c->tx, unit, e);
+	return unit_mark_dead(c->tx, c->unit, e);
 }
 
 const struct method agent_unit_methods[] = {
 	{ "Agent", "SetAgentStatus", ACCESS_AGENT, set_agent_status,
-	  PARAMS_OF(agent_status_report) },
+	  FOR_UNIT(agent_status_report) },
 	{ "Agent", "SetWorkloadStatus", ACCESS_AGENT, set_workload_status,
-	  PARAMS_OF(workload_report) },
-	{ "Agent", "CommitHook", ACCESS_AGENT, commit_hook, PARAMS_OF(hook_commit) },
-	{ "Agent", "EnterScope", ACCESS_AGENT, enter_scope, PARAMS_OF(relation_call) },
-	{ "Agent", "LeaveScope", ACCESS_AGENT, leave_scope, PARAMS_OF(relation_call) },
-	{ "Agent", "ApplicationStatus", ACCESS_AGENT, application_status, PARAMS_OF(unit_call) },
-	{ "Agent", "SetWorkloadVersion", ACCESS_AGENT, set_workload_version, PARAMS_OF(unit_call) },
-	{ "Agent", "SetLeaderSettings", ACCESS_AGENT, set_leader_settings, PARAMS_OF(unit_call) },
-	{ "Agent", "UnitDead", ACCESS_AGENT, unit_dead, PARAMS_OF(unit_call) },
+	  FOR_UNIT(workload_report) },
+	{ "Agent", "CommitHook", ACCESS_AGENT, commit_hook, FOR_UNIT(hook_commit) },
+	{ "Agent", "EnterScope", ACCESS_AGENT, enter_scope, FOR_UNIT(relation_call) },
+	{ "Agent", "LeaveScope", ACCESS_AGENT, leave_scope, FOR_UNIT(relation_call) },
+	{ "Agent", "ApplicationStatus", ACCESS_AGENT, application_status, FOR_UNIT(unit_call) },
+	{ "Agent", "SetWorkloadVersion", ACCESS_AGENT, set_workload_version, FOR_UNIT(unit_call) },
+	{ "Agent", "SetLeaderSettings", ACCESS_AGENT, set_leader_settings, FOR_UNIT(unit_call) },
+	{ "Agent", "UnitDead", ACCESS_AGENT, unit_dead, FOR_UNIT(unit_call) },
 	{ 0 },
 };

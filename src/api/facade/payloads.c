@@ -1,34 +1,23 @@
 /* The Payloads facade, and the agent's calls that fill it. */
 
-#include "api/agent/agent.h"
 #include "api/rpc/facades.h"
 #include "model/app/payload.h"
 #include "spec/names.h"
 
 static bool register_payload(struct call *c, struct err *e)
 {
-	const struct payload *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
-
-	return unit && payload_register(c->tx, unit, p, e);
+	return payload_register(c->tx, c->unit, c->params, e);
 }
 
 static bool set_status(struct call *c, struct err *e)
 {
-	const struct payload *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
-
-	return unit && payload_set_status(c->tx, unit, p, e);
+	return payload_set_status(c->tx, c->unit, c->params, e);
 }
 
-static bool unregister_payload(struct call *c, struct err *e)
+static bool unregister_payload(struct call *c, UNUSED struct err *e)
 {
-	const struct payload *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
-
-	if (unit)
-		payload_unregister(c->tx, unit, p);
-	return unit != NULL;
+	payload_unregister(c->tx, c->unit, c->params);
+	return true;
 }
 
 STATIC_DOCUMENT(list_params, ("patterns", STRINGS, patterns));
@@ -78,9 +67,9 @@ static bool list(struct call *c, UNUSED struct err *e)
 }
 
 const struct method payload_methods[] = {
-	{ "Agent", "RegisterPayload", ACCESS_AGENT, register_payload, PARAMS_OF(payload) },
-	{ "Agent", "SetPayloadStatus", ACCESS_AGENT, set_status, PARAMS_OF(payload) },
-	{ "Agent", "UnregisterPayload", ACCESS_AGENT, unregister_payload, PARAMS_OF(payload) },
+	{ "Agent", "RegisterPayload", ACCESS_AGENT, register_payload, FOR_UNIT(payload) },
+	{ "Agent", "SetPayloadStatus", ACCESS_AGENT, set_status, FOR_UNIT(payload) },
+	{ "Agent", "UnregisterPayload", ACCESS_AGENT, unregister_payload, FOR_UNIT(payload) },
 	{ "Payloads", "List", ACCESS_READ, list, PARAMS_OF(list_params) },
 	{ 0 },
 };

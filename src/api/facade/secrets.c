@@ -1,7 +1,6 @@
 /* The Secrets facade, for users, and the agents' one method for secrets. */
 
 #include "proto/secrets.h"
-#include "api/agent/agent.h"
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/promises.h"
@@ -11,6 +10,7 @@
 #include "model/app/unit.h"
 #include "model/core/model.h"
 #include "model/secret/requests.h"
+#include "proto/calls.h"
 #include "spec/names.h"
 #include "spec/secret.h"
 
@@ -355,14 +355,13 @@ static bool list(struct call *c, struct err *e)
 static bool use_secret(struct call *c, struct err *e)
 {
 	const struct secret_call *p = c->params;
-	struct secret_user user = { c->host->secret_key, agent_find_unit(c, p->unit, e), p->term };
+	struct secret_user user = { c->host->secret_key, c->unit, p->term };
 
-	return user.unit &&
-	       secret_request_try(c->tx, user, p->pending.items, p->request, c->result, e);
+	return secret_request_try(c->tx, user, p->pending.items, p->request, c->result, e);
 }
 
 const struct method secret_methods[] = {
-	{ "Agent", "UseSecret", ACCESS_AGENT, use_secret, PARAMS_OF(secret_call) },
+	{ "Agent", "UseSecret", ACCESS_AGENT, use_secret, FOR_UNIT(secret_call) },
 	{ "Secrets", "ListSecrets", ACCESS_READ, list, PARAMS_OF(list_params) },
 	{ "Secrets", "CreateSecrets", ACCESS_WRITE, create, PARAMS_OF(secret_params),
 	  .items = "args" },

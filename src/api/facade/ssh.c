@@ -1,11 +1,11 @@
 /* The KeyManager and SSHClient facades, and the host keys that agents report. */
 
-#include "api/agent/agent.h"
 #include "api/rpc/facades.h"
 #include "model/core/model.h"
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
 #include "model/machine/ssh_keys.h"
+#include "proto/calls.h"
 #include "spec/names.h"
 
 #define HOST_KEYS_MAX 32

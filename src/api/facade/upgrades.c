@@ -1,6 +1,5 @@
 /* The Upgrades facade, Juju's ModelUpgrader, and what agents say about their upgrades. */
 
-#include "api/agent/agent.h"
 #include "api/facade/high_availability.h"
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
@@ -9,6 +8,7 @@
 #include "model/controller/upgrade.h"
 #include "model/core/model.h"
 #include "model/machine/machine.h"
+#include "proto/calls.h"
 #include "spec/version.h"
 
 #define LAGGARDS_MAX 100

@@ -3,6 +3,7 @@
 #include "api/rpc/logins.h"
 #include "api/rpc/macaroon_login.h"
 #include "model/access/password.h"
+#include "model/app/unit.h"
 #include "model/core/model.h"
 #include "model/machine/machine.h"
 #include "model/machine/ssh_keys.h"
@@ -126,6 +127,15 @@ bool access_check(struct call *c, enum access needed, struct err *e)
 	if (row_int(c->user, "password_serial") > caller->password_serial)
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied: the password has changed");
 	return permits(c, needed) || permission_denied(e);
+}
+
+bool access_check_unit(struct call *c, struct err *e)
+{
+	const char *name = json_string_value(fields_lookup(c->sent, "unit"));
+
+	c->unit = unit_lookup(c->tx, call_model_id(c), name);
+	return row_int(c->unit, "machine_id") == row_id(c->machine) ||
+	       err_set(e, ERR_NOT_FOUND, "unit \"%s\" not found", name);
 }
 
 bool access_allows(struct call *c, struct changes changes, struct err *e)

@@ -17,6 +17,8 @@ MUST_USE bool access_authenticate(struct call *c, struct claim claim, struct err
 MUST_USE bool access_check_standing(const struct row *user, struct err *e);
 /* Loads the call's model, user and machine, and checks them against the level. */
 MUST_USE bool access_check(struct call *c, enum access needed, struct err *e);
+/* Loads the unit that an agent's params name. One on another machine is not found. */
+MUST_USE bool access_check_unit(struct call *c, struct err *e);
 /* Some things need more access than the methods that can reach them, whichever one did. */
 MUST_USE bool access_allows(struct call *c, struct changes changes, struct err *e);
 

@@ -95,6 +95,7 @@ struct call {
 	const struct row *model; /* NULL on /api */
 	const struct row *user;
 	const struct row *machine; /* an agent's */
+	const struct row *unit;    /* for a method that is `for_unit` */
 	int64_t timeout;           /* how long the call may stay parked; negative for ever */
 	bool out_of_time;
 	bool dry_run;
@@ -135,10 +136,12 @@ struct method {
 	const char *items;
 	const char *results; /* the list in the response, if not "results" */
 	bool patient;        /* it may stay parked for ever */
+	bool for_unit;       /* its params name a `unit`, which must be on the agent's machine */
 };
 
 #define PARAMS(T, table) .fields = (table), .params_size = sizeof(T)
 #define PARAMS_OF(document) PARAMS(struct document, document##_fields)
+#define FOR_UNIT(document) PARAMS_OF(document), .for_unit = true
 
 /* Juju's commonest params: {entities: [{tag}]} */
 struct entity_params {

@@ -88,7 +88,8 @@ static bool run_handler(struct call *c, const struct method *method, const json_
 	c->params = decoded;
 	c->sent = params;
 	c->result = json_keep(c->arena, json_object());
-	return fields_decode(c->arena, params, method->fields, decoded, e) && method->run(c, e);
+	return fields_decode(c->arena, params, method->fields, decoded, e) &&
+	       (!method->for_unit || access_check_unit(c, e)) && method->run(c, e);
 }
 
 /* The item's keys over the call's own. */

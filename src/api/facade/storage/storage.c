@@ -2,7 +2,6 @@
 
 #include "model/storage/storage.h"
 
-#include "api/agent/agent.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/reply_forms.h"
 #include "api/view/storage.h"
@@ -11,6 +10,7 @@
 #include "model/machine/machine.h"
 #include "model/storage/directive.h"
 #include "model/storage/pool.h"
+#include "proto/calls.h"
 #include "spec/names.h"
 
 static const char *name_of(const struct call *c, const char *tag, struct err *e)
@@ -311,13 +311,12 @@ static bool end_step(struct call *c, struct err *e)
 	return true;
 }
 
-static bool release(struct call *c, struct err *e)
+static bool release(struct call *c, UNUSED struct err *e)
 {
 	const struct unit_call *p = c->params;
-	const struct row *unit = agent_find_unit(c, p->unit, e);
 
-	storage_release_attachment(c->tx, unit, p->attachment);
-	return unit != NULL;
+	storage_release_attachment(c->tx, c->unit, p->attachment);
+	return true;
 }
 
 #define FILTERS PARAMS_OF(filter_params), .items = "filters"
@@ -325,7 +324,7 @@ static bool release(struct call *c, struct err *e)
 
 const struct method storage_methods[] = {
 	{ "Agent", "EndStorageStep", ACCESS_AGENT, end_step, PARAMS_OF(storage_report) },
-	{ "Agent", "ReleaseStorage", ACCESS_AGENT, release, PARAMS_OF(unit_call) },
+	{ "Agent", "ReleaseStorage", ACCESS_AGENT, release, FOR_UNIT(unit_call) },
 	{ "Application", "GetApplicationStorage", ACCESS_READ, get_directives, ENTITIES },
 	{ "Application", "UpdateApplicationStorage", ACCESS_WRITE, update_directives,
 	  PARAMS_OF(directives_params), .items = "storage-updates" },
