@@ -6,6 +6,8 @@
 #include "api/facade/high_availability.h"
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
+#include "api/rpc/reply_forms.h"
+#include "api/view/storage.h"
 #include "model/storage/storage.h"
 #include "spec/names.h"
 
@@ -13,8 +15,9 @@ struct removal_params {
 	const char *tag;
 	struct strings endpoints;
 	int64_t relation_id;
+	json_t *ids;
 	bool force, keep_machine, keep_instance, destroy_models;
-	bool destroy_storage, release_storage;
+	bool destroy_storage, release_storage, even_attached;
 	struct duration max_wait;
 };
 
@@ -71,6 +74,20 @@ static const struct field controller_fields[] = {
 	{ 0 },
 };
 
+static const struct field detach_fields[] = {
+	FIELD("ids", ids),
+	FORCE_FIELDS,
+	{ 0 },
+};
+
+static const struct field storage_fields[] = {
+	FIELD("tag", tag, .required = true),
+	FIELD("destroy-attachments", even_attached),
+	FIELD("destroy-storage", destroy_storage),
+	FORCE_FIELDS,
+	{ 0 },
+};
+
 static enum storage_fate storage_fate(const struct removal_params *p)
 {
 	if (p->release_storage)
@@ -78,7 +95,7 @@ static enum storage_fate storage_fate(const struct removal_params *p)
 	return p->destroy_storage ? STORAGE_DESTROYED : STORAGE_DETACHED;
 }
 
-/* The plan goes in `holder`. */
+/* The plan goes in `holder`, unless that is NULL. */
 static struct removal_request request_of(const struct call *c, json_t *holder)
 {
 	const struct removal_params *p = c->params;
@@ -143,14 +160,9 @@ static bool destroy_unit(struct call *c, struct err *e)
 	struct removal_request request = request_of(c, json_child_object(c->result, "info"));
 	const char *name;
 
-	if (!tag_parse(c->arena, p->tag, TAG_UNIT, &name, e))
+	if (!tag_parse(c->arena, p->tag, TAG_UNIT, &name, e) ||
+	    !remove_unit(c->tx, call_model_id(c), name, &request, e))
 		return false;
-	if (!remove_unit(c->tx, call_model_id(c), name, &request, e)) {
-		if (e->code == ERR_NOT_FOUND)
-			err_set(e, ERR_REFUSED, "unit \"%s\" does not exist%s", name,
-				str_or(strchr(e->msg, ';'), ""));
-		return false;
-	}
 	list_storage(c->arena, json_object_get(c->result, "info"));
 	return true;
 }
@@ -218,6 +230,52 @@ static bool destroy_controller(struct call *c, struct err *e)
 	return remove_controller(c->tx, p->destroy_models, &request, e);
 }
 
+STATIC_DOCUMENT(attachment, ("storage-tag", TEXT, tag, REQUIRED), ("unit-tag", TEXT, unit));
+
+static bool detach_one(struct call *c, const json_t *id, struct err *e)
+{
+	struct removal_request request = request_of(c, NULL);
+	struct attachment p = { 0 };
+	const char *unit = NULL;
+
+	if (!fields_decode(c->arena, id, attachment_fields, &p, e) ||
+	    (!str_empty(p.unit) && !tag_parse(c->arena, p.unit, TAG_UNIT, &unit, e)))
+		return false;
+
+	const char *name = call_storage_name(c, p.tag, e);
+	return name && storage_detach(c->tx, call_model_id(c), name, unit, &request, e);
+}
+
+/* Juju nests this method's items one level deeper than any other's. */
+static bool detach_storage(struct call *c, struct err *e)
+{
+	const struct removal_params *p = c->params;
+	json_t *results = json_child_array(c->result, "results");
+
+	JSON_EACH (id, fields_lookup(p->ids, "ids")) {
+		json_t *result = json_push(results, json_object());
+
+		if (!detach_one(c, id, e))
+			json_put(result, "error", reply_error(c, e));
+	}
+	return true;
+}
+
+static bool remove_storage(struct call *c, struct err *e)
+{
+	const struct removal_params *p = c->params;
+	struct removal_request request = request_of(c, c->result);
+	const char *name = call_storage_name(c, p->tag, e);
+
+	request.storage = p->destroy_storage ? STORAGE_DESTROYED : STORAGE_RELEASED;
+	if (!name)
+		return false;
+	return storage_remove(c->tx, call_model_id(c), name, p->even_attached || p->force, &request,
+			      e) ||
+	       err_wrap(e, "cannot %s storage \"%s\"", p->destroy_storage ? "destroy" : "release",
+			name);
+}
+
 const struct method removal_methods[] = {
 	{ "Application", "DestroyUnit", ACCESS_WRITE, destroy_unit,
 	  PARAMS(struct removal_params, unit_fields), .items = "units" },
@@ -227,6 +285,10 @@ const struct method removal_methods[] = {
 	  PARAMS(struct removal_params, relation_fields) },
 	{ "MachineManager", "DestroyMachineWithParams", ACCESS_WRITE, destroy_machine,
 	  PARAMS(struct removal_params, machine_fields), .items = "machine-tags" },
+	{ "Storage", "DetachStorage", ACCESS_WRITE, detach_storage,
+	  PARAMS(struct removal_params, detach_fields) },
+	{ "Storage", "Remove", ACCESS_WRITE, remove_storage,
+	  PARAMS(struct removal_params, storage_fields), .items = "storage" },
 	{ "ModelManager", "DestroyModels", ACCESS_USER, destroy_model,
 	  PARAMS(struct removal_params, model_fields), .items = "models" },
 	{ "Controller", "DestroyController", ACCESS_SUPERUSER, destroy_controller,

@@ -6,6 +6,17 @@
 #include "model/storage/storage.h"
 #include "spec/names.h"
 
+const char *call_storage_name(const struct call *c, const char *tag, struct err *e)
+{
+	const char *name = storage_untag(c->arena, KIND_STORAGE, tag);
+	enum tag_kind kind;
+	const char *other;
+
+	if (!name && (str_after(tag, "storage-") || tag_parse_any(c->arena, tag, &kind, &other, e)))
+		err_set(e, ERR_REFUSED, "\"%s\" is not a valid storage tag", tag);
+	return name;
+}
+
 static const char *status_word(struct txn *tx, const struct row *storage, const struct row *wait)
 {
 	struct rows attachments = storage_attachments(tx, row_id(storage));

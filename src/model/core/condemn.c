@@ -29,35 +29,28 @@ static const struct kind applications = { KIND_APPLICATION, MARK_DYING("applicat
 static const struct kind machines = { KIND_MACHINE, MARK_DYING("machine"), 2 };
 static const struct kind models = { KIND_MODEL, MARK_DYING("model"), 2 };
 
-static json_t *plan_item(const char *kind, const struct row *entity, const char *reason)
+void plan_add(const struct removal_request *request, const char *list, const char *kind,
+	      const struct row *entity, const char *reason)
 {
-	json_t *item = json_pack("{s:s}", "kind", kind);
+	json_t *item =
+		json_push(json_child_array(request->plan, list), json_pack("{s:s}", "kind", kind));
 
 	json_put_text(item, "name", row_text(entity, "name"));
 	json_put_nonempty(item, "reason", reason);
 	if (entity && row_has_column(entity, "instance_id"))
 		json_put_nonempty(item, "instance-id", row_text(entity, "instance_id"));
-	return item;
-}
-
-void plan_keep_machine(const struct removal_request *request, const struct row *machine,
-		       const char *reason)
-{
-	json_push(json_child_array(request->plan, "keeps"),
-		  plan_item(KIND_MACHINE, machine, reason));
 }
 
 /* The plan lists what this command changed, and always what it named. */
 static void mark(struct txn *tx, const struct kind *kind, const struct row *entity,
 		 const struct removal_request *request, const char *reason)
 {
-	json_t *removes = json_child_array(request->plan, "removes");
 	int64_t force_at = request->force ? tx->uptime + kind->steps * request->grace : 0;
 
 	if (sql_exec(tx, kind->mark_dying, sql_optional(force_at), row_id(entity)))
-		json_push(removes, plan_item(kind->name, entity, reason));
-	else if (json_array_size(removes) == 0)
-		json_push(removes, plan_item(kind->name, entity, "it is already being removed"));
+		plan_add(request, "removes", kind->name, entity, reason);
+	else if (json_array_size(json_object_get(request->plan, "removes")) == 0)
+		plan_add(request, "removes", kind->name, entity, "it is already being removed");
 }
 
 void condemn_unit(struct txn *tx, const struct row *unit, const struct removal_request *request,
@@ -145,7 +138,8 @@ void condemn_machine(struct txn *tx, const struct row *machine,
 }
 
 /* A model's plan names every instance, also those that were going already. */
-static void plan_dying_machines(struct txn *tx, const struct row *model, json_t *removes)
+static void plan_dying_machines(struct txn *tx, const struct row *model,
+				const struct removal_request *request)
 {
 	SQL_EACH (going, tx,
 		  "SELECT cloud_resource.name, provider_id AS instance_id,"
@@ -154,26 +148,22 @@ static void plan_dying_machines(struct txn *tx, const struct row *model, json_t 
 		  " WHERE cloud_resource.model_id = ? AND kind = 'instance' AND life IS NOT 'alive'"
 		  " ORDER BY owner_id",
 		  row_id(model))
-		json_push(removes,
-			  plan_item(KIND_MACHINE, going,
-				    row_int(going, "keeps") ? KEPT_REASON
-							    : "it is already being removed"));
+		plan_add(request, "removes", KIND_MACHINE, going,
+			 row_int(going, "keeps") ? KEPT_REASON : "it is already being removed");
 }
 
 void condemn_model(struct txn *tx, const struct row *model, const struct removal_request *request)
 {
-	json_t *removes = json_child_array(request->plan, "removes");
-
 	if (row_int(model, "is_controller"))
-		json_push(removes, plan_item(KIND_MODEL, model, NULL));
+		plan_add(request, "removes", KIND_MODEL, model, NULL);
 	else
 		mark(tx, &models, model, request, NULL);
 	condemn_storage_in_model(tx, model, request);
 	SQL_EACH (own, tx, "SELECT * FROM machine WHERE model_id = ? AND is_controller ORDER BY id",
 		  row_id(model))
 		if (row_text(own, "instance_id"))
-			json_push(removes, plan_item(KIND_MACHINE, own, "it runs the controller"));
-	plan_dying_machines(tx, model, removes);
+			plan_add(request, "removes", KIND_MACHINE, own, "it runs the controller");
+	plan_dying_machines(tx, model, request);
 	SQL_EACH (application, tx, "SELECT * FROM application WHERE model_id = ? ORDER BY id",
 		  row_id(model))
 		condemn_application(tx, application, request);

@@ -18,5 +18,6 @@ void condemn_vacated_machine(struct txn *tx, const struct row *machine,
 /* The controller's own model and machine are only emptied. */
 void condemn_model(struct txn *tx, const struct row *model, const struct removal_request *request);
 
-void plan_keep_machine(const struct removal_request *request, const struct row *machine,
-		       const char *reason);
+/* `list` is "removes" or "keeps". */
+void plan_add(const struct removal_request *request, const char *list, const char *kind,
+	      const struct row *entity, const char *reason);

@@ -41,7 +41,7 @@ static void keep_or_condemn(struct txn *tx, const struct row *machine,
 	const char *reason = reason_to_keep(tx, machine, request);
 
 	if (reason) {
-		plan_keep_machine(request, machine, reason);
+		plan_add(request, "keeps", KIND_MACHINE, machine, reason);
 		if (!request->keep_machine)
 			json_put_bool(request->spared, row_text(machine, "name"), true);
 		return;

@@ -1,19 +1,10 @@
 /* Decides what becomes of storage, and says so in the removal's plan. */
 
 #include "model/cloud/cloud_resource.h"
+#include "model/core/condemn.h"
 #include "model/machine/unrecorded.h"
 #include "model/storage/limits.h"
 #include "model/storage/storage.h"
-
-static void plan(const struct removal_request *request, const char *list, const struct row *storage,
-		 const char *reason)
-{
-	json_t *item = json_push(json_child_array(request->plan, list), json_object());
-
-	json_put_text(item, "kind", KIND_STORAGE);
-	json_put_text(item, "name", row_text(storage, "name"));
-	json_put_nonempty(item, "reason", reason);
-}
 
 static void end_attachments(struct txn *tx, const struct row *storage,
 			    const struct removal_request *request)
@@ -38,7 +29,7 @@ static void condemn(struct txn *tx, const struct row *storage,
 	if (release && volume)
 		reason = arena_printf(tx->arena, "its data stays in the cloud, as volume %s",
 				      row_text(volume, "name"));
-	plan(request, "removes", storage, reason);
+	plan_add(request, "removes", KIND_STORAGE, storage, reason);
 }
 
 static bool ever_existed(struct txn *tx, int64_t model_id, const char *name)
@@ -126,7 +117,7 @@ bool storage_remove(struct txn *tx, int64_t model_id, const char *name, bool eve
 	if (!check_can_spare(tx, storage, holder, request, e))
 		return false;
 	if (!is_alive(storage))
-		plan(request, "removes", storage, "it is already being removed");
+		plan_add(request, "removes", KIND_STORAGE, storage, "it is already being removed");
 	condemn(tx, storage, request, release, NULL);
 	return true;
 }
@@ -147,7 +138,7 @@ void condemn_storage_of_unit(struct txn *tx, const struct row *unit,
 			continue;
 		}
 		end_attachments(tx, storage, request);
-		plan(request, "keeps", storage, "it is only detached");
+		plan_add(request, "keeps", KIND_STORAGE, storage, "it is only detached");
 	}
 }
 
@@ -168,8 +159,8 @@ void condemn_storage_on_machine(struct txn *tx, const struct row *machine,
 		  "SELECT coalesce('' || (details ->> 'name'), name) AS name FROM unrecorded"
 		  " WHERE machine_id = ? AND kind = ? ORDER BY id",
 		  row_id(machine), KIND_STORAGE)
-		plan(request, "removes", found,
-		     arena_printf(tx->arena, "it is unrecorded, and %s", reason));
+		plan_add(request, "removes", KIND_STORAGE, found,
+			 arena_printf(tx->arena, "it is unrecorded, and %s", reason));
 }
 
 void condemn_storage_in_model(struct txn *tx, const struct row *model,

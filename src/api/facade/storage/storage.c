@@ -3,7 +3,6 @@
 #include "model/storage/storage.h"
 
 #include "api/rpc/facades.h"
-#include "api/rpc/reply_forms.h"
 #include "api/view/storage.h"
 #include "model/app/refresh.h"
 #include "model/app/unit.h"
@@ -12,17 +11,6 @@
 #include "model/storage/pool.h"
 #include "proto/calls.h"
 #include "spec/names.h"
-
-static const char *name_of(const struct call *c, const char *tag, struct err *e)
-{
-	const char *name = storage_untag(c->arena, KIND_STORAGE, tag);
-	enum tag_kind kind;
-	const char *other;
-
-	if (!name && (str_after(tag, "storage-") || tag_parse_any(c->arena, tag, &kind, &other, e)))
-		err_set(e, ERR_REFUSED, "\"%s\" is not a valid storage tag", tag);
-	return name;
-}
 
 /* Changing */
 
@@ -55,7 +43,7 @@ STATIC_DOCUMENT(attach_params, ("storage-tag", TEXT, tag, REQUIRED), ("unit-tag"
 static bool attach(struct call *c, struct err *e)
 {
 	const struct attach_params *p = c->params;
-	const char *name = name_of(c, p->tag, e);
+	const char *name = call_storage_name(c, p->tag, e);
 	const char *unit_name;
 
 	if (!name || !tag_parse(c->arena, p->unit, TAG_UNIT, &unit_name, e))
@@ -66,88 +54,11 @@ static bool attach(struct call *c, struct err *e)
 	       err_wrap(e, "cannot attach storage %s to unit %s", name, unit_name);
 }
 
-struct removal_params {
-	const char *tag;
-	json_t *ids;
-	bool force, even_attached, destroy;
-	struct duration max_wait;
-};
-
-static struct removal_request request_of(const struct call *c)
-{
-	const struct removal_params *p = c->params;
-
-	return (struct removal_request){
-		.force = p->force,
-		.grace = p->max_wait.given ? max_i64(p->max_wait.ms, 0) : FORCE_GRACE,
-		.storage = p->destroy ? STORAGE_DESTROYED : STORAGE_RELEASED,
-	};
-}
-
-static bool detach_one(struct call *c, const json_t *id, struct err *e)
-{
-	struct removal_request request = request_of(c);
-	struct attach_params p = { 0 };
-	const char *unit = NULL;
-
-	if (!fields_decode(c->arena, id, attach_params_fields, &p, e) ||
-	    (!str_empty(p.unit) && !tag_parse(c->arena, p.unit, TAG_UNIT, &unit, e)))
-		return false;
-
-	const char *name = name_of(c, p.tag, e);
-	return name && storage_detach(c->tx, call_model_id(c), name, unit, &request, e);
-}
-
-static const struct field detach_fields[] = {
-	{ "ids", AT(struct removal_params, ids) },
-	{ "force", AT(struct removal_params, force) },
-	{ "max-wait", AT(struct removal_params, max_wait) },
-	{ 0 },
-};
-
-/* Juju nests this method's items one level deeper than any other's. */
-static bool detach(struct call *c, struct err *e)
-{
-	const struct removal_params *p = c->params;
-	json_t *results = json_child_array(c->result, "results");
-
-	JSON_EACH (id, fields_lookup(p->ids, "ids")) {
-		json_t *result = json_push(results, json_object());
-
-		if (!detach_one(c, id, e))
-			json_put(result, "error", reply_error(c, e));
-	}
-	return true;
-}
-
-static const struct field remove_fields[] = {
-	{ "tag", AT(struct removal_params, tag), .required = true },
-	{ "destroy-attachments", AT(struct removal_params, even_attached) },
-	{ "destroy-storage", AT(struct removal_params, destroy) },
-	{ "force", AT(struct removal_params, force) },
-	{ "max-wait", AT(struct removal_params, max_wait) },
-	{ 0 },
-};
-
-static bool remove_storage(struct call *c, struct err *e)
-{
-	const struct removal_params *p = c->params;
-	struct removal_request request = request_of(c);
-	const char *name = name_of(c, p->tag, e);
-
-	request.plan = json_put(c->result, "plan", json_pack("{s:[], s:[]}", "removes", "keeps"));
-	if (!name)
-		return false;
-	return storage_remove(c->tx, call_model_id(c), name, p->even_attached || p->force, &request,
-			      e) ||
-	       err_wrap(e, "cannot %s storage \"%s\"", p->destroy ? "destroy" : "release", name);
-}
-
 /* Reading */
 
 static bool details(struct call *c, struct err *e)
 {
-	const char *name = name_of(c, call_tag(c), e);
+	const char *name = call_storage_name(c, call_tag(c), e);
 	const struct row *storage = name ? storage_find(c->tx, call_model_id(c), name, e) : NULL;
 
 	return storage && json_put(c->result, "result", view_storage(c, storage));
@@ -331,10 +242,6 @@ const struct method storage_methods[] = {
 	{ "Storage", "AddToUnit", ACCESS_WRITE, add_to_unit, PARAMS_OF(add_params),
 	  .items = "storages" },
 	{ "Storage", "Attach", ACCESS_WRITE, attach, PARAMS_OF(attach_params), .items = "ids" },
-	{ "Storage", "DetachStorage", ACCESS_WRITE, detach,
-	  PARAMS(struct removal_params, detach_fields) },
-	{ "Storage", "Remove", ACCESS_WRITE, remove_storage,
-	  PARAMS(struct removal_params, remove_fields), .items = "storage" },
 	{ "Storage", "StorageDetails", ACCESS_READ, details, ENTITIES },
 	{ "Storage", "ListStorageDetails", ACCESS_READ, list_storage, FILTERS },
 	{ "Storage", "ListFilesystems", ACCESS_READ, list_filesystems, FILTERS },
