@@ -3,23 +3,14 @@
 #include "api/rpc/facades.h"
 #include "api/watch/watchers.h"
 
-static bool start(struct call *c, const char *facade, struct err *e)
-{
-	const struct watcher *watcher = watcher_start(c, facade, e);
-
-	if (watcher)
-		json_put(c->result, "watcher-id", json_sprintf("%lld", (long long)watcher->id));
-	return watcher != NULL;
-}
-
 static bool watch_all(struct call *c, struct err *e)
 {
-	return start(c, "AllWatcher", e);
+	return watcher_start(c, "AllWatcher", e) != NULL;
 }
 
 static bool watch_all_models(struct call *c, struct err *e)
 {
-	return start(c, "AllModelWatcher", e);
+	return watcher_start(c, "AllModelWatcher", e) != NULL;
 }
 
 static bool next(struct call *c, struct err *e)

@@ -2,7 +2,6 @@
 
 #include "model/core/block.h"
 #include "api/rpc/facades.h"
-#include "api/rpc/reply_forms.h"
 #include "model/core/model.h"
 #include "spec/names.h"
 
@@ -53,14 +52,12 @@ static bool list(struct call *c, UNUSED struct err *e)
 
 static bool list_blocked_models(struct call *c, UNUSED struct err *e)
 {
-	json_t *models = json_child_array(c->result, "models");
-
 	ROWS_EACH (model, model_list(c->tx)) {
 		struct rows blocks = blocks_of(c->tx, row_id(model));
 		if (!blocks.count)
 			continue;
 
-		json_t *entry = json_push(models, json_object());
+		json_t *entry = json_push(json_child_array(c->result, "models"), json_object());
 		json_put_text(entry, "name", row_text(model, "name"));
 		json_put_text(entry, "model-uuid", row_text(model, "uuid"));
 		json_put_text(entry, "owner-tag",
@@ -68,7 +65,6 @@ static bool list_blocked_models(struct call *c, UNUSED struct err *e)
 		ROWS_EACH (block, blocks)
 			json_push(json_child_array(entry, "blocks"), json_string(wire_name(block)));
 	}
-	reply_shape_empty(c->result, "models", NO_RESULTS_ABSENT);
 	return true;
 }
 

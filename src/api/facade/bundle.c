@@ -189,11 +189,6 @@ static json_t *list_changes(struct arena *a, const json_t *yaml, struct err *e)
 				      json_freeze(bundle_changes(&scratch, bundle.value))));
 }
 
-static bool give_computed(struct call *c, struct err *e)
-{
-	return json_object_update(c->result, call_computed(c, e)) == 0;
-}
-
 /* They are most of a large export, and never change, so they are read over many turns. */
 static const json_t *read_configs(struct call *c, struct err *e)
 {
@@ -221,7 +216,7 @@ static bool export_bundle(struct call *c, struct err *e)
 	struct export_options options = *(const struct export_options *)c->params;
 
 	if (call_has_computed(c))
-		return give_computed(c, e);
+		return call_give_computed(c, e);
 
 	options.configs = read_configs(c, e);
 
@@ -233,7 +228,7 @@ static bool export_bundle(struct call *c, struct err *e)
 static bool get_changes(struct call *c, struct err *e)
 {
 	if (call_has_computed(c))
-		return give_computed(c, e);
+		return call_give_computed(c, e);
 	return call_compute(c, list_changes, fields_lookup(c->sent, "yaml") ?: json_null(), e);
 }
 

@@ -252,12 +252,9 @@ static bool detach_storage(struct call *c, struct err *e)
 	const struct removal_params *p = c->params;
 	json_t *results = json_child_array(c->result, "results");
 
-	JSON_EACH (id, fields_lookup(p->ids, "ids")) {
-		json_t *result = json_push(results, json_object());
-
-		if (!detach_one(c, id, e))
-			json_put(result, "error", reply_error(c, e));
-	}
+	JSON_EACH (id, fields_lookup(p->ids, "ids"))
+		json_push(results,
+			  detach_one(c, id, e) ? json_object() : reply_failed_item(c, id, e));
 	return true;
 }
 

@@ -104,9 +104,11 @@ bool call_has_computed(const struct call *c)
 	return json_object_get(c->answers, COMPUTED_ANSWER) != NULL;
 }
 
-json_t *call_computed(const struct call *c, struct err *e)
+bool call_give_computed(struct call *c, struct err *e)
 {
-	return answer_of(json_object_get(c->answers, COMPUTED_ANSWER), e);
+	json_t *answer = answer_of(json_object_get(c->answers, COMPUTED_ANSWER), e);
+
+	return json_object_update(c->result, answer) == 0;
 }
 
 bool permission_denied(struct err *e)

@@ -179,11 +179,11 @@ bool call_yield(struct call *c, struct err *e);
 json_t *call_ask(struct call *c, const json_t *question, const char *awaited, struct err *e);
 /*
  * The same for work that only takes long. It gives ERR_WAIT, and the input must not be used again.
- * When the call is run again, call_has_computed is true, and call_computed gives the outcome.
+ * When the call is run again, call_has_computed is true, and call_give_computed answers it.
  */
 bool call_compute(struct call *c, computation *compute, const json_t *input, struct err *e);
 bool call_has_computed(const struct call *c);
-json_t *call_computed(const struct call *c, struct err *e);
+bool call_give_computed(struct call *c, struct err *e);
 #define COMPUTED_ANSWER "computed" /* its key among the answers */
 
 bool permission_denied(struct err *e);

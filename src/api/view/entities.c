@@ -222,11 +222,12 @@ json_t *view_relation_end(struct txn *tx, const struct row *relation, const stru
 	return described;
 }
 
-void view_votes(struct txn *tx, const struct row *machine, json_t *into)
+void view_duties(struct txn *tx, const struct row *machine, json_t *into)
 {
 	bool controller = row_int(machine, "is_controller");
 	const struct row *node = controller ? node_of_machine(tx, row_id(machine)) : NULL;
 
+	json_put(into, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
 	json_put_bool(into, "has-vote", node ? row_int(node, "voting") : controller);
 	json_put_bool(into, "wants-vote", node ? row_int(node, "wanted") : controller);
 }

@@ -32,5 +32,5 @@ json_t *view_address(const char *host);
 json_t *view_servers(struct txn *tx, struct strings own);
 /* Adds `exposed` and `exposed-endpoints`. */
 void view_exposure(struct arena *a, const struct row *application, json_t *into);
-/* A machine's `has-vote` and `wants-vote`. */
-void view_votes(struct txn *tx, const struct row *machine, json_t *into);
+/* A machine's `jobs`, `has-vote` and `wants-vote`. */
+void view_duties(struct txn *tx, const struct row *machine, json_t *into);

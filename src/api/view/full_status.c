@@ -129,7 +129,6 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	json_t *view = json_object();
 	const char *address = row_text(machine, "address");
 	const char *interfaces = row_text(machine, "interfaces");
-	bool controller = row_int(machine, "is_controller");
 
 	json_put_text(view, "id", row_text(machine, "name"));
 	put_status(r, view, "agent-status", view_machine_agent(r->call, machine));
@@ -149,8 +148,7 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	put_text(r, view, "constraints",
 		 constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
 	json_put_text(view, "hardware", row_text(machine, "hardware"));
-	json_put(view, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
-	view_votes(r->tx, machine, view);
+	view_duties(r->tx, machine, view);
 
 	json_t *containers = json_child_object(view, "containers");
 	if (r->nesting.containers)

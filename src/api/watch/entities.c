@@ -103,7 +103,6 @@ static void describe_application(const struct call *c, const struct row *applica
 static void describe_machine(const struct call *c, const struct row *machine, json_t *into)
 {
 	const char *address = row_text(machine, "address");
-	bool controller = row_int(machine, "is_controller");
 	bool container = row_int(machine, "parent_id");
 	json_t *addresses = json_child_array(into, "addresses");
 
@@ -118,8 +117,7 @@ static void describe_machine(const struct call *c, const struct row *machine, js
 	json_put(into, "supported-containers",
 		 container ? json_array() : json_pack("[s]", CONTAINER_LXD));
 	json_put_bool(into, "supported-containers-known", true);
-	json_put(into, "jobs", json_pack("[s]", controller ? "JobManageModel" : "JobHostUnits"));
-	view_votes(c->tx, machine, into);
+	view_duties(c->tx, machine, into);
 	if (!str_empty(address))
 		json_push(addresses, view_address(address));
 

@@ -78,6 +78,7 @@ struct watcher *watcher_start(struct call *c, const char *facade, struct err *e)
 	};
 	idmap_put(&watchers->by_id, watcher->id, watcher);
 	LIST_INSERT_HEAD(&c->caller->watchers, watcher, by_caller);
+	json_put(c->result, "watcher-id", json_sprintf("%lld", (long long)watcher->id));
 	return watcher;
 }
 

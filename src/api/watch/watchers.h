@@ -30,7 +30,7 @@ struct watcher {
 struct watchers *watchers_new(const struct api_host *host);
 void watchers_free(struct watchers *watchers);
 
-/* For handlers. The first two say why they give NULL. */
+/* For handlers. The first two say why they give NULL. A new one's id goes in the result. */
 struct watcher *watcher_start(struct call *c, const char *facade, struct err *e);
 struct watcher *watcher_find(const struct call *c, struct err *e); /* by the request's id */
 /* The Stop method of every watcher's facade. */

@@ -302,8 +302,7 @@ static bool info(struct batch *b, const struct secret_request *r, struct err *e)
 	/* A new secret's first period begins only when the hook ends. */
 	if (!is_new(b, secret))
 		put_time(b->tx->arena, details, "rotates", json_get_int(stored, "rotates"));
-	if (json_array_size(grants))
-		json_object_set(details, "access", grants);
+	json_set_unless_empty(details, "access", grants);
 	return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
-#include "api/rpc/reply_forms.h"
 #include "model/cloud/cloud.h"
 #include "spec/names.h"
 
@@ -30,17 +29,6 @@ static const struct row *find_owner(struct call *c, struct credential_id *id, st
 	const struct row *owner = access_find_user(c, tag_format(c->arena, TAG_USER, id->owner), e);
 	id->owner = row_text(owner, "name");
 	return owner;
-}
-
-static const struct row *find_tagged(struct call *c, struct err *e)
-{
-	struct credential_id id;
-
-	if (!find_owner(c, &id, e))
-		return NULL;
-
-	const struct row *credential = credential_find(c->tx, id, e);
-	return credential ?: err_null(e, e->code, "credential \"%s\" not found", id.name);
 }
 
 static const struct row *put_tagged(struct call *c, struct err *e)
@@ -85,29 +73,32 @@ static bool revoke_credential(struct call *c, struct err *e)
 
 static bool get_credential(struct call *c, struct err *e)
 {
-	const struct row *credential = find_tagged(c, e);
+	struct credential_id id;
 
-	if (credential)
-		json_object_set(
-			c->result, "result",
+	if (!find_owner(c, &id, e))
+		return false;
+
+	const struct row *credential = credential_find(c->tx, id, e);
+	if (!credential)
+		return err_set(e, e->code, "credential \"%s\" not found", id.name);
+	json_object_set(c->result, "result",
 			credential_redact(c->arena, row_json(c->arena, credential, "content")));
-	return credential != NULL;
+	return true;
 }
 
 static bool user_credentials(struct call *c, struct err *e)
 {
 	const struct user_cloud_params *p = c->params;
 	const struct row *user = access_find_user(c, p->user_tag, e);
-	json_t *tags = json_child_array(c->result, "result");
 	const char *cloud;
 
 	if (!user || !tag_parse(c->arena, p->cloud_tag, TAG_CLOUD, &cloud, e))
 		return false;
 	ROWS_EACH (credential, credentials_of(c->tx, user))
 		if (row_is(credential, "cloud", cloud))
-			json_push(tags, json_from_text(credential_tag_format(
-						c->arena, credential_id_of(credential))));
-	reply_shape_empty(c->result, "result", NO_RESULTS_ABSENT);
+			json_push(json_child_array(c->result, "result"),
+				  json_from_text(credential_tag_format(
+					  c->arena, credential_id_of(credential))));
 	return true;
 }
 
