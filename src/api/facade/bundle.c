@@ -26,7 +26,7 @@ STATIC_DOCUMENT(apply_params,
 	("prune", BOOL, prune));
 /* clang-format on */
 
-static const struct field export_fields[] = {
+static const struct field export_options_fields[] = {
 	{ "include-charm-defaults", AT(struct export_options, with_defaults) },
 	{ "include-series", AT(struct export_options, with_series) },
 	{ "for-diff", AT(struct export_options, for_diff) },
@@ -234,8 +234,7 @@ static bool get_changes(struct call *c, struct err *e)
 
 const struct method bundle_methods[] = {
 	{ "Geas", "ApplyBundle", ACCESS_WRITE, apply, PARAMS_OF(apply_params) },
-	{ "Bundle", "ExportBundle", ACCESS_READ, export_bundle,
-	  PARAMS(struct export_options, export_fields) },
+	{ "Bundle", "ExportBundle", ACCESS_READ, export_bundle, PARAMS_OF(export_options) },
 	{ "Bundle", "GetChangesMapArgs", ACCESS_USER, get_changes, PARAMS_OF(changes_params) },
 	{ 0 },
 };

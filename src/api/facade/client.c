@@ -144,7 +144,7 @@ static bool get_history(struct call *c, struct err *e)
 	return err_set(e, ERR_NOT_SUPPORTED, "no history of kind \"%s\" is kept", p->kind);
 }
 
-static const struct field status_fields[] = {
+static const struct field status_params_fields[] = {
 	{ "patterns", AT(struct status_params, patterns) },
 	{ "include-storage", AT(struct status_params, storage) },
 	{ "omit-empty", AT(struct status_params, omit_empty) },
@@ -152,8 +152,7 @@ static const struct field status_fields[] = {
 };
 
 const struct method client_methods[] = {
-	{ "Client", "FullStatus", ACCESS_READ, full_status_describe,
-	  PARAMS(struct status_params, status_fields) },
+	{ "Client", "FullStatus", ACCESS_READ, full_status_describe, PARAMS_OF(status_params) },
 	{ "Client", "StatusHistory", ACCESS_READ, get_history, PARAMS_OF(history_params),
 	  .items = "requests" },
 	{ 0 },

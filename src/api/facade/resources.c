@@ -181,7 +181,7 @@ static bool list_resources(struct call *c, struct err *e)
 	return true;
 }
 
-struct resource_params {
+struct upload_params {
 	const char *application, *name, *pending_id;
 	struct file_digest content;
 };
@@ -197,13 +197,13 @@ STATIC_DOCUMENT(pending_params,
 STATIC_DOCUMENT(attach_params, ("application", TEXT, application, REQUIRED),
 		("resource-ids", OBJECT, choices, REQUIRED));
 
-static const struct field upload_fields[] = {
-	{ "application", AT(struct resource_params, application), .required = true },
-	{ "name", AT(struct resource_params, name), .required = true },
-	{ "pending-id", AT(struct resource_params, pending_id) },
-	{ "sha256", AT(struct resource_params, content.sha256) },
-	{ "sha384", AT(struct resource_params, content.sha384) },
-	{ "size", AT(struct resource_params, content.size) },
+static const struct field upload_params_fields[] = {
+	{ "application", AT(struct upload_params, application), .required = true },
+	{ "name", AT(struct upload_params, name), .required = true },
+	{ "pending-id", AT(struct upload_params, pending_id) },
+	{ "sha256", AT(struct upload_params, content.sha256) },
+	{ "sha384", AT(struct upload_params, content.sha384) },
+	{ "size", AT(struct upload_params, content.size) },
 	{ 0 },
 };
 
@@ -282,7 +282,7 @@ static bool attach(struct call *c, struct err *e)
 
 static json_t *find_declared(struct call *c, struct err *e)
 {
-	const struct resource_params *p = c->params;
+	const struct upload_params *p = c->params;
 	const struct row *application = call_application(c, p->application, e);
 
 	return application ? declared_by(c, application, p->name, e) : NULL;
@@ -290,7 +290,7 @@ static json_t *find_declared(struct call *c, struct err *e)
 
 static bool begin_upload(struct call *c, struct err *e)
 {
-	const struct resource_params *p = c->params;
+	const struct upload_params *p = c->params;
 
 	if (p->pending_id)
 		return resource_find_pending(c->tx, call_model_id(c), p->name, p->pending_id, e) !=
@@ -300,7 +300,7 @@ static bool begin_upload(struct call *c, struct err *e)
 
 static bool fill_pending(struct call *c, struct err *e)
 {
-	const struct resource_params *p = c->params;
+	const struct upload_params *p = c->params;
 	const struct row *pending =
 		resource_find_pending(c->tx, call_model_id(c), p->name, p->pending_id, e);
 	if (!pending || !resource_fill(c->tx, pending, p->content, e))
@@ -317,7 +317,7 @@ static bool fill_pending(struct call *c, struct err *e)
 
 static bool end_upload(struct call *c, struct err *e)
 {
-	const struct resource_params *p = c->params;
+	const struct upload_params *p = c->params;
 	if (p->pending_id)
 		return fill_pending(c, e);
 
@@ -335,14 +335,12 @@ static bool end_upload(struct call *c, struct err *e)
 	return attach_to(c, p->application, choices, e);
 }
 
-#define TAKES(fields) PARAMS(struct resource_params, fields)
-
 const struct method resource_methods[] = {
 	{ "Resources", "ListResources", ACCESS_READ, list_resources, ENTITIES },
 	{ "Resources", "AddPendingResources", ACCESS_WRITE, add_pending,
 	  PARAMS_OF(pending_params) },
 	{ "Geas", "AttachResources", ACCESS_WRITE, attach, PARAMS_OF(attach_params) },
-	{ "Http", "BeginResource", ACCESS_WRITE, begin_upload, TAKES(upload_fields) },
-	{ "Http", "AddResource", ACCESS_WRITE, end_upload, TAKES(upload_fields) },
+	{ "Http", "BeginResource", ACCESS_WRITE, begin_upload, PARAMS_OF(upload_params) },
+	{ "Http", "AddResource", ACCESS_WRITE, end_upload, PARAMS_OF(upload_params) },
 	{ 0 },
 };

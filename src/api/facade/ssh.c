@@ -150,7 +150,7 @@ static bool set_host_keys(struct call *c, struct err *e)
 	return true;
 }
 
-#define KEYS PARAMS(struct entity_params, entity_fields), .items = "ssh-keys"
+#define KEYS PARAMS_OF(entity_params), .items = "ssh-keys"
 #define TARGETS PARAMS_OF(target_params), .items = "entities"
 
 const struct method ssh_methods[] = {

@@ -10,7 +10,7 @@
 
 #define READ_BY_ITEMS_MAX (256 * MIB)
 
-const struct field entity_fields[] = {
+const struct field entity_params_fields[] = {
 	{ "tag", AT(struct entity_params, tag), .required = true },
 	{ 0 },
 };

@@ -148,8 +148,8 @@ struct entity_params {
 	const char *tag;
 };
 
-extern const struct field entity_fields[];
-#define ENTITIES PARAMS(struct entity_params, entity_fields), .items = "entities"
+extern const struct field entity_params_fields[];
+#define ENTITIES PARAMS_OF(entity_params), .items = "entities"
 
 static inline const char *call_tag(const struct call *c)
 {

@@ -16,7 +16,7 @@ struct run_params {
 	bool parallel, all;
 };
 
-static const struct field run_fields[] = {
+static const struct field run_params_fields[] = {
 	{ "commands", AT(struct run_params, commands), .required = true },
 	{ "applications", AT(struct run_params, applications) },
 	{ "machines", AT(struct run_params, machines) },
@@ -186,9 +186,8 @@ static bool get_action(struct call *c, struct err *e)
 }
 
 const struct method action_methods[] = {
-	{ "Action", "Run", ACCESS_ADMIN, run, PARAMS(struct run_params, run_fields) },
-	{ "Action", "RunOnAllMachines", ACCESS_ADMIN, run_on_all_machines,
-	  PARAMS(struct run_params, run_fields) },
+	{ "Action", "Run", ACCESS_ADMIN, run, PARAMS_OF(run_params) },
+	{ "Action", "RunOnAllMachines", ACCESS_ADMIN, run_on_all_machines, PARAMS_OF(run_params) },
 	{ "Geas", "RunAsUser", ACCESS_ADMIN, run_as_user, PARAMS(struct run_params, user_fields) },
 	{ "Action", "Actions", ACCESS_READ, get_action, ENTITIES },
 	{ 0 },

@@ -9,21 +9,14 @@
 #include "spec/names.h"
 #include "spec/os_base.h"
 
-struct config_params {
-	const char *application;
-	json_t *texts, *values;
-	const char *yaml;
-	struct strings reset;
-};
-
-static const struct field set_fields[] = {
-	{ "application", AT(struct config_params, application), .required = true },
-	{ "config", AT(struct config_params, texts) },
-	{ "config-values", AT(struct config_params, values) },
-	{ "config-yaml", AT(struct config_params, yaml) },
-	{ "reset", AT(struct config_params, reset) },
-	{ 0 },
-};
+/* clang-format off */
+STATIC_DOCUMENT(config_params,
+	("application", TEXT, application, REQUIRED),
+	("config", OBJECT, texts),
+	("config-values", OBJECT, values),
+	("config-yaml", TEXT, yaml),
+	("reset", STRINGS, reset));
+/* clang-format on */
 
 static const struct field unset_fields[] = {
 	{ "application", AT(struct config_params, application), .required = true },
@@ -221,8 +214,8 @@ const struct method application_config_methods[] = {
 	{ "Application", "GetConfig", ACCESS_READ, get_tagged_config, ENTITIES,
 	  .results = "Results" },
 	{ "Application", "CharmRelations", ACCESS_READ, list_endpoints, PARAMS_OF(get_params) },
-	{ "Application", "SetConfigs", ACCESS_WRITE, set_config,
-	  PARAMS(struct config_params, set_fields), .items = "Args" },
+	{ "Application", "SetConfigs", ACCESS_WRITE, set_config, PARAMS_OF(config_params),
+	  .items = "Args" },
 	{ "Application", "UnsetApplicationsConfig", ACCESS_WRITE, set_config,
 	  PARAMS(struct config_params, unset_fields), .items = "Args" },
 	{ "Application", "GetConstraints", ACCESS_READ, get_constraints, ENTITIES },

@@ -164,7 +164,6 @@ static bool leader(struct call *c, struct err *e)
 const struct method application_info_methods[] = {
 	{ "Application", "ApplicationsInfo", ACCESS_READ, application_info, ENTITIES },
 	{ "Application", "UnitsInfo", ACCESS_READ, units_info, PARAMS_OF(units_params) },
-	{ "Application", "Leader", ACCESS_READ, leader,
-	  PARAMS(struct entity_params, entity_fields) },
+	{ "Application", "Leader", ACCESS_READ, leader, PARAMS_OF(entity_params) },
 	{ 0 },
 };
