@@ -160,12 +160,10 @@ const struct row *access_find_model(struct call *c, const char *tag, enum model_
 		return NULL;
 
 	const struct row *model = model_find(c->tx, uuid, e);
-	enum model_access access =
-		model ? user_model_access(c->tx, c->user, row_id(model)) : MODEL_ACCESS_NONE;
-	if (access >= needed)
-		return model;
 	if (!model)
 		return err_null(e, ERR_NOT_FOUND, "model \"%s\" not found", uuid);
+	if (user_model_access(c->tx, c->user, row_id(model)) >= needed)
+		return model;
 	permission_denied(e);
 	return NULL;
 }

@@ -30,7 +30,7 @@ static const char *log_text(struct txn *tx, struct promise promise)
 
 static json_t *content_of(struct txn *tx, struct promise promise, struct err *e)
 {
-	const struct row *secret = sql_row(tx, "SELECT * FROM secret WHERE id = ?", promise.id);
+	const struct row *secret = secret_get(tx, promise.id);
 
 	if (secret)
 		return secret_content(tx, promise.key, secret, promise.other_id, e);

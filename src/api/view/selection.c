@@ -1,6 +1,5 @@
 #include "api/view/selection.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 
 #include "api/view/entities.h"
@@ -232,21 +231,13 @@ static bool search(struct selector *s, const char *pattern)
 	return at->table == COUNT_OF(tables);
 }
 
-static const char *lower_case(struct arena *a, const char *text)
-{
-	char *lower = arena_strdup(a, text);
-
-	for (char *c = lower; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
-	return lower;
-}
-
 /* A name is looked up, so that its cost does not grow with the model. False if it is no name. */
 static bool match_name(struct selector *s, const char *pattern)
 {
 	int64_t model_id = call_model_id(s->call);
-	const struct row *application =
-		application_lookup(s->tx, model_id, lower_case(s->tx->arena, pattern));
+	const char *lower = str_translate(arena_strdup(s->tx->arena, pattern),
+					  "ABCDEFGHIJKLMNOPQRSTUVWXYZ", LOWERCASE);
+	const struct row *application = application_lookup(s->tx, model_id, lower);
 	const struct row *machine = machine_lookup(s->tx, model_id, pattern);
 	struct err absent;
 

@@ -245,8 +245,7 @@ static json_t *labels_in_need(struct applier *x)
 	JSON_EACH (item, section(x, "order")) {
 		const char *name = json_string_value(item);
 		const struct row *application = application_lookup(tx, row_id(x->model), name);
-		const json_t *places =
-			json_object_get(json_object_get(section(x, "applications"), name), "units");
+		const json_t *places = bundle_places(&x->match, name);
 
 		ROWS_EACH (spare, bundle_match_units(&x->match, application))
 			ARENA_PUSH(tx->arena, x->spare_units.items, x->spare_units.count, spare);
@@ -317,8 +316,7 @@ static int64_t add_unit(struct applier *x, const struct row *application, const 
 static bool add_units(struct applier *x, const char *name, struct err *e)
 {
 	const struct row *application = application_lookup(x->tx, row_id(x->model), name);
-	const json_t *places =
-		json_object_get(json_object_get(section(x, "applications"), name), "units");
+	const json_t *places = bundle_places(&x->match, name);
 
 	JSON_EACH (id, json_object_get(x->match.units, name)) {
 		if (!json_integer_value(id))

@@ -20,7 +20,7 @@ static struct rows alive_units(struct txn *tx, const struct row *application)
 		row_id(application));
 }
 
-static const json_t *places_of(const struct bundle_match *match, const char *application)
+const json_t *bundle_places(const struct bundle_match *match, const char *application)
 {
 	return json_object_get(
 		json_object_get(json_object_get(match->bundle, "applications"), application),
@@ -76,7 +76,7 @@ static void count_fits(struct bundle_match *match, const char *name, struct rows
 	for (size_t i = 0; i < units.count; i++)
 		json_put_int(named, row_text(units.items[i], "host"), (int64_t)i);
 
-	JSON_EACH (place, places_of(match, name)) {
+	JSON_EACH (place, bundle_places(match, name)) {
 		const char *label = json_get_text(place, "machine");
 		if (!label || json_object_get(match->machines, label))
 			continue;
@@ -135,7 +135,7 @@ static void match_twins(struct bundle_match *match, const struct rows *units, st
 	JSON_EACH_KEY (name, application, json_object_get(match->bundle, "applications")) {
 		const char *kinds[] = { name, arena_printf(a, "%s contained", name) };
 
-		JSON_EACH (place, places_of(match, name))
+		JSON_EACH (place, bundle_places(match, name))
 			if (json_get_text(place, "machine"))
 				weigh(balance, json_get_text(place, "machine"),
 				      kinds[is_contained(place)], 1);
@@ -258,7 +258,7 @@ static void fill_in_order(json_t *ids, const json_t *places, bool named, struct 
 struct rows bundle_match_units(struct bundle_match *match, const struct row *application)
 {
 	const char *name = row_text(application, "name");
-	const json_t *places = places_of(match, name);
+	const json_t *places = bundle_places(match, name);
 	json_t *ids = json_child_array(match->units, name);
 	struct arena *a = match->tx->arena;
 	struct rows units = alive_units(match->tx, application), spare = { 0 };

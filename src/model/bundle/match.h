@@ -20,5 +20,7 @@ void bundle_match_machines(struct bundle_match *match);
 /* Fills in `units` for one application, after those that it is placed beside. Gives the rest. */
 struct rows bundle_match_units(struct bundle_match *match, const struct row *application);
 
+/* Where the bundle puts each of the application's units. */
+const json_t *bundle_places(const struct bundle_match *match, const char *application);
 /* The machine that a place names, by label or by unit. NULL if it names none, or none yet. */
 const struct row *bundle_place_target(const struct bundle_match *match, const json_t *place);

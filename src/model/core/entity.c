@@ -18,7 +18,7 @@ int64_t sequence_next(struct txn *tx, int64_t model_id, const char *name)
 {
 	sequence_declare(tx, model_id, name);
 
-	int64_t number = row_int(sequence_get(tx, model_id, name), "next");
+	int64_t number = sequence_peek(tx, model_id, name);
 	sql_exec(tx, "UPDATE sequence SET next = next + 1 WHERE model_id = ? AND name = ?",
 		 model_id, name);
 	return number;
@@ -43,7 +43,7 @@ bool sequence_exists(struct txn *tx, int64_t model_id, const char *name)
 
 bool sequence_has_given(struct txn *tx, int64_t model_id, const char *name, int64_t number)
 {
-	return number < row_int(sequence_get(tx, model_id, name), "next") &&
+	return number < sequence_peek(tx, model_id, name) &&
 	       !sql_int(tx,
 			"SELECT 1 FROM sequence_gap"
 			" WHERE model_id = ?1 AND name = ?2 AND first <= ?3 AND ?3 < next",

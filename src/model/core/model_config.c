@@ -83,16 +83,24 @@ static const char *plain_base(struct arena *a, const char *base)
 	return str_empty(base) ? "" : str_or(base_parse(a, base, &checked_when_set), "");
 }
 
-json_t *model_config(struct txn *tx, const struct row *model)
+/* With `unbuilt_too`, everything that the model shows, but for the default series. */
+static json_t *whole_config(struct arena *a, const struct row *model, bool unbuilt_too)
 {
-	json_t *config = own_config(tx->arena, model);
+	json_t *config = own_config(a, model);
 
 	for (const struct setting *key = model_keys; key->name; key++)
-		if (!key->unbuilt && !json_object_get(config, key->name))
+		if ((unbuilt_too || !key->unbuilt) && !json_object_get(config, key->name))
 			json_put(config, key->name, setting_default(key));
+	put_row_keys(config, model);
+	return config;
+}
+
+json_t *model_config(struct txn *tx, const struct row *model)
+{
+	json_t *config = whole_config(tx->arena, model, false);
+
 	json_put_text(config, DEFAULT_BASE_KEY,
 		      plain_base(tx->arena, json_get_text(config, DEFAULT_BASE_KEY)));
-	put_row_keys(config, model);
 	return config;
 }
 
@@ -137,18 +145,6 @@ int64_t model_setting_cutoff(struct txn *tx, int64_t model_id, const char *name)
 		       : 0;
 }
 
-/* Everything that the model shows, but for the default series. */
-static json_t *whole_config(struct arena *a, const struct row *model)
-{
-	json_t *config = own_config(a, model);
-
-	for (const struct setting *key = model_keys; key->name; key++)
-		if (!json_object_get(config, key->name))
-			json_put(config, key->name, setting_default(key));
-	put_row_keys(config, model);
-	return config;
-}
-
 static void put_sourced(json_t *config, const char *name, json_t *value, const char *source)
 {
 	json_put(config, name, json_pack("{s:O, s:s}", "value", value, "source", source));
@@ -159,7 +155,7 @@ json_t *model_config_with_sources(struct txn *tx, const struct row *model)
 	struct arena *a = tx->arena;
 	int64_t cloud_id = row_int(model, "cloud_id");
 	const char *region = row_text(model, "region");
-	const json_t *values = whole_config(a, model);
+	const json_t *values = whole_config(a, model, true);
 	json_t *config = json_keep(a, json_object());
 	const struct {
 		const char *source;
@@ -322,7 +318,7 @@ bool model_config_set(struct txn *tx, const struct row *model, const json_t *val
 	struct arena *a = tx->arena;
 	json_t *config = own_config(a, model);
 	json_t *changes = json_keep(a, json_object());
-	const json_t *current = whole_config(a, model);
+	const json_t *current = whole_config(a, model, true);
 	const json_t *inherited = model_defaults_for(tx, model);
 
 	JSON_EACH_KEY (given, value, values) {

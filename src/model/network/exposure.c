@@ -6,7 +6,6 @@
 #include "spec/charm/charm.h"
 #include "spec/cidr.h"
 
-#define ONLY_SPACE "alpha"
 #define SPACES_KEY "expose-to-spaces"
 #define CIDRS_KEY "expose-to-cidrs"
 
@@ -15,9 +14,9 @@ STATIC_DOCUMENT(audience, (SPACES_KEY, STRINGS, spaces), (CIDRS_KEY, STRINGS, ci
 static bool check_audience(const struct audience *audience, struct err *e)
 {
 	for (size_t i = 0; i < audience->spaces.count; i++)
-		if (!str_eq(audience->spaces.items[i], ONLY_SPACE))
+		if (!str_eq(audience->spaces.items[i], DEFAULT_SPACE))
 			return err_set(e, ERR_NOT_FOUND,
-				       "space \"%s\" not found; the only space is " ONLY_SPACE,
+				       "space \"%s\" not found; the only space is " DEFAULT_SPACE,
 				       audience->spaces.items[i]);
 	for (size_t i = 0; i < audience->cidrs.count; i++)
 		if (!cidr_valid(audience->cidrs.items[i]))
