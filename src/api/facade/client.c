@@ -89,14 +89,12 @@ static bool read_filter(struct call *c, struct history_filter *filter, int64_t *
 
 static json_t *describe_entry(struct arena *a, const struct row *entry, const char *kind)
 {
-	static const char *const data_keys[] = { "hook", "relation-id", "remote-unit" };
 	json_t *view = view_status(a, entry);
 	bool has_data = status_word_of(entry) == STATUS_ERROR && row_text(entry, "data");
 	const json_t *data = has_data ? row_json(a, entry, "data") : NULL;
 
-	for (size_t i = 0; i < COUNT_OF(data_keys); i++)
-		json_object_set(json_object_get(view, "data"), data_keys[i],
-				json_object_get(data, data_keys[i]));
+	STRINGS_EACH (key, STRINGS_OF("hook", "relation-id", "remote-unit"))
+		json_object_set(json_object_get(view, "data"), key, json_object_get(data, key));
 	json_put_text(view, "kind", kind);
 	json_put_text(view, "version", "");
 	json_put_text(view, "life", "");

@@ -188,9 +188,8 @@ static bool change_access(struct call *c, typeof(grant_to) *change, struct err *
 
 	const char *id = secret ? row_text(secret, "name") : secret_id_of(p->uri);
 	json_t *results = json_child_array(c->result, "results");
-	for (size_t i = 0; i < p->applications.count; i++) {
+	STRINGS_EACH (name, p->applications) {
 		struct err failure = secret ? (struct err){ 0 } : *e;
-		const char *name = p->applications.items[i];
 		json_t *result = json_push(results, json_object());
 
 		if (secret && change(c, secret, name, &failure))

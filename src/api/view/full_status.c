@@ -429,13 +429,12 @@ static void report_free(void *report)
 
 static struct report *report_new(struct arena *a, const struct call *c)
 {
-	static const char *const maps[] = { "machines", "applications", "remote-applications",
-					    "offers", "branches" };
 	struct report *r = arena_defer(a, report_free, arena_alloc(a, sizeof *r));
 
 	r->status = json_object();
-	for (size_t i = 0; i < COUNT_OF(maps); i++)
-		json_child_object(r->status, maps[i]);
+	STRINGS_EACH (map, STRINGS_OF("machines", "applications", "remote-applications", "offers",
+				      "branches"))
+		json_child_object(r->status, map);
 	json_put(r->status, "relations", json_null());
 	r->empty_text = json_string("");
 	json_put_text(r->status, "controller-timestamp", time_format(c->arena, c->tx->now));

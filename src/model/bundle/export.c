@@ -155,7 +155,6 @@ static void describe_storage(const struct exporter *x, const struct row *applica
 
 static void describe_exposure(const struct exporter *x, const struct row *application, json_t *into)
 {
-	static const char *const keys[] = { "expose-to-spaces", "expose-to-cidrs" };
 	json_t *exposed = in_natural_order(x->arena, row_json(x->arena, application, "exposed"));
 
 	if (row_is(application, "exposed", TO_EVERYONE)) {
@@ -168,13 +167,13 @@ static void describe_exposure(const struct exporter *x, const struct row *applic
 		json_t *shown =
 			json_child_object(json_child_object(own, "exposed-endpoints"), endpoint);
 
-		for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		STRINGS_EACH (key, STRINGS_OF("expose-to-spaces", "expose-to-cidrs")) {
 			struct strings list =
-				json_to_strings(x->arena, json_object_get(reach, keys[i]));
+				json_to_strings(x->arena, json_object_get(reach, key));
 
 			strings_sort(list);
 			if (list.count)
-				json_put(shown, keys[i], json_from_strings(list));
+				json_put(shown, key, json_from_strings(list));
 		}
 	}
 }

@@ -43,9 +43,7 @@ static bool ends_a_life(const struct change *change)
 static int forbidden_by(const struct change *change)
 {
 	/* Blocks must be able to go, and so must an intruder's access. */
-	static const char *const exempt[] = { "block", "cloud_access", "model_access", "user" };
-
-	if (str_index(exempt, COUNT_OF(exempt), change->table) >= 0)
+	if (str_has_word("block cloud_access model_access user", change->table))
 		return BLOCK_NONE;
 	if (!ends_a_life(change))
 		return BLOCK_CHANGE;

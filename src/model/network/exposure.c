@@ -13,16 +13,16 @@ STATIC_DOCUMENT(audience, (SPACES_KEY, STRINGS, spaces), (CIDRS_KEY, STRINGS, ci
 
 static bool check_audience(const struct audience *audience, struct err *e)
 {
-	for (size_t i = 0; i < audience->spaces.count; i++)
-		if (!str_eq(audience->spaces.items[i], DEFAULT_SPACE))
+	STRINGS_EACH (space, audience->spaces)
+		if (!str_eq(space, DEFAULT_SPACE))
 			return err_set(e, ERR_NOT_FOUND,
 				       "space \"%s\" not found; the only space is " DEFAULT_SPACE,
-				       audience->spaces.items[i]);
-	for (size_t i = 0; i < audience->cidrs.count; i++)
-		if (!cidr_valid(audience->cidrs.items[i]))
+				       space);
+	STRINGS_EACH (cidr, audience->cidrs)
+		if (!cidr_valid(cidr))
 			return err_set(e, ERR_NOT_VALID,
 				       "unable to parse \"%s\" as a CIDR: invalid CIDR address: %s",
-				       audience->cidrs.items[i], audience->cidrs.items[i]);
+				       cidr, cidr);
 	return true;
 }
 
@@ -86,11 +86,11 @@ void exposure_drop_lost(struct txn *tx, const struct row *application, const str
 			const struct row *to)
 {
 	json_t *exposed = row_json(tx->arena, application, "exposed");
-	struct strings had = endpoints_of(tx->arena, from), has = endpoints_of(tx->arena, to);
+	struct strings has = endpoints_of(tx->arena, to);
 
-	for (size_t i = 0; i < had.count; i++)
-		if (!strings_contain(has, had.items[i]))
-			json_object_del(exposed, had.items[i]);
+	STRINGS_EACH (name, endpoints_of(tx->arena, from))
+		if (!strings_contain(has, name))
+			json_object_del(exposed, name);
 	save(tx, application, exposed);
 }
 
@@ -101,9 +101,7 @@ bool exposure_remove(struct txn *tx, const struct row *application, struct strin
 
 	if (endpoints.count == 0)
 		json_object_clear(exposed);
-	for (size_t i = 0; i < endpoints.count; i++) {
-		const char *name = endpoints.items[i];
-
+	STRINGS_EACH (name, endpoints) {
 		if (json_object_del(exposed, name) == 0)
 			continue;
 		return check_endpoint(tx, application, name, e) &&

@@ -118,7 +118,6 @@ static bool is_in_use(struct txn *tx, const struct row *directive)
 static bool check_succession(struct txn *tx, const struct row *old, const json_t *declared,
 			     bool goes_back, struct err *e)
 {
-	static const char *const fixed[] = { "type", "location", "shared", "read-only" };
 	const json_t *before = row_json(tx->arena, old, "declared");
 	const char *store = row_text(old, "store");
 
@@ -126,13 +125,13 @@ static bool check_succession(struct txn *tx, const struct row *old, const json_t
 		return goes_back || !is_in_use(tx, old) ||
 		       err_set(e, ERR_NOT_VALID,
 			       "the new charm drops storage \"%s\", which is in use", store);
-	for (size_t i = 0; i < COUNT_OF(fixed); i++) {
-		const json_t *was = json_object_get(before, fixed[i]);
-		const json_t *is = json_object_get(declared, fixed[i]);
+	STRINGS_EACH (fixed, STRINGS_OF("type", "location", "shared", "read-only")) {
+		const json_t *was = json_object_get(before, fixed);
+		const json_t *is = json_object_get(declared, fixed);
 
 		if ((was || is) && !json_equal(was, is))
 			return err_set(e, ERR_NOT_VALID,
-				       "the new charm changes the %s of storage \"%s\"", fixed[i],
+				       "the new charm changes the %s of storage \"%s\"", fixed,
 				       store);
 	}
 

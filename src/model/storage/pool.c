@@ -4,9 +4,6 @@
 #include "model/core/model_config.h"
 #include "spec/storage.h"
 
-/* An agent makes these on its own machine. */
-static const char *const machine_providers[] = { PROVIDER_LOOP, PROVIDER_ROOTFS, PROVIDER_TMPFS };
-
 bool provider_is_persistent(const char *provider)
 {
 	return cloud_type_get(provider)->pools != NULL;
@@ -36,9 +33,9 @@ struct storage_pools storage_pools_list(struct txn *tx, const struct row *model)
 	const struct cloud_type *cloud = model_cloud_type(model);
 	struct storage_pools pools = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(machine_providers); i++)
-		add_built_in(a, &pools, machine_providers[i],
-			     &(struct cloud_pool){ machine_providers[i], "" });
+	/* An agent makes these on its own machine. */
+	STRINGS_EACH (provider, STRINGS_OF(PROVIDER_LOOP, PROVIDER_ROOTFS, PROVIDER_TMPFS))
+		add_built_in(a, &pools, provider, &(struct cloud_pool){ provider, "" });
 	for (const struct cloud_pool *pool = cloud->pools; pool && pool->name; pool++)
 		add_built_in(a, &pools, cloud->name, pool);
 	qsort(pools.items, pools.count, sizeof *pools.items, compare_names);

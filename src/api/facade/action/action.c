@@ -71,8 +71,8 @@ static bool find_units(struct call *c, const struct run_params *p, struct rows *
 		ROWS_EACH (unit, units_of_application(c->tx, row_id(application)))
 			add_once(c->arena, units, &listed, unit);
 	}
-	for (size_t i = 0; i < p->units.count; i++) {
-		const struct row *unit = unit_find(c->tx, call_model_id(c), p->units.items[i], e);
+	STRINGS_EACH (name, p->units) {
+		const struct row *unit = unit_find(c->tx, call_model_id(c), name, e);
 		if (!unit)
 			return false;
 		add_once(c->arena, units, &listed, unit);

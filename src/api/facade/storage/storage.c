@@ -82,10 +82,10 @@ static bool list(struct call *c, const char *kind, struct err *e)
 	const struct filter_params *p = c->params;
 	struct strings machines = { 0 };
 
-	for (size_t i = 0; i < p->machines.count; i++) {
+	STRINGS_EACH (tag, p->machines) {
 		const char *name;
 
-		if (!tag_parse(c->arena, p->machines.items[i], TAG_MACHINE, &name, e))
+		if (!tag_parse(c->arena, tag, TAG_MACHINE, &name, e))
 			return false;
 		strings_add(c->arena, &machines, name);
 	}
