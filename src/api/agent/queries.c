@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "api/facade/cloud/spec.h"
 #include "api/rpc/facades.h"
+#include "api/view/entities.h"
 #include "base/clock.h"
 #include "model/app/application.h"
 #include "model/app/edition.h"
@@ -104,7 +104,7 @@ static bool cloud_spec(struct call *c, struct err *e)
 			       " grant it with \"geas trust %s\"",
 			       row_text(application, "name"));
 
-	cloud_spec_describe(c, c->model, c->result);
+	view_cloud_spec(c, c->model, c->result);
 	return true;
 }
 

@@ -32,7 +32,11 @@ static bool set(struct call *c, struct err *e)
 static bool unset(struct call *c, struct err *e)
 {
 	const struct unset_params *p = c->params;
-	return model_config_reset(c->tx, c->model, p->keys, e);
+	json_t *values = json_keep(c->arena, json_object());
+
+	STRINGS_EACH (key, p->keys)
+		json_put(values, key, json_null());
+	return model_config_set(c->tx, c->model, values, json_keep(c->arena, json_array()), e);
 }
 
 static bool get_constraints(struct call *c, UNUSED struct err *e)

@@ -2,7 +2,7 @@
 
 #include "api/facade/resources.h"
 
-#include "api/facade/application/editions.h"
+#include "api/facade/application/application.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/hub.h"
 #include "api/rpc/reply_forms.h"

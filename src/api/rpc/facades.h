@@ -33,7 +33,6 @@ extern const struct method *const method_tables[];
 	X(cloud_spec_methods)         \
 	X(controller_methods)         \
 	X(credential_methods)         \
-	X(exposure_methods)           \
 	X(geas_methods)               \
 	X(high_availability_methods)  \
 	X(macaroon_methods)           \

@@ -1,15 +1,17 @@
 #include "api/view/entities.h"
 
 #include "base/clock.h"
-#include "model/app/application.h"
+#include "model/cloud/cloud.h"
 #include "model/controller/cluster.h"
 #include "model/controller/upgrade.h"
+#include "model/core/model.h"
 #include "model/core/status.h"
 #include "model/core/uptime.h"
 #include "model/core/wait.h"
 #include "model/machine/machine.h"
 #include "model/network/exposure.h"
 #include "net/address.h"
+#include "spec/charm/charm.h"
 
 #define NOT_COMMUNICATING "agent is not communicating with the server"
 
@@ -262,4 +264,27 @@ json_t *view_servers(struct txn *tx, struct strings own)
 				"port", port);
 	}
 	return servers;
+}
+
+void view_cloud_spec(const struct call *c, const struct row *model, json_t *into)
+{
+	static const char *const copied[][2] = {
+		{ "identity-endpoint", "identity-endpoint" },
+		{ "storage-endpoint", "storage-endpoint" },
+		{ "ca-certificates", "cacertificates" },
+		{ "skip-tls-verify", "skip-tls-verify" },
+	};
+	struct cloud_spec cloud = cloud_spec_of(c->tx, c->arena, model);
+
+	json_put_text(into, "type", cloud.type);
+	json_put_text(into, "name", cloud.name);
+	json_put_nonempty(into, "region", cloud.region);
+	json_put_nonempty(into, "endpoint", cloud.endpoint);
+	json_put(into, "credential",
+		 json_incref(cloud.credential) ?: json_pack("{s:s}", "auth-type", "empty"));
+	for (size_t i = 0; i < COUNT_OF(copied); i++)
+		json_object_set(into, copied[i][1],
+				json_object_get(cloud.definition, copied[i][0]));
+	if (row_int(controller_get(c->tx), "cloud_id") == row_int(model, "cloud_id"))
+		json_put_bool(into, "is-controller-cloud", true);
 }

@@ -34,3 +34,5 @@ json_t *view_servers(struct txn *tx, struct strings own);
 void view_exposure(struct arena *a, const struct row *application, json_t *into);
 /* A machine's `jobs`, `has-vote` and `wants-vote`. */
 void view_duties(struct txn *tx, const struct row *machine, json_t *into);
+/* A model's cloud with its credential, for those who act on the cloud themselves. */
+void view_cloud_spec(const struct call *c, const struct row *model, json_t *into);

@@ -338,13 +338,3 @@ bool model_config_set(struct txn *tx, const struct row *model, const json_t *val
 	}
 	return save(tx, model, config, changes, warnings, e);
 }
-
-bool model_config_reset(struct txn *tx, const struct row *model, struct strings names,
-			struct err *e)
-{
-	json_t *values = json_keep(tx->arena, json_object());
-
-	STRINGS_EACH (name, names)
-		json_put(values, name, json_null());
-	return model_config_set(tx, model, values, json_keep(tx->arena, json_array()), e);
-}

@@ -35,5 +35,3 @@ MUST_USE bool model_config_begin(struct txn *tx, const struct row *model, const 
 /* Null resets a key. */
 MUST_USE bool model_config_set(struct txn *tx, const struct row *model, const json_t *values,
 			       json_t *warnings, struct err *e);
-MUST_USE bool model_config_reset(struct txn *tx, const struct row *model, struct strings names,
-				 struct err *e);

@@ -1,9 +1,8 @@
-/* The Application facade: deploying, scaling, relating and resolving. */
+/* The Application facade: deploying, scaling, relating, exposing and resolving. */
 
 #include "model/app/application.h"
 
-#include "api/facade/application/deploy.h"
-#include "api/facade/application/editions.h"
+#include "api/facade/application/application.h"
 #include "api/facade/resources.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/hub.h"
@@ -208,6 +207,28 @@ static bool resolve_unit_errors(struct call *c, struct err *e)
 	return true;
 }
 
+STATIC_DOCUMENT(expose_params, ("application", TEXT, application, REQUIRED),
+		("exposed-endpoints", OBJECT, settings));
+
+STATIC_DOCUMENT(unexpose_params, ("application", TEXT, application, REQUIRED),
+		("exposed-endpoints", STRINGS, endpoints));
+
+static bool expose(struct call *c, struct err *e)
+{
+	const struct expose_params *p = c->params;
+	const struct row *application = call_application(c, p->application, e);
+
+	return application && exposure_merge(c->tx, application, p->settings, e);
+}
+
+static bool unexpose(struct call *c, struct err *e)
+{
+	const struct unexpose_params *p = c->params;
+	const struct row *application = call_application(c, p->application, e);
+
+	return application && exposure_remove(c->tx, application, p->endpoints, e);
+}
+
 static bool scale(UNUSED struct call *c, struct err *e)
 {
 	return err_set(e, ERR_NOT_SUPPORTED,
@@ -220,6 +241,8 @@ const struct method application_methods[] = {
 	  .items = "applications" },
 	{ "Application", "AddUnits", ACCESS_WRITE, add_units, PARAMS_OF(add_units_params) },
 	{ "Application", "AddRelation", ACCESS_WRITE, add_relation, PARAMS_OF(relate_params) },
+	{ "Application", "Expose", ACCESS_WRITE, expose, PARAMS_OF(expose_params) },
+	{ "Application", "Unexpose", ACCESS_WRITE, unexpose, PARAMS_OF(unexpose_params) },
 	{ "Application", "ResolveUnitErrors", ACCESS_WRITE, resolve_unit_errors,
 	  PARAMS_OF(resolve_params) },
 	{ 0 },

@@ -1,6 +1,6 @@
 /* The Application facade: config, constraints and base. */
 
-#include "api/facade/application/editions.h"
+#include "api/facade/application/application.h"
 #include "api/rpc/facades.h"
 #include "api/view/entities.h"
 #include "model/app/application.h"

@@ -1,6 +1,6 @@
 /* Refreshing, history, rollbacks and rollouts. */
 
-#include "api/facade/application/editions.h"
+#include "api/facade/application/application.h"
 
 #include "api/agent/settled.h"
 #include "api/facade/resources.h"

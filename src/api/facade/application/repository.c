@@ -1,6 +1,6 @@
 /* The methods with which clients find, fetch and deploy a hub's charms. */
 
-#include "api/facade/application/deploy.h"
+#include "api/facade/application/application.h"
 #include "api/facade/resources.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/hub.h"

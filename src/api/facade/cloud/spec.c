@@ -1,34 +1,12 @@
-#include "api/facade/cloud/spec.h"
+/* The Controller facade: models' clouds, for a client that acts on them itself. */
 
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
-#include "model/cloud/cloud.h"
+#include "api/view/entities.h"
+#include "cloud/type.h"
 #include "model/core/model.h"
 #include "model/core/model_config.h"
 #include "spec/names.h"
-
-void cloud_spec_describe(struct call *c, const struct row *model, json_t *into)
-{
-	static const char *const copied[][2] = {
-		{ "identity-endpoint", "identity-endpoint" },
-		{ "storage-endpoint", "storage-endpoint" },
-		{ "ca-certificates", "cacertificates" },
-		{ "skip-tls-verify", "skip-tls-verify" },
-	};
-	struct cloud_spec cloud = cloud_spec_of(c->tx, c->arena, model);
-
-	json_put_text(into, "type", cloud.type);
-	json_put_text(into, "name", cloud.name);
-	json_put_nonempty(into, "region", cloud.region);
-	json_put_nonempty(into, "endpoint", cloud.endpoint);
-	json_put(into, "credential",
-		 json_incref(cloud.credential) ?: json_pack("{s:s}", "auth-type", "empty"));
-	for (size_t i = 0; i < COUNT_OF(copied); i++)
-		json_object_set(into, copied[i][1],
-				json_object_get(cloud.definition, copied[i][0]));
-	if (row_int(controller_get(c->tx), "cloud_id") == row_int(model, "cloud_id"))
-		json_put_bool(into, "is-controller-cloud", true);
-}
 
 /* Without an endpoint, Juju uses its host's socket. It needs no certificate, but wants the keys. */
 static void use_own_socket(struct arena *a, const struct cloud_type *type, json_t *spec)
@@ -57,7 +35,7 @@ static bool describe_for_client(struct call *c, const struct row *model, json_t 
 			       "Juju's command cannot remove a Geas controller on a %s cloud; use"
 			       " \"geas destroy-controller\" or \"geas kill-controller\"",
 			       type->name);
-	cloud_spec_describe(c, model, into);
+	view_cloud_spec(c, model, into);
 	if (type->lent_endpoint && str_eq(json_get_text(into, "endpoint"), type->lent_endpoint))
 		use_own_socket(c->arena, type, into);
 	return true;

@@ -1,8 +1,11 @@
-/* For the methods that change a deployed application's edition. */
+/* For the methods that deploy an application, or change its edition. */
 #pragma once
 
 #include "api/rpc/call.h"
 #include "model/app/refresh.h"
+
+/* Runs one item of Application.Deploy inside another method. Gives its result, or NULL. */
+json_t *call_deploy(struct call *c, const json_t *item, struct err *e);
 
 /*
  * Applies the draft with the options that the call sent (force, force-units, rolling...), and adds
