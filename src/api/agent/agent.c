@@ -12,6 +12,7 @@
 #include "model/machine/machine.h"
 #include "model/machine/unrecorded.h"
 #include "model/network/interfaces.h"
+#include "proto/calls.h"
 #include "proto/capability.h"
 #include "spec/names.h"
 

@@ -3,7 +3,6 @@
 #include "api/rpc/facades.h"
 #include "model/app/unit.h"
 #include "model/machine/instance.h"
-#include "spec/names.h"
 
 static bool start_machine(struct call *c, struct err *e)
 {

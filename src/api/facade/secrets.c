@@ -10,7 +10,6 @@
 #include "model/app/unit.h"
 #include "model/core/model.h"
 #include "model/secret/requests.h"
-#include "proto/calls.h"
 #include "spec/names.h"
 #include "spec/secret.h"
 

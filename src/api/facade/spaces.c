@@ -3,7 +3,6 @@
 #include "api/rpc/facades.h"
 #include "model/app/application.h"
 #include "model/app/charm.h"
-#include "spec/names.h"
 
 static json_t *view_space(void)
 {

@@ -1,7 +1,6 @@
 #include "model/app/application.h"
 
 #include "base/suggest.h"
-#include "cloud/type.h"
 #include "model/app/application_base.h"
 #include "model/app/assignment.h"
 #include "model/app/charm.h"

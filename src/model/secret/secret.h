@@ -56,7 +56,7 @@ int64_t secret_expiry(struct txn *tx, const struct row *secret);
 json_t *secret_content(struct txn *tx, const struct encryption_key *key, const struct row *secret,
 		       int64_t number, struct err *e);
 
-/* Access: secret_access.c */
+/* Access: access.c */
 
 /* `unit_id` 0 is every unit of the application; `relation_id` 0 is no relation, or any. */
 struct secret_grantee {

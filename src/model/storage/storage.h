@@ -47,7 +47,7 @@ MUST_USE bool storage_add(struct txn *tx, const struct row *unit, const char *st
 MUST_USE bool storage_attach(struct txn *tx, const struct row *unit, const char *name,
 			     struct err *e);
 
-/* Removal: storage_removal.c. All are safe to repeat. */
+/* Removal: removal.c. All are safe to repeat. */
 
 /* `unit` may be NULL. Unless forced, a live unit must keep as many as its charm needs. */
 MUST_USE bool storage_detach(struct txn *tx, int64_t model_id, const char *name, const char *unit,
@@ -64,7 +64,7 @@ void condemn_storage_in_model(struct txn *tx, const struct row *model,
 MUST_USE bool storage_check_fate(struct txn *tx, const struct row *model,
 				 const struct removal_request *request, struct err *e);
 
-/* Steps: storage_steps.c */
+/* Steps: steps.c */
 
 /* `attachment` is NULL unless the step attaches. */
 void storage_begin_step(struct txn *tx, const struct row *storage, enum storage_step step,

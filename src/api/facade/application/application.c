@@ -13,7 +13,6 @@
 #include "model/network/exposure.h"
 #include "model/relation/relation.h"
 #include "model/storage/storage.h"
-#include "spec/names.h"
 #include "spec/os_base.h"
 
 /* clang-format off */

@@ -7,7 +7,6 @@
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
 #include "spec/constraints.h"
-#include "spec/names.h"
 #include "spec/os_base.h"
 
 /* clang-format off */
