@@ -18,37 +18,32 @@ static bool read_content(struct charm_zip *zip, struct buf *content, struct err 
 	return false;
 }
 
-static bool check(const char *archive, struct err *e)
+static bool check_entry(UNUSED void *context, struct charm_zip *zip, struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	SCOPED(charm_zip_close) struct charm_zip zip = { 0 };
-	if (!charm_zip_list(archive, &(struct charm_listing){ &a }, e) ||
-	    !charm_zip_open(&zip, archive, e))
-		return false;
-	while (charm_zip_next(&zip, e)) {
-		if (!zip.entry.path)
-			return true;
-		if (S_ISREG(zip.entry.mode) && !read_content(&zip, NULL, e))
-			return false;
-	}
-	return false;
+	return !S_ISREG(zip->entry.mode) || read_content(zip, NULL, e);
 }
 
 bool charm_archive_check(const char *archive, struct err *e)
 {
-	return check(archive, e) || err_wrap(e, "charm archive");
+	SCOPED(arena_free) struct arena a = { 0 };
+	return (charm_zip_list(archive, &(struct charm_listing){ &a }, e) &&
+		charm_zip_each(archive, check_entry, NULL, e)) ||
+	       err_wrap(e, "charm archive");
 }
 
 struct request {
+	struct arena *arena;
 	struct charm_file *files;
 	struct strings sources; /* where each file's content is, once links are followed */
 	size_t limit;
 };
 
-static bool take(struct arena *a, struct charm_zip *zip, const struct request *request,
-		 struct err *e)
+static bool take_if_wanted(void *context, struct charm_zip *zip, struct err *e)
 {
+	const struct request *request = context;
 	const char *path = zip->entry.path;
+	if (!strings_contain(request->sources, path))
+		return true;
 	if ((uint64_t)zip->entry.size > request->limit)
 		return err_set(e, ERR_LIMIT, "%s is larger than the limit of %zu bytes", path,
 			       request->limit);
@@ -56,7 +51,7 @@ static bool take(struct arena *a, struct charm_zip *zip, const struct request *r
 	if (!read_content(zip, &content, e))
 		return false;
 	size_t length = content.len;
-	const char *bytes = buf_finish(&content, a);
+	const char *bytes = buf_finish(&content, request->arena);
 	for (size_t i = 0; i < request->sources.count; i++) {
 		if (str_eq(request->sources.items[i], path)) {
 			request->files[i].bytes = bytes;
@@ -66,31 +61,18 @@ static bool take(struct arena *a, struct charm_zip *zip, const struct request *r
 	return true;
 }
 
-static bool read_files(struct arena *a, const char *archive, struct charm_file *files, size_t count,
-		       size_t limit, struct err *e)
+bool charm_archive_read(struct arena *a, const char *archive, struct charm_file *files,
+			size_t count, size_t limit, struct err *e)
 {
 	SCOPED(arena_free) struct arena scratch = { 0 };
-	SCOPED(charm_zip_close) struct charm_zip zip = { 0 };
 	struct charm_listing listing = { &scratch };
-	if (!charm_zip_list(archive, &listing, e) || !charm_zip_open(&zip, archive, e))
-		return false;
+	if (!charm_zip_list(archive, &listing, e))
+		return err_wrap(e, "charm archive");
 
-	struct request request = { .files = files, .limit = limit };
+	struct request request = { a, files, .limit = limit };
 	for (size_t i = 0; i < count; i++) {
 		const struct charm_entry *source = charm_listing_follow(&listing, files[i].path);
 		strings_add(&scratch, &request.sources, source ? source->path : NULL);
 	}
-	while (charm_zip_next(&zip, e)) {
-		if (!zip.entry.path)
-			return true;
-		if (strings_contain(request.sources, zip.entry.path) && !take(a, &zip, &request, e))
-			return false;
-	}
-	return false;
-}
-
-bool charm_archive_read(struct arena *a, const char *archive, struct charm_file *files,
-			size_t count, size_t limit, struct err *e)
-{
-	return read_files(a, archive, files, count, limit, e) || err_wrap(e, "charm archive");
+	return charm_zip_each(archive, take_if_wanted, &request, e) || err_wrap(e, "charm archive");
 }

@@ -11,6 +11,7 @@
 #define OPEN_DIRECTORY (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 
 struct destination {
+	const struct charm_listing *listing;
 	int root;
 	/* The directory of the last entry, which the next one usually shares. */
 	int current;
@@ -96,22 +97,13 @@ static bool write_file(struct destination *d, const struct charm_entry *entry,
 	return false;
 }
 
-static bool write_files(struct destination *d, const char *archive,
-			const struct charm_listing *listing, struct err *e)
+static bool write_if_file(void *destination, struct charm_zip *zip, struct err *e)
 {
-	SCOPED(charm_zip_close) struct charm_zip zip = { 0 };
-	if (!charm_zip_open(&zip, archive, e))
-		return false;
-	while (charm_zip_next(&zip, e)) {
-		if (!zip.entry.path)
-			return true;
-		const struct charm_entry *entry = charm_listing_find(listing, zip.entry.path);
-		if (!entry)
-			return err_set(e, ERR_NOT_VALID, "the archive changed while it was read");
-		if (S_ISREG(entry->mode) && !write_file(d, entry, &zip, e))
-			return false;
-	}
-	return false;
+	struct destination *d = destination;
+	const struct charm_entry *entry = charm_listing_find(d->listing, zip->entry.path);
+	if (!entry)
+		return err_set(e, ERR_NOT_VALID, "the archive changed while it was read");
+	return !S_ISREG(entry->mode) || write_file(d, entry, zip, e);
 }
 
 static bool is_entry_point(const char *path)
@@ -141,7 +133,8 @@ static bool unpack(const char *archive, const char *directory, struct charm_list
 		return false;
 	make_entry_points_executable(listing);
 
-	SCOPED(destination_close) struct destination d = { open(directory, OPEN_DIRECTORY), -1 };
+	SCOPED(destination_close)
+	struct destination d = { listing, open(directory, OPEN_DIRECTORY), -1 };
 	if (d.root < 0)
 		return err_errno(e, "cannot open the directory");
 	for (size_t i = 0; i < listing->count; i++) {
@@ -150,7 +143,7 @@ static bool unpack(const char *archive, const char *directory, struct charm_list
 		    (S_ISLNK(entry->mode) && !write_link(&d, entry)))
 			return err_errno(e, "cannot write %s", entry->path);
 	}
-	return write_files(&d, archive, listing, e);
+	return charm_zip_each(archive, write_if_file, &d, e);
 }
 
 bool charm_unpack(struct arena *a, const char *archive, const char *directory,

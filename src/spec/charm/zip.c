@@ -23,7 +23,7 @@ static bool damaged(struct charm_zip *zip, struct err *e)
 		       str_trim(&zip->scratch, cause));
 }
 
-bool charm_zip_open(struct charm_zip *zip, const char *path, struct err *e)
+static bool zip_open(struct charm_zip *zip, const char *path, struct err *e)
 {
 	struct stat info;
 	if (stat(path, &info) != 0)
@@ -41,7 +41,7 @@ bool charm_zip_open(struct charm_zip *zip, const char *path, struct err *e)
 	       damaged(zip, e);
 }
 
-void charm_zip_close(struct charm_zip *zip)
+static void zip_close(struct charm_zip *zip)
 {
 	archive_read_free(zip->archive);
 	arena_free(&zip->scratch);
@@ -80,13 +80,20 @@ static bool read_header(struct charm_zip *zip, struct err *e)
 	return zip->entry.path != NULL;
 }
 
-bool charm_zip_next(struct charm_zip *zip, struct err *e)
+bool charm_zip_each(const char *path, charm_zip_visit *visit, void *context, struct err *e)
 {
-	do {
-		if (!read_header(zip, e))
+	SCOPED(zip_close) struct charm_zip zip = { 0 };
+	if (!zip_open(&zip, path, e))
+		return false;
+	while (read_header(&zip, e)) {
+		if (!zip.entry.path)
+			return true;
+		if (!*zip.entry.path && !S_ISDIR(zip.entry.mode))
+			return err_set(e, ERR_NOT_VALID, "a file has no name");
+		if (*zip.entry.path && !visit(context, &zip, e))
 			return false;
-	} while (str_eq(zip->entry.path, "") && S_ISDIR(zip->entry.mode));
-	return !str_eq(zip->entry.path, "") || err_set(e, ERR_NOT_VALID, "a file has no name");
+	}
+	return false;
 }
 
 bool charm_zip_read(struct charm_zip *zip, const void **bytes, size_t *length, struct err *e)
@@ -107,16 +114,13 @@ bool charm_zip_read(struct charm_zip *zip, const void **bytes, size_t *length, s
 	       err_set(e, ERR_NOT_VALID, "\"%s\" is larger than it claims", zip->entry.path);
 }
 
+static bool list_entry(void *listing, struct charm_zip *zip, struct err *e)
+{
+	return charm_listing_add(listing, zip->entry, e);
+}
+
 bool charm_zip_list(const char *path, struct charm_listing *listing, struct err *e)
 {
-	SCOPED(charm_zip_close) struct charm_zip zip = { 0 };
-	if (!charm_zip_open(&zip, path, e))
-		return false;
-	while (charm_zip_next(&zip, e)) {
-		if (!zip.entry.path)
-			return charm_listing_check_links(listing, e);
-		if (!charm_listing_add(listing, zip.entry, e))
-			return false;
-	}
-	return false;
+	return charm_zip_each(path, list_entry, listing, e) &&
+	       charm_listing_check_links(listing, e);
 }

@@ -11,13 +11,13 @@ struct charm_zip {
 	size_t seen;
 };
 
-/* SCOPED(charm_zip_close) struct charm_zip zip = { 0 }; */
-MUST_USE bool charm_zip_open(struct charm_zip *zip, const char *path, struct err *e);
-MUST_USE bool charm_zip_next(struct charm_zip *zip, struct err *e);
+/* Visits each entry but the root directory, until a visit fails. */
+typedef bool charm_zip_visit(void *context, struct charm_zip *zip, struct err *e);
+MUST_USE bool charm_zip_each(const char *path, charm_zip_visit *visit, void *context,
+			     struct err *e);
 /* Lends the next piece of the current file. At its end, checks it and gives a length of 0. */
 MUST_USE bool charm_zip_read(struct charm_zip *zip, const void **bytes, size_t *length,
 			     struct err *e);
-void charm_zip_close(struct charm_zip *zip);
 
 /* A whole pass that checks every path, link and size, and reads no file's content. */
 MUST_USE bool charm_zip_list(const char *path, struct charm_listing *listing, struct err *e);
