@@ -32,6 +32,7 @@ struct hook_facts {
 
 	const char *action; /* NULL unless it is one; juju-exec for a command that is a task */
 	int64_t task;       /* the action's */
+	const json_t *parameters; /* likewise */
 
 	const char *hook; /* NULL in an action or a command */
 	int64_t relation; /* NO_RELATION unless a relation hook, which sets what applies below */
@@ -98,7 +99,6 @@ MUST_USE bool context_close_port(struct hook_context *c, struct port_range range
 
 /* Actions. The caller has checked facts->action. */
 
-const json_t *context_action_parameters(const struct hook_context *c);
 /* Sets a string in the results. The path's keys name objects, which replace what is in the way. */
 MUST_USE bool context_action_set(struct hook_context *c, struct strings path, const char *value,
 				 struct err *e);

@@ -23,8 +23,8 @@ static json_t *command_parameters(const struct task_doc *task)
 
 void context_begin_action(struct hook_context *c, const struct task_doc *task)
 {
-	c->action.parameters = task->action ? task->parameters.object
-					    : json_keep(&c->arena, command_parameters(task));
+	c->facts.parameters = task->action ? task->parameters.object
+					   : json_keep(&c->arena, command_parameters(task));
 	c->action.results = json_keep(&c->arena, json_object());
 	c->facts.action = str_or(task->action, EXEC_TOOL);
 	c->facts.task = task->id;
@@ -34,11 +34,6 @@ const char *context_end_action(const struct hook_context *c, json_t *results)
 {
 	json_object_update_missing(results, c->action.results);
 	return c->action.failure;
-}
-
-const json_t *context_action_parameters(const struct hook_context *c)
-{
-	return c->action.parameters;
 }
 
 bool context_action_set(struct hook_context *c, struct strings path, const char *value,

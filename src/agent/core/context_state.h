@@ -47,7 +47,6 @@ struct hook_context {
 	enum reboot reboot;
 
 	struct {
-		const json_t *parameters;
 		json_t *results;
 		size_t results_size;
 		const char *failure;

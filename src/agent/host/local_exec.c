@@ -100,17 +100,7 @@ static bool choose_relation(const struct exec_options *options, int64_t *id, str
 	       err_set(e, ERR_NOT_VALID, "invalid relation id");
 }
 
-static void print_help(struct tool_request *request)
-{
-	SCOPED(buf_free) struct buf text = { 0 };
-
-	buf_puts(&text, USAGE);
-	flags_describe(&text, exec_flags);
-	relay_output(request, &(struct process_result){ .out = { text.data, text.len } });
-	relay_end(request, 0, NULL);
-}
-
-static bool serve(struct agent *core, struct tool_request *request, struct err *e)
+bool local_exec_serve(struct agent *core, struct tool_request *request, struct err *e)
 {
 	struct arena *a = &request->arena;
 	struct exec_options options = { 0 };
@@ -120,7 +110,9 @@ static bool serve(struct agent *core, struct tool_request *request, struct err *
 	if (!flags_parse(a, &line, &(struct flag_set){ exec_flags, &options }, 1, e))
 		return false;
 	if (line.help) {
-		print_help(request);
+		buf_puts(&request->output, USAGE);
+		flags_describe(&request->output, exec_flags);
+		tool_request_finish(request, NULL);
 		return true;
 	}
 
@@ -141,12 +133,4 @@ static bool serve(struct agent *core, struct tool_request *request, struct err *
 	exec.command = script_from_words(a, line.positionals);
 	agent_exec(core, &exec);
 	return true;
-}
-
-void local_exec_serve(struct agent *core, struct tool_request *request)
-{
-	struct err e;
-
-	if (!serve(core, request, &e))
-		tool_request_finish(request, &e);
 }

@@ -4,5 +4,5 @@
 #include "agent/core.h"
 #include "agent/tools/request.h"
 
-/* Ends in one `send` of the request, unless agent_exec_abandon is called with it first. */
-void local_exec_serve(struct agent *core, struct tool_request *request);
+/* If it succeeds, the request is answered, unless agent_exec_abandon is called with it first. */
+MUST_USE bool local_exec_serve(struct agent *core, struct tool_request *request, struct err *e);

@@ -59,33 +59,25 @@ static bool is_own_user(const struct caller *c)
 }
 
 /* In a hook it would wait for the lock that the hook holds. */
-static void serve_exec(struct caller *c, bool in_hook)
+static bool serve_exec(struct caller *c, bool in_hook, struct err *e)
 {
-	struct err e;
 	c->executing = !in_hook && is_own_user(c);
-	if (c->executing) {
-		local_exec_serve(c->server->runner->core, &c->request);
-		return;
-	}
-	err_set(&e, ERR_UNAUTHORIZED, EXEC_TOOL " %s",
-		in_hook ? "cannot be called from within a hook" : "must be run as root");
-	tool_request_finish(&c->request, &e);
+	if (c->executing)
+		return local_exec_serve(c->server->runner->core, &c->request, e);
+	return err_set(e, ERR_UNAUTHORIZED, EXEC_TOOL " %s",
+		       in_hook ? "cannot be called from within a hook" : "must be run as root");
 }
 
-static void serve(struct caller *c)
+static bool serve(struct caller *c, struct err *e)
 {
 	struct hook_context *context = runner_find_context(c->server->runner, c->context_id);
-	if (str_eq(c->request.words.items[0], EXEC_TOOL)) {
-		serve_exec(c, context != NULL);
-		return;
-	}
-	if (context) {
-		tool_request_run(&c->request, context);
-		return;
-	}
-	struct err e;
-	err_set(&e, ERR_NOT_VALID, "the hook that JUJU_CONTEXT_ID names is not running");
-	tool_request_finish(&c->request, &e);
+	if (str_eq(c->request.words.items[0], EXEC_TOOL))
+		return serve_exec(c, context != NULL, e);
+	if (!context)
+		return err_set(e, ERR_NOT_VALID,
+			       "the hook that JUJU_CONTEXT_ID names is not running");
+	tool_request_run(&c->request, context);
+	return true;
 }
 
 static bool take_frame(struct caller *c, struct tool_frame frame)
@@ -125,7 +117,9 @@ static void on_read(uv_stream_t *stream, ssize_t length, UNUSED const uv_buf_t *
 		return;
 	}
 	buf_free(&c->received);
-	serve(c);
+	struct err e;
+	if (!serve(c, &e))
+		tool_request_finish(&c->request, &e);
 	/* The core holds the request now, so the caller's end must go unnoticed until the reply. */
 	if (c->request.awaits_controller)
 		uv_read_stop(stream);

@@ -12,7 +12,7 @@ static bool action_get(struct tool_call *call, struct err *e)
 	if (!in_action(call, e))
 		return false;
 
-	const json_t *value = context_action_parameters(call->context);
+	const json_t *value = call->facts->parameters;
 	STRINGS_EACH (key, strings_split(call->arena, str_or(tool_arg(call, 0), ""), "."))
 		value = json_object_get(value, key);
 	/* Only the lists that tools make themselves are printed a line each. */

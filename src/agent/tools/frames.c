@@ -56,8 +56,3 @@ void frame_put_words(struct buf *out, enum frame_kind kind, struct strings words
 	STRINGS_EACH (word, words)
 		buf_append(out, word, strlen(word) + 1);
 }
-
-void frame_put_word(struct buf *out, enum frame_kind kind, const char *word)
-{
-	frame_put(out, kind, word, strlen(word) + 1);
-}

@@ -52,4 +52,3 @@ void frame_put(struct buf *out, enum frame_kind kind, const void *payload, size_
 /* Output of any length, in as many frames as it needs. */
 void frame_put_stream(struct buf *out, enum frame_kind kind, const char *bytes, size_t length);
 void frame_put_words(struct buf *out, enum frame_kind kind, struct strings words);
-void frame_put_word(struct buf *out, enum frame_kind kind, const char *word);

@@ -69,33 +69,14 @@ struct metric_options {
 	const char *labels;
 };
 
-/* Neither half may be empty, and no key may come twice. */
-static bool check_pairs(struct arena *a, struct strings pairs, struct err *e)
-{
-	struct strings keys = { 0 };
-
-	STRINGS_EACH (pair, pairs) {
-		const char *key = NULL;
-		const char *value = NULL;
-
-		if (!str_cut(a, pair, '=', &key, &value) || !*key || !*value)
-			return err_set(e, ERR_USAGE, "expected \"key=value\", got \"%s\"", pair);
-		if (strings_contain(keys, key))
-			return err_set(e, ERR_USAGE, "key \"%s\" specified more than once", key);
-		strings_add(a, &keys, key);
-	}
-	return true;
-}
-
 static bool add_metric(struct tool_call *call, struct err *e)
 {
 	const struct metric_options *options = call->options;
 	struct arena *a = call->arena;
 
-	if (!check_pairs(a, call->args, e))
+	if (!tool_pairs(a, call->args, true, e))
 		return err_wrap(e, "invalid metrics");
-	if (!str_empty(options->labels) &&
-	    !check_pairs(a, strings_split(a, options->labels, ","), e))
+	if (!tool_pairs(a, strings_split(a, options->labels, ","), true, e))
 		return err_wrap(e, "invalid labels");
 	return err_set(e, ERR_NOT_SUPPORTED,
 		       "cannot record metric: metrics not allowed in this context; they belong to"

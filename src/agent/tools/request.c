@@ -32,8 +32,6 @@ static const struct flag relation_flags[] = {
 	{ 0 },
 };
 
-static const char *const formats[] = { "smart", "json", "yaml" };
-
 static struct tool_request *request_of(struct tool_call *call)
 {
 	return CONTAINER_OF(call, struct tool_request, call);
@@ -51,7 +49,7 @@ void tool_request_finish(struct tool_request *r, const struct err *failure)
 		status = failure->code == ERR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 	} else {
 		if (!str_empty(r->output_path))
-			frame_put_word(&frames, FRAME_REDIRECT, r->output_path);
+			frame_put_words(&frames, FRAME_REDIRECT, STRINGS_OF(r->output_path));
 		frame_put_stream(&frames, FRAME_STDOUT, r->output.data, r->output.len);
 	}
 	frame_put(&frames, FRAME_EXIT, &status, sizeof status);
@@ -71,7 +69,7 @@ static void gather_flags(struct flag_set sets[FLAG_SETS], const struct tool *too
 				     common };
 }
 
-static void print_help(struct buf *out, const struct tool *tool)
+const char *tool_help(struct arena *a, const struct tool *tool)
 {
 	struct flag_set sets[FLAG_SETS];
 	SCOPED(buf_free) struct buf options = { 0 };
@@ -80,20 +78,11 @@ static void print_help(struct buf *out, const struct tool *tool)
 	for (size_t i = 0; i < FLAG_SETS; i++)
 		flags_describe(&options, sets[i].flags);
 
-	buf_printf(out, "Usage: %s%s%s%s\n\n%s\n", tool->name, options.len ? " [options]" : "",
+	struct buf text = { 0 };
+	buf_printf(&text, "Usage: %s%s%s%s\n\n%s\n", tool->name, options.len ? " [options]" : "",
 		   tool->usage ? " " : "", str_or(tool->usage, ""), tool->summary);
 	if (options.len)
-		buf_printf(out, "\nOptions:\n%s", options.data);
-}
-
-const char *tool_help(struct arena *a, const char *name)
-{
-	const struct tool *tool = tool_find(name);
-	struct buf text = { 0 };
-
-	if (!tool)
-		return NULL;
-	print_help(&text, tool);
+		buf_printf(&text, "\nOptions:\n%s", options.data);
 	return buf_finish(&text, a);
 }
 
@@ -124,7 +113,7 @@ void tool_warn(struct tool_call *call, const char *message)
 
 static bool check_arguments(const struct tool_call *call, const struct tool *tool, struct err *e)
 {
-	if (str_index(formats, COUNT_OF(formats), call->format) < 0)
+	if (!str_has_word("smart json yaml", call->format))
 		return err_set(e, ERR_USAGE,
 			       "invalid value \"%s\" for option --format: unknown format \"%s\"",
 			       call->format, call->format);
@@ -158,14 +147,14 @@ static bool run(struct tool_request *r, struct err *e)
 	if (!flags_parse(call->arena, &line, sets, COUNT_OF(sets), e))
 		return false;
 	if (line.help) {
-		print_help(&r->output, tool);
+		tool_print_exactly(call, tool_help(call->arena, tool));
 		return true;
 	}
 
 	call->tool = tool;
 	call->args = line.positionals;
 	call->options = options;
-	call->format = common.format ? common.format : formats[0];
+	call->format = common.format ? common.format : "smart";
 	r->output_path = common.output;
 	if (tool->relation != RELATION_UNUSED && !choose_relation(call, tool, &common, e))
 		return false;
@@ -189,7 +178,7 @@ void tool_request_run(struct tool_request *r, struct hook_context *context)
 	bool succeeded = run(r, &e);
 	if (r->wanted_path) {
 		SCOPED(buf_free) struct buf frames = { 0 };
-		frame_put_word(&frames, FRAME_READ, r->wanted_path);
+		frame_put_words(&frames, FRAME_READ, STRINGS_OF(r->wanted_path));
 		r->send(r, &frames);
 	} else if (!succeeded || !r->awaits_controller) {
 		tool_request_finish(r, succeeded ? NULL : &e);
@@ -198,9 +187,8 @@ void tool_request_run(struct tool_request *r, struct hook_context *context)
 
 void tool_request_supply(struct tool_request *r, const char *bytes, size_t length)
 {
-	struct tool_input input = { r->wanted_path, arena_strndup(&r->arena, bytes, length),
-				    length };
-	ARENA_PUSH(&r->arena, r->inputs, r->input_count, input);
+	r->inputs = r->inputs ?: json_keep(&r->arena, json_object());
+	json_object_set_new_nocheck(r->inputs, r->wanted_path, json_stringn_nocheck(bytes, length));
 	r->wanted_path = NULL;
 }
 
@@ -272,11 +260,10 @@ void tool_log(struct tool_call *call, enum log_level level, const char *message)
 const char *tool_read_file(struct tool_call *call, const char *path, size_t *length, struct err *e)
 {
 	struct tool_request *r = request_of(call);
-	for (size_t i = 0; i < r->input_count; i++) {
-		if (str_eq(r->inputs[i].path, path)) {
-			*length = r->inputs[i].length;
-			return r->inputs[i].bytes;
-		}
+	const json_t *input = json_object_get(r->inputs, path);
+	if (input) {
+		*length = json_string_length(input);
+		return json_string_value(input);
 	}
 	r->wanted_path = path;
 	return err_null(e, ERR_WAIT, "waiting for %s", path);

@@ -3,12 +3,6 @@
 
 #include "agent/tools/tool.h"
 
-struct tool_input {
-	const char *path;
-	const char *bytes;
-	size_t length;
-};
-
 struct tool_request {
 	/* The server sets these. */
 	struct arena arena;
@@ -23,8 +17,7 @@ struct tool_request {
 	bool awaits_controller;  /* it must not be freed before its next `send` */
 
 	struct tool_call call;
-	struct tool_input *inputs;
-	size_t input_count;
+	json_t *inputs; /* the caller's files, by path; neither need be UTF-8. May be NULL. */
 	const char *output_path;
 	struct buf output;
 	const char *warning; /* for standard error */

@@ -3,18 +3,21 @@
 
 #include "base/yaml.h"
 
-static bool put_arguments(struct tool_call *call, json_t *settings, struct err *e)
+json_t *tool_pairs(struct arena *a, struct strings words, bool need_values, struct err *e)
 {
-	STRINGS_EACH (pair, call->args) {
+	json_t *pairs = json_keep(a, json_object());
+
+	STRINGS_EACH (word, words) {
 		const char *key = NULL;
 		const char *value = NULL;
-		if (!str_cut(call->arena, pair, '=', &key, &value) || !*key)
-			return err_set(e, ERR_USAGE, "expected \"key=value\", got \"%s\"", pair);
-		if (json_object_get(settings, key))
-			return err_set(e, ERR_USAGE, "key \"%s\" specified more than once", key);
-		json_put_text(settings, key, value);
+		if (!str_cut(a, word, '=', &key, &value) || !*key || (need_values && !*value))
+			return err_null(e, ERR_USAGE, "expected \"key=value\", got \"%s\"", word);
+		if (json_object_get(pairs, key))
+			return err_null(e, ERR_USAGE, "key \"%s\" specified more than once", key);
+		/* Unchecked, so that a key which is not UTF-8 is found again. */
+		json_object_set_new_nocheck(pairs, key, json_from_text(value));
 	}
-	return true;
+	return pairs;
 }
 
 /* Not all JSON is YAML: Python writes an emoji as two escapes, which YAML refuses. */
@@ -36,24 +39,14 @@ static json_t *from_json(struct arena *a, struct yaml_input input)
 static json_t *from_yaml(struct arena *a, struct yaml_input input, struct err *e)
 {
 	const struct yaml_node *root = yaml_read(a, input, e);
-	if (!root || !yaml_expect_mapping(root, e))
-		return NULL;
 	json_t *settings = json_keep(a, json_object());
-	YAML_EACH (member, root) {
-		const char *text = "";
-		if (!yaml_to_text(member, &text, e))
-			return NULL;
-		json_put_text(settings, member->key, text);
-	}
-	return settings;
+	return root && yaml_to_text_map(root, settings, e) ? settings : NULL;
 }
 
 const json_t *tool_settings(struct tool_call *call, const char *file, struct err *e)
 {
-	json_t *settings = json_keep(call->arena, json_object());
-	if (!put_arguments(call, settings, e))
-		return NULL;
-	if (str_empty(file))
+	json_t *settings = tool_pairs(call->arena, call->args, false, e);
+	if (!settings || str_empty(file))
 		return settings;
 
 	struct yaml_input input = {
@@ -63,9 +56,7 @@ const json_t *tool_settings(struct tool_call *call, const char *file, struct err
 	input.bytes = tool_read_file(call, file, &input.length, e);
 	if (!input.bytes)
 		return NULL;
-	json_t *from_file = from_json(call->arena, input);
-	if (!from_file)
-		from_file = from_yaml(call->arena, input, e);
+	json_t *from_file = from_json(call->arena, input) ?: from_yaml(call->arena, input, e);
 	if (!from_file)
 		return NULL;
 	json_object_update_missing(settings, from_file);

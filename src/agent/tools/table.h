@@ -4,9 +4,8 @@
 #include "agent/tools/tool.h"
 
 struct strings tool_names(struct arena *a);
-/* These give NULL for an unknown name. */
-const struct tool *tool_find(const char *name);
-const char *tool_help(struct arena *a, const char *name);
+const struct tool *tool_find(const char *name); /* NULL for an unknown name */
+const char *tool_help(struct arena *a, const struct tool *tool);
 
 /* actions.c */
 extern const struct tool tool_action_fail, tool_action_get, tool_action_log, tool_action_set;

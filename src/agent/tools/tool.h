@@ -53,6 +53,8 @@ struct tool_call {
 
 /* A positional, or NULL. */
 const char *tool_arg(const struct tool_call *call, size_t index);
+/* Words of key=value, as an object. No key may be empty or come twice. NULL on failure. */
+json_t *tool_pairs(struct arena *a, struct strings words, bool need_values, struct err *e);
 /* The key=value positionals, over the YAML or JSON `file` unless that is NULL. NULL on failure. */
 const json_t *tool_settings(struct tool_call *call, const char *file, struct err *e);
 
