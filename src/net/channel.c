@@ -4,8 +4,8 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <pthread.h>
-#include <unistd.h>
 
+#include "base/file.h"
 #include "net/address.h"
 
 static BIO_METHOD *quiet_socket;
@@ -186,7 +186,6 @@ void channel_end_output(struct channel *channel)
 void channel_close(struct channel *channel)
 {
 	SSL_free(channel->tls);
-	if (channel->fd >= 0)
-		close(channel->fd);
+	fd_close(&channel->fd);
 	*channel = (struct channel){ .fd = -1 };
 }

@@ -218,12 +218,10 @@ void exchange_route(struct exchange *x, const struct route *routes)
 		}
 		strings_add(&x->arena, &allowed, row->method);
 	}
-	if (allowed.count > 0) {
+	if (allowed.count > 0)
 		refuse_method(x, path, allowed);
-		return;
-	}
-	err_set(&e, ERR_NOT_FOUND, "nothing is served at %s", path);
-	exchange_fail(x, &e);
+	else
+		exchange_refuse(x, ERR_NOT_FOUND, "nothing is served at %s", path);
 }
 
 static void route(struct exchange *x)

@@ -43,15 +43,16 @@ static BIO *source(struct arena *a, const char *text)
 /* As the password for an encrypted key, this stops OpenSSL from asking on the terminal. */
 static char no_password[] = "";
 
-struct certs pem_to_certs(struct arena *a, const char *text)
+bool pem_add_certs(struct arena *a, const char *text, X509_STORE *store)
 {
-	struct certs certs = { 0 };
 	BIO *bio = source(a, text);
-	for (X509 *cert; (cert = PEM_read_bio_X509(bio, NULL, NULL, no_password));)
-		ARENA_PUSH(a, certs.items, certs.count, keep_cert(a, cert));
-	if (certs.count > 0)
+	size_t count = 0;
+	for (X509 *cert; (cert = PEM_read_bio_X509(bio, NULL, NULL, no_password)); count++)
+		if (!X509_STORE_add_cert(store, keep_cert(a, cert)))
+			return false;
+	if (count > 0)
 		ERR_clear_error(); /* the end of the text */
-	return certs;
+	return count > 0;
 }
 
 X509 *pem_to_cert(struct arena *a, const char *text)

@@ -6,16 +6,11 @@
 
 #include "base/arena.h"
 
-struct certs {
-	X509 **items;
-	size_t count;
-};
-
 X509 *keep_cert(struct arena *a, X509 *cert);
 EVP_PKEY *keep_key(struct arena *a, EVP_PKEY *key);
 
-struct certs pem_to_certs(struct arena *a, const char *text);
-X509 *pem_to_cert(struct arena *a, const char *text); /* the first */
+bool pem_add_certs(struct arena *a, const char *text, X509_STORE *store); /* false for none */
+X509 *pem_to_cert(struct arena *a, const char *text);                     /* the first */
 EVP_PKEY *pem_to_key(struct arena *a, const char *text);
 
 char *pem_from_cert(struct arena *a, const X509 *cert);

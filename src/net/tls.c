@@ -83,10 +83,7 @@ static bool trust_system(SSL_CTX *context, struct err *e)
 static bool trust_only(SSL_CTX *context, const char *ca_cert, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct certs anchors = pem_to_certs(&a, ca_cert);
-	bool ok = anchors.count > 0;
-	for (size_t i = 0; ok && i < anchors.count; i++)
-		ok = X509_STORE_add_cert(SSL_CTX_get_cert_store(context), anchors.items[i]);
+	bool ok = pem_add_certs(&a, ca_cert, SSL_CTX_get_cert_store(context));
 	/* A pinned certificate need not be an authority. */
 	X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
 	return ok || tls_failure(e, ERR_NOT_VALID, "cannot read the CA certificate");

@@ -139,10 +139,7 @@ static json_t *yaml_texts(struct arena *a, struct yaml_input file, struct err *e
 bool secret_content_from_file(struct arena *a, json_t *content, struct yaml_input file,
 			      struct err *e)
 {
-	json_t *texts = json_texts(a, file);
-
-	if (!texts)
-		texts = yaml_texts(a, file, e);
+	json_t *texts = json_texts(a, file) ?: yaml_texts(a, file, e);
 	JSON_EACH_KEY (key, value, texts)
 		if (!put_value(a, content, key, json_string_value(value), json_string_length(value),
 			       e))

@@ -61,6 +61,7 @@ int64_t link_now(const struct link *link)
 	return link->host->steady_clock(link->host->context);
 }
 
+/* Takes the params. */
 static int64_t send_request(struct link *link, const char *method, json_t *params)
 {
 	int64_t request = link->next_request++;
@@ -69,7 +70,7 @@ static int64_t send_request(struct link *link, const char *method, json_t *param
 	json_put_text(frame, "type", "Agent");
 	json_put_int(frame, "version", 1);
 	json_put_text(frame, "request", method);
-	json_put(frame, "params", json_incref(params));
+	json_put(frame, "params", params);
 	link->host->send(link->host->context, frame);
 	return request;
 }
@@ -111,7 +112,7 @@ void link_connected(struct link *link)
 		.has_inventory = true,
 		.inventory = take_inventory(&a, host),
 	};
-	renew(link, "Hello", json_keep(&a, ENCODE_STRUCT(hello, &hello)));
+	renew(link, "Hello", ENCODE_STRUCT(hello, &hello));
 }
 
 void link_disconnected(struct link *link)
@@ -142,7 +143,7 @@ static void renewed(struct link *link, const json_t *response)
 		return;
 	link->state = LINK_UP;
 	for (struct call *call = link->calls; call; call = call->next)
-		call->request = send_request(link, call->method, call->params);
+		call->request = send_request(link, call->method, json_incref(call->params));
 }
 
 static void answer(struct link *link, int64_t request, const json_t *response,
@@ -176,9 +177,7 @@ static void receive_reply(struct link *link, const json_t *frame)
 	const char *error = json_get_text(frame, "error");
 	if (str_empty(error)) {
 		SCOPED(json_release)
-		json_t *response = json_incref(json_object_get(frame, "response"));
-		if (!response)
-			response = json_object();
+		json_t *response = json_incref(json_object_get(frame, "response")) ?: json_object();
 		if (request == link->renewal)
 			renewed(link, response);
 		else
@@ -203,9 +202,7 @@ static void receive_push(struct link *link, struct push push, push_handler *appl
 	}
 	parts_add(&link->parts, &push);
 	if (push.more) {
-		SCOPED(json_release) json_t *params = json_object();
-
-		send_request(link, "NextPart", params);
+		send_request(link, "NextPart", json_object());
 		return;
 	}
 
@@ -255,7 +252,7 @@ void link_call(struct link *link, const char *method, json_t *params, struct con
 	*link->last_call = call;
 	link->last_call = &call->next;
 	if (link->state == LINK_UP)
-		call->request = send_request(link, method, params);
+		call->request = send_request(link, method, json_incref(params));
 }
 
 static void set_outcome(void *context, UNUSED const json_t *response, const struct err *failure)
@@ -362,9 +359,8 @@ void link_acknowledge(struct link *link, int64_t seq)
 	while (link->log_bytes > 0)
 		send_log_batch(link);
 
-	SCOPED(json_release) json_t *params = ENCODE(acknowledgement, .seq = seq);
 	link->acknowledged = seq;
-	send_request(link, "Acknowledge", params);
+	send_request(link, "Acknowledge", ENCODE(acknowledgement, .seq = seq));
 }
 
 int64_t link_tick(struct link *link)
@@ -375,10 +371,8 @@ int64_t link_tick(struct link *link)
 		send_log_batch(link);
 
 	int64_t now = link_now(link);
-	if (!link->renewal && now >= link->renewal_due) {
-		SCOPED(json_release) json_t *params = json_object();
-		renew(link, "Keepalive", params);
-	}
+	if (!link->renewal && now >= link->renewal_due)
+		renew(link, "Keepalive", json_object());
 	if (!link->renewal)
 		return link->renewal_due;
 

@@ -175,13 +175,6 @@ static void on_done(uv_work_t *work, UNUSED int status)
 	free(job);
 }
 
-void charms_init(struct charms *charms, uv_loop_t *loop, struct agent *core,
-		 const struct agent_identity *identity)
-{
-	*charms = (struct charms){ .loop = loop, .core = core, .identity = identity };
-	STAILQ_INIT(&charms->jobs);
-}
-
 static struct charm_job *new_job(struct charms *charms, const struct charm_request *request)
 {
 	struct charm_job *job = xalloc(sizeof *job);

@@ -21,8 +21,6 @@ struct charms {
 	atomic_bool stopping;          /* once set, the core hears nothing more */
 };
 
-void charms_init(struct charms *charms, uv_loop_t *loop, struct agent *core,
-		 const struct agent_identity *identity);
 /* Ends in agent_charm_ready. */
 void charms_prepare(struct charms *charms, const struct charm_request *request);
 /* `resource` is a resource_file. The waiter gets {path}, unless the agent stops first. */

@@ -247,7 +247,8 @@ static void connect_parts(struct host *h, const char *boot_id)
 		.loop = loop, .core = h->core, .identity = &h->identity, .arena = &h->arena
 	};
 	h->disks = (struct disk_worker){ .loop = loop, .core = h->core };
-	charms_init(&h->charms, loop, h->core, &h->identity);
+	h->charms = (struct charms){ .loop = loop, .core = h->core, .identity = &h->identity };
+	STAILQ_INIT(&h->charms.jobs);
 }
 
 /* cloud/install/install.sh leaves it, for want of a way to the model's log. */

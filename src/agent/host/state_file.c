@@ -14,15 +14,6 @@
 /* Of the file's size. Writing that whole again then costs little for each amendment. */
 #define JOURNAL_MULTIPLE 4
 
-/* NULL on failure. */
-static const char *digest_of_state(struct arena *a, const char *unit, struct err *e)
-{
-	size_t length = 0;
-	const char *text = file_read(a, unit_path(a, unit, UNIT_STATE), FILE_LIMIT, &length, e);
-
-	return text ? sha256_hex(a, text, length) : NULL;
-}
-
 static json_t *amended(json_t *state, json_t *amendment)
 {
 	json_t *relations = json_child_object(state, "relations");
@@ -49,7 +40,7 @@ bool state_file_load(UNUSED void *unused, struct arena *a, const char *unit, jso
 	if (!text)
 		return !*state || e->code == ERR_NOT_FOUND;
 
-	const char *digest = digest_of_state(a, unit, e);
+	const char *digest = sha256_file(a, unit_path(a, unit, UNIT_STATE), e);
 	if (!digest)
 		return false;
 
@@ -93,7 +84,7 @@ bool state_file_amend(UNUSED void *unused, const char *unit, const json_t *amend
 	if (errno != ENOENT)
 		return false;
 
-	const char *digest = digest_of_state(&a, unit, &e);
+	const char *digest = sha256_file(&a, unit_path(&a, unit, UNIT_STATE), &e);
 	const char *text = arena_printf(&a, "%s\n%s", str_or(digest, ""), line);
 	return digest && file_replace(path, text, strlen(text), 0600, SURVIVES_POWER_LOSS, &e);
 }

@@ -5,14 +5,13 @@
 #include <unistd.h>
 
 #include "agent/host/addresses.h"
+#include "agent/host/uplink.h"
 #include "base/process.h"
 #include "base/retry.h"
 #include "cloud/manual/manual.h"
 #include "net/rpc_client.h"
 #include "proto/calls.h"
-#include "spec/names.h"
 
-#define ADMIN_VERSION 3
 #define REPORT_TRIES 20
 
 static bool remove_files(struct arena *a, const struct mark *mark, struct err *e)
@@ -28,18 +27,9 @@ static bool report(const struct agent_identity *identity, const struct err *fail
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	const struct api_endpoint endpoint = addresses_endpoint(identity);
-	json_t *params = json_keep(&a, json_object());
-	const struct rpc_request login = {
-		.facade = "Admin",
-		.version = ADMIN_VERSION,
-		.method = "Login",
-		.params = params,
-	};
-
-	json_put_text(params, "auth-tag", tag_format(&a, TAG_MACHINE, identity->machine));
-	json_put_text(params, "credentials", identity->password);
-	ENCODE_INTO(params, uninstall_report, .uninstalled = !failure,
-		    .error = failure ? failure->msg : NULL);
+	json_t *outcome = ENCODE(uninstall_report, .uninstalled = !failure,
+				 .error = failure ? failure->msg : NULL);
+	const struct rpc_request login = uplink_login(&a, identity, outcome);
 
 	struct rpc_client *client = rpc_client_open(&endpoint, MINUTE, e);
 	bool heard = client && rpc_client_call(client, &a, &login, e);

@@ -90,20 +90,23 @@ static void on_login(void *context, json_t *response, const struct err *failure)
 	agent_connected(u->core);
 }
 
+struct rpc_request uplink_login(struct arena *a, const struct agent_identity *identity,
+				json_t *more)
+{
+	json_t *params = json_keep(a, json_object());
+	json_put_text(params, "auth-tag", tag_format(a, TAG_MACHINE, identity->machine));
+	json_put_text(params, "credentials", identity->password);
+	json_object_update(params, json_keep(a, more));
+	return (struct rpc_request){ "Admin", ADMIN_VERSION, "Login", .params = params };
+}
+
 static void on_opened(void *context)
 {
 	struct uplink *u = context;
 	SCOPED(arena_free) struct arena a = { 0 };
-	json_t *params = json_keep(&a, json_object());
-	json_put_text(params, "auth-tag", tag_format(&a, TAG_MACHINE, u->identity->machine));
-	json_put_text(params, "credentials", u->identity->password);
-	json_put_text(params, "client-version", version_current());
-	struct rpc_request login = {
-		.facade = "Admin",
-		.version = ADMIN_VERSION,
-		.method = "Login",
-		.params = params,
-	};
+	json_t *version = json_pack("{s:s}", "client-version", version_current());
+	struct rpc_request login = uplink_login(&a, u->identity, version);
+
 	free(u->last_address);
 	u->last_address = xstrdup(rpc_link_address(u->link));
 	rpc_link_call(u->link, &login, on_login, u);

@@ -81,7 +81,6 @@ static const char *add_charm(struct planner *p, const json_t *application)
 
 static void add_application(struct planner *p, const char *name, const json_t *application)
 {
-	static const char *const copied[] = { "options", "storage", "devices", "resources" };
 	const char *charm = add_charm(p, application);
 	json_t *args = machine_args(p, application);
 	json_t *exposed = json_object_get(application, "exposed-endpoints");
@@ -90,9 +89,8 @@ static void add_application(struct planner *p, const char *name, const json_t *a
 	json_put_text(args, "application", name);
 	json_object_set(args, "channel", json_object_get(application, "channel"));
 	json_set_unless_empty(args, "endpoint-bindings", json_object_get(application, "bindings"));
-	for (size_t i = 0; i < COUNT_OF(copied); i++)
-		if (json_object_size(json_object_get(application, copied[i])))
-			json_object_set(args, copied[i], json_object_get(application, copied[i]));
+	STRINGS_EACH (key, STRINGS_OF("options", "storage", "devices", "resources"))
+		json_set_unless_empty(args, key, json_object_get(application, key));
 
 	const char *reference = add_step(p, "deploy", args, charm, NULL);
 	json_put_text(p->applications, name, reference);

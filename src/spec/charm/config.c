@@ -63,17 +63,15 @@ static const char *type_of(const json_t *options, const char *name)
 	return json_get_or(json_object_get(options, name), "type", "string");
 }
 
-static void explain_mismatch(struct arena *a, const char *name, const char *type,
-			     const json_t *value, struct err *e)
+static json_t *mismatch(struct arena *a, const char *name, const char *type, const json_t *value,
+			struct err *e)
 {
 	/* What was given in place of a secret's URI may well be the secret. */
-	if (str_eq(type, "secret")) {
-		err_set(e, ERR_NOT_VALID,
-			"option \"%s\" expected a URI that starts with secret:", name);
-		return;
-	}
-	err_set(e, ERR_NOT_VALID, "option \"%s\" expected %s, got %.80s%s", name, type,
-		json_text(a, value), str_eq(type, "string") ? "; put it in quotes" : "");
+	if (str_eq(type, "secret"))
+		return err_null(e, ERR_NOT_VALID,
+				"option \"%s\" expected a URI that starts with secret:", name);
+	return err_null(e, ERR_NOT_VALID, "option \"%s\" expected %s, got %.80s%s", name, type,
+			json_text(a, value), str_eq(type, "string") ? "; put it in quotes" : "");
 }
 
 json_t *config_coerce(struct arena *a, const json_t *options, const char *name, const json_t *value,
@@ -86,9 +84,7 @@ json_t *config_coerce(struct arena *a, const json_t *options, const char *name, 
 		return json_null();
 	const struct option_type *type = find_type(type_of(options, name));
 	json_t *converted = type ? type->convert(value) : NULL;
-	if (!converted)
-		explain_mismatch(a, name, type_of(options, name), value, e);
-	return json_keep(a, converted);
+	return json_keep(a, converted) ?: mismatch(a, name, type_of(options, name), value, e);
 }
 
 json_t *config_coerce_yaml(struct arena *a, const json_t *options, const char *name,

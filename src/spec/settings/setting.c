@@ -47,14 +47,9 @@ static json_t *to_list(struct arena *a, const char *name, const json_t *value, s
 	const json_t *list = value;
 
 	if (json_is_string(value)) {
-		struct yaml_input input = { .source = name,
-					    .bytes = json_string_value(value),
-					    .length = json_string_length(value) };
-		const struct yaml_node *root = yaml_read(a, input, e);
-
-		if (!root)
+		list = yaml_parse(a, json_string_value(value), json_string_length(value), name, e);
+		if (!list)
 			return NULL;
-		list = root->value;
 	}
 	if (!json_is_array(list))
 		return mismatch(a, name, "list", value, e);
