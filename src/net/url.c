@@ -74,14 +74,13 @@ char *url_unescape(struct arena *a, const char *text)
 bool query_parse(struct arena *a, const char *text, struct query *query, struct err *e)
 {
 	*query = (struct query){ 0 };
-	struct strings pieces = strings_split(a, text, "&");
-	for (size_t i = 0; i < pieces.count; i++) {
-		const char *key = pieces.items[i], *value = "";
-		str_cut(a, pieces.items[i], '=', &key, &value);
+	STRINGS_EACH (piece, strings_split(a, text, "&")) {
+		const char *key = piece, *value = "";
+		str_cut(a, piece, '=', &key, &value);
 		struct query_pair pair = { url_unescape(a, key), url_unescape(a, value) };
 		if (!pair.key || !pair.value)
 			return err_set(e, ERR_BAD_REQUEST,
-				       "query parameter \"%s\" is badly escaped", pieces.items[i]);
+				       "query parameter \"%s\" is badly escaped", piece);
 		ARENA_PUSH(a, query->items, query->count, pair);
 	}
 	return true;

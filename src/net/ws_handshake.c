@@ -61,11 +61,9 @@ bool ws_check_response(const struct http_head *response, const char *accept, str
 
 static bool lists_token(struct arena *a, const char *header, const char *token)
 {
-	struct strings tokens = strings_split(a, str_or(header, ""), ", \t");
-	for (size_t i = 0; i < tokens.count; i++) {
-		if (strcasecmp(tokens.items[i], token) == 0)
+	STRINGS_EACH (listed, strings_split(a, header, ", \t"))
+		if (strcasecmp(listed, token) == 0)
 			return true;
-	}
 	return false;
 }
 

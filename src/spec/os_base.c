@@ -70,12 +70,10 @@ const char *base_to_series(const char *base)
 
 const char *base_preferred(struct strings bases)
 {
-	static const char *const current[] = { "ubuntu@20.04", DEFAULT_LTS, "ubuntu@24.04" };
-
 	if (strings_contain(bases, DEFAULT_LTS))
 		return DEFAULT_LTS;
 	STRINGS_EACH (base, bases)
-		if (str_index(current, COUNT_OF(current), base) >= 0)
+		if (strings_contain(STRINGS_OF("ubuntu@20.04", DEFAULT_LTS, "ubuntu@24.04"), base))
 			return base;
 	return bases.count ? bases.items[0] : NULL;
 }

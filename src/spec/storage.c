@@ -127,15 +127,15 @@ json_t *storage_directives_parse(struct arena *a, struct strings words, struct e
 {
 	json_t *directives = json_keep(a, json_object());
 
-	for (size_t i = 0; i < words.count; i++) {
-		const char *store = words.items[i], *text = "";
+	STRINGS_EACH (word, words) {
+		const char *store = word, *text = "";
 		struct storage_directive directive;
 
 		str_cut(a, store, '=', &store, &text);
 		if (!endpoint_name_valid(store))
 			return err_null(e, ERR_USAGE,
 					"expected \"name=constraints\" or \"name\", got \"%s\"",
-					words.items[i]);
+					word);
 		if (json_object_get(directives, store))
 			return err_null(e, ERR_USAGE, "storage \"%s\" specified more than once",
 					store);

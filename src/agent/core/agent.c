@@ -99,9 +99,8 @@ static void apply_push(void *context, const struct push *push)
 		add_unit(agent, name);
 	if (!agent->swept || push->full) {
 		SCOPED(arena_free) struct arena a = { 0 };
-		struct strings on_disk = agent->host.list_units(agent->host.context, &a);
-		for (size_t i = 0; i < on_disk.count; i++)
-			add_unit(agent, on_disk.items[i]);
+		STRINGS_EACH (name, agent->host.list_units(agent->host.context, &a))
+			add_unit(agent, name);
 		agent->swept = true;
 	}
 	for (struct unit_runner *unit = agent->units; unit; unit = unit->next) {

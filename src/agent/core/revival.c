@@ -34,14 +34,11 @@ bool teardown_lapsed(const struct hook *hook, const struct unit_view *view)
 /* A remove hook that did not finish may have left data, which install could overwrite. */
 static void start_afresh(json_t *record)
 {
-	static const char *const undone[] = {
-		"started", "stopped", "removed", "config-digest", "leader-term",
-	};
 	bool removed = json_get_bool(record, "removed");
 
-	for (size_t i = 0; i < COUNT_OF(undone); i++)
-		json_object_del(record, undone[i]);
-	json_object_del(record, "leader-settings-version");
+	STRINGS_EACH (undone, STRINGS_OF("started", "stopped", "removed", "config-digest",
+					 "leader-term", "leader-settings-version"))
+		json_object_del(record, undone);
 	if (removed)
 		json_object_del(record, "installed");
 	else

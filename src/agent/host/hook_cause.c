@@ -62,10 +62,8 @@ static bool is_frame(const char *line)
 /* Under `sh -x`, a hook that ends with one of these has failed earlier, and is in its EXIT trap. */
 static bool is_traced_cleanup(const char *line)
 {
-	static const char *const harmless[] = { "+ echo", "+ printf ", "+ rm -f ", "+ rm -rf " };
-
-	for (size_t i = 0; i < COUNT_OF(harmless); i++)
-		if (str_after(line, harmless[i]))
+	STRINGS_EACH (harmless, STRINGS_OF("+ echo", "+ printf ", "+ rm -f ", "+ rm -rf "))
+		if (str_after(line, harmless))
 			return true;
 	return false;
 }

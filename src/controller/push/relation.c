@@ -86,9 +86,9 @@ static void withdraw(struct draft *draft, const json_t *item)
 	long long number = json_get_int(item, "number");
 
 	draft_withdraw(draft, draft_key(draft, DOC_RELATION "/%lld", number));
-	for (size_t i = 0; i < applications.count; i++)
-		draft_withdraw(draft, draft_key(draft, DOC_APPDATA "/%lld/%s", number,
-						applications.items[i]));
+	STRINGS_EACH (application, applications)
+		draft_withdraw(draft,
+			       draft_key(draft, DOC_APPDATA "/%lld/%s", number, application));
 	ROWS_EACH (unit, draft->units)
 		draft_withdraw(draft, relation_units_view_key(draft, json_get_int(item, "id"),
 							      row_int(unit, "application_id")));
@@ -122,12 +122,12 @@ static void note_removal(struct txn *tx, const struct row *relation, struct dirt
 					   "number", (json_int_t)row_int(relation, "number"),
 					   "name", row_text(relation, "name")));
 
-	for (size_t i = 0; i < applications.count; i++)
+	STRINGS_EACH (application, applications)
 		SQL_EACH (unit, tx,
 			  "SELECT machine_id FROM application"
 			  " JOIN unit ON application_id = application.id"
 			  " WHERE application.model_id = ? AND application.name = ?",
-			  row_int(relation, "model_id"), applications.items[i])
+			  row_int(relation, "model_id"), application)
 			mark_item_dirty_on(set, row_int(unit, "machine_id"), item);
 }
 

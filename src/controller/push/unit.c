@@ -76,11 +76,10 @@ static void describe_application(struct draft *draft, const struct row *applicat
 
 static json_t *binding_names(struct arena *a, const json_t *meta)
 {
-	static const char *const sections[] = { "provides", "requires", "peers", "extra-bindings" };
 	struct strings names = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		JSON_EACH_KEY (name, endpoint, json_object_get(meta, sections[i]))
+	STRINGS_EACH (section, STRINGS_OF("provides", "requires", "peers", "extra-bindings"))
+		JSON_EACH_KEY (name, endpoint, json_object_get(meta, section))
 			strings_add(a, &names, name);
 	if (!strings_contain(names, IMPLICIT_ENDPOINT))
 		strings_add(a, &names, IMPLICIT_ENDPOINT);

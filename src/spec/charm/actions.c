@@ -5,7 +5,7 @@
 #define SCHEMA_TYPES "string integer number boolean array object null"
 
 /* The keys of an action that are not copied into its schema as they stand. */
-static const char *const own_keys[] = { "description", "params", "parallel", "execution-group" };
+#define OWN_KEYS "description params parallel execution-group"
 
 /* A reference would have the controller fetch a schema from anywhere. */
 static bool refuse_references(const struct yaml_node *node, struct err *e)
@@ -51,8 +51,7 @@ static json_t *schema_of(const struct yaml_node *node, const char *description,
 	json_put(schema, "properties",
 		 yaml_is_null(params) ? json_object() : json_incref(params->value));
 	YAML_EACH (member, node)
-		if (str_index(own_keys, COUNT_OF(own_keys), member->key) < 0 &&
-		    !yaml_is_null(member))
+		if (!str_has_word(OWN_KEYS, member->key) && !yaml_is_null(member))
 			json_object_set(schema, member->key, member->value);
 	/* As they were spelled, like the keys that they name: YAML reads a bare n as false. */
 	if (required.count)

@@ -96,13 +96,12 @@ static bool add(json_t *charm, const char *key, json_t *part)
 
 static bool add_metadata(struct arena *a, const struct sources *s, json_t *charm, struct err *e)
 {
-	static const char *const required[] = { "summary", "description" };
 	const struct yaml_node *root = s->documents[METADATA];
 	if (!add(charm, "meta", charm_read_metadata(a, root, e)))
 		return false;
-	for (size_t i = 0; s->files[METADATA].bytes && i < COUNT_OF(required); i++)
-		if (!yaml_get(root, required[i]))
-			return yaml_fail(root, e, "\"%s\" is required", required[i]);
+	STRINGS_EACH (key, STRINGS_OF("summary", "description"))
+		if (s->files[METADATA].bytes && !yaml_get(root, key))
+			return yaml_fail(root, e, "\"%s\" is required", key);
 	return true;
 }
 
@@ -125,11 +124,6 @@ static bool add_documents(struct arena *a, const struct sources *s, json_t *char
 	       add(charm, "lxd-profile", charm_read_lxd_profile(a, profile, e));
 }
 
-static const char *trimmed(struct arena *a, const struct charm_file *file)
-{
-	return str_trim(a, str_skip_bom(str_or(file->bytes, "")));
-}
-
 const char *charm_version_parse(struct arena *a, const char *text)
 {
 	text = str_skip_bom(text);
@@ -141,7 +135,8 @@ const char *charm_version_parse(struct arena *a, const char *text)
 
 static bool add_revision(struct arena *a, const struct sources *s, json_t *charm, struct err *e)
 {
-	const char *text = str_or(trimmed(a, &s->files[REVISION]), "0");
+	const char *content = str_skip_bom(str_or(s->files[REVISION].bytes, ""));
+	const char *text = str_or(str_trim(a, content), "0");
 	int64_t revision;
 	if (!str_to_int(text, &revision) || revision < 0 || revision > INT32_MAX)
 		return err_set(e, ERR_NOT_VALID, "%s:1: expected a revision number, not \"%.60s\"",
@@ -202,12 +197,10 @@ struct strings charm_bases(struct arena *a, const json_t *charm)
 
 struct strings charm_bindable_endpoints(struct arena *a, const json_t *charm)
 {
-	static const char *const sections[] = { "provides", "requires", "peers", "extra-bindings" };
 	json_t *all = json_keep(a, json_object());
 
-	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		json_object_update(all,
-				   json_object_get(json_object_get(charm, "meta"), sections[i]));
+	STRINGS_EACH (section, STRINGS_OF("provides", "requires", "peers", "extra-bindings"))
+		json_object_update(all, json_object_get(json_object_get(charm, "meta"), section));
 	return json_sorted_keys(a, all);
 }
 

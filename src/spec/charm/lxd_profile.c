@@ -1,7 +1,5 @@
 #include "spec/charm/lxd_profile.h"
 
-static const char *const refused_prefixes[] = { "boot", "limits", "migration" };
-
 bool lxd_profile_check(const json_t *profile, struct err *e)
 {
 	JSON_EACH_KEY (name, device, json_object_get(profile, "devices")) {
@@ -14,8 +12,8 @@ bool lxd_profile_check(const json_t *profile, struct err *e)
 				       type);
 	}
 	JSON_EACH_KEY (key, value, json_object_get(profile, "config"))
-		for (size_t i = 0; i < COUNT_OF(refused_prefixes); i++)
-			if (str_after(key, refused_prefixes[i]))
+		STRINGS_EACH (refused, STRINGS_OF("boot", "limits", "migration"))
+			if (str_after(key, refused))
 				return err_set(e, ERR_NOT_VALID,
 					       "invalid lxd-profile.yaml: contains config value"
 					       " \"%s\"; use --force to allow it",
@@ -25,12 +23,10 @@ bool lxd_profile_check(const json_t *profile, struct err *e)
 
 void lxd_profile_merge(json_t *into, const json_t *profile)
 {
-	static const char *const sections[] = { "config", "devices" };
-
-	for (size_t i = 0; i < COUNT_OF(sections); i++) {
-		json_t *section = json_object_get(profile, sections[i]);
+	STRINGS_EACH (key, STRINGS_OF("config", "devices")) {
+		json_t *section = json_object_get(profile, key);
 
 		if (json_object_size(section))
-			json_object_update_missing(json_child_object(into, sections[i]), section);
+			json_object_update_missing(json_child_object(into, key), section);
 	}
 }

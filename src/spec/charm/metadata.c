@@ -3,9 +3,6 @@
 #include "spec/names.h"
 #include "spec/version.h"
 
-static const char *const old_format_keys[] = { "series", "deployment", "min-juju-version" };
-static const char *const new_format_keys[] = { "assumes", "containers", "charm-user" };
-
 bool charm_name_reserved(const char *charm, const char *name)
 {
 	return !str_after(charm, "juju-") && (str_eq(name, "juju") || str_after(name, "juju-"));
@@ -13,17 +10,16 @@ bool charm_name_reserved(const char *charm, const char *name)
 
 static bool check_format(const struct yaml_node *root, struct err *e)
 {
-	const char *old = NULL;
-	for (size_t i = 0; !old && i < COUNT_OF(old_format_keys); i++)
-		if (yaml_get(root, old_format_keys[i]))
-			old = old_format_keys[i];
-	for (size_t i = 0; old && i < COUNT_OF(new_format_keys); i++)
-		if (yaml_get(root, new_format_keys[i]))
+	const struct yaml_node *old = NULL;
+	STRINGS_EACH (key, STRINGS_OF("series", "deployment", "min-juju-version"))
+		old = old ?: yaml_get(root, key);
+	STRINGS_EACH (key, STRINGS_OF("assumes", "containers", "charm-user"))
+		if (old && yaml_get(root, key))
 			return yaml_fail(
-				yaml_get(root, old), e,
+				old, e,
 				"\"%s\" belongs to the old charm format, and cannot be used "
 				"with \"%s\"",
-				old, new_format_keys[i]);
+				old->key, key);
 	return true;
 }
 
@@ -52,13 +48,12 @@ static bool add_identity(const struct yaml_node *root, json_t *meta, struct err 
 
 static bool add_lists(struct arena *a, const struct yaml_node *root, json_t *meta, struct err *e)
 {
-	static const char *const keys[] = { "series", "tags", "categories", "terms" };
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+	STRINGS_EACH (key, STRINGS_OF("series", "tags", "categories", "terms")) {
 		struct strings list = { 0 };
-		if (!yaml_to_strings(a, yaml_get(root, keys[i]), &list, e))
+		if (!yaml_to_strings(a, yaml_get(root, key), &list, e))
 			return false;
 		if (list.count)
-			json_put(meta, keys[i], json_from_strings(list));
+			json_put(meta, key, json_from_strings(list));
 	}
 	YAML_EACH (series, yaml_get(root, "series"))
 		if (!application_name_valid(series->text))
@@ -91,14 +86,15 @@ static bool add_user(const struct yaml_node *node, json_t *meta, struct err *e)
 /* Only Kubernetes charms have one. It is kept so that they can be told apart. */
 static bool add_deployment(const struct yaml_node *node, json_t *meta, struct err *e)
 {
-	static const char *const keys[] = { "type", "mode", "service", "min-version" };
 	if (!yaml_expect_mapping(node, e))
 		return false;
-	for (size_t i = 0; !yaml_is_null(node) && i < COUNT_OF(keys); i++) {
+	if (yaml_is_null(node))
+		return true;
+	STRINGS_EACH (key, STRINGS_OF("type", "mode", "service", "min-version")) {
 		const char *text = "";
-		if (!yaml_to_text(yaml_get(node, keys[i]), &text, e))
+		if (!yaml_to_text(yaml_get(node, key), &text, e))
 			return false;
-		json_put_text(json_child_object(meta, "deployment"), keys[i], text);
+		json_put_text(json_child_object(meta, "deployment"), key, text);
 	}
 	return true;
 }

@@ -13,11 +13,8 @@ static const char dispatch[] = "#!/bin/sh\n"
 			       "export PYTHONPATH=\"lib:venv${PYTHONPATH:+:$PYTHONPATH}\"\n"
 			       "exec python3 " ENTRY_POINT "\n";
 
-static const char *const metadata_keys[] = {
-	"subordinate", "provides",  "requires", "peers",      "extra-bindings",
-	"storage",     "resources", "devices",  "containers", "assumes",
-	"charm-user",  "terms",     "series",
-};
+static const char metadata_keys[] = "subordinate provides requires peers extra-bindings storage "
+				    "resources devices containers assumes charm-user terms series";
 
 static bool has(const char *directory, const char *name)
 {
@@ -110,17 +107,16 @@ bool charm_project_read(struct arena *a, const char *directory, struct charm_pro
 
 static json_t *metadata_of(struct arena *a, const struct yaml_node *root, struct err *e)
 {
-	static const char *const text_keys[] = { "name", "summary", "description" };
 	const json_t *meta = charm_read_metadata(a, root, e);
 	if (!meta)
 		return NULL;
 	json_t *metadata = json_keep(a, json_object());
-	for (size_t i = 0; i < COUNT_OF(text_keys); i++)
-		json_put_text(metadata, text_keys[i], json_get_text(meta, text_keys[i]));
+	STRINGS_EACH (key, STRINGS_OF("name", "summary", "description"))
+		json_put_text(metadata, key, json_get_text(meta, key));
 	YAML_EACH (member, root) {
 		if (str_eq(member->key, "title"))
 			json_put_text(metadata, "display-name", member->text);
-		if (str_index(metadata_keys, COUNT_OF(metadata_keys), member->key) >= 0)
+		if (str_has_word(metadata_keys, member->key))
 			json_object_set(metadata, member->key, member->value);
 	}
 	return metadata;

@@ -3,10 +3,9 @@
 #include "spec/names.h"
 
 #define MOST_CHANNEL_PARTS 3
-
-static const char *const architectures[] = { "amd64",   "arm64",   "armhf", "i386",
-					     "ppc64el", "riscv64", "s390x" };
-static const char *const risks[] = { "stable", "candidate", "beta", "edge" };
+#define ARCHITECTURES "amd64 arm64 armhf i386 ppc64el riscv64 s390x"
+#define RISKS "stable candidate beta edge"
+#define DEFAULT_RISK "stable"
 
 static void read_name(struct arena *a, const char *text, struct charm_url *url)
 {
@@ -36,8 +35,7 @@ struct charm_url charm_url_split(struct arena *a, const char *text)
 
 	if (parts.count > 1 && old && (owner = str_after(parts.items[0], "~")))
 		next++;
-	if (parts.count > next + 1 &&
-	    str_index(architectures, COUNT_OF(architectures), parts.items[next]) >= 0)
+	if (parts.count > next + 1 && str_has_word(ARCHITECTURES, parts.items[next]))
 		url.architecture = parts.items[next++];
 	if (parts.count > next + 1)
 		url.series = parts.items[next++];
@@ -78,25 +76,20 @@ bool charm_url_is_local(const char *text)
 	return str_after(str_or(text, ""), "local:") != NULL;
 }
 
-static bool is_risk(const char *text)
-{
-	return str_index(risks, COUNT_OF(risks), text) >= 0;
-}
-
 bool release_channel_parse(struct arena *a, const char *text, struct release_channel *channel,
 			   struct err *e)
 {
-	struct strings parts = strings_split(a, str_or(text, risks[0]), "/");
+	struct strings parts = strings_split(a, str_or(text, DEFAULT_RISK), "/");
 	size_t next = 0;
 
-	*channel = (struct release_channel){ .risk = risks[0] };
-	if (parts.count > 0 && !is_risk(parts.items[0]))
+	*channel = (struct release_channel){ .risk = DEFAULT_RISK };
+	if (parts.count > 0 && !str_has_word(RISKS, parts.items[0]))
 		channel->track = parts.items[next++];
 	if (next < parts.count)
 		channel->risk = parts.items[next++];
 	if (next < parts.count)
 		channel->branch = parts.items[next++];
-	if (next > 0 && next == parts.count && is_risk(channel->risk))
+	if (next > 0 && next == parts.count && str_has_word(RISKS, channel->risk))
 		return true;
 
 	const char *fault = arena_printf(a, "risk in channel \"%s\" not valid", text);

@@ -105,12 +105,11 @@ json_t *settings_from_options(struct arena *a, struct strings values, struct err
 	json_t *settings = json_keep(a, json_object());
 	json_t *pairs = json_keep(a, json_object());
 
-	for (size_t i = 0; i < values.count; i++) {
-		bool is_pair = strchr(values.items[i], '=');
+	STRINGS_EACH (value, values) {
+		bool is_pair = strchr(value, '=');
 		/* One at a time, because a later option may override an earlier one. */
-		json_t *more =
-			is_pair ? settings_from_pairs(a, (struct strings){ &values.items[i], 1 }, e)
-				: settings_read_yaml(a, values.items[i], e);
+		json_t *more = is_pair ? settings_from_pairs(a, STRINGS_OF(value), e)
+				       : settings_read_yaml(a, value, e);
 
 		if (!more)
 			return NULL;
