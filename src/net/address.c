@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 #include "base/cancel.h"
 #include "base/file.h"

@@ -1,6 +1,5 @@
 #include "net/cert.h"
 
-#include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
 #include "base/clock.h"

@@ -26,7 +26,8 @@ static bool in_domain(const char *host, const char *domain)
 	       (ours == theirs || host[ours - theirs - 1] == '.');
 }
 
-const char *proxies_choose(const struct proxies *proxies, const struct url *url)
+/* NULL if the host is to be dialled directly. */
+static const char *proxies_choose(const struct proxies *proxies, const struct url *url)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 

@@ -14,8 +14,6 @@ struct proxies {
 
 /* http_proxy, https_proxy and no_proxy, in lower or upper case. */
 struct proxies proxies_from_environment(void);
-/* NULL if the host is to be dialled directly. */
-const char *proxies_choose(const struct proxies *proxies, const struct url *url);
 
 /* As http_fetch. A redirect from https to http is refused. */
 MUST_USE bool web_fetch(struct arena *a, const struct proxies *proxies, struct http_fetch request,

@@ -1,7 +1,6 @@
 #include "spec/agent_conf.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/fields.h"

@@ -4,9 +4,7 @@
 
 #include "base/str.h"
 
-enum {
-	LONGEST_NUMBER = 18, /* digits that always fit in 64 bits */
-};
+#define LONGEST_NUMBER 18 /* digits that always fit in 64 bits */
 
 static bool made_of(const char *name, const char *allowed)
 {

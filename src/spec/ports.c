@@ -5,9 +5,7 @@
 
 #include "base/str.h"
 
-enum {
-	HIGHEST_PORT = 65535,
-};
+#define HIGHEST_PORT 65535
 
 static const char *const protocols[] = { "tcp", "udp", "icmp" };
 

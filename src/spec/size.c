@@ -4,9 +4,7 @@
 
 #include "base/str.h"
 
-enum {
-	BITS_PER_STEP = 10,
-};
+#define BITS_PER_STEP 10
 
 static const char steps[] = "MGTPE";
 

@@ -80,8 +80,8 @@ static bool read_part(const char *part, struct storage_directive *directive, str
 	return set_once(&directive->size, 0, number, "storage size", e);
 }
 
-bool storage_directive_parse(struct arena *a, const char *text, struct storage_directive *directive,
-			     struct err *e)
+static bool storage_directive_parse(struct arena *a, const char *text,
+				    struct storage_directive *directive, struct err *e)
 {
 	struct strings parts = strings_split(a, text, ", ");
 

@@ -30,10 +30,7 @@ struct storage_directive {
 	int64_t count;    /* negative: the default */
 };
 
-/* POOL,COUNT,SIZE in any order, each optional. */
-MUST_USE bool storage_directive_parse(struct arena *a, const char *text,
-				      struct storage_directive *directive, struct err *e);
-/* That text, or {pool, size, count} with keys in any case. */
+/* POOL,COUNT,SIZE in any order, each optional; or {pool, size, count} with keys in any case. */
 MUST_USE bool storage_directive_from_json(struct arena *a, const json_t *value,
 					  struct storage_directive *directive, struct err *e);
 json_t *storage_directive_to_json(struct storage_directive directive);

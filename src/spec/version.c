@@ -7,9 +7,7 @@
 #define QUOTE(token) #token
 #define TEXT_OF(macro) QUOTE(macro)
 
-enum {
-	LONGEST_NUMBER = 9, /* digits that always fit in an int */
-};
+#define LONGEST_NUMBER 9 /* digits that always fit in an int */
 
 /* Not const, or the compiler would fold in a text that an upload changes. */
 struct version_stamp version_stamp = { "\x7fgeas-stamp\x01\xfe\x9a\x02",

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "agent/core/wanted.h"
-#include "base/idmap.h"
 
 enum unit_news {
 	UNIT_DEPARTED,

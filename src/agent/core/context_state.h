@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/core/internal.h"
+#include "base/idmap.h"
 #include "spec/text_map.h"
 
 /* A relation that the hook can see. */

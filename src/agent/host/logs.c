@@ -6,7 +6,6 @@
 #include "agent/host/layout.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "spec/agent_conf.h"
 #include "spec/names.h"
 #include "spec/settings/logging_config.h"
 

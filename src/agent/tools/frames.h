@@ -8,7 +8,6 @@
 #pragma once
 
 #include "base/buf.h"
-#include "base/err.h"
 #include "base/str.h"
 
 /* No hook tool, but it calls as one does: with an empty context, unless it has inherited one. */

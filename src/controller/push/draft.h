@@ -47,7 +47,7 @@ void mark_item_dirty_on(struct dirty_set *set, int64_t machine_id, json_t *item)
 
 struct source {
 	void (*describe)(struct draft *draft);
-	/* Give the machines whose documents a change may alter. */
+	/* Give the machines whose documents a change may alter. NULL if note_change finds them. */
 	const struct trigger *triggers;
 	/* Optional: the same, for changes that add or remove no document. Other sources rest. */
 	const struct trigger *edits;

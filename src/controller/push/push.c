@@ -73,8 +73,9 @@ void push_note_change(struct txn *tx, struct presence *presence, const struct ch
 	if (str_eq(change->table, "relation_unit"))
 		relation_units_note_change(tx, presence, change);
 	for (size_t i = 0; i < COUNT_OF(sources); i++) {
-		triggers_fire(tx, sources[i]->triggers, change, mark_stale,
-			      &(struct dirty_set){ presence, EVERY_SOURCE });
+		if (sources[i]->triggers)
+			triggers_fire(tx, sources[i]->triggers, change, mark_stale,
+				      &(struct dirty_set){ presence, EVERY_SOURCE });
 		if (sources[i]->edits)
 			triggers_fire(tx, sources[i]->edits, change, mark_stale,
 				      &(struct dirty_set){ presence, 1U << i });

@@ -143,7 +143,5 @@ static void note_change(struct txn *tx, const struct change *change, struct dirt
 		mark_item_dirty(set, of_item, row_int(row, "relation_id"));
 }
 
-static const struct trigger triggers[] = { { 0 } };
-
-const struct source relation_source = { describe, triggers, .note_change = note_change,
+const struct source relation_source = { describe, .note_change = note_change,
 					.describe_item = describe_item };

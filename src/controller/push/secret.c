@@ -117,7 +117,5 @@ static void note_change(UNUSED struct txn *tx, const struct change *change, stru
 				row_id(row));
 }
 
-static const struct trigger triggers[] = { { 0 } };
-
-const struct source secret_source = { describe, triggers, .note_change = note_change,
+const struct source secret_source = { describe, .note_change = note_change,
 				      .describe_item = describe_item };

@@ -5,10 +5,8 @@
 #include "base/buf.h"
 #include "spec/charm/archive.h"
 
-enum {
-	MOST_LINKS_FOLLOWED = 40, /* as in Linux */
-	IMPLIED_DIRECTORY = S_IFDIR | 0755,
-};
+#define MOST_LINKS_FOLLOWED 40 /* as in Linux */
+#define IMPLIED_DIRECTORY (S_IFDIR | 0755)
 
 const char *charm_path_clean(struct arena *a, const char *path, struct err *e)
 {

@@ -3,9 +3,7 @@
 #include "spec/names.h"
 #include "spec/size.h"
 
-enum {
-	UNBOUNDED = -1,
-};
+#define UNBOUNDED (-1)
 
 struct count_range {
 	int64_t least, most;

@@ -14,10 +14,8 @@
 #define COPY_SIZE (64 * KIB)
 #define WORTH_COMPRESSING (4 * KIB) /* below this, starting zlib costs more than it saves */
 
-enum {
-	/* Without write for others, so that the usual umasks all give one archive. */
-	KEPT_MODE = S_IFMT | 0755,
-};
+/* Without write for others, so that the usual umasks all give one archive. */
+#define KEPT_MODE (S_IFMT | 0755)
 
 struct packer {
 	struct arena *arena;
