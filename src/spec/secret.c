@@ -4,6 +4,7 @@
 
 #include "base/base64.h"
 #include "base/clock.h"
+#include "spec/text_map.h"
 
 #define ID_LENGTH 20
 #define UUID_LENGTH 36
@@ -110,36 +111,10 @@ bool secret_content_from_words(struct arena *a, json_t *content, struct strings 
 	return true;
 }
 
-/* Not all JSON is YAML: Python writes an emoji as two escapes, which YAML refuses. */
-static json_t *json_texts(struct arena *a, struct yaml_input file)
-{
-	struct err not_json;
-	json_t *texts = json_parse(a, file.bytes, file.length, &not_json);
-
-	JSON_EACH_KEY (key, value, texts)
-		if (!json_is_string(value))
-			return NULL;
-	return json_is_object(texts) ? texts : NULL;
-}
-
-static json_t *yaml_texts(struct arena *a, struct yaml_input file, struct err *e)
-{
-	const struct yaml_node *root = yaml_read(a, file, e);
-	json_t *texts = json_keep(a, json_object());
-
-	if (!root)
-		return NULL;
-	if (!yaml_is_null(root) && !json_is_object(root->value)) {
-		yaml_fail(root, e, "expected a mapping of keys to values");
-		return NULL;
-	}
-	return yaml_to_text_map(root, texts, e) ? texts : NULL;
-}
-
 bool secret_content_from_file(struct arena *a, json_t *content, struct yaml_input file,
 			      struct err *e)
 {
-	json_t *texts = json_texts(a, file) ?: yaml_texts(a, file, e);
+	json_t *texts = text_map_read(a, file, e);
 	JSON_EACH_KEY (key, value, texts)
 		if (!put_value(a, content, key, json_string_value(value), json_string_length(value),
 			       e))

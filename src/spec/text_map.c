@@ -1,5 +1,32 @@
 #include "spec/text_map.h"
 
+/* Not all JSON is YAML: Python writes an emoji as two escapes, which YAML refuses. */
+static json_t *from_json(struct arena *a, struct yaml_input input)
+{
+	struct err ignored;
+	json_t *map = json_parse(a, input.bytes, input.length, &ignored);
+	if (!json_is_object(map))
+		return NULL;
+	JSON_EACH_KEY (key, value, map) {
+		if (json_is_null(value))
+			json_put_text(map, key, "");
+		else if (!json_is_string(value))
+			return NULL;
+	}
+	return map;
+}
+
+json_t *text_map_read(struct arena *a, struct yaml_input input, struct err *e)
+{
+	json_t *map = from_json(a, input);
+	if (map)
+		return map;
+
+	const struct yaml_node *root = yaml_read(a, input, e);
+	map = json_keep(a, json_object());
+	return root && yaml_to_text_map(root, map, e) ? map : NULL;
+}
+
 size_t text_map_entry_size(const char *key, const json_t *value)
 {
 	return json_quoted_length(key, strlen(key)) + strlen(":,") +

@@ -1,7 +1,7 @@
-/* The limits on maps from text to text, which hooks and users write. */
+/* Maps from text to text, which hooks and users write, and their limits. */
 #pragma once
 
-#include "base/json.h"
+#include "base/yaml.h"
 
 /* As JSON. */
 #define RELATION_DATA_MAX (8 * MIB)
@@ -19,6 +19,9 @@ struct text_map_limit {
 #define LEADER_SETTINGS_LIMIT ((struct text_map_limit){ "leader settings", LEADER_SETTINGS_MAX })
 #define ANNOTATIONS_LIMIT \
 	((struct text_map_limit){ "the annotations of one entity", ANNOTATIONS_MAX })
+
+/* From JSON or YAML, in which null is "". NULL on failure. */
+json_t *text_map_read(struct arena *a, struct yaml_input input, struct err *e);
 
 /* What one key and its value take as JSON, with their punctuation. */
 size_t text_map_entry_size(const char *key, const json_t *value);

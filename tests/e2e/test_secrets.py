@@ -36,6 +36,12 @@ def secret_hooks(model, unit):
     ]
 
 
+def test_a_file_of_json_may_have_both_a_null_and_an_escaped_emoji(model):
+    from_python = json.dumps({"crab": "\U0001f980", "unset": None})
+    model.run("add-secret", "db", "--file", "-", stdin=from_python)
+    assert shown(model, "db", "--reveal")["content"]["Data"] == {"crab": "\U0001f980", "unset": ""}
+
+
 def test_user_secrets(model, tmp_path):
     content = tmp_path / "content.yaml"
     content.write_bytes("\ufeff---\r\nversion: 20.10\r\nswitch: on\r\nword: crème\r\n".encode())

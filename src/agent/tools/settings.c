@@ -1,7 +1,7 @@
 /* The key=value settings that tools take, as an object of strings. */
 #include "agent/tools/tool.h"
 
-#include "base/yaml.h"
+#include "spec/text_map.h"
 
 json_t *tool_pairs(struct arena *a, struct strings words, bool need_values, struct err *e)
 {
@@ -20,29 +20,6 @@ json_t *tool_pairs(struct arena *a, struct strings words, bool need_values, stru
 	return pairs;
 }
 
-/* Not all JSON is YAML: Python writes an emoji as two escapes, which YAML refuses. */
-static json_t *from_json(struct arena *a, struct yaml_input input)
-{
-	struct err ignored;
-	json_t *settings = json_parse(a, input.bytes, input.length, &ignored);
-	if (!json_is_object(settings))
-		return NULL;
-	JSON_EACH_KEY (key, value, settings) {
-		if (json_is_null(value))
-			json_put_text(settings, key, "");
-		else if (!json_is_string(value))
-			return NULL;
-	}
-	return settings;
-}
-
-static json_t *from_yaml(struct arena *a, struct yaml_input input, struct err *e)
-{
-	const struct yaml_node *root = yaml_read(a, input, e);
-	json_t *settings = json_keep(a, json_object());
-	return root && yaml_to_text_map(root, settings, e) ? settings : NULL;
-}
-
 const json_t *tool_settings(struct tool_call *call, const char *file, struct err *e)
 {
 	json_t *settings = tool_pairs(call->arena, call->args, false, e);
@@ -56,7 +33,7 @@ const json_t *tool_settings(struct tool_call *call, const char *file, struct err
 	input.bytes = tool_read_file(call, file, &input.length, e);
 	if (!input.bytes)
 		return NULL;
-	json_t *from_file = from_json(call->arena, input) ?: from_yaml(call->arena, input, e);
+	json_t *from_file = text_map_read(call->arena, input, e);
 	if (!from_file)
 		return NULL;
 	json_object_update_missing(settings, from_file);
