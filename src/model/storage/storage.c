@@ -246,7 +246,7 @@ static bool create(const struct slot *slot, struct storage_directive wanted, str
 
 		sequence_declare(tx, row_id(slot->model),
 				 arena_printf(tx->arena, "store:%s", slot->store));
-		if (persistent)
+		if (persistent && storage) /* NULL once the transaction has failed */
 			add_volume(tx, slot->model, storage);
 		add_attachment(slot, storage);
 		strings_add(tx->arena, names, name);
