@@ -67,7 +67,7 @@ static const struct {
 static const char unbuilt_commands[] =
 	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
 	"collect-metrics consume debug-code debug-hook debug-hooks documentation "
-	"download-backup find-offers firewall-rules metrics migrate "
+	"find-offers firewall-rules metrics migrate "
 	"move-to-space offer offers reload-spaces remove-k8s remove-offer remove-saas "
 	"remove-secret-backend remove-space rename-space resume-relation scale-application "
 	"secret-backends set-firewall-rule set-meter-status show-offer show-secret-backend "

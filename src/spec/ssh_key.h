@@ -20,7 +20,7 @@ struct ssh_keys {
 	size_t count;
 };
 
-/* One line. Errors never quote it: it may be a private key. */
+/* One line. Errors quote it, as Juju does, unless it is a private key. */
 MUST_USE bool ssh_key_parse(struct arena *a, const char *line, struct ssh_key *key, struct err *e);
 /* Skips what sshd would: comments, and lines that are not keys. */
 struct ssh_keys ssh_keys_parse(struct arena *a, const char *text);

@@ -3,7 +3,7 @@
  *
  *   life == "alive" && forEach(units, unit => startsWith(unit.workload-message, "ready"))
  *
- * query_parse.c makes the tree, and query.c evaluates it over JSON.
+ * parse.c makes the tree, and query.c evaluates it over JSON.
  */
 #pragma once
 

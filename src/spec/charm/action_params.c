@@ -1,6 +1,6 @@
 /*
  * JSON Schema draft 4, without references or formats. A keyword of the wrong shape is ignored.
- * Errors are worded as Juju's, but never give the value, which may be a secret.
+ * Errors are worded as Juju's, but give a value, which may be a secret, only if its type is wrong.
  */
 #include "spec/charm/action_params.h"
 

@@ -41,7 +41,7 @@ struct waiter {
 	int64_t deadline;
 
 	struct session *session;
-	json_t *known;  /* see query_entities.h */
+	json_t *known;  /* see cli/query/entities.h */
 	json_t *entity; /* as last seen; empty until it has been */
 	json_t *seen;   /* by the last evaluation */
 	bool reached;
