@@ -111,7 +111,8 @@ bool cloud_create_late(struct sim *sim, const struct instance_request *request)
 				    arena_strdup(a, request->mark.token) };
 	copy->agent.model_uuid = copy->mark.model_uuid;
 	copy->agent.machine = arena_strdup(a, request->agent.machine);
-	sim_after(sim, dice_below(&sim->dice, CREATE_LIFETIME),
+	/* Half land at the last moment, when a search that was too early would end them. */
+	sim_after(sim, min_i64(dice_below(&sim->dice, 2 * CREATE_LIFETIME), CREATE_LIFETIME - 1),
 		  (struct event){ .happen = late_create_lands, .subject = copy });
 	return true;
 }

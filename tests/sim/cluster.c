@@ -211,7 +211,7 @@ void cluster_stop_members(struct sim *sim)
 
 /* The user */
 
-static struct rows wanted_relation_units(struct sim *sim, struct arena *a)
+static struct rows wanted_members(struct sim *sim, struct arena *a)
 {
 	return QUERY(sim, a, "SELECT name FROM machine WHERE is_controller AND life = 'alive'");
 }
@@ -228,7 +228,7 @@ static bool is_excused(const struct sim *sim, const struct err *refusal)
 static void check_members(struct sim *sim, struct arena *a, struct answer answer, size_t before,
 			  size_t expected)
 {
-	size_t found = wanted_relation_units(sim, a).count;
+	size_t found = wanted_members(sim, a).count;
 
 	if (answer.lost || (is_excused(sim, &answer.error) && found == before))
 		return;
@@ -267,7 +267,7 @@ void user_change_members(struct sim *sim)
 {
 	for (int64_t left = 1 + dice_below(&sim->dice, 3); left > 0 && !sim->violated; left--) {
 		SCOPED(arena_free) struct arena a = { 0 };
-		struct rows members = wanted_relation_units(sim, &a);
+		struct rows members = wanted_members(sim, &a);
 
 		if (left > 1 && dice_below(&sim->dice, 3) > 0)
 			remove_member(sim, &a, members);

@@ -1,6 +1,7 @@
 #include "wire.h"
 
 #include "controller.h"
+#include "proto/documents.h"
 
 /* How long the controller keeps a connection that has hung. */
 #define TCP_TIMEOUT (3 * MINUTE)
@@ -9,6 +10,7 @@
 struct wire {
 	struct wire *next;
 	struct sim *sim;
+	const char *model_uuid;
 	struct dialler dialler;
 	bool dialler_gone;
 	struct peer *peer;  /* NULL once the controller's end has gone */
@@ -78,6 +80,27 @@ static void end_dialler_side(struct sim *sim, const struct event *event)
 	wire->dialler.lost(wire->dialler.context);
 }
 
+/* Relation units are queued as they change, and so could outlive a commit that failed. */
+static void check_committed(const struct wire *wire, struct arena *a, const json_t *push)
+{
+	JSON_EACH_KEY (key, document, DECODE(push, push).set) {
+		if (!str_after(key, DOC_RELATION_UNIT "/"))
+			continue;
+
+		struct relation_unit_doc doc = DECODE(relation_unit_doc, document);
+		struct rows stored = QUERY(
+			wire->sim, a,
+			"SELECT 1 FROM model JOIN relation ON relation.model_id = model.id"
+			" JOIN relation_unit ON relation_id = relation.id"
+			" WHERE uuid = ? AND number = ? AND unit = ? AND state = ? AND version = ?",
+			wire->model_uuid, doc.relation, doc.unit,
+			relation_unit_state_text(doc.state), doc.version);
+		if (stored.count == 0)
+			violation(wire->sim, "committed", "%s is pushed, and is not what is stored",
+				  key);
+	}
+}
+
 static void send_down(void *context, const json_t *frame)
 {
 	struct wire *wire = context;
@@ -89,6 +112,7 @@ static void send_down(void *context, const json_t *frame)
 		/* Parts of it are frozen, and can be read only from its text. */
 		const char *text = json_text(&a, frame);
 		frame = json_parse(&a, text, strlen(text), &(struct err){ 0 });
+		check_committed(wire, &a, json_object_get(frame, "push"));
 	}
 	if (str_eq(json_get_text(json_object_get(frame, "response"), "outcome"), "settled"))
 		sim->controller->said_settled = true;
@@ -113,6 +137,7 @@ struct wire *wire_dial(struct sim *sim, const char *model_uuid, struct dialler d
 		return NULL;
 	struct wire *wire = arena_alloc(&sim->arena, sizeof *wire);
 	*wire = (struct wire){ .next = sim->wires, .sim = sim, .dialler = dialler };
+	wire->model_uuid = arena_strdup(&sim->arena, model_uuid);
 	sim->wires = wire;
 	wire->peer = engine_connect(sim->controller->engine, model_uuid,
 				    (struct peer_link){ wire, send_down, close_down });
