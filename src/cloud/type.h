@@ -49,6 +49,9 @@ struct cloud_type {
 	/* How long after its caller has gone a create may still make an instance; 0 if it cannot.
 	 */
 	int64_t create_lifetime;
+	/* A repeated create takes the name that the first asked for, which then has nothing to
+	 * make. */
+	bool has_unique_names;
 	bool has_model_profiles;
 	bool takes_charm_profiles;
 	bool reserves_container_addresses;

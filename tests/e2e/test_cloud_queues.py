@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import math
 import socket
+import threading
 from pathlib import Path
 
 import pytest
@@ -149,6 +150,28 @@ def test_a_container_that_lxd_makes_after_its_machine_has_gone_is_swept(lab_clie
             model.run("remove-machine", "0", "--no-prompt")
             model.wait_for(lambda s: not s["machines"])
         eventually(lambda: cloud.gateway.seen(cloud.destroy_request), "the sweep", 120)
+        controller.run("destroy-controller", controller.name, "--destroy-all-models", "--no-prompt")
+        cloud.assert_holds()
+
+
+def test_destroy_controller_does_not_wait_for_a_create_that_lxd_has_had_again(lab_client):
+    answered = threading.Event()
+
+    def never_arrives(request, backend):
+        answered.wait()
+        return Reply(503, b"")
+
+    with contextlib.closing(LxdCloud(lab_client, lab_client.lab)) as cloud:
+        controller = cloud.controller()
+        model = cloud.model(controller)
+        lost = cloud.gateway.inject(cloud.create_request, never_arrives)
+        model.run("add-machine")
+        eventually(lambda: lost.hits, "the first create")
+        controller.run("stop-controller")
+        answered.set()
+        controller.run("start-controller")
+        # No listing will have it now, which would otherwise end the wait.
+        lab_client.lab.lxc("delete", "--force", instance_of(model))
         controller.run("destroy-controller", controller.name, "--destroy-all-models", "--no-prompt")
         cloud.assert_holds()
 

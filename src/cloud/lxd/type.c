@@ -69,6 +69,7 @@ const struct cloud_type lxd_cloud_type = {
 	.has_model_profiles = true,
 	.takes_charm_profiles = true,
 	.create_lifetime = 30 * MINUTE, /* it may be fetching an image */
+	.has_unique_names = true,
 	.pools = pools,
 	.check_pool = check_pool,
 	.volume_id = volume_id,

@@ -141,6 +141,15 @@ void cloud_work_ended(struct cloud_work *work, struct cloud_job *job)
 	append(&work->ended, job);
 }
 
+/* Whether the job shows that an abandoned create has made its instance, or never will. */
+static bool settles_earlier_create(const struct cloud_job *job, const struct row *resource)
+{
+	if (creates_instance(job) && cloud_type_get(job->cloud.type)->has_unique_names)
+		return true;
+	/* Once an instance is recorded, every listing has that one. */
+	return job->found_earlier && !(is_wanted(resource) && row_text(resource, "provider_id"));
+}
+
 static void record(const struct pass *pass, const struct cloud_job *job)
 {
 	const struct cloud_kind_ops *ops = cloud_kind_ops_of(job->kind);
@@ -153,9 +162,7 @@ static void record(const struct pass *pass, const struct cloud_job *job)
 		return;
 	if (creates_instance(job) && !job->may_appear)
 		late_create_answered(pass->tx, resource);
-	/* Once an instance is recorded, every listing has that one. */
-	if (job->ok && job->found_earlier &&
-	    !(is_wanted(resource) && row_text(resource, "provider_id")))
+	if (job->ok && settles_earlier_create(job, resource))
 		late_create_settled(pass->tx, resource);
 	/* The failure of a cancelled job says nothing about the cloud. */
 	if (!job->ok && job->cancel.requested)
