@@ -323,7 +323,8 @@ def test_info_find_and_a_directory_of_downloads(model, hub, pack, tmp_path):
     assert "No changes" in model.run("deploy", mirror / "webs_r1.bundle").stderr
     assert origin(model, "other") == ["charmhub", "latest/stable", 2]
     assert [found["name"] for found in model.json("find")] == ["web", "webs"]
-    assert len(model.json("info", "web")["channels"]["latest"]["stable"]) == 2
+    releases = model.json("info", "web")["channels"]["latest"]["stable"]
+    assert [release["revision"] for release in releases] == [2, 1]
     assert 'no charm or bundle "wob"' in model.fails("deploy", "wob").stderr
     pack("three").replace(mirror / "web_r1.charm")
     assert "needs a new revision" in model.fails("refresh", "web").stderr
