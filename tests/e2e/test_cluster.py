@@ -56,7 +56,8 @@ def test_a_controller_becomes_a_cluster_and_outlives_its_first_member(model):
     model.wait()
     model.probe.forget()
 
-    assert "machine" in controller.run("enable-ha", "--dry-run").stdout
+    preview = controller.run("enable-ha", "--dry-run").stdout
+    assert "machine 2" in preview and "controller_node 2" in preview and "(null)" not in preview
     assert list(members_of(controller)) == ["0"]
     with Traffic(endpoint(model.unit("web/0"))):
         said = controller.run("enable-ha").stdout

@@ -179,7 +179,8 @@ static void describe_machine(struct item *item)
 		return;
 	}
 	if (row_text(machine, "instance_id"))
-		detail(item, "the existing host %s", row_text(machine, "address"));
+		detail(item, "the existing host %s",
+		       row_text(machine, "address") ?: row_text(machine, "instance_id"));
 	else
 		detail(item, "a new %s instance", row_text(machine, "base"));
 	compare_constraints(item);
@@ -258,6 +259,8 @@ static const struct {
 	{ "cloud_access",
 	  "SELECT user.name || ' to ' || cloud.name FROM user, cloud WHERE user.id = ? AND cloud.id = ?",
 	  "user_id", "cloud_id" },
+	{ "controller_node", "SELECT name FROM machine WHERE id = ? AND model_id = ?", "machine_id",
+	  "model_id" },
 	{ "secret_grant",
 	  "SELECT coalesce(label, secret.name) || ' to ' || application.name FROM secret, application"
 	  " WHERE secret.id = ? AND application.id = ?",
