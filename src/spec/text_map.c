@@ -4,14 +4,17 @@
 static json_t *from_json(struct arena *a, struct yaml_input input)
 {
 	struct err ignored;
-	json_t *map = json_parse(a, input.bytes, input.length, &ignored);
+	const char *text = str_skip_bom(input.bytes);
+	json_t *map = json_parse(a, text, input.length - (size_t)(text - input.bytes), &ignored);
 	if (!json_is_object(map))
 		return NULL;
 	JSON_EACH_KEY (key, value, map) {
 		if (json_is_null(value))
 			json_put_text(map, key, "");
+		else if (json_is_integer(value) || json_is_boolean(value))
+			json_put_text(map, key, json_text(a, value));
 		else if (!json_is_string(value))
-			return NULL;
+			return NULL; /* YAML keeps the spelling of 20.10 */
 	}
 	return map;
 }

@@ -36,10 +36,12 @@ def secret_hooks(model, unit):
     ]
 
 
-def test_a_file_of_json_may_have_both_a_null_and_an_escaped_emoji(model):
-    from_python = json.dumps({"crab": "\U0001f980", "unset": None})
-    model.run("add-secret", "db", "--file", "-", stdin=from_python)
-    assert shown(model, "db", "--reveal")["content"]["Data"] == {"crab": "\U0001f980", "unset": ""}
+@pytest.mark.parametrize("bom", ["", "\ufeff"])
+def test_a_file_of_json_may_have_an_escaped_emoji_among_other_values(model, bom):
+    from_python = json.dumps({"crab": "\U0001f980", "unset": None, "pin": 12, "new": True})
+    model.run("add-secret", "db", "--file", "-", stdin=bom + from_python)
+    expected = {"crab": "\U0001f980", "unset": "", "pin": "12", "new": "true"}
+    assert shown(model, "db", "--reveal")["content"]["Data"] == expected
 
 
 def test_user_secrets(model, tmp_path):
