@@ -80,7 +80,10 @@ static void end_dialler_side(struct sim *sim, const struct event *event)
 	wire->dialler.lost(wire->dialler.context);
 }
 
-/* Relation units are queued as they change, and so could outlive a commit that failed. */
+/*
+ * Relation units are queued as they change, and so could outlive a commit that failed. A push may
+ * be behind the store, since a parked call can follow it in its turn.
+ */
 static void check_committed(const struct wire *wire, struct arena *a, const json_t *push)
 {
 	JSON_EACH_KEY (key, document, DECODE(push, push).set) {
@@ -90,14 +93,16 @@ static void check_committed(const struct wire *wire, struct arena *a, const json
 		struct relation_unit_doc doc = DECODE(relation_unit_doc, document);
 		struct rows stored = QUERY(
 			wire->sim, a,
-			"SELECT 1 FROM model JOIN relation ON relation.model_id = model.id"
-			" JOIN relation_unit ON relation_id = relation.id"
-			" WHERE uuid = ? AND number = ? AND unit = ? AND state = ? AND version = ?",
-			wire->model_uuid, doc.relation, doc.unit,
-			relation_unit_state_text(doc.state), doc.version);
-		if (stored.count == 0)
-			violation(wire->sim, "committed", "%s is pushed, and is not what is stored",
-				  key);
+			"SELECT state, version FROM model JOIN relation ON relation.model_id = model.id"
+			" LEFT JOIN relation_unit ON relation_id = relation.id AND unit = ?3"
+			" WHERE uuid = ?1 AND number = ?2 AND (unit = ?3 OR ?3 IN"
+			"  (SELECT name FROM unit WHERE model_id = model.id AND life = 'alive'))",
+			wire->model_uuid, doc.relation, doc.unit);
+		ROWS_EACH (row, stored)
+			if (doc.version > row_int(row, "version") ||
+			    doc.state > relation_unit_state_parse(row_text(row, "state")))
+				violation(wire->sim, "committed", "%s is pushed ahead of the store",
+					  key);
 	}
 }
 
