@@ -75,7 +75,7 @@ static json_t *newest(const json_t *list)
 	json_t *best = NULL;
 
 	JSON_EACH (item, list)
-		if (!best || json_get_int(item, "revision") >= json_get_int(best, "revision"))
+		if (!best || json_get_int(item, "revision") > json_get_int(best, "revision"))
 			best = item;
 	return best;
 }
@@ -167,12 +167,12 @@ static json_t *channel_map(struct arena *a, const json_t *all)
 
 	/* The first is shown as the channel's release, so that is the highest. */
 	JSON_EACH (package, all) {
-		size_t higher = 0;
+		size_t ahead = 0;
 
 		JSON_EACH (entry, map)
-			higher += json_get_int(json_object_get(entry, "revision"), "revision") >
-				  json_get_int(package, "revision");
-		json_array_insert_new(map, higher,
+			ahead += json_get_int(json_object_get(entry, "revision"), "revision") >=
+				 json_get_int(package, "revision");
+		json_array_insert_new(map, ahead,
 				      json_pack("{s:{s:s, s:s}, s:O}", "channel", "track", "latest",
 						"risk", "stable", "revision", package));
 	}

@@ -331,6 +331,19 @@ def test_info_find_and_a_directory_of_downloads(model, hub, pack, tmp_path):
     assert hub.requests == []
 
 
+def test_a_directory_gives_the_first_of_two_files_with_one_revision(model, pack, tmp_path):
+    mirror = tmp_path / "mirror"
+    mirror.mkdir()
+    first = pack("one").replace(mirror / "web_r1_a.charm")
+    pack("two", files={"more": "to differ in size"}).replace(mirror / "web_r1_b.charm")
+    model.run("model-config", f"charmhub-url={mirror}")
+
+    model.run("download", "web", "--filepath", tmp_path / "got.charm")
+    assert (tmp_path / "got.charm").read_bytes() == first.read_bytes()
+    (shown,) = model.json("info", "web")["channels"]["latest"]["stable"]
+    assert shown["size"] == first.stat().st_size
+
+
 def test_proxies(model, hub, pack):
     hub.publish(pack("one"))
     authorization = "Basic " + base64.b64encode(b"me:p@ss").decode()
