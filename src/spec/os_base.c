@@ -40,8 +40,7 @@ const char *base_parse(struct arena *a, const char *text, struct err *e)
 	const char *risk = "stable";
 	if (str_cut(a, lower, '@', &name, &track))
 		str_cut(a, track, '/', &track, &risk);
-	if (word_valid(name) && word_valid(track) &&
-	    str_has_word("stable candidate beta edge", risk))
+	if (word_valid(name) && word_valid(track) && str_has_word(RISKS, risk))
 		return arena_printf(a, "%s@%s", name, track);
 	const char *fault = arena_printf(a, "invalid base \"%s\"", str_or(text, ""));
 	if (!strchr(lower, '@'))

@@ -3,6 +3,9 @@
 
 #include "base/json.h"
 
+/* Of a base's channel, and of a charm's, from the safest. */
+#define RISKS "stable candidate beta edge"
+
 #define DEFAULT_LTS "ubuntu@22.04"
 
 /* Normalises "ubuntu@24.04/stable" to "ubuntu@24.04". NULL on failure. */

@@ -1,10 +1,10 @@
 #include "spec/charm/url.h"
 
 #include "spec/names.h"
+#include "spec/os_base.h"
 
 #define MOST_CHANNEL_PARTS 3
 #define ARCHITECTURES "amd64 arm64 armhf i386 ppc64el riscv64 s390x"
-#define RISKS "stable candidate beta edge"
 #define DEFAULT_RISK "stable"
 
 static void read_name(struct arena *a, const char *text, struct charm_url *url)

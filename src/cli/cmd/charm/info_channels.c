@@ -3,6 +3,7 @@
 #include "cli/cmd/charm/hub_package.h"
 #include "cli/render/output.h"
 #include "cli/render/text.h"
+#include "spec/os_base.h"
 
 #define GAP 2
 
@@ -99,7 +100,7 @@ static void add_track(struct arena *a, bool unicode, const char *track, const js
 {
 	const char *closed = unicode ? "–" : "--";
 
-	STRINGS_EACH (name, strings_split(a, "stable candidate beta edge", " ")) {
+	STRINGS_EACH (name, strings_split(a, RISKS, " ")) {
 		const char *label = arena_printf(a, "%s/%s:", track, name);
 		const json_t *releases = json_object_get(risks, name);
 		struct strings row = { 0 };
