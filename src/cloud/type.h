@@ -55,6 +55,8 @@ struct cloud_type {
 	bool has_model_profiles;
 	bool takes_charm_profiles;
 	bool reserves_container_addresses;
+	/* If they lack systemd and ports below 1024: the cloud to advise for such charms. */
+	const char *systemd_cloud;
 
 	/* Volumes, if it has any. Their storage provider has the type's name. */
 	const struct cloud_pool *pools; /* ends with a zero row */

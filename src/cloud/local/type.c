@@ -8,6 +8,7 @@ const struct cloud_type local_cloud_type = {
 	.open_local = local_provider,
 	.is_local = true,
 	.virt_type = "container",
+	.systemd_cloud = "system",
 	.first_model = "default",
 	.doctor = { "this user can run sandboxes", .check = local_check_host },
 };
