@@ -1,10 +1,11 @@
 /* ssh and scp. */
+#include "cli/cmd/ssh/ssh.h"
+
 #include <unistd.h>
 
 #include "base/buf.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "cli/client/session.h"
 #include "cli/client/ssh_silence.h"
 #include "cli/cmd/ssh/sandbox_ssh.h"
 #include "cli/command_list.h"
@@ -16,12 +17,6 @@
 
 #define MACHINE_PATIENCE (2 * MINUTE)
 #define SCP_WITH_VALUE "DFJPSXcilo"
-
-struct ssh_options {
-	bool no_host_key_checks, recursive;
-	const char *pty;
-	struct strings identities;
-};
 
 /* The hosts that one command reaches. */
 struct trip {
@@ -52,9 +47,9 @@ static json_t *ask_about(struct trip *t, const char *method, const char *tag, st
 	return session_call_one(t->session, method, params, e);
 }
 
-static const char *find_tag(struct trip *t, const char *name, struct err *e)
+const char *ssh_find_tag(struct session *s, const char *name, struct err *e)
 {
-	struct arena *a = t->in->arena;
+	struct arena *a = s->in->arena;
 
 	if (machine_name_valid(name))
 		return tag_format(a, TAG_MACHINE, name);
@@ -65,8 +60,7 @@ static const char *find_tag(struct trip *t, const char *name, struct err *e)
 				name);
 
 	const char *tag = tag_format(a, TAG_APPLICATION, path_parent(a, name));
-	json_t *leader =
-		session_call(t->session, "Application.Leader", json_pack("{s:s}", "tag", tag), e);
+	json_t *leader = session_call(s, "Application.Leader", json_pack("{s:s}", "tag", tag), e);
 	if (!leader || !rpc_item_ok(leader, e))
 		return NULL;
 	return tag_format(a, TAG_UNIT, json_get_or(leader, "result", ""));
@@ -75,7 +69,7 @@ static const char *find_tag(struct trip *t, const char *name, struct err *e)
 static const char *find_host(struct trip *t, const char *name, struct err *e)
 {
 	const struct ssh_options *options = t->in->options;
-	const char *tag = find_tag(t, name, e);
+	const char *tag = ssh_find_tag(t->session, name, e);
 	const json_t *found = tag ? ask_about(t, "SSHClient.PublicAddress", tag, e) : NULL;
 	const char *address = json_get_or(found, "address", "");
 
@@ -210,43 +204,56 @@ static bool check_sandboxes_are_here(const struct trip *t, struct err *e)
 }
 
 /* As in Juju, a command gets a terminal too if we have one. */
-static bool add_terminal_choice(struct invocation *in, struct strings *words, struct err *e)
+bool ssh_choose_terminal(const struct ssh_options *options, bool *wanted, struct err *e)
 {
-	const struct ssh_options *options = in->options;
-	bool wanted = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+	*wanted = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+	return !options->pty || str_eq(options->pty, "auto") || str_to_bool(options->pty, wanted) ||
+	       err_set(e, ERR_USAGE, "--pty takes true, false or auto");
+}
 
-	if (options->pty && !str_eq(options->pty, "auto") && !str_to_bool(options->pty, &wanted))
-		return err_set(e, ERR_USAGE, "--pty takes true, false or auto");
-	strings_add(in->arena, words, wanted ? "-tt" : "-T");
-	return true;
+bool ssh_log_in(struct session *s, const struct ssh_login *login, struct err *e)
+{
+	struct invocation *in = s->in;
+	struct arena *a = in->arena;
+	SCOPED(trip_end) struct trip t = { in, s };
+	struct strings words = { 0 };
+
+	const char *destination = resolve(&t, login->target, false, e);
+	if (!destination)
+		return false;
+	strings_add(a, &words, login->terminal ? "-tt" : "-T");
+	strings_add(a, &words, destination);
+	/* In a sandbox, sudo would keep the command from hearing that we have gone. */
+	if (login->as_root && t.has_sandbox)
+		strings_add(a, &words, "-lroot");
+	if (login->as_root)
+		strings_add(a, &words, t.has_sandbox ? "exec" : "exec sudo");
+	STRINGS_EACH (word, login->words)
+		strings_add(a, &words, word);
+	if (!t.has_sandbox)
+		return run_program(&t, "ssh", words, e);
+
+	session_close(s);
+	output_progress_end(in);
+	if (!check_sandboxes_are_here(&t, e) ||
+	    !sandbox_ssh(a, s->target.local_directory, words, &in->exit_status, e))
+		return false;
+	if (login->before_exit)
+		login->before_exit(login, in->exit_status);
+	_exit(in->exit_status); /* we are in the machine now, and our own files are out of reach */
 }
 
 static bool ssh(struct invocation *in, struct err *e)
 {
-	struct arena *a = in->arena;
-	SCOPED(trip_end) struct trip t = { in };
-	struct strings words = { 0 };
-
 	if (in->args.count == 0)
 		return err_set(e, ERR_USAGE, "no target name specified");
-	if (!add_terminal_choice(in, &words, e) || !(t.session = session_open_model(in, e)))
+
+	struct ssh_login login = { .target = in->args.items[0], .words = args_from(in, 1) };
+	if (!ssh_choose_terminal(in->options, &login.terminal, e))
 		return false;
 
-	const char *destination = resolve(&t, in->args.items[0], false, e);
-	if (!destination)
-		return false;
-	strings_add(a, &words, destination);
-	for (size_t i = 1; i < in->args.count; i++)
-		strings_add(a, &words, in->args.items[i]);
-	if (!t.has_sandbox)
-		return run_program(&t, "ssh", words, e);
-
-	session_close(t.session);
-	output_progress_end(in);
-	if (!check_sandboxes_are_here(&t, e) ||
-	    !sandbox_ssh(a, t.session->target.local_directory, words, &in->exit_status, e))
-		return false;
-	_exit(in->exit_status); /* we are in the machine now, and our own files are out of reach */
+	struct session *s = session_open_model(in, e);
+	return s && ssh_log_in(s, &login, e);
 }
 
 /* Where TARGET:PATH has its colon. NULL for a local file, which may have one too. */
@@ -336,14 +343,7 @@ static bool scp(struct invocation *in, struct err *e)
 
 #define OPTION(member) AT(struct ssh_options, member)
 
-static const struct flag ssh_flags[] = {
-	{ NULL, 'i', "A private key to try first", OPTION(identities) },
-	{ "pty", 0, "Use a terminal: true, false or auto", OPTION(pty) },
-	{ "no-host-key-checks", 0, "Trust any host key", OPTION(no_host_key_checks) },
-	{ "proxy", 0, "Go through the controller", .unbuilt = true },
-	{ "container", 0, "For Kubernetes", .kind = SLOT_TEXT, .unbuilt = true },
-	{ 0 },
-};
+static const struct flag ssh_flags[] = { SSH_FLAGS, { 0 } };
 
 static const struct flag scp_flags[] = {
 	{ NULL, 'i', "A private key to try first", OPTION(identities) },
