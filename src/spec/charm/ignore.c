@@ -42,15 +42,16 @@ static void add_rule(struct arena *a, struct charm_ignore *ignore, const char *l
 		ARENA_PUSH(a, ignore->rules, ignore->count, rule);
 }
 
-bool charm_ignore_load(struct arena *a, const char *directory, struct charm_ignore *ignore,
-		       struct err *e)
+bool charm_ignore_load(struct arena *a, const char *directory, const char *more,
+		       struct charm_ignore *ignore, struct err *e)
 {
 	const char *path = path_join(a, directory, ".jujuignore");
 	const char *own =
 		file_exists(path) ? file_read(a, path, CHARM_MAX_FILE_BYTES, NULL, e) : "";
 	if (!own)
 		return false;
-	const char *text = arena_printf(a, "%s%s", defaults, str_skip_bom(own));
+	const char *text =
+		arena_printf(a, "%s%s\n%s", defaults, str_or(more, ""), str_skip_bom(own));
 	struct strings lines = strings_split(a, text, "\r\n");
 	*ignore = (struct charm_ignore){ 0 };
 	STRINGS_EACH (line, lines)
@@ -65,6 +66,9 @@ static bool matches(struct strings patterns, struct strings parts)
 	size_t part = 0;
 	size_t retry_pattern = 0;
 	size_t retry_part = 0;
+	/* Most rules are a bare name, and a virtual environment has thousands of paths. */
+	if (patterns.count == 2 && parts.count && str_eq(patterns.items[0], ANY_DIRECTORIES))
+		return fnmatch(patterns.items[1], parts.items[parts.count - 1], 0) == 0;
 	while (part < parts.count) {
 		const char *wanted = pattern < patterns.count ? patterns.items[pattern] : NULL;
 		if (str_eq(wanted, ANY_DIRECTORIES)) {

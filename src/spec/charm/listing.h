@@ -10,6 +10,12 @@ struct charm_entry {
 	mode_t mode;        /* type and permissions */
 	const char *target; /* of a link */
 	int64_t size;       /* of a file */
+
+	/* Only for packing. A file has one of the first two, which the listing does not copy. */
+	const char *source; /* the path to read */
+	const char *text;   /* `size` bytes */
+	int64_t changed;    /* the source's ctime, in nanoseconds */
+	ino_t inode;        /* the source's */
 };
 
 /* Start with only the arena set. A directory comes before its contents. */

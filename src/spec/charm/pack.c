@@ -1,4 +1,6 @@
 /* Lists and checks a directory, then writes it in sorted order with no times and no owners. */
+#include "spec/charm/pack.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <fcntl.h>
@@ -8,7 +10,6 @@
 #include "base/file.h"
 #include "spec/charm/archive.h"
 #include "spec/charm/ignore.h"
-#include "spec/charm/listing.h"
 #include "spec/charm/project.h"
 
 #define COPY_SIZE (64 * KIB)
@@ -17,35 +18,43 @@
 /* Without write for others, so that the usual umasks all give one archive. */
 #define KEPT_MODE (S_IFMT | 0755)
 
+#define NANOSECONDS_PER_SECOND 1000000000
+
+struct lister {
+	struct charm_packing packing;
+	struct charm_ignore ignore;
+	struct stat output;
+	struct charm_listing *listing;
+};
+
 struct packer {
 	struct arena *arena;
-	const char *directory, *version;
-	struct charm_ignore ignore;
-	struct charm_listing listing;
-	json_t *generated;  /* path: content */
-	struct stat output; /* left out, should it lie in the directory */
+	const struct charm_listing *listing;
 	struct archive *zip;
 	char *buffer;
 };
 
-static bool list_directory(struct packer *p, const char *prefix, struct err *e);
+static bool list_directory(struct lister *l, const char *prefix, struct err *e);
 
-static bool list_path(struct packer *p, const char *path, struct err *e)
+static bool list_path(struct lister *l, const char *path, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *source = path_join(&a, p->directory, path);
+	const char *source = path_join(l->listing->arena, l->packing.directory, path);
 	struct stat info;
 	if (lstat(source, &info) != 0)
 		return err_errno(e, "cannot read %s", path);
-	bool is_output = info.st_dev == p->output.st_dev && info.st_ino == p->output.st_ino;
-	bool is_replaced = p->version && str_eq(path, "version");
-	if (is_output || is_replaced || charm_ignores(&p->ignore, path, S_ISDIR(info.st_mode)))
+	bool is_output = info.st_dev == l->output.st_dev && info.st_ino == l->output.st_ino;
+	bool is_replaced = l->packing.version && str_eq(path, "version");
+	if (is_output || is_replaced || charm_ignores(&l->ignore, path, S_ISDIR(info.st_mode)))
 		return true;
 
 	struct charm_entry entry = {
 		.path = charm_path_clean(&a, path, e),
 		.mode = info.st_mode & KEPT_MODE,
 		.size = S_ISREG(info.st_mode) ? info.st_size : 0,
+		.source = source,
+		.changed = info.st_ctim.tv_sec * NANOSECONDS_PER_SECOND + info.st_ctim.tv_nsec,
+		.inode = info.st_ino,
 	};
 	if (S_ISLNK(info.st_mode)) {
 		char *target = arena_alloc(&a, PATH_MAX + 1);
@@ -53,21 +62,62 @@ static bool list_path(struct packer *p, const char *path, struct err *e)
 			return err_errno(e, "cannot read %s", path);
 		entry.target = target;
 	}
-	if (!entry.path || !charm_listing_add(&p->listing, entry, e))
+	if (!entry.path || !charm_listing_add(l->listing, entry, e))
 		return false;
-	return !S_ISDIR(info.st_mode) || list_directory(p, arena_printf(&a, "%s/", path), e);
+	return !S_ISDIR(info.st_mode) || list_directory(l, arena_printf(&a, "%s/", path), e);
 }
 
-static bool list_directory(struct packer *p, const char *prefix, struct err *e)
+static bool list_directory(struct lister *l, const char *prefix, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct strings names;
-	if (!dir_list(&a, path_join(&a, p->directory, prefix), &names, e))
+	if (!dir_list(&a, path_join(&a, l->packing.directory, prefix), &names, e))
 		return false;
 	STRINGS_EACH (name, names)
-		if (!list_path(p, arena_printf(&a, "%s%s", prefix, name), e))
+		if (!list_path(l, arena_printf(&a, "%s%s", prefix, name), e))
 			return false;
 	return true;
+}
+
+static bool list_generated(struct lister *l, struct err *e)
+{
+	struct arena *a = l->listing->arena;
+	struct charm_project project;
+	if (!charm_project_read(a, l->packing.directory, &project, e))
+		return false;
+	json_t *generated = charm_project_files(a, &project, e);
+	if (generated && l->packing.version)
+		json_put_text(generated, "version", l->packing.version);
+	JSON_EACH_KEY (path, content, generated) {
+		struct charm_entry entry = {
+			.path = path,
+			.mode = S_IFREG | (str_eq(path, "dispatch") ? 0755 : 0644),
+			.size = (int64_t)json_string_length(content),
+			.text = json_string_value(content),
+		};
+		if (!charm_listing_add(l->listing, entry, e))
+			return false;
+	}
+	return generated != NULL;
+}
+
+static bool list_charm(struct lister *l, struct err *e)
+{
+	if (!charm_ignore_load(l->listing->arena, l->packing.directory, l->packing.ignored,
+			       &l->ignore, e) ||
+	    !list_directory(l, "", e) || !list_generated(l, e))
+		return false;
+	return charm_listing_check_links(l->listing, e) ||
+	       err_set(e, e->code, "%s; remove it, or list it in .jujuignore", e->msg);
+}
+
+bool charm_list_directory(struct charm_packing packing, struct charm_listing *listing,
+			  struct err *e)
+{
+	struct lister l = { packing, .listing = listing };
+	if (packing.output && stat(packing.output, &l.output) != 0)
+		l.output = (struct stat){ 0 };
+	return list_charm(&l, e);
 }
 
 static bool cannot_write(struct packer *p, struct err *e)
@@ -103,13 +153,10 @@ static bool write_bytes(struct packer *p, const char *bytes, size_t length, stru
 
 static bool copy_file(struct packer *p, const struct charm_entry *entry, struct err *e)
 {
-	const char *generated = json_get_text(p->generated, entry->path);
-	if (generated)
-		return write_bytes(p, generated, strlen(generated), e);
+	if (entry->text)
+		return write_bytes(p, entry->text, (size_t)entry->size, e);
 
-	SCOPED(arena_free) struct arena a = { 0 };
-	const char *source = path_join(&a, p->directory, entry->path);
-	SCOPED(fd_close) int fd = open(source, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+	SCOPED(fd_close) int fd = open(entry->source, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
 	for (int64_t left = entry->size;;) {
 		ssize_t got = fd < 0 ? -1 : read(fd, p->buffer, COPY_SIZE);
 		if (got < 0)
@@ -132,8 +179,8 @@ static void release_zip(void *zip)
 
 static bool write_entries(struct packer *p, struct err *e)
 {
-	for (size_t i = 0; i < p->listing.count; i++) {
-		const struct charm_entry *entry = p->listing.entries[i];
+	for (size_t i = 0; i < p->listing->count; i++) {
+		const struct charm_entry *entry = p->listing->entries[i];
 		if (!write_header(p, entry, e) || (S_ISREG(entry->mode) && !copy_file(p, entry, e)))
 			return false;
 	}
@@ -162,43 +209,17 @@ static bool write_archive(struct packer *p, const char *archive, struct err *e)
 	return false;
 }
 
-static bool list_generated(struct packer *p, struct err *e)
+bool charm_write(const struct charm_listing *listing, const char *archive, struct err *e)
 {
-	struct charm_project project;
-	if (!charm_project_read(p->arena, p->directory, &project, e))
-		return false;
-	p->generated = charm_project_files(p->arena, &project, e);
-	if (p->generated && p->version)
-		json_put_text(p->generated, "version", p->version);
-	JSON_EACH_KEY (path, content, p->generated) {
-		struct charm_entry entry = {
-			.path = path,
-			.mode = S_IFREG | (str_eq(path, "dispatch") ? 0755 : 0644),
-			.size = (int64_t)json_string_length(content),
-		};
-		if (!charm_listing_add(&p->listing, entry, e))
-			return false;
-	}
-	return p->generated != NULL;
-}
-
-static bool list_charm(struct packer *p, struct err *e)
-{
-	if (!charm_ignore_load(p->arena, p->directory, &p->ignore, e) ||
-	    !list_directory(p, "", e) || !list_generated(p, e))
-		return false;
-	return charm_listing_check_links(&p->listing, e) ||
-	       err_set(e, e->code, "%s; remove it, or list it in .jujuignore", e->msg);
+	SCOPED(arena_free) struct arena a = { 0 };
+	return write_archive(&(struct packer){ &a, listing }, archive, e);
 }
 
 bool charm_pack(const char *directory, const char *version, const char *archive, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct packer p = {
-		.arena = &a, .directory = directory, .version = version, .listing = { &a }
-	};
-	if (stat(archive, &p.output) != 0)
-		p.output = (struct stat){ 0 };
-	return (list_charm(&p, e) && write_archive(&p, archive, e)) ||
+	struct charm_packing packing = { directory, version, .output = archive };
+	struct charm_listing listing = { &a };
+	return (charm_list_directory(packing, &listing, e) && charm_write(&listing, archive, e)) ||
 	       err_wrap(e, "packing %s", directory);
 }

@@ -8,6 +8,7 @@
 #include "cli/client/upload.h"
 #include "spec/charm/archive.h"
 #include "spec/charm/charm.h"
+#include "spec/charm/pack.h"
 #include "spec/os_base.h"
 
 static bool is_path(const char *reference)
@@ -136,9 +137,29 @@ bool charm_source_open(struct session *s, const char *reference, const struct hu
 	return open_from_hub(s, reference, choice, source, e);
 }
 
+static bool list_directory(const struct charm_source *source, struct charm_listing *listing,
+			   struct err *e)
+{
+	struct charm_packing packing = { source->path, source->version, source->ignored };
+
+	return charm_list_directory(packing, listing, e) || err_wrap(e, "packing %s", source->path);
+}
+
+bool charm_source_list(UNUSED struct session *s, struct charm_source *source,
+		       struct charm_listing *listing, struct err *e)
+{
+	return list_directory(source, listing, e);
+}
+
 /* The file has no name, so nothing is left behind however the command ends. */
 static int pack_to_temporary_file(struct arena *a, const struct charm_source *source, struct err *e)
 {
+	SCOPED(arena_free) struct arena scratch = { 0 };
+	struct charm_listing listing = { &scratch };
+
+	if (!source->listing && !list_directory(source, &listing, e))
+		return -1;
+
 	char *name = path_join(a, str_or(getenv("TMPDIR"), "/tmp"), "geas-charm-XXXXXX");
 	int fd = mkostemp(name, O_CLOEXEC);
 
@@ -147,8 +168,10 @@ static int pack_to_temporary_file(struct arena *a, const struct charm_source *so
 		return -1;
 	}
 	unlink(name);
-	if (!charm_pack(source->path, source->version, arena_printf(a, "/proc/self/fd/%d", fd), e))
+	if (!charm_write(source->listing ?: &listing, arena_printf(a, "/proc/self/fd/%d", fd), e)) {
+		err_wrap(e, "packing %s", source->path);
 		fd_close(&fd);
+	}
 	return fd;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/client/session.h"
+#include "spec/charm/listing.h"
 #include "spec/charm/url.h"
 
 struct charm_source {
@@ -9,6 +10,9 @@ struct charm_source {
 	const char *path; /* of a directory or an archive; NULL if the controller has the charm */
 	const char *version; /* of a directory under version control, else NULL */
 	const char *url;     /* NULL until the controller has it */
+	/* For a directory. Both may be NULL. */
+	const char *ignored;                 /* more lines for .jujuignore */
+	const struct charm_listing *listing; /* what to upload, if the caller has listed it */
 	/* These are NULL for a local charm. */
 	const char *hub_name;
 	json_t *origin; /* a charm-origin, without a base */
@@ -41,6 +45,9 @@ MUST_USE bool charm_source_open(struct session *s, const char *reference,
 /* The same for a release that has been resolved. */
 MUST_USE bool charm_source_fetch(struct session *s, const char *url, json_t *origin,
 				 struct charm_source *source, struct err *e);
+/* What a directory's archive would hold. `dev` calls it at each save. */
+MUST_USE bool charm_source_list(struct session *s, struct charm_source *source,
+				struct charm_listing *listing, struct err *e);
 /* Packs and uploads the charm, unless it has a URL already. It gets no revision until it is used.
  */
 MUST_USE bool charm_source_upload(struct session *s, struct charm_source *source, struct err *e);
