@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cli/cmd/ssh/sandbox_ssh.h"
+#include "cloud/image/id_range.h"
 #include "cloud/local/local.h"
 #include "controller/backup/backup.h"
 #include "controller/daemon/api_table.h"
@@ -32,6 +33,7 @@ static const struct role roles[] = {
 	{ .argument = ROLE_CONTAINER, .main = container_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
+	{ .argument = ROLE_ID_RANGE, .main = id_range_main },
 	{ 0 },
 };
 

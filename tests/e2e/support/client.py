@@ -100,6 +100,7 @@ class Client(Commands):
         self._started: list[subprocess.Popen[str]] = []
         self.binary = self.reachable(BINARY)
         self.launcher: list[str] = []
+        self.launcher_sets_user = False
         self.env = {
             "PATH": "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
             "LANG": "C.UTF-8",
@@ -143,7 +144,7 @@ class Client(Commands):
             "encoding": "utf-8",
             "errors": "backslashreplace",
         }
-        if self.user:
+        if self.user and not self.launcher_sets_user:
             defaults |= {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
         argv = [str(arg) for arg in (*self.launcher, self.binary, *args)]
         process = subprocess.Popen(argv, env={**self.env, **(env or {})}, **(defaults | options))
