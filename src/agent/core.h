@@ -50,6 +50,9 @@ struct charm_request {
 	const char *url;
 	const char *sha256;
 	int64_t size;
+	const char *original_sha256; /* NULL unless the file is a patch */
+	int64_t original_size;
+	bool resumes; /* an earlier unpacking did not finish */
 };
 
 struct agent_host {

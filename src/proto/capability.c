@@ -3,7 +3,8 @@
 struct strings agent_capabilities(void)
 {
 	static const char *names[] = { CAPABILITY_EXEC_USER, CAPABILITY_KILL_HOOK,
-				       CAPABILITY_PUSH_PARTS, CAPABILITY_PUSH_ITEMS };
+				       CAPABILITY_PUSH_PARTS, CAPABILITY_PUSH_ITEMS,
+				       CAPABILITY_CHARM_PATCHES };
 
 	return (struct strings){ names, COUNT_OF(names) };
 }

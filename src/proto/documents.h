@@ -106,6 +106,8 @@ DOCUMENT(edition_doc,
 	("charm-url", TEXT, charm_url),
 	("charm-sha256", TEXT, charm_sha256),
 	("charm-size", INT, charm_size),
+	("original-sha256", TEXT, original_sha256, OMIT_EMPTY), /* if the charm's file is a patch */
+	("original-size", INT, original_size, OMIT_EMPTY),
 	("config", OBJECT, config),
 	("trust", BOOL, trust),
 	("endpoints", LIST, endpoints), /* names */

@@ -89,7 +89,7 @@ def test_every_report_gives_the_exception_of_an_ops_charm(model, with_ops):
         assert cause in report and "configuring" not in report and "KeyError" not in report
 
 
-def test_each_new_failure_is_logged_and_no_retry_is(model, make_charm):
+def test_each_new_failure_is_logged_as_an_error_and_no_repeat_is(model, make_charm):
     hook = 'juju-log tried; [ "$(config-get broken)" = False ]'
     model.deploy(make_charm(options=BROKEN, hooks={"config-changed": hook}))
     model.wait()
@@ -103,7 +103,7 @@ def test_each_new_failure_is_logged_and_no_retry_is(model, make_charm):
         model.wait()
 
     log = eventually(lambda: (log := model.debug_log()).count("tried") >= 7 and log)
-    assert log.count('hook "config-changed" failed: exit status 1\n') == 2
+    assert log.count('ERROR geas.agent hook "config-changed" failed: exit status 1\n') == 2
 
 
 def test_a_failure_keeps_its_cause_and_its_age_through_retries(model):

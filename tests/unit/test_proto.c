@@ -32,7 +32,8 @@ static const struct sample {
 				"'leader-settings':{},'leader-settings-version':0}"),
 	SAMPLE(resource_file, "{'sha256':'a','size':1,'filename':'b'}"),
 	SAMPLE(edition_doc,
-	       "{'id':1,'charm-url':'a','charm-sha256':'b','charm-size':2,'config':{'c':null},"
+	       "{'id':1,'charm-url':'a','charm-sha256':'b','charm-size':2,"
+	       "'original-sha256':'f','original-size':3,'config':{'c':null},"
 	       "'trust':false,'endpoints':['d'],'resources':{},'resources-digest':'e'}"),
 	SAMPLE(relation_side, "{'application':'a','name':'b','role':'requirer'}"),
 	SAMPLE(relation_doc,

@@ -162,7 +162,8 @@ static struct step next_step(struct arena *a, struct unit_runner *unit)
 
 static bool start_unpacking(struct unit_runner *unit)
 {
-	if (!json_get_bool(unit->record, "unpacking")) {
+	bool resumes = json_get_bool(unit->record, "unpacking");
+	if (!resumes) {
 		record_unpacking(unit->record);
 		runner_record_changed(unit);
 	}
@@ -175,6 +176,9 @@ static bool start_unpacking(struct unit_runner *unit)
 		.url = arena_strdup(&unit->arena, edition->charm_url),
 		.sha256 = arena_strdup(&unit->arena, edition->charm_sha256),
 		.size = edition->charm_size,
+		.original_sha256 = arena_strdup(&unit->arena, edition->original_sha256),
+		.original_size = edition->original_size,
+		.resumes = resumes,
 	};
 	unit->phase = UNIT_UNPACKING;
 	unit->agent->host.prepare_charm(unit->agent->host.context, &unit->charm);

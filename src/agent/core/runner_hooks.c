@@ -99,6 +99,8 @@ bool runner_start_hook(struct unit_runner *unit, const struct hook *hook, bool r
 	unit->killed = false;
 	unit->process = ++agent->last_process;
 	unit->context = context_new(unit, &unit->step.hook);
+	if (!routine)
+		agent_log(agent, LOG_INFO, unit->name, "running \"%s\" hook", name);
 	announce(unit, false);
 
 	struct process_request request = {
@@ -119,9 +121,10 @@ static void fail(struct unit_runner *unit, const char *cause, const char *last_l
 	const struct hook *hook = &unit->step.hook;
 	const char *error = str_or(last_lines, cause);
 	const char *before = json_get_text(unit->record, "last-error");
-	if (!before || !str_eq(str_last_line(before), str_last_line(error)))
-		agent_log(unit->agent, LOG_ERROR, unit->name, "hook \"%s\" failed: %s",
-			  hook_name(&unit->arena, hook), cause);
+	bool repeats = before && str_eq(str_last_line(before), str_last_line(error));
+	agent_log(unit->agent, repeats ? LOG_INFO : LOG_ERROR, unit->name,
+		  "hook \"%s\" failed%s: %s", hook_name(&unit->arena, hook),
+		  repeats ? " again" : "", cause);
 	record_hook_failed(unit->record, hook, error);
 	runner_record_changed(unit);
 	unit->interruptions = 0;

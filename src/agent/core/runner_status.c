@@ -127,6 +127,13 @@ void runner_set_workload(struct unit_runner *unit, const char *status, const cha
 			 bool only_if_unset)
 {
 	struct link *link = &unit->agent->link;
+	struct workload_status before = runner_workload(unit);
+
+	/* In the log it keeps its place among the hook's own lines. */
+	if (!only_if_unset && !(str_eq(before.status, status) &&
+				str_eq(str_or(before.message, ""), str_or(message, ""))))
+		agent_log(unit->agent, LOG_INFO, unit->name, "status is %s%s%s", status,
+			  str_empty(message) ? "" : ": ", str_or(message, ""));
 	link_tell(link, "SetWorkloadStatus",
 		  ENCODE(workload_report, .unit = unit->name, .status = status, .message = message,
 			 .only_if_unset = only_if_unset));

@@ -123,6 +123,47 @@ bool charm_dir_update(struct arena *a, const char *directory, const char *archiv
 	       dir_sync(path_parent(a, directory), e);
 }
 
+/* Sorted, as charm_unpack gives them. */
+static struct strings patched_paths(struct arena *a, struct strings paths,
+				    const struct charm_patch *patch)
+{
+	SCOPED(json_release) json_t *named = json_object();
+	struct strings result = { 0 };
+
+	STRINGS_EACH (path, patch->removed)
+		json_put_bool(named, path, true);
+	STRINGS_EACH (path, patch->written) {
+		json_put_bool(named, path, true);
+		strings_add(a, &result, path);
+	}
+	STRINGS_EACH (path, paths)
+		if (!json_object_get(named, path))
+			strings_add(a, &result, path);
+	strings_sort(result);
+	return result;
+}
+
+bool charm_dir_patch(struct arena *a, const char *directory, const char *archive,
+		     const struct charm_patch *patch, const char *url, struct strings *paths,
+		     struct err *e)
+{
+	struct strings written, obsolete = { 0 };
+	if (!charm_unpack(a, archive, directory, &written, e))
+		return false;
+
+	/* A path that no archive brought here is the charm's own. */
+	STRINGS_EACH (path, patch->removed)
+		if (strings_contain(*paths, path))
+			strings_add(a, &obsolete, path);
+	strings_add(a, &obsolete, CHARM_PATCH_FILE);
+	strings_sort(obsolete);
+	*paths = patched_paths(a, *paths, patch);
+
+	SCOPED(fd_close) int root = open_root(directory, e);
+	return root >= 0 && remove_obsolete(root, obsolete, patch->written, e) &&
+	       write_url(a, directory, url, &written, e) && sync_paths(root, written, e);
+}
+
 bool charm_dir_ensure_url(const char *directory, const char *url, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };

@@ -31,65 +31,153 @@ struct charm_job {
 	struct err failure;
 };
 
-static bool download(struct charm_job *job, struct err *e)
+struct blob {
+	const char *sha256;
+	int64_t size;
+};
+
+static struct blob requested_blob(const struct charm_job *job)
 {
-	const char *url = path_join(&job->arena, "blobs", job->request.sha256);
+	return (struct blob){ job->request.sha256, job->request.size };
+}
+
+static bool download(struct charm_job *job, struct blob blob, struct err *e)
+{
+	const char *url = path_join(&job->arena, "blobs", blob.sha256);
 	SCOPED(fd_close)
 	int fd = open(DOWNLOAD_PATH, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
 	if (fd < 0)
 		return err_errno(e, "cannot write %s", DOWNLOAD_PATH);
 
-	return addresses_download(job->charms->identity, url, fd, job->request.size,
-				  &job->charms->stopping, e);
+	return addresses_download(job->charms->identity, url, fd, blob.size, &job->charms->stopping,
+				  e);
 }
 
-static bool verify(struct charm_job *job, const char *path, struct err *e)
+static bool verify(struct charm_job *job, struct blob blob, const char *path, struct err *e)
 {
 	const char *sha256 = sha256_file(&job->arena, path, e);
 	if (!sha256)
 		return false;
-	return str_eq(sha256, job->request.sha256) ||
-	       err_set(e, ERR_NOT_VALID, "its SHA-256 is %s, not %s", sha256, job->request.sha256);
+	return str_eq(sha256, blob.sha256) ||
+	       err_set(e, ERR_NOT_VALID, "its SHA-256 is %s, not %s", sha256, blob.sha256);
 }
 
-static bool fetch(struct charm_job *job, const char *archive, struct err *e)
+static bool fetch(struct charm_job *job, struct blob blob, const char *path, struct err *e)
 {
 	/* The cache is never synced, so a copy is checked each time it is used. */
-	if (verify(job, archive, e))
+	if (verify(job, blob, path, e))
 		return true;
-	if (!download(job, e) || !verify(job, DOWNLOAD_PATH, e))
+	if (!download(job, blob, e) || !verify(job, blob, DOWNLOAD_PATH, e))
 		return false;
-	return rename(DOWNLOAD_PATH, archive) == 0 || err_errno(e, "cannot write %s", archive);
+	return rename(DOWNLOAD_PATH, path) == 0 || err_errno(e, "cannot write %s", path);
 }
 
-static bool install(struct charm_job *job, const char *archive, struct err *e)
+/* Its path in the cache, or NULL. */
+static const char *fetch_archive(struct charm_job *job, struct blob blob, struct err *e)
+{
+	if (!sha256_hex_valid(blob.sha256))
+		return err_null(e, ERR_NOT_VALID, "charm %s has no SHA-256", job->request.url);
+
+	const char *archive = path_join(&job->arena, CHARM_CACHE_DIR, blob.sha256);
+	if (fetch(job, blob, archive, e))
+		return archive;
+	err_wrap(e, "downloading %s", job->request.url);
+	return NULL;
+}
+
+/* What a unit's directory holds: UNIT_MANIFEST. */
+struct manifest {
+	const char *sha256;     /* of a whole archive */
+	struct strings touched; /* where a patch has made the directory differ from that */
+	struct strings paths;
+};
+
+static bool load_manifest(struct arena *a, const char *unit, struct manifest *manifest,
+			  struct err *e)
+{
+	json_t *saved = NULL;
+	if (!unit_file_load(a, unit, UNIT_MANIFEST, &saved, e))
+		return false;
+	*manifest = (struct manifest){ json_get_text(saved, "sha256"),
+				       json_to_strings(a, json_object_get(saved, "touched")),
+				       json_to_strings(a, json_object_get(saved, "paths")) };
+	return true;
+}
+
+static bool save_manifest(const char *unit, const struct manifest *manifest, struct err *e)
+{
+	SCOPED(json_release) json_t *saved = json_object();
+	json_put_text(saved, "sha256", manifest->sha256);
+	if (manifest->touched.count)
+		json_put(saved, "touched", json_from_strings(manifest->touched));
+	json_put(saved, "paths", json_from_strings(manifest->paths));
+	return unit_file_save(unit, UNIT_MANIFEST, saved, e);
+}
+
+static bool cannot_unpack(const struct charm_job *job, struct err *e)
+{
+	return err_wrap(e, "unpacking %s", job->request.url);
+}
+
+static bool install_whole(struct charm_job *job, struct blob blob, struct manifest *manifest,
+			  struct err *e)
 {
 	struct arena *a = &job->arena;
-	const char *unit = job->request.unit;
-	json_t *previous = NULL;
-	if (!layout_prepare_unit(unit, e) || !unit_file_load(a, unit, UNIT_MANIFEST, &previous, e))
+	const char *archive = fetch_archive(job, blob, e);
+	if (!archive)
 		return false;
-	struct strings paths = json_to_strings(a, json_object_get(previous, "paths"));
-	if (!charm_dir_update(a, unit_path(a, unit, UNIT_CHARM), archive, job->request.url, &paths,
-			      e))
+	*manifest = (struct manifest){ blob.sha256, .paths = manifest->paths };
+	return charm_dir_update(a, unit_path(a, job->request.unit, UNIT_CHARM), archive,
+				job->request.url, &manifest->paths, e) ||
+	       cannot_unpack(job, e);
+}
+
+static bool contains_all(struct strings list, struct strings items)
+{
+	STRINGS_EACH (item, items)
+		if (!strings_contain(list, item))
+			return false;
+	return true;
+}
+
+static bool install_patch(struct charm_job *job, struct manifest *manifest, struct err *e)
+{
+	struct arena *a = &job->arena;
+	const struct charm_request *request = &job->request;
+	struct blob original = { request->original_sha256, request->original_size };
+	const char *archive = fetch_archive(job, requested_blob(job), e);
+	struct charm_patch patch;
+	if (!archive || !(charm_patch_read(a, archive, &patch, e) || cannot_unpack(job, e)))
 		return false;
 
-	json_t *manifest = json_keep(a, json_object());
-	json_put_text(manifest, "sha256", job->request.sha256);
-	json_put(manifest, "paths", json_from_strings(paths));
-	return unit_file_save(unit, UNIT_MANIFEST, manifest, e);
+	struct strings touched = { 0 };
+	STRINGS_EACH (path, patch.written)
+		strings_add(a, &touched, path);
+	STRINGS_EACH (path, patch.removed)
+		strings_add(a, &touched, path);
+
+	/* After a rollback, say, the patch would leave some of a later one's changes in place. */
+	bool suffices = !request->resumes && str_eq(manifest->sha256, original.sha256) &&
+			contains_all(touched, manifest->touched);
+	if (!suffices && !install_whole(job, original, manifest, e))
+		return false;
+	manifest->touched = touched;
+	return charm_dir_patch(a, unit_path(a, request->unit, UNIT_CHARM), archive, &patch,
+			       request->url, &manifest->paths, e) ||
+	       cannot_unpack(job, e);
 }
 
 static bool prepare(struct charm_job *job, struct err *e)
 {
-	const struct charm_request *request = &job->request;
-	if (!sha256_hex_valid(request->sha256))
-		return err_set(e, ERR_NOT_VALID, "charm %s has no SHA-256", request->url);
+	const char *unit = job->request.unit;
+	struct manifest manifest;
+	if (!layout_prepare_unit(unit, e) || !load_manifest(&job->arena, unit, &manifest, e))
+		return cannot_unpack(job, e);
 
-	const char *archive = path_join(&job->arena, CHARM_CACHE_DIR, request->sha256);
-	if (!fetch(job, archive, e))
-		return err_wrap(e, "downloading %s", request->url);
-	return install(job, archive, e) || err_wrap(e, "unpacking %s", request->url);
+	bool installed = job->request.original_sha256
+				 ? install_patch(job, &manifest, e)
+				 : install_whole(job, requested_blob(job), &manifest, e);
+	return installed && (save_manifest(unit, &manifest, e) || cannot_unpack(job, e));
 }
 
 /* Never the unit's own directory, which is missing only if the unit has been removed. */
@@ -122,7 +210,8 @@ static bool fetch_resource(struct charm_job *job, struct err *e)
 {
 	struct retry retry = { SECOND, SECOND, .deadline = clock_steady() + RESOURCE_PATIENCE };
 
-	while (!make_resource_directory(job, e) || !fetch(job, job->resource_path, e)) {
+	while (!make_resource_directory(job, e) ||
+	       !fetch(job, requested_blob(job), job->resource_path, e)) {
 		bool passing = e->code == ERR_UNREACHABLE || e->code == ERR_TIMEOUT ||
 			       e->code == ERR_TRY_AGAIN;
 
@@ -185,6 +274,9 @@ static struct charm_job *new_job(struct charms *charms, const struct charm_reque
 		.url = arena_strdup(&job->arena, request->url),
 		.sha256 = arena_strdup(&job->arena, request->sha256),
 		.size = request->size,
+		.original_sha256 = arena_strdup(&job->arena, request->original_sha256),
+		.original_size = request->original_size,
+		.resumes = request->resumes,
 	};
 	return job;
 }

@@ -6,6 +6,7 @@
 #include "model/app/charm.h"
 #include "model/controller/agent_binary.h"
 #include "model/core/model.h"
+#include "model/machine/capability.h"
 
 /* clang-format off */
 STATIC_DOCUMENT(upload_params,
@@ -13,8 +14,18 @@ STATIC_DOCUMENT(upload_params,
 	("size", INT, size),
 	("series", TEXT, series),
 	("charm", OBJECT, charm, REQUIRED),
+	("original", TEXT, original),
 	("staged", BOOL, staged));
 /* clang-format on */
+
+/* The client then sends the whole charm, which any agent can take. */
+static bool check_agents_take_patches(struct call *c, struct err *e)
+{
+	return !sql_int(c->tx, "SELECT 1 FROM missing_capability WHERE model_id = ? AND name = ?",
+			call_model_id(c), CAPABILITY_CHARM_PATCHES) ||
+	       err_set(e, ERR_NOT_SUPPORTED,
+		       "some of the model's agents cannot unpack a patch; run `geas upgrade-model`");
+}
 
 static bool add_charm(struct call *c, struct err *e)
 {
@@ -23,6 +34,12 @@ static bool add_charm(struct call *c, struct err *e)
 
 	if (!model_check_alive(c->model, e))
 		return false;
+	if (p->original) {
+		upload.original_id =
+			row_id(charm_find_original(c->tx, call_model_id(c), p->original, e));
+		if (!upload.original_id || !check_agents_take_patches(c, e))
+			return false;
+	}
 
 	const char *url =
 		(p->staged ? charm_stage : charm_add)(c->tx, call_model_id(c), &upload, e);
@@ -36,13 +53,22 @@ static bool open_blob(struct call *c, struct err *e)
 {
 	const struct blob_params *p = c->params;
 
+	/* It would take the patch for a whole charm, and delete every other file. */
+	if (capability_is_missing(c->tx, row_id(c->machine), CAPABILITY_CHARM_PATCHES) &&
+	    sql_int(c->tx,
+		    "SELECT 1 FROM charm WHERE sha256 = ? AND +model_id = ? AND original_id IS NOT NULL",
+		    p->sha256, call_model_id(c)))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "this agent cannot unpack a patch; run `geas upgrade-model`");
+
 	/* Of any edition: a hook may outlast the one that it began with. */
 	return sql_int(c->tx,
 		       "SELECT 1 FROM unit JOIN edition USING (application_id)"
 		       " JOIN charm ON charm.id = charm_id"
+		       " LEFT JOIN charm AS original ON original.id = charm.original_id"
 		       " LEFT JOIN edition_resource ON edition_resource.edition_id = edition.id"
 		       " LEFT JOIN resource ON resource.id = resource_id"
-		       " WHERE machine_id = ? AND ? IN (charm.sha256, resource.sha256)",
+		       " WHERE machine_id = ? AND ? IN (charm.sha256, original.sha256, resource.sha256)",
 		       row_id(c->machine), p->sha256) ||
 	       err_set(e, ERR_NOT_FOUND, "no unit of this machine needs the file %s", p->sha256);
 }

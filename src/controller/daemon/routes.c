@@ -27,6 +27,7 @@ const struct route daemon_routes[] = {
 	{ "POST", "/model/*/agent-binaries", agent_upload_serve },
 	{ "POST", "/model/*/invitation", invite_serve },
 	{ "POST", "/model/*/charms", upload_serve_post },
+	{ "POST", "/model/*/charm-patches", upload_serve_patch },
 	{ "PUT", "/model-*/charms/*", upload_serve_put },
 	{ "PUT", "/model/*/applications/*/resources/*", upload_serve_resource },
 	{ 0 },

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "controller/daemon/blobs.h"
 #include "controller/daemon/routes.h"
+#include "spec/charm/patch.h"
 #include "spec/charm/url.h"
 
 #define UPLOAD_LIMIT_GIB 4
@@ -16,6 +17,7 @@ struct upload {
 	struct exchange *exchange;
 	struct work work;
 	bool is_charm;             /* or else a resource */
+	bool is_patch;             /* of a charm */
 	const char *promised_hash; /* a charm's first digits, or a resource's SHA-384; or NULL */
 	json_t *params;            /* for the model */
 
@@ -64,6 +66,16 @@ static bool check_promise(const struct upload *upload, struct file_digest digest
 		       promised);
 }
 
+static bool note_original(struct upload *upload, struct err *e)
+{
+	struct charm_patch patch;
+
+	if (!charm_patch_read(upload->file->arena, upload->file->path, &patch, e))
+		return err_set(e, ERR_BAD_REQUEST, "%s", e->msg);
+	json_put_text(upload->params, "original", patch.original);
+	return true;
+}
+
 static bool store(struct upload *upload, struct err *e)
 {
 	struct incoming *file = upload->file;
@@ -73,6 +85,8 @@ static bool store(struct upload *upload, struct err *e)
 	if (!file_digest(file->arena, file->fd, &digest, e) || !check_promise(upload, digest, e))
 		return false;
 	if (upload->is_charm && !(charm = incoming_read_charm(file, e)))
+		return false;
+	if (upload->is_patch && !note_original(upload, e))
 		return false;
 
 	json_t *stored = incoming_store(file, digest, charm, e);
@@ -176,6 +190,16 @@ void upload_serve_post(struct exchange *x)
 	else
 		exchange_refuse(x, ERR_NOT_SUPPORTED,
 				"only local charms can be uploaded, not \"%s\"", schema);
+}
+
+/* A route of its own, so that an older controller cannot take the patch for a whole charm. */
+void upload_serve_patch(struct exchange *x)
+{
+	struct upload *upload = new_upload(x, NULL);
+
+	upload->is_charm = upload->is_patch = true;
+	json_put_bool(upload->params, "staged", true);
+	route_call_then(x, "BeginUpload", NULL, on_authorised);
 }
 
 void upload_serve_put(struct exchange *x)

@@ -118,6 +118,7 @@ static void describe_edition(struct draft *draft, int64_t id)
 
 	const struct row *edition = edition_get(draft->tx, id);
 	const struct row *charm = charm_get(draft->tx, row_int(edition, "charm_id"));
+	const struct row *original = charm_get(draft->tx, row_int(charm, "original_id"));
 	json_t *described = charm_parsed(a, charm);
 	const json_t *meta = json_object_get(described, "meta");
 	struct edition_doc doc = {
@@ -125,6 +126,8 @@ static void describe_edition(struct draft *draft, int64_t id)
 		.charm_url = row_text(charm, "url"),
 		.charm_sha256 = row_text(charm, "sha256"),
 		.charm_size = row_int(charm, "size"),
+		.original_sha256 = row_text(original, "sha256"),
+		.original_size = row_int(original, "size"),
 		.config =
 			config_effective(a, json_object_get(described, "config"),
 					 row_json(a, edition_get_config(draft->tx, id), "config")),

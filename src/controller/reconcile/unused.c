@@ -1,6 +1,6 @@
 /*
  * Forgets charms and resources that no edition has had for a while. The delay lets an upload
- * reach its deploy, and a removed application be deployed again.
+ * reach its deploy, and a removed application be deployed again. A patch keeps its original.
  */
 
 #include "base/clock.h"
@@ -59,7 +59,8 @@ static void prune_charm(struct pass *pass, int64_t id)
 {
 	static const struct prunable kind = {
 		"SELECT model_id, unused_since, NOT used AS is_upload,"
-		" EXISTS (SELECT 1 FROM edition WHERE charm_id = ?1) AS in_use"
+		" EXISTS (SELECT 1 FROM edition WHERE charm_id = ?1)"
+		" OR EXISTS (SELECT 1 FROM charm WHERE original_id = ?1) AS in_use"
 		" FROM charm WHERE id = ?1",
 		charm_mark_unused,
 		charm_forget,
@@ -83,6 +84,7 @@ static void prune_resource(struct pass *pass, int64_t id)
 
 static const struct trigger charm_triggers[] = {
 	{ "charm", "id", "unused_since" },
+	{ "charm", "original_id", "original_id" },
 	{ "edition", "charm_id", "charm_id" },
 	{ "model", "id", "config", .fan_out = "SELECT id FROM charm WHERE model_id = ?" },
 	{ 0 },

@@ -29,10 +29,12 @@ static int64_t insert(struct txn *tx, int64_t model_id, const struct charm_uploa
 	return sql_insert(
 		tx,
 		"INSERT INTO charm (model_id, url, name, revision, version, sha256, size, created,"
-		"  hub_id, document, lxd_profile) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"  hub_id, document, lxd_profile, original_id)"
+		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		model_id, url, name, revision, json_get_text(upload->document, "version"),
 		upload->sha256, upload->size, tx->now, hub_id, upload->document,
-		json_object_get(upload->document, "lxd-profile"));
+		json_object_get(upload->document, "lxd-profile"),
+		sql_optional(upload->original_id));
 }
 
 /* The URL that the content last had, whether or not it has been pruned since; or NULL. */
@@ -53,6 +55,20 @@ static const char *recall(struct txn *tx, int64_t model_id, const struct charm_u
 			 insert(tx, model_id, upload, row_text(last, "url"), name,
 				row_int(last, "revision"), NULL));
 	return row_text(last, "url");
+}
+
+/* Not a staged one, whose row goes when a command takes it. */
+const struct row *charm_find_original(struct txn *tx, int64_t model_id, const char *sha256,
+				      struct err *e)
+{
+	const struct row *charm =
+		sql_row(tx,
+			"SELECT * FROM charm WHERE sha256 = ? AND +model_id = ? AND revision >= 0"
+			" AND original_id IS NULL ORDER BY id DESC",
+			sha256, model_id);
+	return charm
+		       ?: err_null(e, ERR_NOT_FOUND,
+				   "the model has no whole charm with the SHA-256 %s", sha256);
 }
 
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
@@ -114,7 +130,8 @@ bool charm_is_staged(const struct row *charm)
 static struct charm_upload upload_of(struct arena *a, const struct row *charm, bool keeps_revision)
 {
 	return (struct charm_upload){ row_json(a, charm, "document"), row_text(charm, "sha256"),
-				      row_int(charm, "size"), .keeps_revision = keeps_revision };
+				      row_int(charm, "size"), .keeps_revision = keeps_revision,
+				      .original_id = row_int(charm, "original_id") };
 }
 
 const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row *charm,
@@ -122,6 +139,12 @@ const struct row *charm_copy(struct txn *tx, int64_t model_id, const struct row 
 {
 	struct charm_upload upload = upload_of(tx->arena, charm, true);
 
+	if (upload.original_id) {
+		upload.original_id =
+			row_id(charm_copy(tx, model_id, charm_get(tx, upload.original_id), e));
+		if (!upload.original_id)
+			return NULL;
+	}
 	json_put_int((json_t *)upload.document, "revision", row_int(charm, "revision"));
 	const char *url = charm_add(tx, model_id, &upload, e);
 	return url ? charm_find(tx, model_id, url, e) : NULL;

@@ -10,8 +10,12 @@ struct charm_upload {
 	int64_t size;
 	const char *series;  /* may be NULL */
 	bool keeps_revision; /* if the model has had the content before */
+	int64_t original_id; /* if the file is a patch; see spec/charm/patch.h */
 };
 
+/* The whole charm with that content, for a patch to refer to; or NULL. */
+const struct row *charm_find_original(struct txn *tx, int64_t model_id, const char *sha256,
+				      struct err *e);
 /* Its URL, or NULL. */
 const char *charm_add(struct txn *tx, int64_t model_id, const struct charm_upload *upload,
 		      struct err *e);

@@ -4,6 +4,17 @@
 #include "model/core/model_config.h"
 #include "model/machine/machine.h"
 
+static bool alias_whole_charms(struct txn *tx, struct err *e)
+{
+	static const char view[] =
+		"PRAGMA query_only = OFF;"
+		"CREATE TEMP VIEW charm AS SELECT *, NULL AS original_id FROM main.charm;"
+		"PRAGMA query_only = ON";
+
+	return sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = 'charm_by_original'") ||
+	       store_script(tx->store, view, e);
+}
+
 bool backup_alias_old_names(struct txn *tx, struct err *e)
 {
 	static const char views[] =
@@ -18,27 +29,33 @@ bool backup_alias_old_names(struct txn *tx, struct err *e)
 		" SELECT *, from_revision_id AS from_edition_id FROM main.rollout;"
 		"PRAGMA query_only = ON";
 
+	if (!alias_whole_charms(tx, e))
+		return false;
 	return !sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = 'revision'") ||
 	       store_script(tx->store, views, e);
 }
 
 struct rows backup_files_in_use(struct txn *tx)
 {
-	return sql_rows(tx,
-			"WITH used AS (SELECT edition_id AS id FROM application"
-			"  UNION SELECT edition_id FROM unit"
-			"  UNION SELECT from_edition_id FROM rollout WHERE ended IS NULL),"
-			" files AS (SELECT sha256, 'charm ' || url AS what, application_id"
-			"  FROM used JOIN edition USING (id) JOIN charm ON charm.id = charm_id"
-			"  UNION SELECT sha256, 'resource ' || resource.name, application_id"
-			"  FROM used JOIN edition USING (id)"
-			"  JOIN edition_resource ON edition_id = edition.id"
-			"  JOIN resource ON resource.id = resource_id WHERE sha256 IS NOT NULL)"
-			" SELECT sha256,"
-			"  what || ' of ' || application.name || ' in model ' || model.name AS what"
-			" FROM files JOIN application ON application.id = application_id"
-			" JOIN model ON model.id = model_id"
-			" WHERE application.life = 'alive' GROUP BY sha256");
+	return sql_rows(
+		tx,
+		"WITH used AS (SELECT edition_id AS id FROM application"
+		"  UNION SELECT edition_id FROM unit"
+		"  UNION SELECT from_edition_id FROM rollout WHERE ended IS NULL),"
+		" files AS (SELECT sha256, 'charm ' || url AS what, application_id"
+		"  FROM used JOIN edition USING (id) JOIN charm ON charm.id = charm_id"
+		"  UNION SELECT original.sha256, 'original of charm ' || charm.url, application_id"
+		"  FROM used JOIN edition USING (id) JOIN charm ON charm.id = charm_id"
+		"  JOIN charm AS original ON original.id = charm.original_id"
+		"  UNION SELECT sha256, 'resource ' || resource.name, application_id"
+		"  FROM used JOIN edition USING (id)"
+		"  JOIN edition_resource ON edition_id = edition.id"
+		"  JOIN resource ON resource.id = resource_id WHERE sha256 IS NOT NULL)"
+		" SELECT sha256,"
+		"  what || ' of ' || application.name || ' in model ' || model.name AS what"
+		" FROM files JOIN application ON application.id = application_id"
+		" JOIN model ON model.id = model_id"
+		" WHERE application.life = 'alive' GROUP BY sha256");
 }
 
 json_t *backup_describe_controller(struct txn *tx, const char *user)

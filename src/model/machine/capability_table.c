@@ -9,6 +9,10 @@ static const struct capability capabilities[] = {
 	{ CAPABILITY_KILL_HOOK, "kill a hook" },
 	{ CAPABILITY_PUSH_PARTS, "take a wanted state of more than 64 MiB" },
 	{ CAPABILITY_PUSH_ITEMS, "take its relations and secrets one at a time" },
+	{ CAPABILITY_CHARM_PATCHES, "unpack a charm that geas dev sent as a patch",
+	  .needed_by_machine = "SELECT 1 FROM unit JOIN edition ON edition.id = edition_id"
+			       " JOIN charm ON charm.id = charm_id"
+			       " WHERE machine_id = ? AND original_id IS NOT NULL" },
 	{ 0 },
 };
 

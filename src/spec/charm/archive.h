@@ -32,6 +32,9 @@ MUST_USE bool charm_archive_check(const char *archive, struct err *e);
 MUST_USE bool charm_unpack(struct arena *a, const char *archive, const char *directory,
 			   struct strings *paths, struct err *e);
 
+/* Whether unpacking makes the file at that path executable, through any links. */
+bool charm_is_entry_point(const char *path);
+
 struct charm_file {
 	const char *path;  /* in the archive */
 	const char *bytes; /* NUL-terminated; stays NULL if there is no such file */

@@ -161,6 +161,11 @@ json_t *charm_read(struct arena *a, const char *path, struct err *e)
 	return valid && charm_check_size(charm, e) ? charm : NULL;
 }
 
+bool charm_is_described_by(const char *path)
+{
+	return str_index(file_names, PARTS, path) >= 0;
+}
+
 bool charm_check_size(const json_t *charm, struct err *e)
 {
 	SCOPED(buf_free) struct buf text = { 0 };

@@ -28,6 +28,9 @@ MUST_USE bool charm_check_size(const json_t *charm, struct err *e);
 /* From a directory or a .charm file. Belongs to the arena; NULL on failure. */
 json_t *charm_read(struct arena *a, const char *path, struct err *e);
 
+/* Whether charm_read reads the file at that path of an archive. */
+bool charm_is_described_by(const char *path);
+
 /* The bases that it names, by manifest or series, in its order of preference. */
 struct strings charm_bases(struct arena *a, const json_t *charm);
 

@@ -76,9 +76,29 @@ static bool write_link(struct destination *d, const struct charm_entry *entry)
 	       symlinkat(entry->target, d->current, path_base(entry->path)) == 0;
 }
 
+/* Python trusts the bytecode of a file that has the same size and, to the second, the same mtime.
+ */
+static bool outdate(int fd, const struct stat *replaced)
+{
+	struct stat written;
+	if (!replaced->st_size)
+		return true;
+	if (fstat(fd, &written) != 0)
+		return false;
+	if (written.st_size != replaced->st_size || written.st_mtime > replaced->st_mtime)
+		return true;
+	struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { replaced->st_mtime + 1 } };
+	return futimens(fd, times) == 0;
+}
+
 static bool write_file(struct destination *d, const struct charm_entry *entry,
 		       struct charm_zip *zip, struct err *e)
 {
+	struct stat replaced;
+	if (!str_ends_with(entry->path, ".py") ||
+	    fstatat(d->root, entry->path, &replaced, AT_SYMLINK_NOFOLLOW) != 0)
+		replaced.st_size = 0;
+
 	SCOPED(fd_close) int fd = -1;
 	if (make_way(d, entry->path))
 		fd = openat(d->current, path_base(entry->path),
@@ -90,7 +110,8 @@ static bool write_file(struct destination *d, const struct charm_entry *entry,
 	size_t length;
 	while (charm_zip_read(zip, &bytes, &length, e)) {
 		if (length == 0)
-			return true;
+			return outdate(fd, &replaced) ||
+			       err_errno(e, "cannot write %s", entry->path);
 		if (!fd_write_all(fd, bytes, length))
 			return err_errno(e, "cannot write %s", entry->path);
 	}
@@ -106,7 +127,7 @@ static bool write_if_file(void *destination, struct charm_zip *zip, struct err *
 	return !S_ISREG(entry->mode) || write_file(d, entry, zip, e);
 }
 
-static bool is_entry_point(const char *path)
+bool charm_is_entry_point(const char *path)
 {
 	const char *name = str_after(path, "hooks/") ?: str_after(path, "actions/");
 	/* The dispatch that charmcraft writes may execute src/charm.py. */
@@ -120,7 +141,7 @@ static void make_entry_points_executable(const struct charm_listing *listing)
 	for (size_t i = 0; i < listing->count; i++) {
 		const char *path = listing->entries[i]->path;
 		struct charm_entry *file =
-			is_entry_point(path) ? charm_listing_follow(listing, path) : NULL;
+			charm_is_entry_point(path) ? charm_listing_follow(listing, path) : NULL;
 		if (file)
 			file->mode |= S_IXUSR | (file->mode & (S_IRGRP | S_IROTH)) >> 2;
 	}
