@@ -5,7 +5,6 @@
 #include "spec/names.h"
 #include "spec/os_base.h"
 
-#define STAGED_PREFIX "local:sha256:"
 #define STAGED_REVISION (-1)
 
 static const char *revision_sequence(struct arena *a, const char *name)

@@ -4,6 +4,9 @@
 #include "base/err.h"
 #include "base/str.h"
 
+/* With its SHA-256, this names an upload that has no revision yet. */
+#define STAGED_PREFIX "local:sha256:"
+
 #define ANY_REVISION ((int64_t)-1)
 
 struct charm_url {

@@ -1,10 +1,10 @@
 /* deploy. Whatever the client can check, it checks before the charm is uploaded. */
+#include "cli/cmd/application/deploy.h"
+
 #include <ctype.h>
 
 #include "cli/cmd/application/bindings.h"
 #include "cli/cmd/application/config_changes.h"
-#include "cli/cmd/bundle/deploy.h"
-#include "cli/cmd/charm/source.h"
 #include "cli/cmd/resource/args.h"
 #include "cli/cmd/storage/view.h"
 #include "cli/command_list.h"
@@ -14,13 +14,7 @@
 #include "spec/charm/charm.h"
 #include "spec/os_base.h"
 
-struct deploy_options {
-	int64_t units, revision;
-	const char *channel, *to, *base, *series, *bind;
-	struct strings config, constraints, resources, storage, attached;
-	bool trust, expose, force;
-	struct bundle_options bundle;
-};
+const struct deploy_options deploy_defaults = { .units = 1, .revision = ANY_REVISION };
 
 struct deployment {
 	struct invocation *in;
@@ -220,8 +214,20 @@ static bool submit(struct deployment *d, struct err *e)
 	return true;
 }
 
-/* Refuses, by name, those of the flags that were given. */
-static bool refuse_flags(struct invocation *in, bool for_bundle, struct err *e)
+bool deploy_source(struct session *s, struct charm_source *source, struct err *e)
+{
+	struct invocation *in = s->in;
+	struct deployment d = { in, in->options, s, *source,
+				.item = json_keep(in->arena, json_object()) };
+	bool deployed = read_machine_flags(&d, e) &&
+			bindings_put(in->arena, d.options->bind, d.item, e) && prepare(&d, e) &&
+			submit(&d, e);
+
+	*source = d.source;
+	return deployed;
+}
+
+struct strings deploy_flags_given(struct invocation *in, bool for_bundle)
 {
 	const struct deploy_options *o = in->options;
 	const struct {
@@ -242,11 +248,18 @@ static bool refuse_flags(struct invocation *in, bool for_bundle, struct err *e)
 		{ "--storage", o->storage.count },
 		{ "--to", o->to },
 	};
-	struct strings refused = { 0 };
+	struct strings given = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(flags); i++)
-		if (flags[i].given && flags[i].for_bundle != for_bundle)
-			strings_add(in->arena, &refused, flags[i].name);
+		if (flags[i].given && flags[i].for_bundle == for_bundle)
+			strings_add(in->arena, &given, flags[i].name);
+	return given;
+}
+
+static bool refuse_flags(struct invocation *in, bool for_bundle, struct err *e)
+{
+	struct strings refused = deploy_flags_given(in, !for_bundle);
+
 	return refused.count == 0 ||
 	       err_set(e, ERR_NOT_VALID,
 		       "options provided but not supported when deploying a %s: %s",
@@ -302,28 +315,13 @@ static bool deploy(struct invocation *in, struct err *e)
 	return err_set(e, e->code, "failed to deploy charm \"%s\"", d.source.hub_name);
 }
 
-#define OPTION(member) AT(struct deploy_options, member)
-
 static const struct flag deploy_flags[] = {
-	{ "num-units", 'n', "Number of units (default 1)", OPTION(units) },
-	{ "to", 0, "Where the units go, in order: 3,lxd:3,lxd", OPTION(to) },
-	{ "config", 0, "key=value, key=@FILE or a YAML file", OPTION(config) },
-	{ "constraints", 0, "What its new machines must have", OPTION(constraints) },
-	{ "base", 0, "Operating system, such as ubuntu@24.04", OPTION(base) },
-	{ "series", 0, NULL, OPTION(series) },
-	{ "trust", 0, "Mark the application as trusted", OPTION(trust) },
-	{ "expose", 0, "Expose the application", OPTION(expose) },
-	{ "force", 0, "Overlook the charm's bases and assumptions", OPTION(force) },
-	{ "channel", 0, "Charmhub channel (default stable)", OPTION(channel) },
-	{ "revision", 0, "Charmhub revision; needs --channel", OPTION(revision) },
-	{ "resource", 0, "name=FILE, or name=REVISION on Charmhub", OPTION(resources) },
-	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
-	{ "attach-storage", 0, "Existing storage for the unit", OPTION(attached) },
-	{ "device", 0, "Devices for each unit", .kind = SLOT_TEXT, .unbuilt = true },
-	{ "bind", 0, "Endpoint bindings; the only space is alpha", OPTION(bind) },
-	{ "overlay", 0, "A bundle to lay over the bundle", OPTION(bundle.overlays) },
+	DEPLOY_FLAGS,
+	{ "channel", 0, "Charmhub channel (default stable)", DEPLOY_OPTION(channel) },
+	{ "revision", 0, "Charmhub revision; needs --channel", DEPLOY_OPTION(revision) },
+	{ "overlay", 0, "A bundle to lay over the bundle", DEPLOY_OPTION(bundle.overlays) },
 	{ "map-machines", 0, "Machines for a bundle's labels: existing,3=4",
-	  OPTION(bundle.map_machines) },
+	  DEPLOY_OPTION(bundle.map_machines) },
 	{ 0 },
 };
 
@@ -350,6 +348,6 @@ const struct command cmd_deploy = {
 	.max_args = 2,
 	.shared = WITH_MODEL | WITH_PREVIEW,
 	OPTIONS(struct deploy_options, deploy_flags),
-	.defaults = &(const struct deploy_options){ .units = 1, .revision = ANY_REVISION },
+	.defaults = &deploy_defaults,
 	.run = deploy,
 };

@@ -201,13 +201,16 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	if (fd < 0)
 		return false;
 
-	struct http_fetch request = { "POST", "charms?schema=local&staged=true",
+	struct http_fetch request = { "POST",
+				      source->is_patch ? "charm-patches"
+						       : "charms?schema=local&staged=true",
 				      .content_type = "application/zip", .body_fd = &fd };
 	json_t *reply = upload_to_model(s, charm_source_name(source), request, e);
 
 	if (!reply)
 		return err_wrap(e, "uploading %s", source->path);
 	source->url = json_get_text(reply, "charm-url");
+	source->sha256 = str_after(str_or(source->url, ""), STAGED_PREFIX);
 	return source->url ||
 	       err_set(e, ERR_INTERNAL, "the controller gave no URL for %s", source->path);
 }

@@ -13,6 +13,8 @@ struct charm_source {
 	/* For a directory. Both may be NULL. */
 	const char *ignored;                 /* more lines for .jujuignore */
 	const struct charm_listing *listing; /* what to upload, if the caller has listed it */
+	bool is_patch;                       /* the listing is that of spec/charm/patch.h */
+	const char *sha256;                  /* once uploaded; NULL on 3.6.100 */
 	/* These are NULL for a local charm. */
 	const char *hub_name;
 	json_t *origin; /* a charm-origin, without a base */
