@@ -107,6 +107,8 @@ sources += custom_target('install_files', input: 'src/cloud/install/install.sh',
                          command: [embed, 'install_files', '@INPUT@'], capture: true)
 sources += custom_target('sudo_files', input: 'src/cloud/local/sudo.sh', output: 'sudo_files.c',
                          command: [embed, 'sudo_files', '@INPUT@'], capture: true)
+sources += custom_target('debug_files', input: 'src/cli/cmd/ssh/debug.sh', output: 'debug_files.c',
+                         command: [embed, 'debug_files', '@INPUT@'], capture: true)
 sources += custom_target('manual_files', input: 'src/cloud/manual/manual.sh',
                          output: 'manual_files.c',
                          command: [embed, 'manual_files', '@INPUT@'], capture: true)

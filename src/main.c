@@ -1,6 +1,7 @@
 /* One binary, several programs: argv picks the role. */
 
 #include "agent/container.h"
+#include "agent/host/debug_hook.h"
 #include "agent/host/host.h"
 #include "base/file.h"
 #include "cli/cli.h"
@@ -31,6 +32,8 @@ static const struct role roles[] = {
 	{ .argument = API_TABLE_ROLE, .main = api_table_main },
 	{ .argument = ROLE_AGENT, .main = agent_main },
 	{ .argument = ROLE_CONTAINER, .main = container_main },
+	{ .argument = ROLE_DEBUG_HOOK, .main = debug_hook_main },
+	{ .argument = ROLE_DEBUG_WINDOW, .main = debug_window_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ .argument = ROLE_ID_RANGE, .main = id_range_main },

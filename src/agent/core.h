@@ -83,6 +83,8 @@ struct agent_host {
 	/* Call agent_process_ended exactly once, even if it cannot start or is killed. */
 	void (*start_process)(void *context, const struct process_request *request);
 	void (*kill_process)(void *context, int64_t id);
+	/* Optional: whether that process is running, and was given to a user's debug session. */
+	bool (*is_held)(void *context, int64_t id);
 	/*
 	 * Fetch the archive, and unpack it into the unit's directory, over any charm that is
 	 * there. Call agent_charm_ready exactly once. The core retries a failure.

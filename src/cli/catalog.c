@@ -66,7 +66,7 @@ static const struct {
 /* Juju's commands that Geas lacks, as in docs/compatibility.md. */
 static const char unbuilt_commands[] =
 	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
-	"collect-metrics consume debug-code debug-hook debug-hooks documentation "
+	"collect-metrics consume documentation "
 	"find-offers firewall-rules metrics migrate "
 	"move-to-space offer offers reload-spaces remove-k8s remove-offer remove-saas "
 	"remove-secret-backend remove-space rename-space resume-relation scale-application "

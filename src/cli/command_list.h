@@ -119,6 +119,8 @@
 	X(unexpose) \
 	X(ssh) \
 	X(scp) \
+	X(debug_hooks) \
+	X(debug_code) \
 	X(add_ssh_key) \
 	X(remove_ssh_key) \
 	X(ssh_keys) \

@@ -11,6 +11,7 @@
 #define CAPABILITY_PUSH_PARTS "push-parts"
 #define CAPABILITY_PUSH_ITEMS "push-items"
 #define CAPABILITY_CHARM_PATCHES "charm-patches"
+#define CAPABILITY_DEBUG_HOOKS "debug-hooks"
 
 /* Those of this binary's agent. Each has a row in model/machine/capability_table.c. */
 struct strings agent_capabilities(void);

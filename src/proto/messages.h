@@ -6,6 +6,8 @@
 /* Failures that an agent gives a hook. The controller chooses its advice by these words. */
 #define HOOK_KILLED "it was killed by resolved --kill-hook"
 #define HOOK_REBOOT_LOOP "it asks for one reboot after another"
+/* How a unit's waiting-for ends while debug-hooks or debug-code has its hook or action. */
+#define HOOK_HELD "held by a debug session"
 
 /* How a task's message begins if the controller refused what it wrote. The words are Juju's. */
 #define TASK_WRITES_REFUSED "committing requested changes failed"

@@ -155,6 +155,8 @@ void runner_follow_documents(struct unit_runner *unit, bool full);
 bool runner_revive(struct unit_runner *unit);
 
 /* runner_status.c */
+/* Whether a debug session has its hook or action. */
+bool runner_is_held(const struct unit_runner *unit);
 void runner_report(struct unit_runner *unit);
 void runner_set_workload(struct unit_runner *unit, const char *status, const char *message,
 			 bool only_if_unset);

@@ -356,7 +356,7 @@ bool runner_wind_down(struct unit_runner *unit)
 
 bool runner_quiet(struct unit_runner *unit)
 {
-	if (!unit->view.exists || !unit->record || unit->retry.message)
+	if (!unit->view.exists || !unit->record || unit->retry.message || runner_is_held(unit))
 		return false;
 	if (unit->phase == UNIT_DEAD)
 		return true;

@@ -1,6 +1,7 @@
 /* What the controller is told of a unit. The agent's status is derived, and sent if it differs. */
 #include "agent/core/internal.h"
 #include "agent/core/task.h"
+#include "proto/messages.h"
 
 /* Units of one machine take turns all the time; only a longer wait is worth a write. */
 #define LOCK_PATIENCE 500
@@ -59,6 +60,21 @@ static struct agent_status_report waiting_status(struct arena *a, const struct c
 	return status_of(AGENT_STATUS_EXECUTING, reason, reason);
 }
 
+bool runner_is_held(const struct unit_runner *unit)
+{
+	const struct agent_host *host = &unit->agent->host;
+
+	return host->is_held &&
+	       host->is_held(host->context, unit->task ? unit->task->process : unit->process);
+}
+
+static struct agent_status_report held_status(struct arena *a, const struct unit_runner *unit)
+{
+	const char *doing = unit->task ? unit->task->claim.doing : unit->claim.doing;
+
+	return status_of(AGENT_STATUS_EXECUTING, doing, arena_printf(a, "%s, " HOOK_HELD, doing));
+}
+
 /* AGENT_STATUS_NONE between two statuses, where the last one may stand. */
 static struct agent_status_report current_status(struct arena *a, const struct unit_runner *unit)
 {
@@ -68,6 +84,8 @@ static struct agent_status_report current_status(struct arena *a, const struct u
 		return retry_status(unit);
 	if (json_get_bool(unit->record, "failed"))
 		return error_status(a, unit);
+	if (runner_is_held(unit))
+		return held_status(a, unit);
 	if (unit->phase == UNIT_READY && agent_must_reboot(unit->agent))
 		return status_of(AGENT_STATUS_REBOOTING, "",
 				 "waiting for its machine to reboot, as a charm asked");

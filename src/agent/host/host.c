@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "agent/host/charms.h"
+#include "agent/host/debug_session.h"
 #include "agent/host/disk_worker.h"
 #include "agent/host/inventory.h"
 #include "agent/host/layout.h"
@@ -109,6 +110,12 @@ static void kill_process(void *context, int64_t id)
 	runner_kill(&h->runner, id);
 }
 
+static bool is_held(void *context, int64_t id)
+{
+	struct host *h = context;
+	return runner_holds(&h->runner, id);
+}
+
 static void prepare_charm(void *context, const struct charm_request *request)
 {
 	struct host *h = context;
@@ -130,6 +137,9 @@ static void remove_unit(void *context, const char *unit)
 {
 	struct host *h = context;
 	struct err e;
+	if (!debug_session_end(unit, &e))
+		log_write(LOG_WARNING, AGENT_MODULE, "ending the debug session of %s: %s", unit,
+			  e.msg);
 	if (!layout_remove_unit(unit, &e))
 		log_write(LOG_ERROR, AGENT_MODULE, "removing the files of %s: %s", unit, e.msg);
 	charms_prune(&h->charms);
@@ -189,6 +199,7 @@ static struct agent *new_core(struct host *h, const char *boot_id)
 		.hang_up = hang_up,
 		.start_process = start_process,
 		.kill_process = kill_process,
+		.is_held = is_held,
 		.prepare_charm = prepare_charm,
 		.reboot = reboot,
 		.take_storage_step = take_storage_step,

@@ -4,6 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "agent/host/debug_hook.h"
+#include "agent/host/debug_session.h"
 #include "agent/host/environment.h"
 #include "agent/host/launch.h"
 #include "agent/host/layout.h"
@@ -28,12 +30,20 @@ struct run {
 	pid_t pid; /* 0 unless it has started and is not reaped yet */
 	int pidfd;
 	const char *record, *script;
-	const char *home; /* of the user that a command asked for */
+	const char *debug_directory; /* NULL unless a debug session has it */
+	const char *home;            /* of the user that a command asked for */
 	struct output *out, *err;
 	struct capture captured_out, captured_err;
 	struct hook_output said;
 	const char *start_error;
 };
+
+/* What stays is in /run, and the next agent tries again. */
+static void discard(const char *path)
+{
+	struct err ignored;
+	(void)!tree_remove(path, &ignored);
+}
 
 bool runner_kill_leftovers(struct err *e)
 {
@@ -45,7 +55,7 @@ bool runner_kill_leftovers(struct err *e)
 		const char *path = path_join(&a, PROCESSES_DIR, name);
 		if (str_ends_with(path, RECORD_SUFFIX) && !launch_kill_recorded(path, e))
 			return err_wrap(e, "stopping a hook that the last agent left running");
-		unlink(path);
+		discard(path);
 	}
 	return true;
 }
@@ -72,6 +82,8 @@ static int retire(struct run *run)
 		unlink(run->record);
 	if (run->script)
 		unlink(run->script);
+	if (run->debug_directory)
+		discard(run->debug_directory);
 	LIST_REMOVE(run, link);
 	uv_close(&run->handle, on_closed);
 	return status;
@@ -107,7 +119,7 @@ static void on_exit_seen(uv_poll_t *poll, UNUSED int status, UNUSED int events)
 	struct run *run = poll->data;
 	siginfo_t end = { 0 };
 	waitid(P_PID, (id_t)run->pid, &end, WEXITED | WNOWAIT);
-	if (run->kind == PROCESS_HOOK && end.si_code == CLD_KILLED &&
+	if ((run->kind == PROCESS_HOOK || run->debug_directory) && end.si_code == CLD_KILLED &&
 	    (end.si_status == SIGTERM || end.si_status == SIGKILL))
 		launch_kill(run->pid);
 	report(run);
@@ -196,6 +208,17 @@ static bool execute(struct run *run, const struct process_request *request, cons
 	return launch_process(&launch, &run->pid, e) && watch_exit(run, e);
 }
 
+static bool start_held(struct run *run, const struct process_request *request, const char *at,
+		       const char *program, struct err *e)
+{
+	run->debug_directory =
+		arena_printf(&run->arena, PROCESSES_DIR "/%" PRId64 ".debug", run->id);
+	const char *argv[] = {
+		"/proc/self/exe", ROLE_DEBUG_HOOK, run->debug_directory, at, program, NULL,
+	};
+	return execute(run, request, argv, e);
+}
+
 static bool start_charm(struct run *run, const struct process_request *request, struct err *e)
 {
 	struct arena *a = &run->arena;
@@ -205,6 +228,12 @@ static bool start_charm(struct run *run, const struct process_request *request, 
 	if (!file_exists(program))
 		program = arena_printf(a, "%s/%s/%s", charm, is_action ? "actions" : "hooks",
 				       request->hook);
+
+	/* As in Juju, debug-hooks also stops where the charm has nothing to run. */
+	const char *at;
+	if (debug_session_wants(a, request->unit, request->hook, &at) &&
+	    (str_empty(at) || file_exists(program)))
+		return start_held(run, request, at, file_exists(program) ? program : "", e);
 	if (!file_exists(program) && is_action)
 		return err_set(e, ERR_NOT_FOUND, "action not implemented on unit \"%s\"",
 			       request->unit);
@@ -280,6 +309,14 @@ void runner_kill(struct runner *runner, int64_t id)
 	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
 		if (run->id == id && run->pid)
 			launch_kill(run->pid);
+}
+
+bool runner_holds(const struct runner *runner, int64_t id)
+{
+	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
+		if (run->id == id)
+			return run->pid && run->debug_directory;
+	return false;
 }
 
 static struct run *find_run(const struct runner *runner, const char *context_id)

@@ -16,6 +16,8 @@ MUST_USE bool runner_kill_leftovers(struct err *e);
 
 void runner_start(struct runner *runner, const struct process_request *request);
 void runner_kill(struct runner *runner, int64_t id);
+/* Whether it is running, and was given to a debug session. */
+bool runner_holds(const struct runner *runner, int64_t id);
 /* The context that $JUJU_CONTEXT_ID names, or NULL if its process has ended. */
 struct hook_context *runner_find_context(const struct runner *runner, const char *context_id);
 /* What that process logged as an error, which may be why it fails. */

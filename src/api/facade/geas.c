@@ -13,6 +13,7 @@
 #include "model/core/wait.h"
 #include "model/machine/machine.h"
 #include "model/relation/relation.h"
+#include "proto/messages.h"
 #include "spec/names.h"
 
 static bool is_settled(const struct call *c)
@@ -21,6 +22,21 @@ static bool is_settled(const struct call *c)
 
 	return call_is_reconciled(c) && agents.current == agents.connected &&
 	       agents.current == agents.expected && !model_has_waits(c->tx, call_model_id(c));
+}
+
+/* A held hook waits for a person, who may be the one that is looking at this. */
+static bool go_on_waiting(const struct call *c, struct err *e)
+{
+	struct strings held = sql_strings(
+		c->tx,
+		"SELECT unit.name FROM status JOIN unit ON unit.id = entity_id"
+		" WHERE status.model_id = ? AND instr(data, '" HOOK_HELD "') AND kind = ?"
+		" AND data ->> 'waiting-for' LIKE '%" HOOK_HELD "' LIMIT 1",
+		call_model_id(c), STATUS_OF_UNIT_AGENT);
+
+	if (held.count)
+		return err_set(e, ERR_WAIT, "waiting for %s, which is " HOOK_HELD, held.items[0]);
+	return err_set(e, ERR_WAIT, "waiting for the model to settle");
 }
 
 static bool wait_until_settled(struct call *c, struct err *e)
@@ -36,7 +52,7 @@ static bool wait_until_settled(struct call *c, struct err *e)
 		return true;
 	}
 	if (!failed && !c->out_of_time)
-		return err_set(e, ERR_WAIT, "waiting for the model to settle");
+		return go_on_waiting(c, e);
 	json_put_text(c->result, "outcome", failed ? "error" : "timeout");
 	why_explain(c, (struct entity){ KIND_MODEL, call_model_id(c) }, pending);
 	return true;

@@ -2,6 +2,7 @@
 
 #include "api/rpc/facades.h"
 #include "model/core/model.h"
+#include "model/machine/capability.h"
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
 #include "model/machine/ssh_keys.h"
@@ -131,6 +132,25 @@ static bool proxy(struct call *c, UNUSED struct err *e)
 	return true;
 }
 
+/* A debug session is made over SSH, and an older agent would never look for it. */
+static bool wait_until_debuggable(struct call *c, struct err *e)
+{
+	const struct row *unit = call_find_unit(c, call_tag(c), e);
+	if (!unit)
+		return false;
+
+	const struct row *machine = machine_get(c->tx, row_int(unit, "machine_id"));
+	if (!agent_is_connected(c->host->presence, row_id(machine)) ||
+	    !machine_has_called_in(machine))
+		return err_set(e, ERR_WAIT, "waiting for the agent of machine %s",
+			       row_text(machine, "name"));
+	return !capability_is_missing(c->tx, row_id(machine), CAPABILITY_DEBUG_HOOKS) ||
+	       err_set(e, ERR_NOT_SUPPORTED,
+		       "the agent of unit \"%s\" (%s) is too old for debug-hooks and debug-code;"
+		       " run \"geas upgrade-model\" first",
+		       row_text(unit, "name"), row_text(machine, "agent_version"));
+}
+
 /* They end up in clients' known_hosts, so nothing but a type and its data is kept. */
 static bool set_host_keys(struct call *c, struct err *e)
 {
@@ -162,6 +182,7 @@ const struct method ssh_methods[] = {
 	{ "SSHClient", "AllAddresses", ACCESS_ADMIN, all_addresses, TARGETS },
 	{ "SSHClient", "PublicKeys", ACCESS_ADMIN, public_keys, TARGETS },
 	{ "SSHClient", "Proxy", ACCESS_ADMIN, proxy },
+	{ "Geas", "WaitDebuggable", ACCESS_ADMIN, wait_until_debuggable, ENTITIES },
 	{ "Agent", "SetHostKeys", ACCESS_AGENT, set_host_keys, PARAMS_OF(host_keys_report) },
 	{ 0 },
 };

@@ -111,6 +111,19 @@ static const char *remedy_for_hook(struct txn *tx, const struct row *unit, const
 			      row_text(unit, "name"));
 }
 
+/* The advice that a unit's status calls for, in place of any that is stored. May be NULL. */
+static const char *remedy_for_status(struct txn *tx, const struct row *unit,
+				     const struct row *status, const char *doing)
+{
+	if (!status || row_text(unit, "resolved"))
+		return NULL;
+	if (doing && str_ends_with(doing, HOOK_HELD))
+		return remedy_command(tx->arena, REMEDY_TAKE_DEBUG_SESSION, row_text(unit, "name"));
+	if (doing && unit_runs_hook(tx, unit))
+		return remedy_for_hook(tx, unit, status);
+	return NULL;
+}
+
 static struct link unit_link(struct explainer *x, struct entity entity)
 {
 	struct arena *a = x->tx->arena;
@@ -141,8 +154,8 @@ static struct link unit_link(struct explainer *x, struct entity entity)
 	else if (doing)
 		link.json = new_link(x, KIND_UNIT, name, arena_printf(a, "is busy (%s)", doing),
 				     row_int(status, "since"));
-	if (doing && !row_text(unit, "resolved") && unit_runs_hook(x->tx, unit))
-		put_remedy(link.json, remedy_for_hook(x->tx, unit, status));
+	if (link.json)
+		put_remedy(link.json, remedy_for_status(x->tx, unit, status, doing));
 	return link;
 }
 

@@ -24,6 +24,9 @@ static const struct {
 	[REMEDY_RETRY_HOOK] = { "geas resolved *",
 				"once the cause is mended; a mended charm needs refresh --force-units;"
 				" --no-retry would skip the hook" },
+	[REMEDY_TAKE_DEBUG_SESSION] = { "geas debug-hooks *",
+					"this takes over the session; finish the hook there, or detach"
+					" and it runs as usual" },
 	[REMEDY_CANCEL_TASK] = { "geas cancel-task *", "only if the task has hung" },
 	[REMEDY_START_LOCAL] = { "geas start-controller *",
 				 "on the controller's host; it starts only what is down" },

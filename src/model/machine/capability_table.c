@@ -13,6 +13,7 @@ static const struct capability capabilities[] = {
 	  .needed_by_machine = "SELECT 1 FROM unit JOIN edition ON edition.id = edition_id"
 			       " JOIN charm ON charm.id = charm_id"
 			       " WHERE machine_id = ? AND original_id IS NOT NULL" },
+	{ CAPABILITY_DEBUG_HOOKS, "hold hooks for debugging" },
 	{ 0 },
 };
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from functools import partial
 
 from .client import REPO
 from .controller import Model
@@ -28,8 +29,9 @@ def follow(
     *entity: str,
     first: Callable[[], object] = lambda: None,
     settles: bool = True,
+    run: Callable[..., object] | None = None,
 ) -> None:
-    """Once `why` gives that advice and no other, does `first`, types it, and waits."""
+    """Once `why` gives that advice and no other, does `first`, runs it, and waits."""
 
     def given() -> str | None:
         commands = advice(model, *entity)
@@ -37,6 +39,6 @@ def follow(
 
     command = eventually(given, f"the advice {REMEDIES[remedy]}", 120)
     first()
-    model.run(*shlex.split(command)[1:], stdin="y\n", timeout=300)
+    (run or partial(model.run, stdin="y\n", timeout=300))(*shlex.split(command)[1:])
     if settles:
         model.wait(120)
