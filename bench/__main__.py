@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable
 
-from . import charm_suite, connections, geas, isolation, lxd, nomad, report
+from . import charm_suite, connections, dev, geas, isolation, lxd, nomad, report
 from .measure import Figures, describe_machine
 
 
@@ -36,7 +36,9 @@ def main() -> None:
 
     contenders: dict[str, Callable[[], Figures]] = {}
     if is_root:
-        contenders[report.ROOT] = lambda: geas.run_round(rootless=False) | charm_suite.run_round()
+        contenders[report.ROOT] = lambda: (
+            geas.run_round(rootless=False) | charm_suite.run_round() | dev.run_round()
+        )
     contenders[report.ROOTLESS] = lambda: geas.run_round(rootless=True)
     if not is_root:
         notes.append("The root figures, LXD's and Nomad's need root")

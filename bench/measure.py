@@ -17,6 +17,7 @@ STATUS_RUNS = 20
 IDLE_SECONDS = 3
 START_TIMEOUT = 120
 TRANSFER_MB = 500
+VENV_MB = 50
 
 
 class Measure(Enum):
@@ -37,6 +38,8 @@ class Measure(Enum):
     MEMORY_AFTER_CYCLES = auto()
     CHARM_SUITE = auto()
     ITS_HOOKS = auto()
+    SAVE_TO_HOOK = auto()
+    STATUS_BESIDE_SAVES = auto()
     LXD_MACHINE = auto()
     LXD_BARE = auto()
 

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .measure import MANY, TRANSFER_MB, WATCHERS, Figures, Measure
+from .measure import MANY, TRANSFER_MB, VENV_MB, WATCHERS, Figures, Measure
 
 ROOT = "Geas, root"
 ROOTLESS = "Geas, rootless"
@@ -53,6 +53,14 @@ ROWS = [
         Measure.CHARM_SUITE, "A jubilant test of two charms", "ms", 1.25, against=Measure.ITS_HOOKS
     ),
     Row(Measure.ITS_HOOKS, "Its hooks alone", "ms", None),
+    Row(
+        Measure.SAVE_TO_HOOK,
+        f"A save to `upgrade-charm`, with a {VENV_MB} MB venv",
+        "ms",
+        20,
+        against=Measure.STATUS_BESIDE_SAVES,
+    ),
+    Row(Measure.STATUS_BESIDE_SAVES, "`status` of that model", "ms", None),
     Row(Measure.LXD_MACHINE, "`add-machine` on LXD", "ms", 1.3, against=Measure.LXD_BARE),
     Row(Measure.LXD_BARE, "A bare `lxc launch`", "ms", None),
 ]

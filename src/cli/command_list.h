@@ -78,6 +78,7 @@
 	X(metadata) \
 	X(agent_binaries) \
 	X(deploy) \
+	X(dev) \
 	X(diff_bundle) \
 	X(apply) \
 	X(export_bundle) \
