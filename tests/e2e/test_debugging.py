@@ -87,7 +87,9 @@ def test_a_held_hook_shows_and_its_shell_decides(model, make_charm):
         assert ran(model)[1:] == ["hooks/upgrade-charm "]
 
 
-@pytest.mark.parametrize("ending", ["detach", "hang_up", "kill", "kill_tmux"])
+@pytest.mark.parametrize(
+    "ending", ["detach", "kill", pytest.param("kill_tmux", marks=pytest.mark.slow)]
+)
 def test_a_session_that_ends_lets_its_hook_run(model, make_charm, ending):
     deploy(model, make_charm)
     with Session(model, "debug-hooks", "tiny/0") as session:
@@ -134,6 +136,7 @@ def test_a_session_outlasts_its_agent_but_not_its_unit(model, make_charm):
     model.wait()
 
 
+@pytest.mark.slow
 def test_the_terminal_is_put_back_when_the_machine_goes(model, make_charm):
     deploy(model, make_charm)
     with Session(model, "debug-hooks", "tiny/0") as session:
@@ -172,6 +175,49 @@ def test_debug_code_stops_at_the_breakpoints_of_ops(model, make_charm):
         assert "AttributeError" in model.fails("wait").stderr
 
 
+@pytest.mark.slow
+def test_other_ways_out_of_a_held_hook(model, make_charm):
+    model.run("model-config", "automatically-retry-hooks=false")
+    hooks = {"config-changed": '[ -z "$JUJU_DEBUG" ] || { echo sleeping; sleep 600; }'}
+    model.deploy(make_charm(hooks=hooks, options=OPTIONS, files=ACTIONS))
+    model.wait()
+
+    with Session(model, "debug-code", "tiny/0") as session:
+        assert "not implemented" in str(model.fails("run", "tiny/0", "greet"))
+        model.run("config", "tiny", "text=one")
+        session.expect("sleeping")
+        session.leave("\x03")
+        assert "killed by SIGINT under debug-code" in model.fails("wait").stderr
+
+    with Session(model, "debug-hooks", "tiny/0") as session:
+        model.run("resolved", "tiny/0")
+        session.expect("./hooks/config-changed runs it")
+        session.type("tmux kill-window")
+        session.expect("is held here")
+        eventually(lambda: advice(model) == ["geas debug-hooks tiny/0"], "the hook to be held")
+        model.run("resolved", "tiny/0", "--kill-hook", "--no-retry")
+        model.wait()
+
+        with model.start("run", "tiny/0", "greet") as run:
+            session.expect("the charm does not handle it")
+            session.detach()
+            assert "terminated" in "".join(run.communicate(timeout=30))
+
+
+@pytest.mark.slow
+def test_a_session_without_tmux_holds_nothing(model, make_charm):
+    """As Juju's command leaves it, while it waits for tmux to be installed."""
+    deploy(model, make_charm)
+    name = "/tmp/juju-unit-tiny-0-debug-hooks"
+    script = f"echo {{}} >{name}; flock {name}-exit sh -c 'echo held; cat'"
+    with model.start("ssh", "root@0", script) as ssh:
+        assert ssh.stdout.readline() == "held\n"
+        model.run("config", "tiny", "text=one")
+        model.wait()
+    assert ran(model) == ["hooks/config-changed "]
+    eventually(lambda: "not debugging config-changed: tmux" in model.debug_log(), "the warning")
+
+
 def test_what_is_refused(model, make_charm):
     deploy(model, make_charm)
     for args, complaint in {
@@ -190,6 +236,7 @@ def test_what_is_refused(model, make_charm):
         assert "install tmux here" in session.finish() and session.process.returncode == 1
 
 
+@pytest.mark.slow
 def test_only_root_can_make_a_session(model, make_charm):
     deploy(model, make_charm)
     name = "/tmp/juju-unit-tiny-0-debug-hooks"

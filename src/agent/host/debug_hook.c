@@ -29,7 +29,7 @@ static const char shell_start[] = "export -p >\"$JUJU_DEBUG/env.sh\"\n"
 struct held_hook {
 	struct arena *arena;
 	const char *unit, *title;
-	const char *directory; /* JUJU_DEBUG, which the agent deletes */
+	const char *directory; /* JUJU_DEBUG */
 	const char *at;        /* JUJU_DEBUG_AT, or "" for a shell */
 	const char *program;   /* "" if the charm has none for it */
 };
@@ -182,9 +182,11 @@ static int hold(const struct held_hook *h, int terminal)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
 }
 
-static int run_as_usual(const struct held_hook *h, const struct err *cause)
+static int run_as_usual(const struct held_hook *h, struct err *e)
 {
-	fprintf(stderr, "not debugging %s: %s\n", h->title, cause->msg);
+	fprintf(stderr, "not debugging %s: %s\n", h->title, e->msg);
+	if (!tree_remove(h->directory, e))
+		fprintf(stderr, "%s\n", e->msg);
 	if (!*h->program)
 		return getenv("JUJU_ACTION_NAME") ? CANNOT_EXECUTE : EXIT_SUCCESS;
 	execl(h->program, h->program, NULL);
@@ -207,8 +209,7 @@ int debug_hook_main(int argc, char **argv)
 		.program = argv[3],
 	};
 	struct err e;
-	bool prepared = dir_make(h.directory, 0700, &e) && write_shell_files(&h, &e);
-	SCOPED(fd_close) int window = prepared ? open_window(&h, &e) : -1;
+	SCOPED(fd_close) int window = write_shell_files(&h, &e) ? open_window(&h, &e) : -1;
 	int terminal = window < 0 ? -1 : borrow_terminal(window, &e);
 
 	if (terminal < 0)

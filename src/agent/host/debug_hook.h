@@ -9,7 +9,8 @@
  *   jujud internal-debug-window SOCKET
  *
  * So the user's shell is the agent's descendant and not tmux's. It is recorded, killed and judged
- * as any hook is, and its window closes however it ends.
+ * as any hook is, and its window closes however it ends. The agent makes and deletes the directory,
+ * and takes its absence to mean that no window could be opened, and the hook runs as usual.
  */
 #pragma once
 

@@ -216,7 +216,7 @@ static bool start_held(struct run *run, const struct process_request *request, c
 	const char *argv[] = {
 		"/proc/self/exe", ROLE_DEBUG_HOOK, run->debug_directory, at, program, NULL,
 	};
-	return execute(run, request, argv, e);
+	return dir_make(run->debug_directory, 0700, e) && execute(run, request, argv, e);
 }
 
 static bool start_charm(struct run *run, const struct process_request *request, struct err *e)
@@ -315,7 +315,7 @@ bool runner_holds(const struct runner *runner, int64_t id)
 {
 	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
 		if (run->id == id)
-			return run->pid && run->debug_directory;
+			return run->debug_directory && dir_exists(run->debug_directory);
 	return false;
 }
 
