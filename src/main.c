@@ -7,6 +7,7 @@
 #include "cli/cli.h"
 #include "cli/cmd/ssh/sandbox_ssh.h"
 #include "cloud/image/id_range.h"
+#include "cloud/image/unpack.h"
 #include "cloud/local/local.h"
 #include "controller/backup/backup.h"
 #include "controller/daemon/api_table.h"
@@ -37,6 +38,7 @@ static const struct role roles[] = {
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ .argument = ROLE_ID_RANGE, .main = id_range_main },
+	{ .argument = ROLE_UNPACK, .main = unpack_main },
 	{ 0 },
 };
 

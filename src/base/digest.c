@@ -3,7 +3,6 @@
 /* The EVP interface would load OpenSSL's providers first, which takes milliseconds. */
 #define OPENSSL_SUPPRESS_DEPRECATED
 
-#include <errno.h>
 #include <fcntl.h>
 #include <openssl/sha.h>
 #include <unistd.h>
@@ -25,23 +24,39 @@ char *sha256_hex(struct arena *a, const void *bytes, size_t length)
 	return finish(a, &hash);
 }
 
+/* NULL with errno set. */
+static char *hash_file(struct arena *a, int fd)
+{
+	SHA256_CTX hash;
+	char chunk[32 * KIB];
+	off_t size = 0;
+
+	SHA256_Init(&hash);
+	for (ssize_t got; (got = pread(fd, chunk, sizeof chunk, size)) != 0; size += got) {
+		if (got < 0)
+			return NULL;
+		SHA256_Update(&hash, chunk, (size_t)got);
+	}
+	return finish(a, &hash);
+}
+
 char *sha256_file(struct arena *a, const char *path, struct err *e)
 {
 	SCOPED(fd_close) int fd = open(path, O_RDONLY | O_CLOEXEC);
-	SHA256_CTX hash;
-	SHA256_Init(&hash);
-	while (fd >= 0) {
-		char chunk[32 * KIB];
-		ssize_t got = read(fd, chunk, sizeof chunk);
-		if (got == 0)
-			return finish(a, &hash);
-		if (got > 0)
-			SHA256_Update(&hash, chunk, (size_t)got);
-		else if (errno != EINTR)
-			break;
-	}
-	err_errno(e, "cannot read %s", path);
-	return NULL;
+	char *hex = fd < 0 ? NULL : hash_file(a, fd);
+
+	if (!hex)
+		err_errno(e, "cannot read %s", path);
+	return hex;
+}
+
+char *sha256_fd(struct arena *a, int fd, struct err *e)
+{
+	char *hex = hash_file(a, fd);
+
+	if (!hex)
+		err_errno(e, "cannot read the file");
+	return hex;
 }
 
 bool file_digest(struct arena *a, int fd, struct file_digest *digest, struct err *e)

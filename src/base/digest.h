@@ -4,9 +4,11 @@
 #include "base/arena.h"
 #include "base/err.h"
 
-/* Both give lower-case hex. The second gives NULL on failure. */
+/* All give lower-case hex. Those that read give NULL on failure. */
 char *sha256_hex(struct arena *a, const void *bytes, size_t length);
 char *sha256_file(struct arena *a, const char *path, struct err *e);
+/* Of the whole of an open file, whatever its offset. */
+char *sha256_fd(struct arena *a, int fd, struct err *e);
 
 bool sha256_hex_valid(const char *text);
 

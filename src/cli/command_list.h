@@ -47,6 +47,9 @@
 	X(clouds) \
 	X(show_cloud) \
 	X(regions) \
+	X(add_image) \
+	X(images) \
+	X(remove_image) \
 	X(default_credential) \
 	X(default_region) \
 	X(add_credential) \

@@ -17,6 +17,22 @@ struct proxies proxies_from_environment(void)
 	};
 }
 
+struct proxies proxies_from_model(const json_t *config)
+{
+	struct proxies own = {
+		.http = json_get_or(config, "juju-http-proxy", ""),
+		.https = json_get_or(config, "juju-https-proxy", ""),
+		.except = json_get_or(config, "juju-no-proxy", ""),
+	};
+	struct proxies general = {
+		.http = json_get_or(config, "http-proxy", ""),
+		.https = json_get_or(config, "https-proxy", ""),
+		.except = json_get_or(config, "no-proxy", ""),
+	};
+
+	return *own.http || *own.https ? own : general;
+}
+
 static bool in_domain(const char *host, const char *domain)
 {
 	domain += strspn(domain, "*.");

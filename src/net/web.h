@@ -1,6 +1,7 @@
 /* Requests to the web at large: through the site's proxies, and after redirects. They block. */
 #pragma once
 
+#include "base/json.h"
 #include "net/http_client.h"
 #include "net/url.h"
 
@@ -14,6 +15,8 @@ struct proxies {
 
 /* http_proxy, https_proxy and no_proxy, in lower or upper case. */
 struct proxies proxies_from_environment(void);
+/* From a model's settings, which may be NULL. Juju's own outrank the general ones, as a set. */
+struct proxies proxies_from_model(const json_t *config);
 
 /* As http_fetch. A redirect from https to http is refused. */
 MUST_USE bool web_fetch(struct arena *a, const struct proxies *proxies, struct http_fetch request,

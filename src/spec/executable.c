@@ -44,6 +44,21 @@ static uint64_t read_number(const char *bytes, size_t offset, size_t size)
 #define HEADER(bytes, member) \
 	read_number(bytes, offsetof(Elf64_Ehdr, member), sizeof((Elf64_Ehdr){ 0 }.member))
 
+const char *architecture_of_elf(struct arena *a, const char *bytes, size_t length)
+{
+	if (length < sizeof(Elf64_Ehdr) || memcmp(bytes, ELFMAG, SELFMAG) != 0)
+		return NULL;
+
+	/* It has the same place in a 32-bit header. */
+	unsigned machine = (unsigned)HEADER(bytes, e_machine);
+	for (size_t i = 0; i < COUNT_OF(architectures); i++)
+		if (architectures[i].machine == machine && bytes[EI_CLASS] == ELFCLASS64)
+			return architectures[i].name;
+	if (machine == EM_386 || machine == EM_ARM)
+		return machine == EM_386 ? "i386" : "armhf";
+	return arena_printf(a, "ELF machine %u", machine);
+}
+
 /* Linkers put the table of sections last. */
 static bool is_whole(const char *bytes, size_t length)
 {

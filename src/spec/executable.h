@@ -27,3 +27,5 @@ void executable_stamp(char *bytes, size_t length, struct version version);
 
 /* Juju's name for what `uname -m` or LXD says. One that is unknown stays as it is. */
 const char *architecture_from_kernel(const char *name);
+/* Of any program, from its first 64 bytes; NULL if it is not ELF. */
+const char *architecture_of_elf(struct arena *a, const char *bytes, size_t length);

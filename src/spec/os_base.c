@@ -112,12 +112,18 @@ static const char *release_field(struct arena *a, struct strings lines, const ch
 	return fallback;
 }
 
-const char *base_of_host(struct arena *a)
+const char *base_from_os_release(struct arena *a, const char *text)
 {
 	struct err ignored;
-	const char *text = file_read(a, "/etc/os-release", OS_RELEASE_LIMIT, NULL, &ignored);
-	struct strings lines = strings_split(a, text, "\r\n");
+	struct strings lines = strings_split(a, text ? str_skip_bom(text) : "", "\r\n");
 	const char *base = arena_printf(a, "%s@%s", release_field(a, lines, "ID=", "linux"),
 					release_field(a, lines, "VERSION_ID=", "rolling"));
 	return str_or(base_parse(a, base, &ignored), "linux@rolling");
+}
+
+const char *base_of_host(struct arena *a)
+{
+	struct err ignored;
+	return base_from_os_release(
+		a, file_read(a, "/etc/os-release", OS_RELEASE_LIMIT, NULL, &ignored));
 }

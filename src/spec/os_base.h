@@ -20,5 +20,7 @@ const char *base_preferred(struct strings bases);
 json_t *base_to_json(const char *base);
 MUST_USE bool base_from_json(struct arena *a, const json_t *json, const char **base, struct err *e);
 
+/* From the text of an os-release file, which may be NULL. Without a version, it is OS@rolling. */
+const char *base_from_os_release(struct arena *a, const char *text);
 /* This host's, from /etc/os-release. */
 const char *base_of_host(struct arena *a);

@@ -6,23 +6,17 @@
 #include "model/app/resource.h"
 #include "model/core/model.h"
 #include "model/core/model_config.h"
+#include "net/web.h"
 #include "spec/constraints.h"
 #include "spec/os_base.h"
 #include "spec/version.h"
 
-/* Juju's own proxy settings outrank the general ones, as a set. */
 static json_t *proxies_of(const json_t *config)
 {
-	const char *http = json_get_or(config, "juju-http-proxy", "");
-	const char *https = json_get_or(config, "juju-https-proxy", "");
-	const char *except = json_get_or(config, "juju-no-proxy", "");
+	struct proxies proxies = proxies_from_model(config);
 
-	if (str_empty(http) && str_empty(https)) {
-		http = json_get_or(config, "http-proxy", "");
-		https = json_get_or(config, "https-proxy", "");
-		except = json_get_or(config, "no-proxy", "");
-	}
-	return json_pack("{s:s, s:s, s:s}", "http", http, "https", https, "except", except);
+	return json_pack("{s:s, s:s, s:s}", "http", proxies.http, "https", proxies.https, "except",
+			 proxies.except);
 }
 
 /* Takes the reference to the question. */

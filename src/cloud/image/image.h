@@ -35,7 +35,7 @@ MUST_USE bool image_obtain(struct arena *a, const char *store, const char *base,
 
 /*
  * Keeps an image's tree for as long as `holder_path` exists, so make that first. The path is
- * absolute, holds one image, and names the holder to users. ERR_TRY_AGAIN if the image has gone
+ * absolute, and names the holder to users. ERR_TRY_AGAIN if the image has gone
  * since it was found.
  */
 MUST_USE bool image_hold(const char *store, const char *digest, const char *holder_path,

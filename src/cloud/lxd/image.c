@@ -1,5 +1,6 @@
 /* Which image a base means, and where it comes from. */
 
+#include "cloud/image_server.h"
 #include "cloud/lxd/client.h"
 #include "spec/constraints.h"
 #include "spec/executable.h"
@@ -14,8 +15,8 @@ static struct origin origin_of(struct arena *a, const struct lxd *lxd,
 {
 	const json_t *config = request->model_config;
 	const char *server = str_or(json_get_text(config, "image-metadata-url"), NULL);
-	const char *ubuntu = str_after(request->base, "ubuntu@");
-	const char *debian = str_after(request->base, "debian@");
+	const char *usual = image_server_default(
+		request->base, lxd->own_devices ? NULL : json_get_text(config, "image-stream"));
 
 	if (lxd->own_devices)
 		server = str_or(json_get_text(config, "container-image-metadata-url"), server);
@@ -25,12 +26,9 @@ static struct origin origin_of(struct arena *a, const struct lxd *lxd,
 		return (struct origin){ 0 };
 	if (named)
 		return (struct origin){ server, named };
-	if (ubuntu)
-		return (struct origin){ str_or(server, "https://cloud-images.ubuntu.com/releases"),
-					ubuntu };
-	if (debian)
-		return (struct origin){ str_or(server, "https://images.lxd.canonical.com"),
-					arena_printf(a, "debian/%s", debian) };
+	if (usual)
+		return (struct origin){ str_or(server, usual),
+					image_server_alias(a, request->base) };
 	return (struct origin){ 0 };
 }
 

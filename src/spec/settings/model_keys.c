@@ -224,7 +224,7 @@ const struct setting model_keys[] = {
 	{ "ignore-machine-addresses", "false", SETTING_BOOL, UNBUILT },
 	{ "image-metadata-defaults-disabled", "false", SETTING_BOOL },
 	{ "image-metadata-url", "" },
-	{ "image-stream", "released", UNBUILT },
+	{ "image-stream", "released", UNBUILT, .also = "daily" },
 	{ "juju-ftp-proxy", "", IN_ENVIRONMENT },
 	{ "juju-http-proxy", "", IN_ENVIRONMENT },
 	{ "juju-https-proxy", "", IN_ENVIRONMENT },
