@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "base/str.h"
+#include "spec/hook_needs.h"
 
 #define TAIL_LIMIT (8 * KIB)
 #define CONTEXT_LIMIT (2 * KIB)
@@ -16,6 +17,12 @@
 static const char *const uncaught_markers[] = {
 	"Uncaught exception while in charm code:\n",
 	"Hook error:\n" TRACEBACK,
+};
+
+/* What Python puts between the tracebacks of one chain of exceptions. */
+static const char *const chain_markers[] = {
+	"The above exception was the direct cause of the following exception:",
+	"During handling of the above exception, another exception occurred:",
 };
 
 /* Trims only at twice the limit, so that a flood of lines costs little. */
@@ -120,6 +127,44 @@ static const char *explain(struct arena *a, struct strings context, const char *
 	return buf_finish(&text, a);
 }
 
+/* Whether an exception may be a charm's way to say that a program failed before it. */
+static bool may_blame_program(const char *message)
+{
+	STRINGS_EACH (word,
+		      STRINGS_OF("CalledProcessError", "service", "start", "reload", "daemon"))
+		if (strcasestr(message, word))
+			return true;
+	return false;
+}
+
+/* The lines that led to the exception: its chain of tracebacks, and perhaps what came before. */
+static struct strings history_of(struct strings lines, size_t exception)
+{
+	for (size_t i = exception; i > 0; i--) {
+		bool names_exception = lines.items[i - 1][0] == ' ' && lines.items[i][0] != ' ';
+
+		if (names_exception && may_blame_program(lines.items[i]))
+			break;
+		if (str_ends_with(lines.items[i], TRACEBACK) &&
+		    str_index(chain_markers, COUNT_OF(chain_markers), lines.items[i - 1]) < 0)
+			return slice(lines, i, exception);
+	}
+	return slice(lines, 0, exception);
+}
+
+/* The controller's advice goes by such a line, which a long traceback would push out. */
+static const char *with_need(struct arena *a, const char *explanation, struct strings history)
+{
+	const char *need = hook_needs_find(a, history);
+
+	if (!need || hook_needs_find(a, strings_split(a, explanation, "\n")))
+		return explanation;
+
+	char *text = arena_printf(a, "%s\n...\n%s", need, explanation);
+	utf8_repair(text, strlen(text));
+	return text;
+}
+
 static const char *explain_exception(struct arena *a, struct strings lines, size_t exception)
 {
 	struct strings message = { 0 };
@@ -132,7 +177,9 @@ static const char *explain_exception(struct arena *a, struct strings lines, size
 		first = 0;
 	while (first > 0 && !str_ends_with(lines.items[first], TRACEBACK))
 		first--;
-	return explain(a, slice(lines, first, exception), strings_join(a, message, " "));
+	return with_need(a,
+			 explain(a, slice(lines, first, exception), strings_join(a, message, " ")),
+			 history_of(lines, exception));
 }
 
 const char *hook_cause(struct arena *a, const struct hook_output *output, int status)

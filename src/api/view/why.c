@@ -121,7 +121,11 @@ static const char *remedy_for_status(struct txn *tx, const struct row *unit,
 		return remedy_command(tx->arena, REMEDY_TAKE_DEBUG_SESSION, row_text(unit, "name"));
 	if (doing && unit_runs_hook(tx, unit))
 		return remedy_for_hook(tx, unit, status);
-	return NULL;
+	if (status_word_of(status) != STATUS_ERROR || !is_alive(unit))
+		return NULL;
+	/* It names a model that does not exist, which a stored one soon might. */
+	return remedy_change_cloud(
+		tx, unit, json_get_text(row_json(tx->arena, status, "data"), "last-error"));
 }
 
 static struct link unit_link(struct explainer *x, struct entity entity)

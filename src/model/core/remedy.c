@@ -7,11 +7,12 @@
 #include "model/core/model.h"
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
+#include "spec/hook_needs.h"
 #include "spec/names.h"
 
 #define IF_LOST "for a machine that is lost for good, there is remove-machine --force"
 
-/* A * stands for the subject, and a second for its tag. A command has the first row that fits. */
+/* A * stands for the subject, and a second for its tag or cloud. The first row that fits counts. */
 static const struct {
 	const char *command, *note;
 } remedies[] = {
@@ -24,6 +25,9 @@ static const struct {
 	[REMEDY_RETRY_HOOK] = { "geas resolved *",
 				"once the cause is mended; a mended charm needs refresh --force-units;"
 				" --no-retry would skip the hook" },
+	[REMEDY_CHANGE_CLOUD] = { "geas add-model * *",
+				  "the hook seems to need systemd or a port below 1024, which this cloud"
+				  " lacks, so deploy the charm in the new model; resolved would retry it here" },
 	[REMEDY_TAKE_DEBUG_SESSION] = { "geas debug-hooks *",
 					"this takes over the session; finish the hook there, or detach"
 					" and it runs as usual" },
@@ -50,7 +54,8 @@ static const struct {
 				"add --file with a Geas for that architecture, unless agent-metadata-url has one; 3.6.100 has only amd64, so upgrade-model first" },
 };
 
-const char *remedy_command(struct arena *a, enum remedy remedy, const char *subject)
+static const char *fill(struct arena *a, enum remedy remedy, const char *subject,
+			const char *second)
 {
 	const char *before, *middle, *after;
 
@@ -59,7 +64,12 @@ const char *remedy_command(struct arena *a, enum remedy remedy, const char *subj
 	if (!str_cut(a, after, '*', &middle, &after))
 		return arena_printf(a, "%s%s%s", before, subject, after);
 	return arena_printf(a, "%s%s%s%s%s", before, subject, middle,
-			    tag_format(a, TAG_MACHINE, subject), after);
+			    second ?: tag_format(a, TAG_MACHINE, subject), after);
+}
+
+const char *remedy_command(struct arena *a, enum remedy remedy, const char *subject)
+{
+	return fill(a, remedy, subject, NULL);
 }
 
 const char *remedy_note(const char *command)
@@ -68,6 +78,25 @@ const char *remedy_note(const char *command)
 		if (fnmatch(remedies[i].command, command, 0) == 0)
 			return remedies[i].note;
 	return NULL;
+}
+
+const char *remedy_change_cloud(struct txn *tx, const struct row *unit, const char *error)
+{
+	struct arena *a = tx->arena;
+	const struct row *model = model_get(tx, row_int(unit, "model_id"));
+	const char *cloud = model_cloud_type(model)->systemd_cloud;
+
+	/* An existing host has a systemd of its own, whatever the model's cloud. */
+	if (!cloud || !instance_is_sandbox(tx, row_int(unit, "machine_id")) ||
+	    !hook_needs_find(a, strings_split(a, str_or(error, ""), "\n")))
+		return NULL;
+
+	const char *stem = arena_printf(a, "%s-%s", row_text(model, "name"), cloud), *name = stem;
+	for (int number = 2; sql_int(tx, "SELECT 1 FROM model WHERE owner_id = ? AND name = ?",
+				     row_int(model, "owner_id"), name);
+	     number++)
+		name = arena_printf(a, "%s-%d", stem, number);
+	return fill(a, REMEDY_CHANGE_CLOUD, name, cloud);
 }
 
 static const char *start_local(struct txn *tx)

@@ -11,6 +11,7 @@ enum remedy {
 	REMEDY_KILL_HOOK,
 	REMEDY_SKIP_HOOK,
 	REMEDY_RETRY_HOOK,
+	REMEDY_CHANGE_CLOUD,
 	REMEDY_TAKE_DEBUG_SESSION,
 	REMEDY_CANCEL_TASK,
 	REMEDY_START_LOCAL,
@@ -31,6 +32,9 @@ enum remedy {
 const char *remedy_command(struct arena *a, enum remedy remedy, const char *subject);
 /* What to know before running one of those commands, or NULL. */
 const char *remedy_note(const char *command);
+
+/* For a hook whose error shows that it needs what its cloud lacks. NULL for any other. */
+const char *remedy_change_cloud(struct txn *tx, const struct row *unit, const char *error);
 
 /* These choose by the machine's cloud. The first is for one that may be stopped. */
 const char *remedy_start(struct txn *tx, const struct row *machine);

@@ -35,7 +35,7 @@ static const char *aim_remedy(const struct invocation *in, const char *remedy)
 
 	if (!in->model || str_after(remedy, "geas start-controller "))
 		return remedy;
-	if (str_eq(remedy, "geas upgrade-controller"))
+	if (str_eq(remedy, "geas upgrade-controller") || str_after(remedy, "geas add-model "))
 		return str_cut(a, in->model, ':', &controller, &model)
 			       ? arena_printf(a, "%s -c %s", remedy, controller)
 			       : remedy;
