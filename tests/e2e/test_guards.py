@@ -37,6 +37,7 @@ ROUTE_LEVELS = {
     "/model/*/backup": "superuser",
     "/model/*/agent-binaries": "superuser",
     "/model/*/charms": "write",
+    "/model/*/charm-patches": "write",
     "/model-*/charms/*": "write",
     "/model/*/applications/*/resources/*": "write",
 }

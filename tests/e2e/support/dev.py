@@ -23,13 +23,20 @@ class Dev:
         for line in self.process.stdout or []:
             self.text += line
 
-    def expect(self, pattern: str, timeout: float = 60) -> re.Match[str]:
+    def expect(self, pattern: str, timeout: float = 30) -> re.Match[str]:
         """Waits for a match after the last one."""
         compiled = re.compile(pattern)
+
+        def search() -> re.Match[str] | None:
+            running = self._reader.is_alive()
+            match = compiled.search(self.text, self._seen)
+            assert match or running, f"dev ended without {pattern}"
+            return match
+
         try:
-            match = eventually(lambda: compiled.search(self.text, self._seen), pattern, timeout)
+            match = eventually(search, pattern, timeout)
         except AssertionError as failure:
-            raise AssertionError(f"{failure}; dev printed:\n{self.text}") from None
+            raise AssertionError(f"{failure}; it printed:\n{self.text}") from None
         self._seen = match.end()
         return match
 

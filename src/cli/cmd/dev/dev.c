@@ -186,6 +186,9 @@ static bool dev(struct invocation *in, struct err *e)
 		return false;
 	while (take_turn(d, e))
 		continue;
+	/* The cause is to be the last line. */
+	follower_stop(d->log);
+	follower_stop(d->statuses);
 	return false;
 }
 

@@ -72,14 +72,20 @@ static void *run(void *context)
 	return NULL;
 }
 
+void follower_stop(struct follower *f)
+{
+	if (!f || !f->started)
+		return;
+	cancel_request(&f->cancel);
+	pthread_join(f->thread, NULL);
+	f->started = false;
+}
+
 static void release(void *object)
 {
 	struct follower *f = object;
 
-	if (f->started) {
-		cancel_request(&f->cancel);
-		pthread_join(f->thread, NULL);
-	}
+	follower_stop(f);
 	arena_free(&f->arena);
 }
 

@@ -36,8 +36,10 @@ struct follower *log_follower_new(struct session *s, const char *application, st
 struct follower *status_follower_new(struct session *s, const char *application, struct err *e);
 /* If it ends by itself, it adds to the eventfd. */
 MUST_USE bool follower_start(struct follower *f, int ended_fd, struct err *e);
+/* Takes NULL. */
+void follower_stop(struct follower *f);
 
-/* For those two. */
+/* For the two kinds. */
 struct follower *follower_new(struct session *s, const char *application, struct err *e);
 
 /* One event, at once. A NULL time is now. Further lines of the text are indented. */

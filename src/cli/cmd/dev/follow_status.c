@@ -50,14 +50,15 @@ static bool tell(struct follower *f, const char *subject, const json_t *status, 
 	return event_print(&f->in, NULL, subject, COLOR_CYAN, text, e);
 }
 
-/* Until its agent has started, the cloud has more to say. */
+/* Until its instance runs, the cloud has more to say. */
 static const json_t *machine_status(const json_t *machine)
 {
 	const json_t *agent = json_object_get(machine, "agent-status");
 	const json_t *instance = json_object_get(machine, "instance-status");
-	bool has_started = str_has_word("started down stopped", json_get_or(agent, "current", ""));
+	bool is_coming = str_has_word("pending error", json_get_or(agent, "current", "")) &&
+			 !str_eq(json_get_text(instance, "current"), "running");
 
-	return has_started || str_empty(json_get_text(instance, "message")) ? agent : instance;
+	return is_coming && !str_empty(json_get_text(instance, "message")) ? instance : agent;
 }
 
 static bool tell_all(struct follower *f, const struct sight *sight, struct err *e)
