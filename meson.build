@@ -115,6 +115,9 @@ sources += custom_target('manual_files', input: 'src/cloud/manual/manual.sh',
 sources += custom_target('container_files', input: 'src/agent/container/host.sh',
                          output: 'container_files.c',
                          command: [embed, 'container_files', '@INPUT@'], capture: true)
+sources += custom_target('parts_files', input: ['src/parts/build.sh', 'src/parts/get_pip.py'],
+                         output: 'parts_files.c',
+                         command: [embed, 'parts_files', '@INPUT@'], capture: true)
 
 dashboard = files(
   'web/api.js', 'web/app.js', 'web/details.js', 'web/dom.js', 'web/follower.js', 'web/frame.js',

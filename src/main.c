@@ -14,6 +14,7 @@
 #include "controller/daemon/run.h"
 #include "controller/directory/controller.h"
 #include "hooktool/hooktool.h"
+#include "parts/sandbox.h"
 #include "supervisor/supervisor.h"
 
 struct role {
@@ -39,6 +40,7 @@ static const struct role roles[] = {
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
 	{ .argument = ROLE_ID_RANGE, .main = id_range_main },
 	{ .argument = ROLE_UNPACK, .main = unpack_main },
+	{ .argument = ROLE_BUILD, .main = build_sandbox_main },
 	{ 0 },
 };
 

@@ -14,6 +14,7 @@ OTHER_MEANINGS = {
         r'the controller \\"local',  # its usual name
         r'"source"|origin|"schema"|\(schema,',  # where a charm comes from
         r'\((application|wanted), "local"',  # a bundle's charm that is a file
+        r"#define SOURCE_TYPE ",  # of a charmcraft part
         r'networking-method|"provider"\) .*"local"',
         r'\(source, "local"|"built-in" : "local"',  # where show-cloud found a definition
         r'\((member|planned), "local"',  # a cluster's member on this host
@@ -21,8 +22,8 @@ OTHER_MEANINGS = {
 }
 # Who may include a provider's own headers, which say more than cloud/type.h does.
 MAY_INCLUDE = {
-    # A controller's directory is also the home of its sandboxes.
-    "local": ("main.c", "supervisor/", "controller/", "lifecycle/", "cli/cmd/ssh/"),
+    # A controller's directory is also the home of its sandboxes, and a build runs in one.
+    "local": ("main.c", "supervisor/", "controller/", "lifecycle/", "cli/cmd/ssh/", "parts/"),
     # A model on any cloud may have containers and existing hosts.
     "lxd": ("agent/container/",),
     "manual": ("agent/host/", "api/facade/machine_manager/", "cli/cmd/machine/"),

@@ -91,6 +91,7 @@
 	X(info) \
 	X(find) \
 	X(download) \
+	X(pack) \
 	X(config) \
 	X(refresh) \
 	X(set_application_base) \

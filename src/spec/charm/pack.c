@@ -86,6 +86,8 @@ static bool list_generated(struct lister *l, struct err *e)
 	if (!charm_project_read(a, l->packing.directory, &project, e))
 		return false;
 	json_t *generated = charm_project_files(a, &project, e);
+	JSON_EACH_KEY (path, content, generated ? l->packing.files : NULL)
+		json_object_set(generated, path, content);
 	if (generated && l->packing.version)
 		json_put_text(generated, "version", l->packing.version);
 	JSON_EACH_KEY (path, content, generated) {
@@ -101,11 +103,18 @@ static bool list_generated(struct lister *l, struct err *e)
 	return generated != NULL;
 }
 
+/* The project's .jujuignore does not reach into them, as in charmcraft. */
+static bool list_dependencies(const struct lister *l, struct err *e)
+{
+	struct lister built = { { l->packing.dependencies }, .listing = l->listing };
+	return !l->packing.dependencies || list_path(&built, "venv", e);
+}
+
 static bool list_charm(struct lister *l, struct err *e)
 {
 	if (!charm_ignore_load(l->listing->arena, l->packing.directory, l->packing.ignored,
 			       &l->ignore, e) ||
-	    !list_directory(l, "", e) || !list_generated(l, e))
+	    !list_directory(l, "", e) || !list_generated(l, e) || !list_dependencies(l, e))
 		return false;
 	return charm_listing_check_links(l->listing, e) ||
 	       err_set(e, e->code, "%s; remove it, or list it in .jujuignore", e->msg);

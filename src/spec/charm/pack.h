@@ -5,9 +5,11 @@
 
 struct charm_packing {
 	const char *directory;
-	const char *version; /* unless NULL, the content of the file `version` */
-	const char *ignored; /* lines that count as if they began .jujuignore; or NULL */
-	const char *output;  /* a file to leave out, should it lie in the directory; or NULL */
+	const char *version;      /* unless NULL, the content of the file `version` */
+	const char *ignored;      /* lines that count as if they began .jujuignore; or NULL */
+	const char *output;       /* a file to leave out, should it lie in the directory; or NULL */
+	const json_t *files;      /* {PATH: TEXT}, in place of any that are there; or NULL */
+	const char *dependencies; /* a directory whose venv/ is added; or NULL */
 };
 
 /* Adds what the directory's archive would hold. It reads only the files that describe the charm. */

@@ -4,14 +4,7 @@
 #include "spec/charm/archive.h"
 #include "spec/charm/config.h"
 #include "spec/charm/parts.h"
-
-#define ENTRY_POINT "src/charm.py"
-
-/* Nothing installs the charm's requirements: they come from the machine, lib/ or venv/. */
-static const char dispatch[] = "#!/bin/sh\n"
-			       "export JUJU_DISPATCH_PATH=\"${JUJU_DISPATCH_PATH:-$0}\"\n"
-			       "export PYTHONPATH=\"lib:venv${PYTHONPATH:+:$PYTHONPATH}\"\n"
-			       "exec python3 " ENTRY_POINT "\n";
+#include "spec/version.h"
 
 static const char metadata_keys[] = "subordinate provides requires peers extra-bindings storage "
 				    "resources devices containers assumes charm-user terms series";
@@ -27,23 +20,18 @@ static bool has_hooks(const char *directory)
 	return has(directory, "dispatch") || has(directory, "hooks");
 }
 
-/* bases: [BASE or {build-on: [BASE], run-on: [BASE]}] */
-static bool add_listed_bases(struct arena *a, const struct yaml_node *bases, json_t *manifest,
-			     struct err *e)
+/* BASE or {build-on: [BASE], run-on: [BASE]} */
+static bool add_listed_base(struct arena *a, const struct yaml_node *item, json_t *manifest,
+			    struct err *e)
 {
-	if (!yaml_expect_sequence(bases, e))
+	const struct yaml_node *list = yaml_get(item, "run-on") ?: yaml_get(item, "build-on");
+	if (!list)
+		return charm_manifest_add_node(a, manifest, item, e);
+	if (!yaml_expect_sequence(list, e))
 		return false;
-	YAML_EACH (item, bases) {
-		const struct yaml_node *list =
-			yaml_get(item, "run-on") ?: yaml_get(item, "build-on");
-		if (!list && !charm_manifest_add_node(a, manifest, item, e))
+	YAML_EACH (base, list)
+		if (!charm_manifest_add_node(a, manifest, base, e))
 			return false;
-		if (!yaml_expect_sequence(list, e))
-			return false;
-		YAML_EACH (base, list)
-			if (!charm_manifest_add_node(a, manifest, base, e))
-				return false;
-	}
 	return true;
 }
 
@@ -76,9 +64,12 @@ static bool add_bases(struct arena *a, const struct yaml_node *root, json_t *man
 {
 	const struct yaml_node *platforms = yaml_get(root, "platforms");
 	const char *base = NULL;
-	if (!add_listed_bases(a, yaml_get(root, "bases"), manifest, e) ||
+	if (!yaml_expect_sequence(yaml_get(root, "bases"), e) ||
 	    !yaml_to_text(yaml_get(root, "base"), &base, e) || !yaml_expect_mapping(platforms, e))
 		return false;
+	YAML_EACH (item, yaml_get(root, "bases"))
+		if (!add_listed_base(a, item, manifest, e))
+			return false;
 	if (base && !charm_manifest_add(a, manifest, base, (struct strings){ 0 }, e))
 		return yaml_locate(yaml_get(root, "base"), e);
 	YAML_EACH (platform, platforms)
@@ -87,17 +78,24 @@ static bool add_bases(struct arena *a, const struct yaml_node *root, json_t *man
 	return true;
 }
 
+const struct yaml_node *charm_project_document(struct arena *a, const char *directory,
+					       struct err *e)
+{
+	struct yaml_input input = { path_join(a, directory, "charmcraft.yaml"),
+				    .last_key_wins = true };
+	input.bytes = file_read(a, input.source, CHARM_MAX_FILE_BYTES, &input.length, e);
+	return input.bytes ? yaml_read(a, input, e) : NULL;
+}
+
 bool charm_project_read(struct arena *a, const char *directory, struct charm_project *project,
 			struct err *e)
 {
 	*project = (struct charm_project){ directory };
-	const char *path = path_join(a, directory, "charmcraft.yaml");
-	if (!file_exists(path) || (has(directory, "metadata.yaml") && has_hooks(directory)))
+	if (!has(directory, "charmcraft.yaml") ||
+	    (has(directory, "metadata.yaml") && has_hooks(directory)))
 		return true;
 
-	struct yaml_input input = { .source = path, .last_key_wins = true };
-	input.bytes = file_read(a, path, CHARM_MAX_FILE_BYTES, &input.length, e);
-	project->root = input.bytes ? yaml_read(a, input, e) : NULL;
+	project->root = charm_project_document(a, directory, e);
 	project->manifest = json_keep(a, json_pack("{s[]}", "bases"));
 	const char *type;
 	return project->root && yaml_expect_mapping(project->root, e) &&
@@ -154,6 +152,55 @@ static json_t *manifest_of(struct arena *a, const json_t *manifest)
 	return copy;
 }
 
+/* ubuntu-22.04-amd64-arm64, and so on for each base. */
+static const char *name_by_bases(struct arena *a, const json_t *manifest)
+{
+	struct strings names = { 0 };
+	JSON_EACH (base, json_object_get(manifest, "bases")) {
+		struct strings architectures =
+			json_to_strings(a, json_object_get(base, "architectures"));
+		strings_add(a, &names,
+			    arena_printf(a, "%s-%s-%s", json_get_text(base, "name"),
+					 json_get_text(base, "channel"),
+					 str_or(strings_join(a, architectures, "-"),
+						version_architecture())));
+	}
+	return strings_join(a, names, "_");
+}
+
+json_t *charm_project_platforms(struct arena *a, const struct yaml_node *root, struct err *e)
+{
+	const struct yaml_node *base = yaml_get(root, "base");
+	json_t *platforms = json_keep(a, json_object());
+	if (!add_bases(a, root, json_keep(a, json_object()), e))
+		return NULL;
+	YAML_EACH (item, yaml_get(root, "bases")) {
+		json_t *manifest = json_keep(a, json_object());
+		if (!add_listed_base(a, item, manifest, e))
+			return NULL;
+		manifest = manifest_of(a, manifest);
+		json_object_set(platforms, name_by_bases(a, manifest), manifest);
+	}
+	YAML_EACH (platform, yaml_get(root, "platforms")) {
+		json_t *manifest = json_keep(a, json_object());
+		if (!add_platform(a, platform, base ? base->text : NULL, manifest, e))
+			return NULL;
+		json_object_set(platforms, str_replace(a, platform->key, ":", "-"),
+				manifest_of(a, manifest));
+	}
+	return platforms;
+}
+
+const char *charm_project_dispatch(struct arena *a, const char *entry_point)
+{
+	return arena_printf(a,
+			    "#!/bin/sh\n"
+			    "export JUJU_DISPATCH_PATH=\"${JUJU_DISPATCH_PATH:-$0}\"\n"
+			    "export PYTHONPATH=\"lib:venv${PYTHONPATH:+:$PYTHONPATH}\"\n"
+			    "exec python3 %s\n",
+			    entry_point);
+}
+
 json_t *charm_project_files(struct arena *a, const struct charm_project *project, struct err *e)
 {
 	const char *directory = project->directory;
@@ -178,7 +225,7 @@ json_t *charm_project_files(struct arena *a, const struct charm_project *project
 	if (project->root && !has(directory, "manifest.yaml"))
 		json_put_text(files, "manifest.yaml",
 			      yaml_format(a, manifest_of(a, project->manifest), YAML_AS_INSERTED));
-	if (project->root && !has_hooks(directory) && has(directory, ENTRY_POINT))
-		json_put_text(files, "dispatch", dispatch);
+	if (project->root && !has_hooks(directory) && has(directory, CHARM_ENTRY_POINT))
+		json_put_text(files, "dispatch", charm_project_dispatch(a, CHARM_ENTRY_POINT));
 	return files;
 }

@@ -13,6 +13,7 @@
 #include "cli/render/output.h"
 #include "spec/charm/charm.h"
 #include "spec/os_base.h"
+#include "spec/placement.h"
 
 const struct deploy_options deploy_defaults = { .units = 1, .revision = ANY_REVISION };
 
@@ -196,8 +197,34 @@ static void report(const struct deployment *d, const char *base)
 	}
 }
 
+static void aim(const struct deployment *d, struct charm_build *build)
+{
+	struct placement placement;
+	struct err refused_later;
+
+	build->parts = d->options->parts;
+	build->base = d->base;
+	build->architecture = json_get_text(json_object_get(d->item, "constraints"), "arch");
+	JSON_EACH (sent, json_object_get(d->item, "placement"))
+		if (!build->machine &&
+		    placement_from_json(d->in->arena, sent, &placement, &refused_later) &&
+		    placement.kind == PLACE_ON_MACHINE)
+			build->machine = placement.machine;
+}
+
+bool deploy_aim(struct invocation *in, struct charm_build *build, struct err *e)
+{
+	struct deployment d = { in, in->options, .item = json_keep(in->arena, json_object()) };
+
+	if (!read_machine_flags(&d, e))
+		return false;
+	aim(&d, build);
+	return charm_build_check_parts(build->parts, e);
+}
+
 static bool submit(struct deployment *d, struct err *e)
 {
+	aim(d, &d->source.build);
 	if (!charm_source_put(d->session, &d->source, d->item, e) ||
 	    !resources_upload(d->session, d->name, d->resources,
 			      json_object_get(d->item, "resources"), e))
@@ -278,6 +305,7 @@ static bool deploy_bundle(struct invocation *in, const struct charm_source *sour
 		return false;
 	options.trust = o->trust;
 	options.force = o->force;
+	options.parts = o->parts;
 	options.hub_origin = source ? source->origin : NULL;
 	return bundle_deploy(in, in->args.items[0], &options, e);
 }
@@ -289,6 +317,8 @@ static bool deploy(struct invocation *in, struct err *e)
 
 	if (in->args.count == 0)
 		return err_set(e, ERR_USAGE, "no charm or bundle specified");
+	if (!charm_build_check_parts(d.options->parts, e))
+		return false;
 	if (!release_channel_parse(in->arena, d.options->channel, &channel, e))
 		return err_set(e, ERR_USAGE, "error in --channel: %s", e->msg);
 	if (in->args.count > 1 && !check_name(in->args.items[1], e))
@@ -331,7 +361,8 @@ const struct command cmd_deploy = {
 	.summary = "Deploy a charm as a new application, or a bundle.",
 	.help = "The charm is a name on Charmhub; a directory or a .charm file, given as a path\n"
 		"that starts with ./ or /; or the local: URL of one that the model has. The\n"
-		"application takes the charm's name unless you give another.\n"
+		"application takes the charm's name unless you give another. A charmcraft\n"
+		"project's Python dependencies are built first, as by `geas pack`.\n"
 		"\n"
 		"Units that --to does not place take a machine that has never had a unit, or\n"
 		"a new one. The command returns once the request is stored; `geas wait`\n"

@@ -6,7 +6,7 @@
 
 struct deploy_options {
 	int64_t units, revision;
-	const char *channel, *to, *base, *series, *bind;
+	const char *channel, *to, *base, *series, *bind, *parts;
 	struct strings config, constraints, resources, storage, attached;
 	bool trust, expose, force;
 	struct bundle_options bundle;
@@ -27,6 +27,7 @@ extern const struct deploy_options deploy_defaults;
 	{ "trust", 0, "Mark the application as trusted", DEPLOY_OPTION(trust) }, \
 	{ "expose", 0, "Expose the application", DEPLOY_OPTION(expose) }, \
 	{ "force", 0, "Overlook the charm's bases and assumptions", DEPLOY_OPTION(force) }, \
+	{ "parts", 0, PARTS_FLAG_HELP, DEPLOY_OPTION(parts) }, \
 	{ "resource", 0, "name=FILE, or name=REVISION on Charmhub", DEPLOY_OPTION(resources) }, \
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", DEPLOY_OPTION(storage) }, \
 	{ "attach-storage", 0, "Existing storage for the unit", DEPLOY_OPTION(attached) }, \
@@ -36,5 +37,7 @@ extern const struct deploy_options deploy_defaults;
 
 /* The names of the given flags that only a bundle takes, or of those that only a charm does. */
 struct strings deploy_flags_given(struct invocation *in, bool for_bundle);
+/* What the flags say about a build, for a caller that lists the charm before deploy_source. */
+MUST_USE bool deploy_aim(struct invocation *in, struct charm_build *build, struct err *e);
 /* Deploys an opened charm, with the flags and the arguments of the session's invocation. */
 MUST_USE bool deploy_source(struct session *s, struct charm_source *source, struct err *e);

@@ -15,6 +15,7 @@
 #include "spec/storage.h"
 
 struct refresh_options {
+	const char *parts;
 	const char *path, *other_charm, *channel, *base, *bind;
 	int64_t revision;
 	struct strings config, resources, storage;
@@ -191,7 +192,8 @@ static bool refresh(struct invocation *in, struct err *e)
 	const char *application = in->args.items[0];
 	struct charm_source source;
 
-	if (!check_options(o, e) || !entity_check(TAG_APPLICATION, application, e))
+	if (!check_options(o, e) || !charm_build_check_parts(o->parts, e) ||
+	    !entity_check(TAG_APPLICATION, application, e))
 		return false;
 
 	json_t *params =
@@ -202,9 +204,13 @@ static bool refresh(struct invocation *in, struct err *e)
 	json_t *current = session_call_plain(s, "Application.GetCharmURLOrigin",
 					     json_pack("{s:s}", "application", application), e);
 	if (!current || !open_charm(s, current, &source, e) ||
+	    !charm_build_follow(in->arena, &source.build, current, e) ||
 	    !bindings_put(in->arena, o->bind, params, e) ||
 	    !check_bindings(in->arena, &source, params, e) || !put_config(in, &source, params, e) ||
-	    !put_resources(s, &source, params, e) || !charm_source_put(s, &source, params, e))
+	    !put_resources(s, &source, params, e))
+		return false;
+	source.build.parts = o->parts;
+	if (!charm_source_put(s, &source, params, e))
 		return false;
 
 	if (!json_put(params, "storage-constraints",
@@ -224,6 +230,7 @@ static bool refresh(struct invocation *in, struct err *e)
 
 static const struct flag refresh_flags[] = {
 	{ "path", 0, "A newer copy of the same charm", OPTION(path) },
+	{ "parts", 0, PARTS_FLAG_HELP, OPTION(parts) },
 	{ "switch", 0, "A different charm", OPTION(other_charm) },
 	{ "config", 0, "key=value, key=@FILE or a YAML file", OPTION(config) },
 	{ "trust", 0, "Mark the application as trusted", OPTION(trust), .implied = "true" },

@@ -1,5 +1,6 @@
 #include "cli/cmd/bundle/deploy.h"
 
+#include "base/file.h"
 #include "cli/cmd/charm/source.h"
 #include "cli/cmd/resource/args.h"
 #include "cli/preview.h"
@@ -12,7 +13,8 @@ struct job {
 	struct session *session;
 	struct bundle bundle;
 	json_t *params;    /* of Geas.ApplyBundle */
-	json_t *described; /* {PATH: its pending charm}, so that each is read and packed once */
+	json_t *described; /* {PATH and base: its pending charm}, so that each is packed once */
+	struct charm_build build; /* what all its projects share */
 };
 
 bool bundle_put_machine_map(struct arena *a, const char *text, json_t *params, struct err *e)
@@ -100,14 +102,40 @@ static bool open_from_hub(struct job *job, const char *application, struct charm
 	return asked && charm_source_open(s, reference, &choice, source, e);
 }
 
+/* What decides the base that an application's project is built on. */
+static bool aim(const struct job *job, const char *application, struct charm_build *build,
+		struct err *e)
+{
+	struct arena *a = job->in->arena;
+	const json_t *bundle = job->bundle.value, *wanted = wanted_of(job, application);
+	const json_t *place = json_array_get(json_object_get(wanted, "units"), 0);
+	const char *label =
+		json_get_text(place, "container") ? "" : json_get_or(place, "machine", "");
+
+	*build = job->build;
+	if (!file_exists(path_join(a, charm_reference(job, application), "charmcraft.yaml")))
+		return true;
+
+	json_t *deployed = session_call(job->session, "Application.GetCharmURLOrigin",
+					json_pack("{s:s}", "application", application), e);
+	if (json_get_bool(deployed, "alive"))
+		return charm_build_follow(a, build, deployed, e);
+	build->base = json_get_or(wanted, "base", json_get_text(bundle, "default-base"));
+	build->architecture = json_get_text(json_object_get(wanted, "constraints"), "arch");
+	build->machine = json_get_or(json_object_get(job->params, "map-machines"), label,
+				     json_get_bool(job->params, "map-existing") ? label : NULL);
+	build->machine_base =
+		json_get_text(json_object_get(json_object_get(bundle, "machines"), label), "base");
+	return deployed || e->code == ERR_NOT_FOUND;
+}
+
 /*
  * Each commit gives a charm's directory a new version, even one that touches other files. So if
  * only that differs from what the application runs, it is the same charm. NULL on failure.
  */
-static json_t *describe_local(struct job *job, const char *application,
-			      const struct charm_source *source, struct err *e)
+static json_t *describe_local(struct job *job, const char *application, struct charm_source *source,
+			      struct err *e)
 {
-	struct arena *a = job->in->arena;
 	struct charm_source earlier = *source;
 	json_t *deployed = source->version
 				   ? session_call(job->session, "Application.GetCharmURLOrigin",
@@ -116,12 +144,12 @@ static json_t *describe_local(struct job *job, const char *application,
 
 	earlier.version = str_or(json_get_text(deployed, "version"), NULL);
 	if (json_get_bool(deployed, "alive") && !str_eq(earlier.version, source->version)) {
-		json_t *described = charm_source_describe(a, &earlier, e);
+		json_t *described = charm_source_describe(job->session, &earlier, e);
 
 		if (str_eq(json_get_text(described, "sha256"), json_get_text(deployed, "sha256")))
 			return described;
 	}
-	return charm_source_describe(a, source, e);
+	return charm_source_describe(job->session, source, e);
 }
 
 /* How Geas.ApplyBundle is told of the application's charm. NULL on failure. */
@@ -129,8 +157,8 @@ static json_t *describe_charm(struct job *job, const char *application, struct e
 {
 	struct arena *a = job->in->arena;
 	const char *reference = charm_reference(job, application);
-	json_t *described = json_object_get(job->described, reference);
 	struct charm_source source;
+	struct charm_build build;
 
 	/* The controller may find this one in another model, and checks it there. */
 	if (charm_url_is_local(reference))
@@ -145,11 +173,18 @@ static json_t *describe_charm(struct job *job, const char *application, struct e
 		return json_keep(a, json_pack("{s:s, s:O}", "charm-url", source.url, "charm-origin",
 					      source.origin));
 	}
+	if (!aim(job, application, &build, e))
+		return NULL;
+
+	const char *key = arena_printf(a, "%s %s %s %s", reference, str_or(build.base, ""),
+				       str_or(build.machine, ""), str_or(build.machine_base, ""));
+	json_t *described = json_object_get(job->described, key);
 	if (!described) {
 		if (!charm_source_open(job->session, reference, NULL, &source, e))
 			return NULL;
+		source.build = build;
 		described = describe_local(job, application, &source, e);
-		json_object_set(job->described, reference, described);
+		json_object_set(job->described, key, described);
 	}
 	if (!described || !bundle_apply_charm(a, &job->bundle, application,
 					      json_object_get(described, "charm"), e))
@@ -216,6 +251,7 @@ static bool upload_charms(const struct job *job, const json_t *applications, str
 
 		if (!charm_source_open(job->session, charm_reference(job, json_string_value(name)),
 				       NULL, &source, e) ||
+		    !aim(job, json_string_value(name), &source.build, e) ||
 		    !charm_source_upload(job->session, &source, e))
 			return false;
 	}
@@ -340,6 +376,7 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 							 "trust", options->trust, "force",
 							 options->force, "prune", options->prune)),
 		.described = json_keep(in->arena, json_object()),
+		.build = { options->parts, .memory = json_keep(in->arena, json_object()) },
 	};
 
 	/* The dry run of deploy lists Juju's steps, and not the usual preview. */

@@ -6,7 +6,7 @@
 
 struct bundle_options {
 	struct strings overlays;
-	const char *map_machines;
+	const char *map_machines, *parts;
 	bool trust, force, prune;
 	json_t *hub_origin; /* for a bundle that is a name on the hub */
 	bool ask;           /* show the plan, and go on only if the user agrees */

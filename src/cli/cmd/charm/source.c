@@ -8,7 +8,6 @@
 #include "cli/client/upload.h"
 #include "spec/charm/archive.h"
 #include "spec/charm/charm.h"
-#include "spec/charm/pack.h"
 #include "spec/os_base.h"
 
 static bool is_path(const char *reference)
@@ -137,27 +136,22 @@ bool charm_source_open(struct session *s, const char *reference, const struct hu
 	return open_from_hub(s, reference, choice, source, e);
 }
 
-static bool list_directory(const struct charm_source *source, struct charm_listing *listing,
-			   struct err *e)
+bool charm_source_list(struct session *s, struct charm_source *source,
+		       struct charm_listing *listing, struct err *e)
 {
 	struct charm_packing packing = { source->path, source->version, source->ignored };
 
-	return charm_list_directory(packing, listing, e) || err_wrap(e, "packing %s", source->path);
-}
-
-bool charm_source_list(UNUSED struct session *s, struct charm_source *source,
-		       struct charm_listing *listing, struct err *e)
-{
-	return list_directory(source, listing, e);
+	return charm_build_list(s->in, s, &source->build, source->charm, packing, listing, e);
 }
 
 /* The file has no name, so nothing is left behind however the command ends. */
-static int pack_to_temporary_file(struct arena *a, const struct charm_source *source, struct err *e)
+static int pack_to_temporary_file(struct session *s, struct charm_source *source, struct err *e)
 {
+	struct arena *a = s->in->arena;
 	SCOPED(arena_free) struct arena scratch = { 0 };
 	struct charm_listing listing = { &scratch };
 
-	if (!source->listing && !list_directory(source, &listing, e))
+	if (!source->listing && !charm_source_list(s, source, &listing, e))
 		return -1;
 
 	char *name = path_join(a, str_or(getenv("TMPDIR"), "/tmp"), "geas-charm-XXXXXX");
@@ -175,12 +169,12 @@ static int pack_to_temporary_file(struct arena *a, const struct charm_source *so
 	return fd;
 }
 
-static int open_archive(struct arena *a, const struct charm_source *source, struct err *e)
+static int open_archive(struct session *s, struct charm_source *source, struct err *e)
 {
 	const char *path = source->path;
 
 	if (dir_exists(path))
-		return pack_to_temporary_file(a, source, e);
+		return pack_to_temporary_file(s, source, e);
 	if (!charm_archive_check(path, e))
 		return -1;
 
@@ -196,7 +190,7 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	if (source->url)
 		return true;
 
-	SCOPED(fd_close) int fd = open_archive(s->in->arena, source, e);
+	SCOPED(fd_close) int fd = open_archive(s, source, e);
 
 	if (fd < 0)
 		return false;
@@ -215,9 +209,10 @@ bool charm_source_upload(struct session *s, struct charm_source *source, struct 
 	       err_set(e, ERR_INTERNAL, "the controller gave no URL for %s", source->path);
 }
 
-json_t *charm_source_describe(struct arena *a, const struct charm_source *source, struct err *e)
+json_t *charm_source_describe(struct session *s, struct charm_source *source, struct err *e)
 {
-	SCOPED(fd_close) int fd = open_archive(a, source, e);
+	struct arena *a = s->in->arena;
+	SCOPED(fd_close) int fd = open_archive(s, source, e);
 	const char *sha256 =
 		fd < 0 ? NULL : sha256_file(a, arena_printf(a, "/proc/self/fd/%d", fd), e);
 
@@ -231,7 +226,7 @@ bool charm_source_put(struct session *s, struct charm_source *source, json_t *pa
 {
 	if (s->in->dry_run && !source->url)
 		return json_object_set(params, "pending-charm",
-				       charm_source_describe(s->in->arena, source, e)) == 0;
+				       charm_source_describe(s, source, e)) == 0;
 	if (!charm_source_upload(s, source, e))
 		return false;
 	json_put_text(params, "charm-url", source->url);

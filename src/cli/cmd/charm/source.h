@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/client/session.h"
-#include "spec/charm/listing.h"
+#include "cli/cmd/charm/build.h"
 #include "spec/charm/url.h"
 
 struct charm_source {
@@ -15,6 +15,7 @@ struct charm_source {
 	const struct charm_listing *listing; /* what to upload, if the caller has listed it */
 	bool is_patch;                       /* the listing is that of spec/charm/patch.h */
 	const char *sha256;                  /* once uploaded; NULL on 3.6.100 */
+	struct charm_build build; /* for the caller to fill in, once the source is open */
 	/* These are NULL for a local charm. */
 	const char *hub_name;
 	json_t *origin; /* a charm-origin, without a base */
@@ -47,14 +48,14 @@ MUST_USE bool charm_source_open(struct session *s, const char *reference,
 /* The same for a release that has been resolved. */
 MUST_USE bool charm_source_fetch(struct session *s, const char *url, json_t *origin,
 				 struct charm_source *source, struct err *e);
-/* What a directory's archive would hold. `dev` calls it at each save. */
+/* What a directory's archive would hold, once its parts are built. `dev` calls it at each save. */
 MUST_USE bool charm_source_list(struct session *s, struct charm_source *source,
 				struct charm_listing *listing, struct err *e);
 /* Packs and uploads the charm, unless it has a URL already. It gets no revision until it is used.
  */
 MUST_USE bool charm_source_upload(struct session *s, struct charm_source *source, struct err *e);
 /* {sha256, size, charm} of one that has a path, without uploading it. NULL on failure. */
-json_t *charm_source_describe(struct arena *a, const struct charm_source *source, struct err *e);
+json_t *charm_source_describe(struct session *s, struct charm_source *source, struct err *e);
 /* Names the charm in a call's params: uploaded or, for a dry run, only described. */
 MUST_USE bool charm_source_put(struct session *s, struct charm_source *source, json_t *params,
 			       struct err *e);

@@ -107,12 +107,15 @@ static bool attach(struct dev *d, const json_t *current, struct err *e)
 	if (unused.count)
 		output_warning(in, "\"%s\" is deployed already, so these do not apply: %s",
 			       p->application, strings_join(in->arena, unused, ", "));
-	return refresh(d, e);
+	return charm_build_follow(in->arena, &d->project.build, current, e) && refresh(d, e);
 }
 
 /* A dying namesake is no obstacle to a deploy: the controller waits for it to go. */
 static bool deploy_or_attach(struct dev *d, struct err *e)
 {
+	if (!deploy_aim(d->in, &d->project.build, e))
+		return false;
+
 	json_t *params = json_pack("{s:s}", "application", d->project.application);
 	const json_t *current =
 		session_call(d->project.session, "Application.GetCharmURLOrigin", params, e);

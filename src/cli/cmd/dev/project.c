@@ -56,7 +56,11 @@ static bool list_once(struct dev_project *p, struct snapshot *now, struct err *e
 		return err_set(e, ERR_NOT_VALID, "it runs the charm \"%s\", and %s holds \"%s\"",
 			       p->charm_name, p->directory, charm_source_name(&now->source));
 	now->source.ignored = project_litter;
-	return charm_source_list(p->session, &now->source, &now->listing, e);
+	now->source.build = p->build;
+
+	bool listed = charm_source_list(p->session, &now->source, &now->listing, e);
+	p->build = now->source.build;
+	return listed;
 }
 
 static bool list(struct dev_project *p, struct snapshot *now, struct err *e)

@@ -8,6 +8,7 @@ struct dev_project {
 	struct session *session;
 	const char *directory;
 	const char *application, *charm_name;
+	struct charm_build build;
 
 	struct snapshot *whole, *last;  /* what the controller last took whole, and in any form */
 	struct charm_original original; /* of `whole` */
