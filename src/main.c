@@ -9,6 +9,8 @@
 #include "cloud/image/id_range.h"
 #include "cloud/image/unpack.h"
 #include "cloud/local/local.h"
+#include "cloud/network/shell.h"
+#include "cloud/system/system.h"
 #include "controller/backup/backup.h"
 #include "controller/daemon/api_table.h"
 #include "controller/daemon/run.h"
@@ -38,6 +40,10 @@ static const struct role roles[] = {
 	{ .argument = ROLE_DEBUG_WINDOW, .main = debug_window_main },
 	{ .argument = ROLE_SUPERVISOR, .main = supervisor_main },
 	{ .argument = ROLE_SANDBOX, .main = local_sandbox_main },
+	{ .argument = ROLE_SYSTEM_BOOT, .main = system_boot_main },
+	{ .argument = ROLE_SYSTEM_REBOOT, .main = system_reboot_main },
+	{ .argument = ROLE_SYSTEM_ERASE, .main = system_erase_main },
+	{ .argument = ROLE_SSH_PROXY, .main = ssh_proxy_main },
 	{ .argument = ROLE_ID_RANGE, .main = id_range_main },
 	{ .argument = ROLE_UNPACK, .main = unpack_main },
 	{ .argument = ROLE_BUILD, .main = build_sandbox_main },

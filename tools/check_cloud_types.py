@@ -27,6 +27,7 @@ MAY_INCLUDE = {
     # A model on any cloud may have containers and existing hosts.
     "lxd": ("agent/container/",),
     "manual": ("agent/host/", "api/facade/machine_manager/", "cli/cmd/machine/"),
+    "system": ("main.c",),  # for its roles
 }
 DECLARED = re.compile(r'^\t\.(?:name|alias) = "(\w+)",$', re.MULTILINE)
 

@@ -124,6 +124,7 @@
 	X(unexpose) \
 	X(ssh) \
 	X(scp) \
+	X(shell) \
 	X(debug_hooks) \
 	X(debug_code) \
 	X(add_ssh_key) \

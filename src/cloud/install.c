@@ -178,12 +178,15 @@ static bool add_agent(struct script *s, const struct instance_request *request, 
 	const char *tag = tag_format(a, TAG_MACHINE, request->agent.machine);
 	const char *conf = agent_conf_path(a, tag);
 	const char *binary = agent_binary_path(a, tag);
-	const char *hash = request->binary_sha256 ?: sha256_file(a, request->binary, e);
 
-	if (!hash)
-		return false;
-	add_file(s, conf, "600", agent_conf_format(a, &request->agent));
-	CALL(s, "place_binary", INSTALL_STAGED_BINARY, binary, hash, conf);
+	if (!request->has_binary) {
+		const char *hash = request->binary_sha256 ?: sha256_file(a, request->binary, e);
+
+		if (!hash)
+			return false;
+		add_file(s, conf, "600", agent_conf_format(a, &request->agent));
+		CALL(s, "place_binary", INSTALL_STAGED_BINARY, binary, hash, conf);
+	}
 	CALL(s, "link_exec", binary);
 	buf_puts(&s->text, "await_network\n");
 	CALL(s, "start_service", arena_printf(a, INSTALL_SERVICE_PREFIX "%s", tag),

@@ -3,6 +3,7 @@
 #include "cloud/lxd/lxd.h"
 #include "cloud/maas/maas.h"
 #include "cloud/manual/manual.h"
+#include "cloud/system/system.h"
 
 /* clang-format off */
 const struct cloud_type *const cloud_types[] = {
@@ -10,6 +11,7 @@ const struct cloud_type *const cloud_types[] = {
 	&lxd_cloud_type,
 	&maas_cloud_type,
 	&manual_cloud_type,
+	&system_cloud_type,
 	NULL,
 };
 /* clang-format on */
@@ -43,6 +45,14 @@ const char *cloud_type_resolve_alias(const char *name)
 		if (str_eq(cloud_types[i]->alias, name))
 			return cloud_types[i]->name;
 	return name;
+}
+
+json_t *cloud_type_built_in(struct arena *a, const struct cloud_type *type)
+{
+	return json_pack("{s:s, s:s, s:[s], s:[{s:s}], s:s*}", "type", type->name, "description",
+			 type->built_in.description, "auth-types", type->auth_type, "regions",
+			 "name", "localhost", "endpoint",
+			 type->own_endpoint ? type->own_endpoint(a) : NULL);
 }
 
 const char *cloud_type_names(struct arena *a)

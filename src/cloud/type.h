@@ -7,6 +7,7 @@
 #include "cloud/cloud_spec.h"
 
 struct remote_shell;
+struct sandbox_driver;
 struct ssh_host;
 
 /* A storage pool that every model on the cloud has. */
@@ -37,9 +38,11 @@ struct cloud_type {
 	struct provider *(*open)(struct arena *, const struct cloud_spec *, struct err *);
 	struct provider *(*open_local)(struct arena *, const char *controller_dir);
 	struct provider *(*open_host)(struct ssh_host *);
+	const struct sandbox_driver *sandbox_driver; /* of a type that has open_local */
 
 	/* Machines. */
 	bool is_local;             /* they are sandboxes beside a controller on the client's host */
+	bool shares_host;          /* those have the host's system, base and network, and no init */
 	bool has_one_architecture; /* usually: so another is taken only once its binary is stored */
 	bool uses_existing_hosts;  /* it makes none, and its endpoint is one host's [USER@]HOST */
 	bool takes_placement;      /* directives such as zone=a */
@@ -100,6 +103,8 @@ const struct cloud_type *cloud_type_get(const char *name);
 MUST_USE bool cloud_type_check(const char *name, struct err *e);
 /* The name that an alias stands for; any other name as it is. */
 const char *cloud_type_resolve_alias(const char *name);
+/* A new definition of its built-in cloud. */
+json_t *cloud_type_built_in(struct arena *a, const struct cloud_type *type);
 /* "a, b and c" */
 const char *cloud_type_names(struct arena *a);
 

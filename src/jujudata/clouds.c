@@ -10,14 +10,6 @@
 static const char unbuilt_clouds[] =
 	"aws aws-china aws-gov azure azure-china google microk8s openstack oracle vsphere";
 
-static json_t *describe_built_in(struct arena *a, const struct cloud_type *type)
-{
-	return json_pack("{s:s, s:s, s:[s], s:[{s:s}], s:s*}", "type", type->name, "description",
-			 type->built_in.description, "auth-types", type->auth_type, "regions",
-			 "name", "localhost", "endpoint",
-			 type->own_endpoint ? type->own_endpoint(a) : NULL);
-}
-
 bool cloud_is_built_in(const char *name)
 {
 	for (size_t i = 0; name && cloud_types[i]; i++)
@@ -94,7 +86,7 @@ json_t *client_clouds(struct arena *a, struct err *e)
 	for (size_t i = 0; cloud_types[i]; i++)
 		if (cloud_types[i]->built_in.name)
 			json_put(clouds, cloud_types[i]->built_in.name,
-				 describe_built_in(a, cloud_types[i]));
+				 cloud_type_built_in(a, cloud_types[i]));
 	return root && read_clouds(a, root, clouds, e) ? clouds : NULL;
 }
 

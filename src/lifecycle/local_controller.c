@@ -259,7 +259,7 @@ bool local_controller_create(struct lifecycle *lc, const struct known_controller
 	seed->hostname = arena_strdup(a, hostname);
 	seed->address = str_or(seed->address, LOOPBACK);
 	seed->base = base;
-	if (!local_check_host(e) || !reserve_directory(a, controller, e))
+	if (!controller->cloud->doctor.check(e) || !reserve_directory(a, controller, e))
 		return false;
 	if (create_and_start(a, controller, seed, port, created, e))
 		return true;

@@ -181,7 +181,7 @@ static bool run_sandbox(const struct builder *b, struct err *e)
 
 	SCOPED(fd_close) int ours = ends[0];
 	SCOPED(fd_close) int theirs = ends[1];
-	pid_t child = namespaces_fork(e);
+	pid_t child = namespaces_fork(0, e);
 	if (child < 0)
 		return false;
 	if (child == 0) {

@@ -24,7 +24,7 @@ static const struct field identity_fields[] = {
 
 char *agent_conf_path(struct arena *a, const char *tag)
 {
-	return arena_printf(a, JUJU_AGENTS_DIR "/%s/agent.conf", tag);
+	return arena_printf(a, JUJU_AGENTS_DIR "/%s/" AGENT_CONF, tag);
 }
 
 char *agent_binary_path(struct arena *a, const char *tag)

@@ -7,6 +7,7 @@
 #define JUJU_AGENTS_DIR JUJU_LIB_DIR "/agents"
 #define JUJU_TOOLS_DIR JUJU_LIB_DIR "/tools"
 #define JUJU_LOG_DIR "/var/log/juju"
+#define AGENT_CONF "agent.conf"
 #define AGENT_MODULE "geas.agent" /* of an agent's own lines in the log */
 /* Empty after a reboot, and untouched by a restart of the agent. */
 #define JUJU_RUN_DIR "/run/juju"

@@ -98,8 +98,12 @@ static bool address(struct call *c, struct err *e)
 	json_put_text(c->result, "address", row_text(machine, "address"));
 	if (((const struct target_params *)c->params)->wait)
 		json_put_nonempty(c->result, "absence", absence(c, machine));
-	if (model_cloud_type(instance_get(c->tx, row_id(machine)))->is_local)
+
+	const struct cloud_type *type = model_cloud_type(instance_get(c->tx, row_id(machine)));
+	if (type->shares_host)
 		json_put_text(c->result, "sandbox", row_text(machine, "instance_id"));
+	else if (type->is_local)
+		json_put_bool(c->result, "private-network", true);
 	return true;
 }
 

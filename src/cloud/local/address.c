@@ -7,13 +7,15 @@
 #include <zlib.h>
 
 #include "base/file.h"
+#include "spec/cidr.h"
 
 #define ADDRESSES_DIR "addresses"
 /* Bound, but never listened on. */
 #define LEASE_PORT 17069
 /* Each of the last three octets runs from 1 to 254, which leaves 127.0.0.0/16 to the host. */
 #define OCTET_VALUES 254U
-#define MAX_ATTEMPTS (OCTET_VALUES * OCTET_VALUES)
+#define BLOCKS (OCTET_VALUES * OCTET_VALUES)
+#define MAX_ATTEMPTS BLOCKS
 
 int address_lease(const char *address, struct err *e)
 {
@@ -23,6 +25,9 @@ int address_lease(const char *address, struct err *e)
 		return -1;
 	}
 	int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	/* A private address is in one controller's network alone, so its lease holds nothing. */
+	if (fd >= 0 && !str_after(address, "127."))
+		return fd;
 	if (fd >= 0 && bind(fd, (const struct sockaddr *)&local, sizeof local) == 0)
 		return fd;
 
@@ -37,12 +42,42 @@ int address_lease(const char *address, struct err *e)
 	return -1;
 }
 
-/* Each controller counts up from a /24 of its own, so even stopped ones rarely meet. */
-static char *nth_address(struct arena *a, const char *controller_uuid, unsigned n)
+static char *nth_block(struct arena *a, const char *controller_uuid, unsigned n)
 {
 	uLong hash = crc32_z(0, (const Bytef *)controller_uuid, strlen(controller_uuid));
-	unsigned block = (unsigned)((hash + n / OCTET_VALUES) % (OCTET_VALUES * OCTET_VALUES));
-	return arena_printf(a, "127.%u.%u.%u", 1 + block / OCTET_VALUES, 1 + block % OCTET_VALUES,
+	unsigned block = (unsigned)((hash + n) % BLOCKS);
+	return arena_printf(a, "127.%u.%u", 1 + block / OCTET_VALUES, 1 + block % OCTET_VALUES);
+}
+
+char *address_loopback_subnet(struct arena *a, const char *controller_uuid)
+{
+	const char *block = nth_block(a, controller_uuid, BLOCKS / 2);
+	struct cidr range;
+
+	return cidr_parse(arena_printf(a, "%s.0/22", block), &range) ? cidr_format(a, range) : NULL;
+}
+
+/* A subnet's first address is left out, since people expect a router there. NULL past the last. */
+static char *nth_of_subnet(struct arena *a, const char *subnet, unsigned n)
+{
+	char *text = arena_alloc(a, INET_ADDRSTRLEN);
+	struct cidr range;
+	uint32_t address;
+
+	if (!cidr_parse(subnet, &range) || n + 2 >= UINT32_MAX >> range.bits)
+		return NULL;
+	memcpy(&address, range.bytes, sizeof address);
+	address = htonl(ntohl(address) + n + 2);
+	inet_ntop(AF_INET, &address, text, INET_ADDRSTRLEN);
+	return text;
+}
+
+/* Each controller counts up from a /24 of its own, so even stopped ones rarely meet. */
+static char *nth_address(struct arena *a, const struct sandbox *s, unsigned n)
+{
+	if (!str_empty(s->subnet))
+		return nth_of_subnet(a, s->subnet, n);
+	return arena_printf(a, "%s.%u", nth_block(a, s->mark.controller_uuid, n / OCTET_VALUES),
 			    1 + n % OCTET_VALUES);
 }
 
@@ -58,7 +93,11 @@ int address_allocate(struct arena *a, struct sandbox *s, struct err *e)
 
 	for (unsigned n = 0; n < MAX_ATTEMPTS; n++) {
 		SCOPED(arena_free) struct arena scratch = { 0 };
-		const char *address = nth_address(&scratch, s->mark.controller_uuid, n);
+		const char *address = nth_address(&scratch, s, n);
+		if (!address) {
+			err_set(e, ERR_LIMIT, "no address of subnet %s is free", s->subnet);
+			return -1;
+		}
 		const char *claim = claim_path(&scratch, s, address);
 		if (symlink(s->id, claim) != 0) {
 			if (errno == EEXIST)

@@ -7,7 +7,10 @@
 
 #include "cloud/local/sandbox.h"
 
-/* Sets s->address to a free one, and returns its lease; -1 on failure. */
+/* For machines with a network of their own. It is far from the controller's other addresses. */
+char *address_loopback_subnet(struct arena *a, const char *controller_uuid);
+
+/* Sets s->address to a free one, in s->subnet if it has one. Gives its lease; -1 on failure. */
 int address_allocate(struct arena *a, struct sandbox *s, struct err *e);
 /* -1 on failure: ERR_ALREADY_EXISTS if a running machine has the address. */
 int address_lease(const char *address, struct err *e);

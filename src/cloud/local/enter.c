@@ -55,18 +55,24 @@ static bool mount_filesystems(const struct rootfs *fs, struct err *e)
 		if (file_exists(target) && !mount_read_only(target, target, e))
 			return false;
 	}
-	return mount_read_only("/sys", rootfs_path(fs, "/sys"), e);
+	return true;
+}
+
+bool rootfs_add_device(const struct rootfs *fs, const char *path, struct err *e)
+{
+	const char *target = rootfs_path(fs, path);
+
+	return dir_make(path_parent(fs->arena, target), 0755, e) &&
+	       (mknod(target, S_IFREG | 0666, 0) == 0 ||
+		err_errno(e, "cannot make the machine's %s", path)) &&
+	       mount_bind(path, target, e);
 }
 
 static bool fill_dev_and_run(const struct rootfs *fs, struct err *e)
 {
-	for (size_t i = 0; i < COUNT_OF(devices); i++) {
-		const char *target = rootfs_path(fs, devices[i]);
-		if (mknod(target, S_IFREG | 0666, 0) != 0)
-			return err_errno(e, "cannot make the machine's %s", devices[i]);
-		if (!mount_bind(devices[i], target, e))
+	for (size_t i = 0; i < COUNT_OF(devices); i++)
+		if (!rootfs_add_device(fs, devices[i], e))
 			return false;
-	}
 	for (size_t i = 0; i < COUNT_OF(links); i++)
 		if (symlink(links[i].target, rootfs_path(fs, links[i].path)) != 0)
 			return err_errno(e, "cannot make the machine's %s", links[i].path);
@@ -85,14 +91,22 @@ static bool mount_share(const struct rootfs *fs, struct err *e)
 	       (dir_make(target, 0755, e) && mount_bind(fs->settings->share, target, e));
 }
 
-bool rootfs_enter(const struct rootfs *fs, struct err *e)
+bool rootfs_mount_kernel(const struct rootfs *fs, struct err *e)
 {
-	/* A root must be a mount point. An overlay could not span that, so the views came first. */
-	if (!mount_bind(fs->root, fs->root, e) || !mount_filesystems(fs, e) ||
-	    !fill_dev_and_run(fs, e) || !mount_share(fs, e))
-		return false;
-	/* This stacks the old root on top of the new one, from where it can be detached. */
+	return mount_filesystems(fs, e) && fill_dev_and_run(fs, e) && mount_share(fs, e);
+}
+
+/* This stacks the old root on top of the new one, from where it can be detached. */
+bool rootfs_pivot(const struct rootfs *fs, struct err *e)
+{
 	return (chdir(fs->root) == 0 && syscall(SYS_pivot_root, ".", ".") == 0 &&
 		umount2(".", MNT_DETACH) == 0 && chdir("/") == 0) ||
 	       err_errno(e, "cannot enter the machine's filesystem");
+}
+
+bool rootfs_enter(const struct rootfs *fs, struct err *e)
+{
+	/* A root must be a mount point. An overlay could not span that, so the views came first. */
+	return mount_bind(fs->root, fs->root, e) && rootfs_mount_kernel(fs, e) &&
+	       mount_read_only("/sys", rootfs_path(fs, "/sys"), e) && rootfs_pivot(fs, e);
 }

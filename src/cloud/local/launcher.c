@@ -17,10 +17,6 @@
 #include "cloud/local/paths.h"
 #include "cloud/local/rootfs.h"
 
-/* sandbox_boot passes these. The supervisor keeps the first open, without knowing what it is. */
-#define LEASE_FD FIRST_PASSED_FD
-#define LOCK_FD (LEASE_FD + 1)
-
 static bool silence_output(struct err *e)
 {
 	SCOPED(fd_close) int null = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -85,7 +81,7 @@ static bool launch(const struct rootfs *fs, struct err *e)
 	SCOPED(fd_close) int ours = ends[0];
 	SCOPED(fd_close) int theirs = ends[1];
 
-	pid_t child = namespaces_fork(e);
+	pid_t child = namespaces_fork(0, e);
 	if (child < 0)
 		return false;
 	if (child == 0) {
@@ -103,7 +99,8 @@ static bool launch(const struct rootfs *fs, struct err *e)
 static bool boot(const char *controller_dir, const char *id, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	if (fcntl(LOCK_FD, F_SETFD, FD_CLOEXEC) != 0)
+	/* The supervisor keeps the lease open, without knowing what it is. */
+	if (close_range(SANDBOX_LOCK_FD, SANDBOX_INSTALL_FD, CLOSE_RANGE_CLOEXEC) != 0)
 		return err_errno(e, "the sandbox's lock was not passed");
 	umask(022);
 

@@ -56,9 +56,9 @@ static bool forbidden(int cause, struct err *e)
 		       remedy(&a, cause));
 }
 
-pid_t namespaces_fork(struct err *e)
+pid_t namespaces_fork(unsigned long more, struct err *e)
 {
-	unsigned long flags = NAMESPACES | SIGCHLD;
+	unsigned long flags = NAMESPACES | more | SIGCHLD;
 #ifdef __s390__
 	pid_t pid = (pid_t)syscall(SYS_clone, 0UL, flags, 0UL, 0UL, 0UL);
 #else
@@ -122,7 +122,7 @@ bool namespaces_detach_mounts(struct err *e)
 /* AppArmor and container runtimes may allow the namespaces, and refuse what is done in them. */
 bool local_check_host(struct err *e)
 {
-	pid_t child = namespaces_fork(e);
+	pid_t child = namespaces_fork(0, e);
 	if (child < 0)
 		return false;
 	if (child == 0) {

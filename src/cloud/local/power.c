@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,11 +13,10 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "cloud/local/address.h"
+#include "cloud/local/driver.h"
 #include "cloud/local/layer.h"
 #include "cloud/local/local.h"
 
-/* Longer than the supervisor gives the agent and the workloads together. */
-#define SHUTDOWN_GRACE (20 * SECOND)
 /* Much of a boot is spent waiting for the kernel. */
 #define THREADS 8
 #define REPORT_LIMIT (64 * KIB)
@@ -34,6 +34,10 @@ bool sandbox_process(const struct sandbox *s, int *pidfd, struct err *e)
 bool sandbox_boot(const struct sandbox *s, int lock, int lease, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
+	SCOPED(fd_close) int install = memfd_create("install", MFD_CLOEXEC);
+	if (install < 0 || (s->install && pwrite(install, s->install, strlen(s->install), 0) < 0))
+		return err_errno(e, "cannot pass the machine its script");
+
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) != 0)
 		return err_errno(e, "cannot make a pipe");
@@ -43,11 +47,12 @@ bool sandbox_boot(const struct sandbox *s, int lock, int lease, struct err *e)
 	strings_add(&a, &env, NULL);
 	const char *binary = path_join(&a, s->controller_dir, LOCAL_BINARY);
 	const struct spawn spawn = {
-		.argv = (const char *[]){ binary, ROLE_SANDBOX, s->controller_dir, s->id, NULL },
+		.argv = (const char *[]){ binary, sandbox_driver(s)->role, s->controller_dir, s->id,
+					  NULL },
 		.env = env.items,
 		.directory = "/",
 		.output = ends[1],
-		.passed = { (const int[]){ lease, lock }, 2 },
+		.passed = { (const int[]){ lease, lock, install }, 3 },
 		.new_session = true,
 	};
 	pid_t pid = 0;
@@ -80,14 +85,22 @@ bool sandbox_resume(const struct sandbox *s, int lock, struct err *e)
 	if (pidfd >= 0)
 		return true;
 	SCOPED(fd_close) int lease = address_lease(s->address, e);
-	return lease >= 0 && sandbox_boot(s, lock, lease, e);
+	return lease >= 0 && sandbox_halt(s, 0, e) && sandbox_boot(s, lock, lease, e);
+}
+
+static bool stop_recorded(const char *path, int64_t grace, struct err *e)
+{
+	SCOPED(fd_close) int pidfd = -1;
+	return process_find(path, &pidfd, e) && (pidfd < 0 || process_stop(pidfd, grace, e));
 }
 
 /* The kernel ends every process of a PID namespace before it reports the end of the first. */
 bool sandbox_halt(const struct sandbox *s, int64_t grace, struct err *e)
 {
-	SCOPED(fd_close) int pidfd = -1;
-	return sandbox_process(s, &pidfd, e) && (pidfd < 0 || process_stop(pidfd, grace, e));
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return stop_recorded(sandbox_process_path(&a, s), grace, e) &&
+	       stop_recorded(sandbox_init_path(&a, s), 0, e);
 }
 
 /* A machine of the controller's own, locked. */
@@ -190,7 +203,7 @@ static bool ask_to_halt(UNUSED const struct tour *tour, struct visit *v, struct 
 
 static bool finish_halting(UNUSED const struct tour *tour, struct visit *v, struct err *e)
 {
-	return sandbox_halt(&v->sandbox, SHUTDOWN_GRACE, e);
+	return sandbox_halt(&v->sandbox, sandbox_driver(&v->sandbox)->grace, e);
 }
 
 bool local_stop_machines(const char *controller_dir, struct err *e)
@@ -213,6 +226,8 @@ bool local_refresh(const char *controller_dir, struct err *e)
 		SCOPED(fd_close) int pidfd = -1;
 		if (lock < 0)
 			return false;
+		if (sandbox_read(&a, &s, e) && !str_empty(s.image))
+			continue;
 		if (dir_exists(s.directory) && !sandbox_process(&s, &pidfd, e))
 			return false;
 		if (pidfd >= 0)

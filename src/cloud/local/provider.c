@@ -1,10 +1,12 @@
 /* Sandboxes behind the interface that every cloud offers. */
 
+#include <inttypes.h>
 #include <sched.h>
 #include <sys/sysinfo.h>
 
 #include "base/digest.h"
 #include "cloud/local/address.h"
+#include "cloud/local/driver.h"
 #include "cloud/local/local.h"
 #include "cloud/local/paths.h"
 #include "cloud/local/settings.h"
@@ -17,11 +19,17 @@
 struct local_provider {
 	struct provider provider;
 	const char *controller_dir;
+	const struct cloud_type *type;
 };
 
 static const char *directory_of(struct provider *provider)
 {
 	return CONTAINER_OF(provider, struct local_provider, provider)->controller_dir;
+}
+
+static const struct cloud_type *type_of(struct provider *provider)
+{
+	return CONTAINER_OF(provider, struct local_provider, provider)->type;
 }
 
 /* An ID ends with this, so a repeated create meets its own work and a search reads no records. */
@@ -31,14 +39,20 @@ static char *id_suffix(struct arena *a, const struct mark *mark)
 	return arena_printf(a, "-%.*s", SHORT_ID_LENGTH, sha256_hex(a, token, strlen(token)));
 }
 
-static char *host_hardware(struct arena *a)
+static int64_t within(int64_t limit, int64_t amount)
+{
+	return limit ? min_i64(limit, amount) : amount;
+}
+
+static char *hardware(struct arena *a, const struct sandbox *s)
 {
 	struct sysinfo host = { 0 };
 	cpu_set_t cpus;
 	int cores = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : get_nprocs();
 	sysinfo(&host);
-	return arena_printf(a, "arch=%s cores=%d mem=%lluM", version_architecture(), cores,
-			    (unsigned long long)host.totalram * host.mem_unit / MIB);
+	return arena_printf(a, "arch=%s cores=%" PRId64 " mem=%" PRId64 "M", version_architecture(),
+			    within(s->cores, cores),
+			    within(s->memory, (int64_t)(host.totalram * host.mem_unit / MIB)));
 }
 
 static struct instance describe(struct arena *a, const struct sandbox *s, bool running)
@@ -49,7 +63,8 @@ static struct instance describe(struct arena *a, const struct sandbox *s, bool r
 		.power = running ? INSTANCE_RUNNING : INSTANCE_STOPPED,
 		.hostname = s->hostname,
 		.address = s->address,
-		.hardware = host_hardware(a),
+		.hardware = hardware(a, s),
+		.base = str_or(s->base, NULL),
 	};
 }
 
@@ -75,6 +90,20 @@ static bool inspect(struct provider *provider, struct arena *a, const char *id,
 	return true;
 }
 
+/* What has no record of ours counts as `local`'s. */
+static bool is_of_type(struct provider *provider, const char *id)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct sandbox s = sandbox_at(&a, directory_of(provider), id);
+	struct err unreadable;
+
+	if (!type_of(provider))
+		return true;
+	if (!sandbox_read(&a, &s, &unreadable))
+		return type_of(provider) == &local_cloud_type;
+	return sandbox_driver(&s) == type_of(provider)->sandbox_driver;
+}
+
 static bool list_ending_with(struct provider *provider, struct arena *a, const char *suffix,
 			     struct instances *found, struct err *e)
 {
@@ -84,7 +113,7 @@ static bool list_ending_with(struct provider *provider, struct arena *a, const c
 		return false;
 	for (size_t i = 0; i < ids.count; i++) {
 		struct instance seen;
-		if (!str_ends_with(ids.items[i], suffix))
+		if (!str_ends_with(ids.items[i], suffix) || !is_of_type(provider, ids.items[i]))
 			continue;
 		if (inspect(provider, a, ids.items[i], &seen, e))
 			ARENA_PUSH(a, found->items, found->count, seen);
@@ -108,24 +137,41 @@ static bool create_anew(struct arena *a, struct sandbox *s, int lock, struct err
 	return sandbox_boot(s, lock, lease, e);
 }
 
-static bool finish_creating(struct sandbox *s, const struct sandbox *earlier, int lock,
-			    struct err *e)
+static bool lacks_agent(const struct sandbox *s)
 {
+	const struct sandbox_driver *driver = sandbox_driver(s);
+
+	return driver->has_agent && !driver->has_agent(s);
+}
+
+static bool finish_creating(struct arena *a, struct sandbox *s, const struct sandbox *earlier,
+			    int lock, struct err *e)
+{
+	const char *agent_conf = s->agent_conf;
+
 	if (!mark_matches(&s->mark, &earlier->mark))
 		return err_set(e, ERR_NOT_OWNED, "instance %s exists, with another mark", s->id);
-	s->address = earlier->address;
+	/* It is asked twice, since an installation may end while we look. */
+	if (lacks_agent(earlier) && !sandbox_halt(earlier, 0, e))
+		return false;
+	if (lacks_agent(earlier))
+		return sandbox_erase(earlier, e) && create_anew(a, s, lock, e);
+
+	*s = *earlier;
+	s->agent_conf = agent_conf;
 	/* A controller that keeps only a password's hash repeats a create with a new password. */
-	if (!str_eq(s->agent_conf, earlier->agent_conf) &&
+	if (!str_eq(agent_conf, earlier->agent_conf) &&
 	    (!sandbox_halt(s, 0, e) || !sandbox_write(s, e)))
 		return false;
 	return sandbox_resume(s, lock, e);
 }
 
-static bool check_request(const struct instance_request *request, struct err *e)
+static bool check_request(const struct cloud_type *type, const struct instance_request *request,
+			  struct err *e)
 {
 	if (!str_empty(request->placement))
-		return err_set(e, ERR_NOT_SUPPORTED, "the local cloud has no placement \"%s\"",
-			       request->placement);
+		return err_set(e, ERR_NOT_SUPPORTED, "the %s cloud has no placement \"%s\"",
+			       type->name, request->placement);
 	if (!machine_name_valid(request->agent.machine) || !uuid_valid(request->mark.model_uuid) ||
 	    !mark_matches(&request->mark, &request->mark))
 		return err_set(e, ERR_NOT_VALID, "the request lacks a machine's name or its mark");
@@ -135,7 +181,9 @@ static bool check_request(const struct instance_request *request, struct err *e)
 static bool create(struct provider *provider, struct arena *a,
 		   const struct instance_request *request, struct instance *made, struct err *e)
 {
-	if (!check_request(request, e))
+	const struct sandbox_driver *driver = type_of(provider)->sandbox_driver;
+
+	if (!check_request(type_of(provider), request, e))
 		return false;
 	const char *tag = tag_format(a, TAG_MACHINE, request->agent.machine);
 	const char *hostname = install_hostname(a, request);
@@ -148,12 +196,14 @@ static bool create(struct provider *provider, struct arena *a,
 	s.binary = request->binary;
 	s.hostname = hostname;
 	s.agent_conf = agent_conf_format(a, &request->agent);
+	if (driver->prepare && !driver->prepare(a, request, &s, e))
+		return false;
 
 	SCOPED(fd_close) int lock = sandbox_lock(&s, e);
 	if (lock < 0)
 		return false;
 	if (sandbox_read(a, &earlier, e)) {
-		if (!finish_creating(&s, &earlier, lock, e))
+		if (!finish_creating(a, &s, &earlier, lock, e))
 			return false;
 	} else if (e->code != ERR_NOT_FOUND || !create_anew(a, &s, lock, e)) {
 		return false;
@@ -205,7 +255,8 @@ static bool list(struct provider *provider, struct arena *a, struct instances *f
 	return list_ending_with(provider, a, "", found, e);
 }
 
-struct provider *local_provider(struct arena *a, const char *controller_dir)
+struct provider *sandbox_provider(struct arena *a, const char *controller_dir,
+				  const struct cloud_type *type)
 {
 	static const struct provider_ops ops = {
 		.create = create,
@@ -219,13 +270,14 @@ struct provider *local_provider(struct arena *a, const char *controller_dir)
 	struct local_provider *local = arena_alloc(a, sizeof *local);
 	local->provider.ops = &ops;
 	local->controller_dir = arena_strdup(a, controller_dir);
+	local->type = type;
 	return &local->provider;
 }
 
 bool local_list_machines(struct arena *a, const char *controller_dir, struct instances *found,
 			 struct err *e)
 {
-	return list(local_provider(a, controller_dir), a, found, e);
+	return list(sandbox_provider(a, controller_dir, NULL), a, found, e);
 }
 
 /* The mark goes last, so that an interrupted removal can be finished. */

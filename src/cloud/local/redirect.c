@@ -1,4 +1,4 @@
-/* Tells machines where their controller has moved to. */
+/* Reaches into running machines, to tell them where their controller has moved to. */
 
 #include <fcntl.h>
 #include <linux/openat2.h>
@@ -8,58 +8,83 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "cloud/local/sandbox.h"
+#include "cloud/local/driver.h"
 
-/* Goes through the machine's own view, where its overlays notice and its links stay inside. */
-static int open_inside(const struct sandbox *s, int pidfd, const char *directory, struct err *e)
+int sandbox_open_root(const struct sandbox *s, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *process = file_read(&a, sandbox_process_path(&a, s), KIB, NULL, e);
-	if (!process)
+	SCOPED(fd_close) int pidfd = -1;
+	const char *record = sandbox_init_path(&a, s);
+
+	if (!file_exists(record))
+		record = sandbox_process_path(&a, s);
+
+	const char *process = file_read(&a, record, KIB, NULL, e);
+	if (!process || !process_find(record, &pidfd, e))
 		return -1;
-	const char *root_path = arena_printf(&a, "/proc/%ld/root", strtol(process, NULL, 10));
-	SCOPED(fd_close) int root = open(root_path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	if (process_await(pidfd, 0)) { /* so the PID may be another's */
+
+	const char *path = arena_printf(&a, "/proc/%ld/root", strtol(process, NULL, 10));
+	int root = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (root < 0)
+		err_errno(e, "cannot open its files");
+	if (pidfd < 0 || process_await(pidfd, 0)) { /* so the PID may be another's */
 		err_set(e, ERR_TRY_AGAIN, "it has just stopped");
-		return -1;
+		fd_close(&root);
 	}
-	struct open_how how = { .flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
-				.resolve = RESOLVE_IN_ROOT };
-	int fd = root < 0 ? -1 : (int)syscall(SYS_openat2, root, directory, &how, sizeof how);
-	if (fd < 0)
-		err_errno(e, "cannot open its %s", directory);
-	return fd;
+	return root;
 }
 
-/* An agent that can reach one member learns of the others, and must not lose its hook for that. */
-static bool knows_one_of(int directory, const char *name, struct strings api_addresses)
+int sandbox_open_inside(int root, const char *path, int flags)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	SCOPED(fd_close)
-	int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct err unreadable;
-	const char *text = fd < 0 ? NULL : fd_read_all(&a, fd, MIB, NULL, &unreadable);
-	const json_t *conf = text ? json_parse(&a, text, strlen(text), &unreadable) : NULL;
+	struct open_how how = { .flags = (unsigned)flags | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
 
-	JSON_EACH (address, json_object_get(conf, "api-addresses"))
-		if (strings_contain(api_addresses, json_string_value(address)))
-			return true;
-	return false;
+	return (int)syscall(SYS_openat2, root, path, &how, sizeof how);
+}
+
+struct strings sandbox_agent_addresses(struct arena *a, const struct sandbox *s, int root)
+{
+	SCOPED(fd_close)
+	int fd = sandbox_open_inside(root, agent_conf_path(a, s->tag), O_RDONLY | O_NONBLOCK);
+	struct err unreadable;
+	const char *text = fd < 0 ? NULL : fd_read_all(a, fd, MIB, NULL, &unreadable);
+	const json_t *conf = text ? json_parse(a, text, strlen(text), &unreadable) : NULL;
+
+	return json_to_strings(a, json_object_get(conf, "api-addresses"));
+}
+
+static bool restart_agent(const struct sandbox *s, int root, int pidfd, struct err *e)
+{
+	const struct sandbox_driver *driver = sandbox_driver(s);
+
+	if (!driver->find_supervisor)
+		return process_signal(pidfd, SIGHUP, e);
+
+	SCOPED(fd_close) int supervisor = driver->find_supervisor(root);
+	return supervisor < 0 || process_signal(supervisor, SIGHUP, e);
 }
 
 static bool redirect_agent(const struct sandbox *s, int pidfd, struct strings api_addresses,
 			   struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
+	SCOPED(fd_close) int root = sandbox_open_root(s, e);
 	const char *conf = agent_conf_path(&a, s->tag);
-	SCOPED(fd_close) int directory = open_inside(s, pidfd, path_parent(&a, conf), e);
-	if (directory < 0)
+	if (root < 0)
 		return false;
-	if (knows_one_of(directory, path_base(conf), api_addresses))
-		return true;
+
+	/* One that can reach a member learns of the others, and must not lose its hook for that. */
+	STRINGS_EACH (known, sandbox_agent_addresses(&a, s, root))
+		if (strings_contain(api_addresses, known))
+			return true;
+
+	SCOPED(fd_close)
+	int directory = sandbox_open_inside(root, path_parent(&a, conf), O_PATH | O_DIRECTORY);
+	if (directory < 0)
+		return err_errno(e, "cannot open its %s", path_parent(&a, conf));
+
 	const char *path = arena_printf(&a, "/proc/self/fd/%d/%s", directory, path_base(conf));
 	return file_replace(path, s->agent_conf, strlen(s->agent_conf), 0600, SURVIVES_CRASH, e) &&
-	       process_signal(pidfd, SIGHUP, e);
+	       restart_agent(s, root, pidfd, e);
 }
 
 bool sandbox_redirect(struct arena *a, struct sandbox *s, struct strings api_addresses,

@@ -23,3 +23,9 @@ MUST_USE bool rootfs_populate(const struct rootfs *fs, struct err *e);
 MUST_USE bool rootfs_mount_views(const struct rootfs *fs, struct err *e);
 /* Mounts /proc, /sys, /dev and /run, and leaves the host's filesystem behind. */
 MUST_USE bool rootfs_enter(const struct rootfs *fs, struct err *e);
+
+/* The parts of rootfs_enter that every kind of sandbox has. The first leaves out /sys. */
+MUST_USE bool rootfs_mount_kernel(const struct rootfs *fs, struct err *e);
+/* Shows one of the host's. */
+MUST_USE bool rootfs_add_device(const struct rootfs *fs, const char *path, struct err *e);
+MUST_USE bool rootfs_pivot(const struct rootfs *fs, struct err *e);

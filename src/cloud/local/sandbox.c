@@ -9,6 +9,8 @@
 #include "base/file.h"
 #include "base/retry.h"
 #include "cloud/local/address.h"
+#include "cloud/local/driver.h"
+#include "cloud/local/local.h"
 
 #define LOCK_FILE "machines.lock"
 #define SIZE_LIMIT MIB
@@ -22,6 +24,14 @@ static const struct field record_fields[] = {
 	{ "address", AT(struct sandbox, address), .required = true },
 	{ "agent-conf", AT(struct sandbox, agent_conf), .required = true },
 	{ "binary", AT(struct sandbox, binary) },
+	{ "cloud", AT(struct sandbox, cloud), .omit_empty = true },
+	{ "image", AT(struct sandbox, image), .omit_empty = true },
+	{ "init", AT(struct sandbox, init), .omit_empty = true },
+	{ "base", AT(struct sandbox, base), .omit_empty = true },
+	{ "subnet", AT(struct sandbox, subnet), .omit_empty = true },
+	{ "cores", AT(struct sandbox, cores), .omit_empty = true },
+	{ "memory", AT(struct sandbox, memory), .omit_empty = true },
+	{ "endpoints", AT(struct sandbox, endpoints), .omit_empty = true },
 	{ 0 },
 };
 
@@ -34,7 +44,7 @@ struct sandbox sandbox_at(struct arena *a, const char *controller_dir, const cha
 	};
 }
 
-static char *record_path(struct arena *a, const struct sandbox *s)
+char *sandbox_record_path(struct arena *a, const struct sandbox *s)
 {
 	return arena_printf(a, "%s" RECORD_SUFFIX, s->directory);
 }
@@ -42,6 +52,16 @@ static char *record_path(struct arena *a, const struct sandbox *s)
 char *sandbox_process_path(struct arena *a, const struct sandbox *s)
 {
 	return path_join(a, s->directory, "supervisor.id");
+}
+
+char *sandbox_init_path(struct arena *a, const struct sandbox *s)
+{
+	return path_join(a, s->directory, "init.id");
+}
+
+const struct sandbox_driver *sandbox_driver(const struct sandbox *s)
+{
+	return cloud_type_get(str_or(s->cloud, local_cloud_type.name))->sandbox_driver;
 }
 
 bool sandbox_ids(struct arena *a, const char *controller_dir, struct strings *ids, struct err *e)
@@ -68,7 +88,7 @@ bool sandbox_ids(struct arena *a, const char *controller_dir, struct strings *id
 
 bool sandbox_read(struct arena *a, struct sandbox *s, struct err *e)
 {
-	const char *path = record_path(a, s);
+	const char *path = sandbox_record_path(a, s);
 	size_t length = 0;
 	const char *text = file_read(a, path, SIZE_LIMIT, &length, e);
 	if (!text)
@@ -78,6 +98,8 @@ bool sandbox_read(struct arena *a, struct sandbox *s, struct err *e)
 	const json_t *record = json_parse(a, text, length, e);
 	if (!record || !fields_decode(a, record, record_fields, &read, e))
 		return err_set(e, ERR_NOT_VALID, "%s: %s", path, e->msg);
+	if (!sandbox_driver(&read))
+		return err_set(e, ERR_NOT_VALID, "%s: unknown cloud \"%s\"", path, read.cloud);
 	*s = read;
 	return true;
 }
@@ -88,13 +110,18 @@ bool sandbox_write(const struct sandbox *s, struct err *e)
 	json_t *record = json_keep(&a, fields_encode(json_object(), record_fields, s));
 	const char *text = arena_printf(&a, "%s\n", json_text(&a, record));
 	return dir_make(path_parent(&a, s->directory), 0700, e) &&
-	       file_replace(record_path(&a, s), text, strlen(text), 0600, SURVIVES_POWER_LOSS, e);
+	       file_replace(sandbox_record_path(&a, s), text, strlen(text), 0600,
+			    SURVIVES_POWER_LOSS, e);
 }
 
 bool sandbox_erase(const struct sandbox *s, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	if (!tree_remove(s->directory, e) || !tree_remove(record_path(&a, s), e))
+	const struct sandbox_driver *driver = sandbox_driver(s);
+
+	if (driver->erase && !driver->erase(s, e))
+		return false;
+	if (!tree_remove(s->directory, e) || !tree_remove(sandbox_record_path(&a, s), e))
 		return false;
 	address_release(s);
 	return true;

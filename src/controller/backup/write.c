@@ -19,7 +19,7 @@ static const char *const left_out[] = {
 	RAFT_DIR, RETIRED_DIR, MEMBERS_DIR, /* a cluster is restored as a single controller */
 	BACKUPS_DIR, LOGS_DIR, UPLOADS_DIR, REPLACED_DIR, PID_FILE, "*.log*", "*.id", "*.lock", "*.tmp-*",
 	/* The local cloud's: machines are no part of a controller. */
-	"addresses", "layer*", "local.json", "machines", "storage",
+	"addresses", "layer*", "local.json", "machines", "network", "storage",
 };
 /* clang-format on */
 

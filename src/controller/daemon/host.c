@@ -133,7 +133,7 @@ static void run_cloud_job(struct work *work)
 	job->request.binary = sha256 ? stored_binary_path(&job->arena, daemon, sha256)
 				     : path_join(&job->arena, daemon->dir, LOCAL_BINARY);
 	bool ships_binary = job->action == CLOUD_CREATE && job->kind == CLOUD_INSTANCE &&
-			    !job->for_device && !cloud_type_get(job->cloud.type)->is_local;
+			    !job->for_device && !cloud_type_get(job->cloud.type)->shares_host;
 	if (provider &&
 	    (!ships_binary || executable_check_portable(job->request.binary, &job->error)))
 		cloud_job_run(job, provider);

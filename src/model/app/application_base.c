@@ -49,7 +49,7 @@ const char *application_default_base(struct txn *tx, const struct row *model,
 
 	if (placed && charm_lists_base(tx->arena, charm, placed))
 		return placed;
-	if (!str_empty(configured) || model_is_local(model))
+	if (!str_empty(configured) || model_shares_host(model))
 		return model_default_base(tx, model);
 	return str_or(base_preferred(charm_supported_bases(tx->arena, charm)),
 		      model_default_base(tx, model));
@@ -58,7 +58,7 @@ const char *application_default_base(struct txn *tx, const struct row *model,
 const char *model_real_base(struct txn *tx, const struct row *model, const char *base)
 {
 	/* With default-base, the operator has said what the host is to pass for. */
-	if (!model_is_local(model) || str_eq(base, model_default_base(tx, model)))
+	if (!model_shares_host(model) || str_eq(base, model_default_base(tx, model)))
 		return base;
 	return row_text(controller_get(tx), "base");
 }

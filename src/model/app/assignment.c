@@ -43,7 +43,7 @@ static int64_t use_named(struct txn *tx, const struct row *model, const char *na
 {
 	const struct row *machine = machine_find_host(tx, row_id(model), name, e);
 	/* A local machine that was given no other base is as good for one charm as for another. */
-	bool fits_all = model_is_local(model) &&
+	bool fits_all = model_shares_host(model) &&
 			row_is(machine, "base", row_text(controller_get(tx), "base"));
 
 	if (machine && !fits_all && !row_is(machine, "base", base)) {

@@ -98,7 +98,7 @@ bool subordinate_check_base(struct txn *tx, const struct row *model, const struc
 {
 	struct attachment attachment;
 
-	if (!attachment_of(pairing, &attachment) || model_is_local(model))
+	if (!attachment_of(pairing, &attachment) || model_shares_host(model))
 		return true;
 
 	const char *base = row_text(attachment.principal, "base");

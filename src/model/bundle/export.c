@@ -283,7 +283,7 @@ json_t *bundle_export(struct txn *tx, const struct row *model, struct export_opt
 		.arena = a,
 		.model_id = row_id(model),
 		.options = options,
-		.host_base = model_is_local(model) ? row_text(controller_get(tx), "base") : NULL,
+		.host_base = model_shares_host(model) ? row_text(controller_get(tx), "base") : NULL,
 		.bases = json_keep(a, json_object()),
 		.machines = json_keep(a, json_object()),
 		.overlay = json_keep(a, json_object()),

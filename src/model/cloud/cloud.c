@@ -1,6 +1,8 @@
 #include "model/cloud/cloud.h"
 
+#include "cloud/type.h"
 #include "model/cloud/cloud_resource.h"
+#include "model/core/model.h"
 
 #define SELECT_CREDENTIALS                                                               \
 	"SELECT credential.*, cloud.name AS cloud, user.name AS owner FROM " CREDENTIALS \
@@ -43,6 +45,22 @@ const struct row *cloud_add(struct txn *tx, const char *name, const json_t *defi
 		sql_exec(tx, "INSERT INTO cloud (name, type, definition) VALUES (?, ?, ?)", name,
 			 json_get_text(checked, "type"), checked);
 	return txn_ok(tx, e) ? cloud_lookup(tx, name) : NULL;
+}
+
+bool cloud_type_fits_controller(struct txn *tx, const char *type)
+{
+	const struct row *own = cloud_lookup(tx, row_text(controller_get(tx), "cloud"));
+
+	return !cloud_type_get(type)->is_local || cloud_type_get(row_text(own, "type"))->is_local;
+}
+
+const struct row *cloud_find_or_offer(struct txn *tx, const char *name, struct err *e)
+{
+	const struct cloud_type *type = cloud_type_get(name);
+
+	if (cloud_lookup(tx, name) || !type->is_local || !cloud_type_fits_controller(tx, name))
+		return cloud_find(tx, name, e);
+	return cloud_add(tx, name, json_keep(tx->arena, cloud_type_built_in(tx->arena, type)), e);
 }
 
 bool cloud_update(struct txn *tx, const struct row *cloud, const json_t *definition, struct err *e)

@@ -21,6 +21,10 @@
 const struct row *cloud_lookup(struct txn *tx, const char *name);
 /* Says why it gives NULL. */
 const struct row *cloud_find(struct txn *tx, const char *name, struct err *e);
+/* Whether a cloud of that type could work here. Only a local controller has room for sandboxes. */
+bool cloud_type_fits_controller(struct txn *tx, const char *type);
+/* A local controller has every local cloud, each from the first time that it is wanted. */
+const struct row *cloud_find_or_offer(struct txn *tx, const char *name, struct err *e);
 /* Adding an equal one again is no error. */
 const struct row *cloud_add(struct txn *tx, const char *name, const json_t *definition,
 			    struct err *e);

@@ -9,6 +9,7 @@
 #include "model/core/wait.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
+#include "spec/os_base.h"
 
 #define SHORT_ID_LENGTH 6
 
@@ -59,11 +60,17 @@ bool model_is_local(const struct row *model)
 	return model_cloud_type(model)->is_local;
 }
 
+bool model_shares_host(const struct row *model)
+{
+	return model_cloud_type(model)->shares_host;
+}
+
 bool model_runs_any_base(struct txn *tx, const struct row *model)
 {
 	const char *key = model_cloud_type(model)->image_setting;
 
-	return model_is_local(model) || (key && !str_empty(model_setting(tx, row_id(model), key)));
+	return model_shares_host(model) ||
+	       (key && !str_empty(model_setting(tx, row_id(model), key)));
 }
 
 bool model_check_alive(const struct row *model, struct err *e)
@@ -112,7 +119,7 @@ static bool choose_place(struct txn *tx, const struct model_request *request, st
 	const char *region = str_or(request->region,
 				    row_is(own, "cloud", name) ? row_text(own, "region") : NULL);
 
-	place->cloud = cloud_find(tx, name, e);
+	place->cloud = cloud_find_or_offer(tx, name, e);
 	if (!place->cloud)
 		return err_set(e, e->code, "%s, expected one of [\"%s\"]", e->msg,
 			       strings_join(tx->arena,
@@ -184,7 +191,12 @@ bool model_set_constraints(struct txn *tx, const struct row *model, const json_t
 const char *model_default_base(struct txn *tx, const struct row *model)
 {
 	const char *configured = model_setting(tx, row_id(model), "default-base");
-	return str_or(configured, row_text(controller_get(tx), "base"));
+	const char *own = row_text(controller_get(tx), "base");
+
+	/* A local controller's host may be of a kind for which nobody publishes images. */
+	if (model_is_local(model) && !model_shares_host(model) && !base_to_series(own))
+		own = DEFAULT_LTS;
+	return str_or(configured, own);
 }
 
 void model_delete(struct txn *tx, const struct row *model)

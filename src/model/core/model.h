@@ -20,8 +20,10 @@ struct rows model_list(struct txn *tx);
 const char *model_short_id(const struct row *model);
 /* What its cloud can do. Any row with a `cloud_type` will do. */
 const struct cloud_type *model_cloud_type(const struct row *model);
-/* Every local machine runs the host's system, whatever base it is given. */
+/* Its machines are beside the controller, on the client's host. */
 bool model_is_local(const struct row *model);
+/* They also run the host's system, whatever base they are given. */
+bool model_shares_host(const struct row *model);
 /* That, or a model with one image that stands for every base. */
 bool model_runs_any_base(struct txn *tx, const struct row *model);
 MUST_USE bool model_check_alive(const struct row *model, struct err *e);

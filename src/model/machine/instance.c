@@ -113,7 +113,7 @@ void instance_seen_running(struct txn *tx, int64_t machine_id)
 
 bool instance_is_sandbox(struct txn *tx, int64_t machine_id)
 {
-	return model_cloud_type(instance_get(tx, machine_id))->is_local &&
+	return model_cloud_type(instance_get(tx, machine_id))->shares_host &&
 	       !container_get(tx, machine_id);
 }
 

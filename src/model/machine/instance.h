@@ -36,6 +36,7 @@ void instance_inspected(struct txn *tx, const struct row *instance, enum conditi
 void instance_learn_address(struct txn *tx, int64_t machine_id, const char *address);
 /* Its agent has connected, which is the best evidence. */
 void instance_seen_running(struct txn *tx, int64_t machine_id);
+/* A view of the host, with no init. */
 bool instance_is_sandbox(struct txn *tx, int64_t machine_id);
 /* Whether a cloud, or a container's host, could switch it on. */
 bool instance_can_start(struct txn *tx, int64_t machine_id);

@@ -10,6 +10,7 @@
 /* Hooks get these in their environment, and Linux starts no process with a variable of 128 KiB. */
 #define PROXY_SETTING_MAX (64 * KIB)
 #define EVERYWHERE "0.0.0.0/0,::/0"
+#define LONGEST_SUBNET_PREFIX 29
 #define PROVISION_WORKERS_MAX 100
 #define CONTAINER_WORKERS_MAX 25
 
@@ -66,6 +67,25 @@ static bool check_cidrs(struct proposal p, struct err *e)
 		if (!cidr_valid(cidr))
 			return err_set(e, ERR_NOT_VALID, "cidr \"%s\" not valid", cidr);
 	return true;
+}
+
+static bool check_private_subnet(struct proposal p, struct err *e)
+{
+	static const char *const private_ranges[] = { "10.0.0.0/8", "100.64.0.0/10",
+						      "172.16.0.0/12", "192.168.0.0/16" };
+	const char *host = arena_strndup(p.arena, p.text, strcspn(p.text, "/"));
+	struct cidr subnet, range;
+
+	for (size_t i = 0; i < COUNT_OF(private_ranges); i++)
+		if (cidr_parse(p.text, &subnet) && cidr_parse(private_ranges[i], &range) &&
+		    cidr_contains(range, host) && subnet.bits >= range.bits &&
+		    subnet.bits <= LONGEST_SUBNET_PREFIX)
+			return true;
+	return !*p.text ||
+	       err_set(e, ERR_NOT_VALID,
+		       "%s \"%s\" not valid: give a private IPv4 subnet of at least /%d, such as"
+		       " 10.8.0.0/24",
+		       p.setting->name, p.text, LONGEST_SUBNET_PREFIX);
 }
 
 static bool check_some_cidrs(struct proposal p, struct err *e)
@@ -269,6 +289,7 @@ const struct setting model_keys[] = {
 	{ "syslog-client-cert", UNBUILT },
 	{ "syslog-client-key", UNBUILT },
 	{ "syslog-host", UNBUILT },
+	{ SYSTEM_SUBNET_KEY, "", .check = check_private_subnet, UNLISTED },
 	{ "test-mode", "false", SETTING_BOOL },
 	{ "transmit-vendor-metrics", "true", SETTING_BOOL },
 	{ "update-status-hook-interval", "5m", SETTING_DURATION, .check = check_positive,

@@ -7,5 +7,6 @@
 /* Another way to write the default base. It is never stored. */
 #define DEFAULT_SERIES_KEY "default-series"
 #define EGRESS_SUBNETS_KEY "egress-subnets"
+#define SYSTEM_SUBNET_KEY "system-subnet"
 
 extern const struct setting model_keys[];

@@ -42,7 +42,7 @@ static void follow_placements(struct call *c, const json_t *placements, json_t *
 		json_put_nonempty(origin, "architecture",
 				  placements_architecture(c->tx, c->model, placements));
 	if (base && str_empty(json_get_text(json_object_get(origin, "base"), "name")) &&
-	    !(model_is_local(c->model) && row_is(controller_get(c->tx), "base", base)))
+	    !(model_shares_host(c->model) && row_is(controller_get(c->tx), "base", base)))
 		json_put(origin, "base", base_to_json(base));
 }
 
@@ -354,7 +354,7 @@ static bool deploy_one(struct call *c, const json_t *item, json_t *result, struc
 	json_object_del(origin, "base");
 	json_object_set(origin, "base", fields_lookup(item, "base"));
 	/* Unasked, the local cloud gives the host's base, and Go's clients read only Ubuntu's. */
-	if (!query.base && model_is_local(c->model) &&
+	if (!query.base && model_shares_host(c->model) &&
 	    !placements_base(c->tx, c->model, fields_lookup(item, "Placement")))
 		json_put(origin, "base",
 			 base_to_json(

@@ -154,11 +154,15 @@ STATIC_DOCUMENT(cloud_params, ("name", TEXT, name, REQUIRED), ("cloud", OBJECT, 
 static bool add_cloud(struct call *c, struct err *e)
 {
 	const struct cloud_params *p = c->params;
+	const char *type = json_get_text(p->cloud, "type");
 
-	/* Sandboxes need the directory that bootstrap prepares. */
-	if (cloud_type_get(json_get_text(p->cloud, "type"))->is_local)
+	/* Sandboxes need the directory that bootstrap prepares, and one cloud lists all of a type.
+	 */
+	if (!cloud_type_fits_controller(c->tx, type) ||
+	    (cloud_type_get(type)->is_local && !str_eq(p->name, type)))
 		return err_set(e, ERR_NOT_SUPPORTED,
-			       "the local cloud cannot be added to a controller; bootstrap on it");
+			       "the %s cloud cannot be added to a controller; bootstrap on it",
+			       type);
 	return cloud_add(c->tx, p->name, p->cloud, e) != NULL;
 }
 

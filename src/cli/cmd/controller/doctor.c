@@ -73,7 +73,7 @@ static bool report_cloud(struct invocation *in, const char *name, const json_t *
 		return false;
 	}
 
-	if (!type->is_local && !executable_check_portable("/proc/self/exe", &e))
+	if (!type->shares_host && !executable_check_portable("/proc/self/exe", &e))
 		return report(in, name, false, NULL, &e, "see docs/install.md");
 
 	bool ok = type->doctor.check ? type->doctor.check(&e) : check_api(in->arena, name, &e);

@@ -17,6 +17,20 @@ struct add_options {
 	bool no_switch;
 };
 
+/* A local controller takes on another local cloud when that is first wanted. */
+static const json_t *find_cloud(struct session *s, const json_t *clouds, const char *name,
+				struct err *e)
+{
+	const struct cloud_type *type = cloud_type_get(name);
+
+	if (!type->is_local || !s->target.local_directory)
+		return controller_cloud_named(s, clouds, name, e);
+	if (!type->shares_host && !type->doctor.check(e))
+		output_warning(s->in, "its machines may not start: %s", e->msg);
+	return json_object_get(clouds, name)
+		       ?: json_keep(s->arena, cloud_type_built_in(s->arena, type));
+}
+
 /* `word` may be NULL. A lone one is a cloud, unless it is the controller's region. */
 static bool put_cloud(struct session *s, const char *word, const char *owner, json_t *params,
 		      struct err *e)
@@ -47,7 +61,7 @@ static bool put_cloud(struct session *s, const char *word, const char *owner, js
 		return true;
 	name = cloud_canonical_name(clouds, name);
 
-	const json_t *cloud = controller_cloud_named(s, clouds, name, e);
+	const json_t *cloud = find_cloud(s, clouds, name, e);
 	struct credential_id wanted = { name, owner, options->credential };
 	const char *credential;
 	if (!cloud || !cloud_type_check(json_get_text(cloud, "type"), e) ||

@@ -10,6 +10,8 @@
 #include "cli/cmd/ssh/sandbox_ssh.h"
 #include "cli/command_list.h"
 #include "cli/render/output.h"
+#include "cloud/install.h"
+#include "cloud/network/shell.h"
 #include "jujudata/keys.h"
 #include "net/openssh.h"
 #include "spec/names.h"
@@ -25,6 +27,7 @@ struct trip {
 	struct buf known_hosts;
 	struct strings unannounced; /* the addresses that the user has not been told we wait for */
 	struct strings argv;
+	bool has_private; /* on a local controller's own network */
 	bool has_sandbox, has_stranger;
 	const char *scratch; /* a temporary directory, once one is needed */
 };
@@ -85,10 +88,14 @@ static const char *find_host(struct trip *t, const char *name, struct err *e)
 		return err_null(e, ERR_NOT_SUPPORTED,
 				"that machine is this host; the controller is in %s",
 				t->session->target.local_directory);
+
+	bool is_private = json_get_bool(found, "private-network") &&
+			  t->session->target.local_directory && !getenv(SHELL_VARIABLE);
+	t->has_private |= is_private;
 	if (json_get_text(found, "absence"))
 		output_info(t->in, "%s; waiting for SSH at %s", json_get_text(found, "absence"),
 			    address);
-	else
+	else if (!is_private)
 		strings_add(t->in->arena, &t->unannounced, address);
 	if (options->no_host_key_checks)
 		return address;
@@ -169,6 +176,17 @@ static void announce_silence(void *context)
 	}
 }
 
+/* OpenSSH expands % in the command, and then gives it to a shell. */
+static void route_through_network(const struct trip *t, struct strings *argv)
+{
+	struct arena *a = t->in->arena;
+	const char *directory = install_quote(a, t->session->target.local_directory);
+
+	openssh_option(a, argv, "ProxyUseFdpass=yes");
+	openssh_option(a, argv, "ProxyCommand=/proc/%d/exe " ROLE_SSH_PROXY " %s %%h %%p", getpid(),
+		       str_replace(a, directory, "%", "%%"));
+}
+
 static bool run_program(struct trip *t, const char *program, struct strings words, struct err *e)
 {
 	struct arena *a = t->in->arena;
@@ -180,6 +198,8 @@ static bool run_program(struct trip *t, const char *program, struct strings word
 	openssh_option(a, &argv, "PasswordAuthentication=no");
 	openssh_option(a, &argv, "ServerAliveInterval=30");
 	openssh_option(a, &argv, "ConnectionAttempts=10"); /* sshd may still be starting */
+	if (t->has_private)
+		route_through_network(t, &argv);
 	if (!add_host_checks(t, &argv, e))
 		return false;
 	STRINGS_EACH (identity, options->identities) {
