@@ -8,13 +8,16 @@ import shutil
 import subprocess
 import tarfile
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from fakes.package_index import PackageIndex
 from support import Controller, build_charm, eventually, raw, vendor
 from support.cluster import Cluster
 from support.dev import Dev
+from support.projects import make_project
 from support.releases import released
 
 SHOW = 'juju-log "saw $(cat src/text)"'
@@ -309,6 +312,30 @@ def test_ops_shows_its_traceback_and_runs_no_stale_bytecode(model, tmp_path):
         for parts in range(1, 6):
             (project / "src/helper.py").write_text(f"PARTS = {parts}\n")
             dev.expect(f"share is {60 // parts}\n")
+
+
+@pytest.mark.slow
+def test_only_a_change_of_requirements_rebuilds_them(private_model):
+    model = private_model
+    project = make_project(model.client, {"requirements.txt": "apple==1.0"}, parts={"charm": {}})
+    with closing(PackageIndex()) as index:
+        index.add("apple")
+        index.add("apple", "2.0")
+        index.add("birch")
+        model.client.env |= {"PIP_INDEX_URL": index.url, "PIP_RETRIES": "0"}
+        with Dev(model, project) as dev:
+            dev.expect("status is active: apple=1.0\n")
+            (project / "README.md").write_text("no build")
+            dev.expect('ran "upgrade-charm" hook')
+            assert dev.text.count("Building") == 1
+
+            (project / "requirements.txt").write_text("apple==3.0")
+            dev.expect("cannot refresh demo: cannot build the dependencies")
+            (project / "requirements.txt").write_text("apple==2.0\nbirch")
+            dev.expect("status is active: apple=2.0 birch=1.0\n")
+            (project / "requirements.txt").write_text("apple==1.0")
+            dev.expect("status is active: apple=1.0\n")
+    assert dev.text.count("Building") == 3
 
 
 @pytest.mark.slow
