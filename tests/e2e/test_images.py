@@ -233,7 +233,7 @@ def test_a_tarball_may_come_through_a_pipe(store, client):
         pytest.param(b"", "empty or cut short", id="empty"),
         pytest.param(b"<html>Not found</html>" * 99, "not a tar archive", id="text"),
         pytest.param(tar(*OS)[:1024], "empty or cut short", id="cut between entries"),
-        pytest.param(tar(*OS)[:520], "damaged or cut short", id="cut in a file"),
+        pytest.param(tar(*OS)[:520], "cut short", id="cut in a file"),
         pytest.param(tar(entry("bookworm/etc/hosts")), "at its top is bookworm", id="nested"),
         pytest.param(tar(entry("manifest.json")), "skopeo copy", id="docker save"),
         pytest.param(
@@ -341,6 +341,15 @@ def test_layers_replace_and_hide_what_is_below(store):
     assert (srv / "now-file").is_file()
     assert (srv / "now-folder").is_dir()
     assert [(srv / n).read_text() for n in ("same", "shared", "twin")] == ["new", "new", "old"]
+
+
+def test_a_layer_may_end_with_its_last_byte(store):
+    """As those of `umoci insert` do."""
+    layout = store.layout()
+    config = layout.document("config")
+    layer = layout.blob("layer.v1.tar", tar(entry("a", "bc"))[: tarfile.BLOCKSIZE + 2])
+    path = layout.publish(a=layout.document("manifest", config=config, layers=[layer]))
+    assert (store.add(path) / "a").read_text() == "bc"
 
 
 def test_a_layouts_image_is_chosen_by_platform_and_tag(store, client):

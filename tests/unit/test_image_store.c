@@ -29,7 +29,8 @@ static struct image add(const char *base, const char *content)
 	const struct draft *draft = image_draft_new(&scope, here(IMAGE_STORE), e);
 	expect_ok(draft);
 	put_file(path_join(a, draft->path, DRAFT_ROOT "/content"), content);
-	expect_ok(image_store_commit(a, draft, base, digest, facts, &image, e));
+	expect_ok(image_store_commit(a, draft, (struct image_naming){ base, digest }, facts, &image,
+				     e));
 	return image;
 }
 

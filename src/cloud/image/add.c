@@ -41,9 +41,8 @@ static const char *find_mark(struct arena *a, struct image_input input, struct e
 	return sha256_hex(a, tagged, strlen(tagged));
 }
 
-static bool unpack_and_commit(struct arena *a, const char *store, const char *base,
-			      struct image_input input, const char *mark, struct image *image,
-			      struct err *e)
+static bool unpack_and_commit(struct arena *a, const char *store, struct image_naming naming,
+			      struct image_input input, struct image *image, struct err *e)
 {
 	SCOPED(arena_free) struct arena while_unpacking = { 0 };
 	const struct draft *draft = image_draft_new(&while_unpacking, store, e);
@@ -52,19 +51,19 @@ static bool unpack_and_commit(struct arena *a, const char *store, const char *ba
 	if (!facts)
 		return false;
 	if (!json_get_text(facts, "digest"))
-		json_put_text(facts, "digest", mark);
+		json_put_text(facts, "digest", naming.mark);
 	json_put_text(facts, "source", input.source);
-	return image_store_commit(a, draft, base, mark, facts, image, e);
+	return image_store_commit(a, draft, naming, facts, image, e);
 }
 
 bool image_add(struct arena *a, const char *store, const char *base, struct image_input input,
 	       struct image *image, bool *is_new, struct err *e)
 {
-	const char *mark = find_mark(a, input, e);
+	struct image_naming naming = { base, find_mark(a, input, e), input.yields };
 
-	if (!mark)
+	if (!naming.mark)
 		return false;
-	*is_new = !image_store_reuse(a, store, base, mark, image, e);
-	return !*is_new || (e->code == ERR_NOT_FOUND &&
-			    unpack_and_commit(a, store, base, input, mark, image, e));
+	*is_new = !image_store_reuse(a, store, naming, image, e);
+	return !*is_new ||
+	       (e->code == ERR_NOT_FOUND && unpack_and_commit(a, store, naming, input, image, e));
 }

@@ -8,6 +8,7 @@ struct image_input {
 	const char *tag;    /* of one of a layout's images, or NULL */
 	const char *source; /* where it came from, for people */
 	const char *sha256; /* of the file, or NULL if that is not known yet */
+	bool yields;        /* to an image that the base has been given meanwhile */
 };
 
 /* The store must have been prepared. What it has already is not unpacked: `is_new` says which. */

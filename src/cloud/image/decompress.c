@@ -13,6 +13,7 @@
 #include "base/process.h"
 
 #define CHUNK (256 * KIB)
+#define TAR_BLOCK 512
 #define GZIP_MAGIC "\x1f\x8b"
 #define SQUASHFS_MAGIC "hsqs"
 /* A spawned program's errors would go where its output goes. */
@@ -25,7 +26,14 @@ static bool damaged(const char *cause, struct err *e)
 		       str_or(cause, "cannot decompress it"));
 }
 
-/* libarchive would not check the CRC. A failed write means that the reader has given up. */
+/* False if the reader has given up. */
+static bool pass_on(struct decompressor *d, const char *bytes, size_t length)
+{
+	d->length += length;
+	return fd_write_all(d->sink, bytes, length);
+}
+
+/* libarchive would not check the CRC. */
 static bool copy_gzip(struct decompressor *d, char *chunk)
 {
 	gzFile file = gzdopen(dup(d->file), "r");
@@ -34,7 +42,7 @@ static bool copy_gzip(struct decompressor *d, char *chunk)
 	if (!file)
 		return err_errno(&d->e, "cannot read it");
 	gzbuffer(file, CHUNK / 2);
-	while ((got = gzread(file, chunk, CHUNK)) > 0 && fd_write_all(d->sink, chunk, (size_t)got))
+	while ((got = gzread(file, chunk, CHUNK)) > 0 && pass_on(d, chunk, (size_t)got))
 		continue;
 
 	/* It begins with the descriptor's number. */
@@ -60,7 +68,7 @@ static bool copy_other(struct decompressor *d, char *chunk)
 	if (status == ARCHIVE_OK)
 		status = archive_read_next_header(file, &entry);
 	while (status == ARCHIVE_OK && (got = archive_read_data(file, chunk, CHUNK)) > 0 &&
-	       fd_write_all(d->sink, chunk, (size_t)got))
+	       pass_on(d, chunk, (size_t)got))
 		continue;
 
 	bool ok = (status >= ARCHIVE_OK && got >= 0) || damaged(archive_error_string(file), &d->e);
@@ -82,6 +90,8 @@ static void *copy(void *context)
 	char *chunk = arena_alloc(&a, CHUNK);
 
 	d->ok = begins_with(d->file, GZIP_MAGIC) ? copy_gzip(d, chunk) : copy_other(d, chunk);
+	/* `umoci insert` ends a layer with the last byte of its last file. */
+	pass_on(d, (char[TAR_BLOCK]){ 0 }, (TAR_BLOCK - d->length % TAR_BLOCK) % TAR_BLOCK);
 	fd_close(&d->sink);
 	return NULL;
 }

@@ -9,6 +9,7 @@ struct decompressor {
 	int stream; /* to read from */
 
 	int file, sink;
+	size_t length; /* so far */
 	pthread_t thread;
 	pid_t program; /* or this does the work */
 	int complaints;

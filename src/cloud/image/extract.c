@@ -214,6 +214,7 @@ static bool extract_entry(struct extraction *x, struct archive_entry *entry, str
 		archive_entry_copy_hardlink(entry, target);
 	if (!write_entry(x, entry, path, e))
 		return false;
+	json_object_del(x->devices, path);
 	if (x->kind == TAR_LAYER)
 		add_path(x->written, resolve_parent(&a, path));
 	return true;

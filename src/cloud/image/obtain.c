@@ -1,6 +1,7 @@
 /* The image for a base, downloaded once however many ask at a time. */
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -60,11 +61,16 @@ static bool download(struct arena *a, const char *store, const char *base,
 		return false;
 	/* A controller would keep the hundreds of megabytes that the server's lists took. */
 	malloc_trim(0);
-	if (image_store_reuse(a, store, base, found.sha256, image, e))
+	if (image_store_reuse(a, store, (struct image_naming){ base, found.sha256, .yields = true },
+			      image, e))
 		return true;
+	if (found.size > disk_free_bytes(store))
+		return err_set(e, ERR_LIMIT, "%s takes %" PRId64 " MiB, and %s has no room for it",
+			       found.url, mebibytes(found.size), store);
 
 	SCOPED(fd_close) int fd = image_spool(store, e);
-	struct image_input input = { fd, .source = found.url, .sha256 = found.sha256 };
+	struct image_input input = { fd, .source = found.url, .sha256 = found.sha256,
+				     .yields = true };
 	return fd >= 0 && image_stream_download(stream, &found, fd, e) &&
 	       (image_add(a, store, base, input, image, &is_new, e) ||
 		err_wrap(e, "%s", found.url));
@@ -97,7 +103,9 @@ static bool download_once(struct arena *a, const char *store, const char *base,
 	struct failure failure = last_failure(lock);
 	if (failure.time != earlier && strncmp(failure.route, route, sizeof failure.route) == 0)
 		return err_set(e, failure.e.code, "%.*s", (int)sizeof failure.e.msg, failure.e.msg);
-	if (download(a, store, base, stream, image, e))
+	/* Whoever tires of a download adds the image by hand. */
+	if (download(a, store, base, stream, image, e) ||
+	    image_find(a, store, base, image, &failure.e))
 		return true;
 
 	failure = (struct failure){ .time = clock_wall() };

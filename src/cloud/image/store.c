@@ -45,11 +45,14 @@ static bool load_base(struct arena *a, const char *store, const char *base, stru
 	return true;
 }
 
-static bool name_tree(struct arena *a, const char *store, const char *base, const char *digest,
-		      struct image *image, struct err *e)
+static bool name_tree(struct arena *a, const char *store, struct image_naming naming,
+		      const char *digest, struct image *image, struct err *e)
 {
 	const char *next = path_join(a, store, "next-base");
+	const char *base = naming.base;
 
+	if (naming.yields && load_base(a, store, base, image, e))
+		return true;
 	unlink(next);
 	if (symlink(path_join(a, "../" TREES, digest), next) != 0 ||
 	    rename(next, image_path(a, store, BASES, base)) != 0)
@@ -74,14 +77,14 @@ static bool finish_tree(struct arena *a, const struct draft *draft, const char *
 	return syncfs(draft->lock) == 0 || err_errno(e, "cannot write the image");
 }
 
-bool image_store_commit(struct arena *a, const struct draft *draft, const char *base,
-			const char *mark, json_t *facts, struct image *image, struct err *e)
+bool image_store_commit(struct arena *a, const struct draft *draft, struct image_naming naming,
+			json_t *facts, struct image *image, struct err *e)
 {
 	const char *digest = json_get_text(facts, "digest");
 	const char *ready = path_join(a, draft->path, DRAFT_TREE);
 	const char *tree = image_path(a, draft->store, TREES, digest);
 
-	json_put_text(facts, "base", base);
+	json_put_text(facts, "base", naming.base);
 	json_put_int(facts, "added", clock_wall());
 	if (!finish_tree(a, draft, ready, facts, e))
 		return false;
@@ -92,12 +95,12 @@ bool image_store_commit(struct arena *a, const struct draft *draft, const char *
 	if (!dir_exists(tree) && rename(ready, tree) != 0)
 		return err_errno(e, "cannot move the image to %s", tree);
 	return dir_sync(path_parent(a, tree), e) &&
-	       file_replace(mark_path(a, draft->store, digest, mark), "", 0, 0600, SURVIVES_CRASH,
-			    e) &&
-	       name_tree(a, draft->store, base, digest, image, e);
+	       file_replace(mark_path(a, draft->store, digest, naming.mark), "", 0, 0600,
+			    SURVIVES_CRASH, e) &&
+	       name_tree(a, draft->store, naming, digest, image, e);
 }
 
-bool image_store_reuse(struct arena *a, const char *store, const char *base, const char *mark,
+bool image_store_reuse(struct arena *a, const char *store, struct image_naming naming,
 		       struct image *image, struct err *e)
 {
 	SCOPED(fd_close) int lock = image_store_lock(store, e);
@@ -106,8 +109,9 @@ bool image_store_reuse(struct arena *a, const char *store, const char *base, con
 	if (lock < 0 || !image_folder_list(a, store, TREES, &digests, e))
 		return false;
 	STRINGS_EACH (digest, digests)
-		if (str_eq(digest, mark) || file_exists(mark_path(a, store, digest, mark)))
-			return name_tree(a, store, base, digest, image, e);
+		if (str_eq(digest, naming.mark) ||
+		    file_exists(mark_path(a, store, digest, naming.mark)))
+			return name_tree(a, store, naming, digest, image, e);
 	return err_set(e, ERR_NOT_FOUND, "the image is not stored");
 }
 

@@ -4,13 +4,19 @@
 #include "cloud/image/draft.h"
 #include "cloud/image/image.h"
 
+struct image_naming {
+	const char *base;
+	const char *mark; /* the hash of what the tree is made from */
+	bool yields;      /* an image that the base has already stays, and is the answer */
+};
+
 /* Makes the draft's root a tree, unless that digest has one, and gives it to the base. */
-MUST_USE bool image_store_commit(struct arena *a, const struct draft *draft, const char *base,
-				 const char *mark, json_t *facts, struct image *image,
+MUST_USE bool image_store_commit(struct arena *a, const struct draft *draft,
+				 struct image_naming naming, json_t *facts, struct image *image,
 				 struct err *e);
-/* Gives the base the tree that has this digest or this mark. ERR_NOT_FOUND if none has. */
-MUST_USE bool image_store_reuse(struct arena *a, const char *store, const char *base,
-				const char *mark, struct image *image, struct err *e);
+/* Gives the base the tree that has the mark, or has it as its digest. ERR_NOT_FOUND if none has. */
+MUST_USE bool image_store_reuse(struct arena *a, const char *store, struct image_naming naming,
+				struct image *image, struct err *e);
 
 struct stored_image {
 	struct image image;

@@ -6,9 +6,11 @@
 #include "base/file.h"
 #include "cloud/image_server.h"
 #include "spec/executable.h"
+#include "spec/os_base.h"
 
 #define INDEX "streams/v1/index.json"
-#define METADATA_LIMIT (256 * MIB)
+#define IMAGE_LIST_MAX_BYTES (128 * MIB)
+#define IMAGE_LIST_MAX_VALUES 5000000
 
 /* Best first. The squashfs, which is all that some servers have, needs another program. */
 static const char *const file_types[] = {
@@ -16,7 +18,7 @@ static const char *const file_types[] = {
 };
 
 struct choice {
-	const char *base;
+	struct strings aliases;
 	bool in_stream;
 	const char *version;
 	const json_t *item;
@@ -43,26 +45,40 @@ static const json_t *fetch_json(struct arena *a, const struct image_stream *stre
 				const char *path, struct err *e)
 {
 	struct http_fetch request = { .url = url_of(a, stream, path),
-				      .reply_limit = METADATA_LIMIT };
+				      .reply_limit = IMAGE_LIST_MAX_BYTES };
 	struct http_reply reply;
 
 	if (!fetch(a, stream, request, &reply, e))
 		return NULL;
 
 	const char *start = str_skip_bom(reply.body);
-	const json_t *json = json_parse(a, start, reply.length - (size_t)(start - reply.body), e);
+	size_t length = reply.length - (size_t)(start - reply.body);
+	const json_t *json = json_parse_bounded(a, start, length, IMAGE_LIST_MAX_VALUES, e);
 	if (!json)
 		err_wrap(e, "%s", request.url);
 	return json;
 }
 
-/* Ubuntu's servers say 24.04, and LXD's ubuntu/24.04. */
-static bool is_of_base(struct arena *a, const json_t *product, const char *base)
+/* Ubuntu's servers say 24.04 and noble; LXD's say ubuntu/noble, and may add ubuntu/24.04. */
+static struct strings aliases_of(struct arena *a, const char *base)
 {
-	struct strings aliases = strings_split(a, json_get_text(product, "aliases"), ", ");
+	const char *series = base_to_series(base);
+	struct strings aliases = { 0 };
 
-	return strings_contain(aliases, image_server_alias(a, base)) ||
-	       strings_contain(aliases, str_replace(a, base, "@", "/"));
+	strings_add(a, &aliases, image_server_alias(a, base));
+	strings_add(a, &aliases, str_replace(a, base, "@", "/"));
+	if (series)
+		strings_add(a, &aliases,
+			    arena_printf(a, "%.*s/%s", (int)strcspn(base, "@"), base, series));
+	return aliases;
+}
+
+static bool has_alias(struct arena *a, const json_t *product, struct strings wanted)
+{
+	STRINGS_EACH (alias, strings_split(a, json_get_text(product, "aliases"), ", "))
+		if (strings_contain(wanted, alias))
+			return true;
+	return false;
 }
 
 static void note(struct arena *a, struct strings *list, const char *text)
@@ -126,7 +142,7 @@ static bool search(struct arena *a, const struct image_stream *stream, struct ch
 		if (!list)
 			return false;
 		JSON_EACH_KEY (name, product, json_object_get(list, "products"))
-			if (is_of_base(a, product, choice->base))
+			if (has_alias(a, product, choice->aliases))
 				consider_product(a, choice, product, in_stream);
 	}
 	return index != NULL;
@@ -137,7 +153,7 @@ bool image_stream_find(struct arena *a, const struct image_stream *stream, const
 {
 	/* Ubuntu's list is of every image that it ever released. */
 	SCOPED(arena_free) struct arena lists = { 0 };
-	struct choice choice = { base };
+	struct choice choice = { aliases_of(&lists, base) };
 
 	if (!search(&lists, stream, &choice, e))
 		return false;
