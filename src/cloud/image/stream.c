@@ -87,13 +87,21 @@ static void note(struct arena *a, struct strings *list, const char *text)
 		strings_add(a, list, text);
 }
 
-static const json_t *best_item(struct arena *a, struct choice *choice, const json_t *version)
+/* A list may state once, further up, what all the items below have in common. */
+static const char *type_of(const json_t *item, const json_t *version, const json_t *product)
+{
+	return json_get_or(item, "ftype",
+			   json_get_or(version, "ftype", json_get_or(product, "ftype", "")));
+}
+
+static const json_t *best_item(struct arena *a, struct choice *choice, const json_t *product,
+			       const json_t *version)
 {
 	const json_t *best = NULL;
 	int best_rank = COUNT_OF(file_types);
 
 	JSON_EACH_KEY (name, item, json_object_get(version, "items")) {
-		const char *type = json_get_or(item, "ftype", name);
+		const char *type = str_or(type_of(item, version, product), name);
 		int rank = str_index(file_types, COUNT_OF(file_types), type);
 
 		note(a, &choice->types, type);
@@ -115,7 +123,7 @@ static void consider_product(struct arena *a, struct choice *choice, const json_
 		return;
 	}
 	JSON_EACH_KEY (name, version, json_object_get(product, "versions")) {
-		const json_t *item = best_item(a, choice, version);
+		const json_t *item = best_item(a, choice, product, version);
 
 		if (item && (!choice->item || in_stream > choice->in_stream ||
 			     (in_stream == choice->in_stream &&
