@@ -34,9 +34,13 @@ static const char *find_base(struct arena *a)
 		struct err absent;
 		SCOPED(fd_close) int fd = open_regular(AT_FDCWD, path, &absent);
 
-		if (fd >= 0)
-			return base_from_os_release(
-				a, fd_read_all(a, fd, OS_RELEASE_LIMIT, NULL, &absent));
+		if (fd < 0)
+			continue;
+
+		const char *text = fd_read_all(a, fd, OS_RELEASE_LIMIT, NULL, &absent);
+		const char *base = base_from_os_release(a, text);
+		/* The name of a system that gives none. */
+		return str_after(base, "linux@") ? NULL : base;
 	}
 	return NULL;
 }

@@ -8,9 +8,9 @@
 #include "cloud/image/inspect.h"
 #include "spec/executable.h"
 
-#define DOCUMENT_LIMIT (4 * MIB)
+#define OCI_MAX_DOCUMENT_BYTES (4 * MIB)
 /* Of indexes and manifests in one search, since indexes may list each other many times. */
-#define MOST_DOCUMENTS 1000
+#define OCI_MAX_DOCUMENTS 1000
 #define TAG_ANNOTATION "org.opencontainers.image.ref.name"
 
 struct search {
@@ -65,7 +65,7 @@ static json_t *read_document(struct arena *a, int file, const char *name, struct
 	if (fd < 0)
 		return NULL;
 
-	const char *text = fd_read_all(a, fd, DOCUMENT_LIMIT, &length, e);
+	const char *text = fd_read_all(a, fd, OCI_MAX_DOCUMENT_BYTES, &length, e);
 	const char *start = text ? str_skip_bom(text) : NULL;
 	json_t *document = text ? json_parse(a, start, length - (size_t)(start - text), e) : NULL;
 	if (!document)
@@ -119,8 +119,9 @@ static bool search_descriptor(struct search *s, const json_t *descriptor, struct
 	/* A copy for one platform keeps the whole index, but not the other platforms' blobs. */
 	if (!is_for_this_host(s, json_object_get(descriptor, "platform")))
 		return true;
-	if (++s->documents > MOST_DOCUMENTS)
-		return err_set(e, ERR_NOT_VALID, "it lists more than %d manifests", MOST_DOCUMENTS);
+	if (++s->documents > OCI_MAX_DOCUMENTS)
+		return err_set(e, ERR_NOT_VALID, "it lists more than %d manifests",
+			       OCI_MAX_DOCUMENTS);
 
 	const json_t *document = read_blob(s, descriptor, e);
 	const json_t *children = json_object_get(document, "manifests");
