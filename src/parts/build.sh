@@ -71,8 +71,12 @@ install_with_uv() {
     # A lock holds each file's URL. Those on PyPI are to come from the user's mirror of it.
     if [[ ${UV_DEFAULT_INDEX-}${UV_INDEX_URL-}${no_index-} ]] &&
         grep -qF 'registry = "https://pypi.org/simple"' uv.lock; then
+        local others
+        mapfile -t others < <(sed -n 's/^source = { registry = "\(http.*\)" }.*/\1/p' uv.lock |
+            grep -vxF https://pypi.org/simple | sort -u)
         "$uv" export --quiet "${chosen[@]}" --no-emit-project --output-file=/tmp/locked.txt &&
             "$uv" pip install --no-deps ${wheels_only:+--no-build} ${no_index:+--no-index} \
+                "${others[@]/#/--index=}" --index-strategy=unsafe-first-match \
                 --requirement=/tmp/locked.txt
     else
         "$uv" sync "${chosen[@]}" --no-install-project ${wheels_only:+--no-build}
@@ -106,6 +110,7 @@ install() {
     mapfile -t missing < <(lacking "${build_packages[@]}")
     if ((${#missing[@]})); then
         wheels_only=true attempt && return
+        echo "Wheels alone will not do, so trying again with the build-packages"
         apt_install "${missing[@]}" || echo "Going on without ${missing[*]}"
     fi
     attempt && return

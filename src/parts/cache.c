@@ -62,7 +62,7 @@ bool dependencies_locate(struct arena *a, struct dependencies *d, struct err *e)
 static int lock_directory(const char *path, int wait)
 {
 	for (;;) {
-		struct stat held, named;
+		struct stat held = { 0 }, named;
 
 		if (mkdir(path, 0700) != 0 && errno != EEXIST)
 			return -1;

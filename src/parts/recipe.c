@@ -1,5 +1,6 @@
 #include "parts/recipe.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -15,7 +16,7 @@
 #define TOOL_SNAPS "astral-uv poetry rustup"
 
 /* What working on a project leaves in it. */
-static const char litter[] = "/.venv /*.charm __pycache__/ /.mypy_cache/ /.pytest_cache/ "
+static const char litter[] = ".venv /*.charm __pycache__/ /.mypy_cache/ /.pytest_cache/ "
 			     "/.ruff_cache/";
 
 struct reader {
@@ -35,7 +36,8 @@ struct setting {
 
 static bool has(const struct reader *r, const char *name)
 {
-	return access(path_join(r->arena, r->recipe->directory, name), F_OK) == 0;
+	return faccessat(AT_FDCWD, path_join(r->arena, r->recipe->directory, name), F_OK,
+			 AT_SYMLINK_NOFOLLOW) == 0;
 }
 
 /* Reading goes on, so that one message names them all. */
@@ -322,21 +324,21 @@ static bool has_own_venv(const struct reader *r, bool *own, struct err *e)
 }
 
 /*
- * With metadata and hooks of its own, a directory is a charm already. Only a plain Python part
- * makes it a project too, and whatever else its charmcraft.yaml says cannot stop it.
+ * With metadata and hooks of its own, a directory is a charm already, whatever its charmcraft.yaml
+ * says. Only a Python part that charmcraft has not built makes it a project too.
  */
 static const struct yaml_node *read_beside_hooks(struct reader *r)
 {
 	struct err harmless;
-	const struct yaml_node *root =
-		has(r, "manifest.yaml")
-			? NULL
-			: charm_project_document(r->arena, r->recipe->directory, &harmless);
 
-	return root && read_parts(r, root, &harmless) && r->plugin && !r->unsupported.count &&
-			       has(r, str_or(r->recipe->entry_point, CHARM_ENTRY_POINT))
-		       ? root
-		       : NULL;
+	if (has(r, "manifest.yaml"))
+		return NULL;
+
+	const struct yaml_node *root =
+		charm_project_document(r->arena, r->recipe->directory, &harmless);
+	if (!root || !read_parts(r, root, &harmless) || !r->plugin)
+		return NULL;
+	return has(r, str_or(r->recipe->entry_point, CHARM_ENTRY_POINT)) ? root : NULL;
 }
 
 static bool settle_unsupported(struct reader *r, enum parts_choice choice, struct err *e)

@@ -41,16 +41,31 @@ static const struct {
 #define CERTIFICATE_VARIABLES \
 	STRINGS_OF("PIP_CERT", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO")
 
-static void set_if_passed(struct arena *a, json_t *environment, const char *name, const char *value)
-{
-	STRINGS_EACH (pattern, strings_split(a, passed, " "))
-		if (fnmatch(pattern, name, 0) == 0)
-			json_put_nonempty(environment, name, value);
-}
-
 static const char *in_home(struct arena *a, const char *path)
 {
 	return path_join(a, str_or(getenv("HOME"), "/nonexistent"), path);
+}
+
+/* The sandbox has another home, and starts in another directory. */
+static const char *with_absolute_paths(struct arena *a, const char *value)
+{
+	struct strings words = strings_split(a, value, " \n");
+
+	for (const char **word = words.items; word < words.items + words.count; word++) {
+		const char *path = str_after(*word, "~/") ? in_home(a, *word + 2) : *word;
+
+		*word = arena_defer(a, free, realpath(path, NULL)) ?: path;
+	}
+	return strings_join(a, words, " ");
+}
+
+static void set_if_passed(struct arena *a, json_t *environment, const char *name, const char *value)
+{
+	if (str_has_word("PIP_FIND_LINKS UV_FIND_LINKS PIP_CERT PIP_CLIENT_CERT", name))
+		value = with_absolute_paths(a, value);
+	STRINGS_EACH (pattern, strings_split(a, passed, " "))
+		if (fnmatch(pattern, name, 0) == 0)
+			json_put_nonempty(environment, name, value);
 }
 
 static const char *in_config(struct arena *a, const char *path)

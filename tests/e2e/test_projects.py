@@ -327,6 +327,49 @@ def test_a_lock_of_pypi_is_fetched_from_the_users_mirror(user, index):
 
 
 @pytest.mark.slow
+def test_a_git_source_follows_the_users_git_settings(user, index):
+    repository = user.root / "cedar.git"
+    write_files(repository, SOURCE_PACKAGE)
+    commit = "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm first"
+    subprocess.run(commit, shell=True, cwd=repository, check=True)
+    user.env |= {
+        "GIT_CONFIG_COUNT": "1",
+        "GIT_CONFIG_KEY_0": f"url.file://{repository}.insteadOf",
+        "GIT_CONFIG_VALUE_0": "http://127.0.0.1:1/cedar",
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": "~/wheels",
+    }
+    (user.home / "wheels").mkdir()
+    for name, content in index.wheels.items():
+        (user.home / "wheels" / name).write_bytes(content)
+    files = {"requirements.txt": "apple\ncedar @ git+http://127.0.0.1:1/cedar\n"}
+    assert packages_in(pack(user, make_project(user, files))) == ["apple-1.0", "cedar-1"]
+    assert not index.requests
+
+
+@pytest.mark.slow
+def test_dev_builds_again_when_the_requirements_are_saved(user, private_model):
+    model = private_model
+    project = make_project(user, {"requirements.txt": "apple\n"})
+
+    def says(text):
+        def check(status):
+            units = status["applications"].get("demo", {}).get("units", {})
+            return any(unit["workload-status"].get("message") == text for unit in units.values())
+
+        model.wait_for(check, text)
+
+    command = model.start("dev", project, stdout=subprocess.DEVNULL)
+    says("apple=1.0")
+    write_files(project, {"lib/daisy.py": "VERSION = 'own'\n"})
+    says("apple=1.0 daisy=own")
+    write_files(project, {"requirements.txt": "birch\n"})
+    says("birch=1.0 daisy=own")
+    command.terminate()
+    assert command.communicate()[1].count("Building") == 2
+
+
+@pytest.mark.slow
 def test_a_poetry_project(user, index):
     for tool in ("poetry", "poetry-plugin-export"):
         index.add_installed(tool)
@@ -383,3 +426,33 @@ def test_a_build_runs_on_the_image_of_its_base_which_has_no_pip(user, index):
     assert len(cache_of(user)) == 1
     assert not list(user.data.glob("images/**/usr/lib/new"))
     user.run("remove-image", "ubuntu@24.04")
+
+
+def test_a_build_is_for_the_base_that_the_application_will_have(user, private_controller):
+    settings = ("--config", "image-metadata-defaults-disabled=true")
+    model = private_controller.add_model("real", "system", *settings)
+    platforms = {f"ubuntu@{release}:{ARCH}": None for release in ("20.04", "22.04", "24.04")}
+    project = make_project(user, {"requirements.txt": "apple\n"}, platforms=platforms)
+    bundle = project.parent / "bundle.yaml"
+
+    def base(*args):
+        return re.findall(r"with pip, on ubuntu@(.*);", model.run(*args, "--dry-run").stderr)
+
+    model.run("add-machine", "--base", "ubuntu@20.04")
+    assert base("deploy", project) == ["22.04"]
+    assert base("deploy", project, "--base", "ubuntu@24.04") == ["24.04"]
+    assert base("deploy", project, "--to", "0") == ["20.04"]
+    assert "geas add-image ubuntu@22.04 FILE" in model.fails("deploy", project).stderr
+
+    model.run("model-config", "default-base=ubuntu@24.04")
+    assert base("deploy", project) == ["24.04"]
+    model.deploy(project, "--base", "ubuntu@22.04", "--parts", "none")
+    assert base("refresh", "demo", "--path", project) == ["22.04"]
+    bundle.write_text(
+        "applications:\n"
+        "  demo: {charm: ./demo}\n"
+        "  placed: {charm: ./demo, num_units: 1, to: ['7']}\n"
+        "  plain: {charm: ./demo}\n"
+        "machines: {'7': {base: ubuntu@20.04}}\n"
+    )
+    assert sorted(base("deploy", bundle)) == ["20.04", "22.04", "24.04"]

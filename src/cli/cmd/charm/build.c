@@ -142,14 +142,14 @@ static bool choose_place(struct job *j, bool *known, struct err *e)
 
 	*known = true;
 	j->place = "this host";
-	if (cloud->systemd_cloud)
+	if (cloud->shares_host)
 		return true;
 	if (!choose_base(j, e))
 		return false;
 	if (!image_find(j->arena, store, j->build->base, &j->image, e)) {
 		if (e->code != ERR_NOT_FOUND)
 			return false;
-		if (!cloud->shares_host && str_eq(j->build->base, base_of_host(j->arena)))
+		if (!cloud->is_local && str_eq(j->build->base, base_of_host(j->arena)))
 			return true;
 		*known = !j->in->dry_run;
 		if (*known && !obtain_image(j, store, e))
