@@ -1,7 +1,11 @@
 """On `local`, a hook that needs systemd or a low port is sent to the cloud that has them."""
 
+import pytest
+
 from support import eventually
 from support.advice import advice, follow
+from support.id_range import lab_image
+from support.lab import BASE
 
 # As deep as a traceback through ops, so that what came before it is out of view.
 DEEP = "".join(f"def step_{n}_of_many(): step_{n + 1}_of_many()\n" for n in range(30))
@@ -53,6 +57,23 @@ def test_the_advice_can_be_typed_as_it_stands(private_model, make_charm):
     assert "geas add-model default-system system\n" in model.fails("wait").stderr
     assert "system system -c local\n" in model.client.run("why", "-m", "local:default").stdout
 
-    # The name is one that is free.
-    follow(model, "CHANGE_CLOUD", settles=False, run=lambda *words: model.run(*words[:2]))
+    follow(model, "CHANGE_CLOUD", settles=False)
+    assert model.client.json("show-model", "default-system")["default-system"]["cloud"] == "system"
     assert advice(model) == ["geas add-model default-system-2 system"]
+
+
+@pytest.mark.slow
+def test_the_charm_runs_where_it_is_sent_and_is_not_sent_on(lab_client, make_charm):
+    lab_client.run("add-image", BASE, lab_image())
+    controller = lab_client.local_controller()
+    controller.run("model-defaults", "image-metadata-defaults-disabled=true")
+    model = controller.model()
+    charm = make_charm(hooks={"install": f"systemctl daemon-reload\n{NEEDS['port']}"})
+    model.deploy(charm)
+    follow(model, "CHANGE_CLOUD", settles=False)
+
+    there = controller.model("default-system")
+    there.deploy(charm, "--base", BASE)
+    there.wait(120)
+    there.deploy(make_charm("other", hooks={"install": NEEDS["absent"]}), "--base", BASE, "--to", 0)
+    assert "to unblock it: geas resolved other/0" in there.fails("wait").stderr

@@ -8,6 +8,7 @@ from support import Controller, eventually, kill, vendor
 from support.advice import advice, follow
 from support.client import BINARY
 from support.debugging import Session, hold_and_release
+from support.id_range import lab_image
 from support.lab import BASE
 from support.releases import released
 from support.ssh import make_key
@@ -293,3 +294,19 @@ def test_on_an_existing_host(lab_client, make_charm):
         hold_and_release(model, make_charm(dispatch=":", options=OPTIONS), "--to", 0)
     finally:
         lab.lxc("delete", "--force", name)
+
+
+@pytest.mark.slow
+def test_on_system(lab_client, make_charm):
+    """In the lab, for its way to a mirror with tmux."""
+    lab_client.run("add-image", BASE, lab_image())
+    model = lab_client.local_controller().add_model(
+        "debugged", "system", "--config", "image-metadata-defaults-disabled=true"
+    )
+    model.run("add-machine", "--base", BASE)
+    model.wait()
+    # Only the lab's own resolver knows that mirror.
+    model.exec(
+        0, f"rm /etc/resolv.conf; echo nameserver {lab_client.lab.gateway} >/etc/resolv.conf"
+    )
+    hold_and_release(model, make_charm(dispatch=":", options=OPTIONS), "--to", 0)
