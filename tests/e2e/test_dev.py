@@ -184,6 +184,26 @@ def test_it_attaches_and_each_revision_is_a_whole_charm(model, project, make_cha
     assert installed(model) == installed(model, "tiny/1") == second
 
 
+def test_a_hook_that_fails_just_after_the_mending_save_is_retried(model, make_charm):
+    model.run("model-config", "automatically-retry-hooks=false")
+    gate = f"gate-{model.uuid}"
+    project = make_charm()
+    with started(model, project) as dev:
+        # The unit owes config-changed to the broken charm when the mended one comes.
+        hooks = {
+            "upgrade-charm": f"until [ -e /run/share/{gate} ]; do sleep 0.02; done",
+            "config-changed": "exit 1",
+        }
+        staged = build_charm(project.parent, "staged", hooks=hooks)
+        (staged / "hooks").rename(project / "hooks")
+        dev.expect('running "upgrade-charm" hook')
+        (project / "hooks/config-changed").write_text("#!/bin/sh\njuju-log mended\n")
+        dev.expect("refreshed to local:tiny-2")
+        (model.client.share / gate).touch()
+        dev.expect('hook "config-changed" failed')
+        dev.expect("INFO mended")
+
+
 def test_a_bad_patch_is_refused_with_its_cause(model, project):
     controller = model.controller
     for marker, cause in [

@@ -190,6 +190,10 @@ void runner_charm_ready(struct unit_runner *unit, const struct err *failure)
 	if (!failure) {
 		record_unpacked(unit->record, unit->charm.url, unit->charm.sha256,
 				unit->view.unit.force_charm == FORCE_CHARM_UNDO);
+		/* The request to retry may have been answered before the old charm's hook failed.
+		 */
+		if (unit->view.unit.force_charm == FORCE_CHARM_SWAP)
+			record_hook_retry(unit->record);
 		runner_record_changed(unit);
 		clear_retry(unit, STEP_UNPACK);
 	} else if (unit->view.exists) {
