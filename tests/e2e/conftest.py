@@ -11,6 +11,7 @@ import pytest
 from support import Client, CommandFailed, Controller, Model, build_charm
 from support.lab import Lab, LabClient, why_no_lab
 from support.libraries import driven
+from support.system import SystemClient
 
 
 @pytest.fixture(scope="session")
@@ -76,6 +77,20 @@ def lab_client(lab: Lab) -> Iterator[LabClient]:
 
 
 @pytest.fixture
+def needs_system() -> None:
+    if reason := why_no_lab():
+        pytest.skip(f"not tested on the system cloud: {reason}")
+
+
+@pytest.fixture
+def system_client(request: pytest.FixtureRequest, needs_system: None) -> Iterator[SystemClient]:
+    """A user who has an image for the system cloud. `each_user` applies to it too."""
+    with SystemClient(rootless=getattr(request, "param", "") == "rootless") as client:
+        client.add_image()
+        yield client
+
+
+@pytest.fixture
 def make_charm(tmp_path):
     """build_charm, in the test's temporary directory."""
     return functools.partial(build_charm, tmp_path)
@@ -95,7 +110,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     for item in items:
-        if item.path.parent.name == "tools":
+        if item.path.parent.name == "tools" or "needs_system" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.static)
         if "lab" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.lab)
@@ -108,7 +123,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if metafunc.definition.get_closest_marker("each_user"):
         needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="the tests do not run as root")
         users = [pytest.param("root", marks=needs_root), "rootless"]
-        metafunc.parametrize("client", users, indirect=True)
+        fixture = "system_client" if "system_client" in metafunc.fixturenames else "client"
+        metafunc.parametrize(fixture, users, indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from . import processes
 
@@ -21,6 +21,7 @@ ORDINARY_USER = "nobody"
 NO_CHARMHUB = "/no-charmhub"
 COMMAND_TIMEOUT = 90
 LOG_TAIL_LINES = 40
+LOG_PATTERNS = ("*.log", "log*/*", "machines/*/machine.log")
 
 Argument = str | int | Path
 
@@ -159,9 +160,7 @@ class Client(Commands):
         """The end of each log file of the local controllers, for a failure's report."""
         tails = []
         homes = [*self.data.glob("local/*"), *self.data.glob("local/*/members/*")]
-        for path in sorted(
-            p for home in homes for p in (*home.glob("*.log"), *home.glob("log*/*"))
-        ):
+        for path in sorted(p for home in homes for logs in LOG_PATTERNS for p in home.glob(logs)):
             if path.is_file():
                 lines = path.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:]
                 tails.append("\n".join([f"--- {path}", *lines]))
@@ -196,7 +195,7 @@ class Client(Commands):
         for pid_file in self.data.glob("local/*/controller.pid"):
             self.run("stop-controller", pid_file.parent.name, check=False, timeout=30)
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
