@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ import yaml
 from fakes.package_index import PackageIndex
 from support import processes
 from support.id_range import grant_id_range, lab_image, why_no_id_range
+from support.lab import BASE
 from support.projects import (
     TOOLS,
     make_project,
@@ -318,12 +320,15 @@ def test_a_lock_of_pypi_is_fetched_from_the_users_mirror(user, index):
     user.env["PATH"] = path_with_uv(user)
     project = make_project(user, {"pyproject.toml": PYPROJECT}, parts={"charm": UV_PART})
     uv_lock(project, index)
-    lock = (project / "uv.lock").read_text().replace(index.url, "https://pypi.org/simple")
-    lock = lock.replace(index.url.removesuffix("/simple"), "http://127.0.0.1:1")
+    # The first package is apple. The others stay with an index of their own.
+    lock = (project / "uv.lock").read_text().replace(index.url, "https://pypi.org/simple", 1)
     write_files(project, {"uv.lock": lock.replace("\n", "\r\n")})
-    # Whatever is not asked of the mirror goes nowhere.
-    user.env |= {"https_proxy": "http://127.0.0.1:1"}
-    assert packages_in(pack(user, project)) == ["apple-1.0", "birch-1.0", "cedar-1.0"]
+    del index.wheels["apple-1.0-py3-none-any.whl"]
+    with closing(PackageIndex()) as mirror:
+        mirror.add("apple")
+        # PyPI itself must stay out of reach, whatever happens.
+        user.env |= {"PIP_INDEX_URL": mirror.url, "https_proxy": "http://127.0.0.1:1"}
+        assert packages_in(pack(user, project)) == ["apple-1.0", "birch-1.0", "cedar-1.0"]
 
 
 @pytest.mark.slow
@@ -428,6 +433,7 @@ def test_a_build_runs_on_the_image_of_its_base_which_has_no_pip(user, index):
     user.run("remove-image", "ubuntu@24.04")
 
 
+@pytest.mark.usefixtures("needs_system")
 def test_a_build_is_for_the_base_that_the_application_will_have(user, private_controller):
     settings = ("--config", "image-metadata-defaults-disabled=true")
     model = private_controller.add_model("real", "system", *settings)
@@ -456,3 +462,23 @@ def test_a_build_is_for_the_base_that_the_application_will_have(user, private_co
         "machines: {'7': {base: ubuntu@20.04}}\n"
     )
     assert sorted(base("deploy", bundle)) == ["20.04", "22.04", "24.04"]
+
+
+@pytest.mark.slow
+@pytest.mark.each_user
+def test_a_uv_project_runs_on_system_with_tools_from_the_index(system_client):
+    with system_client.on_host():
+        index = PackageIndex()
+    with closing(index):
+        for name in ("apple", "birch", "cedar", "daisy"):
+            index.add(name)
+        for tool in ("pip", "uv"):
+            index.add_installed(tool)
+        system_client.env["PIP_INDEX_URL"] = index.url
+        files = {"pyproject.toml": PYPROJECT}
+        project = make_project(system_client, files, base=BASE, parts={"charm": UV_PART})
+        with system_client.on_host():
+            uv_lock(project, index)
+        model = system_client.bootstrap().model()
+        assert f"with uv, on {BASE}" in model.deploy(project).stderr
+    assert message(model) == "apple=1.0 birch=1.0 cedar=1.0"

@@ -90,6 +90,10 @@ class PackageIndex:
                 for file in package.files or []
                 if ".." not in file.parts and file.suffix != ".pyc" and file.name != "RECORD"
             }
+            # uv's program, which no entry point would write.
+            for file in package.files or []:
+                if file.parent.name == "bin" and file.read_binary().startswith(b"\x7fELF"):
+                    files[f"{stem}.data/scripts/{file.name}"] = file.read_binary()
             info = next(path for path in files if re.fullmatch(r"[^/]*-info/WHEEL", path))
             self.wheels[f"{stem}-py3-none-any.whl"] = wheel_of(files, info.partition("/")[0])
         for needed in map(Requirement, package.requires or []):
