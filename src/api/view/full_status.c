@@ -144,7 +144,8 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	if (interfaces)
 		json_put(view, "network-interfaces",
 			 json_freeze_pieces((const char *[]){ interfaces, NULL }));
-	json_put(view, "base", base_to_json(row_text(machine, "base")));
+	json_put(view, "base",
+		 base_to_json(row_text(machine, "image_base") ?: row_text(machine, "base")));
 	put_text(r, view, "constraints",
 		 constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
 	json_put_text(view, "hardware", row_text(machine, "hardware"));

@@ -90,9 +90,11 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 	if (job->ok && job->for_device)
 		container_device_made(tx, instance);
 	else if (job->ok)
-		instance_created(tx, instance,
-				 (struct instance_details){ made->id, made->hostname, made->address,
-							    made->hardware });
+		instance_created(
+			tx, instance,
+			(struct instance_details){
+				made->id, made->hostname, made->address, made->hardware,
+				model_cloud_type(instance)->is_local ? made->base : NULL });
 	else if (is_wanted(instance))
 		instance_failed(tx, instance, job->error.msg, hopeless);
 	if (job->ok && made->message && is_wanted(instance))

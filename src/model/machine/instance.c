@@ -55,10 +55,11 @@ void instance_created(struct txn *tx, const struct row *instance, struct instanc
 	forget_password(tx, instance);
 	inspect_soon(tx, instance);
 	sql_exec(tx,
-		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?"
-		 " WHERE id = ?",
+		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?,"
+		 " image_base = ? WHERE id = ?",
 		 details.id, details.hostname, details.address,
-		 machine_hardware_with_zone(tx, machine_get(tx, id), details.hardware), id);
+		 machine_hardware_with_zone(tx, machine_get(tx, id), details.hardware),
+		 details.image_base, id);
 	show(tx, instance, STATUS_RUNNING, "Running");
 }
 

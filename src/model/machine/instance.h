@@ -24,6 +24,7 @@ void instance_add(struct txn *tx, const struct row *model, const struct row *mac
 
 struct instance_details {
 	const char *id, *hostname, *address, *hardware;
+	const char *image_base; /* may be NULL */
 };
 
 void instance_created(struct txn *tx, const struct row *instance, struct instance_details details);
