@@ -179,7 +179,7 @@ static bool add_agent(struct script *s, const struct instance_request *request, 
 	const char *conf = agent_conf_path(a, tag);
 	const char *binary = agent_binary_path(a, tag);
 
-	if (!request->has_binary) {
+	if (!request->is_prepared) {
 		const char *hash = request->binary_sha256 ?: sha256_file(a, request->binary, e);
 
 		if (!hash)
@@ -204,7 +204,7 @@ static const char *machine_script(struct arena *a, const struct instance_request
 		return NULL;
 	buf_puts(&s.text, install_files[0].bytes);
 	if (waits)
-		buf_puts(&s.text, "await_cloud_init\n");
+		buf_puts(&s.text, request->is_prepared ? "await_boot\n" : "await_cloud_init\n");
 	add_preparation(&s, request->model_config, &data, cloud_init_has_config);
 	if (!request->is_controller && !add_agent(&s, request, e))
 		return NULL;

@@ -28,7 +28,9 @@ struct instance_request {
 	json_t *charm_profile;     /* see spec/charm/lxd_profile.h; may be NULL */
 	const char *binary;        /* the path of the agent that it should run */
 	const char *binary_sha256; /* NULL: it is worked out from that file */
-	bool has_binary;           /* that file and agent.conf are on the machine already */
+	/* The cloud puts that file and agent.conf there, and runs the script as the machine boots.
+	 */
+	bool is_prepared;
 	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
 	 */
 	bool is_controller;

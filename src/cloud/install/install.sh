@@ -25,6 +25,17 @@ await_cloud_init() {
     fi
 }
 
+# Until then /tmp may yet be emptied, and no socket of a service answers.
+await_boot() {
+    tries=0
+    until [ -S /run/systemd/private ]; do
+        tries=$((tries + 1))
+        [ $tries -lt 3000 ] || fail "systemd has not started after a minute"
+        sleep 0.02
+    done
+    systemctl start basic.target </dev/null || fail "systemd cannot boot the machine"
+}
+
 # Gives DHCP half a minute. Whatever needs the network says so itself if there is none.
 await_network() {
     tries=0

@@ -74,7 +74,7 @@ static bool prepare(struct arena *a, const struct instance_request *request, str
 	for (size_t i = 0; i < COUNT_OF(endpoint_settings); i++)
 		if (!str_empty(json_get_text(config, endpoint_settings[i])))
 			strings_add(a, &s->endpoints, json_get_text(config, endpoint_settings[i]));
-	placed.has_binary = true;
+	placed.is_prepared = true;
 	s->install = install_script(a, &placed, false, e);
 	return s->install && choose_image(a, request, s, e);
 }
