@@ -86,6 +86,8 @@ struct cloud_type {
 		const char *success;
 		const char *remedy; /* NULL where the error names it */
 		bool (*check)(struct err *);
+		/* What will not work although the check passes, with remedies. May be NULL. */
+		struct strings (*caveats)(struct arena *);
 	} doctor;
 };
 

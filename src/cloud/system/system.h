@@ -10,6 +10,7 @@ extern const struct cloud_type system_cloud_type;
 
 /* Whether this user can run such machines here. The error names all that is missing. No threads. */
 MUST_USE bool system_check_host(struct err *e);
+struct strings system_caveats(struct arena *a);
 
 /* The roles that boot a machine, boot it again, and remove its files. */
 #define ROLE_SYSTEM_BOOT "internal-system"

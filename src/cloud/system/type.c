@@ -16,5 +16,6 @@ const struct cloud_type system_cloud_type = {
 	.is_local = true,
 	.virt_type = "container",
 	.first_model = "default",
-	.doctor = { "this user can run machines with systemd", .check = system_check_host },
+	.doctor = { "this user can run machines with systemd", .check = system_check_host,
+		    .caveats = system_caveats },
 };

@@ -77,7 +77,11 @@ static bool report_cloud(struct invocation *in, const char *name, const json_t *
 		return report(in, name, false, NULL, &e, "see docs/install.md");
 
 	bool ok = type->doctor.check ? type->doctor.check(&e) : check_api(in->arena, name, &e);
-	return report(in, name, ok, type->doctor.success, &e, type->doctor.remedy);
+	report(in, name, ok, type->doctor.success, &e, type->doctor.remedy);
+	if (ok && type->doctor.caveats)
+		STRINGS_EACH (caveat, type->doctor.caveats(in->arena))
+			output_printf(in, "     but %s\n", caveat);
+	return ok;
 }
 
 static bool report_databases(struct invocation *in, struct err *e)

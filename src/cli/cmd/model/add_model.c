@@ -21,14 +21,14 @@ struct add_options {
 static const json_t *find_cloud(struct session *s, const json_t *clouds, const char *name,
 				struct err *e)
 {
-	const struct cloud_type *type = cloud_type_get(name);
+	const json_t *known = json_object_get(clouds, name);
+	const struct cloud_type *type = cloud_type_get(json_get_or(known, "type", name));
 
 	if (!type->is_local || !s->target.local_directory)
 		return controller_cloud_named(s, clouds, name, e);
 	if (!type->shares_host && !type->doctor.check(e))
 		output_warning(s->in, "its machines may not start: %s", e->msg);
-	return json_object_get(clouds, name)
-		       ?: json_keep(s->arena, cloud_type_built_in(s->arena, type));
+	return known ?: json_keep(s->arena, cloud_type_built_in(s->arena, type));
 }
 
 /* `word` may be NULL. A lone one is a cloud, unless it is the controller's region. */
