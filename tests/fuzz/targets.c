@@ -4,6 +4,7 @@
 #include "agent/tools/frames.h"
 #include "base/fields.h"
 #include "base/flags.h"
+#include "cloud/network/names.h"
 #include "fuzz.h"
 #include "net/http.h"
 #include "net/rpc.h"
@@ -307,6 +308,17 @@ static void fuzz_macaroon(struct fuzz_input in)
 	}
 }
 
+/* With no controller, the one name that is known is the host's. */
+static void fuzz_dns(struct fuzz_input in)
+{
+	SCOPED(buf_free) struct buf reply = { 0 };
+
+	if (!names_answer("/nonexistent", in.bytes, in.length, &reply))
+		return;
+	assert(memcmp(reply.data, in.bytes, sizeof(uint16_t)) == 0);
+	assert(!names_answer("/nonexistent", (const uint8_t *)reply.data, reply.len, &reply));
+}
+
 const struct fuzz_target fuzz_targets[] = {
 	{ "action-schema", fuzz_action_schema },
 	{ "backup-archive", fuzz_backup_archive },
@@ -314,6 +326,7 @@ const struct fuzz_target fuzz_targets[] = {
 	{ "charm", fuzz_charm },
 	{ "charm-archive", fuzz_charm_archive },
 	{ "constraints", fuzz_constraints },
+	{ "dns", fuzz_dns },
 	{ "hook-tool", fuzz_hook_tool },
 	{ "http", fuzz_http },
 	{ "macaroon", fuzz_macaroon },

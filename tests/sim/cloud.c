@@ -123,14 +123,14 @@ const struct cloud_type *__wrap_cloud_type_get(const char *name);
 
 const struct cloud_type *__wrap_cloud_type_get(const char *name)
 {
-	static struct cloud_type ours;
+	static struct cloud_type ours[2];
 	const struct cloud_type *type = __real_cloud_type_get(name);
 
 	if (!type->is_local)
 		return type;
-	ours = *type;
-	ours.create_lifetime = CREATE_LIFETIME;
-	return &ours;
+	ours[type->shares_host] = *type;
+	ours[type->shares_host].create_lifetime = CREATE_LIFETIME;
+	return &ours[type->shares_host];
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 

@@ -11,7 +11,9 @@ static const struct command_kind *const families[] = { topology_kinds, storage_k
 
 static bool add_model(struct author *u)
 {
-	say(u, MODEL_NAME);
+	/* The first model is on `local`. Each later one is here, where bases must match. */
+	say(u, MODEL_NAME " system");
+	json_put_text(u->command.params, "cloud-tag", "cloud-system");
 	json_put_text(u->command.params, "name", MODEL_NAME);
 	json_put_text(u->command.params, "owner-tag", ADMIN_TAG);
 	return true;
