@@ -22,6 +22,12 @@
 /* The terminal sends the others to the command itself. */
 static const int passed_on[] = { SIGHUP, SIGTERM };
 
+/* Through these, programs would ask the host's resolver in spite of resolv.conf. */
+static const char *const resolver_sockets[] = {
+	"/run/nscd/socket",
+	"/run/systemd/resolve/io.systemd.Resolve",
+};
+
 struct shell {
 	struct guest guest;
 	const char *address;
@@ -57,6 +63,10 @@ static bool enter(const struct guest *guest, const char *resolv_conf, struct err
 	if (setns(guest->netns, CLONE_NEWNET) != 0 || unshare(CLONE_NEWNS) != 0 ||
 	    mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0)
 		return err_errno(e, "cannot enter the machines' network");
+	for (size_t i = 0; i < COUNT_OF(resolver_sockets); i++)
+		if (mount("/dev/null", resolver_sockets[i], NULL, MS_BIND, NULL) != 0 &&
+		    errno != ENOENT)
+			return err_errno(e, "cannot hide %s", resolver_sockets[i]);
 	if (!file_replace(path, resolv_conf, strlen(resolv_conf), 0644, SURVIVES_CRASH, e))
 		return false;
 
