@@ -16,7 +16,8 @@
 #define SETTINGS_NOT_FOUND \
 	"cannot read settings for unit \"%s\" in relation \"%s\": unit \"%s\": settings not found"
 
-#define STATUS_MESSAGE_MAX (64 * KIB) /* status-set refuses a longer one; any other is cut */
+/* All that Linux, with 4 KiB pages, passes in an argument. status-set refuses more; others cut. */
+#define STATUS_MESSAGE_MAX (128 * KIB)
 #define WORKLOAD_VERSION_MAX (4 * KIB)
 
 /* Every application has it, and its provider runs no hooks for it. */

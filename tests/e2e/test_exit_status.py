@@ -166,8 +166,6 @@ REFUSALS = {
     f"secret-add --label {BAD} key=value": "the label is not UTF-8",
     f"secret-add --description {BAD} key=value": "the description is not UTF-8",
     "application-version-set $(printf %04097d)": "limited to 4096 bytes",
-    "status-set active $(printf %065537d)": "limited to 65536 bytes",
-    "status-set --application active $(printf %065537d)": "limited to 65536 bytes",
 }
 
 
@@ -179,6 +177,19 @@ def test_a_tool_refuses_text_that_it_cannot_keep(model):
     assert len(said) == 2 * len(REFUSALS) and "key" not in task["results"]
     for (line, cause), error, status in zip(REFUSALS.items(), said[::2], said[1::2], strict=True):
         assert cause in error and status == "1", line
+
+
+def test_a_status_message_may_be_as_long_as_an_argument(model):
+    """haproxy's charm sets one of 80 kB when it is asked for port 80000."""
+    length = 128 * 1024 - 1
+    for scope in ("", "--application"):
+        model.run(
+            "exec", "--unit", "doer/leader", f"status-set {scope} active $(printf %0{length}d)"
+        )
+    doer = model.status()["applications"]["doer"]
+    (leader,) = (unit for unit in doer["units"].values() if unit.get("leader"))
+    assert doer["application-status"]["message"] == "0" * length
+    assert leader["workload-status"]["message"] == "0" * length
 
 
 def test_what_a_tool_accepts_is_kept_whole(model):
