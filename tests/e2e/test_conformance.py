@@ -1,6 +1,6 @@
 """One suite for every cloud. The bar: no stranger touched, and nothing leaked.
 
-MAAS is a stand-in. The local cloud has no requests, so it sits out the cases that break those.
+MAAS is a stand-in. `local` and `system` have no requests, and sit out the cases that break those.
 """
 
 import contextlib
@@ -12,10 +12,24 @@ import pytest
 
 from fakes.gateway import Reply, after, lose_reply, refuse
 from support import eventually, kill
-from support.clouds import LocalCloud, LxdCloud, MaasCloud, audit, await_removal, crash, instance_of
+from support.clouds import (
+    LocalCloud,
+    LxdCloud,
+    MaasCloud,
+    SystemCloud,
+    audit,
+    await_removal,
+    crash,
+    instance_of,
+)
+from support.system import SystemClient
 
 LXD = pytest.param("lxd", marks=pytest.mark.lab)
-every_cloud = pytest.mark.parametrize("cloud", ["local", "maas", LXD], indirect=True)
+SYSTEM = pytest.param("system", marks=pytest.mark.static)
+ROOTLESS_SYSTEM = pytest.param("rootless-system", marks=pytest.mark.slow)
+every_cloud = pytest.mark.parametrize(
+    "cloud", ["local", SYSTEM, ROOTLESS_SYSTEM, "maas", LXD], indirect=True
+)
 remote_clouds = pytest.mark.parametrize("cloud", ["maas", LXD], indirect=True)
 
 
@@ -23,6 +37,11 @@ remote_clouds = pytest.mark.parametrize("cloud", ["maas", LXD], indirect=True)
 def cloud(request):
     if request.param == "local":
         yield LocalCloud(request.getfixturevalue("client"))
+    elif request.param.endswith("system"):
+        request.getfixturevalue("needs_system")
+        with SystemClient(rootless=request.param != "system") as client:
+            client.add_image()
+            yield SystemCloud(client)
     elif request.param == "maas":
         with contextlib.closing(MaasCloud(request.getfixturevalue("client"))) as maas:
             yield maas

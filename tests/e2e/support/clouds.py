@@ -1,11 +1,14 @@
 """Each cloud as the conformance suite sees it: from outside, and never through Geas."""
 
 import copy
+import functools
 import http.client
 import json
+import os
 import secrets
 import socket
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,7 @@ from . import processes
 from .client import Argument, Client
 from .controller import Controller, Model
 from .lab import BASE, Lab
+from .system import SystemClient, remove_cgroup
 from .waiting import eventually
 
 MAAS_USER = "operator"
@@ -141,6 +145,9 @@ class LocalCloud(Cloud):
         keys = ("controller-uuid", "token", "tag", "hostname", "address", "agent-conf")
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps(dict.fromkeys(keys, "theirs") | {"model-uuid": model.uuid}))
+        owner = model.controller.directory.stat()
+        for made in (path.parent, path):
+            os.chown(made, owner.st_uid, owner.st_gid)
         return [path.stem]
 
     def _take_over(self, instance: str) -> None:
@@ -154,6 +161,58 @@ class LocalCloud(Cloud):
         path = self._records()[instance]
         path.with_suffix("").rename(self.client.root / instance)
         path.unlink()
+
+
+class SystemCloud(LocalCloud):
+    """Any trace of a machine counts as an instance: a file, a cgroup, a process or a hold."""
+
+    name = "system"
+    settings = SystemClient.model_settings
+    client: SystemClient
+
+    def _traces(self) -> dict[str, dict[str, set[Any]]]:
+        traces: dict[str, dict[str, set[Any]]] = defaultdict(lambda: defaultdict(set))
+        for name, path in self._records().items():
+            traces[name]["record"].add(path.read_text())
+        for path in self.client.data.glob("local/*/machines/*/"):
+            traces[path.name]["directory"].add(path)
+        for cgroup in self.client.machine_cgroups():
+            traces[cgroup.name.removeprefix("geas-")]["cgroups"].add(cgroup)
+        for hold in self.client.data.glob("images/trees/*/holds/*"):
+            traces[hold.readlink().stem]["holds"].add(hold)
+        for name, pid in self.client.keepers():
+            traces[name]["keepers"].add(pid)
+            traces[name]["init"].update(self._pids(name))
+        return traces
+
+    def _pids(self, instance: str) -> list[int]:
+        """Its PID 1."""
+        keepers = [pid for name, pid in self.client.keepers() if name == instance]
+        children = [pid for keeper in keepers for pid in processes.children(keeper)]
+        return [pid for pid in children if processes.status_field(pid, "NSpid")[-1:] == ["1"]]
+
+    def snapshot(self) -> dict[str, object]:
+        return dict(self._traces())
+
+    def delete(self, instance: str) -> None:
+        traces = self._traces()[instance]
+        for keeper in traces["keepers"]:
+            processes.kill(keeper)
+        for cgroup in traces["cgroups"]:
+            eventually(functools.partial(remove_cgroup, cgroup), f"{cgroup} to empty")
+        super().delete(instance)
+        for hold in traces["holds"]:
+            hold.unlink()
+
+    def assert_holds(self, *ours: str) -> None:
+        super().assert_holds(*ours)
+        # A kind of trace that running machines lacked could never show a leak.
+        for name in ours:
+            kinds = {kind for kind, found in self._traces()[name].items() if found}
+            assert kinds == {"record", "directory", "cgroups", "holds", "keepers", "init"}
+            assert self.client.ways_out()
+        if not self.client.keepers():
+            eventually(lambda: not self.client.ways_out(), "slirp4netns to end")
 
 
 class MaasCloud(Cloud):

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from . import processes
 from .client import Argument, Client
 from .controller import Controller
 from .id_range import grant_id_range, lab_image
@@ -23,6 +24,7 @@ from .waiting import eventually
 SYSTEM_SETTINGS = ("image-metadata-defaults-disabled=true", f"default-base={BASE}")
 # Distributions let everyone open these. A host that runs tests may not.
 DEVICES = {"/dev/net/tun": (10, 200), "/dev/fuse": (10, 229)}
+KEEPERS = {"internal-system", "internal-system-reboot"}
 
 
 @functools.cache
@@ -64,6 +66,14 @@ class SystemClient(Client):
             self._lend_device(path, os.makedev(*numbers))
         self.put_file("/etc/resolv.conf", "nameserver 127.0.0.1\n")
         grant_id_range(self)
+        self._keep_images_in_memory()
+
+    def _keep_images_in_memory(self) -> None:
+        """On a disk, syncing an image and deleting it takes longer than most tests."""
+        self._store = self._directory("data/images", 0o700)
+        owner = self._store.stat()
+        options = f"mode=700,uid={owner.st_uid},gid={owner.st_gid}"
+        subprocess.run(["mount", "-t", "tmpfs", "-o", options, "images", self._store], check=True)
 
     def _delegate(self, cgroup: Path) -> None:
         cgroup.mkdir()
@@ -125,8 +135,25 @@ class SystemClient(Client):
             return os.path.samefile(f"/proc/{pid}/ns/net", self.network.path)
         return False
 
+    def _host_processes(self) -> list[tuple[int, list[str]]]:
+        pids = filter(self.shares_network, processes.all_pids())
+        return [(pid, argv) for pid in pids if (argv := processes.command_line(pid))]
+
+    def keepers(self) -> list[tuple[str, int]]:
+        """Each instance's name, with the process that runs it."""
+        return [(argv[3], pid) for pid, argv in self._host_processes() if KEEPERS & set(argv[1:2])]
+
+    def ways_out(self) -> list[int]:
+        return [pid for pid, argv in self._host_processes() if argv[0] == "slirp4netns"]
+
     def machine_cgroups(self) -> list[Path]:
         return [child for cgroup in self.cgroups for child in cgroup.iterdir() if child.is_dir()]
+
+    def _stop_gently(self) -> None:
+        try:
+            super()._stop_gently()
+        finally:
+            subprocess.run(["umount", "--lazy", self._store], check=True)
 
     def close(self) -> None:
         try:
