@@ -22,6 +22,25 @@ WantedBy=multi-user.target
 END
 systemctl enable --now web
 """
+# The lab's image has no udev. These have the condition, and the rule, that its package brings.
+UDEV = """
+set -e
+cd /usr/lib/systemd/system
+unit='[Unit]\\nConditionPathIsReadWrite=/sys\\n'
+printf "$unit[Service]\\nExecStart=sleep infinity\\n" >systemd-udevd.service
+printf "$unit[Socket]\\nService=systemd-udevd.service\\nListenStream=/run/udev/control\\n" \\
+    >systemd-udevd-control.socket
+ln -s ../systemd-udevd.service sysinit.target.wants/
+echo 'z /dev/fuse 0660' >/usr/lib/tmpfiles.d/static-nodes-permissions.conf
+systemctl daemon-reload
+systemctl start systemd-udevd-control.socket sysinit.target
+systemd-tmpfiles --create --prefix /dev/fuse
+systemctl show --value -p ActiveState systemd-udevd
+python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect("/run/udev/control")'
+until systemctl -q is-active systemd-udevd; do sleep 0.05; done
+true <>/dev/fuse
+chmod --reference=/dev/fuse /dev/fuse 2>&1 | grep -o Read-only
+"""
 BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
 
 
@@ -72,6 +91,9 @@ def test_a_machines_life(system_client, make_charm):
     assert model.exec("0/lxd/0", "cat /proc/1/comm; id web 2>&1 | grep -c such") == "systemd\n1\n"
     assert len({model.exec(m, "cat /etc/machine-id") for m in (0, "0/lxd/0")}) == 2
     assert host_state(client) == before
+
+    # What snapd needs: udev on demand, and FUSE, whose node stays as the host has it.
+    assert model.exec("0/lxd/0", UDEV) == "inactive\nRead-only\n"
 
     # Real sshd, with its host key checked.
     (client.home / "note").write_text("hello\n")

@@ -90,6 +90,21 @@ bool root_personalise(const struct sandbox *s, struct err *e)
 	return put_link("/etc/resolv.conf", RESOLV_CONF, e) && put_host_key(&a, s, e);
 }
 
+/*
+ * snapd installs no snap unless udev answers, and udev's units want a writable /sys.
+ * It starts when first asked, and must not try to change the modes of the host's devices.
+ */
+static bool allow_udev(struct err *e)
+{
+	const char *unconditional = "[Unit]\nConditionPathIsReadWrite=\n";
+
+	return put(RUNTIME_UNITS "/systemd-udevd.service.d/geas.conf", unconditional, 0644, e) &&
+	       put(RUNTIME_UNITS "/systemd-udevd-control.socket.d/geas.conf", unconditional, 0644,
+		   e) &&
+	       put(RUNTIME_UNITS "/sysinit.target.wants/systemd-udevd.service", "", 0644, e) &&
+	       put("/run/tmpfiles.d/static-nodes-permissions.conf", "", 0644, e);
+}
+
 bool root_prepare_boot(const char *resolv_conf, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
@@ -99,7 +114,7 @@ bool root_prepare_boot(const char *resolv_conf, struct err *e)
 	for (size_t i = 0; i < COUNT_OF(masked_units); i++)
 		if (!put_link(path_join(&a, RUNTIME_UNITS, masked_units[i]), "/dev/null", e))
 			return false;
-	return true;
+	return allow_udev(e);
 }
 
 bool root_put_agent_conf(const struct sandbox *s, struct err *e)

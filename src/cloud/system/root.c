@@ -100,12 +100,16 @@ static bool finish_proc(const struct rootfs *fs, struct err *e)
 	       mount_read_only(boot_id, rootfs_path(fs, "/proc/sys/kernel/random/boot_id"), e);
 }
 
+/* A read-only mount leaves a device usable, but keeps udev from changing the host's node. */
 static bool add_devices(const struct rootfs *fs, struct err *e)
 {
-	for (size_t i = 0; i < COUNT_OF(further_devices); i++)
-		if (file_exists(further_devices[i]) &&
-		    !rootfs_add_device(fs, further_devices[i], e))
+	for (size_t i = 0; i < COUNT_OF(further_devices); i++) {
+		const char *device = further_devices[i];
+
+		if (file_exists(device) && !(rootfs_add_device(fs, device, e) &&
+					     mount_read_only(device, rootfs_path(fs, device), e)))
 			return false;
+	}
 	return true;
 }
 
