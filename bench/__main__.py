@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable
 
-from . import charm_suite, connections, dev, geas, isolation, lxd, nomad, report
+from . import charm_suite, connections, dev, geas, isolation, machines, nomad, report
 from .measure import Figures, describe_machine
 
 
@@ -15,7 +15,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
     parser.add_argument("--cycles", type=int, default=2_000, help="default: %(default)s")
     parser.add_argument("--nomad", metavar="BINARY", help="default: nomad, if it is in PATH")
+    parser.add_argument(
+        "--only-system", action="store_true", help="measure only the system cloud, beside LXD"
+    )
     arguments = parser.parse_args()
+    if arguments.only_system and os.geteuid() != 0:
+        parser.error("--only-system needs root, for LXD")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     found = shutil.which(arguments.nomad or "nomad")
@@ -25,15 +30,12 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def main() -> None:
-    arguments = parse_arguments()
+def choose_contenders(
+    arguments: argparse.Namespace, notes: list[str]
+) -> dict[str, Callable[[], Figures]]:
+    if arguments.only_system:
+        return {report.ROOT: dev.run_round}
     is_root = os.geteuid() == 0
-    # The lab has namespaces of its own, and needs the host's network to build its image.
-    on_lxd = lxd.run_once(arguments.rounds) if is_root else []
-    if is_root:
-        isolation.enter()
-    notes = [describe_machine()]
-
     contenders: dict[str, Callable[[], Figures]] = {}
     if is_root:
         contenders[report.ROOT] = lambda: (
@@ -41,12 +43,24 @@ def main() -> None:
         )
     contenders[report.ROOTLESS] = lambda: geas.run_round(rootless=True)
     if not is_root:
-        notes.append("The root figures, LXD's and Nomad's need root")
+        notes.append("The figures of root, `system`, LXD and Nomad need root")
     elif not arguments.nomad:
         notes.append("Nomad was not found")
     else:
         contenders[report.NOMAD] = lambda: nomad.run_round(arguments.nomad)
         notes.append(nomad.version(arguments.nomad))
+    return contenders
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    is_root = os.geteuid() == 0
+    # The lab has namespaces of its own, and needs the host's network to build its image.
+    in_lab = machines.run_once(arguments.rounds) if is_root else []
+    if is_root:
+        isolation.enter()
+    notes = [describe_machine()]
+    contenders = choose_contenders(arguments, notes)
 
     # Taking turns spreads any drift in the machine's speed over all of them.
     results: report.Results = {name: [] for name in contenders}
@@ -54,11 +68,12 @@ def main() -> None:
         for name, run_round in contenders.items():
             print(f"Round {number} of {arguments.rounds}: {name}", file=sys.stderr)
             results[name].append(run_round())
-    results.get(report.ROOT, []).extend(on_lxd)
-    print(f"Watchers, and {arguments.cycles} connections", file=sys.stderr)
-    results[report.ROOT if is_root else report.ROOTLESS].append(
-        connections.run_once(arguments.cycles)
-    )
+    results.get(report.ROOT, []).extend(in_lab)
+    if not arguments.only_system:
+        print(f"Watchers, and {arguments.cycles} connections", file=sys.stderr)
+        results[report.ROOT if is_root else report.ROOTLESS].append(
+            connections.run_once(arguments.cycles)
+        )
 
     notes.append(f"Medians and ranges; rounds: {arguments.rounds}")
     print(f"\n{report.table(results)}\n\n{'. '.join(notes)}.")

@@ -12,9 +12,10 @@ from support.charms import pack_charm, vendor
 
 from .measure import Figures, Measure
 
-DISPATCH = """\
+DISPATCH = "PYTHONPATH=venv python3 charm.py"
+TIMED_DISPATCH = f"""\
 began=$(date +%s.%N)
-PYTHONPATH=venv python3 charm.py
+{DISPATCH}
 echo "$began $(date +%s.%N)" >>/run/share/hook-times"""
 
 CHARM = """\
@@ -38,13 +39,13 @@ ops.main(Charm)
 """
 
 
-def packed_charm(parent: Path, name: str, side: str) -> Path:
+def packed_charm(parent: Path, name: str, side: str, dispatch: str = TIMED_DISPATCH) -> Path:
     endpoints = {side: {"link": {"interface": "link"}}}
     charm = build_charm(
         parent,
         name,
         hooks=None,
-        dispatch=DISPATCH,
+        dispatch=dispatch,
         options=None,
         files={"charm.py": CHARM},
         **endpoints,

@@ -7,9 +7,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from support import Client, Controller, Model, build_charm
+from support import Client, Model, build_charm
 from support.dev import Dev
+from support.lab import BASE
+from support.system import system_image
 
+from .machines import bootstrap
 from .measure import STATUS_RUNS, VENV_MB, Figures, Measure, median_seconds
 
 SAVES = 15
@@ -68,5 +71,7 @@ def save_to_hook(model: Model) -> Figures:
 
 
 def run_round() -> Figures:
+    """Not through a SystemClient, whose namespaces would slow `status` and flatter the ratio."""
     with Client() as client:
-        return save_to_hook(Controller(client).model())
+        client.run("add-image", BASE, system_image())
+        return save_to_hook(bootstrap(client, "system").model())

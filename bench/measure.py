@@ -12,6 +12,7 @@ from pathlib import Path
 from support.processes import status_field
 
 MANY = 50
+MACHINES = 10
 WATCHERS = 100
 STATUS_RUNS = 20
 IDLE_SECONDS = 3
@@ -42,6 +43,13 @@ class Measure(Enum):
     STATUS_BESIDE_SAVES = auto()
     LXD_MACHINE = auto()
     LXD_BARE = auto()
+    LXD_MACHINES = auto()
+    LXD_STORY = auto()
+    SYSTEM_MACHINE = auto()
+    SYSTEM_MACHINES = auto()
+    SYSTEM_STORY = auto()
+    SYSTEM_MEMORY = auto()
+    SYSTEM_MEMORY_ALONE = auto()
 
 
 # In seconds or bytes.

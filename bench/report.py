@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .measure import MANY, TRANSFER_MB, VENV_MB, WATCHERS, Figures, Measure
+from .measure import MACHINES, MANY, TRANSFER_MB, VENV_MB, WATCHERS, Figures, Measure
 
 ROOT = "Geas, root"
 ROOTLESS = "Geas, rootless"
@@ -63,6 +63,31 @@ ROWS = [
     Row(Measure.STATUS_BESIDE_SAVES, "`status` of that model", "ms", None),
     Row(Measure.LXD_MACHINE, "`add-machine` on LXD", "ms", 1.3, against=Measure.LXD_BARE),
     Row(Measure.LXD_BARE, "A bare `lxc launch`", "ms", None),
+    Row(
+        Measure.SYSTEM_MACHINE,
+        "`add-machine` on `system`",
+        "ms",
+        1 / 3,
+        against=Measure.LXD_MACHINE,
+    ),
+    Row(
+        Measure.SYSTEM_MACHINES,
+        f"{MACHINES} machines on `system`",
+        "ms",
+        1 / 5,
+        against=Measure.LXD_MACHINES,
+    ),
+    Row(Measure.LXD_MACHINES, f"{MACHINES} machines on LXD", "ms", None),
+    Row(
+        Measure.SYSTEM_STORY,
+        "Bootstrap, two charms and destroy, on `system`",
+        "ms",
+        1 / 4,
+        against=Measure.LXD_STORY,
+    ),
+    Row(Measure.LXD_STORY, "The same on LXD", "ms", None),
+    Row(Measure.SYSTEM_MEMORY, f"Idle memory, a machine of {MACHINES}", "MB", None, ceiling=12),
+    Row(Measure.SYSTEM_MEMORY_ALONE, "Idle memory, an only machine", "MB", None),
 ]
 
 
@@ -93,7 +118,7 @@ def verdict(results: Results, row: Row) -> list[str]:
     if row.bar is None or not ours or not theirs:
         return [ABSENT, ABSENT]
     ratio = statistics.median(ours) / statistics.median(theirs)
-    return [number(ratio), f"{row.bar:g}: {'met' if ratio <= row.bar else '**missed**'}"]
+    return [number(ratio), f"{row.bar:.3g}: {'met' if ratio <= row.bar else '**missed**'}"]
 
 
 def table(results: Results) -> str:
@@ -101,5 +126,6 @@ def table(results: Results) -> str:
     lines = [header, ["---"] + ["--:"] * (len(header) - 1)]
     for row in ROWS:
         cells = [figure(samples(results, column, row.measure), row.unit) for column in results]
-        lines.append([row.title, *cells, *verdict(results, row)])
+        if set(cells) != {ABSENT}:
+            lines.append([row.title, *cells, *verdict(results, row)])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
