@@ -87,12 +87,10 @@ bool client_keys_authorize(struct arena *a, json_t *config, const json_t *defaul
 
 void client_keys_offer(struct arena *a, struct strings *argv)
 {
-	STRINGS_EACH (path, private_paths(a)) {
-		if (!file_exists(path))
-			continue;
-		strings_add(a, argv, "-i");
-		strings_add(a, argv, path);
-	}
+	/* Not by -i, which has no way to give a path with a % in it. */
+	STRINGS_EACH (path, private_paths(a))
+		if (file_exists(path))
+			openssh_option(a, argv, "IdentityFile=%s", openssh_quote(a, path));
 }
 
 struct ssh_client client_ssh(struct arena *a)

@@ -11,7 +11,7 @@
 struct ssh_client {
 	struct arena *arena;
 	const char *directory;      /* has its known_hosts */
-	struct strings key_options; /* "-i PATH" for each of its private keys */
+	struct strings key_options; /* that offer each of its private keys */
 };
 
 /* Adds "-o" and the formatted option. */
