@@ -8,6 +8,8 @@
 #define JUJU_TOOLS_DIR JUJU_LIB_DIR "/tools"
 #define JUJU_LOG_DIR "/var/log/juju"
 #define AGENT_CONF "agent.conf"
+/* Beside it, a line for each of model_servers, for a cloud that must lead the machine to them. */
+#define AGENT_SERVERS "servers"
 #define AGENT_MODULE "geas.agent" /* of an agent's own lines in the log */
 /* Empty after a reboot, and untouched by a restart of the agent. */
 #define JUJU_RUN_DIR "/run/juju"

@@ -5,6 +5,7 @@
 #include "agent/host/logs.h"
 #include "base/file.h"
 #include "spec/names.h"
+#include "spec/settings/model_keys.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -67,4 +68,17 @@ bool addresses_follow(struct arena *keeper, struct agent_identity *identity,
 		log_write(LOG_WARNING, AGENT_MODULE, "saving the controller's addresses: %s",
 			  e.msg);
 	return true;
+}
+
+void addresses_note_servers(const struct machine_doc *machine)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	const char *conf = agent_conf_path(&a, tag_format(&a, TAG_MACHINE, machine->name));
+	const char *path = path_join(&a, path_parent(&a, conf), AGENT_SERVERS);
+	const char *text = strings_join(&a, model_servers(&a, machine->model_config), "\n");
+	struct err e;
+
+	if (!str_eq(text, str_or(file_read(&a, path, MIB, NULL, &e), "")) &&
+	    !file_replace(path, text, strlen(text), 0600, SURVIVES_CRASH, &e))
+		log_write(LOG_WARNING, AGENT_MODULE, "saving the model's proxies: %s", e.msg);
 }

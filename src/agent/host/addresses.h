@@ -19,3 +19,5 @@ MUST_USE bool addresses_download(const struct agent_identity *identity, const ch
 /* Takes those of a `machine` document, and saves them if they are new. `keeper` owns the list. */
 bool addresses_follow(struct arena *keeper, struct agent_identity *identity,
 		      const struct machine_doc *machine);
+/* Keeps AGENT_SERVERS in step with the document. */
+void addresses_note_servers(const struct machine_doc *machine);

@@ -130,6 +130,7 @@ static void on_unasked(void *context, json_t *frame)
 		/* While members are being replaced, a long pause could outlast all that we know. */
 		if (addresses_follow(u->arena, u->identity, &machine))
 			u->failures = 0;
+		addresses_note_servers(&machine);
 		joiner_follow(&u->joiner, machine.join_as);
 	}
 	agent_receive(u->core, frame);

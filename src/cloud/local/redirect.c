@@ -41,12 +41,18 @@ int sandbox_open_inside(int root, const char *path, int flags)
 	return (int)syscall(SYS_openat2, root, path, &how, sizeof how);
 }
 
+const char *sandbox_read_inside(struct arena *a, int root, const char *path)
+{
+	SCOPED(fd_close) int fd = sandbox_open_inside(root, path, O_RDONLY | O_NONBLOCK);
+	struct err unreadable;
+
+	return fd < 0 ? NULL : fd_read_all(a, fd, MIB, NULL, &unreadable);
+}
+
 struct strings sandbox_agent_addresses(struct arena *a, const struct sandbox *s, int root)
 {
-	SCOPED(fd_close)
-	int fd = sandbox_open_inside(root, agent_conf_path(a, s->tag), O_RDONLY | O_NONBLOCK);
+	const char *text = sandbox_read_inside(a, root, agent_conf_path(a, s->tag));
 	struct err unreadable;
-	const char *text = fd < 0 ? NULL : fd_read_all(a, fd, MIB, NULL, &unreadable);
 	const json_t *conf = text ? json_parse(a, text, strlen(text), &unreadable) : NULL;
 
 	return json_to_strings(a, json_object_get(conf, "api-addresses"));

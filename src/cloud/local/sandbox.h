@@ -72,6 +72,7 @@ MUST_USE bool sandbox_resume(const struct sandbox *s, int lock, struct err *e);
 int sandbox_open_root(const struct sandbox *s, struct err *e);
 /* Links stay inside. -1, with errno set, on failure. */
 int sandbox_open_inside(int root, const char *path, int flags);
+const char *sandbox_read_inside(struct arena *a, int root, const char *path); /* or NULL */
 /* Where its agent looks for the controller now. */
 struct strings sandbox_agent_addresses(struct arena *a, const struct sandbox *s, int root);
 /* Points its agent at these addresses. A running agent is restarted if they are new to it. */

@@ -16,13 +16,6 @@
 #include "spec/cidr.h"
 #include "spec/settings/model_keys.h"
 
-/* The model's settings that may name a server on the host's loopback. */
-static const char *const endpoint_settings[] = {
-	"apt-ftp-proxy",   "apt-http-proxy",   "apt-https-proxy", "apt-mirror",
-	"ftp-proxy",       "http-proxy",       "https-proxy",     "juju-ftp-proxy",
-	"juju-http-proxy", "juju-https-proxy", "snap-http-proxy", "snap-https-proxy",
-};
-
 char *system_image_store(struct arena *a, const char *controller_dir)
 {
 	return path_join(a, path_parent(a, path_parent(a, controller_dir)), IMAGE_STORE);
@@ -71,9 +64,7 @@ static bool prepare(struct arena *a, const struct instance_request *request, str
 			    : address_loopback_subnet(a, s->mark.controller_uuid);
 	s->cores = json_get_int(request->constraints, "cores");
 	s->memory = cgroup_can_limit_memory() ? json_get_int(request->constraints, "mem") : 0;
-	for (size_t i = 0; i < COUNT_OF(endpoint_settings); i++)
-		if (!str_empty(json_get_text(config, endpoint_settings[i])))
-			strings_add(a, &s->endpoints, json_get_text(config, endpoint_settings[i]));
+	s->endpoints = model_servers(a, config);
 	placed.is_prepared = true;
 	s->install = install_script(a, &placed, false, e);
 	return s->install && choose_image(a, request, s, e);

@@ -34,22 +34,29 @@ struct keeper {
 	bool is_stopping;
 };
 
-/* A cluster gains members, and a controller may move. The agent writes down where they are. */
-static void follow_controller(struct keeper *k)
+/* A cluster gains members, a controller moves, and proxies change. The agent writes them down. */
+static void follow_agent(struct keeper *k)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	struct strings endpoints = sandbox_agent_addresses(&a, k->sandbox, k->root);
+	const struct sandbox *s = k->sandbox;
+	const char *path =
+		path_join(&a, path_parent(&a, agent_conf_path(&a, s->tag)), AGENT_SERVERS);
+	const char *noted = sandbox_read_inside(&a, k->root, path);
+	struct strings endpoints = sandbox_agent_addresses(&a, s, k->root);
 
-	STRINGS_EACH (endpoint, k->sandbox->endpoints)
-		strings_add(&a, &endpoints, endpoint);
+	STRINGS_EACH (server, strings_split(&a, str_or(noted, ""), "\n"))
+		strings_add(&a, &endpoints, server);
+	/* The installation wrote these into the machine's own files. */
+	STRINGS_EACH (server, s->endpoints)
+		strings_add(&a, &endpoints, server);
 	guest_forward(&k->guest, endpoints);
 }
 
 static void on_conf_changed(uv_fs_event_t *watch, const char *name, UNUSED int events,
 			    UNUSED int status)
 {
-	if (str_eq(name, AGENT_CONF))
-		follow_controller(CONTAINER_OF(watch, struct keeper, conf_watch));
+	if (str_eq(name, AGENT_CONF) || str_eq(name, AGENT_SERVERS))
+		follow_agent(CONTAINER_OF(watch, struct keeper, conf_watch));
 }
 
 static bool watch_conf(struct keeper *k, struct err *e)
@@ -70,7 +77,7 @@ static bool watch_conf(struct keeper *k, struct err *e)
 			e, ERR_LIMIT,
 			"this user has no inotify instance left; allow more with `sudo sysctl"
 			" -w fs.inotify.max_user_instances=1024`");
-	follow_controller(k);
+	follow_agent(k);
 	return status == 0 || err_set(e, ERR_INTERNAL, "cannot watch the machine's %s: %s", path,
 				      uv_strerror(status));
 }

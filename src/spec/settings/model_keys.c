@@ -296,3 +296,18 @@ const struct setting model_keys[] = {
 	  .context = "invalid update status hook interval in model configuration", FOR_AGENTS },
 	{ 0 },
 };
+
+struct strings model_servers(struct arena *a, const json_t *config)
+{
+	static const char *const keys[] = {
+		"apt-ftp-proxy",   "apt-http-proxy",   "apt-https-proxy", "apt-mirror",
+		"ftp-proxy",       "http-proxy",       "https-proxy",     "juju-ftp-proxy",
+		"juju-http-proxy", "juju-https-proxy", "snap-http-proxy", "snap-https-proxy",
+	};
+	struct strings servers = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (!str_empty(json_get_text(config, keys[i])))
+			strings_add(a, &servers, json_get_text(config, keys[i]));
+	return servers;
+}

@@ -10,3 +10,6 @@
 #define SYSTEM_SUBNET_KEY "system-subnet"
 
 extern const struct setting model_keys[];
+
+/* The proxies and the mirror that a model's config names for its machines. */
+struct strings model_servers(struct arena *a, const json_t *config);
