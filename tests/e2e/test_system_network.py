@@ -40,6 +40,16 @@ link = socket.create_connection(("{}", {}), 20)
 link.shutdown(socket.SHUT_WR)
 print(link.makefile().read(), end="")'
 """
+# The code of the nameserver's reply about a.test.
+REPLY_CODE = r"""python3 -c '
+import socket
+udp = socket.socket(type=socket.SOCK_DGRAM)
+udp.settimeout(20)
+udp.connect((open("/etc/resolv.conf").read().split()[1], 53))
+udp.send(b"id\1\0\0\1\0\0\0\0\0\0\1a\4test\0\0\1\0\1")
+print(udp.recv(512)[3] % 16)'
+"""
+SERVER_FAILURE = "2\n"
 OUTSIDE = "192.0.2.7"
 
 
@@ -168,12 +178,17 @@ def test_the_outside_a_proxy_and_a_private_subnet(system_client):
     result = controller.run("shell", "sh", "-c", script, check=False)
     assert (result.returncode, result.stdout) == (7, f"{name}{name}\n")
 
+    assert model.exec(0, REPLY_CODE) == SERVER_FAILURE
     with client.on_host():
         nameserver = socket.socket(type=socket.SOCK_DGRAM)
         nameserver.bind(("127.0.0.1", 53))
     with serving(nameserver, resolve_to_outside), serving(client.listen("0.0.0.0", 3128), greet):
         for host in ("archive.test", "geas-host", "localhost"):
             assert model.exec(0, ASK.format(host, 3128)) == "outside"
+        neighbour.run("model-config", "juju-https-proxy=http://me:secret@127.0.0.1:3128")
+        neighbour.wait()
+        assert neighbour.exec(0, ASK.format("localhost", 3128)) == "outside"
+
         (first,) = slirp4netns_of(client)
         kill(first)
         eventually(lambda: slirp4netns_of(client), "another way out")

@@ -26,11 +26,11 @@ static void allocate(UNUSED uv_handle_t *handle, UNUSED size_t size, uv_buf_t *b
 }
 
 /* What does not fit is dropped, as any router may. */
-static void send_to(uv_udp_t *udp, char *bytes, size_t length, const struct sockaddr_in *address)
+static bool send_to(uv_udp_t *udp, char *bytes, size_t length, const struct sockaddr_in *address)
 {
 	const uv_buf_t buffer = uv_buf_init(bytes, (unsigned)length);
 
-	uv_udp_try_send(udp, &buffer, 1, (const struct sockaddr *)address);
+	return uv_udp_try_send(udp, &buffer, 1, (const struct sockaddr *)address) >= 0;
 }
 
 static void on_far_closed(uv_handle_t *handle)
@@ -62,13 +62,34 @@ static void on_idle(uv_timer_t *timer)
 	end_flow(CONTAINER_OF(timer, struct flow, idle));
 }
 
+static void excuse(struct flow *flow, const char *bytes, size_t length)
+{
+	const struct route *route = &flow->relay->route;
+	SCOPED(buf_free) struct buf reply = { 0 };
+
+	if (route->excuse && route->excuse((const uint8_t *)bytes, length, &reply))
+		send_to(&flow->relay->listener.udp, reply.data, reply.len, &flow->sender);
+}
+
+/* With IP_RECVERR, each error comes with the start of the datagram that caused it. */
+static void take_errors(struct flow *flow, const uv_buf_t *buffer)
+{
+	int fd = -1;
+
+	uv_fileno((uv_handle_t *)&flow->far, &fd);
+	for (ssize_t length; (length = recv(fd, buffer->base, buffer->len, MSG_ERRQUEUE)) >= 0;)
+		excuse(flow, buffer->base, (size_t)length);
+}
+
 static void on_reply(uv_udp_t *far, ssize_t length, const uv_buf_t *buffer,
 		     const struct sockaddr *from, UNUSED unsigned flags)
 {
 	struct flow *flow = CONTAINER_OF(far, struct flow, far);
 
-	if (length < 0 || !from)
+	if (length < 0 || !from) {
+		take_errors(flow, buffer);
 		return;
+	}
 	send_to(&flow->relay->listener.udp, buffer->base, (size_t)length, &flow->sender);
 	uv_timer_start(&flow->idle, on_idle, IDLE_LIMIT, 0);
 }
@@ -76,16 +97,18 @@ static void on_reply(uv_udp_t *far, ssize_t length, const uv_buf_t *buffer,
 static struct flow *start_flow(struct relay *relay, const struct sockaddr_in *sender)
 {
 	uv_handle_t *listener = &relay->listener.handle;
-	const struct place *to = &relay->route.to;
+	struct place to = route_destination(&relay->route);
 	struct flow *flow = xalloc(sizeof *flow);
 	struct err e;
+	int fd = netns_socket(to.netns, AF_INET, SOCK_DGRAM, 0, &e);
 
 	*flow = (struct flow){ relay, *sender, .older = listener->data };
 	listener->data = flow;
 	uv_udp_init(listener->loop, &flow->far);
 	uv_timer_init(listener->loop, &flow->idle);
-	if (uv_udp_open(&flow->far, netns_socket(to->netns, AF_INET, SOCK_DGRAM, 0, &e)) == 0 &&
-	    uv_udp_connect(&flow->far, (const struct sockaddr *)&to->address) == 0 &&
+	if (uv_udp_open(&flow->far, fd) == 0 &&
+	    setsockopt(fd, IPPROTO_IP, IP_RECVERR, &(int){ 1 }, sizeof(int)) == 0 &&
+	    uv_udp_connect(&flow->far, (const struct sockaddr *)&to.address) == 0 &&
 	    uv_udp_recv_start(&flow->far, allocate, on_reply) == 0)
 		return flow;
 	end_flow(flow);
@@ -128,7 +151,8 @@ static void on_datagram(uv_udp_t *listener, ssize_t length, const uv_buf_t *buff
 	struct flow *flow = flow_of(relay, sender);
 	if (!flow)
 		return;
-	send_to(&flow->far, buffer->base, (size_t)length, NULL);
+	if (!send_to(&flow->far, buffer->base, (size_t)length, NULL))
+		excuse(flow, buffer->base, (size_t)length);
 	uv_timer_start(&flow->idle, on_idle, IDLE_LIMIT, 0);
 }
 

@@ -52,6 +52,29 @@ static bool hold_way_out(struct guest *guest, struct err *e)
 	return true;
 }
 
+static struct strings host_resolver_lines(struct arena *a)
+{
+	struct err absent;
+
+	return strings_split(a, str_or(file_read(a, "/etc/resolv.conf", MIB, NULL, &absent), ""),
+			     "\n");
+}
+
+/* Its first of IPv4. A laptop's changes from one network to the next, so none is remembered. */
+static struct place find_host_nameserver(void)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	STRINGS_EACH (line, host_resolver_lines(&a)) {
+		struct strings words = strings_split(&a, line, " \t\r");
+
+		if (words.count > 1 && str_eq(words.items[0], "nameserver") &&
+		    str_made_of(words.items[1], DIGITS "."))
+			return place_at(NETNS_OWN, words.items[1], NS_DEFAULTPORT);
+	}
+	return place_at(NETNS_OWN, "127.0.0.1", NS_DEFAULTPORT);
+}
+
 static bool answer(void *context, const uint8_t *bytes, size_t length, struct buf *reply)
 {
 	const struct guest *guest = context;
@@ -65,14 +88,17 @@ static bool answer(void *context, const uint8_t *bytes, size_t length, struct bu
  */
 static const char *open_nameserver(struct arena *a, struct guest *guest, struct err *e)
 {
-	int hub = guest->network.hub;
-
 	for (int n = NETWORK_NAMESERVER_FIRST_BLOCK * BLOCK_SIZE + 1; n < UINT16_MAX; n++) {
 		const char *address = arena_printf(a, NETWORK_NAMESERVER_PREFIX "%d.%d",
 						   n / BLOCK_SIZE, n % BLOCK_SIZE);
-		struct route route = { SOCK_DGRAM, place_at(hub, address, NS_DEFAULTPORT),
-				       place_at(hub, WAY_OUT_NAMESERVER, NS_DEFAULTPORT), answer,
-				       guest };
+		struct route route = {
+			.type = SOCK_DGRAM,
+			.from = place_at(guest->network.hub, address, NS_DEFAULTPORT),
+			.find = find_host_nameserver,
+			.answer = answer,
+			.context = guest,
+			.excuse = names_excuse,
+		};
 
 		if (relay_open(guest->loop, &route, e)) {
 			route.type = SOCK_STREAM;
@@ -88,10 +114,7 @@ static const char *open_nameserver(struct arena *a, struct guest *guest, struct 
 /* The host's domains are searched too, but a machine's bare name is tried first. */
 static const char *search_settings(struct arena *a)
 {
-	struct err absent;
-	const char *text = str_or(file_read(a, "/etc/resolv.conf", MIB, NULL, &absent), "");
-
-	STRINGS_EACH (line, strings_split(a, text, "\n"))
+	STRINGS_EACH (line, host_resolver_lines(a))
 		if (str_after(line, "search ") && !str_eq(line, "search ."))
 			return arena_printf(a, "%s\noptions ndots:0\n", line);
 	return "";

@@ -122,6 +122,23 @@ static void put_word(struct buf *reply, size_t word)
 	buf_append(reply, &(uint16_t){ htons((uint16_t)word) }, sizeof(uint16_t));
 }
 
+static void begin_reply(struct buf *reply, const uint8_t *question, const struct question *q,
+			unsigned flags, size_t answers)
+{
+	const size_t header[] = {
+		word_at(question),
+		flags | IS_REPLY | RECURSION_AVAILABLE | (q->flags & RECURSION_DESIRED),
+		1,
+		answers,
+		0,
+		0,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(header); i++)
+		put_word(reply, header[i]);
+	buf_append(reply, question + NS_HFIXEDSZ, q->end - NS_HFIXEDSZ);
+}
+
 /* Nobody may keep an answer, since an address passes to the next machine at once. */
 static void put_answer(struct buf *reply, uint16_t type, const char *value)
 {
@@ -155,19 +172,20 @@ bool names_answer(const char *controller_dir, const uint8_t *question, size_t le
 		return false;
 
 	bool has_answer = q.type == (is_reverse ? ns_t_ptr : ns_t_a);
-	const size_t header[] = {
-		word_at(question),
-		IS_REPLY | AUTHORITATIVE | RECURSION_AVAILABLE | (q.flags & RECURSION_DESIRED),
-		1,
-		has_answer,
-		0,
-		0,
-	};
 
-	for (size_t i = 0; i < COUNT_OF(header); i++)
-		put_word(reply, header[i]);
-	buf_append(reply, question + NS_HFIXEDSZ, q.end - NS_HFIXEDSZ);
+	begin_reply(reply, question, &q, AUTHORITATIVE, has_answer);
 	if (has_answer)
 		put_answer(reply, q.type, value);
+	return true;
+}
+
+bool names_excuse(const uint8_t *question, size_t length, struct buf *reply)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct question q;
+
+	if (!read_question(&a, question, length, &q))
+		return false;
+	begin_reply(reply, question, &q, ns_r_servfail, 0);
 	return true;
 }

@@ -17,3 +17,5 @@ const char *names_find(struct arena *a, const char *controller_dir, const char *
 /* False unless this is a DNS question about one of those names or addresses. */
 bool names_answer(const char *controller_dir, const uint8_t *question, size_t length,
 		  struct buf *reply);
+/* "Server failure". Without it, a host that is offline would hold each lookup for 20 seconds. */
+bool names_excuse(const uint8_t *question, size_t length, struct buf *reply);

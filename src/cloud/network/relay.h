@@ -17,10 +17,19 @@ struct place place_at(int netns, const char *host, int port);
 struct route {
 	int type; /* SOCK_STREAM or SOCK_DGRAM */
 	struct place from, to;
+	struct place (*find)(void); /* in the place of `to`, for each connection or sender */
 	/* May answer a datagram itself, which then goes no further. May be NULL. */
 	bool (*answer)(void *context, const uint8_t *bytes, size_t length, struct buf *reply);
 	void *context;
+	/* Makes the reply to one that could not be delivered, if it should have any. May be NULL.
+	 */
+	bool (*excuse)(const uint8_t *bytes, size_t length, struct buf *reply);
 };
+
+static inline struct place route_destination(const struct route *route)
+{
+	return route->find ? route->find() : route->to;
+}
 
 struct relay {
 	struct route route;

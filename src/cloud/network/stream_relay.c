@@ -117,7 +117,8 @@ static void on_connected(uv_connect_t *connect, int status)
 
 static void on_connection(uv_stream_t *listener, int status)
 {
-	const struct place *to = &CONTAINER_OF(listener, struct relay, listener.stream)->route.to;
+	struct relay *relay = CONTAINER_OF(listener, struct relay, listener.stream);
+	struct place to = route_destination(&relay->route);
 	struct err e;
 
 	if (status < 0)
@@ -129,9 +130,8 @@ static void on_connection(uv_stream_t *listener, int status)
 	uv_tcp_init(listener->loop, &c->client.tcp);
 	uv_tcp_init(listener->loop, &c->server.tcp);
 	if (uv_accept(listener, (uv_stream_t *)&c->client.tcp) != 0 ||
-	    uv_tcp_open(&c->server.tcp, netns_socket(to->netns, AF_INET, SOCK_STREAM, 0, &e)) !=
-		    0 ||
-	    uv_tcp_connect(&c->connect, &c->server.tcp, (const struct sockaddr *)&to->address,
+	    uv_tcp_open(&c->server.tcp, netns_socket(to.netns, AF_INET, SOCK_STREAM, 0, &e)) != 0 ||
+	    uv_tcp_connect(&c->connect, &c->server.tcp, (const struct sockaddr *)&to.address,
 			   on_connected) != 0)
 		close_both(&c->client, true);
 }

@@ -3,9 +3,8 @@
 
 #include "cloud/network/network.h"
 
-/* In slirp4netns's own subnet, these stand for the host's 127.0.0.1 and for its nameserver. */
+/* In slirp4netns's own subnet, this stands for the host's 127.0.0.1. */
 #define WAY_OUT_HOST "169.254.77.2"
-#define WAY_OUT_NAMESERVER "169.254.77.3"
 
 /* Whether it could start. The error's second line is the remedy. */
 MUST_USE bool way_out_check(struct err *e);
