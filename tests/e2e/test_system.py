@@ -1,5 +1,6 @@
 """The system cloud: real systemd, from the lab's image. test_system_network.py has its network."""
 
+import contextlib
 import json
 import shutil
 
@@ -143,6 +144,19 @@ def test_limits_and_an_upgrade_on_a_local_controller(system_client):
     assert service_pid(model, 0) == pid
 
 
+def test_a_local_controller_takes_on_the_cloud_when_it_is_named(private_controller):
+    controller = private_controller
+    assert "default" in controller.run("model-defaults", "--cloud=system").stdout
+    controller.run("add-user", "bob")
+    controller.fails("grant-cloud", "nobody", "add-model", "system")
+    assert list(controller.json("clouds", "--controller=local")) == ["local"]
+
+    controller.run("grant-cloud", "bob", "add-model", "system")
+    controller.run("model-defaults", "--cloud=system", "system-subnet=10.9.0.0/24")
+    model = controller.add_model("real", "system")
+    assert model.run("model-config", "system-subnet").stdout == "10.9.0.0/24\n"
+
+
 def test_what_ends_unasked_is_reported_and_comes_back(system_client):
     controller = system_client.bootstrap()
     model = controller.model()
@@ -164,8 +178,13 @@ def test_what_ends_unasked_is_reported_and_comes_back(system_client):
     model.exec(0, SERVICE)
     pid = service_pid(model, 0)
     host, port = controller.address.split(":")
+
+    def take_port():
+        with contextlib.suppress(OSError):
+            return system_client.listen(host, int(port))
+
     crash(controller)
-    with system_client.listen(host, int(port)):
+    with eventually(take_port, "the dead controller's threads to let go of its port"):
         assert "has moved" in controller.run("start-controller").stderr
         model.wait()
         assert service_pid(model, 0) == pid
@@ -190,6 +209,16 @@ def test_a_failed_installation_says_why_and_starts_afresh(system_client):
     model.run("retry-provisioning", "1", check=False)
     model.wait()
     assert "{name}@{channel}".format(**model.status()["machines"]["1"]["base"]) == BASE
+
+
+@pytest.mark.slow
+def test_a_directory_with_an_awkward_name(system_client):
+    system_client.data = system_client.data / "it's 100%s, a:b"
+    system_client.env["JUJU_DATA"] = str(system_client.data)
+    system_client.add_image()
+    model = system_client.bootstrap().model()
+    model.run("add-machine")
+    assert model.run("ssh", "0", "cat /proc/1/comm").stdout == "systemd\n"
 
 
 @pytest.mark.slow

@@ -54,13 +54,19 @@ bool cloud_type_fits_controller(struct txn *tx, const char *type)
 	return !cloud_type_get(type)->is_local || cloud_type_get(row_text(own, "type"))->is_local;
 }
 
+bool cloud_is_on_offer(struct txn *tx, const char *name)
+{
+	return cloud_type_get(name)->is_local && cloud_type_fits_controller(tx, name) &&
+	       !cloud_lookup(tx, name);
+}
+
 const struct row *cloud_find_or_offer(struct txn *tx, const char *name, struct err *e)
 {
-	const struct cloud_type *type = cloud_type_get(name);
+	struct arena *a = tx->arena;
 
-	if (cloud_lookup(tx, name) || !type->is_local || !cloud_type_fits_controller(tx, name))
+	if (!cloud_is_on_offer(tx, name))
 		return cloud_find(tx, name, e);
-	return cloud_add(tx, name, json_keep(tx->arena, cloud_type_built_in(tx->arena, type)), e);
+	return cloud_add(tx, name, json_keep(a, cloud_type_built_in(a, cloud_type_get(name))), e);
 }
 
 bool cloud_update(struct txn *tx, const struct row *cloud, const json_t *definition, struct err *e)

@@ -24,6 +24,7 @@ const struct row *cloud_find(struct txn *tx, const char *name, struct err *e);
 /* Whether a cloud of that type could work here. Only a local controller has room for sandboxes. */
 bool cloud_type_fits_controller(struct txn *tx, const char *type);
 /* A local controller has every local cloud, each from the first time that it is wanted. */
+bool cloud_is_on_offer(struct txn *tx, const char *name);
 const struct row *cloud_find_or_offer(struct txn *tx, const char *name, struct err *e);
 /* Adding an equal one again is no error. */
 const struct row *cloud_add(struct txn *tx, const char *name, const json_t *definition,

@@ -130,7 +130,10 @@ STATIC_DOCUMENT(change_params,
 static bool change_access(struct call *c, struct err *e)
 {
 	const struct change_params *p = c->params;
-	const struct row *cloud = find_own_cloud(c, p->cloud, e);
+	const char *wanted = str_after(p->cloud, "cloud-");
+	const struct row *cloud = user_is_superuser(c->user) && cloud_is_on_offer(c->tx, wanted)
+					  ? cloud_find_or_offer(c->tx, wanted, e)
+					  : find_own_cloud(c, p->cloud, e);
 	struct access_change change = { .level = p->level, .revoke = str_eq(p->action, "revoke") };
 	const char *name;
 

@@ -9,24 +9,25 @@
 #include "spec/names.h"
 
 /* No tag means the controller's own. */
-static const struct row *find_cloud(struct call *c, const char *tag, struct err *e)
+static const char *cloud_name(struct call *c, const char *tag, struct err *e)
 {
 	const char *name = row_text(controller_get(c->tx), "cloud");
 
-	if (!str_empty(tag) && !tag_parse(c->arena, tag, TAG_CLOUD, &name, e))
-		return NULL;
-	return cloud_find(c->tx, name, e);
+	return str_empty(tag) || tag_parse(c->arena, tag, TAG_CLOUD, &name, e) ? name : NULL;
 }
 
 static bool get_defaults(struct call *c, struct err *e)
 {
-	const struct row *cloud = find_cloud(c, call_tag(c), e);
+	const char *wanted = cloud_name(c, call_tag(c), e);
+	const struct row *cloud = wanted ? cloud_find(c->tx, wanted, e) : NULL;
 	json_t *config = json_child_object(c->result, "config");
 
-	if (!cloud)
+	if (!cloud && !cloud_is_on_offer(c->tx, wanted))
 		return false;
 	JSON_EACH_KEY (name, value, model_config_built_in(c->arena))
 		json_object_set(json_child_object(config, name), "default", value);
+	if (!cloud)
+		return true;
 	JSON_EACH_KEY (name, value, model_defaults_at(c->tx, row_id(cloud), ""))
 		json_object_set(json_child_object(config, name), "controller", value);
 
@@ -60,7 +61,8 @@ static const struct field unset_fields[] = {
 static bool change_defaults(struct call *c, struct err *e)
 {
 	const struct change_params *p = c->params;
-	const struct row *cloud = find_cloud(c, p->cloud, e);
+	const char *name = cloud_name(c, p->cloud, e);
+	const struct row *cloud = name ? cloud_find_or_offer(c->tx, name, e) : NULL;
 	json_t *values = json_keep(c->arena, json_object());
 	json_t *warnings = json_keep(c->arena, json_array());
 

@@ -14,6 +14,18 @@ json_t *controller_clouds_fetch(struct session *s, struct err *e)
 	return reply ? clouds : NULL;
 }
 
+const json_t *controller_cloud_offered(struct session *s, const json_t *clouds, const char *name)
+{
+	const struct cloud_type *type = cloud_type_get(name);
+
+	if (json_object_get(clouds, name) || !type->is_local)
+		return json_object_get(clouds, name);
+	JSON_EACH_KEY (other, cloud, clouds)
+		if (cloud_type_get(json_get_text(cloud, "type"))->is_local)
+			return json_keep(s->arena, cloud_type_built_in(s->arena, type));
+	return NULL;
+}
+
 json_t *controller_cloud_named(struct session *s, const json_t *clouds, const char *name,
 			       struct err *e)
 {

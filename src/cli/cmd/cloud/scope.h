@@ -41,6 +41,8 @@ json_t *controller_clouds_fetch(struct session *s, struct err *e);
 /* One of those, or NULL with the command that would add it. */
 json_t *controller_cloud_named(struct session *s, const json_t *clouds, const char *name,
 			       struct err *e);
+/* Or NULL. It includes the local clouds that a local controller takes on when they are wanted. */
+const json_t *controller_cloud_offered(struct session *s, const json_t *clouds, const char *name);
 /* Adds or replaces a credential of `owner`. */
 MUST_USE bool credential_upload(struct session *s, struct credential_id id,
 				const json_t *credential, struct err *e);

@@ -17,18 +17,17 @@ struct add_options {
 	bool no_switch;
 };
 
-/* A local controller takes on another local cloud when that is first wanted. */
 static const json_t *find_cloud(struct session *s, const json_t *clouds, const char *name,
 				struct err *e)
 {
-	const json_t *known = json_object_get(clouds, name);
-	const struct cloud_type *type = cloud_type_get(json_get_or(known, "type", name));
+	const json_t *cloud = controller_cloud_offered(s, clouds, name);
+	const struct cloud_type *type = cloud_type_get(json_get_text(cloud, "type"));
 
-	if (!type->is_local || !s->target.local_directory)
-		return controller_cloud_named(s, clouds, name, e);
-	if (!type->shares_host && !type->doctor.check(e))
+	/* Bootstrap checked only what its own cloud needs. */
+	if (type->is_local && !type->shares_host && s->target.local_directory &&
+	    !type->doctor.check(e))
 		output_warning(s->in, "its machines may not start: %s", e->msg);
-	return known ?: json_keep(s->arena, cloud_type_built_in(s->arena, type));
+	return cloud ?: controller_cloud_named(s, clouds, name, e);
 }
 
 /* `word` may be NULL. A lone one is a cloud, unless it is the controller's region. */

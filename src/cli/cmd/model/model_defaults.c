@@ -46,7 +46,7 @@ static bool choose_place(struct session *s, struct place *place, struct err *e)
 	cloud = str_or(cloud, names.count ? names.items[0] : "");
 	place->cloud_tag = tag_format(a, TAG_CLOUD, cloud);
 
-	const json_t *definition = json_object_get(clouds, cloud);
+	const json_t *definition = controller_cloud_offered(s, clouds, cloud);
 	if (!definition)
 		return err_set(e, ERR_NOT_FOUND, "cloud %s not found%s", cloud,
 			       suggest_hint(a, cloud, names));
