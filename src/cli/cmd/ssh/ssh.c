@@ -89,8 +89,13 @@ static const char *find_host(struct trip *t, const char *name, struct err *e)
 				"that machine is this host; the controller is in %s",
 				t->session->target.local_directory);
 
-	bool is_private = json_get_bool(found, "private-network") &&
-			  t->session->target.local_directory && !getenv(SHELL_VARIABLE);
+	bool is_apart = json_get_bool(found, "private-network") && !getenv(SHELL_VARIABLE);
+	bool is_private = is_apart && t->session->target.local_directory;
+	if (is_apart && !is_private)
+		output_warning(t->in,
+			       "only the user who bootstrapped the controller has a way into that"
+			       " machine's network; if %s does not answer, use `geas exec`",
+			       address);
 	t->has_private |= is_private;
 	if (json_get_text(found, "absence"))
 		output_info(t->in, "%s; waiting for SSH at %s", json_get_text(found, "absence"),
