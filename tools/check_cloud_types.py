@@ -47,7 +47,7 @@ def faults(path: Path, src: Path, names: list[str]) -> Iterator[str]:
     relative = path.relative_to(src).as_posix()
     lines = ["", *path.read_text().splitlines()]
     for number, (before, line) in enumerate(pairwise(lines), 1):
-        for name in names:
+        for name in (name for name in names if name in line):
             if names_type(line, before, name):
                 yield f"src/{relative}:{number}: names the type {name}; ask cloud/type.h instead"
             if f"cloud/{name}/" in line and not relative.startswith(MAY_INCLUDE.get(name, ())):
