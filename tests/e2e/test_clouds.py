@@ -51,7 +51,7 @@ def test_the_client_keeps_jujus_files(client):
     assert yaml.safe_load(stored.read_text())["credentials"]["stack"]["mine"]["password"] == "0123"
 
     listed = client.json("clouds")
-    assert set(listed) == {"local", "localhost", "metal", "stack"}
+    assert set(listed) == {"local", "localhost", "metal", "stack", "system"}
     assert listed["metal"]["credential-count"] == 1
     assert client.json("show-cloud", "metal")[0]["auth-types"] == ["oauth1"]
     assert "hunter2" not in client.run("credentials", "--format", "yaml").stdout
