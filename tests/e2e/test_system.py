@@ -212,6 +212,25 @@ def test_a_failed_installation_says_why_and_starts_afresh(system_client):
 
 
 @pytest.mark.slow
+def test_a_machine_that_cannot_boot_and_one_that_is_half_erased(system_client):
+    controller = system_client.bootstrap()
+    model = controller.model()
+    model.run("add-machine")
+    model.wait()
+    directory = machine_directory(model, "0")
+    controller.run("stop-controller")
+    shutil.rmtree(directory)
+    controller.run("start-controller")
+    model.run("remove-machine", "0", "--force", "--no-wait", "--no-prompt")
+    model.wait()
+    assert not list(directory.parent.iterdir()) and not system_client.machine_cgroups()
+
+    if "memory" in own_cgroups():
+        model.run("add-machine", "--constraints", "mem=3M")
+        eventually(lambda: "is mem=3M enough?" in model.run("why", check=False).stdout, "the cause")
+
+
+@pytest.mark.slow
 def test_a_directory_with_an_awkward_name(system_client):
     system_client.data = system_client.data / "it's 100%s, a:b"
     system_client.env["JUJU_DATA"] = str(system_client.data)

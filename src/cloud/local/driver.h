@@ -20,7 +20,9 @@ struct sandbox_driver {
 	 */
 	int (*find_supervisor)(int root);
 	/* Removes what tree_remove could not, and whatever it has outside its directory. */
-	bool (*erase)(const struct sandbox *, struct err *);
+	bool (*erase)(const struct sandbox *, int lock, struct err *);
+	/* False once an erase has begun. Then it is left for the controller to finish. */
+	bool (*is_whole)(const struct sandbox *);
 };
 
 /* By its record. */

@@ -185,6 +185,10 @@ static bool visit_all(const struct tour *tour, struct err *e)
 
 static bool start(const struct tour *tour, struct visit *v, struct err *e)
 {
+	const struct sandbox_driver *driver = sandbox_driver(&v->sandbox);
+
+	if (driver->is_whole && !driver->is_whole(&v->sandbox))
+		return true;
 	return sandbox_redirect(&v->arena, &v->sandbox, tour->api_addresses, e) &&
 	       sandbox_resume(&v->sandbox, v->lock, e);
 }

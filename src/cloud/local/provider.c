@@ -155,7 +155,7 @@ static bool finish_creating(struct arena *a, struct sandbox *s, const struct san
 	if (lacks_agent(earlier) && !sandbox_halt(earlier, 0, e))
 		return false;
 	if (lacks_agent(earlier))
-		return sandbox_erase(earlier, e) && create_anew(a, s, lock, e);
+		return sandbox_erase(earlier, lock, e) && create_anew(a, s, lock, e);
 
 	*s = *earlier;
 	s->agent_conf = agent_conf;
@@ -236,7 +236,7 @@ static bool destroy(struct provider *provider, const struct owned *proof, struct
 		return false;
 	if (!sandbox_read(&a, &s, e))
 		return e->code == ERR_NOT_FOUND;
-	return sandbox_halt(&s, 0, e) && sandbox_erase(&s, e);
+	return sandbox_halt(&s, 0, e) && sandbox_erase(&s, lock, e);
 }
 
 static bool disown(struct provider *provider, const struct owned *proof, struct err *e)

@@ -114,12 +114,12 @@ bool sandbox_write(const struct sandbox *s, struct err *e)
 			    SURVIVES_POWER_LOSS, e);
 }
 
-bool sandbox_erase(const struct sandbox *s, struct err *e)
+bool sandbox_erase(const struct sandbox *s, int lock, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	const struct sandbox_driver *driver = sandbox_driver(s);
 
-	if (driver->erase && !driver->erase(s, e))
+	if (driver->erase && !driver->erase(s, lock, e))
 		return false;
 	if (!tree_remove(s->directory, e) || !tree_remove(sandbox_record_path(&a, s), e))
 		return false;

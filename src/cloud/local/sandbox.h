@@ -49,7 +49,7 @@ char *sandbox_record_path(struct arena *a, const struct sandbox *s);
 MUST_USE bool sandbox_read(struct arena *a, struct sandbox *s, struct err *e);
 MUST_USE bool sandbox_write(const struct sandbox *s, struct err *e);
 /* Removes its files, then its record. It must have stopped. */
-MUST_USE bool sandbox_erase(const struct sandbox *s, struct err *e);
+MUST_USE bool sandbox_erase(const struct sandbox *s, int lock, struct err *e);
 
 /* Waits for other processes and threads to finish with it. Closing unlocks; -1 on failure. */
 int sandbox_lock(const struct sandbox *s, struct err *e);

@@ -12,6 +12,7 @@
 #include "cloud/local/paths.h"
 #include "cloud/network/names.h"
 #include "cloud/system/cgroup.h"
+#include "cloud/system/root.h"
 #include "cloud/system/system.h"
 #include "spec/cidr.h"
 #include "spec/settings/model_keys.h"
@@ -113,13 +114,14 @@ static int find_supervisor(int root)
 	return -1;
 }
 
-static bool erase(const struct sandbox *s, struct err *e)
+/* The child shares the lock, which therefore holds until it ends, even if we are killed. */
+static bool erase(const struct sandbox *s, int lock, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
 	names_remove(s->controller_dir, s->hostname, s->address);
 	network_forget(s->controller_dir, s->id);
-	return role_run(&a, STRINGS_OF(ROLE_SYSTEM_ERASE, s->controller_dir, s->id), NULL, 0, e) &&
+	return role_run(&a, STRINGS_OF(ROLE_SYSTEM_ERASE, s->controller_dir, s->id), &lock, 1, e) &&
 	       image_release(system_image_store(&a, s->controller_dir), s->image,
 			     sandbox_record_path(&a, s), e);
 }
@@ -132,7 +134,7 @@ int system_erase_main(int argc, char **argv)
 	struct err e;
 
 	role_exit(system_read_machine(&a, argc, argv, &s, &e) && id_range_enter(&e) &&
-			  cgroups_remove(&s, &e) && tree_remove(s.directory, &e),
+			  cgroups_remove(&s, &e) && root_remove(&s, &e),
 		  &e);
 }
 
@@ -144,4 +146,5 @@ const struct sandbox_driver system_driver = {
 	.has_agent = has_agent,
 	.find_supervisor = find_supervisor,
 	.erase = erase,
+	.is_whole = root_is_whole,
 };

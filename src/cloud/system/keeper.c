@@ -1,7 +1,9 @@
 #include "cloud/system/keeper.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/inotify.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -19,8 +21,9 @@
 #define MODULE "geas.keeper"
 /* What systemd takes as the power button. */
 #define SIGNAL_POWER_OFF (SIGRTMIN + 4)
-/* How the kernel ends a namespace's first process that asks for a reboot. */
+/* How the kernel ends a namespace's first process that asks for a reboot, or to halt. */
 #define SIGNAL_REBOOTED SIGHUP
+#define SIGNAL_HALTED SIGINT
 
 struct keeper {
 	const struct sandbox *sandbox;
@@ -96,12 +99,26 @@ static void on_term(uv_signal_t *signal, UNUSED int number)
 	uv_timer_start(&k->power_button, press_power_button, 0, SECOND);
 }
 
+static void log_end(const struct sandbox *s, int wait_status)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+	const char *hint = signal == SIGKILL && s->memory
+				   ? arena_printf(&a, "; is mem=%" PRId64 "M enough?", s->memory)
+				   : "";
+
+	if (wait_status != 0 && signal != SIGNAL_REBOOTED && signal != SIGNAL_HALTED)
+		dprintf(STDERR_FILENO, "its systemd %s%s\n", process_describe_end(&a, wait_status),
+			hint);
+}
+
 /* A new image of this process starts clean, and keeps the lease, the hub and our record. */
 static _Noreturn void finish(struct keeper *k, int wait_status)
 {
 	const struct sandbox *s = k->sandbox;
 	struct err e;
 
+	log_end(s, wait_status);
 	close(k->root);
 	if (!network_unplug(&k->guest.network, s->address, &e) || !cgroups_remove(s, &e))
 		log_write(LOG_WARNING, MODULE, "%s", e.msg);

@@ -17,6 +17,7 @@
 #define BOOTED "booted"
 #define SUCCEEDED "0"
 #define OUTPUT_TAIL 600
+#define KEEPER_PATIENCE (10 * SECOND)
 
 /* So that the launcher's caller and its lock wait for nobody but the launcher. */
 static void let_go(void *context)
@@ -67,10 +68,15 @@ static bool judge(struct arena *a, const struct sandbox *s, const char *said, in
 	if (lines.count > 1)
 		return err_set(e, ERR_INTERNAL, "installing the agent: %s", tail_of(a, output));
 
+	/* The keeper ends with its machine, once it has said why. */
+	SCOPED(fd_close) int keeper = -1;
+	if (sandbox_process(s, &keeper, e) && keeper >= 0)
+		process_await(keeper, KEEPER_PATIENCE);
+
 	SCOPED(fd_close)
 	int log = open(path_join(a, s->directory, KEEPER_LOG), O_RDONLY | O_CLOEXEC);
 	return err_set(e, ERR_INTERNAL, "the machine stopped before it had its agent: %s",
-		       tail_of(a, log));
+		       str_or(tail_of(a, log), "its keeper was killed"));
 }
 
 static bool launch(struct arena *a, const struct sandbox *s, struct err *e)

@@ -31,9 +31,24 @@ bool root_create(const struct sandbox *s, struct err *e)
 		arena_printf(&a, "%s%s", system_upper_path(&a, s), agent_binary_path(&a, s->tag));
 
 	return dir_make(path_join(&a, s->directory, "work"), 0700, e) &&
-	       dir_make(path_join(&a, s->directory, MOUNT_POINT), 0700, e) &&
 	       dir_make(path_parent(&a, target), 0755, e) &&
-	       (link(source, target) == 0 || file_copy_new(source, target, 0755, e));
+	       (link(source, target) == 0 || file_copy_new(source, target, 0755, e)) &&
+	       dir_make(path_join(&a, s->directory, MOUNT_POINT), 0700, e);
+}
+
+bool root_remove(const struct sandbox *s, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return tree_remove(path_join(&a, s->directory, MOUNT_POINT), e) &&
+	       tree_remove(s->directory, e);
+}
+
+bool root_is_whole(const struct sandbox *s)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return dir_exists(path_join(&a, s->directory, MOUNT_POINT));
 }
 
 /* The options name no path of the user's, which might have a comma or a colon. */

@@ -5,6 +5,9 @@
 
 /* Outside the namespaces, before the first boot: its directories, and its agent's binary. */
 MUST_USE bool root_create(const struct sandbox *s, struct err *e);
+MUST_USE bool root_remove(const struct sandbox *s, struct err *e);
+/* From the end of the first to the start of the second. */
+bool root_is_whole(const struct sandbox *s);
 /* Mounts the image, the kernel's filesystems and the devices, and moves into them. */
 MUST_USE bool root_enter(const struct sandbox *s, bool unified_cgroups, struct err *e);
 
