@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/retry.h"
 #include "cloud/local/local.h"
+#include "cloud/network/shell.h"
 #include "controller/backup/backup.h"
 #include "controller/directory/controller.h"
 #include "controller/directory/directory.h"
@@ -50,6 +51,14 @@ static int lock_controller(const struct known_controller *controller, struct err
 	if ((lock >= 0 || e->code == ERR_NOT_FOUND) && !check_owner(controller, e))
 		fd_close(&lock);
 	return lock;
+}
+
+/* What was started there would live on in a network that ends with the shell. */
+static bool check_outside_shell(struct err *e)
+{
+	return !getenv(SHELL_VARIABLE) ||
+	       err_set(e, ERR_NOT_SUPPORTED,
+		       "a local controller cannot be started from within `geas shell`; leave it first");
 }
 
 /* A second pass meets any member that the active one was starting during the first. */
@@ -175,7 +184,7 @@ bool local_controller_start(struct lifecycle *lc, const struct known_controller 
 	struct starter **starters = arena_array(&a, members.count, sizeof(struct starter *));
 	bool was_down = !local_controller_runs(directory);
 
-	if (lock < 0)
+	if (lock < 0 || !check_outside_shell(e))
 		return false;
 	for (size_t i = 0; i < members.count; i++) {
 		struct strings own;
@@ -209,7 +218,7 @@ bool local_controller_restore(const struct known_controller *controller,
 			      const struct backup *backup, const json_t *terms, struct err *e)
 {
 	SCOPED(fd_close) int lock = lock_controller(controller, e);
-	return lock >= 0 && stop_daemons(controller->directory, e) &&
+	return lock >= 0 && check_outside_shell(e) && stop_daemons(controller->directory, e) &&
 	       backup_restore(backup, controller->directory, terms, e);
 }
 
@@ -259,7 +268,8 @@ bool local_controller_create(struct lifecycle *lc, const struct known_controller
 	seed->hostname = arena_strdup(a, hostname);
 	seed->address = str_or(seed->address, LOOPBACK);
 	seed->base = base;
-	if (!controller->cloud->doctor.check(e) || !reserve_directory(a, controller, e))
+	if (!check_outside_shell(e) || !controller->cloud->doctor.check(e) ||
+	    !reserve_directory(a, controller, e))
 		return false;
 	if (create_and_start(a, controller, seed, port, created, e))
 		return true;

@@ -480,5 +480,6 @@ def test_a_uv_project_runs_on_system_with_tools_from_the_index(system_client):
         with system_client.on_host():
             uv_lock(project, index)
         model = system_client.bootstrap().model()
-        assert f"with uv, on {BASE}" in model.deploy(project).stderr
+        deploy = (system_client.binary, "deploy", system_client.reachable(project))
+        assert f"with uv, on {BASE}" in model.run("shell", *deploy).stderr
     assert message(model) == "apple=1.0 birch=1.0 cedar=1.0"

@@ -178,6 +178,11 @@ def test_the_outside_a_proxy_and_a_private_subnet(system_client):
     result = controller.run("shell", "sh", "-c", script, check=False)
     assert (result.returncode, result.stdout) == (7, f"{name}{name}\n")
 
+    assert (
+        "leave it first"
+        in controller.fails("shell", client.binary, "bootstrap", "local", "x").stderr
+    )
+
     assert model.exec(0, REPLY_CODE) == SERVER_FAILURE
     with client.on_host():
         nameserver = socket.socket(type=socket.SOCK_DGRAM)

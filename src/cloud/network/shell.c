@@ -57,9 +57,6 @@ static bool plug_in(struct arena *a, struct shell *shell, struct err *e)
 /* The host's nameserver may be on its loopback, and knows no machine. */
 static bool enter(const struct guest *guest, const char *resolv_conf, struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	const char *path = arena_printf(&a, "%s/resolv.%d", guest->network.directory, getpid());
-
 	if (setns(guest->netns, CLONE_NEWNET) != 0 || unshare(CLONE_NEWNS) != 0 ||
 	    mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0)
 		return err_errno(e, "cannot enter the machines' network");
@@ -67,13 +64,8 @@ static bool enter(const struct guest *guest, const char *resolv_conf, struct err
 		if (mount("/dev/null", resolver_sockets[i], NULL, MS_BIND, NULL) != 0 &&
 		    errno != ENOENT)
 			return err_errno(e, "cannot hide %s", resolver_sockets[i]);
-	if (!file_replace(path, resolv_conf, strlen(resolv_conf), 0644, SURVIVES_CRASH, e))
-		return false;
-
-	bool ok = mount(path, RESOLV_CONF, NULL, MS_BIND, NULL) == 0 ||
-		  err_errno(e, "cannot replace " RESOLV_CONF);
-	unlink(path);
-	return ok;
+	return mount(resolv_conf, RESOLV_CONF, NULL, MS_BIND, NULL) == 0 ||
+	       err_errno(e, "cannot replace " RESOLV_CONF);
 }
 
 static _Noreturn void run_command(const struct guest *guest, const char *resolv_conf,
@@ -152,12 +144,18 @@ bool network_shell(const char *controller_dir, struct strings endpoints, const c
 		return false;
 	guest->loop = uv_default_loop();
 
-	const char *resolv_conf = plug_in(&a, &shell, e) ? guest_serve(&a, guest, e) : NULL;
-	if (resolv_conf)
+	const char *text = plug_in(&a, &shell, e) ? guest_serve(&a, guest, e) : NULL;
+	if (text)
 		guest_forward(guest, endpoints);
 
-	bool ok = resolv_conf && serve_command(&shell, resolv_conf, argv, e) &&
+	/* It must stay until the end: a mount of a deleted file cannot be lent to a build. */
+	const char *resolv_conf =
+		arena_printf(&a, "%s/%s.resolv", guest->network.directory, member);
+	bool ok = text && file_replace(resolv_conf, text, strlen(text), 0644, SURVIVES_CRASH, e) &&
+		  serve_command(&shell, resolv_conf, argv, e) &&
 		  network_unplug(&guest->network, shell.address, e);
+
+	unlink(resolv_conf);
 	network_forget(controller_dir, member);
 	*wait_status = shell.wait_status;
 	return ok;

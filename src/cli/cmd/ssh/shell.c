@@ -2,16 +2,33 @@
 
 #include "cloud/network/shell.h"
 
+#include <unistd.h>
+
 #include "cli/client/target.h"
 #include "cli/command_list.h"
 #include "net/openssh.h"
 #include "net/web.h"
 
+/* What the command may expect on this host's loopback, such as a package index. */
+static struct strings endpoints_of(struct arena *a, const struct target *target)
+{
+	struct proxies proxies = proxies_from_environment();
+	struct strings endpoints = { 0 };
+
+	STRINGS_EACH (endpoint, target->endpoints)
+		strings_add(a, &endpoints, endpoint);
+	strings_add(a, &endpoints, str_or(proxies.http, ""));
+	strings_add(a, &endpoints, str_or(proxies.https, ""));
+	for (char **variable = environ; *variable; variable++)
+		if (str_after(strchrnul(*variable, '='), "=http"))
+			strings_add(a, &endpoints, strchr(*variable, '=') + 1);
+	return endpoints;
+}
+
 static bool shell(struct invocation *in, struct err *e)
 {
 	struct arena *a = in->arena;
-	struct proxies proxies = proxies_from_environment();
-	struct strings argv = { 0 }, endpoints = { 0 };
+	struct strings argv = { 0 };
 	struct target target;
 	int wait_status = 0;
 
@@ -29,11 +46,8 @@ static bool shell(struct invocation *in, struct err *e)
 	STRINGS_EACH (word, in->args.count ? in->args : STRINGS_OF(str_or(getenv("SHELL"), "sh")))
 		strings_add(a, &argv, word);
 	strings_add(a, &argv, NULL);
-	STRINGS_EACH (endpoint, target.endpoints)
-		strings_add(a, &endpoints, endpoint);
-	strings_add(a, &endpoints, str_or(proxies.http, ""));
-	strings_add(a, &endpoints, str_or(proxies.https, ""));
-	if (!network_shell(target.local_directory, endpoints, argv.items, &wait_status, e))
+	if (!network_shell(target.local_directory, endpoints_of(a, &target), argv.items,
+			   &wait_status, e))
 		return false;
 	in->exit_status = shell_status(wait_status);
 	return true;
