@@ -34,6 +34,7 @@ struct instance_request {
 	/* It gets no agent, but only what install_script prepares. `agent` has just its `machine`.
 	 */
 	bool is_controller;
+	bool may_download;  /* its image: see `create` */
 	bool joins_cluster; /* its agent will start a controller beside itself */
 	struct {
 		const char *name; /* NULL unless the model has one */
@@ -94,7 +95,8 @@ struct provider_ops {
 	/*
 	 * Makes a marked instance and starts its agent. Repeated with the same mark, after a crash
 	 * or a lost reply, it finishes that instance and makes no other. ERR_NOT_VALID and
-	 * ERR_NOT_SUPPORTED mean that trying again cannot help.
+	 * ERR_NOT_SUPPORTED mean that trying again cannot help. ERR_WAIT says that an image must
+	 * be downloaded, so that the user is told before the call is repeated with `may_download`.
 	 */
 	bool (*create)(struct provider *, struct arena *, const struct instance_request *,
 		       struct instance *made, struct err *);

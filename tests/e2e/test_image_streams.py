@@ -86,6 +86,8 @@ def test_machines_of_two_controllers_share_one_download_of_the_newest(client, se
     for model in models:
         add_machine(model, count=5)
     eventually(server.downloads)
+    await_message(models[0], f"downloading the image for {BASE}")
+    assert "waiting for its image to be downloaded" in models[0].run("why", check=False).stdout
     assert stored(client) == []
 
     server.flowing.set()

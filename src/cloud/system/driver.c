@@ -38,10 +38,12 @@ bool system_read_machine(struct arena *a, int argc, char **argv, struct sandbox 
 static bool choose_image(struct arena *a, const struct instance_request *request, struct sandbox *s,
 			 struct err *e)
 {
+	const char *store = system_image_store(a, s->controller_dir);
 	struct image image;
 
-	if (!image_obtain(a, system_image_store(a, s->controller_dir), request->base,
-			  request->model_config, &image, e))
+	if (!request->may_download && !image_find(a, store, request->base, &image, e))
+		return err_set(e, ERR_WAIT, "downloading the image for %s", request->base);
+	if (!image_obtain(a, store, request->base, request->model_config, &image, e))
 		return false;
 	s->image = image.digest;
 	s->init = image.init;

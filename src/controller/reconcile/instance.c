@@ -59,6 +59,8 @@ static struct cloud_step decide_create(struct arena *a, const struct facts *f)
 	}
 	if (step.wait.last_error)
 		step.wait.remedy = command(a, f, REMEDY_RETRY_CLOUD);
+	else if (condition_of(f->instance) == CONDITION_STARTING)
+		step.wait.reason = "is waiting for its image to be downloaded";
 	return step;
 }
 

@@ -31,6 +31,7 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	};
 	for (size_t i = 0; i < addresses.count; i++)
 		strings_add(a, &request->agent.api_addresses, arena_strdup(a, addresses.items[i]));
+	request->may_download = condition_of(instance) == CONDITION_STARTING;
 	request->joins_cluster = row_int(machine, "is_controller");
 	request->profile.name = arena_strdup(a, row_text(profile, "name"));
 	request->profile.token = arena_strdup(a, row_text(profile, "token"));
@@ -95,6 +96,8 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 			(struct instance_details){
 				made->id, made->hostname, made->address, made->hardware,
 				model_cloud_type(instance)->is_local ? made->base : NULL });
+	else if (is_wanted(instance) && job->error.code == ERR_WAIT)
+		instance_awaits_image(tx, instance, job->error.msg);
 	else if (is_wanted(instance))
 		instance_failed(tx, instance, job->error.msg, hopeless);
 	if (job->ok && made->message && is_wanted(instance))
@@ -142,7 +145,8 @@ static void record_inspection(const struct pass *pass, const struct row *instanc
 void instance_job_record(const struct pass *pass, const struct row *instance,
 			 const struct cloud_job *job)
 {
-	bool moot = job->action == CLOUD_INSPECT && speaks_for_itself(pass, job->owner_id);
+	bool moot = job->error.code == ERR_WAIT ||
+		    (job->action == CLOUD_INSPECT && speaks_for_itself(pass, job->owner_id));
 
 	/* A repeated error is logged once; status has its count. */
 	if (!job->ok && !moot && !row_is(instance, "last_error", job->error.msg))

@@ -63,6 +63,13 @@ void instance_created(struct txn *tx, const struct row *instance, struct instanc
 	show(tx, instance, STATUS_RUNNING, "Running");
 }
 
+void instance_awaits_image(struct txn *tx, const struct row *instance, const char *message)
+{
+	sql_exec(tx, "UPDATE cloud_resource SET condition = ?, last_error = NULL WHERE id = ?",
+		 condition_text(CONDITION_STARTING), row_id(instance));
+	show(tx, instance, STATUS_ALLOCATING, message);
+}
+
 void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless)
 {
 	cloud_resource_failed(tx, instance, error, hopeless);

@@ -28,6 +28,8 @@ struct instance_details {
 };
 
 void instance_created(struct txn *tx, const struct row *instance, struct instance_details details);
+/* Its create will take long, for the reason in `message`. */
+void instance_awaits_image(struct txn *tx, const struct row *instance, const char *message);
 /* A create or a destroy failed. It is tried again later, unless that cannot help. */
 void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless);
 /* Its agent is away, and the cloud was asked. `message` may be NULL. */
