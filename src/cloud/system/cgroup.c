@@ -14,6 +14,7 @@
 #define MODULE "geas.cgroup"
 #define RECORD "cgroups"
 #define PREFIX "geas-"
+#define INNER "machine"
 #define TABLE_LIMIT (16 * MIB)
 #define CPU_PERIOD 100000 /* the kernel's default, in microseconds */
 #define OPEN_DIRECTORIES 16
@@ -87,15 +88,32 @@ static const char *own_cgroup(struct arena *a, const char *controller)
 	return is_ours(a, own) ? own : NULL;
 }
 
-/* Version 2 gives controllers only to the children of a cgroup without processes, so not ours. */
+/*
+ * Beside our own unit, if we may. To stop a unit, systemd signals every process below it at once,
+ * and a machine's systemd then hangs instead of shutting down when its keeper asks.
+ */
+static const char *tracking_parent(struct arena *a)
+{
+	const char *own = own_cgroup(a, UNIFIED) ?: own_cgroup(a, NAMED);
+	const char *above = own ? path_parent(a, own) : "";
+
+	return str_ends_with(above, ".slice") && is_ours(a, above) ? above : own;
+}
+
+/* Version 2 forbids it in a cgroup with processes, such as ours, but for the root, with no type. */
+static bool can_pass_on(struct arena *a, const char *cgroup, const char *controller)
+{
+	return lists(a, read_text(a, cgroup, "cgroup.controllers"), controller) &&
+	       (!*read_text(a, cgroup, "cgroup.procs") || !*read_text(a, cgroup, "cgroup.type"));
+}
+
+/* The nearest cgroup of ours whose children can have that controller. */
 static const char *unified_parent(struct arena *a, const char *controller)
 {
 	struct position at = find_position(a, UNIFIED);
 
 	for (const char *cgroup = at.own; is_ours(a, cgroup); cgroup = path_parent(a, cgroup)) {
-		if (lists(a, read_text(a, cgroup, "cgroup.subtree_control"), controller) ||
-		    (lists(a, read_text(a, cgroup, "cgroup.controllers"), controller) &&
-		     !*read_text(a, cgroup, "cgroup.procs")))
+		if (can_pass_on(a, cgroup, controller))
 			return cgroup;
 		if (str_eq(cgroup, at.top))
 			break;
@@ -128,12 +146,17 @@ bool cgroup_check(struct err *e)
 		return err_set(e, ERR_NOT_SUPPORTED,
 			       "systemd needs cgroups, and none are mounted\nMount them with `sudo"
 			       " mount -t cgroup2 none /sys/fs/cgroup`.");
-	return err_set(
-		e, ERR_NOT_SUPPORTED,
-		"systemd needs a cgroup of its own, and this user cannot write in %s\n%s.", own,
-		geteuid() == 0 ? "In a container, make it writable: `--privileged` for Docker"
-			       : "Start the controller in a delegated one, from `systemd-run"
-				 " --user --scope -p Delegate=yes $SHELL`");
+	/* Our own ID says nothing: a keeper is root of a user namespace. */
+	if (access(own, W_OK) != 0 && errno == EROFS)
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "systemd needs a cgroup of its own, and %s is read-only\nIn a"
+			       " container, make it writable: `--privileged` for Docker.",
+			       own);
+	return err_set(e, ERR_NOT_SUPPORTED,
+		       "systemd needs a cgroup of its own, and this user cannot write in %s\nStop"
+		       " the controller if it runs, and start it from `systemd-run --user --scope"
+		       " -p Delegate=yes $SHELL`.",
+		       own);
 }
 
 static bool write_text(struct arena *a, const char *cgroup, const char *name, const char *text,
@@ -150,13 +173,19 @@ struct limit {
 	const char *constraint, *controller;
 	int64_t amount; /* 0 for none */
 	const char *old_file, *file;
+	const char *value;  /* for `file`, if that is not the amount */
 	const char *parent; /* in version 1, or NULL */
 };
 
 struct plan {
 	struct arena *arena;
 	const struct sandbox *sandbox;
-	struct strings cgroups;
+	struct strings cgroups; /* `outer`, and any for limits in version 1 */
+	/*
+	 * The machine lives in the inner. The outer passes controllers on to it, and so keeps the
+	 * host's systemd from withdrawing those that its own units do not use.
+	 */
+	const char *outer, *inner;
 };
 
 static const char *plan_child(struct plan *plan, const char *parent)
@@ -180,32 +209,55 @@ static bool make_planned(const struct plan *plan, struct err *e)
 	STRINGS_EACH (cgroup, plan->cgroups)
 		if (mkdir(cgroup, 0755) != 0)
 			return err_errno(e, "cannot make cgroup %s", cgroup);
-	return true;
+	return dir_make(plan->inner, 0755, e);
+}
+
+static bool pass_on(struct arena *a, const char *cgroup, const char *controller, struct err *e)
+{
+	return write_text(a, cgroup, "cgroup.subtree_control", arena_printf(a, "+%s", controller),
+			  e);
 }
 
 static bool apply_limit(struct plan *plan, const struct limit *limit, struct err *e)
 {
 	struct arena *a = plan->arena;
 	const char *amount = arena_printf(a, "%" PRId64, limit->amount);
-	const char *tracking = plan->cgroups.items[0];
 
 	if (limit->parent)
 		return write_text(a, plan_child(plan, limit->parent), limit->old_file, amount, e);
-	return write_text(a, path_parent(a, tracking), "cgroup.subtree_control",
-			  arena_printf(a, "+%s", limit->controller), e) &&
-	       write_text(a, tracking, limit->file, amount, e);
+	return pass_on(a, path_parent(a, plan->outer), limit->controller, e) &&
+	       pass_on(a, plan->outer, limit->controller, e) &&
+	       write_text(a, plan->inner, limit->file, limit->value ?: amount, e);
+}
+
+static bool move_in(const struct plan *plan, pid_t pid, struct err *e)
+{
+	struct arena *a = plan->arena;
+	const char *controllers = read_text(a, plan->outer, "cgroup.controllers");
+
+	/* For the limits of the machine's own services. */
+	STRINGS_EACH (controller, strings_split(a, controllers, " \n"))
+		if (!pass_on(a, plan->outer, controller, e))
+			return false;
+	STRINGS_EACH (cgroup, plan->cgroups)
+		if (!write_text(a, str_eq(cgroup, plan->outer) ? plan->inner : cgroup,
+				"cgroup.procs", arena_printf(a, "%d", pid), e))
+			return false;
+	return true;
 }
 
 bool cgroups_make(const struct sandbox *s, pid_t pid, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct plan plan = { &a, s };
+	int64_t bytes = s->memory * (int64_t)MIB;
 	struct limit limits[] = {
 		{ "cores", "cpu", s->cores * CPU_PERIOD, "cpu.cfs_quota_us", "cpu.max" },
-		{ "mem", "memory", s->memory * (int64_t)MIB, "memory.limit_in_bytes",
-		  "memory.max" },
+		{ "mem", "memory", bytes, "memory.limit_in_bytes", "memory.max" },
+		{ "mem in swap", "memory", bytes, "memory.memsw.limit_in_bytes", "memory.swap.max",
+		  "0" },
 	};
-	const char *parent = own_cgroup(&a, UNIFIED) ?: own_cgroup(&a, NAMED);
+	const char *parent = tracking_parent(&a);
 
 	if (!parent)
 		return cgroup_check(e);
@@ -217,7 +269,8 @@ bool cgroups_make(const struct sandbox *s, pid_t pid, struct err *e)
 			parent = higher;
 		limit->parent = limit->amount ? own_cgroup(&a, limit->controller) : NULL;
 	}
-	plan_child(&plan, parent);
+	plan.outer = plan_child(&plan, parent);
+	plan.inner = path_join(&a, plan.outer, INNER);
 	for (size_t i = 0; i < COUNT_OF(limits); i++)
 		if (limits[i].parent)
 			plan_child(&plan, limits[i].parent);
@@ -228,10 +281,7 @@ bool cgroups_make(const struct sandbox *s, pid_t pid, struct err *e)
 		if (limits[i].amount && !apply_limit(&plan, &limits[i], e))
 			log_write(LOG_WARNING, MODULE, "no cgroup enforces %s: %s",
 				  limits[i].constraint, e->msg);
-	STRINGS_EACH (cgroup, plan.cgroups)
-		if (!write_text(&a, cgroup, "cgroup.procs", arena_printf(&a, "%d", pid), e))
-			return false;
-	return true;
+	return move_in(&plan, pid, e);
 }
 
 static int remove_cgroup(const char *path, UNUSED const struct stat *info, int type,
