@@ -79,6 +79,18 @@ static bool judge(struct arena *a, const struct sandbox *s, const char *said, in
 		       str_or(tail_of(a, log), "its keeper was killed"));
 }
 
+/*
+ * A machine's sshd cannot replace an inherited login ID, and PAM then refuses every session.
+ * Only root can unset it, and only root need: PAM excuses a namespace that lacks some IDs.
+ */
+static void forget_login(void)
+{
+	SCOPED(fd_close) int fd = open("/proc/self/loginuid", O_WRONLY | O_CLOEXEC);
+
+	if (fd >= 0)
+		dprintf(fd, "%u", (uid_t)-1);
+}
+
 static bool launch(struct arena *a, const struct sandbox *s, struct err *e)
 {
 	struct stat script;
@@ -92,6 +104,7 @@ static bool launch(struct arena *a, const struct sandbox *s, struct err *e)
 					     memfd_create("output", MFD_CLOEXEC), ends[1] };
 
 	umask(022);
+	forget_login();
 	if (!dir_make(s->directory, 0700, e) || (is_first && !root_create(s, e)) ||
 	    !image_hold(system_image_store(a, s->controller_dir), s->image,
 			sandbox_record_path(a, s), e))

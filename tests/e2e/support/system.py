@@ -58,6 +58,8 @@ class SystemClient(Client):
         self.network = Network()
         # What must happen as root before each command, in a mount namespace of its own.
         self.steps: list[str] = []
+        # As after a real login. The kernel lets only root set it again.
+        self.steps.append("echo 0 >/proc/self/loginuid")
         own = own_cgroups()
         self.cgroups = {own[name] / self.root.name for name in delegated if name in own}
         for cgroup in self.cgroups:
