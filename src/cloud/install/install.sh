@@ -185,6 +185,8 @@ After=network.target
 ExecStart=$2
 Restart=on-failure
 KillMode=process
+# A hook that runs out of memory must not take the agent with it.
+OOMPolicy=continue
 LimitNOFILE=64000
 
 [Install]
