@@ -313,7 +313,7 @@ static void fuzz_dns(struct fuzz_input in)
 {
 	SCOPED(buf_free) struct buf reply = { 0 };
 
-	if (!names_answer("/nonexistent", in.bytes, in.length, &reply))
+	if (!names_answer("/nonexistent", (const uint8_t *)in.bytes, in.length, &reply))
 		return;
 	assert(memcmp(reply.data, in.bytes, sizeof(uint16_t)) == 0);
 	assert(!names_answer("/nonexistent", (const uint8_t *)reply.data, reply.len, &reply));
