@@ -175,3 +175,24 @@ bool outage_outlast(struct session *s, struct outages *outages, struct err *e)
 	/* An upgrade may have been rolled back meanwhile. */
 	return session_may_resend(s);
 }
+
+struct ws_client *outage_open_stream(struct session *s, const char *target,
+				     const struct outages *outages, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct api_endpoint endpoint = session_endpoint(s);
+	struct ws_dial dial = {
+		.endpoint = &endpoint,
+		.target = target,
+		.auth_tag = tag_format(&a, TAG_USER, s->target.user),
+		.password = s->target.password,
+		.cookies = s->target.cookies,
+		.timeout = 30 * SECOND,
+	};
+
+	session_close(s);
+	struct ws_client *stream = ws_client_open(&dial, e);
+	if (stream)
+		ws_client_limit_silence(stream, outage_silence_limit(s, outages));
+	return stream;
+}

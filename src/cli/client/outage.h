@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/client/session.h"
+#include "net/ws_client.h"
 
 /* The losses that one call, transfer or stream has met. Set the first two. */
 struct outages {
@@ -27,6 +28,9 @@ MUST_USE bool outage_outlast(struct session *s, struct outages *outages, struct 
  * It grows, so that one which is only busy does get to answer.
  */
 int64_t outage_silence_limit(const struct session *s, const struct outages *outages);
+/* Closes the session, and opens a WebSocket to the same place with that limit. NULL on failure. */
+struct ws_client *outage_open_stream(struct session *s, const char *target,
+				     const struct outages *outages, struct err *e);
 
 /* After a login. Other clients try the addresses in order, so the one that answered goes first. */
 void endpoints_learn(struct session *s);

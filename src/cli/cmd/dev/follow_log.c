@@ -77,26 +77,15 @@ static bool read_log(struct follower *f, const char *key, const char *value, str
 	SCOPED(arena_free) struct arena a = { 0 };
 	SCOPED(buf_free) struct buf url = { 0 };
 	struct session *s = f->session;
-	struct api_endpoint endpoint = session_endpoint(s);
 
 	buf_printf(&url, "/model/%s/log", s->target.model_uuid);
 	url_add_query(&url, "numbered", "true");
 	url_add_query(&url, "includeEntity", arena_printf(&a, "unit-%s-[0-9]*", f->application));
 	url_add_query(&url, key, value);
 
-	struct ws_dial dial = {
-		.endpoint = &endpoint,
-		.target = buf_text(&url),
-		.auth_tag = tag_format(&a, TAG_USER, s->target.user),
-		.password = s->target.password,
-		.cookies = s->target.cookies,
-		.timeout = 30 * SECOND,
-	};
-	session_close(s);
-	struct ws_client *stream = ws_client_open(&dial, e);
+	struct ws_client *stream = outage_open_stream(s, buf_text(&url), &(struct outages){ 0 }, e);
 	if (!stream)
 		return false;
-	ws_client_limit_silence(stream, outage_silence_limit(s, &(struct outages){ 0 }));
 
 	bool ended = print_stream(f, stream, e);
 	ws_client_close(stream);

@@ -209,21 +209,10 @@ static bool read_on(struct reading *r, struct err *e)
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct session *s = r->session;
 	const struct log_options *options = s->in->options;
-	struct api_endpoint endpoint = session_endpoint(s);
-	struct ws_dial dial = {
-		.endpoint = &endpoint,
-		.target = stream_target(r, &a),
-		.auth_tag = tag_format(&a, TAG_USER, s->target.user),
-		.password = s->target.password,
-		.cookies = s->target.cookies,
-		.timeout = 30 * SECOND,
-	};
+	struct ws_client *stream = outage_open_stream(s, stream_target(r, &a), &r->outages, e);
 
-	session_close(s);
-	struct ws_client *stream = ws_client_open(&dial, e);
 	if (!stream)
 		return false;
-	ws_client_limit_silence(stream, outage_silence_limit(s, &r->outages));
 
 	bool ok =
 		print_stream(r, stream, e) ||
