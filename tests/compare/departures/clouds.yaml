@@ -5,6 +5,7 @@ added_keys:
 - endpoint
 - is-controller-cloud
 - local
+- system
 - regions
 rewrites:
 - departure: cloud-details
@@ -25,6 +26,7 @@ answers:
       local      1        localhost  local   0            built-in  Sandboxes on this host
       localhost  1        localhost  lxd     0            built-in  LXD Container Hypervisor
       metal      2        east       maas    2            local     Our rack
+      system     1        localhost  system  0            built-in  Machines with systemd on this host
   clouds -c site:
     departure: own-clouds
     stdout: |2

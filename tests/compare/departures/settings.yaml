@@ -9,6 +9,7 @@ added_keys:
 - name
 - storage-default-block-source
 - storage-default-filesystem-source
+- system-subnet
 - type
 - uuid
 rewrites:
