@@ -2,6 +2,7 @@
  */
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "cloud/network/netns.h"
 #include "cloud/network/relay.h"
 
@@ -62,13 +63,14 @@ static void on_idle(uv_timer_t *timer)
 	end_flow(CONTAINER_OF(timer, struct flow, idle));
 }
 
-static void excuse(struct flow *flow, const char *bytes, size_t length)
+static void excuse(struct relay *relay, const struct sockaddr_in *sender, const char *bytes,
+		   size_t length)
 {
-	const struct route *route = &flow->relay->route;
+	const struct route *route = &relay->route;
 	SCOPED(buf_free) struct buf reply = { 0 };
 
 	if (route->excuse && route->excuse((const uint8_t *)bytes, length, &reply))
-		send_to(&flow->relay->listener.udp, reply.data, reply.len, &flow->sender);
+		send_to(&relay->listener.udp, reply.data, reply.len, sender);
 }
 
 /* With IP_RECVERR, each error comes with the start of the datagram that caused it. */
@@ -78,7 +80,7 @@ static void take_errors(struct flow *flow, const uv_buf_t *buffer)
 
 	uv_fileno((uv_handle_t *)&flow->far, &fd);
 	for (ssize_t length; (length = recv(fd, buffer->base, buffer->len, MSG_ERRQUEUE)) >= 0;)
-		excuse(flow, buffer->base, (size_t)length);
+		excuse(flow->relay, &flow->sender, buffer->base, (size_t)length);
 }
 
 static void on_reply(uv_udp_t *far, ssize_t length, const uv_buf_t *buffer,
@@ -106,9 +108,12 @@ static struct flow *start_flow(struct relay *relay, const struct sockaddr_in *se
 	listener->data = flow;
 	uv_udp_init(listener->loop, &flow->far);
 	uv_timer_init(listener->loop, &flow->idle);
-	if (uv_udp_open(&flow->far, fd) == 0 &&
+	/* Connected first: libuv allows reuse, and the kernel could then give two flows one port.
+	 */
+	if (connect(fd, (const struct sockaddr *)&to.address, sizeof to.address) != 0)
+		fd_close(&fd);
+	if (fd >= 0 && uv_udp_open(&flow->far, fd) == 0 &&
 	    setsockopt(fd, IPPROTO_IP, IP_RECVERR, &(int){ 1 }, sizeof(int)) == 0 &&
-	    uv_udp_connect(&flow->far, (const struct sockaddr *)&to.address) == 0 &&
 	    uv_udp_recv_start(&flow->far, allocate, on_reply) == 0)
 		return flow;
 	end_flow(flow);
@@ -149,11 +154,10 @@ static void on_datagram(uv_udp_t *listener, ssize_t length, const uv_buf_t *buff
 	}
 
 	struct flow *flow = flow_of(relay, sender);
-	if (!flow)
-		return;
-	if (!send_to(&flow->far, buffer->base, (size_t)length, NULL))
-		excuse(flow, buffer->base, (size_t)length);
-	uv_timer_start(&flow->idle, on_idle, IDLE_LIMIT, 0);
+	if (flow)
+		uv_timer_start(&flow->idle, on_idle, IDLE_LIMIT, 0);
+	if (!flow || !send_to(&flow->far, buffer->base, (size_t)length, NULL))
+		excuse(relay, sender, buffer->base, (size_t)length);
 }
 
 int datagram_relay_start(uv_loop_t *loop, struct relay *relay, int fd)
