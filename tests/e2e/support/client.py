@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import re
 import shlex
 import shutil
 import subprocess
@@ -21,6 +22,8 @@ ORDINARY_USER = "nobody"
 NO_CHARMHUB = "/no-charmhub"
 COMMAND_TIMEOUT = 90
 LOG_TAIL_LINES = 40
+# No finding. A cancelled create kills its launcher, which may be in its leak check just then.
+KILLED_IN_LEAK_CHECK = re.compile(r"^==\d+==Unable to get registers from thread \d+\.\n", re.M)
 LOG_PATTERNS = ("*.log", "log*/*", "machines/*/machine.log")
 
 Argument = str | int | Path
@@ -170,7 +173,7 @@ class Client(Commands):
         """Fails if any process has written a sanitizer report since the last check."""
         reports = []
         for path in sorted(self._reports.iterdir()):
-            reports.append(path.read_text(errors="replace"))
+            reports.append(KILLED_IN_LEAK_CHECK.sub("", path.read_text(errors="replace")))
             path.unlink()
         if any(reports):
             raise AssertionError("sanitizer reports:\n" + "\n".join(reports))
