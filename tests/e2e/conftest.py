@@ -99,6 +99,9 @@ def make_charm(tmp_path):
 def pytest_configure(config: pytest.Config) -> None:
     # A background job starts with SIGINT ignored, and would pass that on to the commands we run.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # nohup does the same with SIGHUP. A handler, unlike ignoring it, is not inherited.
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
     config.addinivalue_line("markers", "lab: uses the LXD lab; the `lab` fixture implies it")
     config.addinivalue_line("markers", "slow: a test that only `make test-slow` runs")
     config.addinivalue_line("markers", "static: runs on the static build, not the sanitized one")
