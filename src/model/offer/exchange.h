@@ -1,0 +1,27 @@
+/* What one half of a relation tells the other. A `half` is as remote_relation_get gives it. */
+#pragma once
+
+#include "store/sql.h"
+
+/* For each relation. */
+#define REMOTE_UNITS_MAX 100000
+
+/* Brings the twin up to date with the half's application data, or with one of its units. */
+void twin_copy_application(struct txn *tx, const struct row *half);
+void twin_copy_unit(struct txn *tx, const struct row *half, const struct row *relation_unit);
+/* The other half's units all leave. */
+void exchange_drop_remote_units(struct txn *tx, const struct row *half);
+
+/*
+ * What the half has not yet told another controller, as the `application-settings`,
+ * `changed-units`, `departed-units` and `unit-count` of Juju's relation change; or NULL. It belongs
+ * to the arena. `told` is an object that the caller keeps between calls; with an empty one, all is
+ * told. One change holds about SQL_SLICE_BYTES, so ask until there is none.
+ */
+json_t *exchange_describe(struct txn *tx, const struct row *half, json_t *told);
+/*
+ * Takes those keys from another controller, and checks them. If the change is `whole`, the units
+ * that it does not name have left.
+ */
+MUST_USE bool exchange_apply(struct txn *tx, const struct row *half, const json_t *change,
+			     bool whole, struct err *e);
