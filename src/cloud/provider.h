@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "cloud/kind.h"
 #include "spec/agent_conf.h"
+#include "spec/network.h"
 #include "spec/ssh_key.h"
 
 /* Written on an instance by the call that creates it. */
@@ -42,6 +43,9 @@ struct instance_request {
 	} profile;
 	struct ssh_key_pair host_key; /* for install_user_data; NULLs leave it to the machine */
 	const char *host_instance;    /* of a device: the instance that its container is on */
+	/* It needs an address in each, beside what it would have anyway. Alpha is never listed. */
+	struct spaces spaces;
+	struct spaces excluded_spaces; /* it must have no address in these */
 };
 
 enum instance_power {
@@ -114,6 +118,9 @@ struct provider_ops {
 
 	/* Every instance in sight, whatever its mark. Bootstrapped clouds need it. */
 	bool (*list)(struct provider *, struct arena *, struct instances *found, struct err *);
+	/* Every subnet that a machine could be on. A type with `lists_subnets` needs it. */
+	bool (*subnets)(struct provider *, struct arena *, const json_t *model_config,
+			struct subnets *found, struct err *);
 	/* Switches on one that is stopped, and keeps all that it holds. May be NULL. */
 	bool (*start)(struct provider *, const struct owned *, struct err *);
 	/* Replaces what charms have asked of an instance. Only LXD has it. */

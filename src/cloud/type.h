@@ -61,6 +61,16 @@ struct cloud_type {
 	/* If they lack systemd and ports below 1024: the cloud to advise for such charms. */
 	const char *systemd_cloud;
 
+	/* Networks. Unless it lists or makes subnets, a model has those that its agents report. */
+	bool lists_subnets;  /* through the provider's `subnets` */
+	bool has_own_spaces; /* that listing names them, and users cannot change them */
+	bool meets_spaces;   /* it gives a new instance the request's `spaces` */
+	/*
+	 * Set if add-space may name a subnet that does not exist yet, which the provider makes when
+	 * a request first has it. The CIDR is well formed, and overlaps no other of the model's.
+	 */
+	bool (*check_new_subnet)(const char *cidr, struct err *);
+
 	/* Volumes, if it has any. Their storage provider has the type's name. */
 	const struct cloud_pool *pools; /* ends with a zero row */
 	bool (*check_pool)(const json_t *attributes, struct err *);

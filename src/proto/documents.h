@@ -187,6 +187,7 @@ DOCUMENT(container_doc,
 	("password", TEXT, password, OMIT_EMPTY), /* this and the rest, for a create */
 	("base", TEXT, base, OMIT_EMPTY),
 	("constraints", OBJECT, constraints),
+	("spaces", LIST, spaces), /* for spaces_from_json */
 	("model-config", OBJECT, model_config));
 
 DOCUMENT(task_doc,

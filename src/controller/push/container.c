@@ -4,6 +4,7 @@
 #include "model/core/model.h"
 #include "model/core/model_config.h"
 #include "model/machine/machine.h"
+#include "model/network/machine_spaces.h"
 
 static void describe_create(struct txn *tx, const struct row *container, struct container_doc *doc)
 {
@@ -12,6 +13,8 @@ static void describe_create(struct txn *tx, const struct row *container, struct 
 	doc->password = row_text(container, "agent_password");
 	doc->base = row_text(machine, "base");
 	doc->constraints = row_json(tx->arena, machine, "constraints");
+	doc->spaces.items =
+		json_keep(tx->arena, spaces_to_json(machine_spaces_needed(tx, tx->arena, machine)));
 	doc->model_config = model_config(tx, model_get(tx, row_int(container, "model_id")));
 }
 

@@ -7,6 +7,7 @@
 #include "model/machine/container.h"
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
+#include "model/network/machine_spaces.h"
 #include "proto/calls.h"
 #include "spec/names.h"
 
@@ -40,6 +41,8 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	request->base = arena_strdup(a, row_text(machine, "base"));
 	request->constraints = row_json(a, machine, "constraints");
 	request->placement = arena_strdup(a, row_text(machine, "placement"));
+	request->spaces = machine_spaces_needed(pass->tx, a, machine);
+	request->excluded_spaces = machine_spaces_excluded(pass->tx, a, machine);
 	request->model_config = json_keep(a, json_deep_copy(model_config(pass->tx, model)));
 }
 

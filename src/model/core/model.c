@@ -7,6 +7,7 @@
 #include "model/controller/agent_binary.h"
 #include "model/core/model_config.h"
 #include "model/core/wait.h"
+#include "model/network/space.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
@@ -152,6 +153,7 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 				place.region, sql_optional(place.credential_id),
 				request->is_controller, controller_version(tx), tx->now);
 	user_grant(tx, row_id(request->owner), id, MODEL_ACCESS_ADMIN);
+	spaces_begin(tx, id);
 
 	const struct row *model = model_get(tx, id);
 	struct cloud_spec cloud = cloud_spec_of(tx, tx->arena, model);

@@ -1,0 +1,38 @@
+/* Subnets and spaces, as a cloud reports them and as it is asked for them. */
+#pragma once
+
+#include "base/json.h"
+
+/* Only the CIDR is required. */
+struct subnet {
+	const char *cidr;
+	const char *provider_id, *provider_network_id; /* shown to users, as Juju forms them */
+	const char *network; /* what the provider attaches a NIC to, such as a bridge's name */
+	int64_t vlan_tag;
+	struct strings zones;
+	/* Reported by a cloud that has spaces of its own: its name for this one, and its id. */
+	const char *space, *provider_space_id;
+};
+
+struct subnets {
+	struct subnet *items;
+	size_t count;
+};
+
+struct space {
+	const char *name;
+	const char *provider_id; /* NULL unless it is the cloud's own */
+	struct subnets subnets;  /* in the order that the model learned of them */
+};
+
+struct spaces {
+	struct space *items;
+	size_t count;
+};
+
+/* For a host's agent. A new array, which leaves out zones. */
+json_t *spaces_to_json(struct spaces spaces);
+/* NULL gives none. The result borrows from the array. */
+struct spaces spaces_from_json(struct arena *a, const json_t *array);
+
+bool space_name_valid(const char *name);
