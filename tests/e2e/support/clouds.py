@@ -298,7 +298,8 @@ class LxdCloud(Cloud):
             link.sock.connect(self.lab.socket)
             link.request(request.method, request.target, request.body, request.headers)
             reply = link.getresponse()
-            return Reply(reply.status, reply.read())
+            tag = reply.getheader("ETag")
+            return Reply(reply.status, reply.read(), {"ETag": tag} if tag else {})
         finally:
             link.close()
 

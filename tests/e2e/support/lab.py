@@ -22,6 +22,7 @@ SCRIPT = REPO / "tests/lab/lxd-lab"
 HOST = platform.freedesktop_os_release()
 RELEASE = HOST.get("VERSION_ID", "")
 BASE = f"debian@{RELEASE}"
+IS_INCUS = os.environ.get("LXD_LAB_SERVER") == "incus"
 
 
 def why_no_lab() -> str:
@@ -37,10 +38,11 @@ def why_no_lab() -> str:
 class Lab:
     """Each has a directory and a network of its own. $GEAS_LAB_DIR borrows one that is up."""
 
-    def __init__(self) -> None:
-        self._borrowed = os.environ.get("GEAS_LAB_DIR")
+    def __init__(self, fresh: bool = False) -> None:
+        """A fresh one has an image, but no pool or bridge, and is never borrowed."""
+        self._borrowed = None if fresh else os.environ.get("GEAS_LAB_DIR")
         directory = self._borrowed or tempfile.mkdtemp(prefix="geas-lab-", dir="/var/tmp")
-        self.env = {**os.environ, "LXD_LAB_DIR": directory}
+        self.env = {**os.environ, "LXD_LAB_DIR": directory, "LXD_LAB_FRESH": "1" if fresh else ""}
         self._check(str(SCRIPT), "up")
         for line in self._check(str(SCRIPT), "env").splitlines():
             name, _, value = shlex.split(line)[1].partition("=")
@@ -138,7 +140,7 @@ class LabClient(Client):
         super().__init__()
         self.lab = lab
         self.launcher = lab.enter
-        self.env["LXD_DIR"] = lab.env["LXD_DIR"]
+        self.env["INCUS_DIR" if IS_INCUS else "LXD_DIR"] = lab.env["LXD_DIR"]
 
     def local_controller(self, name: str = "local", *args: str) -> Controller:
         """A local controller that the lab's containers can reach."""
