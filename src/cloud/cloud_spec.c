@@ -42,6 +42,7 @@ json_t *cloud_spec_to_json(const struct cloud_spec *cloud)
 
 	json_put_text(object, "name", cloud->name);
 	json_put_nonempty(object, "region", cloud->region);
+	json_put_nonempty(object, "project", cloud->project);
 	json_object_set(object, "definition", cloud->definition);
 	json_put_nonempty(object, "credential-name", cloud->credential_name);
 	json_object_set(object, "credential", cloud->credential);
@@ -50,10 +51,13 @@ json_t *cloud_spec_to_json(const struct cloud_spec *cloud)
 
 struct cloud_spec cloud_spec_from_json(struct arena *a, const json_t *object)
 {
-	return cloud_spec_make(
+	struct cloud_spec cloud = cloud_spec_make(
 		a, json_get_or(object, "name", ""), json_object_get(object, "definition"),
 		json_get_text(object, "region"), json_get_text(object, "credential-name"),
 		json_object_get(object, "credential"));
+
+	cloud.project = arena_strdup(a, json_get_text(object, "project"));
+	return cloud;
 }
 
 const char *cloud_spec_attribute(const struct cloud_spec *cloud, const char *key)
@@ -69,6 +73,13 @@ json_t *cloud_spec_config(struct arena *a, const struct cloud_spec *cloud)
 	json_object_update(config, json_object_get(cloud->definition, "config"));
 	json_object_update(config, json_object_get(by_region, str_or(cloud->region, "")));
 	return config;
+}
+
+const char *cloud_project(const char *type, const json_t *config)
+{
+	const char *project = str_or(json_get_text(config, "project"), "default");
+
+	return cloud_type_get(type)->has_projects && !str_eq(project, "default") ? project : NULL;
 }
 
 bool cloud_spec_check_credential(const struct cloud_spec *cloud, struct err *e)

@@ -17,6 +17,7 @@ struct cloud_spec {
 	const char *type;
 	const char *region;   /* may be NULL */
 	const char *endpoint; /* the region's, else the cloud's; may be NULL */
+	const char *project;  /* within it; NULL for the default one */
 	json_t *definition;
 	const char *credential_name; /* NULL if there is none */
 	json_t *credential;          /* NULL if there is none, or it was removed. Never log it */
@@ -26,13 +27,16 @@ struct cloud_spec {
 struct cloud_spec cloud_spec_make(struct arena *a, const char *name, const json_t *definition,
 				  const char *region, const char *credential_name,
 				  const json_t *credential);
-/* A new {name, region?, definition, credential-name?, credential?}, which shares the spec's. */
+/* A new {name, region?, project?, definition, credential-name?, credential?}, which shares the
+ * spec's. */
 json_t *cloud_spec_to_json(const struct cloud_spec *cloud);
 struct cloud_spec cloud_spec_from_json(struct arena *a, const json_t *object);
 /* One of the credential's attributes, or NULL. */
 const char *cloud_spec_attribute(const struct cloud_spec *cloud, const char *key);
 /* The model config that the cloud and its region set. */
 json_t *cloud_spec_config(struct arena *a, const struct cloud_spec *cloud);
+/* The project of a model with that config, for the spec of a cloud of that type; or NULL. */
+const char *cloud_project(const char *type, const json_t *config);
 /* Fails unless the cloud has its credential, or needs none. */
 MUST_USE bool cloud_spec_check_credential(const struct cloud_spec *cloud, struct err *e);
 

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "cloud/kind.h"
+#include "cloud/nic.h"
 #include "spec/agent_conf.h"
 #include "spec/network.h"
 #include "spec/ssh_key.h"
@@ -46,6 +47,8 @@ struct instance_request {
 	/* It needs an address in each, beside what it would have anyway. Alpha is never listed. */
 	struct spaces spaces;
 	struct spaces excluded_spaces; /* it must have no address in these */
+	struct nics
+		nics; /* of a container on a machine, or its device; none leaves it to the host */
 };
 
 enum instance_power {
@@ -65,6 +68,7 @@ struct instance {
 	const char *address;
 	const char *hardware; /* "arch=amd64 cores=2 mem=2048M" */
 	const char *base;     /* if the cloud knows it */
+	struct nics nics;     /* after a create: the request's, with their addresses */
 };
 
 struct instances {

@@ -34,6 +34,13 @@ struct cloud_type {
 		const char *name, *description;
 	} built_in;
 
+	/* Those that the cloud's own client knows: {NAME: {definition, credential}}. May be NULL.
+	 */
+	json_t *(*detect)(struct arena *);
+	/* Attributes that are shown to the cloud once, for `enrol` to give a credential instead. */
+	const char *one_time_attributes;
+	json_t *(*enrol)(struct arena *, const struct cloud_spec *, struct err *);
+
 	/* A type has one of these, which do no I/O. */
 	struct provider *(*open)(struct arena *, const struct cloud_spec *, struct err *);
 	struct provider *(*open_local)(struct arena *, const char *controller_dir);
@@ -47,7 +54,7 @@ struct cloud_type {
 	bool uses_existing_hosts;  /* it makes none, and its endpoint is one host's [USER@]HOST */
 	bool takes_placement;      /* directives such as zone=a */
 	const char *constraints;   /* the only keys that it takes, separated by spaces; NULL: all */
-	const char *virt_type;     /* the only one that it makes, or NULL */
+	const char *virt_type;     /* those that it makes, separated by spaces; NULL: any */
 	const char *image_setting; /* a model's key for one image that stands for every base */
 	/* How long after its caller has gone a create may still make an instance; 0 if it cannot.
 	 */
@@ -55,6 +62,7 @@ struct cloud_type {
 	/* A repeated create takes the name that the first asked for, which then has nothing to
 	 * make. */
 	bool has_unique_names;
+	bool has_projects; /* the setting `project` says in which a model's things are */
 	bool has_model_profiles;
 	bool takes_charm_profiles;
 	bool reserves_container_addresses;

@@ -1,6 +1,5 @@
 /* What LXD is asked to create: limits, devices and profiles. */
 
-#include "base/digest.h"
 #include "cloud/lxd/client.h"
 #include "cloud/lxd/lxd.h"
 #include "cloud/type.h"
@@ -10,11 +9,7 @@
 
 char *lxd_container_mac(struct arena *a, const struct mark *mark)
 {
-	const char *hash = sha256_hex(a, mark->token, strlen(mark->token));
-
-	/* 02 says that the address is local, which leaves 40 bits to keep containers apart. */
-	return arena_printf(a, "02:%.2s:%.2s:%.2s:%.2s:%.2s", hash, hash + 2, hash + 4, hash + 6,
-			    hash + 8);
+	return nic_mac(a, mark->token, 0);
 }
 
 /* The default profile's root disk, under its device's name. `devices` is left alone if none. */
