@@ -65,6 +65,8 @@ struct strings context_relation_ids(const struct hook_context *c, struct arena *
 /* ERR_NOT_FOUND, "relation not found", as from every call below, if the hook cannot see it. */
 MUST_USE bool context_relation(const struct hook_context *c, int64_t id,
 			       struct relation_facts *facts, struct err *e);
+/* The UUID of the model at its other end, or NULL if that is the unit's own. */
+const char *context_relation_model(const struct hook_context *c, int64_t id);
 /* The remote units that this unit's hooks have been told of, in string order. */
 struct strings context_relation_units(const struct hook_context *c, struct arena *a, int64_t id);
 

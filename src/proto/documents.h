@@ -124,7 +124,8 @@ DOCUMENT(relation_doc,
 	("life", ENUM(life), life),
 	("scope", ENUM(relation_scope), scope),
 	("interface", TEXT, interface),
-	("endpoints", LIST, endpoints)); /* of relation_side */
+	("endpoints", LIST, endpoints), /* of relation_side */
+	("model-uuid", TEXT, model_uuid, OMIT_EMPTY)); /* of the other side, if that is another's */
 
 DOCUMENT(relation_unit_doc,
 	("relation", INT, relation),

@@ -26,6 +26,7 @@ struct txn {
 	int64_t uptime;     /* the clock of deadlines: see model/core/uptime.h */
 	struct err failure; /* its code is ERR_NONE until a statement fails */
 	size_t bytes_read;
+	int64_t other_model_id; /* with ERR_WAIT: a change in that model may end the wait too */
 
 	/* Optional: sees each row that a statement has changed, and may fail the statement. */
 	bool (*vet)(struct txn *tx, const struct change *change, struct err *e);

@@ -93,6 +93,12 @@ bool context_relation(const struct hook_context *c, int64_t id, struct relation_
 	return relation != NULL;
 }
 
+const char *context_relation_model(const struct hook_context *c, int64_t id)
+{
+	return DECODE(relation_doc, wanted_numbered(c->unit->view.wanted, DOC_RELATION, id))
+		.model_uuid;
+}
+
 struct strings context_relation_units(const struct hook_context *c, struct arena *a, int64_t id)
 {
 	const struct seen_relation *relation = find(c, id);

@@ -138,9 +138,11 @@ const struct tool tool_relation_set = {
 
 static bool relation_model_get(struct tool_call *call, UNUSED struct err *e)
 {
-	/* Both ends of every relation are in one model. */
 	json_t *model = json_keep(call->arena, json_object());
-	json_put_text(model, "uuid", call->facts->model_uuid);
+
+	json_put_text(model, "uuid",
+		      context_relation_model(call->context, call->relation.id)
+			      ?: call->facts->model_uuid);
 	return tool_print(call, model);
 }
 

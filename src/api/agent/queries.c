@@ -43,6 +43,13 @@ static void put_units(struct txn *tx, json_t *goals, int64_t application_id, int
 			 row_int(unit, "since"));
 }
 
+static const char *relation_goal(const struct row *relation)
+{
+	if (row_int(relation, "halted"))
+		return "suspended";
+	return row_int(relation, "joined") ? "joined" : "joining";
+}
+
 static bool goal_state(struct call *c, UNUSED struct err *e)
 {
 	int64_t application_id = row_int(c->unit, "application_id");
@@ -51,20 +58,21 @@ static bool goal_state(struct call *c, UNUSED struct err *e)
 
 	ENCODE_INTO(c->result, goal_state, .units = units, .relations = relations);
 	put_units(c->tx, units, application_id, row_id(c->unit));
-	SQL_EACH (other, c->tx,
-		  "SELECT ours.endpoint, application.id, application.name, relation.created,"
-		  "  EXISTS (SELECT 1 FROM relation_unit WHERE relation_id = relation.id) AS joined"
-		  " FROM relation_end ours"
-		  " JOIN relation ON relation.id = ours.relation_id"
-		  " JOIN relation_end theirs ON theirs.relation_id = relation.id"
-		  "  AND theirs.id != ours.id"
-		  " JOIN application ON application.id = theirs.application_id"
-		  " WHERE ours.application_id = ?",
-		  application_id) {
+	SQL_EACH (
+		other, c->tx,
+		"SELECT ours.endpoint, application.id, coalesce(url, application.name) AS name, relation.created, halted,"
+		"  EXISTS (SELECT 1 FROM relation_unit WHERE relation_id = relation.id) AS joined"
+		" FROM relation_end ours"
+		" JOIN relation ON relation.id = ours.relation_id"
+		" JOIN relation_end theirs ON theirs.relation_id = relation.id"
+		"  AND theirs.id != ours.id"
+		" JOIN application ON application.id = theirs.application_id"
+		" LEFT JOIN saas ON saas.id = application.id"
+		" WHERE ours.application_id = ? AND remote IS NOT 'consumer'",
+		application_id) {
 		json_t *goals = json_child_object(relations, row_text(other, "endpoint"));
 
-		put_goal(goals, row_text(other, "name"),
-			 row_int(other, "joined") ? "joined" : "joining",
+		put_goal(goals, row_text(other, "name"), relation_goal(other),
 			 row_int(other, "created"));
 		put_units(c->tx, goals, row_id(other), row_id(c->unit));
 	}

@@ -47,6 +47,8 @@ static void park(struct engine *engine, struct request *request, const struct ca
 	request->was_parked = true;
 	request->model_id = call_model_id(call);
 	request->serial = presence_serial(engine->presence, request->model_id);
+	request->other_model_id = call->tx->other_model_id;
+	request->other_serial = presence_serial(engine->presence, request->other_model_id);
 	request->deadline =
 		call->timeout < 0 || call->question ? 0 : request->received + call->timeout;
 	if (call->retry_at)
@@ -185,6 +187,9 @@ static bool is_worth_retrying(const struct engine *engine, const struct request 
 		return request->peer->gone;
 	if (request->held)
 		return request->peer->gone || may_resume(request);
+	if (request->other_model_id &&
+	    request->other_serial != presence_serial(engine->presence, request->other_model_id))
+		return true;
 	return request->peer->gone || (request->deadline && request->deadline <= engine->steady) ||
 	       request->serial != presence_serial(engine->presence, request->model_id);
 }

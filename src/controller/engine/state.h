@@ -49,8 +49,9 @@ struct request {
 	struct call_progress progress;
 
 	/* While it is parked. */
-	int64_t model_id, serial; /* it is run again when that model's serial moves */
-	int64_t deadline;         /* steady, or 0 */
+	int64_t model_id, serial;             /* it is run again when that model's serial moves */
+	int64_t other_model_id, other_serial; /* or this one's, if there is one */
+	int64_t deadline;                     /* steady, or 0 */
 	char *reason;
 	json_t *wanted_hash, *hashes;
 

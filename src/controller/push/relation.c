@@ -9,15 +9,21 @@ static void describe_relation(struct draft *draft, const struct row *relation, s
 	const char *key =
 		draft_key(draft, DOC_RELATION "/%lld", (long long)row_int(relation, "number"));
 
-	if (!draft_needs(draft, key, is_alive(relation)))
+	/* A suspension runs the hooks of a removal, which agents of any release know. */
+	enum life life = row_int(relation, "halted") ? LIFE_DYING : life_of(relation);
+
+	if (!draft_needs(draft, key, life == LIFE_ALIVE))
 		return;
 
 	struct relation_doc doc = {
 		.id = row_int(relation, "number"),
-		.life = life_of(relation),
+		.life = life,
 		.scope = relation_scope_of(relation),
 		.interface = row_text(relation, "interface"),
 		.endpoints = { json_keep(draft->tx->arena, json_array()) },
+		.model_uuid =
+			sql_text(draft->tx, "SELECT model_uuid FROM remote_relation WHERE id = ?",
+				 row_id(relation)),
 	};
 	ROWS_EACH (end, ends)
 		json_push(doc.endpoints.items,
@@ -108,7 +114,7 @@ static void describe_item(struct draft *draft, const json_t *item)
 }
 
 static const struct trigger of_item[] = {
-	{ "relation", "id", "life", .fan_out = MACHINES_OF_RELATION },
+	{ "relation", "id", "life halted", .fan_out = MACHINES_OF_RELATION },
 	{ "relation_end", "relation_id", "version", .fan_out = MACHINES_OF_RELATION },
 	{ 0 },
 };

@@ -43,6 +43,7 @@ extern const struct reconciler cloud_resource_reconciler;
 extern const struct reconciler machine_reconciler;
 extern const struct reconciler member_reconciler;
 extern const struct reconciler model_reconciler;
+extern const struct reconciler offer_reconciler;
 extern const struct reconciler operation_reconciler;
 extern const struct reconciler relation_reconciler;
 extern const struct reconciler resource_reconciler;
@@ -50,6 +51,7 @@ extern const struct reconciler secret_reconciler;
 extern const struct reconciler storage_reconciler;
 extern const struct reconciler rollout_reconciler;
 extern const struct reconciler task_reconciler;
+extern const struct reconciler twin_reconciler;
 extern const struct reconciler unit_reconciler;
 extern const struct reconciler upgrade_reconciler;
 

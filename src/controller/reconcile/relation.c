@@ -1,8 +1,9 @@
-/* Removes a dying relation once its last unit has left it. */
+/* Removes a dying relation, and lets a resumed one start afresh, once its last unit has left it. */
 
 #include "model/relation/relation.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/offer/remote_relation.h"
 #include "model/relation/scope.h"
 
 static void finish(struct pass *pass, const struct row *relation)
@@ -15,17 +16,38 @@ static void finish(struct pass *pass, const struct row *relation)
 	pass_record_wait(pass, KIND_RELATION, relation, &(struct wait){ "is being deleted" });
 }
 
+static void follow_suspension(struct pass *pass, const struct row *half)
+{
+	struct wait wait = { 0 };
+	int64_t unit_id = scope_first_unit(pass->tx, row_id(half));
+
+	if (unit_id) {
+		wait = (struct wait){ "was suspended, and waits for its units to leave it",
+				      { KIND_UNIT, unit_id } };
+	} else if (!row_int(half, "suspended") && !remote_relation_restart(pass->tx, half)) {
+		wait.reason = "is being resumed";
+		pass_go_on_soon(pass);
+	}
+	pass_record_wait(pass, KIND_RELATION, half, &wait);
+}
+
 static void run(struct pass *pass, int64_t id)
 {
 	struct txn *tx = pass->tx;
 	const struct row *relation = relation_get(tx, id);
-	if (!relation || is_alive(relation))
+	if (!relation || (is_alive(relation) && !row_int(relation, "halted")))
 		return;
 
-	int64_t unit_id = sql_int(
-		tx, "SELECT unit_id FROM relation_unit WHERE relation_id = ? AND left_at IS NULL",
-		id);
-	if (!unit_id || is_overdue(relation, tx->uptime)) {
+	const struct row *half = remote_relation_get(tx, id);
+	if (is_alive(relation)) {
+		follow_suspension(pass, half);
+		return;
+	}
+
+	int64_t unit_id = scope_first_unit(tx, id);
+	bool untold = row_int(half, "external") && !row_int(half, "released") &&
+		      !row_int(relation, "force_at");
+	if ((!unit_id && !untold) || is_overdue(relation, tx->uptime)) {
 		finish(pass, relation);
 		return;
 	}
@@ -35,12 +57,17 @@ static void run(struct pass *pass, int64_t id)
 		.blocker = { KIND_UNIT, unit_id },
 		.next_try = row_int(relation, "force_at"),
 	};
+	if (!unit_id)
+		wait = (struct wait){
+			"is dying, and waits for the other controller to hear of it"
+		};
 	pass->wake_at = wait.next_try;
 	pass_record_wait(pass, KIND_RELATION, relation, &wait);
 }
 
 static const struct trigger triggers[] = {
-	{ "relation", "id", "life force_at" },
+	{ "relation", "id", "life force_at halted" },
+	{ "remote_relation", "id", "suspended released" },
 	{ "relation_unit", "relation_id", "left_at" },
 	{ 0 },
 };
@@ -48,6 +75,6 @@ static const struct trigger triggers[] = {
 const struct reconciler relation_reconciler = {
 	.kind = KIND_RELATION,
 	.run = run,
-	.at_start = "SELECT id FROM relation WHERE life != 'alive'",
+	.at_start = "SELECT id FROM relation WHERE life != 'alive' OR halted",
 	.triggers = triggers,
 };

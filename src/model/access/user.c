@@ -1,6 +1,7 @@
 #include "model/access/user.h"
 
 #include "model/access/password.h"
+#include "model/offer/access.h"
 #include "spec/names.h"
 
 #define DISPLAY_NAME_MAX 200
@@ -118,6 +119,7 @@ bool user_remove(struct txn *tx, const struct row *user, struct err *e)
 	sql_exec(tx, "DELETE FROM credential WHERE owner_id = ?", row_id(user));
 	sql_exec(tx, "DELETE FROM model_access WHERE user_id = ?", row_id(user));
 	sql_exec(tx, "DELETE FROM user WHERE id = ?", row_id(user));
+	offers_enforce_access(tx, row_id(user));
 	return true;
 }
 
@@ -127,6 +129,7 @@ bool user_set_disabled(struct txn *tx, const struct row *user, bool disabled, st
 	    !spare_owner(user, "failed to disable user: cannot disable controller model owner", e))
 		return false;
 	sql_exec(tx, "UPDATE user SET disabled = ? WHERE id = ?", disabled, row_id(user));
+	offers_enforce_access(tx, row_id(user));
 	return true;
 }
 
@@ -139,14 +142,13 @@ void user_set_credentials(struct txn *tx, const struct row *user, const char *pa
 		 password_hash, encrypted_key, row_id(user));
 }
 
-/* The level that the change leaves, or -1. Revoking never raises it. */
-static int changed_level(struct access_change change, const char *place, int level, int held,
+int access_changed_level(struct access_change change, const char *place, int level, int held,
 			 struct err *e)
 {
 	if (change.revoke && held == 0)
 		err_set(e, ERR_NOT_FOUND,
 			"could not revoke %s access: %s user \"%s\" does not exist", place, place,
-			row_text(change.user, "name"));
+			str_or(row_text(change.user, "name"), EVERYONE));
 	else if (change.revoke)
 		return held < level ? held : level - 1;
 	else if (held >= level)
@@ -165,14 +167,15 @@ bool user_change_model_access(struct txn *tx, struct access_change change, int64
 	if (!model_access_require(change.level, &named, e))
 		return false;
 
-	int level = changed_level(change, "model", (int)named,
-				  (int)granted_access(tx, user_id, model_id), e);
+	int level = access_changed_level(change, "model", (int)named,
+					 (int)granted_access(tx, user_id, model_id), e);
 
 	if (level == MODEL_ACCESS_NONE)
 		sql_exec(tx, "DELETE FROM model_access WHERE model_id = ? AND user_id = ?",
 			 model_id, user_id);
 	else if (level > 0)
 		user_grant(tx, user_id, model_id, (enum model_access)level);
+	offers_enforce_access(tx, user_id);
 	return level >= 0;
 }
 
@@ -183,13 +186,14 @@ bool user_change_controller_access(struct txn *tx, struct access_change change, 
 	if (!controller_access_require(change.level, &named, e))
 		return false;
 
-	int level = changed_level(change, "controller", (int)named,
-				  (int)controller_access_of(change.user), e);
+	int level = access_changed_level(change, "controller", (int)named,
+					 (int)controller_access_of(change.user), e);
 	if (level < 0)
 		return change.revoke ? false : err_wrap(e, "could not grant controller access");
 	if (!spare_owner(change.user, "cannot take access from the controller's owner", e))
 		return false;
 	sql_exec(tx, "UPDATE user SET access = ? WHERE id = ?",
 		 str_or(controller_access_text(level), ""), row_id(change.user));
+	offers_enforce_access(tx, row_id(change.user));
 	return true;
 }

@@ -33,6 +33,9 @@ struct access_change {
 	bool revoke;
 };
 
+/* The level that the change leaves, or -1. Revoking never raises it. */
+int access_changed_level(struct access_change change, const char *place, int level, int held,
+			 struct err *e);
 MUST_USE bool user_change_model_access(struct txn *tx, struct access_change change,
 				       int64_t model_id, struct err *e);
 MUST_USE bool user_change_controller_access(struct txn *tx, struct access_change change,

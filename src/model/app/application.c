@@ -10,6 +10,7 @@
 #include "model/core/model.h"
 #include "model/core/status.h"
 #include "model/core/wait.h"
+#include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "model/relation/scope.h"
 #include "model/storage/directive.h"
@@ -22,7 +23,7 @@
 #define SELECT_APPLICATIONS                                                                     \
 	"SELECT application.id, application.model_id, application.name, life, force_at,"        \
 	"  subordinate, base, constraints, exposed, edition_id, leader_id, term, vacant_until," \
-	"  deposed_machine_id, successor_id, leader_settings_version,"                          \
+	"  deposed_machine_id, successor_id, leader_settings_version, remote,"                  \
 	"  charm_id, charm.url AS charm_url, charm.name AS charm_name,"                         \
 	"  charm.version AS charm_version, channel FROM application"                            \
 	" LEFT JOIN edition ON edition.id = edition_id"                                         \
@@ -35,9 +36,11 @@ const struct row *application_get(struct txn *tx, int64_t id)
 
 const struct row *application_lookup(struct txn *tx, int64_t model_id, const char *name)
 {
-	return sql_row(
-		tx, SELECT_APPLICATIONS " WHERE application.model_id = ? AND application.name = ?",
-		model_id, name);
+	return sql_row(tx,
+		       SELECT_APPLICATIONS
+		       " WHERE application.model_id = ? AND application.name = ?"
+		       " AND remote IS NULL",
+		       model_id, name);
 }
 
 const struct row *application_find(struct txn *tx, int64_t model_id, const char *name,
@@ -47,8 +50,16 @@ const struct row *application_find(struct txn *tx, int64_t model_id, const char 
 	if (application)
 		return application;
 
+	if (is_alive(saas_lookup(tx, model_id, name)))
+		return err_null(
+			e, ERR_NOT_FOUND,
+			"application \"%s\" not found; that is a saas, which stands for an offer of another model",
+			name);
+
 	struct strings others = sql_strings(
-		tx, "SELECT name FROM application WHERE model_id = ? AND life = 'alive'", model_id);
+		tx,
+		"SELECT name FROM application WHERE model_id = ? AND life = 'alive' AND remote IS NULL",
+		model_id);
 	if (application_name_valid(name))
 		return entity_not_found(tx, KIND_APPLICATION, name, others, e);
 	return err_null(e, ERR_REFUSED, "\"%s\" is not a valid application name%s", name,
@@ -102,7 +113,12 @@ static bool check_name(struct txn *tx, int64_t model_id, const char *name, struc
 			" hyphen",
 			name);
 
-	const struct row *namesake = application_lookup(tx, model_id, name);
+	const struct row *namesake = any_application_lookup(tx, model_id, name);
+	if (is_alive(namesake) && is_remote(namesake))
+		return err_set(
+			e, ERR_ALREADY_EXISTS,
+			"cannot add application \"%s\": saas application with same name already exists",
+			name);
 	if (is_alive(namesake))
 		return err_set(e, ERR_ALREADY_EXISTS,
 			       "cannot add application \"%s\": application already exists", name);

@@ -378,7 +378,8 @@ static bool apply_relations(struct applier *x, struct err *e)
 		struct endpoint_name names[2];
 
 		names_of(relation, names);
-		if (relation_add(x->tx, x->model, names, e) || e->code == ERR_ALREADY_EXISTS)
+		if (relation_add(x->tx, x->model, names, (struct strings){ 0 }, e) ||
+		    e->code == ERR_ALREADY_EXISTS)
 			continue;
 		/* Unless it is for an earlier one, waiting would undo the removal that it waits
 		 * for. */

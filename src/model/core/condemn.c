@@ -6,6 +6,8 @@
 #include "model/core/model_config.h"
 #include "model/machine/machine.h"
 #include "model/machine/manual_host.h"
+#include "model/offer/offer.h"
+#include "model/offer/remote_relation.h"
 #include "model/storage/storage.h"
 
 #define KEPT_REASON "its instance keeps running"
@@ -26,6 +28,7 @@ struct kind {
 static const struct kind units = { KIND_UNIT, MARK_DYING("unit"), 1 };
 static const struct kind relations = { KIND_RELATION, MARK_DYING("relation"), 1 };
 static const struct kind applications = { KIND_APPLICATION, MARK_DYING("application"), 1 };
+static const struct kind saas = { REMOTE_SAAS, MARK_DYING("application"), 1 };
 static const struct kind machines = { KIND_MACHINE, MARK_DYING("machine"), 2 };
 static const struct kind models = { KIND_MODEL, MARK_DYING("model"), 2 };
 
@@ -68,7 +71,12 @@ void condemn_unit(struct txn *tx, const struct row *unit, const struct removal_r
 void condemn_relation(struct txn *tx, const struct row *relation,
 		      const struct removal_request *request)
 {
+	int64_t twin_id = row_int(remote_relation_get(tx, row_id(relation)), "twin_id");
+
 	mark(tx, &relations, relation, request, NULL);
+	/* Nobody may force another model's units. */
+	if (twin_id)
+		sql_exec(tx, relations.mark_dying, sql_optional(0), twin_id);
 	ROWS_EACH (subordinate, subordinates_orphaned_by(tx, relation))
 		condemn_unit(tx, subordinate, request, "no relation ties it to its principal");
 }
@@ -76,7 +84,10 @@ void condemn_relation(struct txn *tx, const struct row *relation,
 void condemn_application(struct txn *tx, const struct row *application,
 			 const struct removal_request *request)
 {
-	mark(tx, &applications, application, request, NULL);
+	mark(tx, row_is(application, "remote", REMOTE_SAAS) ? &saas : &applications, application,
+	     request, NULL);
+	ROWS_EACH (offer, offers_of(tx, row_id(application)))
+		offer_condemn(tx, offer, request);
 	ROWS_EACH (unit, units_of_application(tx, row_id(application)))
 		condemn_unit(tx, unit, request, NULL);
 	/* Its last hooks can still read its peer relations, which go only with its record. */
@@ -164,8 +175,10 @@ void condemn_model(struct txn *tx, const struct row *model, const struct removal
 		if (row_text(own, "instance_id"))
 			plan_add(request, "removes", KIND_MACHINE, own, "it runs the controller");
 	plan_dying_machines(tx, model, request);
-	SQL_EACH (application, tx, "SELECT * FROM application WHERE model_id = ? ORDER BY id",
-		  row_id(model))
+	SQL_EACH (
+		application, tx,
+		"SELECT * FROM application WHERE model_id = ? AND remote IS NOT 'consumer' ORDER BY id",
+		row_id(model))
 		condemn_application(tx, application, request);
 	SQL_EACH (machine, tx,
 		  "SELECT * FROM machine WHERE model_id = ? AND NOT is_controller ORDER BY id",

@@ -6,6 +6,7 @@
 #include "model/core/condemn.h"
 #include "model/core/model.h"
 #include "model/machine/machine.h"
+#include "model/offer/offer.h"
 #include "model/storage/storage.h"
 #include "spec/names.h"
 
@@ -96,6 +97,8 @@ bool remove_application(struct txn *tx, int64_t model_id, const char *name,
 	const struct row *application = application_find(tx, model_id, name, e);
 	if (!application)
 		return application_ever_existed(tx, model_id, name);
+	if (!request->force && !offers_check_unused(tx, application, e))
+		return false;
 
 	/* Containers first, so that a host which loses them all goes too. */
 	struct rows units =
@@ -211,12 +214,13 @@ bool remove_model(struct txn *tx, const struct row *model, const struct removal_
 
 static bool holds_anything(struct txn *tx, const struct row *model)
 {
-	return sql_int(tx,
-		       "SELECT 1 FROM application WHERE model_id = ?1 AND life = 'alive'"
-		       " UNION ALL SELECT 1 FROM storage WHERE model_id = ?1 AND life = 'alive'"
-		       " UNION ALL SELECT 1 FROM machine"
-		       " WHERE model_id = ?1 AND life = 'alive' AND NOT is_controller",
-		       row_id(model));
+	return sql_int(
+		tx,
+		"SELECT 1 FROM application WHERE model_id = ?1 AND life = 'alive' AND remote IS NULL"
+		" UNION ALL SELECT 1 FROM storage WHERE model_id = ?1 AND life = 'alive'"
+		" UNION ALL SELECT 1 FROM machine"
+		" WHERE model_id = ?1 AND life = 'alive' AND NOT is_controller",
+		row_id(model));
 }
 
 bool remove_controller(struct txn *tx, bool with_models, const struct removal_request *request,

@@ -18,6 +18,7 @@ static const struct exception {
 	{ "credential", "content", CHECKED_BY_ITS_RULE },
 	{ "instance", "charm_profile", CHECKED_BY_ITS_RULE },
 	{ "relation_unit", "data", CHECKED_BY_ITS_RULE, .uncounted = true },
+	{ "relation_end", "data", CHECKED_BY_ITS_RULE, .uncounted = true },
 	{ "model", "config", CHECKED_BY_ITS_RULE },
 	{ "model_default", "config", CHECKED_BY_ITS_RULE },
 	{ "edition", "config", CHECKED_BY_ITS_RULE },

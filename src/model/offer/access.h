@@ -5,16 +5,11 @@
 
 #define EVERYONE "everyone@external"
 
-enum offer_access {
-	OFFER_ACCESS_NONE,
-	OFFER_ACCESS_READ,
-	OFFER_ACCESS_CONSUME,
-	OFFER_ACCESS_ADMIN,
-};
-
-/* NULL for none. */
-const char *offer_access_text(enum offer_access access);
-enum offer_access offer_access_parse(const char *text);
+/* Each includes those before it. */
+#define OFFER_ACCESS_VALUES(X)       \
+	X(OFFER_ACCESS_READ, "read") \
+	X(OFFER_ACCESS_CONSUME, "consume") X(OFFER_ACCESS_ADMIN, "admin")
+ENUM_WITH_TEXTS(offer_access, OFFER_ACCESS_NONE, OFFER_ACCESS_VALUES);
 
 /* An admin of its model is an admin of the offer. One who cannot log in has none, as has NULL. */
 enum offer_access offer_access_of(struct txn *tx, const struct row *user, const struct row *offer);

@@ -6,9 +6,8 @@
 /* For each relation. */
 #define REMOTE_UNITS_MAX 100000
 
-/* Brings the twin up to date with the half's application data, or with one of its units. */
-void twin_copy_application(struct txn *tx, const struct row *half);
-void twin_copy_unit(struct txn *tx, const struct row *half, const struct row *relation_unit);
+/* Copies to the half's twin whatever that has not seen. */
+void exchange_with_twin(struct txn *tx, const struct row *half);
 /* The other half's units all leave. */
 void exchange_drop_remote_units(struct txn *tx, const struct row *half);
 

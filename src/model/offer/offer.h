@@ -31,5 +31,7 @@ MUST_USE bool offer_remove(struct txn *tx, const struct row *offer,
 			   const struct removal_request *request, struct err *e);
 /* The same, where nothing may refuse. */
 void offer_condemn(struct txn *tx, const struct row *offer, const struct removal_request *request);
-/* Copies its application's status. */
-void offer_refresh_status(struct txn *tx, const struct row *offer);
+/* Refuses while any of the application's offers has a relation. */
+MUST_USE bool offers_check_unused(struct txn *tx, const struct row *application, struct err *e);
+/* `status` is the row that its application shows, or NULL. */
+void offer_set_status(struct txn *tx, const struct row *offer, const struct row *status);

@@ -20,6 +20,14 @@ struct remote_endpoint {
 	int64_t limit;
 };
 
+/* From a row of `endpoint`. */
+static inline struct remote_endpoint remote_endpoint_of(const struct row *endpoint)
+{
+	return (struct remote_endpoint){ row_text(endpoint, "name"), row_text(endpoint, "role"),
+					 row_text(endpoint, "interface"),
+					 row_int(endpoint, "max_relations") };
+}
+
 /* An application of the model's own, or a remote one. */
 const struct row *any_application_lookup(struct txn *tx, int64_t model_id, const char *name);
 /* `kind` is REMOTE_SAAS or REMOTE_CONSUMER. The name must be free. */
@@ -28,3 +36,5 @@ const struct row *remote_application_add(struct txn *tx, int64_t model_id, const
 /* Checks it, since another controller may have sent it. Gives its row of `endpoint`. */
 const struct row *remote_application_put_endpoint(struct txn *tx, const struct row *application,
 						  struct remote_endpoint endpoint, struct err *e);
+/* A consumer goes with its last relation. */
+void remote_application_drop_if_unused(struct txn *tx, int64_t id);

@@ -9,7 +9,7 @@
 #include "model/relation/endpoint.h"
 
 /* With the relation's `number`, `name`, `life`, `force_at` and `halted`. NULL for any other. */
-#define SELECT_REMOTE_RELATIONS                                                        \
+#define SELECT_REMOTE_RELATIONS                                                               \
 	"SELECT remote_relation.*, number, name, life, force_at, halted FROM remote_relation" \
 	" JOIN relation USING (id)"
 
@@ -37,12 +37,16 @@ const struct row *remote_relation_register(struct txn *tx, const struct registra
 /* Either half will do, and a twin follows. `message` may be NULL. */
 void remote_relation_set_suspended(struct txn *tx, const struct row *half, bool suspended,
 				   const char *message);
+/* Once it is resumed and its units have left. It takes a slice at a time, and gives true when done.
+ */
+bool remote_relation_restart(struct txn *tx, const struct row *half);
 /* The commands. They take a relation's number, in the offering model. */
 MUST_USE bool relation_suspend(struct txn *tx, int64_t model_id, int64_t number,
 			       const char *message, struct err *e);
 MUST_USE bool relation_resume(struct txn *tx, int64_t model_id, int64_t number, struct err *e);
 
-/* The other controller has ended it, or has heard that we have. It then waits only for our units. */
+/* The other controller has ended it, or has heard that we have. It then waits only for our units.
+ */
 void remote_relation_release(struct txn *tx, const struct row *half);
 
 struct relation_status {

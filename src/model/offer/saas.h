@@ -37,6 +37,8 @@ const struct row *saas_add(struct txn *tx, const struct row *model,
 MUST_USE bool saas_remove(struct txn *tx, int64_t model_id, const char *name,
 			  const struct removal_request *request, struct err *e);
 
+#define SAAS_TERMINATED "terminated"
+
 struct saas_status {
 	const char *status, *message;
 	int64_t since;

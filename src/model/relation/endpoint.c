@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "model/app/application.h"
+#include "model/offer/remote_application.h"
 
 struct candidates {
 	struct pairing *items;
@@ -62,6 +63,33 @@ static bool endpoints_meant(struct txn *tx, const struct row *application, const
 		       row_text(application, "name"), name, suggest_hint(tx->arena, name, others));
 }
 
+const struct row *endpoint_find(struct txn *tx, const struct row *application, const char *name,
+				struct err *e)
+{
+	struct rows meant;
+
+	return endpoints_meant(tx, application, name, &meant, e) ? meant.items[0] : NULL;
+}
+
+bool pairing_of(struct side one, struct side other, struct pairing *pairing, struct err *e)
+{
+	bool requires = relation_role_of(one.endpoint) == ROLE_REQUIRER;
+
+	*pairing = (struct pairing){ { requires ? one : other, requires ? other : one } };
+	return fits(pairing) || err_set(e, ERR_NOT_VALID, "endpoints do not relate");
+}
+
+/* One of the model's own, or a saas. */
+static const struct row *find_relatable(struct txn *tx, int64_t model_id, const char *name,
+					struct err *e)
+{
+	const struct row *application = any_application_lookup(tx, model_id, name);
+
+	if (row_is(application, "remote", REMOTE_SAAS))
+		return entity_if_alive(application, KIND_APPLICATION, e);
+	return application_find_alive(tx, model_id, name, e);
+}
+
 static void consider(struct arena *a, struct pairing pairing, struct candidates *declared,
 		     struct candidates *implicit)
 {
@@ -98,7 +126,7 @@ bool pairing_infer(struct txn *tx, int64_t model_id, const struct endpoint_name 
 	struct rows endpoints[2];
 
 	for (size_t i = 0; i < 2; i++) {
-		applications[i] = application_find_alive(tx, model_id, names[i].application, e);
+		applications[i] = find_relatable(tx, model_id, names[i].application, e);
 		if (!applications[i] ||
 		    !endpoints_meant(tx, applications[i], names[i].endpoint, &endpoints[i], e))
 			return false;

@@ -3,6 +3,7 @@
 #include "model/app/application.h"
 #include "model/app/subordinate.h"
 #include "model/core/wait.h"
+#include "model/offer/remote_relation.h"
 #include "model/relation/endpoint.h"
 #include "spec/names.h"
 
@@ -58,7 +59,7 @@ struct rows relation_ends(struct txn *tx, int64_t relation_id)
 {
 	return sql_rows(tx,
 			"SELECT relation_end.id, application_id, endpoint, role, version,"
-			"  application.name AS application, subordinate, leader_id"
+			"  application.name AS application, subordinate, remote, leader_id"
 			" FROM relation_end JOIN application ON application.id = application_id"
 			" WHERE relation_id = ? ORDER BY role DESC",
 			relation_id);
@@ -66,8 +67,8 @@ struct rows relation_ends(struct txn *tx, int64_t relation_id)
 
 struct rows relations_between(struct txn *tx, int64_t model_id, const struct endpoint_name names[2])
 {
-	const struct row *one = application_lookup(tx, model_id, names[0].application);
-	const struct row *other = application_lookup(tx, model_id, names[1].application);
+	const struct row *one = any_application_lookup(tx, model_id, names[0].application);
+	const struct row *other = any_application_lookup(tx, model_id, names[1].application);
 
 	return sql_rows(tx,
 			"SELECT relation.* FROM relation_end AS one"
@@ -178,24 +179,59 @@ static bool check_way_clear(struct txn *tx, const struct row *model, const struc
 	return subordinates_await_earlier(tx, pairing, e);
 }
 
+int64_t relation_add_pairing(struct txn *tx, const struct row *model, const struct pairing *pairing,
+			     const char *named_first, struct err *e)
+{
+	if (!check_allowed(tx, model, pairing, e) || !check_way_clear(tx, model, pairing, e))
+		return 0;
+
+	int64_t id = insert(tx, pairing_name(tx->arena, pairing), pairing->sides[0].endpoint,
+			    pairing_has_container_scope(pairing));
+	size_t first = !row_is(pairing->sides[0].application, "name", named_first);
+	for (size_t i = 0; i < 2; i++) {
+		insert_end(tx, id, pairing->sides[i ^ first].endpoint);
+		record(tx, &pairing->sides[i], &pairing->sides[1 - i]);
+	}
+	subordinates_add_for(tx, pairing);
+	return id;
+}
+
+static bool crosses_models(const struct pairing *pairing)
+{
+	return is_remote(pairing->sides[0].application) || is_remote(pairing->sides[1].application);
+}
+
+static bool check_crossing(const struct pairing *pairing, struct strings via, struct err *e)
+{
+	const struct row *one = pairing->sides[0].application,
+			 *other = pairing->sides[1].application;
+
+	if (!crosses_models(pairing))
+		return via.count == 0 ||
+		       err_set(e, ERR_NOT_SUPPORTED,
+			       "integration via subnets for non cross model relations not supported");
+	if (is_remote(one) && is_remote(other))
+		return err_set(e, ERR_NOT_VALID,
+			       "cannot add relation between saas applications \"%s\" and \"%s\"",
+			       row_text(one, "name"), row_text(other, "name"));
+	return !pairing_has_container_scope(pairing) ||
+	       err_set(e, ERR_NOT_VALID,
+		       "local endpoint must be globally scoped for remote relations");
+}
+
 const struct row *relation_add(struct txn *tx, const struct row *model,
-			       const struct endpoint_name names[2], struct err *e)
+			       const struct endpoint_name names[2], struct strings via,
+			       struct err *e)
 {
 	struct pairing pairing;
 
 	if (!pairing_infer(tx, row_id(model), names, &pairing, e) ||
-	    !check_allowed(tx, model, &pairing, e) || !check_way_clear(tx, model, &pairing, e))
+	    !check_crossing(&pairing, via, e))
 		return NULL;
 
-	int64_t id = insert(tx, pairing_name(tx->arena, &pairing), pairing.sides[0].endpoint,
-			    pairing_has_container_scope(&pairing));
-	/* An export lists the ends in the order that they were named. */
-	size_t first = !row_is(pairing.sides[0].application, "name", names[0].application);
-	for (size_t i = 0; i < 2; i++) {
-		insert_end(tx, id, pairing.sides[i ^ first].endpoint);
-		record(tx, &pairing.sides[i], &pairing.sides[1 - i]);
-	}
-	subordinates_add_for(tx, &pairing);
+	int64_t id = relation_add_pairing(tx, model, &pairing, names[0].application, e);
+	if (!id || (crosses_models(&pairing) && !remote_relation_consume(tx, id, &pairing, via, e)))
+		return NULL;
 	return relation_get(tx, id);
 }
 
@@ -212,6 +248,10 @@ void relation_add_peers(struct txn *tx, const struct row *application)
 
 void relation_delete(struct txn *tx, const struct row *relation)
 {
+	int64_t remote_id = row_int(remote_relation_get(tx, row_id(relation)), "remote_id");
+
 	wait_clear(tx, (struct entity){ KIND_RELATION, row_id(relation) });
 	sql_exec(tx, "DELETE FROM relation WHERE id = ?", row_id(relation));
+	if (remote_id)
+		remote_application_drop_if_unused(tx, remote_id);
 }

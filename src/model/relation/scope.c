@@ -46,7 +46,8 @@ void scope_enter(struct txn *tx, const struct row *unit, const struct row *relat
 {
 	const struct row *principal = unit_get(tx, row_int(unit, "principal_id"));
 
-	if (!is_alive(unit) || !is_alive(relation) || !belongs(tx, unit, principal, relation))
+	if (!is_alive(unit) || !is_alive(relation) || row_int(relation, "halted") ||
+	    !belongs(tx, unit, principal, relation))
 		return;
 
 	/* Others may have seen versions of its data that a restored backup lacks. */
@@ -65,18 +66,31 @@ void scope_enter(struct txn *tx, const struct row *unit, const struct row *relat
 		expected ? tx->now : 1);
 }
 
-void scope_leave(struct txn *tx, const struct row *unit, int64_t relation_id)
+void scope_leave_id(struct txn *tx, int64_t unit_id, int64_t relation_id)
 {
 	if (!sql_exec(tx,
 		      "UPDATE relation_unit SET state = 'left', left_at = ?"
 		      " WHERE unit_id = ? AND relation_id = ? AND state != 'left'",
-		      tx->now, row_id(unit), relation_id))
+		      tx->now, unit_id, relation_id))
 		return;
 	sql_exec(tx,
 		 "DELETE FROM relation_unit WHERE id IN (SELECT id FROM relation_unit"
 		 "  WHERE relation_id = ? AND left_at IS NOT NULL"
 		 "  ORDER BY left_at DESC LIMIT -1 OFFSET ?)",
 		 relation_id, LEFT_UNITS_KEPT);
+}
+
+void scope_leave(struct txn *tx, const struct row *unit, int64_t relation_id)
+{
+	scope_leave_id(tx, row_id(unit), relation_id);
+}
+
+int64_t scope_first_unit(struct txn *tx, int64_t relation_id)
+{
+	return sql_int(
+		tx,
+		"SELECT unit_id FROM relation_unit WHERE relation_id = ? AND left_at IS NULL AND machine_id",
+		relation_id);
 }
 
 void scope_leave_all(struct txn *tx, const struct row *unit)

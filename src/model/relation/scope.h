@@ -9,7 +9,11 @@
 /* Does nothing unless both are alive, and the unit belongs in the relation. */
 void scope_enter(struct txn *tx, const struct row *unit, const struct row *relation);
 void scope_leave(struct txn *tx, const struct row *unit, int64_t relation_id);
+/* The same by its `unit_id`, which a remote unit has too. */
+void scope_leave_id(struct txn *tx, int64_t unit_id, int64_t relation_id);
 void scope_leave_all(struct txn *tx, const struct row *unit);
+/* The id of one of the model's own units that has not left, or 0. */
+int64_t scope_first_unit(struct txn *tx, int64_t relation_id);
 
 /* These touch all their relation data, so they take a slice at a time, and give true once it is all
  * done. */

@@ -91,4 +91,5 @@ CREATE TABLE remote_relation (
 CREATE INDEX remote_relation_by_twin ON remote_relation (twin_id);
 CREATE INDEX remote_relation_by_offer ON remote_relation (offer_uuid, offered);
 CREATE INDEX remote_relation_by_user ON remote_relation (user_id) WHERE user_id IS NOT NULL;
+CREATE INDEX remote_relation_by_application ON remote_relation (application_id);
 CREATE INDEX remote_relation_by_remote ON remote_relation (remote_id);

@@ -168,7 +168,7 @@ static bool add_relation(struct call *c, struct err *e)
 	if (!endpoint_names_parse(c->arena, p->endpoints, names, e))
 		return false;
 
-	const struct row *relation = relation_add(c->tx, c->model, names, e);
+	const struct row *relation = relation_add(c->tx, c->model, names, (struct strings){ 0 }, e);
 	if (!relation)
 		return false;
 	ROWS_EACH (end, relation_ends(c->tx, row_id(relation)))

@@ -1,0 +1,97 @@
+#include "model/offer/ingress.h"
+
+#include "model/core/model_config.h"
+#include "model/network/egress.h"
+#include "model/offer/remote_relation.h"
+#include "spec/cidr.h"
+#include "spec/settings/model_keys.h"
+
+#define ALLOWED_KEY "saas-ingress-allow"
+
+static struct strings sorted_list(struct arena *a, const char *text)
+{
+	struct strings list = strings_split(a, str_or(text, ""), ", ");
+
+	strings_sort(list);
+	return list;
+}
+
+struct strings half_egress(struct txn *tx, const struct row *half)
+{
+	struct arena *a = tx->arena;
+	const char *stated =
+		row_text(half, "via")
+			?: egress_usable(a, model_setting(tx, row_int(half, "model_id"),
+							  EGRESS_SUBNETS_KEY));
+	struct strings subnets = { 0 };
+
+	if (!str_empty(stated))
+		return sorted_list(a, stated);
+	STRINGS_EACH (
+		address,
+		sql_strings(
+			tx,
+			"SELECT DISTINCT address FROM relation_unit JOIN machine ON machine.id = machine_id"
+			" WHERE relation_id = ? AND left_at IS NULL AND address != ''",
+			row_id(half)))
+		strings_add(a, &subnets, egress_subnets(a, NULL, address));
+	strings_sort(subnets);
+	return subnets;
+}
+
+struct strings half_ingress(struct txn *tx, const struct row *half)
+{
+	const struct row *twin = remote_relation_get(tx, row_int(half, "twin_id"));
+
+	if (row_int(half, "suspended") ||
+	    !sql_int(
+		    tx,
+		    "SELECT 1 FROM relation_end WHERE relation_id = ? AND application_id = ? AND role = 'provider'",
+		    row_id(half), row_int(half, "application_id")))
+		return (struct strings){ 0 };
+	return twin ? half_egress(tx, twin) : sorted_list(tx->arena, row_text(half, "ingress"));
+}
+
+bool half_set_ingress(struct txn *tx, const struct row *half, struct strings cidrs, struct err *e)
+{
+	if (!ingress_check(tx, row_int(half, "model_id"), cidrs, e))
+		return false;
+	strings_sort(cidrs);
+	sql_exec(tx, "UPDATE remote_relation SET ingress = ? WHERE id = ?",
+		 strings_join(tx->arena, cidrs, ","), row_id(half));
+	return true;
+}
+
+static bool is_within(struct arena *a, struct cidr range, struct strings allowed)
+{
+	const char *first, *bits;
+
+	str_cut(a, cidr_format(a, range), '/', &first, &bits);
+	STRINGS_EACH (text, allowed) {
+		struct cidr outer;
+
+		if (cidr_parse(text, &outer) && outer.bits <= range.bits &&
+		    cidr_contains(outer, first))
+			return true;
+	}
+	return false;
+}
+
+bool ingress_check(struct txn *tx, int64_t model_id, struct strings cidrs, struct err *e)
+{
+	struct strings allowed = sorted_list(tx->arena, model_setting(tx, model_id, ALLOWED_KEY));
+
+	STRINGS_EACH (text, cidrs) {
+		struct cidr range;
+
+		if (!cidr_parse(text, &range))
+			return err_set(e, ERR_NOT_VALID, "invalid CIDR address: %s", text);
+		if (allowed.count && !is_within(tx->arena, range, allowed))
+			return err_set(
+				e, ERR_REFUSED,
+				"subnet %s not in firewall whitelist; the offering model's " ALLOWED_KEY
+				" must include it",
+				text);
+	}
+	return true;
+}

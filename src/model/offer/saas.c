@@ -1,0 +1,159 @@
+#include "model/offer/saas.h"
+
+#include "model/app/application.h"
+#include "model/core/condemn.h"
+#include "model/core/model.h"
+#include "model/offer/access.h"
+#include "model/offer/offer.h"
+#include "model/offer/remote_relation.h"
+#include "spec/names.h"
+
+#define SELECT_SAAS "SELECT saas.*, name, life, force_at FROM saas JOIN application USING (id)"
+
+const struct row *saas_get(struct txn *tx, int64_t id)
+{
+	return sql_row(tx, SELECT_SAAS " WHERE id = ?", id);
+}
+
+const struct row *saas_lookup(struct txn *tx, int64_t model_id, const char *name)
+{
+	return sql_row(tx, SELECT_SAAS " WHERE application.model_id = ? AND name = ?", model_id,
+		       name);
+}
+
+struct rows saas_list(struct txn *tx, int64_t model_id)
+{
+	return sql_rows(tx, SELECT_SAAS " WHERE saas.model_id = ? ORDER BY name", model_id);
+}
+
+static const char *sequence_of(struct txn *tx, const char *name)
+{
+	return arena_printf(tx->arena, "saas:%s", name);
+}
+
+/* For an offer of this controller's. */
+static bool complete(struct txn *tx, struct saas_request *request, struct err *e)
+{
+	const struct row *offer = offer_with_uuid(tx, request->offer_uuid);
+	struct remote_endpoint *endpoints = NULL;
+	size_t count = 0;
+
+	if (offer_access_of(tx, request->user, offer) < OFFER_ACCESS_CONSUME)
+		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
+	ROWS_EACH (endpoint, offer_endpoints(tx, offer))
+		ARENA_PUSH(tx->arena, endpoints, count, remote_endpoint_of(endpoint));
+	request->endpoints = endpoints;
+	request->endpoint_count = count;
+	request->model_uuid = row_text(model_get(tx, row_int(offer, "model_id")), "uuid");
+	return true;
+}
+
+static bool check_name(struct txn *tx, int64_t model_id, const struct saas_request *request,
+		       struct err *e)
+{
+	const char *name = request->name;
+	const struct row *namesake = any_application_lookup(tx, model_id, name);
+	const struct row *saas = saas_get(tx, row_id(namesake));
+
+	if (!application_name_valid(name))
+		return err_set(e, ERR_NOT_VALID, "name \"%s\" not valid", name);
+	if (namesake && !is_alive(namesake))
+		return err_set(e, ERR_WAIT, "waiting for the earlier \"%s\" to be removed", name);
+	if (namesake && !saas)
+		return err_set(
+			e, ERR_ALREADY_EXISTS,
+			"cannot add saas application \"%s\": local application with same name already exists",
+			name);
+	if (saas && (!row_is(saas, "offer_uuid", request->offer_uuid) ||
+		     saas_is_external(saas) != (request->controller != NULL)))
+		return err_set(
+			e, ERR_ALREADY_EXISTS,
+			"cannot add saas application \"%s\": saas application already exists",
+			name);
+	return true;
+}
+
+static int64_t insert(struct txn *tx, int64_t model_id, const struct saas_request *request)
+{
+	int64_t id = row_id(remote_application_add(tx, model_id, request->name, REMOTE_SAAS));
+
+	sql_exec(
+		tx,
+		"INSERT INTO saas (id, model_id, url, offer_uuid, model_uuid, consume_version, since)"
+		" VALUES (?, ?, ?, ?, ?, ?, ?)",
+		id, model_id, request->url, request->offer_uuid, request->model_uuid,
+		sequence_next(tx, model_id, sequence_of(tx, request->name)) + 1, tx->now);
+	return id;
+}
+
+const struct row *saas_add(struct txn *tx, const struct row *model,
+			   const struct saas_request *given, struct err *e)
+{
+	struct saas_request request = *given;
+	const struct other_controller *other = request.controller;
+
+	if (!model_check_alive(model, e) || (!other && !complete(tx, &request, e)))
+		return NULL;
+	if (!uuid_valid(str_or(request.model_uuid, "")) ||
+	    !uuid_valid(str_or(request.offer_uuid, "")))
+		return err_null(e, ERR_NOT_VALID, "an offer needs its own UUID and its model's");
+	if (row_is(model, "uuid", request.model_uuid))
+		return err_null(e, ERR_NOT_SUPPORTED,
+				"cannot consume an offer from the same model");
+	if (!check_name(tx, row_id(model), &request, e))
+		return NULL;
+
+	int64_t id = row_id(saas_lookup(tx, row_id(model), request.name))
+			     ?: insert(tx, row_id(model), &request);
+	if (other)
+		sql_exec(tx,
+			 "UPDATE saas SET controller_uuid = ?, controller_alias = ?, addresses = ?,"
+			 "  ca_cert = ?, macaroon = ? WHERE id = ?",
+			 other->uuid, other->alias,
+			 json_keep(tx->arena, json_from_strings(other->addresses)), other->ca_cert,
+			 other->macaroon, id);
+	else
+		sql_exec(tx, "UPDATE saas SET user_id = ? WHERE id = ?", row_id(request.user), id);
+
+	const struct row *application = application_get(tx, id);
+	for (size_t i = 0; i < request.endpoint_count; i++)
+		if (!remote_application_put_endpoint(tx, application, request.endpoints[i], e))
+			return NULL;
+	return saas_get(tx, id);
+}
+
+bool saas_remove(struct txn *tx, int64_t model_id, const char *name,
+		 const struct removal_request *request, struct err *e)
+{
+	const struct row *saas = saas_lookup(tx, model_id, name);
+
+	if (!saas)
+		return sequence_exists(tx, model_id, sequence_of(tx, name)) ||
+		       err_set(e, ERR_NOT_FOUND, "saas application \"%s\" not found", name);
+	condemn_application(tx, application_get(tx, row_id(saas)), request);
+	return true;
+}
+
+struct saas_status saas_status(struct txn *tx, const struct row *saas)
+{
+	const struct row *holder =
+		saas_is_external(saas) ? saas : offer_with_uuid(tx, row_text(saas, "offer_uuid"));
+
+	if (!holder)
+		return (struct saas_status){ SAAS_TERMINATED, "offer has been removed",
+					     row_int(saas, "since") };
+	return (struct saas_status){ row_text(holder, "status"), row_text(holder, "message"),
+				     row_int(holder, "since") };
+}
+
+void saas_set_status(struct txn *tx, const struct row *saas, const char *status,
+		     const char *message)
+{
+	sql_exec(tx,
+		 "UPDATE saas SET status = ?1, message = ?2, since = ?3"
+		 " WHERE id = ?4 AND (status != ?1 OR message != ?2)",
+		 status, str_or(message, ""), tx->now, row_id(saas));
+	if (str_eq(status, SAAS_TERMINATED))
+		SQL_EACH (half, tx, SELECT_REMOTE_RELATIONS " WHERE remote_id = ?", row_id(saas))
+			remote_relation_release(tx, half);
+}
