@@ -1,5 +1,6 @@
 /* The Geas facade: waiting, and asking why. */
 
+#include "api/agent/counterparts.h"
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
 #include "api/view/why.h"
@@ -12,16 +13,29 @@
 #include "model/core/uptime.h"
 #include "model/core/wait.h"
 #include "model/machine/machine.h"
+#include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "proto/messages.h"
 #include "spec/names.h"
+
+static bool awaits_offers(const struct call *c)
+{
+	ROWS_EACH (twinned, twinned_relations(c->tx, call_model_id(c))) {
+		if (counterparts_are_busy(c, twinned)) {
+			c->tx->other_model_id = row_int(twinned, "other_model_id");
+			return true;
+		}
+	}
+	return false;
+}
 
 static bool is_settled(const struct call *c)
 {
 	struct agent_counts agents = presence_counts(c->host->presence, call_model_id(c));
 
 	return call_is_reconciled(c) && agents.current == agents.connected &&
-	       agents.current == agents.expected && !model_has_waits(c->tx, call_model_id(c));
+	       agents.current == agents.expected && !model_has_waits(c->tx, call_model_id(c)) &&
+	       !awaits_offers(c);
 }
 
 /* A held hook waits for a person, who may be the one that is looking at this. */
@@ -86,6 +100,9 @@ static struct entity find_entity(struct call *c, const char *text, struct err *e
 	const char *name = text;
 	enum tag_kind kind;
 
+	if (saas_lookup(c->tx, model_id, text))
+		return (struct entity){ KIND_APPLICATION,
+					row_id(saas_lookup(c->tx, model_id, text)) };
 	if (!application_lookup(c->tx, model_id, text)) {
 		if (str_empty(text) || str_eq(text, KIND_MODEL))
 			return (struct entity){ KIND_MODEL, model_id };

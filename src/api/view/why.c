@@ -1,10 +1,13 @@
 #include "api/view/why.h"
 
+#include "api/agent/counterparts.h"
 #include "base/clock.h"
+#include "model/access/user.h"
 #include "model/app/rollout.h"
 #include "model/app/unit.h"
 #include "model/controller/cluster.h"
 #include "model/controller/upgrade.h"
+#include "model/core/model.h"
 #include "model/core/remedy.h"
 #include "model/core/uptime.h"
 #include "model/core/wait.h"
@@ -299,6 +302,56 @@ static void explain_model(struct explainer *x, int64_t id)
 			explain_one_machine(x, machine);
 }
 
+/* The offered application's chains, each hung from the relation and marked with its model. */
+static void explain_offered(struct explainer *x, const struct row *twinned, json_t *context)
+{
+	const struct row *model = model_get(x->tx, row_int(twinned, "other_model_id"));
+	const char *name = arena_printf(x->tx->arena, "%s/%s", row_text(model, "owner"),
+					row_text(model, "name"));
+	size_t first = json_array_size(x->chains);
+
+	ROWS_EACH (unit, units_of_application(x->tx, row_int(twinned, "offered_id"))) {
+		explain_unit(x, NULL, unit);
+		explain(x, NULL, (struct entity){ KIND_INSTANCE, row_int(unit, "machine_id") });
+	}
+	for (size_t i = first; i < json_array_size(x->chains); i++) {
+		json_t *chain = json_array_get(x->chains, i);
+
+		JSON_EACH (link, chain)
+			json_put_text(link, "model", name);
+		json_array_insert(chain, 0, context);
+	}
+}
+
+/* Whoever may not read the other model learns only that it is busy. */
+static void explain_twinned(struct explainer *x, const struct call *c, const struct row *twinned)
+{
+	size_t before = json_array_size(x->chains);
+	json_t *context = new_link(x, KIND_RELATION, row_text(twinned, "name"),
+				   "is waiting for the offering model", x->tx->now);
+
+	if (user_model_access(x->tx, c->user, row_int(twinned, "other_model_id")) >=
+	    MODEL_ACCESS_READ)
+		explain_offered(x, twinned, context);
+	if (json_array_size(x->chains) == before && before < WHY_CHAINS_MAX &&
+	    counterparts_are_busy(c, twinned))
+		json_array_append(json_push(x->chains, json_array()), context);
+}
+
+static void explain_crossings(struct explainer *x, const struct call *c, struct entity entity)
+{
+	ROWS_EACH (twinned, twinned_relations(x->tx, call_model_id(c))) {
+		bool is_application = str_eq(entity.kind, KIND_APPLICATION) &&
+				      (entity.id == row_int(twinned, "application_id") ||
+				       entity.id == row_int(twinned, "remote_id"));
+		bool is_relation =
+			str_eq(entity.kind, KIND_RELATION) && entity.id == row_id(twinned);
+
+		if (str_eq(entity.kind, KIND_MODEL) || is_application || is_relation)
+			explain_twinned(x, c, twinned);
+	}
+}
+
 void why_explain(const struct call *c, struct entity entity, json_t *chains)
 {
 	struct explainer x = {
@@ -321,4 +374,5 @@ void why_explain(const struct call *c, struct entity entity, json_t *chains)
 	} else {
 		explain(&x, NULL, entity);
 	}
+	explain_crossings(&x, c, entity);
 }

@@ -28,22 +28,32 @@ static void describe_error(struct buf *out, struct arena *a, const json_t *link,
 }
 
 /* Typed as it stands, the advice must reach the model that was asked about, and not the current. */
-static const char *aim_remedy(const struct invocation *in, const char *remedy)
+static const char *aim_remedy(struct arena *a, const char *target, const char *remedy)
 {
-	struct arena *a = in->arena;
 	const char *login = str_after(remedy, "geas ssh "), *controller, *model;
 
-	if (!in->model || str_after(remedy, "geas start-controller "))
+	if (!target || str_after(remedy, "geas start-controller "))
 		return remedy;
 	if (str_eq(remedy, "geas upgrade-controller") || str_after(remedy, "geas add-model "))
-		return str_cut(a, in->model, ':', &controller, &model)
+		return str_cut(a, target, ':', &controller, &model)
 			       ? arena_printf(a, "%s -c %s", remedy, controller)
 			       : remedy;
 	/* What follows the target of ssh is the machine's command. */
 	if (login)
-		return arena_printf(a, "geas ssh -m %s %s", in->model,
+		return arena_printf(a, "geas ssh -m %s %s", target,
 				    str_or(str_after(login, "-m controller "), login));
-	return arena_printf(a, "%s -m %s", remedy, in->model);
+	return arena_printf(a, "%s -m %s", remedy, target);
+}
+
+/* As -m takes it, or NULL for the current one. A link of another model is on the same controller.
+ */
+static const char *model_of(const struct invocation *in, const json_t *link)
+{
+	const char *other = json_get_text(link, "model"), *controller, *model;
+
+	if (other && in->model && str_cut(in->arena, in->model, ':', &controller, &model))
+		return arena_printf(in->arena, "%s:%s", controller, other);
+	return other ?: in->model;
 }
 
 static void describe_link(struct buf *out, const struct invocation *in, const json_t *link,
@@ -56,9 +66,11 @@ static void describe_link(struct buf *out, const struct invocation *in, const js
 	const char *remedy = json_get_text(link, "remedy");
 	int indent = 2 * depth + 4;
 
-	buf_printf(out, "%*s%s%s %s %s", 2 * depth, "", depth ? "because " : "",
-		   json_get_or(link, "kind", ""), json_get_or(link, "name", ""),
-		   json_get_or(link, "reason", ""));
+	buf_printf(out, "%*s%s%s %s", 2 * depth, "", depth ? "because " : "",
+		   json_get_or(link, "kind", ""), json_get_or(link, "name", ""));
+	if (json_get_text(link, "model"))
+		buf_printf(out, " of %s", json_get_text(link, "model"));
+	buf_printf(out, " %s", json_get_or(link, "reason", ""));
 	if (elapsed)
 		buf_printf(out, " (for %s)", elapsed);
 	buf_putc(out, '\n');
@@ -67,7 +79,8 @@ static void describe_link(struct buf *out, const struct invocation *in, const js
 		buf_printf(out, "%*s%s: in %s\n", indent, "",
 			   json_get_text(link, "deadline") ? "times out" : "next try", next_try);
 	if (!str_empty(remedy))
-		buf_printf(out, "%*sto unblock it: %s\n", indent, "", aim_remedy(in, remedy));
+		buf_printf(out, "%*sto unblock it: %s\n", indent, "",
+			   aim_remedy(a, model_of(in, link), remedy));
 	if (note)
 		buf_printf(out, "%*s(%s)\n", indent + 2, "", note);
 }
