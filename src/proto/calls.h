@@ -7,10 +7,26 @@
 
 /* The connection */
 
+#define DEVICE_TYPE_VALUES(X)          \
+	X(DEVICE_ETHERNET, "ethernet") \
+	X(DEVICE_VLAN, "802.1q")       \
+	X(DEVICE_BOND, "bond")         \
+	X(DEVICE_BRIDGE, "bridge")     \
+	X(DEVICE_VXLAN, "vxlan")
+ENUM_WITH_TEXTS(device_type, DEVICE_TYPE_NONE, DEVICE_TYPE_VALUES);
+
 DOCUMENT(network_interface,
 	("ip-addresses", LIST, ip_addresses),
 	("mac-address", TEXT, mac_address),
-	("gateway", TEXT, gateway, OMIT_EMPTY));
+	("gateway", TEXT, gateway, OMIT_EMPTY),
+	("networks", OBJECT, networks), /* {ADDRESS: CIDR} */
+	("secondary", LIST, secondary), /* addresses */
+	("type", ENUM(device_type), type),
+	("mtu", INT, mtu, OMIT_EMPTY),
+	("parent", TEXT, parent, OMIT_EMPTY),
+	("down", BOOL, down, OMIT_EMPTY));
+
+DOCUMENT(interfaces_report, ("interfaces", OBJECT, interfaces, REQUIRED)); /* as in Hello */
 
 /* The location is where the storage may be attached. An agent keeps this beside the data too. */
 DOCUMENT(disk_label,

@@ -46,6 +46,11 @@ bool host_in_network(const char *host, const char *cidr)
 	return cidr_parse(cidr, &range) && cidr_contains(range, host);
 }
 
+char *cidr_of_host(struct arena *a, const char *host)
+{
+	return arena_printf(a, "%s/%d", host, strchr(host, ':') ? 128 : 32);
+}
+
 char *cidr_format(struct arena *a, struct cidr range)
 {
 	char text[INET6_ADDRSTRLEN] = "";

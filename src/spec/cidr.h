@@ -15,5 +15,7 @@ bool cidr_valid(const char *text);
 bool cidr_contains(struct cidr range, const char *host);
 /* The same from text. False if either is malformed. */
 bool host_in_network(const char *host, const char *cidr);
+/* The range of that address alone. */
+char *cidr_of_host(struct arena *a, const char *host);
 /* With the range's first address. */
 char *cidr_format(struct arena *a, struct cidr range);

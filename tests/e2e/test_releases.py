@@ -139,9 +139,22 @@ def with_todays_names(tables):
     }
 
 
+def with_tables_of_addresses(tables):
+    """The same for migration 045."""
+    machines = [dict(row) for row in tables["machine"]]
+    devices, addresses = list(tables.get("network_device", [])), list(tables.get("address", []))
+    for machine in machines:
+        own = {"machine_id": machine["id"]}
+        for name, device in json.loads(machine.pop("interfaces", None) or "{}").items():
+            devices.append(own | {"name": name, "mac_address": device["mac-address"]})
+            addresses += [own | {"device_name": name, "value": v} for v in device["ip-addresses"]]
+    return tables | {"machine": machines, "network_device": devices, "address": addresses}
+
+
 def assert_rows_kept(before, directory, ignored=frozenset()):
     """Columns and rows may have been added."""
     after, lost = with_todays_names(read_tables(directory)), []
+    before = with_tables_of_addresses(before)
     for table, rows in with_todays_names(with_one_table_of_cloud_resources(before)).items():
         for row in rows:
             kept = {k: v for k, v in row.items() if k not in MOVING_COLUMNS | ignored}

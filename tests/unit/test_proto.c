@@ -59,7 +59,10 @@ static const struct sample {
 	       "{'id':1,'operation':2,'unit':'a/0','command':'b','user':'c','timeout-ms':3,"
 	       "'action':'d','parameters':{},'parallel':false,'group':'','state':'aborting'}"),
 
-	SAMPLE(network_interface, "{'ip-addresses':['a'],'mac-address':'b','gateway':'c'}"),
+	SAMPLE(network_interface,
+	       "{'ip-addresses':['a'],'mac-address':'b','gateway':'c','networks':{'a':'d'},"
+	       "'secondary':['a'],'type':'bond','mtu':1,'parent':'e','down':true}"),
+	SAMPLE(interfaces_report, "{'interfaces':{}}"),
 	SAMPLE(disk_label, "{'name':'a/0','kind':'b','provider':'c','size':0,'location':'d'}"),
 	SAMPLE(hello, "{'version':'a','hostname':'b','capabilities':['c'],'interfaces':{},"
 		      "'inventory':{'units':{'d/0':{}},'containers':{},'storage':{'e':{}}}}"),

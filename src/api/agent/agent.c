@@ -11,7 +11,7 @@
 #include "model/machine/container.h"
 #include "model/machine/machine.h"
 #include "model/machine/unrecorded.h"
-#include "model/network/interfaces.h"
+#include "model/network/device.h"
 #include "proto/calls.h"
 #include "proto/capability.h"
 #include "spec/names.h"
@@ -33,7 +33,7 @@ static bool hello(struct call *c, UNUSED struct err *e)
 	const struct hello *p = c->params;
 
 	machine_called_in(c->tx, c->machine, p->version, p->hostname);
-	interfaces_record(c->tx, c->machine, p->interfaces);
+	devices_record(c->tx, c->machine, p->interfaces);
 	if (p->has_inventory)
 		unrecorded_note(c->tx, c->machine, &p->inventory);
 	bool has_all = capabilities_record(c->tx, c->machine, p->capabilities);
@@ -46,6 +46,14 @@ static bool hello(struct call *c, UNUSED struct err *e)
 static bool keepalive(struct call *c, UNUSED struct err *e)
 {
 	agent_renew(c->host->presence, row_id(c->machine), c->steady, c->result);
+	return true;
+}
+
+static bool set_interfaces(struct call *c, UNUSED struct err *e)
+{
+	const struct interfaces_report *p = c->params;
+
+	devices_record(c->tx, c->machine, p->interfaces);
 	return true;
 }
 
@@ -155,6 +163,7 @@ static bool write_log(struct call *c, UNUSED struct err *e)
 const struct method agent_methods[] = {
 	{ "Agent", "Hello", ACCESS_AGENT, hello, PARAMS_OF(hello) },
 	{ "Agent", "Keepalive", ACCESS_AGENT, keepalive },
+	{ "Agent", "SetInterfaces", ACCESS_AGENT, set_interfaces, PARAMS_OF(interfaces_report) },
 	{ "Agent", "NextPart", ACCESS_AGENT, next_part },
 	{ "Agent", "Acknowledge", ACCESS_AGENT, acknowledge, PARAMS_OF(acknowledgement) },
 	{ "Agent", "BeginTask", ACCESS_AGENT, begin_task, PARAMS_OF(task_report) },

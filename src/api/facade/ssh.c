@@ -6,6 +6,7 @@
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
 #include "model/machine/ssh_keys.h"
+#include "model/network/address.h"
 #include "proto/calls.h"
 #include "spec/names.h"
 
@@ -87,15 +88,17 @@ static const char *absence(struct call *c, const struct row *machine)
 	return arena_printf(c->arena, "the agent of machine %s is not connected", name);
 }
 
-static bool address(struct call *c, struct err *e)
+/* Adds to the result how its addresses are reached. NULL if it has none. */
+static const struct row *find_reachable(struct call *c, struct err *e)
 {
 	const struct row *machine = find_machine(c, e);
 	if (!machine)
-		return false;
-	if (str_empty(row_text(machine, "address")))
-		return lacks(c, machine, "address", e);
+		return NULL;
+	if (str_empty(row_text(machine, "address"))) {
+		lacks(c, machine, "address", e);
+		return NULL;
+	}
 
-	json_put_text(c->result, "address", row_text(machine, "address"));
 	if (((const struct target_params *)c->params)->wait)
 		json_put_nonempty(c->result, "absence", absence(c, machine));
 
@@ -104,16 +107,39 @@ static bool address(struct call *c, struct err *e)
 		json_put_text(c->result, "sandbox", row_text(machine, "instance_id"));
 	else if (type->is_local)
 		json_put_bool(c->result, "private-network", true);
-	return true;
+	return machine;
+}
+
+static bool public_address(struct call *c, struct err *e)
+{
+	const struct row *machine = find_reachable(c, e);
+
+	if (machine)
+		json_put_text(c->result, "address", machine_public_address(machine));
+	return machine != NULL;
+}
+
+static bool private_address(struct call *c, struct err *e)
+{
+	const struct row *machine = find_reachable(c, e);
+
+	if (machine)
+		json_put_text(c->result, "address", row_text(machine, "address"));
+	return machine != NULL;
 }
 
 static bool all_addresses(struct call *c, struct err *e)
 {
-	if (!address(c, e))
+	const struct row *machine = find_reachable(c, e);
+	if (!machine)
 		return false;
-	json_array_append(json_child_array(c->result, "addresses"),
-			  json_object_get(c->result, "address"));
-	json_object_del(c->result, "address");
+
+	const char *first = machine_public_address(machine);
+	json_t *all = json_put(c->result, "addresses", json_pack("[s]", first));
+
+	ADDRESSES_EACH (address, addresses_of(c->tx, machine))
+		if (!str_eq(address->value, first))
+			json_push(all, json_from_text(address->value));
 	return true;
 }
 
@@ -181,8 +207,8 @@ const struct method ssh_methods[] = {
 	{ "KeyManager", "AddKeys", ACCESS_ADMIN, add_key, KEYS },
 	{ "KeyManager", "DeleteKeys", ACCESS_ADMIN, delete_key, KEYS },
 	{ "KeyManager", "ListKeys", ACCESS_READ, list_keys, PARAMS_OF(list_params) },
-	{ "SSHClient", "PublicAddress", ACCESS_ADMIN, address, TARGETS },
-	{ "SSHClient", "PrivateAddress", ACCESS_ADMIN, address, TARGETS },
+	{ "SSHClient", "PublicAddress", ACCESS_ADMIN, public_address, TARGETS },
+	{ "SSHClient", "PrivateAddress", ACCESS_ADMIN, private_address, TARGETS },
 	{ "SSHClient", "AllAddresses", ACCESS_ADMIN, all_addresses, TARGETS },
 	{ "SSHClient", "PublicKeys", ACCESS_ADMIN, public_keys, TARGETS },
 	{ "SSHClient", "Proxy", ACCESS_ADMIN, proxy },

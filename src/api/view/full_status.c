@@ -7,6 +7,8 @@
 #include "model/app/application.h"
 #include "model/app/unit.h"
 #include "model/machine/machine.h"
+#include "model/network/address.h"
+#include "model/network/device.h"
 #include "model/network/open_ports.h"
 #include "model/relation/relation.h"
 #include "spec/constraints.h"
@@ -127,8 +129,6 @@ static json_t *modification_status(const struct report *r, const json_t *instanc
 static void describe_machine(struct report *r, json_t *holder, const struct row *machine)
 {
 	json_t *view = json_object();
-	const char *address = row_text(machine, "address");
-	const char *interfaces = row_text(machine, "interfaces");
 
 	json_put_text(view, "id", row_text(machine, "name"));
 	put_status(r, view, "agent-status", view_machine_agent(r->call, machine));
@@ -138,12 +138,10 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	put_empty(r, view, "display-name");
 	json_put_text(view, "instance-id", str_or(row_text(machine, "instance_id"), "pending"));
 	json_put_nonempty(view, "hostname", row_text(machine, "hostname"));
-	json_put_text(view, "dns-name", address);
-	if (!str_empty(address))
-		json_put(view, "ip-addresses", json_pack("[s]", address));
-	if (interfaces)
-		json_put(view, "network-interfaces",
-			 json_freeze_pieces((const char *[]){ interfaces, NULL }));
+	json_put_text(view, "dns-name", machine_public_address(machine));
+	ADDRESSES_EACH (address, addresses_of(r->tx, machine))
+		json_push(json_child_array(view, "ip-addresses"), json_from_text(address->value));
+	json_set_unless_empty(view, "network-interfaces", devices_describe(r->tx, row_id(machine)));
 	json_put(view, "base",
 		 base_to_json(row_text(machine, "image_base") ?: row_text(machine, "base")));
 	put_text(r, view, "constraints",
@@ -343,7 +341,7 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 		json_put(view, "opened-ports", json_from_strings(ports));
 	else
 		put_null(r, view, "opened-ports");
-	json_put_text(view, "public-address", row_text(machine, "address"));
+	json_put_text(view, "public-address", machine_public_address(machine));
 	put_text(r, view, "charm", own_charm(r, unit, application));
 	put_null(r, view, "subordinates");
 	if (leader)

@@ -10,7 +10,9 @@
 #include "model/core/model.h"
 #include "model/core/model_config.h"
 #include "model/machine/machine.h"
+#include "model/network/address.h"
 #include "model/network/exposure.h"
+#include "model/network/preferred.h"
 #include "model/relation/relation.h"
 #include "spec/charm/config.h"
 #include "spec/constraints.h"
@@ -102,7 +104,6 @@ static void describe_application(const struct call *c, const struct row *applica
 
 static void describe_machine(const struct call *c, const struct row *machine, json_t *into)
 {
-	const char *address = row_text(machine, "address");
 	bool container = row_int(machine, "parent_id");
 	json_t *addresses = json_child_array(into, "addresses");
 
@@ -118,8 +119,9 @@ static void describe_machine(const struct call *c, const struct row *machine, js
 		 container ? json_array() : json_pack("[s]", CONTAINER_LXD));
 	json_put_bool(into, "supported-containers-known", true);
 	view_duties(c->tx, machine, into);
-	if (!str_empty(address))
-		json_push(addresses, view_address(address));
+	ADDRESSES_EACH (address, addresses_of(c->tx, machine))
+		json_put_text(json_push(addresses, view_address(address->value)), "scope",
+			      address_scope_text(address_scope_of(address->value)));
 
 	struct err unreadable;
 	const char *text = row_text(machine, "hardware");
@@ -159,7 +161,7 @@ static void describe_unit(const struct call *c, const struct row *unit, json_t *
 	put_column(into, "life", unit, "life");
 	put_column(into, "base", machine, "base");
 	put_column(into, "machine-id", machine, "name");
-	put_column(into, "public-address", machine, "address");
+	json_put_text(into, "public-address", machine_public_address(machine));
 	put_column(into, "private-address", machine, "address");
 	put_column(into, "principal", principal, "name");
 	json_put_text(into, "application", unit_application(c->arena, row_text(unit, "name")));
@@ -230,6 +232,7 @@ static const struct trigger application_triggers[] = {
 
 static const struct trigger machine_triggers[] = {
 	{ "machine", "id", "life agent_version instance_id hostname address hardware" },
+	{ "address", "machine_id", "usable" },
 	{ "controller_node", "machine_id", "voting wanted" },
 	{ "status", "entity_id", .kind = STATUS_OF_MACHINE_AGENT },
 	{ "status", "entity_id", .kind = STATUS_OF_INSTANCE },
@@ -243,7 +246,7 @@ static const struct trigger unit_triggers[] = {
 	{ "status", "entity_id", .kind = STATUS_OF_UNIT_AGENT },
 	{ "status", "entity_id", .kind = STATUS_OF_WORKLOAD },
 	{ "wait", "entity_id", .kind = KIND_UNIT },
-	{ "machine", "id", "address agent_version", .fan_out = UNITS_ON_MACHINE },
+	{ "machine", "id", "address public_address agent_version", .fan_out = UNITS_ON_MACHINE },
 	{ 0 },
 };
 

@@ -4,6 +4,7 @@
 #include "model/core/status.h"
 #include "model/machine/container.h"
 #include "model/machine/machine.h"
+#include "model/network/address.h"
 
 const struct row *instance_get(struct txn *tx, int64_t machine_id)
 {
@@ -60,6 +61,7 @@ void instance_created(struct txn *tx, const struct row *instance, struct instanc
 		 details.id, details.hostname, details.address,
 		 machine_hardware_with_zone(tx, machine_get(tx, id), details.hardware),
 		 details.image_base, id);
+	addresses_record_provider(tx, id, STRINGS_OF(details.address));
 	show(tx, instance, STATUS_RUNNING, "Running");
 }
 
@@ -105,8 +107,7 @@ void instance_inspected(struct txn *tx, const struct row *instance, enum conditi
 
 void instance_learn_address(struct txn *tx, int64_t machine_id, const char *address)
 {
-	sql_exec(tx, "UPDATE machine SET address = ? WHERE id = ? AND address IS NULL", address,
-		 machine_id);
+	addresses_record_provider(tx, machine_id, STRINGS_OF(address));
 }
 
 void instance_seen_running(struct txn *tx, int64_t machine_id)

@@ -3,6 +3,7 @@
 #include "model/access/password.h"
 #include "model/core/status.h"
 #include "model/machine/machine.h"
+#include "model/network/address.h"
 
 const struct row *manual_host_get(struct txn *tx, int64_t machine_id)
 {
@@ -19,6 +20,7 @@ void manual_host_add(struct txn *tx, const struct row *model, const struct row *
 		 random_secret(tx->random, tx->arena));
 	sql_exec(tx, "UPDATE machine SET instance_id = ?, address = ?, hardware = ? WHERE id = ?",
 		 details.id, details.address, details.hardware, row_id(machine));
+	addresses_record_provider(tx, row_id(machine), STRINGS_OF(details.address));
 	status_set(tx, machine, STATUS_OF_INSTANCE,
 		   (struct status){ STATUS_RUNNING, "Manually provisioned machine" });
 }

@@ -28,8 +28,8 @@ void egress_replace(struct txn *tx, int64_t model_id, const char *before, const 
 		return;
 	SQL_EACH (
 		relation_unit, tx,
-		"SELECT relation_unit.id, data, address FROM relation_unit JOIN machine ON machine.id = machine_id"
-		" WHERE machine.model_id = ? AND state != 'left' AND address IS NOT NULL",
+		"SELECT relation_unit.id, data, machine.address FROM relation_unit JOIN machine ON machine.id = machine_id"
+		" WHERE machine.model_id = ? AND state != 'left' AND machine.address IS NOT NULL",
 		model_id) {
 		const char *address = row_text(relation_unit, "address");
 		json_t *data = row_json(a, relation_unit, "data");

@@ -7,6 +7,7 @@
 #include "model/app/application.h"
 #include "model/app/unit.h"
 #include "model/machine/machine.h"
+#include "model/network/address.h"
 #include "model/network/open_ports.h"
 #include "model/relation/relation.h"
 #include "spec/names.h"
@@ -87,7 +88,7 @@ static void describe_unit(struct call *c, const struct row *unit, json_t *info)
 	json_put_text(info, "workload-version", row_text(unit, "workload_version"));
 	json_put_text(info, "machine", row_text(machine, "name"));
 	json_put(info, "opened-ports", ports.count ? json_from_strings(ports) : json_null());
-	json_put_nonempty(info, "public-address", row_text(machine, "address"));
+	json_put_nonempty(info, "public-address", machine_public_address(machine));
 	json_put_text(info, "charm", view_charm_url(c->tx, unit));
 	if (row_int(application, "leader_id") == row_id(unit))
 		json_put_bool(info, "leader", true);
