@@ -66,13 +66,10 @@ static const struct {
 /* Juju's commands that Geas lacks, as in docs/compatibility.md. */
 static const char unbuilt_commands[] =
 	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
-	"collect-metrics consume documentation "
-	"find-offers firewall-rules metrics migrate "
-	"move-to-space offer offers reload-spaces remove-k8s remove-offer remove-saas "
-	"remove-secret-backend remove-space rename-space resume-relation scale-application "
-	"secret-backends set-firewall-rule set-meter-status show-offer show-secret-backend "
-	"show-space spaces subnets suspend-relation update-k8s update-public-clouds "
-	"update-secret-backend upgrade-machine";
+	"collect-metrics documentation metrics migrate move-to-space reload-spaces remove-k8s "
+	"remove-secret-backend remove-space rename-space scale-application secret-backends "
+	"set-meter-status show-secret-backend show-space spaces subnets update-k8s "
+	"update-public-clouds update-secret-backend upgrade-machine";
 
 const struct command *catalog_find(struct arena *a, const char *name, struct err *e)
 {

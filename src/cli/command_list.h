@@ -102,6 +102,17 @@
 	X(add_unit) \
 	X(add_machine) \
 	X(integrate) \
+	X(offer) \
+	X(offers) \
+	X(find_offers) \
+	X(show_offer) \
+	X(remove_offer) \
+	X(consume) \
+	X(remove_saas) \
+	X(suspend_relation) \
+	X(resume_relation) \
+	X(firewall_rules) \
+	X(set_firewall_rule) \
 	X(add_secret) \
 	X(update_secret) \
 	X(remove_secret) \

@@ -77,10 +77,6 @@ static bool endpoint_check(struct arena *a, const char *text, struct err *e)
 	const char *application = text;
 	const char *endpoint = NULL;
 
-	if (strchr(text, '.'))
-		return err_set(e, ERR_NOT_IMPLEMENTED,
-			       "\"%s\" names an offer; cross-model relations are not implemented",
-			       text);
 	if (str_cut(a, text, ':', &application, &endpoint) &&
 	    (!*application || !endpoint_name_valid(endpoint)))
 		return err_set(e, ERR_USAGE, "endpoint \"%s\" not valid", text);

@@ -8,6 +8,7 @@ const struct facade facades[] = {
 	{ "AllWatcher", 3, 3, ON_MODEL },
 	{ "Annotations", 2, 2, ON_MODEL },
 	{ "Application", 19, 22, ON_MODEL },
+	{ "ApplicationOffers", 4, 5, ON_CONTROLLER },
 	{ "Backups", 3, 3, ON_MODEL },
 	{ "Block", 2, 2, ON_MODEL },
 	{ "Bundle", 6, 6, ON_CONTROLLER | ON_MODEL },

@@ -8,6 +8,7 @@
 #include "api/rpc/facades.h"
 #include "api/rpc/reply_forms.h"
 #include "api/view/storage.h"
+#include "model/offer/saas.h"
 #include "model/storage/storage.h"
 #include "spec/names.h"
 
@@ -182,6 +183,16 @@ static bool destroy_application(struct call *c, struct err *e)
 	return true;
 }
 
+static bool destroy_saas(struct call *c, struct err *e)
+{
+	const struct removal_params *p = c->params;
+	struct removal_request request = request_of(c, c->result);
+	const char *name;
+
+	return tag_parse(c->arena, p->tag, TAG_APPLICATION, &name, e) &&
+	       saas_remove(c->tx, call_model_id(c), name, &request, e);
+}
+
 static bool destroy_relation(struct call *c, struct err *e)
 {
 	const struct removal_params *p = c->params;
@@ -277,6 +288,8 @@ const struct method removal_methods[] = {
 	{ "Application", "DestroyUnit", ACCESS_WRITE, destroy_unit,
 	  PARAMS(struct removal_params, unit_fields), .items = "units" },
 	{ "Application", "DestroyApplication", ACCESS_WRITE, destroy_application,
+	  PARAMS(struct removal_params, application_fields), .items = "applications" },
+	{ "Application", "DestroyConsumedApplications", ACCESS_WRITE, destroy_saas,
 	  PARAMS(struct removal_params, application_fields), .items = "applications" },
 	{ "Application", "DestroyRelation", ACCESS_WRITE, destroy_relation,
 	  PARAMS(struct removal_params, relation_fields) },

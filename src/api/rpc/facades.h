@@ -31,6 +31,7 @@ extern const struct method *const method_tables[];
 	X(client_methods)             \
 	X(cloud_methods)              \
 	X(cloud_spec_methods)         \
+	X(consume_methods)            \
 	X(controller_methods)         \
 	X(credential_methods)         \
 	X(geas_methods)               \
@@ -43,6 +44,8 @@ extern const struct method *const method_tables[];
 	X(model_credential_methods)   \
 	X(model_defaults_methods)     \
 	X(model_methods)              \
+	X(offer_methods)              \
+	X(offer_search_methods)       \
 	X(payload_methods)            \
 	X(removal_methods)            \
 	X(repository_methods)         \

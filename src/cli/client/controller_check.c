@@ -11,6 +11,7 @@ static const struct late_param {
 	int release;
 	const char *feature;
 } late_params[] = {
+	{ "Application.AddRelation", "consume", 101, "relations across models" },
 	{ "Application.SetCharm", "endpoint-bindings", 101, "refresh --bind" },
 	{ "Bundle.ExportBundle", "include-series", 101, "export-bundle --include-series" },
 	{ 0 },

@@ -84,10 +84,16 @@ static bool log_in(struct session *s, struct err *e)
 		return err_set(e, e->code,
 			       "your login to controller \"%s\" has ended; run \"geas login\"",
 			       s->target.controller);
-	if (!login || !controller_check_login(s->target.controller, login, e))
+	if (!login)
+		return false;
+
+	bool is_geas = controller_check_login(s->target.controller, login, e);
+
+	if (!is_geas && !s->target.only_reads)
 		return false;
 	s->login = json_keep(s->arena, json_incref(login));
-	endpoints_learn(s);
+	if (is_geas)
+		endpoints_learn(s);
 	return true;
 }
 

@@ -197,7 +197,9 @@ json_t *session_call_on(struct session *s, const char *method, const char *id, j
 	    !controller_check_params(s->target.controller, s->login, method, request.params, e))
 		return NULL;
 
-	if (s->in->dry_run)
+	bool previews = s->in->dry_run && !s->target.only_reads;
+
+	if (previews)
 		request.params = preview_params(s->in->arena, request.params);
 	if (json_get_bool(request.params, "dry-run"))
 		request = preview_request(s->in->arena, request, controller_release(s->login));
@@ -208,7 +210,7 @@ json_t *session_call_on(struct session *s, const char *method, const char *id, j
 		controller_explain_failure(s->target.controller, s->login, method, e);
 		append_code(method, e);
 	}
-	if (s->in->dry_run)
+	if (previews)
 		preview_collect(s->in, response);
 	return response;
 }

@@ -20,6 +20,7 @@ struct target {
 	const char *local_directory; /* NULL unless the controller runs on this host */
 	const char *model;           /* admin/default; NULL for the controller itself */
 	const char *model_uuid;
+	bool only_reads; /* so the controller may be Juju's, and a dry run is the real thing */
 };
 
 struct session {

@@ -3,14 +3,6 @@
 
 #include "model/access/user.h"
 
-#define EVERYONE "everyone@external"
-
-/* Each includes those before it. */
-#define OFFER_ACCESS_VALUES(X)       \
-	X(OFFER_ACCESS_READ, "read") \
-	X(OFFER_ACCESS_CONSUME, "consume") X(OFFER_ACCESS_ADMIN, "admin")
-ENUM_WITH_TEXTS(offer_access, OFFER_ACCESS_NONE, OFFER_ACCESS_VALUES);
-
 /* An admin of its model is an admin of the offer. One who cannot log in has none, as has NULL. */
 enum offer_access offer_access_of(struct txn *tx, const struct row *user, const struct row *offer);
 /* A NULL user stands for EVERYONE, in these two. */

@@ -3,6 +3,7 @@
 #include "model/app/application.h"
 
 #include "api/facade/application/application.h"
+#include "api/facade/offer/consume.h"
 #include "api/facade/resources.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/hub.h"
@@ -157,18 +158,23 @@ static bool add_units(struct call *c, struct err *e)
 	return true;
 }
 
-STATIC_DOCUMENT(relate_params, ("endpoints", STRINGS, endpoints),
-		("via-cidrs", STRINGS, via_cidrs, UNBUILT));
+/* clang-format off */
+STATIC_DOCUMENT(relate_params,
+	("endpoints", STRINGS, endpoints),
+	("via-cidrs", STRINGS, via_cidrs),
+	("consume", OBJECT, offer));
+/* clang-format on */
 
 static bool add_relation(struct call *c, struct err *e)
 {
 	const struct relate_params *p = c->params;
 	struct endpoint_name names[2];
 
-	if (!endpoint_names_parse(c->arena, p->endpoints, names, e))
+	if (!endpoint_names_parse(c->arena, p->endpoints, names, e) ||
+	    (p->offer && !call_consume(c, p->offer, e)))
 		return false;
 
-	const struct row *relation = relation_add(c->tx, c->model, names, (struct strings){ 0 }, e);
+	const struct row *relation = relation_add(c->tx, c->model, names, p->via_cidrs, e);
 	if (!relation)
 		return false;
 	ROWS_EACH (end, relation_ends(c->tx, row_id(relation)))
