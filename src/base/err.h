@@ -13,7 +13,9 @@ enum err_code {
 	ERR_REFUSED, /* the caller's fault, where Juju gives no code */
 	ERR_BAD_REQUEST,
 	ERR_UNAUTHORIZED,
-	ERR_NO_CREDENTIALS, /* a login that names nobody */
+	ERR_NO_CREDENTIALS,     /* a login that names nobody */
+	ERR_DISCHARGE_REQUIRED, /* another controller's macaroon will not do */
+	ERR_FORBIDDEN,          /* the offering model does not admit a subnet */
 	ERR_NOT_SUPPORTED,
 	ERR_NOT_IMPLEMENTED,
 	ERR_INCOMPATIBLE_BASE,

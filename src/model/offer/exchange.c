@@ -1,8 +1,11 @@
 #include "model/offer/exchange.h"
 
+#include "model/app/application.h"
+#include "model/app/unit.h"
 #include "model/core/text_map.h"
 #include "model/offer/remote_relation.h"
 #include "model/relation/scope.h"
+#include "spec/names.h"
 
 /* A remote unit has no row of `unit`. Its `unit_id` is -1 less its number, and its machine 0. */
 #define NUMBER_OF(table) "CAST(substr(" table ".unit, instr(" table ".unit, '/') + 1) AS INTEGER)"
@@ -13,6 +16,8 @@
 	" AND own.left_at IS NULL AND own.machine_id AND own.state = 'joined'"
 
 #define APPLICATION_KEY "application"
+/* Geas's own addition to a change. Juju ignores it. */
+#define PRESENT_KEY "present-units"
 
 static void put_remote_unit(struct txn *tx, const struct row *half, int64_t number,
 			    const char *data, int64_t version)
@@ -97,8 +102,43 @@ static bool is_news(json_t *told, const char *key, int64_t version)
 	return true;
 }
 
-static void describe_departures(struct arena *a, json_t *change, json_t *told,
-				const json_t *present)
+static const char *key_of(struct arena *a, int64_t number)
+{
+	return arena_printf(a, "%lld", (long long)number);
+}
+
+/*
+ * Juju never infers a departure, so a first change must name the units that it may still believe
+ * in: those that went lately, and those that a restored backup lacks. No unit has version 0.
+ */
+static void assume_told(struct txn *tx, const struct row *application, const struct row *half,
+			json_t *told)
+{
+	struct arena *a = tx->arena;
+	bool may_enter = is_alive(half) && !row_int(half, "halted");
+	int64_t next = sequence_peek(tx, row_int(application, "model_id"),
+				     unit_sequence(a, str_or(row_text(application, "name"), "")));
+
+	for (int64_t number = max_i64(next - LEFT_UNITS_KEPT, 0); number < next; number++)
+		json_put_int(told, key_of(a, number), 0);
+	STRINGS_EACH (name,
+		      sql_strings(tx,
+				  "SELECT unit FROM relation_unit"
+				  " WHERE relation_id = ? AND machine_id AND state != 'joined'",
+				  row_id(half)))
+		json_put_int(told, key_of(a, unit_number(name)), 0);
+	ROWS_EACH (unit, units_of_application(tx, row_id(application))) {
+		const char *key = key_of(a, unit_number(row_text(unit, "name")));
+
+		if (may_enter && is_alive(unit))
+			json_object_del(told, key);
+		else
+			json_put_int(told, key, 0);
+	}
+}
+
+/* Adds the departures. `present` has the numbers of the units that have not left, by key. */
+static json_t *complete_change(struct arena *a, json_t *change, json_t *told, const json_t *present)
 {
 	STRINGS_EACH (key, json_sorted_keys(a, told)) {
 		int64_t number;
@@ -108,6 +148,14 @@ static void describe_departures(struct arena *a, json_t *change, json_t *told,
 		json_push(json_child_array(change, "departed-units"), json_integer(number));
 		json_object_del(told, key);
 	}
+	if (json_object_size(change) == 0)
+		return NULL;
+
+	json_t *numbers = json_child_array(change, PRESENT_KEY);
+	JSON_EACH_KEY (key, number, present)
+		json_array_append(numbers, number);
+	json_put_int(change, "unit-count", (int64_t)json_array_size(numbers));
+	return change;
 }
 
 json_t *exchange_describe(struct txn *tx, const struct row *half, json_t *told)
@@ -120,37 +168,42 @@ json_t *exchange_describe(struct txn *tx, const struct row *half, json_t *told)
 		tx,
 		"SELECT id, version FROM relation_end WHERE relation_id = ? AND application_id = ?",
 		row_id(half), row_int(half, "application_id"));
+	struct rows units = sql_rows(tx,
+				     "SELECT own.id, own.unit, version FROM relation_unit own"
+				     " WHERE " OWN_UNITS("?") " AND NOT ? ORDER BY own.id",
+				     row_id(half), row_int(half, "halted"));
 
-	if (is_news(told, APPLICATION_KEY, row_int(end, "version")))
-		json_object_set(change, "application-settings",
-				row_json(a,
-					 sql_row(tx, "SELECT data FROM relation_end WHERE id = ?",
-						 row_id(end)),
-					 "data"));
-	SQL_EACH (unit, tx,
-		  "SELECT own.id, " NUMBER_OF("own") " AS number, version FROM relation_unit own"
-						     " WHERE " OWN_UNITS(
-							     "?") " AND NOT ? ORDER BY own.id",
-		  row_id(half), row_int(half, "halted")) {
-		const char *key = arena_printf(a, "%lld", (long long)row_int(unit, "number"));
+	if (json_object_size(told) == 0)
+		assume_told(tx, application_get(tx, row_int(half, "application_id")), half, told);
+	if (is_news(told, APPLICATION_KEY, row_int(end, "version"))) {
+		const struct row *stored =
+			sql_row(tx, "SELECT data FROM relation_end WHERE id = ?", row_id(end));
 
-		json_put_bool(present, key, true);
+		json_object_set(change, "application-settings", row_json(a, stored, "data"));
+	}
+	ROWS_EACH (unit, units) {
+		int64_t number = unit_number(row_text(unit, "unit"));
+		const char *key = key_of(a, number);
+
+		json_put_int(present, key, number);
 		if (sql_traffic(tx->store) > until || !is_news(told, key, row_int(unit, "version")))
 			continue;
 
+		const struct row *stored =
+			sql_row(tx, "SELECT data FROM relation_unit WHERE id = ?", row_id(unit));
 		json_t *entry = json_push(json_child_array(change, "changed-units"), json_object());
-		json_put_int(entry, "unit-id", row_int(unit, "number"));
-		json_object_set(entry, "settings",
-				row_json(a,
-					 sql_row(tx, "SELECT data FROM relation_unit WHERE id = ?",
-						 row_id(unit)),
-					 "data"));
+		json_put_int(entry, "unit-id", number);
+		json_object_set(entry, "settings", row_json(a, stored, "data"));
 	}
-	describe_departures(a, change, told, present);
-	if (json_object_size(change) == 0)
-		return NULL;
-	json_put_int(change, "unit-count", (int64_t)json_object_size(present));
-	return change;
+	return complete_change(a, change, told, present);
+}
+
+json_t *exchange_describe_none(struct txn *tx, const struct row *application, json_t *told)
+{
+	if (json_object_size(told) == 0)
+		assume_told(tx, application, NULL, told);
+	json_put_int(told, APPLICATION_KEY, 0);
+	return complete_change(tx->arena, json_keep(tx->arena, json_object()), told, NULL);
 }
 
 /* From another controller */
@@ -173,44 +226,11 @@ static bool read_number(const json_t *value, int64_t *number, struct err *e)
 	       err_set(e, ERR_NOT_VALID, "a remote unit's number is not valid");
 }
 
-static bool apply_units(struct txn *tx, const struct row *half, const json_t *change, bool whole,
-			struct err *e)
-{
-	json_t *named = json_keep(tx->arena, json_object());
-	int64_t number;
-
-	JSON_EACH (departed, json_object_get(change, "departed-units")) {
-		if (!read_number(departed, &number, e))
-			return false;
-		scope_leave_id(tx, -1 - number, row_id(half));
-	}
-	JSON_EACH (unit, json_object_get(change, "changed-units")) {
-		const char *data = stored_form(tx, json_object_get(unit, "settings"), e);
-
-		if (!data || !read_number(json_object_get(unit, "unit-id"), &number, e))
-			return false;
-		put_remote_unit(tx, half, number, data, 0);
-		json_put_bool(named, arena_printf(tx->arena, "%lld", (long long)number), true);
-	}
-	if (whole)
-		ROWS_EACH (unit, remote_units(tx, half))
-			if (!json_object_get(named,
-					     arena_printf(tx->arena, "%lld",
-							  (long long)row_int(unit, "number"))))
-				scope_leave_id(tx, row_int(unit, "unit_id"), row_id(half));
-	return sql_int(tx,
-		       "SELECT count(*) FROM relation_unit WHERE machine_id = 0 AND relation_id = ? AND left_at IS NULL",
-		       row_id(half)) <= REMOTE_UNITS_MAX ||
-	       err_set(e, ERR_LIMIT, "a relation has at most %d remote units", REMOTE_UNITS_MAX);
-}
-
-bool exchange_apply(struct txn *tx, const struct row *half, const json_t *change, bool whole,
-		    struct err *e)
+static bool apply_data(struct txn *tx, const struct row *half, const json_t *change, struct err *e)
 {
 	const json_t *settings = json_object_get(change, "application-settings");
+	int64_t number;
 
-	if (!is_alive(half) || row_int(half, "suspended"))
-		return true;
 	if (settings && !json_is_null(settings)) {
 		const char *data = stored_form(tx, settings, e);
 
@@ -218,5 +238,65 @@ bool exchange_apply(struct txn *tx, const struct row *half, const json_t *change
 			return false;
 		put_remote_application(tx, half, data);
 	}
-	return apply_units(tx, half, change, whole, e);
+	JSON_EACH (unit, json_object_get(change, "changed-units")) {
+		const char *data = stored_form(tx, json_object_get(unit, "settings"), e);
+
+		if (!data || !read_number(json_object_get(unit, "unit-id"), &number, e))
+			return false;
+		put_remote_unit(tx, half, number, data, 0);
+	}
+	return true;
+}
+
+static void drop_unnamed(struct txn *tx, const struct row *half, const json_t *change)
+{
+	struct arena *a = tx->arena;
+	json_t *named = json_keep(a, json_object());
+
+	JSON_EACH (number, json_object_get(change, PRESENT_KEY))
+		json_put_bool(named, key_of(a, json_integer_value(number)), true);
+	JSON_EACH (unit, json_object_get(change, "changed-units"))
+		json_put_bool(named, key_of(a, json_get_int(unit, "unit-id")), true);
+	ROWS_EACH (unit, remote_units(tx, half))
+		if (!json_object_get(named, key_of(a, row_int(unit, "number"))))
+			scope_leave_id(tx, row_int(unit, "unit_id"), row_id(half));
+}
+
+int64_t exchange_count_remote_units(struct txn *tx, const struct row *half)
+{
+	return sql_int(tx,
+		       "SELECT count(*) FROM relation_unit"
+		       " WHERE machine_id = 0 AND relation_id = ? AND left_at IS NULL",
+		       row_id(half));
+}
+
+static bool check_lists(const json_t *change, struct err *e)
+{
+	STRINGS_EACH (key, STRINGS_OF("changed-units", "departed-units", PRESENT_KEY)) {
+		const json_t *list = json_object_get(change, key);
+
+		if (list && !json_is_null(list) && !json_is_array(list))
+			return err_set(e, ERR_NOT_VALID, "\"%s\" must be a list", key);
+	}
+	return true;
+}
+
+bool exchange_apply(struct txn *tx, const struct row *half, const json_t *change, bool whole,
+		    struct err *e)
+{
+	int64_t number;
+
+	if (!check_lists(change, e))
+		return false;
+	JSON_EACH (departed, json_object_get(change, "departed-units")) {
+		if (!read_number(departed, &number, e))
+			return false;
+		scope_leave_id(tx, -1 - number, row_id(half));
+	}
+	if (is_alive(half) && !row_int(half, "suspended") && !apply_data(tx, half, change, e))
+		return false;
+	if (whole || json_is_array(json_object_get(change, PRESENT_KEY)))
+		drop_unnamed(tx, half, change);
+	return exchange_count_remote_units(tx, half) <= REMOTE_UNITS_MAX ||
+	       err_set(e, ERR_LIMIT, "a relation has at most %d remote units", REMOTE_UNITS_MAX);
 }
