@@ -38,6 +38,18 @@ const char *secret_id_of(const char *uri)
 	return strlen(id) == ID_LENGTH && str_made_of(id, LOWERCASE DIGITS) ? id : NULL;
 }
 
+const char *secret_model_of(struct arena *a, const char *uri)
+{
+	const char *model = secret_id_of(uri) ? str_after(uri, "secret://") : NULL;
+
+	return model ? arena_strndup(a, model, UUID_LENGTH) : NULL;
+}
+
+char *secret_uri(struct arena *a, const char *model_uuid, const char *id)
+{
+	return arena_printf(a, "secret://%s/%s", model_uuid, id);
+}
+
 /* Content */
 
 static bool key_check(const char *key, struct err *e)

@@ -15,6 +15,9 @@
 char *secret_id_generate(struct arena *a, struct random *random);
 /* The id in ID, secret:ID or secret://MODEL_UUID/ID; NULL for any other text. */
 const char *secret_id_of(const char *uri);
+/* Its MODEL_UUID; NULL for any other form. */
+const char *secret_model_of(struct arena *a, const char *uri);
+char *secret_uri(struct arena *a, const char *model_uuid, const char *id);
 
 /* Adds KEY=VALUE, KEY#base64=VALUE and KEY#file=PATH. `read_file` gives NULL on failure. */
 struct secret_file_reader {

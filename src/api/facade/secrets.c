@@ -309,8 +309,10 @@ static json_t *matching(struct call *c, const struct filter *f)
 			c->tx, "SELECT id FROM secret WHERE model_id = ? AND label = ? ORDER BY id",
 			call_model_id(c), label);
 	else
-		found = sql_rows(c->tx, "SELECT id FROM secret WHERE model_id = ? ORDER BY id",
-				 call_model_id(c));
+		found = sql_rows(
+			c->tx,
+			"SELECT id FROM secret WHERE model_id = ? AND NOT external ORDER BY id",
+			call_model_id(c));
 	ROWS_EACH (secret, found)
 		json_push(ids, json_integer(row_id(secret)));
 	return ids;

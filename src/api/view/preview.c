@@ -345,6 +345,8 @@ static const char *const bookkeeping[] = {
 	"status_history",
 	"wait",
 	"secret_reader",
+	"secret_external_reader",
+	"registration",
 	"machine_upgrade",
 	"model_upgrade",
 	"agent_binary",

@@ -7,7 +7,8 @@
 
 /*
  * A unit hears as the owner of its own secrets, and of its application's while it leads. As in
- * Juju, a reader hears of a new revision even if it has already moved to it.
+ * Juju, a reader hears of a new revision even if it has already moved to it. An agent puts
+ * "secret:" before the name, so that of another model's secret begins with //MODEL_UUID/.
  */
 #define SELECT_DUE(of_secret)                                                                    \
 	"WITH owned AS NOT MATERIALIZED (SELECT secret.* FROM secret"                            \
@@ -17,10 +18,12 @@
 	"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE expiry_told"            \
 	" UNION ALL SELECT 'secret-rotate', id, name, label, 0, rotate_asked"                    \
 	"  FROM owned WHERE rotate_asked"                                                        \
-	" UNION ALL SELECT 'secret-changed', secret.id, name,"                                   \
-	"   iif(application_id = ?2 AND coalesce(secret.unit_id, ?1) = ?1,"                      \
+	" UNION ALL SELECT 'secret-changed', secret.id,"                                         \
+	"   iif(secret.model_id = unit.model_id, '', '//' || uuid || '/') || secret.name,"       \
+	"   iif(secret.application_id = ?2 AND coalesce(secret.unit_id, ?1) = ?1,"               \
 	"    secret.label, reader.label), 0, latest"                                             \
 	"  FROM secret_reader reader JOIN secret ON secret.id = secret_id"                       \
+	"  JOIN model ON model.id = secret.model_id JOIN unit ON unit.id = ?1"                   \
 	"  WHERE reader.unit_id = ?1 AND tracks AND latest > coalesce(news_after, 1)" of_secret  \
 	" UNION ALL SELECT 'secret-remove', owned.id, name, label, number, 1"                    \
 	"  FROM owned JOIN secret_revision ON secret_id = owned.id WHERE unused"

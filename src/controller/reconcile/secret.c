@@ -50,11 +50,25 @@ static void run(struct pass *pass, int64_t id)
 	}
 }
 
+#define SECRETS_OF_SUSPENDED                                                                     \
+	"SELECT secret_id AS id FROM remote_relation JOIN secret_grant ON relation_id = twin_id" \
+	" WHERE remote_relation.id = ? AND suspended"
+#define SECRETS_OF_LEAVER                                                                           \
+	"SELECT secret_id AS id FROM relation_unit JOIN secret_external_reader USING (relation_id)" \
+	" WHERE relation_unit.id = ? AND number = -1 - unit_id AND left_at IS NOT NULL"
+
 static const struct trigger triggers[] = {
 	{ "secret", "id", "latest auto_prune rotate_at" },
 	{ "secret_revision", "secret_id", "expire_at expiry_told" },
 	{ "secret_reader", "secret_id", "tracks" },
+	{ "secret_external_reader", "secret_id", "tracks" },
 	{ "secret_grant", "secret_id" },
+	{ "relation_unit", "relation_id", "left_at", .fan_out = SECRETS_OF_SUSPENDED },
+	{ "relation_unit", "id", "left_at", .fan_out = SECRETS_OF_LEAVER },
+	{ "remote_relation", "id", "suspended twin_id",
+	  .fan_out = "SELECT secret_id AS id FROM secret_grant WHERE relation_id = ?" },
+	{ "remote_relation", "remote_id", "remote_id",
+	  .fan_out = "SELECT id FROM secret WHERE application_id = ?" },
 	{ "application", "id", "leader_id",
 	  .fan_out = "SELECT id FROM secret WHERE application_id = ? AND +unit_id IS NULL" },
 	{ 0 },

@@ -63,7 +63,7 @@ static const struct {
 		   "'its content is lost'",
 		   ", latest AS revision, (SELECT group_concat(application_id) FROM secret_grant"
 		   "  WHERE secret_id = secret.id) AS _grants",
-		   "") },
+		   " WHERE secret.name NOT LIKE '//%'") },
 };
 
 static const char *shown(struct arena *a, const char *text)

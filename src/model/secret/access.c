@@ -1,7 +1,8 @@
 /* Who may read a secret, under which label, and at which revision. */
 
 #include "model/app/unit.h"
-#include "model/secret/secret.h"
+#include "model/core/model.h"
+#include "model/secret/remote.h"
 #include "spec/names.h"
 #include "spec/secret.h"
 
@@ -9,20 +10,24 @@ void secret_grant(struct txn *tx, const struct row *secret, struct secret_grante
 {
 	sql_exec(
 		tx,
-		"INSERT INTO secret_grant (model_id, secret_id, application_id, unit_id, relation_id)"
-		" SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (SELECT 1 FROM secret_grant"
+		"INSERT INTO secret_grant (model_id, secret_id, application_id, unit_id, relation_id,"
+		"  remote_unit) SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM secret_grant"
 		"  WHERE secret_id = ?2 AND application_id = ?3 AND relation_id IS ?5"
-		"  AND (unit_id IS NULL OR unit_id = ?4))",
+		"  AND (unit_id IS NULL OR unit_id = ?4)"
+		"  AND (remote_unit IS NULL OR remote_unit = ?6))",
 		row_int(secret, "model_id"), row_id(secret), grantee.application_id,
-		sql_optional(grantee.unit_id), sql_optional(grantee.relation_id));
+		sql_optional(grantee.unit_id), sql_optional(grantee.relation_id),
+		grantee.remote_unit);
 }
 
 void secret_revoke(struct txn *tx, const struct row *secret, struct secret_grantee grantee)
 {
 	sql_exec(tx,
 		 "DELETE FROM secret_grant WHERE secret_id = ?1 AND application_id = ?2"
-		 " AND ?3 IN (0, unit_id) AND ?4 IN (0, relation_id)",
-		 row_id(secret), grantee.application_id, grantee.unit_id, grantee.relation_id);
+		 " AND ?3 IN (0, unit_id) AND ?4 IN (0, relation_id)"
+		 " AND (?5 IS NULL OR remote_unit = ?5)",
+		 row_id(secret), grantee.application_id, grantee.unit_id, grantee.relation_id,
+		 grantee.remote_unit);
 }
 
 json_t *secret_grants(struct txn *tx, const struct row *secret, const char *target_key,
@@ -32,7 +37,8 @@ json_t *secret_grants(struct txn *tx, const struct row *secret, const char *targ
 	json_t *grants = json_array();
 
 	SQL_EACH (grant, tx,
-		  "SELECT application.name AS application, unit.name AS unit,"
+		  "SELECT application.name AS application,"
+		  "  coalesce(unit.name, application.name || '/' || remote_unit) AS unit,"
 		  "  relation.name AS relation, model.uuid"
 		  " FROM secret_grant g JOIN model ON model.id = g.model_id"
 		  " JOIN application ON application.id = g.application_id"
@@ -64,8 +70,24 @@ bool secret_belongs_to(const struct row *secret, const struct row *unit)
 	       (!owner || owner == row_id(unit));
 }
 
+const char *secret_uri_for(struct txn *tx, const struct row *secret, const struct row *unit)
+{
+	int64_t model_id = row_int(secret, "model_id");
+	const char *name = row_text(secret, "name");
+
+	if (model_id == row_int(unit, "model_id"))
+		return arena_printf(tx->arena, "secret:%s", name);
+	return secret_uri(tx->arena, row_text(model_get(tx, model_id), "uuid"), name);
+}
+
 bool secret_readable_by(struct txn *tx, const struct row *secret, const struct row *unit)
 {
+	if (row_int(secret, "external"))
+		return secret_routes(tx, unit,
+				     secret_model_of(tx->arena, secret_uri_for(tx, secret, unit)))
+			       .count > 0;
+	if (row_int(secret, "model_id") != row_int(unit, "model_id"))
+		return secret_readable_by_twin(tx, secret, unit);
 	return secret_belongs_to(secret, unit) ||
 	       sql_int(tx,
 		       "SELECT 1 FROM secret_grant WHERE secret_id = ? AND application_id = ?"
@@ -134,17 +156,22 @@ void secret_prune(struct txn *tx, const struct row *secret)
 {
 	int64_t id = row_id(secret), latest = row_int(secret, "latest");
 
-	/* A unit at the latest revision holds nothing back, so only those that lag are checked. */
+	/*
+	 * A unit at the latest revision holds nothing back, so only those that lag are checked. Of
+	 * another controller's secret, we may not know the latest.
+	 */
 	SQL_EACH (reader, tx,
 		  "SELECT id, unit_id FROM secret_reader WHERE secret_id = ? AND tracks != ?", id,
-		  latest)
+		  row_int(secret, "external") ? 0 : latest)
 		if (!secret_readable_by(tx, secret, unit_get(tx, row_int(reader, "unit_id"))))
 			sql_exec(tx, "UPDATE secret_reader SET tracks = NULL WHERE id = ?",
 				 row_id(reader));
+	secret_prune_external_readers(tx, secret);
 	sql_exec(tx,
 		 "UPDATE secret_revision SET unused = 1 WHERE secret_id = ?1 AND NOT unused"
 		 " AND number != ?2 AND number NOT IN"
-		 "  (SELECT tracks FROM secret_reader WHERE secret_id = ?1 AND tracks IS NOT NULL)",
+		 "  (SELECT tracks FROM secret_reader WHERE secret_id = ?1 AND tracks IS NOT NULL"
+		 "   UNION ALL SELECT tracks FROM secret_external_reader WHERE secret_id = ?1)",
 		 id, latest);
 	sql_exec(tx,
 		 "DELETE FROM secret_revision WHERE id IN (SELECT id FROM secret_revision"

@@ -3,6 +3,8 @@
 #include "model/app/application.h"
 #include "model/app/leadership.h"
 #include "model/app/unit.h"
+#include "model/core/model.h"
+#include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "proto/secrets.h"
 #include "spec/names.h"
@@ -152,15 +154,15 @@ static bool remove_secret(struct batch *b, const struct secret_request *r, struc
 static struct secret_grantee find_grantee(const struct batch *b, const struct secret_request *r)
 {
 	struct txn *tx = b->tx;
-	struct secret_grantee grantee = { 0 };
+	const struct row *application = any_application_lookup(tx, b->model_id, r->application);
+	struct secret_grantee grantee = { row_id(application) };
 
-	if (r->unit) {
+	if (r->unit && is_remote(application) && unit_name_valid(r->unit)) {
+		grantee.remote_unit = sql_from_integer(unit_number(r->unit));
+	} else if (r->unit) {
 		const struct row *unit = unit_lookup(tx, b->model_id, r->unit);
 
 		grantee = (struct secret_grantee){ row_int(unit, "application_id"), row_id(unit) };
-	} else {
-		grantee.application_id =
-			row_id(application_lookup(tx, b->model_id, r->application));
 	}
 	if (!r->has_relation)
 		return grantee;
@@ -175,6 +177,18 @@ static struct secret_grantee find_grantee(const struct batch *b, const struct se
 	return related ? grantee : (struct secret_grantee){ 0 };
 }
 
+/* We do not know a remote application's units, and it may itself have gone since the hook began. */
+static bool may_have_existed(const struct batch *b, const char *unit)
+{
+	if (!unit_name_valid(unit))
+		return false;
+
+	const char *application = unit_application(b->tx->arena, unit);
+	return is_remote(any_application_lookup(b->tx, b->model_id, application)) ||
+	       !application_ever_existed(b->tx, b->model_id, application) ||
+	       unit_ever_existed(b->tx, b->model_id, unit);
+}
+
 static bool grant(struct batch *b, const struct secret_request *r, struct err *e)
 {
 	const struct row *secret = find_managed(b, r, e);
@@ -183,8 +197,14 @@ static bool grant(struct batch *b, const struct secret_request *r, struct err *e
 	if (!secret)
 		return false;
 	note_write(b, secret);
-	if (r->unit && !unit_ever_existed(b->tx, b->model_id, r->unit))
+	if (r->unit && !may_have_existed(b, r->unit))
 		return err_set(e, ERR_NOT_VALID, "there is no unit \"%s\"", r->unit);
+	/* Only a consumer dials, so the offering controller could never fetch it. */
+	if (saas_is_external(saas_get(b->tx, grantee.application_id)))
+		return err_set(
+			e, ERR_NOT_SUPPORTED,
+			"sharing consumer secrets across a cross model relation not supported"
+			" between controllers");
 	if (grantee.relation_id)
 		secret_grant(b->tx, secret, grantee);
 	return true;
@@ -227,20 +247,95 @@ static bool check_consumer_label(struct batch *b, const struct row *secret, cons
 	return err_wrap(e, "getting latest secret revision");
 }
 
+static bool track_external(struct batch *b, const struct row *secret, int64_t number,
+			   const char *label, struct err *e)
+{
+	if (label && !check_consumer_label(b, secret, label, e))
+		return false;
+	secret_track(b->tx, secret, b->user.unit, number, label);
+	return true;
+}
+
+/* Its write has the revision, so that it is recorded without asking again. */
+static bool get_external(struct batch *b, const struct secret_request *r, const char *uri,
+			 struct err *e)
+{
+	struct txn *tx = b->tx;
+	const struct row *unit = b->user.unit, *secret = secret_external(tx, b->model_id, uri);
+	int64_t tracked = r->revision ?: secret_tracked(tx, secret, unit);
+	struct secret_fetch fetch = {
+		unit,    secret_routes(tx, unit, secret_model_of(tx->arena, uri)),
+		uri,     tracked,
+		r->peek, r->refresh || !tracked,
+	};
+	int64_t latest = max_i64(row_int(secret, "latest"), tracked);
+
+	if (!fetch.halves.count || (!r->revision && !b->user.fetch))
+		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
+	if (!r->revision) {
+		const json_t *answer = b->user.fetch(b->user.context, &fetch, e);
+
+		b->result.content = json_object_get(answer, "data");
+		if (!answer || !secret_content_check(b->result.content, e))
+			return false;
+		if (fetch.refresh)
+			tracked = json_get_int(answer, "latest-revision");
+		latest = tracked < 1 ? tracked : max_i64(latest, tracked);
+	}
+	b->write =
+		(struct secret_request){ SECRET_VERB_GET, secret_id_of(uri),
+					 r->id ? r->label : NULL, .uri = uri, .revision = tracked };
+	secret = secret_note_remote_revision(
+		tx, saas_get(tx, row_int(fetch.halves.items[0], "remote_id")), uri, latest, e);
+	return secret && track_external(b, secret, tracked, b->write.label, e);
+}
+
+/* The model that the request's URI names, if that is not the unit's own. */
+static const char *other_model_of(const struct batch *b, const struct secret_request *r)
+{
+	const char *uuid = secret_model_of(b->tx->arena, r->uri);
+
+	return uuid && !row_is(model_get(b->tx, b->model_id), "uuid", uuid) ? uuid : NULL;
+}
+
+/* Nothing says whether a model that the unit has no relation to has the secret. */
+static const struct row *find_to_read(const struct batch *b, const struct secret_request *r,
+				      struct err *e)
+{
+	const char *uuid = other_model_of(b, r);
+	int64_t model_id = uuid ? sql_int(b->tx,
+					  "SELECT twin.model_id FROM remote_relation own"
+					  " JOIN remote_relation twin ON twin.id = own.twin_id"
+					  " WHERE own.application_id = ? AND own.model_uuid = ?",
+					  row_int(b->user.unit, "application_id"), uuid)
+				: b->model_id;
+	const struct row *secret = r->id ? secret_find(b->tx, model_id, r->id, e) : find(b, r, e);
+
+	if (secret)
+		return secret;
+	if (!r->id)
+		return err_null(e, ERR_NOT_FOUND, "consumer label \"%s\" not found",
+				str_or(r->label, ""));
+	return err_null(e, ERR_NOT_FOUND, "secret \"%s\" not found",
+			str_or(r->uri, arena_printf(b->tx->arena, "secret:%s", r->id)));
+}
+
 static bool get(struct batch *b, const struct secret_request *r, struct err *e)
 {
 	struct txn *tx = b->tx;
-	const struct row *unit = b->user.unit, *secret = find(b, r, e);
-	const char *label = r->id ? r->label : NULL;
+	const struct row *unit = b->user.unit;
+	const char *label = r->id ? r->label : NULL, *other_model = other_model_of(b, r);
 
-	if (!secret && r->id)
-		return err_set(e, ERR_NOT_FOUND, "secret \"%s\" not found",
-			       str_or(r->uri, arena_printf(tx->arena, "secret:%s", r->id)));
+	if (other_model && secret_routes(tx, unit, other_model).count)
+		return get_external(b, r, r->uri, e);
+
+	const struct row *secret = find_to_read(b, r, e);
 	if (!secret)
-		return err_set(e, ERR_NOT_FOUND, "consumer label \"%s\" not found",
-			       str_or(r->label, ""));
+		return false;
 	if (!secret_readable_by(tx, secret, unit))
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
+	if (row_int(secret, "external"))
+		return get_external(b, r, secret_uri_for(tx, secret, unit), e);
 
 	bool own = secret_belongs_to(secret, unit);
 	if (label &&
@@ -258,6 +353,8 @@ static bool get(struct batch *b, const struct secret_request *r, struct err *e)
 
 	b->write.id = row_text(secret, "name");
 	b->write.label = label;
+	if (row_int(secret, "model_id") != b->model_id)
+		b->write.uri = secret_uri_for(tx, secret, unit);
 	b->result.content = secret_content(tx, b->user.key, secret, r->peek ? latest : tracked, e);
 	return b->result.content != NULL;
 }

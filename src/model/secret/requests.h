@@ -7,12 +7,14 @@
  */
 #pragma once
 
-#include "model/secret/secret.h"
+#include "model/secret/remote.h"
 
 struct secret_user {
 	const struct encryption_key *key;
 	const struct row *unit;
-	int64_t term; /* in which it believes that it leads, or 0 */
+	int64_t term;          /* in which it believes that it leads, or 0 */
+	secret_fetcher *fetch; /* a commit needs none */
+	void *context;
 };
 
 /* Fills in `result`, with `write` if the agent must add one to those that are pending. */

@@ -61,6 +61,7 @@ json_t *secret_content(struct txn *tx, const struct encryption_key *key, const s
 /* `unit_id` 0 is every unit of the application; `relation_id` 0 is no relation, or any. */
 struct secret_grantee {
 	int64_t application_id, unit_id, relation_id;
+	struct sql_value remote_unit; /* in place of `unit_id`: a remote unit's number */
 };
 
 void secret_grant(struct txn *tx, const struct row *secret, struct secret_grantee grantee);
@@ -71,6 +72,9 @@ json_t *secret_grants(struct txn *tx, const struct row *secret, const char *targ
 
 /* Whether it is the unit's own, or its application's. */
 bool secret_belongs_to(const struct row *secret, const struct row *unit);
+/* It names the model only if that is not the unit's. */
+const char *secret_uri_for(struct txn *tx, const struct row *secret, const struct row *unit);
+/* Another controller has the last word on a secret of its own. */
 bool secret_readable_by(struct txn *tx, const struct row *secret, const struct row *unit);
 /* What the label means to the unit, as an owner's label or as its own for another's secret. */
 const struct row *secret_labelled(struct txn *tx, const struct row *unit, const char *label);
