@@ -35,6 +35,11 @@ static void send_head(struct exchange *x, const struct http_head *head, const ch
 		stream_write(x->stream, &text);
 }
 
+static bool wants_only_head(const struct exchange *x)
+{
+	return x->routed && str_eq(x->head->method, "HEAD");
+}
+
 static void begin(struct exchange *x, struct http_head head, const char *body)
 {
 	http_headers_add(&x->arena, &head.headers, "Connection", "close");
@@ -47,12 +52,17 @@ void exchange_begin(struct exchange *x, struct http_head head)
 	begin(x, head, "");
 }
 
-void exchange_reply_json(struct exchange *x, struct http_head head, const char *body)
+void exchange_reply(struct exchange *x, struct http_head head, const char *type, const char *body)
 {
 	head.content_length = (int64_t)strlen(body);
-	http_headers_add(&x->arena, &head.headers, "Content-Type", "application/json");
-	begin(x, head, x->routed && str_eq(x->head->method, "HEAD") ? "" : body);
+	http_headers_add(&x->arena, &head.headers, "Content-Type", type);
+	begin(x, head, wants_only_head(x) ? "" : body);
 	exchange_end(x);
+}
+
+void exchange_reply_json(struct exchange *x, struct http_head head, const char *body)
+{
+	exchange_reply(x, head, "application/json", body);
 }
 
 void exchange_reply_ok(struct exchange *x, const json_t *body)
@@ -127,7 +137,8 @@ void exchange_read_up_to(struct exchange *x, size_t limit, exchange_step *done)
 void exchange_write(struct exchange *x, struct buf *bytes, exchange_step *done)
 {
 	x->waiting = done;
-	if (!x->stream) {
+	/* A route stops when its client has gone, and does not count the body as delivered. */
+	if (!x->stream || wants_only_head(x)) {
 		buf_free(bytes);
 		report_gone(x);
 		return;
@@ -143,7 +154,10 @@ struct websocket *exchange_upgrade(struct exchange *x, size_t limit,
 	SCOPED(buf_free) struct buf response = { 0 };
 	struct err e;
 	if (!ws_write_response(&response, x->head, &e)) {
-		exchange_fail(x, &e);
+		struct http_head head = { .status = http_status_for(e.code) };
+
+		http_headers_add(&x->arena, &head.headers, "Sec-WebSocket-Version", WS_VERSION);
+		exchange_reply_json(x, head, http_error_body(&x->arena, &e));
 		return NULL;
 	}
 
@@ -208,15 +222,18 @@ void exchange_route(struct exchange *x, const struct route *routes)
 		return;
 	}
 
+	const char *method = wants_only_head(x) ? "GET" : x->head->method;
 	struct strings allowed = { 0 };
 	for (const struct route *row = routes; row->serve; row++) {
 		if (row->pattern && !path_match(&x->arena, row->pattern, path, &x->captures))
 			continue;
-		if (!row->method || str_eq(row->method, x->head->method)) {
+		if (!row->method || str_eq(row->method, method)) {
 			row->serve(x);
 			return;
 		}
 		strings_add(&x->arena, &allowed, row->method);
+		if (str_eq(row->method, "GET"))
+			strings_add(&x->arena, &allowed, "HEAD");
 	}
 	if (allowed.count > 0)
 		refuse_method(x, path, allowed);

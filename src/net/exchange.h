@@ -40,7 +40,7 @@ LIST_HEAD(exchanges, exchange);
 
 /*
  * A table of these ends with a zero row. For the pattern, see path_match. A row that has only
- * `serve` takes every request.
+ * `serve` takes every request, and one for GET takes HEAD too.
  */
 struct route {
 	const char *method, *pattern;
@@ -67,6 +67,7 @@ void exchange_write(struct exchange *exchange, struct buf *bytes, exchange_step 
 
 /* These end the exchange, and free it. */
 void exchange_end(struct exchange *exchange);
+void exchange_reply(struct exchange *x, struct http_head head, const char *type, const char *body);
 void exchange_reply_json(struct exchange *exchange, struct http_head head, const char *body);
 void exchange_reply_ok(struct exchange *exchange, const json_t *body);
 void exchange_fail(struct exchange *exchange, const struct err *failure);

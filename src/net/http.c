@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "spec/version.h"
 
 #define ERROR_EXCERPT 200
 
@@ -26,6 +27,12 @@ void http_headers_add(struct arena *a, struct http_headers *headers, const char 
 		      const char *value)
 {
 	ARENA_PUSH(a, headers->items, headers->count, (struct http_header){ name, value });
+}
+
+void http_headers_introduce(struct arena *a, struct http_headers *headers, const char *host)
+{
+	http_headers_add(a, headers, "Host", host);
+	http_headers_add(a, headers, "User-Agent", arena_printf(a, "Geas/%s", version_current()));
 }
 
 const char *http_header(struct http_headers headers, const char *name)

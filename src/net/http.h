@@ -39,6 +39,8 @@ int64_t http_retry_after(struct http_headers headers);
 /* Keeps the pointers, not copies. */
 void http_headers_add(struct arena *a, struct http_headers *headers, const char *name,
 		      const char *value);
+/* Host and User-Agent, which every request has. */
+void http_headers_introduce(struct arena *a, struct http_headers *headers, const char *host);
 /* The first of that name, in any case, or NULL. */
 const char *http_header(struct http_headers headers, const char *name);
 

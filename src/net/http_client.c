@@ -57,7 +57,7 @@ static bool send_head(struct transfer *t, struct err *e)
 		.target = t->target,
 		.content_length = needs_length ? t->body_length : -1,
 	};
-	http_headers_add(a, &head.headers, "Host", t->host);
+	http_headers_introduce(a, &head.headers, t->host);
 	http_headers_add(a, &head.headers, "Connection", "close");
 	if (t->proxy_authorization)
 		http_headers_add(a, &head.headers, "Proxy-Authorization", t->proxy_authorization);

@@ -1,3 +1,5 @@
+#include <strings.h>
+
 #include "net/http_library.h"
 
 struct http_reader {
@@ -72,6 +74,18 @@ static int on_header_value(http_parser *parser, const char *text, size_t length)
 	return 0;
 }
 
+/* A server must take a whole URL too, as a proxy is sent it (RFC 9112, 3.2.2). */
+static const char *path_and_query(struct arena *a, const char *target)
+{
+	if (strncasecmp(target, "http://", strlen("http://")) != 0 &&
+	    strncasecmp(target, "https://", strlen("https://")) != 0)
+		return arena_strdup(a, target);
+
+	const char *authority = strchr(target, '/') + strlen("//");
+	const char *rest = authority + strcspn(authority, "/?");
+	return arena_printf(a, "%s%s", *rest == '/' ? "" : "/", rest);
+}
+
 static int on_headers_complete(http_parser *parser)
 {
 	struct http_reader *reader = parser->data;
@@ -85,7 +99,7 @@ static int on_headers_complete(http_parser *parser)
 
 	if (reader->kind == HTTP_READ_REQUEST) {
 		head->method = parser_method(parser);
-		head->target = arena_strdup(reader->arena, buf_text(&reader->target));
+		head->target = path_and_query(reader->arena, buf_text(&reader->target));
 	} else {
 		head->status = (int)parser->status_code;
 	}

@@ -6,8 +6,10 @@
 #include "base/file.h"
 #include "net/pem.h"
 
-/* P-384 costs seven times the handshake, so the system's preference is not asked for. */
-#define GROUPS "X25519:P-256"
+/* P-384 costs seven times the handshake, so a client uses it only where a server insists. */
+#define SERVER_GROUPS "X25519:P-256"
+#define CLIENT_GROUPS SERVER_GROUPS ":P-384:P-521:X448"
+#define CERTIFICATES_LIMIT (16 * MIB)
 #define TLS_1_2_CIPHERS "ECDHE+AESGCM:ECDHE+CHACHA20"
 #define TLS_1_3_CIPHERS "TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_256_GCM_SHA384"
 
@@ -27,11 +29,11 @@ bool tls_failure(struct err *e, enum err_code code, const char *what)
 	return err_set(e, code, "%s: %s", what, reason ? reason : "TLS failed");
 }
 
-static SSL_CTX *new_context(const SSL_METHOD *method, struct err *e)
+static SSL_CTX *new_context(const SSL_METHOD *method, const char *groups, struct err *e)
 {
 	SSL_CTX *context = SSL_CTX_new(method);
 	if (!context || !SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION) ||
-	    !SSL_CTX_set1_groups_list(context, GROUPS) ||
+	    !SSL_CTX_set1_groups_list(context, groups) ||
 	    !SSL_CTX_set_cipher_list(context, TLS_1_2_CIPHERS) ||
 	    !SSL_CTX_set_ciphersuites(context, TLS_1_3_CIPHERS)) {
 		tls_failure(e, ERR_INTERNAL, "cannot set up TLS");
@@ -60,6 +62,29 @@ static bool use_identity(SSL_CTX *context, const struct key_pair *identity, stru
 	return true;
 }
 
+/* As in Go, every file counts, and not only those that `openssl rehash` has named. */
+static bool trust_directories(SSL_CTX *context)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct err ignored;
+	bool found = false;
+
+	STRINGS_EACH (directory, strings_split(&a, str_or(getenv("SSL_CERT_DIR"), ""), ":")) {
+		struct strings names;
+
+		if (!dir_list(&a, directory, &names, &ignored))
+			continue;
+		STRINGS_EACH (name, names) {
+			const char *text = file_read(&a, path_join(&a, directory, name),
+						     CERTIFICATES_LIMIT, NULL, &ignored);
+
+			found |= text && pem_add_certs(&a, text, SSL_CTX_get_cert_store(context));
+		}
+	}
+	ERR_clear_error();
+	return found;
+}
+
 /* A static binary cannot rely on the path that its OpenSSL was built with. */
 static bool trust_system(SSL_CTX *context, struct err *e)
 {
@@ -70,14 +95,16 @@ static bool trust_system(SSL_CTX *context, struct err *e)
 		"/etc/ssl/ca-bundle.pem",
 		"/etc/ssl/cert.pem",
 	};
+	bool has_others = trust_directories(context);
+
 	for (size_t i = 0; i < COUNT_OF(bundles); i++) {
 		if (file_exists(bundles[i]))
 			return SSL_CTX_load_verify_file(context, bundles[i]) ||
 			       tls_failure(e, ERR_NOT_VALID, bundles[i]);
 	}
-	return err_set(e, ERR_NOT_FOUND,
-		       "this system has no CA certificates: install ca-certificates, "
-		       "or set SSL_CERT_FILE");
+	return has_others || err_set(e, ERR_NOT_FOUND,
+				     "this system has no CA certificates: install ca-certificates, "
+				     "or set SSL_CERT_FILE");
 }
 
 static bool trust_only(SSL_CTX *context, const char *ca_cert, struct err *e)
@@ -92,7 +119,7 @@ static bool trust_only(SSL_CTX *context, const char *ca_cert, struct err *e)
 SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e)
 {
 	tls_prepare();
-	SSL_CTX *context = new_context(TLS_client_method(), e);
+	SSL_CTX *context = new_context(TLS_client_method(), CLIENT_GROUPS, e);
 	if (!context)
 		return NULL;
 	if (trust->anyone)
@@ -109,7 +136,7 @@ SSL_CTX *tls_client_context(const struct tls_trust *trust, struct err *e)
 SSL_CTX *tls_server_context(const struct key_pair *identity, struct err *e)
 {
 	tls_prepare();
-	SSL_CTX *context = new_context(TLS_server_method(), e);
+	SSL_CTX *context = new_context(TLS_server_method(), SERVER_GROUPS, e);
 	if (!context)
 		return NULL;
 	SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);

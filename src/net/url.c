@@ -60,7 +60,7 @@ char *url_unescape(struct arena *a, const char *text)
 	size_t length = 0;
 	for (; *text; text++) {
 		if (*text != '%') {
-			plain[length++] = *text == '+' ? ' ' : *text;
+			plain[length++] = *text;
 			continue;
 		}
 		if (!isxdigit((unsigned char)text[1]) || !isxdigit((unsigned char)text[2]))
@@ -71,13 +71,19 @@ char *url_unescape(struct arena *a, const char *text)
 	return strlen(plain) == length && utf8_valid(plain, length) ? plain : NULL;
 }
 
+/* Only in a query does + stand for a space. */
+static char *query_unescape(struct arena *a, const char *text)
+{
+	return url_unescape(a, str_replace(a, text, "+", " "));
+}
+
 bool query_parse(struct arena *a, const char *text, struct query *query, struct err *e)
 {
 	*query = (struct query){ 0 };
 	STRINGS_EACH (piece, strings_split(a, text, "&")) {
 		const char *key = piece, *value = "";
 		str_cut(a, piece, '=', &key, &value);
-		struct query_pair pair = { url_unescape(a, key), url_unescape(a, value) };
+		struct query_pair pair = { query_unescape(a, key), query_unescape(a, value) };
 		if (!pair.key || !pair.value)
 			return err_set(e, ERR_BAD_REQUEST,
 				       "query parameter \"%s\" is badly escaped", piece);

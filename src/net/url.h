@@ -19,7 +19,7 @@ MUST_USE bool url_parse(struct arena *a, const char *text, struct url *url, stru
 
 /* Percent-encodes everything but RFC 3986's unreserved characters. */
 char *url_escape(struct arena *a, const char *text);
-/* The reverse, which also reads + as a space. NULL unless the result is text. */
+/* The reverse. NULL unless the result is text. */
 char *url_unescape(struct arena *a, const char *text);
 /* Appends ?key=value or &key=value, escaped. */
 void url_add_query(struct buf *url, const char *key, const char *value);

@@ -30,7 +30,12 @@ struct proxies proxies_from_model(const json_t *config)
 		.except = json_get_or(config, "no-proxy", ""),
 	};
 
-	return *own.http || *own.https ? own : general;
+	return proxies_or(own, general);
+}
+
+struct proxies proxies_or(struct proxies first, struct proxies second)
+{
+	return str_empty(first.http) && str_empty(first.https) ? second : first;
 }
 
 static bool in_domain(const char *host, const char *domain)
@@ -43,7 +48,7 @@ static bool in_domain(const char *host, const char *domain)
 }
 
 /* NULL if the host is to be dialled directly. */
-static const char *proxies_choose(const struct proxies *proxies, const struct url *url)
+static const char *proxy_for(const struct proxies *proxies, const struct url *url)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
@@ -92,6 +97,15 @@ static const char *resolve_location(struct arena *a, const struct url *from, con
 	return arena_printf(a, "%s://%s%.*s%s", scheme, from->authority, kept, path, location);
 }
 
+bool proxies_choose(struct arena *a, const struct proxies *proxies, const struct url *url,
+		    struct http_proxy *proxy, struct err *e)
+{
+	const char *text = proxy_for(proxies, url);
+
+	*proxy = (struct http_proxy){ 0 };
+	return !text || read_proxy(a, text, proxy, e);
+}
+
 bool web_fetch(struct arena *a, const struct proxies *proxies, struct http_fetch request,
 	       struct http_reply *reply, struct err *e)
 {
@@ -106,9 +120,7 @@ bool web_fetch(struct arena *a, const struct proxies *proxies, struct http_fetch
 				       "refusing a redirect from https to http://%s",
 				       url.authority);
 
-		const char *proxy = proxies_choose(proxies, &url);
-		request.proxy = (struct http_proxy){ 0 };
-		if ((proxy && !read_proxy(a, proxy, &request.proxy, e)) ||
+		if (!proxies_choose(a, proxies, &url, &request.proxy, e) ||
 		    !http_fetch(a, &request, reply, e))
 			return false;
 

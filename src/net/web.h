@@ -17,6 +17,11 @@ struct proxies {
 struct proxies proxies_from_environment(void);
 /* From a model's settings, which may be NULL. Juju's own outrank the general ones, as a set. */
 struct proxies proxies_from_model(const json_t *config);
+/* The first, unless it names no proxy. */
+struct proxies proxies_or(struct proxies first, struct proxies second);
+/* For http_fetch, where redirects are not to be followed. */
+MUST_USE bool proxies_choose(struct arena *a, const struct proxies *proxies, const struct url *url,
+			     struct http_proxy *proxy, struct err *e);
 
 /* As http_fetch. A redirect from https to http is refused. */
 MUST_USE bool web_fetch(struct arena *a, const struct proxies *proxies, struct http_fetch request,

@@ -82,7 +82,7 @@ static bool open_tunnel(struct arena *a, struct wire *wire, const struct wire_di
 	struct http_reader *reader = http_reader_new(a, HTTP_READ_RESPONSE_TO_HEAD);
 	struct bytes body;
 
-	http_headers_add(a, &head.headers, "Host", target);
+	http_headers_introduce(a, &head.headers, target);
 	if (dial->proxy.authorization)
 		http_headers_add(a, &head.headers, "Proxy-Authorization",
 				 dial->proxy.authorization);

@@ -3,6 +3,7 @@
 
 #include "net/http.h"
 
+#define WS_VERSION "13"
 #define WS_CONTROL_LIMIT 125
 #define WS_LONGEST_HEADER 14
 

@@ -198,6 +198,26 @@ static void take_payload(struct ws_reader *reader, struct bytes *input)
 	bytes_skip(input, count);
 }
 
+/* RFC 6455, 7.4, and IANA's registry. The gap is for what only an endpoint's own API reports. */
+static bool may_be_sent(uint64_t status)
+{
+	return (status >= 1000 && status <= 1003) || (status >= 1007 && status <= 1014) ||
+	       (status >= 3000 && status <= 4999);
+}
+
+static bool check_close(struct bytes payload, struct err *e)
+{
+	if (payload.length == 0)
+		return true;
+
+	uint64_t status = get_big_endian((const unsigned char *)payload.data, STATUS_BYTES);
+	if (!may_be_sent(status))
+		return err_set(e, ERR_BAD_REQUEST,
+			       "bad WebSocket frame: %d is no status for a close", (int)status);
+	return utf8_valid(payload.data + STATUS_BYTES, payload.length - STATUS_BYTES) ||
+	       err_set(e, ERR_NOT_VALID, "the reason for the close is not valid UTF-8");
+}
+
 static enum ws_event end_frame(struct ws_reader *reader, struct bytes *payload, struct err *e)
 {
 	enum ws_opcode opcode = reader->header[0] & OPCODE;
@@ -206,9 +226,9 @@ static enum ws_event end_frame(struct ws_reader *reader, struct bytes *payload, 
 
 	if (opcode & CONTROL) {
 		*payload = (struct bytes){ reader->control, (size_t)reader->frame_length };
-		return opcode == WS_PING   ? WS_GOT_PING
-		       : opcode == WS_PONG ? WS_GOT_PONG
-					   : WS_GOT_CLOSE;
+		if (opcode == WS_CLOSE)
+			return check_close(*payload, e) ? WS_GOT_CLOSE : WS_FAILED;
+		return opcode == WS_PING ? WS_GOT_PING : WS_GOT_PONG;
 	}
 	if (!(reader->header[0] & FINAL))
 		return WS_NEED_MORE;

@@ -8,7 +8,6 @@
 #include "net/ws.h"
 
 #define ACCEPT_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
-#define VERSION "13"
 #define KEY_BYTES 16
 #define KEY_TEXT_LENGTH 24
 
@@ -42,8 +41,8 @@ bool ws_write_request(struct arena *a, struct buf *out, const char *host, const 
 	struct http_head head = upgrade_head(a);
 	head.method = "GET";
 	head.target = target;
-	http_headers_add(a, &head.headers, "Host", host);
-	http_headers_add(a, &head.headers, "Sec-WebSocket-Version", VERSION);
+	http_headers_introduce(a, &head.headers, host);
+	http_headers_add(a, &head.headers, "Sec-WebSocket-Version", WS_VERSION);
 	http_headers_add(a, &head.headers, "Sec-WebSocket-Key", key);
 	for (size_t i = 0; i < extra.count; i++)
 		http_headers_add(a, &head.headers, extra.items[i].name, extra.items[i].value);
@@ -59,11 +58,17 @@ bool ws_check_response(const struct http_head *response, const char *accept, str
 	return true;
 }
 
-static bool lists_token(struct arena *a, const char *header, const char *token)
+/* A list may be spread over several headers of one name. */
+static bool lists_token(struct arena *a, struct http_headers headers, const char *name,
+			const char *token)
 {
-	STRINGS_EACH (listed, strings_split(a, header, ", \t"))
-		if (strcasecmp(listed, token) == 0)
-			return true;
+	for (size_t i = 0; i < headers.count; i++) {
+		if (strcasecmp(headers.items[i].name, name) != 0)
+			continue;
+		STRINGS_EACH (listed, strings_split(a, headers.items[i].value, ", \t"))
+			if (strcasecmp(listed, token) == 0)
+				return true;
+	}
 	return false;
 }
 
@@ -73,11 +78,11 @@ bool ws_write_response(struct buf *out, const struct http_head *request, struct 
 	struct http_headers headers = request->headers;
 	const char *key = http_header(headers, "Sec-WebSocket-Key");
 
-	if (!lists_token(&a, http_header(headers, "Upgrade"), "websocket") ||
-	    !lists_token(&a, http_header(headers, "Connection"), "upgrade"))
+	if (!lists_token(&a, headers, "Upgrade", "websocket") ||
+	    !lists_token(&a, headers, "Connection", "upgrade") || str_eq(request->method, "HEAD"))
 		return err_set(e, ERR_BAD_REQUEST, "this URL serves only WebSockets");
-	if (!str_eq(http_header(headers, "Sec-WebSocket-Version"), VERSION))
-		return err_set(e, ERR_BAD_REQUEST, "Sec-WebSocket-Version must be " VERSION);
+	if (!str_eq(http_header(headers, "Sec-WebSocket-Version"), WS_VERSION))
+		return err_set(e, ERR_BAD_REQUEST, "Sec-WebSocket-Version must be " WS_VERSION);
 	if (!key || strlen(key) != KEY_TEXT_LENGTH)
 		return err_set(e, ERR_BAD_REQUEST, "Sec-WebSocket-Key must be 16 bytes in base64");
 	if (request->content_length > 0 || http_header(headers, "Transfer-Encoding"))
@@ -87,7 +92,7 @@ bool ws_write_response(struct buf *out, const struct http_head *request, struct 
 	head.status = HTTP_SWITCHING_PROTOCOLS;
 	http_headers_add(&a, &head.headers, "Sec-WebSocket-Accept", accept_for(&a, key));
 	/* A browser that offers subprotocols, to carry credentials, insists that one be chosen. */
-	if (lists_token(&a, http_header(headers, "Sec-WebSocket-Protocol"), "geas"))
+	if (lists_token(&a, headers, "Sec-WebSocket-Protocol", "geas"))
 		http_headers_add(&a, &head.headers, "Sec-WebSocket-Protocol", "geas");
 	return http_head_write(out, &head, e);
 }

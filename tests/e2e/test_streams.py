@@ -10,6 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from fakes.charmhub import Proxy
+from support.raw import basic_auth
 from support.releases import NEXT_BINARY, version_of, versions
 
 PRODUCTS = "tools/streams/v1/com.ubuntu.juju-proposed-agents.json"
@@ -54,6 +56,20 @@ def https_mirror(site, tmp_path):
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield f"https://127.0.0.1:{server.server_port}/tools", certificate
         server.shutdown()
+
+
+def test_a_stream_is_read_through_a_proxy(private_model, site, url):
+    model = private_model
+    sync = ["sync-agent-binary", "--stream", "proposed", "--source", url]
+    model.run("metadata", "generate-agent-binaries", "-d", site, "--stream", "proposed")
+    authorization = basic_auth("me", "a+b c")["Authorization"]
+
+    with Proxy(url.split("/")[2], authorization) as proxy:
+        assert "407" in model.fails(*sync, env={"http_proxy": proxy.url}).stderr
+        settings = f"juju-http-proxy=http://me:a+b%20c@{proxy.address}", "juju-no-proxy="
+        model.run("model-config", *settings)
+        model.run(*sync)
+        assert f"GET {url}/proposed/geas" in proxy.requests
 
 
 def test_an_https_stream_needs_a_trusted_certificate(private_model, site, https_mirror):

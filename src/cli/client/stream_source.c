@@ -3,35 +3,33 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "net/signature.h"
-#include "net/web.h"
 #include "spec/executable.h"
 #include "spec/version.h"
 
 #define METADATA_LIMIT (64 * MIB)
 
-static void fill(const char **value, const json_t *config, const char *key)
-{
-	*value = str_or(*value, json_get_or(json_object_get(config, key), "value", ""));
-}
-
 bool stream_source_configure(struct session *s, struct stream_source *source, struct err *e)
 {
 	const json_t *response = session_call(s, "ModelConfig.ModelGet", NULL, e);
-	const json_t *config = json_object_get(response, "config");
+	json_t *config = json_keep(s->in->arena, json_object());
 
-	fill(&source->location, config, "agent-metadata-url");
-	fill(&source->stream, config, "agent-stream");
-	fill(&source->key, config, "agent-metadata-key");
+	JSON_EACH_KEY (key, setting, json_object_get(response, "config"))
+		json_object_set(config, key, json_object_get(setting, "value"));
+	source->location = str_or(source->location, json_get_or(config, "agent-metadata-url", ""));
+	source->stream = str_or(source->stream, json_get_or(config, "agent-stream", ""));
+	source->key = str_or(source->key, json_get_or(config, "agent-metadata-key", ""));
+	source->proxies = proxies_from_model(config);
 	return response != NULL;
 }
 
-static const char *download(struct arena *a, const char *url, size_t limit, size_t *length,
-			    struct err *e)
+static const char *download(struct arena *a, const struct stream_source *source, const char *url,
+			    size_t limit, size_t *length, struct err *e)
 {
 	struct http_fetch request = { .url = url, .reply_limit = (int64_t)limit };
+	struct proxies proxies = proxies_or(proxies_from_environment(), source->proxies);
 	struct http_reply reply;
 
-	if (web_fetch(a, &(struct proxies){ 0 }, request, &reply, e)) {
+	if (web_fetch(a, &proxies, request, &reply, e)) {
 		*length = reply.length;
 		if (reply.status == HTTP_OK)
 			return reply.body;
@@ -50,7 +48,7 @@ static const char *read_file(struct arena *a, const struct stream_source *source
 	if (strings_contain(strings_split(a, path, "/"), ".."))
 		return err_null(e, ERR_NOT_VALID, "the path %s leads out of the stream", path);
 	if (str_after(full, "http://") || str_after(full, "https://"))
-		return download(a, full, limit, length, e);
+		return download(a, source, full, limit, length, e);
 	return file_read(a, str_or(str_after(full, "file://"), full), limit, length, e);
 }
 

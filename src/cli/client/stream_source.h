@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/client/agent_files.h"
+#include "net/web.h"
 #include "spec/agent_stream.h"
 
 #define SIGNATURE_SUFFIX ".sig"
@@ -9,7 +10,8 @@
 struct stream_source {
 	const char *location; /* a URL or a directory; empty if there is none */
 	const char *stream;
-	const char *key; /* if set, it must have signed the metadata */
+	const char *key;        /* if set, it must have signed the metadata */
+	struct proxies proxies; /* the model's, for a client whose environment has none */
 	struct stream_items items;
 };
 

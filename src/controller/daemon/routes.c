@@ -10,12 +10,21 @@
 
 #define SMALL_BODY_MAX (16 * KIB)
 
+/* For load balancers, so it takes no login. A member of a cluster gives its leader's answer. */
+static void health_serve(struct exchange *x)
+{
+	exchange_reply(x, (struct http_head){ .status = HTTP_OK }, "text/plain; charset=utf-8",
+		       "running\n");
+}
+
 const struct route daemon_routes[] = {
 	{ "GET", "/api", session_serve },
 	{ "GET", "/model/*/api", session_serve },
 	{ "GET", "/dashboard", dashboard_serve },
 	{ "GET", "/dashboard/*", dashboard_serve },
+	{ "GET", "/health", health_serve },
 	{ "GET", "/metrics", metrics_serve },
+	{ "GET", "/introspection/metrics", metrics_serve },
 	{ "GET", "/model/*/log", log_stream_serve },
 	{ "GET", "/model/*/agent", download_serve_agent },
 	{ "GET", "/model/*/backup", download_serve_backup },
