@@ -180,6 +180,33 @@ TEST(utf8_names_survive_the_c_locale)
 	assert_string_equal(content_of("out/ü"), "data");
 }
 
+TEST(accents_and_backslashes_are_not_rewritten)
+{
+	write_zip((struct member[]){ FILE_AT("e\u0301"),
+				     FILE_AT("\u00e9"),
+				     FILE_AT("mnt-a\\x2db.mount"),
+				     LINK_AT("link", "e\u0301"),
+				     { 0 } });
+	expect_strings(unpack(), "e\u0301 link mnt-a\\x2db.mount \u00e9");
+	expect_ok(unlink("out/\u00e9") == 0);
+	assert_string_equal(content_of("out/link"), "data");
+}
+
+/* The file is read in blocks of 64 KiB. */
+TEST(a_header_may_straddle_two_reads)
+{
+	for (size_t before = 1; before <= 8; before++) {
+		const char *padding = repeated("x", 64 * KIB - before - strlen("pad") - 30);
+
+		write_zip((struct member[]){ { "pad", padding, S_IFREG | 0644 },
+					     FILE_AT("e\u0301\\"),
+					     { "rest", padding, S_IFREG | 0644 },
+					     { 0 } });
+		expect_ok(tree_remove("out", e));
+		expect_strings(unpack(), "e\u0301\\ pad rest");
+	}
+}
+
 TEST(zstandard_is_unpacked)
 {
 	write_zip((struct member[]){ { "file", "data", S_IFREG | 0644, .zstd = true }, { 0 } });
@@ -306,6 +333,8 @@ int main(void)
 		CASE(packing_refuses_what_cannot_travel),
 		CASE(a_full_disk_is_reported),
 		CASE(utf8_names_survive_the_c_locale),
+		CASE(accents_and_backslashes_are_not_rewritten),
+		CASE(a_header_may_straddle_two_reads),
 		CASE(zstandard_is_unpacked),
 		CASE(entry_points_become_executable),
 		CASE(a_refused_archive_writes_nothing),

@@ -2,12 +2,13 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 
+#include "base/file.h"
 #include "spec/charm/archive.h"
-
-#define READ_SIZE (64 * KIB)
+#include "spec/charm/zip_source.h"
 
 static locale_t utf8; /* NULL if the host has none */
 
@@ -26,7 +27,8 @@ static bool damaged(struct charm_zip *zip, struct err *e)
 static bool zip_open(struct charm_zip *zip, const char *path, struct err *e)
 {
 	struct stat info;
-	if (stat(path, &info) != 0)
+	zip->fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (zip->fd < 0 || fstat(zip->fd, &info) != 0)
 		return err_errno(e, "cannot open it");
 	if (!S_ISREG(info.st_mode))
 		return err_set(e, ERR_NOT_VALID, "not a regular file");
@@ -37,13 +39,15 @@ static bool zip_open(struct charm_zip *zip, const char *path, struct err *e)
 	/* Modes and links are recorded only in the directory at the end of a zip file. */
 	if (!zip->archive || archive_read_support_format_zip_seekable(zip->archive) != ARCHIVE_OK)
 		abort();
-	return archive_read_open_filename(zip->archive, path, READ_SIZE) == ARCHIVE_OK ||
+	return zip_source_open(&zip->source, zip->archive, zip->fd, info.st_size) == ARCHIVE_OK ||
 	       damaged(zip, e);
 }
 
 static void zip_close(struct charm_zip *zip)
 {
 	archive_read_free(zip->archive);
+	fd_close(&zip->fd);
+	arena_free(&zip->source);
 	arena_free(&zip->scratch);
 }
 
@@ -52,8 +56,7 @@ static bool read_header(struct charm_zip *zip, struct err *e)
 	arena_free(&zip->scratch);
 	zip->entry = (struct charm_entry){ 0 };
 
-	/* libarchive converts names to the locale's character set, and loses those that do not fit.
-	 */
+	/* libarchive converts a name in Info-ZIP's Unicode field to the locale's character set. */
 	struct archive_entry *header;
 	locale_t before = uselocale(utf8);
 	int status = archive_read_next_header(zip->archive, &header);
@@ -82,7 +85,7 @@ static bool read_header(struct charm_zip *zip, struct err *e)
 
 bool charm_zip_each(const char *path, charm_zip_visit *visit, void *context, struct err *e)
 {
-	SCOPED(zip_close) struct charm_zip zip = { 0 };
+	SCOPED(zip_close) struct charm_zip zip = { .fd = -1 };
 	if (!zip_open(&zip, path, e))
 		return false;
 	while (read_header(&zip, e)) {

@@ -5,9 +5,10 @@
 
 struct charm_zip {
 	struct archive *archive;
-	struct arena scratch;
-	struct charm_entry entry; /* the current one; its path is NULL after the last */
-	int64_t unread;           /* of its content */
+	int fd;
+	struct arena source, scratch; /* for the whole pass, and for one entry */
+	struct charm_entry entry;     /* the current one; its path is NULL after the last */
+	int64_t unread;               /* of its content */
 	size_t seen;
 };
 
