@@ -77,6 +77,11 @@ void cloud_resources_retry(struct txn *tx, int64_t cloud_id)
 		 "UPDATE cloud_resource SET attempts = 0, retry_at = NULL, gave_up = 0"
 		 " WHERE cloud_id = ? AND last_error IS NOT NULL",
 		 cloud_id);
+	/* A volume's moves are its storage's steps, of which a hopeless one has no next try. */
+	sql_exec(tx,
+		 "UPDATE storage SET retry_at = ?1 WHERE retry_at > ?1 AND id IN"
+		 " (SELECT owner_id FROM cloud_resource WHERE cloud_id = ?2 AND kind = 'volume')",
+		 tx->uptime, cloud_id);
 }
 
 void cloud_resource_unwant(struct txn *tx, const struct row *resource, bool release)
