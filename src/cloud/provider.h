@@ -19,6 +19,20 @@ struct mark {
 	const char *token; /* random, and stored before that one create */
 };
 
+/* A machine among those that are spread over zones together. See cloud/zones.h. */
+struct zone_turn {
+	int64_t id;
+	int64_t left_before; /* the first turn that it does not count for, or 0 */
+	int64_t number;      /* the machine's */
+	const char *zone;    /* NULL until its instance is recorded */
+	const char *token;   /* NULL once that has gone */
+};
+
+struct zone_turns {
+	struct zone_turn *items;
+	size_t count;
+};
+
 struct instance_request {
 	struct mark mark;
 	struct agent_identity agent;
@@ -47,8 +61,9 @@ struct instance_request {
 	/* It needs an address in each, beside what it would have anyway. Alpha is never listed. */
 	struct spaces spaces;
 	struct spaces excluded_spaces; /* it must have no address in these */
-	struct nics
-		nics; /* of a container on a machine, or its device; none leaves it to the host */
+	/* Of a container on a machine, or its device. None leaves the choice to the host. */
+	struct nics nics;
+	struct zone_turns zone_turns; /* in order, ending with its own; none if it is placed */
 };
 
 enum instance_power {
@@ -66,9 +81,10 @@ struct instance {
 	const char *message; /* the cloud's own words for that, or NULL */
 	const char *hostname;
 	const char *address;
-	const char *hardware; /* "arch=amd64 cores=2 mem=2048M" */
-	const char *base;     /* if the cloud knows it */
-	struct nics nics;     /* after a create: the request's, with their addresses */
+	struct strings addresses; /* if the cloud knows of several: all, that one first */
+	const char *hardware;     /* "arch=amd64 cores=2 mem=2048M" */
+	const char *base;         /* if the cloud knows it */
+	struct nics nics;         /* after a create: the request's, with their addresses */
 };
 
 struct instances {

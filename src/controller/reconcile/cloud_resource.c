@@ -54,6 +54,10 @@ static void run(struct pass *pass, int64_t id)
 #define OF_MACHINE INSTANCES " = ?1"
 #define OF_CONTAINERS INSTANCES " IN (SELECT id FROM container WHERE host_id = ?1)"
 #define OF_CHILDREN INSTANCES " IN (SELECT id FROM machine WHERE parent_id = ?1)"
+#define OF_LATER_TURNS                                                  \
+	INSTANCES " IN (SELECT later.machine_id FROM zone_turn AS turn" \
+		  " JOIN zone_turn AS later USING (model_id, cohort)"   \
+		  " WHERE turn.machine_id = ?1 AND NOT turn.is_spread AND later.id > turn.id)"
 #define UNMADE " AND kind = 'instance' AND provider_id IS NULL"
 
 static const struct trigger triggers[] = {
@@ -63,6 +67,8 @@ static const struct trigger triggers[] = {
 		     " AND kind IN " SHARED_CLOUD_KINDS " AND state != 'wanted'" },
 	{ "cloud_resource", "owner_id", "owner_id condition", KIND_INSTANCE,
 	  .fan_out = OF_CONTAINERS },
+	{ "cloud_resource", "owner_id", "state provider_id last_error", KIND_INSTANCE,
+	  .fan_out = OF_LATER_TURNS UNMADE },
 	{ "instance", "id", "charm_profile applied_profile start_wanted", .fan_out = OF_MACHINE },
 	{ "container", "id", "result device", .fan_out = OF_MACHINE },
 	{ "machine", "id", "agent_version address", .fan_out = OF_MACHINE },

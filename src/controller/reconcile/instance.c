@@ -7,6 +7,7 @@
 #include "model/core/remedy.h"
 #include "model/machine/container.h"
 #include "model/machine/machine.h"
+#include "model/machine/zone_turn.h"
 
 /* Gives a wait's remedy, where that depends on the machine's cloud. */
 typedef const char *adviser(struct txn *tx, const struct row *machine);
@@ -17,6 +18,7 @@ struct facts {
 	const struct row *host;    /* of a container */
 	/* Of a machine yet to be made: see agent_binary_lacking. */
 	const char *architecture, *lacking;
+	const struct row *fellow; /* likewise: see zone_turn_awaited */
 	bool connected;
 	int64_t left_at;
 	struct cloud_step plain; /* as for any cloud resource */
@@ -47,6 +49,12 @@ static struct cloud_step decide_create(struct arena *a, const struct facts *f)
 	if (f->host && !row_text(f->host, "instance_id"))
 		return (struct cloud_step){ .wait = { "is waiting for its host",
 						      { KIND_INSTANCE, row_id(f->host) } } };
+	if (f->fellow)
+		return (struct cloud_step){
+			.wait = { arena_printf(a, "is waiting to learn the zone of machine %s",
+					       row_text(f->fellow, "name")),
+				  { KIND_INSTANCE, row_id(f->fellow) } }
+		};
 	if (f->lacking) {
 		struct wait wait = {
 			arena_printf(a,
@@ -207,6 +215,7 @@ static struct cloud_step decide(struct pass *pass, const struct row *instance)
 	if (machine && !container && !row_text(instance, "provider_id")) {
 		facts.architecture = machine_architecture(tx, machine);
 		facts.lacking = agent_binary_lacking(tx, machine);
+		facts.fellow = zone_turn_awaited(tx, id);
 	}
 
 	adviser *advise = NULL;

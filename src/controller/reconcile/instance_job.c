@@ -7,6 +7,8 @@
 #include "model/machine/container.h"
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
+#include "model/machine/zone_turn.h"
+#include "model/network/address.h"
 #include "model/network/machine_spaces.h"
 #include "proto/calls.h"
 #include "spec/names.h"
@@ -43,6 +45,7 @@ static void describe_create(const struct pass *pass, const struct row *instance,
 	request->placement = arena_strdup(a, row_text(machine, "placement"));
 	request->spaces = machine_spaces_needed(pass->tx, a, machine);
 	request->excluded_spaces = machine_spaces_excluded(pass->tx, a, machine);
+	request->zone_turns = zone_turns_of(pass->tx, a, job->owner_id);
 	request->model_config = json_keep(a, json_deep_copy(model_config(pass->tx, model)));
 }
 
@@ -65,7 +68,8 @@ void instance_job_describe(const struct pass *pass, const struct row *instance,
 		describe_create(pass, instance, job);
 }
 
-static void log_error(const struct pass *pass, const struct row *instance, const char *error)
+static void log_about(const struct pass *pass, const struct row *instance, enum log_level level,
+		      const char *message)
 {
 	struct arena *a = pass->tx->arena;
 	const struct row *model = model_get(pass->tx, row_int(instance, "model_id"));
@@ -73,10 +77,24 @@ static void log_error(const struct pass *pass, const struct row *instance, const
 		return;
 
 	struct log_line line = { tag_format(a, TAG_MACHINE, row_text(instance, "name")),
-				 time_format(a, pass->tx->now), log_level_name(LOG_ERROR), MODULE,
-				 .message = error };
+				 time_format(a, pass->tx->now), log_level_name(level), MODULE,
+				 .message = message };
 	json_t *record = json_keep(a, ENCODE_STRUCT(log_line, &line));
 	pass->host->log(pass->host->context, row_text(model, "uuid"), record);
+}
+
+/* A bundle may be meant for several clouds, so these are not refused. */
+static void warn_of_ignored(const struct pass *pass, const struct row *instance,
+			    const struct cloud_job *job)
+{
+	const struct cloud_type *type = model_cloud_type(instance);
+
+	JSON_EACH_KEY (key, value, job->for_device ? NULL : job->request.constraints)
+		if (str_has_word(str_or(type->ignored_constraints, ""), key))
+			log_about(pass, instance, LOG_WARNING,
+				  arena_printf(pass->tx->arena,
+					       "a %s cloud ignores the constraint \"%s\"",
+					       type->name, key));
 }
 
 static const enum condition conditions[] = {
@@ -103,6 +121,10 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 		instance_awaits_image(tx, instance, job->error.msg);
 	else if (is_wanted(instance))
 		instance_failed(tx, instance, job->error.msg, hopeless);
+	if (job->ok && !job->for_device) {
+		zone_turn_settle(tx, job->owner_id, made->hardware);
+		addresses_record_provider(tx, job->owner_id, made->addresses);
+	}
 	if (job->ok && made->message && is_wanted(instance))
 		instance_inspected(tx, instance_get(tx, job->owner_id), conditions[made->power],
 				   made->message);
@@ -133,7 +155,9 @@ static void record_inspection(const struct pass *pass, const struct row *instanc
 
 	if (!is_wanted(instance))
 		return;
-	if (job->ok)
+	if (job->ok && job->instance.addresses.count)
+		addresses_record_provider(pass->tx, job->owner_id, job->instance.addresses);
+	else if (job->ok)
 		instance_learn_address(pass->tx, job->owner_id, job->instance.address);
 	if (speaks_for_itself(pass, job->owner_id)) {
 		instance_seen_running(pass->tx, job->owner_id);
@@ -153,10 +177,10 @@ void instance_job_record(const struct pass *pass, const struct row *instance,
 
 	/* A repeated error is logged once; status has its count. */
 	if (!job->ok && !moot && !row_is(instance, "last_error", job->error.msg))
-		log_error(pass, instance, job->error.msg);
+		log_about(pass, instance, LOG_ERROR, job->error.msg);
 	if (job->ok && job->lost_mark)
-		log_error(
-			pass, instance,
+		log_about(
+			pass, instance, LOG_ERROR,
 			arena_printf(pass->tx->arena,
 				     "instance %s no longer carries our mark, so it is left alone",
 				     job->instance_id));
@@ -164,6 +188,8 @@ void instance_job_record(const struct pass *pass, const struct row *instance,
 	switch (job->action) {
 	case CLOUD_CREATE:
 		record_create(pass->tx, instance, job);
+		if (job->ok)
+			warn_of_ignored(pass, instance, job);
 		break;
 	case CLOUD_CONFIGURE:
 		record_configure(pass->tx, instance, job);

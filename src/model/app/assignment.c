@@ -82,6 +82,7 @@ int64_t assign_machine(struct txn *tx, const struct row *model, const struct row
 		.constraints = constraints_merge(a, row_json(a, model, "constraints"),
 						 row_json(a, application, "constraints")),
 		.placement = *placement,
+		.application = application,
 	};
 
 	if (!settle_architecture(tx, application, &request, e))

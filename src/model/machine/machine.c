@@ -11,6 +11,7 @@
 #include "model/machine/container.h"
 #include "model/machine/instance.h"
 #include "model/machine/manual_host.h"
+#include "model/machine/zone_turn.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
 #include "spec/version.h"
@@ -100,6 +101,9 @@ static const struct row *insert(struct txn *tx, const struct row *model, const s
 		instance_add(tx, model, machine, password);
 	if (host)
 		container_add(tx, model, machine, host);
+	else if (model_cloud_type(model)->takes_placement && !request->existing.id &&
+		 !request->placement.directive)
+		zone_turn_take(tx, machine, request->application);
 	return machine;
 }
 

@@ -40,6 +40,7 @@ struct machine_request {
 	const char *base;
 	const json_t *constraints; /* with the model's merged in */
 	struct placement placement;
+	const struct row *application; /* whose unit it is for, or NULL */
 	/* For a host that exists already, these are set. See model/machine/manual_host.h. */
 	struct instance_details existing;
 	const char *nonce;
