@@ -46,6 +46,7 @@ json_t *cloud_spec_to_json(const struct cloud_spec *cloud)
 	json_object_set(object, "definition", cloud->definition);
 	json_put_nonempty(object, "credential-name", cloud->credential_name);
 	json_object_set(object, "credential", cloud->credential);
+	json_set_unless_empty(object, "settings", cloud->settings);
 	return object;
 }
 
@@ -57,6 +58,7 @@ struct cloud_spec cloud_spec_from_json(struct arena *a, const json_t *object)
 		json_object_get(object, "credential"));
 
 	cloud.project = arena_strdup(a, json_get_text(object, "project"));
+	cloud.settings = json_keep(a, json_deep_copy(json_object_get(object, "settings")));
 	return cloud;
 }
 

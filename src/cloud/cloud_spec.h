@@ -21,14 +21,15 @@ struct cloud_spec {
 	json_t *definition;
 	const char *credential_name; /* NULL if there is none */
 	json_t *credential;          /* NULL if there is none, or it was removed. Never log it */
+	json_t *settings;            /* the proxies of the controller's model; may be NULL */
 };
 
 /* Shares nothing with its arguments, so another thread may have it. */
 struct cloud_spec cloud_spec_make(struct arena *a, const char *name, const json_t *definition,
 				  const char *region, const char *credential_name,
 				  const json_t *credential);
-/* A new {name, region?, project?, definition, credential-name?, credential?}, which shares the
- * spec's. */
+/* A new {name, region?, project?, definition, credential-name?, credential?, settings?}, which
+ * shares the spec's. */
 json_t *cloud_spec_to_json(const struct cloud_spec *cloud);
 struct cloud_spec cloud_spec_from_json(struct arena *a, const json_t *object);
 /* One of the credential's attributes, or NULL. */

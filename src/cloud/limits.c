@@ -17,10 +17,7 @@ bool cloud_check_constraints(const struct cloud_type *type, const json_t *constr
 {
 	const char *virt_type = json_get_text(constraints, "virt-type");
 
-	JSON_EACH_KEY (key, value, type->constraints ? constraints : NULL)
-		if (!str_has_word(type->constraints, key))
-			return err_set(e, ERR_NOT_SUPPORTED, "a %s cloud has no constraint \"%s\"",
-				       type->name, key);
-	return !type->virt_type || str_empty(virt_type) || str_eq(virt_type, type->virt_type) ||
+	return !type->virt_type || str_empty(virt_type) ||
+	       str_has_word(type->virt_type, virt_type) ||
 	       err_set(e, ERR_NOT_SUPPORTED, "virt-type=%s is not built yet", virt_type);
 }

@@ -52,9 +52,9 @@ struct cloud_type {
 	bool shares_host;          /* those have the host's system, base and network, and no init */
 	bool has_one_architecture; /* usually: so another is taken only once its binary is stored */
 	bool uses_existing_hosts;  /* it makes none, and its endpoint is one host's [USER@]HOST */
-	bool takes_placement;      /* directives such as zone=a */
-	const char *constraints;   /* the only keys that it takes, separated by spaces; NULL: all */
-	const char *virt_type;     /* those that it makes, separated by spaces; NULL: any */
+	bool takes_placement; /* directives such as zone=a; and it spreads the rest over zones */
+	const char *ignored_constraints; /* keys that get a warning, separated by spaces; or NULL */
+	const char *virt_type;           /* those that it makes, separated by spaces; NULL: any */
 	const char *image_setting; /* a model's key for one image that stands for every base */
 	/* How long after its caller has gone a create may still make an instance; 0 if it cannot.
 	 */

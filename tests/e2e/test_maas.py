@@ -7,11 +7,13 @@ import re
 import shutil
 import socket
 import sqlite3
+import time
 from urllib.parse import parse_qs
 
 import pytest
 import yaml
 
+from fakes.charmhub import Proxy
 from fakes.gateway import Reply, after, before, lose_reply, refuse
 from fakes.maas import Status
 from support import eventually
@@ -75,13 +77,12 @@ def test_a_node_is_marked_deployed_and_released_but_never_deleted(cloud, model, 
 def test_constraints_and_placement_choose_the_node(cloud, model):
     add = cloud.maas.add_node
     add(architecture="s390x/generic", cpu_count=1, memory=1)
-    add(cpu_count=3, tags=("gpu", "old"), spaces=("db", "dmz"))
+    add(cpu_count=3, tags=("gpu", "old"))
     wanted = [
         (("--constraints", "cores=8"), add(cpu_count=8)),
         (("--constraints", "mem=32G"), add(memory=32768)),
         (("--constraints", "root-disk=500G"), add(cpu_count=4, disk=600)),
         (("--constraints", "tags=gpu,^old"), add(cpu_count=4, tags=("gpu",))),
-        (("--constraints", "spaces=db,^dmz"), add(cpu_count=4, spaces=("db",))),
         (("--constraints", "zones=full,east"), add(cpu_count=4, zone="east")),
         (("zone=west",), add(cpu_count=4, zone="west")),
         (("big-iron",), add("big-iron", cpu_count=4)),
@@ -102,8 +103,6 @@ def test_what_cannot_be_provisioned_says_why_and_holds_no_node(cloud, model):
         ("--constraints", "image-id=custom/nope"): "'custom/nope' is not a valid distro_series",
         ("rack=7",): 'no placement "rack=7"',
     }
-    refusal = model.fails("add-machine", "--constraints", "instance-type=m1", "--dry-run")
-    assert 'no constraint "instance-type"' in refusal.stderr
     for number, (args, reason) in enumerate(cases.items()):
         model.run("add-machine", *args)
         assert reason in failure(model, str(number))
@@ -114,6 +113,53 @@ def test_what_cannot_be_provisioned_says_why_and_holds_no_node(cloud, model):
 
     big = cloud.maas.add_node(cpu_count=99)
     assert instance_of(model) == big.system_id
+
+
+def test_constraints_for_other_clouds_get_a_warning(model):
+    model.run("add-machine", "--constraints", "virt-type=kvm cpu-power=50 instance-type=m1 cores=1")
+    instance_of(model)
+    log = model.run("debug-log", "--replay", "--no-tail", "--level", "WARNING").stdout
+    ignored = re.findall(r'a maas cloud ignores the constraint "(.*)"', log)
+    assert sorted(ignored) == ["cpu-power", "instance-type", "virt-type"]
+
+
+def test_an_old_release_is_refused_before_a_node_is_allocated(cloud, model):
+    for number, cloud.maas.version in enumerate(("2.9.2", "3.2.10")):
+        model.run("add-machine")
+        assert f"is {cloud.maas.version}, and Geas needs 3.3" in failure(model, str(number))
+    remove(model)
+    assert not cloud.maas.changes
+
+    cloud.maas.version = "3.10.0~beta1"
+    cloud.assert_holds(instance_of(model, "1"))
+
+
+def test_a_redirect_to_tls_is_named_and_not_followed(cloud, model):
+    cloud.maas.tls_url = "https://127.0.0.1:1"
+    model.run("add-machine")
+    assert "redirects to https://127.0.0.1:1/MAAS; make that the endpoint" in failure(model)
+    assert "next try" not in model.run("why", "0").stdout
+
+
+def test_the_controller_reaches_maas_through_its_proxy(cloud, model):
+    with Proxy(cloud.maas.url.split("/")[2]) as proxy:
+        settings = f"juju-http-proxy={proxy.url}", "juju-no-proxy="
+        model.controller.run("model-config", "-m", "controller", *settings)
+        model.run("add-machine")
+        instance_of(model)
+        assert f"POST {cloud.maas.url}/api/2.0/machines/?op=allocate" in proxy.requests
+
+
+@pytest.mark.slow
+def test_a_call_may_take_minutes_and_a_listing_be_large(cloud, model):
+    def padded(request, backend):
+        time.sleep(65)  # the slowness under test
+        return Reply(200, backend(request).body + b" " * 70_000_000)
+
+    cloud.gateway.inject(r"machines/\?agent_name", padded)
+    model.run("add-machine")
+    model.wait_for(lambda s: s["machines"]["0"]["instance-id"] != "pending", timeout=120)
+    assert len(cloud.gateway.seen(r"machines/\?agent_name")) == 2  # before the create, and after
 
 
 def test_a_bad_endpoint_or_key_is_named(cloud):

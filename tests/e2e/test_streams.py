@@ -60,8 +60,9 @@ def https_mirror(site, tmp_path):
 
 def test_a_stream_is_read_through_a_proxy(private_model, site, url):
     model = private_model
-    sync = ["sync-agent-binary", "--stream", "proposed", "--source", url]
+    sync = ["sync-agent-binary", "--stream", "proposed"]
     model.run("metadata", "generate-agent-binaries", "-d", site, "--stream", "proposed")
+    model.run("model-config", f"agent-metadata-url={url}")
     authorization = basic_auth("me", "a+b c")["Authorization"]
 
     with Proxy(url.split("/")[2], authorization) as proxy:

@@ -381,7 +381,8 @@ class ProxyHandler(Handler):
         if not self.admits(url.netloc):
             return
         server = http.client.HTTPConnection(url.netloc)
-        server.request(self.command, url._replace(scheme="", netloc="").geturl(), body)
+        headers = {k: v for k, v in self.headers.items() if k != "Proxy-Authorization"}
+        server.request(self.command, url._replace(scheme="", netloc="").geturl(), body, headers)
         reply = server.getresponse()
         self.answer(reply.status, reply.read(), reply.getheader("Location"))
         server.close()

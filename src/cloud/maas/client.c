@@ -1,14 +1,15 @@
 #include "cloud/maas/client.h"
 
 #include "base/cancel.h"
-#include "base/clock.h"
 #include "base/random.h"
-#include "net/http_client.h"
 
 #define API_PATH "/api/2.0"
 #define MOST_RETRIES 3
 #define LONGEST_PAUSE (10 * SECOND)
 #define LONGEST_QUOTE 400
+#define REPLY_LIMIT ((int64_t)(512 * MIB))
+/* The first that can list the nodes without an agent name. */
+#define OLDEST_VERSION "3.3"
 
 static const char *api_url(struct arena *a, const char *endpoint)
 {
@@ -46,7 +47,10 @@ bool maas_account_read(struct arena *a, const struct cloud_spec *cloud,
 		.secret = key.items[2],
 		.ca_cert = anchors.count ? strings_join(a, anchors, "\n") : NULL,
 	};
-	return true;
+
+	struct proxies proxies =
+		proxies_or(proxies_from_environment(), proxies_from_model(cloud->settings));
+	return proxies_choose(a, &proxies, &url, &account->proxy, e);
 }
 
 /* MAAS remembers nonces, so every request is signed afresh. */
@@ -83,11 +87,26 @@ static int64_t retry_after(const struct http_reply *reply)
 	return min_i64(http_retry_after(reply->headers), LONGEST_PAUSE);
 }
 
+/* It is not followed, since the key would go on crossing the network in clear. */
+static bool redirected(const struct maas *m, const char *location, struct err *e)
+{
+	const char *api = strstr(location, API_PATH "/");
+	int length = (int)(api ? (size_t)(api - location) : strcspn(location, "?"));
+
+	return err_set(e, ERR_NOT_VALID,
+		       "MAAS at %s redirects to %.*s; make that the endpoint of cloud \"%s\", and"
+		       " give the cloud ca-certificates if its CA is private",
+		       m->account->api, length, location, m->account->cloud);
+}
+
 static bool refused(const struct maas *m, const struct http_reply *reply, struct err *e)
 {
 	const struct maas_account *account = m->account;
 	char *text = str_trim(m->arena, arena_printf(m->arena, "%.*s", LONGEST_QUOTE, reply->body));
+	const char *location = http_header(reply->headers, "Location");
 
+	if (location && reply->status < HTTP_BAD_REQUEST)
+		return redirected(m, location, e);
 	utf8_repair(text, strlen(text));
 	text[strcspn(text, "\r\n")] = '\0';
 	if (str_empty(text) || *text == '<')
@@ -113,9 +132,12 @@ static json_t *request(struct maas *m, const char *method, const char *path, con
 	struct http_fetch fetch = {
 		.method = method,
 		.url = arena_printf(a, "%s%s", m->account->api, path),
+		.proxy = m->account->proxy,
 		.trust.ca_cert = m->account->ca_cert,
 		.content_type = body ? "application/x-www-form-urlencoded" : NULL,
 		.body = { body, body ? strlen(body) : 0 },
+		.reply_limit = REPLY_LIMIT,
+		.timeout = m->timeout ?: MAAS_LONGEST_CALL,
 	};
 
 	http_headers_add(a, &fetch.headers, "Authorization", authorization(m));
@@ -187,12 +209,27 @@ json_t *maas_list(struct maas *m, const char *path, struct query filter, struct 
 	return sound ? list : NULL;
 }
 
+json_t *maas_catalogue(struct maas *m, const char *path, struct err *e)
+{
+	json_t *list = maas_read(m, path, (struct query){ 0 }, e);
+
+	if (list && !json_is_array(list))
+		return err_null(e, ERR_TRY_AGAIN, "the reply from %s%s is not a list",
+				m->account->api, path);
+	return list;
+}
+
 json_t *maas_change(struct maas *m, const char *method, const char *path, struct query form,
 		    struct err *e)
 {
 	if (!begin(m, path, (struct query){ 0 }, e))
 		return NULL;
 	return request(m, method, path, form.count ? encode(m->arena, form) : NULL, e);
+}
+
+const char *maas_number(struct maas *m, const json_t *object)
+{
+	return arena_printf(m->arena, "%lld", (long long)json_get_int(object, "id"));
 }
 
 const char *maas_path(struct maas *m, const char *collection, const char *id, const char *rest)
@@ -205,12 +242,28 @@ const char *maas_path(struct maas *m, const char *collection, const char *id, co
 bool maas_connect(struct arena *a, const struct maas_account *account, struct maas *m,
 		  struct err *e)
 {
-	*m = (struct maas){ .arena = a, .account = account };
+	/* This call is quick, so an endpoint that hangs is soon reported. */
+	*m = (struct maas){ .arena = a, .account = account, .timeout = MINUTE };
 
 	const json_t *me = maas_read(m, "users/", MAAS_FORM({ "op", "whoami" }), e);
+	m->timeout = 0;
 	m->user = json_get_text(me, "username");
 	if (me && str_empty(m->user))
 		return err_set(e, ERR_TRY_AGAIN, "%s does not say whom the key belongs to",
 			       account->api);
 	return me != NULL;
+}
+
+bool maas_check_version(struct maas *m, struct err *e)
+{
+	const json_t *about = maas_read(m, "version/", (struct query){ 0 }, e);
+	const char *version = json_get_or(about, "version", "");
+
+	/* A build from source may not know its own. */
+	if (*version && str_natural_compare(version, OLDEST_VERSION) < 0)
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "MAAS at %s is %s, and Geas needs " OLDEST_VERSION
+			       " or later to prove that a node is its own",
+			       m->account->api, version);
+	return about != NULL;
 }

@@ -1,7 +1,9 @@
 #include "cloud/maas/device.h"
 
-#include "cloud/lxd/lxd.h"
+#include "cloud/install.h"
+#include "cloud/maas/network.h"
 #include "cloud/maas/node.h"
+#include "cloud/maas/reserve.h"
 #include "cloud/owned.h"
 
 /* What a host name's 63 characters leave beside the token. */
@@ -51,7 +53,7 @@ static bool inspect(struct provider *provider, struct arena *a, const char *id,
 /* A MAC address only nominates: anyone can register one. */
 static const json_t *find_devices(struct maas *m, const struct mark *mark, struct err *e)
 {
-	const char *mac = lxd_container_mac(m->arena, mark);
+	const char *mac = nic_mac(m->arena, mark->token, 0);
 	const json_t *listed = maas_list(m, "devices/", MAAS_FORM({ "mac_address", mac }), e);
 	json_t *found = json_keep(m->arena, json_array());
 
@@ -81,9 +83,8 @@ static bool find(struct provider *provider, struct arena *a, const struct mark *
 	return devices != NULL;
 }
 
-/* The subnet that the host itself boots on, or NULL. */
-static const json_t *host_subnet(struct maas *m, const struct instance_request *request,
-				 struct err *e)
+static const json_t *read_host(struct maas *m, const struct instance_request *request,
+			       struct err *e)
 {
 	const char *id = request->host_instance;
 	struct instance host = { 0 };
@@ -94,14 +95,26 @@ static const json_t *host_subnet(struct maas *m, const struct instance_request *
 	if (!mark_matches(&request->mark, &host.mark))
 		return err_null(e, ERR_NOT_OWNED, "its host, node %s, no longer carries our mark",
 				id);
+	return maas_read(m, maas_path(m, "machines", id, ""), (struct query){ 0 }, e);
+}
 
-	const json_t *node = maas_read(m, maas_path(m, "machines", id, ""), (struct query){ 0 }, e);
-	JSON_EACH (link, json_object_get(json_object_get(node, "boot_interface"), "links"))
-		if (json_is_object(json_object_get(link, "subnet")))
-			return json_object_get(link, "subnet");
-	if (node)
-		err_set(e, ERR_TRY_AGAIN, "its host, node %s, is on no subnet yet", id);
-	return NULL;
+/* A host's agent that chooses the NIC itself leaves it to DHCP, on what we hope is that subnet. */
+static bool choose_nics(struct arena *a, const struct instance_request *request, const json_t *host,
+			struct nics *nics, struct err *e)
+{
+	struct nic only = {
+		.name = "eth0",
+		.mac = nic_mac(a, request->mark.token, 0),
+		.cidr = json_get_text(json_object_get(node_main_link(host), "subnet"), "cidr"),
+	};
+
+	for (size_t i = 0; i < request->nics.count; i++)
+		ARENA_PUSH(a, nics->items, nics->count, request->nics.items[i]);
+	if (nics->count)
+		return true;
+	ARENA_PUSH(a, nics->items, nics->count, only);
+	return only.cidr ||
+	       err_set(e, ERR_TRY_AGAIN, "its host, node %s, is on no subnet yet", node_id(host));
 }
 
 static const json_t *add_device(struct maas *m, const struct instance_request *request,
@@ -114,33 +127,9 @@ static const json_t *add_device(struct maas *m, const struct instance_request *r
 
 	return maas_change(m, "POST", "devices/",
 			   MAAS_FORM({ "hostname", hostname },
-				     { "mac_addresses", lxd_container_mac(a, mark) },
+				     { "mac_addresses", nic_mac(a, mark->token, 0) },
 				     { "parent", request->host_instance }),
 			   e);
-}
-
-static const char *id_of(struct arena *a, const json_t *object)
-{
-	return arena_printf(a, "%lld", (long long)json_get_int(object, "id"));
-}
-
-/* MAAS's DHCP then gives that address to the container's MAC address. */
-static bool reserve_address(struct maas *m, const json_t *device, const json_t *subnet,
-			    struct err *e)
-{
-	struct arena *a = m->arena;
-	const json_t *interface = json_array_get(json_object_get(device, "interface_set"), 0);
-	const char *path = arena_printf(a, "interfaces/%s/", id_of(a, interface));
-	const char *link = arena_printf(a, "%s?op=link_subnet", path);
-
-	if (json_array_size(json_object_get(device, "ip_addresses")))
-		return true;
-	return maas_change(m, "PUT", maas_path(m, "nodes", node_id(device), path),
-			   MAAS_FORM({ "name", "eth0" },
-				     { "vlan", id_of(a, json_object_get(subnet, "vlan")) }),
-			   e) &&
-	       maas_change(m, "POST", maas_path(m, "nodes", node_id(device), link),
-			   MAAS_FORM({ "mode", "STATIC" }, { "subnet", id_of(a, subnet) }), e);
 }
 
 static bool create(struct provider *provider, struct arena *a,
@@ -150,14 +139,20 @@ static bool create(struct provider *provider, struct arena *a,
 	if (!maas_connect(a, account_of(provider), &m, e))
 		return false;
 
-	const json_t *subnet = host_subnet(&m, request, e);
-	const json_t *found = subnet ? find_devices(&m, &request->mark, e) : NULL;
+	struct nics nics = { 0 };
+	const json_t *host = read_host(&m, request, e);
+	const json_t *found = host && choose_nics(a, request, host, &nics, e)
+				      ? find_devices(&m, &request->mark, e)
+				      : NULL;
 	const json_t *device = json_array_get(found, 0);
 	if (found && !device)
 		device = add_device(&m, request, e);
-	return (device && reserve_address(&m, device, subnet, e) &&
-		inspect_owned(a, provider, node_id(device), &request->mark, made, e)) ||
-	       err_wrap(e, "reserving the container's address");
+	if (!device || !maas_reserve(&m, host, device, nics, e) ||
+	    !inspect_owned(a, provider, node_id(device), &request->mark, made, e))
+		return err_wrap(e, "reserving the container's address");
+	if (request->nics.count)
+		made->nics = nics;
+	return true;
 }
 
 static bool destroy(struct provider *provider, const struct owned *proof, struct err *e)

@@ -1,5 +1,5 @@
 /*
- * A device reserves an address for a container. Its host name ends with the container's token, and
+ * A device reserves addresses for a container. Its host name ends with the container's token, and
  * its parent, the container's host, carries the rest of the mark.
  */
 #pragma once

@@ -1,5 +1,6 @@
 #include "cloud/maas/node.h"
 
+#include "cloud/maas/network.h"
 #include "cloud/owned.h"
 #include "net/http.h"
 
@@ -13,6 +14,11 @@
 const char *node_id(const json_t *node)
 {
 	return json_get_text(node, "system_id");
+}
+
+const char *node_zone(const json_t *node)
+{
+	return json_get_text(json_object_get(node, "zone"), "name");
 }
 
 bool node_is(const json_t *node, enum node_status status)
@@ -64,19 +70,10 @@ static const char *message(struct arena *a, const json_t *node)
 	return arena_printf(a, "%s: %s", status, detail);
 }
 
-/* The boot interface is on the network that MAAS itself reaches. */
-static const char *address(const json_t *node)
-{
-	JSON_EACH (link, json_object_get(json_object_get(node, "boot_interface"), "links"))
-		if (!str_empty(json_get_text(link, "ip_address")))
-			return json_get_text(link, "ip_address");
-	return json_string_value(json_array_get(json_object_get(node, "ip_addresses"), 0));
-}
-
 static const char *hardware(struct arena *a, const json_t *node)
 {
 	const char *arch = json_get_or(node, "architecture", "");
-	const char *zone = json_get_text(json_object_get(node, "zone"), "name");
+	const char *zone = node_zone(node);
 	struct strings tags = json_to_strings(a, json_object_get(node, "tag_names"));
 	SCOPED(buf_free) struct buf text = { 0 };
 
@@ -92,12 +89,14 @@ static const char *hardware(struct arena *a, const json_t *node)
 
 struct instance node_describe(const struct maas *m, const json_t *node)
 {
+	struct strings addresses = node_addresses(m->arena, node);
 	struct instance instance = {
 		.id = node_id(node),
 		.power = power(node),
 		.message = message(m->arena, node),
 		.hostname = json_get_text(node, "hostname"),
-		.address = address(node),
+		.address = addresses.count ? addresses.items[0] : NULL,
+		.addresses = addresses,
 		.hardware = hardware(m->arena, node),
 	};
 

@@ -8,6 +8,7 @@
 #include "cloud/provider.h"
 
 enum node_status {
+	NODE_READY = 4,
 	NODE_DEPLOYED = 6,
 	NODE_DEPLOYING = 9,
 	NODE_ALLOCATED = 10,
@@ -17,6 +18,7 @@ enum node_status {
 };
 
 const char *node_id(const json_t *node);
+const char *node_zone(const json_t *node);
 bool node_is(const json_t *node, enum node_status status);
 
 /* NULL, which every filter refuses, unless the mark is whole. */

@@ -3,6 +3,7 @@
 #include "cloud/install.h"
 #include "cloud/maas/device.h"
 #include "cloud/maas/maas.h"
+#include "cloud/maas/network.h"
 #include "cloud/maas/node.h"
 #include "cloud/owned.h"
 #include "spec/os_base.h"
@@ -161,7 +162,7 @@ static bool create(struct provider *provider, struct arena *a,
 	if (!is_on_loopback(a, provider) && !install_check_reachable(request, e))
 		return false;
 	deployment.user_data = deployment.image ? install_user_data(a, request, e) : NULL;
-	if (!deployment.user_data || !connect_to(provider, a, &m, e))
+	if (!deployment.user_data || !connect_to(provider, a, &m, e) || !maas_check_version(&m, e))
 		return false;
 	while (!try_create(provider, &m, request, &deployment, made, e))
 		if (!maas_pause(&m))
@@ -201,6 +202,14 @@ static bool inspect(struct provider *provider, struct arena *a, const char *id,
 	struct maas m;
 
 	return connect_to(provider, a, &m, e) && node_inspect(&m, id, seen, e);
+}
+
+static bool subnets(struct provider *provider, struct arena *a, const json_t *model_config UNUSED,
+		    struct subnets *found, struct err *e)
+{
+	struct maas m;
+
+	return connect_to(provider, a, &m, e) && maas_subnets(&m, found, e);
 }
 
 typedef const json_t *proven_change(struct maas *, const struct owned *, struct err *);
@@ -259,6 +268,7 @@ struct provider *maas_provider(struct arena *a, const struct cloud_spec *cloud, 
 		.inspect = inspect,
 		.destroy = destroy,
 		.list = list,
+		.subnets = subnets,
 		.start = start,
 		.disown = disown,
 	};

@@ -1,4 +1,4 @@
-#include "base/clock.h"
+#include "cloud/maas/client.h"
 #include "cloud/maas/maas.h"
 
 const struct cloud_type maas_cloud_type = {
@@ -10,9 +10,13 @@ const struct cloud_type maas_cloud_type = {
 	.needs_endpoint = true,
 	.open = maas_provider,
 	.takes_placement = true,
-	.constraints = "arch container cores image-id mem root-disk spaces tags zones",
+	.ignored_constraints = "allocate-public-ip cpu-power instance-role instance-type"
+			       " root-disk-source virt-type",
 	.reserves_container_addresses = true,
-	.create_lifetime = 2 * MINUTE,
+	.create_lifetime = MAAS_LONGEST_CALL,
+	.lists_subnets = true,
+	.has_own_spaces = true,
+	.meets_spaces = true,
 	.doctor = { "MAAS answers, and takes the API key",
 		    "see geas show-cloud for the endpoint, and geas add-credential for the key" },
 };

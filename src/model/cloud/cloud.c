@@ -3,6 +3,7 @@
 #include "cloud/type.h"
 #include "model/cloud/cloud_resource.h"
 #include "model/core/model.h"
+#include "model/core/model_config.h"
 
 #define SELECT_CREDENTIALS                                                               \
 	"SELECT credential.*, cloud.name AS cloud, user.name AS owner FROM " CREDENTIALS \
@@ -123,15 +124,30 @@ bool cloud_remove(struct txn *tx, const struct row *cloud, struct err *e)
 	return true;
 }
 
+static json_t *proxy_settings(struct txn *tx, struct arena *a)
+{
+	struct strings keys = STRINGS_OF("http-proxy", "https-proxy", "no-proxy", "juju-http-proxy",
+					 "juju-https-proxy", "juju-no-proxy");
+	int64_t model_id = controller_model_id(tx);
+	json_t *settings = json_keep(a, json_object());
+
+	STRINGS_EACH (key, keys)
+		json_put_nonempty(settings, key, model_setting(tx, model_id, key));
+	return settings;
+}
+
 struct cloud_spec cloud_spec_of(struct txn *tx, struct arena *a, const struct row *user_of_cloud)
 {
 	const struct row *cloud =
 		sql_row(tx, "SELECT * FROM cloud WHERE id = ?", row_int(user_of_cloud, "cloud_id"));
 	const struct row *credential = credential_get(tx, row_int(user_of_cloud, "credential_id"));
+	struct cloud_spec spec = cloud_spec_make(
+		a, row_text(cloud, "name"), row_json(tx->arena, cloud, "definition"),
+		row_text(user_of_cloud, "region"), row_text(credential, "name"),
+		row_json(tx->arena, credential, "content"));
 
-	return cloud_spec_make(a, row_text(cloud, "name"), row_json(tx->arena, cloud, "definition"),
-			       row_text(user_of_cloud, "region"), row_text(credential, "name"),
-			       row_json(tx->arena, credential, "content"));
+	spec.settings = proxy_settings(tx, a);
+	return spec;
 }
 
 const struct row *credential_get(struct txn *tx, int64_t id)

@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qs, unquote
 
 from ..gateway import Gateway, Reply, Request
-from .nodes import API, SUBNET_ID, Device, Hardware, Node, Status
+from .network import UNDEFINED, Interface, Subnet
+from .nodes import API, Device, Hardware, Node, Status
 
 CLOCK_TOLERANCE = 300
 FILTERS = set(Node("", "", "").filter_values())
@@ -23,6 +24,8 @@ CONSTRAINTS = {
     *("name", "system_id", "arch", "cpu_count", "mem", "tags", "not_tags", "zone", "not_in_zone"),
     *("pool", "not_in_pool", "not_subnets", "interfaces", "storage"),
 }
+
+SIZES = {"cpu_count", "mem", "storage", "not_tags", "not_subnets", "interfaces"}  # listings too
 
 Form = dict[str, list[str]]
 Listed = TypeVar("Listed", Node, Device)
@@ -54,6 +57,10 @@ class Maas:
         self.url = "http://{}:{}/MAAS".format(*listener.getsockname())
         self.nodes: dict[str, Node] = {}
         self.devices: dict[str, Device] = {}
+        self.subnets: list[Subnet] = []
+        self.static_routes: list[tuple[Subnet, Subnet, str, int]] = []  # from, to, by, metric
+        self.version = "3.5.0"
+        self.tls_url = ""  # with TLS on, the plain port only redirects there
         self.admins: set[str] = set()
         self.images = {"jammy", "noble", "debian/bookworm", "debian/trixie"}
         self.erase_on_release = False
@@ -62,7 +69,8 @@ class Maas:
         self.lock = threading.RLock()
 
         self.hardware = hardware
-        self._network = hardware.network if hardware else "127.0.77"
+        network = hardware.network if hardware else "127.0.77"
+        self.boot_subnet = self.add_subnet(f"{network}.0/24", has_gateway=True, dhcp_on=True)
         self._boots: dict[str, tuple[threading.Thread, Hardware]] = {}
         self._keys: dict[str, str] = {}
         self._nonces: set[str] = set()
@@ -76,17 +84,23 @@ class Maas:
         self._keys[key] = user
         return key
 
+    def add_subnet(self, cidr: str, space: str = UNDEFINED, **facts: Any) -> Subnet:
+        self.subnets.append(Subnet(len(self.subnets) + 7, cidr, space, **facts))
+        return self.subnets[-1]
+
     def add_node(self, hostname: str = "", **facts: Any) -> Node:
         with self.lock:
             serial = next(self._serials)
             mac = f"52:54:00:00:{serial // 256:02x}:{serial % 256:02x}"
             node = Node(f"n{serial:05}", hostname or f"node{serial}", mac, **facts)
+            node.interfaces.append(Interface(1, "eth0", mac, self.boot_subnet, is_linked=True))
             self.nodes[node.system_id] = node
             return node
 
     def add_device(self, hostname: str, mac: str, owner: str, parent: str | None) -> Device:
         with self.lock:
             device = Device(f"d{next(self._serials):05}", hostname, mac, owner, parent)
+            device.interfaces.append(Interface(1, "eth0", mac))
             self.devices[device.system_id] = device
             return device
 
@@ -106,7 +120,9 @@ class Maas:
                 boot.join()
                 hardware.power_off(node)
             node.status, node.owner, node.owner_data = Status.READY, None, {}
-            node.powered, node.address, node.status_message = False, "", ""
+            node.powered, node.status_message = False, ""
+            for interface in node.interfaces:
+                interface.address = ""
 
     def close(self) -> None:
         for system_id in list(self._boots):
@@ -132,6 +148,9 @@ class Maas:
         return user
 
     def _serve(self, request: Request) -> Reply:
+        if self.tls_url:
+            moved = {"Location": self.tls_url + request.target, "Content-Type": "text/html"}
+            return Reply(301, b"<html><body>301 Moved Permanently</body></html>", moved)
         try:
             with self.lock:
                 result = self._dispatch(request)
@@ -152,15 +171,19 @@ class Maas:
             is_form = request.headers.get("content-type") == "application/x-www-form-urlencoded"
             form = parse_qs(request.body.decode(), keep_blank_values=True) if is_form else {}
         if path == API + "version/":
-            return {"version": "3.5.0", "subversion": "", "capabilities": ["devices-management"]}
+            return {"version": self.version, "subversion": "", "capabilities": []}
 
         call = Call(self._authenticate(request.headers.get("authorization", "")), form)
         routes: dict[str, Callable[..., Any]] = {
             "GET users/ whoami": lambda call: {"username": call.user},
+            "GET zones/ ": lambda call: [{"name": name} for name in self._zones()],
+            "GET spaces/ ": self._list_spaces,
+            "GET subnets/ ": lambda call: [subnet.to_json() for subnet in self.subnets],
+            "GET static-routes/ ": self._list_routes,
             "GET machines/ ": lambda call: self._list(call, self.nodes.values()),
             "POST machines/ allocate": self._allocate,
             "POST machines/ release": self._release_many,
-            r"GET machines/(\w+)/ ": lambda call, name: self._show(self._node(call, name)),
+            r"GET machines/(\w+)/ ": lambda call, name: self._node(call, name).to_json(),
             r"DELETE machines/(\w+)/ ": self._delete,
             r"POST machines/(\w+)/ deploy": self._deploy,
             r"POST machines/(\w+)/ power_on": self._power_on,
@@ -169,16 +192,19 @@ class Maas:
             "GET devices/ ": lambda call: self._list(call, self.devices.values()),
             "POST devices/ ": self._create_device,
             r"DELETE devices/(\w+)/ ": self._delete_device,
-            r"PUT nodes/(\w+)/interfaces/1/ ": self._update_interface,
-            r"POST nodes/(\w+)/interfaces/1/ link_subnet": self._link_subnet,
+            r"POST nodes/(\w+)/interfaces/ create_physical": self._create_interface,
+            r"PUT nodes/(\w+)/interfaces/(\d+)/ ": self._update_interface,
+            r"POST nodes/(\w+)/interfaces/(\d+)/ link_subnet": self._link_subnet,
         }
+        if operation == "set_workload_annotations" and self._is_before(3, 0):
+            routes = {}
         for pattern, handler in routes.items():
             if match := re.fullmatch(pattern, f"{request.method} {path[len(API) :]} {operation}"):
                 return handler(call, *match.groups())
         raise Refusal(400, f"Unrecognised signature: method={request.method} op={operation}")
 
-    def _show(self, item: Node | Device) -> dict[str, Any]:
-        return item.to_json(self._network)
+    def _is_before(self, *release: int) -> bool:
+        return tuple(map(int, self.version.split(".")[:2])) < release
 
     def _may_use(self, call: Call, item: Node | Device) -> bool:
         """The only fence: agent names count for nothing."""
@@ -199,39 +225,81 @@ class Maas:
 
     def _list(self, call: Call, items: Iterable[Listed]) -> list[dict[str, Any]]:
         """A missing filter matches everything, and an empty agent name matches nameless nodes."""
-        call.allow(*FILTERS, *(f"not_{key}" for key in FILTERS))
+        negated = FILTERS - {"agent_name"} if self._is_before(3, 3) else FILTERS
+        call.allow(*FILTERS, *SIZES, *(f"not_{key}" for key in negated))
+        self._check_names(call)
+        sizes = Call(call.user, {k: v for k, v in call.form.items() if k in {*SIZES, "tags"}})
 
         def matches(item: Listed) -> bool:
             values = item.filter_values()
-            return all(
+            return (not isinstance(item, Node) or self._fits(sizes, item)) and all(
                 bool(values[key.removeprefix("not_")] & set(wanted)) != key.startswith("not_")
                 for key, wanted in call.form.items()
+                if key not in sizes.form
             )
 
-        return [self._show(item) for item in items if self._may_use(call, item) and matches(item)]
+        return [item.to_json() for item in items if self._may_use(call, item) and matches(item)]
 
-    def _free_address(self) -> str:
-        taken = {node.address for node in self.nodes.values()}
-        taken |= {device.address for device in self.devices.values()}
-        addresses = (f"{self._network}.{host}" for host in range(200, 250))
+    # Zones and networks.
+
+    def _zones(self) -> list[str]:
+        """There is always one called default, though large sites leave it empty."""
+        return list(dict.fromkeys(["default", *(node.zone for node in self.nodes.values())]))
+
+    def _spaces(self) -> dict[str, int]:
+        """With their IDs. Subnets of no space are listed as if they had one."""
+        first = {subnet.space: subnet.id + 10 for subnet in reversed(self.subnets)}
+        return {s.space: -1 if s.space == UNDEFINED else first[s.space] for s in self.subnets}
+
+    def _space_named(self, specifier: str) -> str:
+        """A number is taken for an ID, and a name must be exact."""
+        for name, number in self._spaces().items():
+            if specifier == (str(number) if specifier.isdigit() else name):
+                return name
+        raise Refusal(400, json.dumps({"interfaces": [f"No space matches: {specifier}"]}))
+
+    def _list_spaces(self, call: Call) -> Any:
+        def subnets(name: str) -> Any:
+            return [subnet.to_json() for subnet in self.subnets if subnet.space == name]
+
+        return [{"id": n, "name": s, "subnets": subnets(s)} for s, n in self._spaces().items()]
+
+    def _list_routes(self, call: Call) -> Any:
+        return [
+            {"source": s.to_json(), "destination": d.to_json(), "gateway_ip": by, "metric": metric}
+            for s, d, by, metric in self.static_routes
+        ]
+
+    def _free_address(self, subnet: Subnet) -> str:
+        holders: list[Node | Device] = [*self.nodes.values(), *self.devices.values()]
+        taken = {interface.address for holder in holders for interface in holder.interfaces}
+        addresses = map(subnet.host, range(200, 250))
         if address := next((a for a in addresses if a not in taken), None):
             return address
         raise Refusal(503, "No more IPs available in subnet")
 
     # Machines.
 
-    @staticmethod
-    def _fits(call: Call, node: Node) -> bool:
+    def _check_names(self, call: Call) -> None:
+        tags = {tag for node in self.nodes.values() for tag in node.tags}
+        for key, known in {"tags": tags, "zone": set(self._zones())}.items():
+            if unknown := set(call.form.get(key, [])) - known:
+                reason = f"No such {key.removesuffix('s')}(s): {', '.join(sorted(unknown))}."
+                raise Refusal(400, json.dumps({key: [reason]}))
+
+    def _fits(self, call: Call, node: Node) -> bool:
         values = node.filter_values()
         exact = {"name": "hostname", "system_id": "id"} | {k: k for k in ("arch", "zone", "pool")}
         excluded = {"not_tags": "tags", "not_in_zone": "zone", "not_in_pool": "pool"}
-        spaces = {s.removeprefix("space:") for s in call.form.get("not_subnets", [])}
+        spaces = {subnet.space for _, subnet in node.links}
+        wanted = re.findall(r"\w+:space=([^;]+)", call.get("interfaces"))
+        unwanted = [s.removeprefix("space:") for s in call.form.get("not_subnets", [])]
         return (
             all(call.get(key) in values[fact] for key, fact in exact.items() if call.get(key))
             and not any(values[fact] & set(call.form.get(k, [])) for k, fact in excluded.items())
             and set(call.form.get("tags", [])) <= set(node.tags)
-            and set(re.findall(r"\w+:space=([^;]+)", call.get("interfaces"))) <= set(node.spaces)
-            and not spaces & set(node.spaces)
+            and set(map(self._space_named, wanted)) <= spaces
+            and not set(map(self._space_named, unwanted)) & spaces
             and node.cpu_count >= int(call.get("cpu_count", "0"))
             and node.memory >= int(call.get("mem", "0"))
             and node.disk >= int(call.get("storage", "root:0").partition(":")[2])
@@ -240,9 +308,7 @@ class Maas:
     def _allocate(self, call: Call) -> Any:
         """Not idempotent: a repeat takes a second node."""
         call.allow(*CONSTRAINTS, "agent_name", "comment")
-        known = {tag for node in self.nodes.values() for tag in node.tags}
-        if unknown := set(call.form.get("tags", [])) - known:
-            raise Refusal(400, json.dumps({"tags": [f"No such tag(s): {sorted(unknown)}."]}))
+        self._check_names(call)
         if len(call.get("agent_name")) > 255:
             raise Refusal(400, "The agent name is too long.")
         ready = [n for n in self.nodes.values() if n.status == Status.READY and self._fits(call, n)]
@@ -252,7 +318,7 @@ class Maas:
         node = min(ready, key=lambda n: n.cpu_count + n.memory / 1024)
         self.hand_over(node, call.user, Status.ALLOCATED, call.get("agent_name"))
         self.changes.append(("allocate", node.system_id))
-        return {**self._show(node), "constraints_by_type": {}}
+        return {**node.to_json(), "constraints_by_type": {}}
 
     def _deploy(self, call: Call, system_id: str) -> Any:
         """Takes a Ready node on the spot, and never looks at an Allocated one's agent name."""
@@ -268,13 +334,15 @@ class Maas:
             user_data = base64.b64decode(call.get("user_data"), validate=True)
         except binascii.Error:
             raise Refusal(400, "user_data is not base64") from None
-        address = "" if self.hardware else self._free_address()
         if node.status == Status.READY:
             self.hand_over(node, call.user, Status.ALLOCATED, call.get("agent_name"))
         node.status, node.status_message, node.powered = Status.DEPLOYING, "Powering on", True
-        node.address, node.distro_series, node.user_data = address, series, user_data
+        node.distro_series, node.user_data = series, user_data
+        for interface, subnet in node.links:
+            if not self.hardware or subnet != self.boot_subnet:
+                interface.address = self._free_address(subnet)
         self.changes.append(("deploy", system_id))
-        reply = self._show(node)
+        reply = node.to_json()
         if self.hardware:
             boot = threading.Thread(target=self._boot, args=(node, self.hardware))
             self._boots[system_id] = boot, self.hardware
@@ -294,7 +362,7 @@ class Maas:
         node = self._node(call, system_id, editing=True)
         self.changes.append(("power_on", system_id))
         node.powered = True
-        return self._show(node)
+        return node.to_json()
 
     def _begin_releasing(self, node: Node) -> None:
         node.status, node.agent_name = Status.RELEASING, ""
@@ -317,7 +385,7 @@ class Maas:
             self._start_release(node)
         elif node.status not in (Status.READY, Status.RELEASING):
             raise Refusal(409, f"Machine cannot be released in its state ('{node.status.name}').")
-        return self._show(node)
+        return node.to_json()
 
     def _release_many(self, call: Call) -> list[str]:
         """One node that cannot be released stops them all."""
@@ -345,7 +413,7 @@ class Maas:
         merged = node.owner_data | {key: call.get(key) for key in call.form}
         node.owner_data = {key: value for key, value in merged.items() if value}
         self.changes.append(("annotate", system_id))
-        return self._show(node)
+        return node.to_json()
 
     # Devices.
 
@@ -363,20 +431,39 @@ class Maas:
             raise Refusal(400, json.dumps({"parent": ["Select a valid choice."]}))
         device = self.add_device(hostname, mac, call.user, call.get("parent") or None)
         self.changes.append(("create", device.system_id))
-        return self._show(device)
+        return device.to_json()
 
-    def _update_interface(self, call: Call, system_id: str) -> Any:
+    def _vlan(self, call: Call) -> Subnet:
+        for subnet in self.subnets:
+            if str(subnet.vlan_id) == call.get("vlan"):
+                return subnet
+        raise Refusal(400, json.dumps({"vlan": ["Select a valid choice."]}))
+
+    def _create_interface(self, call: Call, system_id: str) -> Any:
+        call.allow("name", "vlan", "mac_address", "mtu")
+        interfaces = self._lookup(call, self.devices, system_id).interfaces
+        name, mac = call.get("name"), call.get("mac_address")
+        if any(other.name == name or other.mac == mac for other in interfaces):
+            raise Refusal(400, json.dumps({"mac_address": ["This is already in use."]}))
+        interfaces.append(Interface(len(interfaces) + 1, name, mac, self._vlan(call)))
+        return interfaces[-1].to_json(interfaces)
+
+    def _update_interface(self, call: Call, system_id: str, number: str) -> Any:
         call.allow("name", "vlan")
-        return self._show(self._lookup(call, self.devices, system_id))["interface_set"][0]
+        interface = self._lookup(call, self.devices, system_id).interfaces[int(number) - 1]
+        interface.name, interface.vlan_of = call.get("name"), self._vlan(call)
+        return interface.to_json([])
 
-    def _link_subnet(self, call: Call, system_id: str) -> Any:
+    def _link_subnet(self, call: Call, system_id: str, number: str) -> Any:
+        """Only a subnet of the interface's VLAN will do, and a repeat takes another address."""
         call.allow("mode", "subnet")
-        device = self._lookup(call, self.devices, system_id)
-        if call.get("mode") != "STATIC" or call.get("subnet") != str(SUBNET_ID):
+        interface = self._lookup(call, self.devices, system_id).interfaces[int(number) - 1]
+        subnet = interface.vlan_of
+        if call.get("mode") != "STATIC" or not subnet or call.get("subnet") != str(subnet.id):
             raise Refusal(400, json.dumps({"subnet": ["Select a valid choice."]}))
-        device.address = self._free_address()
+        interface.is_linked, interface.address = True, self._free_address(subnet)
         self.changes.append(("link", system_id))
-        return self._show(device)["interface_set"][0]
+        return interface.to_json([])
 
     def _delete_device(self, call: Call, system_id: str) -> None:
         del self.devices[self._lookup(call, self.devices, system_id).system_id]

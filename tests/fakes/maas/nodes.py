@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Protocol
 
+from .network import Interface, Wired
+
 API = "/MAAS/api/2.0/"
-SUBNET_ID = 7
-VLAN_ID = 5001
 
 
 class Status(IntEnum):
@@ -29,22 +29,8 @@ class Status(IntEnum):
         return self.name not in {"NEW", "READY", "RELEASING", "DISK_ERASING", "RESCUE_MODE"}
 
 
-def interface(system_id: str, mac: str, address: str, network: str) -> dict[str, Any]:
-    vlan = {"id": VLAN_ID, "vid": 0, "mtu": 1500}
-    subnet = {"id": SUBNET_ID, "cidr": f"{network}.0/24", "gateway_ip": f"{network}.1"}
-    link = {"mode": "static", "ip_address": address, "subnet": {**subnet, "vlan": vlan}}
-    return {
-        "id": 1,
-        "name": "eth0",
-        "mac_address": mac,
-        "vlan": vlan,
-        "links": [link] if address else [],
-        "resource_uri": f"{API}nodes/{system_id}/interfaces/1/",
-    }
-
-
 @dataclass
-class Node:
+class Node(Wired):
     system_id: str
     hostname: str
     mac: str
@@ -55,7 +41,6 @@ class Node:
     zone: str = "default"
     pool: str = "default"
     tags: tuple[str, ...] = ()
-    spaces: tuple[str, ...] = ()
 
     status: Status = Status.READY
     status_message: str = ""
@@ -64,15 +49,28 @@ class Node:
     owner_data: dict[str, str] = field(default_factory=dict)
     locked: bool = False
     powered: bool = False
-    address: str = ""
     static_address: str = ""  # that an operator has linked to its boot interface
     distro_series: str = ""
     user_data: bytes = b""
 
-    def to_json(self, network: str) -> dict[str, Any]:
+    @property
+    def _on_boot_network(self) -> Interface:
+        return next(i for i, subnet in self.links if subnet == self.interfaces[0].vlan_of)
+
+    @property
+    def address(self) -> str:
+        """On the network that it boots from."""
+        return self._on_boot_network.address
+
+    @address.setter
+    def address(self, value: str) -> None:
+        self._on_boot_network.address = value
+
+    def to_json(self) -> dict[str, Any]:
         """The agent name is never shown."""
-        boot_interface = interface(self.system_id, self.mac, self.address, network)
+        gateway = next((subnet.gateway for _, subnet in self.links if subnet.gateway), None)
         return {
+            **self.network_json(),
             "system_id": self.system_id,
             "hostname": self.hostname,
             "fqdn": f"{self.hostname}.maas",
@@ -86,9 +84,8 @@ class Node:
             "architecture": self.architecture,
             "cpu_count": self.cpu_count,
             "memory": self.memory,
-            "ip_addresses": [self.address] if self.address else [],
-            "boot_interface": boot_interface,
-            "interface_set": [boot_interface],
+            "boot_interface": self.interfaces[0].to_json(self.interfaces),
+            "default_gateways": {"ipv4": {"gateway_ip": gateway}, "ipv6": {"gateway_ip": None}},
             "zone": {"name": self.zone},
             "pool": {"name": self.pool},
             "tag_names": list(self.tags),
@@ -114,28 +111,30 @@ class Node:
 
 
 @dataclass
-class Device:
+class Device(Wired):
     system_id: str
     hostname: str
     mac: str
     owner: str
     parent: str | None
-    address: str = ""
 
-    def to_json(self, network: str) -> dict[str, Any]:
+    @property
+    def address(self) -> str:
+        return self.interfaces[0].address
+
+    def to_json(self) -> dict[str, Any]:
         return {
+            **self.network_json(),
             "system_id": self.system_id,
             "hostname": self.hostname,
             "owner": self.owner,
             "parent": self.parent,
-            "ip_addresses": [self.address] if self.address else [],
-            "interface_set": [interface(self.system_id, self.mac, self.address, network)],
             "resource_uri": f"{API}devices/{self.system_id}/",
         }
 
     def filter_values(self) -> dict[str, set[str]]:
         node = Node(self.system_id, self.hostname, self.mac, owner=self.owner)
-        return node.filter_values()
+        return node.filter_values() | {"mac_address": {i.mac for i in self.interfaces}}
 
 
 class Hardware(Protocol):
