@@ -60,15 +60,14 @@ def https_mirror(site, tmp_path):
 
 def test_a_stream_is_read_through_a_proxy(private_model, site, url):
     model = private_model
-    sync = ["sync-agent-binary", "--stream", "proposed"]
+    sync = ["sync-agent-binary", "--stream", "proposed", "--source", url]
     model.run("metadata", "generate-agent-binaries", "-d", site, "--stream", "proposed")
-    model.run("model-config", f"agent-metadata-url={url}")
     authorization = basic_auth("me", "a+b c")["Authorization"]
 
     with Proxy(url.split("/")[2], authorization) as proxy:
         assert "407" in model.fails(*sync, env={"http_proxy": proxy.url}).stderr
         settings = f"juju-http-proxy=http://me:a+b%20c@{proxy.address}", "juju-no-proxy="
-        model.run("model-config", *settings)
+        model.controller.run("model-config", "-m", "controller", *settings)
         model.run(*sync)
         assert f"GET {url}/proposed/geas" in proxy.requests
 
