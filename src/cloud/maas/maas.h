@@ -1,4 +1,4 @@
-/* MAAS, through its API 2.0. docs/clouds.md says how a node is proved to be ours. */
+/* MAAS, through its API 2.0. docs/maas.md says how a node is proved to be ours. */
 #pragma once
 
 #include "cloud/provider.h"
