@@ -151,10 +151,20 @@ def with_tables_of_addresses(tables):
     return tables | {"machine": machines, "network_device": devices, "address": addresses}
 
 
+def with_a_table_of_ports(tables):
+    """The same for migration 046."""
+    units, ports = [dict(row) for row in tables["unit"]], list(tables.get("open_port", []))
+    for unit in units:
+        for port in json.loads(unit.pop("ports", "[]")):
+            ends = {"from_port": port.pop("from"), "to_port": port.pop("to")}
+            ports.append({"unit_id": unit["id"]} | port | ends)
+    return tables | {"unit": units, "open_port": ports}
+
+
 def assert_rows_kept(before, directory, ignored=frozenset()):
     """Columns and rows may have been added."""
     after, lost = with_todays_names(read_tables(directory)), []
-    before = with_tables_of_addresses(before)
+    before = with_a_table_of_ports(with_tables_of_addresses(before))
     for table, rows in with_todays_names(with_one_table_of_cloud_resources(before)).items():
         for row in rows:
             kept = {k: v for k, v in row.items() if k not in MOVING_COLUMNS | ignored}

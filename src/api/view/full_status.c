@@ -139,8 +139,8 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	json_put_text(view, "instance-id", str_or(row_text(machine, "instance_id"), "pending"));
 	json_put_nonempty(view, "hostname", row_text(machine, "hostname"));
 	json_put_text(view, "dns-name", machine_public_address(machine));
-	ADDRESSES_EACH (address, addresses_of(r->tx, machine))
-		json_push(json_child_array(view, "ip-addresses"), json_from_text(address->value));
+	ADDRESSES_EACH(address, addresses_of(r->tx, machine))
+	json_push(json_child_array(view, "ip-addresses"), json_from_text(address->value));
 	json_set_unless_empty(view, "network-interfaces", devices_describe(r->tx, row_id(machine)));
 	json_put(view, "base",
 		 base_to_json(row_text(machine, "image_base") ?: row_text(machine, "base")));
@@ -331,7 +331,7 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 	struct unit_statuses statuses = view_unit_statuses(r->call, unit, machine);
 	bool leader = application->leader_id == row_id(unit);
 	const char *version = row_text(unit, "workload_version");
-	struct strings ports = open_ports_list(r->arena, unit);
+	struct strings ports = open_ports_list(r->tx, unit);
 
 	put_status(r, view, "agent-status", statuses.agent);
 	put_status(r, view, "workload-status", statuses.workload);

@@ -174,7 +174,7 @@ static void try_unit(struct selector *s, const struct row *named, const char *pa
 	const struct row *unit = unit_get(s->tx, row_id(named));
 	--*s->budget;
 	if (is_status(pattern) ? unit_has_status(s, unit, pattern)
-			       : open_ports_match(s->tx->arena, unit, pattern))
+			       : open_ports_match(s->tx, unit, pattern))
 		match_unit(s, unit, BY_PROPERTY);
 }
 

@@ -12,6 +12,7 @@
 #include "model/machine/machine.h"
 #include "model/network/address.h"
 #include "model/network/exposure.h"
+#include "model/network/open_ports.h"
 #include "model/network/preferred.h"
 #include "model/relation/relation.h"
 #include "spec/charm/config.h"
@@ -119,9 +120,9 @@ static void describe_machine(const struct call *c, const struct row *machine, js
 		 container ? json_array() : json_pack("[s]", CONTAINER_LXD));
 	json_put_bool(into, "supported-containers-known", true);
 	view_duties(c->tx, machine, into);
-	ADDRESSES_EACH (address, addresses_of(c->tx, machine))
-		json_put_text(json_push(addresses, view_address(address->value)), "scope",
-			      address_scope_text(address_scope_of(address->value)));
+	ADDRESSES_EACH(address, addresses_of(c->tx, machine))
+	json_put_text(json_push(addresses, view_address(address->value)), "scope",
+		      address_scope_text(address_scope_of(address->value)));
 
 	struct err unreadable;
 	const char *text = row_text(machine, "hardware");
@@ -131,12 +132,12 @@ static void describe_machine(const struct call *c, const struct row *machine, js
 	json_object_set(into, "hardware-characteristics", hardware);
 }
 
-static void describe_ports(struct arena *a, const struct row *unit, json_t *into)
+static void describe_ports(struct txn *tx, const struct row *unit, json_t *into)
 {
 	json_t *singles = json_child_array(into, "ports");
 	json_t *ranges = json_child_array(into, "port-ranges");
 
-	JSON_EACH (open, row_json(a, unit, "ports")) {
+	JSON_EACH (open, open_ports_of(tx, unit)) {
 		const char *protocol = json_get_or(open, "protocol", "");
 		json_int_t from = json_get_int(open, "from");
 		json_int_t to = json_get_int(open, "to");
@@ -169,7 +170,7 @@ static void describe_unit(const struct call *c, const struct row *unit, json_t *
 	json_put_bool(into, "subordinate", row_int(unit, "principal_id"));
 	json_put(into, "agent-status", brief(statuses.agent));
 	json_put(into, "workload-status", brief(statuses.workload));
-	describe_ports(c->arena, unit, into);
+	describe_ports(c->tx, unit, into);
 }
 
 static void describe_relation(const struct call *c, const struct row *relation, json_t *into)
@@ -242,7 +243,8 @@ static const struct trigger machine_triggers[] = {
 };
 
 static const struct trigger unit_triggers[] = {
-	{ "unit", "id", "life edition_id ports" },
+	{ "unit", "id", "life edition_id" },
+	{ "open_port", "unit_id" },
 	{ "status", "entity_id", .kind = STATUS_OF_UNIT_AGENT },
 	{ "status", "entity_id", .kind = STATUS_OF_WORKLOAD },
 	{ "wait", "entity_id", .kind = KIND_UNIT },

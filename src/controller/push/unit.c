@@ -6,6 +6,7 @@
 #include "model/app/application.h"
 #include "model/app/charm.h"
 #include "model/app/resource.h"
+#include "model/network/open_ports.h"
 #include "proto/messages.h"
 #include "spec/charm/config.h"
 #include "spec/names.h"
@@ -33,7 +34,7 @@ static void describe_unit(struct draft *draft, const struct row *unit)
 		.resolved.retry = row_is(unit, "resolved", "retry"),
 		.resolved.kill = row_text(unit, "resolved_kill"),
 		.workload = { row_text(status, "status"), row_text(status, "message") },
-		.ports = { row_json(tx->arena, unit, "ports") },
+		.ports = { open_ports_of(tx, unit) },
 	};
 
 	if (row_int(unit, "principal_id"))
@@ -150,7 +151,8 @@ static void describe(struct draft *draft)
 }
 
 static const struct trigger triggers[] = {
-	{ "unit", "machine_id", "life edition_id force_charm resolved resolved_serial ports" },
+	{ "unit", "machine_id", "life edition_id force_charm resolved resolved_serial" },
+	{ "open_port", "unit_id", .fan_out = MACHINE_OF_UNIT },
 	{ "application", "id", "life leader_id term leader_settings_version",
 	  .fan_out = MACHINES_OF_APPLICATION },
 	{ 0 },

@@ -6,6 +6,7 @@
 #include "model/core/task.h"
 #include "model/core/uptime.h"
 #include "model/machine/unrecorded.h"
+#include "model/network/open_ports.h"
 #include "model/storage/storage.h"
 
 /* A deadline that has passed, on any release's clock. */
@@ -41,13 +42,17 @@ static struct rows read_contents(struct txn *tx)
 }
 
 /* Each with its workload's status, and the `hook` that has failed, if one has. */
+#define SELECT_UNITS(ports)                                                             \
+	"SELECT id, life, " ports " AS ports, workload_version, status, message, data," \
+	" (SELECT data ->> 'hook' FROM status"                                          \
+	"  WHERE entity_id = unit.id AND kind = ? AND status = 'error') AS hook"        \
+	" FROM unit JOIN status ON entity_id = unit.id AND kind = ?"
+
 static struct rows read_units(struct txn *tx)
 {
 	return sql_rows(tx,
-			"SELECT id, life, ports, workload_version, status, message, data,"
-			" (SELECT data ->> 'hook' FROM status"
-			"  WHERE entity_id = unit.id AND kind = ? AND status = 'error') AS hook"
-			" FROM unit JOIN status ON entity_id = unit.id AND kind = ?",
+			has_table(tx, "open_port") ? SELECT_UNITS(OPEN_PORTS_OF_UNIT)
+						   : "/* 3.6.100 */ " SELECT_UNITS("ports"),
 			STATUS_OF_UNIT_AGENT, STATUS_OF_WORKLOAD);
 }
 
@@ -219,8 +224,13 @@ static void catch_up_workloads(struct txn *tx, struct rows later)
 			    "SELECT 1 FROM status WHERE entity_id = ? AND kind = ? AND status != 'idle'",
 			    row_id(unit), STATUS_OF_UNIT_AGENT))
 			continue;
-		sql_exec(tx, "UPDATE unit SET ports = ?, workload_version = ? WHERE id = ?",
-			 row_text(unit, "ports"), row_text(unit, "workload_version"), row_id(unit));
+		if (has_table(tx, "open_port"))
+			open_ports_store(tx, row_id(unit), row_json(tx->arena, unit, "ports"));
+		else
+			sql_exec(tx, "/* 3.6.100 */ UPDATE unit SET ports = ? WHERE id = ?",
+				 row_text(unit, "ports"), row_id(unit));
+		sql_exec(tx, "UPDATE unit SET workload_version = ? WHERE id = ?",
+			 row_text(unit, "workload_version"), row_id(unit));
 		sql_exec(
 			tx,
 			"UPDATE status SET status = ?, message = ?, data = ?"

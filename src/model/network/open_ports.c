@@ -1,94 +1,99 @@
 #include "model/network/open_ports.h"
 
-#include "model/app/unit.h"
 #include "proto/documents.h"
 
-static struct port_range range_of(const json_t *entry)
+static struct port_range range_in(const struct row *port)
 {
-	return DECODE(opened_port, entry).range;
+	return (struct port_range){ .protocol = row_text(port, "protocol"),
+				    .from = row_int(port, "from_port"),
+				    .to = row_int(port, "to_port") };
 }
 
-static bool overlaps(const json_t *ports, struct port_range range)
+json_t *open_ports_of(struct txn *tx, const struct row *unit)
 {
-	JSON_EACH (entry, ports)
-		if (port_ranges_overlap(range_of(entry), range))
-			return true;
-	return false;
+	json_t *ports = json_keep(tx->arena, json_array());
+
+	SQL_EACH (port, tx,
+		  "SELECT * FROM open_port WHERE unit_id = ?"
+		  " ORDER BY protocol, from_port, to_port, endpoint",
+		  row_id(unit))
+		json_push(ports, ENCODE(opened_port, range_in(port), row_text(port, "endpoint")));
+	return ports;
 }
 
-static bool check_free(struct arena *a, const struct row *neighbour, const json_t *ports,
+static bool check_free(struct txn *tx, const struct row *unit, struct port_range range,
 		       struct err *e)
 {
-	json_t *taken = row_json(a, neighbour, "ports");
+	const char *neighbour = sql_text(
+		tx,
+		"SELECT name FROM unit JOIN open_port ON unit_id = unit.id"
+		" WHERE machine_id = ? AND unit.id != ? AND protocol = ? AND protocol != 'icmp'"
+		" AND from_port <= ? AND to_port >= ?",
+		row_int(unit, "machine_id"), row_id(unit), range.protocol, range.to, range.from);
 
-	JSON_EACH (entry, ports) {
-		struct port_range range = range_of(entry);
+	return !neighbour || err_set(e, ERR_ALREADY_EXISTS,
+				     "cannot open %s: it conflicts with a port of unit \"%s\"",
+				     port_range_format(tx->arena, range), neighbour);
+}
 
-		if (!str_eq(range.protocol, "icmp") && overlaps(taken, range))
-			return err_set(e, ERR_ALREADY_EXISTS,
-				       "cannot open %s: it conflicts with a port of unit \"%s\"",
-				       port_range_format(a, range), row_text(neighbour, "name"));
-	}
-	return true;
+/* A row that stays is not written, so an equal list wakes nobody. */
+void open_ports_store(struct txn *tx, int64_t unit_id, const json_t *ports)
+{
+	sql_exec(tx,
+		 "DELETE FROM open_port WHERE unit_id = ?"
+		 " AND (protocol, from_port, to_port, endpoint) NOT IN"
+		 " (SELECT value ->> 'protocol', value ->> 'from', value ->> 'to',"
+		 "  value ->> 'endpoint' FROM json_each(?))",
+		 unit_id, ports);
+	sql_exec(tx,
+		 "INSERT OR IGNORE INTO open_port (model_id, unit_id, protocol, from_port, to_port,"
+		 "  endpoint) SELECT model_id, unit.id, value ->> 'protocol', value ->> 'from',"
+		 "  value ->> 'to', value ->> 'endpoint' FROM unit, json_each(?) WHERE unit.id = ?",
+		 ports, unit_id);
 }
 
 bool open_ports_set(struct txn *tx, const struct row *unit, const json_t *ports, struct err *e)
 {
+	json_t *checked = json_keep(tx->arena, json_array());
+
 	if (json_array_size(ports) > OPEN_PORT_RANGES_MAX)
 		return err_set(e, ERR_LIMIT, "a unit opens at most %d port ranges",
 			       OPEN_PORT_RANGES_MAX);
-	JSON_EACH (entry, ports)
-		if (!port_range_check(range_of(entry), e))
+	JSON_EACH (entry, ports) {
+		struct opened_port port = DECODE(opened_port, entry);
+
+		if (!port_range_check(port.range, e) || !check_free(tx, unit, port.range, e))
 			return false;
-	ROWS_EACH (neighbour, units_on_machine(tx, row_int(unit, "machine_id")))
-		if (row_id(neighbour) != row_id(unit) &&
-		    !check_free(tx->arena, neighbour, ports, e))
-			return false;
-	sql_exec(tx, "UPDATE unit SET ports = ? WHERE id = ?", ports, row_id(unit));
+		json_push(checked, ENCODE_STRUCT(opened_port, &port));
+	}
+	open_ports_store(tx, row_id(unit), checked);
 	return true;
 }
 
-static int compare_ranges(const void *left, const void *right)
+struct strings open_ports_list(struct txn *tx, const struct row *unit)
 {
-	const struct port_range *a = left;
-	const struct port_range *b = right;
-	int by_protocol = strcmp(a->protocol, b->protocol);
-
-	if (by_protocol)
-		return by_protocol;
-	return (int)(a->from != b->from ? a->from - b->from : a->to - b->to);
-}
-
-struct strings open_ports_list(struct arena *a, const struct row *unit)
-{
-	json_t *ports = row_is(unit, "ports", "[]") ? NULL : row_json(a, unit, "ports");
-	size_t count = json_array_size(ports);
 	struct strings texts = { 0 };
 
-	if (count == 0)
-		return texts;
-
-	struct port_range *ranges = arena_array(a, count, sizeof *ranges);
-	JSON_EACH (entry, ports)
-		ranges[entry_index] = range_of(entry);
-	qsort(ranges, count, sizeof *ranges, compare_ranges);
-	for (size_t i = 0; i < count; i++)
-		if (i == 0 || compare_ranges(&ranges[i - 1], &ranges[i]))
-			strings_add(a, &texts, port_range_format(a, ranges[i]));
+	SQL_EACH (port, tx,
+		  "SELECT DISTINCT protocol, from_port, to_port FROM open_port WHERE unit_id = ?"
+		  " ORDER BY protocol, from_port, to_port",
+		  row_id(unit))
+		strings_add(tx->arena, &texts, port_range_format(tx->arena, range_in(port)));
 	return texts;
 }
 
-bool open_ports_match(struct arena *a, const struct row *unit, const char *text)
+bool open_ports_match(struct txn *tx, const struct row *unit, const char *text)
 {
 	struct port_range range;
 	struct err not_a_port;
 
-	if (row_is(unit, "ports", "[]") || !port_range_parse(text, &range, &not_a_port))
+	if (!port_range_parse(text, &range, &not_a_port))
 		return false;
 
-	json_t *ports = row_json(a, unit, "ports");
-	if (overlaps(ports, range))
-		return true;
-	range.protocol = "udp";
-	return !strchr(text, '/') && range.from > 0 && overlaps(ports, range);
+	bool udp_too = !strchr(text, '/') && range.from > 0;
+	return sql_int(tx,
+		       "SELECT 1 FROM open_port WHERE unit_id = ? AND protocol IN (?, ?)"
+		       " AND from_port <= ? AND to_port >= ?",
+		       row_id(unit), range.protocol, udp_too ? "udp" : range.protocol, range.to,
+		       range.from);
 }

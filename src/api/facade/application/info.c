@@ -82,7 +82,7 @@ static void describe_unit(struct call *c, const struct row *unit, json_t *info)
 {
 	const struct row *application = application_get(c->tx, row_int(unit, "application_id"));
 	const struct row *machine = machine_get(c->tx, row_int(unit, "machine_id"));
-	struct strings ports = open_ports_list(c->arena, unit);
+	struct strings ports = open_ports_list(c->tx, unit);
 
 	json_put_text(info, "tag", tag_format(c->arena, TAG_UNIT, row_text(unit, "name")));
 	json_put_text(info, "workload-version", row_text(unit, "workload_version"));
