@@ -65,11 +65,10 @@ static const struct {
 
 /* Juju's commands that Geas lacks, as in docs/compatibility.md. */
 static const char unbuilt_commands[] =
-	"add-k8s add-secret-backend add-space agree agreements autoload-credentials bind "
-	"collect-metrics documentation metrics migrate move-to-space reload-spaces remove-k8s "
-	"remove-secret-backend remove-space rename-space scale-application secret-backends "
-	"set-meter-status show-secret-backend show-space spaces subnets update-k8s "
-	"update-public-clouds update-secret-backend upgrade-machine";
+	"add-k8s add-secret-backend agree agreements autoload-credentials collect-metrics "
+	"documentation metrics migrate remove-k8s remove-secret-backend scale-application "
+	"secret-backends set-meter-status show-secret-backend update-k8s update-public-clouds "
+	"update-secret-backend upgrade-machine";
 
 const struct command *catalog_find(struct arena *a, const char *name, struct err *e)
 {

@@ -133,6 +133,15 @@
 	X(remove_storage_pool) \
 	X(expose) \
 	X(unexpose) \
+	X(bind) \
+	X(add_space) \
+	X(spaces) \
+	X(show_space) \
+	X(rename_space) \
+	X(remove_space) \
+	X(move_to_space) \
+	X(reload_spaces) \
+	X(subnets) \
 	X(ssh) \
 	X(scp) \
 	X(shell) \

@@ -31,6 +31,7 @@ const struct facade facades[] = {
 	{ "Spaces", 6, 6, ON_MODEL },
 	{ "Storage", 6, 7, ON_MODEL },
 	{ "StringsWatcher", 1, 1, ON_MODEL },
+	{ "Subnets", 5, 5, ON_MODEL },
 	{ "SSHClient", 4, 4, ON_MODEL },
 	{ "Upgrades", 1, 1, ON_MODEL },
 	{ "UserManager", 3, 3, ON_CONTROLLER },

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 
-/* Only the CIDR is required. */
+/* A cloud gives at least its CIDR and its provider id. */
 struct subnet {
 	const char *cidr;
 	const char *provider_id, *provider_network_id; /* shown to users, as Juju forms them */
@@ -36,3 +36,7 @@ json_t *spaces_to_json(struct spaces spaces);
 struct spaces spaces_from_json(struct arena *a, const json_t *array);
 
 bool space_name_valid(const char *name);
+/* The valid name for what a cloud calls a space: "Public API" gives public-api. */
+const char *space_name_from_cloud(struct arena *a, const char *name);
+/* Whether their `spaces` have the name with a ^. */
+bool constraints_exclude_space(const json_t *constraints, const char *name);

@@ -27,6 +27,7 @@ struct txn {
 	struct err failure; /* its code is ERR_NONE until a statement fails */
 	size_t bytes_read;
 	int64_t other_model_id; /* with ERR_WAIT: a change in that model may end the wait too */
+	int64_t first_new_machine_id; /* of those that this request has added, or 0 */
 
 	/* Optional: sees each row that a statement has changed, and may fail the statement. */
 	bool (*vet)(struct txn *tx, const struct change *change, struct err *e);

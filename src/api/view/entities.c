@@ -9,6 +9,7 @@
 #include "model/core/uptime.h"
 #include "model/core/wait.h"
 #include "model/machine/machine.h"
+#include "model/network/binding.h"
 #include "model/network/exposure.h"
 #include "net/address.h"
 #include "spec/charm/charm.h"
@@ -194,18 +195,7 @@ const char *view_charm_url(struct txn *tx, const struct row *unit_or_application
 
 json_t *view_bindings(struct txn *tx, const struct row *application)
 {
-	json_t *bindings = json_pack("{s:s}", "", DEFAULT_SPACE);
-
-	/* Few charms have extra bindings, and a search of the document costs less than a parse. */
-	SQL_EACH (endpoint, tx,
-		  "SELECT name FROM endpoint"
-		  " WHERE application_id = ?1 AND NOT (name = ?3 AND role = 'provider')"
-		  " UNION SELECT key FROM charm, json_each("
-		  "  iif(instr(document, '\"extra-bindings\":{\"'), document, NULL),"
-		  "  '$.meta.\"extra-bindings\"') WHERE charm.id = ?2",
-		  row_id(application), row_int(application, "charm_id"), IMPLICIT_ENDPOINT)
-		json_put_text(bindings, row_text(endpoint, "name"), DEFAULT_SPACE);
-	return bindings;
+	return json_incref(bindings_of(tx, application));
 }
 
 json_t *view_relation_end(struct txn *tx, const struct row *relation, const struct row *end)

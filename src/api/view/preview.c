@@ -9,6 +9,9 @@
 #include "model/cloud/cloud.h"
 #include "model/machine/machine.h"
 #include "model/machine/manual_host.h"
+#include "model/network/binding.h"
+#include "model/network/machine_spaces.h"
+#include "spec/charm/charm.h"
 #include "spec/constraints.h"
 #include "spec/version.h"
 
@@ -121,6 +124,27 @@ static void compare_supplies(struct item *item, const struct row *old, const str
 	}
 }
 
+static void compare_bindings(struct item *item, const struct row *old, const struct row *new)
+{
+	struct arena *a = item->tx->arena;
+	int64_t model_id = row_int(new, "model_id");
+	json_t *before = bindings_by_name(item->tx, model_id, row_json(a, old, "bindings"));
+	json_t *after = bindings_by_name(item->tx, model_id, row_json(a, new, "bindings"));
+	json_t *either = json_keep(a, json_copy(before));
+
+	json_object_update(either, after);
+	STRINGS_EACH (name, json_sorted_keys(a, either)) {
+		const char *from =
+			json_get_or(before, name, json_get_or(before, "", DEFAULT_SPACE));
+		const char *to = json_get_or(after, name, json_get_or(after, "", DEFAULT_SPACE));
+
+		if (!old)
+			detail(item, "%s space: %s", str_or(name, "default"), to);
+		else if (!str_eq(from, to))
+			detail(item, "%s space: %s -> %s", str_or(name, "default"), from, to);
+	}
+}
+
 static void describe_application(struct item *item)
 {
 	struct txn *tx = item->tx;
@@ -134,6 +158,7 @@ static void describe_application(struct item *item)
 		detail(item, "trust: %s", row_int(new, "trust") ? "true" : "false");
 	if (row_id(old) != row_id(new)) {
 		compare_supplies(item, old, new);
+		compare_bindings(item, old, new);
 		compare_settings(item, edition_get_config(tx, row_id(old)),
 				 edition_get_config(tx, row_id(new)));
 	}
@@ -183,6 +208,10 @@ static void describe_machine(struct item *item)
 		       row_text(machine, "address") ?: row_text(machine, "instance_id"));
 	else
 		detail(item, "a new %s instance", row_text(machine, "base"));
+
+	struct spaces needed = machine_spaces_needed(item->tx, item->tx->arena, machine);
+	for (size_t i = 0; i < needed.count; i++)
+		detail(item, "in space %s", needed.items[i].name);
 	compare_constraints(item);
 }
 
@@ -238,6 +267,20 @@ static void describe_rollout(struct item *item)
 	detail(item, "%s%s", row_int(rollout, "canary") ? "one unit, then " : "",
 	       size ? arena_printf(item->tx->arena, "%lld at a time", size) : "the rest");
 	detail(item, "only the first batch is listed");
+}
+
+static void describe_space(struct item *item)
+{
+	if (item->change->before)
+		detail(item, "formerly: %s", row_text(item->change->before, "name"));
+	else if (space_is_alpha(item->change->after))
+		item->action = NULL; /* its model speaks for it */
+}
+
+static void describe_subnet(struct item *item)
+{
+	detail(item, "space: %s",
+	       row_text(space_get(item->tx, row_int(item->change->after, "space_id")), "name"));
 }
 
 static void describe_defaults(struct item *item)
@@ -318,6 +361,8 @@ static const struct {
 	{ "cloud_resource", describe_cloud_resource },
 	{ "instance", describe_instance },
 	{ "task", describe_task },
+	{ "space", describe_space },
+	{ "subnet", describe_subnet },
 	{ "storage", describe_storage },
 	{ "user", describe_user },
 	{ "model_access", describe_grant },
@@ -329,6 +374,10 @@ static const struct {
 
 /* These only follow from changes to other tables. */
 static const char *const bookkeeping[] = {
+	"address",
+	"binding",
+	"machine_space",
+	"subnet_discovery",
 	"charm",
 	"container",
 	"endpoint",
@@ -369,7 +418,7 @@ static void describe_columns(struct item *item)
 
 static const char *name_of(struct txn *tx, const struct row *row)
 {
-	static const char *const columns[] = { "label", "name", "tag", "application" };
+	static const char *const columns[] = { "label", "name", "tag", "application", "cidr" };
 
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
 		if (row_has_column(row, columns[i]) && !str_empty(row_text(row, columns[i])))

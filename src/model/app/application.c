@@ -10,6 +10,7 @@
 #include "model/core/model.h"
 #include "model/core/status.h"
 #include "model/core/wait.h"
+#include "model/network/binding.h"
 #include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "model/relation/scope.h"
@@ -81,26 +82,6 @@ struct rows application_endpoints(struct txn *tx, int64_t application_id)
 {
 	return sql_rows(tx, "SELECT * FROM endpoint WHERE application_id = ? ORDER BY name",
 			application_id);
-}
-
-bool application_check_bindings(struct txn *tx, const struct row *charm, const json_t *bindings,
-				struct err *e)
-{
-	JSON_EACH_KEY (endpoint, value, bindings) {
-		const char *space = json_string_value(value);
-
-		if (*endpoint && !str_eq(endpoint, IMPLICIT_ENDPOINT) &&
-		    !strings_contain(
-			    charm_bindable_endpoints(tx->arena, charm_parsed(tx->arena, charm)),
-			    endpoint))
-			return err_set(e, ERR_NOT_VALID, "unknown endpoint \"%s\" not valid",
-				       endpoint);
-		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
-			return err_set(e, ERR_NOT_IMPLEMENTED,
-				       "cannot bind \"%s\" to \"%s\": spaces are not implemented",
-				       endpoint, space);
-	}
-	return true;
 }
 
 static bool check_name(struct txn *tx, int64_t model_id, const char *name, struct err *e)
@@ -199,8 +180,10 @@ const struct row *application_add(struct txn *tx, const struct row *model,
 	int64_t edition_id = 0;
 	if (!charm_check_fit(tx, application, charm, &fit, e))
 		return NULL;
-	if (!edition_direct_storage(tx, &first, deployment->storage, e)) {
-		err_wrap(e, "cannot add application \"%s\"", name);
+	if (!edition_direct_storage(tx, &first, deployment->storage, e) ||
+	    !edition_bind_afresh(tx, row_id(model), &first, deployment->bindings, e)) {
+		if (e->code != ERR_WAIT)
+			err_wrap(e, "cannot add application \"%s\"", name);
 		return NULL;
 	}
 	if (!edition_store(tx, application, &first, &edition_id, e) ||
@@ -248,6 +231,8 @@ static bool refuse_placement(struct txn *tx, const struct row *application, stru
 {
 	const char *name = row_text(application, "name");
 
+	if (e->code == ERR_WAIT)
+		return false;
 	if (!units.are_first)
 		return err_wrap(e, "acquiring machine to host unit \"%s\"",
 				next_unit_name(tx, application));
@@ -309,7 +294,7 @@ bool application_set_constraints(struct txn *tx, const struct row *application,
 		json_put_text(checked, "arch", architecture);
 	sql_exec(tx, "UPDATE application SET constraints = ? WHERE id = ?", checked,
 		 row_id(application));
-	return true;
+	return bindings_check_constraints(tx, application_get(tx, row_id(application)), e);
 }
 
 bool application_delete_some(struct txn *tx, const struct row *application)

@@ -16,9 +16,6 @@ const struct row *application_find_alive(struct txn *tx, int64_t model_id, const
 bool application_ever_existed(struct txn *tx, int64_t model_id, const char *name);
 
 struct rows application_endpoints(struct txn *tx, int64_t application_id);
-/* Refuses an endpoint that the charm lacks, and any space but the default. */
-MUST_USE bool application_check_bindings(struct txn *tx, const struct row *charm,
-					 const json_t *bindings, struct err *e);
 
 struct new_units {
 	int64_t count;
@@ -36,6 +33,7 @@ struct deployment {
 	const json_t *constraints;
 	const json_t *placements; /* of its first units, for its architecture; may be NULL */
 	const json_t *storage;    /* directives by store; may be NULL */
+	const json_t *bindings;   /* {ENDPOINT: SPACE}; may be NULL */
 	struct config_change config;
 	const char *author;
 	bool force; /* on a base that the charm does not list */

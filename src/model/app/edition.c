@@ -12,7 +12,7 @@ const struct row *edition_get(struct txn *tx, int64_t id)
 {
 	return sql_row(tx,
 		       "SELECT id, model_id, application_id, number, charm_id, channel, trust,"
-		       "  undone, author, created, storage FROM edition WHERE id = ?",
+		       "  undone, author, created, storage, bindings FROM edition WHERE id = ?",
 		       id);
 }
 
@@ -36,6 +36,7 @@ struct edition edition_with_config(struct txn *tx, int64_t id, json_t *config)
 		.resources = edition_resources(tx, row_id(current)),
 		.config = config,
 		.storage = row_json(tx->arena, current, "storage"),
+		.bindings = row_json(tx->arena, current, "bindings"),
 		.trust = row_int(current, "trust"),
 	};
 }
@@ -145,17 +146,19 @@ bool edition_store(struct txn *tx, const struct row *application, const struct e
 	    row_int(current, "trust") == draft->trust &&
 	    str_eq(row_text(current, "channel"), draft->channel) &&
 	    json_equal(row_json(tx->arena, current, "storage"), draft->storage) &&
+	    json_equal(row_json(tx->arena, current, "bindings"), draft->bindings) &&
 	    json_equal(edition_resources(tx, row_id(current)), draft->resources))
 		return true;
 
 	int64_t number = 1 + sql_int(tx, "SELECT max(number) FROM edition WHERE application_id = ?",
 				     application_id);
-	*id = sql_insert(
-		tx,
-		"INSERT INTO edition (model_id, application_id, number, charm_id,"
-		"  trust, author, created, config, channel, storage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		row_int(application, "model_id"), application_id, number, draft->charm_id,
-		draft->trust, draft->author, tx->now, config, draft->channel, draft->storage);
+	*id = sql_insert(tx,
+			 "INSERT INTO edition (model_id, application_id, number, charm_id,"
+			 "  trust, author, created, config, channel, storage, bindings)"
+			 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			 row_int(application, "model_id"), application_id, number, draft->charm_id,
+			 draft->trust, draft->author, tx->now, config, draft->channel,
+			 draft->storage, draft->bindings);
 	JSON_EACH_KEY (name, resource, draft->resources)
 		sql_exec(
 			tx,

@@ -12,6 +12,7 @@ struct edition {
 	json_t *resources;   /* {NAME: ID}; see model/app/resource.h */
 	json_t *config;      /* only what was set */
 	json_t *storage;     /* {STORE: {pool, size, count}}; see model/storage/directive.h */
+	json_t *bindings;    /* see model/network/binding.h */
 	bool trust;
 	const char *author;
 	int64_t recalled; /* the id of the earlier edition that this is a copy of, or 0 */

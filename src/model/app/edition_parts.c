@@ -2,6 +2,7 @@
 
 #include "model/app/charm.h"
 #include "model/app/charm_fit.h"
+#include "model/network/binding.h"
 #include "model/network/exposure.h"
 #include "model/storage/directive.h"
 
@@ -37,6 +38,7 @@ static const struct {
 } parts[] = {
 	{ storage_follow_edition, storage_drop_surplus },
 	{ add_endpoints, drop_endpoints },
+	{ bindings_follow_edition, NULL },
 	{ NULL, drop_exposure },
 };
 
@@ -51,5 +53,6 @@ bool edition_parts_add(struct txn *tx, const struct edition_move *move, struct e
 void edition_parts_drop(struct txn *tx, const struct edition_move *move)
 {
 	for (size_t i = 0; i < COUNT_OF(parts); i++)
-		parts[i].drop(tx, move);
+		if (parts[i].drop)
+			parts[i].drop(tx, move);
 }

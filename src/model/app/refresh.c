@@ -2,6 +2,7 @@
 
 #include "model/app/charm.h"
 #include "model/app/resource.h"
+#include "model/network/binding.h"
 #include "model/storage/directive.h"
 #include "spec/charm/config.h"
 
@@ -18,6 +19,7 @@ void edition_use_charm(struct txn *tx, struct edition *draft, const struct row *
 	if (!row_text(charm, "hub_id"))
 		draft->channel = NULL;
 	edition_drop_undeclared(tx, draft);
+	edition_drop_lost_bindings(tx, draft);
 }
 
 bool edition_recall(struct txn *tx, const struct row *application, int64_t number,
@@ -78,7 +80,8 @@ bool application_change(struct txn *tx, const struct row *application, const str
 		.to = edition_get(tx, id),
 		.back_to = draft->recalled,
 	};
-	if (!rollout_check_none(tx, application, e))
+	if (!rollout_check_none(tx, application, e) ||
+	    (!options->fit.force && !bindings_check_machines(tx, &move, e)))
 		return false;
 	if (id != row_id(move.from) && rollout_is_asked_for(options->pace))
 		return rollout_start(tx, &move, options->pace, e);

@@ -5,6 +5,9 @@
 #include "model/app/charm_fit.h"
 #include "model/app/unit.h"
 #include "model/core/model.h"
+#include "model/machine/machine.h"
+#include "model/network/binding.h"
+#include "model/network/machine_spaces.h"
 #include "model/storage/storage.h"
 
 struct attachment {
@@ -110,6 +113,21 @@ bool subordinate_check_base(struct txn *tx, const struct row *model, const struc
 		       "subordinate \"%s\" does not run on %s, as \"%s\" does",
 		       row_text(attachment.subordinate, "name"), base,
 		       row_text(attachment.principal, "name"));
+}
+
+bool subordinate_require_spaces(struct txn *tx, const struct pairing *pairing, struct err *e)
+{
+	struct attachment attachment;
+
+	if (!attachment_of(pairing, &attachment) ||
+	    bindings_that_demand(tx, row_id(attachment.subordinate)).count == 0)
+		return true;
+	ROWS_EACH (principal, units_of_application(tx, row_id(attachment.principal)))
+		if (is_alive(principal) &&
+		    !machine_require_bindings(tx, machine_get(tx, row_int(principal, "machine_id")),
+					      attachment.subordinate, e))
+			return false;
+	return true;
 }
 
 bool subordinates_await_earlier(struct txn *tx, const struct pairing *pairing, struct err *e)

@@ -15,6 +15,9 @@ struct rows subordinates_orphaned_by(struct txn *tx, const struct row *relation)
 
 MUST_USE bool subordinate_check_base(struct txn *tx, const struct row *model,
 				     const struct pairing *pairing, struct err *e);
+/* The principal's machines must be in the spaces that the subordinate is bound to. */
+MUST_USE bool subordinate_require_spaces(struct txn *tx, const struct pairing *pairing,
+					 struct err *e);
 /* ERR_WAIT while a new subordinate would be installed beside a dying one of its application. */
 MUST_USE bool subordinates_await_earlier(struct txn *tx, const struct pairing *pairing,
 					 struct err *e);

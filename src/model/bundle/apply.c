@@ -10,6 +10,7 @@
 #include "model/core/annotation.h"
 #include "model/core/model.h"
 #include "model/machine/machine.h"
+#include "model/network/binding.h"
 #include "model/network/exposure.h"
 #include "model/relation/endpoint.h"
 #include "model/storage/directive.h"
@@ -41,16 +42,14 @@ static bool refuse_unbuilt(const json_t *holder, const char *key, struct err *e)
 	       err_set(e, ERR_NOT_IMPLEMENTED, "\"%s\" is not implemented", key);
 }
 
-static bool check_options(const struct applier *x, const json_t *wanted, const struct row *charm,
-			  struct err *e)
+static bool check_options(const struct applier *x, const json_t *wanted, struct err *e)
 {
 	if (json_get_bool(wanted, "trust") && !x->request->trust && !x->request->force)
 		return err_set(
 			e, ERR_NOT_VALID,
 			"it asks to be trusted with the cloud's credential; repeat the command"
 			" with --trust to allow that, or with --force to go on without");
-	return application_check_bindings(x->tx, charm, json_object_get(wanted, "bindings"), e) &&
-	       refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e);
+	return refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e);
 }
 
 static struct config_change config_of(const struct applier *x, const json_t *wanted)
@@ -131,12 +130,28 @@ static bool create_application(struct applier *x, const char *name, const json_t
 		.base = base ?: unnamed_base(x, wanted, charm),
 		.constraints = json_object_get(wanted, "constraints"),
 		.storage = json_object_get(wanted, "storage"),
+		.bindings = json_object_get(wanted, "bindings"),
 		.config = config_of(x, wanted),
 		.author = x->request->author,
 		.force = x->request->force,
 	};
 
 	return application_add(x->tx, x->model, &deployment, x->request->warnings, e) != NULL;
+}
+
+/* A bundle that has no bindings leaves them as they are, and one with no default leaves that. */
+static bool update_bindings(struct applier *x, const struct row *application, const json_t *given,
+			    struct edition *draft, struct err *e)
+{
+	json_t *bindings = json_keep(x->tx->arena, json_object());
+
+	if (!x->request->prune && json_object_size(given) == 0)
+		return true;
+	if (!x->request->prune)
+		json_put_text(bindings, "",
+			      row_text(binding_space(x->tx, application, ""), "name"));
+	json_object_update(bindings, (json_t *)given);
+	return edition_bind_afresh(x->tx, row_id(x->model), draft, bindings, e);
 }
 
 static bool update_application(struct applier *x, const struct row *application,
@@ -158,7 +173,8 @@ static bool update_application(struct applier *x, const struct row *application,
 	}
 	if (!update_constraints(x, application, json_object_get(wanted, "constraints"), e))
 		return false;
-	return edition_direct_storage(tx, &draft, json_object_get(wanted, "storage"), e) &&
+	return update_bindings(x, application, json_object_get(wanted, "bindings"), &draft, e) &&
+	       edition_direct_storage(tx, &draft, json_object_get(wanted, "storage"), e) &&
 	       edition_configure(tx, &draft, row_text(application, "name"), &config, e) &&
 	       application_change(tx, application, &draft, &options, e);
 }
@@ -194,7 +210,7 @@ static bool apply_application(struct applier *x, const char *name, struct err *e
 
 	if (!wanted || !charm)
 		return err_set(e, ERR_BAD_REQUEST, "it is not described");
-	if (!check_options(x, wanted, charm, e))
+	if (!check_options(x, wanted, e))
 		return false;
 	if (is_alive(application) ? !update_application(x, application, wanted, charm, e)
 				  : !create_application(x, name, wanted, charm, e))
@@ -280,7 +296,7 @@ static bool add_machines(struct applier *x, struct err *e)
 				x, str_or(real_base(x, json_get_text(wanted, "base")), base),
 				json_object_get(wanted, "constraints"), e);
 		if (!machine || !annotate(x, TAG_MACHINE, row_text(machine, "name"), wanted, e))
-			return err_wrap(e, "machine %s", label);
+			return e->code != ERR_WAIT && err_wrap(e, "machine %s", label);
 		json_put_int(x->match.machines, label, row_id(machine));
 	}
 	return true;

@@ -7,6 +7,7 @@
 #include "model/app/resource.h"
 #include "model/core/model.h"
 #include "model/core/model_config.h"
+#include "model/network/binding.h"
 #include "model/storage/directive.h"
 #include "spec/charm/config.h"
 #include "spec/constraints.h"
@@ -21,7 +22,8 @@ struct exporter {
 	int64_t model_id;
 	struct export_options options;
 	const char *host_base; /* on the local cloud; else NULL */
-	json_t *bases;         /* a set of those in use */
+	bool uses_spaces;
+	json_t *bases; /* a set of those in use */
 	json_t *machines, *overlay;
 };
 
@@ -202,6 +204,9 @@ static void describe_application(struct exporter *x, const struct row *applicati
 	put_annotations(x, TAG_APPLICATION, application, into);
 	put_constraints(x, application, into);
 	describe_storage(x, application, into);
+	if (x->uses_spaces)
+		json_object_set(into, "bindings",
+				in_natural_order(x->arena, bindings_of(x->tx, application)));
 	if (edition.trust)
 		json_put_bool(into, "trust", true);
 }
@@ -284,6 +289,11 @@ json_t *bundle_export(struct txn *tx, const struct row *model, struct export_opt
 		.model_id = row_id(model),
 		.options = options,
 		.host_base = model_shares_host(model) ? row_text(controller_get(tx), "base") : NULL,
+		.uses_spaces = sql_int(tx,
+				       "SELECT 1 FROM application JOIN binding"
+				       " ON application_id = application.id"
+				       " WHERE application.model_id = ? AND life = 'alive'",
+				       row_id(model)),
 		.bases = json_keep(a, json_object()),
 		.machines = json_keep(a, json_object()),
 		.overlay = json_keep(a, json_object()),

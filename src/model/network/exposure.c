@@ -1,6 +1,7 @@
 #include "model/network/exposure.h"
 
 #include "model/app/charm.h"
+#include "model/network/space.h"
 #include "model/relation/relation.h"
 #include "proto/document.h"
 #include "spec/charm/charm.h"
@@ -11,13 +12,12 @@
 
 STATIC_DOCUMENT(audience, (SPACES_KEY, STRINGS, spaces), (CIDRS_KEY, STRINGS, cidrs));
 
-static bool check_audience(const struct audience *audience, struct err *e)
+static bool check_audience(struct txn *tx, const struct row *application,
+			   const struct audience *audience, struct err *e)
 {
 	STRINGS_EACH (space, audience->spaces)
-		if (!str_eq(space, DEFAULT_SPACE))
-			return err_set(e, ERR_NOT_FOUND,
-				       "space \"%s\" not found; the only space is " DEFAULT_SPACE,
-				       space);
+		if (!space_find(tx, row_int(application, "model_id"), space, e))
+			return false;
 	STRINGS_EACH (cidr, audience->cidrs)
 		if (!cidr_valid(cidr))
 			return err_set(e, ERR_NOT_VALID,
@@ -69,7 +69,7 @@ bool exposure_merge(struct txn *tx, const struct row *application, const json_t 
 
 		if (!check_endpoint(tx, application, name, e) ||
 		    !fields_decode(a, given, audience_fields, &audience, e) ||
-		    !check_audience(&audience, e))
+		    !check_audience(tx, application, &audience, e))
 			return false;
 		if (audience.spaces.count == 0 && audience.cidrs.count == 0)
 			audience.cidrs = strings_split(a, "0.0.0.0/0 ::/0", " ");
@@ -92,6 +92,29 @@ void exposure_drop_lost(struct txn *tx, const struct row *application, const str
 		if (!strings_contain(has, name))
 			json_object_del(exposed, name);
 	save(tx, application, exposed);
+}
+
+json_t *exposure_renamed(struct arena *a, const struct row *application, const char *from,
+			 const char *to)
+{
+	json_t *exposed = row_json(a, application, "exposed");
+	bool found = false;
+
+	STRINGS_EACH (endpoint, json_sorted_keys(a, exposed)) {
+		json_t *settings = json_object_get(exposed, endpoint);
+		struct strings spaces = { 0 };
+
+		STRINGS_EACH (space, json_to_strings(a, json_object_get(settings, SPACES_KEY))) {
+			found |= str_eq(space, from);
+			if (to || !str_eq(space, from))
+				strings_add(a, &spaces, str_eq(space, from) ? to : space);
+		}
+		json_object_del(settings, SPACES_KEY);
+		put_set(settings, SPACES_KEY, spaces);
+		if (json_object_size(settings) == 0) /* which would mean everyone */
+			json_object_del(exposed, endpoint);
+	}
+	return found ? exposed : NULL;
 }
 
 bool exposure_remove(struct txn *tx, const struct row *application, struct strings endpoints,

@@ -17,6 +17,9 @@ MUST_USE bool exposure_merge(struct txn *tx, const struct row *application, cons
 /* Drops the settings of the endpoints that the first charm has, and the second lacks. */
 void exposure_drop_lost(struct txn *tx, const struct row *application, const struct row *from,
 			const struct row *to);
+/* Its `exposed` with a space's new name, or for NULL without it. NULL if it lacks the space. */
+json_t *exposure_renamed(struct arena *a, const struct row *application, const char *from,
+			 const char *to);
 /* Drops the settings of the endpoints named; with none, of all. */
 MUST_USE bool exposure_remove(struct txn *tx, const struct row *application,
 			      struct strings endpoints, struct err *e);

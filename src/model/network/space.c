@@ -1,6 +1,7 @@
 #include "model/network/space.h"
 
 #include "model/core/entity.h"
+#include "model/network/discovery.h"
 #include "model/network/subnet.h"
 #include "spec/charm/charm.h"
 
@@ -16,6 +17,8 @@ const struct row *space_lookup(struct txn *tx, int64_t model_id, const char *nam
 
 const struct row *space_find(struct txn *tx, int64_t model_id, const char *name, struct err *e)
 {
+	if (!str_eq(name, DEFAULT_SPACE) && !discovery_await(tx, model_id, e))
+		return NULL;
 	return space_lookup(tx, model_id, name)
 		       ?: err_null(e, ERR_NOT_FOUND, "space \"%s\" not found", name);
 }

@@ -1,16 +1,25 @@
 #include "model/network/subnet.h"
 
 #include "model/core/entity.h"
-#include "model/network/space.h"
-#include "spec/cidr.h"
+#include "model/network/machine_spaces.h"
+
+#define SELECT_SUBNETS                                                                       \
+	"SELECT subnet.*, space.name AS space FROM subnet JOIN space ON space.id = space_id" \
+	" WHERE subnet.model_id = ?"
 
 struct rows subnets_of_model(struct txn *tx, int64_t model_id)
 {
-	return sql_rows(tx,
-			"SELECT subnet.*, space.name AS space FROM subnet"
-			" JOIN space ON space.id = space_id WHERE subnet.model_id = ?"
-			" ORDER BY subnet.number",
-			model_id);
+	return sql_rows(tx, SELECT_SUBNETS " ORDER BY subnet.number", model_id);
+}
+
+const struct row *subnet_lookup(struct txn *tx, int64_t model_id, struct cidr range)
+{
+	return sql_row(tx, SELECT_SUBNETS " AND cidr = ?", model_id, cidr_format(tx->arena, range));
+}
+
+const struct row *subnet_lookup_number(struct txn *tx, int64_t model_id, int64_t number)
+{
+	return sql_row(tx, SELECT_SUBNETS " AND subnet.number = ?", model_id, number);
 }
 
 const struct row *subnet_holding(struct rows subnets, const char *address)
@@ -28,6 +37,17 @@ const struct row *subnet_holding(struct rows subnets, const char *address)
 		}
 	}
 	return narrowest;
+}
+
+bool subnets_await_hosts(struct txn *tx, const struct row *model, struct err *e)
+{
+	SQL_EACH (machine, tx,
+		  "SELECT machine.* FROM manual_host JOIN machine ON name = manual_host.machine"
+		  " WHERE model_uuid = ? AND model_id = ? AND life = 'alive'",
+		  row_text(model, "uuid"), row_id(model))
+		if (!machine_await_addresses(tx, machine, e))
+			return false;
+	return true;
 }
 
 /* Every machine has these, and none reaches another by them. */
@@ -58,11 +78,18 @@ int64_t subnet_record(struct txn *tx, int64_t model_id, const struct subnet *sub
 			"INSERT INTO subnet (model_id, number, cidr, space_id) VALUES (?, ?, ?, ?)",
 			model_id, sequence_next(tx, model_id, "subnet"), cidr,
 			row_id(space_alpha(tx, model_id)));
+	if (str_empty(subnet->provider_id))
+		return id;
 	sql_exec(tx,
 		 "UPDATE subnet SET provider_id = ?, provider_network_id = ?, network = ?,"
 		 "  vlan_tag = ?, zones = ? WHERE id = ?",
-		 str_or(subnet->provider_id, ""), str_or(subnet->provider_network_id, ""),
+		 subnet->provider_id, str_or(subnet->provider_network_id, ""),
 		 str_or(subnet->network, ""), subnet->vlan_tag,
 		 json_keep(tx->arena, json_from_strings(subnet->zones)), id);
 	return id;
+}
+
+void subnet_set_space(struct txn *tx, int64_t id, const struct row *space)
+{
+	sql_exec(tx, "UPDATE subnet SET space_id = ? WHERE id = ?", row_id(space), id);
 }

@@ -182,7 +182,8 @@ static bool check_way_clear(struct txn *tx, const struct row *model, const struc
 int64_t relation_add_pairing(struct txn *tx, const struct row *model, const struct pairing *pairing,
 			     const char *named_first, struct err *e)
 {
-	if (!check_allowed(tx, model, pairing, e) || !check_way_clear(tx, model, pairing, e))
+	if (!check_allowed(tx, model, pairing, e) || !check_way_clear(tx, model, pairing, e) ||
+	    !subordinate_require_spaces(tx, pairing, e))
 		return 0;
 
 	int64_t id = insert(tx, pairing_name(tx->arena, pairing), pairing->sides[0].endpoint,

@@ -46,3 +46,16 @@ CREATE TABLE machine_space (
 	UNIQUE (machine_id, space_id)
 ) STRICT;
 CREATE INDEX machine_space_by_space ON machine_space (space_id);
+
+-- {ENDPOINT: a space's number}. The table `binding` follows the application's current edition.
+ALTER TABLE edition ADD COLUMN bindings TEXT NOT NULL DEFAULT '{}';
+
+-- The listings of a model's subnets by its cloud. Without a row, the first is still to come.
+CREATE TABLE subnet_discovery (
+	model_id INTEGER PRIMARY KEY REFERENCES model ON DELETE CASCADE,
+	wanted INTEGER NOT NULL DEFAULT 1, -- these two number the listings
+	recorded INTEGER NOT NULL DEFAULT 0,
+	attempts INTEGER NOT NULL DEFAULT 0,
+	retry_at INTEGER,
+	last_error TEXT
+) STRICT;

@@ -66,6 +66,7 @@ static bool deploy(struct call *c, struct err *e)
 		.charm_url = row_text(charm, "url"),
 		.constraints = p->constraints,
 		.storage = p->storage,
+		.bindings = p->bindings,
 		.config = { p->config_yaml, p->config_values, p->config },
 		.author = row_text(c->user, "name"),
 		.force = p->force,
@@ -75,9 +76,6 @@ static bool deploy(struct call *c, struct err *e)
 	if (!charm ||
 	    !base_from_json(c->arena, fields_lookup(p->origin, "base"), &deployment.base, e))
 		return false;
-	if (!application_check_bindings(c->tx, charm, p->bindings, e))
-		return err_wrap(e, "cannot add application \"%s\"",
-				str_or(p->name, row_text(charm, "name")));
 	if (deployment.base)
 		warn_of_mere_name(c, deployment.base, warnings);
 	else

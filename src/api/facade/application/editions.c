@@ -13,6 +13,7 @@
 #include "model/app/leadership.h"
 #include "model/app/unit.h"
 #include "model/core/wait.h"
+#include "model/network/binding.h"
 #include "model/storage/directive.h"
 #include "spec/charm/charm.h"
 
@@ -148,7 +149,7 @@ static bool set_charm(struct call *c, struct err *e)
 	edition_use_charm(c->tx, &draft, charm);
 	return call_follow_origin(c, &draft, p->origin, e) &&
 	       edition_configure(c->tx, &draft, p->application, &change, e) &&
-	       application_check_bindings(c->tx, charm, p->bindings, e) &&
+	       edition_rebind(c->tx, call_model_id(c), &draft, p->bindings, e) &&
 	       call_supply_resources(c, &draft, row_text(application, "base"), p->resources,
 				     p->update_resources, e) &&
 	       edition_direct_storage(c->tx, &draft, p->storage, e) &&
@@ -172,8 +173,8 @@ static bool history(struct call *c, struct err *e)
 
 	SQL_EACH (
 		edition, c->tx,
-		"SELECT edition.id, number, author, edition.created, storage, channel, trust, undone, url,"
-		"  (SELECT count(*) FROM unit WHERE edition_id = edition.id) AS units"
+		"SELECT edition.id, number, author, edition.created, storage, bindings, channel, trust,"
+		"  undone, url, (SELECT count(*) FROM unit WHERE edition_id = edition.id) AS units"
 		" FROM edition JOIN charm ON charm.id = charm_id WHERE application_id = ? ORDER BY number",
 		row_id(application)) {
 		json_t *entry = json_push(json_child_array(c->result, "revisions"), json_object());
@@ -185,6 +186,9 @@ static bool history(struct call *c, struct err *e)
 		json_put(entry, "config",
 			 promise_make(c->tx, (struct promise){ PROMISED_CONFIG, row_id(edition) }));
 		json_set_unless_empty(entry, "storage", row_json(c->arena, edition, "storage"));
+		json_set_unless_empty(entry, "bindings",
+				      bindings_by_name(c->tx, call_model_id(c),
+						       row_json(c->arena, edition, "bindings")));
 		json_put_nonempty(entry, "channel", row_text(edition, "channel"));
 		json_put_bool(entry, "trust", row_int(edition, "trust"));
 		json_put_int(entry, "units", row_int(edition, "units"));

@@ -174,7 +174,9 @@ static bool open_source(struct deployment *d, struct err *e)
 
 static bool prepare(struct deployment *d, struct err *e)
 {
-	return check_charm_can_run(d, e) && choose_name(d, e) && count_units(d, e) &&
+	return bindings_check_spaces(d->session, json_object_get(d->item, "endpoint-bindings"),
+				     e) &&
+	       check_charm_can_run(d, e) && choose_name(d, e) && count_units(d, e) &&
 	       read_config(d, e) && read_resources(d, e) && check_name_free(d, e);
 }
 

@@ -32,7 +32,7 @@ extern const struct deploy_options deploy_defaults;
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", DEPLOY_OPTION(storage) }, \
 	{ "attach-storage", 0, "Existing storage for the unit", DEPLOY_OPTION(attached) }, \
 	{ "device", 0, "Devices for each unit", .kind = SLOT_TEXT, .unbuilt = true }, \
-	{ "bind", 0, "Endpoint bindings; the only space is alpha", DEPLOY_OPTION(bind) }
+	{ "bind", 0, "Spaces for its endpoints: [SPACE] [ENDPOINT=SPACE ...]", DEPLOY_OPTION(bind) }
 /* clang-format on */
 
 /* The names of the given flags that only a bundle takes, or of those that only a charm does. */

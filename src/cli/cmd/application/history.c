@@ -13,6 +13,14 @@ static const char *shown_setting(struct arena *a, const char *key, const json_t 
 	return arena_printf(a, "%s=%s", key, strlen(text) > SHOWN_VALUE_MAX ? "..." : text);
 }
 
+static bool same_bindings(const json_t *one, const json_t *other)
+{
+	const json_t *before = json_object_get(one, "bindings");
+	const json_t *after = json_object_get(other, "bindings");
+
+	return before == after || json_equal(before, after);
+}
+
 static const char *config_changes(struct arena *a, const json_t *earlier, const json_t *revision)
 {
 	const json_t *before = json_object_get(earlier, "config");
@@ -30,6 +38,8 @@ static const char *config_changes(struct arena *a, const json_t *earlier, const 
 		    !json_equal(directive,
 				json_object_get(json_object_get(earlier, "storage"), store)))
 			strings_add(a, &changes, arena_printf(a, "storage %s", store));
+	if (earlier && !same_bindings(earlier, revision))
+		strings_add(a, &changes, "bindings");
 	if (json_get_bool(earlier, "trust") != json_get_bool(revision, "trust"))
 		strings_add(a, &changes,
 			    shown_setting(a, "trust", json_object_get(revision, "trust")));

@@ -111,13 +111,27 @@ static bool put_resources(struct session *s, const struct charm_source *source, 
 	return choices && resources_upload(s, in->args.items[0], named, choices, e);
 }
 
-static bool check_bindings(struct arena *a, const struct charm_source *source, const json_t *params,
-			   struct err *e)
+/* Gives the lines to report. Without --bind, the controller keeps what the new charm still has. */
+static bool put_bindings(struct session *s, const json_t *current,
+			 const struct charm_source *source, json_t *params, struct strings *lines,
+			 struct err *e)
 {
-	JSON_EACH_KEY (endpoint, space, json_object_get(params, "endpoint-bindings"))
-		if (*endpoint &&
-		    !strings_contain(charm_bindable_endpoints(a, source->charm), endpoint))
-			return err_set(e, ERR_NOT_FOUND, "endpoint \"%s\" not found", endpoint);
+	const struct refresh_options *o = s->in->options;
+	const json_t *before = json_object_get(current, "endpoint-bindings");
+	struct rebinding merged;
+
+	if (!bindings_put(s->arena, o->bind, params, e))
+		return false;
+
+	const json_t *asked = json_object_get(params, "endpoint-bindings");
+	if (!bindings_check_spaces(s, asked, e) ||
+	    !bindings_merge(s->arena, charm_bindable_endpoints(s->arena, source->charm), before,
+			    asked, &merged, e))
+		return false;
+	if (asked)
+		json_object_set(params, "endpoint-bindings", merged.bindings);
+	if (before) /* 3.6.100 does not say what was bound */
+		*lines = merged.lines;
 	return true;
 }
 
@@ -155,7 +169,7 @@ static bool put_config(struct invocation *in, const struct charm_source *source,
 }
 
 static void report(struct invocation *in, const json_t *before, const struct charm_source *source,
-		   const json_t *params)
+		   struct strings rebound)
 {
 	struct arena *a = in->arena;
 	const struct refresh_options *o = in->options;
@@ -175,21 +189,18 @@ static void report(struct invocation *in, const json_t *before, const struct cha
 				    channel);
 		if (o->resources.count)
 			output_info(in, "resources to be upgraded");
-		else if (str_eq(channel, earlier))
+		else if (str_eq(channel, earlier) && !o->bind)
 			return;
 	}
-
-	/* 3.6.100 does not say what was bound. */
-	const json_t *bound = json_object_get(before, "endpoint-bindings");
-	if (bound)
-		bindings_report(in, source->charm, bound,
-				json_object_get(params, "endpoint-bindings"));
+	STRINGS_EACH (line, rebound)
+		output_info(in, "%s", line);
 }
 
 static bool refresh(struct invocation *in, struct err *e)
 {
 	const struct refresh_options *o = in->options;
 	const char *application = in->args.items[0];
+	struct strings rebound = { 0 };
 	struct charm_source source;
 
 	if (!check_options(o, e) || !charm_build_check_parts(o->parts, e) ||
@@ -205,9 +216,8 @@ static bool refresh(struct invocation *in, struct err *e)
 					     json_pack("{s:s}", "application", application), e);
 	if (!current || !open_charm(s, current, &source, e) ||
 	    !charm_build_follow(in->arena, &source.build, current, e) ||
-	    !bindings_put(in->arena, o->bind, params, e) ||
-	    !check_bindings(in->arena, &source, params, e) || !put_config(in, &source, params, e) ||
-	    !put_resources(s, &source, params, e))
+	    !put_bindings(s, current, &source, params, &rebound, e) ||
+	    !put_config(in, &source, params, e) || !put_resources(s, &source, params, e))
 		return false;
 	source.build.parts = o->parts;
 	if (!charm_source_put(s, &source, params, e))
@@ -222,7 +232,7 @@ static bool refresh(struct invocation *in, struct err *e)
 		return false;
 	charm_source_taken(&source, result);
 	if (!in->dry_run)
-		report(in, current, &source, params);
+		report(in, current, &source, rebound);
 	return rolling_follow(s, &o->rolling, application, result, e);
 }
 
@@ -244,7 +254,7 @@ static const struct flag refresh_flags[] = {
 	{ "revision", 0, "A Charmhub revision", OPTION(revision) },
 	{ "resource", 0, "name=FILE, or name=REVISION on Charmhub", OPTION(resources) },
 	{ "storage", 0, "Storage for each unit: STORE=POOL,COUNT,SIZE", OPTION(storage) },
-	{ "bind", 0, "Endpoint bindings; the only space is alpha", OPTION(bind) },
+	{ "bind", 0, "Spaces for its endpoints: [SPACE] [ENDPOINT=SPACE ...]", OPTION(bind) },
 	{ 0 },
 };
 

@@ -1,6 +1,7 @@
 #include "cli/cmd/bundle/diff.h"
 
 #include "base/file.h"
+#include "spec/charm/charm.h"
 #include "spec/charm/url.h"
 #include "spec/constraints.h"
 #include "spec/os_base.h"
@@ -162,6 +163,25 @@ static void compare_constraints(struct arena *a, json_t *into, const json_t *in_
 			      constraints_format(a, present));
 }
 
+/* A bundle that has no bindings is content with any, and one with no default with the model's. */
+static void compare_bindings(struct arena *a, json_t *into, const json_t *in_bundle,
+			     const json_t *in_model)
+{
+	const json_t *wanted = json_object_get(in_bundle, "bindings");
+	const json_t *present = json_object_get(in_model, "bindings");
+	const char *usual = json_get_or(present, "", DEFAULT_SPACE);
+	json_t *differences = json_keep(a, json_object());
+
+	if (json_object_size(wanted) == 0)
+		return;
+	STRINGS_EACH (name, keys_of_both(a, wanted, present))
+		compare_texts(a, differences, name,
+			      str_or(json_get_text(wanted, name),
+				     str_or(json_get_text(wanted, ""), usual)),
+			      json_get_or(present, name, usual));
+	json_set_unless_empty(into, "bindings", differences);
+}
+
 static void compare_applications(const struct differ *d, json_t *into, const json_t *in_bundle,
 				 const json_t *in_model)
 {
@@ -179,6 +199,7 @@ static void compare_applications(const struct differ *d, json_t *into, const jso
 	compare_maps(a, into, "options", in_bundle, in_model);
 	compare_annotations(d, into, in_bundle, in_model);
 	compare_constraints(a, into, in_bundle, in_model);
+	compare_bindings(a, into, in_bundle, in_model);
 }
 
 typedef void comparison(const struct differ *, json_t *into, const json_t *in_bundle,
