@@ -120,6 +120,9 @@ static bool configure(struct cloud_job *job, struct provider *provider, struct e
 
 static bool run(struct cloud_job *job, struct provider *provider, struct err *e)
 {
+	if (job->for_subnets)
+		return provider->ops->subnets(provider, &job->arena, job->request.model_config,
+					      &job->subnets, e);
 	switch (job->action) {
 	case CLOUD_CREATE:
 		return create(job, provider, e);

@@ -21,9 +21,11 @@ struct cloud_job {
 	enum cloud_action action;
 	enum cloud_kind kind;                    /* none is taken for an instance */
 	int64_t resource_id, owner_id, cloud_id; /* as in the controller's record */
-	bool for_device; /* it is about the address that the cloud reserves for a container */
+	bool for_device;  /* it is about the address that the cloud reserves for a container */
+	bool for_subnets; /* it inspects those of the model that is its owner, and no instance */
 	const struct volume_move *move;
 	int64_t move_serial;
+	int64_t serial;    /* of a listing of subnets */
 	int64_t requested; /* the controller's uptime */
 	struct cloud_spec cloud;
 	struct instance_request request; /* only the mark, unless creating */
@@ -36,6 +38,7 @@ struct cloud_job {
 	bool ok;
 	struct err error;
 	struct instance instance; /* what was created or inspected */
+	struct subnets subnets;
 	bool may_appear; /* a create was cancelled after it had asked the cloud for the instance */
 	bool found_earlier; /* a listing had what an earlier create made */
 	bool lost_mark;     /* a destroy left the recorded instance: it is no longer ours */

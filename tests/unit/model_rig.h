@@ -34,6 +34,7 @@ static struct rig {
 	bool turn_due, commit_due;
 	const char *hash;
 	struct hub_job *hub_job;
+	struct cloud_job *listing; /* of subnets, which a test may answer */
 
 	const char *input; /* of the next command */
 } rig;
@@ -57,7 +58,10 @@ static void rig_commit(UNUSED void *context)
 
 static void rig_hold_cloud_job(UNUSED void *context, struct cloud_job *job)
 {
-	arena_defer(a, (void (*)(void *))cloud_job_free, job);
+	if (job->for_subnets && !rig.listing)
+		rig.listing = job;
+	else
+		arena_defer(a, (void (*)(void *))cloud_job_free, job);
 }
 
 static void rig_compute(UNUSED void *context, struct hub_job *job)
@@ -303,6 +307,8 @@ static inline int rig_start(void **state)
 
 static inline int rig_stop(void **state)
 {
+	if (rig.listing)
+		cloud_job_free(rig.listing);
 	engine_free(rig.engine);
 	store_close(rig.store);
 	return leave_sandbox(state);

@@ -1,10 +1,12 @@
 #include "controller/reconcile/cloud_work.h"
 
 #include "cloud/type.h"
+#include "controller/reconcile/discovery.h"
 #include "controller/reconcile/reconcilers.h"
 #include "model/cloud/cloud.h"
 #include "model/cloud/late_create.h"
 #include "model/core/model.h"
+#include "model/core/model_config.h"
 
 #define MODULE "geas.provisioner"
 
@@ -73,6 +75,36 @@ static void say_queued(struct txn *tx, const struct row *resource, struct wait *
 			     wait->reason, cloud);
 }
 
+/* False if the job's cloud has no room. Its reconciler is then run again once there is some. */
+static bool take_turn(struct pass *pass, const struct row *user_of_cloud, enum cloud_action action,
+		      struct wait *wait)
+{
+	struct cloud_queues *queues = &pass->cloud->queues;
+	struct cloud_queue *queue =
+		cloud_queue_for(queues, row_int(user_of_cloud, "cloud_id"), action);
+
+	if (queue->running < queues->at_once)
+		return true;
+	queue_add(&queue->waiting, pass->key);
+	/* What waits for an agent does not wait for the question about it. */
+	if (wait->reason && action != CLOUD_INSPECT)
+		say_queued(pass->tx, user_of_cloud, wait);
+	return false;
+}
+
+static void submit(struct pass *pass, struct cloud_job *job)
+{
+	struct cloud_work *work = pass->cloud;
+
+	if (pass->tx->failure.code) {
+		cloud_job_free(job);
+		return;
+	}
+	cloud_queue_for(&work->queues, job->cloud_id, job->action)->running++;
+	idmap_put(&work->busy, job->resource_id, job);
+	append(&work->requested, job);
+}
+
 void cloud_work_request(struct pass *pass, const struct row *resource, enum cloud_action action,
 			struct wait *wait)
 {
@@ -87,15 +119,8 @@ void cloud_work_request(struct pass *pass, const struct row *resource, enum clou
 	if (row_int(resource, "create_lifetime"))
 		late_create_abandoned(pass->tx, resource);
 
-	struct cloud_queue *queue =
-		cloud_queue_for(&work->queues, row_int(resource, "cloud_id"), action);
-	if (queue->running >= work->queues.at_once) {
-		queue_add(&queue->waiting, pass->key);
-		/* What waits for an agent does not wait for the question about it. */
-		if (wait->reason && action != CLOUD_INSPECT)
-			say_queued(pass->tx, resource, wait);
+	if (!take_turn(pass, resource, action, wait))
 		return;
-	}
 
 	job = new_job(pass, resource, action);
 	const struct cloud_kind_ops *ops = cloud_kind_ops_of(job->kind);
@@ -104,13 +129,28 @@ void cloud_work_request(struct pass *pass, const struct row *resource, enum clou
 	if (creates_instance(job))
 		late_create_begun(pass->tx, resource,
 				  cloud_type_get(job->cloud.type)->create_lifetime);
-	if (pass->tx->failure.code) {
-		cloud_job_free(job);
+	submit(pass, job);
+}
+
+void cloud_work_list_subnets(struct pass *pass, const struct row *model, int64_t serial,
+			     struct wait *wait)
+{
+	int64_t key = -row_id(model); /* which no resource has */
+
+	if (idmap_get(&pass->cloud->busy, key) || !take_turn(pass, model, CLOUD_INSPECT, wait))
 		return;
-	}
-	queue->running++;
-	idmap_put(&work->busy, job->resource_id, job);
-	append(&work->requested, job);
+
+	struct cloud_job *job = xalloc(sizeof *job);
+	job->action = CLOUD_INSPECT;
+	job->for_subnets = true;
+	job->resource_id = key;
+	job->owner_id = row_id(model);
+	job->cloud_id = row_int(model, "cloud_id");
+	job->serial = serial;
+	job->cloud = cloud_spec_of(pass->tx, &job->arena, model);
+	job->request.model_config =
+		json_keep(&job->arena, json_deep_copy(model_config(pass->tx, model)));
+	submit(pass, job);
 }
 
 static void finish(struct cloud_work *work, struct cloud_job *job)
@@ -181,16 +221,18 @@ bool cloud_work_record(struct pass *pass, struct key_queue *keys)
 
 	struct cloud_job *job = ended->items[--ended->count];
 	struct savepoint savepoint = txn_savepoint(pass->tx);
-	const struct reconciler *owner = cloud_kind_ops_of(job->kind)->owner;
+	const struct reconciler *owner =
+		job->for_subnets ? &discovery_reconciler : cloud_kind_ops_of(job->kind)->owner;
 	struct err e = { 0 };
 
-	record(pass, job);
+	(job->for_subnets ? discovery_job_record : record)(pass, job);
 	/* Every job is safe to repeat, so a result that cannot be stored is only lost time. */
 	if (!txn_keep(pass->tx, savepoint, &e))
 		log_write(LOG_ERROR, MODULE, "cannot record what the cloud answered: %s", e.msg);
 	if (owner && job->owner_id)
 		reconcilers_queue(keys, owner, job->owner_id);
-	reconcilers_queue(keys, &cloud_resource_reconciler, job->resource_id);
+	if (!job->for_subnets)
+		reconcilers_queue(keys, &cloud_resource_reconciler, job->resource_id);
 	finish(pass->cloud, job);
 	return true;
 }

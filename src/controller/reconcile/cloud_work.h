@@ -24,6 +24,9 @@ const struct cloud_kind_ops *cloud_kind_ops_of(enum cloud_kind kind);
  */
 void cloud_work_request(struct pass *pass, const struct row *resource, enum cloud_action action,
 			struct wait *wait);
+/* The same for a model's subnets. `serial` comes back in the job. */
+void cloud_work_list_subnets(struct pass *pass, const struct row *model, int64_t serial,
+			     struct wait *wait);
 /* After a commit: starts and cancels the turn's jobs or, if it failed, drops them. */
 void cloud_work_release(struct cloud_work *work, bool committed,
 			void (*start)(void *context, struct cloud_job *job), void *context);

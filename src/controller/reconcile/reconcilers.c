@@ -1,6 +1,7 @@
 #include "controller/reconcile/reconcilers.h"
 
 #include "base/clock.h"
+#include "controller/reconcile/discovery.h"
 
 #define RETRY_AFTER_FAILURE (5 * SECOND)
 /* A deadline that is a moment off stays so, and would be looked at without end. */
@@ -12,8 +13,8 @@ static const struct reconciler *const reconcilers[] = {
 	&model_reconciler,      &secret_reconciler,         &storage_reconciler,
 	&rollout_reconciler,    &upgrade_reconciler,        &charm_reconciler,
 	&resource_reconciler,   &charm_profile_reconciler,  &member_reconciler,
-	&capability_reconciler, &operation_reconciler,      &offer_reconciler,
-	&twin_reconciler,
+	&capability_reconciler, &operation_reconciler,      &discovery_reconciler,
+	&offer_reconciler,      &twin_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

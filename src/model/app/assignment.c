@@ -3,39 +3,49 @@
 #include "model/app/application.h"
 #include "model/app/charm.h"
 #include "model/app/charm_fit.h"
+#include "model/app/subordinate.h"
 #include "model/controller/agent_binary.h"
 #include "model/core/model.h"
 #include "model/machine/machine.h"
+#include "model/network/binding.h"
+#include "model/network/machine_spaces.h"
 #include "spec/constraints.h"
 
 /*
  * By the constraints that the machine was asked for, not by its hardware: that is known only once
  * it is provisioned, so the choice would depend on timing.
  */
-static int64_t find_clean(struct txn *tx, int64_t model_id, const struct machine_request *request)
+static bool find_clean(struct txn *tx, int64_t model_id, const struct machine_request *request,
+		       struct strings spaces, int64_t *found, struct err *e)
 {
 	json_t *wanted = json_keep(tx->arena, json_deep_copy(request->constraints));
 	int64_t after = 0;
 	const struct row *machine;
 
 	json_object_del(wanted, "arch"); /* a machine that names none has one all the same */
+	json_object_del(wanted, "spaces");
 	while ((machine = sql_row(
 			tx,
-			"SELECT id, constraints, hardware, parent_id FROM machine INDEXED BY machine_clean"
+			"SELECT * FROM machine INDEXED BY machine_clean"
 			" WHERE model_id = ? AND clean AND life = 'alive' AND id > ? AND base = ?"
 			" AND NOT is_controller AND NOT EXISTS (SELECT 1 FROM machine AS container"
 			"  WHERE container.parent_id = machine.id AND container.life = 'alive')"
 			" ORDER BY id",
 			model_id, after, request->base))) {
 		SCOPED(arena_free) struct arena scratch = { 0 };
+		bool suits =
+			constraints_satisfy(row_json(&scratch, machine, "constraints"), wanted) &&
+			str_eq(machine_architecture(tx, machine),
+			       constraints_architecture(request->constraints));
 
-		if (constraints_satisfy(row_json(&scratch, machine, "constraints"), wanted) &&
-		    str_eq(machine_architecture(tx, machine),
-			   constraints_architecture(request->constraints)))
-			return row_id(machine);
+		if (suits && !machine_suits_spaces(tx, machine, spaces, &suits, e))
+			return false;
+		if (suits)
+			break;
 		after = row_id(machine);
 	}
-	return 0;
+	*found = row_id(machine);
+	return true;
 }
 
 static int64_t use_named(struct txn *tx, const struct row *model, const char *name,
@@ -73,6 +83,36 @@ static bool settle_architecture(struct txn *tx, const struct row *application,
 					architecture, e);
 }
 
+/* The application, and the subordinates that come with each of its units. */
+static struct rows applications_to_place(struct txn *tx, const struct row *application)
+{
+	struct rows all = { 0 };
+
+	ARENA_PUSH(tx->arena, all.items, all.count, application);
+	ROWS_EACH (attached, applications_attached_to(tx, row_id(application)))
+		ARENA_PUSH(tx->arena, all.items, all.count, application_get(tx, row_id(attached)));
+	return all;
+}
+
+static int64_t choose_machine(struct txn *tx, const struct row *model, struct rows applications,
+			      const struct machine_request *request, struct err *e)
+{
+	struct strings spaces = { 0 };
+	int64_t clean = 0;
+
+	if (request->placement.kind == PLACE_ON_MACHINE)
+		return use_named(tx, model, request->placement.machine, request->base, e);
+	JSON_EACH (space, json_object_get(request->constraints, "spaces"))
+		strings_add(tx->arena, &spaces, json_string_value(space));
+	ROWS_EACH (application, applications)
+		ROWS_EACH (binding, bindings_that_demand(tx, row_id(application)))
+			strings_add(tx->arena, &spaces, row_text(binding, "space"));
+	if (request->placement.kind == PLACE_ANYWHERE &&
+	    !find_clean(tx, row_id(model), request, spaces, &clean, e))
+		return 0;
+	return clean ?: row_id(machine_add(tx, model, request, e));
+}
+
 int64_t assign_machine(struct txn *tx, const struct row *model, const struct row *application,
 		       const struct placement *placement, struct err *e)
 {
@@ -87,12 +127,12 @@ int64_t assign_machine(struct txn *tx, const struct row *model, const struct row
 
 	if (!settle_architecture(tx, application, &request, e))
 		return 0;
-	if (placement->kind == PLACE_ON_MACHINE)
-		return use_named(tx, model, placement->machine, request.base, e);
-	if (placement->kind == PLACE_ANYWHERE) {
-		int64_t clean = find_clean(tx, row_id(model), &request);
-		if (clean)
-			return clean;
-	}
-	return row_id(machine_add(tx, model, &request, e));
+
+	struct rows applications = applications_to_place(tx, application);
+	const struct row *machine =
+		machine_get(tx, choose_machine(tx, model, applications, &request, e));
+	ROWS_EACH (placed, applications)
+		if (!machine || !machine_require_bindings(tx, machine, placed, e))
+			return 0;
+	return row_id(machine);
 }

@@ -12,6 +12,7 @@
 #include "model/machine/instance.h"
 #include "model/machine/manual_host.h"
 #include "model/machine/zone_turn.h"
+#include "model/network/machine_spaces.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
 #include "spec/version.h"
@@ -94,6 +95,7 @@ static const struct row *insert(struct txn *tx, const struct row *model, const s
 		password_hash_generated(tx->arena, password));
 	const struct row *machine = machine_get(tx, id);
 
+	tx->first_new_machine_id = tx->first_new_machine_id ?: id;
 	status_set(tx, machine, STATUS_OF_MACHINE_AGENT, (struct status){ STATUS_PENDING });
 	if (request->existing.id)
 		manual_host_add(tx, model, machine, request->nonce, request->existing);
@@ -148,28 +150,12 @@ static bool check_constraints(struct txn *tx, const struct row *model,
 	       (on_host || model_check_architecture(tx, model, request->constraints, e));
 }
 
-const struct row *machine_add(struct txn *tx, const struct row *model,
-			      const struct machine_request *request, struct err *e)
+static const struct row *place(struct txn *tx, const struct row *model,
+			       const struct machine_request *request, struct err *e)
 {
 	const char *container = json_get_or(request->constraints, "container", "");
 	struct machine_request contained = *request;
 
-	if (!model_check_alive(model, e))
-		return NULL;
-	if (request->existing.id) {
-		/* Read again, for its hardware. */
-		const struct row *machine =
-			machine_get(tx, row_id(insert(tx, model, NULL, request)));
-
-		return agent_binary_require(tx, machine, e) ? machine : NULL;
-	}
-	if (model_cloud_type(model)->uses_existing_hosts && !request->placement.machine)
-		return err_null(
-			e, ERR_NOT_SUPPORTED,
-			"use \"geas add-machine ssh:[user@]<host>\" to provision machines; the manual cloud"
-			" makes no machines, so name one with --to");
-	if (!check_constraints(tx, model, request, e))
-		return NULL;
 	switch (request->placement.kind) {
 	case PLACE_ON_MACHINE:
 		return err_null(e, ERR_NOT_VALID,
@@ -190,6 +176,30 @@ const struct row *machine_add(struct txn *tx, const struct row *model,
 		return add_container(tx, model, &contained, e);
 	}
 	abort();
+}
+
+const struct row *machine_add(struct txn *tx, const struct row *model,
+			      const struct machine_request *request, struct err *e)
+{
+	if (!model_check_alive(model, e))
+		return NULL;
+	if (request->existing.id) {
+		/* Read again, for its hardware. */
+		const struct row *machine =
+			machine_get(tx, row_id(insert(tx, model, NULL, request)));
+
+		return agent_binary_require(tx, machine, e) ? machine : NULL;
+	}
+	if (model_cloud_type(model)->uses_existing_hosts && !request->placement.machine)
+		return err_null(
+			e, ERR_NOT_SUPPORTED,
+			"use \"geas add-machine ssh:[user@]<host>\" to provision machines; the manual cloud"
+			" makes no machines, so name one with --to");
+	if (!check_constraints(tx, model, request, e))
+		return NULL;
+
+	const struct row *machine = place(tx, model, request, e);
+	return machine && machine_require_constraints(tx, machine, e) ? machine : NULL;
 }
 
 const struct row *machine_add_controller(struct txn *tx, const struct row *model,
