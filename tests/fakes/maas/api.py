@@ -10,12 +10,13 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import parse_qs, unquote
 
 from ..gateway import Gateway, Reply, Request
-from .network import UNDEFINED, Interface, Subnet
+from .call import Call, Refusal
+from .fabric import Fabric
+from .network import Interface, Subnet
 from .nodes import API, Device, Hardware, Node, Status
 
 CLOCK_TOLERANCE = 300
@@ -27,38 +28,17 @@ CONSTRAINTS = {
 
 SIZES = {"cpu_count", "mem", "storage", "not_tags", "not_subnets", "interfaces"}  # listings too
 
-Form = dict[str, list[str]]
 Listed = TypeVar("Listed", Node, Device)
 
 
-class Refusal(Exception):
-    def __init__(self, status: int, text: str) -> None:
-        self.reply = Reply(status, text.encode(), {"Content-Type": "text/plain"})
-
-
-@dataclass
-class Call:
-    user: str
-    form: Form
-
-    def get(self, key: str, default: str = "") -> str:
-        """Of a repeated key, only the last value counts."""
-        return self.form.get(key, [default])[-1]
-
-    def allow(self, *keys: str) -> None:
-        if unknown := set(self.form) - set(keys):
-            raise Refusal(400, json.dumps({key: ["No such constraint."] for key in unknown}))
-
-
-class Maas:
+class Maas(Fabric):
     """Without hardware, nodes stay Deploying until the test moves them on."""
 
     def __init__(self, listener: socket.socket, hardware: Hardware | None = None) -> None:
+        super().__init__()
         self.url = "http://{}:{}/MAAS".format(*listener.getsockname())
         self.nodes: dict[str, Node] = {}
         self.devices: dict[str, Device] = {}
-        self.subnets: list[Subnet] = []
-        self.static_routes: list[tuple[Subnet, Subnet, str, int]] = []  # from, to, by, metric
         self.version = "3.5.0"
         self.tls_url = ""  # with TLS on, the plain port only redirects there
         self.admins: set[str] = set()
@@ -83,10 +63,6 @@ class Maas:
         key = ":".join(secrets.token_hex(9) for _ in range(3))
         self._keys[key] = user
         return key
-
-    def add_subnet(self, cidr: str, space: str = UNDEFINED, **facts: Any) -> Subnet:
-        self.subnets.append(Subnet(len(self.subnets) + 7, cidr, space, **facts))
-        return self.subnets[-1]
 
     def add_node(self, hostname: str = "", **facts: Any) -> Node:
         with self.lock:
@@ -240,35 +216,11 @@ class Maas:
 
         return [item.to_json() for item in items if self._may_use(call, item) and matches(item)]
 
-    # Zones and networks.
+    # Zones and addresses.
 
     def _zones(self) -> list[str]:
         """There is always one called default, though large sites leave it empty."""
         return list(dict.fromkeys(["default", *(node.zone for node in self.nodes.values())]))
-
-    def _spaces(self) -> dict[str, int]:
-        """With their IDs. Subnets of no space are listed as if they had one."""
-        first = {subnet.space: subnet.id + 10 for subnet in reversed(self.subnets)}
-        return {s.space: -1 if s.space == UNDEFINED else first[s.space] for s in self.subnets}
-
-    def _space_named(self, specifier: str) -> str:
-        """A number is taken for an ID, and a name must be exact."""
-        for name, number in self._spaces().items():
-            if specifier == (str(number) if specifier.isdigit() else name):
-                return name
-        raise Refusal(400, json.dumps({"interfaces": [f"No space matches: {specifier}"]}))
-
-    def _list_spaces(self, call: Call) -> Any:
-        def subnets(name: str) -> Any:
-            return [subnet.to_json() for subnet in self.subnets if subnet.space == name]
-
-        return [{"id": n, "name": s, "subnets": subnets(s)} for s, n in self._spaces().items()]
-
-    def _list_routes(self, call: Call) -> Any:
-        return [
-            {"source": s.to_json(), "destination": d.to_json(), "gateway_ip": by, "metric": metric}
-            for s, d, by, metric in self.static_routes
-        ]
 
     def _free_address(self, subnet: Subnet) -> str:
         holders: list[Node | Device] = [*self.nodes.values(), *self.devices.values()]
@@ -432,12 +384,6 @@ class Maas:
         device = self.add_device(hostname, mac, call.user, call.get("parent") or None)
         self.changes.append(("create", device.system_id))
         return device.to_json()
-
-    def _vlan(self, call: Call) -> Subnet:
-        for subnet in self.subnets:
-            if str(subnet.vlan_id) == call.get("vlan"):
-                return subnet
-        raise Refusal(400, json.dumps({"vlan": ["Select a valid choice."]}))
 
     def _create_interface(self, call: Call, system_id: str) -> Any:
         call.allow("name", "vlan", "mac_address", "mtu")
