@@ -18,7 +18,8 @@ static const char *fellows_of(struct txn *tx, const struct row *machine,
 		"SELECT json_group_array(id) FROM machine WHERE model_id = ? AND id != ?"
 		" AND life = 'alive' AND parent_id IS NULL AND (is_controller OR constraints = ?)"
 		" AND NOT EXISTS (SELECT 1 FROM zone_turn WHERE machine_id = machine.id"
-		"  AND is_spread AND application_id IS NOT NULL)",
+		"  AND is_spread"
+		"  AND application_id IN (SELECT id FROM application WHERE life = 'alive'))",
 		row_int(machine, "model_id"), row_id(machine), row_text(machine, "constraints"));
 }
 
