@@ -1,14 +1,19 @@
 """Storage: its hooks, its commands, and what becomes of the data."""
 
+import contextlib
+import json
+import math
 import re
 import shutil
+import sqlite3
 
 import jubilant
 import pytest
 import yaml
 
+from fakes.gateway import refuse
 from support import REPO, eventually
-from support.clouds import audit, crash
+from support.clouds import LxdCloud, audit, crash
 from support.lab import BASE
 from support.libraries import message_of, settled, with_ops
 
@@ -252,6 +257,29 @@ def test_storage_with_ops(juju, tmp_path):
     ]
     juju.remove_application("book", destroy_storage=True)
     assert settled(juju).storage.storage == {}
+
+
+@pytest.mark.slow
+def test_updating_a_cloud_ends_a_volumes_back_off(lab, lab_client, make_charm):
+    with contextlib.closing(LxdCloud(lab_client, lab)) as cloud:
+        controller = cloud.controller()
+        model = cloud.model(controller)
+        cloud.gateway.inject("POST .*/volumes/custom", refuse(403), math.inf)
+        model.deploy(make_charm(storage={"data": DATA}), "--base", BASE, "--storage", "data=lxd")
+        eventually(lambda: "could not be attached" in model.run("why").stdout, "a failure", 120)
+
+        # As after many failures.
+        controller.run("stop-controller")
+        with contextlib.closing(sqlite3.connect(controller.directory / "state.db")) as db, db:
+            db.execute("UPDATE storage SET retry_at = retry_at + 3600000")
+        cloud.gateway.heal()
+        controller.run("start-controller")
+        assert "could not be attached" in model.run("why").stdout
+
+        clouds = json.dumps({"clouds": {cloud.name: cloud.definition | {"description": "new"}}})
+        controller.run("update-cloud", cloud.name, "-f", "-", "-c", controller.name, stdin=clouds)
+        model.wait()
+        controller.run("destroy-model", "work", "--destroy-storage", "--no-prompt")
 
 
 def test_lxd_volumes_move_and_go_only_with_our_mark(lab, lab_client, make_charm):
