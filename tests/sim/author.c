@@ -38,7 +38,9 @@ const char *pick_application(struct author *u)
 {
 	if (blind(u))
 		return DICE_PICK(u->dice, sim_applications).name;
-	return pick(u, "SELECT name FROM application WHERE model_id = ? ORDER BY name");
+	return pick(
+		u,
+		"SELECT name FROM application WHERE model_id = ? AND remote IS NULL ORDER BY name");
 }
 
 const char *pick_principal(struct author *u)
@@ -46,7 +48,7 @@ const char *pick_principal(struct author *u)
 	if (blind(u))
 		return DICE_PICK(u->dice, sim_applications).name;
 	return pick(u, "SELECT name FROM application WHERE model_id = ? AND NOT subordinate"
-		       " ORDER BY name");
+		       " AND remote IS NULL ORDER BY name");
 }
 
 const char *pick_unit(struct author *u)

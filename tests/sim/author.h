@@ -22,7 +22,8 @@ struct command_kind {
 	bool (*write)(struct author *u);
 };
 
-extern const struct command_kind topology_kinds[], storage_kinds[], refresh_kinds[], secret_kinds[];
+extern const struct command_kind topology_kinds[], storage_kinds[], refresh_kinds[], secret_kinds[],
+	offer_kinds[];
 
 /* All that a sequence may deploy and relate. */
 extern const struct sim_application {
@@ -51,6 +52,11 @@ PRINTF(2, 3) void say(struct author *u, const char *fmt, ...);
 bool name_application(struct author *u, json_t *item, const char *name);
 void put_flag(struct author *u, json_t *item, const char *flag, int64_t odds);
 void put_removal_flags(struct author *u, json_t *item, int64_t force_odds);
+/* commands_topology.c */
+void put_deployment(struct author *u, const struct sim_application *application);
+bool write_config(struct author *u);
+bool write_remove_unit(struct author *u);
+
 /* The one item of a bulk call. */
 json_t *add_item(struct author *u, const char *list);
 /* The charm's URL goes in `item`, unless that is NULL. */

@@ -207,13 +207,16 @@ static bool remove_a_lost_machine(struct sim *sim)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
-	ROWS_EACH (machine, QUERY(sim, &a,
-				  "SELECT m.name, uuid, model.life FROM machine m"
-				  " JOIN model ON model.id = model_id WHERE NOT m.is_controller"
-				  " AND instance_id IS NOT NULL AND m.force_at IS NULL")) {
+	ROWS_EACH (machine,
+		   QUERY(sim, &a,
+			 "SELECT m.name, uuid, model.life, model.name AS model FROM machine m"
+			 " JOIN model ON model.id = model_id WHERE NOT m.is_controller"
+			 " AND instance_id IS NOT NULL AND m.force_at IS NULL")) {
 		if (cloud_machine(sim, row_text(machine, "uuid"), row_text(machine, "name")))
 			continue;
+		sim->model = row_text(machine, "model");
 		remove_by_force(sim, &a, machine);
+		sim->model = MODEL_NAME;
 		client_sync(sim);
 		return true;
 	}

@@ -16,6 +16,7 @@ static void check_reasons(struct sim *sim, struct arena *a)
 		"  SELECT 'model' AS kind, id, name FROM model WHERE life != 'alive'"
 		"  UNION ALL SELECT 'application', id, name FROM application WHERE life != 'alive'"
 		"  UNION ALL SELECT 'relation', id, name FROM relation WHERE life != 'alive'"
+		"    OR halted AND EXISTS (SELECT 1 FROM relation_unit WHERE relation_id = relation.id AND left_at IS NULL AND machine_id)"
 		"  UNION ALL SELECT 'machine', id, name FROM machine WHERE life != 'alive'"
 		"  UNION ALL SELECT kind, owner_id, name FROM cloud_resource"
 		"    WHERE state IN ('destroying', 'releasing')"
@@ -62,13 +63,14 @@ static void check_nothing_pending(struct sim *sim, struct arena *a)
 static struct rows counterparts(struct sim *sim, struct arena *a, const struct row *unit,
 				const struct row *relation)
 {
-	return QUERY(sim, a,
-		     "SELECT u.name, r.config ->> 'text' AS text"
-		     " FROM unit u JOIN edition r ON r.id = u.edition_id"
-		     " WHERE u.application_id = ?1 AND u.id != ?2"
-		     " AND (?3 = 'global' OR coalesce(u.principal_id, u.id) = ?4)",
-		     row_int(relation, "far_id"), row_id(unit), row_text(relation, "scope"),
-		     row_int(unit, "container"));
+	return QUERY(
+		sim, a,
+		"SELECT ?5 || substr(u.name, instr(u.name, '/')) AS name, r.config ->> 'text' AS text"
+		" FROM unit u JOIN edition r ON r.id = u.edition_id"
+		" WHERE u.application_id = ?1 AND u.id != ?2"
+		" AND (?3 = 'global' OR coalesce(u.principal_id, u.id) = ?4)",
+		row_int(relation, "far_id"), row_id(unit), row_text(relation, "scope"),
+		row_int(unit, "container"), row_text(relation, "far_name"));
 }
 
 static void check_relation_told(struct sim *sim, struct arena *a, const struct row *unit,
@@ -112,6 +114,15 @@ static bool is_open(const json_t *known)
 	return known && !json_get_bool(known, "broken");
 }
 
+/* `wait` looks only from a consumer to the offer, and not at what there needs a person. */
+static bool must_have_heard(const struct sim *sim, const struct row *relation)
+{
+	bool crosses = row_int(relation, "half_id");
+	bool faultless = !sim->schedule.meddle_odds;
+
+	return !crosses || sim->ending || (faultless && !row_int(relation, "offered"));
+}
+
 static void check_unit_told(struct sim *sim, struct arena *a, const struct row *unit,
 			    const struct witness *witness)
 {
@@ -125,16 +136,21 @@ static void check_unit_told(struct sim *sim, struct arena *a, const struct row *
 	size_t open = 0;
 	JSON_EACH_KEY (id, known, witness->relations)
 		open += is_open(known);
-	ROWS_EACH (relation,
-		   QUERY(sim, a,
-			 "SELECT number, scope, far.application_id AS far_id,"
-			 "  far.endpoint AS far_endpoint, far.data ->> 'text' AS far_text"
-			 " FROM relation_end near JOIN relation r ON r.id = near.relation_id"
-			 " JOIN relation_end far ON far.relation_id = r.id"
-			 "  AND (is_peer OR far.id != near.id)"
-			 " WHERE near.application_id = ? AND near.endpoint != 'juju-info'",
-			 row_int(unit, "application_id"))) {
-		check_relation_told(sim, a, unit, witness, relation);
+	ROWS_EACH (
+		relation,
+		QUERY(sim, a,
+		      "SELECT number, scope, source.application_id AS far_id, named.name AS far_name,"
+		      "  far.endpoint AS far_endpoint, source.data ->> 'text' AS far_text, half.offered, half.id AS half_id"
+		      " FROM relation_end near JOIN relation r ON r.id = near.relation_id"
+		      " JOIN relation_end far ON far.relation_id = r.id"
+		      "  AND (is_peer OR far.id != near.id)"
+		      " JOIN application named ON named.id = far.application_id"
+		      " LEFT JOIN remote_relation half ON half.id = r.id"
+		      " JOIN relation_end source ON source.role = far.role AND source.relation_id = coalesce(half.twin_id, r.id)"
+		      " WHERE near.application_id = ? AND near.endpoint != 'juju-info' AND NOT halted",
+		      row_int(unit, "application_id"))) {
+		if (must_have_heard(sim, relation))
+			check_relation_told(sim, a, unit, witness, relation);
 		open -= is_open(witness_relation(witness, row_int(relation, "number")));
 	}
 	if (open)
@@ -242,6 +258,7 @@ static const struct check {
 void checks_run(struct sim *sim, enum moment moment)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
+	sim->ending = moment == AT_THE_END;
 	for (size_t i = 0; i < COUNT_OF(checks) && !sim->violated; i++)
 		if (checks[i].moment == moment)
 			checks[i].run(sim, &a);

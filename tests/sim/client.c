@@ -175,7 +175,7 @@ static struct answer call_in(struct sim *sim, struct arena *a, const char *model
 	const char *facade, *name;
 	str_cut(a, method, '.', &facade, &name);
 	if (str_eq(facade, "ModelManager") || str_eq(facade, "HighAvailability") ||
-	    str_eq(name, "WaitModelsGone"))
+	    str_eq(facade, "ApplicationOffers") || str_eq(name, "WaitModelsGone"))
 		model = NULL;
 
 	struct answer answer = { .lost = true };
@@ -197,7 +197,7 @@ static struct answer call_in(struct sim *sim, struct arena *a, const char *model
 
 struct answer client_call(struct sim *sim, struct arena *a, const char *method, json_t *params)
 {
-	return call_in(sim, a, MODEL_NAME, method, params);
+	return call_in(sim, a, sim->model, method, params);
 }
 
 struct answer client_call_controller(struct sim *sim, struct arena *a, const char *method,
@@ -227,7 +227,7 @@ static json_t *call_route(struct sim *sim, struct arena *a, const char *method, 
 {
 	struct upload upload = { .a = a };
 	struct http_call call = {
-		.model_uuid = uuid_of(sim, a, MODEL_NAME),
+		.model_uuid = uuid_of(sim, a, sim->model),
 		.auth_tag = ADMIN_TAG,
 		.password = sim->controller->admin_password,
 		.method = method,
@@ -236,7 +236,7 @@ static json_t *call_route(struct sim *sim, struct arena *a, const char *method, 
 		.done = uploaded,
 	};
 
-	while (!upload.response && connect_to(sim->client, MODEL_NAME)) {
+	while (!upload.response && connect_to(sim->client, sim->model)) {
 		int64_t life = sim->controller->life;
 		upload = (struct upload){ .a = a };
 		if (!sim->controller->engine) {

@@ -46,21 +46,26 @@ static void put_constraints(struct author *u, json_t *item, const char *flag)
 	say(u, "%scores=%" PRId64, flag, cores);
 }
 
-static bool deploy(struct author *u)
+void put_deployment(struct author *u, const struct sim_application *application)
 {
-	const struct sim_application *application = &DICE_PICK(u->dice, sim_applications);
-	if (is_deployed(u, application->name) && !blind(u))
-		return false;
 	json_t *item = add_item(u, "applications");
 	add_upload(u, application->charm, (struct edition){ 0 }, item);
 	json_put_text(item, "application", application->name);
 	json_put_text(json_child_object(item, "charm-origin"), "source", "local");
 	say(u, "./%s %s", application->charm, application->name);
 	if (charm_named(application->charm)->subordinate)
-		return true;
+		return;
 	put_units(u, item);
 	if (dice_one_in(u->dice, 6))
 		put_constraints(u, item, "--constraints ");
+}
+
+static bool deploy(struct author *u)
+{
+	const struct sim_application *application = &DICE_PICK(u->dice, sim_applications);
+	if (is_deployed(u, application->name) && !blind(u))
+		return false;
+	put_deployment(u, application);
 	return true;
 }
 
@@ -108,7 +113,7 @@ static bool remove_relation(struct author *u)
 	if (!blind(u)) {
 		const char *key =
 			pick(u, "SELECT name FROM relation WHERE model_id = ? AND NOT is_peer"
-				" ORDER BY name");
+				" AND name NOT LIKE '%remote-%' ORDER BY name");
 		if (!key || !str_cut(u->a, key, ' ', &one, &other))
 			return false;
 	}
@@ -130,7 +135,7 @@ static bool remove_entity(struct author *u, const char *list, const char *key, e
 	return true;
 }
 
-static bool remove_unit(struct author *u)
+bool write_remove_unit(struct author *u)
 {
 	return remove_entity(u, "units", "unit-tag", TAG_UNIT, pick_unit(u));
 }
@@ -157,7 +162,7 @@ static bool remove_machine(struct author *u)
 	return true;
 }
 
-static bool config(struct author *u)
+bool write_config(struct author *u)
 {
 	json_t *item = add_item(u, "Args");
 	if (!name_application(u, item, pick_application(u)))
@@ -221,7 +226,7 @@ const struct command_kind topology_kinds[] = {
 	{ "add-unit", "Application.AddUnits", 14, add_unit },
 	{ "add-machine", "MachineManager.AddMachines", 12, add_machine },
 	{ "integrate", "Application.AddRelation", 70, integrate },
-	{ "config", "Application.SetConfigs", 10, config },
+	{ "config", "Application.SetConfigs", 10, write_config },
 	{ "set-constraints", "Application.SetConstraints", 3, set_constraints },
 	{ "set-application-base", "Application.UpdateApplicationBase", 2, set_base },
 	{ "expose", "Application.Expose", 2, only_application },
@@ -229,7 +234,7 @@ const struct command_kind topology_kinds[] = {
 	{ "set-model-constraints", "ModelConfig.SetModelConstraints", 2, set_model_constraints },
 	{ "model-config", "ModelConfig.ModelSet", 2, model_config },
 	{ "remove-relation", "Application.DestroyRelation", 18, remove_relation },
-	{ "remove-unit", "Application.DestroyUnit", 22, remove_unit },
+	{ "remove-unit", "Application.DestroyUnit", 22, write_remove_unit },
 	{ "remove-application", "Application.DestroyApplication", 12, remove_application },
 	{ "remove-machine", "MachineManager.DestroyMachineWithParams", 20, remove_machine },
 	{ "destroy-model", "ModelManager.DestroyModels", 1, destroy_model },

@@ -19,11 +19,36 @@ struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query
 	return rows;
 }
 
+const struct row *model_named(struct sim *sim, struct arena *a, const char *name)
+{
+	struct rows models =
+		QUERY(sim, a, "SELECT id, uuid FROM model WHERE name = ? AND life = 'alive'", name);
+	return models.count ? models.items[0] : NULL;
+}
+
 const struct row *model_current(struct sim *sim, struct arena *a)
 {
-	struct rows models = QUERY(
-		sim, a, "SELECT id, uuid FROM model WHERE name = ? AND life = 'alive'", MODEL_NAME);
-	return models.count ? models.items[0] : NULL;
+	return model_named(sim, a, sim->model);
+}
+
+const char *model_offer_uuid(struct sim *sim, struct arena *a, const char *name)
+{
+	struct rows offers = QUERY(sim, a, "SELECT uuid FROM offer WHERE name = ?", name);
+	return offers.count ? row_text(offers.items[0], "uuid") : NULL;
+}
+
+const char *model_switch(struct sim *sim, const char *name)
+{
+	const char *before = sim->model;
+	sim->model = name;
+	return before;
+}
+
+const char *model_next(struct sim *sim, const char *before)
+{
+	bool more = sim->has_neighbour && str_eq(sim->model, MODEL_NAME);
+	sim->model = more ? NEIGHBOUR_NAME : before;
+	return more ? before : NULL;
 }
 
 #define APPLICATIONS_WITH_CHARMS                                    \
@@ -62,7 +87,7 @@ static const char *const target_queries[] = {
 
 	"SELECT format('endpoint %s:%s', a.name, e.name) AS line"
 	" FROM application a JOIN endpoint e ON application_id = a.id"
-	" WHERE a.model_id = ? AND life = 'alive'",
+	" WHERE a.model_id = ? AND life = 'alive' AND remote IS NOT 'consumer'",
 
 	"SELECT format('store %s of %s: %s, %d, %dM', store, a.name, pool, count, size) AS line"
 	" FROM application a JOIN storage_directive ON application_id = a.id"
@@ -92,8 +117,16 @@ static const char *const target_queries[] = {
 	" LEFT JOIN storage_attachment a ON a.storage_id = s.id AND a.life = 'alive'"
 	" LEFT JOIN unit u ON u.id = a.unit_id WHERE s.model_id = ? AND s.life = 'alive'",
 
+	"SELECT format('offer %s', name) AS line FROM offer WHERE model_id = ?",
+
+	/* The name of a consumer is random. */
+	"SELECT format('relation %d of %s, offered %d, suspended %d, twinned %d', number, a.name, offered, suspended, twin_id IS NOT NULL) AS line"
+	" FROM remote_relation half JOIN relation r USING (id) JOIN application a ON a.id = application_id"
+	" WHERE half.model_id = ? AND r.life = 'alive'",
+
 	"SELECT format('relation %d, %s', number, name) AS line"
-	" FROM relation WHERE model_id = ? AND life = 'alive' AND NOT EXISTS ("
+	" FROM relation WHERE model_id = ? AND life = 'alive'"
+	" AND id NOT IN (SELECT id FROM remote_relation) AND NOT EXISTS ("
 	"  SELECT 1 FROM relation_end JOIN application a ON a.id = application_id"
 	"  WHERE relation_id = relation.id AND is_peer AND a.life != 'alive')",
 };
@@ -101,11 +134,17 @@ static const char *const target_queries[] = {
 struct strings model_target(struct sim *sim, struct arena *a)
 {
 	SCOPED(arena_free) struct arena scratch = { 0 };
-	const struct row *model = model_current(sim, &scratch);
 	struct strings lines = { 0 };
-	for (size_t i = 0; model && i < COUNT_OF(target_queries); i++)
-		ROWS_EACH (row, QUERY(sim, &scratch, target_queries[i], row_id(model)))
-			strings_add(a, &lines, arena_strdup(a, row_text(row, "line")));
+
+	FOR_EACH_MODEL (sim) {
+		const struct row *model = model_current(sim, &scratch);
+		const char *place = str_eq(sim->model, MODEL_NAME) ? "" : " in " NEIGHBOUR_NAME;
+
+		for (size_t i = 0; model && i < COUNT_OF(target_queries); i++)
+			ROWS_EACH (row, QUERY(sim, &scratch, target_queries[i], row_id(model)))
+				strings_add(a, &lines,
+					    arena_printf(a, "%s%s", row_text(row, "line"), place));
+	}
 	strings_sort(lines);
 	return lines;
 }

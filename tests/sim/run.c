@@ -19,6 +19,7 @@
 
 #define PEER_ROUNDS 3
 #define UNDO_ODDS 3
+#define NEIGHBOUR_EVERY 4 /* sequences */
 /* Few runs last the hour that a rotation takes, unless they are made to. */
 #define ROTATION_ODDS 40
 
@@ -79,6 +80,7 @@ static const char *give(struct sim *sim, struct arena *a, const struct sim_comma
 	bool was_calm = sim->calm;
 	const char *refusal = NULL;
 	sim->forced |= command->forced;
+	sim->model = str_or(command->model, MODEL_NAME);
 
 	for (int rounds = 0; !sim->violated;) {
 		json_t *params = with_timeout(command_prepare(sim, a, command), ROUND);
@@ -102,6 +104,7 @@ static const char *give(struct sim *sim, struct arena *a, const struct sim_comma
 		}
 	}
 	sim->calm = was_calm;
+	sim->model = MODEL_NAME;
 	return refusal;
 }
 
@@ -292,7 +295,8 @@ static void finish(struct sim *sim, struct strings target, int64_t silence)
 	if (sim->violated)
 		return;
 	check_target(sim, target, "the last command");
-	checks_run(sim, AT_THE_END);
+	FOR_EACH_MODEL (sim)
+		checks_run(sim, AT_THE_END);
 
 	TRACE(sim, "simulator", "the model must now be silent");
 	sim->silent = true;
@@ -304,6 +308,8 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 	struct sim sim = {
 		.dice = dice_new(sequence->seed, run->schedule),
 		.tally = tally,
+		.model = MODEL_NAME,
+		.has_neighbour = sequence->seed % NEIGHBOUR_EVERY == 0,
 		.tracing = run->tracing,
 	};
 	sim.schedule = schedule_make(&sim.dice, run->schedule);

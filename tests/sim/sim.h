@@ -9,6 +9,7 @@
 #include "store/sql.h"
 
 #define MODEL_NAME "default"
+#define NEIGHBOUR_NAME "neighbour"
 #define ADMIN_TAG "user-admin"
 #define CONTROLLER_UUID "c0000000-0000-4000-8000-000000000000"
 #define EPOCH ((int64_t)1767225600000) /* 2026-01-01 */
@@ -103,14 +104,18 @@ struct sim {
 	struct arena arena; /* whatever an event may point to lasts as long as the run */
 	struct dice dice;
 	struct schedule schedule;
-	bool calm; /* faults have stopped */
-	bool over; /* the run is being cleared away */
+	bool calm;   /* faults have stopped */
+	bool ending; /* the last checks are being made */
+	bool over;   /* the run is being cleared away */
 	struct tally *tally;
 
 	int64_t now;
 	struct event *events; /* a heap */
 	size_t event_count, event_capacity;
 	int64_t events_made, events_this_instant;
+
+	const char *model;  /* the name of the one that the user is working in */
+	bool has_neighbour; /* the sequence has a second model, and offers between the two */
 
 	struct store *store;
 	struct controller *controller;
@@ -170,8 +175,18 @@ const char *fault_name(enum fault_kind kind);
 struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query);
 /* The process has one store, which each run empties. */
 struct store *model_empty_store(void);
-/* The user's model, if it is alive. */
+/* These two give NULL unless it is alive. */
+const struct row *model_named(struct sim *sim, struct arena *a, const char *name);
 const struct row *model_current(struct sim *sim, struct arena *a);
+const char *model_offer_uuid(struct sim *sim, struct arena *a, const char *name); /* or NULL */
+/* Runs its body with each of the sequence's models as the current one. It must not be left early.
+ */
+#define FOR_EACH_MODEL(sim)                                              \
+	for (const char *before = model_switch(sim, MODEL_NAME); before; \
+	     before = model_next(sim, before))
+/* Gives the one that was current. */
+const char *model_switch(struct sim *sim, const char *name);
+const char *model_next(struct sim *sim, const char *before);
 #define CHARM_LINE "revisions: " /* how those lines begin that uploads and rollouts change */
 /* One line for each thing that the commands so far have asked for. */
 struct strings model_target(struct sim *sim, struct arena *a);

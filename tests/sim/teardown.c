@@ -31,7 +31,7 @@ static bool relation_stays(const struct sighting *hook)
 	return QUERY(hook->sim, hook->a,
 		     "SELECT 1 FROM relation r JOIN unit u ON u.model_id = r.model_id"
 		     " JOIN application a ON a.id = u.application_id"
-		     " WHERE u.id = ? AND number = ? AND r.life = 'alive' AND ("
+		     " WHERE u.id = ? AND number = ? AND r.life = 'alive' AND NOT halted AND ("
 		     "  EXISTS (SELECT 1 FROM relation_unit WHERE unit_id = u.id AND relation_id = r.id)"
 		     "  OR NOT (scope = 'container' AND subordinate)"
 		     "  AND NOT EXISTS (SELECT 1 FROM rollout WHERE application_id = a.id))",

@@ -163,19 +163,27 @@ void user_meddle_with_rollouts(struct sim *sim)
 void user_unblock(struct sim *sim)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	resolve_all(sim, &a, true);
-	retry_provisioning(sim, &a);
+	FOR_EACH_MODEL (sim) {
+		resolve_all(sim, &a, true);
+		retry_provisioning(sim, &a);
+	}
+
+	const char *before = model_switch(sim, MODEL_NAME);
 	user_unblock_rollouts(sim, &a);
 	if (QUERY(sim, &a, "SELECT 1 FROM model_upgrade WHERE stopped IS NOT NULL").count > 0)
 		call(sim, &a, "Upgrades.Start", json_object());
+	model_switch(sim, before);
 }
 
 static bool wait_once(struct sim *sim, int64_t limit)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	if (!model_current(sim, &a)) {
-		json_t *params =
-			with_timeout(json_pack("{sb}", "all", true), min_i64(limit, MINUTE));
+		json_t *params = with_timeout(json_pack("{sb}", "all", !sim->has_neighbour),
+					      min_i64(limit, MINUTE));
+		ROWS_EACH (dying, QUERY(sim, &a, "SELECT uuid FROM model WHERE life != 'alive'"))
+			json_push(json_child_array(params, "uuids"),
+				  json_string(row_text(dying, "uuid")));
 		struct answer answer = call(sim, &a, "Geas.WaitModelsGone", params);
 		return !answer.lost && !answer.error.code;
 	}
@@ -183,10 +191,19 @@ static bool wait_once(struct sim *sim, int64_t limit)
 	return str_eq(json_get_text(answer.response, "outcome"), "settled");
 }
 
+static bool wait_for_each(struct sim *sim, int64_t limit)
+{
+	bool settled = true;
+
+	FOR_EACH_MODEL (sim)
+		settled = settled && wait_once(sim, limit);
+	return settled;
+}
+
 bool user_settle(struct sim *sim, int64_t limit)
 {
 	for (int64_t end = sim->now + limit; sim->now < end && !sim->violated;) {
-		if (wait_once(sim, min_i64(end - sim->now, 10 * MINUTE)))
+		if (wait_for_each(sim, min_i64(end - sim->now, 10 * MINUTE)))
 			return true;
 		/* Sometimes the agent's own retry comes first. */
 		if (sim->calm || dice_one_in(&sim->dice, 3))

@@ -119,7 +119,8 @@ static void send_down(void *context, const json_t *frame)
 		frame = json_parse(&a, text, strlen(text), &(struct err){ 0 });
 		check_committed(wire, &a, json_object_get(frame, "push"));
 	}
-	if (str_eq(json_get_text(json_object_get(frame, "response"), "outcome"), "settled"))
+	if (str_eq(json_get_text(json_object_get(frame, "response"), "outcome"), "settled") &&
+	    row_is(model_current(sim, &a), "uuid", wire->model_uuid))
 		sim->controller->said_settled = true;
 
 	for (int copies = reply && sim_fault(sim, FAULT_REPLY_REPEATED) ? 2 : 1; copies; copies--)

@@ -120,11 +120,21 @@ static const char *remove_hook(struct sighting *s)
 	return s->w->started && !s->w->stopped ? "stop has not run" : loose_ends(s->w);
 }
 
+static bool crosses_models(const struct sighting *s)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	return QUERY(s->w->sim, &a,
+		     "SELECT 1 FROM application WHERE name = ? AND remote IS NOT NULL",
+		     s->facts->remote_application)
+		       .count > 0;
+}
+
 static const char *created(struct sighting *s)
 {
 	bool ended = json_get_bool(s->relation, "broken") ||
 		     (is_peer_endpoint(s->facts->endpoint) && json_object_size(s->members) == 0);
-	if (s->relation && !(ended && s->w->restores_seen))
+	/* A relation across models starts afresh when it is resumed. */
+	if (s->relation && !(ended && (s->w->restores_seen || crosses_models(s))))
 		return "it has run before";
 	SCOPED(free_pointer) char *key = xprintf("%" PRId64, s->facts->relation);
 	s->relation = json_put(s->w->relations, key,
