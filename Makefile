@@ -21,7 +21,7 @@ FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlIE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
 .PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
-.PHONY: bench bench-cost bench-scale bench-failover bench-replacing bench-slow-cloud bench-dashboard
+.PHONY: bench bench-cost bench-scale bench-offers bench-failover bench-replacing bench-slow-cloud bench-dashboard
 .PHONY: test test-static test-asan test-slow test-distributions test-arm64 unit e2e e2e-lab e2e-slow e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-sql lint-shell lint-python
 .NOTPARALLEL:
@@ -84,6 +84,10 @@ bench-cost: venv all
 bench-dashboard: venv all
 	@tools/build build bench/swarm
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.dashboard $(BENCH_ARGS)
+
+bench-offers: venv all
+	@tools/build build bench/swarm
+	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.offers $(BENCH_ARGS)
 
 bench-failover: venv all
 	PYTHONPATH=tests/e2e $(TOOLS)/python -m bench.failover $(BENCH_ARGS)
