@@ -310,6 +310,7 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 		.tally = tally,
 		.model = MODEL_NAME,
 		.has_neighbour = sequence->seed % NEIGHBOUR_EVERY == 0,
+		.crossing = sequence->seed / NEIGHBOUR_EVERY,
 		.tracing = run->tracing,
 	};
 	sim.schedule = schedule_make(&sim.dice, run->schedule);

@@ -14,15 +14,17 @@ static const char readers[] =
 	"SELECT u.name AS unit, m.name AS machine, s.name, s.latest, tracks,"
 	"  iif(s.application_id IS NULL, NULL, s.description) AS text"
 	" FROM secret s JOIN unit u ON u.application_id IN ("
-	"  SELECT application_id FROM secret_grant WHERE secret_id = s.id)"
+	"  SELECT application_id FROM secret_grant WHERE secret_id = s.id UNION"
+	"  SELECT twin.application_id FROM secret_grant JOIN remote_relation twin ON twin_id = relation_id"
+	"  WHERE secret_id = s.id AND NOT suspended AND ?2)"
 	" JOIN machine m ON m.id = u.machine_id"
 	" LEFT JOIN secret_reader r ON r.secret_id = s.id AND r.unit_id = u.id"
-	" WHERE s.model_id = ? AND (tracks OR s.application_id)"
+	" WHERE u.model_id = ?1 AND (tracks OR s.application_id)"
 	" AND EXISTS (SELECT 1 FROM secret_revision WHERE secret_id = s.id AND number = latest)";
 
 static void check_readers(struct sim *sim, struct arena *a, const struct row *model)
 {
-	ROWS_EACH (row, QUERY(sim, a, readers, row_id(model))) {
+	ROWS_EACH (row, QUERY(sim, a, readers, row_id(model), sim->ending)) {
 		const char *unit = row_text(row, "unit"), *name = row_text(row, "name");
 		const struct machine *machine =
 			cloud_machine(sim, row_text(model, "uuid"), row_text(row, "machine"));
@@ -61,7 +63,9 @@ void check_secrets_told(struct sim *sim, struct arena *a)
 	if (sim->skipped)
 		return;
 	check_readers(sim, a, model);
-	check_pruned(sim, a, model);
+	/* Until the end, a reader in the other model may still be at work. */
+	if (!sim->has_neighbour || sim->ending)
+		check_pruned(sim, a, model);
 }
 
 /* The earliest date on which an owner is to be told of something, or 0. */

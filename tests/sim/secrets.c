@@ -22,10 +22,13 @@ static void ask(struct process *process, json_t *request)
 	json_push(process->requests, request);
 }
 
-static void ask_to_read(struct process *process, const char *id)
+static void ask_to_read(struct process *process, const char *uri)
 {
+	const char *id = secret_id_of(uri);
+
 	json_put_bool(process->unit->witness.secrets_asked, id, true);
-	ask(process, json_pack("{ss ss sb}", "verb", "get", "id", id, "refresh", true));
+	ask(process,
+	    json_pack("{ss ss ss sb}", "verb", "get", "id", id, "uri", uri, "refresh", true));
 }
 
 static void require(struct process *process, bool ok, const struct err *e)
@@ -50,7 +53,9 @@ static void share(struct arena *a, struct process *process, const char *id)
 {
 	struct hook_context *c = process->context;
 	struct strings ids = context_relation_ids(c, a, SHARING_ENDPOINT);
-	json_t *settings = json_keep(a, json_pack("{ss}", SECRET_KEY, id));
+	json_t *settings =
+		json_keep(a, json_pack("{ss}", SECRET_KEY,
+				       *id ? secret_uri(a, process->machine->model_uuid, id) : ""));
 	struct err e;
 
 	for (size_t i = 0; i < ids.count; i++) {
@@ -180,22 +185,23 @@ static void act_as_reader(struct arena *a, struct process *process)
 	struct err e;
 
 	if (str_eq(process->hook, "secret-changed"))
-		ask_to_read(process, secret_id_of(facts->secret));
+		ask_to_read(process, arena_printf(a, "secret:%s", facts->secret));
 	if (str_ends_with(process->hook, "-relation-changed") && !facts->remote_unit) {
-		const char *id = json_get_text(
+		const char *uri = json_get_text(
 			context_application_data(c, facts->relation, facts->remote_application, &e),
 			SECRET_KEY);
-		if (id)
-			ask_to_read(process, id);
+		if (uri)
+			ask_to_read(process, uri);
 	}
 	/* As if its config named them. */
 	if (str_eq(process->hook, "config-changed") || str_ends_with(process->hook, "-created"))
-		ROWS_EACH (secret,
-			   QUERY(process->machine->sim, a,
-				 "SELECT name FROM secret_grant g JOIN secret s ON s.id = secret_id"
-				 " WHERE g.application_id = ? AND s.application_id IS NULL",
-				 process->unit->application_id))
-			ask_to_read(process, row_text(secret, "name"));
+		ROWS_EACH (
+			secret,
+			QUERY(process->machine->sim, a,
+			      "SELECT 'secret:' || name AS uri FROM secret_grant g JOIN secret s ON s.id = secret_id"
+			      " WHERE g.application_id = ? AND s.application_id IS NULL",
+			      process->unit->application_id))
+			ask_to_read(process, row_text(secret, "uri"));
 }
 
 static void send_next(struct process *process);

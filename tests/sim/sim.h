@@ -116,6 +116,7 @@ struct sim {
 
 	const char *model;  /* the name of the one that the user is working in */
 	bool has_neighbour; /* the sequence has a second model, and offers between the two */
+	int64_t crossing;   /* picks which */
 
 	struct store *store;
 	struct controller *controller;

@@ -181,9 +181,11 @@ static const char *broken(struct sighting *s)
 
 static const char *secret_changed(struct sighting *s)
 {
+	const char *slash = strrchr(s->facts->secret, '/'); /* after another model's UUID */
+
 	/* A restored unit may have read it before its files were deleted. */
-	return s->w->restores_seen ||
-			       json_object_get(s->w->secrets_asked, secret_id_of(s->facts->secret))
+	return s->w->restores_seen || json_object_get(s->w->secrets_asked,
+						      slash ? slash + 1 : s->facts->secret)
 		       ? NULL
 		       : "the unit has never read that secret";
 }
