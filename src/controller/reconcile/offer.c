@@ -14,11 +14,14 @@ static void follow_status(struct pass *pass, int64_t id)
 	struct txn *tx = pass->tx;
 	const struct row *offer = offer_get(tx, id);
 
-	if (offer)
-		offer_set_status(
-			tx, offer,
-			application_shown_status(
-				tx, application_get(tx, row_int(offer, "application_id"))));
+	if (!offer)
+		return;
+
+	const struct row *shown =
+		application_shown_status(tx, application_get(tx, row_int(offer, "application_id")));
+	/* A unit that is going says this, but to a consumer it would mean that the offer has gone.
+	 */
+	offer_set_status(tx, offer, status_word_of(shown) == STATUS_TERMINATED ? NULL : shown);
 }
 
 #define OFFERS_OF_APPLICATION "SELECT id FROM offer WHERE application_id = ?"

@@ -162,6 +162,14 @@ static void skip_ids(struct txn *tx, struct rows later)
 
 /* Agents and clouds */
 
+/* What came from another model may lag behind its original, so it must not share its version. */
+static void age_copies(struct txn *tx)
+{
+	sql_exec(tx, "UPDATE relation_unit SET version = version - 1 WHERE machine_id = 0");
+	sql_exec(tx, "UPDATE relation_end SET version = version - 1"
+		     " WHERE application_id IN (SELECT remote_id FROM remote_relation)");
+}
+
 /*
  * Agents remember versions, and must not take an old value for one that they have seen. The hooks
  * that follow also let charms publish again what the backup lacks.
@@ -174,6 +182,8 @@ static void outrun_agents(struct txn *tx)
 			 : "UPDATE relation_unit SET version = ? WHERE state = 'joined'",
 		 tx->now);
 	sql_exec(tx, "UPDATE relation_end SET version = ?", tx->now);
+	if (has_table(tx, "remote_relation"))
+		age_copies(tx);
 	sql_exec(tx, "UPDATE application SET term = ?1, leader_settings_version = ?1", tx->now);
 	sql_exec(tx, "UPDATE container SET serial = ?", tx->now);
 	sql_exec(tx, "UPDATE machine_upgrade SET attempt = max(attempt + 1, ?)", tx->now);

@@ -9,6 +9,15 @@
 
 #define MESSAGE_MAX 1000
 
+/* Charms undo in relation-broken what it describes, such as a user or the grant of a secret. */
+static void forget_application_data(struct txn *tx, const struct row *half, int64_t application_id)
+{
+	sql_exec(
+		tx,
+		"UPDATE relation_end SET data = '{}', version = 0 WHERE relation_id = ? AND application_id = ?",
+		row_id(half), application_id);
+}
+
 static void set_suspended(struct txn *tx, const struct row *half, bool suspended,
 			  const char *message)
 {
@@ -18,6 +27,8 @@ static void set_suspended(struct txn *tx, const struct row *half, bool suspended
 		"  message = substr(?3, 1, ?4) WHERE id = ?5",
 		suspended, tx->now, suspended ? str_or(message, "") : "", MESSAGE_MAX,
 		row_id(half));
+	if (!suspended && row_int(half, "suspended"))
+		forget_application_data(tx, half, row_int(half, "remote_id"));
 	if (!suspended)
 		return;
 	sql_exec(tx, "UPDATE relation SET halted = 1 WHERE id = ?", row_id(half));
@@ -36,8 +47,11 @@ void remote_relation_set_suspended(struct txn *tx, const struct row *half, bool 
 
 bool remote_relation_restart(struct txn *tx, const struct row *half)
 {
-	return scope_forget_some(tx, row_id(half)) &&
-	       sql_exec(tx, "UPDATE relation SET halted = 0 WHERE id = ?", row_id(half));
+	if (!scope_forget_some(tx, row_id(half)))
+		return false;
+	forget_application_data(tx, half, row_int(half, "application_id"));
+	sql_exec(tx, "UPDATE relation SET halted = 0 WHERE id = ?", row_id(half));
+	return true;
 }
 
 static const struct row *find_offered(struct txn *tx, int64_t model_id, int64_t number,
