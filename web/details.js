@@ -12,6 +12,7 @@ const MOST_CHIPS = 100;
 const LOG_TONES = { WARNING: "warn", ERROR: "bad", CRITICAL: "bad" };
 const FACTS = {
   charm: "Charm",
+  url: "Offer",
   version: "Version",
   agent: "Agent",
   machine: "Machine",
@@ -42,7 +43,7 @@ function drawHeading({ kind, name, status, message, leader, close }) {
   );
 }
 
-function drawFacts({ name, entity, units, relations }) {
+function drawFacts({ name, entity, units, offers, relations }) {
   const facts = Object.entries(FACTS).filter(([key]) => entity?.[key]);
   return h("div", {},
     h("dl", {}, facts.flatMap(([key, label]) => [
@@ -52,6 +53,10 @@ function drawFacts({ name, entity, units, relations }) {
     units.length > 0 && h("h2", {}, "Units"),
     h("div.chips", {}, units.slice(0, MOST_CHIPS).map(unitChip)),
     units.length > MOST_CHIPS && h("p.quiet", {}, "The Units view has the rest."),
+    offers.length > 0 && h("h2", {}, "Offers"),
+    offers.map((offer) =>
+      h("p.line", {}, offer.name, h("span.quiet", {}, `${offer.connected} connected`)),
+    ),
     relations.length > 0 && h("h2", {}, "Relations"),
     relations.map(({ ends }) => {
       const other = ends.find((end) => end.application !== name) ?? ends[0];
@@ -71,14 +76,17 @@ export function drawDetails({ model, follower, selected }) {
   const { kind, name } = parse(selected);
   const isSelected = ({ application }) => selected === `application:${application}`;
   const units = { application: model.unitsOf, machine: model.unitsOn }[kind]?.get?.(name) ?? [];
-  const relations = model.relations.filter(({ ends }) => ends.some(isSelected));
+  const offers = (kind === "application" && model.offersOf.get(name)) || [];
+  // Those to an offer are only counted: their other ends are in other models.
+  const isKnown = ({ application }) => model.find("application", application);
+  const relations = model.relations.filter(({ ends }) => ends.some(isSelected) && ends.every(isKnown));
   const rollouts = follower.pending?.rollouts.filter(isSelected);
   const entity = model.find(kind, name);
   const { status, message, covered } = entity ?? {};
   const leader = kind === "application" && covered;
   const close = hrefTo({ show: undefined });
   reconcile(byId("heading"), [{ kind, name, status, message, leader, close }], drawHeading);
-  const facts = { name, entity, units: worstFirst(units).map(brief), relations };
+  const facts = { name, entity, units: worstFirst(units).map(brief), offers, relations };
   reconcile(byId("facts"), [facts], drawFacts);
   drawBlocks(byId("rollout"), section("Latest rollout", "rollout", rollouts ?? []));
 }
@@ -93,12 +101,13 @@ function drawAnswers(chains, entries) {
 
 // A refusal is shown in place of the history: the entity may have gone meanwhile.
 export async function refreshDetails() {
-  const { connection, selected } = inspected;
+  const { connection, selected, model } = inspected;
   const { signal } = inspecting;
   if (!connection || !selected) return;
   const { kind, name, tag } = parse(selected);
   const machineKind = name.includes("/") ? "juju-container" : "juju-machine";
-  const historyKind = kind === "machine" ? machineKind : kind;
+  const ownKind = model.find(kind, name)?.url ? "saas" : kind;
+  const historyKind = kind === "machine" ? machineKind : ownKind;
   const requests = [{ tag, historyKind, filter: { size: HISTORY_ENTRIES } }];
   let [chains, entries] = [[], []];
   try {
@@ -161,7 +170,7 @@ export function inspect({ account, follower, selected }) {
     byId("log").replaceChildren();
   }
   byId("log-note").textContent = "";
-  inspected = { subject, connection, selected };
+  inspected = { subject, connection, selected, model: follower.model };
   if (connection && selected) followLog(follower.uuid, account, selected, inspecting.signal);
   refreshDetails();
 }

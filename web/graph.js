@@ -122,17 +122,17 @@ function drawEdge({ path, tone, state, long }) {
   return element;
 }
 
-function drawNode({ name, tone, status, message, charm, units, tally, at, state }) {
+function drawNode({ name, tone, status, message, charm, url, units, tally, at, state }) {
   const style = {
     left: `${at.x - CARD.width / 2}px`,
     top: `${at.y - CARD.height / 2}px`,
     width: `${CARD.width}px`,
     height: `${CARD.height}px`,
   };
-  const attributes = { style, draggable: "false", title: `${name} (${charm}): ${status}` };
+  const attributes = { style, draggable: "false", title: `${name} (${url ?? charm}): ${status}` };
   return entityLink(`a.node.${tone}.${state}`, "application", name, attributes,
     h("strong", {}, name),
-    h("span.line", {}, badge(status), h("span.quiet", {}, counted(units, "unit"))),
+    h("span.line", {}, badge(status), h("span.quiet", {}, url ? "SAAS" : counted(units, "unit"))),
     h("span.message", { title: message }, message),
     bar(tally),
   );

@@ -48,6 +48,17 @@ const READERS = {
     exposed: application.exposed,
     ...shown(application.status),
   }),
+  remoteApplication: (saas) => ({
+    name: saas.name,
+    life: saas.life,
+    url: saas["offer-url"],
+    ...shown(saas.status),
+  }),
+  applicationOffer: (offer) => ({
+    name: offer["offer-name"],
+    application: offer["application-name"],
+    connected: `${offer["active-connected-count"]}/${offer["total-connected-count"]}`,
+  }),
   unit: (unit) => ({
     name: unit.name,
     life: unit.life,
@@ -117,7 +128,9 @@ export class Model {
     this.unitsOf = groupBy(this.units, (unit) => unit.application);
     this.unitsOn = groupBy(this.units, (unit) => unit.machine);
     this.containersOn = groupBy(this.machines, ({ name }) => name.split("/").slice(0, -2).join("/"));
-    this.applications = this.#all("application").map((item) => this.#withUnits(item));
+    this.offersOf = groupBy(this.#all("applicationOffer"), (offer) => offer.application);
+    this.applications = [...this.#all("application"), ...this.#all("remoteApplication")]
+      .map((item) => this.#withUnits(item));
   }
 
   find(kind, name) {

@@ -5,6 +5,7 @@
 #include "cli/catalog.h"
 #include "cli/client/session.h"
 #include "cli/client/target.h"
+#include "cli/cmd/offer/source.h"
 #include "cli/cmd/status/view.h"
 #include "cli/command_list.h"
 #include "hooktool/help.h"
@@ -106,13 +107,29 @@ static void offer_from_files(const struct completer *c, bool models)
 	}
 }
 
-static void offer_from_model(const struct completer *c, bool applications, bool units,
-			     bool machines)
+/* The parts of a usage that status can fill in. */
+static const struct {
+	const char *placeholders, *section;
+} sections[] = {
+	{ "<filter> <target> <app", "applications" },
+	{ "<saas <application>[:<endpoint>]", "application-endpoints" },
+	{ "<offer>", "offers" },
+	{ "<filter> <target> <unit", "units" },
+	{ "<filter> <target> <machine <to>", "machines" },
+};
+
+static void offer_from_model(const struct completer *c, const char *wanted)
 {
 	struct arena *a = c->in->arena;
+	struct strings keys = { 0 };
 	struct err ignored;
 
-	if (!applications && !units && !machines)
+	for (size_t i = 0; i < COUNT_OF(sections); i++)
+		STRINGS_EACH (placeholder, strings_split(a, sections[i].placeholders, " "))
+			if (strstr(wanted, placeholder) &&
+			    !strings_contain(keys, sections[i].section))
+				strings_add(a, &keys, sections[i].section);
+	if (keys.count == 0)
 		return;
 	alarm(PATIENCE_SECONDS);
 
@@ -122,19 +139,31 @@ static void offer_from_model(const struct completer *c, bool applications, bool 
 		return;
 
 	struct status_view view = status_view_make(a, status, s->target.controller, false);
-	if (applications)
-		offer_keys(c, json_object_get(view.document, "applications"));
-	if (units)
-		offer_keys(c, status_view_units(a, &view));
-	if (machines)
-		offer_keys(c, status_view_machines(a, &view));
+
+	json_object_set(view.document, "units", status_view_units(a, &view));
+	json_object_set(view.document, "machines", status_view_machines(a, &view));
+	STRINGS_EACH (key, keys)
+		offer_keys(c, json_object_get(view.document, key));
+}
+
+static void offer_urls(const struct completer *c)
+{
+	struct offer_url url = { 0 };
+	struct err ignored;
+
+	alarm(PATIENCE_SECONDS);
+
+	json_t *found = session_call(source_open(c->in, &url, &ignored),
+				     "ApplicationOffers.FindApplicationOffers",
+				     json_pack("{s:[{}]}", "Filters"), &ignored);
+
+	JSON_EACH (item, json_object_get(found, "results"))
+		offer(c, json_get_or(item, "offer-url", ""));
 }
 
 /* `wanted` is a command's usage, or a flag written like one. */
 static void offer_values(const struct completer *c, const char *wanted)
 {
-	bool any_entity = strstr(wanted, "<filter>") || strstr(wanted, "<target>");
-
 	if (strstr(wanted, "<command>"))
 		offer_all(c, catalog_names(c->in->arena));
 	if (strstr(wanted, "<model"))
@@ -145,9 +174,9 @@ static void offer_values(const struct completer *c, const char *wanted)
 		offer_keys(c, client_clouds(c->in->arena, &(struct err){ 0 }));
 	if (strstr(wanted, "<tool>"))
 		offer_all(c, hooktool_names(c->in->arena));
-	offer_from_model(c, any_entity || strstr(wanted, "<app"),
-			 any_entity || strstr(wanted, "<unit"),
-			 any_entity || strstr(wanted, "<machine") || strstr(wanted, "<to>"));
+	if (strstr(wanted, "<offer URL>"))
+		offer_urls(c);
+	offer_from_model(c, wanted);
 }
 
 /* The flag that the word is, if that takes the next word as its value. */
@@ -222,7 +251,7 @@ const struct command cmd_completion = {
 	.usage = "bash|zsh|fish",
 	.summary = "Print a shell's completion script.",
 	.help = "It completes commands and options, and the names of controllers, models,\n"
-		"applications, units and machines. The packages install it for you.\n"
+		"applications, offers, units and machines. The packages install it for you.\n"
 		"\n"
 		"Examples:\n"
 		"    source <(geas completion bash)\n",

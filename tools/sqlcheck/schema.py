@@ -6,7 +6,7 @@ from pathlib import Path
 
 CHECK = re.compile(r"CHECK \(\s*(\w+) (?:IN|=) ([^)]*)\)")
 STATE_COLUMNS = {"life", "state", "status", "step", "condition", "role", "scope", "job", "device"}
-COPIES_OF_STATES = {"status_history", "rollout_baseline"}
+COPIES_OF_STATES = {"status_history", "rollout_baseline", "offer", "saas"}
 QUOTED = re.compile(r"'([^']*)'")
 
 

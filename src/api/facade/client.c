@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "model/core/status.h"
 #include "model/machine/machine.h"
+#include "model/offer/saas.h"
 #include "spec/names.h"
 
 /* clang-format off */
@@ -51,9 +52,19 @@ static const struct row *find_saas(const struct call *c, const char *tag, struct
 {
 	const char *name;
 
-	if (tag_parse(c->arena, tag, TAG_APPLICATION, &name, e))
-		err_set(e, ERR_NOT_FOUND, "saas application \"%s\" not found", name);
-	return NULL;
+	if (!tag_parse(c->arena, tag, TAG_APPLICATION, &name, e))
+		return NULL;
+	return saas_lookup(c->tx, call_model_id(c), name)
+		       ?: err_null(e, ERR_NOT_FOUND, "saas application \"%s\" not found", name);
+}
+
+/* Only its latest status is kept. */
+static struct rows saas_history(struct txn *tx, const struct row *saas)
+{
+	struct saas_status now = saas_status(tx, saas);
+
+	return sql_rows(tx, "SELECT ? AS status, ? AS message, ? AS since, NULL AS data",
+			now.status, now.message, now.since);
 }
 
 static const struct history_kind {
@@ -71,7 +82,7 @@ static const struct history_kind {
 	{ "container", call_find_machine, { STATUS_OF_INSTANCE } },
 	{ "application", call_find_application, .derive = application_history },
 	{ "model", this_model, .derive = model_history },
-	{ "saas", find_saas },
+	{ "saas", find_saas, .derive = saas_history },
 };
 
 static bool read_filter(struct call *c, struct history_filter *filter, int64_t *from, struct err *e)

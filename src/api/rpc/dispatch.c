@@ -3,6 +3,7 @@
 #include "api/rpc/access.h"
 #include "api/rpc/audit.h"
 #include "api/rpc/facades.h"
+#include "api/rpc/own_changes.h"
 #include "api/rpc/receipts.h"
 #include "api/rpc/reply_forms.h"
 #include "api/rpc/slices.h"
@@ -235,7 +236,7 @@ static bool deny_items(struct call *c, const struct method *method, const json_t
 static bool review(struct call *c, struct savepoint savepoint, bool preview, bool to_keep,
 		   struct err *e)
 {
-	struct changes changes = feed_since(c->tx, savepoint);
+	struct changes changes = own_changes(c, feed_since(c->tx, savepoint));
 
 	if (changes.count && !(access_allows(c, changes, e) && blocks_allow(c->tx, changes, e)))
 		return false;

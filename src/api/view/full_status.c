@@ -1,15 +1,19 @@
 #include "api/view/full_status.h"
 
 #include "api/view/entities.h"
+#include "api/view/offer.h"
 #include "api/view/selection.h"
 #include "api/view/storage.h"
 #include "base/clock.h"
+#include "model/access/user.h"
 #include "model/app/application.h"
 #include "model/app/unit.h"
 #include "model/machine/machine.h"
 #include "model/network/address.h"
 #include "model/network/device.h"
 #include "model/network/open_ports.h"
+#include "model/offer/remote_relation.h"
+#include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
@@ -165,6 +169,19 @@ static void add_machine(struct report *r, int64_t id)
 		describe_machine(r, json_object_get(r->status, "machines"), machine);
 }
 
+static json_t *status_within_model(struct report *r, const struct row *relation)
+{
+	json_t *status = view_status(r->arena, NULL);
+	bool joined = sql_int(r->tx, "SELECT 1 FROM relation_unit WHERE relation_id = ?",
+			      row_id(relation));
+
+	json_put_text(status, "status", joined ? "joined" : "joining");
+	if (!is_alive(relation))
+		json_put_text(status, "status", "broken");
+	json_put_text(status, "since", time_format(r->arena, row_int(relation, "created")));
+	return status;
+}
+
 static void describe_relation(struct report *r, const struct row *relation, struct rows ends)
 {
 	json_t *view = json_object();
@@ -183,13 +200,9 @@ static void describe_relation(struct report *r, const struct row *relation, stru
 			      has_container_scope(relation) && row_int(end, "subordinate"));
 	}
 
-	json_t *status = view_status(r->arena, NULL);
-	bool joined = sql_int(r->tx, "SELECT 1 FROM relation_unit WHERE relation_id = ?",
-			      row_id(relation));
-	json_put_text(status, "status", joined ? "joined" : "joining");
-	if (!is_alive(relation))
-		json_put_text(status, "status", "broken");
-	json_put_text(status, "since", time_format(r->arena, row_int(relation, "created")));
+	const struct row *half = remote_relation_get(r->tx, row_id(relation));
+	json_t *status = half ? view_half_status(r->tx, half) : status_within_model(r, relation);
+
 	json_put_text(status, "life", view_life(relation));
 	put_empty(r, status, "version");
 	put_status(r, view, "status", status);
@@ -221,7 +234,13 @@ static void describe_related(struct report *r, const struct row *application, js
 	bool matched =
 		!r->filtered || idmap_get(&r->selection.matched_applications, row_id(application));
 
-	ROWS_EACH (relation, relations_of(r->tx, row_id(application))) {
+	/* Those to its offers are only counted, with the offers. */
+	SQL_EACH (
+		relation, r->tx,
+		"SELECT relation.* FROM relation_end JOIN relation ON relation.id = relation_id"
+		" LEFT JOIN remote_relation ON remote_relation.id = relation_id"
+		" WHERE relation_end.application_id = ? AND offered IS NOT 1 ORDER BY relation_id",
+		row_id(application)) {
 		struct rows ends = relation_ends(r->tx, row_id(relation));
 		if (ends.count == 0)
 			continue;
@@ -381,6 +400,32 @@ static void finish_application(struct report *r, int64_t id)
 			 finished(r, json_incref(shown->view)));
 }
 
+/* As in Juju, no filter hides a saas or an offer. */
+static void add_saas(struct report *r, const struct row *saas, struct strings patterns)
+{
+	const char *name = row_text(saas, "name");
+	json_t *view = view_saas(r->tx, saas), *status = view_saas_status(r->tx, saas);
+
+	put_status(r, view, "status", status);
+	json_put(json_object_get(r->status, "remote-applications"), name, view);
+	if (strings_contain(patterns, name))
+		ROWS_EACH (relation, relations_of(r->tx, row_id(saas)))
+			if (idmap_add(&r->relations, row_id(relation)))
+				describe_relation(r, relation,
+						  relation_ends(r->tx, row_id(relation)));
+}
+
+static void add_offers(struct report *r)
+{
+	int64_t model_id = call_model_id(r->call);
+
+	if (user_model_access(r->tx, r->call->user, model_id) < MODEL_ACCESS_ADMIN)
+		return;
+	SQL_EACH (offer, r->tx, "SELECT * FROM offer WHERE model_id = ? ORDER BY name", model_id)
+		json_put(json_object_get(r->status, "offers"), row_text(offer, "name"),
+			 view_offer_status(r->tx, offer));
+}
+
 /* Slices */
 
 /* True once it is whole. */
@@ -461,6 +506,9 @@ bool full_status_describe(struct call *c, struct err *e)
 	}
 
 	describe_model(r);
+	ROWS_EACH (saas, saas_list(c->tx, call_model_id(c)))
+		add_saas(r, saas, p->patterns);
+	add_offers(r);
 	json_object_update(c->result, r->status);
 	if (p->storage)
 		status_put_storage(c, r->filtered ? &r->selection : NULL, c->result);

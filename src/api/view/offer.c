@@ -121,15 +121,32 @@ void view_offer_use(struct txn *tx, const struct row *offer, bool for_admin, jso
 		json_push(json_child_array(into, "connections"), view_connection(tx, half));
 }
 
+static bool is_joined(struct txn *tx, int64_t relation_id)
+{
+	return str_eq(remote_relation_status(tx, remote_relation_get(tx, relation_id)).status,
+		      "joined");
+}
+
+/* Whether the model's saas-ingress-allow refuses the relation is slow to work out. */
 void view_offer_counts(struct txn *tx, const struct row *offer, json_t *into)
 {
-	struct rows halves = offer_relations(tx, offer);
+	bool refuses_some = !ingress_check(tx, row_int(offer, "model_id"),
+					   STRINGS_OF("0.0.0.0/0", "::/0"), &(struct err){ 0 });
+	struct rows relations =
+		sql_rows(tx,
+			 "SELECT id, life = 'alive' AND NOT halted AND EXISTS (SELECT 1"
+			 "  FROM relation_unit WHERE relation_id = relation.id"
+			 "  AND left_at IS NULL AND machine_id) AS entered"
+			 " FROM remote_relation JOIN relation USING (id)"
+			 " WHERE offer_uuid = ? AND offered = 1",
+			 row_text(offer, "uuid"));
 	int64_t active = 0;
 
-	ROWS_EACH (half, halves)
-		active += str_eq(remote_relation_status(tx, half).status, "joined");
+	ROWS_EACH (relation, relations)
+		active += row_int(relation, "entered") &&
+			  (!refuses_some || is_joined(tx, row_id(relation)));
 	json_put_int(into, "active-connected-count", active);
-	json_put_int(into, "total-connected-count", (int64_t)halves.count);
+	json_put_int(into, "total-connected-count", (int64_t)relations.count);
 }
 
 json_t *view_offer_status(struct txn *tx, const struct row *offer)

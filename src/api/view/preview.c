@@ -11,6 +11,7 @@
 #include "model/machine/manual_host.h"
 #include "model/network/binding.h"
 #include "model/network/machine_spaces.h"
+#include "model/offer/remote_application.h"
 #include "spec/charm/charm.h"
 #include "spec/constraints.h"
 #include "spec/version.h"
@@ -294,6 +295,37 @@ static void describe_defaults(struct item *item)
 	compare_settings(item, item->change->before, defaults);
 }
 
+static void describe_offer(struct item *item)
+{
+	if (!item->change->before || differs(item->change, "application_id"))
+		detail(item, "application: %s",
+		       sql_text(item->tx, "SELECT name FROM application WHERE id = ?",
+				row_int(item->change->after, "application_id")));
+	if (item->change->before && differs(item->change, "description"))
+		detail(item, "description");
+}
+
+static void describe_saas(struct item *item)
+{
+	detail(item, "url: %s", row_text(item->change->after, "url"));
+}
+
+static void describe_relation(struct item *item)
+{
+	if (item->change->before)
+		item->action = NULL; /* its remote_relation speaks for a suspension */
+}
+
+static void describe_remote_relation(struct item *item)
+{
+	item->kind = KIND_RELATION;
+	if (item->change->before && differs(item->change, "suspended"))
+		detail(item, "%s",
+		       row_int(item->change->after, "suspended") ? "suspended" : "resumed");
+	else
+		item->action = NULL;
+}
+
 /* These rows have no name, so they are known by the two things that they join. */
 static const struct {
 	const char *table, *query;
@@ -304,6 +336,15 @@ static const struct {
 	  "user_id", "cloud_id" },
 	{ "controller_node", "SELECT name FROM machine WHERE id = ? AND model_id = ?", "machine_id",
 	  "model_id" },
+	{ "offer_access",
+	  "SELECT coalesce((SELECT name FROM user WHERE id = ?2), '" EVERYONE "') || ' to ' || name"
+	  " FROM offer WHERE id = ?1",
+	  "offer_id", "user_id" },
+	{ "offer_endpoint", "SELECT name || ':' || ?2 FROM offer WHERE id = ?1", "offer_id",
+	  "endpoint" },
+	{ "remote_relation", "SELECT name FROM relation WHERE id = ? AND model_id = ?", "id",
+	  "model_id" },
+	{ "saas", "SELECT name FROM application WHERE id = ? AND model_id = ?", "id", "model_id" },
 	{ "secret_grant",
 	  "SELECT coalesce(label, secret.name) || ' to ' || application.name FROM secret, application"
 	  " WHERE secret.id = ? AND application.id = ?",
@@ -319,6 +360,13 @@ static const struct {
 	  "application_id", "id" },
 };
 
+static struct sql_value value_of(const struct row *row, const char *column)
+{
+	const char *text = row_text(row, column);
+
+	return text ? sql_from_text(text) : sql_from_integer(row_int(row, column));
+}
+
 /* NULL for such a row that went with what it belongs to. */
 static const char *joined_name(struct txn *tx, const struct change *change, const char *otherwise)
 {
@@ -327,7 +375,7 @@ static const char *joined_name(struct txn *tx, const struct change *change, cons
 	for (size_t i = 0; i < COUNT_OF(joins); i++)
 		if (str_eq(joins[i].table, change->table))
 			return sql_text(tx, joins[i].query, row_int(row, joins[i].first),
-					row_int(row, joins[i].second));
+					value_of(row, joins[i].second));
 	return otherwise;
 }
 
@@ -367,6 +415,11 @@ static const struct {
 	{ "user", describe_user },
 	{ "model_access", describe_grant },
 	{ "cloud_access", describe_grant },
+	{ "offer_access", describe_grant },
+	{ "offer", describe_offer },
+	{ "saas", describe_saas },
+	{ "relation", describe_relation },
+	{ "remote_relation", describe_remote_relation },
 	{ "controller_config", describe_controller_config },
 	{ "rollout", describe_rollout },
 	{ "model_default", describe_defaults },
@@ -454,6 +507,15 @@ static void describe_destruction(struct item *item)
 
 static void describe(struct item *item)
 {
+	const struct row *row = change_row(item->change);
+
+	/* A saas is described by its other row, and a consumer by its relation. */
+	if (str_eq(item->kind, KIND_APPLICATION) && is_remote(row)) {
+		item->kind = REMOTE_SAAS;
+		if (row_is(row, "remote", REMOTE_SAAS) && is_destruction(item->change))
+			item->action = "destroy";
+		return;
+	}
 	if (is_destruction(item->change)) {
 		describe_destruction(item);
 		return;

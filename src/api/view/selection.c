@@ -196,8 +196,10 @@ static void try_machine(struct selector *s, const struct row *named, const char 
 		match_machine(s, row_id(machine));
 }
 
-#define PAGE_OF(table) \
-	"SELECT id, name FROM " table " WHERE model_id = ? AND name > ? ORDER BY name LIMIT ?"
+#define PAGE_WHERE(table, test)                                               \
+	"SELECT id, name FROM " table " WHERE model_id = ? AND name > ?" test \
+	" ORDER BY name LIMIT ?"
+#define PAGE_OF(table) PAGE_WHERE(table, "")
 
 /* Units come first, so that what one needs is found even if both are added meanwhile. */
 static const struct {
@@ -205,7 +207,7 @@ static const struct {
 	void (*try)(struct selector *s, const struct row *row, const char *pattern);
 } tables[] = {
 	{ PAGE_OF("unit"), try_unit },
-	{ PAGE_OF("application"), try_application },
+	{ PAGE_WHERE("application", " AND remote IS NULL"), try_application },
 	{ PAGE_OF("machine"), try_machine },
 };
 

@@ -3,8 +3,10 @@
 #include "api/rpc/promises.h"
 #include "api/rpc/reply_forms.h"
 #include "api/view/entities.h"
+#include "api/view/offer.h"
 #include "api/view/task.h"
 #include "base/clock.h"
+#include "model/app/application.h"
 #include "model/app/charm.h"
 #include "model/app/unit.h"
 #include "model/core/model.h"
@@ -14,6 +16,7 @@
 #include "model/network/exposure.h"
 #include "model/network/open_ports.h"
 #include "model/network/preferred.h"
+#include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "spec/charm/config.h"
 #include "spec/constraints.h"
@@ -101,6 +104,41 @@ static void describe_application(const struct call *c, const struct row *applica
 	json_t *shown = json_put(into, "status", brief(view_status(c->arena, status)));
 	if (!status)
 		json_put_text(shown, "current", "unset");
+}
+
+static bool is_no_saas(const struct row *application)
+{
+	return !row_is(application, "remote", REMOTE_SAAS);
+}
+
+static void describe_saas(const struct call *c, const struct row *application, json_t *into)
+{
+	const struct row *saas = saas_get(c->tx, row_id(application));
+
+	put_column(into, "name", application, "name");
+	put_column(into, "offer-url", saas, "url");
+	put_column(into, "life", application, "life");
+	json_put(into, "status",
+		 brief(saas ? view_saas_status(c->tx, saas) : view_status(c->arena, NULL)));
+}
+
+static struct rows saas_of_offer(struct txn *tx, const struct change *change)
+{
+	if (!str_eq(change->table, "offer"))
+		return (struct rows){ 0 };
+	return sql_rows(tx, "SELECT id, model_id FROM saas WHERE offer_uuid = ?",
+			row_text(change_row(change), "uuid"));
+}
+
+static void describe_offer(const struct call *c, const struct row *offer, json_t *into)
+{
+	const struct row *application = application_get(c->tx, row_int(offer, "application_id"));
+
+	put_column(into, "offer-name", offer, "name");
+	put_column(into, "offer-uuid", offer, "uuid");
+	put_column(into, "application-name", application, "name");
+	put_column(into, "charm-name", application, "charm_name");
+	view_offer_counts(c->tx, offer, into);
 }
 
 static void describe_machine(const struct call *c, const struct row *machine, json_t *into)
@@ -231,6 +269,26 @@ static const struct trigger application_triggers[] = {
 	{ 0 },
 };
 
+static const struct trigger saas_triggers[] = {
+	{ "application", "id", "life" },
+	{ "saas", "id", "url status message" },
+	{ 0 },
+};
+
+#define OFFERS_OF_APPLICATION "SELECT id FROM offer WHERE application_id = ?"
+
+static const struct trigger offer_triggers[] = {
+	{ "offer", "id", "application_id" },
+	{ "application", "id", "edition_id", .fan_out = OFFERS_OF_APPLICATION },
+	{ "remote_relation", "application_id", "suspended ingress",
+	  .fan_out = OFFERS_OF_APPLICATION },
+	{ "relation_unit", "application_id", "left_at", .fan_out = OFFERS_OF_APPLICATION },
+	{ "relation", "id", "life halted",
+	  .fan_out = "SELECT offer.id FROM remote_relation JOIN offer ON uuid = offer_uuid"
+		     " WHERE remote_relation.id = ? AND offered" },
+	{ 0 },
+};
+
 static const struct trigger machine_triggers[] = {
 	{ "machine", "id", "life agent_version instance_id hostname address hardware" },
 	{ "address", "machine_id", "usable" },
@@ -264,8 +322,12 @@ const struct watched_kind watched_kinds[] = {
 	{ "application",
 	  ROWS_FROM(
 		  "application",
-		  "SELECT id, name, life, subordinate, constraints, exposed, edition_id, leader_id FROM application"),
-	  describe_application, application_triggers },
+		  "SELECT id, name, life, subordinate, constraints, exposed, edition_id, leader_id, remote FROM application"),
+	  describe_application, application_triggers, .hides = is_remote },
+	{ "remoteApplication",
+	  ROWS_FROM("application", "SELECT id, name, life, remote FROM application"), describe_saas,
+	  saas_triggers, .hides = is_no_saas, .elsewhere = saas_of_offer },
+	{ WATCHED_OFFER, ROWS_OF("offer"), describe_offer, offer_triggers },
 	{ "unit", ROWS_OF("unit"), describe_unit, unit_triggers, UNITS_ON_MACHINE },
 	{ "relation", ROWS_OF("relation"), describe_relation, relation_triggers },
 	{ "action", ROWS_FROM("task", SELECT_SHOWN_TASKS), describe_task, task_triggers },

@@ -4,6 +4,8 @@
 #include "api/rpc/call.h"
 #include "store/feed.h"
 
+#define WATCHED_OFFER "applicationOffer"
+
 struct watched_kind {
 	const char *name;  /* on the wire */
 	const char *table; /* whose rows they are */
@@ -16,6 +18,8 @@ struct watched_kind {
 	const char *select_on_machine;
 	/* Whether clients are not to hear of the row. May be NULL. */
 	bool (*hides)(const struct row *row);
+	/* The `id` and `model_id` of those that another model's change concerns. May be NULL. */
+	struct rows (*elsewhere)(struct txn *tx, const struct change *change);
 };
 
 /* What holds others comes first. Ends with a zero row. */

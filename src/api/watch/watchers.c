@@ -282,10 +282,22 @@ static void note_removal(const struct noting *noting, struct txn *tx, const stru
 			&noting->watchers->arena, watched_delta(&view, noting->kind, row, true));
 }
 
+static void note_elsewhere(struct watchers *watchers, struct txn *tx, const struct change *change)
+{
+	for (const struct watched_kind *kind = watched_kinds; kind->name; kind++)
+		ROWS_EACH (row, kind->elsewhere ? kind->elsewhere(tx, change) : (struct rows){ 0 })
+			if (is_followed(watchers, row_int(row, "model_id")))
+				entry_for(&(struct noting){ watchers, kind,
+							    row_int(row, "model_id") },
+					  row_id(row));
+}
+
 void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change)
 {
 	struct noting noting = { watchers, watched_kinds, change_model_id(change) };
 
+	if (watchers->followers.count)
+		note_elsewhere(watchers, tx, change);
 	if (!is_followed(watchers, noting.model_id))
 		return;
 	for (; noting.kind->name; noting.kind++) {

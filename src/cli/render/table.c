@@ -70,6 +70,11 @@ void table_cells(struct table *t, const json_t *object, const char *keys)
 		table_cell(t, json_get_text(object, name));
 }
 
+size_t table_row_width(const struct table *t)
+{
+	return t->rows[t->row_count - 1].count;
+}
+
 /* As in Juju, a row whose last cell is empty ends in the padding of the cell before it. */
 static void print_row(const struct table *t, const struct table_row *row, const size_t *widths)
 {

@@ -19,4 +19,5 @@ void table_cell_colored(struct table *t, enum color color, const char *text);
 PRINTF(2, 3) void table_cellf(struct table *t, const char *fmt, ...);
 /* A cell for each of the object's texts, whose keys are separated by spaces. */
 void table_cells(struct table *t, const json_t *object, const char *keys);
+size_t table_row_width(const struct table *t); /* how many cells the last row has */
 void table_print(const struct table *t);

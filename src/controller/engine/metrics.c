@@ -15,7 +15,9 @@ static const struct {
 } lives[] = {
 	{ "model", "SELECT life AS state, count(*) AS total FROM model GROUP BY 1" },
 	{ "machine", "SELECT life AS state, count(*) AS total FROM machine GROUP BY 1" },
-	{ "application", "SELECT life AS state, count(*) AS total FROM application GROUP BY 1" },
+	{ "application",
+	  "SELECT life AS state, count(*) AS total, remote FROM application GROUP BY 1, 3" },
+	{ "offer", "SELECT 'alive' AS state, count(*) AS total FROM offer GROUP BY 1" },
 	{ "unit", "SELECT life AS state, count(*) AS total FROM unit GROUP BY 1" },
 	{ "relation", "SELECT life AS state, count(*) AS total FROM relation GROUP BY 1" },
 };
@@ -57,12 +59,27 @@ static void tally_status(struct metrics *metrics, const struct row *status, int6
 			tally(metrics, status_kinds[i].shown, row_text(status, "status"), change);
 }
 
+/* A remote application counts as a `saas` or a `consumer`. */
+static const char *kind_of(const char *table, const struct row *row)
+{
+	return row_has_column(row, "remote") ? str_or(row_text(row, "remote"), table) : table;
+}
+
+/* An offer goes at once, so it has no life. */
+static void tally_row(struct metrics *metrics, const char *table, const struct row *row,
+		      int64_t change)
+{
+	if (row)
+		tally(metrics, kind_of(table, row),
+		      row_has_column(row, "life") ? row_text(row, "life") : "alive", change);
+}
+
 void metrics_recount(struct metrics *metrics, struct txn *tx)
 {
 	json_object_clear(metrics->census);
 	for (size_t i = 0; i < COUNT_OF(lives); i++)
 		SQL_EACH (row, tx, lives[i].query)
-			tally(metrics, lives[i].table, row_text(row, "state"),
+			tally(metrics, kind_of(lives[i].table, row), row_text(row, "state"),
 			      row_int(row, "total"));
 	SQL_EACH (row, tx, "SELECT kind, status, count(*) AS total FROM status GROUP BY 1, 2")
 		tally_status(metrics, row, row_int(row, "total"));
@@ -92,10 +109,8 @@ void metrics_note_change(struct metrics *metrics, const struct change *change)
 	for (size_t i = 0; i < COUNT_OF(lives); i++) {
 		if (!str_eq(change->table, lives[i].table))
 			continue;
-		if (before)
-			tally(metrics, lives[i].table, row_text(before, "life"), -1);
-		if (after)
-			tally(metrics, lives[i].table, row_text(after, "life"), 1);
+		tally_row(metrics, lives[i].table, before, -1);
+		tally_row(metrics, lives[i].table, after, 1);
 	}
 }
 

@@ -39,12 +39,27 @@ static bool ends_a_life(const struct change *change)
 		row_int(before, "force_at") != row_int(after, "force_at"));
 }
 
+static bool is_of_access(const struct change *change)
+{
+	return str_has_word("cloud_access model_access offer_access user", change->table);
+}
+
+/* One who loses access to an offer has their relations suspended. */
+static bool may_be_suspension(const struct change *change)
+{
+	return change->before && !ends_a_life(change) &&
+	       str_has_word("relation relation_end relation_unit remote_relation", change->table);
+}
+
 /* The mildest block that forbids the change. */
-static int forbidden_by(const struct change *change)
+static int forbidden_by(const struct change *change, bool with_access)
 {
 	/* Blocks must be able to go, and so must an intruder's access. */
-	if (str_has_word("block cloud_access model_access user", change->table))
+	if (str_eq(change->table, "block") || is_of_access(change) ||
+	    (with_access && may_be_suspension(change)))
 		return BLOCK_NONE;
+	if (str_eq(change->table, "offer") && !change->after)
+		return BLOCK_REMOVE;
 	if (!ends_a_life(change))
 		return BLOCK_CHANGE;
 	return str_eq(change->table, KIND_MODEL) ? BLOCK_DESTROY : BLOCK_REMOVE;
@@ -64,7 +79,10 @@ bool blocks_allow(struct txn *tx, struct changes changes, struct err *e)
 {
 	struct rows blocks = sql_rows(tx, "SELECT * FROM block");
 	int64_t controller = blocks.count ? controller_model_id(tx) : 0;
+	bool with_access = false;
 
+	for (size_t i = 0; blocks.count && i < changes.count; i++)
+		with_access |= is_of_access(&changes.items[i]);
 	ROWS_EACH (block, blocks) {
 		const struct block_kind *kind = block_kind_find(row_text(block, "name"), e);
 
@@ -72,7 +90,7 @@ bool blocks_allow(struct txn *tx, struct changes changes, struct err *e)
 			const struct change *change = &changes.items[i];
 
 			if ((change_model_id(change) ?: controller) == row_int(block, "model_id") &&
-			    forbidden_by(change) <= kind - block_kinds)
+			    forbidden_by(change, with_access) <= kind - block_kinds)
 				return refuse(tx, block, e);
 		}
 	}

@@ -8,7 +8,7 @@ struct strings space_applications(struct txn *tx, const struct row *space)
 {
 	return sql_strings(
 		tx,
-		"SELECT name FROM application WHERE model_id = ? AND life = 'alive' AND ("
+		"SELECT name FROM application WHERE model_id = ? AND life = 'alive' AND remote IS NULL AND ("
 		"  EXISTS (SELECT 1 FROM binding"
 		"   WHERE application_id = application.id AND space_id = ?)"
 		"  OR ? AND NOT EXISTS (SELECT 1 FROM binding"

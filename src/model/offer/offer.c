@@ -80,6 +80,17 @@ static bool check_endpoint(struct txn *tx, const struct row *application, const 
 	       err_set(e, ERR_NOT_VALID, "cannot offer the peer endpoint \"%s\"", name);
 }
 
+static bool check_request(struct txn *tx, const struct row *application, const char *name,
+			  struct strings endpoints, struct err *e)
+{
+	if (!application_name_valid(name))
+		return err_set(e, ERR_NOT_VALID, "offer name \"%s\" not valid", name);
+	STRINGS_EACH (endpoint, endpoints)
+		if (!check_endpoint(tx, application, endpoint, e))
+			return false;
+	return endpoints.count || err_set(e, ERR_NOT_VALID, "it needs an endpoint");
+}
+
 static bool check_update(struct txn *tx, const struct row *offer, const struct row *application,
 			 struct strings endpoints, struct err *e)
 {
@@ -125,15 +136,11 @@ const struct row *offer_put(struct txn *tx, const struct row *application,
 	const char *name = str_or(request->name, row_text(application, "name"));
 	const struct row *offer = offer_lookup(tx, model_id, name);
 
-	if (!application_name_valid(name))
-		return err_null(e, ERR_NOT_VALID, "offer name \"%s\" not valid", name);
-	if (request->endpoints.count == 0)
-		return err_null(e, ERR_NOT_VALID, "offer \"%s\" needs an endpoint", name);
-	STRINGS_EACH (endpoint, request->endpoints)
-		if (!check_endpoint(tx, application, endpoint, e))
-			return NULL;
-	if (offer && !check_update(tx, offer, application, request->endpoints, e))
+	if (!check_request(tx, application, name, request->endpoints, e) ||
+	    (offer && !check_update(tx, offer, application, request->endpoints, e))) {
+		err_wrap(e, "cannot %s application offer \"%s\"", offer ? "update" : "add", name);
 		return NULL;
+	}
 
 	int64_t id = row_id(offer ?: insert(tx, application, name, request->owner));
 	sql_exec(tx, "UPDATE offer SET application_id = ?, description = ? WHERE id = ?",

@@ -48,6 +48,45 @@ static bool complete(struct txn *tx, struct saas_request *request, struct err *e
 	return true;
 }
 
+/* A saas keeps its controller's CA, so that nobody can have its macaroons sent elsewhere. */
+static bool is_same_offer(const struct row *saas, const struct saas_request *request)
+{
+	const struct other_controller *other = request->controller;
+
+	if (!row_is(saas, "offer_uuid", request->offer_uuid))
+		return false;
+	if (!other)
+		return !saas_is_external(saas);
+	return row_is(saas, "controller_uuid", other->uuid) &&
+	       str_eq(str_or(row_text(saas, "ca_cert"), ""), str_or(other->ca_cert, ""));
+}
+
+/* A saas whose offer has gone gives up its name, once its relations have gone too. */
+static bool replace_terminated(struct txn *tx, int64_t model_id, const struct saas_request *request,
+			       struct err *e)
+{
+	const struct row *saas = saas_lookup(tx, model_id, request->name);
+
+	if (!is_alive(saas) || is_same_offer(saas, request) ||
+	    !str_eq(saas_status(tx, saas).status, SAAS_TERMINATED))
+		return true;
+	return (relations_of(tx, row_id(saas)).count == 0 &&
+		application_delete_some(tx, application_get(tx, row_id(saas)))) ||
+	       err_set(e, ERR_WAIT, "waiting for the relations of the earlier \"%s\" to be removed",
+		       request->name);
+}
+
+static bool check_endpoint_kept(struct txn *tx, int64_t id, struct remote_endpoint endpoint,
+				struct err *e)
+{
+	return !sql_int(tx,
+			"SELECT 1 FROM relation_end JOIN relation ON relation.id = relation_id"
+			" WHERE application_id = ? AND endpoint = ? AND life = 'alive'"
+			"  AND (role != ? OR interface != ?)",
+			id, endpoint.name, endpoint.role, endpoint.interface) ||
+	       err_set(e, ERR_REFUSED, "conflicting endpoint %s", endpoint.name);
+}
+
 static bool check_name(struct txn *tx, int64_t model_id, const struct saas_request *request,
 		       struct err *e)
 {
@@ -64,8 +103,7 @@ static bool check_name(struct txn *tx, int64_t model_id, const struct saas_reque
 			e, ERR_ALREADY_EXISTS,
 			"cannot add saas application \"%s\": local application with same name already exists",
 			name);
-	if (saas && (!row_is(saas, "offer_uuid", request->offer_uuid) ||
-		     saas_is_external(saas) != (request->controller != NULL)))
+	if (saas && !is_same_offer(saas, request))
 		return err_set(
 			e, ERR_ALREADY_EXISTS,
 			"cannot add saas application \"%s\": saas application already exists",
@@ -100,7 +138,8 @@ const struct row *saas_add(struct txn *tx, const struct row *model,
 	if (row_is(model, "uuid", request.model_uuid))
 		return err_null(e, ERR_NOT_SUPPORTED,
 				"cannot consume an offer from the same model");
-	if (!check_name(tx, row_id(model), &request, e))
+	if (!replace_terminated(tx, row_id(model), &request, e) ||
+	    !check_name(tx, row_id(model), &request, e))
 		return NULL;
 
 	int64_t id = row_id(saas_lookup(tx, row_id(model), request.name))
@@ -117,7 +156,8 @@ const struct row *saas_add(struct txn *tx, const struct row *model,
 
 	const struct row *application = application_get(tx, id);
 	for (size_t i = 0; i < request.endpoint_count; i++)
-		if (!remote_application_put_endpoint(tx, application, request.endpoints[i], e))
+		if (!check_endpoint_kept(tx, id, request.endpoints[i], e) ||
+		    !remote_application_put_endpoint(tx, application, request.endpoints[i], e))
 			return NULL;
 	return saas_get(tx, id);
 }

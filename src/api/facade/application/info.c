@@ -9,6 +9,7 @@
 #include "model/machine/machine.h"
 #include "model/network/address.h"
 #include "model/network/open_ports.h"
+#include "model/offer/remote_relation.h"
 #include "model/relation/relation.h"
 #include "spec/names.h"
 #include "spec/os_base.h"
@@ -34,15 +35,18 @@ static bool application_info(struct call *c, struct err *e)
 	return true;
 }
 
-/* Every unit on that side, whether or not it has joined. */
+/* Every unit on that side, whether or not it has joined. Another model's are known only if so. */
 static void describe_relation_units(struct call *c, const struct row *relation,
 				    const struct row *side, json_t *relation_units)
 {
-	SQL_EACH (relation_unit, c->tx,
-		  "SELECT unit.id, unit.name, state FROM unit"
-		  " LEFT JOIN relation_unit ON unit_id = unit.id AND relation_id = ?"
-		  " WHERE unit.application_id = ?",
-		  row_id(relation), row_int(side, "application_id")) {
+	SQL_EACH (
+		relation_unit, c->tx,
+		"SELECT unit.id, unit.name, state FROM unit"
+		" LEFT JOIN relation_unit ON unit_id = unit.id AND relation_id = ?1"
+		" WHERE unit.application_id = ?2"
+		" UNION ALL SELECT unit_id, unit, state FROM relation_unit"
+		" WHERE relation_id = ?1 AND application_id = ?2 AND unit_id < 0 AND left_at IS NULL",
+		row_id(relation), row_int(side, "application_id")) {
 		json_t *described =
 			json_child_object(relation_units, row_text(relation_unit, "name"));
 		bool in_scope = row_text(relation_unit, "state") &&
@@ -57,7 +61,8 @@ static void describe_relation_units(struct call *c, const struct row *relation,
 
 static json_t *describe_relation(struct call *c, const struct row *unit, const struct row *relation)
 {
-	json_t *described = json_pack("{s:b}", "cross-model", false);
+	json_t *described = json_pack("{s:b}", "cross-model",
+				      remote_relation_get(c->tx, row_id(relation)) != NULL);
 
 	json_put_int(described, "relation-id", row_int(relation, "number"));
 	ROWS_EACH (end, relation_ends(c->tx, row_id(relation))) {

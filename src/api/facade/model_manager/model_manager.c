@@ -327,7 +327,8 @@ static bool model_status(struct call *c, struct err *e)
 		return false;
 
 	json_t *applications = json_child_array(c->result, "applications");
-	SQL_EACH (application, c->tx, "SELECT name FROM application WHERE model_id = ?",
+	SQL_EACH (application, c->tx,
+		  "SELECT name FROM application WHERE model_id = ? AND remote IS NULL",
 		  row_id(model))
 		json_put_text(json_push(applications, json_object()), "name",
 			      row_text(application, "name"));

@@ -70,7 +70,7 @@ static json_t *describe_relation(struct invocation *in, const char *unit, const 
 	json_t *shown = json_keep(in->arena, json_object());
 
 	json_put_int(shown, "relation-id", json_get_int(relation, "relation-id"));
-	reshape_copy(shown, relation, "endpoint related-endpoint");
+	reshape_copy(shown, relation, "endpoint cross-model related-endpoint");
 	json_object_set(shown, "application-data",
 			reshape_sorted(in->arena, json_object_get(relation, "ApplicationData")));
 	put_for_json(in, shown, "local-unit", json_pack("{s:b, s:n}", "in-scope", false, "data"));

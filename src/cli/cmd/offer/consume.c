@@ -34,11 +34,12 @@ static bool consume(struct invocation *in, struct err *e)
 
 const struct command cmd_consume = {
 	.name = "consume",
-	.usage = "[<controller>:][<owner>/]<model>.<offer> [<name>]",
+	.usage = "<offer URL> [<name>]",
 	.summary = "Add another model's offer to this model.",
-	.help = "The offer can then be related like an application, under its own name or the one\n"
-		"given. Its controller is any that this client is logged in to, and may be\n"
-		"Juju's. Consuming it again brings its endpoints up to date.\n"
+	.help = "A URL is [CONTROLLER:][OWNER/]MODEL.OFFER. The controller is any that this\n"
+		"client is logged in to, and may be Juju's. The offer can then be related like\n"
+		"an application, under its own name or the one given. Consuming it again brings\n"
+		"its endpoints up to date.\n"
 		"\n"
 		"Examples:\n"
 		"    geas consume admin/data.postgresql\n"
@@ -95,7 +96,7 @@ static const struct flag remove_flags[] = {
 
 const struct command cmd_remove_saas = {
 	.name = "remove-saas",
-	.usage = "<name> [...]",
+	.usage = "<saas> [...]",
 	.summary = "Remove consumed offers from this model, with their relations.",
 	.help = "A relation to another controller goes once that controller has heard of it.\n"
 		"--force does not wait for it.\n"

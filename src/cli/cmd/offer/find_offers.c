@@ -120,7 +120,7 @@ static const struct flag find_flags[] = {
 
 const struct command cmd_find_offers = {
 	.name = "find-offers",
-	.usage = "[[<controller>:][[<owner>/]<model>[.<offer>]]]",
+	.usage = "[<controller>: | <model> | <offer URL>]",
 	.summary = "Find the offers that you may read.",
 	.help = "It searches every model of one controller, which may be Juju's.\n"
 		"\n"
@@ -202,9 +202,9 @@ static bool show_offer(struct invocation *in, struct err *e)
 
 const struct command cmd_show_offer = {
 	.name = "show-offer",
-	.usage = "<offer>",
+	.usage = "<offer> | <offer URL>",
 	.summary = "Show an offer's description and endpoints.",
-	.help = "The offer is a URL, or a name in the current model. In JSON and YAML, its admins\n"
+	.help = "A name is of an offer in the current model. In JSON and YAML, the offer's admins\n"
 		"also see who has access.\n"
 		"\n"
 		"Example:\n"

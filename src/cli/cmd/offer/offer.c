@@ -157,10 +157,10 @@ static const struct flag remove_flags[] = {
 
 const struct command cmd_remove_offer = {
 	.name = "remove-offer",
-	.usage = "<offer> [...]",
+	.usage = "<offer> | <offer URL> [...]",
 	.summary = "Remove offers.",
-	.help = "An offer is a URL, or a name in the current model. One that has relations is\n"
-		"refused without --force. Models that consumed it show it as terminated.\n"
+	.help = "A name is of an offer in the current model. One that has relations is refused\n"
+		"without --force. Models that consumed it show it as terminated.\n"
 		"\n"
 		"Examples:\n"
 		"    geas remove-offer postgresql\n"

@@ -139,7 +139,7 @@ static void print_summary(struct invocation *in, const json_t *offers)
 		table_cells(&t, offer, "application charm");
 		table_cellf(&t, "%zu/%zu", active, json_array_size(connections));
 		table_cells(&t, offer, "store offer-url");
-		offer_endpoint_rows(&t, 6, json_object_get(offer, "endpoints"));
+		offer_endpoint_rows(&t, json_object_get(offer, "endpoints"));
 	}
 	table_print(&t);
 }

@@ -29,8 +29,9 @@ json_t *offer_shape_users(struct arena *a, const json_t *wire)
 	return json_incref(reshape_alphabetical(a, shaped));
 }
 
-void offer_endpoint_rows(struct table *t, size_t columns_before, const json_t *endpoints)
+void offer_endpoint_rows(struct table *t, const json_t *endpoints)
 {
+	size_t columns_before = table_row_width(t);
 	bool first = true;
 
 	JSON_EACH_KEY (name, endpoint, endpoints) {

@@ -8,4 +8,4 @@ json_t *offer_shape_endpoints(struct arena *a, const json_t *wire);
 /* {NAME: {display-name, access}} */
 json_t *offer_shape_users(struct arena *a, const json_t *wire);
 /* Ends the last row with the first of the shaped endpoints, and gives each other a row. */
-void offer_endpoint_rows(struct table *t, size_t columns_before, const json_t *endpoints);
+void offer_endpoint_rows(struct table *t, const json_t *endpoints);

@@ -101,6 +101,7 @@ void status_print_summary(struct invocation *in, const struct status_view *view)
 {
 	const json_t *machines = json_object_get(view->document, "machines");
 	const json_t *applications = json_object_get(view->document, "applications");
+	const json_t *consumed = json_object_get(view->document, "application-endpoints");
 	const json_t *units = status_view_units(in->arena, view);
 	struct table t = { .in = in, .right_aligned = 1 << 1 | 1 << 2 };
 
@@ -114,6 +115,11 @@ void status_print_summary(struct invocation *in, const struct status_view *view)
 		table_cell(&t, "exposed");
 	}
 	table_row(&t);
-	add_total(&t, "# Remote:", NULL);
+	add_total(&t, "# Remote:", consumed);
+	JSON_EACH_KEY (name, saas, consumed) {
+		add_label(&t, COLOR_NONE, name);
+		table_cell(&t, "");
+		table_cells(&t, saas, "url");
+	}
 	table_print(&t);
 }

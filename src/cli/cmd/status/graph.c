@@ -26,32 +26,32 @@ static const char *fill_of(const char *status)
 /* Formats for printf, with numbered arguments. */
 struct notation {
 	const char *head, *tail;
-	const char *node; /* number, name, status, unit count, plural ending, fill */
+	const char *node; /* number, name, status, its units or its URL, fill */
 	const char *edge; /* the provider's number, the requirer's, interface */
 };
 
 static const struct notation dot = {
 	"digraph model {\n  rankdir=LR;\n  node [shape=box, style=\"rounded,filled\"];\n",
 	"}\n",
-	"  a%1$d [label=\"%2$s\\n%3$s, %4$d unit%5$s\", fillcolor=\"%6$s\"];\n",
+	"  a%1$d [label=\"%2$s\\n%3$s, %4$s\", fillcolor=\"%5$s\"];\n",
 	"  a%1$d -> a%2$d [label=\"%3$s\"];\n",
 };
 
 static const struct notation mermaid = {
 	"flowchart LR\n",
 	"",
-	"  a%1$d(\"%2$s<br>%3$s, %4$d unit%5$s\")\n  style a%1$d fill:%6$s,color:#111\n",
+	"  a%1$d(\"%2$s<br>%3$s, %4$s\")\n  style a%1$d fill:%5$s,color:#111\n",
 	"  a%1$d -->|\"%3$s\"| a%2$d\n",
 };
 
-static int count_units(struct arena *a, const json_t *units, const char *application)
+static const char *count_units(struct arena *a, const json_t *units, const char *application)
 {
 	const char *prefix = arena_printf(a, "%s/", application);
 	int count = 0;
 
 	JSON_EACH_KEY (name, unit, units)
 		count += str_after(name, prefix) != NULL;
-	return count;
+	return arena_printf(a, "%d unit%s", count, count == 1 ? "" : "s");
 }
 
 /* Its position among the names; -1 if that side is not shown. */
@@ -66,18 +66,23 @@ void status_print_graph(struct invocation *in, const struct status_view *view)
 {
 	struct arena *a = in->arena;
 	const struct notation *notation = str_eq(in->format, "dot") ? &dot : &mermaid;
-	const json_t *applications = json_object_get(view->document, "applications");
+	json_t *applications = json_keep(a, json_object());
 	const json_t *units = status_view_units(a, view);
+
+	STRINGS_EACH (key, STRINGS_OF("applications", "application-endpoints"))
+		json_object_update(applications, json_object_get(view->document, key));
+
 	struct strings names = json_sorted_keys(a, applications);
 
 	output_printf(in, "%s", notation->head);
 	for (size_t i = 0; i < names.count; i++) {
-		const char *status = status_current(json_object_get(applications, names.items[i]),
-						    "application-status");
-		int count = count_units(a, units, names.items[i]);
+		const json_t *application = json_object_get(applications, names.items[i]);
+		const char *status = status_current(application, "application-status");
+		const char *detail =
+			json_get_text(application, "url") ?: count_units(a, units, names.items[i]);
 
 		output_printf(in, notation->node, (int)i, plain(a, names.items[i]),
-			      plain(a, status), count, count == 1 ? "" : "s", fill_of(status));
+			      plain(a, status), plain(a, detail), fill_of(status));
 	}
 	JSON_EACH (relation, view->relations) {
 		int provider = side_number(names, relation, "provider");

@@ -3,12 +3,15 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "cli/cmd/offer/view.h"
 #include "cli/cmd/status/view.h"
 #include "cli/render/reshape.h"
 #include "cli/render/table.h"
 #include "cli/render/text.h"
+#include "spec/charm/url.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
+#include "spec/offer_url.h"
 
 /* `why` and the structured formats have the whole of it. */
 #define MESSAGE_COLUMNS 120
@@ -148,6 +151,60 @@ static void print_model(struct invocation *in, const json_t *document)
 			table_cell(&t, optional[i].value);
 	}
 	table_print(&t);
+}
+
+/* Juju's table has no Message, so that column appears only when a saas waits for something. */
+static void print_saas(struct invocation *in, const json_t *all)
+{
+	struct arena *a = in->arena;
+	struct table t = table_new(in, "SAAS|Status|Store|URL");
+	json_t *waits = json_keep(a, json_object());
+
+	JSON_EACH_KEY (name, saas, all) {
+		struct message m = { a, "" };
+
+		message_add_wait(&m, json_object_get(saas, "application-status"));
+		message_add(&m, "", json_get_text(saas, "life"));
+		json_put_nonempty(waits, name, m.text);
+	}
+	if (json_object_size(waits))
+		table_cell_colored(&t, COLOR_BOLD, "Message");
+	JSON_EACH_KEY (name, saas, all) {
+		const char *text = json_get_text(saas, "url");
+		struct offer_url url;
+		bool valid = offer_url_parse(a, text, &url, &(struct err){ 0 });
+
+		table_row(&t);
+		table_cell(&t, name);
+		status_cell(&t, saas, "application-status");
+		table_cell(&t, valid ? str_or(url.controller, "local") : "unknown");
+		table_cell(&t, valid ? offer_url_path(a, url) : text);
+		if (json_object_size(waits))
+			table_cell(&t, json_get_text(waits, name));
+	}
+	print_section(&t);
+}
+
+static void print_offers(struct invocation *in, const json_t *offers)
+{
+	struct table t =
+		table_new(in, "Offer|Application|Charm|Rev|Connected|Endpoint|Interface|Role");
+
+	JSON_EACH_KEY (name, offer, offers) {
+		struct charm_url charm =
+			charm_url_split(in->arena, json_get_or(offer, "charm", ""));
+
+		table_row(&t);
+		table_cell(&t, name);
+		table_cells(&t, offer, "application");
+		table_cell(&t, charm.name);
+		table_cellf(&t, "%" PRId64, charm.revision);
+		table_cellf(&t, "%" PRId64 "/%" PRId64,
+			    json_get_int(offer, "active-connected-count"),
+			    json_get_int(offer, "total-connected-count"));
+		offer_endpoint_rows(&t, json_object_get(offer, "endpoints"));
+	}
+	print_section(&t);
 }
 
 /* {APPLICATION: {units, running}} */
@@ -353,8 +410,10 @@ static const char *relation_message(struct arena *a, const json_t *relation)
 	const json_t *status = json_object_get(relation, "status");
 	const char *current = json_get_or(status, "status", "");
 	struct message m = { a, str_eq(current, "joined") ? "" : current };
+	const char *reason = shortened(a, json_get_or(status, "info", ""), MESSAGE_COLUMNS);
 
-	message_add(&m, "", json_get_text(status, "info"));
+	if (*reason)
+		m.text = str_trim(a, arena_printf(a, "%s  %s", m.text, reason));
 	message_add(&m, "", json_get_text(json_object_get(status, "data"), "waiting-for"));
 	return m.text;
 }
@@ -409,9 +468,11 @@ void status_print_tabular(struct invocation *in, const struct status_view *view,
 	struct table machines = machine_table(in, view);
 
 	print_model(in, view->document);
+	print_saas(in, json_object_get(view->document, "application-endpoints"));
 	print_applications(in, view);
 	print_units(in, view);
 	print_section(&machines);
+	print_offers(in, json_object_get(view->document, "offers"));
 	if (relations)
 		print_relations(in, view->relations);
 	print_hook_causes(in, view);

@@ -1,5 +1,6 @@
 #include "cli/cmd/status/view.h"
 
+#include "cli/cmd/offer/view.h"
 #include "cli/cmd/storage/view.h"
 #include "cli/render/reshape.h"
 #include "cli/render/times.h"
@@ -211,6 +212,32 @@ static json_t *shape_application(const struct shaper *s, const char *name, const
 	return application;
 }
 
+static json_t *shape_saas(const struct shaper *s, UNUSED const char *name, const json_t *wire)
+{
+	json_t *saas = json_object();
+
+	reshape_texts(saas, wire, "url=offer-url");
+	reshape_put(saas, "endpoints",
+		    offer_shape_endpoints(s->arena, json_object_get(wire, "endpoints")));
+	put_life(saas, wire);
+	put_status(s, saas, "application-status", json_object_get(wire, "status"));
+	reshape_copy(saas, wire, "relations");
+	return saas;
+}
+
+static json_t *shape_offer(const struct shaper *s, UNUSED const char *name, const json_t *wire)
+{
+	json_t *offer = json_object();
+
+	reshape_copy(offer, wire, "application=application-name charm");
+	STRINGS_EACH (key, STRINGS_OF("total-connected-count", "active-connected-count"))
+		if (json_get_int(wire, key))
+			json_put_int(offer, key, json_get_int(wire, key));
+	json_put(offer, "endpoints",
+		 offer_shape_endpoints(s->arena, json_object_get(wire, "endpoints")));
+	return offer;
+}
+
 static json_t *shape_model(const struct shaper *s, const char *controller, const json_t *wire)
 {
 	json_t *model = json_object();
@@ -240,6 +267,9 @@ struct status_view status_view_make(struct arena *a, const json_t *full_status,
 	json_put(document, "machines", shape_all(&s, full_status, "machines", shape_machine));
 	json_put(document, "applications",
 		 shape_all(&s, full_status, "applications", shape_application));
+	reshape_put(document, "application-endpoints",
+		    shape_all(&s, full_status, "remote-applications", shape_saas));
+	reshape_put(document, "offers", shape_all(&s, full_status, "offers", shape_offer));
 	json_put(document, "storage", storage_view_make(a, full_status, utc));
 	json_put_nonempty(json_child_object(document, "controller"), "timestamp",
 			  time_display(a, now, utc, utc ? TIME_CLOCK : TIME_ZONE));
