@@ -66,3 +66,14 @@ char *offer_url_format(struct arena *a, struct offer_url url)
 			    offer_url_path(a, url), url.endpoint ? ":" : "",
 			    str_or(url.endpoint, ""));
 }
+
+bool offer_url_covers(struct offer_url url, const char *text)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct offer_url other;
+
+	return offer_url_parse(&a, text, &other, &(struct err){ 0 }) &&
+	       (!url.controller || str_eq(url.controller, other.controller)) &&
+	       (!url.owner || str_eq(url.owner, other.owner)) && str_eq(url.model, other.model) &&
+	       str_eq(url.offer, other.offer);
+}

@@ -17,3 +17,5 @@ MUST_USE bool offer_url_parse_partial(struct arena *a, const char *text, struct 
 char *offer_url_format(struct arena *a, struct offer_url url);
 /* [OWNER/]MODEL.OFFER, as its own controller knows it. */
 char *offer_url_path(struct arena *a, struct offer_url url);
+/* Whether the text names the same offer. A controller or owner that `url` leaves out is any. */
+bool offer_url_covers(struct offer_url url, const char *text);

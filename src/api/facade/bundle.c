@@ -2,6 +2,7 @@
 
 #include "spec/bundle/bundle.h"
 
+#include "api/facade/offer/consume.h"
 #include "api/facade/resources.h"
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
@@ -19,6 +20,7 @@
 STATIC_DOCUMENT(apply_params,
 	("bundle", OBJECT, bundle, REQUIRED),
 	("charms", OBJECT, charms, REQUIRED),
+	("consume", LIST, offers),
 	("map-existing", BOOL, map_existing),
 	("map-machines", OBJECT, machine_names),
 	("trust", BOOL, trust),
@@ -149,7 +151,7 @@ static bool apply(struct call *c, struct err *e)
 	struct bundle_request request = {
 		.bundle = p->bundle,
 		.software = software,
-		.author = row_text(c->user, "name"),
+		.user = c->user,
 		.map_existing = p->map_existing,
 		.machine_names = p->machine_names,
 		.trust = p->trust,
@@ -164,6 +166,11 @@ static bool apply(struct call *c, struct err *e)
 		if (!json_put(software, name, choose_software(c, name, named, e)))
 			return err_wrap(e, "application \"%s\"", name);
 	}
+	JSON_EACH (offer, p->offers.items)
+		if (!call_consume(c, offer, e))
+			return e->code != ERR_WAIT &&
+			       err_wrap(e, "saas \"%s\"",
+					json_get_or(offer, "application-alias", ""));
 	return bundle_apply(c->tx, c->model, &request, e);
 }
 
@@ -195,7 +202,8 @@ static const json_t *read_configs(struct call *c, struct err *e)
 	struct slices *slices = slices_resume(c);
 
 	slices->plan = slices->plan ?: json_keep(&c->progress->arena, json_object());
-	SQL_EACH (edition, c->tx, "SELECT edition_id AS id FROM application WHERE model_id = ?",
+	SQL_EACH (edition, c->tx,
+		  "SELECT edition_id AS id FROM application WHERE model_id = ? AND remote IS NULL",
 		  call_model_id(c)) {
 		const char *key = arena_printf(c->arena, "%lld", (long long)row_id(edition));
 
@@ -218,6 +226,7 @@ static bool export_bundle(struct call *c, struct err *e)
 	if (call_has_computed(c))
 		return call_give_computed(c, e);
 
+	options.reader = c->user;
 	options.configs = read_configs(c, e);
 
 	const json_t *exported =

@@ -6,6 +6,7 @@
 #include "model/app/refresh.h"
 #include "model/app/unit.h"
 #include "model/bundle/match.h"
+#include "model/bundle/offers.h"
 #include "model/bundle/prune.h"
 #include "model/core/annotation.h"
 #include "model/core/model.h"
@@ -49,7 +50,7 @@ static bool check_options(const struct applier *x, const json_t *wanted, struct 
 			e, ERR_NOT_VALID,
 			"it asks to be trusted with the cloud's credential; repeat the command"
 			" with --trust to allow that, or with --force to go on without");
-	return refuse_unbuilt(wanted, "devices", e) && refuse_unbuilt(wanted, "offers", e);
+	return refuse_unbuilt(wanted, "devices", e);
 }
 
 static struct config_change config_of(const struct applier *x, const json_t *wanted)
@@ -132,7 +133,7 @@ static bool create_application(struct applier *x, const char *name, const json_t
 		.storage = json_object_get(wanted, "storage"),
 		.bindings = json_object_get(wanted, "bindings"),
 		.config = config_of(x, wanted),
-		.author = x->request->author,
+		.author = row_text(x->request->user, "name"),
 		.force = x->request->force,
 	};
 
@@ -158,7 +159,7 @@ static bool update_application(struct applier *x, const struct row *application,
 			       const json_t *wanted, const struct row *charm, struct err *e)
 {
 	struct txn *tx = x->tx;
-	struct edition draft = edition_draft(tx, application, x->request->author);
+	struct edition draft = edition_draft(tx, application, row_text(x->request->user, "name"));
 	struct config_change config = config_of(x, wanted);
 	struct change_options options = { .fit.force = x->request->force };
 	const json_t *software = software_of(x, row_text(application, "name"));
@@ -421,10 +422,10 @@ bool bundle_apply(struct txn *tx, const struct row *model, const struct bundle_r
 		.follows_removals = request->prune && relations_are_ending(tx, row_id(model)),
 	};
 
-	if (!model_check_alive(model, e) || !refuse_unbuilt(request->bundle, "saas", e) ||
-	    !for_each_application(&x, apply_application, e) || !map_machines(&x, e) ||
-	    !add_machines(&x, e) || !for_each_application(&x, add_units, e) ||
-	    !apply_relations(&x, e))
+	if (!model_check_alive(model, e) || !for_each_application(&x, apply_application, e) ||
+	    !map_machines(&x, e) || !add_machines(&x, e) ||
+	    !for_each_application(&x, add_units, e) ||
+	    !bundle_apply_offers(tx, model, request, e) || !apply_relations(&x, e))
 		return false;
 	return !request->prune ||
 	       bundle_prune_rest(tx, row_id(model), request->bundle, x.spare_units, e);

@@ -7,7 +7,7 @@ struct bundle_request {
 	const json_t *bundle; /* see spec/bundle/bundle.h */
 	/* {APPLICATION: {charm, channel?, resources}}, as an edition has them */
 	const json_t *software;
-	const char *author;
+	const struct row *user;
 
 	bool map_existing;           /* a label means the machine of that name, if there is one */
 	const json_t *machine_names; /* {LABEL: NAME} */

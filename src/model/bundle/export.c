@@ -5,6 +5,7 @@
 #include "model/app/application_base.h"
 #include "model/app/charm.h"
 #include "model/app/resource.h"
+#include "model/bundle/offers.h"
 #include "model/core/model.h"
 #include "model/core/model_config.h"
 #include "model/network/binding.h"
@@ -155,6 +156,20 @@ static void describe_storage(const struct exporter *x, const struct row *applica
 			json_object_set(json_child_object(into, "storage"), store, directive);
 }
 
+static json_t *overlay_of(const struct exporter *x, const struct row *application)
+{
+	return json_child_object(json_child_object(x->overlay, "applications"),
+				 row_text(application, "name"));
+}
+
+static void describe_offers(const struct exporter *x, const struct row *application)
+{
+	json_t *offers = bundle_export_offers(x->tx, application, x->options.reader);
+
+	if (json_object_size(offers))
+		json_object_set(overlay_of(x, application), "offers", offers);
+}
+
 static void describe_exposure(const struct exporter *x, const struct row *application, json_t *into)
 {
 	json_t *exposed = in_natural_order(x->arena, row_json(x->arena, application, "exposed"));
@@ -164,8 +179,7 @@ static void describe_exposure(const struct exporter *x, const struct row *applic
 		return;
 	}
 	JSON_EACH_KEY (endpoint, reach, exposed) {
-		json_t *own = json_child_object(json_child_object(x->overlay, "applications"),
-						row_text(application, "name"));
+		json_t *own = overlay_of(x, application);
 		json_t *shown =
 			json_child_object(json_child_object(own, "exposed-endpoints"), endpoint);
 
@@ -200,6 +214,7 @@ static void describe_application(struct exporter *x, const struct row *applicati
 	describe_software(x, &edition, base, into);
 	describe_units(x, application, base, into);
 	describe_exposure(x, application, into);
+	describe_offers(x, application);
 	json_set_unless_empty(into, "options", in_natural_order(x->arena, options_of(x, &edition)));
 	put_annotations(x, TAG_APPLICATION, application, into);
 	put_constraints(x, application, into);
@@ -215,10 +230,9 @@ static json_t *describe_relations(const struct exporter *x)
 {
 	json_t *relations = json_keep(x->arena, json_array());
 
-	SQL_EACH (
-		relation, x->tx,
-		"SELECT id FROM relation WHERE model_id = ? AND life = 'alive' AND NOT is_peer ORDER BY id",
-		x->model_id)
+	SQL_EACH (relation, x->tx,
+		  "SELECT id FROM relation WHERE model_id = ? AND " IS_IN_BUNDLES " ORDER BY id",
+		  x->model_id)
 		json_push(relations, json_from_strings(sql_strings(
 					     x->tx,
 					     "SELECT name || ':' || endpoint FROM relation_end"
@@ -255,7 +269,7 @@ static json_t *describe_model(struct exporter *x, const struct row *model)
 
 	SQL_EACH (
 		listed, x->tx,
-		"SELECT id, name FROM application WHERE model_id = ? AND life = 'alive' ORDER BY name",
+		"SELECT id, name FROM application WHERE model_id = ? AND life = 'alive' AND remote IS NULL ORDER BY name",
 		x->model_id)
 		describe_application(x, application_get(x->tx, row_id(listed)),
 				     json_child_object(applications, row_text(listed, "name")));
@@ -273,6 +287,7 @@ static json_t *describe_model(struct exporter *x, const struct row *model)
 		json_put_nonempty(bundle, "series", base_to_series(base));
 	leave_to_default(applications, json_get_text(bundle, "default-base"));
 	leave_to_default(x->machines, json_get_text(bundle, "default-base"));
+	json_set_unless_empty(bundle, "saas", bundle_export_saas(x->tx, x->model_id));
 	json_set_unless_empty(bundle, "applications", in_natural_order(x->arena, applications));
 	json_set_unless_empty(bundle, "machines", in_natural_order(x->arena, x->machines));
 	json_set_unless_empty(bundle, "relations", describe_relations(x));

@@ -7,6 +7,7 @@ struct export_options {
 	bool with_defaults; /* of the charms' options */
 	bool with_series;   /* beside each base */
 	bool for_diff; /* every machine, each with its own base, and even with no application */
+	const struct row *reader;
 	const json_t *configs; /* some that were read ahead, by their edition's id; or NULL */
 };
 

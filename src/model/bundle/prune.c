@@ -1,6 +1,8 @@
 #include "model/bundle/prune.h"
 
+#include "model/bundle/offers.h"
 #include "model/core/condemn.h"
+#include "model/offer/saas.h"
 
 static struct removal_request plain_removal(struct arena *a)
 {
@@ -20,10 +22,9 @@ bool bundle_prune_relations(struct txn *tx, int64_t model_id, const json_t *list
 {
 	struct removal_request request = plain_removal(tx->arena);
 
-	SQL_EACH (
-		relation, tx,
-		"SELECT * FROM relation WHERE model_id = ? AND life = 'alive' AND NOT is_peer ORDER BY id",
-		model_id)
+	SQL_EACH (relation, tx,
+		  "SELECT * FROM relation WHERE model_id = ? AND " IS_IN_BUNDLES " ORDER BY id",
+		  model_id)
 		if (!json_object_get(listed, row_text(relation, "name")))
 			condemn_relation(tx, relation, &request);
 	return json_object_size(request.plan) > 0;
@@ -47,13 +48,21 @@ bool bundle_prune_rest(struct txn *tx, int64_t model_id, const json_t *bundle,
 	ROWS_EACH (unit, spare_units)
 		if (!remove_unit(tx, model_id, row_text(unit, "name"), &request, e))
 			return false;
-	SQL_EACH (application, tx,
-		  "SELECT name FROM application WHERE model_id = ? AND life = 'alive' ORDER BY id",
-		  model_id) {
+	SQL_EACH (
+		application, tx,
+		"SELECT name FROM application WHERE model_id = ? AND life = 'alive' AND remote IS NULL ORDER BY id",
+		model_id) {
 		const char *name = row_text(application, "name");
 
 		if (!json_object_get(json_object_get(bundle, "applications"), name) &&
 		    !remove_application(tx, model_id, name, &request, e))
+			return false;
+	}
+	ROWS_EACH (saas, saas_list(tx, model_id)) {
+		const char *name = row_text(saas, "name");
+
+		if (is_alive(saas) && !json_object_get(json_object_get(bundle, "saas"), name) &&
+		    !saas_remove(tx, model_id, name, &request, e))
 			return false;
 	}
 	for (size_t i = 0; i < COUNT_OF(containers_then_hosts); i++)

@@ -3,7 +3,7 @@
 #include "model/offer/offer.h"
 #include "model/offer/remote_relation.h"
 
-static enum offer_access granted(struct txn *tx, const struct row *user, const struct row *offer)
+enum offer_access offer_granted(struct txn *tx, const struct row *user, const struct row *offer)
 {
 	return offer_access_parse(
 		sql_text(tx, "SELECT access FROM offer_access WHERE offer_id = ? AND user_id IS ?",
@@ -16,7 +16,7 @@ enum offer_access offer_access_of(struct txn *tx, const struct row *user, const 
 		return OFFER_ACCESS_NONE;
 	if (user_model_access(tx, user, row_int(offer, "model_id")) == MODEL_ACCESS_ADMIN)
 		return OFFER_ACCESS_ADMIN;
-	return granted(tx, user, offer);
+	return offer_granted(tx, user, offer);
 }
 
 void offer_grant(struct txn *tx, const struct row *offer, const struct row *user,
@@ -45,7 +45,7 @@ bool offer_change_access(struct txn *tx, struct access_change change, const stru
 			       str_or(change.level, ""));
 
 	int level = access_changed_level(change, "offer", (int)named,
-					 (int)granted(tx, change.user, offer), e);
+					 (int)offer_granted(tx, change.user, offer), e);
 	if (level < 0)
 		return false;
 	offer_grant(tx, offer, change.user, (enum offer_access)level);

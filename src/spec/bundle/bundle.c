@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "spec/bundle/parts.h"
 #include "spec/names.h"
+#include "spec/offer_url.h"
 
 /* "variables" means nothing, but by custom it holds anchors. */
 #define BUNDLE_KEYS                                                                              \
@@ -159,14 +160,14 @@ static bool add_header(struct bundle_reader *r)
 static bool add_saas(struct bundle_reader *r, const struct yaml_node *node, json_t *into)
 {
 	const char *url;
+	struct offer_url parts;
 	if (!application_name_valid(node->key))
 		return yaml_fail(node, r->error, "invalid saas name \"%s\"", node->key);
 	if (json_object_get(json_object_get(r->bundle->value, "applications"), node->key))
 		return yaml_fail(node, r->error, "\"%s\" is also an application", node->key);
 	if (!yaml_require_text(node, "url", &url, r->error))
 		return false;
-	const char *offer = strrchr(path_base(url), '.');
-	if (!offer || !offer[1] || offer == path_base(url))
+	if (!offer_url_parse(r->arena, url, &parts, r->error) || parts.endpoint)
 		return yaml_fail(
 			yaml_get(node, "url"), r->error,
 			"invalid offer \"%s\"; write it like [CONTROLLER:][USER/]MODEL.OFFER", url);

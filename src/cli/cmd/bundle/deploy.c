@@ -1,6 +1,7 @@
 #include "cli/cmd/bundle/deploy.h"
 
 #include "base/file.h"
+#include "cli/cmd/bundle/saas.h"
 #include "cli/cmd/charm/source.h"
 #include "cli/cmd/resource/args.h"
 #include "cli/preview.h"
@@ -389,10 +390,13 @@ bool bundle_deploy(struct invocation *in, const char *path, const struct bundle_
 	if (!job.session || (options->hub_origin && !fetch_bundle(&job, path, options, e)))
 		return false;
 	json_object_set(job.params, "bundle", job.bundle.value);
+	if (!check_trust(&job, options, e) ||
+	    !bundle_resolve_saas(job.session, job.bundle.value,
+				 json_child_array(job.params, "consume"), e) ||
+	    !describe_charms(&job, e))
+		return false;
 
-	json_t *plan = check_trust(&job, options, e) && describe_charms(&job, e)
-			       ? submit(&job, true, e)
-			       : NULL;
+	json_t *plan = submit(&job, true, e);
 	if (!plan)
 		return false;
 	warn_once_each(in, plan);

@@ -1,14 +1,16 @@
 #include "cli/cmd/bundle/diff.h"
 
 #include "base/file.h"
+#include "spec/access.h"
 #include "spec/charm/charm.h"
 #include "spec/charm/url.h"
 #include "spec/constraints.h"
+#include "spec/offer_url.h"
 #include "spec/os_base.h"
 
 struct differ {
 	struct arena *arena;
-	const json_t *bundle, *model;
+	const json_t *bundle;
 	bool with_annotations;
 };
 
@@ -182,6 +184,68 @@ static void compare_bindings(struct arena *a, json_t *into, const json_t *in_bun
 	json_set_unless_empty(into, "bindings", differences);
 }
 
+typedef void comparison(const struct differ *, json_t *into, const json_t *in_bundle,
+			const json_t *in_model);
+
+static json_t *compare_section(const struct differ *d, const json_t *bundle, const json_t *model,
+			       const char *section, comparison *compare_entry)
+{
+	const json_t *in_bundle = json_object_get(bundle, section);
+	const json_t *in_model = json_object_get(model, section);
+	json_t *differences = json_keep(d->arena, json_object());
+
+	STRINGS_EACH (name, keys_of_both(d->arena, in_bundle, in_model)) {
+		const json_t *one = json_object_get(in_bundle, name);
+		const json_t *other = json_object_get(in_model, name);
+		json_t *entry = json_keep(d->arena, json_object());
+
+		if (one && other)
+			compare_entry(d, entry, one, other);
+		else
+			json_put_text(entry, "missing", one ? "model" : "bundle");
+		json_set_unless_empty(differences, name, entry);
+	}
+	return differences;
+}
+
+static json_t *sorted_endpoints(struct arena *a, const json_t *offer)
+{
+	struct strings endpoints = json_to_strings(a, json_object_get(offer, "endpoints"));
+
+	strings_sort(endpoints);
+	return json_keep(a, json_from_strings(endpoints));
+}
+
+/* Whoever made an offer is its admin, so a bundle need not list admins. */
+static void compare_offers(const struct differ *d, json_t *into, const json_t *in_bundle,
+			   const json_t *in_model)
+{
+	struct arena *a = d->arena;
+	const json_t *wanted = json_object_get(in_bundle, "acl");
+	const json_t *present = json_object_get(in_model, "acl");
+	json_t *differences = json_keep(a, json_object());
+
+	compare(into, "endpoints", sorted_endpoints(a, in_bundle), sorted_endpoints(a, in_model));
+	STRINGS_EACH (user, keys_of_both(a, wanted, present))
+		if (!str_eq(user, EVERYONE) && (json_object_get(wanted, user) ||
+						!str_eq(json_get_text(present, user), "admin")))
+			compare(differences, user, json_object_get(wanted, user),
+				json_object_get(present, user));
+	json_set_unless_empty(into, "acl", differences);
+}
+
+static void compare_saas(const struct differ *d, json_t *into, const json_t *in_bundle,
+			 const json_t *in_model)
+{
+	const char *wanted = json_get_text(in_bundle, "url");
+	const char *present = json_get_text(in_model, "url");
+	struct offer_url url;
+
+	if (!offer_url_parse(d->arena, wanted, &url, &(struct err){ 0 }) ||
+	    !offer_url_covers(url, present))
+		compare_texts(d->arena, into, "url", wanted, present);
+}
+
 static void compare_applications(const struct differ *d, json_t *into, const json_t *in_bundle,
 				 const json_t *in_model)
 {
@@ -197,33 +261,11 @@ static void compare_applications(const struct differ *d, json_t *into, const jso
 	compare_maps(a, into, "exposed_endpoints", wanted, present);
 	compare_maps(a, into, "exposed-endpoints", in_bundle, in_model);
 	compare_maps(a, into, "options", in_bundle, in_model);
+	json_set_unless_empty(into, "offers",
+			      compare_section(d, in_bundle, in_model, "offers", compare_offers));
 	compare_annotations(d, into, in_bundle, in_model);
 	compare_constraints(a, into, in_bundle, in_model);
 	compare_bindings(a, into, in_bundle, in_model);
-}
-
-typedef void comparison(const struct differ *, json_t *into, const json_t *in_bundle,
-			const json_t *in_model);
-
-static json_t *compare_section(const struct differ *d, const char *section,
-			       comparison *compare_entry)
-{
-	const json_t *in_bundle = json_object_get(d->bundle, section);
-	const json_t *in_model = json_object_get(d->model, section);
-	json_t *differences = json_keep(d->arena, json_object());
-
-	STRINGS_EACH (name, keys_of_both(d->arena, in_bundle, in_model)) {
-		const json_t *one = json_object_get(in_bundle, name);
-		const json_t *other = json_object_get(in_model, name);
-		json_t *entry = json_keep(d->arena, json_object());
-
-		if (one && other)
-			compare_entry(d, entry, one, other);
-		else
-			json_put_text(entry, "missing", one ? "model" : "bundle");
-		json_set_unless_empty(differences, name, entry);
-	}
-	return differences;
 }
 
 /* An endpoint that is left out matches any. */
@@ -298,13 +340,17 @@ static json_t *additions(struct arena *a, const json_t *one, const json_t *other
 json_t *bundle_diff(struct arena *a, const json_t *bundle, const json_t *model,
 		    bool with_annotations)
 {
-	struct differ d = { a, bundle, model, with_annotations };
+	struct differ d = { a, bundle, with_annotations };
 	json_t *diff = json_keep(a, json_object());
 	json_t *relations = json_keep(a, json_object());
 
-	json_set_unless_empty(diff, "applications",
-			      compare_section(&d, "applications", compare_applications));
-	json_set_unless_empty(diff, "machines", compare_section(&d, "machines", compare_machines));
+	json_set_unless_empty(
+		diff, "applications",
+		compare_section(&d, bundle, model, "applications", compare_applications));
+	json_set_unless_empty(diff, "machines",
+			      compare_section(&d, bundle, model, "machines", compare_machines));
+	json_set_unless_empty(diff, "saas",
+			      compare_section(&d, bundle, model, "saas", compare_saas));
 	json_set_unless_empty(relations, "bundle-additions", additions(a, bundle, model));
 	json_set_unless_empty(relations, "model-additions", additions(a, model, bundle));
 	json_set_unless_empty(diff, "relations", relations);

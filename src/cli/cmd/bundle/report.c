@@ -157,6 +157,33 @@ static void report_application(struct report *r, const char *name)
 		step(r, "set annotations for %s", name);
 }
 
+static bool changes_endpoints(const struct report *r, const char *offer)
+{
+	JSON_EACH_KEY (name, change, json_object_get(r->changes, "offer_endpoint"))
+		if (str_after(str_after(name, offer) ?: "", ":"))
+			return true;
+	return false;
+}
+
+static void report_offers(struct report *r, const char *application)
+{
+	struct arena *a = r->arena;
+
+	JSON_EACH_KEY (name, offer, json_object_get(wanted_of(r, application), "offers")) {
+		const json_t *change = change_of(r, "offer", name);
+		struct strings endpoints = json_to_strings(a, json_object_get(offer, "endpoints"));
+
+		if (change || changes_endpoints(r, name))
+			step(r, "%s offer %s using %s:%s",
+			     is_creation(change) ? "create" : "update", name, application,
+			     strings_join(a, endpoints, ","));
+		JSON_EACH_KEY (user, level, json_object_get(offer, "acl"))
+			if (change_of(r, "offer_access", arena_printf(a, "%s to %s", user, name)))
+				step(r, "grant user %s %s access to offer %s", user,
+				     json_string_value(level), name);
+	}
+}
+
 static const char *machine_title(const struct report *r, const char *name)
 {
 	return arena_printf(r->arena, "%s machine %s",
@@ -245,6 +272,11 @@ void bundle_report(struct invocation *in, const char *heading, const struct bund
 	output_printf(in, "%s\n", heading);
 	STRINGS_EACH (name, names)
 		report_application(&r, name);
+	JSON_EACH_KEY (name, saas, json_object_get(r.bundle, "saas"))
+		if (change_of(&r, "saas", name))
+			step(&r, "consume offer %s at %s", name, json_get_text(saas, "url"));
+	STRINGS_EACH (name, names)
+		report_offers(&r, name);
 	JSON_EACH_KEY (name, change, json_object_get(r.changes, "machine"))
 		if (is_creation(change) && !strchr(name, '/'))
 			step(&r, "add new machine %s", name);
