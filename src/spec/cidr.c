@@ -46,6 +46,32 @@ bool host_in_network(const char *host, const char *cidr)
 	return cidr_parse(cidr, &range) && cidr_contains(range, host);
 }
 
+char *cidr_address(struct arena *a, const char *text)
+{
+	return arena_strndup(a, text, strcspn(text, "/"));
+}
+
+bool cidrs_overlap(struct cidr one, struct cidr other)
+{
+	one.bits = other.bits = min_i64(one.bits, other.bits);
+	return one.family == other.family &&
+	       memcmp(first_address(one).bytes, first_address(other).bytes, sizeof one.bytes) == 0;
+}
+
+bool cidr_is_private_subnet(const char *text)
+{
+	struct cidr subnet, range;
+
+	if (!cidr_parse(text, &subnet) || subnet.bits > PRIVATE_SUBNET_PREFIX_MAX)
+		return false;
+	STRINGS_EACH (private_range,
+		      STRINGS_OF("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16"))
+		if (cidr_parse(private_range, &range) && subnet.bits >= range.bits &&
+		    cidrs_overlap(range, subnet))
+			return true;
+	return false;
+}
+
 char *cidr_of_host(struct arena *a, const char *host)
 {
 	return arena_printf(a, "%s/%d", host, strchr(host, ':') ? 128 : 32);

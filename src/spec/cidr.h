@@ -15,6 +15,12 @@ bool cidr_valid(const char *text);
 bool cidr_contains(struct cidr range, const char *host);
 /* The same from text. False if either is malformed. */
 bool host_in_network(const char *host, const char *cidr);
+/* What precedes the prefix. */
+char *cidr_address(struct arena *a, const char *text);
+/* Of IPv4, within what no site routes outside, and with room for a few hosts. */
+#define PRIVATE_SUBNET_PREFIX_MAX 29
+bool cidr_is_private_subnet(const char *text);
+bool cidrs_overlap(struct cidr one, struct cidr other);
 /* The range of that address alone. */
 char *cidr_of_host(struct arena *a, const char *host);
 /* With the range's first address. */

@@ -73,10 +73,10 @@ static char *nth_of_subnet(struct arena *a, const char *subnet, unsigned n)
 }
 
 /* Each controller counts up from a /24 of its own, so even stopped ones rarely meet. */
-static char *nth_address(struct arena *a, const struct sandbox *s, unsigned n)
+static char *nth_address(struct arena *a, const struct sandbox *s, const char *subnet, unsigned n)
 {
-	if (!str_empty(s->subnet))
-		return nth_of_subnet(a, s->subnet, n);
+	if (!str_empty(subnet))
+		return nth_of_subnet(a, subnet, n);
 	return arena_printf(a, "%s.%u", nth_block(a, s->mark.controller_uuid, n / OCTET_VALUES),
 			    1 + n % OCTET_VALUES);
 }
@@ -86,16 +86,15 @@ static char *claim_path(struct arena *a, const struct sandbox *s, const char *ad
 	return arena_printf(a, "%s/" ADDRESSES_DIR "/%s", s->controller_dir, address);
 }
 
-int address_allocate(struct arena *a, struct sandbox *s, struct err *e)
+/* Gives its lease; -1 on failure. */
+static int allocate(struct arena *a, const struct sandbox *s, const char *subnet,
+		    const char **taken, struct err *e)
 {
-	if (!dir_make(path_join(a, s->controller_dir, ADDRESSES_DIR), 0700, e))
-		return -1;
-
 	for (unsigned n = 0; n < MAX_ATTEMPTS; n++) {
 		SCOPED(arena_free) struct arena scratch = { 0 };
-		const char *address = nth_address(&scratch, s, n);
+		const char *address = nth_address(&scratch, s, subnet, n);
 		if (!address) {
-			err_set(e, ERR_LIMIT, "no address of subnet %s is free", s->subnet);
+			err_set(e, ERR_LIMIT, "no address of subnet %s is free", subnet);
 			return -1;
 		}
 		const char *claim = claim_path(&scratch, s, address);
@@ -107,7 +106,7 @@ int address_allocate(struct arena *a, struct sandbox *s, struct err *e)
 		}
 		int lease = address_lease(address, e);
 		if (lease >= 0) {
-			s->address = arena_strdup(a, address);
+			*taken = arena_strdup(a, address);
 			return lease;
 		}
 		unlink(claim);
@@ -119,11 +118,39 @@ int address_allocate(struct arena *a, struct sandbox *s, struct err *e)
 	return -1;
 }
 
-void address_release(const struct sandbox *s)
+int address_allocate(struct arena *a, struct sandbox *s, struct err *e)
+{
+	if (!dir_make(path_join(a, s->controller_dir, ADDRESSES_DIR), 0700, e))
+		return -1;
+
+	int lease = allocate(a, s, s->subnet, &s->address, e);
+	for (size_t i = 0; lease >= 0 && i < s->networks.count; i++) {
+		const char *subnet = s->networks.items[i], *address = NULL;
+		SCOPED(fd_close) int unneeded = allocate(a, s, subnet, &address, e);
+
+		if (unneeded >= 0) {
+			strings_add(a, &s->nics,
+				    arena_printf(a, "%s%s", address, strchr(subnet, '/')));
+		} else {
+			address_release(s);
+			fd_close(&lease);
+		}
+	}
+	return lease;
+}
+
+static void release(const struct sandbox *s, const char *address)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *claim = claim_path(&a, s, s->address);
+	const char *claim = claim_path(&a, s, cidr_address(&a, address));
 	char holder[NAME_MAX + 1] = "";
 	if (readlink(claim, holder, sizeof holder - 1) > 0 && str_eq(holder, s->id))
 		unlink(claim);
+}
+
+void address_release(const struct sandbox *s)
+{
+	release(s, s->address);
+	STRINGS_EACH (nic, s->nics)
+		release(s, nic);
 }

@@ -10,7 +10,10 @@
 /* For machines with a network of their own. It is far from the controller's other addresses. */
 char *address_loopback_subnet(struct arena *a, const char *controller_uuid);
 
-/* Sets s->address to a free one, in s->subnet if it has one. Gives its lease; -1 on failure. */
+/*
+ * Sets s->address to a free one, in s->subnet if it has one, and s->nics to one on each of
+ * s->networks. Gives the first one's lease; -1 on failure.
+ */
 int address_allocate(struct arena *a, struct sandbox *s, struct err *e);
 /* -1 on failure: ERR_ALREADY_EXISTS if a running machine has the address. */
 int address_lease(const char *address, struct err *e);

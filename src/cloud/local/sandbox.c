@@ -29,6 +29,7 @@ static const struct field record_fields[] = {
 	{ "init", AT(struct sandbox, init), .omit_empty = true },
 	{ "base", AT(struct sandbox, base), .omit_empty = true },
 	{ "subnet", AT(struct sandbox, subnet), .omit_empty = true },
+	{ "nics", AT(struct sandbox, nics), .omit_empty = true },
 	{ "cores", AT(struct sandbox, cores), .omit_empty = true },
 	{ "memory", AT(struct sandbox, memory), .omit_empty = true },
 	{ "endpoints", AT(struct sandbox, endpoints), .omit_empty = true },

@@ -32,10 +32,12 @@ struct sandbox {
 	const char *init;       /* the program that it boots */
 	const char *base;       /* the image's own */
 	const char *subnet;
+	struct strings nics;      /* its address on each further network, with the prefix */
 	int64_t cores, memory;    /* its limits, the second in MiB; 0 for none */
 	struct strings endpoints; /* that it may need on the host's loopback */
 
-	const char *install; /* a script for its first boot, which is not recorded; or NULL */
+	struct strings networks; /* where a new one is to get `nics`, which is not recorded */
+	const char *install;     /* a script for its first boot, which is not recorded; or NULL */
 };
 
 /* Does no I/O, and leaves the record empty. */

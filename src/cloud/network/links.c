@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <linux/fib_rules.h>
 #include <linux/rtnetlink.h>
 #include <linux/veth.h>
 #include <net/if.h>
@@ -12,6 +13,7 @@
 
 #define CREATE (NLM_F_CREATE | NLM_F_EXCL)
 #define IPV4_SIZE sizeof(struct in_addr)
+#define LAST_RESORT 1000 /* a route's metric */
 
 static void add_aligned(struct buf *body, const void *bytes, size_t length)
 {
@@ -36,8 +38,8 @@ static void add_number(struct buf *body, unsigned short type, uint32_t number)
 	add(body, type, &number, sizeof number);
 }
 
-/* Sets errno on failure. */
-static bool ask(uint16_t type, uint16_t flags, const struct buf *body)
+/* Gives the type of the first reply; 0, with errno set, on failure. */
+static uint16_t ask(uint16_t type, uint16_t flags, const struct buf *body)
 {
 	SCOPED(fd_close) int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
 	struct nlmsghdr header = { NLMSG_LENGTH(body->len), type,
@@ -50,9 +52,9 @@ static bool ask(uint16_t type, uint16_t flags, const struct buf *body)
 	} reply;
 
 	if (fd < 0 || sendmsg(fd, &message, 0) < 0 || recv(fd, &reply, sizeof reply, 0) < 0)
-		return false;
-	errno = -reply.outcome.error;
-	return errno == 0;
+		return 0;
+	errno = reply.header.nlmsg_type == NLMSG_ERROR ? -reply.outcome.error : 0;
+	return errno ? 0 : reply.header.nlmsg_type;
 }
 
 static void begin_link(struct buf *body, const char *name, unsigned flags)
@@ -115,6 +117,19 @@ bool link_remove(const char *name, struct err *e)
 	       err_errno(e, "cannot remove link %s", name);
 }
 
+bool link_has_ports(const char *bridge, bool *has, struct err *e)
+{
+	SCOPED(buf_free) struct buf body = { 0 };
+	unsigned index = if_nametoindex(bridge);
+
+	add_aligned(&body, &(struct ifinfomsg){ 0 }, sizeof(struct ifinfomsg));
+	add_number(&body, IFLA_MASTER, index);
+
+	uint16_t first = index ? ask(RTM_GETLINK, NLM_F_DUMP, &body) : NLMSG_DONE;
+	*has = first == RTM_NEWLINK;
+	return first || err_errno(e, "cannot list the ports of %s", bridge);
+}
+
 static bool read_range(const char *text, struct cidr *range, struct err *e)
 {
 	return (cidr_parse(text, range) && range->family == AF_INET) ||
@@ -165,29 +180,74 @@ bool link_remove_address(const char *name, const char *address, struct err *e)
 	return change_address(RTM_DELADDR, 0, name, address, e);
 }
 
-bool link_add_route(const char *name, const char *range, const char *gateway, struct err *e)
+static bool begin_route(struct buf *body, struct rtmsg route, const char *range, struct err *e)
 {
-	SCOPED(buf_free) struct buf body = { 0 };
 	struct cidr target;
 
 	if (!read_range(range, &target, e))
 		return false;
+	route.rtm_family = AF_INET;
+	route.rtm_dst_len = (uint8_t)target.bits;
+	route.rtm_protocol = RTPROT_STATIC;
+	add_aligned(body, &route, sizeof route);
+	add(body, RTA_DST, target.bytes, IPV4_SIZE);
+	return true;
+}
 
+static bool add_route(uint8_t table, const char *name, const char *range, const char *gateway,
+		      struct err *e)
+{
+	SCOPED(buf_free) struct buf body = { 0 };
 	const struct rtmsg route = {
-		.rtm_family = AF_INET,
-		.rtm_dst_len = (uint8_t)target.bits,
-		.rtm_table = RT_TABLE_MAIN,
-		.rtm_protocol = RTPROT_STATIC,
+		.rtm_table = table,
 		.rtm_scope = gateway ? RT_SCOPE_UNIVERSE : RT_SCOPE_LINK,
 		.rtm_type = RTN_UNICAST,
 		.rtm_flags = gateway ? RTNH_F_ONLINK : 0,
 	};
 
-	add_aligned(&body, &route, sizeof route);
-	add(&body, RTA_DST, target.bytes, IPV4_SIZE);
+	if (!begin_route(&body, route, range, e))
+		return false;
 	add_number(&body, RTA_OIF, if_nametoindex(name));
 	if (gateway)
 		add_number(&body, RTA_GATEWAY, inet_addr(gateway));
 	return ask(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_REPLACE, &body) ||
 	       err_errno(e, "cannot add a route to %s", range);
+}
+
+bool link_add_route(const char *name, const char *range, const char *gateway, struct err *e)
+{
+	return add_route(RT_TABLE_MAIN, name, range, gateway, e);
+}
+
+bool link_add_route_for(const char *sources, uint8_t table, const char *name, const char *range,
+			struct err *e)
+{
+	SCOPED(buf_free) struct buf body = { 0 };
+	struct cidr from;
+
+	if (!read_range(sources, &from, e))
+		return false;
+
+	const struct fib_rule_hdr rule = { AF_INET, .src_len = (uint8_t)from.bits, .table = table,
+					   .action = FR_ACT_TO_TBL };
+
+	add_aligned(&body, &rule, sizeof rule);
+	add(&body, FRA_SRC, from.bytes, IPV4_SIZE);
+	add_number(&body, FRA_PRIORITY, table);
+	if (!ask(RTM_NEWRULE, CREATE, &body) && errno != EEXIST)
+		return err_errno(e, "cannot add a routing rule for %s", sources);
+	return add_route(table, name, range, NULL, e);
+}
+
+bool link_block_range(const char *range, bool blocked, struct err *e)
+{
+	SCOPED(buf_free) struct buf body = { 0 };
+	const struct rtmsg route = { .rtm_table = RT_TABLE_MAIN, .rtm_type = RTN_UNREACHABLE };
+
+	if (!begin_route(&body, route, range, e))
+		return false;
+	add_number(&body, RTA_PRIORITY, LAST_RESORT);
+	return (blocked ? ask(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_REPLACE, &body)
+			: ask(RTM_DELROUTE, 0, &body) || errno == ESRCH) ||
+	       err_errno(e, "cannot change the route to %s", range);
 }

@@ -45,6 +45,12 @@ bool names_add(const char *controller_dir, const char *name, const char *address
 	       put_entry(controller_dir, address, name, e);
 }
 
+bool names_add_reverse(const char *controller_dir, const char *name, const char *address,
+		       struct err *e)
+{
+	return put_entry(controller_dir, address, name, e);
+}
+
 static void remove_entry(const char *controller_dir, const char *key, const char *value)
 {
 	SCOPED(arena_free) struct arena a = { 0 };

@@ -10,6 +10,9 @@
 MUST_USE bool names_add(const char *controller_dir, const char *name, const char *address,
 			struct err *e);
 /* Leaves an entry that has passed to another since. */
+/* For a machine's other addresses, which its name does not lead to. */
+MUST_USE bool names_add_reverse(const char *controller_dir, const char *name, const char *address,
+				struct err *e);
 void names_remove(const char *controller_dir, const char *name, const char *address);
 /* A host name's address or an address's host name, or NULL. */
 const char *names_find(struct arena *a, const char *controller_dir, const char *key);

@@ -20,8 +20,7 @@
 #define GUEST_LINK "eth0"
 #define USUAL_LOOPBACK "127.0.0.1/8"
 
-/* Fixed by the address, so that neighbours' caches are still right after a reboot. */
-static struct ether_addr hardware_address(const char *address)
+struct ether_addr network_hardware_address(const char *address)
 {
 	struct ether_addr hardware = { { 0x02, 0x67 } };
 
@@ -45,7 +44,7 @@ static bool free_loopback_range(struct err *e)
 
 static bool configure_hub(UNUSED void *context, struct err *e)
 {
-	struct ether_addr hardware = hardware_address(NETWORK_GATEWAY);
+	struct ether_addr hardware = network_hardware_address(NETWORK_GATEWAY);
 
 	return free_loopback_range(e) && netns_set("ipv4/ip_forward", "1", e) &&
 	       disable_ipv6("ipv6/conf/default/disable_ipv6", e) &&
@@ -161,9 +160,17 @@ static bool plug_hub_end(void *context, struct err *e)
 {
 	const struct plug *plug = context;
 	const struct cable cable = { cable_name(plug), BRIDGE, GUEST_LINK, plug->guest,
-				     hardware_address(plug->address) };
+				     network_hardware_address(plug->address) };
 
 	return link_add_cable(&cable, e) && link_add_route(BRIDGE, plug->subnet, NULL, e);
+}
+
+bool network_bring_up(const char *link, const char *address, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	return disable_ipv6(arena_printf(&a, "ipv6/conf/%s/disable_ipv6", link), e) &&
+	       link_add_address(link, address, e) && link_set_up(link, e);
 }
 
 static bool plug_guest_end(void *context, struct err *e)
@@ -173,8 +180,7 @@ static bool plug_guest_end(void *context, struct err *e)
 		arena_printf(plug->arena, "%s%s", plug->address, strchrnul(plug->subnet, '/'));
 
 	return free_loopback_range(e) && link_add_address("lo", GUEST_LOOPBACK, e) &&
-	       disable_ipv6("ipv6/conf/" GUEST_LINK "/disable_ipv6", e) &&
-	       link_add_address(GUEST_LINK, address, e) && link_set_up(GUEST_LINK, e) &&
+	       network_bring_up(GUEST_LINK, address, e) &&
 	       link_add_route(GUEST_LINK, "0.0.0.0/0", NETWORK_GATEWAY, e);
 }
 

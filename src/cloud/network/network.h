@@ -14,6 +14,8 @@
  */
 #pragma once
 
+#include <net/ethernet.h>
+
 #include "base/err.h"
 #include "base/str.h"
 
@@ -49,6 +51,11 @@ void network_forget(const char *controller_dir, const char *member);
 
 /* Waits for other members. Closing unlocks; -1 on failure. */
 int network_lock(const struct network *network, struct err *e);
+
+/* Fixed by the address, so that neighbours' caches are still right after a reboot. */
+struct ether_addr network_hardware_address(const char *address);
+/* A guest's link, from within its namespace. The address has its prefix. */
+MUST_USE bool network_bring_up(const char *link, const char *address, struct err *e);
 
 /* Gives a guest's namespace its eth0. ERR_ALREADY_EXISTS if the address is plugged in already. */
 MUST_USE bool network_plug(const struct network *network, int guest, const char *address,

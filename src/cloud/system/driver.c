@@ -54,6 +54,53 @@ static bool choose_image(struct arena *a, const struct instance_request *request
 				     request->base, request->base);
 }
 
+static bool has_subnet(const struct space *space, const char *cidr)
+{
+	for (size_t i = 0; i < space->subnets.count; i++)
+		if (str_eq(space->subnets.items[i].cidr, cidr))
+			return true;
+	return false;
+}
+
+static bool add_network(struct arena *a, const struct space *space, struct sandbox *s,
+			struct err *e)
+{
+	struct cidr own, other;
+
+	for (size_t i = 0; i < space->subnets.count; i++) {
+		const char *cidr = space->subnets.items[i].cidr;
+
+		if (!cidr_is_private_subnet(cidr))
+			continue;
+		if (cidr_parse(s->subnet, &own) && cidr_parse(cidr, &other) &&
+		    cidrs_overlap(own, other))
+			return err_set(
+				e, ERR_NOT_VALID,
+				"subnet %s of space \"%s\" overlaps the model's " SYSTEM_SUBNET_KEY,
+				cidr, space->name);
+		strings_add(a, &s->networks, cidr);
+		return true;
+	}
+	return err_set(e, ERR_NOT_VALID, "space \"%s\" has no private IPv4 subnet", space->name);
+}
+
+/* Every machine is on the model's own subnet, which may have been moved to a space. */
+static bool choose_networks(struct arena *a, const struct instance_request *request,
+			    struct sandbox *s, struct err *e)
+{
+	for (size_t i = 0; i < request->excluded_spaces.count; i++)
+		if (has_subnet(&request->excluded_spaces.items[i], s->subnet))
+			return err_set(
+				e, ERR_NOT_VALID,
+				"space \"%s\" cannot be excluded: it has the model's " SYSTEM_SUBNET_KEY,
+				request->excluded_spaces.items[i].name);
+	for (size_t i = 0; i < request->spaces.count; i++)
+		if (!has_subnet(&request->spaces.items[i], s->subnet) &&
+		    !add_network(a, &request->spaces.items[i], s, e))
+			return false;
+	return true;
+}
+
 static bool prepare(struct arena *a, const struct instance_request *request, struct sandbox *s,
 		    struct err *e)
 {
@@ -70,7 +117,7 @@ static bool prepare(struct arena *a, const struct instance_request *request, str
 	s->endpoints = model_servers(a, config);
 	placed.is_prepared = true;
 	s->install = install_script(a, &placed, false, e);
-	return s->install && choose_image(a, request, s, e);
+	return s->install && choose_networks(a, request, s, e) && choose_image(a, request, s, e);
 }
 
 /* The script makes this link just before it starts the agent. */
@@ -122,6 +169,8 @@ static bool erase(const struct sandbox *s, int lock, struct err *e)
 	SCOPED(arena_free) struct arena a = { 0 };
 
 	names_remove(s->controller_dir, s->hostname, s->address);
+	STRINGS_EACH (nic, s->nics)
+		names_remove(s->controller_dir, s->hostname, cidr_address(&a, nic));
 	network_forget(s->controller_dir, s->id);
 	return role_run(&a, STRINGS_OF(ROLE_SYSTEM_ERASE, s->controller_dir, s->id), &lock, 1, e) &&
 	       image_release(system_image_store(&a, s->controller_dir), s->image,

@@ -14,9 +14,11 @@
 #include "cloud/network/names.h"
 #include "cloud/network/netns.h"
 #include "cloud/network/ports.h"
+#include "cloud/network/spaces.h"
 #include "cloud/system/cgroup.h"
 #include "cloud/system/driver.h"
 #include "cloud/system/system.h"
+#include "spec/cidr.h"
 
 #define MODULE "geas.keeper"
 /* What systemd takes as the power button. */
@@ -120,7 +122,8 @@ static _Noreturn void finish(struct keeper *k, int wait_status)
 
 	log_end(s, wait_status);
 	close(k->root);
-	if (!network_unplug(&k->guest.network, s->address, &e) || !cgroups_remove(s, &e))
+	if (!network_unplug(&k->guest.network, s->address, &e) ||
+	    !spaces_unplug(&k->guest.network, s->nics, &e) || !cgroups_remove(s, &e))
 		log_write(LOG_WARNING, MODULE, "%s", e.msg);
 	if (!k->is_stopping && WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGNAL_REBOOTED)
 		execl("/proc/self/exe", program_invocation_name, ROLE_SYSTEM_REBOOT,
@@ -148,8 +151,13 @@ static bool connect_machine(struct arena *a, struct keeper *k, struct err *e)
 	guest->netns = netns_of(k->init.pid, e);
 	if (guest->netns < 0 || !network_unplug(&guest->network, s->address, e) ||
 	    !network_plug(&guest->network, guest->netns, s->address, s->subnet, e) ||
+	    !spaces_unplug(&guest->network, s->nics, e) ||
+	    !spaces_plug(&guest->network, guest->netns, s->nics, e) ||
 	    !names_add(s->controller_dir, s->hostname, s->address, e))
 		return false;
+	STRINGS_EACH (nic, s->nics)
+		if (!names_add_reverse(s->controller_dir, s->hostname, cidr_address(a, nic), e))
+			return false;
 
 	const char *resolv_conf = guest_serve(a, guest, e);
 	return resolv_conf && init_release(&k->init, resolv_conf, e) && watch_conf(k, e) &&
