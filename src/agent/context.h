@@ -21,14 +21,15 @@ struct hook_facts {
 	const char *application;
 	const char *principal; /* NULL unless a subordinate */
 	const char *machine;
-	const char *address;
+	const char *address; /* the private one */
 	const char *hostname;
 	const char *zone; /* NULL if the machine has none */
 	const char *model_name;
 	const char *model_uuid;
 	const json_t *model_config;
-	const json_t *resources; /* {NAME: resource_file}, for those that have content */
-	struct strings bindings; /* the charm's endpoints and extra bindings */
+	const json_t *resources;    /* {NAME: resource_file}, for those that have content */
+	struct strings bindings;    /* the charm's endpoints and extra bindings */
+	struct network_doc network; /* empty under a controller of 3.6.100 */
 
 	const char *action; /* NULL unless it is one; juju-exec for a command that is a task */
 	int64_t task;       /* the action's */
@@ -67,6 +68,8 @@ MUST_USE bool context_relation(const struct hook_context *c, int64_t id,
 			       struct relation_facts *facts, struct err *e);
 /* The UUID of the model at its other end, or NULL if that is the unit's own. */
 const char *context_relation_model(const struct hook_context *c, int64_t id);
+/* The CIDRs of its --via, with commas between; or NULL. */
+const char *context_relation_via(const struct hook_context *c, int64_t id);
 /* The remote units that this unit's hooks have been told of, in string order. */
 struct strings context_relation_units(const struct hook_context *c, struct arena *a, int64_t id);
 

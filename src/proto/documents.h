@@ -22,6 +22,7 @@ DOCUMENT(push,
 #define DOC_UPGRADE "upgrade"
 #define DOC_UNIT "unit"               /* /UNIT */
 #define DOC_APPLICATION "application" /* /APPLICATION */
+#define DOC_NETWORK "network"         /* /UNIT */
 #define DOC_EDITION "revision"       /* /ID */
 #define DOC_RELATION "relation"       /* /RELATION */
 #define DOC_RELATION_UNIT "member"    /* /RELATION/UNIT */
@@ -96,6 +97,20 @@ DOCUMENT(application_doc,
 	("leader-settings", STORED, leader_settings),
 	("leader-settings-version", INT, leader_settings_version));
 
+DOCUMENT(bind_address,
+	("value", TEXT, value),
+	("cidr", TEXT, cidr, OMIT_EMPTY),
+	("device", TEXT, device, OMIT_EMPTY),
+	("mac-address", TEXT, mac_address, OMIT_EMPTY));
+
+#define ALPHA_ID "0"
+
+DOCUMENT(network_doc,
+	("digest", TEXT, digest), /* config-changed runs when it changes */
+	("public-address", TEXT, public_address, OMIT_EMPTY),
+	("bindings", OBJECT, bindings), /* {ENDPOINT: a space's id}; "" stands for the others */
+	("spaces", OBJECT, spaces)); /* {ID: [bind_address]} */
+
 DOCUMENT(resource_file,
 	("sha256", TEXT, sha256),
 	("size", INT, size),
@@ -125,6 +140,7 @@ DOCUMENT(relation_doc,
 	("scope", ENUM(relation_scope), scope),
 	("interface", TEXT, interface),
 	("endpoints", LIST, endpoints), /* of relation_side */
+	("via", TEXT, via, OMIT_EMPTY), /* CIDRs, with commas between */
 	("model-uuid", TEXT, model_uuid, OMIT_EMPTY)); /* of the other side, if that is another's */
 
 DOCUMENT(relation_unit_doc,

@@ -30,6 +30,8 @@ static const struct sample {
 	       "'workload':{'status':'d','message':''},'ports':[]}"),
 	SAMPLE(application_doc, "{'name':'a','life':'alive','leader':'a/0','term':1,"
 				"'leader-settings':{},'leader-settings-version':0}"),
+	SAMPLE(bind_address, "{'value':'a','cidr':'b','device':'c','mac-address':'d'}"),
+	SAMPLE(network_doc, "{'digest':'a','public-address':'b','bindings':{},'spaces':{}}"),
 	SAMPLE(resource_file, "{'sha256':'a','size':1,'filename':'b'}"),
 	SAMPLE(edition_doc,
 	       "{'id':1,'charm-url':'a','charm-sha256':'b','charm-size':2,"
@@ -37,7 +39,8 @@ static const struct sample {
 	       "'trust':false,'endpoints':['d'],'resources':{},'resources-digest':'e'}"),
 	SAMPLE(relation_side, "{'application':'a','name':'b','role':'requirer'}"),
 	SAMPLE(relation_doc,
-	       "{'id':0,'life':'alive','scope':'container','interface':'a','endpoints':[]}"),
+	       "{'id':0,'life':'alive','scope':'container','interface':'a','endpoints':[],"
+	       "'via':'b','model-uuid':'c'}"),
 	SAMPLE(relation_unit_doc,
 	       "{'relation':0,'unit':'a/0','application':'a','state':'departing',"
 	       "'principal':'b/0','version':1,'data':{'c':'d'}}"),

@@ -24,6 +24,7 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 	/* The facts borrow from these, and must outlast a push. */
 	context_hold(c, wanted_all(view->wanted, DOC_MACHINE));
 	context_hold(c, wanted_named(view->wanted, DOC_UNIT, unit->name));
+	context_hold(c, wanted_named(view->wanted, DOC_NETWORK, unit->name));
 	context_hold(c, wanted_numbered(view->wanted, DOC_EDITION, view->unit.edition));
 
 	c->config = context_hold(c, view->edition.config);
@@ -40,6 +41,7 @@ struct hook_context *context_new(struct unit_runner *unit, const struct hook *ho
 		.model_config = context_hold(c, machine->model_config),
 		.resources = view->edition.resources,
 		.bindings = json_to_strings(&c->arena, view->edition.endpoints.items),
+		.network = view->network,
 		.hook = hook ? hook_name(&c->arena, hook) : NULL,
 		.relation = NO_RELATION,
 	};

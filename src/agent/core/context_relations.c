@@ -99,6 +99,11 @@ const char *context_relation_model(const struct hook_context *c, int64_t id)
 		.model_uuid;
 }
 
+const char *context_relation_via(const struct hook_context *c, int64_t id)
+{
+	return DECODE(relation_doc, wanted_numbered(c->unit->view.wanted, DOC_RELATION, id)).via;
+}
+
 struct strings context_relation_units(const struct hook_context *c, struct arena *a, int64_t id)
 {
 	const struct seen_relation *relation = find(c, id);

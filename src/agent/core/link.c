@@ -53,6 +53,7 @@ void link_free(struct link *link)
 	while (link->calls)
 		call_free(take_call(link, &link->calls));
 	json_decref(link->log_records);
+	json_decref(link->interfaces);
 	parts_free(&link->parts);
 }
 
@@ -95,11 +96,31 @@ static struct agent_inventory take_inventory(struct arena *a, const struct agent
 	return inventory;
 }
 
+/* Whether they have changed. */
+static bool read_interfaces(struct link *link)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	json_t *found = link->host->interfaces ? link->host->interfaces(&a) : NULL;
+
+	if (!found || json_equal(found, link->interfaces))
+		return false;
+	json_decref(link->interfaces);
+	link->interfaces = json_incref(found);
+	return true;
+}
+
+void link_report_interfaces(struct link *link)
+{
+	if (link->state != LINK_DOWN && read_interfaces(link))
+		send_request(link, "SetInterfaces", ENCODE(interfaces_report, link->interfaces));
+}
+
 void link_connected(struct link *link)
 {
 	link_disconnected(link);
 	link->state = LINK_GREETING;
 	link->heard = link_now(link);
+	read_interfaces(link);
 
 	SCOPED(arena_free) struct arena a = { 0 };
 	const struct agent_host *host = link->host;
@@ -108,7 +129,7 @@ void link_connected(struct link *link)
 		.version = str_or(host->on_trial_from, host->version),
 		.hostname = host->hostname,
 		.capabilities = agent_capabilities(),
-		.interfaces = host->interfaces ? host->interfaces(&a) : NULL,
+		.interfaces = link->interfaces,
 		.has_inventory = true,
 		.inventory = take_inventory(&a, host),
 	};

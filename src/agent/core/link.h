@@ -28,6 +28,7 @@ struct link {
 	int64_t lease_end;
 	int64_t acknowledged; /* seq, on this connection */
 	struct parts parts;
+	json_t *interfaces; /* as last reported */
 
 	json_t *log_records; /* that wait for a batch */
 	size_t log_bytes;
@@ -48,6 +49,8 @@ int64_t link_now(const struct link *link);
 
 void link_connected(struct link *link);
 void link_disconnected(struct link *link);
+/* Reports them if they differ. It is never repeated, since each Hello has the latest. */
+void link_report_interfaces(struct link *link);
 typedef void push_handler(void *context, const struct push *push);
 /* Takes any frame. A push goes to `apply` once it is whole, and before any later reply. */
 void link_receive(struct link *link, json_t *frame, push_handler *apply, void *context);

@@ -34,6 +34,19 @@ void record_hide_restart(json_t *record, const json_t *saved)
 		 json_incref(json_object_get(saved, "leader-settings-version")));
 }
 
+/* That agent answered rightly for alpha, so only a unit that is bound elsewhere is owed a hook. */
+bool record_adopt_network(json_t *record, const struct unit_view *view)
+{
+	const json_t *spaces = view->network.spaces;
+
+	if (json_object_get(record, "network-digest") ||
+	    !json_object_get(record, "config-digest") || json_object_size(spaces) != 1 ||
+	    !json_object_get(spaces, ALPHA_ID))
+		return false;
+	json_put_text(record, "network-digest", view->network.digest);
+	return true;
+}
+
 bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook)
 {
 	const json_t *owed = json_object_get(record, "hook");
@@ -121,6 +134,7 @@ void record_hook_begun(json_t *record, const struct hook *hook, const struct uni
 	} else if (hook->kind == HOOK_CONFIG_CHANGED) {
 		json_put_text(record, "config-digest", view->config_digest);
 		json_put_text(record, "address", view->wanted->machine.address);
+		json_put_nonempty(record, "network-digest", view->network.digest);
 	} else if (hook->kind == HOOK_UPGRADE_CHARM) {
 		json_object_del(record, "upgrade-owed");
 		/* As in Juju, a follower's new charm hears of the leader's settings. */

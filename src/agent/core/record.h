@@ -12,6 +12,7 @@
  *   reboot-from                  the boot that a hook asked to end
  *   reboots                      that hooks have asked for, since the unit last had none to run
  *   config-digest, address       as of the last config-changed
+ *   network-digest               likewise
  *   resources-digest             as of the last install or upgrade-charm
  *   leader-term                  as of the last leader-elected
  *   leader-settings-version
@@ -37,6 +38,9 @@
 json_t *record_open(const json_t *saved, struct err *e);
 /* An agent that restarted for an upgrade owes no hook for that. */
 void record_hide_restart(json_t *record, const json_t *saved);
+
+/* An agent of an earlier release kept no network-digest. True if this has changed the record. */
+bool record_adopt_network(json_t *record, const struct unit_view *view);
 
 /* False if no hook is owed. */
 bool record_owed_hook(struct arena *a, const json_t *record, struct hook *hook);

@@ -308,8 +308,10 @@ static struct step leadership(const struct situation *s)
 
 static struct step config(const struct situation *s)
 {
+	const char *network = s->view->network.digest;
 	bool told = !differs(s, "config-digest", s->view->config_digest) &&
-		    !differs(s, "address", s->view->wanted->machine.address);
+		    !differs(s, "address", s->view->wanted->machine.address) &&
+		    (str_empty(network) || !differs(s, "network-digest", network));
 	return told ? nothing : run(HOOK_CONFIG_CHANGED);
 }
 

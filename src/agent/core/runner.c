@@ -283,6 +283,8 @@ static bool start_next_step(struct unit_runner *unit)
 	struct agent *agent = unit->agent;
 	if (held_back(unit, STEP_NONE) || (!unit->record && !load(unit)))
 		return lock_release(&agent->locks, &unit->claim);
+	if (record_adopt_network(unit->record, &unit->view))
+		runner_record_changed(unit);
 	if (link_current(&agent->link) && runner_revive(unit))
 		return true;
 	if (!link_current(&agent->link) || upgrade_holds_hooks(agent))

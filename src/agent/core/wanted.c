@@ -201,6 +201,7 @@ void unit_view(const struct wanted *w, const char *name, struct unit_view *view)
 		.application =
 			DECODE(application_doc, wanted_named(w, DOC_APPLICATION, unit.application)),
 		.edition = DECODE(edition_doc, wanted_numbered(w, DOC_EDITION, unit.edition)),
+		.network = DECODE(network_doc, wanted_named(w, DOC_NETWORK, name)),
 		.config_digest = json_get_or(w->digests, id_key(unit.edition).text, ""),
 		.dying = unit.life != LIFE_ALIVE,
 	};

@@ -49,6 +49,7 @@ struct unit_view {
 	struct unit_doc unit;
 	struct application_doc application;
 	struct edition_doc edition;
+	struct network_doc network;
 	const char *config_digest;
 	bool dying;
 	bool leader;

@@ -62,6 +62,7 @@ struct source {
 
 extern const struct source container_source;
 extern const struct source machine_source;
+extern const struct source network_source;
 extern const struct source relation_source;
 extern const struct source restore_source;
 extern const struct source secret_source;

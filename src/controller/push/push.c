@@ -5,8 +5,9 @@
 #include "model/machine/machine.h"
 
 static const struct source *const sources[] = {
-	&machine_source, &unit_source,      &relation_source,   &secret_source,  &storage_source,
-	&task_source,    &container_source, &unit_state_source, &upgrade_source, &restore_source,
+	&machine_source, &unit_source,    &relation_source,  &secret_source,
+	&storage_source, &task_source,    &container_source, &unit_state_source,
+	&upgrade_source, &restore_source, &network_source,
 };
 
 #define EVERY_SOURCE ((1U << COUNT_OF(sources)) - 1)

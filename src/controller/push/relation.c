@@ -15,15 +15,17 @@ static void describe_relation(struct draft *draft, const struct row *relation, s
 	if (!draft_needs(draft, key, life == LIFE_ALIVE))
 		return;
 
+	const struct row *remote =
+		sql_row(draft->tx, "SELECT model_uuid, via FROM remote_relation WHERE id = ?",
+			row_id(relation));
 	struct relation_doc doc = {
 		.id = row_int(relation, "number"),
 		.life = life,
 		.scope = relation_scope_of(relation),
 		.interface = row_text(relation, "interface"),
 		.endpoints = { json_keep(draft->tx->arena, json_array()) },
-		.model_uuid =
-			sql_text(draft->tx, "SELECT model_uuid FROM remote_relation WHERE id = ?",
-				 row_id(relation)),
+		.model_uuid = row_text(remote, "model_uuid"),
+		.via = row_text(remote, "via"),
 	};
 	ROWS_EACH (end, ends)
 		json_push(doc.endpoints.items,

@@ -45,6 +45,7 @@ extern const struct reconciler member_reconciler;
 extern const struct reconciler model_reconciler;
 extern const struct reconciler offer_reconciler;
 extern const struct reconciler operation_reconciler;
+extern const struct reconciler relation_address_reconciler;
 extern const struct reconciler relation_reconciler;
 extern const struct reconciler resource_reconciler;
 extern const struct reconciler secret_reconciler;

@@ -13,8 +13,8 @@ static const struct reconciler *const reconcilers[] = {
 	&model_reconciler,      &secret_reconciler,         &storage_reconciler,
 	&rollout_reconciler,    &upgrade_reconciler,        &charm_reconciler,
 	&resource_reconciler,   &charm_profile_reconciler,  &member_reconciler,
-	&capability_reconciler, &operation_reconciler,      &discovery_reconciler,
-	&offer_reconciler,      &twin_reconciler,
+	&capability_reconciler, &operation_reconciler,      &relation_address_reconciler,
+	&discovery_reconciler,  &offer_reconciler,          &twin_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

@@ -1,5 +1,6 @@
 #include "model/network/egress.h"
 
+#include "spec/cidr.h"
 #include "spec/settings/model_keys.h"
 
 const char *egress_usable(struct arena *a, const char *setting)
@@ -15,7 +16,7 @@ const char *egress_subnets(struct arena *a, const char *setting, const char *add
 {
 	if (!str_empty(setting))
 		return strings_join(a, strings_split(a, setting, ", "), ",");
-	return arena_printf(a, "%s/%d", address, strchr(address, ':') ? 128 : 32);
+	return cidr_of_host(a, address);
 }
 
 void egress_replace(struct txn *tx, int64_t model_id, const char *before, const char *after)
@@ -26,11 +27,13 @@ void egress_replace(struct txn *tx, int64_t model_id, const char *before, const 
 	after = egress_usable(a, after);
 	if (str_eq(before, after))
 		return;
-	SQL_EACH (
-		relation_unit, tx,
-		"SELECT relation_unit.id, data, machine.address FROM relation_unit JOIN machine ON machine.id = machine_id"
-		" WHERE machine.model_id = ? AND state != 'left' AND machine.address IS NOT NULL",
-		model_id) {
+	SQL_EACH (relation_unit, tx,
+		  "SELECT relation_unit.id, data, relation_unit.address FROM machine"
+		  " JOIN relation_unit ON machine_id = machine.id"
+		  " LEFT JOIN remote_relation ON remote_relation.id = relation_id"
+		  " WHERE machine.model_id = ? AND state != 'left'"
+		  "  AND relation_unit.address IS NOT NULL AND via IS NULL",
+		  model_id) {
 		const char *address = row_text(relation_unit, "address");
 		json_t *data = row_json(a, relation_unit, "data");
 

@@ -29,11 +29,10 @@ struct strings half_egress(struct txn *tx, const struct row *half)
 		return sorted_list(a, stated);
 	STRINGS_EACH (
 		address,
-		sql_strings(
-			tx,
-			"SELECT DISTINCT address FROM relation_unit JOIN machine ON machine.id = machine_id"
-			" WHERE relation_id = ? AND left_at IS NULL AND address != ''",
-			row_id(half)))
+		sql_strings(tx,
+			    "SELECT DISTINCT address FROM relation_unit"
+			    " WHERE relation_id = ? AND left_at IS NULL AND address IS NOT NULL",
+			    row_id(half)))
 		strings_add(a, &subnets, egress_subnets(a, NULL, address));
 	strings_sort(subnets);
 	return subnets;

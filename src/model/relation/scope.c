@@ -1,12 +1,9 @@
 #include "model/relation/scope.h"
 
 #include "model/app/unit.h"
-#include "model/core/model_config.h"
 #include "model/core/text_map.h"
-#include "model/machine/machine.h"
-#include "model/network/egress.h"
+#include "model/network/relation_address.h"
 #include "model/relation/relation.h"
-#include "spec/settings/model_keys.h"
 
 /* A subordinate joins a container-scoped relation only with what can be in its container. */
 static bool belongs(struct txn *tx, const struct row *unit, const struct row *principal,
@@ -27,21 +24,6 @@ static bool belongs(struct txn *tx, const struct row *unit, const struct row *pr
 	return own_side && reachable;
 }
 
-static json_t *address_settings(struct txn *tx, const struct row *unit)
-{
-	const char *address = row_text(machine_get(tx, row_int(unit, "machine_id")), "address");
-	json_t *settings = json_keep(tx->arena, json_object());
-
-	if (str_empty(address))
-		return settings;
-	json_put_text(settings, "ingress-address", address);
-	json_put_text(settings, "private-address", address);
-	const char *egress = egress_usable(
-		tx->arena, model_setting(tx, row_int(unit, "model_id"), EGRESS_SUBNETS_KEY));
-	json_put_text(settings, EGRESS_SUBNETS_KEY, egress_subnets(tx->arena, egress, address));
-	return settings;
-}
-
 void scope_enter(struct txn *tx, const struct row *unit, const struct row *relation)
 {
 	const struct row *principal = unit_get(tx, row_int(unit, "principal_id"));
@@ -56,14 +38,15 @@ void scope_enter(struct txn *tx, const struct row *unit, const struct row *relat
 		row_id(unit), row_id(relation));
 
 	const char *container = row_text(principal ? principal : unit, "name");
+	const char *address = relation_address(tx, unit, row_id(relation));
 	sql_exec(
 		tx,
 		"INSERT OR IGNORE INTO relation_unit (model_id, relation_id, unit, unit_id, application_id,"
-		"  machine_id, principal, data, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"  machine_id, principal, address, data, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		row_int(unit, "model_id"), row_id(relation), row_text(unit, "name"), row_id(unit),
 		row_int(unit, "application_id"), row_int(unit, "machine_id"),
-		has_container_scope(relation) ? container : NULL, address_settings(tx, unit),
-		expected ? tx->now : 1);
+		has_container_scope(relation) ? container : NULL, address,
+		relation_address_data(tx, relation, address), expected ? tx->now : 1);
 }
 
 void scope_leave_id(struct txn *tx, int64_t unit_id, int64_t relation_id)
