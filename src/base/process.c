@@ -126,7 +126,7 @@ struct strings process_clean_environment(struct arena *a)
 }
 
 /* "PID START-TIME BOOT-ID". NULL, with ERR_NOT_FOUND, if there is no such process. */
-static char *identify(struct arena *a, pid_t pid, struct err *e)
+static char *identify(struct arena *a, pid_t pid, bool *has_ended, struct err *e)
 {
 	const char *boot = file_read(a, "/proc/sys/kernel/random/boot_id", SMALL_FILE, NULL, e);
 	if (!boot) {
@@ -142,13 +142,14 @@ static char *identify(struct arena *a, pid_t pid, struct err *e)
 	struct strings fields = strings_split(a, name_end ? name_end + 1 : "", " ");
 	if (fields.count <= START_TIME_FIELD)
 		return err_null(e, ERR_INTERNAL, "cannot read the start time of process %d", pid);
+	*has_ended = str_has_word("Z X", fields.items[0]);
 	return arena_printf(a, "%d %s %s", pid, fields.items[START_TIME_FIELD], boot);
 }
 
 bool process_record(const char *path, pid_t pid, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	const char *identity = identify(&a, pid, e);
+	const char *identity = identify(&a, pid, &(bool){ false }, e);
 	return identity && file_replace(path, identity, strlen(identity), 0600, SURVIVES_CRASH, e);
 }
 
@@ -166,7 +167,7 @@ bool process_find(const char *path, int *pidfd, struct err *e)
 	if (fd < 0)
 		return errno == ESRCH || errno == EINVAL || errno == ENOENT ||
 		       err_errno(e, "cannot open process %d", pid);
-	const char *current = identify(&a, pid, e);
+	const char *current = identify(&a, pid, &(bool){ false }, e);
 	if (process_await(fd, 0))
 		return true;
 	if (!current)
@@ -175,6 +176,25 @@ bool process_find(const char *path, int *pidfd, struct err *e)
 		*pidfd = fd;
 		fd = -1;
 	}
+	return true;
+}
+
+bool process_recorded(const char *path, pid_t *pid, struct err *e)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	*pid = 0;
+	const char *recorded = file_read(&a, path, SMALL_FILE, NULL, e);
+	if (!recorded)
+		return e->code == ERR_NOT_FOUND;
+
+	pid_t number = (pid_t)strtol(recorded, NULL, 10);
+	bool has_ended = false;
+	const char *current = identify(&a, number, &has_ended, e);
+	/* One that goes while we read gives ESRCH. */
+	if (!current)
+		return e->code == ERR_NOT_FOUND || (kill(number, 0) != 0 && errno == ESRCH);
+	if (!has_ended && str_eq(current, recorded))
+		*pid = number;
 	return true;
 }
 

@@ -41,6 +41,8 @@ struct strings process_clean_environment(struct arena *a);
 MUST_USE bool process_record(const char *path, pid_t pid, struct err *e);
 /* A pidfd for the recorded process, or -1 there if it has ended or was never recorded. */
 MUST_USE bool process_find(const char *path, int *pidfd, struct err *e);
+/* Its PID instead, or 0, for callers that must run before Linux 5.3, which has no pidfds. */
+MUST_USE bool process_recorded(const char *path, pid_t *pid, struct err *e);
 
 /* A pidfd, or -1 with errno set. */
 int process_open(pid_t pid);

@@ -260,9 +260,10 @@ static void connect_parts(struct host *h, const char *boot_id)
 	h->disks = (struct disk_worker){ .loop = loop, .core = h->core };
 	h->charms = (struct charms){ .loop = loop, .core = h->core, .identity = &h->identity };
 	STAILQ_INIT(&h->charms.jobs);
+	runner_begin(&h->runner);
 }
 
-/* cloud/install/install.sh leaves it, for want of a way to the model's log. */
+/* cloud/install/common.sh leaves it, if it cannot reach the controller. */
 static void report_install_warning(struct host *h)
 {
 	const char *path = JUJU_LIB_DIR "/install-warning";

@@ -14,6 +14,8 @@
 #define GATE_FD FIRST_PASSED_FD
 #define SHEBANG_LIMIT 256
 #define RECORD_POLL_INTERVAL 100
+#define KILL_POLL_INTERVAL 10
+#define KILL_TIMEOUT MINUTE
 
 enum child_step {
 	STEP_SET_UP,
@@ -152,13 +154,8 @@ static bool kill_new_members(struct arena *a, pid_t session, struct strings *kil
 
 	STRINGS_EACH (name, names) {
 		int64_t pid = 0;
-		if (!str_to_int(name, &pid) || getsid((pid_t)pid) != session ||
-		    strings_contain(*killed, name))
-			continue;
-		/* Ask again once it is pinned, in case the number has just been reused. */
-		SCOPED(fd_close) int pidfd = process_open((pid_t)pid);
-		if (pidfd >= 0 && getsid((pid_t)pid) == session &&
-		    process_signal(pidfd, SIGKILL, &ignored))
+		if (str_to_int(name, &pid) && !strings_contain(*killed, name) &&
+		    getsid((pid_t)pid) == session && kill((pid_t)pid, SIGKILL) == 0)
 			strings_add(a, killed, name);
 	}
 	return killed->count > known;
@@ -180,17 +177,21 @@ void launch_kill(pid_t leader)
 
 bool launch_kill_recorded(const char *record, struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	SCOPED(fd_close) int pidfd = -1;
-	if (!process_find(record, &pidfd, e))
-		return false;
-	if (pidfd < 0)
-		return true;
-	const char *identity = file_read(&a, record, KIB, NULL, e);
-	if (!identity)
-		return false;
-	launch_kill((pid_t)strtol(identity, NULL, 10));
-	return process_stop(pidfd, 0, e);
+	int64_t deadline = clock_steady() + KILL_TIMEOUT;
+	pid_t pid = 0;
+
+	while (process_recorded(record, &pid, e)) {
+		if (pid == 0)
+			return true;
+		if (clock_steady() > deadline)
+			return err_set(e, ERR_TIMEOUT,
+				       "the process has not ended a minute after SIGKILL");
+		/* It may not lead a session yet. */
+		kill(pid, SIGKILL);
+		launch_kill(pid);
+		poll(NULL, 0, KILL_POLL_INTERVAL);
+	}
+	return false;
 }
 
 bool launch_await_kill(const char *record, int64_t patience, struct err *e)

@@ -1,6 +1,7 @@
 #include "agent/host/runner.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,11 +15,7 @@
 #include "spec/account.h"
 
 struct run {
-	union {
-		uv_handle_t handle;
-		uv_poll_t exit;   /* of a process that started */
-		uv_timer_t later; /* otherwise: the core cannot be told from inside its own call */
-	};
+	uv_timer_t ended; /* the core cannot be told from inside its own call */
 	LIST_ENTRY(run) link;
 	struct runner *runner;
 	struct arena arena;
@@ -28,7 +25,6 @@ struct run {
 	const char *context_id;
 
 	pid_t pid; /* 0 unless it has started and is not reaped yet */
-	int pidfd;
 	const char *record, *script;
 	const char *debug_directory; /* NULL unless a debug session has it */
 	const char *home;            /* of the user that a command asked for */
@@ -63,7 +59,6 @@ bool runner_kill_leftovers(struct err *e)
 static void on_closed(uv_handle_t *handle)
 {
 	struct run *run = handle->data;
-	fd_close(&run->pidfd);
 	buf_free(&run->captured_out.bytes);
 	buf_free(&run->captured_err.bytes);
 	hook_output_free(&run->said);
@@ -85,7 +80,7 @@ static int retire(struct run *run)
 	if (run->debug_directory)
 		discard(run->debug_directory);
 	LIST_REMOVE(run, link);
-	uv_close(&run->handle, on_closed);
+	uv_close((uv_handle_t *)&run->ended, on_closed);
 	return status;
 }
 
@@ -113,35 +108,39 @@ static void report(struct run *run)
 	agent_process_ended(run->runner->core, run->id, &result);
 }
 
-static void on_exit_seen(uv_poll_t *poll, UNUSED int status, UNUSED int events)
-{
-	/* A hook that was killed runs again, and must not meet the children of its first run. */
-	struct run *run = poll->data;
-	siginfo_t end = { 0 };
-	waitid(P_PID, (id_t)run->pid, &end, WEXITED | WNOWAIT);
-	if ((run->kind == PROCESS_HOOK || run->debug_directory) && end.si_code == CLD_KILLED &&
-	    (end.si_status == SIGTERM || end.si_status == SIGKILL))
-		launch_kill(run->pid);
-	report(run);
-}
-
-static void on_later(uv_timer_t *timer)
+static void on_ended(uv_timer_t *timer)
 {
 	report(timer->data);
 }
 
-static bool watch_exit(struct run *run, struct err *e)
+/* It stays a zombie until it is reported, so that its session's number is not reused. */
+static void check_for_exit(struct run *run)
 {
-	run->pidfd = process_open(run->pid);
-	if (run->pidfd < 0 || uv_poll_init(run->runner->loop, &run->exit, run->pidfd) != 0) {
-		err_errno(e, "cannot watch the process");
+	siginfo_t end = { 0 };
+
+	if (!run->pid || waitid(P_PID, (id_t)run->pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+	    end.si_pid == 0)
+		return;
+	/* A hook that was killed runs again, and must not meet the children of its first run. */
+	if ((run->kind == PROCESS_HOOK || run->debug_directory) && end.si_code == CLD_KILLED &&
+	    (end.si_status == SIGTERM || end.si_status == SIGKILL))
 		launch_kill(run->pid);
-		process_reap(run->pid);
-		run->pid = 0;
-		return false;
-	}
-	uv_poll_start(&run->exit, UV_READABLE, on_exit_seen);
-	return true;
+	uv_timer_start(&run->ended, on_ended, 0, 0);
+}
+
+static void on_child(uv_signal_t *signal, UNUSED int number)
+{
+	struct runner *runner = CONTAINER_OF(signal, struct runner, on_child);
+
+	for (struct run *run = LIST_FIRST(&runner->runs); run; run = LIST_NEXT(run, link))
+		check_for_exit(run);
+}
+
+/* A signal, and not a pidfd for each process, since machines may be older than Linux 5.3. */
+void runner_begin(struct runner *runner)
+{
+	uv_signal_init(runner->loop, &runner->on_child);
+	uv_signal_start(&runner->on_child, on_child, SIGCHLD);
 }
 
 static struct output *open_output(struct run *run, const struct process_request *request,
@@ -205,7 +204,7 @@ static bool execute(struct run *run, const struct process_request *request, cons
 		.err = err,
 		.record = run->record,
 	};
-	return launch_process(&launch, &run->pid, e) && watch_exit(run, e);
+	return launch_process(&launch, &run->pid, e);
 }
 
 static bool start_held(struct run *run, const struct process_request *request, const char *at,
@@ -291,17 +290,15 @@ void runner_start(struct runner *runner, const struct process_request *request)
 	run->runner = runner;
 	run->id = request->id;
 	run->kind = request->kind;
-	run->pidfd = -1;
+	uv_timer_init(runner->loop, &run->ended);
+	run->ended.data = run;
 	LIST_INSERT_HEAD(&runner->runs, run, link);
 
 	struct err e;
 	if (!(request->kind == PROCESS_COMMAND ? start_command : start_charm)(run, request, &e))
 		run->start_error = arena_strdup(&run->arena, e.msg);
-	if (!run->pid) {
-		uv_timer_init(runner->loop, &run->later);
-		uv_timer_start(&run->later, on_later, 0, 0);
-	}
-	run->handle.data = run;
+	if (!run->pid)
+		uv_timer_start(&run->ended, on_ended, 0, 0);
 }
 
 void runner_kill(struct runner *runner, int64_t id)
@@ -350,4 +347,5 @@ void runner_stop(struct runner *runner)
 			launch_kill(run->pid);
 		retire(run);
 	}
+	uv_close((uv_handle_t *)&runner->on_child, NULL);
 }

@@ -9,11 +9,14 @@ struct runner {
 	struct outputs *outputs;
 	const struct strings *api_addresses;
 	LIST_HEAD(, run) runs;
+	uv_signal_t on_child;
 };
 
 /* Kills whatever an earlier agent was running, so that no hook runs beside its own rerun. */
 MUST_USE bool runner_kill_leftovers(struct err *e);
 
+/* Once, before any start. */
+void runner_begin(struct runner *runner);
 void runner_start(struct runner *runner, const struct process_request *request);
 void runner_kill(struct runner *runner, int64_t id);
 /* Whether it is running, and was given to a debug session. */
