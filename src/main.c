@@ -17,6 +17,7 @@
 #include "controller/directory/controller.h"
 #include "hooktool/hooktool.h"
 #include "parts/sandbox.h"
+#include "spec/os_base.h"
 #include "supervisor/supervisor.h"
 
 struct role {
@@ -58,6 +59,7 @@ int main(int argc, char **argv)
 		if (role->answers_to && role->answers_to(program))
 			return role->main(argc, argv);
 	}
+	base_learn_host_releases();
 	for (const struct role *role = roles; role->main && argc > 1; role++) {
 		if (str_eq(role->argument, argv[1]))
 			return role->main(argc - 1, argv + 1);

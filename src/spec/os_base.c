@@ -1,14 +1,19 @@
 #include "spec/os_base.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 #include "base/file.h"
 
 #define OS_RELEASE_LIMIT (64 * KIB)
 
-static const struct {
-	const char *series, *base;
-} releases[] = {
+#define DISTRO_INFO "/usr/share/distro-info"
+#define MOST_RELEASES 128
+
+/* base_learn_releases fills the rows at the end. */
+static struct release {
+	char series[24], base[24];
+} releases[MOST_RELEASES] = {
 	{ "precise", "ubuntu@12.04" },  { "trusty", "ubuntu@14.04" },
 	{ "xenial", "ubuntu@16.04" },   { "bionic", "ubuntu@18.04" },
 	{ "cosmic", "ubuntu@18.10" },   { "disco", "ubuntu@19.04" },
@@ -54,7 +59,7 @@ const char *base_parse(struct arena *a, const char *text, struct err *e)
 const char *base_from_series(const char *series)
 {
 	for (size_t i = 0; i < COUNT_OF(releases); i++)
-		if (str_eq(releases[i].series, series))
+		if (*releases[i].series && str_eq(releases[i].series, series))
 			return releases[i].base;
 	return NULL;
 }
@@ -62,9 +67,52 @@ const char *base_from_series(const char *series)
 const char *base_to_series(const char *base)
 {
 	for (size_t i = 0; i < COUNT_OF(releases); i++)
-		if (str_eq(releases[i].base, base))
+		if (*releases[i].base && str_eq(releases[i].base, base))
 			return releases[i].series;
 	return NULL;
+}
+
+/* The row that a release newer than all of its system's may take; or NULL. */
+static struct release *row_for_newest(const char *system, const char *base)
+{
+	for (struct release *row = releases; row < releases + MOST_RELEASES; row++) {
+		if (!*row->series)
+			return row;
+		if (str_after(row->base, system) && str_natural_compare(row->base, base) >= 0)
+			break;
+	}
+	return NULL;
+}
+
+/* A line begins "26.04 LTS,Resolute Raccoon,resolute,". */
+void base_learn_releases(const char *system, const char *table)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+
+	STRINGS_EACH (line, strings_split(&a, table, "\r\n")) {
+		const char *base =
+			arena_printf(&a, "%s@%.*s", system, (int)strspn(line, DIGITS "."), line);
+		struct release *row = row_for_newest(system, base);
+		struct strings cells = strings_split(&a, row ? line : "", ",");
+		const char *series = cells.count > 2 ? cells.items[2] : "";
+
+		if (!row || !word_valid(series) || strlen(series) >= sizeof row->series ||
+		    strlen(base) >= sizeof row->base)
+			continue;
+		snprintf(row->series, sizeof row->series, "%s", series);
+		snprintf(row->base, sizeof row->base, "%s", base);
+	}
+}
+
+void base_learn_host_releases(void)
+{
+	SCOPED(arena_free) struct arena a = { 0 };
+	struct err not_installed;
+
+	STRINGS_EACH (system, STRINGS_OF("ubuntu", "debian"))
+		base_learn_releases(system,
+				    file_read(&a, arena_printf(&a, DISTRO_INFO "/%s.csv", system),
+					      OS_RELEASE_LIMIT, NULL, &not_installed));
 }
 
 const char *base_preferred(struct strings bases)

@@ -13,6 +13,12 @@ const char *base_parse(struct arena *a, const char *text, struct err *e);
 /* The base for a legacy series such as jammy or bookworm, and the reverse; NULL if unknown. */
 const char *base_from_series(const char *series);
 const char *base_to_series(const char *base);
+/*
+ * Adds the releases that are newer than this binary, from a table of the package distro-info-data,
+ * or from the host's. Call them before there is a second thread.
+ */
+void base_learn_releases(const char *system, const char *table);
+void base_learn_host_releases(void);
 /* Of those that a charm lists: the default LTS, another one that Juju 3.6 runs on, or the first. */
 const char *base_preferred(struct strings bases);
 

@@ -96,6 +96,21 @@ TEST(versions_have_an_order)
 		expect_refused(version_parse(*text, &version, e), "invalid version");
 }
 
+TEST(releases_newer_than_the_binary_are_learnt)
+{
+	base_learn_releases("ubuntu", "version,codename,series,created\r\n"
+				      "12.10,Quantal Quetzal,quantal,2012-04-26\r\n"
+				      "24.04 LTS,Other Name,other,2023-10-12\r\n"
+				      "97.10,Made Up,madeup,2097-04-23\r\n"
+				      "98.04 LTS,Later Still,later,2097-10-15\r\n"
+				      "98.10,Bad Name,../x\n99.04\n,Sid,sid,1993-08-16");
+	assert_string_equal(base_to_series("ubuntu@97.10"), "madeup");
+	assert_string_equal(base_from_series("later"), "ubuntu@98.04");
+	STRINGS_EACH (series, STRINGS_OF("quantal", "other", "../x", "sid", "series", ""))
+		assert_null(base_from_series(series));
+	assert_null(base_to_series(""));
+}
+
 TEST(bases_are_normalised)
 {
 	const char *base;
@@ -229,10 +244,15 @@ TEST(ranges_hold_addresses)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		CASE(ranges_hold_addresses),      CASE(names_follow_jujus_rules),
-		CASE(tags_carry_names_both_ways), CASE(versions_have_an_order),
-		CASE(bases_are_normalised),       CASE(sizes_are_mebibytes_rounded_up),
-		CASE(ports_are_ranges),           CASE(placement_survives_the_wire),
+		CASE(ranges_hold_addresses),
+		CASE(names_follow_jujus_rules),
+		CASE(tags_carry_names_both_ways),
+		CASE(versions_have_an_order),
+		CASE(bases_are_normalised),
+		CASE(releases_newer_than_the_binary_are_learnt),
+		CASE(sizes_are_mebibytes_rounded_up),
+		CASE(ports_are_ranges),
+		CASE(placement_survives_the_wire),
 		CASE(agent_conf_reads_back),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
