@@ -102,7 +102,9 @@ whole_schema = custom_target('whole_schema', input: migrations, output: 'whole_s
                              capture: true)
 sources += custom_target('whole_schema_files', input: whole_schema, output: 'whole_schema_files.c',
                          command: [embed, 'whole_schema_files', '@INPUT@'], capture: true)
-sources += custom_target('install_files', input: 'src/cloud/install/install.sh',
+sources += custom_target('install_files',
+                         input: ['src/cloud/install/common.sh', 'src/cloud/install/install.sh',
+                                 'src/cloud/install/packages.sh'],
                          output: 'install_files.c',
                          command: [embed, 'install_files', '@INPUT@'], capture: true)
 sources += custom_target('sudo_files', input: 'src/cloud/local/sudo.sh', output: 'sudo_files.c',

@@ -146,7 +146,8 @@ void agent_timer(struct agent *agent);
 struct exec_request {
 	const char *unit; /* NULL runs it on the machine itself */
 	const char *command;
-	int64_t relation; /* NO_RELATION, or one whose hook it is to look like */
+	const char *doing; /* a lasting text for those who wait for the lock; NULL: juju-exec */
+	int64_t relation;  /* NO_RELATION, or one whose hook it is to look like */
 	const char *remote_unit, *remote_application; /* may be NULL */
 	bool force_remote_unit;
 

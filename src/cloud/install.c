@@ -1,38 +1,26 @@
 #include "cloud/install.h"
 
+#include "base/base64.h"
 #include "base/digest.h"
-#include "base/embedded.h"
 #include "base/file.h"
 #include "base/yaml.h"
-#include "net/url.h"
+#include "cloud/install/settings.h"
 #include "spec/names.h"
 #include "spec/settings/user_data.h"
 #include "spec/ssh_key.h"
 
 #define SCRIPT_PATH JUJU_LIB_DIR "/install.sh"
-#define SNAP_ASSERTIONS JUJU_LIB_DIR "/snap.assertions"
 /* On every member of a cluster too: no agent has this name. */
 #define CONTROLLER_SERVICE INSTALL_SERVICE_PREFIX "machine-0"
 #define CONTROLLER_FILE_LIMIT (64 * MIB)
 #define SHORT_ID_LENGTH 6
 
-/* Just cloud/install/install.sh. */
-extern const struct embedded_file install_files[];
-
-struct script {
-	struct arena *arena;
-	struct buf text;
+/* Who runs a machine's script. */
+enum runner {
+	BY_SHELL,
+	BY_SHELL_AFTER_CLOUD_CONFIG,
+	BY_CLOUD_INIT,
 };
-
-static void script_free(struct script *s)
-{
-	buf_free(&s->text);
-}
-
-char *install_quote(struct arena *a, const char *text)
-{
-	return arena_printf(a, "'%s'", str_replace(a, text, "'", "'\\''"));
-}
 
 char *install_hostname(struct arena *a, const struct instance_request *request)
 {
@@ -43,102 +31,6 @@ char *install_hostname(struct arena *a, const struct instance_request *request)
 			    str_after(tag, "machine-"));
 }
 
-static void add_call(struct script *s, const char *function, struct strings words)
-{
-	buf_puts(&s->text, function);
-	for (size_t i = 0; i < words.count; i++)
-		buf_printf(&s->text, " %s", install_quote(s->arena, words.items[i]));
-	buf_putc(&s->text, '\n');
-}
-
-#define CALL(s, function, ...) add_call(s, function, STRINGS_OF(__VA_ARGS__))
-
-/* printf is built into the shell, so the text reaches no argv. */
-static void add_file(struct script *s, const char *path, const char *mode, const char *text)
-{
-	buf_printf(&s->text, "printf %%s %s | ", install_quote(s->arena, text));
-	CALL(s, "put", path, mode);
-}
-
-static const char *proxy_setting(struct arena *a, const json_t *config, const char *prefix,
-				 const char *scheme)
-{
-	return json_get_text(config, arena_printf(a, "%s%s-proxy", prefix, scheme));
-}
-
-/* As in Juju, apt falls back on the other proxies, and only the legacy ones reach logins. */
-static void add_proxies(struct script *s, const json_t *config)
-{
-	static const struct {
-		const char *scheme, *variable;
-	} kinds[] = { { "http", "HTTP" }, { "https", "HTTPS" }, { "ftp", "FTP" } };
-	struct arena *a = s->arena;
-	SCOPED(buf_free) struct buf apt = { 0 };
-	SCOPED(buf_free) struct buf profile = { 0 };
-
-	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-		const char *scheme = kinds[i].scheme;
-		const char *legacy = proxy_setting(a, config, "", scheme);
-		const char *for_apt =
-			str_or(proxy_setting(a, config, "apt-", scheme),
-			       str_or(proxy_setting(a, config, "juju-", scheme), legacy));
-
-		if (!str_empty(legacy))
-			buf_printf(&profile, "export %s_proxy=%s %s_PROXY=%s\n", scheme,
-				   install_quote(a, legacy), kinds[i].variable,
-				   install_quote(a, legacy));
-		if (str_empty(for_apt))
-			continue;
-		buf_printf(&apt, "Acquire::%s::Proxy \"%s%s\";\n", scheme,
-			   strstr(for_apt, "://") ? "" : "http://", for_apt);
-
-		struct strings direct =
-			strings_split(a, json_get_or(config, "apt-no-proxy", ""), ", ");
-		for (size_t j = 0; j < direct.count; j++)
-			buf_printf(&apt, "Acquire::%s::Proxy::\"%s\" \"DIRECT\";\n", scheme,
-				   direct.items[j]);
-	}
-	if (apt.len)
-		add_file(s, "/etc/apt/apt.conf.d/95-juju-proxy-settings", "644", apt.data);
-	if (profile.len) {
-		const char *direct = install_quote(a, json_get_or(config, "no-proxy", ""));
-
-		buf_printf(&profile, "export no_proxy=%s NO_PROXY=%s\n", direct, direct);
-		add_file(s, "/etc/profile.d/juju-proxy.sh", "644", profile.data);
-		buf_puts(&s->text, profile.data);
-	}
-}
-
-static void add_snap_settings(struct script *s, const json_t *config)
-{
-	static const struct {
-		const char *key, *option;
-	} options[] = {
-		{ "snap-http-proxy", "proxy.http" },
-		{ "snap-https-proxy", "proxy.https" },
-		{ "snap-store-proxy", "proxy.store" },
-	};
-	const char *assertions = json_get_text(config, "snap-store-assertions");
-
-	if (!str_empty(assertions)) {
-		add_file(s, SNAP_ASSERTIONS, "644", assertions);
-		CALL(s, "with_snap", "ack", SNAP_ASSERTIONS);
-	}
-	for (size_t i = 0; i < COUNT_OF(options); i++) {
-		const char *value = json_get_text(config, options[i].key);
-
-		if (!str_empty(value))
-			CALL(s, "with_snap", "set", "system",
-			     arena_printf(s->arena, "%s=%s", options[i].option, value));
-	}
-}
-
-static void add_commands(struct script *s, const json_t *commands)
-{
-	JSON_EACH (command, commands)
-		add_call(s, "run_command", json_to_strings(s->arena, command));
-}
-
 static bool read_user_data(struct arena *a, const struct instance_request *request,
 			   struct user_data *data, struct err *e)
 {
@@ -146,37 +38,97 @@ static bool read_user_data(struct arena *a, const struct instance_request *reque
 	       err_wrap(e, USER_DATA_KEY);
 }
 
-static void add_preparation(struct script *s, const json_t *config, const struct user_data *data,
-			    bool cloud_init_has_config)
+static void add_proxies(struct script *s, const json_t *config)
 {
-	struct arena *a = s->arena;
-	const char *mirror = json_get_text(config, "apt-mirror");
+	/* With nothing to say, the files are left to the agent, which writes them at less cost. */
+	if (!*proxy_file(s->arena, config, PROXY_FILE_APT).text)
+		return;
+	for (enum proxy_file_kind kind = 0; kind < PROXY_FILE_KINDS; kind++) {
+		struct proxy_file file = proxy_file(s->arena, config, kind);
 
-	CALL(s, "make_user", ssh_keys_merge(a, "", json_get_or(config, AUTHORIZED_KEYS, "")));
-	add_proxies(s, config);
-	if (!str_empty(mirror))
-		CALL(s, "use_apt_mirror", mirror);
-	add_snap_settings(s, config);
-	if (json_object_size(data->others))
-		CALL(s, "warn_unapplied", strings_join(a, json_sorted_keys(a, data->others), ", "),
-		     cloud_init_has_config ? "true" : "false");
-	if (json_array_size(data->before) || data->packages.count || json_array_size(data->after))
-		buf_puts(&s->text, "await_network\n");
-	add_commands(s, data->before);
-	if (json_get_bool(config, "enable-os-refresh-update"))
-		CALL(s, "maintain_packages", "enable-os-refresh-update", "update");
-	if (json_get_bool(config, "enable-os-upgrade"))
-		CALL(s, "maintain_packages", "enable-os-upgrade", "upgrade");
-	if (data->packages.count)
-		add_call(s, "install_packages", data->packages);
-	add_commands(s, data->after);
+		script_put_file(s, file.path, "644", file.text);
+		if (kind == PROXY_FILE_SHELL)
+			buf_puts(&s->text, file.text);
+	}
 }
 
-static bool add_agent(struct script *s, const struct instance_request *request, struct err *e)
+/* As in Juju, cloud-init's own key outranks the model's. */
+static bool is_enabled(const json_t *config, const char *key, const struct user_data *data,
+		       const char *cloud_init_key)
+{
+	return json_is_true(json_object_get(data->others, cloud_init_key)
+				    ?: json_object_get(config, key));
+}
+
+static void add_packages(struct script *s, const json_t *config, const struct user_data *data)
+{
+	bool upgrades = is_enabled(config, "enable-os-upgrade", data, USER_DATA_UPGRADE);
+	bool refreshes = is_enabled(config, "enable-os-refresh-update", data, USER_DATA_UPDATE);
+
+	package_setting_add(s, config, PACKAGE_SETTING_MIRROR);
+	if (refreshes || upgrades || data->packages.count)
+		script_attempt(s, "refreshing apt's lists", "refresh_lists", (struct strings){ 0 });
+	if (upgrades)
+		script_attempt(s, "upgrading its packages", "upgrade_packages",
+			       (struct strings){ 0 });
+	if (data->packages.count)
+		script_attempt(s, "installing packages", "install_packages", data->packages);
+}
+
+static void add_commands(struct script *s, const char *step, const json_t *commands)
 {
 	struct arena *a = s->arena;
-	const char *tag = tag_format(a, TAG_MACHINE, request->agent.machine);
-	const char *conf = agent_conf_path(a, tag);
+	struct strings lines = { 0 };
+
+	JSON_EACH (command, commands) {
+		struct strings words = { 0 };
+
+		STRINGS_EACH (word, json_to_strings(a, command))
+			strings_add(a, &words, install_quote(a, word));
+		strings_add(a, &lines, json_string_value(command) ?: strings_join(a, words, " "));
+	}
+	if (lines.count)
+		script_attempt(s, step, "run_commands", STRINGS_OF(strings_join(a, lines, "\n")));
+}
+
+static void add_cloud_init_check(struct script *s, const struct user_data *data, enum runner runner)
+{
+	struct strings keys = { 0 };
+
+	STRINGS_EACH (key, json_sorted_keys(s->arena, data->others))
+		if (!str_eq(key, USER_DATA_UPDATE) && !str_eq(key, USER_DATA_UPGRADE))
+			strings_add(s->arena, &keys, key);
+	if (keys.count)
+		CALL(s, "check_cloud_init", strings_join(s->arena, keys, ", "),
+		     runner == BY_SHELL ? "false" : "true");
+}
+
+/* In the order that Juju's user data has in cloud-init. */
+static void add_preparation(struct script *s, const struct instance_request *request,
+			    const struct user_data *data, enum runner runner)
+{
+	const json_t *config = request->model_config;
+
+	if (runner == BY_CLOUD_INIT)
+		buf_puts(&s->text, "report_failure\n");
+	else
+		buf_puts(&s->text, request->is_prepared ? "await_boot\n" : "await_cloud_init\n");
+	CALL(s, "make_user",
+	     ssh_keys_merge(s->arena, "", json_get_or(config, AUTHORIZED_KEYS, "")));
+	add_cloud_init_check(s, data, runner);
+	add_proxies(s, config);
+	add_packages(s, config, data);
+	add_commands(s, "running preruncmd", data->before);
+	/* Seeding takes many times as long as all else that a prepared machine does. */
+	if (!request->is_prepared)
+		buf_puts(&s->text, "await_snapd\n");
+	package_setting_add(s, config, PACKAGE_SETTING_SNAP);
+}
+
+static bool add_agent(struct script *s, const struct instance_request *request, const char *tag,
+		      struct err *e)
+{
+	struct arena *a = s->arena;
 	const char *binary = agent_binary_path(a, tag);
 
 	if (!request->is_prepared) {
@@ -184,37 +136,51 @@ static bool add_agent(struct script *s, const struct instance_request *request, 
 
 		if (!hash)
 			return false;
-		add_file(s, conf, "600", agent_conf_format(a, &request->agent));
-		CALL(s, "place_binary", INSTALL_STAGED_BINARY, binary, hash, conf);
+		CALL(s, "place_binary", INSTALL_STAGED_BINARY, binary, hash,
+		     agent_conf_path(a, tag));
 	}
 	CALL(s, "link_exec", binary);
-	buf_puts(&s->text, "await_network\n");
+	buf_puts(&s->text, "await_network\nend_steps\n");
 	CALL(s, "start_service", arena_printf(a, INSTALL_SERVICE_PREFIX "%s", tag),
 	     arena_printf(a, "%s " ROLE_SUPERVISOR " %s", binary, tag));
 	return true;
 }
 
 static const char *machine_script(struct arena *a, const struct instance_request *request,
-				  bool waits, bool cloud_init_has_config, struct err *e)
+				  enum runner runner, struct err *e)
 {
-	SCOPED(script_free) struct script s = { a };
+	SCOPED(script_free) struct script s = script_begin(a);
+	bool has_agent = !request->is_controller;
+	const char *tag = has_agent ? tag_format(a, TAG_MACHINE, request->agent.machine) : NULL;
+	const char *conf = has_agent ? agent_conf_path(a, tag) : "";
 	struct user_data data;
 
 	if (!read_user_data(a, request, &data, e))
 		return NULL;
-	buf_puts(&s.text, install_files[0].bytes);
-	if (waits)
-		buf_puts(&s.text, request->is_prepared ? "await_boot\n" : "await_cloud_init\n");
-	add_preparation(&s, request->model_config, &data, cloud_init_has_config);
-	if (!request->is_controller && !add_agent(&s, request, e))
+	if (has_agent && !request->is_prepared)
+		script_put_file(&s, conf, "600", agent_conf_format(a, &request->agent));
+	CALL(&s, "begin_installation", conf);
+	add_preparation(&s, request, &data, runner);
+	if (has_agent && !add_agent(&s, request, tag, e))
 		return NULL;
+	add_commands(&s, "running postruncmd", data.after);
+	buf_puts(&s.text, "end_steps\n");
 	return buf_finish(&s.text, a);
 }
 
 const char *install_script(struct arena *a, const struct instance_request *request,
 			   bool cloud_init_has_config, struct err *e)
 {
-	return machine_script(a, request, true, cloud_init_has_config, e);
+	return machine_script(a, request,
+			      cloud_init_has_config ? BY_SHELL_AFTER_CLOUD_CONFIG : BY_SHELL, e);
+}
+
+const char *install_await_script(struct arena *a)
+{
+	SCOPED(script_free) struct script s = script_begin(a);
+
+	buf_puts(&s.text, "await_cloud_init\n");
+	return buf_finish(&s.text, a);
 }
 
 bool install_check_reachable(const struct instance_request *request, struct err *e)
@@ -231,8 +197,22 @@ bool install_check_reachable(const struct instance_request *request, struct err 
 		       addresses.items[0]);
 }
 
-static const char *cloud_config(struct arena *a, const json_t *keys)
+static void push_file(struct arena *a, json_t *keys, const char *path, const char *mode,
+		      const char *text)
 {
+	json_push(json_child_array(keys, "write_files"),
+		  json_pack("{s:s, s:s, s:s, s:s}", "path", path, "permissions", mode, "encoding",
+			    "b64", "content", base64_encode(a, text, strlen(text))));
+}
+
+/* Some keys make cloud-init run apt, before our script has told it of the proxies. */
+static const char *cloud_config(struct arena *a, const struct instance_request *request,
+				json_t *keys)
+{
+	struct proxy_file apt = proxy_file(a, request->model_config, PROXY_FILE_APT);
+
+	if (*apt.text)
+		push_file(a, keys, apt.path, "0644", apt.text);
 	return arena_printf(a, "#cloud-config\n%s", yaml_format(a, keys, YAML_AS_INSERTED));
 }
 
@@ -243,27 +223,28 @@ const char *install_cloud_config(struct arena *a, const struct instance_request 
 
 	if (!read_user_data(a, request, &data, e))
 		return NULL;
-	return json_object_size(data.others) ? cloud_config(a, data.others) : "";
+	return json_object_size(data.others) ? cloud_config(a, request, data.others) : "";
 }
 
 const char *install_user_data(struct arena *a, const struct instance_request *request,
 			      struct err *e)
 {
 	struct user_data data;
-	const char *script = machine_script(a, request, false, true, e);
+	const char *script = machine_script(a, request, BY_CLOUD_INIT, e);
 
 	if (!script || !read_user_data(a, request, &data, e))
 		return NULL;
-	json_push(json_child_array(data.others, "write_files"),
-		  json_pack("{s:s, s:s, s:s, s:s}", "path", SCRIPT_PATH, "permissions", "0600",
-			    "encoding", "b64", "content",
-			    base64_encode(a, script, strlen(script))));
+	/* First, since cloud-init gives up on the list at a file that it cannot write. */
+	json_t *theirs = json_keep(a, json_incref(json_object_get(data.others, "write_files")));
+	json_object_del(data.others, "write_files");
+	push_file(a, data.others, SCRIPT_PATH, "0600", script);
+	json_array_extend(json_object_get(data.others, "write_files"), theirs);
 	if (request->host_key.private_text)
 		json_put(data.others, "ssh_keys",
 			 json_pack("{s:s, s:s}", "ed25519_private", request->host_key.private_text,
 				   "ed25519_public", request->host_key.public_line));
 	json_put(data.others, "runcmd", json_pack("[[s, s]]", "sh", SCRIPT_PATH));
-	return cloud_config(a, data.others);
+	return cloud_config(a, request, data.others);
 }
 
 static void add_controller_service(struct script *s)
@@ -276,13 +257,12 @@ static void add_controller_service(struct script *s)
 const char *install_controller_script(struct arena *a, const char *directory, const char *binary,
 				      struct err *e)
 {
-	SCOPED(script_free) struct script s = { a };
+	SCOPED(script_free) struct script s = script_begin(a);
 	const char *hash = sha256_file(a, binary, e);
 	struct strings names;
 
 	if (!hash || !dir_list(a, directory, &names, e))
 		return NULL;
-	buf_puts(&s.text, install_files[0].bytes);
 	CALL(&s, "install -d -m 700", INSTALL_CONTROLLER_DIR);
 	for (size_t i = 0; i < names.count; i++) {
 		size_t length = 0;
@@ -303,9 +283,9 @@ const char *install_controller_script(struct arena *a, const char *directory, co
 const char *install_stop_controller_script(struct arena *a, const char *before,
 					   const char *afterwards)
 {
-	SCOPED(script_free) struct script s = { a };
+	SCOPED(script_free) struct script s = script_begin(a);
 
-	buf_printf(&s.text, "%s%s\n", install_files[0].bytes, before);
+	buf_printf(&s.text, "%s\n", before);
 	CALL(&s, "stop_service", CONTROLLER_SERVICE);
 	buf_printf(&s.text, "%s\n", afterwards);
 	return buf_finish(&s.text, a);

@@ -16,13 +16,12 @@
 #define INSTALL_SERVICE_PREFIX "jujud-"
 
 /*
- * Makes the user `ubuntu`; applies the model's keys, proxies, apt-mirror and cloudinit-userdata;
- * checks the binary against `request->binary`; and starts the agent as a systemd service. For a
- * controller's machine, which has no agent, it stops before the binary. NULL on failure.
+ * Waits for cloud-init, prepares the machine as docs/machines.md says, checks the binary against
+ * `request->binary`, and starts the agent as a systemd service. It tells the controller of each
+ * slow step. A controller's machine gets no agent. NULL on failure.
  *
- * It waits for cloud-init, where there is one. Of cloudinit-userdata it applies preruncmd, packages
- * and postruncmd itself, and leaves in the agent's log a warning about any other key, unless
- * `cloud_init_has_config` says that the machine's cloud-init was given install_cloud_config.
+ * Of cloudinit-userdata it applies packages, preruncmd and postruncmd itself, and warns of any
+ * other key, unless `cloud_init_has_config` says that cloud-init was given install_cloud_config.
  */
 const char *install_script(struct arena *a, const struct instance_request *request,
 			   bool cloud_init_has_config, struct err *e);
@@ -32,6 +31,8 @@ const char *install_cloud_config(struct arena *a, const struct instance_request 
 /* For a cloud that takes only user data: a #cloud-config that also runs the script. */
 const char *install_user_data(struct arena *a, const struct instance_request *request,
 			      struct err *e);
+/* Ends once cloud-init has run that. */
+const char *install_await_script(struct arena *a);
 
 /* Fails if the controller listens only on its loopback, which no other machine reaches. */
 MUST_USE bool install_check_reachable(const struct instance_request *request, struct err *e);

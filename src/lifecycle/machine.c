@@ -13,7 +13,6 @@
 #define LOGIN_TIMEOUT (10 * MINUTE)
 #define FIRST_PAUSE 200
 #define LONGEST_PAUSE (10 * SECOND)
-#define AWAIT_CLOUD_INIT "if command -v cloud-init; then cloud-init status --wait || :; fi"
 
 const char *controller_binary(const json_t *others, const char *architecture, struct err *e)
 {
@@ -100,9 +99,10 @@ static struct remote_shell *await_ssh(struct lifecycle *lc, const char *host_key
 
 	if (!host)
 		return NULL;
-	say_progress(lc, "%s: waiting for SSH at %s", node->hostname, node->address);
+	say_progress(lc, "%s: waiting for SSH at %s, and for cloud-init", node->hostname,
+		     node->address);
 	do {
-		if (host->shell.run(&host->shell, AWAIT_CLOUD_INIT, e))
+		if (host->shell.run(&host->shell, install_await_script(lc->arena), e))
 			return &host->shell;
 	} while (retry_pause(&retry));
 	err_wrap(e, "cannot log in to node %s at %s", node->hostname, node->address);

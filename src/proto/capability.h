@@ -12,6 +12,7 @@
 #define CAPABILITY_PUSH_ITEMS "push-items"
 #define CAPABILITY_CHARM_PATCHES "charm-patches"
 #define CAPABILITY_DEBUG_HOOKS "debug-hooks"
+#define CAPABILITY_MACHINE_SETTINGS "machine-settings"
 #define CAPABILITY_REMOTE_RELATIONS "remote-relations"
 
 /* Those of this binary's agent. Each has a row in model/machine/capability_table.c. */

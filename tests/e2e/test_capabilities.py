@@ -1,7 +1,10 @@
 """An agent is not counted on for what it cannot do. tests/next/capability.c adds juggling."""
 
+import pytest
+
+from support import Controller
 from support.client import BINARY
-from support.releases import NEXT_BINARY, version_of
+from support.releases import NEXT_BINARY, released, version_of
 
 
 def test_an_old_agent_is_named_until_it_is_upgraded(private_model):
@@ -29,3 +32,23 @@ def test_an_old_agent_is_named_until_it_is_upgraded(private_model):
     model.run("upgrade-model")
     model.wait()
     assert model.exec(0, "echo juggling") == "juggling\n"
+
+
+@pytest.mark.static
+def test_an_agent_that_ignores_a_new_proxy_is_named(client):
+    client.binary = released()["3.6.100"]
+    model = Controller(client).model()
+    model.run("model-config", "apt-http-proxy=http://first.invalid")
+    model.deploy("probe")
+    model.wait()
+    client.binary = BINARY
+    model.run("upgrade-controller", "--agent-binary", BINARY)
+    model.wait()
+
+    model.run("model-config", "apt-http-proxy=http://second.invalid")
+    assert "cannot follow a change of proxy" in model.fails("wait").stderr
+    hooks = model.probe.hooks("probe/0")
+    model.run("upgrade-model")
+    model.wait()
+    assert "second.invalid" in model.exec(0, "apt-config dump Acquire::http::Proxy")
+    assert model.probe.hooks("probe/0") == hooks

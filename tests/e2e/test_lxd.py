@@ -12,7 +12,6 @@ KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh
 USER_DATA = """
 preruncmd:
   - echo "before $(id -un)" >>/var/tmp/order
-postruncmd:
   - [sh, -c, 'echo "$0" >>/var/tmp/order', "it's $(after)"]
 timezone: UTC
 """
@@ -133,13 +132,13 @@ def test_status_says_why_a_machine_does_not_start(lab, lxd, model):
     status_says('has no image "no-such-image"')
     assert "next try" in model.run("status").stdout
 
-    failing = "cloudinit-userdata=preruncmd: ['echo no luck; exit 3']"
+    failing = "cloudinit-userdata=preruncmd: ['touch /var/lib/juju/tools']"
     model.run("model-config", f"lxd-image={lab.image}", failing)
     model.run("retry-provisioning", "0")
-    status_says("no luck")
+    status_says("Not a directory")
 
     cut_off = f"ip route add blackhole {lxd.address.partition(':')[0]}"
-    model.run("model-config", f"cloudinit-userdata=postruncmd: [{cut_off}]")
+    model.run("model-config", f"cloudinit-userdata=preruncmd: [{cut_off}]")
     model.run("retry-provisioning", "0", check=False)
     status_says("its agent has not called in")
     assert lab.names() - before == {instance_of(model, "0")}

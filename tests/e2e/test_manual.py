@@ -63,8 +63,8 @@ def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, container, make
     target = f"ssh:root@{host.address}"
 
     # Each failure names its cause, and leaves nothing.
-    model.run("model-config", "cloudinit-userdata=postruncmd: ['exit 3']")
-    assert "failed with status 3" in model.fails("add-machine", target).stderr
+    model.run("model-config", "cloudinit-userdata=preruncmd: ['touch /var/lib/juju/tools']")
+    assert "Not a directory" in model.fails("add-machine", target).stderr
     model.run("model-config", "--reset", "cloudinit-userdata")
     make_key(tmp_path / "wrong")
     for args, complaint in [

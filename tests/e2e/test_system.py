@@ -192,10 +192,13 @@ def test_what_ends_unasked_is_reported_and_comes_back(system_client):
 
 def test_a_failed_installation_says_why_and_starts_afresh(system_client):
     model = system_client.bootstrap().model()
-    commands = ["mkdir /once", "test -e /run/share/ready || { echo not yet; exit 3; }"]
-    model.run("model-config", f"cloudinit-userdata={json.dumps({'postruncmd': commands})}")
+    spoil = "mkdir /etc/systemd/system/jujud-machine-0.service.new"
+    commands = [f"mkdir /once && test -e /run/share/ready || {spoil}"]
+    model.run("model-config", f"cloudinit-userdata={json.dumps({'preruncmd': commands})}")
     model.run("add-machine")
-    eventually(lambda: "not yet" in model.run("why", check=False).stdout, "the script's output")
+    eventually(
+        lambda: "Is a directory" in model.run("why", check=False).stdout, "the script's output"
+    )
 
     (system_client.share / "ready").touch()
     model.run("retry-provisioning", "0", check=False)

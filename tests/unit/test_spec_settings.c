@@ -4,6 +4,7 @@
 #include "expect.h"
 #include "spec/settings/controller_keys.h"
 #include "spec/settings/model_keys.h"
+#include "spec/settings/user_data.h"
 
 static const char *const type_names[] = {
 	[SETTING_TEXT] = "text",         [SETTING_BOOL] = "bool", [SETTING_INT] = "integer",
@@ -83,16 +84,27 @@ static const char *calls_for(const char *config)
 	return strstr(install_script(a, &request, false, e), "\nmake_user '");
 }
 
-TEST(a_new_machine_gets_its_package_settings)
+TEST(a_new_machine_takes_only_the_steps_that_its_model_asks_for)
 {
-	assert_string_equal(calls_for("{}"), "\nmake_user ''\n");
-	assert_string_equal(calls_for("{'snap-http-proxy':'http://p','snap-store-proxy':'id',"
-				      "'enable-os-refresh-update':true,'enable-os-upgrade':true}"),
-			    "\nmake_user ''\n"
-			    "with_snap 'set' 'system' 'proxy.http=http://p'\n"
-			    "with_snap 'set' 'system' 'proxy.store=id'\n"
-			    "maintain_packages 'enable-os-refresh-update' 'update'\n"
-			    "maintain_packages 'enable-os-upgrade' 'upgrade'\n");
+	assert_null(strstr(calls_for("{}"), "attempt"));
+	assert_non_null(strstr(calls_for("{'enable-os-refresh-update':true}"), "refresh_lists"));
+	assert_null(strstr(calls_for("{'enable-os-refresh-update':true}"), "upgrade_packages"));
+	assert_non_null(strstr(calls_for("{'enable-os-upgrade':true}"), "upgrade_packages"));
+	assert_null(strstr(calls_for("{'enable-os-upgrade':true,"
+				     "'cloudinit-userdata':'package_upgrade: false'}"),
+			   "attempt"));
+	assert_non_null(strstr(calls_for("{'cloudinit-userdata':'packages: [a, [b, 1.10]]'}"),
+			       "install_packages 'a' 'b=1.10'\n"));
+}
+
+TEST(a_package_is_a_name_or_a_pair)
+{
+	struct user_data data;
+
+	STRINGS_EACH (text, STRINGS_OF("packages: [[a, b, c]]", "packages: [{snap: [a]}]")) {
+		assert_false(user_data_parse(a, text, &data, e));
+		assert_non_null(strstr(e->msg, "a package is a name, or [name, version]"));
+	}
 }
 
 int main(void)
@@ -100,7 +112,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		CASE(the_page_lists_every_setting_as_it_is),
 		CASE(every_default_is_valid_and_draws_no_warning),
-		CASE(a_new_machine_gets_its_package_settings),
+		CASE(a_new_machine_takes_only_the_steps_that_its_model_asks_for),
+		CASE(a_package_is_a_name_or_a_pair),
 	};
 	SCOPED(arena_free) struct arena arena = { 0 };
 	const char *path =

@@ -98,7 +98,7 @@ static bool begin(struct task *task)
 
 	task->phase = PHASE_BEGINNING;
 	if (task->local) {
-		task->claim.doing = "running juju-exec";
+		task->claim.doing = str_or(task->local->doing, "running juju-exec");
 		return true;
 	}
 	task->claim.doing = arena_printf(&task->arena, "running action %s",

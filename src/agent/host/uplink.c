@@ -131,6 +131,7 @@ static void on_unasked(void *context, json_t *frame)
 		if (addresses_follow(u->arena, u->identity, &machine))
 			u->failures = 0;
 		addresses_note_servers(&machine);
+		machine_settings_follow(&u->settings, &machine);
 		joiner_follow(&u->joiner, machine.join_as);
 	}
 	agent_receive(u->core, frame);
@@ -178,6 +179,7 @@ void uplink_start(struct uplink *u)
 	uv_timer_init(u->loop, &u->timer);
 	u->timer.data = u;
 	ssh_access_start(&u->ssh, u);
+	machine_settings_start(&u->settings, u->loop, u->core);
 	joiner_start(&u->joiner, u->loop, u->identity);
 	dial(&u->timer);
 }
@@ -220,6 +222,7 @@ void uplink_send(struct uplink *u, const json_t *frame)
 void uplink_stop(struct uplink *u)
 {
 	ssh_access_stop(&u->ssh);
+	machine_settings_stop(&u->settings);
 	joiner_stop(&u->joiner);
 	drop_link(u);
 	free(u->last_problem);

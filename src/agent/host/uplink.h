@@ -5,6 +5,7 @@
 
 #include "agent/core.h"
 #include "agent/host/joiner.h"
+#include "agent/host/machine_settings.h"
 #include "agent/host/ssh_access.h"
 #include "net/rpc_link.h"
 #include "spec/agent_conf.h"
@@ -24,6 +25,7 @@ struct uplink {
 	char *last_problem; /* logged once, however often it repeats */
 	char *last_address;
 	struct ssh_access ssh;
+	struct machine_settings settings;
 	struct joiner joiner;
 	char *dismissal; /* the token of a manual host that is to be given up */
 };

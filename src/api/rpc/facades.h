@@ -18,6 +18,7 @@ extern const struct method *const method_tables[];
 	X(action_queue_methods)       \
 	X(admin_methods)              \
 	X(agent_binary_methods)       \
+	X(agent_setup_methods)        \
 	X(all_watcher_methods)        \
 	X(annotation_methods)         \
 	X(application_config_methods) \

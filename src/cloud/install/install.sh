@@ -1,32 +1,9 @@
 # shellcheck shell=sh
-# The steps of an installation. cloud/install.c appends the calls, with their values quoted.
-set -eu
-umask 022
-export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
-export DEBIAN_FRONTEND=noninteractive
-
-fail() {
-    echo "$*" >&2
-    exit 1
-}
-
-# put PATH MODE: replaces a file with standard input.
-put() {
-    mkdir -p "${1%/*}"
-    (umask 077 && cat >"$1.new")
-    chmod "$2" "$1.new"
-    mv -f "$1.new" "$1"
-}
-
-# cloud-init makes users and holds apt's locks. Its failures are its own.
-await_cloud_init() {
-    if command -v cloud-init >/dev/null; then
-        cloud-init status --wait >/dev/null 2>&1 || :
-    fi
-}
+# The steps that only a new machine takes.
 
 # Until then /tmp may yet be emptied, and no socket of a service answers.
 await_boot() {
+    command -v systemctl >/dev/null || fail "this machine has no systemd"
     tries=0
     until [ -S /run/systemd/private ]; do
         tries=$((tries + 1))
@@ -36,22 +13,41 @@ await_boot() {
     systemctl start basic.target </dev/null || fail "systemd cannot boot the machine"
 }
 
-# Gives DHCP half a minute. Whatever needs the network says so itself if there is none.
-await_network() {
-    tries=0
-    until [ $tries -ge 600 ] || { read -r _ && read -r _; } </proc/net/route; do
-        tries=$((tries + 1))
-        sleep 0.05
+cloud_init_is_due() {
+    systemctl list-jobs cloud-final.service </dev/null | grep -q cloud-final
+}
+
+# cloud-init makes users and holds apt's locks. Its own `status --wait` never ends if it is not
+# going to run, and ends early at its first error, so this asks systemd.
+await_cloud_init() {
+    command -v cloud-init >/dev/null || return 0
+    await_boot
+    cloud_init_is_due || return 0
+    step "waiting for cloud-init"
+    deadline=$(($(date +%s) + 1200))
+    while cloud_init_is_due; do
+        if [ "$(date +%s)" -ge $deadline ]; then
+            warn "cloud-init has not finished after 20 minutes, so the setup goes on without it"
+            return
+        fi
+        sleep 0.25
     done
+}
+
+# Since Ubuntu 24.04, cloud-init does not wait for it.
+await_snapd() {
+    command -v snap >/dev/null || return 0
+    await_boot
+    ! has_snapd || attempt "waiting for snapd" await_seeding
 }
 
 # make_user KEYS. Keys that are there already stay.
 make_user() {
     grep -q '^ubuntu:' /etc/passwd || useradd --create-home --groups adm --shell /bin/bash ubuntu
     echo 'ubuntu ALL=(ALL) NOPASSWD:ALL' | put /etc/sudoers.d/90-juju-ubuntu 440
-    # As the user, who may have put links in their home.
+    # As the user, who may have put links in their home. Ubuntu 18.04 has no setpriv.
     # shellcheck disable=SC2016
-    printf '%s\n' "$1" | setpriv --reuid ubuntu --regid "$(id -g ubuntu)" --clear-groups sh -ec '
+    printf '%s\n' "$1" | chroot --userspec="ubuntu:$(id -g ubuntu)" / sh -ec '
         umask 077
         mkdir -p ~ubuntu/.ssh
         cd ~ubuntu/.ssh
@@ -63,88 +59,21 @@ make_user() {
         done'
 }
 
-# use_apt_mirror URL: replaces the distribution's main archive, and leaves other sources.
-use_apt_mirror() {
-    codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    for file in /etc/apt/sources.list /etc/apt/sources.list.d/ubuntu.sources \
-        /etc/apt/sources.list.d/debian.sources; do
-        [ -f "$file" ] || continue
-        MIRROR=$1 awk -v suite="$codename" '
-            NR == FNR {
-                if ($1 == "URIs:" && !main) main = $2
-                for (i = 3; $1 == "deb" && i <= NF && !main; i++) if ($i == suite) main = $(i - 1)
-                next
-            }
-            { for (i = 2; i <= NF; i++) if ($i == main) $i = ENVIRON["MIRROR"]; print }
-        ' "$file" "$file" | put "$file" 644
-    done
+# run_commands SCRIPT: as in cloud-init, the lines share one shell, which goes on after a failure.
+run_commands() {
+    printf %s "$1" | put /var/lib/juju/commands.sh 600
+    trap 'rm -f /var/lib/juju/commands.sh' EXIT
+    sh /var/lib/juju/commands.sh
 }
 
-# run_command COMMAND...: one entry of preruncmd or postruncmd.
-run_command() {
-    "$@" </dev/null || fail "cloudinit-userdata: a command failed with status $?: $*"
-}
-
-install_packages() {
-    if ! apt-get -q -o DPkg::Lock::Timeout=300 update ||
-        ! apt-get -qy -o DPkg::Lock::Timeout=300 install -- "$@"; then
-        fail "cloudinit-userdata: cannot install $*"
-    fi </dev/null
-}
-
-# maintain_packages SETTING ACTION
-maintain_packages() {
-    await_network
-    apt-get -qy -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold "$2" </dev/null ||
-        fail "$1: apt-get $2 failed"
-}
-
-# A machine without snapd has nothing to set.
-with_snap() {
-    if command -v snap >/dev/null; then
-        snap "$@" </dev/null || fail "snap $1 failed, for the model's snap settings"
+# check_cloud_init KEYS WAS-GIVEN-THEM
+check_cloud_init() {
+    if [ "$2" = false ] || [ ! -f /run/cloud-init/status.json ]; then
+        warn "cloudinit-userdata: cloud-init does not set up this machine, so these keys were" \
+            "not applied: $1"
+    elif grep -q '"errors": \[$' /run/cloud-init/status.json; then
+        warn "cloudinit-userdata: cloud-init had errors; see /var/log/cloud-init-output.log"
     fi
-}
-
-# warn_unapplied KEYS GIVEN: the agent reports this file when it starts.
-warn_unapplied() {
-    if [ "$2" = false ] || ! command -v cloud-init >/dev/null; then
-        echo "cloudinit-userdata: cloud-init does not set up this machine, so these keys were" \
-            "not applied: $1" | put /var/lib/juju/install-warning 644
-    fi
-}
-
-# download_binary STAGED CONF SHA256: as the agent, from a controller that its CA vouches for.
-download_binary() {
-    command -v python3 >/dev/null || fail "python3 is needed to download the agent"
-    python3 - "$1" "$2" "$3" <<'END'
-import base64, http.client, json, shutil, socket, ssl, sys, time
-
-conf = json.load(open(sys.argv[2]))
-login = "machine-%s:%s" % (conf["machine"].replace("/", "-"), conf["password"])
-headers = {"Authorization": "Basic " + base64.b64encode(login.encode()).decode()}
-trust = ssl.create_default_context(cadata=conf["ca-cert"])
-for address in conf["api-addresses"] * 120:
-    try:
-        link = http.client.HTTPConnection(address)
-        plain = socket.create_connection((link.host, link.port), 60)
-        link.sock = trust.wrap_socket(plain, server_hostname="juju-apiserver")
-        path = "/model/%s/agent?sha256=%s" % (conf["model-uuid"], sys.argv[3])
-        link.request("GET", path, headers=headers)
-        reply = link.getresponse()
-        if reply.status == 401:
-            sys.exit("the controller at %s does not know this machine" % address)
-        if reply.status == 200:
-            with open(sys.argv[1], "wb") as out:
-                shutil.copyfileobj(reply, out)
-            if not reply.length:
-                sys.exit()
-        print("%s: no agent binary: HTTP %d" % (address, reply.status), file=sys.stderr)
-    except (OSError, http.client.HTTPException) as error:
-        print("%s: %s" % (address, error), file=sys.stderr)
-    time.sleep(5)
-sys.exit("cannot download the agent")
-END
 }
 
 # link_exec BINARY. A juju-exec that is there already is somebody else's, and stays.
@@ -159,7 +88,9 @@ place_binary() {
         cat "$1" >"$2.new"
         rm -f "$1"
     else
-        download_binary "$2.new" "$4" "$3"
+        command -v python3 >/dev/null || fail "python3 is needed to download the agent"
+        step "downloading its agent"
+        ask_controller download "$4" "$2.new" "$3" || fail "cannot download the agent"
     fi
     if [ "$(sha256sum <"$2.new")" != "$3  -" ]; then
         rm -f "$2.new"

@@ -48,7 +48,7 @@ claim_host() {
     mkdir -m 700 "$CLAIM"
     for path in /var/log/juju /run/juju /etc/sudoers.d/90-juju-ubuntu /etc/profile.d/juju-proxy.sh \
         /etc/apt/apt.conf.d/95-juju-proxy-settings /usr/bin/juju-exec /usr/bin/juju-run \
-        /sbin/remove-juju-services; do
+        /etc/juju-proxy.conf /etc/juju-proxy-systemd.conf /sbin/remove-juju-services; do
         [ -e "$path" ] || [ -L "$path" ] || echo "$path"
     done >"$CLAIM/made"
     grep -q '^ubuntu:' /etc/passwd || touch "$CLAIM/made-user"
@@ -60,7 +60,7 @@ claim_host() {
 }
 
 as_ubuntu() {
-    setpriv --reuid ubuntu --regid "$(id -g ubuntu)" --clear-groups "$@"
+    chroot --userspec="ubuntu:$(id -g ubuntu)" / "$@"
 }
 
 # A user who is logged in, or has files of their own at home, stays.

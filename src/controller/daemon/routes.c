@@ -35,6 +35,7 @@ const struct route daemon_routes[] = {
 	{ "POST", "/register", register_serve },
 	{ "POST", "/model/*/agent-binaries", agent_upload_serve },
 	{ "POST", "/model/*/invitation", invite_serve },
+	{ "POST", "/model/*/setup", setup_serve },
 	{ "POST", "/model/*/charms", upload_serve_post },
 	{ "POST", "/model/*/charm-patches", upload_serve_patch },
 	{ "PUT", "/model-*/charms/*", upload_serve_put },

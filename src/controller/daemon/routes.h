@@ -44,6 +44,7 @@ void download_start(struct exchange *exchange, const char *name, struct pool *re
 
 void invite_serve(struct exchange *exchange);
 void register_serve(struct exchange *exchange);
+void setup_serve(struct exchange *exchange);
 void upload_serve_post(struct exchange *exchange);
 void upload_serve_patch(struct exchange *exchange);
 void upload_serve_put(struct exchange *exchange);

@@ -42,6 +42,11 @@ static struct cloud_step decide_destroy(struct arena *a, const struct facts *f)
 	return step;
 }
 
+static const char *setup_reason(struct arena *a, const struct facts *f)
+{
+	return arena_printf(a, "is being prepared: %s", row_text(f->instance, "setup_step"));
+}
+
 static struct cloud_step decide_create(struct arena *a, const struct facts *f)
 {
 	struct cloud_step step = f->plain;
@@ -65,7 +70,9 @@ static struct cloud_step decide_create(struct arena *a, const struct facts *f)
 		};
 		return (struct cloud_step){ .wait = wait };
 	}
-	if (step.wait.last_error)
+	if (row_text(f->instance, "setup_step"))
+		step.wait = (struct wait){ setup_reason(a, f) };
+	else if (step.wait.last_error)
 		step.wait.remedy = command(a, f, REMEDY_RETRY_CLOUD);
 	else if (condition_of(f->instance) == CONDITION_STARTING)
 		step.wait.reason = "is waiting for its image to be downloaded";
@@ -105,6 +112,17 @@ static const char *absence_reason(const struct facts *f)
 	return row_int(f->instance, "attempts") ? "has an agent that is not connected" : NULL;
 }
 
+static void tell_of_setup(struct arena *a, const struct facts *f, struct wait *wait)
+{
+	const char *error = row_text(f->instance, "setup_error");
+
+	if (error)
+		*wait = (struct wait){ "could not be prepared", .last_error = error,
+				       .failed = true };
+	else if (row_text(f->instance, "setup_step"))
+		*wait = (struct wait){ setup_reason(a, f) };
+}
+
 /* Replacing a lost instance is the operator's call. */
 static struct cloud_step decide_absent(struct arena *a, const struct facts *f, adviser **advise)
 {
@@ -120,6 +138,9 @@ static struct cloud_step decide_absent(struct arena *a, const struct facts *f, a
 	if (condition == CONDITION_STARTING)
 		step.not_before = row_int(f->instance, "retry_at");
 	step.wait.failed = condition == CONDITION_MISSING || condition == CONDITION_FAILED;
+	/* Its script knows more than a cloud that sees nothing wrong. */
+	if (!condition || condition == CONDITION_STARTING)
+		tell_of_setup(a, f, &step.wait);
 	if (step.wait.failed)
 		step.wait.remedy = command(a, f, REMEDY_GIVE_UP_MACHINE);
 	else if (condition == CONDITION_STOPPED)

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/suggest.h"
+#include "model/core/model.h"
 #include "model/core/model_defaults.h"
+#include "model/machine/capability.h"
 #include "model/network/egress.h"
 #include "spec/os_base.h"
 #include "spec/settings/controller_keys.h"
@@ -33,7 +35,7 @@ static void put_row_keys(json_t *config, const struct row *model)
 		json_put_text(config, row_keys[i].name, row_text(model, row_keys[i].column));
 }
 
-json_t *model_config_built_in(struct arena *a)
+json_t *model_config_built_in(struct arena *a, const struct cloud_type *type)
 {
 	json_t *config = json_keep(a, json_object());
 
@@ -42,6 +44,7 @@ json_t *model_config_built_in(struct arena *a)
 		json_put(config, key->name,
 			 key->type == SETTING_PAIRS ? json_string(key->fallback)
 						    : setting_default(key));
+	json_object_update(config, model_defaults_of_type(a, type));
 	return config;
 }
 
@@ -161,7 +164,7 @@ json_t *model_config_with_sources(struct txn *tx, const struct row *model)
 		const char *source;
 		const json_t *values;
 	} levels[] = {
-		{ "default", model_config_built_in(a) },
+		{ "default", model_config_built_in(a, model_cloud_type(model)) },
 		{ "controller", model_defaults_at(tx, cloud_id, "") },
 		{ "region", str_empty(region) ? NULL : model_defaults_at(tx, cloud_id, region) },
 	};
@@ -249,6 +252,28 @@ const char *model_config_text(struct arena *a, const json_t *config, const char 
 			MODEL_CONFIG_MAX / KIB);
 }
 
+/* `values` are checked, and about to replace those of `before`. */
+static void consider_machines(struct txn *tx, const struct row *model, const json_t *before,
+			      const json_t *values, json_t *warnings)
+{
+	for (const struct setting *key = model_keys; key->name; key++) {
+		const json_t *fallback = json_keep(tx->arena, setting_default(key));
+		const json_t *value = json_object_get(values, key->name) ?: fallback;
+
+		if (json_equal(value, json_object_get(before, key->name) ?: fallback))
+			continue;
+		if (key->on_machine)
+			capability_note_missed(tx, row_id(model), CAPABILITY_MACHINE_SETTINGS);
+		if (key->needs_system && model_shares_host(model) && !json_equal(value, fallback))
+			json_push(
+				warnings,
+				json_sprintf("%s has no effect on this cloud's machines, which use"
+					     " the host's system; those of the cloud \"%s\" have"
+					     " their own",
+					     key->name, model_cloud_type(model)->systemd_cloud));
+	}
+}
+
 static bool save(struct txn *tx, const struct row *model, json_t *config, const json_t *changes,
 		 json_t *warnings, struct err *e)
 {
@@ -262,6 +287,7 @@ static bool save(struct txn *tx, const struct row *model, json_t *config, const 
 	const char *text = model_config_text(tx->arena, config, row_text(model, "config"), e);
 	if (!text)
 		return false;
+	consider_machines(tx, model, own_config(tx->arena, model), config, warnings);
 	sql_exec(tx, "UPDATE model SET config = ? WHERE id = ?", text, row_id(model));
 	egress_replace(tx, row_id(model), egress, json_get_or(config, EGRESS_SUBNETS_KEY, ""));
 	return true;

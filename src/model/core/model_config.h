@@ -1,12 +1,13 @@
 /* A model's settings: its own, which start as a copy of the defaults, over the built-in ones. */
 #pragma once
 
+#include "cloud/type.h"
 #include "store/sql.h"
 
 #define MODEL_CONFIG_MAX (512 * KIB)
 
 /* These belong to the arena. */
-json_t *model_config_built_in(struct arena *a);
+json_t *model_config_built_in(struct arena *a, const struct cloud_type *type);
 /* For Geas to act on, so it leaves out the defaults of what is not built. */
 json_t *model_config(struct txn *tx, const struct row *model);
 json_t *model_config_for_agents(struct txn *tx, const struct row *model);

@@ -1,6 +1,7 @@
 #include "model/core/model_defaults.h"
 
 #include "cloud/cloud_spec.h"
+#include "model/core/model.h"
 #include "model/core/model_config.h"
 #include "spec/settings/model_keys.h"
 
@@ -28,6 +29,18 @@ json_t *model_defaults_at(struct txn *tx, int64_t cloud_id, const char *region)
 	return config;
 }
 
+/* Juju's, but that a local cloud's machines stay quick and need no network. */
+json_t *model_defaults_of_type(struct arena *a, const struct cloud_type *type)
+{
+	json_t *config = json_keep(a, json_object());
+
+	if (!type->is_local)
+		json_put_bool(config, "enable-os-refresh-update", true);
+	if (!type->is_local && !type->uses_existing_hosts)
+		json_put_bool(config, "enable-os-upgrade", true);
+	return config;
+}
+
 json_t *model_defaults_for(struct txn *tx, const struct row *model)
 {
 	int64_t cloud_id = row_int(model, "cloud_id");
@@ -36,6 +49,8 @@ json_t *model_defaults_for(struct txn *tx, const struct row *model)
 
 	if (!str_empty(region))
 		json_object_update(config, model_defaults_at(tx, cloud_id, region));
+	json_object_update_missing(config,
+				   model_defaults_of_type(tx->arena, model_cloud_type(model)));
 	return config;
 }
 

@@ -22,6 +22,12 @@ bool capabilities_record(struct txn *tx, const struct row *machine, struct strin
 	return has_all;
 }
 
+void capability_note_missed(struct txn *tx, int64_t model_id, const char *name)
+{
+	sql_exec(tx, "UPDATE missing_capability SET missed = 1 WHERE model_id = ? AND name = ?",
+		 model_id, name);
+}
+
 static struct strings missing_on(struct txn *tx, int64_t machine_id)
 {
 	return sql_strings(tx, "SELECT name FROM missing_capability WHERE machine_id = ?",

@@ -14,6 +14,9 @@ static const struct capability capabilities[] = {
 			       " JOIN charm ON charm.id = charm_id"
 			       " WHERE machine_id = ? AND original_id IS NOT NULL" },
 	{ CAPABILITY_DEBUG_HOOKS, "hold hooks for debugging" },
+	{ CAPABILITY_MACHINE_SETTINGS, "follow a change of proxy, apt or snap settings",
+	  .needed_by_machine = "SELECT 1 FROM missing_capability WHERE machine_id = ? AND missed"
+			       " AND name = '" CAPABILITY_MACHINE_SETTINGS "'" },
 	{ CAPABILITY_REMOTE_RELATIONS, "relate to another model",
 	  .needed_by_machine =
 		  "SELECT 1 FROM unit JOIN remote_relation USING (application_id) WHERE machine_id = ?" },

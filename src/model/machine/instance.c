@@ -10,7 +10,8 @@ const struct row *instance_get(struct txn *tx, int64_t machine_id)
 {
 	return sql_row(tx,
 		       "SELECT cloud_resource.*, agent_password, charm_profile, applied_profile,"
-		       "  start_wanted, start_error, cloud.type AS cloud_type FROM instance"
+		       "  start_wanted, start_error, setup_step, setup_error,"
+		       "  cloud.type AS cloud_type FROM instance"
 		       " JOIN cloud_resource ON owner_id = instance.id AND kind = 'instance'"
 		       " JOIN cloud ON cloud.id = cloud_id WHERE instance.id = ?",
 		       machine_id);
@@ -48,12 +49,19 @@ static void inspect_soon(struct txn *tx, const struct row *instance)
 		 tx->uptime + INSTANCE_FIRST_INSPECTION, row_id(instance));
 }
 
+static void store_setup(struct txn *tx, int64_t machine_id, const char *step, const char *error)
+{
+	sql_exec(tx, "UPDATE instance SET setup_step = ?, setup_error = ? WHERE id = ?", step,
+		 error, machine_id);
+}
+
 void instance_created(struct txn *tx, const struct row *instance, struct instance_details details)
 {
 	int64_t id = row_int(instance, "owner_id");
 
 	cloud_resource_made(tx, instance, details.id);
 	forget_password(tx, instance);
+	store_setup(tx, id, NULL, NULL);
 	inspect_soon(tx, instance);
 	sql_exec(tx,
 		 "UPDATE machine SET instance_id = ?, hostname = ?, address = ?, hardware = ?,"
@@ -72,8 +80,34 @@ void instance_awaits_image(struct txn *tx, const struct row *instance, const cha
 	show(tx, instance, STATUS_ALLOCATING, message);
 }
 
+/* Whether the script has said anything that still holds. */
+static bool show_setup(struct txn *tx, const struct row *instance)
+{
+	const char *step = row_text(instance, "setup_step");
+	const char *error = row_text(instance, "setup_error");
+
+	if (error)
+		show(tx, instance, STATUS_PROVISIONING_ERROR, error);
+	else if (step)
+		show(tx, instance, STATUS_ALLOCATING, step);
+	return step || error;
+}
+
+void instance_note_setup(struct txn *tx, const struct row *machine, const char *step,
+			 const char *error)
+{
+	const struct row *instance = instance_get(tx, row_id(machine));
+
+	if (!is_wanted(instance) || machine_has_called_in(machine))
+		return;
+	store_setup(tx, row_id(machine), step, error);
+	if (!show_setup(tx, instance_get(tx, row_id(machine))))
+		show(tx, instance, STATUS_ALLOCATING, "starting its agent");
+}
+
 void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless)
 {
+	store_setup(tx, row_int(instance, "owner_id"), NULL, NULL);
 	cloud_resource_failed(tx, instance, error, hopeless);
 	show(tx, instance, is_wanted(instance) ? STATUS_PROVISIONING_ERROR : STATUS_ERROR, error);
 }
@@ -93,6 +127,8 @@ void instance_inspected(struct txn *tx, const struct row *instance, enum conditi
 		" WHERE id = ?",
 		attempts, tx->uptime + delay, condition_text(condition), starting ? NULL : message,
 		row_id(instance));
+	if ((starting || (!condition && !message)) && show_setup(tx, instance))
+		return;
 	if (starting)
 		show(tx, instance, STATUS_ALLOCATING, message);
 	else if (condition == CONDITION_FAILED)
@@ -117,6 +153,7 @@ void instance_seen_running(struct txn *tx, int64_t machine_id)
 	if (!is_wanted(instance))
 		return;
 	cloud_resource_clear_attempts(tx, instance);
+	store_setup(tx, machine_id, NULL, NULL);
 	show(tx, instance, STATUS_RUNNING, "Running");
 }
 

@@ -30,6 +30,9 @@ struct instance_details {
 void instance_created(struct txn *tx, const struct row *instance, struct instance_details details);
 /* Its create will take long, for the reason in `message`. */
 void instance_awaits_image(struct txn *tx, const struct row *instance, const char *message);
+/* The script that prepares it is in that step, has given up, or with two NULLs is between steps. */
+void instance_note_setup(struct txn *tx, const struct row *machine, const char *step,
+			 const char *error);
 /* A create or a destroy failed. It is tried again later, unless that cannot help. */
 void instance_failed(struct txn *tx, const struct row *instance, const char *error, bool hopeless);
 /* Its agent is away, and the cloud was asked. `message` may be NULL. */

@@ -203,23 +203,25 @@ static bool check_user_data(struct proposal p, struct err *e)
 #define UNBUILT .unbuilt = true
 #define UNLISTED .unlisted = true
 #define FOR_AGENTS .for_agents = true
-#define IN_ENVIRONMENT FOR_AGENTS, .check = check_variable
+#define ON_MACHINE FOR_AGENTS, .on_machine = true
+#define IN_ENVIRONMENT ON_MACHINE, .check = check_variable
+#define NEEDS_SYSTEM .needs_system = true
 
 const struct setting model_keys[] = {
 	{ "agent-metadata-key", "", UNLISTED },
 	{ "agent-metadata-url", "" },
 	{ "agent-stream", "released" },
 	{ "agent-upgrade-timeout", "40s", SETTING_DURATION, .check = check_positive, UNLISTED },
-	{ "apt-ftp-proxy", "", FOR_AGENTS },
-	{ "apt-http-proxy", "", FOR_AGENTS },
-	{ "apt-https-proxy", "", FOR_AGENTS },
-	{ "apt-mirror", "", FOR_AGENTS },
-	{ "apt-no-proxy", "", FOR_AGENTS },
+	{ "apt-ftp-proxy", "", ON_MACHINE },
+	{ "apt-http-proxy", "", ON_MACHINE },
+	{ "apt-https-proxy", "", ON_MACHINE },
+	{ "apt-mirror", "", ON_MACHINE },
+	{ "apt-no-proxy", "", ON_MACHINE },
 	{ "authorized-keys", "", UNLISTED, FOR_AGENTS },
 	{ "automatically-retry-hooks", "true", SETTING_BOOL, FOR_AGENTS },
 	{ "backup-dir", "", UNBUILT },
 	{ "charmhub-url", "https://api.charmhub.io", .check = check_hub_url },
-	{ USER_DATA_KEY, "", .check = check_user_data },
+	{ USER_DATA_KEY, "", .check = check_user_data, NEEDS_SYSTEM },
 	{ "container-image-metadata-defaults-disabled", "false", SETTING_BOOL },
 	{ "container-image-metadata-url", "" },
 	{ "container-image-stream", "released", UNBUILT },
@@ -232,8 +234,8 @@ const struct setting model_keys[] = {
 	{ "disable-network-management", "false", SETTING_BOOL },
 	{ "disable-telemetry", "true", SETTING_BOOL },
 	{ EGRESS_SUBNETS_KEY, "", .check = check_egress, FOR_AGENTS },
-	{ "enable-os-refresh-update", "false", SETTING_BOOL },
-	{ "enable-os-upgrade", "false", SETTING_BOOL },
+	{ "enable-os-refresh-update", "false", SETTING_BOOL, NEEDS_SYSTEM },
+	{ "enable-os-upgrade", "false", SETTING_BOOL, NEEDS_SYSTEM },
 	{ "extra-info", "", UNLISTED },
 	{ "fan-config", "", .check = check_fan, UNBUILT },
 	{ "firewall-mode", "instance", .choices = "instance global none", UNBUILT, .also = "none",
@@ -276,11 +278,11 @@ const struct setting model_keys[] = {
 	{ "resource-tags", "", SETTING_PAIRS, .check = check_tags, UNBUILT },
 	{ "saas-ingress-allow", EVERYWHERE, .check = check_some_cidrs, UNBUILT },
 	{ "secret-backend", "auto", .check = check_backend, UNBUILT, .also = "internal" },
-	{ "snap-http-proxy", "" },
-	{ "snap-https-proxy", "" },
-	{ "snap-store-assertions", "" },
-	{ "snap-store-proxy", "" },
-	{ "snap-store-proxy-url", "", UNBUILT },
+	{ "snap-http-proxy", "", ON_MACHINE, NEEDS_SYSTEM },
+	{ "snap-https-proxy", "", ON_MACHINE, NEEDS_SYSTEM },
+	{ "snap-store-assertions", "", ON_MACHINE, NEEDS_SYSTEM },
+	{ "snap-store-proxy", "", ON_MACHINE, NEEDS_SYSTEM },
+	{ "snap-store-proxy-url", "", ON_MACHINE, NEEDS_SYSTEM },
 	{ "ssh-allow", EVERYWHERE, .check = check_cidrs, UNBUILT },
 	{ "ssl-hostname-verification", "true", SETTING_BOOL, UNBUILT },
 	{ "storage-default-block-source", "", UNLISTED },
@@ -300,9 +302,11 @@ const struct setting model_keys[] = {
 struct strings model_servers(struct arena *a, const json_t *config)
 {
 	static const char *const keys[] = {
-		"apt-ftp-proxy",   "apt-http-proxy",   "apt-https-proxy", "apt-mirror",
-		"ftp-proxy",       "http-proxy",       "https-proxy",     "juju-ftp-proxy",
-		"juju-http-proxy", "juju-https-proxy", "snap-http-proxy", "snap-https-proxy",
+		"apt-ftp-proxy",        "apt-http-proxy",  "apt-https-proxy",
+		"apt-mirror",           "ftp-proxy",       "http-proxy",
+		"https-proxy",          "juju-ftp-proxy",  "juju-http-proxy",
+		"juju-https-proxy",     "snap-http-proxy", "snap-https-proxy",
+		"snap-store-proxy-url",
 	};
 	struct strings servers = { 0 };
 

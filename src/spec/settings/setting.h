@@ -34,10 +34,12 @@ struct setting {
 	bool unbuilt;
 	const char *also;
 
-	bool lenient;    /* a released Geas took any text, so a bad one only draws a warning */
-	bool fixed;      /* once its owner exists */
-	bool unlisted;   /* Juju's tables lack it, so ours show it only once it is set */
-	bool for_agents; /* they are sent it */
+	bool lenient;      /* a released Geas took any text, so a bad one only draws a warning */
+	bool fixed;        /* once its owner exists */
+	bool unlisted;     /* Juju's tables lack it, so ours show it only once it is set */
+	bool for_agents;   /* they are sent it */
+	bool on_machine;   /* and write it into their machines' own files or services */
+	bool needs_system; /* of the machine's own: a view of the host ignores it */
 };
 
 const struct setting *setting_find(const struct setting *table, const char *name); /* or NULL */

@@ -20,11 +20,29 @@ static bool read_commands(struct arena *a, const struct yaml_node *list, json_t 
 		struct strings words = { 0 };
 
 		if (command->text)
-			json_push(commands, json_pack("[s, s, s]", "sh", "-c", command->text));
+			json_push(commands, json_from_text(command->text));
 		else if (yaml_to_strings(a, command, &words, e))
 			json_push(commands, json_from_strings(words));
 		else
 			return false;
+	}
+	return true;
+}
+
+static bool read_packages(struct arena *a, const struct yaml_node *list, struct strings *packages,
+			  struct err *e)
+{
+	if (!yaml_expect_sequence(list, e))
+		return false;
+	YAML_EACH (package, list) {
+		struct strings words = { 0 };
+
+		if (package->text)
+			strings_add(a, &words, package->text);
+		else if (!yaml_to_strings(a, package, &words, e) || words.count > 2)
+			return yaml_fail(package, e, "a package is a name, or [name, version]");
+		if (words.count)
+			strings_add(a, packages, strings_join(a, words, "="));
 	}
 	return true;
 }
@@ -52,5 +70,5 @@ bool user_data_parse(struct arena *a, const char *text, struct user_data *data, 
 	return yaml_expect_sequence(yaml_get(root, "write_files"), e) &&
 	       read_commands(a, yaml_get(root, "preruncmd"), data->before, e) &&
 	       read_commands(a, yaml_get(root, "postruncmd"), data->after, e) &&
-	       yaml_to_strings(a, yaml_get(root, "packages"), &data->packages, e);
+	       read_packages(a, yaml_get(root, "packages"), &data->packages, e);
 }

@@ -92,6 +92,9 @@ class Commands:
 class Client(Commands):
     """A user with an empty home and $JUJU_DATA. Closing it ends all that the user started."""
 
+    # KEY=VALUE, for each model that a Controller of this user makes.
+    defaults: tuple[str, ...] = ()
+
     def __init__(self, rootless: bool = False) -> None:
         self.user = pwd.getpwnam(ORDINARY_USER) if rootless and os.geteuid() == 0 else None
         self.root = Path(tempfile.mkdtemp(prefix="geas-")).resolve()

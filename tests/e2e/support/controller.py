@@ -26,8 +26,9 @@ class Controller(Commands):
         self.name = name
         self.directory = client.data / "local" / name
         self._serials = itertools.count(1)
-        hub = f"--model-default=charmhub-url={NO_CHARMHUB}"
-        client.run("bootstrap", cloud, name, hub, *bootstrap_args)
+        settings = (f"charmhub-url={NO_CHARMHUB}", *client.defaults)
+        defaults = (f"--model-default={setting}" for setting in settings)
+        client.run("bootstrap", cloud, name, *defaults, *bootstrap_args)
 
     def start(self, *args: Argument, **options: Any) -> "subprocess.Popen[str]":
         return self.client.start(*args, **options)
@@ -57,7 +58,9 @@ class Controller(Commands):
 
     def add_model(self, name: str = "", *args: Argument) -> "Model":
         name = name or f"test{next(self._serials)}"
-        self.run("add-model", "--no-switch", name, *args)
+        # A bootstrap's defaults hold only for its own cloud.
+        settings = (f"--config={setting}" for setting in self.client.defaults)
+        self.run("add-model", "--no-switch", *settings, name, *args)
         return self.model(name)
 
     def rpc(self, path: str = "/api", login: bool = True) -> Rpc:

@@ -1,6 +1,7 @@
 """A private, real LXD: tests/lab/lxd-lab. Only its own network reaches its containers."""
 
 import contextlib
+import functools
 import json
 import os
 import platform
@@ -61,6 +62,11 @@ class Lab:
         if alias not in self.lxc("image", "alias", "list"):
             target = self.query(f"/1.0/images/aliases/{self.image}")["target"]
             self.lxc("image", "alias", "create", alias, target)
+
+    @functools.cached_property
+    def cloud_image(self) -> str:
+        """The alias of the image with cloud-init. Its first use on a host builds it."""
+        return self._check(str(SCRIPT), "cloud-image").strip()
 
     def _check(self, *argv: str, stdin: str = "") -> str:
         done = subprocess.run(
@@ -135,6 +141,9 @@ class Lab:
 
 class LabClient(Client):
     """Runs its commands, and so its local controllers, on the lab's network."""
+
+    # apt would cost each machine more than all the rest.
+    defaults = ("enable-os-refresh-update=false", "enable-os-upgrade=false")
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()

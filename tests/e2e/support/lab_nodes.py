@@ -1,4 +1,4 @@
-"""Lab containers behind the MAAS stand-in's nodes, with as much of cloud-init as Geas uses."""
+"""Lab containers behind the MAAS stand-in's nodes, with cloud-init or a quick likeness of it."""
 
 import base64
 import shlex
@@ -7,10 +7,12 @@ import socket
 import yaml
 
 from fakes.maas import Node
+from fakes.maas.metadata import Metadata
 
 from .client import Client
 from .clouds import MaasCloud
 from .lab import Lab
+from .waiting import eventually
 
 HOST_KEY = "/etc/ssh/ssh_host_ed25519_key"
 
@@ -64,7 +66,30 @@ class LabNodes:
             self.lab.lxc("delete", "--force", self.container(node))
 
 
-def maas_in_lab(client: Client, lab: Lab) -> MaasCloud:
+class CloudInitNodes(LabNodes):
+    """Debian's cloud-init boots each, and asks the stand-in's metadata service and no other."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.image = lab.cloud_image
+        with lab.network():
+            self.metadata = Metadata(socket.create_server((lab.gateway, 0)))
+
+    def boot(self, node: Node) -> None:
+        name = self.container(node)
+        self.lab.lxc("init", self.image, name, "-c", "security.nesting=true")
+        settings = f"{name}/etc/cloud/cloud.cfg.d/99-maas.cfg"
+        self.lab.lxc("file", "push", "-", settings, stdin=self.metadata.enlist(node))
+        self.lab.lxc("start", name)
+        node.address = self.lab.address(name)
+        # MAAS calls a node deployed from then on, though its user data has yet to run.
+        eventually(lambda: node.system_id in self.metadata.served, "cloud-init's request", 120)
+
+    def close(self) -> None:
+        self.metadata.close()
+
+
+def maas_in_lab(client: Client, lab: Lab, nodes: LabNodes | None = None) -> MaasCloud:
     with lab.network():
         listener = socket.create_server((lab.gateway, 0))
-    return MaasCloud(client, listener, LabNodes(lab))
+    return MaasCloud(client, listener, nodes or LabNodes(lab))

@@ -24,7 +24,10 @@ static bool get_defaults(struct call *c, struct err *e)
 
 	if (!cloud && !cloud_is_on_offer(c->tx, wanted))
 		return false;
-	JSON_EACH_KEY (name, value, model_config_built_in(c->arena))
+
+	/* One that is only on offer has its type's name. */
+	const struct cloud_type *type = cloud_type_get(cloud ? row_text(cloud, "type") : wanted);
+	JSON_EACH_KEY (name, value, model_config_built_in(c->arena, type))
 		json_object_set(json_child_object(config, name), "default", value);
 	if (!cloud)
 		return true;
