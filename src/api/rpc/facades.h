@@ -56,6 +56,7 @@ extern const struct method *const method_tables[];
 	X(storage_import_methods)     \
 	X(edition_methods)            \
 	X(space_methods)              \
+	X(subnet_methods)             \
 	X(ssh_methods)                \
 	X(upgrade_methods)            \
 	X(user_methods)

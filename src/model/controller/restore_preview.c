@@ -12,9 +12,10 @@
 	" AS fate" columns " FROM " table " JOIN model ON model.id = " table ".model_id" rest
 
 /* Columns after key, name and fate are compared. One whose name begins with _ is never shown. */
-static const struct {
+static const struct subject {
 	const char *kind, *query;
 	const char *caveat; /* for one that only the backup has */
+	bool is_recent;     /* an earlier release has no table of that kind */
 } subjects[] = {
 	{ "user", "SELECT name AS key, name, NULL AS fate, access, disabled,"
 		  " password_hash AS _password FROM user" },
@@ -28,6 +29,12 @@ static const struct {
 	{ "model_access", IN_MODEL("model_access", "user.name", "NULL", ", model_access.access",
 				   " JOIN user ON user.id = user_id") },
 	{ "block", IN_MODEL("block", "block.name", "NULL", "", "") },
+	{ "space", IN_MODEL("space", "space.name", "NULL", "", " WHERE number != 0"),
+	  .is_recent = true },
+	{ "subnet",
+	  IN_MODEL("subnet", "cidr", "NULL", ", space.name AS space",
+		   " JOIN space ON space.id = space_id WHERE space.number != 0"),
+	  .is_recent = true },
 	{ "machine",
 	  IN_MODEL("machine", "machine.name",
 		   "iif(machine.is_controller, 'its controller is stopped',"
@@ -169,11 +176,19 @@ static void describe_dissolving(struct txn *tx, json_t *changes)
 		add(changes, "forget", "cluster", cluster, (struct strings){ &fate, 1 });
 }
 
+static struct rows read_subject(struct txn *tx, const struct subject *subject)
+{
+	if (!tx || (subject->is_recent &&
+		    !sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = ?", subject->kind)))
+		return (struct rows){ 0 };
+	return sql_rows(tx, subject->query);
+}
+
 void restore_preview(struct txn *present, struct txn *backup, json_t *changes)
 {
 	describe_dissolving(present ? present : backup, changes);
 	for (size_t i = 0; i < COUNT_OF(subjects); i++)
 		compare_kind(backup->arena, subjects[i].kind, present ? subjects[i].caveat : NULL,
-			     present ? sql_rows(present, subjects[i].query) : (struct rows){ 0 },
-			     sql_rows(backup, subjects[i].query), changes);
+			     read_subject(present, &subjects[i]),
+			     read_subject(backup, &subjects[i]), changes);
 }

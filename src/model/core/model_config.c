@@ -6,6 +6,7 @@
 #include "model/core/model_defaults.h"
 #include "model/machine/capability.h"
 #include "model/network/egress.h"
+#include "model/network/space.h"
 #include "spec/os_base.h"
 #include "spec/settings/controller_keys.h"
 #include "spec/settings/model_keys.h"
@@ -362,5 +363,10 @@ bool model_config_set(struct txn *tx, const struct row *model, const json_t *val
 		if (!is_echo(current, name, value))
 			json_object_set(changes, name, value);
 	}
+
+	const char *space = json_get_text(changes, DEFAULT_SPACE_KEY);
+	if (!str_empty(space) && !str_eq(space, json_get_text(current, DEFAULT_SPACE_KEY)) &&
+	    !space_find(tx, row_id(model), space, e))
+		return false;
 	return save(tx, model, config, changes, warnings, e);
 }

@@ -102,9 +102,10 @@ json_t *exposure_renamed(struct arena *a, const struct row *application, const c
 
 	STRINGS_EACH (endpoint, json_sorted_keys(a, exposed)) {
 		json_t *settings = json_object_get(exposed, endpoint);
+		json_t *before = json_keep(a, json_incref(json_object_get(settings, SPACES_KEY)));
 		struct strings spaces = { 0 };
 
-		STRINGS_EACH (space, json_to_strings(a, json_object_get(settings, SPACES_KEY))) {
+		STRINGS_EACH (space, json_to_strings(a, before)) {
 			found |= str_eq(space, from);
 			if (to || !str_eq(space, from))
 				strings_add(a, &spaces, str_eq(space, from) ? to : space);

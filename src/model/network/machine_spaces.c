@@ -96,9 +96,10 @@ static bool ask_for(struct txn *tx, const struct row *machine, const struct row 
 static bool check_has_address(struct txn *tx, const struct row *machine, const char *space,
 			      struct err *e)
 {
-	if (!machine_await_addresses(tx, machine, e))
-		return false;
-	return strings_contain(machine_spaces(tx, machine), space) ||
+	/* Its cloud may know the address long before its agent runs. */
+	if (strings_contain(machine_spaces(tx, machine), space))
+		return true;
+	return machine_await_addresses(tx, machine, e) &&
 	       err_set(e, ERR_REFUSED, "machine %s has no address in space \"%s\"",
 		       row_text(machine, "name"), space);
 }

@@ -128,14 +128,29 @@ const struct row *space_find_removable(struct txn *tx, const struct row *model, 
 	return space_find(tx, row_id(model), name, e);
 }
 
-void space_remove(struct txn *tx, const struct row *space)
+/* Until those that were asked to be in it have their addresses, its subnets must stay. */
+static bool await_machines(struct txn *tx, int64_t space_id, struct err *e)
+{
+	SQL_EACH (machine, tx,
+		  "SELECT machine.* FROM machine_space JOIN machine ON machine.id = machine_id"
+		  " WHERE space_id = ? AND life = 'alive'",
+		  space_id)
+		if (!machine_await_addresses(tx, machine, e))
+			return false;
+	return true;
+}
+
+bool space_remove(struct txn *tx, const struct row *space, bool force, struct err *e)
 {
 	const struct row *alpha = space_alpha(tx, row_int(space, "model_id"));
 
+	if (!force && !await_machines(tx, row_id(space), e))
+		return false;
 	space_users_rename(tx, space, NULL);
 	SQL_EACH (subnet, tx, "SELECT id FROM subnet WHERE space_id = ?", row_id(space))
 		subnet_set_space(tx, row_id(subnet), alpha);
 	sql_exec(tx, "DELETE FROM space WHERE id = ?", row_id(space));
+	return true;
 }
 
 /* Moving subnets */
@@ -204,31 +219,20 @@ static bool check_bindings(const struct move *move, const struct row *applicatio
 	return true;
 }
 
-/* Those that were asked to be in a space that a subnet is leaving. */
-static bool await_machines(struct txn *tx, const struct row *to, struct rows subnets, struct err *e)
-{
-	ROWS_EACH (subnet, subnets)
-		SQL_EACH (
-			machine, tx,
-			"SELECT machine.* FROM machine_space JOIN machine ON machine.id = machine_id"
-			" WHERE space_id = ? AND space_id != ? AND life = 'alive'",
-			row_int(subnet, "space_id"), row_id(to))
-			if (!machine_await_addresses(tx, machine, e))
-				return false;
-	return true;
-}
-
 bool space_take_subnets(struct txn *tx, const struct row *model, const char *name,
 			struct rows subnets, bool force, struct err *e)
 {
 	struct move move = { tx, .subnet_ids = json_keep(tx->arena, json_array()) };
 
 	move.to = check_changeable(tx, model, e) ? space_find(tx, row_id(model), name, e) : NULL;
-	if (!move.to || (!force && !await_machines(tx, move.to, subnets, e)))
+	if (!move.to)
 		return false;
 	ROWS_EACH (subnet, subnets) {
-		if (row_int(subnet, "space_id") != row_id(move.to))
-			json_push(move.subnet_ids, json_integer(row_id(subnet)));
+		if (row_int(subnet, "space_id") == row_id(move.to))
+			continue;
+		if (!force && !await_machines(tx, row_int(subnet, "space_id"), e))
+			return false;
+		json_push(move.subnet_ids, json_integer(row_id(subnet)));
 		subnet_set_space(tx, row_id(subnet), move.to);
 	}
 	machine_spaces_forget_lost(tx, move.subnet_ids);

@@ -1,6 +1,7 @@
 /* The steps that deploy a bundle into an empty model, for clients that take them one by one. */
 
 #include "spec/bundle/bundle.h"
+#include "spec/charm/charm.h"
 #include "spec/constraints.h"
 #include "spec/os_base.h"
 
@@ -42,13 +43,45 @@ static json_t *with_base(const struct planner *p, const json_t *entity, json_t *
 	return args;
 }
 
-static json_t *machine_args(const struct planner *p, const json_t *entity)
+/* A machine is added before its units, so it is told of their spaces by its constraints. */
+static json_t *machine_args(const struct planner *p, const json_t *entity, struct strings bound)
 {
+	struct arena *a = p->arena;
 	json_t *args = with_base(p, entity, json_object());
+	json_t *constraints = json_keep(a, json_object());
 
-	json_put_nonempty(args, "constraints",
-			  constraints_format(p->arena, json_object_get(entity, "constraints")));
+	json_object_update(constraints, json_object_get(entity, "constraints"));
+
+	struct strings spaces = json_to_strings(a, json_object_get(constraints, "spaces"));
+	STRINGS_EACH (space, bound)
+		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE) &&
+		    !strings_contain(spaces, space))
+			strings_add(a, &spaces, space);
+	if (spaces.count)
+		json_put(constraints, "spaces", json_from_strings(spaces));
+	json_put_nonempty(args, "constraints", constraints_format(a, constraints));
 	return args;
+}
+
+static void add_bound_spaces(struct arena *a, const json_t *application, struct strings *spaces)
+{
+	JSON_EACH_KEY (endpoint, space, json_object_get(application, "bindings"))
+		strings_add(a, spaces, json_string_value(space));
+}
+
+/* Those of the applications that are placed on it, or in its containers. */
+static struct strings spaces_on_machine(const struct planner *p, const char *label)
+{
+	struct strings spaces = { 0 };
+
+	JSON_EACH_KEY (name, application, json_object_get(p->bundle, "applications")) {
+		if (json_object_size(json_object_get(application, "bindings")) == 0)
+			continue;
+		JSON_EACH (place, json_object_get(application, "units"))
+			if (str_eq(json_get_text(place, "machine"), label))
+				add_bound_spaces(p->arena, application, &spaces);
+	}
+	return spaces;
 }
 
 static void annotate(struct planner *p, const char *kind, const char *reference,
@@ -82,7 +115,7 @@ static const char *add_charm(struct planner *p, const json_t *application)
 static void add_application(struct planner *p, const char *name, const json_t *application)
 {
 	const char *charm = add_charm(p, application);
-	json_t *args = machine_args(p, application);
+	json_t *args = machine_args(p, application, (struct strings){ 0 });
 	json_t *exposed = json_object_get(application, "exposed-endpoints");
 
 	json_put_text(args, "charm", charm);
@@ -114,7 +147,10 @@ static const char *place_unit(struct planner *p, const json_t *application, cons
 	if (!container)
 		return target;
 
-	json_t *args = machine_args(p, application);
+	struct strings bound = { 0 };
+	add_bound_spaces(p->arena, application, &bound);
+
+	json_t *args = machine_args(p, application, bound);
 	json_put_text(args, "container-type", container);
 	json_put_nonempty(args, "parent-id", target);
 	return add_step(p, "addMachines", args, target, NULL);
@@ -213,8 +249,9 @@ json_t *bundle_changes(struct arena *a, const json_t *bundle)
 	strings_sort_natural(labels);
 	STRINGS_EACH (label, labels) {
 		const json_t *machine = json_object_get(machines, label);
-		const char *reference =
-			add_step(&p, "addMachines", machine_args(&p, machine), NULL, NULL);
+		const char *reference = add_step(
+			&p, "addMachines", machine_args(&p, machine, spaces_on_machine(&p, label)),
+			NULL, NULL);
 
 		json_put_text(p.machines, label, reference);
 		annotate(&p, "machine", reference, machine);

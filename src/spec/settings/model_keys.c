@@ -229,7 +229,7 @@ const struct setting model_keys[] = {
 	{ "container-networking-method", "provider", .check = check_networking },
 	{ DEFAULT_BASE_KEY, "", .check = check_base },
 	{ DEFAULT_SERIES_KEY, .check = check_series },
-	{ "default-space", "", UNBUILT, .also = "alpha" },
+	{ "default-space", "" },
 	{ "development", "false", SETTING_BOOL, UNBUILT },
 	{ "disable-network-management", "false", SETTING_BOOL },
 	{ "disable-telemetry", "true", SETTING_BOOL },

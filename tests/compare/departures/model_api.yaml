@@ -54,8 +54,8 @@ answers:
     departure: file-errors
     reply: '{"results": [{"error": {"code": "", "message": "parsing settings for application: config:1: no settings found for \"a\"; put them under \"a:\""}}]}'
   'Application.MergeBindings {"args": [{"application-tag": "application-a", "bindings": {"db": "x"}}]}':
-    departure: not-built
-    reply: '{"results": [{"error": {"code": "not implemented", "message": "merging application bindings: cannot bind \"db\" to \"x\": spaces are not implemented"}}]}'
+    departure: error-causes
+    reply: '{"results": [{"error": {"code": "not found", "message": "merging application bindings: space \"x\" not found"}}]}'
   'Application.GetCharmURLOrigin {"application": "shop"}':
     departure: fuller-replies
     reply: '{"alive": true, "charm-origin": {"architecture": "amd64", "base": {"channel": "22.04", "name": "ubuntu"}, "hash": "<hex>", "id": "id-shop", "revision": 1, "risk": "stable", "source": "charm-hub", "track": "latest", "type": "charm"}, "endpoint-bindings": {"": "alpha"}, "name": "shop", "sha256": "<hex>", "url": "ch:amd64/shop-1", "version": ""}'

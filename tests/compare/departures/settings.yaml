@@ -59,16 +59,6 @@ rewrites:
   juju: the known model
   geas: the current model
 answers:
-  model-config default-space=nowhere:
-    departure: not-built
-    exit: 0
-    stderr: |
-      WARNING setting "default-space" is not built for that value, so it is kept but has no effect
-  model-config default-space=A!:
-    departure: not-built
-    exit: 0
-    stderr: |
-      WARNING setting "default-space" is not built for that value, so it is kept but has no effect
   model-config secret-backend=vault:
     departure: not-built
     exit: 0
