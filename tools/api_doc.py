@@ -16,11 +16,12 @@ use them. Any other method answers `not implemented`.
 | Access | Who may call it |
 |---|---|
 | anyone | A connection that has not logged in |
-| logged in | A user or an agent |
+| logged in | A user, an agent or a consumer |
 | user | Any user. The method checks each model, cloud or user that the call names |
 | read, write, admin | A user with that access to the connection's model, or a superuser |
 | superuser | A superuser of the controller |
 | agent | The agent of one of the model's machines |
+| consumer | Another controller, logged in as `jujuanonymous`. The method checks its macaroon |
 
 A bulk method takes a list, shown as `name[]`, and gives one result for each item. Required params
 are in bold. A param that is struck out is known but not built: a call that uses it is refused.

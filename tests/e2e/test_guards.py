@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 from support import REPO, Client, Controller, RpcError, raw
+from support.consumer import ANONYMOUS, Consumer
 
 PASSWORD = "a password"
 SECRET = "only-for-the-owner"
@@ -17,18 +18,20 @@ USERS = {"outsider", "reader", "writer", "admin", "superuser"}
 AGENTS = {"agent", "other agent"}
 # Who passes each level, on the model. The outsider and the foreign agent belong to another.
 PASSES = {
-    "anyone": USERS | AGENTS | {"stranger", "foreign agent"},
-    "logged in": USERS | AGENTS,
+    "anyone": USERS | AGENTS | {"stranger", "foreign agent", "consumer"},
+    "logged in": USERS | AGENTS | {"consumer"},
     "user": USERS,
     "read": {"reader", "writer", "admin", "superuser"},
     "write": {"writer", "admin", "superuser"},
     "admin": {"admin", "superuser"},
     "superuser": {"superuser"},
     "agent": AGENTS,
+    "consumer": {"consumer"},
+    "read or consumer": {"reader", "writer", "admin", "superuser", "consumer"},
 }
 OPEN_METHODS = {"Admin.Login", "Http.Register", "Http.SubmitLoginForm", "Http.Discharge"}
 OPEN_ROUTES = {"/api", "/model/*/api", "/register", "/dashboard", "/dashboard/*"}
-OPEN_ROUTES |= {"/auth/discharge", "/auth/form"}
+OPEN_ROUTES |= {"/auth/discharge", "/auth/form", "/health"}
 # A route that is not here must still refuse everyone who has no business with the model.
 ROUTE_LEVELS = {
     "/metrics": "superuser",  # nobody else here can read the model `controller`
@@ -63,6 +66,7 @@ class World:
         model.wait()
 
         self.logins = {"stranger": None, "superuser": ("user-admin", controller.password)}
+        self.logins["consumer"] = (ANONYMOUS, "")
         for who, place, level in [
             ("outsider", other, "admin"),
             ("reader", model, "read"),
@@ -124,7 +128,8 @@ def check_methods(world):
         on_model = place is world.model
         for who in world.logins:
             rpc, logged_in = world.connect(who, place)
-            assert logged_in == (who in (PASSES["read"] | AGENTS if on_model else USERS)), who
+            admitted = (PASSES["read"] | AGENTS if on_model else USERS) | {"consumer"}
+            assert logged_in == (who in admitted), who
             for name, version, method in world.methods(where):
                 level = method["access"]
                 passes = level == "anyone" or (logged_in and who in PASSES[level])
@@ -133,13 +138,17 @@ def check_methods(world):
                     passes &= name.startswith("ModelConfig.") and who in PASSES["superuser"]
                 # Params are read only after the access check, and these stop the call there.
                 code = code_of(rpc, name, {"dry-run": "malformed"}, version)
-                assert (code != "unauthorized access") == passes, (who, where, name, code)
+                # A consumer has facades of its own, and nobody else is served them.
+                denials = {"unauthorized access"}
+                if "consumer" in (who, level):
+                    denials.add("not supported")
+                assert (code not in denials) == passes, (who, where, name, code)
                 assert code not in (None, "not implemented"), (who, where, name)
             assert code_of(rpc, "Http.OpenBackup", {}) == "not supported"
             rpc.close()
 
 
-def aimed_at(world, method):
+def aimed_at(world, method, more=None):
     """Params for any method, naming the model or its owner wherever there is a place."""
     model = f"model-{world.model.uuid}"
     for tag in (model, "user-admin", "cloudcred-local_admin_x", "application-owner"):
@@ -151,6 +160,7 @@ def aimed_at(world, method):
             "access": "admin",
             "password": "taken over",
             "wait-timeout": 0,
+            **(more or {}),
         }
         yield item | {method.get("items", "entities"): [item]}
 
@@ -174,6 +184,27 @@ def check_methods_that_judge_for_themselves(world):
                         assert hidden not in reply, (who, name)
                         assert who == "reader" or world.model.name not in reply, name
         assert world.controller.json("audit-log", "--user", f"the-{who}") == []
+
+
+def check_a_consumer_sees_only_its_offer(world):
+    """It has a good macaroon, and a relation to `bystander`. It aims at all that is not that."""
+    world.model.run("offer", "bystander:out")
+    consumer = Consumer(world.model, "bystander")
+    consumer.register()
+    own = {
+        "offer-uuid": consumer.offer_uuid,
+        "relation-token": consumer.token,
+        "application-token": consumer.application_token,
+        "macaroons": [consumer.offer_macaroon],
+        "uri": world.secret,
+        "refresh": True,
+    }
+    for name, version, method in world.methods("on-model"):
+        for params in aimed_at(world, method, own):
+            with contextlib.suppress(RpcError):
+                reply = json.dumps(consumer.rpc.call(name, params, version=version))
+                assert "consumer" in PASSES[method["access"]], name
+                assert "owner" not in reply and '"data"' not in reply, name
 
 
 def route_refuses(world, who, verb, pattern):
@@ -240,6 +271,7 @@ def test_every_method_and_route_against_every_caller(world):
     check_methods_that_judge_for_themselves(world)
     check_routes(world)
     check_agents_keep_to_their_own(world)
+    check_a_consumer_sees_only_its_offer(world)
 
 
 def test_deep_nesting_is_refused(controller):

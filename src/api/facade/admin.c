@@ -10,6 +10,8 @@
 #include "spec/names.h"
 #include "spec/version.h"
 
+#define ANONYMOUS_TAG "user-jujuanonymous"
+
 /* clang-format off */
 STATIC_DOCUMENT(login_params,
 	("auth-tag", TEXT, tag),
@@ -58,12 +60,34 @@ static bool offer_macaroon(struct call *c, const char *tag, struct err *e)
 	return true;
 }
 
+static void describe_server(const struct call *c)
+{
+	const char *model_uuid = c->model ? row_text(c->model, "uuid") : c->caller->model_uuid;
+
+	json_put_text(c->result, "server-version", version_current());
+	json_put_text(
+		c->result, "controller-tag",
+		tag_format(c->arena, TAG_CONTROLLER, row_text(controller_get(c->tx), "uuid")));
+	if (model_uuid)
+		json_put_text(c->result, "model-tag", tag_format(c->arena, TAG_MODEL, model_uuid));
+	json_put(c->result, "servers", view_servers(c->tx, c->host->api_addresses));
+}
+
+/* It proves nothing, and gains nothing but the right to show macaroons. */
+static bool admit_consumer(struct call *c)
+{
+	c->caller->anonymous = true;
+	describe_server(c);
+	describe_facades(c, json_child_array(c->result, "facades"));
+	return true;
+}
+
 static bool login(struct call *c, struct err *e)
 {
 	const struct login_params *p = c->params;
 	struct caller *caller = c->caller;
 
-	if (caller->user_id || caller->machine_id)
+	if (caller->user_id || caller->machine_id || caller->anonymous)
 		return err_set(e, ERR_BAD_REQUEST, "already logged in");
 	/* Juju's command then asks for a name. */
 	if (str_empty(p->tag))
@@ -71,21 +95,15 @@ static bool login(struct call *c, struct err *e)
 	if (p->session && strlen(p->session) != SESSION_KEY_LENGTH)
 		return err_set(e, ERR_BAD_REQUEST, "\"session\" must have %d characters",
 			       SESSION_KEY_LENGTH);
+	if (str_eq(p->tag, ANONYMOUS_TAG) && str_empty(p->password))
+		return admit_consumer(c);
 	if (manual_answer_dismissed(c, p->tag, p->password))
 		return true;
 	caller->wants_notices = p->notices;
 	if (!access_authenticate(c, (struct claim){ p->tag, p->password, p->macaroons.items }, e))
 		return e->code == ERR_NO_CREDENTIALS && offer_macaroon(c, p->tag, e);
 
-	json_put_text(c->result, "server-version", version_current());
-	json_put_text(
-		c->result, "controller-tag",
-		tag_format(c->arena, TAG_CONTROLLER, row_text(controller_get(c->tx), "uuid")));
-	if (c->model)
-		json_put_text(c->result, "model-tag",
-			      tag_format(c->arena, TAG_MODEL, row_text(c->model, "uuid")));
-	json_put(c->result, "servers", view_servers(c->tx, c->host->api_addresses));
-
+	describe_server(c);
 	if (c->machine) {
 		presence_attach(c->host->presence, call_model_id(c), caller->machine_id,
 				caller->connection);

@@ -90,7 +90,7 @@ static bool permits(const struct call *c, enum access needed)
 	case ACCESS_ANYONE:
 		return true;
 	case ACCESS_LOGGED_IN:
-		return c->user || c->machine;
+		return c->user || c->machine || c->caller->anonymous;
 	case ACCESS_USER:
 		return c->user != NULL;
 	case ACCESS_READ:
@@ -103,6 +103,10 @@ static bool permits(const struct call *c, enum access needed)
 		return user_is_superuser(c->user);
 	case ACCESS_AGENT:
 		return c->machine != NULL;
+	case ACCESS_CONSUMER:
+		return c->caller->anonymous;
+	case ACCESS_READ_OR_CONSUMER:
+		return c->caller->anonymous || has_model_access(c, MODEL_ACCESS_READ);
 	}
 	abort();
 }
@@ -113,6 +117,11 @@ bool access_check(struct call *c, enum access needed, struct err *e)
 
 	if (needed == ACCESS_ANYONE)
 		return true;
+	/* A model that has gone has no offers, which is what its consumers need to hear. */
+	if (caller->anonymous) {
+		c->model = caller->model_uuid ? model_find(c->tx, caller->model_uuid, e) : NULL;
+		return permits(c, needed) || permission_denied(e);
+	}
 	if (!caller->user_id && !caller->machine_id)
 		return err_set(e, ERR_UNAUTHORIZED, "not logged in");
 	if (!load_model(c, e))

@@ -41,7 +41,9 @@ struct caller {
 	bool via_http;
 	bool wants_notices;
 	int64_t user_id, machine_id;
-	int64_t password_serial;              /* of the user's password that it logged in with */
+	bool anonymous;          /* it has logged in as another controller does, with neither id */
+	int64_t sponsor_id;      /* then: the user whose macaroon it last showed, or 0 */
+	int64_t password_serial; /* of the user's password that it logged in with */
 	char session[SESSION_KEY_LENGTH + 1]; /* the same on each connection of a command; or "" */
 	LIST_HEAD(, watcher) watchers;
 };
@@ -83,7 +85,8 @@ struct call {
 	int64_t steady;
 
 	/* With ERR_WAIT, these say what to wait for besides a change. See api/rpc/logins.h. */
-	int64_t retry_at; /* steady */
+	int64_t retry_at;   /* steady */
+	int64_t watcher_id; /* no change counts but one that concerns this watcher */
 	struct hash_order wanted_hash;
 	const json_t *hashes; /* NULL until one has been worked out */
 
@@ -115,6 +118,8 @@ enum access {
 	ACCESS_ADMIN,
 	ACCESS_SUPERUSER,
 	ACCESS_AGENT,
+	ACCESS_CONSUMER, /* an anonymous login: the handler checks each item's macaroon */
+	ACCESS_READ_OR_CONSUMER,
 };
 
 /*

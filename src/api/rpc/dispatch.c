@@ -17,6 +17,7 @@
 #define BULK_ITEMS_MAX 50000
 /* Items that change something cannot be spread over turns, as those that only read are. */
 #define CHANGING_ITEMS_MAX 1000
+#define ANONYMOUS_ITEMS_MAX 100 /* Juju sends one */
 
 /* What any call, or any item of one, may carry. */
 /* clang-format off */
@@ -59,6 +60,10 @@ static bool check_served(const struct caller *caller, const struct api_request *
 
 	while (facade->name && !str_eq(facade->name, request->facade))
 		facade++;
+	if (caller->anonymous && !facade_is_served(facade, caller))
+		return err_set(e, ERR_NOT_SUPPORTED,
+			       "facade \"%s\" not supported for anonymous API connections",
+			       request->facade);
 	if (!facade_is_served(facade, caller) && (facade->name || !caller->model_uuid))
 		return err_set(e, ERR_NOT_SUPPORTED,
 			       "facade \"%s\" not supported for %s API connection", request->facade,
@@ -177,6 +182,8 @@ static bool run_bulk(struct call *c, const struct method *method, const json_t *
 	bool writes = is_for_writing(method);
 	size_t limit = writes ? CHANGING_ITEMS_MAX : BULK_ITEMS_MAX;
 
+	if (c->caller->anonymous)
+		limit = ANONYMOUS_ITEMS_MAX;
 	if (items && !json_is_array(items))
 		return err_set(e, ERR_BAD_REQUEST, "\"%s\" must be a list", method->items);
 	if (count > limit)

@@ -35,6 +35,10 @@ extern const struct method *const method_tables[];
 	X(consume_methods)            \
 	X(controller_methods)         \
 	X(credential_methods)         \
+	X(cross_controller_methods)   \
+	X(cross_relation_methods)     \
+	X(cross_secret_methods)       \
+	X(cross_watcher_methods)      \
 	X(geas_methods)               \
 	X(high_availability_methods)  \
 	X(macaroon_methods)           \

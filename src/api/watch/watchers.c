@@ -15,11 +15,19 @@ struct changed {
 	json_t *removal; /* its delta, if it has gone */
 };
 
+/* The watchers of one kind. */
+struct subjects {
+	const struct watcher_kind *kind;
+	struct idmap lists; /* a watcher_list for each subject that has any */
+	struct subjects *next;
+};
+
 struct watchers {
 	const struct api_host *host;
 	int64_t last_id;
 	struct idmap by_id;
 	struct idmap followers; /* a watcher_list for each model that has any, by model_id + 1 */
+	struct subjects *subjects;
 
 	struct arena arena; /* owns `changed`, until it is published */
 	struct changed **changed;
@@ -48,6 +56,10 @@ void watchers_free(struct watchers *watchers)
 	watchers_stop_all(watchers);
 	idmap_free(&watchers->by_id);
 	idmap_free(&watchers->followers);
+	for (struct subjects *subjects; (subjects = watchers->subjects); free(subjects)) {
+		watchers->subjects = subjects->next;
+		idmap_free(&subjects->lists);
+	}
 	free(watchers);
 }
 
@@ -60,13 +72,13 @@ struct watcher *watcher_start(struct call *c, const char *facade, struct err *e)
 {
 	struct watchers *watchers = c->host->watchers;
 	struct watcher *watcher;
-	size_t count = 0;
+	int most = c->caller->anonymous ? WATCHERS_PER_CONSUMER_MAX : WATCHERS_PER_CONNECTION_MAX;
+	int count = 0;
 
 	LIST_FOREACH(watcher, &c->caller->watchers, by_caller)
 	count++;
-	if (count >= WATCHERS_PER_CONNECTION_MAX)
-		return err_null(e, ERR_LIMIT, "one connection has at most %d watchers",
-				WATCHERS_PER_CONNECTION_MAX);
+	if (count >= most)
+		return err_null(e, ERR_LIMIT, "one connection has at most %d watchers", most);
 
 	watcher = xalloc(sizeof *watcher);
 	*watcher = (struct watcher){
@@ -80,6 +92,61 @@ struct watcher *watcher_start(struct call *c, const char *facade, struct err *e)
 	LIST_INSERT_HEAD(&c->caller->watchers, watcher, by_caller);
 	json_put(c->result, "watcher-id", json_sprintf("%lld", (long long)watcher->id));
 	return watcher;
+}
+
+static struct idmap *lists_of(struct watchers *watchers, const struct watcher_kind *kind)
+{
+	struct subjects **place = &watchers->subjects;
+
+	while (*place && (*place)->kind != kind)
+		place = &(*place)->next;
+	if (!*place) {
+		*place = xalloc(sizeof **place);
+		(*place)->kind = kind;
+	}
+	return &(*place)->lists;
+}
+
+static struct watcher_list *list_in(struct idmap *lists, int64_t key)
+{
+	struct watcher_list *list = idmap_get(lists, key);
+
+	if (!list) {
+		list = xalloc(sizeof *list);
+		idmap_put(lists, key, list);
+	}
+	return list;
+}
+
+static void drop_if_empty(struct idmap *lists, int64_t key)
+{
+	if (LIST_EMPTY(list_in(lists, key)))
+		free(idmap_take(lists, key));
+}
+
+struct watcher *watcher_start_on(struct call *c, const struct watcher_kind *kind, int64_t subject,
+				 struct err *e)
+{
+	struct watcher *watcher = watcher_start(c, kind->facade, e);
+
+	if (!watcher)
+		return NULL;
+	watcher->kind = kind;
+	watcher->subject = subject;
+	if (subject) {
+		struct watcher_list *list = list_in(lists_of(c->host->watchers, kind), subject);
+
+		LIST_INSERT_HEAD(list, watcher, by_subject);
+	}
+	return watcher;
+}
+
+struct watcher *watchers_of(const struct call *c, const struct watcher_kind *kind, int64_t subject)
+{
+	const struct watcher_list *list =
+		subject ? idmap_get(lists_of(c->host->watchers, kind), subject) : NULL;
+
+	return list ? LIST_FIRST(list) : NULL;
 }
 
 struct watcher *watcher_find(const struct call *c, struct err *e)
@@ -96,12 +163,34 @@ struct watcher *watcher_find(const struct call *c, struct err *e)
 	return err_null(e, ERR_STOPPED, "watcher was stopped");
 }
 
+bool watcher_next_method(struct call *c, struct err *e)
+{
+	struct watcher *watcher = watcher_find(c, e);
+
+	if (!watcher)
+		return false;
+	watcher->stale = false;
+	if (watcher->kind->triggers)
+		c->watcher_id = watcher->id;
+	return watcher->kind->take(c, watcher) || err_set(e, ERR_WAIT, "waiting for a change");
+}
+
+bool watcher_may_have_news(const struct watchers *watchers, int64_t id)
+{
+	const struct watcher *watcher = idmap_get(&watchers->by_id, id);
+
+	return !watcher || watcher->stale;
+}
+
 static void watcher_stop(struct watchers *watchers, struct watcher *watcher)
 {
 	if (watcher->backlog) {
 		LIST_REMOVE(watcher, by_model);
-		if (LIST_EMPTY(followers_of(watchers, watcher->model_id)))
-			free(idmap_take(&watchers->followers, watcher->model_id + 1));
+		drop_if_empty(&watchers->followers, watcher->model_id + 1);
+	}
+	if (watcher->subject) {
+		LIST_REMOVE(watcher, by_subject);
+		drop_if_empty(lists_of(watchers, watcher->kind), watcher->subject);
 	}
 	LIST_REMOVE(watcher, by_caller);
 	idmap_take(&watchers->by_id, watcher->id);
@@ -117,7 +206,8 @@ bool watcher_stop_method(struct call *c, struct err *e)
 	if (!watcher)
 		return false;
 	/* A parked Next must hear of it. */
-	presence_touch(c->host->presence, watcher->model_id);
+	if (!watcher->kind || !watcher->kind->triggers)
+		presence_touch(c->host->presence, watcher->model_id);
 	watcher_stop(c->host->watchers, watcher);
 	return true;
 }
@@ -200,12 +290,8 @@ static bool describe_everything(struct call *c, struct slices *slices, struct er
 
 static void follow(struct watchers *watchers, struct watcher *watcher)
 {
-	struct watcher_list *list = followers_of(watchers, watcher->model_id);
+	struct watcher_list *list = list_in(&watchers->followers, watcher->model_id + 1);
 
-	if (!list) {
-		list = xalloc(sizeof *list);
-		idmap_put(&watchers->followers, watcher->model_id + 1, list);
-	}
 	LIST_INSERT_HEAD(list, watcher, by_model);
 	watcher->backlog = json_object();
 }
@@ -292,12 +378,25 @@ static void note_elsewhere(struct watchers *watchers, struct txn *tx, const stru
 					  row_id(row));
 }
 
+static void mark_stale(void *lists, int64_t subject)
+{
+	const struct watcher_list *list = idmap_get(lists, subject);
+
+	for (struct watcher *watcher = list ? LIST_FIRST(list) : NULL; watcher;
+	     watcher = LIST_NEXT(watcher, by_subject))
+		watcher->stale = true;
+}
+
 void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change)
 {
 	struct noting noting = { watchers, watched_kinds, change_model_id(change) };
 
 	if (watchers->followers.count)
 		note_elsewhere(watchers, tx, change);
+	for (struct subjects *subjects = watchers->subjects; subjects; subjects = subjects->next)
+		if (subjects->lists.count)
+			triggers_fire(tx, subjects->kind->triggers, change, mark_stale,
+				      &subjects->lists);
 	if (!is_followed(watchers, noting.model_id))
 		return;
 	for (; noting.kind->name; noting.kind++) {

@@ -7,11 +7,17 @@
 #include "controller/daemon/routes.h"
 
 static const char *const access_names[] = {
-	[ACCESS_NOBODY] = "nobody",       [ACCESS_ANYONE] = "anyone",
-	[ACCESS_LOGGED_IN] = "logged in", [ACCESS_USER] = "user",
-	[ACCESS_READ] = "read",           [ACCESS_WRITE] = "write",
-	[ACCESS_ADMIN] = "admin",         [ACCESS_SUPERUSER] = "superuser",
+	[ACCESS_NOBODY] = "nobody",
+	[ACCESS_ANYONE] = "anyone",
+	[ACCESS_LOGGED_IN] = "logged in",
+	[ACCESS_USER] = "user",
+	[ACCESS_READ] = "read",
+	[ACCESS_WRITE] = "write",
+	[ACCESS_ADMIN] = "admin",
+	[ACCESS_SUPERUSER] = "superuser",
 	[ACCESS_AGENT] = "agent",
+	[ACCESS_CONSUMER] = "consumer",
+	[ACCESS_READ_OR_CONSUMER] = "read or consumer",
 };
 
 static const char *const kind_names[] = {
@@ -36,10 +42,10 @@ static json_t *describe_method(const struct method *method)
 
 static json_t *describe_facade(const struct facade *facade)
 {
-	json_t *described =
-		json_pack("{s:[i, i], s:b, s:b}", "versions", facade->oldest_version,
-			  facade->newest_version, "on-controller", facade->places & ON_CONTROLLER,
-			  "on-model", facade->places & ON_MODEL);
+	json_t *described = json_pack("{s:[i, i], s:b, s:b}", "versions", facade->oldest_version,
+				      facade->newest_version, "on-controller",
+				      facade->places & (ON_CONTROLLER | ANONYMOUS_ON_CONTROLLER),
+				      "on-model", facade->places & (ON_MODEL | ANONYMOUS_ON_MODEL));
 	json_t *methods = json_child_object(described, "methods");
 
 	for (const struct method *const *table = method_tables; *table; table++)

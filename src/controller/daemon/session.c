@@ -5,6 +5,8 @@
 #include "net/rpc.h"
 
 #define NEWCOMER_FRAME_LIMIT (64 * KIB)
+/* A watcher's Next and Stop, and a Ping. */
+#define LINGERER_CALL_LIMIT 3
 /* Beyond this many unanswered calls, the next waits in the socket. */
 #define CALL_LIMIT 1024
 /* A peer is dropped once this much waits behind the message that it is reading. */
@@ -24,6 +26,7 @@ struct session {
 	struct peer *peer;
 	size_t unanswered;
 	bool logged_in;
+	bool lingers;            /* it is a stranger, but may stay */
 	struct parsing *parsing; /* later messages wait for it, so that calls stay in order */
 
 	struct sender sender;
@@ -141,7 +144,16 @@ static void apply_limits(struct session *session)
 		websocket_set_limit(session->socket, RPC_FRAME_LIMIT);
 		stream_limit_life(websocket_stream(session->socket), 0);
 	}
-	size_t most = session->logged_in ? CALL_LIMIT : 1;
+	/* Juju follows our addresses with no macaroon. The number of such watchers is limited. */
+	if (!session->logged_in && session->lingers != peer_has_watchers(session->peer)) {
+		session->lingers = !session->lingers;
+		stream_limit_life(websocket_stream(session->socket),
+				  session->lingers ? 0 : NEWCOMER_PATIENCE);
+	}
+
+	size_t most = session->lingers ? LINGERER_CALL_LIMIT : 1;
+	if (session->logged_in)
+		most = CALL_LIMIT;
 	websocket_pause(session->socket, session->unanswered >= most || session->parsing);
 }
 

@@ -84,7 +84,9 @@ void engine_receive(struct engine *engine, struct peer *peer, json_t *frame);
 void engine_drained(struct engine *engine, struct peer *peer);
 /* The link is not used again. */
 void engine_disconnect(struct engine *engine, struct peer *peer);
+/* An anonymous login counts only once it has shown a macaroon. */
 bool peer_logged_in(const struct peer *peer);
+bool peer_has_watchers(const struct peer *peer);
 bool peer_is_agent(const struct peer *peer);
 /* An agent of 3.6.100 hangs up at a message beyond RPC_FRAME_LIMIT. */
 bool peer_reads_any_size(const struct peer *peer);

@@ -14,6 +14,8 @@ struct lane {
 /* 0 before a login, which allows one small call at a time. */
 static int64_t lane_key(const struct caller *caller)
 {
+	if (caller->sponsor_id)
+		return caller->sponsor_id;
 	if (caller->user_id || !caller->machine_id)
 		return caller->user_id;
 	return stamp_of(str_or(caller->model_uuid, "")) | INT64_MIN;

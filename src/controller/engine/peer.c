@@ -40,7 +40,12 @@ void engine_drained(struct engine *engine, struct peer *peer)
 
 bool peer_logged_in(const struct peer *peer)
 {
-	return peer->caller.user_id || peer->caller.machine_id;
+	return peer->caller.user_id || peer->caller.machine_id || peer->caller.sponsor_id;
+}
+
+bool peer_has_watchers(const struct peer *peer)
+{
+	return !LIST_EMPTY(&peer->caller.watchers);
 }
 
 bool peer_reads_any_size(const struct peer *peer)

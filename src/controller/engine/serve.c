@@ -3,6 +3,7 @@
 #include "api/agent/agent.h"
 #include "api/rpc/access.h"
 #include "api/rpc/dispatch.h"
+#include "api/watch/watchers.h"
 #include "controller/engine/ask.h"
 #include "controller/engine/outbox.h"
 #include "controller/engine/publish.h"
@@ -49,6 +50,7 @@ static void park(struct engine *engine, struct request *request, const struct ca
 	request->serial = presence_serial(engine->presence, request->model_id);
 	request->other_model_id = call->tx->other_model_id;
 	request->other_serial = presence_serial(engine->presence, request->other_model_id);
+	request->watcher_id = call->watcher_id;
 	request->deadline =
 		call->timeout < 0 || call->question ? 0 : request->received + call->timeout;
 	if (call->retry_at)
@@ -190,8 +192,11 @@ static bool is_worth_retrying(const struct engine *engine, const struct request 
 	if (request->other_model_id &&
 	    request->other_serial != presence_serial(engine->presence, request->other_model_id))
 		return true;
-	return request->peer->gone || (request->deadline && request->deadline <= engine->steady) ||
-	       request->serial != presence_serial(engine->presence, request->model_id);
+	if (request->peer->gone || (request->deadline && request->deadline <= engine->steady))
+		return true;
+	if (request->watcher_id)
+		return watcher_may_have_news(engine->api.watchers, request->watcher_id);
+	return request->serial != presence_serial(engine->presence, request->model_id);
 }
 
 void serve_unpark(struct engine *engine, struct request_list *ready)

@@ -52,6 +52,7 @@ struct request {
 	int64_t model_id, serial;             /* it is run again when that model's serial moves */
 	int64_t other_model_id, other_serial; /* or this one's, if there is one */
 	int64_t deadline;                     /* steady, or 0 */
+	int64_t watcher_id;                   /* if set, it counts in place of the serials */
 	char *reason;
 	json_t *wanted_hash, *hashes;
 

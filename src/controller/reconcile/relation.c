@@ -3,6 +3,7 @@
 #include "model/relation/relation.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/offer/exchange.h"
 #include "model/offer/remote_relation.h"
 #include "model/relation/scope.h"
 
@@ -31,6 +32,14 @@ static void follow_suspension(struct pass *pass, const struct row *half)
 	pass_record_wait(pass, KIND_RELATION, half, &wait);
 }
 
+/* A consumer's last hooks may still read secrets. One with no units hears of the end later. */
+static bool awaits_other_controller(struct txn *tx, const struct row *half)
+{
+	return row_int(half, "external") && !row_int(half, "released") &&
+	       !row_int(half, "force_at") &&
+	       (!row_int(half, "offered") || exchange_count_remote_units(tx, half));
+}
+
 static void run(struct pass *pass, int64_t id)
 {
 	struct txn *tx = pass->tx;
@@ -45,9 +54,7 @@ static void run(struct pass *pass, int64_t id)
 	}
 
 	int64_t unit_id = scope_first_unit(tx, id);
-	bool untold = row_int(half, "external") && !row_int(half, "released") &&
-		      !row_int(relation, "force_at");
-	if ((!unit_id && !untold) || is_overdue(relation, tx->uptime)) {
+	if ((!unit_id && !awaits_other_controller(tx, half)) || is_overdue(relation, tx->uptime)) {
 		finish(pass, relation);
 		return;
 	}
@@ -60,6 +67,10 @@ static void run(struct pass *pass, int64_t id)
 	if (!unit_id)
 		wait = (struct wait){
 			"is dying, and waits for the other controller to hear of it"
+		};
+	if (!unit_id && row_int(half, "offered"))
+		wait = (struct wait){
+			"is dying, and waits for the consuming controller to say that its units have left"
 		};
 	pass->wake_at = wait.next_try;
 	pass_record_wait(pass, KIND_RELATION, relation, &wait);

@@ -18,6 +18,7 @@
 #define APPLICATION_KEY "application"
 /* Geas's own addition to a change. Juju ignores it. */
 #define PRESENT_KEY "present-units"
+#define RECENT_UNITS 100
 
 static void put_remote_unit(struct txn *tx, const struct row *half, int64_t number,
 			    const char *data, int64_t version)
@@ -107,20 +108,34 @@ static const char *key_of(struct arena *a, int64_t number)
 	return arena_printf(a, "%lld", (long long)number);
 }
 
+/* No unit's data has version 0. */
+static void assume_range(struct arena *a, json_t *told, int64_t first, int64_t end)
+{
+	for (int64_t number = max_i64(first, 0); number < end; number++)
+		json_put_int(told, key_of(a, number), 0);
+}
+
 /*
  * Juju never infers a departure, so a first change must name the units that it may still believe
- * in: those that went lately, and those that a restored backup lacks. No unit has version 0.
+ * in: those that went lately, and those that a restored backup lacks.
  */
 static void assume_told(struct txn *tx, const struct row *application, const struct row *half,
 			json_t *told)
 {
 	struct arena *a = tx->arena;
 	bool may_enter = is_alive(half) && !row_int(half, "halted");
-	int64_t next = sequence_peek(tx, row_int(application, "model_id"),
-				     unit_sequence(a, str_or(row_text(application, "name"), "")));
+	int64_t model_id = row_int(application, "model_id");
+	const char *sequence = unit_sequence(a, str_or(row_text(application, "name"), ""));
+	int64_t next = sequence_peek(tx, model_id, sequence);
+	const struct row *gap = sql_row(
+		tx,
+		"SELECT first, next FROM sequence_gap WHERE model_id = ? AND name = ? ORDER BY next DESC",
+		model_id, sequence);
 
-	for (int64_t number = max_i64(next - LEFT_UNITS_KEPT, 0); number < next; number++)
-		json_put_int(told, key_of(a, number), 0);
+	assume_range(a, told, max_i64(next - RECENT_UNITS, row_int(gap, "next")), next);
+	if (gap)
+		assume_range(a, told, row_int(gap, "first") - RECENT_UNITS,
+			     row_int(gap, "first") + RECENT_UNITS);
 	STRINGS_EACH (name,
 		      sql_strings(tx,
 				  "SELECT unit FROM relation_unit"

@@ -81,6 +81,10 @@ class Rpc:
             raise RpcError(frame)
         return frame["response"]
 
+    def has_reply(self, request_id: int) -> bool:
+        """Among the frames that have been read."""
+        return request_id in self._replies
+
     def receive(self) -> None:
         """Reads one frame."""
         text = self.socket.recv()

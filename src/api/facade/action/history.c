@@ -151,24 +151,18 @@ static bool take_changes(struct call *c, struct watcher *watcher)
 	return lines.count > 0;
 }
 
+static const struct watcher_kind progress_watcher = { "StringsWatcher", take_changes };
+
 static bool watch_progress(struct call *c, struct err *e)
 {
 	const struct row *task = call_find_task(c, e);
-	struct watcher *watcher = task ? watcher_start(c, "StringsWatcher", e) : NULL;
+	struct watcher *watcher = task ? watcher_start_on(c, &progress_watcher, 0, e) : NULL;
 
 	if (!watcher)
 		return false;
 	json_put_int(watcher->state, "task", row_id(task));
 	take_changes(c, watcher);
 	return true;
-}
-
-static bool next_progress(struct call *c, struct err *e)
-{
-	struct watcher *watcher = watcher_find(c, e);
-
-	return watcher &&
-	       (take_changes(c, watcher) || err_set(e, ERR_WAIT, "waiting for a change"));
 }
 
 STATIC_DOCUMENT(follow_params, ("id", INT, id, REQUIRED), ("after", INT, after));
@@ -197,8 +191,8 @@ const struct method action_history_methods[] = {
 	{ "Action", "Operations", ACCESS_READ, get_operation, ENTITIES },
 	{ "Action", "ListOperations", ACCESS_READ, list_operations, PARAMS_OF(query_params) },
 	{ "Action", "WatchActionsProgress", ACCESS_READ, watch_progress, ENTITIES },
-	{ "StringsWatcher", "Next", ACCESS_READ, next_progress, .patient = true },
-	{ "StringsWatcher", "Stop", ACCESS_READ, watcher_stop_method },
+	{ "StringsWatcher", "Next", ACCESS_READ_OR_CONSUMER, watcher_next_method, .patient = true },
+	{ "StringsWatcher", "Stop", ACCESS_READ_OR_CONSUMER, watcher_stop_method },
 	{ "Geas", "FollowTask", ACCESS_READ, follow_task, PARAMS_OF(follow_params),
 	  .patient = true },
 	{ 0 },
