@@ -126,6 +126,12 @@ static struct blob read_field(struct arena *a, const json_t *object, const char 
 	return field.data ? field : blob_of_text("");
 }
 
+/* This keeps a discharge from serving any other macaroon. */
+static struct macaroon_key bound_signature(struct blob primary, struct blob discharge)
+{
+	return sign_pair((struct macaroon_key){ 0 }, primary, discharge);
+}
+
 struct verification {
 	struct arena *arena;
 	const json_t *slice;
@@ -185,10 +191,8 @@ static bool verify_one(struct verification *v, size_t index, struct macaroon_key
 			signature = sign(signature, id);
 		}
 	}
-	/* Binding keeps a discharge from serving any other macaroon. */
 	if (index > 0)
-		signature = sign_pair((struct macaroon_key){ 0 },
-				      read_field(a, json_array_get(v->slice, 0), "s"),
+		signature = bound_signature(read_field(a, json_array_get(v->slice, 0), "s"),
 				      blob_of_key(&signature));
 	return CRYPTO_memcmp(claimed.data, signature.bytes, KEY_SIZE) == 0;
 }
@@ -200,6 +204,44 @@ bool macaroon_verify(struct arena *a, const json_t *slice, struct macaroon_key k
 
 	*conditions = (struct strings){ 0 };
 	return json_array_size(slice) <= SLICE_MAX && verify_one(&v, 0, prepare_key(key));
+}
+
+/* The bakery's third version wraps a macaroon, and keeps its caveats' payloads beside it. */
+static json_t *unwrap(const json_t *wrapped)
+{
+	return json_object_get(wrapped, "m") ?: (json_t *)wrapped;
+}
+
+bool macaroon_read_challenge(struct arena *a, const json_t *info,
+			     struct macaroon_challenge *challenge)
+{
+	const json_t *wrapped = json_object_get(info, "bakery-macaroon");
+
+	challenge->macaroon = unwrap(wrapped);
+	JSON_EACH (caveat, json_object_get(challenge->macaroon, "c")) {
+		struct blob id = read_field(a, caveat, "i");
+		const char *id64 = base64url_encode(a, id.data, id.length);
+		const char *payload = json_get_or(json_object_get(wrapped, "cdata"), id64, "");
+
+		challenge->location = json_get_text(caveat, "l");
+		if (!challenge->location)
+			continue;
+		challenge->form = arena_printf(a, "id64=%s&caveat64=%s", id64, payload);
+		return !*payload || str_made_of(payload, ALPHANUMERIC "-_");
+	}
+	return false;
+}
+
+json_t *macaroon_bind(struct arena *a, json_t *macaroon, const json_t *discharge)
+{
+	struct macaroon bound = { a, json_keep(a, json_deep_copy(unwrap(discharge))) };
+	struct blob primary = read_field(a, macaroon, "s"), own = read_field(a, bound.json, "s");
+
+	if (primary.length != KEY_SIZE || own.length != KEY_SIZE)
+		return NULL;
+	set_signature(&bound, bound_signature(primary, own));
+	json_object_del(bound.json, "s");
+	return json_keep(a, json_pack("[O, O]", macaroon, bound.json));
 }
 
 void macaroons_add_encoded(struct arena *a, json_t *slices, const char *text)

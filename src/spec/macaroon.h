@@ -38,6 +38,19 @@ json_t *macaroon_for_bakery(const struct macaroon *m);
 MUST_USE bool macaroon_verify(struct arena *a, const json_t *slice, struct macaroon_key key,
 			      struct strings *conditions);
 
+/* What a server asks of us when ours has expired. It borrows from `info`. */
+struct macaroon_challenge {
+	json_t *macaroon;     /* which needs one discharge */
+	const char *location; /* that gives it */
+	const char *form;     /* to post there */
+};
+
+/* `info` is that of the error "macaroon discharge required". */
+MUST_USE bool macaroon_read_challenge(struct arena *a, const json_t *info,
+				      struct macaroon_challenge *challenge);
+/* The slice of a macaroon and its discharge, as the bakery gave that. NULL unless both are signed. */
+json_t *macaroon_bind(struct arena *a, json_t *macaroon, const json_t *discharge);
+
 #define MACAROON_COOKIE_PREFIX "macaroon-"
 /* These add slices to a list, and pass over what holds none. `text` is base64 of one's JSON. */
 void macaroons_add_encoded(struct arena *a, json_t *slices, const char *text);

@@ -6,7 +6,7 @@ import pkgutil
 from pathlib import Path
 
 from . import scenarios
-from .sides import CONTROLLER, Geas, Juju, running
+from .sides import Geas, Juju, running
 from .stage import Observation, Stage
 
 SCENARIOS = [module.name for module in pkgutil.iter_modules(scenarios.__path__)]
@@ -23,7 +23,6 @@ def play(name: str, side: Geas, standing: Path | None = None) -> dict[str, Obser
             side.bootstrap()
         stage = Stage(side, cleanup)
         if borrowed:
-            destroy = f"destroy-model {CONTROLLER}:{stage.model} --no-prompt --destroy-storage"
-            cleanup.callback(stage.do, f"{destroy} --force --no-wait --timeout 1s", check=False)
+            cleanup.callback(stage.destroy_model)
         scenario.play(stage)
         return stage.observations

@@ -128,6 +128,11 @@ class Stage:
         """Runs a script as root on the host of that number, outside any hook."""
         return self._side.lab.shell(self.hosts[host].name, script)
 
+    def destroy_model(self) -> None:
+        """For a controller that is borrowed, and so stays."""
+        destroy = f"destroy-model {CONTROLLER}:{self.model} --no-prompt --destroy-storage"
+        self.do(f"{destroy} --force --no-wait --timeout 1s", check=False)
+
     # --- Observing --------------------------------------------------------------------------
 
     def note(self, key: str, **parts: Any) -> None:

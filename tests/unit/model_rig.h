@@ -35,7 +35,11 @@ static struct rig {
 	const char *hash;
 	struct hub_job *hub_job;
 	struct cloud_job *listing; /* of subnets, which a test may answer */
+	int64_t turn_delay; /* until the next turn that it wants */
+	size_t commits;
 
+	int64_t elapsed;                              /* a test may move the clock */
+	void (*dial)(const struct dial_order *order); /* and play another controller */
 	const char *input; /* of the next command */
 } rig;
 
@@ -43,17 +47,19 @@ static struct rig {
 
 static int64_t rig_clock(UNUSED void *context)
 {
-	return 1800000000 * SECOND;
+	return 1800000000 * SECOND + rig.elapsed;
 }
 
 static void rig_schedule_turn(UNUSED void *context, int64_t delay)
 {
 	rig.turn_due = delay == 0;
+	rig.turn_delay = delay;
 }
 
 static void rig_commit(UNUSED void *context)
 {
 	rig.commit_due = true;
+	rig.commits++;
 }
 
 static void rig_hold_cloud_job(UNUSED void *context, struct cloud_job *job)
@@ -69,6 +75,12 @@ static void rig_compute(UNUSED void *context, struct hub_job *job)
 	assert_non_null(job->compute);
 	job->answer = job->compute(&job->arena, job->question, &job->error);
 	rig.hub_job = job;
+}
+
+static void rig_dial(UNUSED void *context, const struct dial_order *order)
+{
+	if (rig.dial)
+		rig.dial(order);
 }
 
 static void rig_hash_password(UNUSED void *context, const char *setting, const char *password)
@@ -270,6 +282,7 @@ static inline int rig_start(void **state)
 		.commit = rig_commit,
 		.start_cloud_job = rig_hold_cloud_job,
 		.start_hub_job = rig_compute,
+		.dial = rig_dial,
 		.hash_password = rig_hash_password,
 		.log = rig_drop_record,
 		.model_removed = rig_drop_log,

@@ -8,6 +8,7 @@
 #include "cloud/type.h"
 #include "controller/cluster/cluster.h"
 #include "controller/daemon/blobs.h"
+#include "controller/daemon/dialler.h"
 #include "controller/daemon/hub_work.h"
 #include "controller/daemon/log_stream.h"
 #include "controller/daemon/stored_backups.h"
@@ -23,6 +24,7 @@ struct host {
 	struct engine_host calls;
 	struct store *store;
 	struct pool *committer, *clouds, *hasher;
+	struct dialler *dialler;
 	atomic_bool stopping;
 
 	/* A timer of no delay would run again before the loop had looked at its sockets. */
@@ -168,6 +170,12 @@ static void start_hub_job(void *context, struct hub_job *job)
 		hub_work_start(host->daemon->hub_work, job);
 }
 
+static void dial(void *context, const struct dial_order *order)
+{
+	struct host *host = context;
+	dialler_obey(host->dialler, order);
+}
+
 static void file_released(void *context, const char *sha256)
 {
 	struct host *host = context;
@@ -254,6 +262,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 	host->committer = pool_new(&daemon->loop, 1);
 	host->clouds = pool_new(&daemon->loop, SIZE_MAX); /* the engine's queues bound it */
 	host->hasher = pool_new(&daemon->loop, 1);
+	host->dialler = dialler_new(daemon);
 	uv_idle_init(&daemon->loop, &host->soon);
 	uv_timer_init(&daemon->loop, &host->later);
 	host->soon.data = host->later.data = host;
@@ -271,6 +280,7 @@ bool host_start(struct daemon *daemon, struct err *e)
 		.commit = commit,
 		.start_cloud_job = start_cloud_job,
 		.start_hub_job = start_hub_job,
+		.dial = dial,
 		.file_released = file_released,
 		.hash_password = hash_password,
 		.access_lost = access_lost,
@@ -320,6 +330,7 @@ void host_free(struct host *host)
 	if (!host)
 		return;
 	host_stop(host);
+	dialler_free(host->dialler);
 	pool_free(host->committer);
 	pool_free(host->clouds);
 	pool_free(host->hasher);

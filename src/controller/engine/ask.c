@@ -1,5 +1,7 @@
 #include "controller/engine/ask.h"
 
+#include "api/agent/secret_fetch.h"
+
 static void job_free(struct hub_job *job)
 {
 	arena_free(&job->arena);
@@ -17,7 +19,10 @@ void ask_start(struct engine *engine, struct request *request, const struct call
 	job->earlier = request->hub_jobs;
 	request->hub_jobs = job;
 	request->asking = true;
-	engine->host.start_hub_job(engine->host.context, job);
+	if (!job->compute && str_eq(json_get_text(job->question, "ask"), SECRET_QUESTION))
+		links_fetch(engine->links, job->question, job);
+	else
+		engine->host.start_hub_job(engine->host.context, job);
 }
 
 void ask_forget(struct request *request)

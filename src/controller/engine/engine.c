@@ -69,6 +69,7 @@ struct engine *engine_start(struct store *store, const struct engine_host *host)
 		.can_found_cluster = host->can_found_cluster,
 	};
 	engine->api.watchers = watchers_new(&engine->api);
+	engine->links = dialling_start(engine);
 	clocks_wake(engine);
 	return engine;
 }
@@ -77,6 +78,7 @@ void engine_free(struct engine *engine)
 {
 	if (!engine)
 		return;
+	links_free(engine->links);
 	watchers_free(engine->api.watchers);
 	outbox_discard(engine);
 	TAILQ_CONCAT(&engine->inbox, &engine->parked, queue);
@@ -113,6 +115,12 @@ void engine_cloud_done(struct engine *engine, struct cloud_job *job)
 void engine_hub_done(struct engine *engine, struct hub_job *job)
 {
 	ask_answered(engine, job);
+	clocks_wake(engine);
+}
+
+void engine_dial_report(struct engine *engine, const struct dial_report *report)
+{
+	links_report(engine->links, report);
 	clocks_wake(engine);
 }
 
@@ -209,6 +217,7 @@ static void recover_from(struct engine *engine, const struct err *failure)
 	log_write(LOG_ERROR, MODULE, "cannot commit: %s", failure->msg);
 	engine->metrics.failed_commits++;
 	watchers_stop_all(engine->api.watchers);
+	links_reset(engine->links);
 	engine->must_recover = true;
 	engine->paused_until = engine->steady + PAUSE_AFTER_FAILURE;
 	presence_forgive(engine->presence);
@@ -230,7 +239,7 @@ static void schedule_next(struct engine *engine)
 	    engine->cloud.ended.count || engine->note_count || engine->must_recover ||
 	    engine->date_jumped || engine->node_reports || presence_next_stale(engine->presence) ||
 	    !TAILQ_EMPTY(&engine->lanes.waiting) || !queue_is_empty(&engine->arrears.keys) ||
-	    watchers_have_news(engine->api.watchers))
+	    watchers_have_news(engine->api.watchers) || links_have_reports(engine->links))
 		clocks_schedule(engine, 0);
 	else if (due)
 		clocks_schedule(engine, due);
@@ -254,6 +263,7 @@ void engine_committed(struct engine *engine, const struct err *failure)
 
 	cloud_work_release(&engine->cloud, !failure, engine->host.start_cloud_job,
 			   engine->host.context);
+	links_release(engine->links, engine->host.dial, engine->host.context);
 	outbox_flush(engine, failure);
 	if (failure)
 		presence_evict_backlogged(engine->presence);

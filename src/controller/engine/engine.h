@@ -63,6 +63,8 @@ void engine_password_hashed(struct engine *engine, const char *hash);
 /* Takes the job back. */
 void engine_cloud_done(struct engine *engine, struct cloud_job *job);
 void engine_hub_done(struct engine *engine, struct hub_job *job);
+/* From a connection to another controller. Borrowed. */
+void engine_dial_report(struct engine *engine, const struct dial_report *report);
 /* Tells the client that is waiting for the job. */
 void engine_hub_progress(struct engine *engine, struct hub_job *job, const char *text);
 

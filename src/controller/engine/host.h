@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/random.h"
 #include "cloud/job.h"
+#include "controller/link/dial.h"
 #include "store/store.h"
 
 /* The binary that the controller is running. */
@@ -65,6 +66,8 @@ struct engine_host {
 	void (*start_cloud_job)(void *context, struct cloud_job *job);
 	/* Find the answer (on any thread), then call engine_hub_done. */
 	void (*start_hub_job)(void *context, struct hub_job *job);
+	/* Optional: carry out the order, which is borrowed. News goes to engine_dial_report. */
+	void (*dial)(void *context, const struct dial_order *order);
 	/* A stored file may have lost its last use: ask engine_needs_file. May be NULL. */
 	void (*file_released)(void *context, const char *sha256);
 	/* Call password_hash_chosen (on any thread), then engine_password_hashed. Borrowed. */

@@ -14,6 +14,8 @@ void nodes_note_change(struct engine *engine, const struct change *change);
 /* After a commit that is durable. */
 void nodes_publish(struct engine *engine);
 
+struct links *dialling_start(struct engine *engine);
+
 /* The host works out one hash at a time, which bounds their memory and CPU. */
 void hashing_queue(struct engine *engine, struct request *request, struct hash_order order);
 void hashing_continue(struct engine *engine);

@@ -5,6 +5,7 @@
  *   turn                       the work of a turn
  *   serve, spread              requests, and changes
  *   nodes, people, binaries    what the host is told about each
+ *   dialling                   what the links to other controllers need
  *   outbox, lanes              what waits for the commit, and for its turn
  *   request
  *   ask, clocks, metrics
@@ -13,6 +14,7 @@
 
 #include "api/rpc/call.h"
 #include "controller/engine/host.h"
+#include "controller/link/links.h"
 #include "controller/push/push.h"
 #include "controller/reconcile/cloud_work.h"
 #include "controller/reconcile/queue.h"
@@ -137,6 +139,7 @@ struct engine {
 	struct key_queue keys;
 	struct arrears arrears;
 	struct cloud_work cloud;
+	struct links *links;
 	struct metrics metrics;
 
 	struct arena notes_arena;

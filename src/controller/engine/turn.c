@@ -14,7 +14,7 @@
 
 static struct pass new_pass(struct engine *engine, struct txn *tx)
 {
-	return (struct pass){ tx, engine->presence, &engine->api, &engine->cloud };
+	return (struct pass){ tx, engine->presence, &engine->api, &engine->cloud, engine->links };
 }
 
 static int64_t steady_now(const struct engine *engine)
@@ -110,6 +110,17 @@ static void record_cloud_jobs(struct engine *engine)
 		if (!next)
 			return;
 		reconcilers_run(&engine->keys, &pass, next, engine->steady);
+	}
+}
+
+static void take_dial_reports(struct engine *engine)
+{
+	for (bool late = false; !late && links_have_reports(engine->links); late = is_time_up(engine)) {
+		SCOPED(arena_free) struct arena a = { 0 };
+		struct txn tx = engine_txn(engine, &a);
+
+		links_take_report(engine->links, &tx);
+		reconcile(engine);
 	}
 }
 
@@ -246,6 +257,7 @@ void turn_work(struct engine *engine)
 	begin_slice(engine);
 	record_cloud_jobs(engine);
 	reconcile(engine);
+	take_dial_reports(engine);
 	serve_requests(engine, follows_long_turn);
 	catch_up(engine);
 	send_news(engine);

@@ -12,12 +12,14 @@
 #include "store/feed.h"
 
 struct cloud_work;
+struct links;
 
 struct pass {
 	struct txn *tx;
 	const struct presence *presence;
 	const struct api_host *host;
 	struct cloud_work *cloud;
+	struct links *links;
 	int64_t key;     /* by which it can be run again */
 	int64_t wake_at; /* set it to be run again at that uptime */
 };
@@ -40,6 +42,7 @@ extern const struct reconciler capability_reconciler;
 extern const struct reconciler charm_profile_reconciler;
 extern const struct reconciler charm_reconciler;
 extern const struct reconciler cloud_resource_reconciler;
+extern const struct reconciler farewell_reconciler;
 extern const struct reconciler machine_reconciler;
 extern const struct reconciler member_reconciler;
 extern const struct reconciler model_reconciler;
@@ -47,7 +50,9 @@ extern const struct reconciler offer_reconciler;
 extern const struct reconciler operation_reconciler;
 extern const struct reconciler relation_address_reconciler;
 extern const struct reconciler relation_reconciler;
+extern const struct reconciler relation_link_reconciler;
 extern const struct reconciler resource_reconciler;
+extern const struct reconciler saas_link_reconciler;
 extern const struct reconciler secret_reconciler;
 extern const struct reconciler storage_reconciler;
 extern const struct reconciler rollout_reconciler;

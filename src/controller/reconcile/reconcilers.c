@@ -15,6 +15,7 @@ static const struct reconciler *const reconcilers[] = {
 	&resource_reconciler,   &charm_profile_reconciler,  &member_reconciler,
 	&capability_reconciler, &operation_reconciler,      &relation_address_reconciler,
 	&discovery_reconciler,  &offer_reconciler,          &twin_reconciler,
+	&saas_link_reconciler,  &relation_link_reconciler,  &farewell_reconciler,
 };
 
 #define RECONCILER_COUNT ((int64_t)COUNT_OF(reconcilers))

@@ -3,6 +3,8 @@
 #include "model/relation/relation.h"
 
 #include "controller/reconcile/reconciler.h"
+#include "model/core/remedy.h"
+#include "model/offer/dialling.h"
 #include "model/offer/exchange.h"
 #include "model/offer/remote_relation.h"
 #include "model/relation/scope.h"
@@ -10,6 +12,7 @@
 static void finish(struct pass *pass, const struct row *relation)
 {
 	if (scope_forget_some(pass->tx, row_id(relation))) {
+		farewell_add(pass->tx, remote_relation_get(pass->tx, row_id(relation)));
 		relation_delete(pass->tx, relation);
 		return;
 	}
@@ -66,11 +69,13 @@ static void run(struct pass *pass, int64_t id)
 	};
 	if (!unit_id)
 		wait = (struct wait){
-			"is dying, and waits for the other controller to hear of it"
+			"is dying, and waits for the other controller to hear of it",
+			{ KIND_REMOTE_RELATION, id },
 		};
 	if (!unit_id && row_int(half, "offered"))
 		wait = (struct wait){
-			"is dying, and waits for the consuming controller to say that its units have left"
+			"is dying, and waits for the consuming controller to say that its units have left",
+			.remedy = remedy_give_up_relation(tx->arena, relation),
 		};
 	pass->wake_at = wait.next_try;
 	pass_record_wait(pass, KIND_RELATION, relation, &wait);

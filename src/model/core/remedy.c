@@ -52,6 +52,11 @@ static const struct {
 	[REMEDY_UPGRADE_CONTROLLER] = { "geas upgrade-controller" },
 	[REMEDY_ADD_BINARY] = { "geas sync-agent-binary --agent-version *",
 				"add --file with a Geas for that architecture, unless agent-metadata-url has one; 3.6.100 has only amd64, so upgrade-model first" },
+	[REMEDY_CONSUME_AGAIN] = { "geas consume *",
+				   "only if that controller has moved, or access has been granted anew;"
+				   " for one that is gone for good, there is remove-saas --force" },
+	[REMEDY_GIVE_UP_RELATION] = { "geas remove-relation * --force",
+				      "only if the other controller is gone, or its units are stuck" },
 };
 
 static const char *fill(struct arena *a, enum remedy remedy, const char *subject,
@@ -97,6 +102,12 @@ const char *remedy_change_cloud(struct txn *tx, const struct row *unit, const ch
 	     number++)
 		name = arena_printf(a, "%s-%d", stem, number);
 	return fill(a, REMEDY_CHANGE_CLOUD, name, cloud);
+}
+
+const char *remedy_give_up_relation(struct arena *a, const struct row *relation)
+{
+	return remedy_command(a, REMEDY_GIVE_UP_RELATION,
+			      arena_printf(a, "%lld", (long long)row_int(relation, "number")));
 }
 
 static const char *start_local(struct txn *tx)

@@ -26,6 +26,8 @@ enum remedy {
 	REMEDY_UPGRADE_MODEL,
 	REMEDY_UPGRADE_CONTROLLER,
 	REMEDY_ADD_BINARY,
+	REMEDY_CONSUME_AGAIN,
+	REMEDY_GIVE_UP_RELATION,
 };
 
 /* `subject` names what the command acts on, if it needs that. */
@@ -35,6 +37,8 @@ const char *remedy_note(const char *command);
 
 /* For a hook whose error shows that it needs what its cloud lacks. NULL for any other. */
 const char *remedy_change_cloud(struct txn *tx, const struct row *unit, const char *error);
+
+const char *remedy_give_up_relation(struct arena *a, const struct row *relation);
 
 /* These choose by the machine's cloud. The first is for one that may be stopped. */
 const char *remedy_start(struct txn *tx, const struct row *machine);

@@ -51,16 +51,6 @@ struct strings half_ingress(struct txn *tx, const struct row *half)
 	return twin ? half_egress(tx, twin) : sorted_list(tx->arena, row_text(half, "ingress"));
 }
 
-bool half_set_ingress(struct txn *tx, const struct row *half, struct strings cidrs, struct err *e)
-{
-	if (!ingress_check(tx, row_int(half, "model_id"), cidrs, e))
-		return false;
-	strings_sort(cidrs);
-	sql_exec(tx, "UPDATE remote_relation SET ingress = ? WHERE id = ?",
-		 strings_join(tx->arena, cidrs, ","), row_id(half));
-	return true;
-}
-
 static bool is_within(struct arena *a, struct cidr range, struct strings allowed)
 {
 	const char *first, *bits;
@@ -76,21 +66,36 @@ static bool is_within(struct arena *a, struct cidr range, struct strings allowed
 	return false;
 }
 
-bool ingress_check(struct txn *tx, int64_t model_id, struct strings cidrs, struct err *e)
+static bool check_within(struct arena *a, struct strings cidrs, struct strings allowed, struct err *e)
 {
-	struct strings allowed = sorted_list(tx->arena, model_setting(tx, model_id, ALLOWED_KEY));
-
 	STRINGS_EACH (text, cidrs) {
 		struct cidr range;
 
 		if (!cidr_parse(text, &range))
 			return err_set(e, ERR_NOT_VALID, "invalid CIDR address: %s", text);
-		if (allowed.count && !is_within(tx->arena, range, allowed))
+		if (allowed.count && !is_within(a, range, allowed))
 			return err_set(
 				e, ERR_REFUSED,
 				"subnet %s not in firewall whitelist; the offering model's " ALLOWED_KEY
 				" must include it",
 				text);
 	}
+	return true;
+}
+
+bool ingress_check(struct txn *tx, int64_t model_id, struct strings cidrs, struct err *e)
+{
+	return check_within(tx->arena, cidrs,
+			    sorted_list(tx->arena, model_setting(tx, model_id, ALLOWED_KEY)), e);
+}
+
+bool half_set_ingress(struct txn *tx, const struct row *half, struct strings cidrs, struct err *e)
+{
+	if (row_int(half, "offered") ? !ingress_check(tx, row_int(half, "model_id"), cidrs, e)
+				     : !check_within(tx->arena, cidrs, (struct strings){ 0 }, e))
+		return false;
+	strings_sort(cidrs);
+	sql_exec(tx, "UPDATE remote_relation SET ingress = ? WHERE id = ?",
+		 strings_join(tx->arena, cidrs, ","), row_id(half));
 	return true;
 }

@@ -18,10 +18,10 @@ PATIENCE = 90
 INTERRUPTED = ("lost the controller", "cannot connect to", "on a majority")
 
 
-def own_controller(client: Client) -> Controller:
+def own_controller(client: Client, name: str = "local") -> Controller:
     """At addresses that no other test will take while a member is down."""
     address = f"127.0.{random.SystemRandom().randrange(1, 255)}.10"
-    return Controller(client, "local", "--config", f"api-address={address}")
+    return Controller(client, name, "--config", f"api-address={address}")
 
 
 def insist(commands: Commands, *args: Argument) -> Result:

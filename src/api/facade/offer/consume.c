@@ -4,12 +4,11 @@
 #include "api/rpc/offer_macaroon.h"
 #include "base/encrypt.h"
 #include "model/core/model.h"
+#include "model/offer/dialling.h"
 #include "model/offer/offer.h"
 #include "model/offer/saas.h"
-#include "net/address.h"
 #include "spec/offer_url.h"
 
-#define ADDRESSES_MAX 100
 
 /* clang-format off */
 STATIC_DOCUMENT(consume_params,
@@ -46,20 +45,6 @@ static bool consume_own(struct call *c, const struct consume_params *p, struct o
 	return saas_add(c->tx, c->model, request, e);
 }
 
-static bool check_addresses(struct arena *a, struct strings addresses, struct err *e)
-{
-	const char *host;
-	int port;
-
-	if (addresses.count == 0 || addresses.count > ADDRESSES_MAX)
-		return err_set(e, ERR_REFUSED, "the offer's controller must have 1 to %d addresses",
-			       ADDRESSES_MAX);
-	STRINGS_EACH (address, addresses)
-		if (!address_split(a, address, 0, &host, &port, e))
-			return err_wrap(e, "the offer's controller");
-	return true;
-}
-
 /* The same macaroon keeps its stored form, so that consuming again changes nothing. */
 static const char *encrypt_macaroon(struct call *c, const struct saas_request *request,
 				    const json_t *macaroon, struct err *e)
@@ -91,7 +76,7 @@ static bool consume_external(struct call *c, const struct consume_params *p,
 			     struct err *e)
 {
 	if (!tag_parse(c->arena, p->model, TAG_MODEL, &request.model_uuid, e) ||
-	    !check_addresses(c->arena, controller.addresses, e))
+	    !other_addresses_check(c->arena, controller.addresses, e))
 		return false;
 	if (json_object_size(p->macaroon) == 0)
 		return err_set(e, ERR_REFUSED, "an offer on another controller needs a macaroon");

@@ -1,0 +1,216 @@
+"""Relates a model of Geas's to one of Juju's, each way round, and checks what crosses."""
+
+import argparse
+import contextlib
+import os
+import shlex
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from support import eventually
+from support.lab import Lab
+
+from .sides import CONTROLLER, PATIENCE, Geas, Juju, running
+from .stage import Stage
+
+OFFERER = "other"  # the consumer's name for that controller
+MACAROON_SECONDS = 180
+
+
+class End:
+    """An application with one endpoint, on one host, in a model of its own."""
+
+    def __init__(self, stage: Stage, name: str, role: str) -> None:
+        self.stage, self.name = stage, name
+        stage.machines(1)
+        stage.charm(name, **{role: {"link": "link"}})
+        stage.do(f"deploy ./{name}.charm --to 0")
+        eventually(lambda: "start" in self.hooks(), f"{name} to start", PATIENCE)
+
+    def hooks(self) -> list[str]:
+        trace = self.stage.hosts[0].trace / f"{self.name}-0.hooks"
+        lines = trace.read_text().splitlines() if trace.exists() else []
+        return [line.partition(":")[0].partition("@")[0] for line in lines]
+
+    def shell(self, script: str) -> str:
+        """Runs it as the first unit, with $r as the relation's id. A failure gives its message."""
+        script = shlex.quote(f"r=$(relation-ids link); {{ {script}; }} 2>&1 || true")
+        (task,) = self.stage.json(f"exec --unit {self.name}/0 {script}").values()
+        return str(task["results"].get("stdout", "")).strip()
+
+    def await_output(self, script: str, wanted: str) -> None:
+        eventually(lambda: self.shell(script) == wanted, f"{wanted!r} from {script}", 120)
+
+    def await_members(self, *numbers: int) -> None:
+        self.await_output("echo $(relation-list -r $r | cut -d/ -f2)", " ".join(map(str, numbers)))
+
+    def await_hook(self, hook: str, cause: Callable[[], object]) -> None:
+        before = self.hooks().count(hook)
+        cause()
+        eventually(lambda: self.hooks().count(hook) > before, f"{hook} on {self.name}", 120)
+
+
+def introduce(offerer: Stage, consumer: Stage) -> None:
+    """Gives the consumer's user an account at the other controller."""
+    for name in ("controllers.yaml", "accounts.yaml"):
+        theirs, ours = (yaml.safe_load((s.data / name).read_text()) for s in (offerer, consumer))
+        ours["controllers"][OFFERER] = theirs["controllers"][CONTROLLER]
+        (consumer.data / name).write_text(yaml.safe_dump(ours))
+
+
+def relate(offering: Stage, consuming: Stage, *, one_controller: bool = False) -> tuple[End, End]:
+    db, web = End(offering, "db", "provides"), End(consuming, "web", "requires")
+    if not one_controller:
+        introduce(offering, consuming)
+    offering.do("offer db:link")
+    consuming.do(f"consume {'' if one_controller else f'{OFFERER}:'}admin/{offering.model}.db")
+    consuming.do("integrate web db")
+    db.await_members(0)
+    web.await_members(0)
+    return db, web
+
+
+def connections(db: End) -> Any:
+    return db.stage.json("offers")["db"].get("connections", [])
+
+
+def saas_status(web: End) -> Any:
+    return web.stage.json("status")["application-endpoints"]["db"]["application-status"]
+
+
+def data(db: End, web: End) -> None:
+    word = f"at{time.monotonic_ns()}"
+    for sender, receiver in ((db, web), (web, db)):
+        sender.shell(f"relation-set -r $r key={word}; relation-set -r $r --app key=app-{word}")
+        receiver.await_output("relation-get -r $r key $(relation-list -r $r | head -1)", word)
+        application = "$(relation-list -r $r --app)"
+        receiver.await_output(f"relation-get -r $r --app key {application}", f"app-{word}")
+
+
+def status(db: End, web: End) -> None:
+    db.shell("status-set --application blocked 'needs a disk'")
+    eventually(lambda: saas_status(web).get("message") == "needs a disk", "the offer's status", 60)
+    wanted = [f"{web.stage.hosts[0].address}/32"]
+    eventually(lambda: connections(db)[0].get("ingress-subnets") == wanted, "the ingress", 60)
+
+
+def scaling(db: End, web: End) -> None:
+    for end, other in ((db, web), (web, db)):
+        end.stage.do(f"add-unit {end.name} --to 0")
+        other.await_members(0, 1)
+        end.stage.do(f"remove-unit {end.name}/1 --no-prompt")
+        other.await_members(0)
+
+
+def secrets(db: End, web: End) -> None:
+    uri = db.shell("secret-add password=first")
+    get = f"secret-get {uri} password"
+    assert web.shell(get).startswith("ERROR"), "it was read before it was granted"
+    db.shell(f"secret-grant {uri} -r $r")
+    web.await_output(get, "first")
+    web.await_hook("secret-changed", lambda: db.shell(f"secret-set {uri} password=second"))
+    seen = [web.shell(f"{get} {flag}") for flag in ("", "--peek", "", "--refresh", "")]
+    assert seen == ["first", "second", "first", "second", "second"], seen
+
+
+def suspension(db: End, web: End) -> None:
+    number = connections(db)[0]["relation-id"]
+    web.await_hook("link-relation-broken", lambda: db.stage.do(f"suspend-relation {number}"))
+    eventually(lambda: connections(db)[0]["status"]["current"] == "suspended", "suspension", 60)
+    web.await_hook("link-relation-joined", lambda: db.stage.do(f"resume-relation {number}"))
+    db.await_members(0)
+    data(db, web)
+
+
+def expiry(db: End, web: End) -> None:
+    """Juju's macaroons expire by the clock, so nothing else can be waited for."""
+    time.sleep(MACAROON_SECONDS + 5)
+    secrets(db, web)
+    data(db, web)
+
+
+def removal(db: End, web: End) -> None:
+    """By the consumer, then by the offerer, and then with the offer."""
+
+    def remove(cause: Callable[[], object]) -> None:
+        db.await_hook("link-relation-broken", lambda: web.await_hook("link-relation-broken", cause))
+        eventually(lambda: not connections(db), "the offering half to go", 120)
+        eventually(lambda: "link" not in relations(), "the consuming half to go", 120)
+        web.await_hook("link-relation-joined", lambda: web.stage.do("integrate web db"))
+        db.await_members(0)
+
+    def relations() -> Any:
+        return web.stage.json("status")["applications"]["web"].get("relations", {})
+
+    remove(lambda: web.stage.do("remove-relation web db"))
+    remove(lambda: db.stage.do(f"remove-relation {connections(db)[0]['relation-id']}"))
+    db.stage.do(f"remove-offer admin/{db.stage.model}.db --force -y")
+    eventually(lambda: saas_status(web)["current"] == "terminated", "termination", 120)
+    eventually(lambda: "link" not in relations(), "the consuming half to go", 120)
+    web.stage.do("remove-saas db")
+
+
+STEPS = (data, status, scaling, secrets, suspension, expiry, removal)
+
+
+def add_juju_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--juju", type=Path, required=True, help="Juju's command, with jujud and jujuc beside it")
+    add("--mongod", type=Path, default=shutil.which("mongod"), help="MongoDB 4.4 or 5.0, for Juju")
+    add("--standing", type=Path, help="the $JUJU_DATA of a Juju that runs in $GEAS_LAB_DIR")
+
+
+def check_arguments(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if not options.mongod:
+        parser.error("Juju needs MongoDB: put mongod on the path, or give --mongod")
+    if os.geteuid() != 0:
+        parser.error("the lab needs root")
+
+
+def geas_stage(lab: Lab, cleanup: contextlib.ExitStack) -> Stage:
+    side = cleanup.enter_context(running(Geas(lab)))
+    side.bootstrap()
+    return Stage(side, cleanup)
+
+
+def juju_stage(
+    lab: Lab, cleanup: contextlib.ExitStack, options: argparse.Namespace, standing: Path | None
+) -> Stage:
+    side = Juju(lab, options.juju.resolve(), options.mongod.resolve().parents[1])
+    cleanup.enter_context(running(side))
+    if not standing:
+        side.bootstrap()
+        return Stage(side, cleanup)
+    side.borrow(standing)
+    stage = Stage(side, cleanup)
+    cleanup.callback(stage.destroy_model)
+    return stage
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="compare.across", description=__doc__)
+    add_juju_arguments(parser)
+    parser.add_argument("--consumer", choices=("geas", "juju"), help="only this way round")
+    parser.add_argument("--quick", action="store_true", help="do not wait for macaroons to expire")
+    options = parser.parse_args()
+    check_arguments(parser, options)
+
+    with Lab() as lab:
+        for consumer in [options.consumer] if options.consumer else ["geas", "juju"]:
+            with contextlib.ExitStack() as cleanup:
+                geas = geas_stage(lab, cleanup)
+                juju = juju_stage(lab, cleanup, options, options.standing)
+                db, web = relate(juju, geas) if consumer == "geas" else relate(geas, juju)
+                for step in STEPS:
+                    if step is not expiry or not options.quick:
+                        step(db, web)
+                        print(f"{consumer} consumes: {step.__name__}: ok", flush=True)
+
+
+if __name__ == "__main__":
+    main()
