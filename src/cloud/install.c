@@ -197,12 +197,15 @@ bool install_check_reachable(const struct instance_request *request, struct err 
 		       addresses.items[0]);
 }
 
-static void push_file(struct arena *a, json_t *keys, const char *path, const char *mode,
-		      const char *text)
+/* Ahead of the user's, since cloud-init gives up on the list at a file that it cannot write. */
+static void add_file(struct arena *a, json_t *keys, const char *path, const char *mode,
+		     const char *text)
 {
-	json_push(json_child_array(keys, "write_files"),
-		  json_pack("{s:s, s:s, s:s, s:s}", "path", path, "permissions", mode, "encoding",
-			    "b64", "content", base64_encode(a, text, strlen(text))));
+	json_t *file =
+		json_pack("{s:s, s:s, s:s, s:s}", "path", path, "permissions", mode, "encoding",
+			  "b64", "content", base64_encode(a, text, strlen(text)));
+
+	json_array_insert_new(json_child_array(keys, "write_files"), 0, file);
 }
 
 /* Some keys make cloud-init run apt, before our script has told it of the proxies. */
@@ -212,7 +215,7 @@ static const char *cloud_config(struct arena *a, const struct instance_request *
 	struct proxy_file apt = proxy_file(a, request->model_config, PROXY_FILE_APT);
 
 	if (*apt.text)
-		push_file(a, keys, apt.path, "0644", apt.text);
+		add_file(a, keys, apt.path, "0644", apt.text);
 	return arena_printf(a, "#cloud-config\n%s", yaml_format(a, keys, YAML_AS_INSERTED));
 }
 
@@ -234,11 +237,7 @@ const char *install_user_data(struct arena *a, const struct instance_request *re
 
 	if (!script || !read_user_data(a, request, &data, e))
 		return NULL;
-	/* First, since cloud-init gives up on the list at a file that it cannot write. */
-	json_t *theirs = json_keep(a, json_incref(json_object_get(data.others, "write_files")));
-	json_object_del(data.others, "write_files");
-	push_file(a, data.others, SCRIPT_PATH, "0600", script);
-	json_array_extend(json_object_get(data.others, "write_files"), theirs);
+	add_file(a, data.others, SCRIPT_PATH, "0600", script);
 	if (request->host_key.private_text)
 		json_put(data.others, "ssh_keys",
 			 json_pack("{s:s, s:s}", "ed25519_private", request->host_key.private_text,

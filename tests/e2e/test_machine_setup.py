@@ -2,8 +2,9 @@
 
 import contextlib
 import json
+import threading
 
-from fakes.gateway import Gateway
+from fakes.gateway import Gateway, Reply
 from fakes.snapd import INSTALL_SNAP, store_assertion, store_proxy
 from support import eventually
 from support.clouds import MaasCloud
@@ -130,6 +131,49 @@ def test_apt_is_refreshed_by_default_only_on_real_clouds(client):
             assert [config[key] for key in keys] == 2 * [{"Value": value, "Source": "default"}]
         defaults = controller.json("model-defaults", "--cloud", cloud.name)
         assert defaults[keys[1]] == {"default": True}
+
+
+def test_status_names_each_step_and_no_failure_of_the_users_is_fatal(system_client):
+    """The mirror has nothing, so apt fails."""
+    asked, go_on = [], threading.Event()
+
+    def mirror(request):
+        asked.append(request.target)
+        go_on.wait(60)
+        return Reply(404)
+
+    model = system_client.bootstrap().model()
+    service = "systemctl is-active jujud-machine-0 >>/run/order"
+    keys = {
+        "packages": ["absent", ["gone", "1.10"]],
+        "preruncmd": ["cd /run", "false", ["sh", "-c", 'echo "$0" >order', "it's"], service],
+        "postruncmd": [service, "until [ -e /run/share/go ]; do sleep 0.05; done", "exit 3"],
+    }
+    with serving(system_client, mirror) as url:
+        model.run("model-config", f"apt-mirror={url}/debian", user_data(**keys))
+        model.run("add-machine")
+        eventually(lambda: asked, "apt's request")
+        assert instance_message(model) == "refreshing apt's lists"
+        assert "refreshing apt's lists" in model.run("why", check=False).stdout
+        go_on.set()
+        eventually(lambda: instance_message(model) == "running postruncmd", "postruncmd")
+        (system_client.share / "go").touch()
+        model.wait()
+
+    assert asked[0].startswith("/debian/dists/")
+    assert instance_message(model) == "Running"
+    assert model.exec(0, "cat /run/order").split() == ["it's", "inactive", "active"]
+    warnings = model.debug_log("--level", "WARNING")
+    for text in (
+        "lists failed",
+        "cannot install absent gone=1.10",
+        "postruncmd failed with status 3",
+    ):
+        assert text in warnings
+    steps = [
+        entry.get("message") for entry in model.json("show-status-log", "--type", "machine", "0")
+    ]
+    assert steps.index("installing packages") < steps.index("running preruncmd")
 
 
 def test_apt_and_snapd_follow_their_settings(system_client):

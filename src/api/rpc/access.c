@@ -56,8 +56,11 @@ static bool authenticate_agent(struct call *c, const char *name, const char *pas
 		c->machine = machine_lookup(c->tx, row_id(c->model), name);
 	if (!password_matches(c->arena, row_text(c->machine, "password_hash"), password))
 		return login_refused(e);
-	/* A quick agent can call before the cloud has told us its address. */
-	if (!row_text(c->machine, "instance_id"))
+	/*
+	 * A quick agent can call before the cloud has told us its address. The script that reports
+	 * over HTTP is what the cloud is waiting for.
+	 */
+	if (!row_text(c->machine, "instance_id") && !c->caller->via_http)
 		return err_set(e, ERR_WAIT, "waiting for machine %s to be recorded", name);
 	c->caller->machine_id = row_id(c->machine);
 	return true;

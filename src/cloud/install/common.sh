@@ -133,6 +133,7 @@ attempt() {
     ) </dev/null >>$LOG 2>&1
     status=$?
     set -e
-    [ $status = 0 ] ||
-        warn "$doing failed with status $status: $(tail -c +$start $LOG | tail -n 4 | tail -c 600)"
+    [ $status != 0 ] || return 0
+    said=$(tail -c +$start $LOG | tail -n 4 | tail -c 600)
+    warn "$doing failed with status $status${said:+: $said}"
 }
