@@ -1,5 +1,6 @@
 /* Connects OpenSSH to a machine from within the private network, and to any other host directly. */
 
+#include <arpa/inet.h>
 #include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -29,17 +30,32 @@ static bool connect_any(void *context, struct err *e)
 	return false;
 }
 
+/* For an address that a machine has taken by itself, which no name leads to. */
+static bool is_on_bridge(int hub, const struct socket_address *address)
+{
+	struct sockaddr_in source = { 0 };
+	struct err ignored;
+	SCOPED(fd_close) int fd = netns_socket(hub, AF_INET, SOCK_DGRAM, 0, &ignored);
+
+	return fd >= 0 &&
+	       connect(fd, (const struct sockaddr *)&address->storage, address->length) == 0 &&
+	       getsockname(fd, (struct sockaddr *)&source, &(socklen_t){ sizeof source }) == 0 &&
+	       source.sin_addr.s_addr == inet_addr(NETWORK_GATEWAY);
+}
+
 static bool proxy(struct arena *a, const char *controller_dir, const char *host, int port,
 		  struct err *e)
 {
-	struct network network = { .hub = NETNS_OWN };
+	struct network network;
 	struct socket_addresses addresses = { 0 };
 	struct retry retry = { 10, SECOND / 4, .patience = PATIENCE };
+	bool is_named = names_find(a, controller_dir, host);
+	bool is_running = network_visit(a, controller_dir, &network, e);
 
-	if ((names_find(a, controller_dir, host) &&
-	     !network_visit(a, controller_dir, &network, e)) ||
-	    !address_resolve(a, host, port, &addresses, e))
+	if ((is_named && !is_running) || !address_resolve(a, host, port, &addresses, e))
 		return false;
+	if (!is_named && !(is_running && is_on_bridge(network.hub, addresses.items)))
+		network.hub = NETNS_OWN;
 	while (!netns_call(network.hub, connect_any, &addresses, e))
 		if (!retry_pause(&retry))
 			return false;

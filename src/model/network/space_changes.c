@@ -10,6 +10,9 @@
 #include "model/network/subnet.h"
 #include "spec/cidr.h"
 
+/* Where a cloud makes subnets, a space that is given none gets a /24 from here. */
+#define PICKED_PREFIX "10.176"
+
 static bool check_changeable(struct txn *tx, const struct row *model, struct err *e)
 {
 	if (model_cloud_type(model)->has_own_spaces)
@@ -32,14 +35,6 @@ static bool check_new_name(struct txn *tx, const struct row *model, const char *
 	       err_set(e, ERR_ALREADY_EXISTS, "space \"%s\" already exists", name);
 }
 
-static bool overlap(struct cidr one, struct cidr other)
-{
-	SCOPED(arena_free) struct arena a = { 0 };
-
-	one.bits = other.bits = min_i64(one.bits, other.bits);
-	return str_eq(cidr_format(&a, one), cidr_format(&a, other));
-}
-
 static const struct row *make_subnet(struct txn *tx, const struct row *model, struct cidr range,
 				     struct err *e)
 {
@@ -48,7 +43,7 @@ static const struct row *make_subnet(struct txn *tx, const struct row *model, st
 	ROWS_EACH (subnet, subnets_of_model(tx, row_id(model))) {
 		struct cidr known;
 
-		if (cidr_parse(row_text(subnet, "cidr"), &known) && overlap(known, range))
+		if (cidr_parse(row_text(subnet, "cidr"), &known) && cidrs_overlap(known, range))
 			return err_null(e, ERR_NOT_VALID, "subnet \"%s\" overlaps with \"%s\"",
 					cidr, row_text(subnet, "cidr"));
 	}
@@ -77,6 +72,31 @@ static const struct row *find_or_make_subnet(struct txn *tx, const struct row *m
 		       : NULL;
 }
 
+static bool is_unused(struct rows subnets, const char *cidr)
+{
+	struct cidr wanted, known;
+
+	ROWS_EACH (subnet, subnets)
+		if (cidr_parse(cidr, &wanted) && cidr_parse(row_text(subnet, "cidr"), &known) &&
+		    cidrs_overlap(known, wanted))
+			return false;
+	return true;
+}
+
+/* It avoids every model's, since two that had the same would share a network. */
+static const char *pick_subnet(struct txn *tx, struct err *e)
+{
+	struct rows known = sql_rows(tx, "SELECT DISTINCT cidr FROM subnet");
+
+	for (int n = 0; n <= UINT8_MAX; n++) {
+		const char *cidr = arena_printf(tx->arena, PICKED_PREFIX ".%d.0/24", n);
+
+		if (is_unused(known, cidr))
+			return cidr;
+	}
+	return err_null(e, ERR_LIMIT, "no subnet of " PICKED_PREFIX ".0.0/16 is free; give a CIDR");
+}
+
 bool space_add(struct txn *tx, const struct row *model, const char *name, struct strings cidrs,
 	       struct err *e)
 {
@@ -84,6 +104,13 @@ bool space_add(struct txn *tx, const struct row *model, const char *name, struct
 
 	if (!check_changeable(tx, model, e))
 		return false;
+	if (cidrs.count == 0 && model_cloud_type(model)->check_new_subnet) {
+		const char *picked = pick_subnet(tx, e);
+
+		if (!picked)
+			return false;
+		strings_add(tx->arena, &cidrs, picked);
+	}
 	STRINGS_EACH (cidr, cidrs) {
 		const struct row *subnet = find_or_make_subnet(tx, model, cidr, e);
 
