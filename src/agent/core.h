@@ -131,6 +131,8 @@ void agent_free(struct agent *agent);
 /* The host has connected and logged in. */
 void agent_connected(struct agent *agent);
 void agent_disconnected(struct agent *agent);
+/* The host's `interfaces` may give something new. */
+void agent_interfaces_changed(struct agent *agent);
 /* A push or a reply. The core keeps references into it, so it must not be changed afterwards. */
 void agent_receive(struct agent *agent, json_t *frame);
 

@@ -12,6 +12,7 @@
 #define CAPABILITY_PUSH_ITEMS "push-items"
 #define CAPABILITY_CHARM_PATCHES "charm-patches"
 #define CAPABILITY_DEBUG_HOOKS "debug-hooks"
+#define CAPABILITY_NETWORKS "networks"
 #define CAPABILITY_MACHINE_SETTINGS "machine-settings"
 #define CAPABILITY_REMOTE_RELATIONS "remote-relations"
 

@@ -211,6 +211,11 @@ void agent_disconnected(struct agent *agent)
 	link_disconnected(&agent->link);
 }
 
+void agent_interfaces_changed(struct agent *agent)
+{
+	link_report_interfaces(&agent->link);
+}
+
 void agent_receive(struct agent *agent, json_t *frame)
 {
 	begin_event(agent);

@@ -11,6 +11,7 @@
 #include "agent/host/charms.h"
 #include "agent/host/debug_session.h"
 #include "agent/host/disk_worker.h"
+#include "agent/host/interfaces.h"
 #include "agent/host/inventory.h"
 #include "agent/host/layout.h"
 #include "agent/host/state_file.h"
@@ -19,7 +20,6 @@
 #include "agent/host/upgrader.h"
 #include "agent/host/uplink.h"
 #include "agent/reboot.h"
-#include "agent/tools/interface.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "spec/trial.h"
@@ -43,6 +43,7 @@ struct host {
 	struct tool_server tools;
 	struct charms charms;
 	struct disk_worker disks;
+	struct interfaces_watch interfaces;
 	struct uplink uplink;
 	struct upgrader upgrader;
 	int exit_status;
@@ -225,6 +226,7 @@ static void on_stop_signal(uv_signal_t *signal, UNUSED int number)
 	h->charms.stopping = true;
 	h->upgrader.stopping = true;
 	h->disks.core = NULL;
+	interfaces_watch_stop(&h->interfaces);
 	uplink_stop(&h->uplink);
 	agent_free(h->core);
 	tool_server_stop(&h->tools);
@@ -290,7 +292,8 @@ static bool start(struct host *h, const char *tag, struct err *e)
 	h->logs.machine_tag = tag;
 	log_set_sink(log_for_process, &h->logs);
 	connect_parts(h, boot_id);
-	if (!tool_server_start(&h->tools, &h->loop, e) || !outputs_adopt(&h->outputs, e))
+	if (!tool_server_start(&h->tools, &h->loop, e) || !outputs_adopt(&h->outputs, e) ||
+	    !interfaces_watch_start(&h->interfaces, &h->loop, h->core, e))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(h->signals); i++) {
 		uv_signal_init(&h->loop, &h->signals[i]);

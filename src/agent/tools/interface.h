@@ -1,7 +1,7 @@
-/* The machine's network interfaces. */
+/* Finds the device of an address that the controller knows none for. */
 #pragma once
 
-#include "base/json.h"
+#include "base/arena.h"
 
 /* A member that is not known, as for an address behind NAT, is "". */
 struct interface {
@@ -11,5 +11,3 @@ struct interface {
 };
 
 struct interface interface_holding(struct arena *a, const char *address);
-/* {NAME: {ip-addresses, mac-address, gateway?}}, without loopback and link-local addresses. */
-json_t *interfaces_describe(struct arena *a);

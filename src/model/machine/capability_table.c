@@ -20,6 +20,10 @@ static const struct capability capabilities[] = {
 	{ CAPABILITY_REMOTE_RELATIONS, "relate to another model",
 	  .needed_by_machine =
 		  "SELECT 1 FROM unit JOIN remote_relation USING (application_id) WHERE machine_id = ?" },
+	{ CAPABILITY_NETWORKS, "give a charm the addresses of a bound space",
+	  .needed_by_machine =
+		  "SELECT 1 FROM unit JOIN binding USING (application_id)"
+		  " JOIN space ON space.id = space_id WHERE machine_id = ? AND number != 0" },
 	{ 0 },
 };
 
