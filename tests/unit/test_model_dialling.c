@@ -424,7 +424,7 @@ TEST(a_migrated_model_is_followed)
 	for (int i = 0; i < 3; i++)
 		elapse(SECOND);
 	assert_string_equal(json_get_text(last("Open"), "ca"), "new");
-	expect_part(stored("SELECT addresses FROM saas"), "[2001:db8::1]:17070");
+	expect_json(at(json_array_get(sent("Open"), 2), "addresses"), "['[2001:db8::1]:17070']");
 	assert_string_equal(link_waits(), "");
 }
 
