@@ -56,7 +56,8 @@ static bool add_cloud(struct arena *a, const char *name, const struct yaml_node 
 	if (!read_regions(yaml_get(node, "regions"), cloud, e))
 		return false;
 
-	const struct cloud_type *type = cloud_type_get(json_get_text(cloud, "type"));
+	const struct cloud_type *type =
+		cloud_type_get(cloud_type_resolve_alias(json_get_text(cloud, "type")));
 	if (type->own_endpoint && str_empty(json_get_text(cloud, "endpoint")))
 		json_put_text(cloud, "endpoint", type->own_endpoint(a));
 
@@ -90,9 +91,42 @@ json_t *client_clouds(struct arena *a, struct err *e)
 	return root && read_clouds(a, root, clouds, e) ? clouds : NULL;
 }
 
+static json_t *detect(struct arena *a)
+{
+	json_t *found = json_keep(a, json_object());
+
+	for (size_t i = 0; cloud_types[i]; i++)
+		if (cloud_types[i]->detect)
+			json_object_update_missing(found, cloud_types[i]->detect(a));
+	return found;
+}
+
+json_t *client_detected_clouds(struct arena *a)
+{
+	json_t *clouds = json_keep(a, json_object());
+	struct err bad_name;
+
+	JSON_EACH_KEY (name, entry, detect(a))
+		json_put(clouds, name,
+			 json_incref(cloud_check(a, name, json_object_get(entry, "definition"),
+						 &bad_name)));
+	return clouds;
+}
+
+const json_t *client_detected_credential(struct arena *a, const char *name, const json_t *cloud)
+{
+	const json_t *entry = json_object_get(detect(a), name);
+	const char *endpoint = json_get_text(json_object_get(entry, "definition"), "endpoint");
+
+	return str_eq(endpoint, json_get_text(cloud, "endpoint"))
+		       ? json_object_get(entry, "credential")
+		       : NULL;
+}
+
 json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *name, struct err *e)
 {
-	json_t *cloud = json_object_get(clouds, name);
+	json_t *cloud =
+		json_object_get(clouds, name) ?: json_object_get(client_detected_clouds(a), name);
 
 	if (cloud)
 		return cloud;
@@ -110,13 +144,15 @@ json_t *client_cloud_find(struct arena *a, const json_t *clouds, const char *nam
 const json_t *client_cloud_find_for_credentials(struct arena *a, const json_t *clouds,
 						const char *name, struct err *e)
 {
-	if (cloud_is_unbuilt(name) && !json_object_get(clouds, name))
+	const json_t *cloud = client_cloud_find(a, clouds, name, e);
+
+	if (cloud)
+		return cloud;
+	if (cloud_is_unbuilt(name))
 		return json_keep(a, json_pack("{s:s}", "type", name));
-	if (!json_object_get(clouds, name))
-		return err_null(e, ERR_NOT_VALID, "cloud %s not valid%s", name,
-				str_or(suggest_hint(a, name, json_sorted_keys(a, clouds)),
-				       "; define it with \"geas add-cloud\""));
-	return json_object_get(clouds, name);
+	return err_null(e, ERR_NOT_VALID, "cloud %s not valid%s", name,
+			str_or(suggest_hint(a, name, json_sorted_keys(a, clouds)),
+			       "; define it with \"geas add-cloud\""));
 }
 
 json_t *clouds_read_file(struct arena *a, const char *path, const char *name, struct err *e)

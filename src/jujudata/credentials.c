@@ -97,22 +97,50 @@ static bool read_if_path(struct arena *a, json_t *attributes, const char *key, s
 	return text != NULL;
 }
 
+bool credential_needs_enrolling(const json_t *cloud, const json_t *credential)
+{
+	const char *keys = cloud_type_get(json_get_text(cloud, "type"))->one_time_attributes;
+	const json_t *attributes = json_object_get(credential, "attrs");
+
+	/* Juju leaves a password beside a certificate that it has enrolled by other means. */
+	if (!keys || (str_eq(json_get_text(credential, "auth-type"), "certificate") &&
+		      json_object_get(attributes, "server-cert")))
+		return false;
+	JSON_EACH_KEY (key, value, attributes)
+		if (str_has_word(keys, key) && json_string_length(value))
+			return true;
+	return false;
+}
+
+static bool read_paths(struct arena *a, const struct cloud_type *type, json_t *credential,
+		       struct err *e)
+{
+	STRINGS_EACH (key, strings_split(a, type->attributes_are_pem ? type->attributes : "", " "))
+		if (!read_if_path(a, json_object_get(credential, "attrs"), key, e))
+			return false;
+	return true;
+}
+
 json_t *credential_complete(struct arena *a, const json_t *cloud, struct credential_id id,
 			    const json_t *credential, struct err *e)
 {
 	const struct cloud_type *type = cloud_type_get(json_get_text(cloud, "type"));
-	json_t *checked = credential_check(a, cloud, id, credential, e);
 
-	if (!checked || !type->attributes_are_pem)
-		return checked;
+	if (credential_needs_enrolling(cloud, credential)) {
+		struct strings regions = cloud_regions(a, cloud);
+		struct cloud_spec spec =
+			cloud_spec_make(a, id.cloud, cloud, regions.count ? regions.items[0] : NULL,
+					id.name, credential);
 
-	STRINGS_EACH (key, strings_split(a, type->attributes, " ")) {
-		if (!read_if_path(a, json_object_get(checked, "attrs"), key, e)) {
-			err_wrap(e, "credential \"%s\"", id.name);
-			return NULL;
-		}
+		credential =
+			read_paths(a, type, spec.credential, e) ? type->enrol(a, &spec, e) : NULL;
 	}
-	return checked;
+
+	json_t *checked = credential ? credential_check(a, cloud, id, credential, e) : NULL;
+	if (credential && (!checked || read_paths(a, type, checked, e)))
+		return checked;
+	err_wrap(e, "credential \"%s\"", id.name);
+	return NULL;
 }
 
 static json_t *entry_to_yaml(const json_t *entry)
@@ -193,11 +221,22 @@ bool client_credential_choose(struct arena *a, const char *cloud_name, const jso
 			       cloud_name, strings_join(a, names, ", "));
 	if (!wanted && names.count == 1)
 		wanted = names.items[0];
-	if (!wanted || !json_object_get(credentials, wanted))
+
+	const json_t *held = wanted ? json_object_get(credentials, wanted) : NULL;
+	if (!held && str_eq(str_or(wanted, cloud_name), cloud_name)) {
+		wanted = cloud_name;
+		held = client_detected_credential(a, cloud_name, cloud);
+	}
+	if (!held)
 		return true;
 	*name = wanted;
-	*credential =
-		credential_complete(a, cloud, (struct credential_id){ cloud_name, .name = wanted },
-				    json_object_get(credentials, wanted), e);
-	return *credential != NULL;
+	*credential = credential_complete(
+		a, cloud, (struct credential_id){ cloud_name, .name = wanted }, held, e);
+	if (!*credential || !credential_needs_enrolling(cloud, held))
+		return *credential != NULL;
+
+	/* Its token has been spent. */
+	const json_t *change =
+		json_keep(a, json_pack("{s:{s:O}}", "credentials", wanted, *credential));
+	return client_credentials_merge(a, cloud_name, change, e);
 }

@@ -251,6 +251,7 @@ static bool create(struct bootstrap *b, struct err *e)
 
 	struct instance_request request = describe_machine(b);
 	struct instance made = { 0 };
+	b->controller.spec.project = cloud_project(b->controller.spec.type, request.model_config);
 	b->is_recorded = bootstrap_record_write(b->arena, &b->controller, e);
 	if (!b->is_recorded || !choose_provider(b, &request, e))
 		return false;

@@ -48,6 +48,7 @@ bool bootstrap_record_write(struct arena *a, const struct known_controller *cont
 	json_put_text(record, "token", controller->mark.token);
 	json_put_text(record, "cloud", controller->spec.name);
 	json_put_nonempty(record, "region", controller->spec.region);
+	json_put_nonempty(record, "project", controller->spec.project);
 	json_put_nonempty(record, "credential", controller->spec.credential_name);
 	json_object_set(record, "definition", controller->spec.definition);
 	return write_record(a, path, record, e);
@@ -85,6 +86,7 @@ bool bootstrap_record_read(struct arena *a, struct known_controller *controller,
 					  json_get_text(record, "token") };
 	controller->spec = cloud_spec_make(a, cloud, definition, json_get_text(record, "region"),
 					   name, credential);
+	controller->spec.project = json_get_text(record, "project");
 	return true;
 }
 

@@ -29,12 +29,17 @@ static void list_cloud(struct arena *a, const struct inventory_subject *subject,
 	/* A controller on this host's LXD has an address and a certificate for it; we have the
 	 * socket. */
 	const struct cloud_spec *own = subject->own_cloud;
-	if (own && str_eq(own->name, cloud->spec.name) && is_on_this_host(own))
-		cloud->provider = provider_open(a, own, subject->local_directory, &e);
-	else if (!subject->local_directory && is_on_this_host(&cloud->spec))
+	if (own && str_eq(own->name, cloud->spec.name) && is_on_this_host(own)) {
+		struct cloud_spec *near = arena_alloc(a, sizeof *near);
+
+		*near = *own;
+		near->project = cloud->spec.project;
+		cloud->provider = provider_open(a, near, subject->local_directory, &e);
+	} else if (!subject->local_directory && is_on_this_host(&cloud->spec)) {
 		err_set(&e, ERR_UNREACHABLE, "only the controller's own host can reach it");
-	else
+	} else {
 		cloud->provider = provider_open(a, &cloud->spec, subject->local_directory, &e);
+	}
 
 	CLOUD_KIND_EACH (kind) {
 		if (!cloud->provider ||
@@ -137,8 +142,8 @@ static void add_listed(struct taker *s, const struct inventory_cloud *cloud, enu
 {
 	for (size_t i = 0; cloud->is_listed && i < cloud->listed[kind].count; i++) {
 		const struct instance *seen = &cloud->listed[kind].items[i];
-		const char *key =
-			arena_printf(s->arena, "%s %d %s", cloud->spec.name, kind, seen->id);
+		const char *key = arena_printf(s->arena, "%s %s %d %s", cloud->spec.name,
+					       str_or(cloud->spec.project, ""), kind, seen->id);
 
 		if (!match_record(s, kind, seen) && !json_object_get(s->reported, key))
 			ARENA_PUSH(s->arena, s->inventory.items, s->inventory.count,
@@ -173,7 +178,10 @@ struct inventory inventory_make(struct arena *a, const struct inventory_subject 
 
 const char *inventory_label(struct arena *a, const struct inventory_item *item)
 {
-	const char *cloud = item->cloud->spec.name;
+	const struct cloud_spec *spec = &item->cloud->spec;
+	const char *cloud = spec->project
+				    ? arena_printf(a, "%s, project %s", spec->name, spec->project)
+				    : spec->name;
 	const char *model = str_or(item->model, item->mark.model_uuid);
 
 	if (item->storage)
@@ -199,6 +207,7 @@ json_t *inventory_item_describe(const struct inventory_item *item)
 	if (!key)
 		json_put_text(entry, "kind", cloud_kind_text(item->kind));
 	json_put_text(entry, "cloud", item->cloud->spec.name);
+	json_put_nonempty(entry, "project", item->cloud->spec.project);
 	json_put_nonempty(entry, str_or(key, "name"), item->id);
 	json_put_nonempty(entry, "hostname", item->hostname);
 	json_put_nonempty(entry, "model", item->model);

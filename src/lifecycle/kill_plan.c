@@ -74,7 +74,7 @@ bool kill_plan_make(struct lifecycle *lc, const struct known_controller *control
 	else
 		say_warning(lc,
 			    "cannot read the controller's records, so any machines that it has on"
-			    " other clouds will be left: %s",
+			    " other clouds or in other projects will be left: %s",
 			    e->msg);
 	return controller_list_instances(a, controller, &plan->listed, e) &&
 	       (records || is_local(controller) || list_marked(a, plan, e));

@@ -168,6 +168,7 @@ DOCUMENT(container_result,
 	("hostname", TEXT, hostname, OMIT_NULL),
 	("address", TEXT, address, OMIT_NULL),
 	("hardware", TEXT, hardware, OMIT_NULL),
+	("nics", LIST, nics), /* see cloud/nic.h */
 	("stopped", BOOL, stopped, OMIT_EMPTY),
 	("charm-profile", OBJECT, charm_profile),
 	("needs-install", BOOL, needs_install, OMIT_EMPTY)); /* of LXD; only for the agent */

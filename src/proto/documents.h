@@ -201,10 +201,10 @@ DOCUMENT(container_doc,
 	("serial", INT, serial),
 	("job", TEXT, job, OMIT_EMPTY), /* for container_job_parse */
 	("charm-profile", OBJECT, charm_profile),
+	("nics", LIST, nics), /* see cloud/nic.h */
 	("password", TEXT, password, OMIT_EMPTY), /* this and the rest, for a create */
 	("base", TEXT, base, OMIT_EMPTY),
 	("constraints", OBJECT, constraints),
-	("spaces", LIST, spaces), /* for spaces_from_json */
 	("model-config", OBJECT, model_config));
 
 DOCUMENT(task_doc,

@@ -30,11 +30,6 @@ struct spaces {
 	size_t count;
 };
 
-/* For a host's agent. A new array, which leaves out zones. */
-json_t *spaces_to_json(struct spaces spaces);
-/* NULL gives none. The result borrows from the array. */
-struct spaces spaces_from_json(struct arena *a, const json_t *array);
-
 bool space_name_valid(const char *name);
 /* The valid name for what a cloud calls a space: "Public API" gives public-api. */
 const char *space_name_from_cloud(struct arena *a, const char *name);

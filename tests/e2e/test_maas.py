@@ -387,6 +387,8 @@ def test_path_10_devices(cloud, model, node):
     theirs = maas.nodes[min(cloud.add_strangers(model))]
     cloud.gateway.inject("POST .*/devices/$", lose_reply)
     model.run("add-machine", "lxd:0")
+    with as_agent(model, node) as agent:
+        agent.call("Agent.Hello", {"version": model.status()["model"]["version"]})
 
     def reserved():
         model.run("retry-provisioning", "0/lxd/0", check=False)
@@ -405,12 +407,18 @@ def test_path_10_devices(cloud, model, node):
     model.run("remove-machine", "0/lxd/0", "--no-prompt")
     id_, serial = await_container_job(model, "destroy")
     assert ours.system_id in maas.devices
-    script = base64.b64decode(yaml.safe_load(node.user_data)["write_files"][0]["content"]).decode()
-    with model.rpc(login=False) as agent:
-        agent.login("machine-0", re.search(r'"password": ?"(\w+)"', script)[1])
+    with as_agent(model, node) as agent:
         agent.call("Agent.FinishContainerJob", {"id": id_, "serial": serial, "result": {}})
     model.wait_for(lambda status: not status["machines"]["0"].get("containers"))
     assert set(maas.devices) == strangers
+
+
+@contextlib.contextmanager
+def as_agent(model, node):
+    script = base64.b64decode(yaml.safe_load(node.user_data)["write_files"][0]["content"]).decode()
+    with model.rpc(login=False) as agent:
+        agent.login("machine-0", re.search(r'"password": ?"(\w+)"', script)[1])
+        yield agent
 
 
 def await_container_job(model, job):

@@ -57,7 +57,7 @@ static const struct sample {
 	SAMPLE(container_doc,
 	       "{'id':1,'name':'a','token':'b','instance-id':'c','address':'d','serial':0,'job':'e',"
 	       "'charm-profile':{'f':1},'password':'g','base':'h','constraints':{},"
-	       "'model-config':{'i':1}}"),
+	       "'nics':[{}],'model-config':{'i':1}}"),
 	SAMPLE(task_doc,
 	       "{'id':1,'operation':2,'unit':'a/0','command':'b','user':'c','timeout-ms':3,"
 	       "'action':'d','parameters':{},'parallel':false,'group':'','state':'aborting'}"),
@@ -94,7 +94,7 @@ static const struct sample {
 	SAMPLE(storage_report, "{'storage':'a/0','serial':1,'error':'b','code':'c'}"),
 	SAMPLE(container_result,
 	       "{'error':'a','code':'b','instance-id':'c','hostname':'d','address':'','hardware':'e',"
-	       "'stopped':true,'charm-profile':{},'needs-install':true}"),
+	       "'nics':[],'stopped':true,'charm-profile':{},'needs-install':true}"),
 	SAMPLE(container_report, "{'id':1,'serial':2,'result':{}}"),
 	SAMPLE(upgrade_success, "{'version':'a'}"),
 	SAMPLE(upgrade_failure, "{'attempt':1,'error':'a','undone':false}"),

@@ -3,16 +3,17 @@
 set -eu
 
 # A host cannot talk to macvlan containers through the interface that they share, but it can through
-# one more macvlan interface of its own.
-SHIM=geas-lxd0
+# one more macvlan interface of its own: a shim, of which there is one for each shared interface.
+SHIM=geas-lxd
 
 apt_get() {
     apt-get -qy -o DPkg::Lock::Timeout=300 "$@"
 }
 
+# install_lxd CHANNEL
 install_lxd() {
     if grep -qx 'ID=ubuntu' /etc/os-release; then
-        snap install lxd
+        snap install lxd ${1:+"--channel=$1"}
     else
         # An agent that was stopped may have left an earlier attempt unfinished.
         dpkg --configure -a || :
@@ -27,7 +28,6 @@ install_lxd() {
         fi
     fi
     lxd waitready --timeout 300
-    [ -z "${IMAGE_PROXY:-}" ] || printf %s "$IMAGE_PROXY" | lxc config set core.proxy_https -
 }
 
 # Prints the interface that leads to an address, and this machine's address on it.
@@ -44,26 +44,52 @@ uplink() {
     esac
 }
 
+# resolver KEYWORD: prints its values, but for those that mean something only on this machine.
+resolver() {
+    file=/run/systemd/resolve/resolv.conf
+    [ -f $file ] || file=/etc/resolv.conf
+    [ ! -f $file ] || awk -v key="$1" '
+        $1 == key { for (i = 2; i <= NF; i++) if ($i !~ /^(127\.|::1$|\.$)|%/) print $i }' $file
+}
+
+# Prints the name and the parent of each shim.
+shims() {
+    ip -o link show type macvlan | sed -n "s/^[0-9]*: \(${SHIM}[0-9]*\)@\([^:]*\):.*/\1 \2/p"
+}
+
+# Prints the name of that interface's shim, which it makes if need be.
+shim_on() {
+    shim=$(shims | awk -v parent="$1" '$2 == parent { print $1 }')
+    if [ -z "$shim" ]; then
+        number=0
+        while [ -e /sys/class/net/$SHIM$number ]; do number=$((number + 1)); done
+        shim=$SHIM$number
+        ip link add $shim link "$1" type macvlan mode bridge
+    fi
+    echo "$shim"
+}
+
 # attach ID ADDRESS. The ID is the route's metric, by which detach finds it.
 attach() {
     found=$(route_to "$2")
     parent=${found% *}
     # A bridge, whether LXD's or the host's own, needs no help.
-    if [ "$parent" = $SHIM ] || [ -d "/sys/class/net/$parent/bridge" ]; then
+    if [ "${parent#"$SHIM"}" != "$parent" ] || [ -d "/sys/class/net/$parent/bridge" ]; then
         return
     fi
-    [ -e /sys/class/net/$SHIM ] || ip link add $SHIM link "$parent" type macvlan mode bridge
+    shim=$(shim_on "$parent")
     # It answers ARP only for those that it routes to, and takes no address of its own.
-    echo 1 >/proc/sys/net/ipv4/conf/$SHIM/arp_filter
-    [ ! -d /proc/sys/net/ipv6 ] || echo 1 >/proc/sys/net/ipv6/conf/$SHIM/disable_ipv6
-    ip link set $SHIM up
-    ip route replace "$2" dev $SHIM src "${found#* }" metric "$1"
+    echo 1 >"/proc/sys/net/ipv4/conf/$shim/arp_filter"
+    [ ! -d /proc/sys/net/ipv6 ] || echo 1 >"/proc/sys/net/ipv6/conf/$shim/disable_ipv6"
+    ip link set "$shim" up
+    ip route replace "$2" dev "$shim" src "${found#* }" metric "$1"
 }
 
 detach() {
-    [ -e /sys/class/net/$SHIM ] || return 0
-    ip route flush dev $SHIM metric "$1"
-    [ -n "$(ip route show dev $SHIM)" ] || ip link del $SHIM
+    shims | while read -r shim _; do
+        ip route flush dev "$shim" metric "$1"
+        [ -n "$(ip route show dev "$shim")" ] || ip link del "$shim"
+    done
 }
 
 "$@"

@@ -8,6 +8,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "cloud/install/settings.h"
 #include "cloud/job.h"
 #include "cloud/lxd/lxd.h"
 #include "net/address.h"
@@ -17,6 +18,8 @@
 #define HOST_LOCK JUJU_RUN_DIR "/containers.lock"
 /* There from the start of an installation of LXD until its end. */
 #define INSTALLING JUJU_LIB_DIR "/installing-lxd"
+/* A file, since a proxy's password must reach no argv. */
+#define PROXIES_SCRIPT JUJU_RUN_DIR "/lxd-proxies.sh"
 
 /* Just agent/container/host.sh. */
 extern const struct embedded_file container_files[];
@@ -24,6 +27,7 @@ extern const struct embedded_file container_files[];
 struct order {
 	struct arena *arena;
 	struct container_doc document;
+	struct nics nics;
 	bool may_install;
 	struct agent_identity host;
 	struct container_result *result;
@@ -66,38 +70,100 @@ static bool has_lxd(struct arena *a)
 
 static bool install_lxd(const struct order *order, struct err *e)
 {
-	const char *proxy = str_or(json_get_text(order->document.model_config, "juju-https-proxy"),
-				   json_get_or(order->document.model_config, "https-proxy", ""));
+	const char *channel = json_get_or(order->document.model_config, "lxd-snap-channel", "");
 
-	setenv("IMAGE_PROXY", proxy, true);
 	if (!file_replace(INSTALLING, "", 0, 0600, SURVIVES_POWER_LOSS, e) ||
-	    !run_on_host(order->arena, "install_lxd", NULL, NULL, e))
+	    !run_on_host(order->arena, "install_lxd", channel, NULL, e))
 		return err_wrap(e, "cannot install LXD on machine %s", order->host.machine);
 	return tree_remove(INSTALLING, e);
 }
 
-static bool prepare_host(const struct order *order, struct provider *lxd, struct err *e)
+/* The agent follows later changes, but this LXD may have been installed since the last. */
+static bool set_proxies(const struct order *order, struct err *e)
+{
+	SCOPED(script_free) struct script s = script_begin(order->arena);
+	const char *argv[] = { "/bin/sh", PROXIES_SCRIPT, NULL };
+	size_t functions = s.text.len;
+
+	package_setting_add(&s, order->document.model_config, PACKAGE_SETTING_LXD);
+	if (s.text.len == functions)
+		return true;
+	if (!file_replace(PROXIES_SCRIPT, s.text.data, s.text.len, 0600, SURVIVES_CRASH, e))
+		return false;
+
+	const char *warning = process_run(order->arena, argv, "setting LXD's proxies", e);
+	unlink(PROXIES_SCRIPT);
+	return warning && (!*warning || err_set(e, ERR_INTERNAL, "%s", warning));
+}
+
+/* For the one NIC of a container that needs no particular space. NULL on failure. */
+static const char *usual_parent(const struct order *order, struct provider *lxd, struct err *e)
 {
 	struct arena *a = order->arena;
-	SCOPED(fd_close) int lock = lock_host(e);
 	const char *controller;
 	int port;
 
-	if (lock < 0)
-		return false;
 	if (str_eq(json_get_text(order->document.model_config, "container-networking-method"),
 		   "local"))
-		return lxd_prepare_host(a, lxd, NULL, false, e);
+		return lxd_private_bridge(a, lxd, e);
 	if (!address_split(a, order->host.api_addresses.items[0], 0, &controller, &port, e))
-		return false;
+		return NULL;
 
 	const char *parent = run_on_host(a, "uplink", controller, NULL, e);
 	if (parent && str_empty(parent))
-		return err_set(e, ERR_NOT_FOUND, "machine %s has no network to share",
-			       order->host.machine);
-	return parent &&
-	       lxd_prepare_host(a, lxd, parent,
-				dir_exists(arena_printf(a, "/sys/class/net/%s/bridge", parent)), e);
+		return err_null(e, ERR_NOT_FOUND, "machine %s has no network to share",
+				order->host.machine);
+	return parent;
+}
+
+/* A cloud that reserves addresses may name no DNS server, where DHCP would have. */
+static bool lend_resolver(struct order *order, struct err *e)
+{
+	struct arena *a = order->arena;
+	struct nic *first = order->nics.items;
+
+	for (size_t i = 0; i < order->nics.count; i++)
+		if (!order->nics.items[i].address || order->nics.items[i].dns.count)
+			return true;
+
+	const char *servers = run_on_host(a, "resolver", "nameserver", NULL, e);
+	const char *domains = servers ? run_on_host(a, "resolver", "search", NULL, e) : NULL;
+	if (!domains)
+		return false;
+	first->dns = strings_split(a, servers, "\n");
+	if (first->search.count == 0)
+		first->search = strings_split(a, domains, "\n");
+	return true;
+}
+
+static bool prepare_host(struct order *order, struct provider *lxd, struct err *e)
+{
+	struct arena *a = order->arena;
+	SCOPED(fd_close) int lock = lock_host(e);
+
+	if (lock < 0 || !set_proxies(order, e) || !lxd_prepare_host(a, lxd, e))
+		return false;
+	if (order->nics.count)
+		return lend_resolver(order, e);
+
+	struct nic only = { "eth0", nic_mac(a, order->document.token, 0),
+			    usual_parent(order, lxd, e) };
+	ARENA_PUSH(a, order->nics.items, order->nics.count, only);
+	return only.parent != NULL;
+}
+
+/* Gives the host a way to each of the container's addresses. */
+static bool attach(const struct order *order, const char *address, struct nics nics, struct err *e)
+{
+	if (address && !change_route(order, "attach", address, e))
+		return false;
+	for (size_t i = 1; i < nics.count; i++) {
+		const char *other = nics.items[i].address ?: nics.items[i].lease;
+
+		if (other && !change_route(order, "attach", other, e))
+			return false;
+	}
+	return true;
 }
 
 /* Gives what the job found, or NULL. */
@@ -114,6 +180,7 @@ static const struct instance *run_job(const struct order *order, struct provider
 		.constraints = document->constraints,
 		.model_config = order->document.model_config,
 		.charm_profile = document->charm_profile,
+		.nics = order->nics,
 		.binary = "/proc/self/exe",
 	};
 	job.request.agent.machine = document->name;
@@ -135,17 +202,18 @@ static bool write_label(const struct order *order, struct err *e)
 	       file_replace(label_path(order), name, strlen(name), 0600, SURVIVES_POWER_LOSS, e);
 }
 
-static bool create(const struct order *order, struct provider *lxd, struct err *e)
+static bool create(struct order *order, struct provider *lxd, struct err *e)
 {
 	if (!prepare_host(order, lxd, e) || !write_label(order, e))
 		return false;
 	const struct instance *made = run_job(order, lxd, CLOUD_CREATE, e);
-	if (!made || !change_route(order, "attach", made->address, e))
+	if (!made || !attach(order, made->address, made->nics, e))
 		return false;
 	*order->result = (struct container_result){ .instance_id = made->id,
 						    .hostname = str_or(made->hostname, ""),
 						    .address = str_or(made->address, ""),
 						    .hardware = str_or(made->hardware, "") };
+	order->result->nics.items = json_keep(order->arena, nics_to_json(made->nics));
 	return true;
 }
 
@@ -156,7 +224,7 @@ static bool inspect(const struct order *order, struct provider *lxd, struct err 
 	return seen != NULL;
 }
 
-static bool carry_out(const struct order *order, struct err *e)
+static bool carry_out(struct order *order, struct err *e)
 {
 	struct arena *a = order->arena;
 	enum container_job job = container_job_parse(order->document.job);
@@ -164,7 +232,7 @@ static bool carry_out(const struct order *order, struct err *e)
 	bool creating = job == CONTAINER_JOB_CREATE;
 
 	if (job == CONTAINER_JOB_ATTACH)
-		return change_route(order, "attach", address, e);
+		return attach(order, address, order->nics, e);
 	if (creating && !has_lxd(a) && !order->may_install) {
 		order->result->needs_install = true;
 		return true;
@@ -183,7 +251,7 @@ static bool carry_out(const struct order *order, struct err *e)
 		return inspect(order, lxd, e);
 	if (job == CONTAINER_JOB_START)
 		return run_job(order, lxd, CLOUD_START, e) &&
-		       (!address || change_route(order, "attach", address, e));
+		       attach(order, address, order->nics, e);
 	if (job == CONTAINER_JOB_CONFIGURE) {
 		order->result->charm_profile = order->document.charm_profile;
 		return run_job(order, lxd, CLOUD_CONFIGURE, e) != NULL;
@@ -205,6 +273,7 @@ static bool read_order(struct order *order, const char *tag, struct err *e)
 
 	const json_t *given = text ? json_parse(a, text, length, e) : NULL;
 	order->document = DECODE(container_doc, given);
+	order->nics = nics_from_json(a, order->document.nics.items);
 	order->may_install = DECODE(container_order, given).may_install;
 	return given && agent_conf_read(a, agent_conf_path(a, tag), &order->host, e);
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# apt and snapd. The agent runs the `follow` calls again when their settings change.
+# apt, snapd and LXD. The agent runs the `follow` calls again when their settings change.
 
 APPLIED=/var/lib/juju/settings
 
@@ -189,4 +189,35 @@ use_snap_settings() {
     [ -z "$5" ] || store=$(ask_store_proxy "$5" $APPLIED/assertions)
     [ ! -s $APPLIED/assertions ] || snap ack $APPLIED/assertions
     set_snap_option proxy.store "$store"
+}
+
+# A local machine has no init, and the host's LXD is not its own.
+lxd_socket() {
+    [ -d /run/systemd/system ] || return 0
+    for directory in /var/snap/lxd/common/lxd /var/lib/lxd /var/lib/incus; do
+        [ ! -S $directory/unix.socket ] || { echo $directory/unix.socket && return; }
+    done
+}
+
+# use_lxd_proxies HTTP HTTPS IGNORED-HOSTS. What the host's owner set stays, unless we set ours too.
+use_lxd_proxies() {
+    [ "$1$2" ] || [ -e $APPLIED/lxd-proxies ] || return 0
+    socket=$(lxd_socket)
+    if [ -z "$socket" ]; then
+        is_put_off=true
+        return
+    fi
+    touch $APPLIED/lxd-proxies
+    lxd_http=$1 lxd_https=$2 lxd_ignore_hosts=$3 python3 - "$socket" <<'END'
+import http.client, json, os, socket, sys
+
+config = {"core.proxy_" + k: os.environ["lxd_" + k] for k in ("http", "https", "ignore_hosts")}
+link = http.client.HTTPConnection("lxd")
+link.sock = socket.socket(socket.AF_UNIX)
+link.sock.settimeout(300)
+link.sock.connect(sys.argv[1])
+link.request("PATCH", "/1.0", json.dumps({"config": config}), {"Content-Type": "application/json"})
+sys.exit(json.loads(link.getresponse().read().decode()).get("error") or None)
+END
+    [ "$1$2" ] || rm $APPLIED/lxd-proxies
 }

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "cloud/install.h"
+#include "net/web.h"
 
 #define SHELL_PROXIES "/etc/juju-proxy.conf"
 /* As in packages.sh. */
@@ -136,12 +137,27 @@ static const struct {
 	[PACKAGE_SETTING_SNAP] = { "snap", "applying the snap settings", "use_snap_settings",
 				   "snap-http-proxy snap-https-proxy snap-store-proxy"
 				   " snap-store-assertions snap-store-proxy-url" },
+	[PACKAGE_SETTING_LXD] = { "lxd", "setting LXD's proxies", "use_lxd_proxies" },
 };
+
+/* Juju's own outrank the legacy ones, as a set. */
+static struct strings lxd_proxies(struct arena *a, const json_t *config)
+{
+	struct proxies proxies = proxies_from_model(config);
+	bool has_proxy = !str_empty(proxies.http) || !str_empty(proxies.https);
+	struct strings values = { 0 };
+
+	STRINGS_EACH (value, STRINGS_OF(proxies.http, proxies.https, proxies.except))
+		strings_add(a, &values, has_proxy ? str_or(value, "") : "");
+	return values;
+}
 
 static struct strings values_of(struct arena *a, const json_t *config, enum package_setting which)
 {
 	struct strings values = { 0 };
 
+	if (which == PACKAGE_SETTING_LXD)
+		return lxd_proxies(a, config);
 	STRINGS_EACH (key, strings_split(a, package_settings[which].keys, " "))
 		strings_add(a, &values, json_get_or(config, key, ""));
 	return values;

@@ -26,12 +26,13 @@ struct proxy_file proxy_file(struct arena *a, const json_t *config, enum proxy_f
 enum package_setting {
 	PACKAGE_SETTING_MIRROR,
 	PACKAGE_SETTING_SNAP,
+	PACKAGE_SETTING_LXD,
 	PACKAGE_SETTINGS
 };
 
 /* For a new machine: adds nothing while the model leaves it unset. */
 void package_setting_add(struct script *s, const json_t *config, enum package_setting which);
-/* Equal for two configs if they ask the same of apt and snapd. */
+/* Equal for two configs if they ask the same of apt, snapd and LXD. */
 const char *package_settings_digest(struct arena *a, const json_t *config);
 /*
  * On the machine itself: a script for those that its own records say are not in place, or with

@@ -33,10 +33,23 @@ static const struct system_directory local_software = { "/usr/local", .writable_
 
 /* Public on the host, but no business of a machine. They may be links into /var. */
 static const char *const emptied[] = {
-	"/home",        "/root",          "/etc/letsencrypt", "/etc/pki/tls/private",
-	"/var/backups", "/var/lib/cloud", "/var/lib/incus",   "/var/lib/juju",
-	"/var/lib/lxc", "/var/lib/lxd",   "/var/log/journal", "/var/log/juju",
-	"/var/mail",    "/var/snap",      "/var/tmp",         "/var/lib/kubelet",
+	"/home",
+	"/root",
+	"/etc/letsencrypt",
+	"/etc/pki/tls/private",
+	"/var/backups",
+	"/var/lib/cloud",
+	"/var/lib/incus",
+	"/var/lib/juju",
+	"/var/lib/incus",
+	"/var/lib/lxc",
+	"/var/lib/lxd",
+	"/var/log/journal",
+	"/var/log/juju",
+	"/var/mail",
+	"/var/snap",
+	"/var/tmp",
+	"/var/lib/kubelet",
 };
 
 struct builder {

@@ -35,18 +35,14 @@ void lxd_put_charm_profile(struct arena *a, json_t *instance, const json_t *prof
 		json_put_text(config, RECORD_KEY, json_canonical(a, added));
 }
 
+static void put_profile(struct arena *a, json_t *instance, const void *profile)
+{
+	lxd_put_charm_profile(a, instance, profile);
+}
+
 bool lxd_configure(struct provider *provider, const struct owned *proof, const json_t *profile,
 		   struct err *e)
 {
-	SCOPED(arena_free) struct arena a = { 0 };
-	const struct lxd *lxd = CONTAINER_OF(provider, struct lxd, instances);
-	const char *path = lxd_path(&a, "instances", owned_id(proof));
-
-	pthread_mutex_lock(lxd_editing(lxd));
-	json_t *instance = lxd_call(&a, lxd, "GET", path, NULL, e);
-	if (instance)
-		lxd_put_charm_profile(&a, instance, profile);
-	bool ok = instance && lxd_call(&a, lxd, "PUT", path, json_incref(instance), e);
-	pthread_mutex_unlock(lxd_editing(lxd));
-	return ok;
+	return lxd_edit(CONTAINER_OF(provider, struct lxd, instances), proof, put_profile, profile,
+			e);
 }

@@ -1,11 +1,9 @@
 #include "cloud/lxd/client.h"
 
-#include <fcntl.h>
-
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/retry.h"
+#include "cloud/owned.h"
 #include "net/address.h"
-#include "net/http_client.h"
 #include "net/url.h"
 
 #define DEFAULT_PORT 8443
@@ -13,8 +11,8 @@
 /* Enough to download an image, or to install a model's packages. */
 #define OPERATION_TIMEOUT (30 * MINUTE)
 #define OPERATION_SUCCEEDED 200
-#define SCRIPT_PATH "/root/.geas-script"
-#define OUTPUT_TAIL 600
+#define PRECONDITION_FAILED 412
+#define MOST_EDITS 8
 
 #define CONTROLLER_KEY "user.juju-controller-uuid"
 #define MODEL_KEY "user.juju-model-uuid"
@@ -42,14 +40,6 @@ pthread_mutex_t *lxd_editing(const struct lxd *lxd)
 	}
 	pthread_mutex_unlock(&guard);
 	return &server->editing;
-}
-
-const char *lxd_local_socket(struct arena *a)
-{
-	const char *snap = "/var/snap/lxd/common/lxd";
-	const char *directory = str_or(getenv("LXD_DIR"), dir_exists(snap) ? snap : "/var/lib/lxd");
-
-	return str_or(getenv("LXD_SOCKET"), path_join(a, directory, "unix.socket"));
 }
 
 bool lxd_address(struct arena *a, struct lxd *lxd, struct err *e)
@@ -107,11 +97,16 @@ struct mark lxd_read_mark(const json_t *object)
 	};
 }
 
-/* `fetch.url` is only the path. A missing socket must not pass for a missing instance. */
-static bool send_request(struct arena *a, const struct lxd *lxd, struct http_fetch fetch,
-			 struct http_reply *reply, struct err *e)
+/* A missing socket must not pass for a missing instance. */
+bool lxd_send(struct arena *a, const struct lxd *lxd, struct http_fetch fetch,
+	      struct http_reply *reply, struct err *e)
 {
-	fetch.url = arena_printf(a, "%s%s", lxd->url, fetch.url);
+	SCOPED(buf_free) struct buf url = { 0 };
+
+	buf_printf(&url, "%s%s", lxd->url, fetch.url);
+	if (lxd->cloud->project)
+		url_add_query(&url, "project", lxd->cloud->project);
+	fetch.url = url.data;
 	fetch.unix_socket = lxd->socket;
 	fetch.trust = lxd->trust;
 	fetch.timeout = max_i64(fetch.timeout, REPLY_TIMEOUT);
@@ -123,12 +118,21 @@ static bool send_request(struct arena *a, const struct lxd *lxd, struct http_fet
 		       lxd->cloud->credential_name, e->msg);
 }
 
+static enum err_code code_of(int64_t status)
+{
+	if (status == PRECONDITION_FAILED)
+		return ERR_TRY_AGAIN;
+	return status == HTTP_NOT_FOUND ? ERR_NOT_FOUND : ERR_INTERNAL;
+}
+
 static json_t *exchange(struct arena *a, const struct lxd *lxd, struct http_fetch fetch,
-			struct err *e)
+			const char **tag, struct err *e)
 {
 	struct http_reply reply;
-	if (!send_request(a, lxd, fetch, &reply, e))
+	if (!lxd_send(a, lxd, fetch, &reply, e))
 		return NULL;
+	if (tag)
+		*tag = http_header(reply.headers, "ETag");
 
 	json_t *envelope = json_parse(a, reply.body, reply.length, e);
 	const char *type = json_get_text(envelope, "type");
@@ -142,8 +146,8 @@ static json_t *exchange(struct arena *a, const struct lxd *lxd, struct http_fetc
 		err_set(e, ERR_UNAUTHORIZED, "LXD at %s refuses credential \"%s\": %s", lxd->label,
 			lxd->cloud->credential_name, json_get_or(envelope, "error", ""));
 	else
-		err_set(e, code == HTTP_NOT_FOUND ? ERR_NOT_FOUND : ERR_INTERNAL, "LXD at %s: %s",
-			lxd->label, json_get_or(envelope, "error", "it gave no reason"));
+		err_set(e, code_of(code), "LXD at %s: %s", lxd->label,
+			json_get_or(envelope, "error", "it gave no reason"));
 	return NULL;
 }
 
@@ -151,11 +155,11 @@ static json_t *await_operation(struct arena *a, const struct lxd *lxd, const cha
 			       struct err *e)
 {
 	struct http_fetch fetch = {
-		.url = arena_printf(a, "%s/wait?timeout=%lld", operation,
-				    (long long)(OPERATION_TIMEOUT / SECOND)),
+		.url = arena_printf(a, "%.*s/wait?timeout=%lld", (int)strcspn(operation, "?"),
+				    operation, (long long)(OPERATION_TIMEOUT / SECOND)),
 		.timeout = OPERATION_TIMEOUT + REPLY_TIMEOUT,
 	};
-	json_t *ended = json_object_get(exchange(a, lxd, fetch, e), "metadata");
+	json_t *ended = json_object_get(exchange(a, lxd, fetch, NULL, e), "metadata");
 
 	if (json_get_int(ended, "status_code") == OPERATION_SUCCEEDED)
 		return ended;
@@ -168,19 +172,11 @@ static json_t *await_operation(struct arena *a, const struct lxd *lxd, const cha
 	return NULL;
 }
 
-json_t *lxd_call(struct arena *a, const struct lxd *lxd, const char *method, const char *path,
-		 json_t *body, struct err *e)
+json_t *lxd_fetch(struct arena *a, const struct lxd *lxd, struct http_fetch fetch, const char **tag,
+		  struct err *e)
 {
-	struct http_fetch fetch = { .method = method, .url = arena_printf(a, "/1.0%s", path) };
+	json_t *envelope = exchange(a, lxd, fetch, tag, e);
 
-	if (body) {
-		const char *text = json_text(a, json_keep(a, body));
-
-		fetch.content_type = "application/json";
-		fetch.body = (struct bytes){ text, strlen(text) };
-	}
-
-	json_t *envelope = exchange(a, lxd, fetch, e);
 	if (str_eq(json_get_text(envelope, "type"), "async"))
 		return await_operation(a, lxd, json_get_or(envelope, "operation", ""), e);
 	if (envelope && !json_object_get(envelope, "metadata"))
@@ -188,78 +184,72 @@ json_t *lxd_call(struct arena *a, const struct lxd *lxd, const char *method, con
 	return json_object_get(envelope, "metadata");
 }
 
-struct lxd_shell {
-	struct remote_shell shell;
-	const struct lxd *lxd;
-	const char *instance; /* its path */
-};
-
-/* Without the content type, LXD reports success and writes an empty file. */
-static bool push(struct arena *a, const struct lxd_shell *s, const char *path,
-		 struct http_fetch fetch, struct err *e)
+static struct http_fetch describe_call(struct arena *a, const char *method, const char *path,
+				       const json_t *body)
 {
-	fetch.method = "POST";
-	fetch.url = arena_printf(a, "/1.0%s/files?path=%s", s->instance, url_escape(a, path));
-	fetch.content_type = "application/octet-stream";
-	http_headers_add(a, &fetch.headers, "X-LXD-uid", "0");
-	http_headers_add(a, &fetch.headers, "X-LXD-gid", "0");
-	http_headers_add(a, &fetch.headers, "X-LXD-mode", "0600");
-	return exchange(a, s->lxd, fetch, e) || err_wrap(e, "writing %s", path);
+	struct http_fetch fetch = { .method = method, .url = arena_printf(a, "/1.0%s", path) };
+
+	if (body) {
+		const char *text = json_text(a, body);
+
+		fetch.content_type = "application/json";
+		fetch.body = (struct bytes){ text, strlen(text) };
+	}
+	return fetch;
 }
 
-static bool copy(struct remote_shell *shell, const char *from, const char *to, struct err *e)
+json_t *lxd_call(struct arena *a, const struct lxd *lxd, const char *method, const char *path,
+		 json_t *body, struct err *e)
+{
+	return lxd_fetch(a, lxd, describe_call(a, method, path, json_keep(a, body)), NULL, e);
+}
+
+json_t *lxd_list(struct arena *a, const struct lxd *lxd, const char *path, struct err *e)
+{
+	json_t *all = lxd_call(a, lxd, "GET", arena_printf(a, "%s?recursion=1", path), NULL, e);
+
+	if (!all && e->code == ERR_NOT_FOUND && lxd->cloud->project)
+		return json_keep(a, json_array());
+	return all;
+}
+
+static bool edit_once(const struct lxd *lxd, const struct owned *proof, lxd_editor *edit,
+		      const void *context, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	SCOPED(fd_close) int fd = open(from, O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return err_errno(e, "cannot read %s", from);
-	return push(&a, CONTAINER_OF(shell, struct lxd_shell, shell), to,
-		    (struct http_fetch){ .body_fd = &fd }, e);
-}
-
-static bool explain_failure(struct arena *a, const struct lxd *lxd, const json_t *result,
-			    struct err *e)
-{
-	const char *log = json_get_text(json_object_get(result, "output"), "1");
-	struct http_reply reply = { .body = "" };
-
-	if (log && !send_request(a, lxd, (struct http_fetch){ .url = log }, &reply, e))
-		return false;
-	return err_set(e, ERR_INTERNAL, "its setup failed with status %lld: %s",
-		       (long long)json_get_int(result, "return"),
-		       str_trim(a, reply.body + max_i64(0, (int64_t)reply.length - OUTPUT_TAIL)));
-}
-
-static bool run(struct remote_shell *shell, const char *script, struct err *e)
-{
-	SCOPED(arena_free) struct arena a = { 0 };
-	const struct lxd_shell *s = CONTAINER_OF(shell, struct lxd_shell, shell);
-
-	if (!push(&a, s, SCRIPT_PATH, (struct http_fetch){ .body = { script, strlen(script) } }, e))
+	const char *path = lxd_path(&a, "instances", owned_id(proof));
+	const char *tag = NULL;
+	json_t *instance = lxd_fetch(&a, lxd, describe_call(&a, "GET", path, NULL), &tag, e);
+	if (!instance)
 		return false;
 
-	json_t *command = json_pack("{s:[s, s, s], s:b}", "command", "/bin/sh", "-c",
-				    "trap 'rm -f " SCRIPT_PATH "' EXIT; sh " SCRIPT_PATH " 2>&1",
-				    "record-output", true);
-	const json_t *ended =
-		lxd_call(&a, s->lxd, "POST", arena_printf(&a, "%s/exec", s->instance), command, e);
-	const json_t *result = json_object_get(ended, "metadata");
-	const json_t *status = json_object_get(result, "return");
-	if (!ended)
-		return false;
-	return (json_is_integer(status) && json_integer_value(status) == 0) ||
-	       explain_failure(&a, s->lxd, result, e);
+	struct mark seen = lxd_read_mark(instance);
+	if (!mark_matches(owned_mark(proof), &seen))
+		return err_set(e, ERR_NOT_OWNED, "instance %s does not carry this machine's mark",
+			       owned_id(proof));
+
+	const json_t *before = json_keep(&a, json_deep_copy(instance));
+	edit(&a, instance, context);
+	if (json_equal(before, instance))
+		return true;
+
+	struct http_fetch put = describe_call(&a, "PUT", path, instance);
+	if (tag)
+		http_headers_add(&a, &put.headers, "If-Match", tag);
+	return lxd_fetch(&a, lxd, put, NULL, e) != NULL;
 }
 
-struct remote_shell *lxd_shell(struct arena *a, struct provider *provider, const char *id)
+/* LXD compares the tag before its operation starts, so our own threads must still take turns. */
+bool lxd_edit(const struct lxd *lxd, const struct owned *proof, lxd_editor *edit,
+	      const void *context, struct err *e)
 {
-	struct lxd_shell *s = arena_alloc(a, sizeof *s);
+	struct retry retry = { 20, SECOND, .most_tries = MOST_EDITS };
+	bool ok;
 
-	*s = (struct lxd_shell){
-		.shell = { copy, run },
-		.lxd = CONTAINER_OF(provider, struct lxd, instances),
-		.instance = lxd_path(a, "instances", id),
-	};
-	return &s->shell;
+	pthread_mutex_lock(lxd_editing(lxd));
+	do
+		ok = edit_once(lxd, proof, edit, context, e);
+	while (!ok && e->code == ERR_TRY_AGAIN && retry_pause(&retry));
+	pthread_mutex_unlock(lxd_editing(lxd));
+	return ok;
 }

@@ -5,93 +5,99 @@
 #include "cloud/type.h"
 
 #define SOCKET_DEVICE "geas-lxd"
-#define PRIVATE_BRIDGE "lxdbr0"
 
-char *lxd_container_mac(struct arena *a, const struct mark *mark)
+const char *lxd_instance_type(const struct instance_request *request)
 {
-	return nic_mac(a, mark->token, 0);
+	return str_or(json_get_text(request->constraints, "virt-type"), "container");
 }
 
-/* The default profile's root disk, under its device's name. `devices` is left alone if none. */
-static bool copy_root_disk(struct arena *a, const struct lxd *lxd, json_t *devices, struct err *e)
+static bool is_container(const struct instance_request *request)
 {
-	const json_t *profile = lxd_call(a, lxd, "GET", "/profiles/default", NULL, e);
-
-	JSON_EACH_KEY (name, device, json_object_get(profile, "devices"))
-		if (str_eq(json_get_text(device, "path"), "/"))
-			json_put(devices, name, json_deep_copy(device));
-	return profile != NULL;
+	return str_eq(lxd_instance_type(request), "container");
 }
 
-static json_t *root_disk(json_t *devices)
+/* The {config, devices} of those profiles together. The model's may not have been made yet. */
+static json_t *read_profiles(struct arena *a, const struct lxd *lxd, const json_t *names,
+			     struct err *e)
+{
+	json_t *sum = json_keep(a, json_object());
+
+	JSON_EACH (name, names) {
+		const char *path = lxd_path(a, "profiles", json_string_value(name));
+		const json_t *profile = lxd_call(a, lxd, "GET", path, NULL, e);
+
+		if (!profile && e->code != ERR_NOT_FOUND)
+			return NULL;
+		STRINGS_EACH (section, STRINGS_OF("config", "devices"))
+			json_object_update(json_child_object(sum, section),
+					   json_object_get(profile, section));
+	}
+	return sum;
+}
+
+static const char *root_disk_name(const json_t *devices)
 {
 	JSON_EACH_KEY (name, device, devices)
 		if (str_eq(json_get_text(device, "path"), "/"))
-			return device;
-	return json_put(
-		devices, "root",
-		json_pack("{s:s, s:s, s:s}", "type", "disk", "path", "/", "pool", "default"));
+			return name;
+	return NULL;
 }
 
-static bool ensure(struct arena *a, const struct lxd *lxd, const char *collection, json_t *wanted,
-		   struct err *e)
+/* Gives it a root disk of its own: a copy of the one that it would inherit, if there is one. */
+static json_t *own_root_disk(struct arena *a, const struct lxd *lxd, const json_t *inherited,
+			     const char *pool, json_t *devices, struct err *e)
 {
-	const char *path = lxd_path(a, collection, json_get_text(json_keep(a, wanted), "name"));
+	const char *name = root_disk_name(inherited);
 
-	return lxd_call(a, lxd, "GET", path, NULL, e) ||
-	       (e->code == ERR_NOT_FOUND &&
-		lxd_call(a, lxd, "POST", arena_printf(a, "/%s", collection), json_incref(wanted),
-			 e));
+	if (root_disk_name(devices))
+		return json_object_get(devices, root_disk_name(devices));
+	if (name)
+		return json_put(devices, name, json_deep_copy(json_object_get(inherited, name)));
+	if (str_empty(pool) && !(pool = lxd_default_pool(a, lxd, e)))
+		return NULL;
+	return json_put(devices, "root",
+			json_pack("{s:s, s:s, s:s}", "type", "disk", "path", "/", "pool", pool));
 }
 
-bool lxd_prepare_host(struct arena *a, struct provider *provider, const char *parent,
-		      bool parent_is_bridge, struct err *e)
+bool lxd_prepare_host(struct arena *a, struct provider *provider, struct err *e)
 {
 	struct lxd *lxd = CONTAINER_OF(provider, struct lxd, instances);
-	json_t *devices = lxd->own_devices = json_keep(a, json_object());
+	const json_t *profile = lxd_call(a, lxd, "GET", "/profiles/default", NULL, e);
 
-	if (!copy_root_disk(a, lxd, devices, e))
-		return false;
-	if (json_object_size(devices) == 0 &&
-	    !ensure(a, lxd, "storage-pools",
-		    json_pack("{s:s, s:s}", "name", "default", "driver", "dir"), e))
-		return false;
-	root_disk(devices);
-	json_put(devices, "eth0",
-		 json_pack("{s:s, s:s, s:s, s:s}", "type", "nic", "name", "eth0", "nictype",
-			   parent && !parent_is_bridge ? "macvlan" : "bridged", "parent",
-			   str_or(parent, PRIVATE_BRIDGE)));
-	return parent || ensure(a, lxd, "networks",
-				json_pack("{s:s, s:{s:s}}", "name", PRIVATE_BRIDGE, "config",
-					  "ipv6.address", "none"),
-				e);
+	lxd->own_devices = json_keep(a, json_object());
+	return profile && own_root_disk(a, lxd, json_object_get(profile, "devices"), NULL,
+					lxd->own_devices, e);
 }
 
-static bool add_limits(struct arena *a, const struct lxd *lxd, const json_t *constraints,
-		       json_t *body, struct err *e)
+static bool add_root_disk(struct arena *a, const struct lxd *lxd, const json_t *constraints,
+			  const json_t *inherited, json_t *devices, struct err *e)
+{
+	const char *pool = json_get_text(constraints, "root-disk-source");
+	long long size = json_get_int(constraints, "root-disk");
+
+	if (!size && str_empty(pool) && root_disk_name(inherited))
+		return true;
+
+	json_t *disk = own_root_disk(a, lxd, inherited, pool, devices, e);
+	if (!disk)
+		return false;
+	json_put_nonempty(disk, "pool", pool);
+	if (size)
+		json_put(disk, "size", json_sprintf("%lldMiB", size));
+	return true;
+}
+
+static void add_limits(const json_t *constraints, json_t *body)
 {
 	json_t *config = json_child_object(body, "config");
-	json_t *devices = json_child_object(body, "devices");
-	const char *pool = json_get_text(constraints, "root-disk-source");
 	long long cores = json_get_int(constraints, "cores");
 	long long memory = json_get_int(constraints, "mem");
-	long long disk = json_get_int(constraints, "root-disk");
 
-	if (!cloud_check_constraints(&lxd_cloud_type, constraints, e))
-		return false;
 	json_put_nonempty(body, "instance_type", json_get_text(constraints, "instance-type"));
 	if (cores)
 		json_put(config, "limits.cpu", json_sprintf("%lld", cores));
 	if (memory)
 		json_put(config, "limits.memory", json_sprintf("%lldMiB", memory));
-	if (!disk && str_empty(pool))
-		return true;
-	if (!copy_root_disk(a, lxd, devices, e))
-		return false;
-	json_put_nonempty(root_disk(devices), "pool", pool);
-	if (disk)
-		json_put(root_disk(devices), "size", json_sprintf("%lldMiB", disk));
-	return true;
 }
 
 /* LXD checks only against the addresses that it has promised, and not those that it has leased. */
@@ -116,20 +122,22 @@ static bool check_address_free(struct arena *a, const struct lxd *lxd, const cha
 
 /* LXD can promise an address only on a bridge of its own, and says so otherwise. */
 static bool fix_address(struct arena *a, const struct lxd *lxd, const char *address,
-			json_t *devices, struct err *e)
+			const json_t *inherited, json_t *devices, struct err *e)
 {
+	json_t *all = json_keep(a, json_object());
+
 	if (!check_address_free(a, lxd, address, e))
 		return false;
-
-	const json_t *profile = lxd_call(a, lxd, "GET", "/profiles/default", NULL, e);
-	JSON_EACH_KEY (name, device, json_object_get(profile, "devices")) {
+	json_object_update(all, (json_t *)inherited);
+	json_object_update(all, devices);
+	JSON_EACH_KEY (name, device, all) {
 		if (!str_eq(json_get_text(device, "type"), "nic"))
 			continue;
 		json_put_text(json_put(devices, name, json_deep_copy(device)),
 			      strchr(address, ':') ? "ipv6.address" : "ipv4.address", address);
-		return true;
+		break;
 	}
-	return profile && err_set(e, ERR_NOT_FOUND, "LXD's default profile has no network device");
+	return true;
 }
 
 static json_t *proxy_device(const char *inside, const char *outside)
@@ -176,10 +184,16 @@ static bool lend_socket(struct arena *a, const struct lxd *lxd,
 static bool add_proxies(struct arena *a, const struct lxd *lxd,
 			const struct instance_request *request, json_t *devices, struct err *e)
 {
-	if (!lxd->socket)
+	bool needs_socket = lxd->socket && (request->is_controller || request->joins_cluster);
+
+	if (needs_socket && !is_container(request))
+		return err_set(
+			e, ERR_NOT_SUPPORTED,
+			"LXD cannot lend its socket to a virtual machine; for a controller in"
+			" one, add this LXD as a cloud with an https endpoint");
+	if (!lxd->socket || !is_container(request))
 		return install_check_reachable(request, e);
-	if ((request->is_controller || request->joins_cluster) &&
-	    !lend_socket(a, lxd, request, devices, e))
+	if (needs_socket && !lend_socket(a, lxd, request, devices, e))
 		return false;
 	if (install_check_reachable(request, e))
 		return true;
@@ -193,35 +207,49 @@ static bool add_proxies(struct arena *a, const struct lxd *lxd,
 	return true;
 }
 
-json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name,
-			const struct instance_request *request, struct err *e)
+static bool add_devices(struct arena *a, const struct lxd *lxd,
+			const struct instance_request *request, const json_t *inherited,
+			json_t *body, struct err *e)
 {
-	json_t *body = json_keep(a, json_pack("{s:s, s:s}", "name", name, "type", "container"));
-	json_t *config = json_child_object(body, "config");
-	json_t *profiles = json_child_array(body, "profiles");
 	json_t *devices =
 		json_put(body, "devices",
 			 lxd->own_devices ? json_deep_copy(lxd->own_devices) : json_object());
+
+	return add_proxies(a, lxd, request, devices, e) &&
+	       add_root_disk(a, lxd, request->constraints, inherited, devices, e) &&
+	       lxd_add_nics(a, lxd, request, inherited, body, e) &&
+	       (!request->address || fix_address(a, lxd, request->address, inherited, devices, e));
+}
+
+json_t *lxd_launch_body(struct arena *a, const struct lxd *lxd, const char *name,
+			const struct instance_request *request, struct err *e)
+{
+	json_t *body = json_keep(
+		a, json_pack("{s:s, s:s}", "name", name, "type", lxd_instance_type(request)));
+	json_t *config = json_child_object(body, "config");
+	json_t *profiles = json_child_array(body, "profiles");
 	const char *user_data = install_cloud_config(a, request, e);
 
+	if (!user_data || !cloud_check_constraints(&lxd_cloud_type, request->constraints, e) ||
+	    !lxd_check_project(a, lxd, e))
+		return NULL;
 	lxd_put_mark(config, &request->mark);
-	json_put_nonempty(config, "user.user-data", user_data);
-	if (lxd->own_devices)
-		json_put_text(json_object_get(devices, "eth0"), "hwaddr",
-			      lxd_container_mac(a, &request->mark));
-	else
+	add_limits(request->constraints, body);
+	if (!lxd->own_devices)
 		json_push(profiles, json_string("default"));
 	if (request->profile.name) {
 		json_push(profiles, json_string(request->profile.name));
 	} else {
 		json_put_text(config, "boot.autostart", "true");
-		json_put_text(config, "security.nesting", "true");
+		if (is_container(request))
+			json_put_text(config, "security.nesting", "true");
 	}
-	if (!user_data || !add_limits(a, lxd, request->constraints, body, e) ||
-	    !add_proxies(a, lxd, request, devices, e) ||
-	    (request->address && !fix_address(a, lxd, request->address, devices, e)))
-		return NULL;
 
+	const json_t *inherited = read_profiles(a, lxd, profiles, e);
+	if (!inherited ||
+	    !add_devices(a, lxd, request, json_object_get(inherited, "devices"), body, e))
+		return NULL;
+	lxd_put_user_data(a, config, json_object_get(inherited, "config"), user_data);
 	lxd_put_charm_profile(a, body, request->charm_profile);
 
 	json_t *source = lxd_image_source(a, lxd, request, e);

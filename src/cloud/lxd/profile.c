@@ -54,7 +54,7 @@ static bool create(struct provider *provider, struct arena *a,
 
 static bool list(struct provider *provider, struct arena *a, struct instances *found, struct err *e)
 {
-	const json_t *all = lxd_call(a, lxd_of(provider), "GET", "/profiles?recursion=1", NULL, e);
+	const json_t *all = lxd_list(a, lxd_of(provider), "/profiles", e);
 
 	*found = (struct instances){ 0 };
 	JSON_EACH (profile, all)

@@ -1,15 +1,14 @@
-/* LXD containers behind the interface that every cloud offers. */
+/* LXD instances behind the interface that every cloud offers. */
 
 #include "base/retry.h"
 #include "cloud/lxd/client.h"
 #include "cloud/owned.h"
-#include "net/url.h"
 #include "spec/executable.h"
 #include "spec/os_base.h"
 
 #define STATUS_STOPPED 102
 #define STATUS_RUNNING 103
-#define ADDRESS_TIMEOUT MINUTE
+#define BOOT_TIMEOUT (5 * MINUTE)
 #define BUSY_TIMEOUT (5 * MINUTE)
 
 static const struct lxd *lxd_of(struct provider *provider)
@@ -26,7 +25,7 @@ static char *hardware_of(struct arena *a, const json_t *instance)
 {
 	const json_t *config = json_object_get(instance, "expanded_config");
 	const char *memory = json_get_or(config, "limits.memory", "");
-	const char *member = json_get_text(instance, "location");
+	const char *member = lxd_member_of(instance);
 	SCOPED(buf_free) struct buf text = { 0 };
 	int64_t cores = 0;
 
@@ -36,10 +35,9 @@ static char *hardware_of(struct arena *a, const json_t *instance)
 		buf_printf(&text, " cores=%lld", (long long)cores);
 	if (str_ends_with(memory, "MiB") || str_ends_with(memory, "GiB"))
 		buf_printf(&text, " mem=%.*s", (int)(strlen(memory) - strlen("iB")), memory);
-	/* Outside a cluster, LXD calls the location "none". */
-	if (!str_empty(member) && !str_eq(member, "none"))
+	if (member)
 		buf_printf(&text, " availability-zone=%s", member);
-	buf_puts(&text, " virt-type=container");
+	buf_printf(&text, " virt-type=%s", json_get_or(instance, "type", "container"));
 	return buf_finish(&text, a);
 }
 
@@ -73,48 +71,12 @@ static bool inspect(struct provider *provider, struct arena *a, const char *id,
 
 static bool list(struct provider *provider, struct arena *a, struct instances *found, struct err *e)
 {
-	const json_t *all = lxd_call(a, lxd_of(provider), "GET", "/instances?recursion=1", NULL, e);
+	const json_t *all = lxd_list(a, lxd_of(provider), "/instances", e);
 
 	*found = (struct instances){ 0 };
 	JSON_EACH (instance, all)
 		ARENA_PUSH(a, found->items, found->count, describe(a, instance));
 	return all != NULL;
-}
-
-/* Of an interface that LXD gave it, and not of a bridge that a workload made. */
-static const char *global_address(const json_t *state, const char *family)
-{
-	JSON_EACH_KEY (name, interface, json_object_get(state, "network")) {
-		if (!str_after(name, "eth"))
-			continue;
-		JSON_EACH (address, json_object_get(interface, "addresses"))
-			if (str_eq(json_get_text(address, "family"), family) &&
-			    str_eq(json_get_text(address, "scope"), "global"))
-				return json_get_text(address, "address");
-	}
-	return NULL;
-}
-
-/* IPv6 often comes first, so it counts only once IPv4 has had its time. */
-static const char *await_address(struct arena *a, const struct lxd *lxd, const char *id,
-				 struct err *e)
-{
-	struct retry retry = { 20, SECOND, .patience = ADDRESS_TIMEOUT };
-
-	for (;;) {
-		SCOPED(arena_free) struct arena round = { 0 };
-		const json_t *state = lxd_call(&round, lxd, "GET", state_path(&round, id), NULL, e);
-		const char *address = global_address(state, "inet");
-		bool late = state && !address && !retry_pause(&retry);
-
-		if (late)
-			address = global_address(state, "inet6");
-		if (!state || address)
-			return arena_strdup(a, address);
-		if (late)
-			return err_null(e, ERR_TIMEOUT,
-					"it got no address: does its network have DHCP?");
-	}
 }
 
 static bool change_state(struct arena *a, const struct lxd *lxd, const char *id, const char *action,
@@ -175,28 +137,11 @@ static bool start_stopped(struct provider *provider, const struct owned *proof, 
 	return start(&a, provider, owned_mark(proof), &stopped, e);
 }
 
-/* A zone is a member of an LXD cluster. */
-static const char *launch_path(struct arena *a, const struct instance_request *request,
-			       struct err *e)
-{
-	const json_t *zones = json_object_get(request->constraints, "zones");
-	const char *zone = json_string_value(json_array_get(zones, 0));
-
-	if (!str_empty(request->placement)) {
-		zone = str_after(request->placement, "zone=");
-		if (!zone)
-			return err_null(e, ERR_NOT_VALID,
-					"LXD has no placement \"%s\"; use zone=MEMBER",
-					request->placement);
-	}
-	return zone ? arena_printf(a, "/instances?target=%s", url_escape(a, zone)) : "/instances";
-}
-
 static bool launch(struct provider *provider, struct arena *a, const char *name,
 		   const struct instance_request *request, struct err *e)
 {
 	struct provider *profiles = provider_for(provider, CLOUD_PROFILE);
-	const char *path = launch_path(a, request, e);
+	const char *path = lxd_launch_path(a, lxd_of(provider), request, e);
 	json_t *body = path ? lxd_launch_body(a, lxd_of(provider), name, request, e) : NULL;
 	struct instance profile;
 
@@ -207,7 +152,23 @@ static bool launch(struct provider *provider, struct arena *a, const char *name,
 	return lxd_call(a, lxd_of(provider), "POST", path, json_incref(body), e) != NULL;
 }
 
-/* The script runs while the container boots, and waits for the network only where it must. */
+/* Nothing enters a virtual machine until LXD's agent runs there, and counts its processes. */
+static bool await_lxd_agent(const struct lxd *lxd, const char *id, struct err *e)
+{
+	struct retry retry = { 100, SECOND, .patience = BOOT_TIMEOUT };
+
+	do {
+		SCOPED(arena_free) struct arena a = { 0 };
+		const json_t *state = lxd_call(&a, lxd, "GET", state_path(&a, id), NULL, e);
+
+		if (!state || json_get_int(state, "processes") > 0)
+			return state != NULL;
+	} while (retry_pause(&retry));
+	return err_set(e, ERR_TIMEOUT,
+		       "LXD's agent has not started in it: does its image have one?");
+}
+
+/* The script runs while the instance boots, and waits for the network only where it must. */
 static bool populate(struct provider *provider, struct arena *a,
 		     const struct instance_request *request, struct instance *made, struct err *e)
 {
@@ -216,12 +177,19 @@ static bool populate(struct provider *provider, struct arena *a,
 
 	if (!script || !start(a, provider, &request->mark, made, e))
 		return false;
+
+	const struct lxd *lxd = lxd_of(provider);
+	const json_t *instance =
+		lxd_call(a, lxd, "GET", lxd_path(a, "instances", made->id), NULL, e);
+	bool is_virtual = str_eq(json_get_text(instance, "type"), "virtual-machine");
+	if (!instance || (is_virtual && !await_lxd_agent(lxd, made->id, e)) ||
+	    !lxd_configure_guest(a, shell, instance, e))
+		return false;
 	if ((!request->is_controller &&
 	     !shell->copy(shell, request->binary, INSTALL_STAGED_BINARY, e)) ||
 	    !shell->run(shell, script, e))
 		return false;
-	made->address = await_address(a, lxd_of(provider), made->id, e);
-	return made->address != NULL;
+	return lxd_await_addresses(a, lxd, instance, made, e);
 }
 
 static bool create(struct provider *provider, struct arena *a,
@@ -238,10 +206,11 @@ static bool create(struct provider *provider, struct arena *a,
 		return true;
 
 	/* If this fails too, the stored intent finds the instance again. */
+	const char *noun = str_replace(a, lxd_instance_type(request), "-", " ");
 	struct err ignored;
 	if (e->code != ERR_UNREACHABLE && !destroy_if_owned(provider, name, mark, &ignored))
-		return err_wrap(e, "container %s, which is still there", name);
-	return err_wrap(e, "container %s", name);
+		return err_wrap(e, "%s %s, which is still there", noun, name);
+	return err_wrap(e, "%s %s", noun, name);
 }
 
 static bool stop_and_delete(struct arena *a, struct provider *provider, const struct owned *proof,
@@ -289,6 +258,7 @@ struct provider *lxd_open(struct arena *a, const struct cloud_spec *cloud, struc
 		.inspect = inspect,
 		.destroy = destroy,
 		.list = list,
+		.subnets = lxd_subnets,
 		.start = start_stopped,
 		.configure = lxd_configure,
 		.disown = disown,

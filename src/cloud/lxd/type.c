@@ -54,6 +54,7 @@ static bool check_host(struct arena *a, const struct cloud_spec *cloud, struct r
 
 const struct cloud_type lxd_cloud_type = {
 	.name = "lxd",
+	.alias = "incus",
 	.title = TITLE,
 	.auth_type = "certificate",
 	.attributes = "client-cert client-key server-cert",
@@ -61,15 +62,21 @@ const struct cloud_type lxd_cloud_type = {
 	.region = "default",
 	.own_endpoint = own_endpoint,
 	.built_in = { "localhost", TITLE },
+	.detect = lxd_detect_remotes,
+	.one_time_attributes = "trust-token trust-password",
+	.enrol = lxd_enrol,
 	.open = lxd_open,
 	.takes_placement = true,
 	.has_one_architecture = true,
-	.virt_type = "container",
+	.virt_type = "container virtual-machine",
 	.image_setting = "lxd-image",
+	.has_projects = true,
 	.has_model_profiles = true,
 	.takes_charm_profiles = true,
 	.create_lifetime = 30 * MINUTE, /* it may be fetching an image */
 	.has_unique_names = true,
+	.lists_subnets = true,
+	.meets_spaces = true,
 	.pools = pools,
 	.check_pool = check_pool,
 	.volume_id = volume_id,
@@ -78,6 +85,6 @@ const struct cloud_type lxd_cloud_type = {
 	.enter = lxd_shell,
 	.check_host = check_host,
 	.doctor = { "LXD answers",
-		    "on this host: apt install lxd; lxd init --auto; adduser $USER lxd; and log in"
+		    "on this host: apt install lxd; adduser $USER lxd; and log in"
 		    " again. For another, see geas show-cloud and geas credentials" },
 };

@@ -47,14 +47,15 @@ static bool inspect(struct provider *provider, struct arena *a, const char *id,
 
 static bool list(struct provider *provider, struct arena *a, struct instances *found, struct err *e)
 {
-	const json_t *pools =
-		lxd_call(a, lxd_of(provider), "GET", "/storage-pools?recursion=1", NULL, e);
+	const json_t *pools = lxd_list(a, lxd_of(provider), "/storage-pools", e);
 
 	*found = (struct instances){ 0 };
 	JSON_EACH (pool, pools) {
 		const char *name = json_get_or(pool, "name", "");
-		const char *path = arena_printf(a, "%s?recursion=1", pool_volumes(a, name));
-		const json_t *volumes = lxd_call(a, lxd_of(provider), "GET", path, NULL, e);
+		if (str_eq(json_get_text(pool, "status"), "Pending"))
+			continue;
+
+		const json_t *volumes = lxd_list(a, lxd_of(provider), pool_volumes(a, name), e);
 
 		if (!volumes && e->code != ERR_NOT_FOUND)
 			return false;
@@ -102,22 +103,15 @@ const struct provider_ops lxd_volume_provider_ops = {
 static const char *ensure_pool(struct arena *a, const struct lxd *lxd, const char *name,
 			       const json_t *attributes, struct err *e)
 {
-	const char *path = lxd_path(a, "storage-pools", name),
-		   *driver = json_get_text(attributes, "driver");
-	const json_t *pool = lxd_call(a, lxd, "GET", path, NULL, e);
+	const char *driver = json_get_text(attributes, "driver");
+	json_t *wanted = json_keep(
+		a, json_pack("{s:s, s:s}", "name", name, "driver", str_or(driver, "dir")));
 
-	if (!pool && e->code == ERR_NOT_FOUND) {
-		json_t *body =
-			json_pack("{s:s, s:s}", "name", name, "driver", str_or(driver, "dir"));
-		struct err lost_race;
+	JSON_EACH_KEY (key, value, attributes)
+		if (!str_eq(key, "driver") && !str_eq(key, "lxd-pool"))
+			json_object_set(json_child_object(wanted, "config"), key, value);
 
-		JSON_EACH_KEY (key, value, attributes)
-			if (!str_eq(key, "driver") && !str_eq(key, "lxd-pool"))
-				json_object_set(json_child_object(body, "config"), key, value);
-		bool added = lxd_call(a, lxd, "POST", "/storage-pools", body, e);
-		pool = lxd_call(a, lxd, "GET", path, NULL, added ? e : &lost_race);
-	}
-
+	const json_t *pool = lxd_ensure(a, lxd, "storage-pools", wanted, e);
 	const char *actual = json_get_text(pool, "driver");
 	if (!pool || !driver || str_eq(driver, actual))
 		return actual;
@@ -125,10 +119,21 @@ static const char *ensure_pool(struct arena *a, const struct lxd *lxd, const cha
 			driver);
 }
 
+static const json_t *instance_named(struct arena *a, struct provider *provider, const char *id,
+				    struct err *e)
+{
+	return lxd_call(a, lxd_of(provider), "GET", lxd_path(a, "instances", id), NULL, e);
+}
+
+/* In a cluster, it is made on the member that has the instance. Later calls find it there. */
 static bool create(struct provider *provider, const struct volume_move *move, struct err *e)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 	struct volume_name volume = split(&a, move->id);
+	const json_t *instance = instance_named(&a, provider, move->instance_id, e);
+	if (!instance)
+		return false;
+
 	const char *driver = ensure_pool(&a, lxd_of(provider), volume.pool, move->attributes, e);
 	if (!driver)
 		return err_wrap(e, "LXD pool %s", volume.pool);
@@ -139,8 +144,9 @@ static bool create(struct provider *provider, const struct volume_move *move, st
 	/* A directory has no size, unless its filesystem has project quotas. */
 	if (!str_eq(driver, "dir"))
 		json_put(config, "size", json_sprintf("%lldMiB", (long long)move->size));
-	return lxd_call(&a, lxd_of(provider), "POST", pool_volumes(&a, volume.pool), body, e) !=
-	       NULL;
+
+	const char *path = lxd_path_on(&a, pool_volumes(&a, volume.pool), lxd_member_of(instance));
+	return lxd_call(&a, lxd_of(provider), "POST", path, body, e) != NULL;
 }
 
 /* LXD writes 10GB for powers of 1000, 10GiB for those of 1024, and plain bytes. */
@@ -178,8 +184,7 @@ static bool describe(struct provider *provider, struct arena *a, const char *id,
 static bool find_at(struct provider *provider, struct arena *a, const char *instance_id,
 		    const char *location, const char **id, struct err *e)
 {
-	const json_t *instance = lxd_call(a, lxd_of(provider), "GET",
-					  lxd_path(a, "instances", instance_id), NULL, e);
+	const json_t *instance = instance_named(a, provider, instance_id, e);
 
 	*id = NULL;
 	JSON_EACH_KEY (name, device, json_object_get(instance, "devices"))
@@ -189,33 +194,38 @@ static bool find_at(struct provider *provider, struct arena *a, const char *inst
 	return instance != NULL;
 }
 
-/* A NULL device takes it off. */
-static bool put_device(struct arena *a, const struct lxd *lxd, const char *instance_id,
-		       const char *name, json_t *device, struct err *e)
-{
-	const char *path = lxd_path(a, "instances", instance_id);
-	json_t *instance = lxd_call(a, lxd, "GET", path, NULL, e);
-	if (!instance)
-		return false;
+struct device_change {
+	const char *name;
+	json_t *device; /* NULL takes it off */
+};
 
+static void put_device(UNUSED struct arena *a, json_t *instance, const void *context)
+{
+	const struct device_change *change = context;
 	json_t *devices = json_child_object(instance, "devices");
-	json_t *old = json_object_get(devices, name);
-	if (device ? json_equal(old, device) : !old)
-		return true;
-	if (device)
-		return lxd_call(a, lxd, "PATCH", path,
-				json_pack("{s:{s:O}}", "devices", name, device), e) != NULL;
-	json_object_del(devices, name);
-	return lxd_call(a, lxd, "PUT", path, json_incref(instance), e) != NULL;
+
+	if (change->device)
+		json_object_set(devices, change->name, change->device);
+	else
+		json_object_del(devices, change->name);
 }
 
-static bool set_device(struct arena *a, const struct lxd *lxd, const struct owned *instance,
-		       const char *name, json_t *device, struct err *e)
+/* LXD itself would say only that there is no such volume. */
+static bool check_same_member(struct arena *a, struct provider *provider, const char *id,
+			      const char *instance_id, struct err *e)
 {
-	pthread_mutex_lock(lxd_editing(lxd));
-	bool ok = put_device(a, lxd, owned_id(instance), name, device, e);
-	pthread_mutex_unlock(lxd_editing(lxd));
-	return ok;
+	const json_t *volume = lxd_call(a, lxd_of(provider), "GET", path_of(a, id), NULL, e);
+	const char *member = lxd_member_of(volume);
+	if (!member)
+		return volume != NULL;
+
+	const json_t *instance = instance_named(a, provider, instance_id, e);
+	return instance &&
+	       (str_eq(member, lxd_member_of(instance)) ||
+		err_set(e, ERR_TRY_AGAIN,
+			"volume %s is on cluster member %s, and instance %s is on %s; move the"
+			" volume, or give it to a unit placed with --to zone=%s",
+			id, member, instance_id, str_or(lxd_member_of(instance), "none"), member));
 }
 
 static bool attach(struct provider *provider, const struct owned *proof,
@@ -225,7 +235,8 @@ static bool attach(struct provider *provider, const struct owned *proof,
 	struct volume_name name = split(&a, owned_id(proof));
 	struct volume_facts facts;
 
-	if (!describe(provider, &a, owned_id(proof), &facts, e))
+	if (!describe(provider, &a, owned_id(proof), &facts, e) ||
+	    !check_same_member(&a, provider, owned_id(proof), owned_id(instance), e))
 		return false;
 	/* LXD would let two instances write to it at once. */
 	for (size_t i = 0; i < facts.used_by.count; i++)
@@ -238,7 +249,8 @@ static bool attach(struct provider *provider, const struct owned *proof,
 					"source", name.name, "path", move->location));
 	if (move->read_only)
 		json_put_text(device, "readonly", "true");
-	return set_device(&a, lxd_of(provider), instance, name.name, device, e);
+	return lxd_edit(lxd_of(provider), instance, put_device,
+			&(struct device_change){ name.name, device }, e);
 }
 
 static bool detach(struct provider *provider, const char *id, const struct owned *instance,
@@ -246,7 +258,8 @@ static bool detach(struct provider *provider, const char *id, const struct owned
 {
 	SCOPED(arena_free) struct arena a = { 0 };
 
-	return set_device(&a, lxd_of(provider), instance, split(&a, id).name, NULL, e);
+	return lxd_edit(lxd_of(provider), instance, put_device,
+			&(struct device_change){ split(&a, id).name }, e);
 }
 
 const struct volume_ops lxd_volume_ops = { create, describe, put_mark, find_at, attach, detach };

@@ -4,7 +4,6 @@
 #include "model/core/model.h"
 #include "model/core/model_config.h"
 #include "model/machine/machine.h"
-#include "model/network/machine_spaces.h"
 
 static void describe_create(struct txn *tx, const struct row *container, struct container_doc *doc)
 {
@@ -13,19 +12,18 @@ static void describe_create(struct txn *tx, const struct row *container, struct 
 	doc->password = row_text(container, "agent_password");
 	doc->base = row_text(machine, "base");
 	doc->constraints = row_json(tx->arena, machine, "constraints");
-	doc->spaces.items =
-		json_keep(tx->arena, spaces_to_json(machine_spaces_needed(tx, tx->arena, machine)));
 	doc->model_config = model_config(tx, model_get(tx, row_int(container, "model_id")));
 }
 
 static void describe_containers(struct draft *draft)
 {
-	SQL_EACH (container, draft->tx,
-		  "SELECT instance.*, cloud_resource.name, token, provider_id, serial, job, address"
-		  " FROM container JOIN instance USING (id) LEFT JOIN machine USING (id)"
-		  " JOIN cloud_resource ON owner_id = container.id AND kind = 'instance'"
-		  " WHERE host_id = ?",
-		  row_id(draft->machine)) {
+	SQL_EACH (
+		container, draft->tx,
+		"SELECT instance.*, cloud_resource.name, token, provider_id, serial, job, nics, address"
+		" FROM container JOIN instance USING (id) LEFT JOIN machine USING (id)"
+		" JOIN cloud_resource ON owner_id = container.id AND kind = 'instance'"
+		" WHERE host_id = ?",
+		row_id(draft->machine)) {
 		struct container_doc doc = {
 			.id = row_id(container),
 			.name = row_text(container, "name"),
@@ -35,6 +33,7 @@ static void describe_containers(struct draft *draft)
 			.serial = row_int(container, "serial"),
 			.job = row_text(container, "job"),
 			.charm_profile = row_json(draft->tx->arena, container, "charm_profile"),
+			.nics.items = row_json(draft->tx->arena, container, "nics"),
 		};
 
 		if (container_job_parse(doc.job) == CONTAINER_JOB_CREATE)
@@ -45,7 +44,7 @@ static void describe_containers(struct draft *draft)
 }
 
 static const struct trigger container_triggers[] = {
-	{ "container", "host_id", "serial job" },
+	{ "container", "host_id", "serial job nics" },
 	{ "machine", "id", "address",
 	  .fan_out = "SELECT host_id AS id FROM container WHERE id = ?" },
 	{ 0 },

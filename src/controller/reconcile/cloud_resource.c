@@ -75,6 +75,11 @@ static const struct trigger triggers[] = {
 	{ "machine", "id", "agent_version address", .fan_out = OF_MACHINE },
 	{ "machine", "id", "id", .fan_out = OF_CONTAINERS },
 	{ "machine", "id", "instance_id", .fan_out = OF_CHILDREN },
+	/* These decide a new container's NICs. */
+	{ "machine", "id", "agent_version", .fan_out = OF_CONTAINERS UNMADE },
+	{ "address", "machine_id", "device_name subnet_id", .fan_out = OF_CONTAINERS UNMADE },
+	{ "subnet", "model_id", "space_id",
+	  .fan_out = "SELECT id FROM cloud_resource WHERE model_id = ? AND " IS_CONTAINER UNMADE },
 	/* These decide whether a new machine's agent binary is stored. */
 	{ "agent_binary", "id", "id",
 	  .fan_out =

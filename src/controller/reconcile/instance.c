@@ -8,6 +8,7 @@
 #include "model/machine/container.h"
 #include "model/machine/machine.h"
 #include "model/machine/zone_turn.h"
+#include "model/network/container_nics.h"
 
 /* Gives a wait's remedy, where that depends on the machine's cloud. */
 typedef const char *adviser(struct txn *tx, const struct row *machine);
@@ -19,6 +20,7 @@ struct facts {
 	/* Of a machine yet to be made: see agent_binary_lacking. */
 	const char *architecture, *lacking;
 	const struct row *fellow; /* likewise: see zone_turn_awaited */
+	bool awaits_host_agent;   /* to say which devices a container can share */
 	bool connected;
 	int64_t left_at;
 	struct cloud_step plain; /* as for any cloud resource */
@@ -51,7 +53,7 @@ static struct cloud_step decide_create(struct arena *a, const struct facts *f)
 {
 	struct cloud_step step = f->plain;
 
-	if (f->host && !row_text(f->host, "instance_id"))
+	if (f->host && (!row_text(f->host, "instance_id") || f->awaits_host_agent))
 		return (struct cloud_step){ .wait = { "is waiting for its host",
 						      { KIND_INSTANCE, row_id(f->host) } } };
 	if (f->fellow)
@@ -212,6 +214,8 @@ static void catch_up(struct pass *pass, const struct row *resource)
 	/* Some settings work only if a container starts with them, so the create must have them. */
 	if (!row_text(resource, "provider_id"))
 		charm_profile_reconciler.run(pass, id);
+	if (container)
+		container_settle_nics(tx, container);
 	if (container && !is_wanted(resource) && device_state_of(container) != DEVICE_LEAVING &&
 	    went_by_itself(tx, container))
 		container_or_instance_gone(tx, resource);
@@ -232,6 +236,7 @@ static struct cloud_step decide(struct pass *pass, const struct row *instance)
 		.plain = cloud_step_plain(pass, instance),
 	};
 
+	facts.awaits_host_agent = container && !machine_has_called_in(facts.host);
 	/* A container gets its host's own binary. */
 	if (machine && !container && !row_text(instance, "provider_id")) {
 		facts.architecture = machine_architecture(tx, machine);

@@ -9,6 +9,7 @@
 #include "model/machine/machine.h"
 #include "model/machine/zone_turn.h"
 #include "model/network/address.h"
+#include "model/network/container_nics.h"
 #include "model/network/machine_spaces.h"
 #include "proto/calls.h"
 #include "spec/names.h"
@@ -62,6 +63,7 @@ void instance_job_describe(const struct pass *pass, const struct row *instance,
 		job->instance_id = NULL;
 		job->request.host_instance =
 			arena_strdup(&job->arena, row_text(host, "instance_id"));
+		job->request.nics = container_nics(&job->arena, container);
 	}
 	job->request.charm_profile = row_json(&job->arena, instance, "charm_profile");
 	if (job->action == CLOUD_CREATE)
@@ -109,6 +111,8 @@ static void record_create(struct txn *tx, const struct row *instance, const stru
 	const struct instance *made = &job->instance;
 	bool hopeless = job->error.code == ERR_NOT_VALID || job->error.code == ERR_NOT_SUPPORTED;
 
+	if (job->ok && made->nics.count)
+		container_put_nics(tx, job->owner_id, made->nics);
 	if (job->ok && job->for_device)
 		container_device_made(tx, instance);
 	else if (job->ok)
@@ -240,6 +244,7 @@ void instance_job_record_container(const struct pass *pass, const struct row *co
 		.instance.hostname = result.hostname,
 		.instance.address = result.address,
 		.instance.hardware = result.hardware,
+		.instance.nics = nics_from_json(pass->tx->arena, result.nics.items),
 	};
 
 	if (result.error)

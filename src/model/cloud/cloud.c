@@ -146,6 +146,7 @@ struct cloud_spec cloud_spec_of(struct txn *tx, struct arena *a, const struct ro
 		row_text(user_of_cloud, "region"), row_text(credential, "name"),
 		row_json(tx->arena, credential, "content"));
 
+	spec.project = arena_strdup(a, row_text(user_of_cloud, "project"));
 	spec.settings = proxy_settings(tx, a);
 	return spec;
 }

@@ -25,11 +25,12 @@ int64_t cloud_resource_add(struct txn *tx, enum cloud_kind kind, const struct ro
 {
 	return sql_insert(tx,
 			  "INSERT INTO cloud_resource (kind, owner_id, model_id, name, model_uuid,"
-			  "  token, cloud_id, region, credential_id)"
-			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			  "  token, cloud_id, region, project, credential_id)"
+			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 			  cloud_kind_text(kind), owner_id, row_id(model), name,
 			  row_text(model, "uuid"), token, row_int(model, "cloud_id"),
-			  row_text(model, "region"), sql_optional(row_int(model, "credential_id")));
+			  row_text(model, "region"), row_text(model, "project"),
+			  sql_optional(row_int(model, "credential_id")));
 }
 
 void cloud_resource_made(struct txn *tx, const struct row *resource, const char *provider_id)

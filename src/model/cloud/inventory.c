@@ -23,9 +23,10 @@ static void describe_kind(struct txn *tx, const struct row *place, enum cloud_ki
 		" LEFT JOIN storage ON cloud_resource.kind = 'volume' AND storage.id = cloud_resource.owner_id"
 		" WHERE cloud_resource.kind = ? AND cloud_resource.cloud_id = ?"
 		"  AND cloud_resource.region IS ? AND cloud_resource.credential_id IS ?"
-		"  AND " MAY_EXIST " AND NOT " IS_CONTAINER " ORDER BY cloud_resource.owner_id",
+		"  AND cloud_resource.project IS ? AND " MAY_EXIST " AND NOT " IS_CONTAINER
+		" ORDER BY cloud_resource.owner_id",
 		cloud_kind_text(kind), row_int(place, "cloud_id"), row_text(place, "region"),
-		sql_optional(row_int(place, "credential_id"))) {
+		sql_optional(row_int(place, "credential_id")), row_text(place, "project")) {
 		json_t *item = json_push(list, json_object());
 		/* Readers take one that is wanted, has an id and is not listed for missing. */
 		bool is_ahead = cloud_kinds[kind].named_by_us && !row_text(resource, "provider_id");
@@ -76,12 +77,12 @@ void inventory_describe(struct txn *tx, json_t *inventory)
 	json_put_nonempty(inventory, "own-instance", row_text(own, "instance_id"));
 	json_put_nonempty(inventory, "own-model-uuid", row_text(own, "uuid"));
 	SQL_EACH (place, tx,
-		  "WITH used AS (SELECT cloud_id, region, credential_id FROM model"
-		  "  UNION SELECT cloud_id, region, credential_id FROM cloud_resource"
+		  "WITH used AS (SELECT cloud_id, region, project, credential_id FROM model"
+		  "  UNION SELECT cloud_id, region, project, credential_id FROM cloud_resource"
 		  "   WHERE " MAY_EXIST ")"
 		  " SELECT *, 1 AS in_use FROM used"
 		  " UNION ALL SELECT cloud.id, cloud.definition ->> '$.regions[0].name',"
-		  "  credential.id, 0 FROM cloud"
+		  "  NULL, credential.id, 0 FROM cloud"
 		  "  LEFT JOIN credential ON cloud_id = cloud.id AND content IS NOT NULL"
 		  "  WHERE cloud.id NOT IN (SELECT cloud_id FROM used)") {
 		struct cloud_spec spec = cloud_spec_of(tx, tx->arena, place);

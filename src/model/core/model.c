@@ -163,6 +163,11 @@ const struct row *model_add(struct txn *tx, const struct model_request *request,
 		err_wrap(e, "failed to create config: creating config from values failed");
 		return NULL;
 	}
+
+	const json_t *config = row_json(tx->arena, model_get(tx, id), "config");
+	sql_exec(tx, "UPDATE model SET project = ? WHERE id = ?", cloud_project(cloud.type, config),
+		 id);
+	model = model_get(tx, id);
 	if (!request->is_controller && model_cloud_type(model)->has_model_profiles)
 		cloud_resource_add(tx, CLOUD_PROFILE, model, id,
 				   arena_printf(tx->arena, "juju-%s-%s", row_text(model, "name"),

@@ -10,10 +10,15 @@ const struct row *container_get(struct txn *tx, int64_t id)
 	return sql_row(tx, "SELECT * FROM container WHERE id = ?", id);
 }
 
+bool containers_are_private(struct txn *tx, int64_t model_id)
+{
+	return str_eq(model_setting(tx, model_id, "container-networking-method"), "local");
+}
+
 static bool needs_device(struct txn *tx, const struct row *model)
 {
 	return model_cloud_type(model)->reserves_container_addresses &&
-	       !str_eq(model_setting(tx, row_id(model), "container-networking-method"), "local");
+	       !containers_are_private(tx, row_id(model));
 }
 
 void container_add(struct txn *tx, const struct row *model, const struct row *machine,

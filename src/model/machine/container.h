@@ -9,6 +9,9 @@ const struct row *container_get(struct txn *tx, int64_t id);
 void container_add(struct txn *tx, const struct row *model, const struct row *machine,
 		   const struct row *host);
 
+/* Whether new ones go behind a bridge of their host's, where only that reaches them. */
+bool containers_are_private(struct txn *tx, int64_t model_id);
+
 /* Replaces any other job. NULL withdraws it. */
 void container_assign(struct txn *tx, int64_t id, const char *job);
 /* Ignores the result of a job that has been replaced, and one from any other host. */

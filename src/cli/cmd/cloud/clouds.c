@@ -92,9 +92,13 @@ static bool gather(struct invocation *in, struct cloud_scope *scope, struct list
 		    !add_users(scope->controller, shaped, name, e))
 			return false;
 	}
-	JSON_EACH_KEY (name, cloud,
-		       reshape_alphabetical(a, scope->client ? scope->client_clouds : NULL)) {
-		const char *source = cloud_is_built_in(name) ? "built-in" : "local";
+
+	json_t *known = client_detected_clouds(a);
+	json_object_update(known, (json_t *)scope->client_clouds);
+	JSON_EACH_KEY (name, cloud, reshape_alphabetical(a, scope->client ? known : NULL)) {
+		bool is_given =
+			cloud_is_built_in(name) || !json_object_get(scope->client_clouds, name);
+		const char *source = is_given ? "built-in" : "local";
 
 		json_object_set(listing->client, name,
 				shape_cloud(in, source, cloud, json_object_get(credentials, name)));

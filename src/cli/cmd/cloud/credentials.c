@@ -41,6 +41,28 @@ static bool check_on_client(const struct change *c, const char *cloud, const cha
 	return true;
 }
 
+/* A token works once, so nothing that could refuse its credential comes after it is spent. */
+static json_t *check_one(const struct change *c, const json_t *cloud, struct credential_id id,
+			 const json_t *credential, struct err *e)
+{
+	struct arena *a = c->in->arena;
+	const struct cloud_options *options = c->in->options;
+	bool enrols = credential_needs_enrolling(cloud, credential);
+	json_t *complete = NULL;
+
+	if (enrols && !options->file)
+		return client_credential_choose(a, id.cloud, cloud, id.name, &id.name, &complete, e)
+			       ? complete
+			       : NULL;
+	if (enrols && c->scope.client && !check_on_client(c, id.cloud, id.name, credential, e))
+		return NULL;
+	complete = credential_complete(a, cloud, id, credential, e);
+	if (complete && !enrols && c->scope.client &&
+	    !check_on_client(c, id.cloud, id.name, complete, e))
+		return NULL;
+	return complete;
+}
+
 /* What is to be stored for one cloud, with every credential checked. NULL on failure. */
 static json_t *check_entry(const struct change *c, const char *cloud_name, const json_t *entry,
 			   const char *only, struct err *e)
@@ -65,11 +87,10 @@ static json_t *check_entry(const struct change *c, const char *cloud_name, const
 		if (only && !str_eq(name, only))
 			continue;
 
-		json_t *complete = credential_complete(
-			a, cloud, (struct credential_id){ cloud_name, .name = name }, credential,
-			e);
-		if (!complete ||
-		    (c->scope.client && !check_on_client(c, cloud_name, name, complete, e)))
+		json_t *complete =
+			check_one(c, cloud, (struct credential_id){ cloud_name, .name = name },
+				  credential, e);
+		if (!complete)
 			return NULL;
 		json_object_set(credentials, name, complete);
 	}
@@ -371,6 +392,8 @@ const struct command cmd_add_credential = {
 		"          client-key: ~/.config/lxc/client.key\n"
 		"          server-cert: ~/.config/lxc/servercerts/rack.crt\n"
 		"\n"
+		"For LXD and Incus, the auth-type interactive with a trust-token has a new\n"
+		"certificate trusted, and stores that.\n"
 		"MAAS takes the auth-type oauth1, and its API key as maas-oauth.\n"
 		"\n"
 		"Examples:\n"
