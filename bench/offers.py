@@ -20,19 +20,19 @@ FEW, MANY = 100, 1_000
 SERVER = Shape(3, {"store": ("cluster", range(3))})
 CONSUMER = Shape(1, {"client": ("client", range(1))})
 PASS_ON = 'for r in $(relation-ids out); do relation-set -r "$r" n="$(config-get n)"; done'
-HAS_HEARD = '[ -z "$JUJU_REMOTE_UNIT" ] || [ -z "$(relation-get n)" ] || printf .'
+HAS_HEARD = '[ -z "$JUJU_REMOTE_UNIT" ] || [ -z "$(relation-get n)" ] || printf . >/run/share/finish'
 
 
 def verdict(ratio: float, bar: float) -> str:
     return f"{ratio:.2f} | {bar}: {'met' if ratio <= bar else '**missed**'}"
 
 
-def write_relay(client: Client, finish: FinishLine) -> Path:
+def write_relay(client: Client) -> Path:
     """Its config goes into its relation, and whoever hears of it crosses the line."""
     return build_charm(
         client.home,
         "relay",
-        hooks={"config-changed": PASS_ON, "in-relation-changed": f"{HAS_HEARD} >{finish.path}"},
+        hooks={"config-changed": PASS_ON, "in-relation-changed": HAS_HEARD},
         options={"n": {"type": "string", "default": "", "description": "What is passed on"}},
         provides={"out": {"interface": "relay"}},
         requires={"in": {"interface": "relay"}},
@@ -53,7 +53,7 @@ def crossing(changes: int) -> Iterator[str]:
     with Client() as client, contextlib.closing(FinishLine(client.share / "finish")) as finish:
         controller = Controller(client)
         near, far = controller.model(), controller.add_model("far")
-        charm = write_relay(client, finish)
+        charm = write_relay(client)
         for model, name in (near, "inner"), (near, "reader"), (near, "outer"), (far, "reader"):
             model.deploy(charm, name)
         near.run("integrate", "inner:out", "reader:in")

@@ -59,9 +59,5 @@ void remote_application_drop_if_unused(struct txn *tx, int64_t id)
 	if (!row_is(application, "remote", REMOTE_CONSUMER) || relations_of(tx, id).count)
 		return;
 	wait_clear(tx, (struct entity){ KIND_APPLICATION, id });
-	sql_exec(
-		tx,
-		"DELETE FROM relation_record WHERE model_id = ?1 AND ?2 IN (application, other_application)",
-		row_int(application, "model_id"), row_text(application, "name"));
 	sql_exec(tx, "DELETE FROM application WHERE id = ?", id);
 }

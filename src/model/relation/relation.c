@@ -116,6 +116,10 @@ static void insert_end(struct txn *tx, int64_t relation_id, const struct row *en
 
 static void record(struct txn *tx, const struct side *one, const struct side *other)
 {
+	/* A consumer's name is never given again, so its records would only pile up. */
+	if (row_is(one->application, "remote", REMOTE_CONSUMER) ||
+	    row_is(other->application, "remote", REMOTE_CONSUMER))
+		return;
 	sql_exec(tx, "INSERT OR IGNORE INTO relation_record VALUES (?, ?, ?, ?, ?)",
 		 row_int(one->application, "model_id"), row_text(one->application, "name"),
 		 row_text(other->application, "name"), row_text(one->endpoint, "name"),
