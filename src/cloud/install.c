@@ -6,6 +6,7 @@
 #include "base/yaml.h"
 #include "cloud/install/settings.h"
 #include "spec/names.h"
+#include "spec/settings/model_keys.h"
 #include "spec/settings/user_data.h"
 #include "spec/ssh_key.h"
 
@@ -52,18 +53,25 @@ static void add_proxies(struct script *s, const json_t *config)
 	}
 }
 
-/* As in Juju, cloud-init's own key outranks the model's. */
-static bool is_enabled(const json_t *config, const char *key, const struct user_data *data,
-		       const char *cloud_init_key)
+/* As in Juju, cloud-init's own key outranks the model's. A bootstrap's values are still text. */
+static bool is_enabled(struct arena *a, const json_t *config, const char *key,
+		       const json_t *in_user_data)
 {
-	return json_is_true(json_object_get(data->others, cloud_init_key)
-				    ?: json_object_get(config, key));
+	const json_t *value = in_user_data ?: json_object_get(config, key);
+	struct err not_true;
+
+	if (value)
+		value = json_keep(
+			a, setting_coerce(a, setting_find(model_keys, key), value, &not_true));
+	return json_is_true(value);
 }
 
 static void add_packages(struct script *s, const json_t *config, const struct user_data *data)
 {
-	bool upgrades = is_enabled(config, "enable-os-upgrade", data, USER_DATA_UPGRADE);
-	bool refreshes = is_enabled(config, "enable-os-refresh-update", data, USER_DATA_UPDATE);
+	bool upgrades = is_enabled(s->arena, config, "enable-os-upgrade",
+				   json_object_get(data->others, USER_DATA_UPGRADE));
+	bool refreshes = is_enabled(s->arena, config, "enable-os-refresh-update",
+				    json_object_get(data->others, USER_DATA_UPDATE));
 
 	package_setting_add(s, config, PACKAGE_SETTING_MIRROR);
 	if (refreshes || upgrades || data->packages.count)

@@ -4,6 +4,8 @@ import contextlib
 import json
 import threading
 
+import pytest
+
 from fakes.gateway import Gateway, Reply
 from fakes.snapd import INSTALL_SNAP, store_assertion, store_proxy
 from support import eventually
@@ -13,6 +15,12 @@ PROXIES = """
 bash -lc 'echo "${http_proxy-none} ${NO_PROXY-none}"'
 apt-config dump --no-empty Acquire::http::Proxy
 cat /etc/juju-proxy.conf /etc/juju-proxy-systemd.conf
+"""
+SOURCES = """
+. /etc/os-release
+cd /etc/apt
+echo "deb http://first.invalid/debian $VERSION_CODENAME main" >new
+mv new sources.list
 """
 UBUNTU = """
 printf 'ID=ubuntu\\nVERSION_CODENAME=noble\\n' >/etc/os-release
@@ -79,7 +87,9 @@ def serving(client, backend):
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
-def test_a_local_machine_follows_the_proxies_and_runs_no_hook_for_it(model):
+@pytest.mark.each_user
+def test_a_local_machine_follows_the_proxies_and_runs_no_hook_for_it(client, private_model):
+    model = private_model
     model.deploy("probe")
     model.wait()
     hooks = model.probe.hooks("probe/0")
@@ -106,6 +116,12 @@ def test_a_local_machine_follows_the_proxies_and_runs_no_hook_for_it(model):
         'Acquire::http::Proxy::127.0.0.1 "DIRECT";',
         'Acquire::http::Proxy::localhost "DIRECT";',
     ]
+
+    model.exec(0, SOURCES)
+    model.run("model-config", "apt-mirror=http://mirror.invalid/debian")
+    model.wait()
+    assert "deb http://mirror.invalid/debian " in model.exec(0, "cat /etc/apt/sources.list")
+    assert model.debug_log("--level", "WARNING") == ""
     assert model.probe.hooks("probe/0") == hooks
 
 

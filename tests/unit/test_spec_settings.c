@@ -89,7 +89,7 @@ TEST(a_new_machine_takes_only_the_steps_that_its_model_asks_for)
 	assert_null(strstr(calls_for("{}"), "attempt"));
 	assert_non_null(strstr(calls_for("{'enable-os-refresh-update':true}"), "refresh_lists"));
 	assert_null(strstr(calls_for("{'enable-os-refresh-update':true}"), "upgrade_packages"));
-	assert_non_null(strstr(calls_for("{'enable-os-upgrade':true}"), "upgrade_packages"));
+	assert_non_null(strstr(calls_for("{'enable-os-upgrade':'true'}"), "upgrade_packages"));
 	assert_null(strstr(calls_for("{'enable-os-upgrade':true,"
 				     "'cloudinit-userdata':'package_upgrade: false'}"),
 			   "attempt"));
