@@ -126,6 +126,28 @@ static struct blob read_field(struct arena *a, const json_t *object, const char 
 	return field.data ? field : blob_of_text("");
 }
 
+json_t *macaroon_to_first_form(struct arena *a, const json_t *macaroon)
+{
+	struct blob signature = read_field(a, macaroon, "s");
+
+	return json_keep(a, json_pack("{s:[], s:s, s:s, s:s}", "caveats", "location", "",
+				      "identifier", json_get_text(macaroon, "i"), "signature",
+				      str_hex(a, signature.data, signature.length)));
+}
+
+const json_t *macaroon_from_first_form(struct arena *a, const json_t *macaroon)
+{
+	const char *hex = json_get_or(macaroon, "signature", "");
+	size_t length;
+
+	if (strlen(hex) != 2 * KEY_SIZE || !str_made_of(hex, DIGITS "abcdef") ||
+	    json_array_size(json_object_get(macaroon, "caveats")))
+		return macaroon;
+	return json_keep(a,
+			 json_pack("{s:s*, s:s}", "i", json_get_text(macaroon, "identifier"), "s64",
+				   base64url_encode(a, str_unhex(a, hex, &length), KEY_SIZE)));
+}
+
 /* This keeps a discharge from serving any other macaroon. */
 static struct macaroon_key bound_signature(struct blob primary, struct blob discharge)
 {
@@ -193,7 +215,7 @@ static bool verify_one(struct verification *v, size_t index, struct macaroon_key
 	}
 	if (index > 0)
 		signature = bound_signature(read_field(a, json_array_get(v->slice, 0), "s"),
-				      blob_of_key(&signature));
+					    blob_of_key(&signature));
 	return CRYPTO_memcmp(claimed.data, signature.bytes, KEY_SIZE) == 0;
 }
 

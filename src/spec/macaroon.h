@@ -48,8 +48,16 @@ struct macaroon_challenge {
 /* `info` is that of the error "macaroon discharge required". */
 MUST_USE bool macaroon_read_challenge(struct arena *a, const json_t *info,
 				      struct macaroon_challenge *challenge);
-/* The slice of a macaroon and its discharge, as the bakery gave that. NULL unless both are signed. */
+/* The slice of a macaroon and its discharge, as the bakery gave that. NULL unless both are signed.
+ */
 json_t *macaroon_bind(struct arena *a, json_t *macaroon, const json_t *discharge);
+
+/*
+ * The first JSON form, which python-libjuju needs, of one that has no caveats. Both results belong
+ * to the arena. Anything that is not such a macaroon comes back from the second as it was.
+ */
+json_t *macaroon_to_first_form(struct arena *a, const json_t *macaroon);
+const json_t *macaroon_from_first_form(struct arena *a, const json_t *macaroon);
 
 #define MACAROON_COOKIE_PREFIX "macaroon-"
 /* These add slices to a list, and pass over what holds none. `text` is base64 of one's JSON. */

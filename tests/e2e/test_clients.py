@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from support import REPO
 from support.cluster import Cluster, insist, own_controller
 
@@ -33,6 +35,11 @@ def run_client(controller, tmp_path, *argv):
 
 def test_libjuju_does_a_days_work(controller, tmp_path):
     assert "done" in run_client(controller, tmp_path, CLIENTS / "libjuju_day.py")
+
+
+@pytest.mark.static
+def test_libjuju_offers_and_consumes(controller, tmp_path):
+    assert "done" in run_client(controller, tmp_path, CLIENTS / "libjuju_offers.py")
 
 
 def test_libjuju_finds_the_active_member_past_a_dead_one(client, tmp_path):

@@ -23,8 +23,9 @@ json_t *offer_macaroon_new(struct call *c, struct macaroon_scope scope, const st
 }
 
 const struct row *offer_macaroon_user(struct call *c, struct macaroon_scope scope,
-				      const json_t *macaroon)
+				      const json_t *sent)
 {
+	const json_t *macaroon = macaroon_from_first_form(c->arena, sent);
 	const struct row *user = user_lookup(c->tx, json_get_text(macaroon, "i"));
 	const json_t *slice = json_keep(c->arena, json_pack("[O?]", macaroon));
 	struct strings conditions;

@@ -47,7 +47,9 @@ class Consumer:
         with model.controller.rpc(login=not login) as rpc:
             if login:
                 rpc.login(*login)
-            urls = {"offer-urls": {"offer-urls": [f"admin/{model.name}.{offer}"]}}
+            urls = {
+                "offer-urls": {"offer-urls": [f"admin/{model.name}.{offer}"], "bakery-version": 3}
+            }
             (details,) = rpc.call("ApplicationOffers.GetConsumeDetails", urls)["results"]
         self.offer_uuid, self.offer_macaroon = details["offer"]["offer-uuid"], details["macaroon"]
         self.macaroon = self.offer_macaroon

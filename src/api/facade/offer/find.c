@@ -11,9 +11,11 @@
 #include "model/core/model.h"
 #include "model/offer/access.h"
 #include "model/offer/offer.h"
+#include "spec/macaroon.h"
 #include "spec/pattern.h"
 
 #define PATTERN_STEPS 1000000
+#define FIRST_BAKERY_WITH_SECOND_FORM 2
 
 const struct row *call_model_at(struct call *c, const struct row *user, struct offer_url url,
 				struct err *e)
@@ -244,11 +246,11 @@ static bool find_offers(struct call *c, struct err *e)
 
 /* What a consumer needs */
 
-STATIC_DOCUMENT(url_list, ("offer-urls", STRINGS, urls));
+STATIC_DOCUMENT(url_list, ("offer-urls", STRINGS, urls), ("bakery-version", INT, bakery_version));
 STATIC_DOCUMENT(details_params, ("offer-urls", OBJECT, list), ("user-tag", TEXT, user));
 
 static json_t *consume_details(struct call *c, const struct row *user, const char *url,
-			       struct err *e)
+			       int64_t bakery_version, struct err *e)
 {
 	const struct row *offer = find_readable(c, user, url, e);
 
@@ -257,10 +259,13 @@ static json_t *consume_details(struct call *c, const struct row *user, const cha
 		return NULL;
 
 	struct macaroon_scope scope = { row_text(offer, "uuid") };
+	json_t *macaroon = offer_macaroon_new(c, scope, user);
 	json_t *details = json_object();
 
+	if (bakery_version < FIRST_BAKERY_WITH_SECOND_FORM)
+		macaroon = macaroon_to_first_form(c->arena, macaroon);
 	json_put(details, "offer", view_offer(c->tx, offer, user));
-	json_object_set(details, "macaroon", offer_macaroon_new(c, scope, user));
+	json_object_set(details, "macaroon", macaroon);
 
 	json_t *controller = json_child_object(details, "external-controller");
 
@@ -287,8 +292,8 @@ static bool get_consume_details(struct call *c, struct err *e)
 	STRINGS_EACH (url, list.urls) {
 		if (!call_check_reading(c, e))
 			return false;
-		json_push(results,
-			  consume_details(c, user, url, e) ?: reply_failed_item(c, NULL, e));
+		json_push(results, consume_details(c, user, url, list.bakery_version, e)
+					   ?: reply_failed_item(c, NULL, e));
 	}
 	return true;
 }
