@@ -17,6 +17,7 @@ OTHER_MEANINGS = {
         r"#define SOURCE_TYPE ",  # of a charmcraft part
         r'networking-method|"provider"\) .*"local"',
         r'\(source, "local"|"built-in" : "local"',  # where show-cloud found a definition
+        r'url\.controller, "local"',  # the store of an offer whose URL names none
         r'\((member|planned), "local"',  # a cluster's member on this host
     ],
 }

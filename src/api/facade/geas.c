@@ -100,10 +100,7 @@ static struct entity find_entity(struct call *c, const char *text, struct err *e
 	const char *name = text;
 	enum tag_kind kind;
 
-	if (saas_lookup(c->tx, model_id, text))
-		return (struct entity){ KIND_APPLICATION,
-					row_id(saas_lookup(c->tx, model_id, text)) };
-	if (!application_lookup(c->tx, model_id, text)) {
+	if (!any_application_lookup(c->tx, model_id, text)) {
 		if (str_empty(text) || str_eq(text, KIND_MODEL))
 			return (struct entity){ KIND_MODEL, model_id };
 		if (!tag_parse_any(c->arena, text, &kind, &name, e))
@@ -118,7 +115,8 @@ static struct entity find_entity(struct call *c, const char *text, struct err *e
 	if (strchr(name, '/'))
 		return (struct entity){ KIND_UNIT, row_id(unit_find(c->tx, model_id, name, e)) };
 	return (struct entity){ KIND_APPLICATION,
-				row_id(application_find(c->tx, model_id, name, e)) };
+				row_id(saas_lookup(c->tx, model_id, name)
+					       ?: application_find(c->tx, model_id, name, e)) };
 }
 
 static bool why(struct call *c, struct err *e)

@@ -46,7 +46,7 @@ static void put_wait(struct txn *tx, json_t *view, const struct row *wait)
 			      time_format(tx->arena, uptime_date(tx, row_int(wait, "next_try"))));
 }
 
-static void add_wait(struct txn *tx, json_t *view, const char *kind, const struct row *entity)
+void view_add_wait(struct txn *tx, json_t *view, const char *kind, const struct row *entity)
 {
 	put_wait(tx, view, wait_get(tx, (struct entity){ kind, row_id(entity) }));
 }
@@ -96,7 +96,7 @@ json_t *view_application_status(struct txn *tx, const struct row *application)
 	json_t *view = status ? view_status(tx->arena, status)
 			      : detailed(tx->arena, "unknown", "", added_at(tx, application));
 
-	add_wait(tx, view, KIND_APPLICATION, application);
+	view_add_wait(tx, view, KIND_APPLICATION, application);
 	return view;
 }
 
@@ -138,7 +138,7 @@ json_t *view_machine_instance(struct txn *tx, const struct row *machine)
 {
 	json_t *view = view_status(tx->arena, status_get(tx, row_id(machine), STATUS_OF_INSTANCE));
 
-	add_wait(tx, view, KIND_INSTANCE, machine);
+	view_add_wait(tx, view, KIND_INSTANCE, machine);
 	return view;
 }
 
@@ -176,7 +176,7 @@ struct unit_statuses view_unit_statuses(const struct call *c, const struct row *
 
 	json_put_text(view.agent, "version", row_text(machine, "agent_version"));
 	json_put_text(view.agent, "life", view_life(unit));
-	add_wait(c->tx, view.agent, KIND_UNIT, unit);
+	view_add_wait(c->tx, view.agent, KIND_UNIT, unit);
 	json_put_nonempty(json_child_object(view.agent, "data"), "waiting-for",
 			  json_get_text(data, "waiting-for"));
 	if (!failed && json_get_int(data, "failing-since"))

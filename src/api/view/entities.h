@@ -6,6 +6,9 @@
 /* Juju's DetailedStatus, from a row of `status`. NULL is "unknown". */
 json_t *view_status(struct arena *a, const struct row *status);
 
+/* Adds to its `data` what the entity is waiting for, if anything. */
+void view_add_wait(struct txn *tx, json_t *view, const char *kind, const struct row *entity);
+
 /* These also take in presence, life, and why the entity is waiting. */
 json_t *view_model_status(struct txn *tx, const struct row *model);
 json_t *view_application_status(struct txn *tx, const struct row *application);

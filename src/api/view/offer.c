@@ -5,6 +5,7 @@
 #include "model/app/application.h"
 #include "model/core/model.h"
 #include "model/offer/access.h"
+#include "model/offer/dialling.h"
 #include "model/offer/ingress.h"
 #include "model/offer/offer.h"
 #include "model/offer/remote_relation.h"
@@ -78,15 +79,20 @@ static json_t *status_of(struct arena *a, const char *status, const char *messag
 json_t *view_half_status(struct txn *tx, const struct row *half)
 {
 	struct relation_status status = remote_relation_status(tx, half);
+	json_t *view = status_of(tx->arena, status.status, status.message, status.since);
 
-	return status_of(tx->arena, status.status, status.message, status.since);
+	view_add_wait(tx, view, KIND_REMOTE_RELATION, half);
+	return view;
 }
 
 json_t *view_saas_status(struct txn *tx, const struct row *saas)
 {
 	struct saas_status status = saas_status(tx, saas);
+	json_t *view = status_of(tx->arena, status.status, status.message, status.since);
 
-	return status_of(tx->arena, status.status, status.message, status.since);
+	view_add_wait(tx, view, KIND_APPLICATION, saas);
+	view_add_wait(tx, view, KIND_SAAS, saas);
+	return view;
 }
 
 static json_t *view_connection(struct txn *tx, const struct row *half)

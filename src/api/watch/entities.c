@@ -16,7 +16,7 @@
 #include "model/network/exposure.h"
 #include "model/network/open_ports.h"
 #include "model/network/preferred.h"
-#include "model/offer/saas.h"
+#include "model/offer/dialling.h"
 #include "model/relation/relation.h"
 #include "spec/charm/config.h"
 #include "spec/constraints.h"
@@ -158,9 +158,9 @@ static void describe_machine(const struct call *c, const struct row *machine, js
 		 container ? json_array() : json_pack("[s]", CONTAINER_LXD));
 	json_put_bool(into, "supported-containers-known", true);
 	view_duties(c->tx, machine, into);
-	ADDRESSES_EACH(address, addresses_of(c->tx, machine))
-	json_put_text(json_push(addresses, view_address(address->value)), "scope",
-		      address_scope_text(address_scope_of(address->value)));
+	ADDRESSES_EACH (address, addresses_of(c->tx, machine))
+		json_put_text(json_push(addresses, view_address(address->value)), "scope",
+			      address_scope_text(address_scope_of(address->value)));
 
 	struct err unreadable;
 	const char *text = row_text(machine, "hardware");
@@ -272,6 +272,7 @@ static const struct trigger application_triggers[] = {
 static const struct trigger saas_triggers[] = {
 	{ "application", "id", "life" },
 	{ "saas", "id", "url status message" },
+	{ "wait", "entity_id", .kind = KIND_SAAS },
 	{ 0 },
 };
 

@@ -160,8 +160,10 @@ bool remote_relation_consume(struct txn *tx, int64_t relation_id, const struct p
 	if (!check_via(via, e))
 		return false;
 	if (str_eq(saas_status(tx, saas).status, SAAS_TERMINATED))
-		return err_set(e, ERR_REFUSED, "remote offer %s is terminated",
-			       row_text(saas, "name"));
+		return err_set(
+			e, ERR_REFUSED,
+			"remote offer %s is terminated; consume a new one, or run \"geas remove-saas %s\"",
+			row_text(saas, "name"), row_text(saas, "name"));
 	sql_exec(
 		tx,
 		"INSERT INTO remote_relation (id, model_id, application_id, remote_id, offered,"

@@ -103,11 +103,12 @@ static bool check_name(struct txn *tx, int64_t model_id, const struct saas_reque
 			e, ERR_ALREADY_EXISTS,
 			"cannot add saas application \"%s\": local application with same name already exists",
 			name);
+	/* Not "saas application already exists", which Terraform takes for success. */
 	if (saas && !is_same_offer(saas, request))
-		return err_set(
-			e, ERR_ALREADY_EXISTS,
-			"cannot add saas application \"%s\": saas application already exists",
-			name);
+		return err_set(e, ERR_ALREADY_EXISTS,
+			       "saas application called \"%s\" from a different %s already exists",
+			       name,
+			       row_is(saas, "model_uuid", request->model_uuid) ? "offer" : "model");
 	return true;
 }
 

@@ -276,7 +276,7 @@ const struct setting model_keys[] = {
 	  .also = "none" },
 	{ "proxy-ssh", "false", SETTING_BOOL, UNBUILT },
 	{ "resource-tags", "", SETTING_PAIRS, .check = check_tags, UNBUILT },
-	{ "saas-ingress-allow", EVERYWHERE, .check = check_some_cidrs, UNBUILT },
+	{ "saas-ingress-allow", EVERYWHERE, .check = check_some_cidrs },
 	{ "secret-backend", "auto", .check = check_backend, UNBUILT, .also = "internal" },
 	{ "snap-http-proxy", "", ON_MACHINE, NEEDS_SYSTEM },
 	{ "snap-https-proxy", "", ON_MACHINE, NEEDS_SYSTEM },

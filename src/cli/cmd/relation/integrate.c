@@ -2,6 +2,7 @@
 #include "cli/cmd/offer/source.h"
 #include "cli/command_list.h"
 #include "cli/entity_args.h"
+#include "spec/cidr.h"
 
 static bool explain_refusal(struct arena *a, struct err *e)
 {
@@ -43,8 +44,12 @@ static bool integrate(struct invocation *in, struct err *e)
 	const struct integrate_options *options = in->options;
 	struct arena *a = in->arena;
 	struct offer_url url = { 0 };
+	struct strings via = strings_split(a, options->via, ", ");
 	json_t *offer = NULL;
 
+	STRINGS_EACH (cidr, via)
+		if (!cidr_valid(cidr))
+			return err_set(e, ERR_USAGE, "invalid CIDR address: %s", cidr);
 	if (!take_offer(a, in->args, &url, e) || !endpoints_check(a, in->args, e) ||
 	    (url.offer && !(offer = source_consume_item(in, &url, NULL, e))))
 		return false;
@@ -52,9 +57,8 @@ static bool integrate(struct invocation *in, struct err *e)
 	json_t *params = json_pack("{s:o, s:O*}", "endpoints", json_from_strings(in->args),
 				   "consume", offer);
 
-	if (!str_empty(options->via))
-		json_put(params, "via-cidrs",
-			 json_from_strings(strings_split(a, options->via, ", ")));
+	if (via.count)
+		json_put(params, "via-cidrs", json_from_strings(via));
 	return session_call(session_open_model(in, e), "Application.AddRelation", params, e) ||
 	       explain_refusal(a, e);
 }

@@ -79,9 +79,9 @@ static bool explain_if_empty(struct session *s, const struct status_view *view, 
 	struct invocation *in = s->in;
 	struct status_view whole;
 
-	if (json_object_size(json_object_get(view->document, "machines")) ||
-	    json_object_size(json_object_get(view->document, "applications")))
-		return true;
+	STRINGS_EACH (section, STRINGS_OF("machines", "applications", "application-endpoints"))
+		if (json_object_size(json_object_get(view->document, section)))
+			return true;
 	if (in->args.count == 0) {
 		output_info(in, "\nModel \"%s\" is empty.", s->target.model);
 		return true;

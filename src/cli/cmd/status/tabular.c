@@ -414,7 +414,11 @@ static const char *relation_message(struct arena *a, const json_t *relation)
 
 	if (*reason)
 		m.text = str_trim(a, arena_printf(a, "%s  %s", m.text, reason));
-	message_add(&m, "", json_get_text(json_object_get(status, "data"), "waiting-for"));
+
+	json_t *wait = json_keep(a, json_object());
+
+	reshape_copy(wait, json_object_get(status, "data"), "waiting-for last-error");
+	message_add_wait(&m, wait);
 	return m.text;
 }
 
