@@ -178,6 +178,31 @@ def test_the_page_follows_a_model_and_keeps_text_as_text(page, model):
     check_layout_of_a_large_star(page)
 
 
+def test_the_page_shows_a_saas_and_who_is_connected_to_an_offer(page, model):
+    other = model.controller.add_model()
+    try:
+        for place, name in [(model, "web"), (other, "db")]:
+            place.deploy("probe", name)
+            place.run("offer", f"{name}:out")
+        model.run("integrate", "web:in", f"{other.name}.db")
+        other.run("consume", f"{model.name}.web")
+        other.run("integrate", "db:in", "web")
+        show(page, model)
+        page.wait_for(".node.good", "SAAS")
+        page.wait_for("#edges path")
+        page.enter(link_to("application:web"))
+        page.wait_for("#facts", "1/1 connected")
+        assert not holds(page, "remote-")
+
+        other.exec("db/0", "status-set blocked far-trouble")
+        page.wait_for(".node.warn", "far-trouble")
+        page.enter(link_to("application:db"))
+        page.wait_for("#facts", f"admin/{other.name}.db")
+        page.wait_for("#history", "far-trouble")
+    finally:
+        other.destroy()
+
+
 def test_a_failing_unit_stays_red_and_reddens_its_application(page, model):
     model.deploy("probe", "db")
     model.wait()
