@@ -67,6 +67,11 @@ async def deploy_bundle(model):
     assert "one:out" in await model.export_bundle()
 
 
+async def add_a_space(model):
+    await model.add_space("db", [])
+    assert [space.name for space in await model.get_spaces()] == ["alpha", "db"]
+
+
 async def main():
     charm = write_charm()
     controller = Controller()
@@ -77,6 +82,7 @@ async def main():
         await run_things(model, app)
         await scale(model, app)
         await deploy_bundle(model)
+        await add_a_space(model)
     finally:
         await model.disconnect()
         await controller.destroy_model(MODEL, force=True, max_wait=0)

@@ -48,6 +48,8 @@ enable-destroy-controller; add-cloud far -f cloud.json -c local; show-cloud far 
 update-cloud far -f cloud.json -c local; add-credential far -f credential.json -c local
 credentials -c local; update-credential far -f credential.json -c local
 add-user cy; grant-cloud cy add-model far; set-application-base b ubuntu@24.04 --force
+add-model net system; add-space db 10.1.0.0/24; add-space x; move-to-space x 10.1.0.0/24; subnets
+rename-space x y; spaces; show-space y; remove-space y; reload-spaces; switch default
 controller-config auditing-enabled=true"""
 
 LAST_COMMANDS = """\
@@ -110,6 +112,7 @@ def model_calls():
         "SSHClient.PublicKeys": entities("unit-a-0"),
         "Spaces.ListSpaces": {},
         "Spaces.ShowSpace": entities("space-alpha"),
+        "Subnets.AllZones": {},
         "Storage.ListFilesystems": {"filters": [{}]},
         "Storage.ListVolumes": {"filters": [{}]},
     }

@@ -12,6 +12,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import yaml
@@ -20,6 +21,7 @@ from fakes.charmhub import Charmhub
 from support import Client, Controller, build_charm, eventually, pack_charm
 
 PLAN = Path(__file__).parent / "terraform/main.tf"
+SPACES_PLAN = PLAN.with_name("spaces.tf")
 TIMEOUT = 300
 OPTIONS = {"name": {"type": "string"}, "count": {"type": "int"}, "flag": {"type": "boolean"}}
 CHARMS = {
@@ -65,18 +67,19 @@ def stock(hub: Charmhub, directory: Path) -> None:
 class Terraform:
     def __init__(self, client: Client, tofu: Path, provider: Path, plan: Path) -> None:
         self.tofu = tofu
-        self.directory = client.home / "plan"
-        self.bin = client.home / "bin"
+        home = Path(tempfile.mkdtemp(dir=client.home))
+        self.directory = home / "plan"
+        self.bin = home / "bin"
         for directory in (self.directory, self.bin):
             directory.mkdir()
         shutil.copy(plan, self.directory / "main.tf")
         (self.bin / "terraform-provider-juju").symlink_to(provider)
         (self.bin / "juju").symlink_to(client.binary)
-        settings = client.home / "tofurc"
+        settings = home / "tofurc"
         settings.write_text(
             f'provider_installation {{\n dev_overrides {{ "juju/juju" = "{self.bin}" }}\n}}\n'
         )
-        key = client.home / "key"
+        key = home / "key"
         subprocess.run(
             ["ssh-keygen", "-qt", "ed25519", "-N", "", "-C", "ana", "-f", key], check=True
         )
@@ -179,6 +182,22 @@ def day(controller: Controller, terraform: Terraform) -> None:
     print("destroyed")
 
 
+def spaces_day(controller: Controller, terraform: Terraform, hub: Charmhub) -> None:
+    model = controller.add_model("networks", "system", f"--config=charmhub-url={hub.url}")
+    model.run("add-space", "maker", "10.1.0.0/24")
+    model.run("remove-space", "maker")
+    for number, space in enumerate(("db", "storage"), 1):
+        terraform.env["TF_VAR_round"] = str(number)
+        terraform.run("apply", "-auto-approve")
+        shown = model.json("show-space", space)
+        assert shown["applications"] == ["side"], shown
+        assert json.loads(terraform.run("output", "-json", "cidrs")) == ["10.1.0.0/24"]
+        terraform.run("plan", "-detailed-exitcode")
+    terraform.run("destroy", "-auto-approve")
+    assert model.json("spaces", "--short")["spaces"] == ["alpha"]
+    print("made spaces, moved a subnet and a binding between them, and removed them", flush=True)
+
+
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
@@ -190,6 +209,8 @@ def main() -> None:
         controller = Controller(client)
         controller.run("model-defaults", f"charmhub-url={hub.url}")
         day(controller, Terraform(client, tofu, provider, plan))
+        if plan == PLAN.resolve():
+            spaces_day(controller, Terraform(client, tofu, provider, SPACES_PLAN), hub)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# For terraform_day.py. The model has the subnet already. Round 2 renames the space.
+# For terraform_day.py. The model has the subnet already. Round 2 uses the other space.
 terraform {
   required_providers { juju = { source = "juju/juju" } }
 }
@@ -13,12 +13,13 @@ data "juju_model" "m" {
 }
 resource "juju_space" "s" {
   model_uuid = data.juju_model.m.uuid
-  name       = var.round == 2 ? "storage" : "db"
+  for_each   = toset(["db", "storage"])
+  name       = each.key
 }
 resource "juju_subnet" "n" {
   model_uuid = data.juju_model.m.uuid
   cidr       = "10.1.0.0/24"
-  space_name = juju_space.s.name
+  space_name = juju_space.s[var.round == 2 ? "storage" : "db"].name
 }
 resource "juju_application" "side" {
   model_uuid        = data.juju_model.m.uuid

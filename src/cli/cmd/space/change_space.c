@@ -71,7 +71,7 @@ static json_t *subnet_tags(struct session *s, struct strings cidrs, struct err *
 		if (!id)
 			return err_null(
 				e, ERR_NOT_FOUND,
-				"error getting subnet tags for %s: the model has no such subnet",
+				"error getting subnet tags for %s; see geas subnets",
 				cidrs.items[result_index]);
 		json_push(tags, json_sprintf("subnet-%s", id));
 	}
