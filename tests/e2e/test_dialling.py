@@ -206,6 +206,28 @@ def test_what_happened_while_the_consumer_was_down(pair):
 
 
 @pytest.mark.slow
+def test_a_hook_that_reads_a_secret_waits_out_a_restart(pair):
+    uri = pair.relate().at(
+        "db/0", "uri=$(secret-add key=value); secret-grant $uri -r $r; echo $uri"
+    )
+    stop(pair.offerer)
+    pair.consumer.probe.script("web", "config-changed", f"secret-get {uri} key")
+    pair.consumer.run("config", "web", "text=again")
+    pair.consumer.probe.wait_for("web/0", "config-changed", 2)
+    start(pair.offerer)
+    pair.settle()
+    assert pair.consumer.probe.output("web/0", "config-changed") == "value\n"
+
+
+@pytest.mark.slow
+def test_a_model_that_is_forced_out_still_tells_the_offerer(pair):
+    stop(pair.relate().offerer)
+    pair.consumer.run("destroy-model", "local:default", "--no-prompt", "--force", "--no-wait")
+    start(pair.offerer)
+    eventually(lambda: not rows(pair.offerer, "remote_relation"), "the offering half to go", 60)
+
+
+@pytest.mark.slow
 def test_a_relation_that_was_never_announced_needs_nobody(pair):
     pair.offerer.deploy("probe", "db")
     pair.offerer.run("offer", "db:out")
@@ -228,6 +250,7 @@ def test_addresses_that_the_offerer_refuses_hold_up_nothing_else(pair):
     pair.consumer.run("integrate", "web:in", URL, "--via", "10.2.0.0/24")
     eventually(lambda: "10.2.0.0/24 not in firewall" in pair.consumer.run("why").stdout, "why")
     pair.offerer.probe.wait_for("db/0", "out-relation-joined")
+    assert "10.2.0.0/24 not in firewall" in pair.consumer.run("status", "--relations").stdout
 
     pair.offerer.run("model-config", "saas-ingress-allow=10.0.0.0/8")
     pair.consumer.wait()

@@ -126,8 +126,14 @@ static const struct remote_method watch_life = {
 
 static bool take_changes(const struct reply *reply, struct err *e)
 {
-	return exchange_apply(reply->tx, reply->entity, json_object_get(reply->result, "changes"),
-			      reply->is_first, e);
+	json_t *change = json_object_get(reply->result, "changes");
+
+	if (!json_is_object(change))
+		return err_set(e, ERR_NOT_VALID, "it has no changes");
+	/* Juju leaves out settings that are empty. */
+	if (reply->is_first && !json_object_get(change, "application-settings"))
+		json_child_object(change, "application-settings");
+	return exchange_apply(reply->tx, reply->entity, change, reply->is_first, e);
 }
 
 static const struct remote_method watch_changes = {

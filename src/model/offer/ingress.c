@@ -2,6 +2,7 @@
 
 #include "model/core/model_config.h"
 #include "model/network/egress.h"
+#include "model/offer/exchange.h"
 #include "model/offer/remote_relation.h"
 #include "spec/cidr.h"
 #include "spec/settings/model_keys.h"
@@ -66,7 +67,8 @@ static bool is_within(struct arena *a, struct cidr range, struct strings allowed
 	return false;
 }
 
-static bool check_within(struct arena *a, struct strings cidrs, struct strings allowed, struct err *e)
+static bool check_within(struct arena *a, struct strings cidrs, struct strings allowed,
+			 struct err *e)
 {
 	STRINGS_EACH (text, cidrs) {
 		struct cidr range;
@@ -83,16 +85,25 @@ static bool check_within(struct arena *a, struct strings cidrs, struct strings a
 	return true;
 }
 
+static struct strings allowed_in(struct txn *tx, int64_t model_id)
+{
+	return sorted_list(tx->arena, model_setting(tx, model_id, ALLOWED_KEY));
+}
+
 bool ingress_check(struct txn *tx, int64_t model_id, struct strings cidrs, struct err *e)
 {
-	return check_within(tx->arena, cidrs,
-			    sorted_list(tx->arena, model_setting(tx, model_id, ALLOWED_KEY)), e);
+	return check_within(tx->arena, cidrs, allowed_in(tx, model_id), e);
 }
 
 bool half_set_ingress(struct txn *tx, const struct row *half, struct strings cidrs, struct err *e)
 {
-	if (row_int(half, "offered") ? !ingress_check(tx, row_int(half, "model_id"), cidrs, e)
-				     : !check_within(tx->arena, cidrs, (struct strings){ 0 }, e))
+	struct strings allowed = { 0 };
+
+	if (cidrs.count > REMOTE_UNITS_MAX)
+		return err_set(e, ERR_LIMIT, "a relation has at most %d subnets", REMOTE_UNITS_MAX);
+	if (row_int(half, "offered"))
+		allowed = allowed_in(tx, row_int(half, "model_id"));
+	if (!check_within(tx->arena, cidrs, allowed, e))
 		return false;
 	strings_sort(cidrs);
 	sql_exec(tx, "UPDATE remote_relation SET ingress = ? WHERE id = ?",

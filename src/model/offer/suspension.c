@@ -1,6 +1,8 @@
 /* Suspending and resuming a relation across models, and the status that it shows. */
 
+#include "model/core/wait.h"
 #include "model/offer/access.h"
+#include "model/offer/dialling.h"
 #include "model/offer/exchange.h"
 #include "model/offer/ingress.h"
 #include "model/offer/offer.h"
@@ -104,6 +106,8 @@ struct relation_status remote_relation_status(struct txn *tx, const struct row *
 	bool entered = scope_first_unit(tx, row_id(half));
 	const struct row *offered =
 		row_int(half, "offered") ? half : remote_relation_get(tx, row_int(half, "twin_id"));
+	const char *failure = row_text(
+		wait_get(tx, (struct entity){ KIND_REMOTE_RELATION, row_id(half) }), "last_error");
 	struct err refusal;
 
 	if (!is_alive(half)) {
@@ -114,6 +118,9 @@ struct relation_status remote_relation_status(struct txn *tx, const struct row *
 					     half_ingress(tx, offered), &refusal)) {
 		status.status = "error";
 		status.message = arena_strdup(tx->arena, refusal.msg);
+	} else if (failure) {
+		status.status = "error";
+		status.message = failure;
 	} else if (entered && !row_int(half, "halted")) {
 		status.status = "joined";
 	}
