@@ -20,8 +20,8 @@ STATIC_TESTS = (static or smoke) and not (lab or slow)
 FILES ?= $(shell find src tests bench -name '*.[ch]' | LC_ALL=C sort)
 SCRIPTS = $(shell grep -rlIE '^(\#!.*\b(ba)?sh\b|\# shellcheck shell=)' .ci bench charms packaging src tests tools)
 
-.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare clean format
-.PHONY: bench bench-cost bench-scale bench-offers bench-failover bench-replacing bench-slow-cloud bench-dashboard
+.PHONY: all asan venv clients releases install install-juju-link dist demo check-schema check-terraform compare compare-across clean format
+.PHONY: bench bench-cost bench-scale bench-offers bench-failover bench-replacing bench-slow-cloud bench-dashboard bench-across
 .PHONY: test test-static test-asan test-slow test-distributions test-arm64 unit e2e e2e-lab e2e-slow e2e-programs sim sim-fixed sim-planted fuzz
 .PHONY: lint lint-docs lint-format lint-tidy lint-includes lint-sql lint-shell lint-python
 .NOTPARALLEL:
@@ -152,9 +152,16 @@ e2e-slow: e2e-programs
 check-schema: venv all
 	PYTHONPATH=tests/e2e:tests $(TOOLS)/python tests/clients/check_schema.py $(SCHEMA)
 
+JUJU_ARGS = $(if $(JUJU),--juju $(JUJU)) $(if $(MONGOD),--mongod $(MONGOD))
+
 compare: venv all
-	PYTHONPATH=tests/e2e:tests $(TOOLS)/python -m compare \
-		$(if $(JUJU),--juju $(JUJU)) $(if $(MONGOD),--mongod $(MONGOD)) $(COMPARE_ARGS)
+	PYTHONPATH=tests/e2e:tests $(TOOLS)/python -m compare $(JUJU_ARGS) $(COMPARE_ARGS)
+
+compare-across: venv all
+	PYTHONPATH=tests/e2e:tests $(TOOLS)/python -m compare.across $(JUJU_ARGS) $(COMPARE_ARGS)
+
+bench-across: venv all
+	PYTHONPATH=tests/e2e:tests $(TOOLS)/python -m bench.across $(JUJU_ARGS) $(BENCH_ARGS)
 
 # Other people's programs, so they get a network with no way out.
 check-terraform: venv all

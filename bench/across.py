@@ -19,7 +19,7 @@ NOW = "date +%s%N"
 
 
 def crossing_ms(sender: End, receiver: End, round_: int) -> float:
-    """From the end of a `relation-set` to the start of the hook that sees it. They share a clock."""
+    """From the end of a `relation-set` to the start of the hook that sees it."""
     arrival = receiver.stage.hosts[0].trace / f"arrived-{round_}"
     script = f"t=$({NOW}); k=$(relation-get round 2>/dev/null); f=/srv/trace/arrived-$k"
     receiver.stage.on_hook(

@@ -6,7 +6,7 @@ import os
 import shlex
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,9 @@ class End:
         trace = self.stage.hosts[0].trace / f"{self.name}-0.hooks"
         lines = trace.read_text().splitlines() if trace.exists() else []
         return [line.partition(":")[0].partition("@")[0] for line in lines]
+
+    def units(self) -> Any:
+        return self.stage.json("status")["applications"][self.name]["units"]
 
     def shell(self, script: str) -> str:
         """Runs it as the first unit, with $r as the relation's id. A failure gives its message."""
@@ -127,6 +130,31 @@ def suspension(db: End, web: End) -> None:
     data(db, web)
 
 
+@contextlib.contextmanager
+def cut_off(db: End, web: End) -> Iterator[None]:
+    """Geas's controller restarts with no route to Juju's, which may be borrowed."""
+    geas, juju = sorted((db.stage, web.stage), key=lambda stage: stage.is_juju)
+    route = f"unreachable {juju.controller_address}"
+    geas.controller_shell(f"systemctl stop jujud-machine-0; ip route add {route}")
+    geas.controller_shell("systemctl start jujud-machine-0")
+    yield
+    geas.controller_shell(f"ip route del {route}")
+
+
+def outage(db: End, web: End) -> None:
+    """Neither side is told of a unit that left meanwhile, unless the other thinks of it."""
+    for end, other in ((db, web), (web, db)):
+        end.stage.do(f"add-unit {end.name} --to 0")
+        other.await_members(0, 2)
+    with cut_off(db, web):
+        for end in (db, web):
+            end.stage.do(f"remove-unit {end.name}/2 --no-prompt")
+        eventually(lambda: len(db.units()) == len(web.units()) == 1, "the units to go", 120)
+    db.await_members(0)
+    web.await_members(0)
+    data(db, web)
+
+
 def expiry(db: End, web: End) -> None:
     """Juju's macaroons expire by the clock, so nothing else can be waited for."""
     time.sleep(MACAROON_SECONDS + 5)
@@ -155,7 +183,7 @@ def removal(db: End, web: End) -> None:
     web.stage.do("remove-saas db")
 
 
-STEPS = (data, status, scaling, secrets, suspension, expiry, removal)
+STEPS = (data, status, scaling, secrets, suspension, outage, expiry, removal)
 
 
 def add_juju_arguments(parser: argparse.ArgumentParser) -> None:

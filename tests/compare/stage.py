@@ -20,7 +20,7 @@ from support.rpc import Rpc, RpcError
 
 from .hosts import Host
 from .scrub import Scrubber
-from .sides import CONTROLLER, PATIENCE, Geas
+from .sides import CONTROLLER, PATIENCE, Geas, Juju
 
 Observation = dict[str, Any]
 
@@ -71,6 +71,7 @@ class Stage:
         lab.lxc("config", "device", "add", host, self.model, "proxy", "bind=instance", *ends)
         self._cleanup.callback(lab.lxc, "config", "device", "remove", host, self.model)
         self._scrubber.add_text(host, "<controller-host>")
+        self._controller_host = host
 
     # --- Setting up: none of these makes an observation -------------------------------------
 
@@ -127,6 +128,18 @@ class Stage:
     def shell(self, host: int, script: str) -> str:
         """Runs a script as root on the host of that number, outside any hook."""
         return self._side.lab.shell(self.hosts[host].name, script)
+
+    def controller_shell(self, script: str) -> str:
+        """The same on the controller's host."""
+        return self._side.lab.shell(self._controller_host, script)
+
+    @property
+    def controller_address(self) -> str:
+        return str(self._address.partition(":")[0])
+
+    @property
+    def is_juju(self) -> bool:
+        return isinstance(self._side, Juju)
 
     def destroy_model(self) -> None:
         """For a controller that is borrowed, and so stays."""
