@@ -191,7 +191,7 @@ def spaces_day(controller: Controller, terraform: Terraform, hub: Charmhub) -> N
         terraform.run("apply", "-auto-approve")
         shown = model.json("show-space", space)
         assert shown["applications"] == ["side"], shown
-        assert json.loads(terraform.run("output", "-json", "cidrs")) == ["10.1.0.0/24"]
+        assert "10.1.0.0/24" in json.loads(terraform.run("output", "-json", "cidrs"))
         terraform.run("plan", "-detailed-exitcode")
     terraform.run("destroy", "-auto-approve")
     assert model.json("spaces", "--short")["spaces"] == ["alpha"]

@@ -20,29 +20,16 @@ static const char *const histories[] = {
 	"operation",       "cloud_resource", "instance",       "controller_node",
 };
 /* Hooks write these, and going back does not restore what hooks wrote. */
-static const char *const data_prefixes[] = { "secret", "log_" };
+static const char *const data_prefixes[] = { "secret", "log_", "open_port" };
 /* What faults move, what a rollback makes anew, and again what hooks write. */
 static const char *const progress[] = {
-	"id",
-	"edition_id",
-	"force_charm",
-	"resolved_serial",
-	"since",
-	"leader_id",
-	"term",
-	"vacant_until",
-	"deposed_machine_id",
-	"successor_id",
-	"data",
-	"version",
-	"leader_settings",
-	"leader_settings_version",
-	"ports",
-	"workload_version",
+	"id",        "edition_id", "force_charm",     "resolved_serial",         "since",
+	"leader_id", "term",       "vacant_until",    "deposed_machine_id",      "successor_id",
+	"data",      "version",    "leader_settings", "leader_settings_version", "workload_version",
 };
 
 static const char current_editions[] =
-	"SELECT a.name, charm_id, channel, trust, config, storage,"
+	"SELECT a.name, charm_id, channel, trust, config, storage, bindings,"
 	"  (SELECT group_concat(resource_id) FROM edition_resource WHERE edition_id = r.id)"
 	" FROM application a JOIN edition r ON r.id = a.edition_id WHERE a.model_id = ?";
 

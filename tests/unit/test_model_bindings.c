@@ -62,7 +62,8 @@ TEST(a_binding_that_cannot_be_met_is_refused)
 	};
 
 	add_model_with_spaces();
-	geas("add-space empty");
+	geas("add-space empty 10.3.0.0/24");
+	geas("move-to-space alpha 10.3.0.0/24");
 	geas("deploy ./site --bind sql=db");
 	geas("deploy ./probe-sub --bind web");
 	geas("add-machine");

@@ -4,11 +4,14 @@
 TEST(spaces_are_listed_as_juju_lists_them)
 {
 	add_model_with_spaces();
-	assert_string_equal(geas("add-space empty").err, "added space \"empty\" with no subnets\n");
+	expect_part(geas("add-space empty -m default").err,
+		    "added space \"empty\" with no subnets");
+	expect_part(geas("add-space empty").err, "with subnets 10.176.0.0/24");
+	geas("move-to-space alpha 10.176.0.0/24");
 	assert_string_equal(geas("add-space two 10.4.0.9/24 10.3.0.0/24").err,
 			    "added space \"two\" with subnets 10.3.0.0/24, 10.4.0.0/24\n");
 	assert_string_equal(geas("spaces").out, "Name   Space ID  Subnets\n"
-						"alpha  0         \n"
+						"alpha  0         10.176.0.0/24\n"
 						"db     1         10.1.0.0/24\n"
 						"web    2         10.2.0.0/24\n"
 						"empty  3         \n"

@@ -1,6 +1,7 @@
 #include "model/cloud/cloud_resource.h"
 
 #include "model/core/wait.h"
+#include "model/network/discovery.h"
 
 const struct row *cloud_resource_get(struct txn *tx, int64_t id)
 {
@@ -78,6 +79,7 @@ void cloud_resources_retry(struct txn *tx, int64_t cloud_id)
 		 "UPDATE cloud_resource SET attempts = 0, retry_at = NULL, gave_up = 0"
 		 " WHERE cloud_id = ? AND last_error IS NOT NULL",
 		 cloud_id);
+	discoveries_retry(tx, cloud_id);
 	/* A volume's moves are its storage's steps, of which a hopeless one has no next try. */
 	sql_exec(tx,
 		 "UPDATE storage SET retry_at = ?1 WHERE retry_at > ?1 AND id IN"

@@ -18,7 +18,15 @@ static bool create_space(struct call *c, struct err *e)
 	const struct create_params *p = c->params;
 	const char *name = space_untag(p->tag, e);
 
-	return name && space_add(c->tx, c->model, name, p->cidrs, e);
+	if (!name || !space_add(c->tx, c->model, name, p->cidrs, e))
+		return false;
+
+	/* A cloud that makes subnets gives one to a space that names none. */
+	const char *picked = sql_text(c->tx, "SELECT cidr FROM subnet WHERE space_id = ?",
+				      row_id(space_lookup(c->tx, call_model_id(c), name)));
+	if (p->cidrs.count == 0)
+		json_put_nonempty(c->result, "cidr", picked);
+	return true;
 }
 
 static bool list_spaces(struct call *c, struct err *e)

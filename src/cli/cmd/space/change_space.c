@@ -13,12 +13,16 @@ static bool add_space(struct invocation *in, struct err *e)
 
 	if (!s)
 		return false;
-	if (!session_call_one(s, "Spaces.CreateSpaces",
-			      json_pack("{s:[{s:s, s:o}]}", "spaces", "space-tag",
-					space_tag(in->arena, name), "cidrs",
-					json_from_strings(cidrs)),
-			      e))
+
+	const json_t *result = session_call_one(s, "Spaces.CreateSpaces",
+						json_pack("{s:[{s:s, s:o}]}", "spaces", "space-tag",
+							  space_tag(in->arena, name), "cidrs",
+							  json_from_strings(cidrs)),
+						e);
+	if (!result)
 		return space_failed(e, "add", name);
+	if (json_get_text(result, "cidr"))
+		strings_add(in->arena, &cidrs, json_get_text(result, "cidr"));
 	output_info(in, "added space \"%s\" with %s%s", name,
 		    cidrs.count ? "subnets " : "no subnets", strings_join(in->arena, cidrs, ", "));
 	return true;
@@ -69,10 +73,9 @@ static json_t *subnet_tags(struct session *s, struct strings cidrs, struct err *
 			json_get_text(json_array_get(json_object_get(result, "subnets"), 0), "id");
 
 		if (!id)
-			return err_null(
-				e, ERR_NOT_FOUND,
-				"error getting subnet tags for %s; see geas subnets",
-				cidrs.items[result_index]);
+			return err_null(e, ERR_NOT_FOUND,
+					"error getting subnet tags for %s; see geas subnets",
+					cidrs.items[result_index]);
 		json_push(tags, json_sprintf("subnet-%s", id));
 	}
 	return tags;
@@ -146,7 +149,8 @@ const struct command cmd_add_space = {
 	.usage = "<name> [<CIDR> ...]",
 	.summary = "Add a network space.",
 	.help = "The subnets must be ones that `geas subnets` lists, except on the system cloud,\n"
-		"which makes a bridge for each new one. On MAAS, spaces are made in MAAS.\n"
+		"which makes a bridge for each new one, and picks one if none is given. On MAAS,\n"
+		"spaces are made in MAAS.\n"
 		"\n"
 		"Examples:\n"
 		"    geas add-space storage 10.20.0.0/24\n",
