@@ -183,7 +183,8 @@ def removal(db: End, web: End) -> None:
     web.stage.do("remove-saas db")
 
 
-STEPS = (data, status, scaling, secrets, suspension, outage, expiry, removal)
+# Until `status` sets one, Juju takes an offer's status from its units, even from one that is ending.
+STEPS = (data, scaling, status, secrets, suspension, outage, expiry, removal)
 
 
 def add_juju_arguments(parser: argparse.ArgumentParser) -> None:

@@ -80,8 +80,22 @@ static void answer(const json_t *order, json_t *frame)
 static json_t *garbled(json_t *value)
 {
 	static const char *const oddities[] = {
-		"null", "true", "-1", "0", "1.5", "9223372036854775807", "''", "'dead'", "'dying'",
-		"[]", "[[]]", "[null]", "{}", "{'':1}", "'\\u001b[2J'", "{'error':{'code':'forbidden'}}",
+		"null",
+		"true",
+		"-1",
+		"0",
+		"1.5",
+		"9223372036854775807",
+		"''",
+		"'dead'",
+		"'dying'",
+		"[]",
+		"[[]]",
+		"[null]",
+		"{}",
+		"{'':1}",
+		"'\\u001b[2J'",
+		"{'error':{'code':'forbidden'}}",
 		"{'error':{'code':'macaroon discharge required','info':{'bakery-macaroon':{'c':[1]}}}}",
 	};
 	json_t *copy = json_keep(a, json_copy(value));
@@ -189,8 +203,9 @@ static const char *stored(const char *query)
 
 static const char *link_waits(void)
 {
-	return stored("SELECT group_concat(name || ' ' || reason || ': ' || coalesce(last_error, ''))"
-		      " FROM wait WHERE kind IN ('saas', 'remote relation')");
+	return stored(
+		"SELECT group_concat(name || ' ' || reason || ': ' || coalesce(last_error, ''))"
+		" FROM wait WHERE kind IN ('saas', 'remote relation')");
 }
 
 static void consume(const char *name, const char *ca_cert)
@@ -254,7 +269,8 @@ TEST(what_is_unanswered_has_a_wait)
 {
 	instead("PublishRelationChanges", "null");
 	relate();
-	expect_part(link_waits(), "web:in db:out is waiting for the controller of other:admin/prod.db");
+	expect_part(link_waits(),
+		    "web:in db:out is waiting for the controller of other:admin/prod.db");
 	answer(last("PublishRelationChanges"), json(RESULT("{}")));
 	assert_string_equal(link_waits(), "");
 }
@@ -318,6 +334,27 @@ TEST(a_relation_that_the_offerer_no_longer_has_ends)
 	assert_string_equal(link_waits(), "");
 }
 
+static void tell_terminated(const char *message)
+{
+	answer(last("OfferStatusWatcher"),
+	       json(arena_printf(
+		       a,
+		       "{'response':{'changes':[{'status':{'status':'terminated','info':'%s'}}]}}",
+		       message)));
+	serve();
+}
+
+TEST(only_an_offers_removal_terminates_its_saas)
+{
+	relate();
+	tell_terminated("");
+	assert_string_equal(stored("SELECT life FROM relation WHERE NOT is_peer"), "alive");
+	tell_terminated("offer has been removed");
+	assert_string_equal(stored("SELECT life FROM relation WHERE NOT is_peer"), "");
+	assert_string_equal(stored("SELECT status FROM saas"), "terminated");
+	expect_count("Close", 2);
+}
+
 TEST(a_farewell_is_given_up_after_a_day)
 {
 	relate();
@@ -343,7 +380,8 @@ static void challenge(const char *request, const char *location)
 
 	macaroon_add_demand(&m, (struct macaroon_demand){ third_key, "ask", location },
 			    random_system());
-	json_put(json_put(json_child_object(error, "info"), "bakery-macaroon", macaroon_for_bakery(&m)),
+	json_put(json_put(json_child_object(error, "info"), "bakery-macaroon",
+			  macaroon_for_bakery(&m)),
 		 "cdata", json_pack("{s:s}", "YXNr", "cGF5bG9hZA"));
 	json_array_append(json_child_array(other.instead, request), frame);
 }
@@ -363,9 +401,10 @@ TEST(an_expired_macaroon_is_renewed)
 	challenge("WatchOfferStatus", "https://elsewhere:17070/offeraccess");
 	discharge();
 	consume("db", "theirs");
-	assert_string_equal(json_get_text(last("Discharge"), "form"), "id64=YXNr&caveat64=cGF5bG9hZA");
-	assert_true(macaroon_verify(a, at(last_item("WatchOfferStatus", "args"), "macaroons"), root_key,
-				    &conditions));
+	assert_string_equal(json_get_text(last("Discharge"), "form"),
+			    "id64=YXNr&caveat64=cGF5bG9hZA");
+	assert_true(macaroon_verify(a, at(last_item("WatchOfferStatus", "args"), "macaroons"),
+				    root_key, &conditions));
 	assert_string_equal(link_waits(), "");
 }
 
@@ -412,9 +451,9 @@ TEST(new_addresses_are_followed_and_the_one_that_answers_is_kept)
 	assert_string_equal(link_waits(), "");
 }
 
-#define REDIRECTION(value)                                                                  \
-	"{'error':'moved','error-code':'redirection required','error-info':{'servers':[[{'value':'" \
-	value "','port':17070}]],'ca-cert':'new','controller-tag':'" CONTROLLER "'}}"
+#define REDIRECTION(value)                                                                                \
+	"{'error':'moved','error-code':'redirection required','error-info':{'servers':[[{'value':'" value \
+	"','port':17070}]],'ca-cert':'new','controller-tag':'" CONTROLLER "'}}"
 
 TEST(a_migrated_model_is_followed)
 {
@@ -460,6 +499,7 @@ int main(void)
 		DIALLING_CASE(a_lost_connection_is_dialled_less_and_less_often),
 		DIALLING_CASE(a_silent_login_is_given_up),
 		DIALLING_CASE(a_relation_that_the_offerer_no_longer_has_ends),
+		DIALLING_CASE(only_an_offers_removal_terminates_its_saas),
 		DIALLING_CASE(a_farewell_is_given_up_after_a_day),
 		DIALLING_CASE(an_expired_macaroon_is_renewed),
 		DIALLING_CASE(a_renewal_is_asked_once_and_only_of_the_controller),

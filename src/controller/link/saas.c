@@ -28,6 +28,10 @@ static bool take_status(const struct reply *reply, struct err *e UNUSED)
 				     json_get_or(status, "info", ""));
 
 	utf8_repair(message, strlen(message));
+	/* Juju also says so, with no message, while any one of the application's units is ending.
+	 */
+	if (word == STATUS_TERMINATED && !str_ends_with(message, "has been removed"))
+		word = STATUS_UNKNOWN;
 	if (status)
 		saas_set_status(reply->tx, reply->entity, status_word_text(word ?: STATUS_UNKNOWN),
 				message);
