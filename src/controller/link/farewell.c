@@ -21,8 +21,12 @@ static bool take_refusal(const struct reply *reply, const struct err *why)
 }
 
 static const struct remote_method say_farewell = {
-	RELATIONS_FACADE, "PublishRelationChanges", "changes",
-	CREDENTIAL_OFFER, .take = take_answer,      .refused = take_refusal,
+	.facade = RELATIONS_FACADE,
+	.name = "PublishRelationChanges",
+	.list = "changes",
+	.credential = CREDENTIAL_OFFER,
+	.take = take_answer,
+	.refused = take_refusal,
 };
 
 int64_t farewell_advance(struct links *all, struct txn *tx, int64_t id)

@@ -40,8 +40,12 @@ static bool take_refusal(const struct reply *reply, const struct err *why)
 }
 
 static const struct remote_method get_content = {
-	"CrossModelSecrets", "GetSecretContentInfo", "relations",
-	CREDENTIAL_RELATION, .take = take_content,   .refused = take_refusal,
+	.facade = "CrossModelSecrets",
+	.name = "GetSecretContentInfo",
+	.list = "relations",
+	.credential = CREDENTIAL_RELATION,
+	.take = take_content,
+	.refused = take_refusal,
 };
 
 static void relation_gone(struct err *e)

@@ -50,8 +50,12 @@ static bool take_registration_refusal(const struct reply *reply, const struct er
 }
 
 static const struct remote_method register_relation = {
-	RELATIONS_FACADE, "RegisterRemoteRelations", "relations",
-	CREDENTIAL_OFFER, .take = take_registration, .refused = take_registration_refusal,
+	.facade = RELATIONS_FACADE,
+	.name = "RegisterRemoteRelations",
+	.list = "relations",
+	.credential = CREDENTIAL_OFFER,
+	.take = take_registration,
+	.refused = take_registration_refusal,
 };
 
 static void ask_to_register(struct link *link, struct txn *tx, const struct row *half)
@@ -117,9 +121,13 @@ static bool take_life_refusal(const struct reply *reply, const struct err *why)
 }
 
 static const struct remote_method watch_life = {
-	RELATIONS_FACADE,    "WatchRelationsSuspendedStatus", "args",
-	CREDENTIAL_RELATION, "RelationStatusWatcher",         take_life,
-	take_life_refusal,
+	.facade = RELATIONS_FACADE,
+	.name = "WatchRelationsSuspendedStatus",
+	.list = "args",
+	.credential = CREDENTIAL_RELATION,
+	.watcher = "RelationStatusWatcher",
+	.take = take_life,
+	.refused = take_life_refusal,
 };
 
 /* Units and data */
@@ -137,12 +145,20 @@ static bool take_changes(const struct reply *reply, struct err *e)
 }
 
 static const struct remote_method watch_changes = {
-	RELATIONS_FACADE,    "WatchRelationChanges",  "args",
-	CREDENTIAL_RELATION, "RemoteRelationWatcher", take_changes,
+	.facade = RELATIONS_FACADE,
+	.name = "WatchRelationChanges",
+	.list = "args",
+	.credential = CREDENTIAL_RELATION,
+	.watcher = "RemoteRelationWatcher",
+	.take = take_changes,
 };
 
-static const struct remote_method publish_changes = { RELATIONS_FACADE, "PublishRelationChanges",
-						      "changes", CREDENTIAL_RELATION };
+static const struct remote_method publish_changes = {
+	.facade = RELATIONS_FACADE,
+	.name = "PublishRelationChanges",
+	.list = "changes",
+	.credential = CREDENTIAL_RELATION,
+};
 
 /* One at a time, since Juju serves a connection's calls in any order. */
 static void publish(struct link *link, struct txn *tx, const struct row *half)
@@ -192,9 +208,13 @@ static bool take_revisions_refusal(const struct reply *reply, const struct err *
 }
 
 static const struct remote_method watch_secrets = {
-	RELATIONS_FACADE,       "WatchConsumedSecretsChanges", "relations",
-	CREDENTIAL_OFFER,       "SecretsRevisionWatcher",      take_revisions,
-	take_revisions_refusal,
+	.facade = RELATIONS_FACADE,
+	.name = "WatchConsumedSecretsChanges",
+	.list = "relations",
+	.credential = CREDENTIAL_OFFER,
+	.watcher = "SecretsRevisionWatcher",
+	.take = take_revisions,
+	.refused = take_revisions_refusal,
 };
 
 /* Firewalls. The requirer's addresses open the provider's. */
@@ -217,8 +237,12 @@ static bool take_ingress_refusal(const struct reply *reply, const struct err *wh
 }
 
 static const struct remote_method publish_ingress = {
-	RELATIONS_FACADE,    "PublishIngressNetworkChanges", "changes",
-	CREDENTIAL_RELATION, .take = take_ingress_accepted,  .refused = take_ingress_refusal,
+	.facade = RELATIONS_FACADE,
+	.name = "PublishIngressNetworkChanges",
+	.list = "changes",
+	.credential = CREDENTIAL_RELATION,
+	.take = take_ingress_accepted,
+	.refused = take_ingress_refusal,
 };
 
 static void publish_egress(struct link *link, struct txn *tx, const struct row *half)
@@ -249,9 +273,12 @@ static bool take_egress(const struct reply *reply, struct err *e)
 }
 
 static const struct remote_method watch_egress = {
-	RELATIONS_FACADE, "WatchEgressAddressesForRelations",
-	"args",           CREDENTIAL_RELATION,
-	"StringsWatcher", take_egress,
+	.facade = RELATIONS_FACADE,
+	.name = "WatchEgressAddressesForRelations",
+	.list = "args",
+	.credential = CREDENTIAL_RELATION,
+	.watcher = "StringsWatcher",
+	.take = take_egress,
 };
 
 /* The steps, in order */

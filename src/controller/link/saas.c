@@ -50,8 +50,13 @@ static bool take_status_refusal(const struct reply *reply, const struct err *why
 }
 
 static const struct remote_method watch_status = {
-	RELATIONS_FACADE, "WatchOfferStatus",  "args", CREDENTIAL_OFFER, "OfferStatusWatcher",
-	take_status,      take_status_refusal,
+	.facade = RELATIONS_FACADE,
+	.name = "WatchOfferStatus",
+	.list = "args",
+	.credential = CREDENTIAL_OFFER,
+	.watcher = "OfferStatusWatcher",
+	.take = take_status,
+	.refused = take_status_refusal,
 };
 
 /* The address that answers is kept, since the other controller may not know itself by it. */
@@ -74,8 +79,11 @@ static bool take_addresses(const struct reply *reply, struct err *e)
 	return saas_set_addresses(reply->tx, reply->entity, merged, e);
 }
 
-static const struct remote_method get_addresses = { "CrossController", "ControllerInfo",
-						    .take = take_addresses };
+static const struct remote_method get_addresses = {
+	.facade = "CrossController",
+	.name = "ControllerInfo",
+	.take = take_addresses,
+};
 
 static bool take_address_change(const struct reply *reply, struct err *e UNUSED)
 {
@@ -83,9 +91,12 @@ static bool take_address_change(const struct reply *reply, struct err *e UNUSED)
 	return true;
 }
 
-static const struct remote_method watch_addresses = { "CrossController", "WatchControllerInfo",
-						      .watcher = "NotifyWatcher",
-						      .take = take_address_change };
+static const struct remote_method watch_addresses = {
+	.facade = "CrossController",
+	.name = "WatchControllerInfo",
+	.watcher = "NotifyWatcher",
+	.take = take_address_change,
+};
 
 /* Nothing waits for this link: while it fails, the known addresses serve. */
 static int64_t follow_addresses(struct links *all, struct txn *tx, const struct row *saas)
