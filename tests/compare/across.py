@@ -23,12 +23,12 @@ MACAROON_SECONDS = 180
 
 
 class End:
-    """An application with one endpoint, on one host, in a model of its own."""
+    """An application on one host, in a model of its own. It provides one endpoint of the two."""
 
-    def __init__(self, stage: Stage, name: str, role: str) -> None:
+    def __init__(self, stage: Stage, name: str, provides: str, requires: str) -> None:
         self.stage, self.name = stage, name
         stage.machines(1)
-        stage.charm(name, **{role: {"link": "link"}})
+        stage.charm(name, provides={provides: provides}, requires={requires: requires})
         stage.do(f"deploy ./{name}.charm --to 0")
         eventually(lambda: "start" in self.hooks(), f"{name} to start", PATIENCE)
 
@@ -67,15 +67,19 @@ def introduce(offerer: Stage, consumer: Stage) -> None:
 
 
 def relate(offering: Stage, consuming: Stage, *, one_controller: bool = False) -> tuple[End, End]:
-    db, web = End(offering, "db", "provides"), End(consuming, "web", "requires")
+    db, web = End(offering, "db", "link", "back"), End(consuming, "web", "back", "link")
     if not one_controller:
         introduce(offering, consuming)
-    offering.do("offer db:link")
+    offering.do("offer db:link,back")
     consuming.do(f"consume {'' if one_controller else f'{OFFERER}:'}admin/{offering.model}.db")
-    consuming.do("integrate web db")
+    consuming.do("integrate web:link db:link")
     db.await_members(0)
     web.await_members(0)
     return db, web
+
+
+def geas_first(db: End, web: End) -> list[Stage]:
+    return sorted((db.stage, web.stage), key=lambda stage: stage.is_juju)
 
 
 def connections(db: End) -> Any:
@@ -119,6 +123,18 @@ def secrets(db: End, web: End) -> None:
     web.await_hook("secret-changed", lambda: db.shell(f"secret-set {uri} password=second"))
     seen = [web.shell(f"{get} {flag}") for flag in ("", "--peek", "", "--refresh", "")]
     assert seen == ["first", "second", "first", "second", "second"], seen
+    db.shell(f"secret-remove {uri}")
+    eventually(lambda: web.shell(get).startswith("ERROR"), "the secret to go")
+
+
+def providing(db: End, web: End) -> None:
+    """A second relation, in which it is the consumer that provides."""
+    web.stage.do("integrate web:back db:back")
+    for end in (db, web):
+        end.await_output("relation-list -r $(relation-ids back) | cut -d/ -f2", "0")
+    geas_first(db, web)[0].do("wait --timeout 60s")
+    db.await_hook("back-relation-broken", lambda: web.stage.do("remove-relation web:back db:back"))
+    eventually(lambda: len(connections(db)) == 1, "the offering half to go", 120)
 
 
 def suspension(db: End, web: End) -> None:
@@ -133,7 +149,7 @@ def suspension(db: End, web: End) -> None:
 @contextlib.contextmanager
 def cut_off(db: End, web: End) -> Iterator[None]:
     """Geas's controller restarts with no route to Juju's, which may be borrowed."""
-    geas, juju = sorted((db.stage, web.stage), key=lambda stage: stage.is_juju)
+    geas, juju = geas_first(db, web)
     route = f"unreachable {juju.controller_address}"
     geas.controller_shell(f"systemctl stop jujud-machine-0; ip route add {route}")
     geas.controller_shell("systemctl start jujud-machine-0")
@@ -169,13 +185,13 @@ def removal(db: End, web: End) -> None:
         db.await_hook("link-relation-broken", lambda: web.await_hook("link-relation-broken", cause))
         eventually(lambda: not connections(db), "the offering half to go", 120)
         eventually(lambda: "link" not in relations(), "the consuming half to go", 120)
-        web.await_hook("link-relation-joined", lambda: web.stage.do("integrate web db"))
+        web.await_hook("link-relation-joined", lambda: web.stage.do("integrate web:link db:link"))
         db.await_members(0)
 
     def relations() -> Any:
         return web.stage.json("status")["applications"]["web"].get("relations", {})
 
-    remove(lambda: web.stage.do("remove-relation web db"))
+    remove(lambda: web.stage.do("remove-relation web:link db:link"))
     remove(lambda: db.stage.do(f"remove-relation {connections(db)[0]['relation-id']}"))
     db.stage.do(f"remove-offer admin/{db.stage.model}.db --force -y")
     eventually(lambda: saas_status(web)["current"] == "terminated", "termination", 120)
@@ -183,8 +199,8 @@ def removal(db: End, web: End) -> None:
     web.stage.do("remove-saas db")
 
 
-# Until `status` sets one, Juju takes an offer's status from its units, even from one that is ending.
-STEPS = (data, scaling, status, secrets, suspension, outage, expiry, removal)
+# Until `status` sets one, Juju takes an offer's status from its units, even one that is ending.
+STEPS = (data, scaling, status, secrets, providing, suspension, outage, expiry, removal)
 
 
 def add_juju_arguments(parser: argparse.ArgumentParser) -> None:
