@@ -253,6 +253,19 @@ bool socket_is_listening(int fd)
 	return getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &listening, &length) == 0 && listening;
 }
 
+bool socket_is_stranded(int fd)
+{
+	struct sockaddr_in6 source = { 0 };
+	socklen_t length = sizeof source;
+
+	if (getsockname(fd, (struct sockaddr *)&source, &length) < 0)
+		return false;
+	source.sin6_port = 0;
+
+	SCOPED(fd_close) int probe = socket(source.sin6_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	return bind(probe, (struct sockaddr *)&source, length) < 0 && errno == EADDRNOTAVAIL;
+}
+
 int socket_port(int fd)
 {
 	/* Both families keep the port in the same place, and this is the larger. */

@@ -40,6 +40,9 @@ MUST_USE bool socket_connected(int fd, struct err *e);
 int socket_listen(const char *host, int port, struct err *e);
 bool socket_is_listening(int fd);
 int socket_port(int fd);
+/* Whether the host has lost the address that it is connected from. TCP would wait for its return.
+ */
+bool socket_is_stranded(int fd);
 
 /* Sets ERR_UNREACHABLE with the text of an errno value, and returns false. */
 bool socket_failure(struct err *e, int number);

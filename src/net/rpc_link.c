@@ -23,6 +23,7 @@ struct rpc_link {
 	struct rpc_link_events events;
 	struct ws_dialer *dialer;
 	struct websocket *socket;
+	const struct stream *stream; /* the socket's, while there is one */
 	char *address;
 	int64_t last_id, silence_limit;
 	TAILQ_HEAD(, call) calls;
@@ -84,6 +85,7 @@ static void on_dialed(void *context, struct stream *stream, const char *address,
 		return;
 	}
 	link->address = xstrdup(address);
+	link->stream = stream;
 	link->socket = websocket_adopt(stream, WS_CLIENT, RPC_REPLY_LIMIT, &socket_events, link);
 	stream_limit_silence(stream, link->silence_limit);
 	link->events.opened(link->events.context);
@@ -126,6 +128,11 @@ void rpc_link_free(struct rpc_link *link)
 const char *rpc_link_address(const struct rpc_link *link)
 {
 	return link->address;
+}
+
+bool rpc_link_is_stranded(const struct rpc_link *link)
+{
+	return link->socket && stream_is_stranded(link->stream);
 }
 
 static void answer_refusals(uv_timer_t *timer)

@@ -30,6 +30,8 @@ struct rpc_link *rpc_link_open(uv_loop_t *loop, const struct api_endpoint *endpo
 void rpc_link_free(struct rpc_link *link);
 /* The one that answered; NULL before `opened`. */
 const char *rpc_link_address(const struct rpc_link *link);
+/* Whether it is open, from an address that the host has lost. */
+bool rpc_link_is_stranded(const struct rpc_link *link);
 
 /* The response (borrowed), or NULL and the controller's refusal. */
 typedef void rpc_reply_handler(void *context, json_t *response, const struct err *failure);

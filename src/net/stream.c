@@ -1,6 +1,7 @@
 #include "net/stream.h"
 
 #include "base/clock.h"
+#include "net/address.h"
 
 /* How long a finished stream waits for a peer that takes no output, or does not hang up. */
 #define LINGER (30 * SECOND)
@@ -109,6 +110,11 @@ struct channel stream_release(struct stream *s)
 	s->channel = (struct channel){ .fd = -1 };
 	stream_abort(s);
 	return channel;
+}
+
+bool stream_is_stranded(const struct stream *stream)
+{
+	return socket_is_stranded(stream->channel.fd);
 }
 
 bool stream_peer_is_certified(const struct stream *s)

@@ -31,6 +31,7 @@ void stream_hand_over(struct stream *stream, const struct stream_events *events,
 /* Ends the stream, but not its connection, which has no input unread and no output queued. */
 struct channel stream_release(struct stream *stream);
 bool stream_peer_is_certified(const struct stream *stream);
+bool stream_is_stranded(const struct stream *stream); /* as socket_is_stranded */
 
 /* Takes the bytes, and leaves the buffer empty. */
 void stream_write(struct stream *stream, struct buf *bytes);

@@ -55,6 +55,39 @@ def container(lab):
     lab.lxc("delete", "--force", "existing")
 
 
+@pytest.mark.slow
+def test_a_host_gives_its_subnets_and_follows_a_new_lease(lab, lab_client, request):
+    lab.launch("moving")
+    request.addfinalizer(lambda: lab.lxc("delete", "--force", "moving"))
+    host = Host(lab_client, "moving", "root")
+    model = lab_client.local_controller().model()
+    model.run("add-machine", f"ssh:root@{host.address}")
+    model.wait()
+
+    def machine():
+        return model.status()["machines"]["0"]
+
+    host.shell("""
+        ip link add br7 type bridge; ip address add 10.7.0.5/24 dev br7; ip link set br7 up
+        ip link add docker0 type bridge; ip address add 172.17.0.1/16 dev docker0
+        ip link set docker0 up
+    """)
+    eventually(lambda: "docker0" in machine()["network-interfaces"])
+    model.run("add-space", "storage", "10.7.0.0/24")
+    assert machine()["network-interfaces"]["br7"]["space"] == "storage"
+    assert "172.17." not in model.run("subnets").stdout
+
+    leased = host.address.rpartition(".")[0] + ".254"
+    host.shell(f"""
+        systemctl stop systemd-networkd.socket systemd-networkd
+        ip address flush dev eth0; ip address add {leased}/24 dev eth0
+    """)
+    eventually(lambda: machine()["dns-name"] == leased)
+    assert machine()["ip-addresses"] == [leased, "10.7.0.5"]
+    assert "lost the address that it called from" in model.debug_log()
+    assert model.run("ssh", 0, "hostname").stdout == "moving\n"
+
+
 def test_a_host_joins_reboots_leaves_and_joins_again(lab_client, container, make_charm, tmp_path):
     """Field case 24."""
     host = Host(lab_client, container, "root")

@@ -268,6 +268,23 @@ def roll_back_machine_0(model):
     model.wait()
 
 
+@pytest.mark.slow
+def test_an_old_agent_does_not_pass_over_a_binding(client, old_binary):
+    with using(client, old_binary):
+        model = own_controller(client).model()
+        model.deploy("probe")
+        model.wait()
+    model.run("upgrade-controller", "--build-agent")
+    model.run("add-space", "back")
+    model.probe.forget()
+    model.run("bind", "probe", "out=back", "--force")
+    assert "cannot give a charm the addresses of a bound space" in model.fails("wait").stderr
+
+    model.run("upgrade-model")
+    model.wait()
+    assert model.probe.hooks("probe/0") == ["config-changed"]
+
+
 def test_a_controller_is_upgraded_rolled_back_and_restored(model, release, old_binary):
     client, directory = model.client, model.controller.directory
     old, new = f"{release}.1", f"{version_of(BINARY)}.1"

@@ -293,7 +293,7 @@ static bool start(struct host *h, const char *tag, struct err *e)
 	log_set_sink(log_for_process, &h->logs);
 	connect_parts(h, boot_id);
 	if (!tool_server_start(&h->tools, &h->loop, e) || !outputs_adopt(&h->outputs, e) ||
-	    !interfaces_watch_start(&h->interfaces, &h->loop, h->core, e))
+	    !interfaces_watch_start(&h->interfaces, &h->loop, &h->uplink, e))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(h->signals); i++) {
 		uv_signal_init(&h->loop, &h->signals[i]);

@@ -60,22 +60,22 @@ static bool dump(struct arena *a, uint16_t type, struct messages *messages)
 	return false;
 }
 
-struct bytes {
+struct span {
 	const void *data; /* NULL for an attribute that is absent */
 	size_t length;
 };
 
-static struct bytes attribute(struct bytes list, unsigned short type)
+static struct span attribute(struct span list, unsigned short type)
 {
 	ssize_t left = (ssize_t)list.length;
 
 	for (const struct rtattr *item = list.data; RTA_OK(item, left); item = RTA_NEXT(item, left))
 		if ((item->rta_type & NLA_TYPE_MASK) == type)
-			return (struct bytes){ RTA_DATA(item), RTA_PAYLOAD(item) };
-	return (struct bytes){ 0 };
+			return (struct span){ RTA_DATA(item), RTA_PAYLOAD(item) };
+	return (struct span){ 0 };
 }
 
-static uint32_t number(struct bytes list, unsigned short type)
+static uint32_t number(struct span list, unsigned short type)
 {
 	const uint32_t *value = attribute(list, type).data;
 
@@ -91,7 +91,7 @@ struct device {
 	struct network_interface doc;
 };
 
-static const char *format_mac(struct arena *a, struct bytes hardware)
+static const char *format_mac(struct arena *a, struct span hardware)
 {
 	struct strings octets = { 0 };
 
@@ -103,7 +103,7 @@ static const char *format_mac(struct arena *a, struct bytes hardware)
 static struct device read_device(struct arena *a, const struct nlmsghdr *message)
 {
 	const struct ifinfomsg *link = NLMSG_DATA(message);
-	struct bytes list = { IFLA_RTA(link), IFLA_PAYLOAD(message) };
+	struct span list = { IFLA_RTA(link), IFLA_PAYLOAD(message) };
 	const char *kind = attribute(attribute(list, IFLA_LINKINFO), IFLA_INFO_KIND).data;
 	enum device_type type = str_eq(kind, "vlan") ? DEVICE_VLAN : device_type_parse(kind);
 	bool is_on_own_link = type == DEVICE_VLAN && !attribute(list, IFLA_LINK_NETNSID).data;
@@ -128,7 +128,7 @@ static void add_address(struct arena *a, const struct idmap *devices,
 			const struct nlmsghdr *message)
 {
 	const struct ifaddrmsg *header = NLMSG_DATA(message);
-	struct bytes list = { IFA_RTA(header), IFA_PAYLOAD(message) };
+	struct span list = { IFA_RTA(header), IFA_PAYLOAD(message) };
 	/* On a point-to-point link, the second is the peer's. */
 	const void *bytes = attribute(list, IFA_LOCAL).data ?: attribute(list, IFA_ADDRESS).data;
 	struct device *device = idmap_get(devices, header->ifa_index);
@@ -234,10 +234,10 @@ static void on_news(uv_poll_t *poll, int status, UNUSED int events)
 	if (status < 0)
 		uv_poll_start(poll, UV_READABLE, on_news);
 	if (changed)
-		agent_interfaces_changed(watch->core);
+		uplink_follow_network(watch->uplink);
 }
 
-bool interfaces_watch_start(struct interfaces_watch *watch, uv_loop_t *loop, struct agent *core,
+bool interfaces_watch_start(struct interfaces_watch *watch, uv_loop_t *loop, struct uplink *uplink,
 			    struct err *e)
 {
 	const struct sockaddr_nl groups = {
@@ -246,7 +246,7 @@ bool interfaces_watch_start(struct interfaces_watch *watch, uv_loop_t *loop, str
 			RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV6_IFADDR | RTMGRP_IPV4_ROUTE,
 	};
 
-	watch->core = core;
+	watch->uplink = uplink;
 	watch->fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_ROUTE);
 	if (watch->fd < 0 || bind(watch->fd, (const struct sockaddr *)&groups, sizeof groups) != 0)
 		return err_errno(e, "cannot watch the machine's addresses");

@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "agent/core.h"
+#include "agent/host/uplink.h"
 
 /*
  * {NAME: network_interface}, or NULL if the kernel did not give a whole list. It leaves out what
@@ -13,12 +13,12 @@
 json_t *interfaces_describe(struct arena *a);
 
 struct interfaces_watch {
-	struct agent *core;
+	struct uplink *uplink;
 	uv_poll_t poll;
 	int fd;
 };
 
-/* Calls agent_interfaces_changed from now on. */
+/* Calls uplink_follow_network from now on. */
 MUST_USE bool interfaces_watch_start(struct interfaces_watch *watch, uv_loop_t *loop,
-				     struct agent *core, struct err *e);
+				     struct uplink *uplink, struct err *e);
 void interfaces_watch_stop(struct interfaces_watch *watch);

@@ -64,6 +64,14 @@ void uplink_hang_up(struct uplink *u, const char *reason)
 	uv_timer_start(&u->timer, schedule_dial, 0, 0);
 }
 
+void uplink_follow_network(struct uplink *u)
+{
+	if (u->link && rpc_link_is_stranded(u->link))
+		uplink_hang_up(u, "the machine has lost the address that it called from");
+	else
+		agent_interfaces_changed(u->core);
+}
+
 static void on_login(void *context, json_t *response, const struct err *failure)
 {
 	struct uplink *u = context;

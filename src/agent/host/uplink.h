@@ -34,6 +34,8 @@ void uplink_start(struct uplink *uplink);
 /* These two serve the core's `send` and `hang_up`. */
 void uplink_send(struct uplink *uplink, const json_t *frame);
 void uplink_hang_up(struct uplink *uplink, const char *reason);
+/* The machine's devices or addresses may have changed. */
+void uplink_follow_network(struct uplink *uplink);
 void uplink_stop(struct uplink *uplink);
 /* This machine's login, for any connection. It takes `more`, an object of further params. */
 struct rpc_request uplink_login(struct arena *a, const struct agent_identity *identity,
