@@ -132,6 +132,7 @@ def test_traffic_takes_the_bound_network(system_client, charms):
 
     assert spaces("0") == {"eth0": "alpha", "eth1": "back", "eth2": "front"}
     assert spaces("2") == {"eth0": "alpha"}
+    assert list(model.status(BACK)["machines"]) == ["0", "1"]
 
     def assert_only_the_space_reaches_it():
         model.exec("db/0", SERVE)

@@ -6,6 +6,7 @@
 #include "model/app/application.h"
 #include "model/app/unit.h"
 #include "model/machine/machine.h"
+#include "model/network/address.h"
 #include "model/network/exposure.h"
 #include "model/network/open_ports.h"
 #include "spec/cidr.h"
@@ -178,6 +179,14 @@ static void try_unit(struct selector *s, const struct row *named, const char *pa
 		match_unit(s, unit, BY_PROPERTY);
 }
 
+static bool has_address(struct txn *tx, const struct row *machine, const char *pattern)
+{
+	ADDRESSES_EACH (address, addresses_of(tx, machine))
+		if (str_eq(address->value, pattern) || host_in_network(address->value, pattern))
+			return true;
+	return false;
+}
+
 static void try_machine(struct selector *s, const struct row *named, const char *pattern)
 {
 	if (!pattern) {
@@ -187,12 +196,10 @@ static void try_machine(struct selector *s, const struct row *named, const char 
 
 	struct arena *a = s->tx->arena;
 	const struct row *machine = machine_get(s->tx, row_id(named));
-	const char *address = str_or(row_text(machine, "address"), "");
 
 	--*s->budget;
-	if (is_status(pattern)
-		    ? shows_status(a, view_machine_agent(s->call, machine), pattern)
-		    : (*address && str_eq(address, pattern)) || host_in_network(address, pattern))
+	if (is_status(pattern) ? shows_status(a, view_machine_agent(s->call, machine), pattern)
+			       : has_address(s->tx, machine, pattern))
 		match_machine(s, row_id(machine));
 }
 

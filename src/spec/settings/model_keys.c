@@ -10,7 +10,7 @@
 /* Hooks get these in their environment, and Linux starts no process with a variable of 128 KiB. */
 #define PROXY_SETTING_MAX (64 * KIB)
 #define EVERYWHERE "0.0.0.0/0,::/0"
-#define LONGEST_SUBNET_PREFIX 29
+
 #define PROVISION_WORKERS_MAX 100
 #define CONTAINER_WORKERS_MAX 25
 
@@ -71,21 +71,11 @@ static bool check_cidrs(struct proposal p, struct err *e)
 
 static bool check_private_subnet(struct proposal p, struct err *e)
 {
-	static const char *const private_ranges[] = { "10.0.0.0/8", "100.64.0.0/10",
-						      "172.16.0.0/12", "192.168.0.0/16" };
-	const char *host = arena_strndup(p.arena, p.text, strcspn(p.text, "/"));
-	struct cidr subnet, range;
-
-	for (size_t i = 0; i < COUNT_OF(private_ranges); i++)
-		if (cidr_parse(p.text, &subnet) && cidr_parse(private_ranges[i], &range) &&
-		    cidr_contains(range, host) && subnet.bits >= range.bits &&
-		    subnet.bits <= LONGEST_SUBNET_PREFIX)
-			return true;
-	return !*p.text ||
+	return !*p.text || cidr_is_private_subnet(p.text) ||
 	       err_set(e, ERR_NOT_VALID,
 		       "%s \"%s\" not valid: give a private IPv4 subnet of at least /%d, such as"
 		       " 10.8.0.0/24",
-		       p.setting->name, p.text, LONGEST_SUBNET_PREFIX);
+		       p.setting->name, p.text, PRIVATE_SUBNET_PREFIX_MAX);
 }
 
 static bool check_some_cidrs(struct proposal p, struct err *e)
