@@ -19,6 +19,7 @@ struct changed {
 struct subjects {
 	const struct watcher_kind *kind;
 	struct idmap lists; /* a watcher_list for each subject that has any */
+	struct watchers *all;
 	struct subjects *next;
 };
 
@@ -28,6 +29,7 @@ struct watchers {
 	struct idmap by_id;
 	struct idmap followers; /* a watcher_list for each model that has any, by model_id + 1 */
 	struct subjects *subjects;
+	struct buf woken; /* their ids */
 
 	struct arena arena; /* owns `changed`, until it is published */
 	struct changed **changed;
@@ -56,6 +58,7 @@ void watchers_free(struct watchers *watchers)
 	watchers_stop_all(watchers);
 	idmap_free(&watchers->by_id);
 	idmap_free(&watchers->followers);
+	buf_free(&watchers->woken);
 	for (struct subjects *subjects; (subjects = watchers->subjects); free(subjects)) {
 		watchers->subjects = subjects->next;
 		idmap_free(&subjects->lists);
@@ -102,7 +105,7 @@ static struct idmap *lists_of(struct watchers *watchers, const struct watcher_ki
 		place = &(*place)->next;
 	if (!*place) {
 		*place = xalloc(sizeof **place);
-		(*place)->kind = kind;
+		**place = (struct subjects){ kind, .all = watchers };
 	}
 	return &(*place)->lists;
 }
@@ -169,17 +172,32 @@ bool watcher_next_method(struct call *c, struct err *e)
 
 	if (!watcher)
 		return false;
-	watcher->stale = false;
-	if (watcher->kind->triggers)
+	if (watcher->kind->take(c, watcher))
+		return true;
+	if (watcher->kind->triggers) {
 		c->watcher_id = watcher->id;
-	return watcher->kind->take(c, watcher) || err_set(e, ERR_WAIT, "waiting for a change");
+		watcher->awaited = true;
+	}
+	return err_set(e, ERR_WAIT, "waiting for a change");
 }
 
-bool watcher_may_have_news(const struct watchers *watchers, int64_t id)
+void watcher_wake(struct watchers *watchers, struct watcher *watcher)
 {
-	const struct watcher *watcher = idmap_get(&watchers->by_id, id);
+	if (watcher->awaited)
+		buf_append(&watchers->woken, &watcher->id, sizeof watcher->id);
+	watcher->awaited = false;
+}
 
-	return !watcher || watcher->stale;
+int64_t watchers_take_woken(struct watchers *watchers)
+{
+	struct buf *woken = &watchers->woken;
+	int64_t id = 0;
+
+	if (woken->len) {
+		woken->len -= sizeof id;
+		memcpy(&id, woken->data + woken->len, sizeof id);
+	}
+	return id;
 }
 
 static void watcher_stop(struct watchers *watchers, struct watcher *watcher)
@@ -188,6 +206,7 @@ static void watcher_stop(struct watchers *watchers, struct watcher *watcher)
 		LIST_REMOVE(watcher, by_model);
 		drop_if_empty(&watchers->followers, watcher->model_id + 1);
 	}
+	watcher_wake(watchers, watcher);
 	if (watcher->subject) {
 		LIST_REMOVE(watcher, by_subject);
 		drop_if_empty(lists_of(watchers, watcher->kind), watcher->subject);
@@ -378,13 +397,14 @@ static void note_elsewhere(struct watchers *watchers, struct txn *tx, const stru
 					  row_id(row));
 }
 
-static void mark_stale(void *lists, int64_t subject)
+static void wake_subject(void *context, int64_t subject)
 {
-	const struct watcher_list *list = idmap_get(lists, subject);
+	struct subjects *subjects = context;
+	const struct watcher_list *list = idmap_get(&subjects->lists, subject);
 
 	for (struct watcher *watcher = list ? LIST_FIRST(list) : NULL; watcher;
 	     watcher = LIST_NEXT(watcher, by_subject))
-		watcher->stale = true;
+		watcher_wake(subjects->all, watcher);
 }
 
 void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change)
@@ -395,8 +415,7 @@ void watchers_note_change(struct watchers *watchers, struct txn *tx, const struc
 		note_elsewhere(watchers, tx, change);
 	for (struct subjects *subjects = watchers->subjects; subjects; subjects = subjects->next)
 		if (subjects->lists.count)
-			triggers_fire(tx, subjects->kind->triggers, change, mark_stale,
-				      &subjects->lists);
+			triggers_fire(tx, subjects->kind->triggers, change, wake_subject, subjects);
 	if (!is_followed(watchers, noting.model_id))
 		return;
 	for (; noting.kind->name; noting.kind++) {

@@ -40,7 +40,7 @@ struct watcher {
 	bool describing; /* its first reply is being built, and no other may overtake that */
 	const struct watcher_kind *kind; /* or NULL */
 	int64_t subject;                 /* 0 if nothing can change any more */
-	bool stale;                      /* `take` may have something */
+	bool awaited;                    /* a call of Next is parked until it is woken */
 	LIST_ENTRY(watcher) by_caller, by_model, by_subject;
 };
 
@@ -54,6 +54,8 @@ struct watcher *watcher_start_on(struct call *c, const struct watcher_kind *kind
 				 struct err *e);
 /* The first of a list that is linked `by_subject`, or NULL. */
 struct watcher *watchers_of(const struct call *c, const struct watcher_kind *kind, int64_t subject);
+/* For news that its triggers cannot see. */
+void watcher_wake(struct watchers *watchers, struct watcher *watcher);
 /* The Next method of those that have a kind. */
 bool watcher_next_method(struct call *c, struct err *e);
 /* The Stop method of every watcher's facade. */
@@ -65,7 +67,8 @@ MUST_USE bool watcher_take_deltas(struct call *c, struct watcher *watcher, json_
 /* For the engine. */
 void watchers_note_change(struct watchers *watchers, struct txn *tx, const struct change *change);
 void watchers_note_presence(struct watchers *watchers, struct txn *tx, int64_t machine_id);
-bool watcher_may_have_news(const struct watchers *watchers, int64_t id);
+/* The id of a watcher whose Next is to be run again, or 0. */
+int64_t watchers_take_woken(struct watchers *watchers);
 bool watchers_have_news(const struct watchers *watchers);
 /* Describes the next few entities that have changed. */
 void watchers_publish(struct watchers *watchers, struct txn *tx);

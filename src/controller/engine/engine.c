@@ -81,6 +81,7 @@ void engine_free(struct engine *engine)
 	links_free(engine->links);
 	watchers_free(engine->api.watchers);
 	outbox_discard(engine);
+	idmap_free_with(&engine->watching, (void (*)(void *))request_free);
 	TAILQ_CONCAT(&engine->inbox, &engine->parked, queue);
 	TAILQ_CONCAT(&engine->inbox, &engine->yielded, queue);
 	TAILQ_CONCAT(&engine->inbox, &engine->unhashed, queue);

@@ -174,7 +174,7 @@ static void write_queues(const struct engine *engine, struct buf *out)
 		size_t depth;
 	} queues[] = {
 		{ "requests", length_of(&engine->inbox) },
-		{ "parked", length_of(&engine->parked) },
+		{ "parked", length_of(&engine->parked) + engine->watching.count },
 		{ "slices", length_of(&engine->yielded) },
 		{ "passwords", length_of(&engine->unhashed) },
 		{ "timers", engine->keys.earliest.count },

@@ -50,12 +50,15 @@ static void park(struct engine *engine, struct request *request, const struct ca
 	request->serial = presence_serial(engine->presence, request->model_id);
 	request->other_model_id = call->tx->other_model_id;
 	request->other_serial = presence_serial(engine->presence, request->other_model_id);
-	request->watcher_id = call->watcher_id;
 	request->deadline =
 		call->timeout < 0 || call->question ? 0 : request->received + call->timeout;
 	if (call->retry_at)
 		request->deadline = call->retry_at;
-	TAILQ_INSERT_TAIL(&engine->parked, request, queue);
+	if (call->watcher_id && !request->deadline &&
+	    !idmap_get(&engine->watching, call->watcher_id))
+		idmap_put(&engine->watching, call->watcher_id, request);
+	else
+		TAILQ_INSERT_TAIL(&engine->parked, request, queue);
 
 	if (call->question)
 		ask_start(engine, request, call);
@@ -192,11 +195,8 @@ static bool is_worth_retrying(const struct engine *engine, const struct request 
 	if (request->other_model_id &&
 	    request->other_serial != presence_serial(engine->presence, request->other_model_id))
 		return true;
-	if (request->peer->gone || (request->deadline && request->deadline <= engine->steady))
-		return true;
-	if (request->watcher_id)
-		return watcher_may_have_news(engine->api.watchers, request->watcher_id);
-	return request->serial != presence_serial(engine->presence, request->model_id);
+	return request->peer->gone || (request->deadline && request->deadline <= engine->steady) ||
+	       request->serial != presence_serial(engine->presence, request->model_id);
 }
 
 void serve_unpark(struct engine *engine, struct request_list *ready)
@@ -209,6 +209,12 @@ void serve_unpark(struct engine *engine, struct request_list *ready)
 			continue;
 		TAILQ_REMOVE(&engine->parked, request, queue);
 		TAILQ_INSERT_TAIL(ready, request, queue);
+	}
+	for (int64_t id; (id = watchers_take_woken(engine->api.watchers));) {
+		struct request *request = idmap_take(&engine->watching, id);
+
+		if (request)
+			TAILQ_INSERT_TAIL(ready, request, queue);
 	}
 }
 

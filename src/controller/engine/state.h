@@ -54,7 +54,6 @@ struct request {
 	int64_t model_id, serial;             /* it is run again when that model's serial moves */
 	int64_t other_model_id, other_serial; /* or this one's, if there is one */
 	int64_t deadline;                     /* steady, or 0 */
-	int64_t watcher_id;                   /* if set, it counts in place of the serials */
 	char *reason;
 	json_t *wanted_hash, *hashes;
 
@@ -128,6 +127,7 @@ struct engine {
 
 	LIST_HEAD(, peer) peers;
 	struct request_list inbox, parked;
+	struct idmap watching; /* calls of Next, by watcher: too many to look through each turn */
 	struct request_list yielded;  /* long ones, which take turns at one slice a turn */
 	struct request_list unhashed; /* they wait for a password's hash */
 	struct request *hashing;      /* the one of those that the host is working for */

@@ -14,7 +14,7 @@ bool registration_supersede(struct txn *tx, const struct registration_request *r
 	struct rows halves = sql_rows(
 		tx,
 		SELECT_REMOTE_RELATIONS
-		" WHERE offer_uuid = ?1 AND offered AND external AND NOT released"
+		" WHERE +offer_uuid = ?1 AND offered AND external AND NOT released"
 		" AND application_token = ?2 AND +user_id = ?3 AND (consume_version < ?4"
 		"  OR 2 = (SELECT count(*) FROM relation_end WHERE relation_id = relation.id"
 		"   AND endpoint = iif(relation_end.application_id = remote_id, ?5, ?6)))",

@@ -9,7 +9,8 @@ CREATE TABLE registration (
 	user_id INTEGER NOT NULL,
 	UNIQUE (model_id, token)
 ) STRICT;
-CREATE INDEX registration_by_offer ON registration (offer_id, model_uuid);
+CREATE INDEX registration_by_offer ON registration (offer_id, user_id, model_uuid);
+CREATE INDEX remote_relation_by_consumer ON remote_relation (application_token) WHERE external;
 
 -- A secret of another controller's has a row too, with no revisions, for its readers here to refer
 -- to. Its application is the saas, and its name is //MODEL_UUID/ID.

@@ -156,7 +156,7 @@ static bool stop_changes(struct call *c, struct err *e)
 	struct watcher *status = consumer_find_watcher(c, &status_watcher, half);
 
 	if (status)
-		status->stale = true;
+		watcher_wake(c->host->watchers, status);
 	return watcher_stop_method(c, e);
 }
 
