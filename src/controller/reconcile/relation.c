@@ -8,6 +8,7 @@
 #include "model/offer/exchange.h"
 #include "model/offer/remote_relation.h"
 #include "model/relation/scope.h"
+#include "model/secret/remote.h"
 
 static void finish(struct pass *pass, const struct row *relation)
 {
@@ -35,12 +36,31 @@ static void follow_suspension(struct pass *pass, const struct row *half)
 	pass_record_wait(pass, KIND_RELATION, half, &wait);
 }
 
-/* A consumer's last hooks may still read secrets. One with no units hears of the end later. */
-static bool awaits_other_controller(struct txn *tx, const struct row *half)
+/*
+ * The other side's last hooks may still read secrets, whose grants go with the half. A consumer
+ * with no units in it can hear of the end later.
+ */
+static struct wait wait_for_other_side(struct txn *tx, const struct row *half)
 {
-	return row_int(half, "external") && !row_int(half, "released") &&
-	       !row_int(half, "force_at") &&
-	       (!row_int(half, "offered") || exchange_count_remote_units(tx, half));
+	if (!half || row_int(half, "force_at") || row_int(half, "released"))
+		return (struct wait){ 0 };
+	if (secrets_held_by_twin(tx, half))
+		return (struct wait){
+			"is dying, and waits for the other model's units, which may read its secrets"
+		};
+	if (!row_int(half, "external"))
+		return (struct wait){ 0 };
+	if (!row_int(half, "offered"))
+		return (struct wait){
+			"is dying, and waits for the other controller to hear of it",
+			{ KIND_REMOTE_RELATION, row_id(half) },
+		};
+	if (exchange_count_remote_units(tx, half) == 0)
+		return (struct wait){ 0 };
+	return (struct wait){
+		"is dying, and waits for the consuming controller to say that its units have left",
+		.remedy = remedy_give_up_relation(tx->arena, half),
+	};
 }
 
 static void run(struct pass *pass, int64_t id)
@@ -57,34 +77,28 @@ static void run(struct pass *pass, int64_t id)
 	}
 
 	int64_t unit_id = scope_first_unit(tx, id);
-	if ((!unit_id && !awaits_other_controller(tx, half)) || is_overdue(relation, tx->uptime)) {
-		finish(pass, relation);
-		return;
-	}
-
 	struct wait wait = {
 		.reason = "is dying, and waits for its units to leave it",
 		.blocker = { KIND_UNIT, unit_id },
 		.next_try = row_int(relation, "force_at"),
 	};
+
 	if (!unit_id)
-		wait = (struct wait){
-			"is dying, and waits for the other controller to hear of it",
-			{ KIND_REMOTE_RELATION, id },
-		};
-	if (!unit_id && row_int(half, "offered"))
-		wait = (struct wait){
-			"is dying, and waits for the consuming controller to say that its units have left",
-			.remedy = remedy_give_up_relation(tx->arena, relation),
-		};
+		wait = wait_for_other_side(tx, half);
+	if (!wait.reason || is_overdue(relation, tx->uptime)) {
+		finish(pass, relation);
+		return;
+	}
 	pass->wake_at = wait.next_try;
 	pass_record_wait(pass, KIND_RELATION, relation, &wait);
 }
 
 static const struct trigger triggers[] = {
 	{ "relation", "id", "life force_at halted" },
-	{ "remote_relation", "id", "suspended released" },
+	{ "remote_relation", "id", "suspended released twin_id" },
 	{ "relation_unit", "relation_id", "left_at" },
+	{ "relation_unit", "relation_id", "left_at",
+	  .fan_out = "SELECT twin_id AS id FROM remote_relation WHERE id = ? AND twin_id" },
 	{ 0 },
 };
 

@@ -133,7 +133,7 @@ bool remove_relation(struct txn *tx, int64_t model_id, const struct endpoint_nam
 	}
 	ROWS_EACH (dying, matches)
 		condemn_relation(tx, dying, request);
-	if (relation_ever_existed(tx, model_id, names))
+	if (matches.count || relation_ever_existed(tx, model_id, names))
 		return true;
 	return err_set(e, ERR_NOT_FOUND, "relation matching \"%s\" not found",
 		       endpoint_names_format(tx->arena, names));

@@ -4,6 +4,7 @@
 #include "model/offer/access.h"
 #include "model/offer/offer.h"
 #include "model/offer/remote_relation.h"
+#include "model/relation/scope.h"
 #include "spec/names.h"
 #include "spec/secret.h"
 
@@ -34,6 +35,12 @@ bool secret_readable_by_twin(struct txn *tx, const struct row *secret, const str
 		if (!row_int(twin, "suspended") || outlasts_suspension(tx, twin, unit))
 			return true;
 	return false;
+}
+
+bool secrets_held_by_twin(struct txn *tx, const struct row *half)
+{
+	return sql_int(tx, "SELECT 1 FROM secret_grant WHERE relation_id = ?", row_id(half)) &&
+	       scope_first_unit(tx, row_int(half, "twin_id"));
 }
 
 /* The reader's side */

@@ -13,6 +13,8 @@
 
 /* Whether the unit, of another model on this controller, has been granted it. */
 bool secret_readable_by_twin(struct txn *tx, const struct row *secret, const struct row *unit);
+/* Whether units of the half's twin have yet to leave, and may need a secret in their last hooks. */
+bool secrets_held_by_twin(struct txn *tx, const struct row *half);
 
 /* The reader's side */
 
