@@ -185,7 +185,7 @@ sim-planted: build/tests/sim
 
 fuzz:
 	@tools/need-packages build fuzz
-	@CC=clang tools/build build/fuzz tests/fuzz/fuzz -Dstatic=false $(SANITIZE)
+	@CC=clang tools/build build/fuzz tests/fuzz/fuzz -Dstatic=false -Dfuzz=true $(SANITIZE)
 	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 format: venv all

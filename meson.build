@@ -148,7 +148,7 @@ sources += custom_target('hook_tool_files', input: hook_tool, output: 'hook_tool
                          command: [embed, 'hook_tool_files', '@INPUT@'], capture: true)
 
 archive = static_library('geas', sources, include_directories: includes, dependencies: libraries,
-                         pic: false)
+                         pic: false, c_args: get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : [])
 core = declare_dependency(
   link_with: archive,
   include_directories: includes,

@@ -22,5 +22,6 @@ void fuzz_query(struct fuzz_input in);
 
 void fuzz_charm_archive(struct fuzz_input in);
 void fuzz_backup_archive(struct fuzz_input in);
+void fuzz_protocol(struct fuzz_input in);
 
 void fuzz_run(const struct fuzz_target *target, const void *bytes, size_t length);

@@ -332,6 +332,7 @@ const struct fuzz_target fuzz_targets[] = {
 	{ "macaroon", fuzz_macaroon },
 	{ "names", fuzz_names },
 	{ "placement", fuzz_placement },
+	{ "protocol", fuzz_protocol },
 	{ "query", fuzz_query },
 	{ "registration", fuzz_registration },
 	{ "rpc", fuzz_rpc },
