@@ -151,7 +151,7 @@ static bool rank_zones(struct maas *m, const struct instance_request *request,
 	JSON_EACH (zone, listed)
 		ARENA_PUSH(a, zones.items, zones.count,
 			   (struct zone){ json_get_or(zone, "name", ""), ZONE_UNLIMITED });
-	if (zones.count < 2 || names->count == 1)
+	if (!listed || (names->count ?: zones.count) < 2)
 		return listed != NULL;
 	if (has_unsettled_fellows(request->zone_turns) && !count_room(m, request, zones, e))
 		return false;
@@ -163,7 +163,8 @@ static bool rank_zones(struct maas *m, const struct instance_request *request,
 	return true;
 }
 
-const json_t *maas_allocate(struct maas *m, const struct instance_request *request, struct err *e)
+const json_t *maas_allocate(struct maas *m, const struct instance_request *request, bool *asked,
+			    struct err *e)
 {
 	struct arena *a = m->arena;
 	struct strings zones = json_to_strings(a, json_object_get(request->constraints, "zones"));
@@ -173,6 +174,7 @@ const json_t *maas_allocate(struct maas *m, const struct instance_request *reque
 	if (str_empty(request->placement) ? !rank_zones(m, request, &zones, e)
 					  : !add_placement(a, &form, request->placement, &zones, e))
 		return NULL;
+	*asked = true;
 	if (!zones.count)
 		return maas_change(m, "POST", ALLOCATE, form, e);
 

@@ -41,5 +41,9 @@ const json_t *node_write_mark(struct maas *m, const char *id, const struct mark 
 			      struct err *e);
 const json_t *node_erase_mark(struct maas *m, const struct owned *proof, struct err *e);
 
-/* Takes a node, under the mark's agent name; or gives NULL. A repeat would take another. */
-const json_t *maas_allocate(struct maas *m, const struct instance_request *request, struct err *e);
+/*
+ * Takes a node, under the mark's agent name; or gives NULL. A repeat would take another. `asked` is
+ * set just before the first request that could take one.
+ */
+const json_t *maas_allocate(struct maas *m, const struct instance_request *request, bool *asked,
+			    struct err *e);

@@ -72,8 +72,7 @@ static const json_t *take_node(struct provider *provider, struct maas *m,
 	if (json_array_size(found))
 		return json_array_get(found, 0);
 
-	provider->asked_for_instance = true;
-	const json_t *node = maas_allocate(m, request, e);
+	const json_t *node = maas_allocate(m, request, &provider->asked_for_instance, e);
 	if (!node || !complete_mark(m, &request->mark, &node, e))
 		return NULL;
 	if (!node)

@@ -79,7 +79,7 @@ static json_t *routes_from(struct arena *a, const json_t *routes, const json_t *
 		json_put_text(added, "via", json_get_text(route, "gateway_ip"));
 		json_put_int(added, "metric", json_get_int(route, "metric"));
 	}
-	return found;
+	return json_array_size(found) ? found : NULL;
 }
 
 /* One default route: the host's own if the container is on that subnet, or else the first. */
