@@ -17,7 +17,7 @@ from support.hanging import AT_ONCE, HangingCreates
 from support.releases import NEXT_BINARY
 
 QUEUED = 'queued behind other work on cloud "metal"'
-# Less than the minute for which MAAS's client waits, so only a cancellation ends a call in time.
+# Less than the time for which MAAS's client waits, so only a cancellation ends a call in time.
 BEFORE_MAAS_TIMES_OUT = 50
 
 

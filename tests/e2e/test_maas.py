@@ -1,6 +1,5 @@
 """MAAS, against the stand-in and with no machines behind its nodes."""
 
-import base64
 import contextlib
 import math
 import re
@@ -17,7 +16,7 @@ from fakes.charmhub import Proxy
 from fakes.gateway import Reply, after, before, lose_reply, refuse
 from fakes.maas import Status
 from support import eventually
-from support.clouds import MAAS_USER, MaasCloud, audit, await_removal, crash, instance_of
+from support.clouds import MAAS_USER, MaasCloud, as_agent, audit, await_removal, crash, instance_of
 
 RELEASE = MaasCloud.destroy_request
 FINAL_PROOF = r"GET .*\?id=\w+&agent_name="
@@ -411,14 +410,6 @@ def test_path_10_devices(cloud, model, node):
         agent.call("Agent.FinishContainerJob", {"id": id_, "serial": serial, "result": {}})
     model.wait_for(lambda status: not status["machines"]["0"].get("containers"))
     assert set(maas.devices) == strangers
-
-
-@contextlib.contextmanager
-def as_agent(model, node):
-    script = base64.b64decode(yaml.safe_load(node.user_data)["write_files"][0]["content"]).decode()
-    with model.rpc(login=False) as agent:
-        agent.login("machine-0", re.search(r'"password": ?"(\w+)"', script)[1])
-        yield agent
 
 
 def await_container_job(model, job):

@@ -58,6 +58,7 @@ def https_mirror(site, tmp_path):
         server.shutdown()
 
 
+@pytest.mark.static
 def test_a_stream_is_read_through_a_proxy(private_model, site, url):
     model = private_model
     sync = ["sync-agent-binary", "--stream", "proposed", "--source", url]

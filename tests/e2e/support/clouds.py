@@ -1,24 +1,31 @@
 """Each cloud as the conformance suite sees it: from outside, and never through Geas."""
 
+import base64
+import contextlib
 import copy
 import functools
 import http.client
 import json
 import os
+import re
 import secrets
 import socket
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from fakes.gateway import Gateway, Reply, Request
-from fakes.maas import Hardware, Maas, Status
+from fakes.maas import Hardware, Maas, Node, Status
 
 from . import processes
 from .client import Argument, Client
 from .controller import Controller, Model
 from .lab import BASE, Lab
+from .rpc import Rpc
 from .system import SystemClient, remove_cgroup
 from .waiting import eventually
 
@@ -69,6 +76,16 @@ def await_removal(model: Model, machine: str = "0") -> None:
         return machine not in model.status()["machines"]
 
     eventually(gone, f"machine {machine} to go", 120)
+
+
+@contextlib.contextmanager
+def as_agent(model: Model, node: Node) -> Iterator[Rpc]:
+    """Logs in as machine 0, with the password from its node's user data."""
+    script = base64.b64decode(yaml.safe_load(node.user_data)["write_files"][0]["content"]).decode()
+    (password,) = re.findall(r'"password": ?"(\w+)"', script)
+    with model.rpc(login=False) as agent:
+        agent.login("machine-0", password)
+        yield agent
 
 
 class Cloud(ABC):
