@@ -1,6 +1,6 @@
 #include "spec/offer_url.h"
 
-#include "base/str.h"
+#include "spec/cidr.h"
 #include "spec/names.h"
 
 static bool check_part(const char *part, bool (*valid)(const char *), const char *noun,
@@ -76,4 +76,17 @@ bool offer_url_covers(struct offer_url url, const char *text)
 	       (!url.controller || str_eq(url.controller, other.controller)) &&
 	       (!url.owner || str_eq(url.owner, other.owner)) && str_eq(url.model, other.model) &&
 	       str_eq(url.offer, other.offer);
+}
+
+bool via_check(struct strings via, struct err *e)
+{
+	STRINGS_EACH (text, via) {
+		struct cidr range;
+
+		if (!cidr_parse(text, &range))
+			return err_set(e, ERR_NOT_VALID, "invalid CIDR address: %s", text);
+		if (range.bits == 0)
+			return err_set(e, ERR_NOT_VALID, "CIDR \"%s\" not allowed", text);
+	}
+	return true;
 }

@@ -1,8 +1,8 @@
 /* How offers are named: [CONTROLLER:][OWNER/]MODEL.OFFER[:ENDPOINT] */
 #pragma once
 
-#include "base/arena.h"
 #include "base/err.h"
+#include "base/str.h"
 
 /* A part that was left out is NULL. */
 struct offer_url {
@@ -19,3 +19,6 @@ char *offer_url_format(struct arena *a, struct offer_url url);
 char *offer_url_path(struct arena *a, struct offer_url url);
 /* Whether the text names the same offer. A controller or owner that `url` leaves out is any. */
 bool offer_url_covers(struct offer_url url, const char *text);
+
+/* The subnets that a consumer says it connects from. */
+MUST_USE bool via_check(struct strings via, struct err *e);

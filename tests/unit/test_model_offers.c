@@ -231,7 +231,7 @@ TEST(a_user_sees_and_does_only_what_was_granted)
 	assert_null(at(found, "results/0/connections"));
 	expect_json(rig_call(api, "ApplicationOffers.FindApplicationOffers",
 			     "{'Filters':[{'connected-users':['user-admin']}]}"),
-		    "{'results':[]}");
+		    "{'results':null}");
 	expect_refused(
 		rig_call(api, "ApplicationOffers.GetConsumeDetails",
 			 "{'offer-urls':{'offer-urls':['admin/data.db']},'user-tag':'user-admin'}"),

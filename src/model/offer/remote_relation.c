@@ -7,8 +7,8 @@
 #include "model/offer/ingress.h"
 #include "model/offer/offer.h"
 #include "model/offer/saas.h"
-#include "spec/cidr.h"
 #include "spec/names.h"
+#include "spec/offer_url.h"
 
 const struct row *remote_relation_get(struct txn *tx, int64_t relation_id)
 {
@@ -102,19 +102,6 @@ const struct row *remote_relation_register(struct txn *tx, const struct registra
 
 /* The consuming half */
 
-static bool check_via(struct strings via, struct err *e)
-{
-	STRINGS_EACH (text, via) {
-		struct cidr range;
-
-		if (!cidr_parse(text, &range))
-			return err_set(e, ERR_NOT_VALID, "invalid CIDR address: %s", text);
-		if (range.bits == 0)
-			return err_set(e, ERR_NOT_VALID, "CIDR \"%s\" not allowed", text);
-	}
-	return true;
-}
-
 /* A dying relation's is not reused, so that a new one never meets it in the other model. */
 static const char *application_token(struct txn *tx, const struct side *own, const struct row *saas)
 {
@@ -157,7 +144,7 @@ bool remote_relation_consume(struct txn *tx, int64_t relation_id, const struct p
 	const struct side *own = &pairing->sides[1 - remote], *offered = &pairing->sides[remote];
 	const struct row *saas = saas_get(tx, row_id(offered->application));
 
-	if (!check_via(via, e))
+	if (!via_check(via, e))
 		return false;
 	if (str_eq(saas_status(tx, saas).status, SAAS_TERMINATED))
 		return err_set(

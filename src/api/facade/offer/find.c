@@ -38,13 +38,14 @@ static const struct row *find_readable(struct call *c, const struct row *user, c
 
 	if (!offer_url_parse(c->arena, text, &url, e))
 		return NULL;
+	url.owner = str_or(url.owner, row_text(user, "name"));
 	if (url.endpoint)
 		return err_null(e, ERR_REFUSED,
-				"saas application \"%s\" shouldn't include endpoint", text);
+				"saas application \"%s\" shouldn't include endpoint",
+				offer_url_format(c->arena, url));
 	if (url.controller)
 		return err_null(e, ERR_NOT_SUPPORTED,
 				"query for non-local application offers not supported");
-	url.owner = str_or(url.owner, row_text(user, "name"));
 
 	const struct row *model = call_model_at(c, user, url, e);
 	if (!model)
@@ -231,6 +232,7 @@ static bool search_offers(struct call *c, bool needs_admin, struct err *e)
 
 	JSON_EACH_KEY (uuid, view, s.found)
 		json_array_append(results, view);
+	reply_shape_empty(c->result, "results", NO_RESULTS_NULL);
 	return true;
 }
 

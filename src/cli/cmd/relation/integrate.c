@@ -2,7 +2,6 @@
 #include "cli/cmd/offer/source.h"
 #include "cli/command_list.h"
 #include "cli/entity_args.h"
-#include "spec/cidr.h"
 
 static bool explain_refusal(struct arena *a, struct err *e)
 {
@@ -47,9 +46,8 @@ static bool integrate(struct invocation *in, struct err *e)
 	struct strings via = strings_split(a, options->via, ", ");
 	json_t *offer = NULL;
 
-	STRINGS_EACH (cidr, via)
-		if (!cidr_valid(cidr))
-			return err_set(e, ERR_USAGE, "invalid CIDR address: %s", cidr);
+	if (!via_check(via, e))
+		return err_set(e, ERR_USAGE, "%s", e->msg);
 	if (!take_offer(a, in->args, &url, e) || !endpoints_check(a, in->args, e) ||
 	    (url.offer && !(offer = source_consume_item(in, &url, NULL, e))))
 		return false;
