@@ -7,6 +7,7 @@ from pathlib import Path
 from sample import BUNDLE, write_charm
 
 from support import build_charm, pack_charm
+from support.consumer import Consumer, anonymous
 
 PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl me"
 # Nothing is put on this cloud, so nothing dials it.
@@ -21,7 +22,9 @@ LEFT_OUT = {
     "ModelManager.ChangeModelCredential": "a model on a cloud with credentials",
     "ModelUpgrader.AbortModelUpgrade": "a second version",
     "ModelUpgrader.UpgradeModel": "a second version",
+    "NotifyWatcher.Next": "a cluster whose members change",
     "SSHClient.PublicKeys": "a machine with sshd",
+    "Storage.Import": "a cloud with volumes",
 }
 
 COMMANDS = f"""\
@@ -50,9 +53,13 @@ credentials -c local; update-credential far -f credential.json -c local
 add-user cy; grant-cloud cy add-model far; set-application-base b ubuntu@24.04 --force
 add-model net system; add-space db 10.1.0.0/24; add-space x; move-to-space x 10.1.0.0/24; subnets
 rename-space x y; spaces; show-space y; remove-space y; reload-spaces; switch default
+offer a:out shared; deploy -m other ./probe far; integrate -m other far:in default.shared
+consume -m other default.shared again; wait -m other; offers; find-offers; show-offer shared
+grant cy consume default.shared; status -m other; status
 controller-config auditing-enabled=true"""
 
 LAST_COMMANDS = """\
+remove-saas -m other again; remove-offer shared --force -y
 remove-credential far key -c local; remove-cloud far -c local
 remove-relation a:out b:in; remove-unit a/0 -y; remove-application b -y; remove-machine 3 -y --force
 destroy-model other -y; destroy-controller local -y --destroy-all-models"""
@@ -122,6 +129,7 @@ def controller_calls(model):
     this_model = entities(f"model-{model.uuid}")
     credential = {"auth-type": "oauth1", "attrs": {"maas-oauth": "a:b:c"}}
     return {
+        "ApplicationOffers.RemoteApplicationInfo": {"offer-urls": ["default.shared"]},
         "Cloud.AddCredentials": {
             "credentials": [{"tag": "cloudcred-far_admin_key", "credential": credential}]
         },
@@ -170,6 +178,36 @@ def follow_an_action(model, rpc):
     rpc.call("Action.Cancel", task)
 
 
+def consume_from_afar(model):
+    """As another controller would. Each watcher is given something to tell."""
+    far = Consumer(model, "shared")
+    far.register()
+    far.enter(0, key="value")
+    far.call("PublishIngressNetworkChanges", "changes", {"networks": ["192.0.2.0/24"]})
+    model.wait()
+    number = model.json("offers")["shared"]["connections"][-1]["relation-id"]
+    uri = model.exec("a/leader", "secret-add k3y=v").strip()
+    model.exec("a/leader", f"secret-grant {uri} -r {number}")
+    far.call("CrossModelSecrets.GetSecretAccessScope", "relations", {"uri": uri, "unit-id": 0})
+    far.read_secret(uri, refresh=True)
+    far.watch_egress()
+    watchers = [far.watch_offer(), far.watch_units(), far.watch_secrets()]
+    changes = (
+        f"secret-set {uri} k3y=w; relation-set -r {number} a=b; status-set --application active"
+    )
+    model.exec("a/leader", f"{changes} changed")
+    for watcher in watchers:
+        follow(far.rpc, watcher.facade, watcher.id)
+    watcher = far.watch_status()
+    model.run("suspend-relation", number)
+    follow(far.rpc, watcher.facade, watcher.id)
+    far.publish({"life": "dying", "force-cleanup": True})
+    with anonymous(model.controller) as rpc:
+        rpc.call("CrossController.ControllerInfo")
+        (started,) = rpc.call("CrossController.WatchControllerInfo")["results"]
+        rpc.call("NotifyWatcher.Stop", id=started["NotifyWatcherId"])
+
+
 def write_files(hub):
     write_charm()
     Path("site.txt").write_text("mine")
@@ -199,6 +237,7 @@ def run(controller, hub):
     model.run("model-config", f"charmhub-url={hub.url}")
     controller.client.env["CHARMHUB_URL"] = hub.url
     run_commands(controller, COMMANDS)
+    consume_from_afar(model)
     with model.rpc() as rpc:
         for method, params in model_calls().items():
             rpc.call(method, params)

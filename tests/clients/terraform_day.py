@@ -22,6 +22,7 @@ from support import Client, Controller, build_charm, eventually, pack_charm
 
 PLAN = Path(__file__).parent / "terraform/main.tf"
 SPACES_PLAN = PLAN.with_name("spaces.tf")
+OFFERS_PLAN = PLAN.with_name("offers.tf")
 TIMEOUT = 300
 OPTIONS = {"name": {"type": "string"}, "count": {"type": "int"}, "flag": {"type": "boolean"}}
 CHARMS = {
@@ -198,6 +199,29 @@ def spaces_day(controller: Controller, terraform: Terraform, hub: Charmhub) -> N
     print("made spaces, moved a subnet and a binding between them, and removed them", flush=True)
 
 
+def offers_day(controller: Controller, terraform: Terraform) -> None:
+    before = model_names(controller)
+    for number, level in enumerate(("read", "consume"), 1):
+        terraform.env["TF_VAR_round"] = str(number)
+        terraform.run("apply", "-auto-approve")
+        assert model_names(controller) - before == {"offering", "consuming"}
+        controller.model("consuming").wait()
+        offer = controller.model("offering").json("offers")["shared"]
+        (connection,) = offer["connections"]
+        assert offer["users"]["dev"]["access"] == level, offer
+        assert connection["status"]["current"] == "joined", offer
+        assert connection["ingress-subnets"] == ["192.0.2.0/24"], offer
+        terraform.run("plan", "-detailed-exitcode")
+    for address in ("juju_offer.db", "juju_access_offer.db"):
+        terraform.run("state", "rm", address)
+        terraform.run("import", address, "admin/offering.shared")
+    plan = terraform.run("plan")
+    assert " 0 to add" in plan and " 0 to destroy" in plan, plan
+    terraform.run("destroy", "-auto-approve")
+    eventually(lambda: model_names(controller) == before, "the models to go")
+    print("offered, granted, related across models, imported and destroyed", flush=True)
+
+
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
@@ -210,6 +234,7 @@ def main() -> None:
         controller.run("model-defaults", f"charmhub-url={hub.url}")
         day(controller, Terraform(client, tofu, provider, plan))
         if plan == PLAN.resolve():
+            offers_day(controller, Terraform(client, tofu, provider, OFFERS_PLAN))
             spaces_day(controller, Terraform(client, tofu, provider, SPACES_PLAN), hub)
 
 
