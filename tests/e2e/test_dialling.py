@@ -206,6 +206,24 @@ def test_what_happened_while_the_consumer_was_down(pair):
 
 
 @pytest.mark.slow
+def test_more_data_than_one_change_holds(pair):
+    size, units = 900_000, 4
+    fill = f"head -c {size} /dev/zero | tr '\\0' x | sed 's/^/key: /' | relation-set --file -"
+    pair.consumer.probe.script("web", "in-relation-created", fill)
+    pair.offerer.probe.script("db", "out-relation-created", fill)
+    pair.relate()
+    stop(pair.offerer)
+    pair.consumer.run("add-unit", "web", "-n", units - 1, "--to", "0,0,0")
+    pair.consumer.probe.wait_for(f"web/{units - 1}", "start")
+    start(pair.offerer)
+    pair.offerer.run("add-unit", "db", "-n", units - 1, "--to", "0,0,0")
+    pair.await_members(web=list(range(units)), db=list(range(units)))
+    count = "for u in $(relation-list -r $r); do relation-get -r $r key $u; done | tr -cd x | wc -c"
+    for unit in ("web/0", "db/0"):
+        assert pair.at(unit, count) == str(size * units)
+
+
+@pytest.mark.slow
 def test_a_hook_that_reads_a_secret_waits_out_a_restart(pair):
     uri = pair.relate().at(
         "db/0", "uri=$(secret-add key=value); secret-grant $uri -r $r; echo $uri"

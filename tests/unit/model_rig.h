@@ -35,12 +35,13 @@ static struct rig {
 	const char *hash;
 	struct hub_job *hub_job;
 	struct cloud_job *listing; /* of subnets, which a test may answer */
-	int64_t turn_delay; /* until the next turn that it wants */
+	int64_t turn_delay;        /* until the next turn that it wants */
 	size_t commits;
+	const struct err *commit_failure; /* for the next one */
 
 	int64_t elapsed;                              /* a test may move the clock */
 	void (*dial)(const struct dial_order *order); /* and play another controller */
-	const char *input; /* of the next command */
+	const char *input;                            /* of the next command */
 } rig;
 
 /* The engine's host */
@@ -108,8 +109,12 @@ static void rig_settle(void)
 
 		if (due.commit_due) {
 			rig.commit_due = false;
-			expect_ok(store_commit(rig.store, e));
-			engine_committed(rig.engine, NULL);
+			rig.commit_failure = NULL;
+			if (due.commit_failure)
+				store_abandon(rig.store);
+			else
+				expect_ok(store_commit(rig.store, e));
+			engine_committed(rig.engine, due.commit_failure);
 		} else if (due.hash) {
 			rig.hash = NULL;
 			engine_password_hashed(rig.engine, due.hash);

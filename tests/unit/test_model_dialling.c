@@ -275,6 +275,20 @@ TEST(what_is_unanswered_has_a_wait)
 	assert_string_equal(link_waits(), "");
 }
 
+TEST(nothing_is_sent_of_a_turn_that_is_not_committed)
+{
+	consume("db", "theirs");
+	rig.commit_failure = &(struct err){ ERR_INTERNAL, "disk full" };
+	expect_part(rig_run("integrate web:in db").err, "disk full");
+	expect_count("RegisterRemoteRelations", 0);
+	expect_count("Close", 2);
+
+	elapse(SECOND);
+	expect_count("RegisterRemoteRelations", 0);
+	expect_count("WatchOfferStatus", 2);
+	assert_string_equal(link_waits(), "");
+}
+
 TEST(a_connection_is_shared_only_by_those_that_trust_the_same)
 {
 	relate();
@@ -495,6 +509,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		DIALLING_CASE(a_settled_link_says_and_writes_nothing),
 		DIALLING_CASE(what_is_unanswered_has_a_wait),
+		DIALLING_CASE(nothing_is_sent_of_a_turn_that_is_not_committed),
 		DIALLING_CASE(a_connection_is_shared_only_by_those_that_trust_the_same),
 		DIALLING_CASE(a_lost_connection_is_dialled_less_and_less_often),
 		DIALLING_CASE(a_silent_login_is_given_up),
