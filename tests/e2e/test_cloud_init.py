@@ -117,9 +117,9 @@ def cloud(lab, lab_client):
 def test_a_controller_and_its_machines_on_maas(lab, cloud, make_charm):
     controller = Controller(cloud.client, "dev", "--bootstrap-base", BASE, cloud="metal")
     model = controller.add_model("work")
-    # With the cloud's own default for apt's lists, from the real archive.
-    model.run("model-defaults", "--reset", "enable-os-refresh-update")
-    model.run("model-config", "--reset", "enable-os-refresh-update")
+    # With the cloud's own defaults for apt, and the real archive.
+    for command in ("model-defaults", "model-config"):
+        model.run(command, "--reset", "enable-os-refresh-update,enable-os-upgrade")
     keys = f"cloudinit-userdata={USER_DATA}packages: [absent, sl]"
     model.run("model-config", keys, FTP_PROXY)
     model.deploy(make_charm("hello", hooks={"install": "apt-get -y install hello"}))
@@ -130,14 +130,16 @@ def test_a_controller_and_its_machines_on_maas(lab, cloud, make_charm):
     await_step(model, "installing packages")
     model.wait(300)
     assert_user_data_ran(lab, model, container)
-    assert "cannot install absent" in model.debug_log("--level", "WARNING")
+    warnings = model.debug_log("--level", "WARNING")
+    assert "cannot install absent" in warnings and warnings.count(" failed with ") == 1
+    assert "upgrading its packages" in model.exec(0, "cat /var/log/juju/machine-setup.log")
     assert model.exec(0, "ls /usr/games/sl; hello") == "/usr/games/sl\nHello, world!\n"
     assert model.status()["machines"]["0"]["machine-status"]["current"] == "running"
     assert model.run("ssh", "0", "id -un").stdout == "ubuntu\n"
 
     # Nobody else would hear that the script has failed.
     spoil = "cloudinit-userdata=preruncmd: ['touch /var/lib/juju/tools']"
-    model.run("model-config", spoil, "enable-os-refresh-update=false")
+    model.run("model-config", spoil, *cloud.client.defaults)
     model.run("add-machine")
     failure = model.fails("wait", "--timeout", "120s", timeout=150).stderr
     assert "could not be prepared" in failure and "cloud-init-output.log" in failure

@@ -34,6 +34,7 @@ OPEN_ROUTES = {"/api", "/model/*/api", "/register", "/dashboard", "/dashboard/*"
 OPEN_ROUTES |= {"/auth/discharge", "/auth/form", "/health"}
 # A route that is not here must still refuse everyone who has no business with the model.
 ROUTE_LEVELS = {
+    "/model/*/setup": "agent",
     "/metrics": "superuser",  # nobody else here can read the model `controller`
     "/model/*/log": "read",
     "/model/*/agent": "agent",

@@ -10,6 +10,7 @@ from fakes.gateway import Gateway, Reply
 from fakes.snapd import INSTALL_SNAP, store_assertion, store_proxy
 from support import eventually
 from support.clouds import MaasCloud
+from support.raw import basic_auth, fetch
 
 PROXIES = """
 bash -lc 'echo "${http_proxy-none} ${NO_PROXY-none}"'
@@ -133,6 +134,24 @@ def test_the_local_cloud_says_which_settings_its_machines_ignore(controller, mod
     added = controller.run("add-model", "snaps", "--no-switch", "--config", "snap-store-proxy=id")
     controller.model("snaps").destroy()
     assert "snap-store-proxy has no effect" in added.stderr
+
+
+def test_only_a_machine_reports_its_setup_and_only_until_its_agent_calls(controller, model):
+    model.run("add-machine")
+    model.wait()
+    conf = model.machine_path(0, "/var/lib/juju/agents/machine-0/agent.conf")
+    own = basic_auth("machine-0", json.loads(conf.read_text())["password"])
+
+    def report(login, body):
+        return fetch(controller, "POST", f"/model/{model.uuid}/setup", login, body).status
+
+    for stranger in (basic_auth("machine-0", "x"), basic_auth("user-admin", controller.password)):
+        assert report(stranger, b'{"warning": "forged"}') in (401, 403)
+    for bad in (b"{", b"[]", b'{"step": 1}', b'{"step": "%s"}' % (20000 * b"x")):
+        assert 400 <= report(own, bad) < 500
+    assert report(own, b'{"step": "late", "warning": "heard"}') == 200
+    assert instance_message(model) == "Running"
+    assert model.debug_log("--level", "WARNING").endswith("WARNING geas.setup heard\n")
 
 
 def test_apt_is_refreshed_by_default_only_on_real_clouds(client):

@@ -18,7 +18,13 @@ static void on_body(struct exchange *x, const struct err *failure)
 		exchange_fail(x, &e);
 }
 
-void setup_serve(struct exchange *x)
+static void on_admitted(struct exchange *x, UNUSED const json_t *response)
 {
 	route_read_small(x, on_body);
+}
+
+/* An empty report checks the login, before any of the body is read. */
+void setup_serve(struct exchange *x)
+{
+	route_call_then(x, "ReportSetup", NULL, on_admitted);
 }
