@@ -173,7 +173,9 @@ def test_a_remote_of_the_servers_own_client_is_a_cloud(lab, lab_client, remote):
 
     controller = lab_client.local_controller()
     controller.run("add-cloud", "rack", "--controller", "local")
-    assert lab.env["LXD_LAB_BRIDGE"] in str(controller.add_model("m", "rack").json("spaces"))
+    model = controller.add_model("work", "rack")
+    assert lab.env["LXD_LAB_BRIDGE"] in str(model.json("spaces"))
+    model.run("destroy-model", "work", "--no-prompt")
 
 
 @pytest.fixture

@@ -110,10 +110,10 @@ def test_a_container_has_a_nic_in_each_of_its_spaces(lab, model, make_charm):
         shown = model.status()["machines"]["0"]["containers"][machine]["network-interfaces"]
         return {name: (nic["space"], nic["ip-addresses"][0]) for name, nic in shown.items()}
 
-    def host_reaches_both():
-        for _, address in [*addresses("0/lxd/1").values(), *addresses("0/lxd/2").values()]:
-            lab.shell(host, f"ping -c1 -W20 {address}")
-        return True
+    def host_reaches_all():
+        nics = [*addresses("0/lxd/1").values(), *addresses("0/lxd/2").values()]
+        script = "".join(f"ping -c1 -W2 {address} 2>&1 || :\n" for _, address in nics)
+        return lab.shell(host, script).count(" 1 received") == 3
 
     model.run("add-machine", "--constraints", "spaces=storage")
     model.run("add-machine", "lxd:0")
@@ -136,7 +136,7 @@ def test_a_container_has_a_nic_in_each_of_its_spaces(lab, model, make_charm):
     assert [space for space, _ in addresses("0/lxd/1").values()] == ["alpha", "storage"]
     assert [space for space, _ in addresses("0/lxd/2").values()] == ["storage"]
     assert in_storage(model.exec("tiny/0", "network-get data --bind-address"))
-    assert host_reaches_both()
+    assert host_reaches_all()
     get = "for key in https ignore_hosts; do lxc config get core.proxy_$key; done"
     assert lab.shell(host, get).split() == [proxy, direct]
     model.run("model-config", "--reset", "juju-https-proxy")
@@ -144,7 +144,7 @@ def test_a_container_has_a_nic_in_each_of_its_spaces(lab, model, make_charm):
 
     lab.shell(host, "sync")
     lab.lxc("restart", "--force", host)
-    eventually(host_reaches_both, "the host's routes", 180)
+    eventually(host_reaches_all, "the host's routes", 180)
     model.wait(180)
     model.run("remove-machine", "0/lxd/1", "0/lxd/2", "--no-prompt", "--force")
     model.wait(120)

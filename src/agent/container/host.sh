@@ -69,12 +69,26 @@ shim_on() {
     echo "$shim"
 }
 
-# attach ID ADDRESS. The ID is the route's metric, by which detach finds it.
+is_bridge() {
+    [ -d "/sys/class/net/$1/bridge" ]
+}
+
+# After a reboot, the agent may start before all of the host's devices have their addresses.
+await_address() {
+    tries=0
+    until is_bridge "$1" || [ "$(ip -o address show dev "$1" scope global 2>/dev/null)" ]; do
+        [ $((tries += 1)) -le 600 ] || { echo "$1 has no address" >&2 && exit 1; }
+        sleep 0.1
+    done
+}
+
+# attach ID ADDRESS PARENT. The ID is the route's metric, by which detach finds it.
 attach() {
+    [ -z "$3" ] || await_address "$3"
     found=$(route_to "$2")
-    parent=${found% *}
+    parent=${3:-${found% *}}
     # A bridge, whether LXD's or the host's own, needs no help.
-    if [ "${parent#"$SHIM"}" != "$parent" ] || [ -d "/sys/class/net/$parent/bridge" ]; then
+    if [ "${found#"$SHIM"}" != "$found" ] || is_bridge "$parent"; then
         return
     fi
     shim=$(shim_on "$parent")

@@ -34,14 +34,19 @@ struct order {
 };
 
 /* Gives what the function printed, or NULL. */
-static const char *run_on_host(struct arena *a, const char *function, const char *first,
-			       const char *second, struct err *e)
+static const char *call_on_host(struct arena *a, struct strings words, struct err *e)
 {
-	const char *argv[] = { "/bin/sh", "-c", container_files[0].bytes, "sh", function, first,
-			       second,    NULL };
+	struct strings argv = { 0 };
 
-	return process_run(a, argv, function, e);
+	STRINGS_EACH (word, STRINGS_OF("/bin/sh", "-c", container_files[0].bytes, "sh"))
+		strings_add(a, &argv, word);
+	STRINGS_EACH (word, words)
+		strings_add(a, &argv, word);
+	strings_add(a, &argv, NULL);
+	return process_run(a, argv.items, words.items[0], e);
 }
+
+#define ON_HOST(a, e, ...) call_on_host(a, STRINGS_OF(__VA_ARGS__), e)
 
 static int lock_host(struct err *e)
 {
@@ -54,13 +59,14 @@ static int lock_host(struct err *e)
 	return fd;
 }
 
-static bool change_route(const struct order *order, const char *function, const char *address,
+static bool change_route(const struct order *order, const char *function, struct nic nic,
 			 struct err *e)
 {
 	SCOPED(fd_close) int lock = lock_host(e);
 	const char *id = arena_printf(order->arena, "%lld", (long long)order->document.id);
 
-	return lock >= 0 && run_on_host(order->arena, function, id, address, e);
+	return lock >= 0 && ON_HOST(order->arena, e, function, id, str_or(nic.address, ""),
+				    str_or(nic.parent, ""));
 }
 
 static bool has_lxd(struct arena *a)
@@ -73,7 +79,7 @@ static bool install_lxd(const struct order *order, struct err *e)
 	const char *channel = json_get_or(order->document.model_config, "lxd-snap-channel", "");
 
 	if (!file_replace(INSTALLING, "", 0, 0600, SURVIVES_POWER_LOSS, e) ||
-	    !run_on_host(order->arena, "install_lxd", channel, NULL, e))
+	    !ON_HOST(order->arena, e, "install_lxd", channel))
 		return err_wrap(e, "cannot install LXD on machine %s", order->host.machine);
 	return tree_remove(INSTALLING, e);
 }
@@ -109,7 +115,7 @@ static const char *usual_parent(const struct order *order, struct provider *lxd,
 	if (!address_split(a, order->host.api_addresses.items[0], 0, &controller, &port, e))
 		return NULL;
 
-	const char *parent = run_on_host(a, "uplink", controller, NULL, e);
+	const char *parent = ON_HOST(a, e, "uplink", controller);
 	if (parent && str_empty(parent))
 		return err_null(e, ERR_NOT_FOUND, "machine %s has no network to share",
 				order->host.machine);
@@ -126,8 +132,8 @@ static bool lend_resolver(struct order *order, struct err *e)
 		if (!order->nics.items[i].address || order->nics.items[i].dns.count)
 			return true;
 
-	const char *servers = run_on_host(a, "resolver", "nameserver", NULL, e);
-	const char *domains = servers ? run_on_host(a, "resolver", "search", NULL, e) : NULL;
+	const char *servers = ON_HOST(a, e, "resolver", "nameserver");
+	const char *domains = servers ? ON_HOST(a, e, "resolver", "search") : NULL;
 	if (!domains)
 		return false;
 	first->dns = strings_split(a, servers, "\n");
@@ -152,15 +158,17 @@ static bool prepare_host(struct order *order, struct provider *lxd, struct err *
 	return only.parent != NULL;
 }
 
-/* Gives the host a way to each of the container's addresses. */
+/* Gives the host a way to each of the container's addresses. An earlier release stored no NICs. */
 static bool attach(const struct order *order, const char *address, struct nics nics, struct err *e)
 {
-	if (address && !change_route(order, "attach", address, e))
-		return false;
-	for (size_t i = 1; i < nics.count; i++) {
-		const char *other = nics.items[i].address ?: nics.items[i].lease;
+	if (nics.count == 0)
+		return !address ||
+		       change_route(order, "attach", (struct nic){ .address = address }, e);
+	for (size_t i = 0; i < nics.count; i++) {
+		struct nic nic = nics.items[i];
 
-		if (other && !change_route(order, "attach", other, e))
+		nic.address = i == 0 ? address : nic.address ?: nic.lease;
+		if (nic.address && !change_route(order, "attach", nic, e))
 			return false;
 	}
 	return true;
@@ -260,9 +268,9 @@ static bool carry_out(struct order *order, struct err *e)
 		return err_set(e, ERR_NOT_IMPLEMENTED, "this agent has no job \"%s\"",
 			       str_or(order->document.job, ""));
 	/* Where LXD was never installed, it has made nothing. */
-	return !has_lxd(a) ||
-	       (run_job(order, lxd, CLOUD_DESTROY, e) && change_route(order, "detach", NULL, e) &&
-		tree_remove(label_path(order), e));
+	return !has_lxd(a) || (run_job(order, lxd, CLOUD_DESTROY, e) &&
+			       change_route(order, "detach", (struct nic){ 0 }, e) &&
+			       tree_remove(label_path(order), e));
 }
 
 static bool read_order(struct order *order, const char *tag, struct err *e)
