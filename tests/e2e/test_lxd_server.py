@@ -64,6 +64,21 @@ def test_a_model_lives_in_its_project(lab, lab_client, make_charm):
 
 
 @pytest.mark.slow
+def test_a_project_with_its_own_images_fetches_one(lab, lab_client):
+    lab.lxc("project", "create", "apart")
+    with lab.image_server() as url:
+        settings = ("project=apart", f"image-metadata-url={url}", "image-stream=daily")
+        model = on_lxd(lab_client.local_controller(), "work", *settings)
+        model.run("add-machine")
+        model.wait(180)
+    (alias,) = in_project(lab, "apart", "images/aliases")
+    assert alias.startswith(f"juju/{BASE}/") and alias.endswith("/daily")
+    model.run("destroy-model", "work", "--no-prompt", timeout=120)
+    lab.lxc("image", "delete", alias, "--project", "apart")
+    lab.lxc("project", "delete", "apart")
+
+
+@pytest.mark.slow
 def test_bootstrap_on_a_fresh_server_in_a_project(make_charm):
     with Lab(fresh=True) as lab, LabClient(lab) as client:
         lab.lxc("project", "create", "ops", "-c", "features.images=false")

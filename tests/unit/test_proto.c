@@ -56,8 +56,8 @@ static const struct sample {
 			       "'ready':false,'early':true}"),
 	SAMPLE(container_doc,
 	       "{'id':1,'name':'a','token':'b','instance-id':'c','address':'d','serial':0,'job':'e',"
-	       "'charm-profile':{'f':1},'password':'g','base':'h','constraints':{},"
-	       "'nics':[{}],'model-config':{'i':1}}"),
+	       "'charm-profile':{'f':1},'nics':[{}],'password':'g','base':'h','constraints':{},"
+	       "'model-config':{'i':1}}"),
 	SAMPLE(task_doc,
 	       "{'id':1,'operation':2,'unit':'a/0','command':'b','user':'c','timeout-ms':3,"
 	       "'action':'d','parameters':{},'parallel':false,'group':'','state':'aborting'}"),

@@ -236,7 +236,8 @@ static struct cloud_step decide(struct pass *pass, const struct row *instance)
 		.plain = cloud_step_plain(pass, instance),
 	};
 
-	facts.awaits_host_agent = container && !machine_has_called_in(facts.host);
+	facts.awaits_host_agent =
+		container && !row_text(container, "job") && !machine_has_called_in(facts.host);
 	/* A container gets its host's own binary. */
 	if (machine && !container && !row_text(instance, "provider_id")) {
 		facts.architecture = machine_architecture(tx, machine);

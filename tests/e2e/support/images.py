@@ -22,10 +22,9 @@ def describe(path: Path, kind: str) -> dict[str, object]:
 def write_index(directory: Path, alias: str) -> None:
     metadata, rootfs = sorted(directory.glob("*.tar*"), key=lambda path: path.stat().st_size)
     whole = hashlib.sha256(metadata.read_bytes() + rootfs.read_bytes()).hexdigest()
-    items = {
-        "lxd.tar.xz": describe(metadata, "lxd.tar.xz") | {"combined_rootxz_sha256": whole},
-        "root.tar.xz": describe(rootfs, "root.tar.xz"),
-    }
+    items = {"root.tar.xz": describe(rootfs, "root.tar.xz")}
+    for kind in ("lxd.tar.xz", "incus.tar.xz"):
+        items[kind] = describe(metadata, kind) | {"combined_rootxz_sha256": whole}
     release = platform.freedesktop_os_release()["VERSION_CODENAME"]
     arch = {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
     product = {"aliases": alias, "arch": arch, "os": "debian", "release": release}
