@@ -1,6 +1,7 @@
 """Real machines' addresses, on the system cloud: from the kernel to a related unit's hooks."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -185,6 +186,33 @@ def test_bindings_reach_the_charm_libraries_and_the_other_side(system_client, ch
     model.exec(0, "ip link set eth2 down")
     assert new_hooks(model, 0, 1) == [["config-changed"], ["db-relation-changed"]]
     assert "no network config" in model.fails("exec", "-u", "db/0", "network-get db").stdout
+
+
+@pytest.mark.slow
+@pytest.mark.each_user
+def test_a_container_joins_a_space_whose_bridge_goes_with_its_last_machine(system_client, charms):
+    model = add_model(system_client)
+    assert "give a private IPv4 subnet" in model.fails("add-space", "x", "192.0.2.0/24").stderr
+    model.run("add-space", "back", BACK)
+    model.run("add-machine")
+    model.deploy(charms[0], "--bind", "back", "--to", "lxd")
+    model.wait()
+    address = model.exec("db/0", "network-get db --bind-address").strip()
+    model.exec("db/0", SERVE)
+    assert model.exec(1, ASK + address).startswith("10.1.0.")
+
+    keeper = next(pid for name, pid in system_client.keepers() if name.split("-")[2] == "0")
+
+    def hub():
+        enter = ["nsenter", f"--net=/proc/{keeper}/fd/64"]
+        return subprocess.check_output([*enter, "ip", "route", "show", "table", "all"], text=True)
+
+    model.run("remove-application", "db", "--no-prompt")
+    model.wait()
+    assert BACK in hub()
+    model.run("remove-machine", 1, "--no-prompt")
+    model.wait()
+    assert BACK not in hub()
 
 
 @pytest.mark.slow

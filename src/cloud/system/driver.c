@@ -11,6 +11,7 @@
 #include "cloud/local/address.h"
 #include "cloud/local/paths.h"
 #include "cloud/network/names.h"
+#include "cloud/network/spaces.h"
 #include "cloud/system/cgroup.h"
 #include "cloud/system/root.h"
 #include "cloud/system/system.h"
@@ -177,6 +178,16 @@ static bool erase(const struct sandbox *s, int lock, struct err *e)
 			     sandbox_record_path(&a, s), e);
 }
 
+/* Its keeper was killed, and left its spaces' bridges. The network's user namespace has our IDs. */
+static bool enter_and_unplug(struct arena *a, const struct sandbox *s, struct err *e)
+{
+	struct network network;
+
+	return s->nics.count && network_visit(a, s->controller_dir, &network, e)
+		       ? spaces_unplug(&network, s->nics, e)
+		       : id_range_enter(e);
+}
+
 /* Its files and cgroups belong to IDs that are ours only in a user namespace. */
 int system_erase_main(int argc, char **argv)
 {
@@ -184,7 +195,7 @@ int system_erase_main(int argc, char **argv)
 	struct sandbox s;
 	struct err e;
 
-	role_exit(system_read_machine(&a, argc, argv, &s, &e) && id_range_enter(&e) &&
+	role_exit(system_read_machine(&a, argc, argv, &s, &e) && enter_and_unplug(&a, &s, &e) &&
 			  cgroups_remove(&s, &e) && root_remove(&s, &e),
 		  &e);
 }

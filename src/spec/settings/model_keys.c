@@ -10,7 +10,6 @@
 /* Hooks get these in their environment, and Linux starts no process with a variable of 128 KiB. */
 #define PROXY_SETTING_MAX (64 * KIB)
 #define EVERYWHERE "0.0.0.0/0,::/0"
-
 #define PROVISION_WORKERS_MAX 100
 #define CONTAINER_WORKERS_MAX 25
 
