@@ -3,8 +3,9 @@
 import pytest
 import yaml
 
-from support import Controller
+from support import Controller, eventually
 from support.database import files_holding
+from support.metrics import scrape
 
 # In the manner of an observability stack: the bundle is shared, and the overlay is one site's.
 STACK = """\
@@ -88,7 +89,13 @@ def test_a_bundle_names_an_offer_of_another_controller(client, make_charm, tmp_p
         (details,) = rpc.call("ApplicationOffers.GetConsumeDetails", asked)["results"]
     assert files_holding(near.controller.directory, details["macaroon"]["s64"]) == set()
 
+    eventually(lambda: "connections" in far.json("offers")["db"], "the relation to be registered")
+    for model, kinds in [(far, ["offer", "consumer", "application"]), (near, ["saas"])]:
+        samples = scrape(model.controller)
+        assert {samples[f'geas_entities{{kind="{kind}",state="alive"}}'] for kind in kinds} == {1}
+
     # What the model has already needs nobody else.
     far.controller.run("stop-controller", "far")
     assert "No changes to apply." in near.run("deploy", site).stderr
     assert "is not running" in near.fails("consume", "far:default.db", "again").stderr
+    eventually(lambda: "last error" in near.run("status").stdout, "the saas to say why it waits")
