@@ -503,6 +503,17 @@ TEST(pruning_removes_saas_offers_and_grants_but_no_consumer)
 	expect_json(at(geas_json("offers"), "shop/connections/0/status/current"), "'joining'");
 }
 
+TEST(an_offer_whose_endpoint_a_refresh_took_is_not_exported)
+{
+	geas("deploy ./probe web");
+	geas("offer web:out");
+	put_charm("probe", "requires: {in: probe}\npeers: {peers: peers}");
+	geas("refresh web --path ./probe");
+	expect_part(geas("status").out, "0/0");
+	put_file("exported.yaml", geas("export-bundle").out);
+	assert_string_equal(geas("diff-bundle ./exported.yaml").out, "{}\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -522,6 +533,7 @@ int main(void)
 		RIG_CASE(a_bundle_consumes_offers_and_exports_them_again),
 		RIG_CASE(a_bundle_is_applied_whole_or_not_at_all),
 		RIG_CASE(pruning_removes_saas_offers_and_grants_but_no_consumer),
+		RIG_CASE(an_offer_whose_endpoint_a_refresh_took_is_not_exported),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

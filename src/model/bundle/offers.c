@@ -128,12 +128,15 @@ json_t *bundle_export_offers(struct txn *tx, const struct row *application,
 
 	ROWS_EACH (offer, offers_of(tx, row_id(application))) {
 		enum offer_access access = offer_access_of(tx, reader, offer);
-		if (access < OFFER_ACCESS_READ)
+		struct rows endpoints = offer_endpoints(tx, offer);
+
+		/* A refresh may have taken its last endpoint, and a bundle cannot say that. */
+		if (access < OFFER_ACCESS_READ || endpoints.count == 0)
 			continue;
 
 		json_t *shown = json_child_object(all, row_text(offer, "name"));
 
-		ROWS_EACH (endpoint, offer_endpoints(tx, offer))
+		ROWS_EACH (endpoint, endpoints)
 			json_push(json_child_array(shown, "endpoints"),
 				  json_from_text(row_text(endpoint, "name")));
 		if (access < OFFER_ACCESS_ADMIN)
