@@ -30,6 +30,7 @@ def test_a_binding_straight_after_add_model_chooses_the_node(cloud):
 
 
 def test_a_restart_does_not_list_subnets_again(cloud):
+    cloud.maas.add_subnet("10.20.0.0/24", "storage", vid=20)
     controller = cloud.controller()
     model = cloud.model(controller)
     known = model.json("subnets")

@@ -52,7 +52,7 @@ TEST(a_binding_that_cannot_be_met_is_refused)
 		{ "set-constraints site spaces=^db", "conflicts with a binding" },
 		{ "integrate site probe-sub",
 		  "\"probe-sub\" is bound to space \"web\": machine 0" },
-		{ "bind site web", "changing default space to \"web\" is not feasible: machine 0" },
+		{ "bind site web", "changing default space to \"web\" is not feasible" },
 		{ "bind site admin=web",
 		  "binding endpoint \"admin\" to space \"web\" is not feasible" },
 		{ "refresh site --path ./site --bind http=web", "not feasible" },

@@ -20,7 +20,7 @@ TEST(spaces_are_listed_as_juju_lists_them)
 	assert_string_equal(geas("spaces --short").out, "Space\nalpha\ndb\nempty\ntwo\nweb\n");
 	expect_json(geas_json("subnets --space db"),
 		    "{'subnets':{'10.1.0.0/24':"
-		    "{'type':'ipv4','status':'in-use','space':'db','zones':[]}}}");
+		    "{'type':'ipv4','status':'in-use','space':'db','zones':null}}}");
 	expect_part(geas("subnets --space empty").err, "No subnets found");
 
 	geas("deploy ./site --bind sql=db");
@@ -60,6 +60,7 @@ TEST(bad_input_names_its_cause)
 		{ "move-to-space db", "CIDRs required" },
 		{ "move-to-space db 10.9.0.0/24", "error getting subnet tags for 10.9.0.0/24" },
 		{ "move-to-space x 10.1.0.0/24", "space \"x\" not found" },
+		{ "reload-spaces -m default", "the local cloud lists none" },
 		{ "show-space x", "space \"x\" not found" },
 		{ "model-config default-space=x", "space \"x\" not found" },
 	};
@@ -107,7 +108,7 @@ TEST(a_space_in_use_goes_only_by_force)
 			    "- \"db\" is used as a binding on: site\n"
 			    "- \"db\" has access to: site\n"
 			    "- \"db\" is the model's default-space\n\n"
-			    "Use --force to remove space\n");
+			    "Use --force to remove space\n\n");
 	rig.input = "n\n";
 	expect_part(rig_run("remove-space db --force").err, "used as a binding on: site");
 	expect_json(at(bindings("site"), "sql"), "'db'");

@@ -160,11 +160,16 @@ static bool check_machines(struct txn *tx, const struct row *application, const 
 			continue;
 		if (e->code == ERR_WAIT)
 			return false;
-		if (*endpoint)
-			return err_wrap(e,
-					"binding endpoint \"%s\" to space \"%s\" is not feasible",
-					endpoint, space);
-		return err_wrap(e, "changing default space to \"%s\" is not feasible", space);
+
+		const char *change =
+			*endpoint ? arena_printf(tx->arena, "binding endpoint \"%s\" to space",
+						 endpoint)
+				  : "changing default space to";
+		return err_set(
+			e, e->code,
+			"%s \"%s\" is not feasible: one or more deployed machines lack an address"
+			" in this space; %s",
+			change, space, e->msg);
 	}
 	return true;
 }

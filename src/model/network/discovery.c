@@ -50,15 +50,21 @@ static void declare(struct txn *tx, const struct row *model)
 	sql_exec(tx, "INSERT OR IGNORE INTO subnet_discovery (model_id) VALUES (?)", row_id(model));
 }
 
-void discovery_request(struct txn *tx, const struct row *model)
+bool discovery_request(struct txn *tx, const struct row *model, struct err *e)
 {
-	if (!model_cloud_type(model)->lists_subnets)
-		return;
+	const struct cloud_type *cloud = model_cloud_type(model);
+
+	if (!cloud->lists_subnets)
+		return cloud->check_new_subnet ||
+		       err_set(e, ERR_NOT_SUPPORTED,
+			       "subnets not supported; the %s cloud lists none, and agents report their own",
+			       cloud->name);
 	declare(tx, model);
 	sql_exec(tx,
 		 "UPDATE subnet_discovery SET wanted = wanted + 1, attempts = 0, retry_at = NULL,"
 		 "  last_error = NULL WHERE model_id = ?",
 		 row_id(model));
+	return true;
 }
 
 void discoveries_retry(struct txn *tx, int64_t cloud_id)

@@ -16,8 +16,8 @@ MUST_USE bool discovery_await(struct txn *tx, int64_t model_id, struct err *e);
 /* The same, but no earlier one will do. */
 MUST_USE bool discovery_await_latest(struct txn *tx, int64_t model_id, struct err *e);
 
-/* Asks for another. It does nothing where the cloud lists no subnets. */
-void discovery_request(struct txn *tx, const struct row *model);
+/* Asks for another. A cloud that makes its subnets has none that the model lacks. */
+MUST_USE bool discovery_request(struct txn *tx, const struct row *model, struct err *e);
 /* Tries again now those that have failed on a cloud. */
 void discoveries_retry(struct txn *tx, int64_t cloud_id);
 

@@ -161,10 +161,9 @@ static bool move_subnets(struct call *c, struct err *e)
 }
 
 /* A call cannot both change the model and wait. Whatever then names a space waits instead. */
-static bool reload_spaces(struct call *c, UNUSED struct err *e)
+static bool reload_spaces(struct call *c, struct err *e)
 {
-	discovery_request(c->tx, c->model);
-	return true;
+	return discovery_request(c->tx, c->model, e);
 }
 
 static bool wait_until_reloaded(struct call *c, struct err *e)

@@ -91,7 +91,7 @@ static bool remove_space(struct invocation *in, struct err *e)
 		return space_failed(e, "remove", space);
 	if (*users)
 		return err_set(e, ERR_REFUSED,
-			       "Cannot remove space \"%s\"\n\n%s\n\nUse --force to remove space",
+			       "Cannot remove space \"%s\"\n\n%s\n\nUse --force to remove space\n",
 			       space, users);
 	output_info(in, "removed space \"%s\"", space);
 	return true;

@@ -15,8 +15,9 @@ struct subnets_options {
 };
 
 /* {CIDR: what is listed of it}. Without `with_space`, as `spaces` lists them. */
-static json_t *by_cidr(struct arena *a, const json_t *subnets, bool with_space)
+static json_t *by_cidr(struct invocation *in, const json_t *subnets, bool with_space)
 {
+	struct arena *a = in->arena;
 	json_t *all = json_keep(a, json_object());
 
 	JSON_EACH (subnet, subnets) {
@@ -31,6 +32,8 @@ static json_t *by_cidr(struct arena *a, const json_t *subnets, bool with_space)
 			json_put_text(shown, "space", reshape_untag(subnet, "space-tag"));
 		json_array_extend(json_child_array(shown, "zones"),
 				  json_object_get(subnet, "zones"));
+		if (str_eq(in->format, "json") && reshape_is_empty(json_object_get(shown, "zones")))
+			json_put(shown, "zones", json_null());
 	}
 	return reshape_sorted(a, all);
 }
@@ -83,7 +86,7 @@ static bool spaces(struct invocation *in, struct err *e)
 
 		reshape_texts(entry, space, "id name");
 		json_object_set(entry, "subnets",
-				by_cidr(in->arena, json_object_get(space, "subnets"), false));
+				by_cidr(in, json_object_get(space, "subnets"), false));
 	}
 	if (o->names_only)
 		print_names(in, list);
@@ -142,7 +145,7 @@ static bool subnets(struct invocation *in, struct err *e)
 	if (!response)
 		return s && err_wrap(e, "cannot list subnets");
 
-	json_t *found = by_cidr(in->arena, json_object_get(response, "results"), true);
+	json_t *found = by_cidr(in, json_object_get(response, "results"), true);
 	if (json_object_size(found))
 		output_value(in, json_keep(in->arena, json_pack("{s:O}", "subnets", found)));
 	else if (o->space || o->zone)
