@@ -113,6 +113,8 @@ TEST(a_space_in_use_goes_only_by_force)
 	expect_part(rig_run("remove-space db --force").err, "used as a binding on: site");
 	expect_json(at(bindings("site"), "sql"), "'db'");
 
+	expect_part(rig_run("remove-space db --force -y").err, PARKED);
+	machine_reports("0", "10.0.0.2 10.1.0.2");
 	geas("remove-space db --force -y");
 	expect_json(bindings("site"), "{'':'alpha','admin':'alpha','http':'alpha','sql':'alpha'}");
 	expect_json(at(geas_json("constraints site"), "spaces"), "['^web']");
@@ -147,6 +149,7 @@ TEST(a_subnet_does_not_leave_units_cut_off)
 	geas("deploy ./site --bind sql=db");
 	geas("deploy ./probe --constraints spaces=web");
 	expect_part(rig_run("move-to-space web 10.1.0.0/24").err, PARKED);
+	expect_part(rig_run("move-to-space web 10.1.0.0/24 --force").err, PARKED);
 	machine_reports("0", "10.0.0.2 10.1.0.2");
 	machine_reports("1", "10.0.0.3 10.2.0.3");
 	expect_refusals(rows);

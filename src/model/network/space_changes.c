@@ -88,6 +88,15 @@ static const char *pick_subnet(struct txn *tx, struct err *e)
 {
 	struct rows known = sql_rows(tx, "SELECT DISTINCT cidr FROM subnet");
 
+	tx->other_model_id = sql_int(
+		tx,
+		"SELECT model.id FROM model JOIN subnet ON model_id = model.id WHERE life != 'alive' AND cidr LIKE '" PICKED_PREFIX
+		".%'");
+	if (tx->other_model_id)
+		return err_null(
+			e, ERR_WAIT,
+			"waiting for a model that is being destroyed to give up its subnets");
+
 	for (int n = 0; n <= UINT8_MAX; n++) {
 		const char *cidr = arena_printf(tx->arena, PICKED_PREFIX ".%d.0/24", n);
 
@@ -155,7 +164,7 @@ const struct row *space_find_removable(struct txn *tx, const struct row *model, 
 	return space_find(tx, row_id(model), name, e);
 }
 
-/* Until those that were asked to be in it have their addresses, its subnets must stay. */
+/* Its subnets decide the NICs of those that were asked to be in it, so even force must wait. */
 static bool await_machines(struct txn *tx, int64_t space_id, struct err *e)
 {
 	SQL_EACH (machine, tx,
@@ -167,11 +176,11 @@ static bool await_machines(struct txn *tx, int64_t space_id, struct err *e)
 	return true;
 }
 
-bool space_remove(struct txn *tx, const struct row *space, bool force, struct err *e)
+bool space_remove(struct txn *tx, const struct row *space, struct err *e)
 {
 	const struct row *alpha = space_alpha(tx, row_int(space, "model_id"));
 
-	if (!force && !await_machines(tx, row_id(space), e))
+	if (!await_machines(tx, row_id(space), e))
 		return false;
 	space_users_rename(tx, space, NULL);
 	SQL_EACH (subnet, tx, "SELECT id FROM subnet WHERE space_id = ?", row_id(space))
@@ -257,7 +266,8 @@ bool space_take_subnets(struct txn *tx, const struct row *model, const char *nam
 	ROWS_EACH (subnet, subnets) {
 		if (row_int(subnet, "space_id") == row_id(move.to))
 			continue;
-		if (!force && !await_machines(tx, row_int(subnet, "space_id"), e))
+		if (!await_machines(tx, row_int(subnet, "space_id"), e) ||
+		    !await_machines(tx, row_id(move.to), e))
 			return false;
 		json_push(move.subnet_ids, json_integer(row_id(subnet)));
 		subnet_set_space(tx, row_id(subnet), move.to);

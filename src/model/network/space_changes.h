@@ -16,7 +16,7 @@ MUST_USE bool space_rename(struct txn *tx, const struct row *model, const char *
 const struct row *space_find_removable(struct txn *tx, const struct row *model, const char *name,
 				       struct err *e);
 /* Its subnets go to alpha, and the endpoints that were bound to it take their default. */
-MUST_USE bool space_remove(struct txn *tx, const struct row *space, bool force, struct err *e);
+MUST_USE bool space_remove(struct txn *tx, const struct row *space, struct err *e);
 
 /* Without `force`, it refuses to take a unit out of a space that the unit needs. */
 MUST_USE bool space_take_subnets(struct txn *tx, const struct row *model, const char *name,

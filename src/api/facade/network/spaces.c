@@ -120,7 +120,7 @@ static bool remove_space(struct call *c, struct err *e)
 	struct space_users users = space_users(c->tx, space);
 	if (!p->force && space_users_any(users))
 		return list_users(c, name, users, e);
-	return space_remove(c->tx, space, p->force, e);
+	return space_remove(c->tx, space, e);
 }
 
 STATIC_DOCUMENT(move_params, ("space-tag", TEXT, tag, REQUIRED), ("subnets", STRINGS, subnets),
