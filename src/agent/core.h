@@ -61,7 +61,7 @@ struct agent_host {
 	const char *version; /* for Hello */
 	const char *hostname;
 	/* For Hello too; either may be NULL. The core lists the units itself. */
-	json_t *(*interfaces)(struct arena *a);
+	json_t *(*interfaces)(void *context, struct arena *a);
 	struct agent_inventory (*inventory)(struct arena *a);
 	/* Changes when the machine reboots, and not when only the agent restarts. */
 	const char *boot_id;

@@ -23,7 +23,7 @@ struct command_kind {
 };
 
 extern const struct command_kind topology_kinds[], storage_kinds[], refresh_kinds[], secret_kinds[],
-	offer_kinds[];
+	offer_kinds[], space_kinds[];
 
 /* All that a sequence may deploy and relate. */
 extern const struct sim_application {
@@ -54,6 +54,7 @@ void put_flag(struct author *u, json_t *item, const char *flag, int64_t odds);
 void put_removal_flags(struct author *u, json_t *item, int64_t force_odds);
 /* commands_topology.c */
 void put_deployment(struct author *u, const struct sim_application *application);
+bool write_destroy_model(struct author *u);
 bool write_config(struct author *u);
 bool write_remove_unit(struct author *u);
 

@@ -3,6 +3,7 @@
 
 #include "cloud.h"
 #include "controller.h"
+#include "networks.h"
 #include "outages.h"
 #include "rollouts.h"
 #include "secrets.h"
@@ -253,6 +254,7 @@ static const struct check {
 	{ WHEN_SETTLED, check_revisions_told }, { AT_THE_END, check_revisions_told },
 	{ WHEN_SETTLED, check_secrets_told },   { AT_THE_END, check_secrets_told },
 	{ AFTER_COMMIT, check_deadlines },      { AT_THE_END, check_parts_follow_charms },
+	{ AT_THE_END, check_addresses_told },
 };
 
 void checks_run(struct sim *sim, enum moment moment)

@@ -3,6 +3,7 @@
 #include "cloud/owned.h"
 #include "cloud/type.h"
 #include "machine.h"
+#include "networks.h"
 
 /* What its type declares, though a real local cloud finishes nothing late. */
 #define CREATE_LIFETIME (5 * MINUTE)
@@ -22,7 +23,7 @@ static struct server *add_server(struct cloud *cloud, const char *id, struct mar
 		.mark = { arena_strdup(a, mark.controller_uuid), arena_strdup(a, mark.model_uuid),
 			  arena_strdup(a, mark.token) },
 		.hostname = arena_printf(a, "host-%zu", number),
-		.address = arena_printf(a, "127.1.%zu.%zu", number / 250, 1 + number % 250),
+		.address = arena_printf(a, "10.200.%zu.%zu", number / 250, 1 + number % 250),
 		/* A decision that rested on hardware would differ from one schedule to the next. */
 		.hardware = dice_one_in(&cloud->sim->dice, 2) ? "arch=amd64 cores=2 mem=2048M"
 							      : "arch=amd64 cores=64 mem=65536M",
@@ -147,7 +148,8 @@ static bool create(struct provider *provider, struct arena *a,
 			  agent->machine);
 	if (!reachable(sim, FAULT_CLOUD_ERROR, e))
 		return false;
-	if (sim_fault(sim, FAULT_CLOUD_REFUSES))
+	/* Commands about spaces do not wait for a machine that needs a person. */
+	if (!sim->has_spaces && sim_fault(sim, FAULT_CLOUD_REFUSES))
 		return err_set(e, ERR_NOT_VALID, "the cloud has no such image");
 
 	struct server *server = server_of(cloud, agent->model_uuid, agent->machine);
@@ -156,6 +158,7 @@ static bool create(struct provider *provider, struct arena *a,
 	if (!server) {
 		server = add_ours(cloud, request);
 		server->machine = machine_new(sim, agent, request->binary);
+		networks_connect(server->machine, server, request->spaces);
 	} else if (cloud->call_is_late ? dice_one_in(&sim->dice, 2)
 				       : sim_fault(sim, FAULT_CLOUD_DOUBLES)) {
 		struct server *second = add_ours(cloud, request);

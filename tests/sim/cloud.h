@@ -18,6 +18,7 @@ struct cloud {
 	struct sim *sim;
 	struct server **servers; /* every one that there has been */
 	size_t count;
+	int64_t leases;    /* how many it has given */
 	bool call_is_late; /* a deposed member began it, when the store was otherwise */
 };
 

@@ -7,7 +7,7 @@
 #define FAVOUR 5
 
 static const struct command_kind *const families[] = { topology_kinds, storage_kinds, refresh_kinds,
-						       secret_kinds, offer_kinds };
+						       secret_kinds };
 
 static bool add_model(struct author *u)
 {
@@ -25,24 +25,44 @@ static bool add_model(struct author *u)
 static const struct command_kind new_model = { "add-model", "ModelManager.CreateModel", 0,
 					       add_model };
 
+/* A sequence with spaces begins so, since its first model is on a cloud that has none. */
+static const struct command_kind leave_local = { "destroy-model", "ModelManager.DestroyModels", 0,
+						 write_destroy_model };
+
+struct choice {
+	const struct command_kind *kind;
+	int64_t total;
+};
+
 /* Each kind in turn takes the place of the choice so far, by its share of the weight so far. */
+static void consider(struct choice *choice, struct dice *dice, const struct command_kind *family,
+		     int64_t favour)
+{
+	for (const struct command_kind *kind = family; kind->name; kind++) {
+		choice->total += favour * kind->weight;
+		if (dice_below(dice, choice->total) < favour * kind->weight)
+			choice->kind = kind;
+	}
+}
+
 static const struct command_kind *pick_kind(struct sim *sim, struct dice *dice,
 					    const struct row *model)
 {
-	/* Each model favours one family, by its random UUID, so that some go deep into each. */
-	size_t last = COUNT_OF(families) - 1;
-	size_t favourite = sim->has_neighbour ? last : (size_t)row_text(model, "uuid")[0] % last;
-	const struct command_kind *chosen = NULL;
-	int64_t total = 0;
-	for (size_t i = 0; i < last + sim->has_neighbour; i++) {
-		for (const struct command_kind *kind = families[i]; kind->name; kind++) {
-			int64_t weight = i == favourite ? FAVOUR * kind->weight : kind->weight;
-			total += weight;
-			if (dice_below(dice, total) < weight)
-				chosen = kind;
-		}
+	/* Without a theme, each model favours one family by its random UUID, so that some go deep
+	 * into each. */
+	const struct command_kind *favourite =
+		families[(size_t)row_text(model, "uuid")[0] % COUNT_OF(families)];
+	struct choice choice = { 0 };
+
+	if (sim->has_spaces && row_is(model, "cloud", "local"))
+		return &leave_local;
+	if (sim->has_spaces || sim->has_neighbour) {
+		favourite = NULL;
+		consider(&choice, dice, sim->has_spaces ? space_kinds : offer_kinds, FAVOUR);
 	}
-	return chosen;
+	for (size_t i = 0; i < COUNT_OF(families); i++)
+		consider(&choice, dice, families[i], families[i] == favourite ? FAVOUR : 1);
+	return choice.kind;
 }
 
 json_t *command_prepare(struct sim *sim, struct arena *a, const struct sim_command *command)
@@ -60,6 +80,15 @@ json_t *command_prepare(struct sim *sim, struct arena *a, const struct sim_comma
 		json_put_text(command->names_offer, "offer-uuid",
 			      model_offer_uuid(sim, a,
 					       json_get_text(command->names_offer, "offer-name")));
+	if (command->names_subnet)
+		ROWS_EACH (
+			subnet,
+			QUERY(sim, a,
+			      "SELECT 'subnet-' || number AS tag FROM subnet WHERE model_id = ? AND cidr = ?",
+			      row_id(model_current(sim, a)),
+			      json_get_text(command->names_subnet, "cidr")))
+			json_put(command->names_subnet, "subnets",
+				 json_pack("[s]", row_text(subnet, "tag")));
 	return json_keep(a, json_deep_copy(command->params));
 }
 

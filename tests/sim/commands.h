@@ -15,9 +15,10 @@ struct sim_command {
 	json_t *params;
 	struct sim_upload *uploads; /* to be made first */
 	size_t upload_count;
-	json_t *names_model; /* the part of the params that takes the model's tag, or NULL */
-	json_t *names_offer; /* the part that takes the UUID for its offer-name, or NULL */
-	const char *model;   /* NULL: MODEL_NAME */
+	json_t *names_model;  /* the part of the params that takes the model's tag, or NULL */
+	json_t *names_offer;  /* the part that takes the UUID for its offer-name, or NULL */
+	json_t *names_subnet; /* the part that takes the tag for its cidr, or NULL */
+	const char *model;    /* NULL: MODEL_NAME */
 	bool forced;
 	bool needs_hooks; /* what it does depends on earlier hooks, so none may be skipped */
 };

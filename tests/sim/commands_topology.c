@@ -213,7 +213,7 @@ static bool model_config(struct author *u)
 	return true;
 }
 
-static bool destroy_model(struct author *u)
+bool write_destroy_model(struct author *u)
 {
 	say(u, MODEL_NAME);
 	u->command.names_model = add_item(u, "models");
@@ -237,6 +237,6 @@ const struct command_kind topology_kinds[] = {
 	{ "remove-unit", "Application.DestroyUnit", 22, write_remove_unit },
 	{ "remove-application", "Application.DestroyApplication", 12, remove_application },
 	{ "remove-machine", "MachineManager.DestroyMachineWithParams", 20, remove_machine },
-	{ "destroy-model", "ModelManager.DestroyModels", 1, destroy_model },
+	{ "destroy-model", "ModelManager.DestroyModels", 1, write_destroy_model },
 	{ 0 },
 };

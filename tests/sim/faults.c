@@ -3,6 +3,7 @@
 #include "cluster.h"
 #include "controller.h"
 #include "machine.h"
+#include "networks.h"
 #include "outages.h"
 #include "wire.h"
 
@@ -33,6 +34,7 @@ static const struct fault {
 	[FAULT_MACHINE_CUT_OFF] = { "machine is cut off for minutes", 400, machines_cut_off_one },
 	[FAULT_AGENT_CRASHES] = { "agent crashes", 300, machines_crash_one },
 	[FAULT_MACHINE_REBOOTS] = { "machine reboots", 800, machines_reboot_one },
+	[FAULT_LEASE_CHANGES] = { "a machine's address changes", 200, networks_change_a_lease },
 	[FAULT_CONTROLLER_CRASHES] = { "controller crashes", 600, controller_crash },
 	[FAULT_CONTROLLER_STAYS_DOWN] = { "controller is down for minutes", 1500,
 					  controller_stays_down },

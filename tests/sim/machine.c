@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cloud.h"
+#include "networks.h"
 #include "spec/names.h"
 #include "wire.h"
 
@@ -320,6 +321,7 @@ static void start_agent(struct sim *sim, const struct event *event)
 		.random = &sim->dice.random,
 		.hostname = machine->tag,
 		.boot_id = machine->boot_id,
+		.interfaces = networks_describe,
 		.steady_clock = steady_clock,
 		.set_timer = set_timer,
 		.log = log_line,

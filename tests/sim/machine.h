@@ -40,11 +40,17 @@ struct unit_files {
 	struct witness witness;
 };
 
+struct lease {
+	const char *cidr, *address;
+};
+
 struct machine {
 	struct sim *sim;
 	const char *tag, *model_uuid, *password;
 	const char *boot_id;
 	int64_t boots;
+	struct lease *leases; /* one for each NIC */
+	size_t lease_count;
 	struct installation installed;
 	struct unit_files **units;
 	size_t unit_count;

@@ -22,7 +22,10 @@ struct rows model_query(struct sim *sim, struct arena *a, struct sql_query query
 const struct row *model_named(struct sim *sim, struct arena *a, const char *name)
 {
 	struct rows models =
-		QUERY(sim, a, "SELECT id, uuid FROM model WHERE name = ? AND life = 'alive'", name);
+		QUERY(sim, a,
+		      "SELECT id, uuid, (SELECT name FROM cloud WHERE id = cloud_id) AS cloud"
+		      " FROM model WHERE name = ? AND life = 'alive'",
+		      name);
 	return models.count ? models.items[0] : NULL;
 }
 
@@ -62,7 +65,7 @@ static const char *const target_queries[] = {
 	" FROM model WHERE id = ?",
 
 	"SELECT format('next %s is %d', name, next) AS line FROM sequence"
-	" WHERE model_id = ? AND name NOT IN ('task', 'operation') AND name NOT LIKE 'charm%'",
+	" WHERE model_id = ? AND name NOT IN ('task', 'operation', 'subnet') AND name NOT LIKE 'charm%'",
 
 	"SELECT format('machine %s, %s, constraints %s', name, iif(clean, 'clean', 'used'),"
 	"              constraints) AS line"
@@ -116,6 +119,14 @@ static const char *const target_queries[] = {
 	" FROM storage s JOIN machine m ON m.id = s.machine_id"
 	" LEFT JOIN storage_attachment a ON a.storage_id = s.id AND a.life = 'alive'"
 	" LEFT JOIN unit u ON u.id = a.unit_id WHERE s.model_id = ? AND s.life = 'alive'",
+
+	"SELECT format('space %d is %s, with %s', space.number, name, cidr) AS line"
+	" FROM space LEFT JOIN subnet ON space_id = space.id AND cidr != '" OWN_SUBNET "'"
+	" WHERE space.model_id = ?",
+
+	"SELECT format('%s:%s is bound to %s', a.name, endpoint, space.name) AS line"
+	" FROM binding JOIN application a ON a.id = application_id JOIN space ON space.id = space_id"
+	" WHERE a.model_id = ? AND life = 'alive'",
 
 	"SELECT format('offer %s', name) AS line FROM offer WHERE model_id = ?",
 

@@ -80,7 +80,8 @@ static void rollback(struct sim *sim, struct arena *a, const struct row *applica
 		      " WHERE application_id = ? AND r.number != ? AND " CHARM_VARIANTS " = ?"
 		      " AND NOT EXISTS (SELECT 1 FROM edition later JOIN charm c ON c.id = later.charm_id"
 		      "  WHERE later.application_id = ?1 AND later.id > r.id"
-		      "  AND (" CHARM_VARIANTS " != ?3 OR later.storage != r.storage))"
+		      "  AND (" CHARM_VARIANTS " != ?3 OR later.storage != r.storage"
+		      "   OR later.bindings != r.bindings))"
 		      " AND r.config ->> 'text' IS ? ->> 'text' AND " REVISION_IS_BROKEN " = ?"
 		      " ORDER BY r.number DESC",
 		      row_id(application), row_int(application, "number"),

@@ -19,7 +19,7 @@
 
 #define PEER_ROUNDS 3
 #define UNDO_ODDS 3
-#define NEIGHBOUR_EVERY 4 /* sequences */
+#define THEME_EVERY 4 /* one sequence in so many has offers, and another spaces */
 /* Few runs last the hour that a rotation takes, unless they are made to. */
 #define ROTATION_ODDS 40
 
@@ -35,6 +35,7 @@ static bool is_meddled_with(const struct sim *sim, const char *line)
 		return sim->editions > 0;
 	return sim->peers_may_change &&
 	       (str_after(line, "next relation ") || strstr(line, ", variants ") ||
+		strstr(line, ":" PEER_ENDPOINT " is bound ") ||
 		str_ends_with(line, ":" PEER_ENDPOINT) || str_ends_with(line, ":" RING_ENDPOINT));
 }
 
@@ -309,8 +310,9 @@ bool sequence_run(struct sequence *sequence, struct run *run, struct tally *tall
 		.dice = dice_new(sequence->seed, run->schedule),
 		.tally = tally,
 		.model = MODEL_NAME,
-		.has_neighbour = sequence->seed % NEIGHBOUR_EVERY == 0,
-		.crossing = sequence->seed / NEIGHBOUR_EVERY,
+		.has_neighbour = sequence->seed % THEME_EVERY == 0,
+		.has_spaces = sequence->seed % THEME_EVERY == THEME_EVERY / 2,
+		.crossing = sequence->seed / THEME_EVERY,
 		.tracing = run->tracing,
 	};
 	sim.schedule = schedule_make(&sim.dice, run->schedule);

@@ -10,6 +10,8 @@
 
 #define MODEL_NAME "default"
 #define NEIGHBOUR_NAME "neighbour"
+/* Of every machine's first NIC. A model learns of it from an agent, and not from a command. */
+#define OWN_SUBNET "10.200.0.0/16"
 #define ADMIN_TAG "user-admin"
 #define CONTROLLER_UUID "c0000000-0000-4000-8000-000000000000"
 #define EPOCH ((int64_t)1767225600000) /* 2026-01-01 */
@@ -62,6 +64,7 @@ enum fault_kind {
 	FAULT_MACHINE_CUT_OFF,
 	FAULT_AGENT_CRASHES,
 	FAULT_MACHINE_REBOOTS,
+	FAULT_LEASE_CHANGES,
 	FAULT_CONTROLLER_CRASHES,
 	FAULT_CONTROLLER_STAYS_DOWN,
 	FAULT_CONTROLLER_FREEZES,
@@ -117,6 +120,7 @@ struct sim {
 	const char *model;  /* the name of the one that the user is working in */
 	bool has_neighbour; /* the sequence has a second model, and offers between the two */
 	int64_t crossing;   /* picks which */
+	bool has_spaces;    /* it has no model on `local`, which has none */
 
 	struct store *store;
 	struct controller *controller;

@@ -18,14 +18,29 @@ static const char *const histories[] = {
 	"rollout",         "status",         "status_history", "sequence",
 	"relation_record", "hook_commit",    "task",           "task_log",
 	"operation",       "cloud_resource", "instance",       "controller_node",
+	"address",         "network_device",
 };
 /* Hooks write these, and going back does not restore what hooks wrote. */
 static const char *const data_prefixes[] = { "secret", "log_", "open_port" };
 /* What faults move, what a rollback makes anew, and again what hooks write. */
 static const char *const progress[] = {
-	"id",        "edition_id", "force_charm",     "resolved_serial",         "since",
-	"leader_id", "term",       "vacant_until",    "deposed_machine_id",      "successor_id",
-	"data",      "version",    "leader_settings", "leader_settings_version", "workload_version",
+	"id",
+	"edition_id",
+	"force_charm",
+	"resolved_serial",
+	"since",
+	"leader_id",
+	"term",
+	"vacant_until",
+	"deposed_machine_id",
+	"successor_id",
+	"data",
+	"version",
+	"leader_settings",
+	"leader_settings_version",
+	"workload_version",
+	"address",
+	"public_address",
 };
 
 static const char current_editions[] =

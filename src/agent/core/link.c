@@ -100,7 +100,8 @@ static struct agent_inventory take_inventory(struct arena *a, const struct agent
 static bool read_interfaces(struct link *link)
 {
 	SCOPED(arena_free) struct arena a = { 0 };
-	json_t *found = link->host->interfaces ? link->host->interfaces(&a) : NULL;
+	json_t *found =
+		link->host->interfaces ? link->host->interfaces(link->host->context, &a) : NULL;
 
 	if (!found || json_equal(found, link->interfaces))
 		return false;

@@ -171,7 +171,7 @@ static const char *gateway_of(struct arena *a, struct strings routes, const char
 	return found;
 }
 
-json_t *interfaces_describe(struct arena *a)
+json_t *interfaces_describe(UNUSED void *context, struct arena *a)
 {
 	SCOPED(idmap_free) struct idmap by_index = { 0 };
 	struct messages links = { 0 }, addresses = { 0 };

@@ -10,7 +10,7 @@
  * comes and goes by itself: loopback, link-local and temporary addresses, and virtual devices that
  * have no other, such as those of the machine's containers.
  */
-json_t *interfaces_describe(struct arena *a);
+json_t *interfaces_describe(void *context, struct arena *a);
 
 struct interfaces_watch {
 	struct uplink *uplink;
