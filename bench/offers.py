@@ -20,7 +20,9 @@ FEW, MANY = 100, 1_000
 SERVER = Shape(3, {"store": ("cluster", range(3))})
 CONSUMER = Shape(1, {"client": ("client", range(1))})
 PASS_ON = 'for r in $(relation-ids out); do relation-set -r "$r" n="$(config-get n)"; done'
-HAS_HEARD = '[ -z "$JUJU_REMOTE_UNIT" ] || [ -z "$(relation-get n)" ] || printf . >/run/share/finish'
+HAS_HEARD = (
+    '[ -z "$JUJU_REMOTE_UNIT" ] || [ -z "$(relation-get n)" ] || printf . >/run/share/finish'
+)
 
 
 def verdict(ratio: float, bar: float) -> str:
