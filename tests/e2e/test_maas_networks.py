@@ -93,6 +93,7 @@ def test_bindings_and_constraints_select_nodes(cloud, model, subnets, make_charm
     assert "nowhere" in model.fails("add-machine", "--constraints", "spaces=nowhere").stderr
     model.run("add-machine", "--constraints", "spaces=publicapi")
     model.wait_for(lambda s: "No available machine" in str(s["machines"]["2"]["machine-status"]))
+    assert 'a node in space "publicapi"' in model.run("why", "2", check=False).stdout
 
 
 def test_a_bonded_node_is_known_by_its_address_on_the_boot_network(cloud, model, subnets):

@@ -163,8 +163,8 @@ static bool rank_zones(struct maas *m, const struct instance_request *request,
 	return true;
 }
 
-const json_t *maas_allocate(struct maas *m, const struct instance_request *request, bool *asked,
-			    struct err *e)
+static const json_t *allocate(struct maas *m, const struct instance_request *request, bool *asked,
+			      struct err *e)
 {
 	struct arena *a = m->arena;
 	struct strings zones = json_to_strings(a, json_object_get(request->constraints, "zones"));
@@ -190,4 +190,19 @@ const json_t *maas_allocate(struct maas *m, const struct instance_request *reque
 	if (zones.count > 1)
 		err_wrap(e, "no node fits in the zones %s", strings_join(a, zones, ", "));
 	return NULL;
+}
+
+const json_t *maas_allocate(struct maas *m, const struct instance_request *request, bool *asked,
+			    struct err *e)
+{
+	const json_t *node = allocate(m, request, asked, e);
+	struct strings names = { 0 };
+
+	/* MAAS's refusal has only their ids. */
+	for (size_t i = 0; i < request->spaces.count; i++)
+		strings_add(m->arena, &names, request->spaces.items[i].name);
+	if (!node && names.count && m->status == HTTP_CONFLICT)
+		err_wrap(e, "asking for a node in space \"%s\"",
+			 strings_join(m->arena, names, "\" and \""));
+	return node;
 }
