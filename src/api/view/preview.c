@@ -1,6 +1,7 @@
 #include "api/view/preview.h"
 
 #include "model/access/user.h"
+#include "model/app/application.h"
 #include "model/app/charm.h"
 #include "model/app/edition.h"
 #include "model/app/resource.h"
@@ -23,6 +24,7 @@ struct item {
 	const struct change *change;
 	const char *action, *kind, *name;
 	struct strings details;
+	struct changes all;
 };
 
 PRINTF(2, 3) static void detail(struct item *item, const char *fmt, ...)
@@ -489,6 +491,26 @@ static bool is_destruction(const struct change *change)
 	       life_of(change->after) != LIFE_ALIVE;
 }
 
+/* No edition records these. */
+static void describe_lost_bindings(struct item *item)
+{
+	for (size_t i = 0; i < item->all.count; i++) {
+		const struct change *change = &item->all.items[i];
+
+		if (!str_eq(change->table, "binding") ||
+		    row_int(change->before, "space_id") != item->change->rowid)
+			continue;
+
+		const char *endpoint = row_text(change->before, "endpoint");
+		const struct row *application =
+			application_get(item->tx, row_int(change->before, "application_id"));
+		if (application)
+			detail(item, "%s, %s space: %s -> %s", row_text(application, "name"),
+			       str_or(endpoint, "default"), item->name,
+			       row_text(binding_space(item->tx, application, endpoint), "name"));
+	}
+}
+
 static void describe_destruction(struct item *item)
 {
 	const struct row *row = change_row(item->change);
@@ -497,6 +519,8 @@ static void describe_destruction(struct item *item)
 	item->action = str_eq(item->kind, KIND_ROLLOUT) || str_eq(item->kind, "cloud_resource")
 			       ? NULL
 			       : "destroy";
+	if (str_eq(item->kind, "space"))
+		describe_lost_bindings(item);
 	if (!str_eq(item->change->table, KIND_MACHINE) || !row_text(row, "instance_id"))
 		return;
 	bool stays = row_int(row, "keep_instance") ||
@@ -538,7 +562,8 @@ json_t *preview_describe(struct txn *tx, struct changes changes)
 		const struct change *change = &changes.items[i];
 		struct item item = { tx, change, .kind = change->table,
 				     .name = joined_name(tx, change,
-							 name_of(tx, change_row(change))) };
+							 name_of(tx, change_row(change))),
+				     .all = changes };
 
 		if (item.name && str_index(bookkeeping, COUNT_OF(bookkeeping), change->table) < 0)
 			describe(&item);
