@@ -52,12 +52,29 @@ static inline json_t *bindings(const char *application)
 	return at(at(shown, application), "endpoint-bindings");
 }
 
-/* A model with the spaces db and web, and the charm ./site. */
-static inline void add_model_with_spaces(void)
+static inline void answer_listing(struct subnet *subnets, size_t count, const char *error)
 {
-	geas("add-model net system");
+	struct cloud_job *job = rig.listing;
+
+	assert_non_null(job);
+	rig.listing = NULL;
+	job->subnets = (struct subnets){ subnets, count };
+	job->ok = !error || err_set(&job->error, ERR_UNREACHABLE, "%s", error);
+	engine_cloud_done(rig.engine, job);
+	rig_settle();
+}
+
+/* The spaces db and web, and the charm ./site. */
+static inline void add_spaces(void)
+{
 	geas("add-space db 10.1.0.0/24");
 	geas("add-space web 10.2.0.0/24");
 	put_charm("site",
 		  "provides: {http: http}\nrequires: {sql: sql}\nextra-bindings: {admin: }");
+}
+
+static inline void add_model_with_spaces(void)
+{
+	geas("add-model net system");
+	add_spaces();
 }

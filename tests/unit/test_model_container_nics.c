@@ -4,7 +4,6 @@
 #include "model/machine/instance.h"
 #include "model/network/container_nics.h"
 #include "model/network/device.h"
-#include "model/network/subnet.h"
 #include "spaces_rig.h"
 #include "spec/cidr.h"
 
@@ -14,17 +13,29 @@
 
 static struct txn tx;
 
-/* Adds the container 0/lxd/0, and makes it a real one, as it would be on any other cloud. */
-static void begin(const char *command)
+/* Unlike system's, its containers are real ones. */
+static void add_model_on_lxd(void)
 {
-	add_model_with_spaces();
-	geas(command);
-	tx = open_store();
+	static struct subnet bridges[] = {
+		{ "10.1.0.0/24", "1" },
+		{ "10.2.0.0/24", "2" },
+		{ "10.9.0.0/24", "3" },
+	};
 
-	const struct row *container = newest_machine(&tx, "0/lxd/0");
-	sql_exec(&tx, "INSERT INTO container (id, host_id) VALUES (?, ?)", row_id(container),
-		 row_int(container, "parent_id"));
-	subnet_record(&tx, row_int(container, "model_id"), &(struct subnet){ "10.9.0.0/24" });
+	put_file("cloud.yaml", "clouds: {rack: {type: lxd, endpoint: 'unix:///nowhere'}}");
+	geas("add-cloud rack -f cloud.yaml --controller local");
+	geas("add-model net rack");
+	answer_listing(bridges, COUNT_OF(bridges), NULL);
+	add_spaces();
+}
+
+/* The first of the commands adds the container 0/lxd/0. */
+static void begin(const char *commands)
+{
+	add_model_on_lxd();
+	STRINGS_EACH (command, strings_split(a, commands, "\n"))
+		geas(command);
+	tx = open_store();
 }
 
 static int stop(void **state)
@@ -89,6 +100,30 @@ static void an_endpoint_left_in_alpha_takes_a_nic_if_the_host_is_there(UNUSED vo
 	assert_string_equal(outcome(), "eth0@bond0.10 eth1@eth0");
 }
 
+/* Had they been typed slowly, the container would have been made by then. */
+static void later_commands_add_no_nic(UNUSED void **state)
+{
+	begin("deploy ./site --bind db --to lxd\n"
+	      "bind site admin=alpha\n"
+	      "deploy ./probe --to 0/lxd/0\n"
+	      "deploy ./probe-sub\n"
+	      "integrate site probe-sub");
+	host_has(DB " " ALPHA);
+	assert_string_equal(outcome(), "eth0@bond0.10");
+}
+
+static void a_bundles_subordinate_in_alpha_takes_a_nic(UNUSED void **state)
+{
+	put_file("bundle.yaml",
+		 "applications:\n"
+		 "  site: {charm: ./site, num_units: 1, to: [lxd:new], bindings: {'': db}}\n"
+		 "  logs: {charm: ./probe-sub}\n"
+		 "relations: [[logs:host, site:juju-info]]\n");
+	begin("deploy ./bundle.yaml");
+	host_has(DB " " ALPHA);
+	assert_string_equal(outcome(), "eth0@bond0.10 eth1@eth0");
+}
+
 static void only_a_host_in_one_space_has_an_obvious_one(UNUSED void **state)
 {
 	begin("add-machine lxd");
@@ -123,16 +158,44 @@ static void a_space_that_cannot_be_given_is_named(UNUSED void **state)
 	expect_part(outcome(), "it needs space \"db\", but container-networking-method=local");
 }
 
+static void a_private_container_is_refused_a_space(UNUSED void **state)
+{
+	add_model_on_lxd();
+	geas("model-config container-networking-method=local");
+	expect_part(rig_run("deploy ./site --bind db --to lxd").err,
+		    "a container cannot be in space \"db\"");
+	geas("deploy ./site --to lxd");
+}
+
+static void a_container_is_waited_for_until_its_host_fails(UNUSED void **state)
+{
+	add_model_on_lxd();
+	geas("deploy ./site --to lxd");
+	STRINGS_EACH (line, STRINGS_OF("add-space new 10.9.0.0/24", "bind site db"))
+		expect_part(rig_run(line).err, PARKED);
+
+	tx = open_store();
+	instance_failed(&tx, instance_get(&tx, row_id(newest_machine(&tx, "0"))), "no room", true);
+	expect_ok(txn_ok(&tx, e) && store_commit(rig.store, e));
+	geas("add-space new 10.9.0.0/24");
+	expect_part(rig_run("bind site db").err, "machine 0/lxd/0 has no address in space");
+}
+
 #define NIC_CASE(name) cmocka_unit_test_setup_teardown(name, rig_start, stop)
+#define COMMAND_CASE(name) cmocka_unit_test_setup_teardown(name, rig_start, rig_stop)
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		NIC_CASE(the_first_nic_is_where_the_host_is_known),
 		NIC_CASE(an_endpoint_left_in_alpha_takes_a_nic_if_the_host_is_there),
+		NIC_CASE(later_commands_add_no_nic),
+		NIC_CASE(a_bundles_subordinate_in_alpha_takes_a_nic),
 		NIC_CASE(only_a_host_in_one_space_has_an_obvious_one),
 		NIC_CASE(alpha_can_be_chosen),
 		NIC_CASE(a_space_that_cannot_be_given_is_named),
+		COMMAND_CASE(a_private_container_is_refused_a_space),
+		COMMAND_CASE(a_container_is_waited_for_until_its_host_fails),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

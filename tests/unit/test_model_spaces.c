@@ -115,6 +115,8 @@ TEST(a_space_in_use_goes_only_by_force)
 
 	expect_part(rig_run("remove-space db --force -y").err, PARKED);
 	machine_reports("0", "10.0.0.2 10.1.0.2");
+	expect_part(geas("remove-space db --force --dry-run").out,
+		    "- destroy space db\n    site, ");
 	geas("remove-space db --force -y");
 	expect_json(bindings("site"), "{'':'alpha','admin':'alpha','http':'alpha','sql':'alpha'}");
 	expect_json(at(geas_json("constraints site"), "spaces"), "['^web']");
@@ -158,6 +160,9 @@ TEST(a_subnet_does_not_leave_units_cut_off)
 			    "Subnet 10.1.0.0/24 moved from db to web\n");
 	expect_part(rig_run("add-unit site --to 0").err,
 		    "machine 0 has no address in space \"db\"");
+
+	/* The unit is outside db already, so another move costs it nothing. */
+	geas("add-space x 10.1.0.0/24");
 }
 
 /* Discovery */
@@ -171,18 +176,6 @@ static void add_model_on_maas(void)
 	geas("add-cloud metal -f cloud.yaml --controller local");
 	geas("add-credential metal -f key.yaml --controller local");
 	geas("add-model metal metal");
-}
-
-static void answer_listing(struct subnet *subnets, size_t count, const char *error)
-{
-	struct cloud_job *job = rig.listing;
-
-	assert_non_null(job);
-	rig.listing = NULL;
-	job->subnets = (struct subnets){ subnets, count };
-	job->ok = !error || err_set(&job->error, ERR_UNREACHABLE, "%s", error);
-	engine_cloud_done(rig.engine, job);
-	rig_settle();
 }
 
 static struct subnet on_maas[] = {

@@ -119,7 +119,10 @@ bool subordinate_require_spaces(struct txn *tx, const struct pairing *pairing, s
 {
 	struct attachment attachment;
 
-	if (!attachment_of(pairing, &attachment) ||
+	if (!attachment_of(pairing, &attachment))
+		return true;
+	/* Alpha matters only to a container that this command adds. */
+	if (!tx->first_new_machine_id &&
 	    bindings_that_demand(tx, row_id(attachment.subordinate)).count == 0)
 		return true;
 	ROWS_EACH (principal, units_of_application(tx, row_id(attachment.principal)))

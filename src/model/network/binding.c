@@ -53,6 +53,14 @@ struct rows bindings_that_demand(struct txn *tx, int64_t application_id)
 		application_id);
 }
 
+bool bindings_use_alpha(struct txn *tx, const struct row *application)
+{
+	JSON_EACH_KEY (endpoint, space, bindings_of(tx, application))
+		if (str_eq(json_string_value(space), DEFAULT_SPACE))
+			return true;
+	return false;
+}
+
 json_t *bindings_by_name(struct txn *tx, int64_t model_id, const json_t *numbers)
 {
 	json_t *names = json_keep(tx->arena, json_object());

@@ -17,6 +17,7 @@ const struct row *binding_space(struct txn *tx, const struct row *application,
 json_t *bindings_of(struct txn *tx, const struct row *application);
 /* Those that are not to alpha, which demands nothing. Each has an `endpoint` and a `space`. */
 struct rows bindings_that_demand(struct txn *tx, int64_t application_id);
+bool bindings_use_alpha(struct txn *tx, const struct row *application);
 /* What an edition's row holds, with the names of those spaces that still exist. */
 json_t *bindings_by_name(struct txn *tx, int64_t model_id, const json_t *numbers);
 

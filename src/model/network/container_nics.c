@@ -1,13 +1,11 @@
 #include "model/network/container_nics.h"
 
-#include "model/app/application.h"
 #include "model/cloud/cloud_resource.h"
 #include "model/machine/capability.h"
 #include "model/machine/container.h"
 #include "model/machine/instance.h"
 #include "model/machine/machine.h"
 #include "model/network/address.h"
-#include "model/network/binding.h"
 #include "model/network/machine_spaces.h"
 #include "spec/charm/charm.h"
 
@@ -26,20 +24,6 @@ static bool is_constrained_to_alpha(struct txn *tx, const struct row *machine)
 		json_object_get(row_json(tx->arena, machine, "constraints"), "spaces");
 
 	return strings_contain(json_to_strings(tx->arena, spaces), DEFAULT_SPACE);
-}
-
-static bool has_endpoint_in_alpha(struct txn *tx, const struct row *machine)
-{
-	SQL_EACH (unit, tx, "SELECT application_id FROM unit WHERE machine_id = ?",
-		  row_id(machine)) {
-		const struct row *application =
-			application_get(tx, row_int(unit, "application_id"));
-
-		JSON_EACH_KEY (endpoint, space, bindings_of(tx, application))
-			if (str_eq(json_string_value(space), DEFAULT_SPACE))
-				return true;
-	}
-	return false;
 }
 
 /* An address that no subnet holds, such as one of a workload's own bridge, is in no space here. */
@@ -63,7 +47,7 @@ static struct strings needed_spaces(struct txn *tx, const struct row *machine,
 
 	if (is_constrained_to_alpha(tx, machine) ||
 	    (names.count && strings_contain(known_spaces(tx, host), DEFAULT_SPACE) &&
-	     has_endpoint_in_alpha(tx, machine)))
+	     row_int(container_get(tx, row_id(machine)), "needs_alpha")))
 		strings_add(tx->arena, &names, DEFAULT_SPACE);
 	return names;
 }

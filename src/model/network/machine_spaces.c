@@ -1,6 +1,7 @@
 #include "model/network/machine_spaces.h"
 
 #include "model/core/model.h"
+#include "model/machine/container.h"
 #include "model/machine/machine.h"
 #include "model/machine/manual_host.h"
 #include "model/network/address.h"
@@ -34,14 +35,23 @@ struct spaces machine_spaces_excluded(struct txn *tx, struct arena *a, const str
 	return excluded;
 }
 
+/* A container whose host has failed has no failure of its own to show. */
+static bool cannot_start(struct txn *tx, const struct row *machine)
+{
+	for (; machine && !machine_has_called_in(machine);
+	     machine = machine_get(tx, row_int(machine, "parent_id"))) {
+		const struct row *instance = instance_get(tx, row_id(machine));
+		enum condition condition = condition_of(instance);
+
+		if (row_int(instance, "gave_up") || (condition && condition != CONDITION_STARTING))
+			return true;
+	}
+	return false;
+}
+
 bool machine_await_addresses(struct txn *tx, const struct row *machine, struct err *e)
 {
-	if (machine_has_called_in(machine))
-		return true;
-
-	const struct row *instance = instance_get(tx, row_id(machine));
-	enum condition condition = condition_of(instance);
-	return row_int(instance, "gave_up") || (condition && condition != CONDITION_STARTING) ||
+	return machine_has_called_in(machine) || cannot_start(tx, machine) ||
 	       err_set(e, ERR_WAIT, "waiting for machine %s to report its addresses",
 		       row_text(machine, "name"));
 }
@@ -86,6 +96,13 @@ static bool ask_for(struct txn *tx, const struct row *machine, const struct row 
 		return err_set(e, ERR_NOT_VALID,
 			       "space \"%s\" is needed, but the machine's constraints exclude it",
 			       name);
+	if (container_get(tx, row_id(machine)) &&
+	    containers_are_private(tx, row_int(machine, "model_id")))
+		return err_set(
+			e, ERR_NOT_VALID,
+			"a container cannot be in space \"%s\", since"
+			" container-networking-method=local puts it behind its host's own bridge",
+			name);
 	if (!row_int(machine, "parent_id") && !check_cloud_can_meet(tx, space, e))
 		return false;
 	sql_exec(tx, "INSERT INTO machine_space (model_id, machine_id, space_id) VALUES (?, ?, ?)",
@@ -151,6 +168,9 @@ bool machine_require_bindings(struct txn *tx, const struct row *machine,
 			return e->code != ERR_WAIT &&
 			       err_wrap(e, "\"%s\" is bound to space \"%s\"",
 					row_text(application, "name"), row_text(binding, "space"));
+	if (row_int(machine, "parent_id") && is_being_added(tx, machine) &&
+	    bindings_use_alpha(tx, application))
+		sql_exec(tx, "UPDATE container SET needs_alpha = 1 WHERE id = ?", row_id(machine));
 	return true;
 }
 

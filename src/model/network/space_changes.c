@@ -164,13 +164,18 @@ const struct row *space_find_removable(struct txn *tx, const struct row *model, 
 	return space_find(tx, row_id(model), name, e);
 }
 
-/* Its subnets decide the NICs of those that were asked to be in it, so even force must wait. */
+/*
+ * Its subnets decide the NICs of those that were asked to be in it, so even force must wait. Any
+ * container's follow from all of its host's spaces.
+ */
 static bool await_machines(struct txn *tx, int64_t space_id, struct err *e)
 {
 	SQL_EACH (machine, tx,
-		  "SELECT machine.* FROM machine_space JOIN machine ON machine.id = machine_id"
-		  " WHERE space_id = ? AND life = 'alive'",
-		  space_id)
+		  "SELECT * FROM machine WHERE life = 'alive' AND id IN ("
+		  "  SELECT machine_id FROM machine_space WHERE space_id = ?"
+		  "  UNION SELECT id FROM container JOIN machine USING (id)"
+		  "  WHERE model_id = ? AND nics IS NULL)",
+		  space_id, row_int(space_get(tx, space_id), "model_id"))
 		if (!machine_await_addresses(tx, machine, e))
 			return false;
 	return true;
@@ -195,6 +200,7 @@ struct move {
 	struct txn *tx;
 	const struct row *to;
 	json_t *subnet_ids;
+	struct strings sources; /* the spaces that they have left */
 };
 
 /* Its alive units on machines that have an address in a subnet that has moved, but none there. */
@@ -204,6 +210,9 @@ static const char *units_cut_off(const struct move *move, const struct row *appl
 	struct txn *tx = move->tx;
 	struct strings names = { 0 };
 
+	/* A unit may have been outside its space before, which is not this move's doing. */
+	if (!strings_contain(move->sources, space))
+		return NULL;
 	SQL_EACH (unit, tx,
 		  "SELECT name, machine_id FROM unit WHERE application_id = ? AND life = 'alive'"
 		  " AND EXISTS (SELECT 1 FROM address WHERE address.machine_id = unit.machine_id"
@@ -270,6 +279,7 @@ bool space_take_subnets(struct txn *tx, const struct row *model, const char *nam
 		    !await_machines(tx, row_id(move.to), e))
 			return false;
 		json_push(move.subnet_ids, json_integer(row_id(subnet)));
+		strings_add(tx->arena, &move.sources, row_text(subnet, "space"));
 		subnet_set_space(tx, row_id(subnet), move.to);
 	}
 	machine_spaces_forget_lost(tx, move.subnet_ids);

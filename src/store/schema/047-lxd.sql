@@ -7,3 +7,5 @@ UPDATE model SET config = json_remove(config, '$.project') WHERE config ->> 'pro
 
 -- A list of cloud/nic.h's. NULL until they are chosen; an empty one leaves the choice to the host.
 ALTER TABLE container ADD COLUMN nics TEXT;
+-- The command that added it gave it a unit with an endpoint in alpha.
+ALTER TABLE container ADD COLUMN needs_alpha INTEGER NOT NULL DEFAULT 0;
