@@ -19,6 +19,7 @@ from .sides import CONTROLLER, PATIENCE, Geas, Juju, running
 from .stage import Stage
 
 OFFERER = "other"  # the consumer's name for that controller
+CONSUMER = "consumer"  # the user, at a Geas offerer, so that its access can be revoked
 MACAROON_SECONDS = 180
 
 
@@ -40,6 +41,9 @@ class End:
     def units(self) -> Any:
         return self.stage.json("status")["applications"][self.name]["units"]
 
+    def relations(self) -> Any:
+        return self.stage.json("status")["applications"][self.name].get("relations", {})
+
     def shell(self, script: str) -> str:
         """Runs it as the first unit, with $r as the relation's id. A failure gives its message."""
         script = shlex.quote(f"r=$(relation-ids link); {{ {script}; }} 2>&1 || true")
@@ -58,19 +62,28 @@ class End:
         eventually(lambda: self.hooks().count(hook) > before, f"{hook} on {self.name}", 120)
 
 
+def add_consumer(offerer: Stage) -> dict[str, str]:
+    offerer.do(f"add-user {CONSUMER}")
+    offerer.do(f"change-user-password {CONSUMER} --no-prompt", stdin="a password\n")
+    offerer.do(f"grant {CONSUMER} consume admin/{offerer.model}.db")
+    return {"user": CONSUMER, "password": "a password"}
+
+
 def introduce(offerer: Stage, consumer: Stage) -> None:
     """Gives the consumer's user an account at the other controller."""
     for name in ("controllers.yaml", "accounts.yaml"):
         theirs, ours = (yaml.safe_load((s.data / name).read_text()) for s in (offerer, consumer))
         ours["controllers"][OFFERER] = theirs["controllers"][CONTROLLER]
+        if name == "accounts.yaml" and not offerer.is_juju:
+            ours["controllers"][OFFERER] = add_consumer(offerer)
         (consumer.data / name).write_text(yaml.safe_dump(ours))
 
 
 def relate(offering: Stage, consuming: Stage, *, one_controller: bool = False) -> tuple[End, End]:
     db, web = End(offering, "db", "link", "back"), End(consuming, "web", "back", "link")
+    offering.do("offer db:link,back")
     if not one_controller:
         introduce(offering, consuming)
-    offering.do("offer db:link,back")
     consuming.do(f"consume {'' if one_controller else f'{OFFERER}:'}admin/{offering.model}.db")
     consuming.do("integrate web:link db:link")
     db.await_members(0)
@@ -153,6 +166,7 @@ def cut_off(db: End, web: End) -> Iterator[None]:
     route = f"unreachable {juju.controller_address}"
     geas.controller_shell(f"systemctl stop jujud-machine-0; ip route add {route}")
     geas.controller_shell("systemctl start jujud-machine-0")
+    eventually(lambda: geas.do("status", check=False).returncode == 0, "the controller", 60)
     yield
     geas.controller_shell(f"ip route del {route}")
 
@@ -171,6 +185,52 @@ def outage(db: End, web: End) -> None:
     data(db, web)
 
 
+def hasty_suspension(db: End, web: End) -> None:
+    """It is over before the consumer has acted on it."""
+    number = connections(db)[0]["relation-id"]
+
+    def suspend_and_resume() -> None:
+        db.stage.do(f"suspend-relation {number}")
+        db.stage.do(f"resume-relation {number}")
+
+    db.await_hook("link-relation-joined", suspend_and_resume)
+    db.await_members(0)
+    web.await_members(0)
+    data(db, web)
+
+
+def revocation(db: End, web: End) -> None:
+    uri = db.shell("s=$(secret-add password=first); secret-grant $s -r $r; echo $s")
+    get, access = f"secret-get {uri} password", f"{CONSUMER} consume admin/{db.stage.model}.db"
+    web.await_output(get, "first")
+    web.await_hook("link-relation-broken", lambda: db.stage.do(f"revoke {access}"))
+    eventually(lambda: "permission denied" in saas_status(web).get("message", ""), "the cause", 60)
+    assert web.shell(get) == "ERROR permission denied"
+
+    db.stage.do(f"grant {access}")
+    db.stage.do(f"resume-relation {connections(db)[0]['relation-id']}")
+    db.await_members(0)
+    web.await_output(get, "first")
+    assert saas_status(web)["current"] != "error"
+
+
+def forced_out(db: End, web: End) -> None:
+    """Juju registers the relation again when it is back, which must not revive it."""
+    created = db.hooks().count("link-relation-created")
+
+    def remove_unheard() -> None:
+        with cut_off(db, web):
+            db.stage.do(f"remove-relation {connections(db)[0]['relation-id']} --force")
+            eventually(lambda: not connections(db), "the offering half to go", 120)
+
+    web.await_hook("link-relation-broken", remove_unheard)
+    eventually(lambda: "link" not in web.relations(), "the consuming half to go", 120)
+    assert db.hooks().count("link-relation-created") == created
+    web.stage.do("integrate web:link db:link")
+    db.await_members(0)
+    web.await_members(0)
+
+
 def expiry(db: End, web: End) -> None:
     """Juju's macaroons expire by the clock, so nothing else can be waited for."""
     time.sleep(MACAROON_SECONDS + 5)
@@ -184,23 +244,29 @@ def removal(db: End, web: End) -> None:
     def remove(cause: Callable[[], object]) -> None:
         db.await_hook("link-relation-broken", lambda: web.await_hook("link-relation-broken", cause))
         eventually(lambda: not connections(db), "the offering half to go", 120)
-        eventually(lambda: "link" not in relations(), "the consuming half to go", 120)
+        eventually(lambda: "link" not in web.relations(), "the consuming half to go", 120)
         web.await_hook("link-relation-joined", lambda: web.stage.do("integrate web:link db:link"))
         db.await_members(0)
-
-    def relations() -> Any:
-        return web.stage.json("status")["applications"]["web"].get("relations", {})
 
     remove(lambda: web.stage.do("remove-relation web:link db:link"))
     remove(lambda: db.stage.do(f"remove-relation {connections(db)[0]['relation-id']}"))
     db.stage.do(f"remove-offer admin/{db.stage.model}.db --force -y")
-    eventually(lambda: saas_status(web)["current"] == "terminated", "termination", 120)
-    eventually(lambda: "link" not in relations(), "the consuming half to go", 120)
-    web.stage.do("remove-saas db")
+    eventually(lambda: "link" not in web.relations(), "the consuming half to go", 120)
+    # Juju removes a terminated saas along with its last relation.
+    if not web.stage.is_juju:
+        eventually(lambda: saas_status(web)["current"] == "terminated", "termination", 120)
+        web.stage.do("remove-saas db")
+    eventually(
+        lambda: "db" not in web.stage.json("status").get("application-endpoints", {}),
+        "the saas to go",
+        120,
+    )
 
 
 # Until `status` sets one, Juju takes an offer's status from its units, even one that is ending.
-STEPS = (data, scaling, status, secrets, providing, suspension, outage, expiry, removal)
+STEPS = (data, scaling, status, secrets, providing, suspension, outage)
+# What Geas promises as an offerer, and Juju does not.
+GEAS_OFFERS = (hasty_suspension, revocation, forced_out)
 
 
 def add_juju_arguments(parser: argparse.ArgumentParser) -> None:
@@ -251,7 +317,7 @@ def main() -> None:
                 geas = geas_stage(lab, cleanup)
                 juju = juju_stage(lab, cleanup, options, options.standing)
                 db, web = relate(juju, geas) if consumer == "geas" else relate(geas, juju)
-                for step in STEPS:
+                for step in (*STEPS, *(GEAS_OFFERS if consumer == "juju" else ()), expiry, removal):
                     if step is not expiry or not options.quick:
                         step(db, web)
                         print(f"{consumer} consumes: {step.__name__}: ok", flush=True)

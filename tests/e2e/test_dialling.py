@@ -308,6 +308,23 @@ def test_a_restored_side_converges(pair, side):
     pair.expect_crossing("again")
 
 
+@pytest.mark.static
+def test_a_relation_that_a_restored_offerer_lacks_starts_afresh(pair):
+    offerer, archive = pair.offerer, pair.offerer.client.home / "saved.tar.gz"
+    pair.relate().consumer.run("remove-relation", "web", "db")
+    pair.await_end()
+    offerer.run("create-backup", "--filename", archive)
+    pair.consumer.run("integrate", "web:in", "db")
+    pair.await_members(web=[0], db=[0])
+    pair.at("web/0", "relation-set -r $r key=kept")
+
+    offerer.client.run("switch", offerer.controller.name)
+    offerer.run("restore-backup", archive)
+    pair.await_members(web=[0], db=[0])
+    pair.await_data("db/0", "kept")
+    pair.expect_crossing("again")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("side", ["consumer", "offerer"])
 def test_a_side_fails_over(pair, side):

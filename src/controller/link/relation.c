@@ -31,7 +31,7 @@ static const struct row *end_of(struct txn *tx, const struct row *half, const ch
 		row_id(half), row_int(half, column));
 }
 
-/* Registering. It is never repeated, since that would bring back what the other side has ended. */
+/* Registering. It is never repeated with Juju, where that would bring back what it has ended. */
 
 static bool take_registration(const struct reply *reply, struct err *e)
 {
@@ -108,10 +108,20 @@ static bool take_life(const struct reply *reply, struct err *e UNUSED)
 	return true;
 }
 
+/* Geas gives the offer's UUID as its token, and remembers each relation that has ended. */
+static bool is_lost_by_restore(const struct row *half)
+{
+	return is_alive(half) && row_is(half, "offer_token", row_text(half, "offer_uuid"));
+}
+
 static bool take_life_refusal(const struct reply *reply, const struct err *why)
 {
 	bool gone = reply->is_first && why->code == ERR_NOT_FOUND;
 
+	if (gone && is_lost_by_restore(reply->entity)) {
+		half_forget_registration(reply->tx, reply->entity);
+		return false;
+	}
 	if (gone)
 		end_relation(reply, true);
 	else if (why->code == ERR_UNAUTHORIZED && !row_int(reply->entity, "suspended"))

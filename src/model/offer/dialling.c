@@ -93,6 +93,11 @@ bool half_set_registered(struct txn *tx, const struct encryption_key *key, const
 	return stored != NULL;
 }
 
+void half_forget_registration(struct txn *tx, const struct row *half)
+{
+	sql_exec(tx, "UPDATE remote_relation SET offer_token = NULL WHERE id = ?", row_id(half));
+}
+
 void half_condemn(struct txn *tx, const struct row *half)
 {
 	struct removal_request request = { .plan = json_keep(tx->arena, json_object()) };

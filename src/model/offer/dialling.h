@@ -30,6 +30,7 @@ void half_set_announced(struct txn *tx, const struct row *half);
 MUST_USE bool half_set_registered(struct txn *tx, const struct encryption_key *key,
 				  const struct row *half, const char *offer_token,
 				  const json_t *macaroon, struct err *e);
+void half_forget_registration(struct txn *tx, const struct row *half);
 /* The offering model is removing it. */
 void half_condemn(struct txn *tx, const struct row *half);
 
