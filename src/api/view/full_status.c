@@ -2,7 +2,7 @@
 
 #include "api/view/entities.h"
 #include "api/view/offer.h"
-#include "api/view/selection.h"
+#include "api/view/status_report.h"
 #include "api/view/storage.h"
 #include "base/clock.h"
 #include "model/access/user.h"
@@ -12,7 +12,6 @@
 #include "model/network/address.h"
 #include "model/network/device.h"
 #include "model/network/open_ports.h"
-#include "model/offer/remote_relation.h"
 #include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "spec/constraints.h"
@@ -33,75 +32,6 @@ struct shown_application {
 	size_t size; /* of its units' frozen views */
 };
 
-/* It lasts from the first slice to the last. */
-struct report {
-	struct selection selection;
-	bool filtered, omit_empty, selected;
-	size_t stage, done;
-	bool sliced;
-	json_t *status;
-	json_t *empty_text; /* shared by the many keys that have nothing to say */
-	struct idmap applications, relations;
-
-	/* Of this slice. */
-	const struct call *call;
-	struct txn *tx;
-	struct arena *arena;
-	int64_t budget;
-	struct nesting nesting;
-};
-
-/* Takes the reference. Encoding and freeing a large tree would hold up the loop in its turn. */
-static json_t *finished(const struct report *r, json_t *view)
-{
-	if (!r->sliced)
-		return view;
-
-	json_t *frozen = json_freeze(view);
-	json_decref(view);
-	return frozen;
-}
-
-static void put_empty(const struct report *r, json_t *view, const char *key)
-{
-	if (!r->omit_empty)
-		json_object_set_nocheck(view, key, r->empty_text);
-}
-
-static void put_text(const struct report *r, json_t *view, const char *key, const char *text)
-{
-	if (str_empty(text))
-		put_empty(r, view, key);
-	else
-		json_put_text(view, key, text);
-}
-
-static void put_null(const struct report *r, json_t *view, const char *key)
-{
-	if (!r->omit_empty)
-		json_object_set_nocheck(view, key, json_null());
-}
-
-/* Takes the reference. Juju sends every key of a status, however empty. */
-static void put_status(const struct report *r, json_t *view, const char *key, json_t *status)
-{
-	if (r->omit_empty && json_object_size(json_object_get(status, "data")) == 0)
-		json_object_del(status, "data");
-	put_empty(r, status, "kind");
-	if (!json_object_get(status, "life")) {
-		put_empty(r, status, "version");
-		put_empty(r, status, "life");
-	}
-	json_put(view, key, status);
-}
-
-static json_t *child_in_place_of_null(json_t *view, const char *key, json_t *(*make)(void))
-{
-	json_t *child = json_object_get(view, key);
-
-	return !child || json_is_null(child) ? json_put(view, key, make()) : child;
-}
-
 static void describe_model(struct report *r)
 {
 	const struct row *model = r->call->model;
@@ -115,7 +45,7 @@ static void describe_model(struct report *r)
 	json_put_text(view, "available-version", "");
 	json_put_text(view, "sla", "unsupported");
 	json_put(view, "meter-status", json_pack("{s:s, s:s}", "color", "", "message", ""));
-	put_status(r, view, "model-status", view_model_status(r->tx, model));
+	report_put_status(r, view, "model-status", view_model_status(r->tx, model));
 }
 
 /* Nothing modifies a machine apart from its instance, whose status has any failure. */
@@ -135,21 +65,21 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 	json_t *view = json_object();
 
 	json_put_text(view, "id", row_text(machine, "name"));
-	put_status(r, view, "agent-status", view_machine_agent(r->call, machine));
-	put_status(r, view, "instance-status", view_machine_instance(r->tx, machine));
+	report_put_status(r, view, "agent-status", view_machine_agent(r->call, machine));
+	report_put_status(r, view, "instance-status", view_machine_instance(r->tx, machine));
 	json_put(view, "modification-status",
 		 modification_status(r, json_object_get(view, "instance-status")));
-	put_empty(r, view, "display-name");
+	report_put_empty(r, view, "display-name");
 	json_put_text(view, "instance-id", str_or(row_text(machine, "instance_id"), "pending"));
 	json_put_nonempty(view, "hostname", row_text(machine, "hostname"));
 	json_put_text(view, "dns-name", machine_public_address(machine));
-	ADDRESSES_EACH(address, addresses_of(r->tx, machine))
-	json_push(json_child_array(view, "ip-addresses"), json_from_text(address->value));
+	ADDRESSES_EACH (address, addresses_of(r->tx, machine))
+		json_push(json_child_array(view, "ip-addresses"), json_from_text(address->value));
 	json_set_unless_empty(view, "network-interfaces", devices_describe(r->tx, row_id(machine)));
 	json_put(view, "base",
 		 base_to_json(row_text(machine, "image_base") ?: row_text(machine, "base")));
-	put_text(r, view, "constraints",
-		 constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
+	report_put_text(r, view, "constraints",
+			constraints_format(r->arena, row_json(r->arena, machine, "constraints")));
 	json_put_text(view, "hardware", row_text(machine, "hardware"));
 	view_duties(r->tx, machine, view);
 
@@ -158,7 +88,7 @@ static void describe_machine(struct report *r, json_t *holder, const struct row 
 		ROWS_EACH (container, machine_containers(r->tx, row_id(machine)))
 			if (idmap_get(&r->selection.machines.has, row_id(container)))
 				describe_machine(r, containers, container);
-	json_put(holder, row_text(machine, "name"), finished(r, view));
+	json_put(holder, row_text(machine, "name"), report_finished(r, view));
 }
 
 static void add_machine(struct report *r, int64_t id)
@@ -167,95 +97,6 @@ static void add_machine(struct report *r, int64_t id)
 
 	if (machine && !row_int(machine, "parent_id"))
 		describe_machine(r, json_object_get(r->status, "machines"), machine);
-}
-
-static json_t *status_within_model(struct report *r, const struct row *relation)
-{
-	json_t *status = view_status(r->arena, NULL);
-	bool joined = sql_int(r->tx, "SELECT 1 FROM relation_unit WHERE relation_id = ?",
-			      row_id(relation));
-
-	json_put_text(status, "status", joined ? "joined" : "joining");
-	if (!is_alive(relation))
-		json_put_text(status, "status", "broken");
-	json_put_text(status, "since", time_format(r->arena, row_int(relation, "created")));
-	return status;
-}
-
-static void describe_relation(struct report *r, const struct row *relation, struct rows ends)
-{
-	json_t *view = json_object();
-
-	json_put_int(view, "id", row_int(relation, "number"));
-	json_put_text(view, "key", row_text(relation, "name"));
-	json_put_text(view, "interface", row_text(relation, "interface"));
-	json_put_text(view, "scope", row_text(relation, "scope"));
-	ROWS_EACH (end, ends) {
-		json_t *endpoint = json_push(json_child_array(view, "endpoints"), json_object());
-
-		json_put_text(endpoint, "application", row_text(end, "application"));
-		json_put_text(endpoint, "name", row_text(end, "endpoint"));
-		json_put_text(endpoint, "role", row_text(end, "role"));
-		json_put_bool(endpoint, "subordinate",
-			      has_container_scope(relation) && row_int(end, "subordinate"));
-	}
-
-	const struct row *half = remote_relation_get(r->tx, row_id(relation));
-	json_t *status = half ? view_half_status(r->tx, half) : status_within_model(r, relation);
-
-	json_put_text(status, "life", view_life(relation));
-	put_empty(r, status, "version");
-	put_status(r, view, "status", status);
-	json_push(child_in_place_of_null(r->status, "relations", json_array), finished(r, view));
-}
-
-static void insert_in_order(json_t *names, const char *name)
-{
-	size_t low = 0, high = json_array_size(names);
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		int order = strcmp(json_string_value(json_array_get(names, middle)), name);
-
-		if (order == 0)
-			return;
-		if (order < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	json_array_insert_new(names, low, json_from_text(name));
-}
-
-static void describe_related(struct report *r, const struct row *application, json_t *view)
-{
-	json_t *related = json_child_object(view, "relations");
-	json_t *principals = json_child_array(view, "subordinate-to");
-	bool matched =
-		!r->filtered || idmap_get(&r->selection.matched_applications, row_id(application));
-
-	/* Those to its offers are only counted, with the offers. */
-	SQL_EACH (
-		relation, r->tx,
-		"SELECT relation.* FROM relation_end JOIN relation ON relation.id = relation_id"
-		" LEFT JOIN remote_relation ON remote_relation.id = relation_id"
-		" WHERE relation_end.application_id = ? AND offered IS NOT 1 ORDER BY relation_id",
-		row_id(application)) {
-		struct rows ends = relation_ends(r->tx, row_id(relation));
-		if (ends.count == 0)
-			continue;
-
-		bool first = row_int(ends.items[0], "application_id") == row_id(application);
-		const struct row *own = ends.items[first ? 0 : ends.count - 1];
-		const struct row *other = ends.items[first ? ends.count - 1 : 0];
-
-		insert_in_order(json_child_array(related, row_text(own, "endpoint")),
-				row_text(other, "application"));
-		if (has_container_scope(relation) && row_int(own, "subordinate"))
-			insert_in_order(principals, row_text(other, "application"));
-		if (matched && idmap_add(&r->relations, row_id(relation)))
-			describe_relation(r, relation, ends);
-	}
 }
 
 /* A subordinate has its version even where a filter hides its units. */
@@ -314,15 +155,15 @@ static void add_application(struct report *r, int64_t id)
 	json_put(view, "base", base_to_json(row_text(application, "base")));
 	view_exposure(r->tx->arena, application, view);
 	json_put_text(view, "life", view_life(application));
-	put_empty(r, view, "charm-profile");
-	put_empty(r, view, "can-upgrade-to");
-	put_empty(r, view, "public-address");
+	report_put_empty(r, view, "charm-profile");
+	report_put_empty(r, view, "can-upgrade-to");
+	report_put_empty(r, view, "public-address");
 	json_put_text(view, "workload-version", unseen_version(r, application));
-	put_status(r, view, "status", view_application_status(r->tx, application));
+	report_put_status(r, view, "status", view_application_status(r->tx, application));
 	json_put(view, "endpoint-bindings", bindings_if_any(r, application));
 	json_put(view, "meter-statuses", json_null());
 	json_put(view, "units", row_int(application, "subordinate") ? json_null() : json_object());
-	describe_related(r, application, view);
+	report_describe_related(r, application, view);
 }
 
 /* Empty unless it differs from its application's. */
@@ -352,17 +193,17 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 	const char *version = row_text(unit, "workload_version");
 	struct strings ports = open_ports_list(r->tx, unit);
 
-	put_status(r, view, "agent-status", statuses.agent);
-	put_status(r, view, "workload-status", statuses.workload);
-	put_text(r, view, "workload-version", version);
+	report_put_status(r, view, "agent-status", statuses.agent);
+	report_put_status(r, view, "workload-status", statuses.workload);
+	report_put_text(r, view, "workload-version", version);
 	json_put_text(view, "machine", principal ? "" : row_text(machine, "name"));
 	if (ports.count)
 		json_put(view, "opened-ports", json_from_strings(ports));
 	else
-		put_null(r, view, "opened-ports");
+		report_put_null(r, view, "opened-ports");
 	json_put_text(view, "public-address", machine_public_address(machine));
-	put_text(r, view, "charm", own_charm(r, unit, application));
-	put_null(r, view, "subordinates");
+	report_put_text(r, view, "charm", own_charm(r, unit, application));
+	report_put_null(r, view, "subordinates");
 	if (leader)
 		json_put_bool(view, "leader", true);
 	if (leader || str_empty(json_get_text(application->view, "workload-version")))
@@ -377,7 +218,7 @@ static void describe_unit(struct report *r, const struct row *unit, const struct
 		ROWS_EACH (subordinate, unit_subordinates(r->tx, row_id(unit)))
 			if (idmap_get(&r->selection.units.has, row_id(subordinate)))
 				describe_unit(r, subordinate, machine, view);
-	view = finished(r, view);
+	view = report_finished(r, view);
 	application->size += json_string_length(view);
 	json_put(json_object_get(application->view, "units"), row_text(unit, "name"), view);
 }
@@ -397,7 +238,7 @@ static void finish_application(struct report *r, int64_t id)
 	/* Freezing copies all its units. */
 	if (shown && shown->size < SLICE_BYTES)
 		json_put(json_object_get(r->status, "applications"), shown->name,
-			 finished(r, json_incref(shown->view)));
+			 report_finished(r, json_incref(shown->view)));
 }
 
 /* As in Juju, no filter hides a saas or an offer. */
@@ -406,13 +247,13 @@ static void add_saas(struct report *r, const struct row *saas, struct strings pa
 	const char *name = row_text(saas, "name");
 	json_t *view = view_saas(r->tx, saas), *status = view_saas_status(r->tx, saas);
 
-	put_status(r, view, "status", status);
+	report_put_status(r, view, "status", status);
 	json_put(json_object_get(r->status, "remote-applications"), name, view);
 	if (strings_contain(patterns, name))
 		ROWS_EACH (relation, relations_of(r->tx, row_id(saas)))
 			if (idmap_add(&r->relations, row_id(relation)))
-				describe_relation(r, relation,
-						  relation_ends(r->tx, row_id(relation)));
+				report_describe_relation(r, relation,
+							 relation_ends(r->tx, row_id(relation)));
 }
 
 static void add_offers(struct report *r)

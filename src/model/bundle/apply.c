@@ -1,232 +1,23 @@
 #include "model/bundle/apply.h"
 
 #include "model/app/application.h"
-#include "model/app/application_base.h"
-#include "model/app/charm.h"
-#include "model/app/refresh.h"
 #include "model/app/unit.h"
-#include "model/bundle/match.h"
+#include "model/bundle/applier.h"
 #include "model/bundle/offers.h"
 #include "model/bundle/prune.h"
-#include "model/core/annotation.h"
 #include "model/core/model.h"
 #include "model/machine/machine.h"
-#include "model/network/binding.h"
-#include "model/network/exposure.h"
 #include "model/relation/endpoint.h"
-#include "model/storage/directive.h"
 #include "spec/constraints.h"
-#include "spec/names.h"
-
-struct applier {
-	struct txn *tx;
-	const struct row *model;
-	const struct bundle_request *request;
-	struct bundle_match match;
-	struct rows spare_units;
-	bool follows_removals;
-};
-
-static const json_t *section(const struct applier *x, const char *name)
-{
-	return json_object_get(x->request->bundle, name);
-}
-
-static const json_t *software_of(const struct applier *x, const char *application)
-{
-	return json_object_get(x->request->software, application);
-}
-
-static bool refuse_unbuilt(const json_t *holder, const char *key, struct err *e)
-{
-	return json_object_size(json_object_get(holder, key)) == 0 ||
-	       err_set(e, ERR_NOT_IMPLEMENTED, "\"%s\" is not implemented", key);
-}
-
-static bool check_options(const struct applier *x, const json_t *wanted, struct err *e)
-{
-	if (json_get_bool(wanted, "trust") && !x->request->trust && !x->request->force)
-		return err_set(
-			e, ERR_NOT_VALID,
-			"it asks to be trusted with the cloud's credential; repeat the command"
-			" with --trust to allow that, or with --force to go on without");
-	return refuse_unbuilt(wanted, "devices", e);
-}
-
-static struct config_change config_of(const struct applier *x, const json_t *wanted)
-{
-	bool trusted = json_get_bool(wanted, "trust") && x->request->trust;
-
-	return (struct config_change){
-		.values = json_object_get(wanted, "options"),
-		.texts = trusted ? json_keep(x->tx->arena, json_pack("{s:s}", "trust", "true"))
-				 : NULL,
-	};
-}
-
-/* NULL if the bundle names none. */
-static const char *named_base(const struct applier *x, const json_t *wanted)
-{
-	return json_get_or(wanted, "base", json_get_text(x->request->bundle, "default-base"));
-}
-
-static const char *real_base(const struct applier *x, const char *base)
-{
-	const char *real = base ? model_real_base(x->tx, x->model, base) : NULL;
-	if (str_eq(real, base))
-		return base;
-
-	json_push(x->request->warnings,
-		  json_sprintf("the bundle asks for %s, but local machines run %s", base, real));
-	return real;
-}
-
-/* As with --to, the machine of its first unit decides, if the charm runs there. */
-static const char *unnamed_base(const struct applier *x, const json_t *wanted,
-				const struct row *charm)
-{
-	const json_t *place = json_array_get(json_object_get(wanted, "units"), 0);
-	const char *label =
-		json_get_text(place, "container") ? "" : json_get_or(place, "machine", "");
-	const char *mapped = json_get_or(x->request->machine_names, label,
-					 x->request->map_existing ? label : "");
-	const struct row *machine =
-		*mapped ? machine_lookup(x->tx, row_id(x->model), mapped) : NULL;
-	const char *base =
-		is_alive(machine)
-			? row_text(machine, "base")
-			: real_base(x, json_get_text(json_object_get(section(x, "machines"), label),
-						     "base"));
-
-	if (base && charm_lists_base(x->tx->arena, charm, base))
-		return base;
-	return application_default_base(x->tx, x->model, charm, NULL);
-}
-
-/* A bundle that says nothing of the architecture leaves it as it is. */
-static bool update_constraints(struct applier *x, const struct row *application,
-			       const json_t *wanted, struct err *e)
-{
-	json_t *constraints = json_keep(x->tx->arena, json_object());
-
-	if (json_object_size(wanted) == 0 && !x->request->prune)
-		return true;
-	json_object_set(
-		constraints, "arch",
-		json_object_get(row_json(x->tx->arena, application, "constraints"), "arch"));
-	json_object_update(constraints, (json_t *)wanted);
-	return json_equal(constraints, row_json(x->tx->arena, application, "constraints")) ||
-	       application_set_constraints(x->tx, application, constraints, e);
-}
-
-static bool create_application(struct applier *x, const char *name, const json_t *wanted,
-			       const struct row *charm, struct err *e)
-{
-	const char *base = real_base(x, named_base(x, wanted));
-	struct deployment deployment = {
-		.name = name,
-		.charm_url = row_text(charm, "url"),
-		.channel = json_get_text(software_of(x, name), "channel"),
-		.resources = json_object_get(software_of(x, name), "resources"),
-		.base = base ?: unnamed_base(x, wanted, charm),
-		.constraints = json_object_get(wanted, "constraints"),
-		.storage = json_object_get(wanted, "storage"),
-		.bindings = json_object_get(wanted, "bindings"),
-		.config = config_of(x, wanted),
-		.author = row_text(x->request->user, "name"),
-		.force = x->request->force,
-	};
-
-	return application_add(x->tx, x->model, &deployment, x->request->warnings, e) != NULL;
-}
-
-/* A bundle that has no bindings leaves them as they are, and one with no default leaves that. */
-static bool update_bindings(struct applier *x, const struct row *application, const json_t *given,
-			    struct edition *draft, struct err *e)
-{
-	json_t *bindings = json_keep(x->tx->arena, json_object());
-
-	if (!x->request->prune && json_object_size(given) == 0)
-		return true;
-	if (!x->request->prune)
-		json_put_text(bindings, "",
-			      row_text(binding_space(x->tx, application, ""), "name"));
-	json_object_update(bindings, (json_t *)given);
-	return edition_bind_afresh(x->tx, row_id(x->model), draft, bindings, e);
-}
-
-static bool update_application(struct applier *x, const struct row *application,
-			       const json_t *wanted, const struct row *charm, struct err *e)
-{
-	struct txn *tx = x->tx;
-	struct edition draft = edition_draft(tx, application, row_text(x->request->user, "name"));
-	struct config_change config = config_of(x, wanted);
-	struct change_options options = { .fit.force = x->request->force };
-	const json_t *software = software_of(x, row_text(application, "name"));
-
-	if (row_id(charm) != draft.charm_id)
-		edition_use_charm(tx, &draft, charm);
-	draft.channel = json_get_text(software, "channel");
-	draft.resources = json_object_get(software, "resources");
-	if (x->request->prune) {
-		json_object_clear(draft.config);
-		draft.trust = draft.trust && json_get_bool(wanted, "trust");
-	}
-	if (!update_constraints(x, application, json_object_get(wanted, "constraints"), e))
-		return false;
-	return update_bindings(x, application, json_object_get(wanted, "bindings"), &draft, e) &&
-	       edition_direct_storage(tx, &draft, json_object_get(wanted, "storage"), e) &&
-	       edition_configure(tx, &draft, row_text(application, "name"), &config, e) &&
-	       application_change(tx, application, &draft, &options, e);
-}
-
-static bool annotate(struct applier *x, enum tag_kind kind, const char *name, const json_t *wanted,
-		     struct err *e)
-{
-	const json_t *annotations = json_object_get(wanted, "annotations");
-
-	return json_object_size(annotations) == 0 ||
-	       annotations_set(x->tx, x->model, tag_format(x->tx->arena, kind, name), annotations,
-			       e);
-}
-
-static bool apply_exposure(struct applier *x, const char *name, const json_t *wanted, struct err *e)
-{
-	const json_t *endpoints = json_object_get(wanted, "exposed-endpoints");
-	int64_t model_id = row_id(x->model);
-
-	if (x->request->prune && !exposure_remove(x->tx, application_lookup(x->tx, model_id, name),
-						  (struct strings){ 0 }, e))
-		return false;
-	if (!json_get_bool(wanted, "expose") && json_object_size(endpoints) == 0)
-		return true;
-	return exposure_merge(x->tx, application_lookup(x->tx, model_id, name), endpoints, e);
-}
-
-static bool apply_application(struct applier *x, const char *name, struct err *e)
-{
-	const json_t *wanted = json_object_get(section(x, "applications"), name);
-	const struct row *charm = charm_get(x->tx, json_get_int(software_of(x, name), "charm"));
-	const struct row *application = application_lookup(x->tx, row_id(x->model), name);
-
-	if (!wanted || !charm)
-		return err_set(e, ERR_BAD_REQUEST, "it is not described");
-	if (!check_options(x, wanted, e))
-		return false;
-	if (is_alive(application) ? !update_application(x, application, wanted, charm, e)
-				  : !create_application(x, name, wanted, charm, e))
-		return false;
-	return apply_exposure(x, name, wanted, e) && annotate(x, TAG_APPLICATION, name, wanted, e);
-}
 
 static bool map_machines(struct applier *x, struct err *e)
 {
 	JSON_EACH_KEY (label, name, x->request->machine_names)
-		if (!json_object_get(section(x, "machines"), label))
+		if (!json_object_get(applier_section(x, "machines"), label))
 			return err_set(e, ERR_NOT_FOUND,
 				       "--map-machines: the bundle has no machine %s", label);
 
-	JSON_EACH_KEY (label, wanted, section(x, "machines")) {
+	JSON_EACH_KEY (label, wanted, applier_section(x, "machines")) {
 		const char *given = json_get_text(x->request->machine_names, label);
 		const struct row *machine =
 			machine_find_host(x->tx, row_id(x->model), str_or(given, label), e);
@@ -259,7 +50,7 @@ static json_t *labels_in_need(struct applier *x)
 	struct txn *tx = x->tx;
 	json_t *needed = json_keep(tx->arena, json_object());
 
-	JSON_EACH (item, section(x, "order")) {
+	JSON_EACH (item, applier_section(x, "order")) {
 		const char *name = json_string_value(item);
 		const struct row *application = application_lookup(tx, row_id(x->model), name);
 		const json_t *places = bundle_places(&x->match, name);
@@ -281,11 +72,11 @@ static json_t *labels_in_need(struct applier *x)
 static bool add_machines(struct applier *x, struct err *e)
 {
 	json_t *needed = labels_in_need(x);
-	struct strings labels = json_sorted_keys(x->tx->arena, section(x, "machines"));
+	struct strings labels = json_sorted_keys(x->tx->arena, applier_section(x, "machines"));
 
 	strings_sort_natural(labels);
 	STRINGS_EACH (label, labels) {
-		const json_t *wanted = json_object_get(section(x, "machines"), label);
+		const json_t *wanted = json_object_get(applier_section(x, "machines"), label);
 		const struct row *machine =
 			machine_get(x->tx, json_get_int(x->match.machines, label));
 		const char *base = json_get_text(needed, label);
@@ -294,9 +85,11 @@ static bool add_machines(struct applier *x, struct err *e)
 			continue;
 		if (!machine)
 			machine = new_machine(
-				x, str_or(real_base(x, json_get_text(wanted, "base")), base),
+				x,
+				str_or(applier_real_base(x, json_get_text(wanted, "base")), base),
 				json_object_get(wanted, "constraints"), e);
-		if (!machine || !annotate(x, TAG_MACHINE, row_text(machine, "name"), wanted, e))
+		if (!machine ||
+		    !applier_annotate(x, TAG_MACHINE, row_text(machine, "name"), wanted, e))
 			return e->code != ERR_WAIT && err_wrap(e, "machine %s", label);
 		json_put_int(x->match.machines, label, row_id(machine));
 	}
@@ -349,7 +142,7 @@ static bool for_each_application(struct applier *x,
 				 bool (*step)(struct applier *, const char *name, struct err *),
 				 struct err *e)
 {
-	JSON_EACH (item, section(x, "order")) {
+	JSON_EACH (item, applier_section(x, "order")) {
 		const char *name = str_or(json_string_value(item), "");
 
 		if (!step(x, name, e))
@@ -372,7 +165,7 @@ static bool prune_relations(struct applier *x, bool *any, struct err *e)
 {
 	json_t *listed = json_keep(x->tx->arena, json_object());
 
-	JSON_EACH (relation, section(x, "relations")) {
+	JSON_EACH (relation, applier_section(x, "relations")) {
 		struct endpoint_name names[2];
 		struct pairing pairing;
 
@@ -391,7 +184,7 @@ static bool apply_relations(struct applier *x, struct err *e)
 
 	if (x->request->prune && !prune_relations(x, &pruned, e))
 		return false;
-	JSON_EACH (relation, section(x, "relations")) {
+	JSON_EACH (relation, applier_section(x, "relations")) {
 		struct endpoint_name names[2];
 
 		names_of(relation, names);
@@ -422,7 +215,7 @@ bool bundle_apply(struct txn *tx, const struct row *model, const struct bundle_r
 		.follows_removals = request->prune && relations_are_ending(tx, row_id(model)),
 	};
 
-	if (!model_check_alive(model, e) || !for_each_application(&x, apply_application, e) ||
+	if (!model_check_alive(model, e) || !for_each_application(&x, applier_put_application, e) ||
 	    !map_machines(&x, e) || !add_machines(&x, e) ||
 	    !for_each_application(&x, add_units, e) ||
 	    !bundle_apply_offers(tx, model, request, e) || !apply_relations(&x, e))

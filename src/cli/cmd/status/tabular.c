@@ -4,19 +4,16 @@
 #include <inttypes.h>
 
 #include "cli/cmd/offer/view.h"
+#include "cli/cmd/status/message.h"
 #include "cli/cmd/status/view.h"
 #include "cli/render/reshape.h"
 #include "cli/render/table.h"
-#include "cli/render/text.h"
 #include "spec/charm/url.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
 #include "spec/offer_url.h"
 
-/* `why` and the structured formats have the whole of it. */
-#define MESSAGE_COLUMNS 120
 #define VERSION_COLUMNS 15
-#define ELLIPSIS "..."
 
 static void print_section(const struct table *t)
 {
@@ -31,27 +28,6 @@ static void status_cell(struct table *t, const json_t *entity, const char *key)
 	const char *current = status_current(entity, key);
 
 	table_cell_colored(t, status_color(current), current);
-}
-
-static const char *shortened(struct arena *a, const char *text, size_t columns)
-{
-	if (strlen(text) <= columns)
-		return text;
-
-	const char *line = text_one_line(a, text);
-
-	if (text_width(line) <= columns)
-		return line;
-	return arena_printf(a, "%.*s" ELLIPSIS, (int)text_fitting(line, columns - strlen(ELLIPSIS)),
-			    line);
-}
-
-/* A hook's output ends with its cause. */
-static const char *last_line(struct arena *a, const char *text)
-{
-	struct strings lines = strings_split(a, str_trim(a, text), "\r\n");
-
-	return shortened(a, lines.count ? lines.items[lines.count - 1] : "", MESSAGE_COLUMNS);
 }
 
 /* Where a number meets anything else, the number is first: web1 before web-db. */
@@ -84,58 +60,18 @@ static struct strings application_order(struct arena *a, const json_t *applicati
 	return names;
 }
 
-/* A Message cell: parts that say something new, joined by semicolons. */
-struct message {
-	struct arena *arena;
-	const char *text;
-};
-
-static void message_add(struct message *m, const char *label, const char *part)
-{
-	if (str_empty(part) || strstr(m->text, part))
-		return;
-	m->text = arena_printf(m->arena, "%s%s%s%s", m->text, *m->text ? "; " : "", label, part);
-}
-
-static void message_add_failure(struct message *m, const json_t *status)
-{
-	const char *error = json_get_text(status, "last-error");
-
-	if (error)
-		message_add(m, "last error: ", last_line(m->arena, error));
-	message_add(m, "next try: ", json_get_text(status, "next-try"));
-}
-
-static void message_add_wait(struct message *m, const json_t *status)
-{
-	message_add(m, "", json_get_text(status, "waiting-for"));
-	message_add_failure(m, status);
-}
-
-static struct message message_of(struct arena *a, const json_t *status)
-{
-	struct message m = { a, shortened(a, json_get_or(status, "message", ""), MESSAGE_COLUMNS) };
-
-	message_add_wait(&m, status);
-	return m;
-}
-
 static void print_model(struct invocation *in, const json_t *document)
 {
 	struct arena *a = in->arena;
 	const json_t *model = json_object_get(document, "model");
-	struct message notes = message_of(a, json_object_get(model, "model-status"));
 	struct table t = table_new(in, "Model|Controller|Cloud/Region|Version");
-
-	message_add(&notes, "upgrade available: ", json_get_text(model, "upgrade-available"));
-
 	const struct {
 		const char *heading, *value;
 	} optional[] = {
 		{ "SLA", json_get_text(model, "sla") },
 		{ "Timestamp",
 		  json_get_text(json_object_get(document, "controller"), "timestamp") },
-		{ "Notes", notes.text },
+		{ "Notes", message_of_model(a, model) },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(optional); i++) {
@@ -160,13 +96,8 @@ static void print_saas(struct invocation *in, const json_t *all)
 	struct table t = table_new(in, "SAAS|Status|Store|URL");
 	json_t *waits = json_keep(a, json_object());
 
-	JSON_EACH_KEY (name, saas, all) {
-		struct message m = { a, "" };
-
-		message_add_wait(&m, json_object_get(saas, "application-status"));
-		message_add(&m, "", json_get_text(saas, "life"));
-		json_put_nonempty(waits, name, m.text);
-	}
+	JSON_EACH_KEY (name, saas, all)
+		json_put_nonempty(waits, name, message_of_saas(a, saas));
 	if (json_object_size(waits))
 		table_cell_colored(&t, COLOR_BOLD, "Message");
 	JSON_EACH_KEY (name, saas, all) {
@@ -254,70 +185,21 @@ static void print_applications(struct invocation *in, const struct status_view *
 		/* Juju counts a subordinate's units only where it shows the relation. */
 		bool counted =
 			json_object_get(app, "units") || json_object_get(app, "subordinate-to");
-		struct message m =
-			message_of(in->arena, json_object_get(app, "application-status"));
 
-		message_add(&m, "", json_get_text(app, "life"));
 		table_row(&t);
 		table_cell(&t, name);
-		table_cell(&t, shortened(in->arena,
-					 arena_strndup(in->arena, version, strcspn(version, "\n")),
-					 VERSION_COLUMNS));
+		table_cell(&t, message_shorten(
+				       in->arena,
+				       arena_strndup(in->arena, version, strcspn(version, "\n")),
+				       VERSION_COLUMNS));
 		status_cell(&t, app, "application-status");
 		scale_cell(&t, counted ? json_object_get(counts, name) : NULL);
 		table_cells(&t, app, "charm-name charm-channel");
 		table_cellf(&t, "%" PRId64, json_get_int(app, "charm-rev"));
 		table_cell(&t, json_get_bool(app, "exposed") ? "yes" : "no");
-		table_cell(&t, m.text);
+		table_cell(&t, message_of_application(in->arena, app));
 	}
 	print_section(&t);
-}
-
-/*
- * The "install" of "running install hook", or the "backup" of "running action backup". Juju names
- * no hook of a relation, a store or a secret.
- */
-static const char *activity(struct arena *a, const json_t *agent)
-{
-	static const char named_hooks[] =
-		"config-changed install leader-deposed leader-elected leader-settings-changed "
-		"remove start stop update-status upgrade-charm";
-	const char *running = str_after(json_get_or(agent, "message", ""), "running ");
-	const char *first, *rest;
-
-	if (!running || !str_cut(a, running, ' ', &first, &rest))
-		return NULL;
-	if (str_eq(first, "action"))
-		return rest;
-	return str_has_word(named_hooks, first) ? first : NULL;
-}
-
-static bool in_error(const json_t *unit)
-{
-	return str_eq(status_current(unit, "workload-status"), "error");
-}
-
-static const char *unit_message(struct arena *a, const json_t *unit)
-{
-	const json_t *agent = json_object_get(unit, "juju-status");
-	const char *text = json_get_or(json_object_get(unit, "workload-status"), "message", "");
-	const char *doing = activity(a, agent);
-	/* Such a message is the reason for the wait already. */
-	bool explained = str_eq(text, "waiting for machine") || in_error(unit);
-
-	if (doing)
-		text = arena_printf(a, "(%s) %s", doing, text);
-	else if (!*text && str_eq(status_current(unit, "juju-status"), "allocating"))
-		text = json_get_or(agent, "message", "");
-
-	struct message m = { a, shortened(a, text, MESSAGE_COLUMNS) };
-
-	if (!explained)
-		message_add(&m, "", json_get_text(agent, "waiting-for"));
-	if (!in_error(unit))
-		message_add_failure(&m, agent);
-	message_add(&m, "", json_get_text(agent, "life"));
-	return m.text;
 }
 
 static void add_units(struct table *t, const json_t *units, int indent)
@@ -333,7 +215,7 @@ static void add_units(struct table *t, const json_t *units, int indent)
 		table_cell(t, json_get_text(unit, "machine"));
 		table_cell_colored(t, COLOR_CYAN, json_get_text(unit, "public-address"));
 		table_cell(t, status_group_ports(a, json_object_get(unit, "open-ports")));
-		table_cell(t, unit_message(a, unit));
+		table_cell(t, message_of_unit(a, unit));
 		add_units(t, json_object_get(unit, "subordinates"), indent + 2);
 	}
 }
@@ -359,13 +241,7 @@ static struct table machine_table(struct invocation *in, const struct status_vie
 
 	JSON_EACH_KEY (name, machine, status_view_machines(a, view)) {
 		const json_t *base = json_object_get(machine, "base");
-		const json_t *agent = json_object_get(machine, "juju-status");
-		struct message m = message_of(a, json_object_get(machine, "machine-status"));
 
-		if (!str_eq(status_current(machine, "juju-status"), "down"))
-			message_add(&m, "", json_get_text(agent, "message"));
-		message_add_wait(&m, agent);
-		message_add(&m, "", json_get_text(agent, "life"));
 		table_row(&t);
 		table_cell(&t, name);
 		status_cell(&t, machine, "juju-status");
@@ -375,7 +251,7 @@ static struct table machine_table(struct invocation *in, const struct status_vie
 		table_cellf(&t, "%s%s%s", json_get_or(base, "name", ""), base ? "@" : "",
 			    json_get_or(base, "channel", ""));
 		table_cell(&t, hardware_zone(a, json_get_text(machine, "hardware")));
-		table_cell(&t, m.text);
+		table_cell(&t, message_of_machine(a, machine));
 	}
 	return t;
 }
@@ -405,23 +281,6 @@ static const char *relation_type(const json_t *relation)
 	return str_eq(json_get_text(relation, "scope"), "container") ? "subordinate" : "regular";
 }
 
-static const char *relation_message(struct arena *a, const json_t *relation)
-{
-	const json_t *status = json_object_get(relation, "status");
-	const char *current = json_get_or(status, "status", "");
-	struct message m = { a, str_eq(current, "joined") ? "" : current };
-	const char *reason = shortened(a, json_get_or(status, "info", ""), MESSAGE_COLUMNS);
-
-	if (*reason)
-		m.text = str_trim(a, arena_printf(a, "%s  %s", m.text, reason));
-
-	json_t *wait = json_keep(a, json_object());
-
-	reshape_copy(wait, json_object_get(status, "data"), "waiting-for last-error");
-	message_add_wait(&m, wait);
-	return m.text;
-}
-
 static void print_relations(struct invocation *in, const json_t *relations)
 {
 	struct arena *a = in->arena;
@@ -442,7 +301,7 @@ static void print_relations(struct invocation *in, const json_t *relations)
 		table_cell(&t, relation_end(a, relation, "requirer"));
 		table_cell(&t, json_get_text(relation, "interface"));
 		table_cell(&t, relation_type(relation));
-		table_cell(&t, relation_message(a, relation));
+		table_cell(&t, message_of_relation(a, relation));
 	}
 	print_section(&t);
 }
@@ -454,15 +313,11 @@ static void print_hook_causes(struct invocation *in, const struct status_view *v
 	const char *gap = "\n";
 
 	JSON_EACH_KEY (name, unit, status_view_units(a, view)) {
-		const json_t *agent = json_object_get(unit, "juju-status");
-		const char *error = json_get_text(agent, "last-error");
+		const char *cause = message_of_failed_hook(a, unit);
 
-		if (!error || !in_error(unit))
+		if (!cause)
 			continue;
-
-		struct message m = { a, text_one_line(a, str_last_line(error)) };
-		message_add(&m, "next try: ", json_get_text(agent, "next-try"));
-		output_printf(in, "%sLast error of %s: %s\n", gap, name, m.text);
+		output_printf(in, "%sLast error of %s: %s\n", gap, name, cause);
 		gap = "";
 	}
 }
