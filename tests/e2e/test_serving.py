@@ -315,14 +315,27 @@ def test_an_anonymous_connection_holds_little(model):
         consumer.watch_offer()
     consumer.rpc.call("Pinger.Ping", {"padding": "x" * 70_000})
 
-    with contextlib.closing(anonymous(model.controller)) as rpc:
+
+def test_our_addresses_may_be_watched_without_a_macaroon_but_not_by_many(private_controller):
+    def watch(rpc):
+        return rpc.call("CrossController.WatchControllerInfo")["results"][0]["NotifyWatcherId"]
+
+    with contextlib.ExitStack() as stack:
+        rpc, *others, last = [stack.enter_context(anonymous(private_controller)) for _ in range(17)]
+        for _ in range(250):
+            watcher = watch(rpc)
+            parked = rpc.send("NotifyWatcher.Next", id=watcher)
+        with pytest.raises(RpcError, match="at most 250 watchers"):
+            watch(rpc)
         (info,) = rpc.call("CrossController.ControllerInfo")["results"]
-        assert model.controller.address in info["addresses"]
-        for _ in range(16):
-            (watcher,) = rpc.call("CrossController.WatchControllerInfo")["results"]
-        with pytest.raises(RpcError, match="16 from one address"):
-            rpc.call("CrossController.WatchControllerInfo")
-        parked = rpc.send("NotifyWatcher.Next", id=watcher["NotifyWatcherId"])
-        rpc.call("NotifyWatcher.Stop", id=watcher["NotifyWatcherId"])
+        assert private_controller.address in info["addresses"]
+        rpc.call("NotifyWatcher.Stop", id=watcher)
         with pytest.raises(RpcError, match="stopped"):
             rpc.reply(parked)
+
+        for other in others:
+            watch(other)
+        with pytest.raises(RpcError, match="16 from one address"):
+            watch(last)
+        with pytest.raises(OSError):
+            rpc.call("Pinger.Ping", {"padding": "x" * 1000})

@@ -5,8 +5,9 @@
 #include "net/rpc.h"
 
 #define NEWCOMER_FRAME_LIMIT (64 * KIB)
-/* A watcher's Next and Stop, and a Ping. */
-#define LINGERER_CALL_LIMIT 3
+/* A stranger with watchers has a call parked on each, so those must be small. */
+#define LINGERER_CALL_LIMIT 256
+#define LINGERER_FRAME_LIMIT 512
 /* Beyond this many unanswered calls, the next waits in the socket. */
 #define CALL_LIMIT 1024
 /* A peer is dropped once this much waits behind the message that it is reading. */
@@ -147,6 +148,7 @@ static void apply_limits(struct session *session)
 	/* Juju follows our addresses with no macaroon. The number of such watchers is limited. */
 	if (!session->logged_in && session->lingers != peer_has_watchers(session->peer)) {
 		session->lingers = !session->lingers;
+		websocket_set_limit(session->socket, LINGERER_FRAME_LIMIT);
 		stream_limit_life(websocket_stream(session->socket),
 				  session->lingers ? 0 : NEWCOMER_PATIENCE);
 	}

@@ -4,9 +4,10 @@
 #include "api/rpc/facades.h"
 #include "model/controller/cluster.h"
 
-/* It needs no macaroon, yet keeps its connection open. One controller needs one. */
-#define ADDRESS_WATCHERS_MAX 512
-#define ADDRESS_WATCHERS_PER_SOURCE_MAX 16
+/* A watcher needs no macaroon, yet keeps its connection open. Geas has one for each saas. */
+#define ADDRESS_CONNECTIONS_MAX 512
+#define ADDRESS_CONNECTIONS_PER_SOURCE_MAX 16
+#define ADDRESS_WATCHERS_MAX 250 /* on one connection */
 
 #define THE_CONTROLLER 1 /* as a watcher's subject */
 
@@ -39,17 +40,27 @@ static const struct watcher_kind address_watcher = { "NotifyWatcher", take_addre
 
 static bool check_room(const struct call *c, struct err *e)
 {
-	int all = 0, from_source = 0;
+	int others = 0, from_source = 0, own = 0;
 
 	for (const struct watcher *watcher = watchers_of(c, &address_watcher, THE_CONTROLLER);
 	     watcher; watcher = LIST_NEXT(watcher, by_subject)) {
-		all++;
-		from_source += str_eq(watcher->caller->source, c->caller->source);
+		const struct caller *caller = watcher->caller;
+
+		if (caller == c->caller) {
+			own++;
+		} else if (watcher == LIST_FIRST(&caller->watchers)) {
+			others++;
+			from_source += str_eq(caller->source, c->caller->source);
+		}
 	}
-	return (all < ADDRESS_WATCHERS_MAX && from_source < ADDRESS_WATCHERS_PER_SOURCE_MAX) ||
+	if (own >= ADDRESS_WATCHERS_MAX)
+		return err_set(e, ERR_LIMIT, "one connection has at most %d watchers of addresses",
+			       ADDRESS_WATCHERS_MAX);
+	return (others < ADDRESS_CONNECTIONS_MAX &&
+		from_source < ADDRESS_CONNECTIONS_PER_SOURCE_MAX) ||
 	       err_set(e, ERR_LIMIT,
-		       "the controller's addresses have at most %d watchers, and %d from one address",
-		       ADDRESS_WATCHERS_MAX, ADDRESS_WATCHERS_PER_SOURCE_MAX);
+		       "at most %d connections may watch the controller's addresses, and %d from one address",
+		       ADDRESS_CONNECTIONS_MAX, ADDRESS_CONNECTIONS_PER_SOURCE_MAX);
 }
 
 static bool watch_controller_info(struct call *c, struct err *e)
