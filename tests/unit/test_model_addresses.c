@@ -196,7 +196,7 @@ static void relation_data_follows_the_bound_space(UNUSED void **state)
 	int64_t space_id = row_id(space_insert(&tx, model_id, "back", NULL));
 
 	sql_exec(&tx, "UPDATE subnet SET space_id = ? WHERE cidr = '10.0.1.0/24'", space_id);
-	assert_string_equal(machine_device_in_space(&tx, machine(), "back"), "eth1");
+	assert_true(strings_contain(machine_spaces(&tx, machine()), "back"));
 	sql_exec(&tx,
 		 "INSERT INTO binding (model_id, application_id, endpoint, space_id)"
 		 " VALUES (?, ?, 'peers', ?)",

@@ -77,14 +77,6 @@ struct strings machine_spaces(struct txn *tx, const struct row *machine)
 	return names;
 }
 
-const char *machine_device_in_space(struct txn *tx, const struct row *machine, const char *space)
-{
-	ADDRESSES_EACH (address, addresses_of(tx, machine))
-		if (address->device && str_eq(address->space, space))
-			return address->device;
-	return NULL;
-}
-
 static void link_each(struct txn *tx, int64_t model_id, struct rows addresses)
 {
 	struct rows subnets = subnets_of_model(tx, model_id);

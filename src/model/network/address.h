@@ -29,8 +29,6 @@ struct addresses {
 struct addresses addresses_of(struct txn *tx, const struct row *machine);
 /* The names of the spaces that it has an address in, sorted. */
 struct strings machine_spaces(struct txn *tx, const struct row *machine);
-/* The device of its first address in that space. NULL if its agent has reported none there. */
-const char *machine_device_in_space(struct txn *tx, const struct row *machine, const char *space);
 
 /* The row's `address` is the private one. */
 static inline const char *machine_public_address(const struct row *machine)

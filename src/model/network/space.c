@@ -28,13 +28,6 @@ const struct row *space_alpha(struct txn *tx, int64_t model_id)
 	return sql_row(tx, "SELECT * FROM space WHERE model_id = ? AND number = 0", model_id);
 }
 
-const struct row *space_of_address(struct txn *tx, int64_t model_id, const char *address)
-{
-	const struct row *subnet = subnet_holding(subnets_of_model(tx, model_id), address);
-
-	return subnet ? space_get(tx, row_int(subnet, "space_id")) : space_alpha(tx, model_id);
-}
-
 struct space space_describe(struct txn *tx, struct arena *a, const struct row *space)
 {
 	struct space described = { .name = arena_strdup(a, row_text(space, "name")),

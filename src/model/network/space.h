@@ -10,8 +10,6 @@
 const struct row *space_get(struct txn *tx, int64_t id);
 const struct row *space_lookup(struct txn *tx, int64_t model_id, const char *name);
 const struct row *space_alpha(struct txn *tx, int64_t model_id);
-/* That of the narrowest subnet that holds the address. Alpha, if no subnet does. */
-const struct row *space_of_address(struct txn *tx, int64_t model_id, const char *address);
 /* For a command. It says why it gives NULL, and waits while the cloud is listing its subnets. */
 const struct row *space_find(struct txn *tx, int64_t model_id, const char *name, struct err *e);
 

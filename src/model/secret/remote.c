@@ -84,7 +84,7 @@ const struct row *secret_note_remote_revision(struct txn *tx, const struct row *
 
 /* The owner's side */
 
-bool secret_granted_over(struct txn *tx, const struct row *secret, struct external_reader reader)
+static bool is_granted(struct txn *tx, const struct row *secret, struct external_reader reader)
 {
 	return sql_int(tx,
 		       "SELECT 1 FROM secret_grant WHERE secret_id = ?1 AND application_id = ?2"
@@ -111,7 +111,7 @@ int64_t secret_choose_revision(struct txn *tx, const struct row *secret,
 				  " WHERE relation_id = ? AND number = ? AND secret_id = ?",
 				  row_id(reader.half), reader.number, row_id(secret));
 
-	if (!secret_granted_over(tx, secret, reader) || (suspended && !tracked))
+	if (!is_granted(tx, secret, reader) || (suspended && !tracked))
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
 	if (suspended)
 		return tracked;

@@ -46,7 +46,6 @@ struct external_reader {
 	int64_t number;
 };
 
-bool secret_granted_over(struct txn *tx, const struct row *secret, struct external_reader reader);
 /*
  * The revision that it is to get, which it then tracks unless it only peeks; or 0. While the
  * relation is suspended that is the one that it has, so that its last hooks still work.
