@@ -236,6 +236,12 @@ void strings_add(struct arena *a, struct strings *list, const char *text)
 	ARENA_PUSH(a, list->items, list->count, text);
 }
 
+void strings_add_once(struct arena *a, struct strings *list, const char *text)
+{
+	if (!strings_contain(*list, text))
+		strings_add(a, list, text);
+}
+
 bool strings_contain(struct strings list, const char *text)
 {
 	return str_index(list.items, list.count, text) >= 0;

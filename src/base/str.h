@@ -72,6 +72,8 @@ struct strings {
 
 /* Keeps the pointer, not a copy. */
 void strings_add(struct arena *a, struct strings *list, const char *text);
+/* Unless the list has it. It searches, so it is for short lists. */
+void strings_add_once(struct arena *a, struct strings *list, const char *text);
 bool strings_contain(struct strings list, const char *text);
 /* Splits at any of the separators and drops empty pieces. */
 struct strings strings_split(struct arena *a, const char *text, const char *separators);

@@ -126,9 +126,8 @@ static void offer_from_model(const struct completer *c, const char *wanted)
 
 	for (size_t i = 0; i < COUNT_OF(sections); i++)
 		STRINGS_EACH (placeholder, strings_split(a, sections[i].placeholders, " "))
-			if (strstr(wanted, placeholder) &&
-			    !strings_contain(keys, sections[i].section))
-				strings_add(a, &keys, sections[i].section);
+			if (strstr(wanted, placeholder))
+				strings_add_once(a, &keys, sections[i].section);
 	if (keys.count == 0)
 		return;
 	alarm(PATIENCE_SECONDS);

@@ -20,8 +20,7 @@ static struct strings hosts_in_order(struct arena *a, const struct site_request 
 		if (strings_contain(known, json_string_value(host)))
 			strings_add(a, &hosts, json_string_value(host));
 	STRINGS_EACH (host, known)
-		if (!strings_contain(hosts, host))
-			strings_add(a, &hosts, host);
+		strings_add_once(a, &hosts, host);
 	return hosts;
 }
 

@@ -58,6 +58,11 @@ bool cidrs_overlap(struct cidr one, struct cidr other)
 	       memcmp(first_address(one).bytes, first_address(other).bytes, sizeof one.bytes) == 0;
 }
 
+bool cidr_is_within(struct cidr inner, struct cidr outer)
+{
+	return outer.bits <= inner.bits && cidrs_overlap(inner, outer);
+}
+
 bool cidr_is_private_subnet(const char *text)
 {
 	struct cidr subnet, range;
@@ -66,8 +71,7 @@ bool cidr_is_private_subnet(const char *text)
 		return false;
 	STRINGS_EACH (private_range,
 		      STRINGS_OF("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16"))
-		if (cidr_parse(private_range, &range) && subnet.bits >= range.bits &&
-		    cidrs_overlap(range, subnet))
+		if (cidr_parse(private_range, &range) && cidr_is_within(subnet, range))
 			return true;
 	return false;
 }

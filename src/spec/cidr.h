@@ -21,6 +21,7 @@ char *cidr_address(struct arena *a, const char *text);
 #define PRIVATE_SUBNET_PREFIX_MAX 29
 bool cidr_is_private_subnet(const char *text);
 bool cidrs_overlap(struct cidr one, struct cidr other);
+bool cidr_is_within(struct cidr inner, struct cidr outer);
 /* The range of that address alone. */
 char *cidr_of_host(struct arena *a, const char *host);
 /* With the range's first address. */

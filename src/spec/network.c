@@ -2,6 +2,15 @@
 
 #include <ctype.h>
 
+struct strings spaces_names(struct arena *a, struct spaces spaces)
+{
+	struct strings names = { 0 };
+
+	for (size_t i = 0; i < spaces.count; i++)
+		strings_add(a, &names, spaces.items[i].name);
+	return names;
+}
+
 bool space_name_valid(const char *name)
 {
 	return str_made_of(name, LOWERCASE DIGITS "-") && *name != '-' &&
@@ -19,6 +28,11 @@ const char *space_name_from_cloud(struct arena *a, const char *name)
 			buf_printf(&kept, "%c", lower);
 	}
 	return str_or(strings_join(a, strings_split(a, buf_finish(&kept, a), "- "), "-"), "empty");
+}
+
+struct strings constraints_spaces(struct arena *a, const json_t *constraints)
+{
+	return json_to_strings(a, json_object_get(constraints, "spaces"));
 }
 
 bool constraints_exclude_space(const json_t *constraints, const char *name)

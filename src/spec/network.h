@@ -3,6 +3,9 @@
 
 #include "base/json.h"
 
+#define SPACE_TAG_PREFIX "space-"
+#define SUBNET_TAG_PREFIX "subnet-"
+
 /* A cloud gives at least its CIDR and its provider id. */
 struct subnet {
 	const char *cidr;
@@ -30,8 +33,12 @@ struct spaces {
 	size_t count;
 };
 
+struct strings spaces_names(struct arena *a, struct spaces spaces);
+
 bool space_name_valid(const char *name);
 /* The valid name for what a cloud calls a space: "Public API" gives public-api. */
 const char *space_name_from_cloud(struct arena *a, const char *name);
+/* Their `spaces`. One that is excluded keeps its ^. */
+struct strings constraints_spaces(struct arena *a, const json_t *constraints);
 /* Whether their `spaces` have the name with a ^. */
 bool constraints_exclude_space(const json_t *constraints, const char *name);

@@ -35,12 +35,9 @@ static inline const char *needs_of(const char *name)
 {
 	struct txn tx = open_store();
 	struct spaces needed = machine_spaces_needed(&tx, a, newest_machine(&tx, name));
-	struct strings names = { 0 };
 
 	store_abandon(rig.store);
-	for (size_t i = 0; i < needed.count; i++)
-		strings_add(a, &names, needed.items[i].name);
-	return strings_join(a, names, " ");
+	return strings_join(a, spaces_names(a, needed), " ");
 }
 
 #define expect_needs(machine, spaces) assert_string_equal(needs_of(machine), spaces)

@@ -1,10 +1,8 @@
 /* Spaces and subnets in Juju's shapes. Each gives a new reference. */
 #pragma once
 
+#include "spec/network.h"
 #include "store/sql.h"
-
-#define SPACE_TAG_PREFIX "space-"
-#define SUBNET_TAG_PREFIX "subnet-"
 
 /* The name in a space's tag. NULL on failure. */
 const char *space_untag(const char *tag, struct err *e);

@@ -90,8 +90,8 @@ static bool is_for_this_host(struct search *s, const json_t *platform)
 	if (str_eq(os, "linux") && str_eq(architecture, version_architecture()))
 		return true;
 	/* An attestation is listed as unknown. */
-	if (!str_eq(os, "unknown") && !strings_contain(s->platforms, name))
-		strings_add(s->a, &s->platforms, name);
+	if (!str_eq(os, "unknown"))
+		strings_add_once(s->a, &s->platforms, name);
 	return false;
 }
 
@@ -150,8 +150,8 @@ bool oci_choose(struct arena *a, int layout, const char *tag, struct oci_image *
 		const char *name =
 			json_get_text(json_object_get(descriptor, "annotations"), TAG_ANNOTATION);
 
-		if (name && !strings_contain(tags, name))
-			strings_add(a, &tags, name);
+		if (name)
+			strings_add_once(a, &tags, name);
 		if ((!tag || str_eq(tag, name)) && !search_descriptor(&s, descriptor, e))
 			return false;
 	}

@@ -81,12 +81,6 @@ static bool has_alias(struct arena *a, const json_t *product, struct strings wan
 	return false;
 }
 
-static void note(struct arena *a, struct strings *list, const char *text)
-{
-	if (!strings_contain(*list, text))
-		strings_add(a, list, text);
-}
-
 /* A list may state once, further up, what all the items below have in common. */
 static const char *type_of(const json_t *item, const json_t *version, const json_t *product)
 {
@@ -104,7 +98,7 @@ static const json_t *best_item(struct arena *a, struct choice *choice, const jso
 		const char *type = str_or(type_of(item, version, product), name);
 		int rank = str_index(file_types, COUNT_OF(file_types), type);
 
-		note(a, &choice->types, type);
+		strings_add_once(a, &choice->types, type);
 		if (rank >= 0 && rank < best_rank) {
 			best = item;
 			best_rank = rank;
@@ -119,7 +113,7 @@ static void consider_product(struct arena *a, struct choice *choice, const json_
 	const char *architecture = architecture_from_kernel(json_get_or(product, "arch", ""));
 
 	if (!str_eq(architecture, version_architecture())) {
-		note(a, &choice->architectures, architecture);
+		strings_add_once(a, &choice->architectures, architecture);
 		return;
 	}
 	JSON_EACH_KEY (name, version, json_object_get(product, "versions")) {

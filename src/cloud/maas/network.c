@@ -77,8 +77,8 @@ const json_t *node_main_link(const json_t *node)
 
 static void add_address(struct arena *a, struct strings *addresses, const char *address)
 {
-	if (!str_empty(address) && !strings_contain(*addresses, address))
-		strings_add(a, addresses, address);
+	if (!str_empty(address))
+		strings_add_once(a, addresses, address);
 }
 
 struct strings node_addresses(struct arena *a, const json_t *node)

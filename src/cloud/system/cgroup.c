@@ -192,8 +192,7 @@ static const char *plan_child(struct plan *plan, const char *parent)
 {
 	const char *child = arena_printf(plan->arena, "%s/" PREFIX "%s", parent, plan->sandbox->id);
 
-	if (!strings_contain(plan->cgroups, child))
-		strings_add(plan->arena, &plan->cgroups, child);
+	strings_add_once(plan->arena, &plan->cgroups, child);
 	return child;
 }
 

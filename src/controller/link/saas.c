@@ -70,8 +70,8 @@ static bool take_addresses(const struct reply *reply, struct err *e)
 
 	strings_add(a, &merged, connection->address);
 	STRINGS_EACH (address, told)
-		if (merged.count < OTHER_ADDRESSES_MAX && !strings_contain(merged, address))
-			strings_add(a, &merged, address);
+		if (merged.count < OTHER_ADDRESSES_MAX)
+			strings_add_once(a, &merged, address);
 	STRINGS_EACH (address, merged)
 		is_news |= !strings_contain(connection->endpoint.addresses, address);
 	if (!is_news && merged.count == connection->endpoint.addresses.count)

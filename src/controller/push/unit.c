@@ -82,8 +82,7 @@ static json_t *binding_names(struct arena *a, const json_t *meta)
 	STRINGS_EACH (section, STRINGS_OF("provides", "requires", "peers", "extra-bindings"))
 		JSON_EACH_KEY (name, endpoint, json_object_get(meta, section))
 			strings_add(a, &names, name);
-	if (!strings_contain(names, IMPLICIT_ENDPOINT))
-		strings_add(a, &names, IMPLICIT_ENDPOINT);
+	strings_add_once(a, &names, IMPLICIT_ENDPOINT);
 	return json_keep(a, json_from_strings(names));
 }
 

@@ -97,13 +97,11 @@ static struct rows applications_to_place(struct txn *tx, const struct row *appli
 static int64_t choose_machine(struct txn *tx, const struct row *model, struct rows applications,
 			      const struct machine_request *request, struct err *e)
 {
-	struct strings spaces = { 0 };
+	struct strings spaces = constraints_spaces(tx->arena, request->constraints);
 	int64_t clean = 0;
 
 	if (request->placement.kind == PLACE_ON_MACHINE)
 		return use_named(tx, model, request->placement.machine, request->base, e);
-	JSON_EACH (space, json_object_get(request->constraints, "spaces"))
-		strings_add(tx->arena, &spaces, json_string_value(space));
 	ROWS_EACH (application, applications)
 		ROWS_EACH (binding, bindings_that_demand(tx, row_id(application)))
 			strings_add(tx->arena, &spaces, row_text(binding, "space"));

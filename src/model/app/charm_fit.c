@@ -236,7 +236,7 @@ void application_drop_other_endpoints(struct txn *tx, const struct row *applicat
 				      const struct row *charm)
 {
 	json_t *endpoints = endpoints_of(tx->arena, charm);
-	struct removal_request request = { .plan = json_keep(tx->arena, json_object()) };
+	struct removal_request request = plain_removal(tx->arena);
 
 	ROWS_EACH (relation, orphaned_relations(tx, application, endpoints))
 		condemn_relation(tx, relation, &request);

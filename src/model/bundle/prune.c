@@ -4,11 +4,6 @@
 #include "model/core/condemn.h"
 #include "model/offer/saas.h"
 
-static struct removal_request plain_removal(struct arena *a)
-{
-	return (struct removal_request){ .plan = json_keep(a, json_object()) };
-}
-
 bool relations_are_ending(struct txn *tx, int64_t model_id)
 {
 	return sql_int(tx,

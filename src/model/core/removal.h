@@ -26,6 +26,12 @@ struct removal_request {
 	json_t *plan;   /* filled in: {removes, keeps}, as docs/protocol.md describes */
 };
 
+/* For a removal that follows from something else: no force, and a plan that nobody reads. */
+static inline struct removal_request plain_removal(struct arena *a)
+{
+	return (struct removal_request){ .plan = json_keep(a, json_object()) };
+}
+
 MUST_USE bool remove_unit(struct txn *tx, int64_t model_id, const char *name,
 			  const struct removal_request *request, struct err *e);
 MUST_USE bool remove_application(struct txn *tx, int64_t model_id, const char *name,

@@ -71,8 +71,7 @@ struct strings machine_spaces(struct txn *tx, const struct row *machine)
 	struct strings names = { 0 };
 
 	ADDRESSES_EACH (address, addresses_of(tx, machine))
-		if (!strings_contain(names, address->space))
-			strings_add(tx->arena, &names, address->space);
+		strings_add_once(tx->arena, &names, address->space);
 	strings_sort(names);
 	return names;
 }

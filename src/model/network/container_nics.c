@@ -9,21 +9,11 @@
 #include "model/network/machine_spaces.h"
 #include "spec/charm/charm.h"
 
-static struct strings names_of(struct arena *a, struct spaces spaces)
-{
-	struct strings names = { 0 };
-
-	for (size_t i = 0; i < spaces.count; i++)
-		strings_add(a, &names, spaces.items[i].name);
-	return names;
-}
-
 static bool is_constrained_to_alpha(struct txn *tx, const struct row *machine)
 {
-	const json_t *spaces =
-		json_object_get(row_json(tx->arena, machine, "constraints"), "spaces");
+	const json_t *constraints = row_json(tx->arena, machine, "constraints");
 
-	return strings_contain(json_to_strings(tx->arena, spaces), DEFAULT_SPACE);
+	return strings_contain(constraints_spaces(tx->arena, constraints), DEFAULT_SPACE);
 }
 
 /* An address that no subnet holds, such as one of a workload's own bridge, is in no space here. */
@@ -32,8 +22,8 @@ static struct strings known_spaces(struct txn *tx, const struct row *host)
 	struct strings names = { 0 };
 
 	ADDRESSES_EACH (address, addresses_of(tx, host))
-		if (address->space_id && !strings_contain(names, address->space))
-			strings_add(tx->arena, &names, address->space);
+		if (address->space_id)
+			strings_add_once(tx->arena, &names, address->space);
 	if (names.count == 0)
 		strings_add(tx->arena, &names, DEFAULT_SPACE);
 	return names;
@@ -43,7 +33,8 @@ static struct strings known_spaces(struct txn *tx, const struct row *host)
 static struct strings needed_spaces(struct txn *tx, const struct row *machine,
 				    const struct row *host)
 {
-	struct strings names = names_of(tx->arena, machine_spaces_needed(tx, tx->arena, machine));
+	struct strings names =
+		spaces_names(tx->arena, machine_spaces_needed(tx, tx->arena, machine));
 
 	if (is_constrained_to_alpha(tx, machine) ||
 	    (names.count && strings_contain(known_spaces(tx, host), DEFAULT_SPACE) &&
@@ -56,7 +47,7 @@ static bool infer_space(struct txn *tx, const struct row *machine, const struct 
 			struct strings *spaces, struct err *e)
 {
 	struct arena *a = tx->arena;
-	struct strings excluded = names_of(a, machine_spaces_excluded(tx, a, machine));
+	struct strings excluded = spaces_names(a, machine_spaces_excluded(tx, a, machine));
 	struct strings all = known_spaces(tx, host);
 
 	STRINGS_EACH (name, all)

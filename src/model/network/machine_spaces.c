@@ -21,12 +21,17 @@ struct spaces machine_spaces_needed(struct txn *tx, struct arena *a, const struc
 	return needed;
 }
 
+static struct strings constrained_to(struct txn *tx, const struct row *machine)
+{
+	return constraints_spaces(tx->arena, row_json(tx->arena, machine, "constraints"));
+}
+
 struct spaces machine_spaces_excluded(struct txn *tx, struct arena *a, const struct row *machine)
 {
 	struct spaces excluded = { 0 };
 
-	JSON_EACH (item, json_object_get(row_json(tx->arena, machine, "constraints"), "spaces")) {
-		const char *name = str_after(json_string_value(item), "^");
+	STRINGS_EACH (item, constrained_to(tx, machine)) {
+		const char *name = str_after(item, "^");
 		const struct row *space = space_lookup(tx, row_int(machine, "model_id"), name);
 
 		if (space)
@@ -150,11 +155,11 @@ bool machine_require_space(struct txn *tx, const struct row *machine, const char
 
 bool machine_require_constraints(struct txn *tx, const struct row *machine, struct err *e)
 {
-	JSON_EACH (item, json_object_get(row_json(tx->arena, machine, "constraints"), "spaces")) {
-		const char *excluded = str_after(json_string_value(item), "^");
+	STRINGS_EACH (item, constrained_to(tx, machine)) {
+		const char *excluded = str_after(item, "^");
 
 		if (excluded ? !space_find(tx, row_int(machine, "model_id"), excluded, e)
-			     : !machine_require_space(tx, machine, json_string_value(item), e))
+			     : !machine_require_space(tx, machine, item, e))
 			return e->code != ERR_WAIT && err_wrap(e, "the spaces constraint");
 	}
 	return true;

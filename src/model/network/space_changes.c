@@ -229,8 +229,7 @@ static bool check_constraints(const struct move *move, const struct row *applica
 {
 	struct arena *a = move->tx->arena;
 	const char *to = row_text(move->to, "name");
-	struct strings spaces = json_to_strings(
-		a, json_object_get(row_json(a, application, "constraints"), "spaces"));
+	struct strings spaces = constraints_spaces(a, row_json(a, application, "constraints"));
 
 	strings_sort(spaces);
 	STRINGS_EACH (space, spaces) {

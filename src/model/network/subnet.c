@@ -53,7 +53,7 @@ bool subnets_await_hosts(struct txn *tx, const struct row *model, struct err *e)
 /* Every machine has these, and none reaches another by them. */
 static bool is_private_to_a_link(struct arena *a, const char *cidr)
 {
-	const char *first = arena_strndup(a, cidr, strcspn(cidr, "/"));
+	const char *first = cidr_address(a, cidr);
 
 	STRINGS_EACH (range, STRINGS_OF("127.0.0.0/8", "169.254.0.0/16", "::1/128", "fe80::/10"))
 		if (host_in_network(first, range))

@@ -60,10 +60,11 @@ bool saas_move(struct txn *tx, const struct row *saas, const struct other_contro
 		return err_set(e, ERR_NOT_VALID, "its UUID or its CA certificate is not valid");
 	if (!saas_set_addresses(tx, saas, to->addresses, e))
 		return false;
-	sql_exec(tx,
-		 "UPDATE saas SET controller_uuid = ?, controller_alias = ?, ca_cert = ? WHERE id = ?",
-		 to->uuid, fits(to->alias, SHORT_TEXT_MAX) ? to->alias : NULL, to->ca_cert,
-		 row_id(saas));
+	sql_exec(
+		tx,
+		"UPDATE saas SET controller_uuid = ?, controller_alias = ?, ca_cert = ? WHERE id = ?",
+		to->uuid, fits(to->alias, SHORT_TEXT_MAX) ? to->alias : NULL, to->ca_cert,
+		row_id(saas));
 	return true;
 }
 
@@ -88,7 +89,8 @@ bool half_set_registered(struct txn *tx, const struct encryption_key *key, const
 	const char *stored =
 		encrypt_text(tx->arena, key, tx->random, row_text(half, "offer_uuid"), text, e);
 	if (stored)
-		sql_exec(tx, "UPDATE remote_relation SET offer_token = ?, macaroon = ? WHERE id = ?",
+		sql_exec(tx,
+			 "UPDATE remote_relation SET offer_token = ?, macaroon = ? WHERE id = ?",
 			 offer_token, stored, row_id(half));
 	return stored != NULL;
 }
@@ -100,7 +102,7 @@ void half_forget_registration(struct txn *tx, const struct row *half)
 
 void half_condemn(struct txn *tx, const struct row *half)
 {
-	struct removal_request request = { .plan = json_keep(tx->arena, json_object()) };
+	struct removal_request request = plain_removal(tx->arena);
 
 	condemn_relation(tx, relation_get(tx, row_id(half)), &request);
 }
@@ -112,20 +114,21 @@ void farewell_add(struct txn *tx, const struct row *half)
 		return;
 
 	json_t *told = json_keep(tx->arena, json_object());
-	json_t *change =
-		exchange_describe_none(tx, application_get(tx, row_int(half, "application_id")), told)
-			?: json_keep(tx->arena, json_object());
+	json_t *change = exchange_describe_none(
+				 tx, application_get(tx, row_int(half, "application_id")), told)
+				 ?: json_keep(tx->arena, json_object());
 
 	json_put_text(change, "relation-token", row_text(half, "token"));
 	json_put_text(change, "application-token", row_text(half, "application_token"));
 	json_put_text(change, "life", life_text(LIFE_DYING));
-	sql_exec(tx,
-		 "INSERT INTO farewell (model_uuid, offer_uuid, addresses, ca_cert, macaroon, change,"
-		 "  until)"
-		 " SELECT model_uuid, offer_uuid, addresses, ca_cert, coalesce(?, macaroon), ?, ?"
-		 " FROM saas WHERE id = ?",
-		 row_text(half, "macaroon"), change, tx->uptime + FAREWELL_PATIENCE,
-		 row_int(half, "remote_id"));
+	sql_exec(
+		tx,
+		"INSERT INTO farewell (model_uuid, offer_uuid, addresses, ca_cert, macaroon, change,"
+		"  until)"
+		" SELECT model_uuid, offer_uuid, addresses, ca_cert, coalesce(?, macaroon), ?, ?"
+		" FROM saas WHERE id = ?",
+		row_text(half, "macaroon"), change, tx->uptime + FAREWELL_PATIENCE,
+		row_int(half, "remote_id"));
 }
 
 const struct row *farewell_get(struct txn *tx, int64_t id)

@@ -52,30 +52,25 @@ struct strings half_ingress(struct txn *tx, const struct row *half)
 	return twin ? half_egress(tx, twin) : sorted_list(tx->arena, row_text(half, "ingress"));
 }
 
-static bool is_within(struct arena *a, struct cidr range, struct strings allowed)
+static bool is_within(struct cidr range, struct strings allowed)
 {
-	const char *first, *bits;
-
-	str_cut(a, cidr_format(a, range), '/', &first, &bits);
 	STRINGS_EACH (text, allowed) {
 		struct cidr outer;
 
-		if (cidr_parse(text, &outer) && outer.bits <= range.bits &&
-		    cidr_contains(outer, first))
+		if (cidr_parse(text, &outer) && cidr_is_within(range, outer))
 			return true;
 	}
 	return false;
 }
 
-static bool check_within(struct arena *a, struct strings cidrs, struct strings allowed,
-			 struct err *e)
+static bool check_within(struct strings cidrs, struct strings allowed, struct err *e)
 {
 	STRINGS_EACH (text, cidrs) {
 		struct cidr range;
 
 		if (!cidr_parse(text, &range))
 			return err_set(e, ERR_NOT_VALID, "invalid CIDR address: %s", text);
-		if (allowed.count && !is_within(a, range, allowed))
+		if (allowed.count && !is_within(range, allowed))
 			return err_set(
 				e, ERR_REFUSED,
 				"subnet %s not in firewall whitelist; the offering model's " ALLOWED_KEY
@@ -92,7 +87,7 @@ static struct strings allowed_in(struct txn *tx, int64_t model_id)
 
 bool ingress_check(struct txn *tx, int64_t model_id, struct strings cidrs, struct err *e)
 {
-	return check_within(tx->arena, cidrs, allowed_in(tx, model_id), e);
+	return check_within(cidrs, allowed_in(tx, model_id), e);
 }
 
 bool half_set_ingress(struct txn *tx, const struct row *half, struct strings cidrs, struct err *e)
@@ -103,7 +98,7 @@ bool half_set_ingress(struct txn *tx, const struct row *half, struct strings cid
 		return err_set(e, ERR_LIMIT, "a relation has at most %d subnets", REMOTE_UNITS_MAX);
 	if (row_int(half, "offered"))
 		allowed = allowed_in(tx, row_int(half, "model_id"));
-	if (!check_within(tx->arena, cidrs, allowed, e))
+	if (!check_within(cidrs, allowed, e))
 		return false;
 	strings_sort(cidrs);
 	sql_exec(tx, "UPDATE remote_relation SET ingress = ? WHERE id = ?",

@@ -3,6 +3,7 @@
 #include "spec/bundle/bundle.h"
 #include "spec/charm/charm.h"
 #include "spec/constraints.h"
+#include "spec/network.h"
 #include "spec/os_base.h"
 
 struct planner {
@@ -52,11 +53,10 @@ static json_t *machine_args(const struct planner *p, const json_t *entity, struc
 
 	json_object_update(constraints, json_object_get(entity, "constraints"));
 
-	struct strings spaces = json_to_strings(a, json_object_get(constraints, "spaces"));
+	struct strings spaces = constraints_spaces(a, constraints);
 	STRINGS_EACH (space, bound)
-		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE) &&
-		    !strings_contain(spaces, space))
-			strings_add(a, &spaces, space);
+		if (!str_empty(space) && !str_eq(space, DEFAULT_SPACE))
+			strings_add_once(a, &spaces, space);
 	if (spaces.count)
 		json_put(constraints, "spaces", json_from_strings(spaces));
 	json_put_nonempty(args, "constraints", constraints_format(a, constraints));

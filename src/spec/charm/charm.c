@@ -194,8 +194,8 @@ struct strings charm_bases(struct arena *a, const json_t *charm)
 	struct strings series = bases.count ? (struct strings){ 0 } : series_of(a, charm);
 	STRINGS_EACH (name, series) {
 		const char *base = base_from_series(name);
-		if (base && !strings_contain(bases, base))
-			strings_add(a, &bases, base);
+		if (base)
+			strings_add_once(a, &bases, base);
 	}
 	return bases;
 }

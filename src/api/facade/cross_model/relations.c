@@ -142,12 +142,11 @@ static bool publish_change(struct call *c, struct err *e)
 		return true;
 
 	int64_t id = row_id(consumer.half);
+	struct removal_request request = plain_removal(c->arena);
 	if (ends && p->force)
 		remote_relation_release(c->tx, consumer.half);
 	else if (ends)
-		condemn_relation(
-			c->tx, relation_get(c->tx, id),
-			&(struct removal_request){ .plan = json_keep(c->arena, json_object()) });
+		condemn_relation(c->tx, relation_get(c->tx, id), &request);
 
 	const struct row *half = remote_relation_get(c->tx, id);
 	if (!consumer.may_consume && is_alive(half) && !row_int(half, "suspended"))

@@ -111,8 +111,7 @@ static void describe_channels(struct arena *a, const json_t *package, struct rel
 		const char *track =
 			str_or(json_get_text(json_object_get(entry, "channel"), "track"), "latest");
 
-		if (!strings_contain(tracks, track))
-			strings_add(a, &tracks, track);
+		strings_add_once(a, &tracks, track);
 		if (release_runs_on(a, json_object_get(entry, "revision"), query))
 			describe_release(a, entry, track, channels);
 	}

@@ -37,7 +37,7 @@ bool space_args_read(struct invocation *in, struct strings *cidrs, struct err *e
 
 const char *space_tag(struct arena *a, const char *name)
 {
-	return arena_printf(a, "space-%s", name);
+	return arena_printf(a, SPACE_TAG_PREFIX "%s", name);
 }
 
 bool space_failed(struct err *e, const char *verb, const char *name)

@@ -4,6 +4,7 @@
 #include "cli/command_list.h"
 #include "cli/render/reshape.h"
 #include "cli/render/table.h"
+#include "spec/network.h"
 
 static bool add_space(struct invocation *in, struct err *e)
 {
@@ -76,7 +77,7 @@ static json_t *subnet_tags(struct session *s, struct strings cidrs, struct err *
 			return err_null(e, ERR_NOT_FOUND,
 					"error getting subnet tags for %s; see geas subnets",
 					cidrs.items[result_index]);
-		json_push(tags, json_sprintf("subnet-%s", id));
+		json_push(tags, json_sprintf(SUBNET_TAG_PREFIX "%s", id));
 	}
 	return tags;
 }
