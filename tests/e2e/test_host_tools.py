@@ -78,7 +78,7 @@ def test_status_as_a_graph(site):
 def test_doctor_says_what_is_missing_and_how_to_mend_it(client, tmp_path):
     bare = {"PATH": str(tmp_path), "LXD_DIR": str(tmp_path)}
     report = client.run("doctor", env=bare).stdout
-    assert "ok   local:" in report and "FAIL localhost:" in report and "lxd init" in report
+    assert "ok   local:" in report and "FAIL localhost:" in report and "install lxd" in report
     assert "openssh-client" in client.run("doctor", "manual", env=bare, check=False).stdout
     assert client.run("doctor", "lxd", env=bare, check=False).returncode == 1
     assert list(client.data.iterdir()) == []

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from support import Controller, eventually
-from support.lab import BASE, RELEASE, LabClient
+from support.lab import BASE, IS_INCUS, RELEASE, LabClient
 
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl it's me"
 USER_DATA = """
@@ -225,7 +225,7 @@ def test_a_local_controller_uses_lxd_by_socket_and_by_certificate(
 
     bootstrap = ("bootstrap", "far", "far", "--config", f"lxd-image={lab.image}")
     assert 'refuses credential "mine"' in controller.fails(*bootstrap).stderr
-    lab.lxc("config", "trust", "add", str(cert))
+    lab.lxc("config", "trust", "add-certificate" if IS_INCUS else "add", str(cert))
     near.wait(180)
     before = lab.names(), lab.names("profiles")
     refusal = controller.fails("bootstrap", "far", "--config", "lxd-image=absent").stderr

@@ -70,7 +70,8 @@ def test_traffic_takes_the_bound_network(lab, model, make_charm):
         model.deploy(charm, "--bind", "data=storage")
     for endpoint in ENDPOINTS:
         model.run("integrate", f"client:{endpoint}", "server")
-    model.wait(180)
+    model.wait(120)
+    assert " ERROR " not in model.debug_log()
     instance = instance_of(model, "0")
     assert not in_storage(model.unit("server/0")["public-address"])
 

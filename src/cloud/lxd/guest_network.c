@@ -8,11 +8,13 @@
 /* Above eth0's, which is 100 from netplan and 1024 from networkd. */
 #define LATER_ROUTE_METRIC 2000
 
-/* The guest has only just started, so systemd may not answer yet. */
+/* The guest has only just started, so systemd has a minute in which to answer. */
 static const char apply[] =
-	"systemctl -q --no-reload enable systemd-networkd.service\n"
 	"tries=0\n"
-	"until [ -S /run/systemd/private ] || [ $((tries += 1)) -ge 1200 ]; do sleep 0.05; done\n"
+	"until systemctl show -p Version >/dev/null 2>&1 || [ $((tries += 1)) -ge 600 ]; do\n"
+	"    sleep 0.1\n"
+	"done\n"
+	"systemctl -q --no-reload enable systemd-networkd.service\n"
 	"systemctl restart systemd-networkd.service\n";
 
 void lxd_put_nics(struct arena *a, json_t *config, struct nics nics)
