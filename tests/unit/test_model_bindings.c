@@ -166,6 +166,15 @@ TEST(a_bundle_gives_its_machines_their_spaces)
 	expect_json(at(geas_json("status"), "applications"), "{}");
 }
 
+TEST(an_export_keeps_alpha_under_another_default)
+{
+	add_model_with_spaces();
+	geas("model-config default-space=db");
+	geas("deploy ./site --bind alpha");
+	put_file("exported.yaml", geas("export-bundle").out);
+	geas("apply ./exported.yaml --prune --dry-run --exit-code");
+}
+
 TEST(a_client_that_takes_steps_asks_for_the_spaces)
 {
 	static const char text[] =
@@ -193,6 +202,7 @@ int main(void)
 		RIG_CASE(a_subordinate_brings_its_spaces),
 		RIG_CASE(bindings_change_and_roll_back),
 		RIG_CASE(a_bundle_gives_its_machines_their_spaces),
+		RIG_CASE(an_export_keeps_alpha_under_another_default),
 		CASE(a_client_that_takes_steps_asks_for_the_spaces),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -181,6 +181,13 @@ static void a_container_is_waited_for_until_its_host_fails(UNUSED void **state)
 	expect_part(rig_run("bind site db").err, "machine 0/lxd/0 has no address in space");
 }
 
+static void a_preview_and_a_refusal_speak_plainly(UNUSED void **state)
+{
+	add_model_on_lxd();
+	assert_null(strstr(geas("add-machine --dry-run").out, "zone_turn"));
+	expect_part(rig_run("add-space new 10.4.0.0/24").err, "run reload-spaces");
+}
+
 #define NIC_CASE(name) cmocka_unit_test_setup_teardown(name, rig_start, stop)
 #define COMMAND_CASE(name) cmocka_unit_test_setup_teardown(name, rig_start, rig_stop)
 
@@ -196,6 +203,7 @@ int main(void)
 		NIC_CASE(a_space_that_cannot_be_given_is_named),
 		COMMAND_CASE(a_private_container_is_refused_a_space),
 		COMMAND_CASE(a_container_is_waited_for_until_its_host_fails),
+		COMMAND_CASE(a_preview_and_a_refusal_speak_plainly),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

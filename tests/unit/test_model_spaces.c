@@ -73,6 +73,15 @@ TEST(bad_input_names_its_cause)
 	expect_json(geas_json("spaces --short"), "{'spaces':['alpha','db','web']}");
 }
 
+TEST(a_space_keeps_clear_of_the_models_own_subnet)
+{
+	geas("add-model net system --config system-subnet=10.176.0.0/24");
+	expect_part(rig_run("add-space x 10.176.0.0/25").err,
+		    "overlaps with the model's system-subnet");
+	expect_part(geas("add-space picked").err, "10.176.1.0/24");
+	geas("add-space own 10.176.0.0/24");
+}
+
 static void use_db_everywhere(void)
 {
 	add_model_with_spaces();
@@ -252,6 +261,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		RIG_CASE(spaces_are_listed_as_juju_lists_them),
 		RIG_CASE(bad_input_names_its_cause),
+		RIG_CASE(a_space_keeps_clear_of_the_models_own_subnet),
 		RIG_CASE(everything_follows_a_new_name),
 		RIG_CASE(a_space_in_use_goes_only_by_force),
 		RIG_CASE(a_subnet_does_not_leave_units_cut_off),

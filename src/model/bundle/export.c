@@ -294,6 +294,16 @@ static json_t *describe_model(struct exporter *x, const struct row *model)
 	return bundle;
 }
 
+/* Under a default-space, an application with no bindings would not come back in alpha. */
+static bool uses_spaces(struct txn *tx, int64_t model_id)
+{
+	return !str_empty(model_setting(tx, model_id, DEFAULT_SPACE_KEY)) ||
+	       sql_int(tx,
+		       "SELECT 1 FROM application JOIN binding ON application_id = application.id"
+		       " WHERE application.model_id = ? AND life = 'alive'",
+		       model_id);
+}
+
 json_t *bundle_export(struct txn *tx, const struct row *model, struct export_options options,
 		      struct err *e)
 {
@@ -304,11 +314,7 @@ json_t *bundle_export(struct txn *tx, const struct row *model, struct export_opt
 		.model_id = row_id(model),
 		.options = options,
 		.host_base = model_shares_host(model) ? row_text(controller_get(tx), "base") : NULL,
-		.uses_spaces = sql_int(tx,
-				       "SELECT 1 FROM application JOIN binding"
-				       " ON application_id = application.id"
-				       " WHERE application.model_id = ? AND life = 'alive'",
-				       row_id(model)),
+		.uses_spaces = uses_spaces(tx, row_id(model)),
 		.bases = json_keep(a, json_object()),
 		.machines = json_keep(a, json_object()),
 		.overlay = json_keep(a, json_object()),

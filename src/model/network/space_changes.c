@@ -2,6 +2,7 @@
 
 #include "model/app/application.h"
 #include "model/core/model.h"
+#include "model/core/model_config.h"
 #include "model/machine/machine.h"
 #include "model/network/address.h"
 #include "model/network/binding.h"
@@ -9,6 +10,7 @@
 #include "model/network/machine_spaces.h"
 #include "model/network/subnet.h"
 #include "spec/cidr.h"
+#include "spec/settings/model_keys.h"
 
 /* Where a cloud makes subnets, a space that is given none gets a /24 from here. */
 #define PICKED_PREFIX "10.176"
@@ -35,11 +37,21 @@ static bool check_new_name(struct txn *tx, const struct row *model, const char *
 	       err_set(e, ERR_ALREADY_EXISTS, "space \"%s\" already exists", name);
 }
 
+/* The subnet of its machines' eth0, which is not on record until one of them reports it. */
+static bool own_subnet(struct txn *tx, const struct row *model, struct cidr *range)
+{
+	return cidr_parse(str_or(model_setting(tx, row_id(model), SYSTEM_SUBNET_KEY), ""), range);
+}
+
 static const struct row *make_subnet(struct txn *tx, const struct row *model, struct cidr range,
 				     struct err *e)
 {
 	const char *cidr = cidr_format(tx->arena, range);
+	struct cidr own;
 
+	if (own_subnet(tx, model, &own) && cidrs_overlap(own, range) && own.bits != range.bits)
+		return err_null(e, ERR_NOT_VALID,
+				"subnet \"%s\" overlaps with the model's " SYSTEM_SUBNET_KEY, cidr);
 	ROWS_EACH (subnet, subnets_of_model(tx, row_id(model))) {
 		struct cidr known;
 
@@ -67,9 +79,11 @@ static const struct row *find_or_make_subnet(struct txn *tx, const struct row *m
 		return subnet;
 	if (model_cloud_type(model)->check_new_subnet)
 		return make_subnet(tx, model, range, e);
-	return subnets_await_hosts(tx, model, e)
-		       ? err_null(e, ERR_NOT_FOUND, "subnet \"%s\" not found", cidr)
-		       : NULL;
+	if (!subnets_await_hosts(tx, model, e))
+		return NULL;
+	return err_null(e, ERR_NOT_FOUND, "subnet \"%s\" not found%s", cidr,
+			model_cloud_type(model)->lists_subnets ? "; if it is new, run reload-spaces"
+							       : "");
 }
 
 static bool is_unused(struct rows subnets, const char *cidr)
@@ -86,7 +100,10 @@ static bool is_unused(struct rows subnets, const char *cidr)
 /* It avoids every model's, since two that had the same would share a network. */
 static const char *pick_subnet(struct txn *tx, struct err *e)
 {
-	struct rows known = sql_rows(tx, "SELECT DISTINCT cidr FROM subnet");
+	struct rows known =
+		sql_rows(tx, "SELECT cidr FROM subnet"
+			     " UNION SELECT config ->> '" SYSTEM_SUBNET_KEY "' FROM model"
+			     " WHERE config ->> '" SYSTEM_SUBNET_KEY "' != ''");
 
 	tx->other_model_id = sql_int(
 		tx,
