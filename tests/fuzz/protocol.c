@@ -28,6 +28,7 @@
 #define PRIVATE_ID "private0000000000000"
 #define PRIVATE_VALUE "bmV2ZXIgc2VudA=="
 #define MESSAGES_IN_A_LIFE 96 /* with room for a few tries */
+#define STORE_FAILURE "database:"
 #define EDITS_MAX 32
 #define ROUNDS_MAX 2000
 
@@ -209,7 +210,7 @@ static void answer_consumer(void *context, const json_t *frame)
 	struct wire *wire = context;
 	const char *text = json_text(wire->world->arena, frame);
 
-	assert(!strstr(text, "database:"));
+	assert(!strstr(text, STORE_FAILURE));
 	enqueue(wire, true, text);
 }
 
@@ -551,6 +552,9 @@ void fuzz_protocol(struct fuzz_input in)
 		.seen = json_keep(in.arena, json_array()),
 	};
 
+	/* An error may quote what was sent, which would look like a leak or a failed statement. */
+	if (strstr(in.text, PRIVATE_VALUE) || strstr(in.text, STORE_FAILURE))
+		return;
 	w.edits.count = min_i64((int64_t)w.edits.count, EDITS_MAX);
 	start(&w);
 	settle(&w);
