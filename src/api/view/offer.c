@@ -178,11 +178,7 @@ json_t *view_saas(struct txn *tx, const struct row *saas)
 
 	json_put_text(view, "offer-url", row_text(saas, "url"));
 	json_put_text(view, "offer-name", row_text(saas, "name"));
-	json_put(view, "endpoints",
-		 view_endpoints(sql_rows(tx,
-					 "SELECT * FROM endpoint WHERE application_id = ?"
-					 " ORDER BY name",
-					 row_id(saas))));
+	json_put(view, "endpoints", view_endpoints(application_endpoints(tx, row_id(saas))));
 	json_put_text(view, "life", view_life(saas));
 
 	json_t *related = json_child_object(view, "relations");

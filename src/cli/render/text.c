@@ -2,6 +2,8 @@
 
 #include "base/str.h"
 
+#define ELLIPSIS "..."
+
 struct range {
 	uint32_t first, last;
 };
@@ -135,4 +137,17 @@ size_t text_fitting(const char *text, size_t columns)
 	size_t width;
 
 	return measure(text, columns, &width);
+}
+
+const char *text_shorten(struct arena *a, const char *text, size_t columns)
+{
+	if (strlen(text) <= columns)
+		return text;
+
+	const char *line = text_one_line(a, text);
+
+	if (text_width(line) <= columns)
+		return line;
+	return arena_printf(a, "%.*s" ELLIPSIS, (int)text_fitting(line, columns - strlen(ELLIPSIS)),
+			    line);
 }

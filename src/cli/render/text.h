@@ -11,6 +11,8 @@ enum text_layout {
 /* Spells out control characters and invalid UTF-8. JSON stays JSON, with the same meaning. */
 void text_escape(struct buf *out, const char *bytes, size_t length, enum text_layout layout);
 char *text_one_line(struct arena *a, const char *text);
+/* If it is longer than that, its start on one line, and an ellipsis for the rest. */
+const char *text_shorten(struct arena *a, const char *text, size_t columns);
 
 /* These take escaped text. How many columns it takes, and how many of its bytes fit in some. */
 size_t text_width(const char *text);

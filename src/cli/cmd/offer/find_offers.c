@@ -7,7 +7,6 @@
 
 #define DESCRIPTION_COLUMNS 180
 #define LINE_COLUMNS 45
-#define ELLIPSIS "..."
 
 /* Adds it under its whole URL. */
 static void add_offer(const struct session *s, json_t *offers, const json_t *wire, bool described)
@@ -141,10 +140,7 @@ static struct strings wrap_description(struct arena *a, const char *description)
 		text_one_line(a, strings_join(a, strings_split(a, description, " \t\r\n"), " "));
 	struct strings lines = { 0 };
 
-	if (text_width(text) > DESCRIPTION_COLUMNS)
-		text = arena_printf(a, "%.*s" ELLIPSIS,
-				    (int)text_fitting(text, DESCRIPTION_COLUMNS - strlen(ELLIPSIS)),
-				    text);
+	text = text_shorten(a, text, DESCRIPTION_COLUMNS);
 	while (*text) {
 		size_t length = text_fitting(text, LINE_COLUMNS);
 		const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;

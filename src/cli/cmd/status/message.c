@@ -6,27 +6,13 @@
 
 /* `why` and the structured formats have the whole of it. */
 #define MESSAGE_COLUMNS 120
-#define ELLIPSIS "..."
-
-const char *message_shorten(struct arena *a, const char *text, size_t columns)
-{
-	if (strlen(text) <= columns)
-		return text;
-
-	const char *line = text_one_line(a, text);
-
-	if (text_width(line) <= columns)
-		return line;
-	return arena_printf(a, "%.*s" ELLIPSIS, (int)text_fitting(line, columns - strlen(ELLIPSIS)),
-			    line);
-}
 
 /* A hook's output ends with its cause. */
 static const char *last_line(struct arena *a, const char *text)
 {
 	struct strings lines = strings_split(a, str_trim(a, text), "\r\n");
 
-	return message_shorten(a, lines.count ? lines.items[lines.count - 1] : "", MESSAGE_COLUMNS);
+	return text_shorten(a, lines.count ? lines.items[lines.count - 1] : "", MESSAGE_COLUMNS);
 }
 
 /* A Message cell: parts that say something new, joined by semicolons. */
@@ -59,8 +45,8 @@ static void message_add_wait(struct message *m, const json_t *status)
 
 static struct message message_of(struct arena *a, const json_t *status)
 {
-	struct message m = { a, message_shorten(a, json_get_or(status, "message", ""),
-						MESSAGE_COLUMNS) };
+	struct message m = { a,
+			     text_shorten(a, json_get_or(status, "message", ""), MESSAGE_COLUMNS) };
 
 	message_add_wait(&m, status);
 	return m;
@@ -128,7 +114,7 @@ const char *message_of_unit(struct arena *a, const json_t *unit)
 	else if (!*text && str_eq(status_current(unit, "juju-status"), "allocating"))
 		text = json_get_or(agent, "message", "");
 
-	struct message m = { a, message_shorten(a, text, MESSAGE_COLUMNS) };
+	struct message m = { a, text_shorten(a, text, MESSAGE_COLUMNS) };
 
 	if (!explained)
 		message_add(&m, "", json_get_text(agent, "waiting-for"));
@@ -155,7 +141,7 @@ const char *message_of_relation(struct arena *a, const json_t *relation)
 	const json_t *status = json_object_get(relation, "status");
 	const char *current = json_get_or(status, "status", "");
 	struct message m = { a, str_eq(current, "joined") ? "" : current };
-	const char *reason = message_shorten(a, json_get_or(status, "info", ""), MESSAGE_COLUMNS);
+	const char *reason = text_shorten(a, json_get_or(status, "info", ""), MESSAGE_COLUMNS);
 
 	if (*reason)
 		m.text = str_trim(a, arena_printf(a, "%s  %s", m.text, reason));

@@ -3,9 +3,6 @@
 
 #include "base/json.h"
 
-/* On one line and with an ellipsis, if it is wider than that. */
-const char *message_shorten(struct arena *a, const char *text, size_t columns);
-
 const char *message_of_model(struct arena *a, const json_t *model);
 const char *message_of_saas(struct arena *a, const json_t *saas);
 const char *message_of_application(struct arena *a, const json_t *application);

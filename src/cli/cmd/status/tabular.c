@@ -8,6 +8,7 @@
 #include "cli/cmd/status/view.h"
 #include "cli/render/reshape.h"
 #include "cli/render/table.h"
+#include "cli/render/text.h"
 #include "spec/charm/url.h"
 #include "spec/constraints.h"
 #include "spec/names.h"
@@ -188,10 +189,10 @@ static void print_applications(struct invocation *in, const struct status_view *
 
 		table_row(&t);
 		table_cell(&t, name);
-		table_cell(&t, message_shorten(
-				       in->arena,
-				       arena_strndup(in->arena, version, strcspn(version, "\n")),
-				       VERSION_COLUMNS));
+		table_cell(&t,
+			   text_shorten(in->arena,
+					arena_strndup(in->arena, version, strcspn(version, "\n")),
+					VERSION_COLUMNS));
 		status_cell(&t, app, "application-status");
 		scale_cell(&t, counted ? json_object_get(counts, name) : NULL);
 		table_cells(&t, app, "charm-name charm-channel");
