@@ -6,6 +6,7 @@ added_keys:
 - lxd-image
 - maas-image
 - max-unused-file-age
+- project
 - name
 - storage-default-block-source
 - storage-default-filesystem-source
