@@ -180,6 +180,28 @@ def test_a_preview_lists_what_a_restore_would_change(private_model):
     assert list(changes()) == [("change", "controller", "local")]
 
 
+def test_a_preview_lists_offers_and_the_access_that_comes_back(private_model):
+    model, name = private_model, private_model.name
+    consumer = model.controller.add_model("shop")
+    for side, application in ((model, "db"), (consumer, "web")):
+        side.deploy("probe", application)
+    model.run("offer", "db:out")
+    model.run("add-user", "ann")
+    model.run("grant", "ann", "consume", f"{name}.db")
+    consumer.run("integrate", "web", f"{name}.db")
+    model.run("create-backup", "--filename", "b.tgz")
+
+    model.run("offer", "db:in,out")
+    model.run("revoke", "ann", "consume", f"{name}.db")
+    model.run("suspend-relation", "1")
+    consumer.run("consume", f"{name}.db", "again")
+    changes = model.client.json("restore-backup", "b.tgz", "--dry-run")["changes"]
+    found = {(c["action"], c["kind"]): c.get("details") for c in changes}
+    assert found["change", "offer"] == ["endpoints: in,out -> out"]
+    assert found["change", "offer_access"] == ["access: read -> consume"]
+    assert {("forget", "saas"), ("forget", "suspension")} <= found.keys()
+
+
 def test_whoever_restores_can_log_in(private_controller):
     client = private_controller.client
     client.run("create-backup", "--filename", "b.tgz")

@@ -339,3 +339,29 @@ def test_a_side_fails_over(pair, side):
     active.crash()
     insist(getattr(pair, side), "status")
     pair.expect_crossing("after")
+
+
+def test_an_offering_model_is_destroyed_without_force(pair):
+    pair.relate()
+    pair.offerer.run("destroy-model", "other:default", "--no-prompt")
+    eventually(lambda: pair.saas()["current"] == "terminated", "the saas to end")
+    pair.consumer.wait()
+    assert not rows(pair.consumer, "remote_relation")
+
+
+@pytest.mark.slow
+def test_a_second_user_relates_to_a_saas_with_the_firsts_access(pair):
+    consumer, offerer = pair.relate().consumer, pair.offerer
+    offerer.run("offer", "db:in,out")
+    offerer.run("add-user", "ann")
+    offerer.run("change-user-password", "ann", "--no-prompt", stdin="anns own\n")
+    offerer.run("grant", "ann", "superuser")
+    offerer.run("logout", "--force")
+    offerer.client.run("login", "-c", "other", "-u", "ann", "--no-prompt", stdin="anns own\n")
+
+    consumer.run("integrate", "web:out", URL)
+    stop(consumer)
+    start(consumer)
+    consumer.wait()
+    listed = offerer.client.json("offers", "-m", "other:admin/default")["db"]["connections"]
+    assert [connection["username"] for connection in listed] == ["admin", "admin"]

@@ -272,6 +272,38 @@ TEST(a_macaroon_lends_its_users_access)
 	expect_json(at(geas_json("offers -m data"), "db/connections/0/username"), "'admin'");
 }
 
+TEST(a_saas_keeps_its_user_while_it_has_relations)
+{
+	offer_db();
+	add_ana();
+	geas("offer data.pg:in,out db");
+	geas("grant ana consume data.db");
+	become("ana");
+	geas("integrate web:in admin/data.db");
+	become("admin");
+	geas("integrate web:out data.db");
+	expect_json(at(geas_json("offers -m data"), "db/connections/1/username"), "'ana'");
+
+	geas("revoke ana consume data.db");
+	geas("remove-relation web:out db");
+	expect_failure("integrate web:out data.db", "consume it as another user");
+	geas("remove-relation web:in db");
+	geas("integrate web:out data.db");
+	expect_part(geas("offers -m data").out, "admin");
+}
+
+TEST(consuming_again_drops_what_is_no_longer_offered)
+{
+	offer_db();
+	geas("offer data.pg:in,out db");
+	geas("consume data.db");
+	geas("offer data.pg:in db");
+	geas("integrate web data.db");
+	expect_strings(
+		json_sorted_keys(a, at(geas_json("status"), "application-endpoints/db/endpoints")),
+		"in");
+}
+
 static json_t *far_offer(const char *key, const char *value)
 {
 	json_t *item = json(
@@ -413,6 +445,24 @@ TEST(a_watcher_follows_a_saas_whose_offer_is_in_another_model)
 	rpc_client_close(api);
 }
 
+TEST(a_saas_without_access_hides_its_offers_status)
+{
+	offer_db();
+	add_ana();
+	geas("grant ana consume data.db");
+	become("ana");
+	geas("consume admin/data.db");
+	become("admin");
+
+	struct rpc_client *api = rig_log_in("default", "admin", RIG_PASSWORD);
+	expect_ok(rig_call(api, "Client.WatchAll", "{}"));
+	expect_json(at(deltas_of(api, "remoteApplication"), "0/2/status/current"), "'waiting'");
+	geas("revoke ana consume data.db");
+	expect_json(at(deltas_of(api, "remoteApplication"), "0/2/status/current"), "'error'");
+	expect_part(geas("status --format yaml").out, "may no longer consume");
+	rpc_client_close(api);
+}
+
 TEST(a_watcher_hides_offers_from_all_but_admins)
 {
 	offer_db();
@@ -524,11 +574,14 @@ int main(void)
 		RIG_CASE(a_terminated_saas_gives_way_to_a_new_offer),
 		RIG_CASE(a_user_sees_and_does_only_what_was_granted),
 		RIG_CASE(a_macaroon_lends_its_users_access),
+		RIG_CASE(a_saas_keeps_its_user_while_it_has_relations),
+		RIG_CASE(consuming_again_drops_what_is_no_longer_offered),
 		RIG_CASE(another_controllers_offer_is_checked),
 		RIG_CASE(a_preview_shows_only_the_callers_half),
 		RIG_CASE(a_block_guards_its_own_model_and_never_keeps_access),
 		RIG_CASE(the_firewall_rule_limits_where_consumers_come_from),
 		RIG_CASE(a_watcher_follows_a_saas_whose_offer_is_in_another_model),
+		RIG_CASE(a_saas_without_access_hides_its_offers_status),
 		RIG_CASE(a_watcher_hides_offers_from_all_but_admins),
 		RIG_CASE(a_bundle_consumes_offers_and_exports_them_again),
 		RIG_CASE(a_bundle_is_applied_whole_or_not_at_all),

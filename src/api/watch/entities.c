@@ -122,8 +122,13 @@ static void describe_saas(const struct call *c, const struct row *application, j
 		 brief(saas ? view_saas_status(c->tx, saas) : view_status(c->arena, NULL)));
 }
 
+/* A saas's status follows its offer's, and its user's access. */
 static struct rows saas_of_offer(struct txn *tx, const struct change *change)
 {
+	if (str_has_word("user offer_access model_access", change->table))
+		return sql_rows(tx, "SELECT id, model_id FROM saas WHERE user_id = ?",
+				row_int(change_row(change),
+					str_eq(change->table, "user") ? "id" : "user_id"));
 	if (!str_eq(change->table, "offer"))
 		return (struct rows){ 0 };
 	return sql_rows(tx, "SELECT id, model_id FROM saas WHERE offer_uuid = ?",

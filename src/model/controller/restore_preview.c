@@ -15,7 +15,7 @@
 static const struct subject {
 	const char *kind, *query;
 	const char *caveat; /* for one that only the backup has */
-	bool is_recent;     /* an earlier release has no table of that kind */
+	const char *recent; /* its table, if an earlier release lacks that */
 } subjects[] = {
 	{ "user", "SELECT name AS key, name, NULL AS fate, access, disabled,"
 		  " password_hash AS _password FROM user" },
@@ -30,11 +30,11 @@ static const struct subject {
 				   " JOIN user ON user.id = user_id") },
 	{ "block", IN_MODEL("block", "block.name", "NULL", "", "") },
 	{ "space", IN_MODEL("space", "space.name", "NULL", "", " WHERE number != 0"),
-	  .is_recent = true },
+	  .recent = "space" },
 	{ "subnet",
 	  IN_MODEL("subnet", "cidr", "NULL", ", space.name AS space",
 		   " JOIN space ON space.id = space_id WHERE space.number != 0"),
-	  .is_recent = true },
+	  .recent = "subnet" },
 	{ "machine",
 	  IN_MODEL("machine", "machine.name",
 		   "iif(machine.is_controller, 'its controller is stopped',"
@@ -56,6 +56,27 @@ static const struct subject {
 		   "  UNION ALL SELECT data FROM relation_end WHERE relation_id = relation.id"
 		   " ORDER BY 1)) AS _data",
 		   "") },
+	{ "offer",
+	  IN_MODEL("offer", "offer.name", "'its consumers lose it'",
+		   ", offer.uuid AS _identity, (SELECT group_concat(endpoint) FROM"
+		   " (SELECT endpoint FROM offer_endpoint WHERE offer_id = offer.id ORDER BY 1))"
+		   " AS endpoints",
+		   ""),
+	  .recent = "offer" },
+	{ "offer_access",
+	  IN_MODEL("offer_access", "user.name || ' to ' || offer.name", "NULL",
+		   ", offer_access.access",
+		   " JOIN offer ON offer.id = offer_id JOIN user ON user.id = user_id"),
+	  .recent = "offer_access" },
+	{ "saas",
+	  IN_MODEL("saas", "application.name", "NULL", ", application.life, url",
+		   " JOIN application ON application.id = saas.id"),
+	  .recent = "saas" },
+	{ "suspension",
+	  IN_MODEL(
+		  "remote_relation", "relation.name", "'the relation is not suspended'", "",
+		  " JOIN relation ON relation.id = remote_relation.id WHERE suspended AND offered"),
+	  .recent = "remote_relation" },
 	{ "rollout",
 	  IN_MODEL("rollout", "rollout.name", "NULL", ", state, batch", " WHERE ended IS NULL") },
 	{ "storage",
@@ -178,8 +199,8 @@ static void describe_dissolving(struct txn *tx, json_t *changes)
 
 static struct rows read_subject(struct txn *tx, const struct subject *subject)
 {
-	if (!tx || (subject->is_recent &&
-		    !sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = ?", subject->kind)))
+	if (!tx || (subject->recent &&
+		    !sql_int(tx, "SELECT 1 FROM sqlite_schema WHERE name = ?", subject->recent)))
 		return (struct rows){ 0 };
 	return sql_rows(tx, subject->query);
 }

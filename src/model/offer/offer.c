@@ -174,8 +174,12 @@ bool offer_remove(struct txn *tx, const struct row *offer, const struct removal_
 void offer_condemn(struct txn *tx, const struct row *offer, const struct removal_request *request)
 {
 	plan_add(request, "removes", KIND_OFFER, offer, NULL);
-	ROWS_EACH (half, offer_relations(tx, offer))
+	ROWS_EACH (half, offer_relations(tx, offer)) {
 		condemn_relation(tx, relation_get(tx, row_id(half)), request);
+		/* A controller that hears of the offer's end says no more about its units. */
+		if (row_int(half, "external"))
+			remote_relation_release(tx, half);
+	}
 	sql_exec(tx, "DELETE FROM offer WHERE id = ?", row_id(offer));
 }
 

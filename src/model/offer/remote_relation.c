@@ -151,6 +151,11 @@ bool remote_relation_consume(struct txn *tx, int64_t relation_id, const struct p
 			e, ERR_REFUSED,
 			"remote offer %s is terminated; consume a new one, or run \"geas remove-saas %s\"",
 			row_text(saas, "name"), row_text(saas, "name"));
+	if (saas_has_lost_access(tx, saas))
+		return err_set(e, ERR_UNAUTHORIZED,
+			       "cannot relate to %s: " SAAS_DENIED "; grant that again, or remove"
+			       " the saas's relations and consume it as another user",
+			       row_text(saas, "url"));
 	sql_exec(
 		tx,
 		"INSERT INTO remote_relation (id, model_id, application_id, remote_id, offered,"

@@ -40,8 +40,13 @@ static bool complete(struct txn *tx, struct saas_request *request, struct err *e
 
 	if (offer_access_of(tx, request->user, offer) < OFFER_ACCESS_CONSUME)
 		return err_set(e, ERR_UNAUTHORIZED, "permission denied");
-	ROWS_EACH (endpoint, offer_endpoints(tx, offer))
-		ARENA_PUSH(tx->arena, endpoints, count, remote_endpoint_of(endpoint));
+	ROWS_EACH (row, offer_endpoints(tx, offer)) {
+		struct remote_endpoint endpoint = remote_endpoint_of(row);
+
+		/* The offering model applies it. A copy would outlast a refresh. */
+		endpoint.limit = 0;
+		ARENA_PUSH(tx->arena, endpoints, count, endpoint);
+	}
 	request->endpoints = endpoints;
 	request->endpoint_count = count;
 	request->model_uuid = row_text(model_get(tx, row_int(offer, "model_id")), "uuid");
@@ -85,6 +90,57 @@ static bool check_endpoint_kept(struct txn *tx, int64_t id, struct remote_endpoi
 			"  AND (role != ? OR interface != ?)",
 			id, endpoint.name, endpoint.role, endpoint.interface) ||
 	       err_set(e, ERR_REFUSED, "conflicting endpoint %s", endpoint.name);
+}
+
+/* One that an alive relation uses stays, since the other controller may yet end that. */
+static bool drop_endpoint(struct txn *tx, int64_t id, const char *name, struct err *e)
+{
+	const struct row *relation = sql_row(
+		tx,
+		"SELECT name, life FROM relation_end JOIN relation ON relation.id = relation_id"
+		" WHERE application_id = ? AND endpoint = ? ORDER BY life",
+		id, name);
+
+	if (!relation)
+		sql_exec(tx, "DELETE FROM endpoint WHERE application_id = ? AND name = ?", id,
+			 name);
+	return !relation || is_alive(relation) ||
+	       err_set(e, ERR_WAIT, "waiting for the earlier relation \"%s\" to be removed",
+		       row_text(relation, "name"));
+}
+
+static bool put_endpoints(struct txn *tx, int64_t id, const struct saas_request *request,
+			  struct err *e)
+{
+	const struct row *application = application_get(tx, id);
+	struct strings offered = { 0 };
+
+	for (size_t i = 0; i < request->endpoint_count; i++) {
+		if (!check_endpoint_kept(tx, id, request->endpoints[i], e) ||
+		    !remote_application_put_endpoint(tx, application, request->endpoints[i], e))
+			return false;
+		strings_add(tx->arena, &offered, request->endpoints[i].name);
+	}
+	ROWS_EACH (endpoint, application_endpoints(tx, id))
+		if (!strings_contain(offered, row_text(endpoint, "name")) &&
+		    !drop_endpoint(tx, id, row_text(endpoint, "name"), e))
+			return false;
+	return true;
+}
+
+/* The offering model needs all of a saas's relations to be one user's. */
+static void put_access(struct txn *tx, int64_t id, const struct saas_request *request)
+{
+	if (sql_int(tx,
+		    "SELECT 1 FROM remote_relation JOIN relation USING (id)"
+		    " WHERE remote_id = ? AND life = 'alive' AND (twin_id OR offer_token IS NOT NULL)",
+		    id))
+		return;
+	if (request->controller)
+		sql_exec(tx, "UPDATE saas SET macaroon = ? WHERE id = ?",
+			 request->controller->macaroon, id);
+	else
+		sql_exec(tx, "UPDATE saas SET user_id = ? WHERE id = ?", row_id(request->user), id);
 }
 
 static bool check_name(struct txn *tx, int64_t model_id, const struct saas_request *request,
@@ -148,19 +204,12 @@ const struct row *saas_add(struct txn *tx, const struct row *model,
 	if (other)
 		sql_exec(tx,
 			 "UPDATE saas SET controller_uuid = ?, controller_alias = ?, addresses = ?,"
-			 "  ca_cert = ?, macaroon = ? WHERE id = ?",
+			 "  ca_cert = ? WHERE id = ?",
 			 other->uuid, other->alias,
 			 json_keep(tx->arena, json_from_strings(other->addresses)), other->ca_cert,
-			 other->macaroon, id);
-	else
-		sql_exec(tx, "UPDATE saas SET user_id = ? WHERE id = ?", row_id(request.user), id);
-
-	const struct row *application = application_get(tx, id);
-	for (size_t i = 0; i < request.endpoint_count; i++)
-		if (!check_endpoint_kept(tx, id, request.endpoints[i], e) ||
-		    !remote_application_put_endpoint(tx, application, request.endpoints[i], e))
-			return NULL;
-	return saas_get(tx, id);
+			 id);
+	put_access(tx, id, &request);
+	return put_endpoints(tx, id, &request, e) ? saas_get(tx, id) : NULL;
 }
 
 bool saas_remove(struct txn *tx, int64_t model_id, const char *name,
@@ -175,6 +224,14 @@ bool saas_remove(struct txn *tx, int64_t model_id, const char *name,
 	return true;
 }
 
+bool saas_has_lost_access(struct txn *tx, const struct row *saas)
+{
+	return !saas_is_external(saas) &&
+	       offer_access_of(tx, user_get(tx, row_int(saas, "user_id")),
+			       offer_with_uuid(tx, row_text(saas, "offer_uuid"))) <
+		       OFFER_ACCESS_CONSUME;
+}
+
 struct saas_status saas_status(struct txn *tx, const struct row *saas)
 {
 	const struct row *holder =
@@ -183,6 +240,8 @@ struct saas_status saas_status(struct txn *tx, const struct row *saas)
 	if (!holder)
 		return (struct saas_status){ SAAS_TERMINATED, "offer has been removed",
 					     row_int(saas, "since") };
+	if (saas_has_lost_access(tx, saas))
+		return (struct saas_status){ "error", SAAS_DENIED, row_int(saas, "since") };
 	return (struct saas_status){ row_text(holder, "status"), row_text(holder, "message"),
 				     row_int(holder, "since") };
 }

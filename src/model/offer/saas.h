@@ -38,13 +38,17 @@ MUST_USE bool saas_remove(struct txn *tx, int64_t model_id, const char *name,
 			  const struct removal_request *request, struct err *e);
 
 #define SAAS_TERMINATED "terminated"
+#define SAAS_DENIED "permission denied: its user may no longer consume the offer"
+
+/* Only another controller can tell that of its own offers. */
+bool saas_has_lost_access(struct txn *tx, const struct row *saas);
 
 struct saas_status {
 	const char *status, *message;
 	int64_t since;
 };
 
-/* "terminated" once its offer has gone. */
+/* "terminated" once its offer has gone, and "error" while its user may not consume that. */
 struct saas_status saas_status(struct txn *tx, const struct row *saas);
 /* What another controller says. "terminated" ends its relations, and they then wait for nobody. */
 void saas_set_status(struct txn *tx, const struct row *saas, const char *status,

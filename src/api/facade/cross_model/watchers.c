@@ -30,10 +30,7 @@ static struct saas_status shown_status(const struct call *c, const struct consum
 		return (struct saas_status){ SAAS_TERMINATED, "offer has been removed",
 					     c->tx->now };
 	if (!consumer->may_consume)
-		return (struct saas_status){
-			"error", "permission denied: its user may no longer consume the offer",
-			c->tx->now
-		};
+		return (struct saas_status){ "error", SAAS_DENIED, c->tx->now };
 	return (struct saas_status){ row_text(offer, "status"), row_text(offer, "message"),
 				     row_int(offer, "since") };
 }
