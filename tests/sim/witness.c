@@ -133,12 +133,14 @@ static const char *created(struct sighting *s)
 {
 	bool ended = json_get_bool(s->relation, "broken") ||
 		     (is_peer_endpoint(s->facts->endpoint) && json_object_size(s->members) == 0);
-	/* A relation across models starts afresh when it is resumed. */
-	if (s->relation && !(ended && (s->w->restores_seen || crosses_models(s))))
+	/* A relation across models starts afresh when it is resumed. It may have gone since. */
+	bool crossed = json_get_bool(s->relation, "crosses");
+	if (s->relation && !(ended && (s->w->restores_seen || crossed)))
 		return "it has run before";
 	SCOPED(free_pointer) char *key = xprintf("%" PRId64, s->facts->relation);
 	s->relation = json_put(s->w->relations, key,
 			       json_pack("{ss s{}}", "endpoint", s->facts->endpoint, "members"));
+	json_put_bool(s->relation, "crosses", crossed || crosses_models(s));
 	s->members = json_object_get(s->relation, "members");
 	return NULL;
 }
