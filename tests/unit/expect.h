@@ -97,8 +97,9 @@ static inline json_t *at(json_t *value, const char *path)
 {
 	struct strings keys = strings_split(a, path, "/");
 	for (size_t i = 0; i < keys.count; i++)
-		value = json_is_array(value) ? json_array_get(value, strtoul(keys.items[i], NULL, 10))
-					     : json_object_get(value, keys.items[i]);
+		value = json_is_array(value)
+				? json_array_get(value, strtoul(keys.items[i], NULL, 10))
+				: json_object_get(value, keys.items[i]);
 	return value;
 }
 

@@ -23,8 +23,9 @@ static json_t *content_of(struct arena *a, const json_t *answer, struct err *e)
 	json_t *data = json_object_get(content, "data");
 
 	if (json_is_object(json_object_get(content, "value-ref")))
-		return err_null(e, ERR_NOT_SUPPORTED,
-				"the secret is kept in an external backend, which is not supported");
+		return err_null(
+			e, ERR_NOT_SUPPORTED,
+			"the secret is kept in an external backend, which is not supported");
 	if (!json_is_object(data))
 		return err_null(e, ERR_NOT_VALID, "the secret's controller sent no content");
 	return json_keep(a, json_pack("{s:O, s:I}", "data", data, "latest-revision",

@@ -1,7 +1,7 @@
 /* The Secrets facade, for users, and the agents' one method for secrets. */
 
-#include "api/agent/secret_fetch.h"
 #include "proto/secrets.h"
+#include "api/agent/secret_fetch.h"
 #include "api/rpc/access.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/promises.h"
@@ -356,7 +356,8 @@ static bool list(struct call *c, struct err *e)
 static bool use_secret(struct call *c, struct err *e)
 {
 	const struct secret_call *p = c->params;
-	struct secret_user user = { c->host->secret_key, c->unit, p->term, .fetch = call_fetch_secret, .context = c };
+	struct secret_user user = { c->host->secret_key, c->unit, p->term,
+				    .fetch = call_fetch_secret, .context = c };
 
 	return secret_request_try(c->tx, user, p->pending.items, p->request, c->result, e);
 }

@@ -175,8 +175,9 @@ static json_t *post(struct frame_job *job, struct err *e)
 	const char *message = json_get_or(body, "Message", http_status_text(reply.status));
 	if (reply.status == 200)
 		return body;
-	return err_null(e, str_ends_with(message, "permission denied") ? ERR_UNAUTHORIZED : ERR_REFUSED,
-			"%s", message);
+	return err_null(
+		e, str_ends_with(message, "permission denied") ? ERR_UNAUTHORIZED : ERR_REFUSED,
+		"%s", message);
 }
 
 static void run_discharge(struct work *work)
@@ -202,7 +203,8 @@ static void start_discharge(const struct outbound *outbound, const struct dial_o
 	job->request_id = order->request_id;
 	job->post = (struct http_fetch){
 		.method = "POST",
-		.url = arena_printf(a, "https://%s" DISCHARGE_LOCATION "/discharge", outbound->address),
+		.url = arena_printf(a, "https://%s" DISCHARGE_LOCATION "/discharge",
+				    outbound->address),
 		.trust = tls_trust_controller(arena_strdup(a, outbound->ca_cert)),
 		.content_type = "application/x-www-form-urlencoded",
 		.body = { arena_strdup(a, order->text), strlen(order->text) },

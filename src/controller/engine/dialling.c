@@ -39,6 +39,6 @@ static void add_record(void *context, const char *model_uuid, const json_t *reco
 
 struct links *dialling_start(struct engine *engine)
 {
-	return links_new((struct links_host){ engine, &engine->host.secret_key, &engine->steady, wake,
-					      fetched, add_record });
+	return links_new((struct links_host){ engine, &engine->host.secret_key, &engine->steady,
+					      wake, fetched, add_record });
 }

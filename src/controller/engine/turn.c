@@ -115,7 +115,8 @@ static void record_cloud_jobs(struct engine *engine)
 
 static void take_dial_reports(struct engine *engine)
 {
-	for (bool late = false; !late && links_have_reports(engine->links); late = is_time_up(engine)) {
+	for (bool late = false; !late && links_have_reports(engine->links);
+	     late = is_time_up(engine)) {
 		SCOPED(arena_free) struct arena a = { 0 };
 		struct txn tx = engine_txn(engine, &a);
 

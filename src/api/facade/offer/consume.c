@@ -9,7 +9,6 @@
 #include "model/offer/saas.h"
 #include "spec/offer_url.h"
 
-
 /* clang-format off */
 STATIC_DOCUMENT(consume_params,
 	("source-model-tag", TEXT, model),

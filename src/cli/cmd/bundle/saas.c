@@ -10,7 +10,8 @@ static bool lacks_an_endpoint(const json_t *bundle, const char *name, const json
 		const char *endpoint =
 			json_get_text(reshape_find(relation, "application", name), "endpoint");
 
-		if (endpoint && !reshape_find(json_object_get(present, "endpoints"), "name", endpoint))
+		if (endpoint &&
+		    !reshape_find(json_object_get(present, "endpoints"), "name", endpoint))
 			return true;
 	}
 	return false;
@@ -30,7 +31,8 @@ bool bundle_resolve_saas(struct session *s, const json_t *bundle, json_t *items,
 	if (json_object_size(wanted) == 0)
 		return true;
 
-	json_t *params = json_pack("{s:o}", "patterns", json_from_strings(json_sorted_keys(a, wanted)));
+	json_t *params =
+		json_pack("{s:o}", "patterns", json_from_strings(json_sorted_keys(a, wanted)));
 	const json_t *status = session_call(s, "Client.FullStatus", params, e);
 
 	if (!status)
