@@ -248,19 +248,25 @@ def removal(db: End, web: End) -> None:
         web.await_hook("link-relation-joined", lambda: web.stage.do("integrate web:link db:link"))
         db.await_members(0)
 
+    def has_saas() -> bool:
+        return "db" in web.stage.json("status").get("application-endpoints", {})
+
+    def is_terminated() -> bool:
+        with contextlib.suppress(KeyError):
+            return bool(saas_status(web)["current"] == "terminated")
+        return False
+
     remove(lambda: web.stage.do("remove-relation web:link db:link"))
     remove(lambda: db.stage.do(f"remove-relation {connections(db)[0]['relation-id']}"))
     db.stage.do(f"remove-offer admin/{db.stage.model}.db --force -y")
-    eventually(lambda: "link" not in web.relations(), "the consuming half to go", 120)
-    # Juju removes a terminated saas along with its last relation.
-    if not web.stage.is_juju:
-        eventually(lambda: saas_status(web)["current"] == "terminated", "termination", 120)
-        web.stage.do("remove-saas db")
-    eventually(
-        lambda: "db" not in web.stage.json("status").get("application-endpoints", {}),
-        "the saas to go",
-        120,
-    )
+    if web.stage.is_juju:
+        # If it hears first of the relation's end, the saas goes too. Otherwise both stay.
+        eventually(lambda: not has_saas() or is_terminated(), "termination", 120)
+    else:
+        eventually(is_terminated, "termination", 120)
+        eventually(lambda: "link" not in web.relations(), "the consuming half to go", 120)
+    web.stage.do("remove-saas db", check=not web.stage.is_juju)
+    eventually(lambda: not has_saas() and "link" not in web.relations(), "the saas to go", 120)
 
 
 # Until `status` sets one, Juju takes an offer's status from its units, even one that is ending.
