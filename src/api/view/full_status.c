@@ -12,6 +12,7 @@
 #include "model/network/address.h"
 #include "model/network/device.h"
 #include "model/network/open_ports.h"
+#include "model/offer/offer.h"
 #include "model/offer/saas.h"
 #include "model/relation/relation.h"
 #include "spec/constraints.h"
@@ -262,7 +263,7 @@ static void add_offers(struct report *r)
 
 	if (user_model_access(r->tx, r->call->user, model_id) < MODEL_ACCESS_ADMIN)
 		return;
-	SQL_EACH (offer, r->tx, "SELECT * FROM offer WHERE model_id = ? ORDER BY name", model_id)
+	ROWS_EACH (offer, offers_in_model(r->tx, model_id))
 		json_put(json_object_get(r->status, "offers"), row_text(offer, "name"),
 			 view_offer_status(r->tx, offer));
 }

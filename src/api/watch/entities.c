@@ -17,6 +17,7 @@
 #include "model/network/open_ports.h"
 #include "model/network/preferred.h"
 #include "model/offer/dialling.h"
+#include "model/offer/offer.h"
 #include "model/relation/relation.h"
 #include "spec/charm/config.h"
 #include "spec/constraints.h"
@@ -280,8 +281,6 @@ static const struct trigger saas_triggers[] = {
 	{ "wait", "entity_id", .kind = KIND_SAAS },
 	{ 0 },
 };
-
-#define OFFERS_OF_APPLICATION "SELECT id FROM offer WHERE application_id = ?"
 
 static const struct trigger offer_triggers[] = {
 	{ "offer", "id", "application_id" },

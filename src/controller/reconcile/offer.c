@@ -24,7 +24,6 @@ static void follow_status(struct pass *pass, int64_t id)
 	offer_set_status(tx, offer, status_word_of(shown) == STATUS_TERMINATED ? NULL : shown);
 }
 
-#define OFFERS_OF_APPLICATION "SELECT id FROM offer WHERE application_id = ?"
 #define OFFERS_OF_UNIT \
 	"SELECT offer.id FROM unit JOIN offer USING (application_id) WHERE unit.id = ?1"
 

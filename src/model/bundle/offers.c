@@ -87,7 +87,7 @@ static bool apply_offers(struct txn *tx, int64_t model_id, const struct bundle_r
 	}
 	if (!request->prune)
 		return true;
-	SQL_EACH (offer, tx, "SELECT * FROM offer WHERE model_id = ? ORDER BY name", model_id)
+	ROWS_EACH (offer, offers_in_model(tx, model_id))
 		if (!json_object_get(listed, row_text(offer, "name")) &&
 		    !offer_remove(tx, offer, &(struct removal_request){ 0 }, e))
 			return false;

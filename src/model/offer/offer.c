@@ -29,6 +29,11 @@ struct rows offers_of(struct txn *tx, int64_t application_id)
 			application_id);
 }
 
+struct rows offers_in_model(struct txn *tx, int64_t model_id)
+{
+	return sql_rows(tx, "SELECT * FROM offer WHERE model_id = ? ORDER BY name", model_id);
+}
+
 const char *offer_url(struct txn *tx, const struct row *offer)
 {
 	const struct row *model = model_get(tx, row_int(offer, "model_id"));

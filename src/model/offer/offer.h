@@ -4,11 +4,14 @@
 #include "model/core/removal.h"
 
 #define KIND_OFFER "offer"
+/* For the fan_out of a trigger. */
+#define OFFERS_OF_APPLICATION "SELECT id FROM offer WHERE application_id = ?"
 
 const struct row *offer_get(struct txn *tx, int64_t id);
 const struct row *offer_lookup(struct txn *tx, int64_t model_id, const char *name);
 const struct row *offer_with_uuid(struct txn *tx, const char *uuid);
 struct rows offers_of(struct txn *tx, int64_t application_id);
+struct rows offers_in_model(struct txn *tx, int64_t model_id); /* by name */
 /* OWNER/MODEL.OFFER */
 const char *offer_url(struct txn *tx, const struct row *offer);
 /* Rows of `endpoint`, by name. */

@@ -173,7 +173,7 @@ bool remote_relation_consume(struct txn *tx, int64_t relation_id, const struct p
 
 void remote_relation_release(struct txn *tx, const struct row *half)
 {
-	struct removal_request request = { .plan = json_keep(tx->arena, json_object()) };
+	struct removal_request request = plain_removal(tx->arena);
 
 	condemn_relation(tx, relation_get(tx, row_id(half)), &request);
 	sql_exec(tx, "UPDATE remote_relation SET released = 1 WHERE id = ?", row_id(half));

@@ -190,8 +190,7 @@ static bool offers_in_scope(const struct search *s, const struct filter *f, stru
 		return false;
 	if (s->needs_admin && user_model_access(c->tx, c->user, row_id(model)) < MODEL_ACCESS_ADMIN)
 		return permission_denied(e);
-	*offers = sql_rows(c->tx, "SELECT * FROM offer WHERE model_id = ? ORDER BY name",
-			   row_id(model));
+	*offers = offers_in_model(c->tx, row_id(model));
 	return true;
 }
 
