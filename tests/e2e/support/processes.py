@@ -59,7 +59,10 @@ def sandboxes(root: Path) -> list[int]:
 
     def is_sandbox(pid: int) -> bool:
         ids = status_field(pid, "NSpid")
-        return len(ids) > our_depth and ids[-1] == "1" and f"{root}/" in read_proc(pid, "mountinfo")
+        is_init = len(ids) > our_depth and ids[-1] == "1"
+        # A lab keeps a copy of whatever other tests had mounted when it started.
+        is_lab = is_init and "lab/lxd-lab" in read_proc(pid, "cmdline")
+        return is_init and not is_lab and f"{root}/" in read_proc(pid, "mountinfo")
 
     return [pid for pid in all_pids() if is_sandbox(pid)]
 
