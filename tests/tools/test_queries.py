@@ -9,14 +9,18 @@ GROWING = {
     *("application", "edition", "endpoint", "unit", "machine", "instance", "storage"),
     *("relation", "relation_end", "relation_unit", "status", "status_history", "wait"),
     *("operation", "task", "secret", "annotation", "cloud_resource"),
+    *("address", "network_device", "binding", "machine_space", "open_port", "zone_turn"),
+    *("offer", "offer_access", "saas", "remote_relation", "registration"),
 }
 RARE = [
     # Start-up
     r"^SELECT (id|DISTINCT machine_id) FROM \w+( WHERE (life != 'alive'|completed IS NULL))?$",
-    r"count\(\*\) AS total FROM \w+ GROUP BY 1",
+    r"^SELECT id FROM relation WHERE life != 'alive' OR halted$|WHERE machine_id != 0$",
+    r"^SELECT id FROM (remote_relation|saas) WHERE (external AND|twin_id$|controller_uuid IS)",
+    r"count\(\*\) AS total(, remote)? FROM \w+ GROUP BY 1",
     r"^SELECT application.id, leader_id,|^SELECT id, model_id FROM machine WHERE agent_version",
     # Restoring a backup, and previewing that
-    r"^SELECT model.uuid \|\| |^SELECT json_group_array\(id\)|^SELECT id, life, ports, ",
+    r"^SELECT model.uuid \|\| |^SELECT json_group_array\(id\)|^SELECT id, life, .*ports, ",
     r"^(SELECT address FROM machine|UPDATE machine SET .*) WHERE is_controller",
     r"^UPDATE (machine|unit) SET force_at = \? WHERE life != 'alive' AND id NOT IN",
     r"^UPDATE instance SET applied_profile = '{}'$|^UPDATE storage SET serial = \?$",
@@ -27,6 +31,8 @@ RARE = [
     r"cloud_id = |FROM (cloud|credential) WHERE|^WITH used |WHERE machine.is_controller",
     # A member's takeover, and a change of members
     r"^UPDATE cloud_resource SET suspects = json_insert|^SELECT id FROM machine WHERE \? > 0$",
+    # Finding the offers of every model, and disabling a user
+    r"^SELECT \* FROM offer ORDER BY|^SELECT id FROM offer WHERE \?$",
     # Destroying the controller
     r"^SELECT appears_by, ",
     # Listing agent binaries

@@ -58,6 +58,7 @@ CREATE TABLE saas (
 ) STRICT;
 CREATE INDEX saas_by_offer ON saas (offer_uuid);
 CREATE INDEX saas_by_model ON saas (model_id);
+CREATE INDEX saas_by_user ON saas (user_id) WHERE user_id IS NOT NULL;
 
 -- One model's half of a relation across models.
 CREATE TABLE remote_relation (
