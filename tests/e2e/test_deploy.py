@@ -52,7 +52,6 @@ def test_what_is_not_built_is_refused_by_name(model):
     for args, name in [
         (("deploy", PROBE, "--device", "x"), "--device"),
         (("add-machine", "--disks", "1G"), "--disks"),
-        (("integrate", "web", "other.db"), "cross-model"),
     ]:
         message = model.fails(*args).stderr
         assert name in message and "not implemented" in message

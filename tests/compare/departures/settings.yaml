@@ -27,7 +27,7 @@ rewrites:
   juju: '((?:retry-hooks|enable-os-[a-z-]+)(?: +|:\n.*\n  source: |":\{"Value":false,"Source":"))model'
   geas: \1controller
 - departure: setting-defaults
-  juju: '(enable-os-[a-z-]+(?: +|:\n  default: |":\{"default":))true'
+  juju: '(enable-os-upgrade(?: +|:\n  default: |":\{"default":))true'
   geas: \1false
 - departure: setting-defaults
   juju: '(disable-telemetry(?: +default +| +|:\n  \w+: |":\{"\w+":))false'
