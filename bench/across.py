@@ -15,20 +15,19 @@ from .measure import describe_machine
 BAR = 5
 # So that a round does not pay for the hooks and writes of the one before.
 PAUSE_SECONDS = 1
-NOW = "date +%s%N"
 
 
 def crossing_ms(sender: End, receiver: End, round_: int) -> float:
     """From the end of a `relation-set` to the start of the hook that sees it."""
     arrival = receiver.stage.hosts[0].trace / f"arrived-{round_}"
-    script = f"t=$({NOW}); k=$(relation-get round 2>/dev/null); f=/srv/trace/arrived-$k"
+    script = "k=$(relation-get round 2>/dev/null); f=/srv/trace/arrived-$k"
     receiver.stage.on_hook(
-        receiver.name, "link-relation-changed", f"{script}; [ -e $f ] || echo $t >$f"
+        receiver.name, "link-relation-changed", f"{script}; [ -e $f ] || echo $1 >$f"
     )
     time.sleep(PAUSE_SECONDS)
-    sent = sender.shell(f"relation-set -r $r round={round_}; {NOW}")
+    sent = sender.shell(f"relation-set -r $r round={round_}; echo $EPOCHREALTIME")
     arrived = eventually(lambda: arrival.exists() and arrival.read_text(), "the change", 60)
-    return (int(arrived) - int(sent)) / 1e6
+    return (float(arrived) - float(sent)) * 1e3
 
 
 def main() -> None:
