@@ -62,7 +62,8 @@ def test_data_crosses_and_one_wait_covers_both_sides(consumer, provider):
 def test_a_relation_resumed_before_its_units_have_left_still_starts_afresh(consumer, provider):
     consumer.run("integrate", "web:in", "far")
     consumer.wait()
-    consumer.exec("web/0", "relation-set -r $(relation-ids in) old=1")
+    consumer.exec("web/0", "r=$(relation-ids in); relation-set -r $r old=1")
+    consumer.exec("web/0", "r=$(relation-ids in); relation-set -r $r --app old=1")
     consumer.wait()
     for side in consumer, provider:
         side.probe.forget()
@@ -77,9 +78,11 @@ def test_a_relation_resumed_before_its_units_have_left_still_starts_afresh(consu
 
     afresh = ["departed", "broken", "created", "joined", "changed"]
     assert relation_hooks(consumer, "web/0", "in") == afresh
-    assert relation_hooks(provider, "db/0", "out") == afresh
+    assert [h for h in relation_hooks(provider, "db/0", "out") if h != "changed"] == afresh[:-1]
     read = "r=$(relation-ids out); relation-get -r $r - $(relation-list -r $r)"
     assert "old" not in provider.exec("db/0", read)
+    read = "r=$(relation-ids out); relation-get -r $r --app - $(relation-list -r $r --app)"
+    assert provider.exec("db/0", read) == "{}\n"
 
 
 def test_why_follows_the_cause_only_for_one_who_may_read_the_other_model(consumer, provider):

@@ -280,6 +280,16 @@ static void depose_later_leaders(struct txn *tx, struct rows later)
 
 /* What only a controller after 3.6.100 can use */
 
+/* They may have entered again since, if it was resumed. */
+static void expect_resumed_units(struct txn *tx)
+{
+	sql_exec(
+		tx,
+		"INSERT OR IGNORE INTO expected_relation_unit (model_id, relation_id, unit_id)"
+		" SELECT unit.model_id, relation_id, unit.id FROM unit JOIN relation_end USING (application_id)"
+		" JOIN relation ON relation.id = relation_id WHERE halted AND unit.life = 'alive'");
+}
+
 static void expect_relation_units(struct txn *tx)
 {
 	sql_exec(
@@ -347,5 +357,7 @@ void restore_move_on(struct txn *tx, struct replaced later)
 	/* A reader may have taken a later revision than any that the backup has. */
 	sql_exec(tx, "UPDATE secret_reader SET news_after = 0");
 	expect_relation_units(tx);
+	if (has_table(tx, "remote_relation"))
+		expect_resumed_units(tx);
 	note_contents(tx, later.contents);
 }

@@ -173,16 +173,31 @@ static json_t *complete_change(struct arena *a, json_t *change, json_t *told, co
 	return change;
 }
 
+/* One that has been resumed is about to lose its data, which the other side must not act on. */
+static void describe_application(struct txn *tx, const struct row *half, json_t *change,
+				 json_t *told)
+{
+	bool is_stale = row_int(half, "halted") && !row_int(half, "suspended");
+	const struct row *end = sql_row(
+		tx,
+		"SELECT id, version FROM relation_end WHERE relation_id = ? AND application_id = ?",
+		row_id(half), row_int(half, "application_id"));
+
+	if (!is_news(told, APPLICATION_KEY, is_stale ? -1 : row_int(end, "version")))
+		return;
+
+	const struct row *stored =
+		sql_row(tx, "SELECT iif(?, '{}', data) AS data FROM relation_end WHERE id = ?",
+			is_stale, row_id(end));
+	json_object_set(change, "application-settings", row_json(tx->arena, stored, "data"));
+}
+
 json_t *exchange_describe(struct txn *tx, const struct row *half, json_t *told)
 {
 	struct arena *a = tx->arena;
 	size_t until = sql_traffic(tx->store) + SQL_SLICE_BYTES;
 	json_t *change = json_keep(a, json_object());
 	json_t *present = json_keep(a, json_object());
-	const struct row *end = sql_row(
-		tx,
-		"SELECT id, version FROM relation_end WHERE relation_id = ? AND application_id = ?",
-		row_id(half), row_int(half, "application_id"));
 	struct rows units = sql_rows(tx,
 				     "SELECT own.id, own.unit, version FROM relation_unit own"
 				     " WHERE " OWN_UNITS("?") " AND NOT ? ORDER BY own.id",
@@ -190,12 +205,7 @@ json_t *exchange_describe(struct txn *tx, const struct row *half, json_t *told)
 
 	if (json_object_size(told) == 0)
 		assume_told(tx, application_get(tx, row_int(half, "application_id")), half, told);
-	if (is_news(told, APPLICATION_KEY, row_int(end, "version"))) {
-		const struct row *stored =
-			sql_row(tx, "SELECT data FROM relation_end WHERE id = ?", row_id(end));
-
-		json_object_set(change, "application-settings", row_json(a, stored, "data"));
-	}
+	describe_application(tx, half, change, told);
 	ROWS_EACH (unit, units) {
 		int64_t number = unit_number(row_text(unit, "unit"));
 		const char *key = key_of(a, number);

@@ -11,13 +11,19 @@
 
 #define MESSAGE_MAX 1000
 
-/* Charms undo in relation-broken what it describes, such as a user or the grant of a secret. */
+/*
+ * Charms undo in relation-broken what it describes, such as a user or the grant of a secret. No
+ * version may come again with other data. A twin's copy takes its original's, and 0 is always
+ * empty.
+ */
 static void forget_application_data(struct txn *tx, const struct row *half, int64_t application_id)
 {
-	sql_exec(
-		tx,
-		"UPDATE relation_end SET data = '{}', version = 0 WHERE relation_id = ? AND application_id = ?",
-		row_id(half), application_id);
+	bool is_copy = !row_int(half, "external") && application_id == row_int(half, "remote_id");
+
+	sql_exec(tx,
+		 "UPDATE relation_end SET data = '{}', version = iif(?, 0, version + 1)"
+		 " WHERE relation_id = ? AND application_id = ? AND data != '{}'",
+		 is_copy, row_id(half), application_id);
 }
 
 static void set_suspended(struct txn *tx, const struct row *half, bool suspended,
