@@ -1,6 +1,7 @@
 #include "api/agent/counterparts.h"
 
 #include "model/core/wait.h"
+#include "model/machine/machine.h"
 
 struct rows twinned_relations(struct txn *tx, int64_t model_id)
 {
@@ -30,7 +31,7 @@ bool counterparts_are_busy(const struct call *c, const struct row *twinned)
 		row_int(twinned, "offered_id")) {
 		int64_t id = row_id(machine);
 		bool is_coming =
-			!row_text(machine, "agent_version") && !model_has_failures(c->tx, model_id);
+			!machine_has_called_in(machine) && !model_has_failures(c->tx, model_id);
 
 		if (agent_may_be_there(presence, id) ? !agent_is_current(presence, id) : is_coming)
 			return true;

@@ -90,7 +90,7 @@ static void end_relation(const struct reply *reply, bool other_half_gone)
 	if (other_half_gone)
 		remote_relation_release(reply->tx, reply->entity);
 	else
-		half_condemn(reply->tx, reply->entity);
+		remote_relation_condemn(reply->tx, reply->entity);
 }
 
 static bool take_life(const struct reply *reply, struct err *e UNUSED)

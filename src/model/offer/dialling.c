@@ -1,7 +1,6 @@
 #include "model/offer/dialling.h"
 
 #include "model/app/application.h"
-#include "model/core/condemn.h"
 #include "model/offer/exchange.h"
 #include "net/address.h"
 #include "spec/names.h"
@@ -98,13 +97,6 @@ bool half_set_registered(struct txn *tx, const struct encryption_key *key, const
 void half_forget_registration(struct txn *tx, const struct row *half)
 {
 	sql_exec(tx, "UPDATE remote_relation SET offer_token = NULL WHERE id = ?", row_id(half));
-}
-
-void half_condemn(struct txn *tx, const struct row *half)
-{
-	struct removal_request request = plain_removal(tx->arena);
-
-	condemn_relation(tx, relation_get(tx, row_id(half)), &request);
 }
 
 /* It is an ordinary ending, without `force-cleanup`: nobody may force another model's units. */

@@ -31,8 +31,6 @@ MUST_USE bool half_set_registered(struct txn *tx, const struct encryption_key *k
 				  const struct row *half, const char *offer_token,
 				  const json_t *macaroon, struct err *e);
 void half_forget_registration(struct txn *tx, const struct row *half);
-/* The offering model is removing it. */
-void half_condemn(struct txn *tx, const struct row *half);
 
 /* Before a half is deleted. It does nothing unless the other controller may still have it. */
 void farewell_add(struct txn *tx, const struct row *half);

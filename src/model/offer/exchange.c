@@ -8,12 +8,11 @@
 #include "spec/names.h"
 
 /* A remote unit has no row of `unit`. Its `unit_id` is -1 less its number, and its machine 0. */
-#define NUMBER_OF(table) "CAST(substr(" table ".unit, instr(" table ".unit, '/') + 1) AS INTEGER)"
+#define OWN_NUMBER "CAST(substr(own.unit, instr(own.unit, '/') + 1) AS INTEGER)"
 
 /* The half's own units that the other may see. Until it starts afresh, a halted one has none. */
-#define OWN_UNITS(relation)           \
-	"own.relation_id = " relation \
-	" AND own.left_at IS NULL AND own.machine_id AND own.state = 'joined'"
+#define OWN_UNITS \
+	"own.relation_id = ?1 AND own.left_at IS NULL AND own.machine_id AND own.state = 'joined'"
 
 #define APPLICATION_KEY "application"
 /* Geas's own addition to a change. Juju ignores it. */
@@ -72,22 +71,19 @@ void exchange_with_twin(struct txn *tx, const struct row *half)
 		"  (SELECT version FROM relation_end WHERE relation_id = ?1 AND application_id = ?2)",
 		row_id(half), row_int(half, "application_id"), row_id(twin),
 		row_int(twin, "remote_id"));
-	SQL_EACH (
-		unit, tx,
-		"SELECT " NUMBER_OF(
-			"own") " AS number, own.version, own.data FROM relation_unit own"
-			       " LEFT JOIN relation_unit copy ON copy.relation_id = ?2"
-			       "  AND copy.unit_id = -1 - " NUMBER_OF("own") " WHERE " OWN_UNITS(
-				       "?1") " AND (copy.version IS NOT own.version OR copy.left_at)",
-		row_id(half), row_id(twin))
+	SQL_EACH (unit, tx,
+		  "SELECT " OWN_NUMBER " AS number, own.version, own.data FROM relation_unit own"
+		  " LEFT JOIN relation_unit copy ON copy.relation_id = ?2"
+		  "  AND copy.unit_id = -1 - " OWN_NUMBER " WHERE " OWN_UNITS
+		  " AND (copy.version IS NOT own.version OR copy.left_at)",
+		  row_id(half), row_id(twin))
 		put_remote_unit(tx, twin, row_int(unit, "number"), row_text(unit, "data"),
 				row_int(unit, "version"));
-	SQL_EACH (
-		gone, tx,
-		"SELECT unit_id FROM relation_unit WHERE machine_id = 0 AND relation_id = ?2"
-		" AND left_at IS NULL AND -1 - unit_id NOT IN"
-		"  (SELECT " NUMBER_OF("own") " FROM relation_unit own WHERE " OWN_UNITS("?1") ")",
-		row_id(half), row_id(twin))
+	SQL_EACH (gone, tx,
+		  "SELECT unit_id FROM relation_unit WHERE machine_id = 0 AND relation_id = ?2"
+		  " AND left_at IS NULL AND -1 - unit_id NOT IN"
+		  "  (SELECT " OWN_NUMBER " FROM relation_unit own WHERE " OWN_UNITS ")",
+		  row_id(half), row_id(twin))
 		scope_leave_id(tx, row_int(gone, "unit_id"), row_id(twin));
 }
 
@@ -200,7 +196,7 @@ json_t *exchange_describe(struct txn *tx, const struct row *half, json_t *told)
 	json_t *present = json_keep(a, json_object());
 	struct rows units = sql_rows(tx,
 				     "SELECT own.id, own.unit, version FROM relation_unit own"
-				     " WHERE " OWN_UNITS("?") " AND NOT ? ORDER BY own.id",
+				     " WHERE " OWN_UNITS " AND NOT ?2 ORDER BY own.id",
 				     row_id(half), row_int(half, "halted"));
 
 	if (json_object_size(told) == 0)

@@ -171,10 +171,15 @@ bool remote_relation_consume(struct txn *tx, int64_t relation_id, const struct p
 	       add_twin(tx, remote_relation_get(tx, relation_id), saas, own, offered, e);
 }
 
-void remote_relation_release(struct txn *tx, const struct row *half)
+void remote_relation_condemn(struct txn *tx, const struct row *half)
 {
 	struct removal_request request = plain_removal(tx->arena);
 
 	condemn_relation(tx, relation_get(tx, row_id(half)), &request);
+}
+
+void remote_relation_release(struct txn *tx, const struct row *half)
+{
+	remote_relation_condemn(tx, half);
 	sql_exec(tx, "UPDATE remote_relation SET released = 1 WHERE id = ?", row_id(half));
 }

@@ -45,6 +45,8 @@ MUST_USE bool relation_suspend(struct txn *tx, int64_t model_id, int64_t number,
 			       const char *message, struct err *e);
 MUST_USE bool relation_resume(struct txn *tx, int64_t model_id, int64_t number, struct err *e);
 
+/* The other controller is removing it. */
+void remote_relation_condemn(struct txn *tx, const struct row *half);
 /* The other controller has ended it, or has heard that we have. It then waits only for our units.
  */
 void remote_relation_release(struct txn *tx, const struct row *half);

@@ -3,7 +3,6 @@
 #include "api/facade/cross_model/consumer.h"
 #include "api/rpc/facades.h"
 #include "api/rpc/offer_macaroon.h"
-#include "model/core/condemn.h"
 #include "model/offer/exchange.h"
 #include "model/offer/ingress.h"
 #include "model/offer/registration.h"
@@ -142,11 +141,10 @@ static bool publish_change(struct call *c, struct err *e)
 		return true;
 
 	int64_t id = row_id(consumer.half);
-	struct removal_request request = plain_removal(c->arena);
 	if (ends && p->force)
 		remote_relation_release(c->tx, consumer.half);
 	else if (ends)
-		condemn_relation(c->tx, relation_get(c->tx, id), &request);
+		remote_relation_condemn(c->tx, consumer.half);
 
 	const struct row *half = remote_relation_get(c->tx, id);
 	if (!consumer.may_consume && is_alive(half) && !row_int(half, "suspended"))
